@@ -1,0 +1,1 @@
+"""Long jobs, from files to files, and the command line."""

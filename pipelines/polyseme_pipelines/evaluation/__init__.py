@@ -1,0 +1,1 @@
+"""Benchmarks: their readers, our scores and the published ones."""
