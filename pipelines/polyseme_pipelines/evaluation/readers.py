@@ -1,0 +1,182 @@
+"""Readers for the benchmarks, in the form in which their authors distribute them."""
+
+import re
+import tarfile
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from pathlib import Path, PurePosixPath
+from typing import NamedTuple, TypeVar
+
+from polyseme.context import Context
+from polyseme.errors import PolysemeError
+from polyseme.text import Tokeniser
+
+Row = TypeVar("Row")
+
+_MARKED = re.compile(r"(.*?)<b>.*?</b>(.*)")
+
+
+class Occurrence(NamedTuple):
+    """A word, and the text on either side of it."""
+
+    word: str
+    before: str
+    after: str
+
+    def context(self, tokeniser: Tokeniser) -> Context:
+        return Context.between(self.word, self.before, self.after, tokeniser)
+
+
+class RatedPair(NamedTuple):
+    number: int
+    first: Occurrence
+    second: Occurrence
+    rating: float
+
+
+class WicPair(NamedTuple):
+    first: Occurrence
+    second: Occurrence
+    same_sense: bool
+
+
+@dataclass(frozen=True)
+class LabelledTexts:
+    """`texts` holds one list for single texts, and two for pairs."""
+
+    texts: tuple[list[str], ...]
+    labels: list[str]
+
+
+def read_scws(path: Path) -> list[RatedPair]:
+    """`ratings.txt`, or the folder that holds it."""
+
+    def parse(fields: list[str]) -> RatedPair:
+        if len(fields) != 18:
+            raise ValueError(f"expected SCWS's 18 tab-separated fields, found {len(fields)}")
+        rating = float(fields[7])
+        if not 0 <= rating <= 10:
+            raise ValueError(f"the rating {fields[7]} is not between 0 and 10")
+        return RatedPair(int(fields[0]), _marked(fields[1], fields[5]), _marked(fields[3], fields[6]), rating)
+
+    return _rows(path / "ratings.txt" if path.is_dir() else path, parse)
+
+
+def read_wic(folder: Path, split: str) -> list[WicPair]:
+    """The split `train` or `dev`. The word is the lemma, as the benchmark gives it."""
+
+    def parse(fields: list[str]) -> tuple[Occurrence, Occurrence]:
+        if len(fields) != 5 or not re.fullmatch(r"\d+-\d+", fields[2]):
+            raise ValueError("expected WiC's lemma, part of speech, positions such as 2-7, and two sentences")
+        first, second = map(int, fields[2].split("-"))
+        return _at(fields[0], fields[3], first), _at(fields[0], fields[4], second)
+
+    def parse_gold(fields: list[str]) -> bool:
+        if fields not in (["T"], ["F"]):
+            raise ValueError("expected T or F")
+        return fields == ["T"]
+
+    pairs = _rows(folder / split / f"{split}.data.txt", parse)
+    gold = _gold(folder / split / f"{split}.gold.txt", parse_gold, len(pairs))
+    return [WicPair(*pair, same) for pair, same in zip(pairs, gold, strict=True)]
+
+
+def read_coarsewsd(folder: Path) -> dict[str, tuple[list[Occurrence], list[int]]]:
+    """Each word's test sentences and their labelled senses, from the folder of words or one word's folder."""
+    files = sorted(folder.glob("*/test.data.txt")) or sorted(folder.glob("test.data.txt"))
+    if not files:
+        raise PolysemeError(f"{folder}: expected CoarseWSD's folder for each word, with test.data.txt in it.")
+
+    def read_word(file: Path, word: str) -> tuple[list[Occurrence], list[int]]:
+        def parse(fields: list[str]) -> Occurrence:
+            if len(fields) != 2:
+                raise ValueError("expected a position, a tab and a sentence")
+            return _at(word, fields[1], int(fields[0]))
+
+        occurrences = _rows(file, parse)
+        return occurrences, _gold(file.with_name("test.gold.txt"), lambda fields: int(fields[0]), len(occurrences))
+
+    return {(word := file.absolute().parent.name): read_word(file, word) for file in files}
+
+
+def read_mrpc(folder: Path, split: str) -> LabelledTexts:
+    """The split `train` or `test`."""
+
+    def parse(fields: list[str]) -> list[str]:
+        if len(fields) != 5 or fields[0] not in ("Quality", "0", "1"):
+            raise ValueError("expected MRPC's label (0 or 1), two ids and two sentences, separated by tabs")
+        return fields
+
+    rows = [row for row in _rows(folder / f"msr_paraphrase_{split}.txt", parse) if row[0] != "Quality"]
+    return LabelledTexts(([row[3] for row in rows], [row[4] for row in rows]), [row[0] for row in rows])
+
+
+def read_20news(path: Path) -> tuple[LabelledTexts, LabelledTexts]:
+    """The training and test posts without their headers, from `20news-bydate.tar.gz` or its unpacked folder."""
+    splits = {name: LabelledTexts(([],), []) for name in ("20news-bydate-train", "20news-bydate-test")}
+    for name, content in sorted(_posts(path)):
+        if len(name.parts) >= 3 and name.parts[-3] in splits and not name.name.startswith("."):
+            split = splits[name.parts[-3]]
+            split.texts[0].append(content.decode("latin-1").replace("\r\n", "\n").partition("\n\n")[2])
+            split.labels.append(name.parts[-2])
+    for split_name, split in splits.items():
+        if not split.labels:
+            raise PolysemeError(f"{path} holds no {split_name}/GROUP/POST files: expected 20news-bydate.tar.gz.")
+    train, test = splits.values()
+    return train, test
+
+
+def _posts(path: Path) -> Iterator[tuple[PurePosixPath, bytes]]:
+    if path.is_dir() and not (path / "20news-bydate.tar.gz").exists():
+        for file in path.glob("20news-bydate-*/*/*"):
+            yield PurePosixPath(file.as_posix()), file.read_bytes()
+        return
+    path = path / "20news-bydate.tar.gz" if path.is_dir() else path
+    try:
+        with tarfile.open(path) as archive:
+            for member in archive:
+                if content := archive.extractfile(member):
+                    yield PurePosixPath(member.name), content.read()
+    except (OSError, EOFError, tarfile.TarError) as error:
+        cause = str(error).splitlines()[0].rstrip(":")
+        raise PolysemeError(f"{path} cannot be read as 20news-bydate.tar.gz: {cause}.") from error
+
+
+def _marked(word: str, text: str) -> Occurrence:
+    if not (match := _MARKED.fullmatch(text)):
+        raise ValueError(f"no <b> {word} </b> marks the word in its context")
+    return Occurrence(word, match[1], match[2])
+
+
+def _at(word: str, sentence: str, position: int) -> Occurrence:
+    tokens = sentence.split(" ")
+    if not 0 <= position < len(tokens):
+        raise ValueError(f"position {position} lies outside the sentence")
+    return Occurrence(word, " ".join(tokens[:position]), " ".join(tokens[position + 1 :]))
+
+
+def _gold(file: Path, parse: Callable[[list[str]], Row], expected: int) -> list[Row]:
+    labels = _rows(file, parse)
+    if len(labels) != expected:
+        raise PolysemeError(f"{file} has {len(labels)} labels for {expected} rows of data.")
+    return labels
+
+
+def _rows(file: Path, parse: Callable[[list[str]], Row]) -> list[Row]:
+    """Tab-separated with no quoting: a reader that honours quotes joins some of these rows."""
+    try:
+        lines = file.read_text(encoding="utf-8-sig").split("\n")
+    except OSError as error:
+        raise PolysemeError(f"{file}: {error.strerror}.") from error
+    except UnicodeDecodeError as error:
+        raise PolysemeError(f"{file} is not UTF-8 text, as the benchmark's own file is.") from error
+    rows = []
+    for number, line in enumerate(lines, start=1):
+        if line.strip():
+            try:
+                rows.append(parse(line.rstrip().split("\t")))
+            except ValueError as error:
+                raise PolysemeError(f"{file}, line {number}: {error}.") from error
+    if not rows:
+        raise PolysemeError(f"{file} is empty.")
+    return rows
