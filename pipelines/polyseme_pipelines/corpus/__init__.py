@@ -1,0 +1,6 @@
+"""Reads the user's files, as they are, into a stream of documents."""
+
+from polyseme_pipelines.corpus.reading import list_columns, list_files, read_documents
+from polyseme_pipelines.corpus.records import Document, ReadOptions, ReadReport
+
+__all__ = ["Document", "ReadOptions", "ReadReport", "list_columns", "list_files", "read_documents"]
