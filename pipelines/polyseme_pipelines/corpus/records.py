@@ -6,6 +6,10 @@ from dataclasses import dataclass, field
 EXAMPLES_SHOWN = 3
 
 
+class UnusableFileError(Exception):
+    """A file holds nothing to read: a reason to skip it in a folder or archive, and to stop if it was named."""
+
+
 @dataclass(frozen=True)
 class Document:
     """One text, with empty strings for whatever is unknown about it."""
@@ -25,8 +29,8 @@ class ReadOptions:
     title_column: str | None = None
     url_column: str | None = None
     group_by: str | None = None
-    documents: str = "auto"
-    header_row: int | None = None
+    documents: str = "auto"  # or "line" or "file"
+    header_row: int | None = None  # counted from 1; 0 for a table with no header
     sheet: str | None = None
     format: str | None = None
 
@@ -56,9 +60,14 @@ class ReadReport:
     def _count(self, counter: Counter[str], kind: str, place: str) -> None:
         counter[kind] += 1
         if counter[kind] <= EXAMPLES_SHOWN:
-            self._examples.setdefault(kind, []).append(place)
+            self._examples.setdefault(kind, []).append(one_line(place))
 
     def _places(self, kind: str, count: int) -> str:
         examples = self._examples.get(kind, [])
         rest = f" and {count - len(examples):,} more" if count > len(examples) else ""
         return "; ".join(examples) + rest
+
+
+def one_line(text: str) -> str:
+    """The text on one line that is safe to print, whatever a file's name or a library's message holds."""
+    return "".join(character if character.isprintable() else "?" for character in " ".join(text.split()))

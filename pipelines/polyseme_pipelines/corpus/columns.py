@@ -1,0 +1,113 @@
+"""Chooses a table's text, title, URL and group columns, and turns its rows into documents."""
+
+import re
+from collections.abc import Iterator
+from typing import Any
+
+from polyseme.errors import PolysemeError
+from polyseme_pipelines.corpus import limits
+from polyseme_pipelines.corpus.pieces import in_pieces
+from polyseme_pipelines.corpus.records import Document, ReadOptions, ReadReport, UnusableFileError
+from polyseme_pipelines.corpus.sources import Source
+from polyseme_pipelines.corpus.tables import Table, cell_text, find_name, folded, listed
+
+TEXT_NAMES = ("text", "body", "content", "contents", "full text", "fulltext")
+TITLE_NAMES = ("title", "headline", "subject", "titel", "titre", "título", "titolo", "заголовок", "标题")
+URL_NAMES = ("url", "link", "permalink")
+NO_GROUP = "(none)"
+TITLE_CHARACTERS = 200
+# A column rivals the longest one when it holds at least this share of as much prose.
+RIVAL_SHARE = 1 / 3
+# Two words, or a run in a script that may be written without spaces: so not an identifier, a date or a URL.
+PROSE = re.compile(r"[^\W\d_][^\s\d]{0,3}\s+[^\s\d]{0,3}[^\W\d_]|[\u0e00-\u109f\u1780-\u17ff\u3040-\u9fff]{4}")
+
+
+def read_table(table: Table, source: Source, options: ReadOptions, report: ReadReport) -> Iterator[Document]:
+    if not table.sample:
+        raise UnusableFileError("no rows")
+    text_column = _text_column(table, source, options)
+    title_column = _named(options.title_column, "--title-column", table, source) or _usual(TITLE_NAMES, table)
+    url_column = _named(options.url_column, "--url-column", table, source) or _usual(URL_NAMES, table)
+    by_folder = groups_by_folder(options) and not find_name("folder", table.columns)
+    group_column = None if by_folder else _named(options.group_by, "--group-by", table, source)
+    report.note(f"Text taken from column {text_column!r}", source.title)
+
+    for place, cells in table.rows:
+        where = f"{source.title}, {place}" if place else source.title
+        text = _cell(cells, text_column, options)
+        if len(text) > limits.MAX_RECORD_CHARACTERS:
+            raise limits.too_long(where)
+        if not text or text.isspace():
+            report.skip("empty document", where)
+            continue
+        title = " ".join(_cell(cells, title_column, options)[:TITLE_CHARACTERS].split()) or where
+        group = source.folder if by_folder else " ".join(_cell(cells, group_column, options).split())
+        if group_column and not group:
+            report.note(f"Put in the group {NO_GROUP}, having no {group_column!r}", where)
+            group = NO_GROUP
+        yield from in_pieces([text], title, _cell(cells, url_column, options).strip(), group, report)
+
+
+def groups_by_folder(options: ReadOptions) -> bool:
+    return folded(options.group_by or "") == "folder"
+
+
+def prose_length(cell: Any) -> int:
+    if isinstance(cell, list) and not _is_list_of_records(cell):
+        cell = cell_text(cell)
+    return len(cell) if isinstance(cell, str) and PROSE.search(cell) else 0
+
+
+def _text_column(table: Table, source: Source, options: ReadOptions) -> str:
+    if options.text_column:
+        if column := find_name(options.text_column, table.columns):
+            if any(_is_list_of_records(cells.get(column)) for cells in table.sample):
+                raise PolysemeError(f"{source.label}: {column!r} holds lists of records, not text.")
+            return column
+        raise UnusableFileError(f"no column {options.text_column!r} for --text-column among {listed(table.columns)}")
+
+    prose = {column: sum(prose_length(cells.get(column)) for cells in table.sample) for column in table.columns}
+    usual = [column for column in table.columns if folded(re.sub(r" \(\d+\)$", "", column)) in TEXT_NAMES]
+    plainly_named = [column for column in usual if folded(column) == "text"]
+    untitled = [column for column in table.columns if prose[column] and folded(column) not in TITLE_NAMES]
+    if plainly_named and not any(_is_list_of_records(cells.get(plainly_named[0])) for cells in table.sample):
+        candidates = usual
+    else:
+        candidates = untitled or [column for column in table.columns if prose[column]]
+    if not candidates:
+        raise UnusableFileError(f"no column of text among {listed(table.columns)}; --text-column names one")
+
+    most = max(prose[column] for column in candidates)
+    likely = [column for column in candidates if prose[column] >= RIVAL_SHARE * most]
+    # Records that spell one field in several cases never fill two of the spellings.
+    if len({folded(column) for column in likely}) > 1 or any(len(cells.keys() & likely) > 1 for cells in table.sample):
+        raise PolysemeError(
+            f"{source.label} has several likely text columns: {listed(likely)}. Choose one with --text-column."
+        )
+    return likely[0]
+
+
+def _is_list_of_records(cell: Any) -> bool:
+    return isinstance(cell, list) and any(isinstance(part, dict) for part in cell)
+
+
+def _named(wanted: str | None, flag: str, table: Table, source: Source) -> str | None:
+    if not wanted:
+        return None
+    if column := find_name(wanted, table.columns):
+        return column
+    raise PolysemeError(f"{source.label} has no column {wanted!r} for {flag}. It has {listed(table.columns)}.")
+
+
+def _usual(names: tuple[str, ...], table: Table) -> str | None:
+    return next((column for name in names for column in table.columns if folded(column) == name), None)
+
+
+def _cell(cells: dict[str, Any], column: str | None, options: ReadOptions) -> str:
+    if column is None:
+        return ""
+    if column in cells:
+        value = cells[column]
+    else:
+        value = next((cell for name, cell in cells.items() if folded(name) == folded(column)), None)
+    return cell_text(value.decode(options.encoding) if isinstance(value, bytes) else value)

@@ -1,0 +1,125 @@
+"""Finds the header in a grid of cells, as CSV files and spreadsheets hold them."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain, islice, zip_longest
+from statistics import median
+from typing import Any
+
+from polyseme.errors import PolysemeError
+from polyseme_pipelines.corpus.columns import TEXT_NAMES, prose_length
+from polyseme_pipelines.corpus.pieces import SENTENCE_END
+from polyseme_pipelines.corpus.records import ReadOptions, ReadReport, UnusableFileError
+from polyseme_pipelines.corpus.sources import Source
+from polyseme_pipelines.corpus.tables import Row, Table, cell_text, folded, make_table
+
+ROWS_SEARCHED = 50
+LONGEST_NAME = 60
+MOST_WORDS_IN_NAME = 5
+NUMBER = re.compile(r"[-+]?\d[\d.,:/ -]*")
+
+NumberedCells = tuple[int, list[str]]
+
+
+def table_from_grid(
+    grid: Iterable[Sequence[Any]], source: Source, options: ReadOptions, report: ReadReport, may_overflow: bool = False
+) -> Table:
+    """Columns with no name go by their numbers. If text `may_overflow` its cell, a row too wide is an error."""
+    header, rows = _split_off_header(_filled_rows(grid, source, report), source, options, report)
+    names: dict[str, None] = {}
+    for number, cell in enumerate(header, 1):
+        name = " ".join(cell.split()) or str(number)
+        names[f"{name} ({number})" if name in names else name] = None
+
+    def named_rows() -> Iterator[Row]:
+        for number, cells in rows:
+            if cells == header:
+                report.skip("repeated header", f"{source.title}, row {number}")
+            elif may_overflow and len(cells) > len(header):
+                raise PolysemeError(
+                    f"{source.label}, row {number} has {len(cells)} cells for {len(header)} columns. "
+                    "Name every column, and put quotation marks around text that holds the delimiter."
+                )
+            else:
+                unnamed = map(str, range(len(names) + 1, len(cells) + 1))
+                yield f"row {number}", dict(zip_longest(chain(names, unnamed), cells, fillvalue=""))
+
+    return make_table(named_rows(), names)
+
+
+def names_the_text(cells: Sequence[str], options: ReadOptions) -> bool:
+    """Whether the row holds the name asked for, or a usual name, of the text column."""
+    wanted = (*TEXT_NAMES, folded(options.text_column)) if options.text_column else TEXT_NAMES
+    names = [folded(cell) for cell in cells if cell and len(cell) < 10 * LONGEST_NAME]
+    return any(name in wanted and not NUMBER.fullmatch(name) for name in names)
+
+
+def _filled_rows(grid: Iterable[Sequence[Any]], source: Source, report: ReadReport) -> Iterator[NumberedCells]:
+    for number, values in enumerate(grid, 1):
+        cells = [cell_text(value).strip() for value in values]
+        while cells and not cells[-1]:
+            cells.pop()
+        if cells:
+            yield number, cells
+        else:
+            report.skip("blank row", f"{source.title}, row {number}")
+
+
+def _split_off_header(
+    rows: Iterator[NumberedCells], source: Source, options: ReadOptions, report: ReadReport
+) -> tuple[list[str], Iterator[NumberedCells]]:
+    first = list(islice(rows, ROWS_SEARCHED))
+    if not first:
+        raise UnusableFileError("no rows")
+    rows = chain(first, rows)
+    if options.header_row == 0:
+        return [""] * max(len(cells) for _, cells in first), rows
+    header_row = options.header_row or first[_find_header(first, source, options)][0]
+    for number, cells in rows:
+        if number == header_row:
+            return cells, rows
+        report.skip("row above the header", f"{source.title}, row {number}")
+    raise PolysemeError(f"{source.label} has nothing in row {header_row}, which --header-row names.")
+
+
+def _usual_width(rows: list[NumberedCells]) -> int:
+    counts = Counter(len(cells) for _, cells in rows)
+    return max(counts, key=lambda width: (counts[width], width))
+
+
+def _find_header(rows: list[NumberedCells], source: Source, options: ReadOptions) -> int:
+    """The position in `rows` of the header: titles and notes above it are narrower than the table."""
+    width = _usual_width(rows)
+    first_wide = next(position for position, (_, cells) in enumerate(rows) if len(cells) >= width)
+    for position, (_, cells) in enumerate(rows):
+        is_widest_yet = all(_filled(above) < _filled(cells) or _filled(above) == 1 for _, above in rows[:position])
+        stands_out = is_widest_yet or not any(NUMBER.fullmatch(cell) or prose_length(cell) for cell in cells)
+        if names_the_text(cells, options) and stands_out and (len(cells) > 1 or width == 1):
+            return position
+    number, header = rows[first_wide]
+    if not _looks_like_names(header, [cells for _, cells in rows[first_wide + 1 :]]):
+        raise PolysemeError(
+            f"{source.label} seems to have no header: row {number} reads like data. "
+            "Give --header-row 0 if there is none, or else the header's row number."
+        )
+    return first_wide
+
+
+def _filled(cells: list[str]) -> int:
+    return sum(map(bool, cells))
+
+
+def _looks_like_names(header: list[str], below: list[list[str]]) -> bool:
+    columns = list(zip_longest(header, *(cells for cells in below if cells != header), fillvalue=""))
+    name, *texts = max(columns, key=lambda column: sum(map(prose_length, column)))
+    if not any(map(prose_length, (name, *texts))):
+        return True  # There is no text to lose.
+    if any(column[0] and (NUMBER.fullmatch(column[0]) or column[0] in column[1:]) for column in columns):
+        return False
+    lengths = [len(text) for text in texts if text]
+    longest = min(LONGEST_NAME, median(lengths) / 2) if lengths else 0
+    is_short = len(name) <= longest or not prose_length(name)
+    return (
+        bool(name) and is_short and len(name.split()) <= MOST_WORDS_IN_NAME and not re.search(SENTENCE_END, name + " ")
+    )

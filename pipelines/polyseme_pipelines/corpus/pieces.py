@@ -1,0 +1,44 @@
+"""Cuts a long text into pieces, so that no later step holds much of it at once."""
+
+import re
+import unicodedata
+from collections.abc import Iterable, Iterator
+
+from polyseme_pipelines.corpus.records import Document, ReadReport
+
+PIECE_CHARACTERS = 200_000
+SENTENCE_END = r"[.!?…؟][\"'”’»)]*\s|[。！？।][」』”]*"
+# Best first. The greedy prefix finds the last such place.
+BREAKS = [re.compile(f"(?s).*(?:{mark})") for mark in (r"\n\n", SENTENCE_END, r"\n", r"\s", "[，、；,;]")]
+
+
+def in_pieces(blocks: Iterable[str], title: str, url: str, group: str, report: ReadReport) -> Iterator[Document]:
+    """The text that `blocks` spell, as one document or several; as none, reported, if it is blank."""
+    count = 0
+    for count, piece in enumerate(filter(None, map(str.strip, cut(blocks))), 1):
+        if count == 2:
+            report.note(f"Cut into parts of up to {PIECE_CHARACTERS:,} characters", title)
+        yield Document(piece, title if count == 1 else f"{title}, part {count}", url, group)
+    if not count:
+        report.skip("empty document", title)
+
+
+def cut(blocks: Iterable[str], size: int = PIECE_CHARACTERS) -> Iterator[str]:
+    """Pieces of at most `size` characters that join to the same text as `blocks`."""
+    held = ""
+    for block in blocks:
+        held += block
+        start = 0
+        while len(held) - start > size:
+            end = _best_break(held, start + size // 2, start + size)
+            yield held[start:end]
+            start = end
+        held = held[start:]
+    yield held
+
+
+def _best_break(text: str, earliest: int, latest: int) -> int:
+    for pattern in BREAKS:
+        if found := pattern.match(text, earliest, latest):
+            return found.end()
+    return next((at for at in range(latest, earliest, -1) if unicodedata.category(text[at])[0] != "M"), latest)
