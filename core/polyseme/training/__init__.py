@@ -1,0 +1,1 @@
+"""The computations that need the corpus. Using a model imports none of them."""

@@ -1,0 +1,114 @@
+"""Sixteen floats at a time, for Numba kernels.
+
+Numba's own vectoriser spends most of a 128-float loop on entering and leaving it. These functions give LLVM the
+vectors outright, and it maps them onto whatever registers the processor has. Nothing here checks bounds.
+"""
+
+from typing import Any
+
+import numpy as np
+from llvmlite import ir
+from numba import types
+from numba.core import cgutils
+from numba.extending import intrinsic, models, register_model
+
+LANES = 16
+
+_FLOAT, _INT = ir.FloatType(), ir.IntType(32)
+_VECTOR = ir.VectorType(_FLOAT, LANES)
+_FAST = ("fast",)
+
+
+class _LanesType(types.Type):
+    def __init__(self) -> None:
+        super().__init__(name="Lanes")
+
+
+_lanes = _LanesType()
+
+
+@register_model(_LanesType)
+class _LanesModel(models.PrimitiveModel):
+    def __init__(self, manager: Any, numba_type: Any) -> None:
+        super().__init__(manager, numba_type, _VECTOR)
+
+
+def padded_zeros(rows: int, columns: int) -> np.ndarray:
+    """A float32 matrix whose rows are whole vectors and start on a cache line."""
+    width = -(-columns // LANES) * LANES
+    memory = np.zeros(rows * width + LANES, np.float32)
+    start = -memory.ctypes.data % (4 * LANES) // 4
+    return memory[start : start + rows * width].reshape(rows, width)
+
+
+def _address(context: Any, builder: Any, signature: Any, arguments: Any, kind: Any = _VECTOR) -> Any:
+    array = context.make_array(signature.args[0])(context, builder, arguments[0])
+    return builder.bitcast(builder.gep(array.data, [arguments[1]]), kind.as_pointer())
+
+
+@intrinsic
+def load(typing: Any, array: Any, offset: Any) -> Any:
+    """The vector at a flat offset of a contiguous float32 array."""
+
+    def build(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        return builder.load(_address(context, builder, signature, arguments), align=4)
+
+    return _lanes(array, types.intp), build
+
+
+@intrinsic
+def store(typing: Any, array: Any, offset: Any, vector: Any) -> Any:
+    def build(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        builder.store(arguments[2], _address(context, builder, signature, arguments), align=4)
+
+    return types.void(array, types.intp, _lanes), build
+
+
+@intrinsic
+def prefetch(typing: Any, array: Any, offset: Any) -> Any:
+    def build(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        address = _address(context, builder, signature, arguments, ir.IntType(8))
+        kind = ir.FunctionType(ir.VoidType(), [address.type, _INT, _INT, _INT])
+        function = cgutils.get_or_insert_function(builder.module, kind, "llvm.prefetch.p0")
+        for_writing, keep_in_every_cache, data = _INT(1), _INT(3), _INT(1)
+        builder.call(function, [address, for_writing, keep_in_every_cache, data])
+
+    return types.void(array, types.intp), build
+
+
+@intrinsic
+def splat(typing: Any, value: Any) -> Any:
+    """One number in every lane."""
+
+    def build(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        first = builder.insert_element(_VECTOR(ir.Undefined), arguments[0], _INT(0))
+        return builder.shuffle_vector(first, first, ir.VectorType(_INT, LANES)([0] * LANES))
+
+    return _lanes(types.float32), build
+
+
+@intrinsic
+def add(typing: Any, first: Any, second: Any) -> Any:
+    return _lanes(_lanes, _lanes), lambda context, builder, signature, arguments: builder.fadd(*arguments, flags=_FAST)
+
+
+@intrinsic
+def multiply_add(typing: Any, first: Any, second: Any, addend: Any) -> Any:
+    """first * second + addend."""
+
+    def build(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        return builder.fadd(builder.fmul(*arguments[:2], flags=_FAST), arguments[2], flags=_FAST)
+
+    return _lanes(_lanes, _lanes, _lanes), build
+
+
+@intrinsic
+def total(typing: Any, vector: Any) -> Any:
+    """The sum of the lanes."""
+
+    def build(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        kind = ir.FunctionType(_FLOAT, [_FLOAT, _VECTOR])
+        function = cgutils.get_or_insert_function(builder.module, kind, f"llvm.vector.reduce.fadd.v{LANES}f32")
+        return builder.call(function, [_FLOAT(-0.0), arguments[0]], fastmath=_FAST)
+
+    return types.float32(_lanes), build

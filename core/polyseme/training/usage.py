@@ -1,0 +1,95 @@
+"""How one topic's sentences use each word: how often, with a capital or not, and where."""
+
+import numpy as np
+from numba import njit
+
+DOCUMENTS_KEPT = 3
+INSIDE, CAPITALISED = 1, 2
+
+_EASY_LENGTH = 20
+
+
+class Usage:
+    """Tallies for a vocabulary, added to one part of the corpus at a time. -1 is no document, or no example."""
+
+    def __init__(self, words: int, examples: int) -> None:
+        self.counts = np.zeros(words, np.int64)
+        self.use = np.zeros(words, np.float64)
+        self._cases = np.zeros((words, 3), np.int64)
+        self.documents = np.full((words, DOCUMENTS_KEPT), -1, np.int64)
+        self._document_scores = np.zeros((words, DOCUMENTS_KEPT), np.float32)
+        self.examples = np.full((words, examples), -1, np.int64)
+        self._example_scores = np.zeros((words, examples), np.float32)
+
+    def add(
+        self,
+        tokens: np.ndarray,
+        cases: np.ndarray,
+        starts: np.ndarray,
+        ends: np.ndarray,
+        shares: np.ndarray,
+        sentence_numbers: np.ndarray,
+        document_numbers: np.ndarray,
+    ) -> None:
+        """`cases` is 0, INSIDE or CAPITALISED for each token; `shares` is this topic's share of each sentence."""
+        clarity = shares * np.minimum(ends - starts, _EASY_LENGTH) / np.maximum(ends - starts, _EASY_LENGTH)
+        _tally(
+            *(tokens, cases, starts, ends, shares, clarity.astype(np.float32), sentence_numbers, document_numbers),
+            *(self.counts, self.use, self._cases, self.documents, self._document_scores),
+            *(self.examples, self._example_scores),
+        )
+
+    @property
+    def capitalised(self) -> np.ndarray:
+        """The share of uses inside a sentence that begin with a capital."""
+        return self._cases[:, CAPITALISED] / np.maximum(self._cases[:, INSIDE:].sum(axis=1), 1)
+
+
+@njit(inline="always")
+def _offer(best: np.ndarray, scores: np.ndarray, word: int, candidate: int, score: float) -> None:
+    """Keeps each word's best candidates, in falling order."""
+    for place in range(best.shape[1]):
+        if score > scores[word, place]:
+            best[word, place], candidate = candidate, best[word, place]
+            scores[word, place], score = score, scores[word, place]
+
+
+@njit(cache=True, nogil=True)
+def _tally(
+    tokens: np.ndarray,
+    cases: np.ndarray,
+    starts: np.ndarray,
+    ends: np.ndarray,
+    shares: np.ndarray,
+    clarity: np.ndarray,
+    sentence_numbers: np.ndarray,
+    document_numbers: np.ndarray,
+    counts: np.ndarray,
+    use: np.ndarray,
+    case_counts: np.ndarray,
+    documents: np.ndarray,
+    document_scores: np.ndarray,
+    examples: np.ndarray,
+    example_scores: np.ndarray,
+) -> None:
+    # A document offers each word one example, so that a word's examples come from different documents.
+    in_document, clearest = np.zeros(len(counts), np.float32), np.zeros(len(counts), np.int32)
+    seen, seen_count = np.zeros(len(counts), np.int32), 0
+    for sentence in range(len(starts)):
+        for place in range(starts[sentence], ends[sentence]):
+            word = tokens[place]
+            counts[word] += 1
+            use[word] += shares[sentence]
+            case_counts[word, cases[place]] += 1
+            if in_document[word] == 0:
+                seen[seen_count], clearest[word] = word, sentence
+                seen_count += 1
+            elif clarity[sentence] > clarity[clearest[word]]:
+                clearest[word] = sentence
+            in_document[word] += shares[sentence]
+        if sentence + 1 == len(starts) or document_numbers[sentence + 1] != document_numbers[sentence]:
+            for word in seen[:seen_count]:
+                _offer(documents, document_scores, word, document_numbers[sentence], in_document[word])
+                _offer(examples, example_scores, word, sentence_numbers[clearest[word]], clarity[clearest[word]])
+                in_document[word] = 0
+            seen_count = 0

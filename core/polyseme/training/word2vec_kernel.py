@@ -1,0 +1,143 @@
+"""word2vec's inner loop, with five negative samples.
+
+A window's words share one draw of negatives, so its update is a small matrix product that stays in registers: the
+window's input rows against six output rows. CBOW is the same product with one input row, the window's mean.
+"""
+
+import numpy as np
+from numba import njit
+
+from polyseme.training.simd import LANES, add, load, multiply_add, prefetch, splat, store, total
+
+NEGATIVES = 5
+_OUTPUTS = NEGATIVES + 1
+_SIGMOID_LIMIT, _SIGMOID_STEPS = 8, 64
+_SIGMOID = 1 / (1 + np.exp(_SIGMOID_LIMIT - (np.arange(2 * _SIGMOID_LIMIT * _SIGMOID_STEPS + 1) + 0.5) / _SIGMOID_STEPS))
+_SIGMOID = _SIGMOID.astype(np.float32)
+
+
+@njit(inline="always")
+def _random(state: np.uint64) -> tuple[np.uint64, np.uint64]:
+    """The next state of Knuth's 64-bit generator, and its upper 32 bits."""
+    state = state * np.uint64(6364136223846793005) + np.uint64(1442695040888963407)
+    return state, state >> np.uint64(32)
+
+
+@njit(fastmath=True, forceinline=True, _nrt=False)
+def _learn(
+    source: np.ndarray,
+    destination: np.ndarray,
+    rows: np.ndarray,
+    count: int,
+    outputs: np.ndarray,
+    targets: np.ndarray,
+    steps: np.ndarray,
+    rate: np.float32,
+) -> None:
+    """One gradient step for `count` rows of `source` against `targets`, of which the first is the true word.
+
+    `rows` and `targets` are flat offsets. The rows' changes are added to `destination`; `steps` is scratch space.
+    """
+    width = outputs.shape[1]
+    t0, t1, t2, t3, t4, t5 = targets[0], targets[1], targets[2], targets[3], targets[4], targets[5]
+    for i in range(count):
+        row = rows[i]
+        s0 = s1 = s2 = s3 = s4 = s5 = splat(0)
+        for at in range(0, width, LANES):
+            x = load(source, row + at)
+            s0 = multiply_add(x, load(outputs, t0 + at), s0)
+            s1 = multiply_add(x, load(outputs, t1 + at), s1)
+            s2 = multiply_add(x, load(outputs, t2 + at), s2)
+            s3 = multiply_add(x, load(outputs, t3 + at), s3)
+            s4 = multiply_add(x, load(outputs, t4 + at), s4)
+            s5 = multiply_add(x, load(outputs, t5 + at), s5)
+        steps[i, 0], steps[i, 1], steps[i, 2] = total(s0), total(s1), total(s2)
+        steps[i, 3], steps[i, 4], steps[i, 5] = total(s3), total(s4), total(s5)
+    for i in range(count):
+        for j in range(_OUTPUTS):
+            place = np.int64((steps[i, j] + np.float32(_SIGMOID_LIMIT)) * np.float32(_SIGMOID_STEPS))
+            predicted = _SIGMOID[np.uint64(min(max(place, 0), len(_SIGMOID) - 1))]
+            # A negative sample that happens to be the true word teaches nothing.
+            steps[i, j] = (np.float32(j == 0) - predicted) * rate * np.float32(j == 0 or targets[j] != t0)
+    for at in range(0, width, LANES):
+        o0, o1, o2 = load(outputs, t0 + at), load(outputs, t1 + at), load(outputs, t2 + at)
+        o3, o4, o5 = load(outputs, t3 + at), load(outputs, t4 + at), load(outputs, t5 + at)
+        d0 = d1 = d2 = d3 = d4 = d5 = splat(0)
+        for i in range(count):
+            x, y = load(source, rows[i] + at), load(destination, rows[i] + at)
+            g0, g1, g2 = splat(steps[i, 0]), splat(steps[i, 1]), splat(steps[i, 2])
+            g3, g4, g5 = splat(steps[i, 3]), splat(steps[i, 4]), splat(steps[i, 5])
+            d0, d1, d2 = multiply_add(g0, x, d0), multiply_add(g1, x, d1), multiply_add(g2, x, d2)
+            d3, d4, d5 = multiply_add(g3, x, d3), multiply_add(g4, x, d4), multiply_add(g5, x, d5)
+            y = multiply_add(g0, o0, multiply_add(g1, o1, multiply_add(g2, o2, y)))
+            store(destination, rows[i] + at, multiply_add(g3, o3, multiply_add(g4, o4, multiply_add(g5, o5, y))))
+        for target, change in ((t0, d0), (t1, d1), (t2, d2), (t3, d3), (t4, d4), (t5, d5)):
+            store(outputs, target + at, add(load(outputs, target + at), change))
+
+
+@njit(cache=True, nogil=True, fastmath=True, error_model="numpy")
+def train_sentences(
+    tokens: np.ndarray,
+    starts: np.ndarray,
+    ends: np.ndarray,
+    rows_of_words: np.ndarray,
+    keep_below: np.ndarray,
+    negatives: np.ndarray,
+    inputs: np.ndarray,
+    outputs: np.ndarray,
+    window: int,
+    skipgram: bool,
+    first_rate: float,
+    last_rate: float,
+    seed: np.uint64,
+) -> None:
+    """Trains on `tokens[starts[i]:ends[i]]` for each i, while the learning rate falls from the first to the last.
+
+    A token is kept if 32 random bits are below its `keep_below`. `negatives` is a shuffled pool of rows, read in turn.
+    """
+    width = inputs.shape[1]
+    sentence = np.zeros((ends - starts).max() + window + 2, np.int64)
+    rows, targets, only_row = np.zeros(2 * window, np.int64), np.zeros(_OUTPUTS, np.int64), np.zeros(1, np.int64)
+    steps = np.zeros((2 * window, _OUTPUTS), np.float32)
+    mean, change = np.zeros((1, width), np.float32), np.zeros((1, width), np.float32)
+    state, bits = _random(seed)
+    last_draw = len(negatives) - 2 * NEGATIVES
+    draw = np.int64(bits) % last_draw
+    for number in range(len(starts)):
+        rate = np.float32(first_rate + (last_rate - first_rate) * number / len(starts))
+        length = 0
+        for place in range(starts[number], ends[number]):
+            word = np.uint64(tokens[place])
+            state, bits = _random(state)
+            sentence[length] = np.int64(rows_of_words[word]) * width
+            length += np.int64(bits) < keep_below[word]
+        for centre in range(length if length > 1 else 0):
+            targets[0] = sentence[centre]
+            for j in range(NEGATIVES):
+                targets[j + 1] = np.int64(negatives[draw + j]) * width
+            draw = draw + NEGATIVES if draw + NEGATIVES < last_draw else 0
+            for at in range(0, width, LANES):
+                prefetch(outputs, sentence[centre + 1] + at)
+                prefetch(inputs, sentence[centre + window + 1] + at)
+                for j in range(NEGATIVES):
+                    prefetch(outputs, np.int64(negatives[np.uint64(draw + j)]) * width + at)
+            state, bits = _random(state)
+            reach = 1 + (np.int64(bits) * window >> 32)
+            count = 0
+            for other in range(max(centre - reach, 0), min(centre + reach + 1, length)):
+                if other != centre:
+                    rows[count] = sentence[other]
+                    count += 1
+            if skipgram:
+                _learn(inputs, inputs, rows, count, outputs, targets, steps, rate)
+                continue
+            for at in range(0, width, LANES):
+                summed = splat(0)
+                for i in range(count):
+                    summed = add(summed, load(inputs, rows[i] + at))
+                store(mean, at, multiply_add(summed, splat(1 / count), splat(0)))
+                store(change, at, splat(0))
+            _learn(mean, change, only_row, 1, outputs, targets, steps, rate)
+            for at in range(0, width, LANES):
+                for i in range(count):
+                    store(inputs, rows[i] + at, add(load(inputs, rows[i] + at), load(change, at)))
