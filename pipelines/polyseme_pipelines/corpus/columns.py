@@ -1,6 +1,7 @@
 """Chooses a table's text, title, URL and group columns, and turns its rows into documents."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator
 from typing import Any
 
@@ -14,12 +15,13 @@ from polyseme_pipelines.corpus.tables import Table, cell_text, find_name, folded
 TEXT_NAMES = ("text", "body", "content", "contents", "full text", "fulltext")
 TITLE_NAMES = ("title", "headline", "subject", "titel", "titre", "título", "titolo", "заголовок", "标题")
 URL_NAMES = ("url", "link", "permalink")
+REPEAT_MARK = re.compile(r" \(\d+\)$")
 NO_GROUP = "(none)"
 TITLE_CHARACTERS = 200
 # A column rivals the longest one when it holds at least this share of as much prose.
 RIVAL_SHARE = 1 / 3
 # Two words, or a run in a script that may be written without spaces: so not an identifier, a date or a URL.
-PROSE = re.compile(r"[^\W\d_][^\s\d]{0,3}\s+[^\s\d]{0,3}[^\W\d_]|[\u0e00-\u109f\u1780-\u17ff\u3040-\u9fff]{4}")
+PROSE = re.compile(r"[^\W\d_]\S{0,6}\s+\S{0,3}[^\W\d_]|[\u0e00-\u109f\u1780-\u17ff\u3040-\u9fff]{4}")
 
 
 def read_table(table: Table, source: Source, options: ReadOptions, report: ReadReport) -> Iterator[Document]:
@@ -53,7 +55,7 @@ def groups_by_folder(options: ReadOptions) -> bool:
 
 
 def prose_length(cell: Any) -> int:
-    if isinstance(cell, list) and not _is_list_of_records(cell):
+    if isinstance(cell, list) and not is_list_of_records(cell):
         cell = cell_text(cell)
     return len(cell) if isinstance(cell, str) and PROSE.search(cell) else 0
 
@@ -61,24 +63,14 @@ def prose_length(cell: Any) -> int:
 def _text_column(table: Table, source: Source, options: ReadOptions) -> str:
     if options.text_column:
         if column := find_name(options.text_column, table.columns):
-            if any(_is_list_of_records(cells.get(column)) for cells in table.sample):
+            if any(is_list_of_records(cells.get(column)) for cells in table.sample):
                 raise PolysemeError(f"{source.label}: {column!r} holds lists of records, not text.")
             return column
         raise UnusableFileError(f"no column {options.text_column!r} for --text-column among {listed(table.columns)}")
 
-    prose = {column: sum(prose_length(cells.get(column)) for cells in table.sample) for column in table.columns}
-    usual = [column for column in table.columns if folded(re.sub(r" \(\d+\)$", "", column)) in TEXT_NAMES]
-    plainly_named = [column for column in usual if folded(column) == "text"]
-    untitled = [column for column in table.columns if prose[column] and folded(column) not in TITLE_NAMES]
-    if plainly_named and not any(_is_list_of_records(cells.get(plainly_named[0])) for cells in table.sample):
-        candidates = usual
-    else:
-        candidates = untitled or [column for column in table.columns if prose[column]]
-    if not candidates:
+    likely = _likely_text_columns(table)
+    if not likely:
         raise UnusableFileError(f"no column of text among {listed(table.columns)}; --text-column names one")
-
-    most = max(prose[column] for column in candidates)
-    likely = [column for column in candidates if prose[column] >= RIVAL_SHARE * most]
     # Records that spell one field in several cases never fill two of the spellings.
     if len({folded(column) for column in likely}) > 1 or any(len(cells.keys() & likely) > 1 for cells in table.sample):
         raise PolysemeError(
@@ -87,7 +79,28 @@ def _text_column(table: Table, source: Source, options: ReadOptions) -> str:
     return likely[0]
 
 
-def _is_list_of_records(cell: Any) -> bool:
+def _likely_text_columns(table: Table) -> list[str]:
+    """A column called "text" has only columns of such names as rivals; otherwise the amount of prose decides."""
+    prose: Counter[str] = Counter()
+    for cells in table.sample:
+        prose.update({column: prose_length(cell) for column, cell in cells.items()})
+
+    def longest(columns: list[str]) -> list[str]:
+        most = max((prose[column] for column in columns), default=0)
+        return [column for column in columns if prose[column] >= RIVAL_SHARE * most]
+
+    with_prose = [column for column in table.columns if prose[column]]
+    untitled = [column for column in with_prose if folded(column) not in TITLE_NAMES]
+    named = next((column for column in table.columns if folded(column) == "text"), None)
+    if named is None or any(is_list_of_records(cells.get(named)) for cells in table.sample):
+        return longest(untitled or with_prose)
+    usual = [column for column in table.columns if folded(REPEAT_MARK.sub("", column)) in TEXT_NAMES]
+    if any(prose[column] for column in usual):
+        return longest(usual)
+    return [named, *longest(untitled)]  # "text" may hold a text's identifier.
+
+
+def is_list_of_records(cell: Any) -> bool:
     return isinstance(cell, list) and any(isinstance(part, dict) for part in cell)
 
 

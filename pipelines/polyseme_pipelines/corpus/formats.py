@@ -35,12 +35,14 @@ BINARY_FORMATS = {"excel", "parquet"}
 MARKUP = {".html", ".htm", ".xhtml", ".xml", ".rtf"}
 WORD_PROCESSED = {".pdf", ".doc", ".docx", ".odt", ".epub", ".pages", ".pptx"}
 MEDIA = {".png", ".jpg", ".jpeg", ".gif", ".svg", ".mp3", ".mp4", ".wav"}
+BYTES_JUDGED = 4096
+NOT_TEXT = re.compile("[\x00-\x08\x0e-\x1a\ufffd]")
 STARTS_AS_JSON = re.compile(r'(\[\s*)?\{\s*"[^"\n]*"\s*:')
 
 
 def choose_format(source: Source, options: ReadOptions) -> str:
     """PLAIN_TEXT or a key of TABLE_FORMATS, by the option, or else the suffix, or else the first characters."""
-    start = source.stream.peek(2)
+    start = source.stream.peek(BYTES_JUDGED)
     if not start:
         raise UnusableFileError("empty file")
     chosen = options.format or SUFFIXES.get(source.suffix)
@@ -49,8 +51,7 @@ def choose_format(source: Source, options: ReadOptions) -> str:
     if source.suffix in WORD_PROCESSED:
         raise UnusableFileError("PDF or word-processor file; save it as plain text")
     head = source.head(options.encoding).lstrip()
-    # UTF-16 is full of zero bytes too. With its mark it goes on to the message about --encoding.
-    is_binary = "\0" in head[:4096] and not start.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
+    is_binary = _is_binary(start[:BYTES_JUDGED], options.encoding)
     if is_binary and (chosen or source.suffix == ".txt"):
         raise UnusableFileError("binary file, or text that needs --encoding utf-16-le")
     if is_binary or source.suffix in MEDIA:
@@ -62,3 +63,11 @@ def choose_format(source: Source, options: ReadOptions) -> str:
     if source.suffix in MARKUP:
         raise UnusableFileError("markup; --format text reads it, tags and all")
     return "json" if STARTS_AS_JSON.match(head) else PLAIN_TEXT
+
+
+def _is_binary(start: bytes, encoding: str) -> bool:
+    if start.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        return False  # It is full of zero bytes, but deserves the message about --encoding.
+    text = start.decode(encoding, "replace")
+    # Text from a database or a PDF can hold the odd zero byte.
+    return "\0" in text and len(NOT_TEXT.findall(text)) > max(2, len(text) / 100)

@@ -15,6 +15,7 @@ from polyseme_pipelines.corpus.sources import Source
 from polyseme_pipelines.corpus.tables import Row, Table, cell_text, folded, make_table
 
 ROWS_SEARCHED = 50
+MOST_TITLE_ROWS = 5
 LONGEST_NAME = 60
 MOST_WORDS_IN_NAME = 5
 NUMBER = re.compile(r"[-+]?\d[\d.,:/ -]*")
@@ -75,7 +76,7 @@ def _split_off_header(
     rows = chain(first, rows)
     if options.header_row == 0:
         return [""] * max(len(cells) for _, cells in first), rows
-    header_row = options.header_row or first[_find_header(first, source, options)][0]
+    header_row = options.header_row or _find_header(first, source, options)
     for number, cells in rows:
         if number == header_row:
             return cells, rows
@@ -89,21 +90,49 @@ def _usual_width(rows: list[NumberedCells]) -> int:
 
 
 def _find_header(rows: list[NumberedCells], source: Source, options: ReadOptions) -> int:
-    """The position in `rows` of the header: titles and notes above it are narrower than the table."""
+    """The number of the header's row. Titles and notes above it are narrower than the table."""
     width = _usual_width(rows)
-    first_wide = next(position for position, (_, cells) in enumerate(rows) if len(cells) >= width)
-    for position, (_, cells) in enumerate(rows):
-        is_widest_yet = all(_filled(above) < _filled(cells) or _filled(above) == 1 for _, above in rows[:position])
-        stands_out = is_widest_yet or not any(NUMBER.fullmatch(cell) or prose_length(cell) for cell in cells)
-        if names_the_text(cells, options) and stands_out and (len(cells) > 1 or width == 1):
-            return position
-    number, header = rows[first_wide]
-    if not _looks_like_names(header, [cells for _, cells in rows[first_wide + 1 :]]):
-        raise PolysemeError(
-            f"{source.label} seems to have no header: row {number} reads like data. "
-            "Give --header-row 0 if there is none, or else the header's row number."
-        )
-    return first_wide
+    grid = [cells for _, cells in rows]
+    for position, cells in enumerate(grid):
+        if names_the_text(cells, options) and (len(cells) > 1 or width == 1) and _stands_out(grid, position, options):
+            return rows[position][0]
+    if width == 1:
+        position, is_clear = _top_of_one_column(rows)
+    else:
+        position, is_clear = next(position for position, cells in enumerate(grid) if len(cells) >= width), True
+    number = rows[position][0]
+    if not _looks_like_names(grid[position], grid[position + 1 :]):
+        doubt = f"seems to have no header: row {number} reads like data"
+    elif not is_clear:
+        doubt = f"could have its header in row {number} or in the next"
+    else:
+        return number
+    raise PolysemeError(f"{source.label} {doubt}. Give the header's row with --header-row, or --header-row 0 for none.")
+
+
+def _stands_out(grid: list[list[str]], position: int, options: ReadOptions) -> bool:
+    """Whether a row that holds a word such as "text" is the header, and not data with that word as a label."""
+    cells = grid[position]
+    shared = ([cell for cell, other in zip(cells, row, strict=False) if cell == other] for row in grid if row != cells)
+    if len(cells) > 1 and any(names_the_text(same, options) for same in shared if same):
+        return False
+    is_widest_yet = all(_filled(above) < _filled(cells) for above in grid[:position])
+    is_all_names = not any(NUMBER.fullmatch(cell) or prose_length(cell) for cell in cells)
+    return is_widest_yet or (is_all_names and (len(cells) > 1 or position <= MOST_TITLE_ROWS))
+
+
+def _top_of_one_column(rows: list[NumberedCells]) -> tuple[int, bool]:
+    """Where a table of one column starts, and whether that is clear. Width cannot tell a title from its header."""
+    grid = [cells for _, cells in rows]
+    top = next((position for position, cells in enumerate(grid) if not cells[0].startswith(("#", "sep="))), 0)
+    for position in range(top + 1, min(top + 1 + MOST_TITLE_ROWS, len(rows) - 1)):
+        if rows[position][0] > rows[position - 1][0] + 1:
+            follows_closely = rows[position + 1][0] == rows[position][0] + 1
+            if follows_closely and _looks_like_names(grid[position], grid[position + 1 :]):
+                return position, True
+            break
+    next_is_a_word = top + 2 < len(grid) and grid[top + 1][0].isidentifier() and not prose_length(grid[top + 1][0])
+    return top, not (next_is_a_word and any(prose_length(cells[0]) for cells in grid[top + 2 :]))
 
 
 def _filled(cells: list[str]) -> int:

@@ -8,7 +8,7 @@ from typing import IO, Any
 
 from polyseme.errors import PolysemeError
 from polyseme_pipelines.corpus import limits
-from polyseme_pipelines.corpus.columns import TEXT_NAMES, TITLE_NAMES, prose_length
+from polyseme_pipelines.corpus.columns import TEXT_NAMES, TITLE_NAMES, is_list_of_records, prose_length
 from polyseme_pipelines.corpus.headers import table_from_grid
 from polyseme_pipelines.corpus.records import ReadOptions, ReadReport, UnusableFileError
 from polyseme_pipelines.corpus.sources import Source
@@ -26,8 +26,7 @@ def open_json(source: Source, options: ReadOptions, report: ReadReport) -> Table
     """Goes by what the file holds, since either suffix is used for either layout."""
     values = _values(source.text(options.encoding), source.label)
     first = list(islice(values, 2))
-    records = _unpack(first[0][1], source, options) if len(first) == 1 else chain(first, values)
-    records = iter(records)
+    records = iter(_unpack(first[0][1], source, options) if len(first) == 1 else chain(first, values))
     first = list(islice(records, SAMPLE_ROWS // 10))
     records = chain(first, records)
     if _is_grid([value for _, value in first]):
@@ -91,6 +90,9 @@ def _unpack(value: Any, source: Source, options: ReadOptions) -> Iterable[Placed
         return _numbered(dict(zip(value, row, strict=True)) for row in zip(*columns, strict=True))
     if any(folded(name) in wanted and prose_length(cell) for name, cell in cells.items()):
         return [("", value)]
+    has_title = any(folded(name) in TITLE_NAMES and isinstance(cell, str) for name, cell in value.items())
+    if has_title and not any(map(is_list_of_records, cells.values())):
+        return [("", value)]
     if _is_keyed_by_id(value):
         return value.items()
     if records := _wrapped_list(cells, source, options):
@@ -124,7 +126,7 @@ def _as_columns(value: dict[str, Any], wanted: tuple[str, ...]) -> list[list[Any
 def _is_keyed_by_id(value: dict[str, Any]) -> bool:
     """Whether the object is {"id": record, ...} or {"id": "text", ...}, and not itself one record."""
     parts = list(value.values())
-    if len(parts) < 2 or any(folded(name) in TITLE_NAMES for name in value):
+    if len(parts) < 2:
         return False
     if all(isinstance(part, dict) for part in parts):
         return all(part.keys() & parts[0].keys() for part in parts if part)
@@ -164,7 +166,7 @@ def _rows(records: Iterable[Placed]) -> Iterator[Row]:
     for place, record in records:
         if isinstance(record, dict):
             yield place, flatten(record)
-        elif isinstance(record, list) and any(isinstance(part, dict) for part in record):
+        elif is_list_of_records(record):
             yield from _rows((f"{place}, {inner}", part) for inner, part in _numbered(record))
         else:
             yield place, {"text": record} if isinstance(record, str | list) else {}

@@ -4,7 +4,7 @@ import io
 import re
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import astuple
+from dataclasses import astuple, replace
 from pathlib import Path
 
 from polyseme.errors import PolysemeError
@@ -35,10 +35,11 @@ def read_documents(inputs: Sequence[Path], options: ReadOptions, report: ReadRep
         files = find_files(inputs, report)
         report.bytes_read, report.bytes_total = 0, sum(file.size for file in files)
         found = False
+        spellings: dict[str, str] = {}
         for file in files:
             for document in _read_file(file, options, report):
                 found = True
-                yield document
+                yield _in_known_group(document, spellings, report) if document.group else document
         if not found:
             reasons = [f"{count:,} skipped ({why})" for why, count in report.skipped.most_common(REASONS_SHOWN)]
             where = inputs[0] if len(inputs) == 1 else f"the {len(inputs)} inputs"
@@ -105,6 +106,15 @@ def _read_source(source: Source, options: ReadOptions, report: ReadReport) -> It
     if options.group_by and not groups_by_folder(options):
         raise UnusableFileError(f"plain text has no column {options.group_by!r}; --group-by folder groups files")
     return read_plain_text(source, options, report)
+
+
+def _in_known_group(document: Document, spellings: dict[str, str], report: ReadReport) -> Document:
+    """Categories are typed by hand, so "Green", "green" and "Green." are one group, spelt as first met."""
+    spelling = spellings.setdefault(folded(document.group).rstrip("."), document.group)
+    if spelling == document.group:
+        return document
+    report.note("Counted under an earlier spelling of the group", f"{document.group!r} as {spelling!r}")
+    return replace(document, group=spelling)
 
 
 def _encodable(document: Document, report: ReadReport) -> Document:
