@@ -83,6 +83,17 @@ def test_one_column_under_a_title(write, texts, above, header):
     assert texts(path) == ONE_LINE_TEXTS
 
 
+@pytest.mark.parametrize("top", ["Source,Parliament\n\nwho,speech\n", "Exported,2020\nwho,speech,note\n"])
+def test_a_title_as_wide_as_the_rows(write, texts, top):
+    assert texts(write("a.csv", top + as_csv(zip("ABCD", TEXTS, strict=True)))) == TEXTS
+
+
+def test_a_short_text_after_a_blank_row_is_not_taken_for_the_header(write, texts, refusal):
+    path = write("a.csv", "who,speech\n\nEve,I agree\n" + as_csv(zip("ABCD", TEXTS, strict=True)))
+    assert "row 1 or in row 3" in refusal(path)
+    assert texts(path, header_row=1) == ["I agree", *TEXTS]
+
+
 def test_one_column_keeps_unquoted_commas(write, texts):
     assert texts(write("a.csv", "\n".join(["text", *ONE_LINE_TEXTS]))) == ONE_LINE_TEXTS
 

@@ -90,23 +90,22 @@ def _usual_width(rows: list[NumberedCells]) -> int:
 
 
 def _find_header(rows: list[NumberedCells], source: Source, options: ReadOptions) -> int:
-    """The number of the header's row. Titles and notes above it are narrower than the table."""
+    """The number of the header's row. Titles and notes above it are mostly narrower than the table."""
     width = _usual_width(rows)
     grid = [cells for _, cells in rows]
     for position, cells in enumerate(grid):
         if names_the_text(cells, options) and (len(cells) > 1 or width == 1) and _stands_out(grid, position, options):
             return rows[position][0]
-    if width == 1:
-        position, is_clear = _top_of_one_column(rows)
+    top = next((position for position, cells in enumerate(grid) if _could_start_table(cells, width)), 0)
+    rival, is_set_apart = _later_header(rows, top)
+    if is_set_apart:
+        return rows[rival][0]
+    if not _looks_like_names(grid[top], grid[top + 1 :]):
+        doubt = f"seems to have no header: row {rows[top][0]} reads like data"
+    elif rival != top:
+        doubt = f"could have its header in row {rows[top][0]} or in row {rows[rival][0]}"
     else:
-        position, is_clear = next(position for position, cells in enumerate(grid) if len(cells) >= width), True
-    number = rows[position][0]
-    if not _looks_like_names(grid[position], grid[position + 1 :]):
-        doubt = f"seems to have no header: row {number} reads like data"
-    elif not is_clear:
-        doubt = f"could have its header in row {number} or in the next"
-    else:
-        return number
+        return rows[top][0]
     raise PolysemeError(f"{source.label} {doubt}. Give the header's row with --header-row, or --header-row 0 for none.")
 
 
@@ -121,18 +120,25 @@ def _stands_out(grid: list[list[str]], position: int, options: ReadOptions) -> b
     return is_widest_yet or (is_all_names and (len(cells) > 1 or position <= MOST_TITLE_ROWS))
 
 
-def _top_of_one_column(rows: list[NumberedCells]) -> tuple[int, bool]:
-    """Where a table of one column starts, and whether that is clear. Width cannot tell a title from its header."""
+def _could_start_table(cells: list[str], width: int) -> bool:
+    return len(cells) >= width and not (len(cells) == 1 and cells[0].startswith(("#", "sep=")))
+
+
+def _later_header(rows: list[NumberedCells], top: int) -> tuple[int, bool]:
+    """A row that is the header if `top` is a title as wide as the table (or else `top`), and whether that is clear."""
     grid = [cells for _, cells in rows]
-    top = next((position for position, cells in enumerate(grid) if not cells[0].startswith(("#", "sep="))), 0)
     for position in range(top + 1, min(top + 1 + MOST_TITLE_ROWS, len(rows) - 1)):
-        if rows[position][0] > rows[position - 1][0] + 1:
-            follows_closely = rows[position + 1][0] == rows[position][0] + 1
-            if follows_closely and _looks_like_names(grid[position], grid[position + 1 :]):
-                return position, True
+        cells, below = grid[position], grid[position + 1 :]
+        before, number, after = (rows[position + step][0] for step in (-1, 0, 1))
+        follows_gap = number > before + 1 and after == number + 1
+        has_text_below = any(prose_length(cell) for row in below for cell in row)
+        if cells != grid[top] and has_text_below and _looks_like_names(cells, below):
+            is_single_words = not any(map(prose_length, cells))
+            if follows_gap or (is_single_words and position == top + 1):
+                return position, is_single_words and (follows_gap or len(cells) > len(grid[top]))
+        if number > before + 1:
             break
-    next_is_a_word = top + 2 < len(grid) and grid[top + 1][0].isidentifier() and not prose_length(grid[top + 1][0])
-    return top, not (next_is_a_word and any(prose_length(cells[0]) for cells in grid[top + 2 :]))
+    return top, False
 
 
 def _filled(cells: list[str]) -> int:

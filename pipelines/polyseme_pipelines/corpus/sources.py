@@ -66,7 +66,7 @@ def open_file(file: DiskFile) -> Iterator[Source]:
             meter = MeteredFile(raw, str(file.path), file.size)
             parent = file.path.parent
             folder = parent.resolve().name if parent.name in ("", "..") else parent.name
-            stream = io.BufferedReader(meter, BUFFER_BYTES)
+            stream: io.BufferedReader = io.BufferedReader(meter, BUFFER_BYTES)
             yield Source(stream, meter, str(file.path), file.title, file.path.name, folder, file.named_directly)
     except OSError as error:
         raise PolysemeError(f"{file.path} cannot be read: {error.strerror or error}.") from error

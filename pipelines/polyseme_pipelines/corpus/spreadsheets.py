@@ -31,7 +31,7 @@ def open_spreadsheet(source: Source, options: ReadOptions, report: ReadReport) -
         grid = workbook.get_sheet_by_name(chosen).to_python(skip_empty_area=False)
     except PasswordError as error:
         raise PolysemeError(f"{source.label} is protected by a password. Save a copy without one.") from error
-    except (CalamineError, zipfile.BadZipFile) as error:
+    except (CalamineError, zipfile.BadZipFile, NotImplementedError, ValueError) as error:
         raise limits.damaged(source.label, error) from error
     for name in names:
         if name != chosen:
