@@ -1,12 +1,13 @@
 """Every setting of a model, the paper's recipe, and the defaults that suit a corpus's size."""
 
 import math
+import re
 from dataclasses import dataclass
 from typing import Any, Literal, get_args
 
 from polyseme.errors import PolysemeError
-from polyseme.text import TokeniserName
 
+TokeniserName = Literal["icu", "whitespace"]
 Architecture = Literal["skipgram", "cbow"]
 Trainer = Literal["polyseme", "gensim"]
 Precision = Literal["float32", "int8", "int4"]
@@ -85,6 +86,12 @@ class Anchoring:
             raise PolysemeError(f"The number of anchors must be at least 1, not {self.count}.")
         if self.strategy == "list" and not self.words:
             raise PolysemeError("The anchor list is empty.")
+        if self.seed < 0:
+            raise PolysemeError(f"The seed cannot be negative: {self.seed}.")
+
+    def check_enough_for(self, dim: int) -> None:
+        if (count := min(self.count, len(self.words)) if self.strategy == "list" else self.count) < dim:
+            raise PolysemeError(f"{count:,} anchors cannot fix a rotation in {dim} dimensions: give at least {dim}.")
 
 
 # What the paper does not name is gensim's default.
@@ -117,3 +124,12 @@ def suited_to(words: int) -> dict[str, Any]:
     if words < 40_000_000:
         return {"topics": 16, "dim": 96, "epochs": 10, "min_count": 5}
     return {}
+
+
+def anchoring_suited_to(words: int, dim: int) -> Anchoring:
+    return Anchoring(count=max(4 * dim, 500 if words < 2_500_000 else 1000 if words < 10_000_000 else 3000))
+
+
+def parse_anchor_list(text: str) -> tuple[str, ...]:
+    """Words as people list them: between spaces, lines, commas or semicolons, in quotation marks or not."""
+    return tuple(dict.fromkeys(re.findall(r'[^\s,;"，、]+', text)))

@@ -5,11 +5,11 @@ import unicodedata
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import lru_cache
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
 from icu4py.breakers import SentenceBreaker, WordBreaker
 
-TokeniserName = Literal["icu", "whitespace"]
+from polyseme.settings import TokeniserName
 
 # Longer runs of letters are hashes, DNA or encoded attachments.
 MAX_WORD_LENGTH = 60

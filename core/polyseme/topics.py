@@ -10,6 +10,9 @@ import numpy as np
 MAX_ITERATIONS = 50
 TOLERANCE = 1e-3
 
+_TEXTS_AT_ONCE = 256
+_TOP_WORDS = 100
+
 
 def relative_weights(log_weights: np.ndarray) -> np.ndarray:
     """Each word's weights over its largest. The E-step sees only their ratios, and these cannot underflow."""
@@ -30,14 +33,16 @@ class TopicModel:
 
     def posteriors(self, texts: Sequence[np.ndarray]) -> np.ndarray:
         """(texts, K) from arrays of word ids. A text with no word of the dictionary gets a flat posterior."""
-        posteriors = np.full((len(texts), len(self)), 1 / len(self), np.float32)
-        for number, text in enumerate(texts):
-            rows, counts = np.unique(self.rows(text), return_counts=True)
-            if len(rows) and self.groups:
-                scores = counts @ self.log_weights[rows].astype(np.float32)
-                posteriors[number] = np.exp(scores - scores.max())
-            elif len(rows):
-                posteriors[number] = _gamma(self._weights[rows], counts.astype(np.float32))
+        posteriors = np.ones((len(texts), len(self)), np.float32)
+        rows = [self.rows(text) for text in texts]
+        numbers = [number for number, text in enumerate(rows) if len(text)]
+        for start in range(0, len(numbers), _TEXTS_AT_ONCE):
+            batch = numbers[start : start + _TEXTS_AT_ONCE]
+            keys = np.concatenate([rows[number] + place * len(self.dictionary) for place, number in enumerate(batch)])
+            keys, counts = np.unique(keys, return_counts=True)
+            owners, words = np.divmod(keys, len(self.dictionary))
+            infer, weights = (_naive_bayes, self.log_weights) if self.groups else (_gammas, self._weights)
+            posteriors[batch] = infer(weights[words], counts.astype(np.float32), np.bincount(owners))
         return posteriors / posteriors.sum(axis=1, keepdims=True)
 
     def rows(self, words: np.ndarray) -> np.ndarray:
@@ -46,24 +51,41 @@ class TopicModel:
         return rows[self.dictionary[rows] == words]
 
     def top_words(self, count: int) -> np.ndarray:
-        """(K, count) word ids: common in the topic, and commoner there than elsewhere."""
-        probabilities = np.exp(self.log_weights.astype(np.float64)) + 1e-12
-        relevance = probabilities * np.log(probabilities / probabilities.mean(axis=1, keepdims=True))
-        return self.dictionary[np.argsort(-relevance, axis=0, kind="stable")[:count].T]
+        """(K, count) word ids, 100 at most: common in the topic, and commoner there than elsewhere."""
+        return self.dictionary[self._by_relevance[:, :count]]
+
+    @cached_property
+    def _by_relevance(self) -> np.ndarray:
+        logs = np.maximum(self.log_weights.T.astype(np.float32, order="C"), -40)
+        probabilities = np.exp(logs)
+        return np.argsort(probabilities * (np.log(probabilities.mean(axis=0)) - logs))[:, :_TOP_WORDS].copy()
 
     @cached_property
     def _weights(self) -> np.ndarray:
         return relative_weights(self.log_weights)
 
 
-def _gamma(weights: np.ndarray, counts: np.ndarray) -> np.ndarray:
+def _naive_bayes(log_weights: np.ndarray, counts: np.ndarray, lengths: np.ndarray) -> np.ndarray:
+    scores = np.add.reduceat(log_weights * counts[:, None], np.cumsum(lengths) - lengths)
+    return np.exp(scores - scores.max(axis=1, keepdims=True))
+
+
+def _gammas(weights: np.ndarray, counts: np.ndarray, lengths: np.ndarray) -> np.ndarray:
+    """LDA's E-step. `weights` (words, K) and `counts` hold each text's words in turn, `lengths` of them."""
     from scipy.special import digamma
 
     topics = weights.shape[1]
-    gamma = np.ones(topics, np.float32) + 1 / topics
+    gammas = np.full((len(lengths), topics), 1 + 1 / topics, np.float32)
+    moving = np.arange(len(lengths))
     for _ in range(MAX_ITERATIONS):
-        theta = np.exp(np.maximum(digamma(gamma), -40))
-        gamma, before = 1 / topics + theta * ((counts / (weights @ theta)) @ weights), gamma
-        if np.abs(gamma - before).sum() < TOLERANCE * topics:
+        theta = np.exp(np.maximum(digamma(gammas[moving]), -40))
+        ratios = counts / np.einsum("wk,wk->w", weights, np.repeat(theta, lengths, axis=0))
+        updated = 1 / topics + theta * np.add.reduceat(weights * ratios[:, None], np.cumsum(lengths) - lengths)
+        still = np.abs(updated - gammas[moving]).sum(axis=1) >= TOLERANCE * topics
+        gammas[moving] = updated
+        if not still.any():
             break
-    return gamma
+        if not still.all():
+            words = np.repeat(still, lengths)
+            weights, counts, lengths, moving = weights[words], counts[words], lengths[still], moving[still]
+    return gammas

@@ -98,6 +98,15 @@ def open_part(folder: Path, manifest: dict[str, Any], name: str) -> Part:
     return Part(entry["info"], arrays, files)
 
 
+@contextmanager
+def reporting_damage(folder: Path) -> Iterator[None]:
+    """Every file is checked against the manifest, so whatever else goes wrong in opening a model is the manifest."""
+    try:
+        yield
+    except (KeyError, TypeError, AttributeError) as error:
+        raise PolysemeError(f"{folder / MANIFEST} is damaged: an entry is missing or wrong ({error}).") from error
+
+
 def check_replaceable(folder: Path) -> None:
     """A build may fill a new or empty folder, or replace a model, and nothing else."""
     if folder.exists() and not folder.is_dir():

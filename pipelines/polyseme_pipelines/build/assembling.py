@@ -25,7 +25,7 @@ _LIBRARIES = ("polyseme", "numpy", "scipy", "numba", "gensim", "scikit-learn", "
 
 
 def assemble(
-    output: Output,
+    task: Output,
     texts: list[Path],
     tokenised: list[Path],
     vocabulary: Path,
@@ -35,6 +35,7 @@ def assemble(
     settings: Training,
     corpus: dict[str, Any],
 ) -> None:
+    output = task.inside("part")
     spaces, whole = [load_arrays(space) for space in topic_spaces], load_arrays(global_space)
     usable = usable_topics(np.array([len(space["words"]) for space in spaces]), settings.dim)
     if usable.sum() < 2:
@@ -85,7 +86,7 @@ def assemble(
     _save_documents(output, texts, tokenised, references)
     checksum = zlib.crc32(whole["vectors"][:1000].tobytes() + topics.tobytes() + spaces[0]["vectors"][:1000].tobytes())
     libraries = {name: version(name) for name in _LIBRARIES}
-    output.save_info({"id": f"{checksum:08x}", "training": asdict(settings), "corpus": corpus, "libraries": libraries})
+    task.save_info({"id": f"{checksum:08x}", "training": asdict(settings), "corpus": corpus, "libraries": libraries})
 
 
 def _write_rows(file: Path, rows: int, chunks: Iterable[np.ndarray]) -> None:
@@ -125,11 +126,16 @@ def _save_examples(output: Output, tokenised: list[Path], pair_examples: np.ndar
     output.save(pair_examples=_renumber(pair_examples, used), example_offsets=compact(offsets))
     firsts = first_numbers([read_info(part)["documents"] for part in tokenised])
     return np.concatenate(
-        [map_array(part / "documents.npy")[numbers] + first for (part, numbers), first in zip(chosen, firsts, strict=True)]
+        [
+            map_array(part / "documents.npy")[numbers] + first
+            for (part, numbers), first in zip(chosen, firsts, strict=True)
+        ]
     )
 
 
-def _save_documents(output: Output, texts: list[Path], tokenised: list[Path], references: dict[str, np.ndarray]) -> None:
+def _save_documents(
+    output: Output, texts: list[Path], tokenised: list[Path], references: dict[str, np.ndarray]
+) -> None:
     """Keeps the title and link of each document that is referred to."""
     used = np.unique(np.concatenate([numbers[numbers >= 0] for numbers in references.values()]))
     columns: dict[str, list[str]] = {"title": [], "url": []}

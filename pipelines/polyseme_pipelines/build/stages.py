@@ -8,11 +8,13 @@ from typing import Any
 
 import numpy as np
 
+from polyseme.errors import PolysemeError
+from polyseme.planting import PlantedPair
 from polyseme.settings import Training
 from polyseme.storage.folder import map_array
 from polyseme.text import Tokeniser
 from polyseme.training.word2vec import Word2Vec
-from polyseme_pipelines.build import topics
+from polyseme_pipelines.build import planting, topics
 from polyseme_pipelines.build.assembling import assemble
 from polyseme_pipelines.build.indexing import count_words, index_part
 from polyseme_pipelines.build.reading import read_corpus
@@ -38,7 +40,9 @@ def prepare(inputs: Sequence[Path], options: ReadOptions, tokeniser: Tokeniser, 
     """Reads and tokenises, the one while the other goes on."""
 
     def tokenising(part: Path) -> Task:
-        return Task(stage_folder(work, "tokens", part.parent.name, tokeniser.name) / part.name, tokenise_part, (part, tokeniser))
+        return Task(
+            stage_folder(work, "tokens", part.parent.name, tokeniser.name) / part.name, tokenise_part, (part, tokeniser)
+        )
 
     texts, report = read_corpus(inputs, options, work, lambda part: workers.start(tokenising(part)))
     tokenised = workers.run("Tokenising", [tokenising(part) for part in texts])
@@ -51,31 +55,41 @@ def prepare(inputs: Sequence[Path], options: ReadOptions, tokeniser: Tokeniser, 
 
 
 class Stages:
-    """Everything after tokenising. `groups` take LDA's place; `merged` renames the words that are planted as one."""
+    """Everything after tokenising. `groups`, if there are any, take LDA's place."""
 
-    def __init__(
-        self, corpus: Corpus, settings: Training, groups: list[str], merged: dict[str, str], work: Path, workers: Workers
-    ) -> None:
+    def __init__(self, corpus: Corpus, settings: Training, groups: list[str], work: Path, workers: Workers) -> None:
         self.corpus, self.settings, self.groups, self.work, self.workers = corpus, settings, groups, work, workers
-        counting = (corpus.tokenised, settings.min_count, merged)
-        self.vocabulary = self._single("Counting words", "vocabulary", count_words, *counting)
-        self.indexed = self._each("Indexing", "ids", index_part, [(part, self.vocabulary) for part in corpus.tokenised])
-        self._counts = map_array(self.vocabulary / "counts.npy")
-        self._global_space = self._space(None, settings.topics, int(self._counts.sum()))
-        if workers.count > 1:
-            workers.start(self._global_space)
-        self.topic_model, self.members = self._deal_by_group() if groups else self._deal_by_topic()
+        self._count({})
 
-    def trained(self, corpus_info: dict[str, Any]) -> Path:
-        """The folder of the trained part."""
-        return self._train("Training the spaces", self.members, self.settings, corpus_info)
+    def plant(self) -> list[PlantedPair]:
+        """From here on, each of these pairs is one word."""
+        choosing = (self.corpus.tokenised, self.vocabulary, self.settings.seed)
+        pairs = planting.read_pairs(self._single("Choosing words to plant", "planted", planting.plant, *choosing))
+        if not pairs:
+            raise PolysemeError("The corpus has too few common words for --plant.")
+        self._count(planting.merged_names(pairs))
+        return pairs
 
-    def control(self, corpus_info: dict[str, Any]) -> Path:
-        """A trained part whose topics are as large as the real ones, and hold sentences dealt at random."""
-        shares = (self._topic_sizes(self.members) / self._counts.sum()).tolist()
+    def train(self, about: dict[str, Any], control: bool) -> tuple[Path, Path | None]:
+        """The trained part; and the control's, whose topics are as large but hold sentences dealt at random."""
+        indexing = [(part, self.vocabulary) for part in self.corpus.tokenised]
+        self.indexed = self._each("Indexing", "ids", index_part, indexing)
+        self._global_space = self._space(None, self.settings.topics, int(self.counts.sum()))
+        if self.workers.count > 1:
+            self.workers.start(self._global_space)
+        self.topic_model, members = self._deal_by_group() if self.groups else self._deal_by_topic()
+        trained = self._train("Training the spaces", members, self.settings, about)
+        if not control:
+            return trained, None
+        shares = (self._topic_sizes(members) / self.counts.sum()).tolist()
         dealing = [(part, shares, [self.settings.seed, number]) for number, part in enumerate(self.indexed)]
         members = self._each("Dealing sentences at random", "members", topics.deal_at_random, dealing)
-        return self._train("Training the control", members, replace(self.settings, examples=0), corpus_info)
+        return trained, self._train("Training the control", members, replace(self.settings, examples=0), about)
+
+    def _count(self, merged: dict[str, str]) -> None:
+        counting = (self.corpus.tokenised, self.settings.min_count, merged)
+        self.vocabulary = self._single("Counting words", "vocabulary", count_words, *counting)
+        self.counts = map_array(self.vocabulary / "counts.npy")
 
     def _deal_by_topic(self) -> tuple[Path, list[Path]]:
         chosen = self.settings
@@ -95,7 +109,9 @@ class Stages:
         tasks = [self._space(members, topic, int(size)) for topic, size in enumerate(self._topic_sizes(members))]
         global_space, *topic_spaces = self.workers.run(label, [self._global_space, *tasks])
         sources = (self.corpus.texts, self.corpus.tokenised, self.vocabulary, self.topic_model)
-        return self._single("Assembling", "trained", assemble, *sources, global_space, topic_spaces, settings, corpus_info)
+        return self._single(
+            "Assembling", "trained", assemble, *sources, global_space, topic_spaces, settings, corpus_info
+        )
 
     def _space(self, members: list[Path] | None, topic: int, words: int) -> Task:
         chosen, infos = self.settings, [read_info(part) for part in self.corpus.tokenised]
@@ -112,7 +128,7 @@ class Stages:
         # The global space is about a third of all the training, and must not be left running alone.
         threads = 1 if members else max(1, min(self.workers.count // 3, available_cores()))
         folder = stage_folder(self.work, "space", (members or self.indexed)[0], word2vec, options)
-        return Task(folder, train_space, (selections, len(self._counts), word2vec, *options, threads), words + 1)
+        return Task(folder, train_space, (selections, len(self.counts), word2vec, *options, threads), words + 1)
 
     @staticmethod
     def _topic_sizes(members: list[Path]) -> np.ndarray:

@@ -39,6 +39,10 @@ class Output:
         self._progress_file = progress_file
         self._reported = 0.0
 
+    def inside(self, name: str) -> "Output":
+        (self.folder / name).mkdir()
+        return Output(self.folder / name, self._progress_file)
+
     def save(self, **arrays: np.ndarray) -> None:
         for name, array in arrays.items():
             np.save(self.folder / f"{name}.npy", array, allow_pickle=False)

@@ -1,0 +1,129 @@
+"""Strategies for choosing anchors. Each puts every topic's candidates in order, best first."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+
+from polyseme.criterion import row_distances
+from polyseme.errors import PolysemeError
+from polyseme.procrustes import procrustes
+from polyseme.settings import Anchoring, Strategy
+from polyseme.spaces import Spaces
+
+_VARIANCE_ROUNDS = 3
+
+# For each topic that has a space, the numbers of its pairs.
+Anchors = list[np.ndarray]
+
+
+@dataclass(frozen=True)
+class _Request:
+    spaces: Spaces
+    anchoring: Anchoring
+    monosemous: np.ndarray | None
+
+    def shared(self, scores: np.ndarray) -> Anchors:
+        """The shared words, lowest score first."""
+        trained = self.spaces.trained
+        return list(trained.shared_pairs(trained.shared_words[np.argsort(scores, kind="stable")]))
+
+    def each_topic(self, scores: Callable[[np.ndarray], np.ndarray]) -> Anchors:
+        """Each topic's own words, lowest score first."""
+        trained = self.spaces.trained
+        return [pairs[np.argsort(scores(pairs), kind="stable")] for pairs in map(trained.pairs_in, trained.topics)]
+
+    def usable(self, ranked: Anchors) -> Anchors:
+        trained = self.spaces.trained
+        held_out = np.zeros(len(trained.vocabulary), bool)
+        held_out[trained.held_out] = True
+        return [pairs[~held_out[trained.pair_words[pairs]]][: self.anchoring.count] for pairs in ranked]
+
+
+def choose_anchors(spaces: Spaces, anchoring: Anchoring, monosemous: np.ndarray | None = None) -> Anchors:
+    """At most `anchoring.count` in each topic, and no held-out word. `monosemous` is WordNet's flag for each word."""
+    anchoring.check_enough_for(spaces.dim)
+    request = _Request(spaces, anchoring, monosemous)
+    anchors = request.usable(_STRATEGIES[anchoring.strategy](request))
+    if (fewest := min(map(len, anchors))) < spaces.dim:
+        raise PolysemeError(
+            f"The strategy '{anchoring.strategy}' finds only {fewest:,} anchors in some topic, too few to fix a "
+            f"rotation in {spaces.dim} dimensions."
+        )
+    return anchors
+
+
+def _frequent(request: _Request) -> Anchors:
+    return request.each_topic(lambda pairs: -request.spaces.trained.pair_counts[pairs])
+
+
+def _paper(request: _Request) -> Anchors:
+    return request.shared(request.spaces.criterion)
+
+
+def _paper_scaled(request: _Request) -> Anchors:
+    return request.shared(request.spaces.scaled_criterion)
+
+
+def _paper_per_topic(request: _Request) -> Anchors:
+    spaces = request.spaces
+    words = spaces.trained.pair_words
+    return request.each_topic(
+        lambda pairs: row_distances(spaces.global_vectors(words[pairs]), [spaces.topic_vectors(pairs)])
+    )
+
+
+def _random(request: _Request) -> Anchors:
+    random = np.random.default_rng(request.anchoring.seed)
+    return request.each_topic(lambda pairs: random.random(len(pairs)))
+
+
+def _random_shared(request: _Request) -> Anchors:
+    return request.shared(
+        np.random.default_rng(request.anchoring.seed).random(len(request.spaces.trained.shared_words))
+    )
+
+
+def _monosemous(request: _Request) -> Anchors:
+    if request.monosemous is None:
+        raise PolysemeError("This model does not know WordNet's monosemous words: refresh it with --wordnet FOLDER.")
+    words = request.spaces.trained.pair_words
+    return [pairs[request.monosemous[words[pairs]]] for pairs in _frequent(request)]
+
+
+def _variance(request: _Request) -> Anchors:
+    """Aligns on all the shared words, then again and again on those whose topic vectors then vary least."""
+    spaces, trained = request.spaces, request.spaces.trained
+    ranked = request.shared(trained.shared_words)
+    anchors = [pairs[~np.isin(trained.shared_words, trained.held_out)] for pairs in ranked]
+    vectors = [spaces.topic_vectors(pairs) for pairs in ranked]
+    targets = spaces.global_vectors(trained.shared_words)
+    for _ in range(_VARIANCE_ROUNDS):
+        rows = np.searchsorted(trained.shared_words, trained.pair_words[anchors[0]])
+        mean = sum(space @ procrustes(space[rows], targets[rows]) for space in vectors) / len(vectors)
+        ranked = request.shared(1 - np.square(mean).sum(axis=1))
+        anchors = request.usable(ranked)
+    return ranked
+
+
+def _listed(request: _Request) -> Anchors:
+    vocabulary, words = request.spaces.trained.vocabulary, request.spaces.trained.pair_words
+    listed = vocabulary.ids(dict.fromkeys(map(vocabulary.tokeniser.fold, request.anchoring.words)))
+    places = np.full(len(vocabulary), len(listed))
+    places[listed[listed >= 0]] = np.flatnonzero(listed >= 0)
+    return [
+        pairs[places[words[pairs]] < len(listed)] for pairs in request.each_topic(lambda pairs: places[words[pairs]])
+    ]
+
+
+_STRATEGIES: dict[Strategy, Callable[[_Request], Anchors]] = {
+    "frequent": _frequent,
+    "paper": _paper,
+    "paper-scaled": _paper_scaled,
+    "paper-per-topic": _paper_per_topic,
+    "random": _random,
+    "random-shared": _random_shared,
+    "monosemous": _monosemous,
+    "variance": _variance,
+    "list": _listed,
+}

@@ -1,0 +1,159 @@
+"""One build, from the user's request to a model folder."""
+
+import shutil
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any
+
+import numpy as np
+from filelock import FileLock, Timeout
+from threadpoolctl import threadpool_limits
+
+from polyseme.alignment import align
+from polyseme.errors import PolysemeError
+from polyseme.model import Model
+from polyseme.names import Names
+from polyseme.ranking import rank_words, tested_words, words_passing
+from polyseme.settings import PAPER_ANCHORING, Anchoring, Training, anchoring_suited_to
+from polyseme.spaces import open_spaces
+from polyseme.storage.derived import Derived
+from polyseme.storage.folder import Part, check_replaceable, load_arrays, publish_model
+from polyseme.storage.trained import Trained
+from polyseme.text import Tokeniser
+from polyseme.wordnet import monosemous_words
+from polyseme_pipelines.build import plan, planting
+from polyseme_pipelines.build.stages import Stages, prepare
+from polyseme_pipelines.build.tasks import read_info
+from polyseme_pipelines.build.workers import Workers, cluster_workers, local_workers
+from polyseme_pipelines.corpus import ReadOptions, list_files
+from polyseme_pipelines.progress import progress, say
+from polyseme_pipelines.refresh import derive, wordnet_part
+
+WORK_SUFFIX = ".polyseme-work"
+
+
+@dataclass(frozen=True)
+class Request:
+    """`training` and `anchoring` hold only the settings that the user gave."""
+
+    inputs: list[Path]
+    out: Path
+    workers: int
+    reading: ReadOptions = field(default_factory=ReadOptions)
+    training: dict[str, Any] = field(default_factory=dict)
+    anchoring: dict[str, Any] = field(default_factory=dict)
+    paper: bool = False
+    scheduler: str | None = None
+    work: Path | None = None
+    control: bool = False
+    plant: bool = False
+    with_map: bool = True
+    wordnet: Path | None = None
+    credit: str = ""
+    dry_run: bool = False
+
+
+def build(request: Request) -> Model | None:
+    """The model, or None after a dry run."""
+    _check(request)
+    with _work_folder(request) as work, threadpool_limits(request.workers):
+        with (
+            cluster_workers(request.scheduler, work) if request.scheduler else local_workers(request.workers) as workers
+        ):
+            return _build(request, work, workers)
+
+
+def _check(request: Request) -> None:
+    """Whatever can be refused is refused before any time is spent."""
+    given = Training(**request.training)
+    anchoring = Anchoring(**request.anchoring)
+    if anchoring.strategy == "monosemous" and not request.wordnet:
+        raise PolysemeError("--anchors monosemous needs --wordnet, the folder of WordNet's database.")
+    if request.wordnet:
+        monosemous_words(request.wordnet, [])
+    if request.reading.group_by and "topics" in request.training:
+        raise PolysemeError(f"--topics {given.topics} cannot go with --group-by, whose groups are the topics.")
+    check_replaceable(request.out)
+    if any(path.resolve().is_relative_to(request.out.resolve()) for path in request.inputs):
+        raise PolysemeError(f"{request.out} holds the input; choose another --out.")
+    list_files(request.inputs)
+
+
+@contextmanager
+def _work_folder(request: Request) -> Iterator[Path]:
+    """The folder for the stages' files. The default one is kept only while there is something to resume."""
+    out = request.out.resolve()
+    beside = out.with_name(out.name + WORK_SUFFIX)
+    beside.mkdir(parents=True, exist_ok=True)
+    try:
+        lock = FileLock(beside / "lock").acquire(blocking=False)
+    except Timeout as error:
+        raise PolysemeError(f"Another build is writing {request.out}; wait for it, or choose another --out.") from error
+    work, finished = request.work.resolve() / f"stages{WORK_SUFFIX}" if request.work else beside, False
+    with lock:
+        try:
+            work.mkdir(parents=True, exist_ok=True)
+            yield work
+            finished = True
+        finally:
+            if finished or not any(beside.glob("tokens-*/*")):
+                shutil.rmtree(beside, ignore_errors=True)
+
+
+def _build(request: Request, work: Path, workers: Workers) -> Model | None:
+    tokeniser = Tokeniser(request.training.get("tokeniser", "icu"))
+    corpus = prepare(request.inputs, request.reading, tokeniser, work, workers)
+    say("\n".join(plan.describe_corpus(corpus)))
+    groups = plan.choose_groups(corpus, request.reading.group_by is not None)
+    settings = plan.choose_settings(corpus, request.training, request.paper, groups)
+    usual = PAPER_ANCHORING if request.paper else anchoring_suited_to(corpus.sizes["words"], settings.dim)
+    anchoring = replace(usual, **{"seed": settings.seed} | request.anchoring)
+    anchoring.check_enough_for(settings.dim)
+    stages = Stages(corpus, settings, groups, work, workers)
+    say("\n".join(plan.describe_plan(corpus, stages.counts, settings, groups)))
+    say(plan.estimate(stages.counts, settings, workers.count, bool(groups), request.control))
+    if request.dry_run:
+        return None
+
+    pairs = stages.plant() if request.plant else []
+    about = {name: corpus.sizes[name] for name in ("documents", "sentences", "words")}
+    trained_folder, control_folder = stages.train(about | {"groups": groups, "credit": request.credit}, request.control)
+    trained = open_trained(trained_folder)
+    added = {"wordnet": wordnet_part(trained, request.wordnet)} if request.wordnet else {}
+    monosemous = added["wordnet"].arrays["monosemous"] if added else None
+    derived = derive(trained, anchoring, monosemous, request.with_map)
+    model = Model(request.out, trained, derived, derived.space, added, Names())
+    for topic in np.setdiff1d(np.arange(settings.topics), trained.topics):
+        say(f"Too small for a space of its own: {model.topic_names[topic]} ({trained.topic_use[topic]:,.0f} words).")
+    if control_folder:
+        added["control"] = _calibrate(derived, open_trained(control_folder), monosemous)
+    if pairs:
+        rows = planting.score_planted(model, pairs, planting.sample_contexts(corpus.tokenised, pairs, settings.seed))
+        added["planted"] = Part({"made_from": derived.made_from, "rows": rows, "words": [pair.name for pair in pairs]})
+
+    parts = {"derived": derived.to_part()} | {f"added-{name}": part for name, part in added.items()}
+    with TemporaryDirectory(dir=work) as staging:
+        for name, part in parts.items():
+            part.write(Path(staging) / name)
+        staged = {name: (Path(staging) / name, part.info) for name, part in parts.items()}
+        publish_model(request.out, {"trained": (trained_folder / "part", read_info(trained_folder)), **staged})
+    return model
+
+
+def open_trained(folder: Path) -> Trained:
+    """The trained part in the folder of the stage that assembled it."""
+    documents = {"documents.parquet": (folder / "part" / "documents.parquet").read_bytes()}
+    return Trained(Part(read_info(folder), load_arrays(folder / "part"), documents))
+
+
+def _calibrate(derived: Derived, control: Trained, monosemous: np.ndarray | None) -> Part:
+    anchoring = derived.space.anchoring
+    with progress("Finding the control's senses") as update:
+        space = align(open_spaces(control, anchoring.centre), anchoring, monosemous)
+        scores = rank_words(space, update).scores
+    scale = len(tested_words(derived.space)) / len(tested_words(space))
+    passing = {"real": words_passing(derived.ranking.scores), "control": words_passing(scores)}
+    return Part({"made_from": derived.made_from, "scale": scale}, passing)

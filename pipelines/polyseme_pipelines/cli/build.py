@@ -1,0 +1,111 @@
+"""`polyseme build`."""
+
+from pathlib import Path
+from typing import Annotated, Any, Literal
+
+from polyseme.settings import Architecture, Precision, TokeniserName, Trainer
+from polyseme_pipelines.cli import options
+from polyseme_pipelines.cli.options import given, option
+
+
+def build(
+    inputs: options.Inputs,
+    out: Annotated[Path, option(None, "The model folder to make or replace.")],
+    dry_run: Annotated[bool, option(None, "Read and count, estimate the build, and stop.", "--dry-run")] = False,
+    preset: Annotated[Literal["paper"] | None, option(None, "The paper's recipe; other options override it.")] = None,
+    control: Annotated[
+        bool, option(None, "Also train on shuffled topics, for false-discovery rates.", "--control")
+    ] = False,
+    plant: Annotated[
+        bool, option(None, "Merge pairs of words, and report how many are split again.", "--plant")
+    ] = False,
+    with_map: options.Map = True,
+    credit: Annotated[str, option(None, "The corpus's source and licence, shown with the model.")] = "",
+    encoding: options.Encoding = None,
+    file_format: options.Format = None,
+    text_column: options.TextColumn = None,
+    title_column: options.TitleColumn = None,
+    url_column: options.UrlColumn = None,
+    header_row: options.HeaderRow = None,
+    sheet: options.Sheet = None,
+    documents: options.Documents = None,
+    tokeniser: Annotated[TokeniserName | None, option("Reading", "`whitespace` takes tokens as they are.")] = None,
+    group_by: Annotated[
+        str | None, option("Topics", "A column, or `folder`, whose values replace LDA's topics.")
+    ] = None,
+    topics: Annotated[int | None, option("Topics", "The number of topics, K.")] = None,
+    threshold: Annotated[float | None, option("Topics", "The posterior above which a sentence joins a topic.")] = None,
+    passage_words: Annotated[int | None, option("Topics", "LDA cuts documents to this length; 0 leaves them.")] = None,
+    document_weight: Annotated[
+        float | None, option("Topics", "How many words a sentence's passage counts for.")
+    ] = None,
+    lda: Annotated[Trainer | None, option("Topics", "Whose LDA to use.")] = None,
+    dim: Annotated[int | None, option("Spaces", "Dimensions.")] = None,
+    epochs: Annotated[int | None, option("Spaces", "Passes over the text.")] = None,
+    architecture: Annotated[Architecture | None, option("Spaces", "word2vec's model.")] = None,
+    window: Annotated[int | None, option("Spaces", "Context words on each side.")] = None,
+    learning_rate: Annotated[float | None, option("Spaces", "word2vec's first learning rate.")] = None,
+    sample: Annotated[float | None, option("Spaces", "Subsampling of common words in the global space.")] = None,
+    topic_sample: Annotated[float | None, option("Spaces", "The same in topic spaces.")] = None,
+    min_count: Annotated[int | None, option("Spaces", "Occurrences that a word needs.")] = None,
+    topic_min_count: Annotated[int | None, option("Spaces", "Occurrences that a topic vector needs.")] = None,
+    trainer: Annotated[Trainer | None, option("Spaces", "Whose word2vec to use.")] = None,
+    seed: Annotated[int | None, option("Spaces", "Fixes every random choice.")] = None,
+    anchors: options.Anchors = None,
+    anchor_count: options.AnchorCount = None,
+    anchor_list: options.AnchorList = None,
+    centre: options.Centre = None,
+    wordnet: options.WordNet = None,
+    precision: Annotated[
+        Precision | None, option("Size", "How vectors are stored; int4 keeps global ones at int8.")
+    ] = None,
+    max_vectors: Annotated[int | None, option("Size", "Keep this many topic vectors, dropping rare ones.")] = None,
+    examples: Annotated[int | None, option("Size", "Example sentences for each topic vector.")] = None,
+    workers: Annotated[
+        int | None, option("Running", "Processes; one for each core if left out.", min=1, max=512)
+    ] = None,
+    scheduler: Annotated[str | None, option("Running", "A Dask scheduler's address, to build on a cluster.")] = None,
+    work: Annotated[Path | None, option("Running", "Keep the stages' files here, for later builds to reuse.")] = None,
+) -> None:
+    """Builds a model from text. Settings left out suit the corpus's size; the same command resumes a stopped build."""
+    from polyseme_pipelines.build import run
+    from polyseme_pipelines.build.workers import available_cores
+    from polyseme_pipelines.corpus import ReadOptions
+    from polyseme_pipelines.progress import say
+
+    reading = given(encoding=encoding, format=file_format, documents=documents, header_row=header_row, sheet=sheet)
+    reading |= given(text_column=text_column, title_column=title_column, url_column=url_column, group_by=group_by)
+    training = given(tokeniser=tokeniser, topics=topics, threshold=threshold, passage_words=passage_words, lda=lda)
+    training |= given(document_weight=document_weight, dim=dim, epochs=epochs, architecture=architecture, window=window)
+    training |= given(learning_rate=learning_rate, sample=sample, topic_sample=topic_sample, trainer=trainer, seed=seed)
+    training |= given(min_count=min_count, topic_min_count=topic_min_count)
+    training |= given(precision=precision, max_vectors=max_vectors, examples=examples)
+    request = run.Request(
+        inputs,
+        out,
+        workers or available_cores(),
+        ReadOptions(**reading),
+        training,
+        options.anchoring_given(anchors, anchor_count, anchor_list, centre),
+        paper=preset == "paper",
+        scheduler=scheduler,
+        work=work,
+        control=control,
+        plant=plant,
+        with_map=with_map,
+        wordnet=wordnet,
+        credit=credit,
+        dry_run=dry_run,
+    )
+    if model := run.build(request):
+        if plant:
+            _print_planted(model.added["planted"].info["rows"])
+        say(f"Saved {out}, with {int((model.derived.ranking.sense_counts > 1).sum()):,} words of several senses.")
+
+
+def _print_planted(rows: list[dict[str, Any]]) -> None:
+    print(f"{'mixture':<9}{'pairs of':<17}{'rarer word seen':<17}{'pairs':>5}{'split again':>13}")
+    for row in rows:
+        kind = "unrelated words" if row["unrelated"] else "any words"
+        band = f"{row['from_count']:,}-{row['below_count'] - 1:,}"
+        print(f"{row['mixture']:<9}{kind:<17}{band:<17}{row['pairs']:>5}{row['split'] / row['pairs']:>13.0%}")

@@ -1,0 +1,56 @@
+"""Options that several commands share."""
+
+from pathlib import Path
+from typing import Annotated, Any, Literal
+
+import typer
+
+from polyseme.errors import PolysemeError
+from polyseme.settings import Strategy, parse_anchor_list
+
+
+def option(panel: str | None, text: str, *names: str, **more: Any) -> Any:
+    return typer.Option(*names, help=text, rich_help_panel=panel, show_default=False, **more)
+
+
+def given(**values: Any) -> dict[str, Any]:
+    """The options that the user set."""
+    return {name: value for name, value in values.items() if value is not None}
+
+
+ModelFolder = Annotated[Path | None, option(None, "A model folder; the demo if left out.", "--model")]
+Json = Annotated[bool, option(None, "Print JSON.", "--json")]
+
+Inputs = Annotated[list[Path], typer.Argument(help="Files, folders or archives of text.", show_default=False)]
+Encoding = Annotated[str | None, option("Reading", "The files' encoding, if not UTF-8.")]
+Format = Annotated[str | None, option("Reading", "The files' format, where their names do not tell it.", "--format")]
+TextColumn = Annotated[str | None, option("Reading", "The column or field that holds the text.")]
+TitleColumn = Annotated[str | None, option("Reading", "The column that holds each document's title.")]
+UrlColumn = Annotated[str | None, option("Reading", "The column that holds each document's link.")]
+HeaderRow = Annotated[int | None, option("Reading", "The row of a table's header; 0 if it has none.")]
+Sheet = Annotated[str | None, option("Reading", "The sheet of a workbook.")]
+Documents = Annotated[
+    Literal["auto", "line", "file"] | None, option("Reading", "Whether a text file is one document or one a line.")
+]
+
+Anchors = Annotated[Strategy | None, option("Alignment", "How anchors are chosen.", "--anchors")]
+AnchorCount = Annotated[int | None, option("Alignment", "Anchors for each topic.")]
+AnchorList = Annotated[Path | None, option("Alignment", "A text file of words to use as anchors.")]
+Centre = Annotated[bool | None, option("Alignment", "Subtract each space's mean first.", "--centre/--no-centre")]
+WordNet = Annotated[Path | None, option("Alignment", "WordNet's database folder, for monosemous anchors.", "--wordnet")]
+Map = Annotated[bool, option(None, "Draw the map of senses, which takes half a minute.", "--map/--no-map")]
+
+
+def anchoring_given(
+    strategy: Strategy | None, count: int | None, listed: Path | None, centre: bool | None
+) -> dict[str, Any]:
+    changes = given(strategy=strategy, count=count, centre=centre)
+    if listed is None:
+        return changes
+    if strategy not in (None, "list"):
+        raise PolysemeError(f"--anchor-list cannot go with --anchors {strategy}.")
+    try:
+        words = parse_anchor_list(listed.read_text(encoding="utf-8-sig"))
+    except UnicodeDecodeError as error:
+        raise PolysemeError(f"{listed} is not UTF-8 text.") from error
+    return {"count": max(len(words), 1)} | changes | {"strategy": "list", "words": words}

@@ -1,0 +1,30 @@
+"""`polyseme senses`."""
+
+import json
+from typing import Annotated
+
+import typer
+
+import polyseme
+from polyseme_pipelines.cli import options
+
+_JSON_FIELDS = ("share", "topics", "neighbours", "label", "count", "support", "false_discovery_rate")
+
+
+def senses(
+    word: Annotated[str, typer.Argument(help="In any case.", show_default=False)],
+    model: options.ModelFolder = None,
+    as_json: options.Json = False,
+) -> None:
+    """Prints a word's senses, most used first."""
+    found = polyseme.load(model).senses(word)
+    if as_json:
+        print(json.dumps([{name: getattr(sense, name) for name in _JSON_FIELDS} for sense in found], indent=1))
+        return
+    for number, sense in enumerate(found, start=1):
+        rate = "" if sense.false_discovery_rate is None else f", false-discovery rate {sense.false_discovery_rate:.1%}"
+        print(f"{sense.word} {number}: {sense.label}")
+        print(f"  use         {sense.share:.0%}, about {sense.count:,} occurrences")
+        print(f"  support     {sense.support:.2f}{rate}")
+        print(f"  neighbours  {', '.join(sense.neighbours)}")
+        print(f"  topics      {' | '.join(sense.topics) or 'none: too rare in each'}")
