@@ -1,0 +1,194 @@
+"""A trained Bi-RAE in use, with NumPy alone."""
+
+from collections.abc import Sequence
+from dataclasses import asdict
+from functools import cached_property
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from polyseme.birae.settings import Settings
+from polyseme.birae.weights import NEAR, SIDES, Weights, initial_weights, input_scale, needed_to_encode
+from polyseme.context import Context
+from polyseme.errors import PolysemeError
+from polyseme.spaces import NEIGHBOUR_CANDIDATES
+from polyseme.storage.encoding import restore, unit
+from polyseme.storage.folder import Part
+from polyseme.storage.trained import Trained
+
+PART = "birae"
+
+# A substitute is a common word that is like the word and fits its place. Tuned on SCWS's odd pairs and WiC's train.
+_SUBSTITUTES = 10_000
+_LIKENESS = 10.0
+_FIT = 0.75
+# Of a word that a text repeats, this many occurrences are read.
+_MOST_OCCURRENCES = 20
+
+
+class Window(NamedTuple):
+    """The known words around an occurrence: their `places` in the text, and their `ids`, both in the text's order.
+
+    The first `before` of them precede the word; None means that the text does not hold the word.
+    """
+
+    places: np.ndarray
+    ids: np.ndarray
+    before: int | None
+
+    def without(self, index: int) -> "Window":
+        before = None if self.before is None else self.before - (index < self.before)
+        return Window(np.delete(self.places, index), np.delete(self.ids, index), before)
+
+
+class Encoder:
+    """Besides the layers, `weights` hold the `centre` of the global space and, for own words, their ids as `rows`."""
+
+    def __init__(self, settings: Settings, weights: Weights, trained: Trained) -> None:
+        self.settings, self.weights, self.trained = settings, weights, trained
+        self.dim = weights["fold_left"].shape[-1]
+        words = len(trained.vocabulary)
+        self._rows = np.full(words + 1, -1)  # The last entry answers for an unknown word, -1.
+        known = weights["rows"] if settings.own_words else np.arange(words)
+        self._rows[known] = np.arange(len(known))
+
+    @classmethod
+    def from_part(cls, part: Part | None, trained: Trained) -> "Encoder":
+        if part is None:
+            raise PolysemeError("This model has no Bi-RAE weights; add them with `polyseme birae INPUT --model DIR`.")
+        try:
+            settings = Settings(**part.info["settings"])
+            weights = {name: a if name == "rows" else a.astype(np.float32) for name, a in part.arrays.items()}
+            expected = needed_to_encode(initial_weights(settings, np.zeros((1, trained.settings.dim))), settings)
+            if any(weights[name].shape[-1] != array.shape[-1] for name, array in expected.items()):
+                raise ValueError("they have another dimension")
+            return cls(settings, weights, trained)
+        except (KeyError, TypeError, ValueError, IndexError) as error:
+            raise PolysemeError(f"The Bi-RAE weights do not fit this model ({error}): run `polyseme birae`.") from error
+
+    def to_part(self, **info: Any) -> Part:
+        """Over the global space, half precision does; own words can shrink or saturate until it would blur them."""
+        kind = np.float32 if self.settings.own_words else np.float16
+        layers = needed_to_encode(self.weights, self.settings)
+        arrays = {name: a if name in ("rows", "centre") else a.astype(kind) for name, a in layers.items()}
+        return Part({"settings": asdict(self.settings), **info}, arrays)
+
+    def knows(self, words: np.ndarray | int) -> np.ndarray:
+        """Own words are only those of the text that Bi-RAE was trained on."""
+        return self._rows[words] >= 0
+
+    def vectors(self, contexts: Sequence[Context]) -> np.ndarray:
+        """(contexts, d) unit codes, averaged where a text repeats the word; zeros for an unknown word."""
+        found = np.zeros((len(contexts), self.dim), np.float32)
+        for number, word in enumerate(self.trained.vocabulary.ids(context.word for context in contexts).tolist()):
+            if self.knows(word):
+                sense = self.resting(word)
+                found[number] = sum(unit(self.code(word, sense, window)) for window in self.windows(contexts[number]))
+        return unit(found)
+
+    def windows(self, context: Context) -> list[Window]:
+        """One for each occurrence, or one over the text's start if there is none. Unknown words are left out."""
+        ids, reach = self.trained.vocabulary.ids(context.words), self.settings.longest - 1
+        known = np.flatnonzero(self.knows(ids))
+        windows = []
+        for position in context.positions[:_MOST_OCCURRENCES]:
+            left, right = known[known < position][-reach:], known[known > position][:reach]
+            places = np.concatenate([left, right])
+            windows.append(Window(places, ids[places], len(left)))
+        return windows or [Window(known[: 2 * reach], ids[known[: 2 * reach]], None)]
+
+    def resting(self, words: np.ndarray | slice | int) -> np.ndarray:
+        """The sense vectors before any context: as training left them evolved, or else the words' own."""
+        return self.weights["senses"][self._rows[words]] if self.settings.evolve else self._inputs(words)
+
+    def code(self, word: int, sense: np.ndarray, window: Window) -> np.ndarray:
+        """The code of one occurrence that starts from the vector `sense`, which with no context stays as it is."""
+        if not len(window.ids):
+            return sense
+        settings, weights = self.settings, self.weights
+        if settings.predict:
+            guess, pooled = self.guess(word, window)
+            # The pooled words count twice: they carry the subject, and the rest of the guess mostly grammar.
+            moved = settings.share * unit(guess + pooled)
+            if settings.substitutes and guess.any():
+                moved += settings.substitutes * self._substitute(word, sense, guess)
+        elif window.before is None:
+            return sense
+        else:
+            left, right = self._folds(window)
+            moved = np.tanh(np.concatenate([left, sense, right]) @ weights["join"] + weights["join_bias"])
+            if not settings.residual:
+                return moved
+            moved = settings.share * unit(moved)
+        return unit(settings.residual * unit(sense) + moved) * input_scale(self.dim)
+
+    def next_sense(self, word: int, code: np.ndarray) -> np.ndarray:
+        """What the next occurrence starts from. A residual path only adds, so its code is drawn halfway back."""
+        return unit(code + self.resting(word)) * input_scale(self.dim) if self.settings.residual else code
+
+    def guess(self, word: int, window: Window) -> tuple[np.ndarray, np.ndarray]:
+        """A vector that points to the words that would fit the place, and the part that attention adds directly."""
+        weights, heads, direct = self.weights, np.zeros(0, np.float32), np.zeros(self.dim, np.float32)
+        if self.settings.heads:
+            heads = self._attend(word, window)
+            direct = weights["gates"] @ heads
+        if window.before is None:
+            return direct, direct
+        drive = np.concatenate([*self._folds(window), heads.ravel()]) @ weights["hidden"] + weights["hidden_bias"]
+        hidden = drive * (1 + np.tanh((2 / np.pi) ** 0.5 * (drive + 0.044715 * drive**3))) / 2  # GELU
+        return hidden @ weights["guess"] + weights["guess_bias"] + direct, direct
+
+    def neighbours(self, word: int, vector: np.ndarray, count: int) -> list[str]:
+        """The other words whose resting vectors are nearest."""
+        ids, candidates = self._candidates
+        nearest = ids[np.argsort(-(candidates @ vector))[: count + 1]]
+        return self.trained.vocabulary.spell(nearest[nearest != word][:count])
+
+    @cached_property
+    def _candidates(self) -> tuple[np.ndarray, np.ndarray]:
+        ids = np.flatnonzero(self._rows >= 0)[:NEIGHBOUR_CANDIDATES]
+        return ids, unit(self.resting(ids))
+
+    def _inputs(self, words: np.ndarray | slice | int) -> np.ndarray:
+        if self.settings.own_words:
+            return self.weights["words"][self._rows[words]]
+        return centred_vectors(self.trained, words, self.weights["centre"]) * input_scale(self.dim)
+
+    def _folds(self, window: Window) -> list[np.ndarray]:
+        """Equation 1: the nodes over the left context and over the right one."""
+        words, tops = self._inputs(window.ids), []
+        for side, vectors in zip(SIDES, (words[: window.before], words[window.before :][::-1]), strict=True):
+            matrices, biases = self.weights[f"fold_{side}"], self.weights[f"fold_{side}_bias"]
+            node = vectors[0] if len(vectors) else np.zeros(self.dim, np.float32)
+            for step, vector in enumerate(vectors[1:]):
+                layer = min(step, len(matrices) - 1)
+                node = np.tanh(np.concatenate([node, vector]) @ matrices[layer] + biases[layer])
+            tops.append(node)
+        return tops
+
+    def _attend(self, word: int, window: Window) -> np.ndarray:
+        weights, words = self.weights, self._inputs(window.ids)
+        if window.before is None:
+            offsets = np.full(len(words), 2 * NEAR)
+        else:
+            offsets = np.arange(len(words)) - window.before
+            offsets += offsets >= 0
+        hidden = np.tanh(words @ weights["salience_hidden"] + weights["salience_hidden_bias"])
+        scores = hidden @ weights["salience"] + weights["salience_bias"]
+        scores += weights["offset_bias"][offsets.clip(-NEAR, NEAR) + NEAR]
+        scores -= np.abs(offsets)[:, None] / np.exp(weights["log_reach"])
+        raised = np.exp(scores.clip(max=20)) * (window.ids != word)[:, None]
+        return (raised / (1 + raised.sum(0))).T @ words
+
+    def _substitute(self, word: int, sense: np.ndarray, guess: np.ndarray) -> np.ndarray:
+        """The direction of the expected substitute."""
+        candidates = self._candidates[1][:_SUBSTITUTES]
+        scores = candidates @ (_LIKENESS * unit(sense) + _FIT * guess)
+        scores[word : word + 1] = -np.inf
+        # The floor avoids subnormal numbers, which are slow.
+        return unit(np.exp((scores - scores.max()).clip(-40)) @ candidates)
+
+
+def centred_vectors(trained: Trained, words: np.ndarray | slice | int, centre: np.ndarray) -> np.ndarray:
+    """Global vectors about the centre that the weights record, so that no refresh changes Bi-RAE's input."""
+    return unit(restore(trained.stored_global_vectors[words], trained.settings.dim) - centre)

@@ -1,0 +1,1 @@
+"""Training Bi-RAE on text, and adding it to a model."""

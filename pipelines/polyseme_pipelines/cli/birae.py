@@ -1,0 +1,65 @@
+"""`polyseme birae`."""
+
+from dataclasses import replace
+from pathlib import Path
+from typing import Annotated, Literal
+
+from polyseme.birae.settings import PAPER, Settings, Start
+from polyseme.errors import PolysemeError
+from polyseme_pipelines.cli import options
+from polyseme_pipelines.cli.options import given, option
+
+_FORM, _VARIANT, _TRAINING = "The published form", "The variant", "Training"
+
+
+def birae(
+    inputs: options.Inputs,
+    model: Annotated[Path, option(None, "The model folder to add the weights to.")],
+    preset: Annotated[Literal["paper"] | None, option(None, "The published form; other options override it.")] = None,
+    encoding: options.Encoding = None,
+    file_format: options.Format = None,
+    text_column: options.TextColumn = None,
+    header_row: options.HeaderRow = None,
+    sheet: options.Sheet = None,
+    documents: options.Documents = None,
+    max_words: Annotated[int, option("Reading", "Stop after this many known words; 20 million.", min=2)] = 20_000_000,
+    start: Annotated[Start | None, option(_FORM, "Where the word vectors start.")] = None,
+    dim: Annotated[int | None, option(_FORM, "Dimensions of a random start.")] = None,
+    train_words: Annotated[
+        bool | None, option(_FORM, "Train the word vectors, which are the targets too.", "--train-words/--fixed-words")
+    ] = None,
+    evolve: Annotated[bool | None, option(_FORM, "Train each occurrence from the code of the last.")] = None,
+    step_weights: Annotated[bool | None, option(_FORM, "Give each step of the recursion its own matrix.")] = None,
+    unfold_each_parent: Annotated[bool | None, option(_FORM, "Unfold every parent anew for its error.")] = None,
+    residual: Annotated[bool | None, option(_VARIANT, "Add the code to the word's vector.")] = None,
+    predict: Annotated[bool | None, option(_VARIANT, "Learn to guess the word from its contexts.")] = None,
+    heads: Annotated[int | None, option(_VARIANT, "Heads of attention over the context, for the guess.")] = None,
+    reconstruction: Annotated[float | None, option(_VARIANT, "The decoder's weight beside the guess.")] = None,
+    share: Annotated[float | None, option(_VARIANT, "The context's weight beside the word's vector.")] = None,
+    substitutes: Annotated[float | None, option(_VARIANT, "The weight of the words that could stand in.")] = None,
+    passage: Annotated[int | None, option(_TRAINING, "Words trained on at once; 0 for whole sentences.")] = None,
+    sample: Annotated[float | None, option(_TRAINING, "Subsampling of common words; 0 trains every word.")] = None,
+    epochs: Annotated[int | None, option(_TRAINING, "Passes over the text; more for a short one.")] = None,
+    learning_rate: Annotated[float | None, option(_TRAINING, "Adam's learning rate.")] = None,
+    decay: Annotated[bool | None, option(_TRAINING, "Lower the learning rate towards the end.")] = None,
+    batch: Annotated[int | None, option(_TRAINING, "Words in a batch.")] = None,
+    seed: Annotated[int | None, option(_TRAINING, "Fixes every random choice.")] = None,
+) -> None:
+    """Trains Bi-RAE on text and adds it to a model. The same command resumes a stopped run."""
+    changes = given(start=start, dim=dim, train_words=train_words, evolve=evolve, step_weights=step_weights)
+    changes |= given(unfold_each_parent=unfold_each_parent, residual=residual, predict=predict, heads=heads)
+    changes |= given(reconstruction=reconstruction, share=share, substitutes=substitutes, passage=passage)
+    changes |= given(sample=sample, epochs=epochs, learning_rate=learning_rate, decay=decay, batch=batch, seed=seed)
+    settings = replace(PAPER if preset else Settings(), **changes)
+    if dim is not None and settings.start == "global":
+        raise PolysemeError("--dim needs --start random or --preset paper: the global vectors have their own.")
+
+    from polyseme.model import load
+    from polyseme_pipelines.birae.run import add_birae
+    from polyseme_pipelines.corpus import ReadOptions
+    from polyseme_pipelines.progress import say
+
+    reading = given(encoding=encoding, format=file_format, documents=documents, header_row=header_row, sheet=sheet)
+    part = add_birae(load(model), inputs, ReadOptions(text_column=text_column, **reading), settings, max_words)
+    first, last = part.info["curve"][0], part.info["curve"][-1]
+    say(f"Added Bi-RAE to {model}. The loss went from {first:.4g} to {last:.4g}.")
