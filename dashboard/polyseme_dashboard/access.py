@@ -1,0 +1,40 @@
+"""What this server lets its visitors do, and which models it offers them."""
+
+import os
+from pathlib import Path
+
+import platformdirs
+import streamlit as st
+
+from polyseme.model import demo_folder
+from polyseme.storage.folder import MANIFEST
+from polyseme_pipelines.serving import MODEL_VARIABLE, READ_ONLY_VARIABLE, is_loopback
+
+DEMO = "demo"
+
+
+def can_write() -> bool:
+    """Only when every visitor is someone at this machine."""
+    return is_loopback(st.get_option("server.address")) and not os.environ.get(READ_ONLY_VARIABLE)
+
+
+def models_folder() -> Path:
+    """Where the dashboard keeps the models that it builds or copies. It may not exist yet."""
+    folder = os.environ.get("POLYSEME_MODELS") or platformdirs.user_data_path("polyseme", appauthor=False) / "models"
+    return Path(folder).expanduser().absolute()
+
+
+def offered_models() -> dict[str, Path]:
+    """Folders by name, the served one first. A URL can name only one of these, and never a path."""
+    served = os.environ.get(MODEL_VARIABLE)
+    folders = [Path(served) if served else demo_folder()]
+    if can_write():
+        found = sorted(file.parent for file in models_folder().glob(f"[!.]*/{MANIFEST}"))
+        folders += [demo_folder(), *found]
+    offered: dict[str, Path] = {}
+    for folder in dict.fromkeys(folder.resolve() for folder in folders):
+        name = DEMO if folder == demo_folder().resolve() else folder.name
+        while name in offered:
+            name += "+"
+        offered[name] = folder
+    return offered

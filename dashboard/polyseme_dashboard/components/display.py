@@ -1,0 +1,108 @@
+"""Figures and tables, each with its caption and its downloads."""
+
+import html
+import re
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+import pandas as pd
+import plotly.graph_objects as go
+import streamlit as st
+
+from polyseme_dashboard.components.text import html_words
+
+_ROWS_SHOWN = 300
+_UNUSED_TOOLS = ["select2d", "lasso2d", "autoScale2d", "zoomIn2d", "zoomOut2d", "pan2d", "zoom2d"]
+
+
+def show_html(content: str, kind: str = "") -> None:
+    """`content` is HTML in which every word, title and name has been escaped; `kind` is a class in style.css."""
+    st.html(f'<div class="ps {kind}">{content}</div>')
+
+
+def show_figure(figure: go.Figure, caption: str, name: str, *, help: str | None = None, **options: Any) -> Any:
+    """The camera above the figure saves it as `name`.svg. `caption` is Markdown; `options` go to `st.plotly_chart`."""
+    config = {
+        "displaylogo": False,
+        "displayModeBar": True,
+        "modeBarButtonsToRemove": _UNUSED_TOOLS,
+        "toImageButtonOptions": {"format": "svg", "filename": file_name(name)},
+    }
+    options = {"key": f"figure-{name}"} | options | {"config": config | options.get("config", {})}
+    selection = st.plotly_chart(figure, **options)
+    st.caption(caption, help=help)
+    return selection
+
+
+def show_table(
+    table: pd.DataFrame,
+    name: str,
+    *,
+    caption: str = "",
+    words: Sequence[str] = (),
+    formats: Mapping[str, str] | None = None,
+    colours: Sequence[str] = (),
+) -> None:
+    """Cells in the columns `words` hold a word or a list of words, and become links.
+
+    `formats` has a format such as ".0%" for a column of numbers, and `colours` a dot for each row.
+    """
+    kinds = {column: ' class="ps-number"' * pd.api.types.is_numeric_dtype(table[column]) for column in table}
+    head = "".join(f"<th{kinds[column]}>{html.escape(str(column))}</th>" for column in table)
+    rows = []
+    for number, row in enumerate(table.head(_ROWS_SHOWN).to_dict("records")):
+        cells = [_cell(value, column in words, (formats or {}).get(column)) for column, value in row.items()]
+        if colours:
+            cells[0] = dot(colours[number]) + cells[0]
+        rows.append("".join(f"<td{kind}>{cell}</td>" for kind, cell in zip(kinds.values(), cells, strict=True)))
+    body = "".join(f"<tr>{row}</tr>" for row in rows)
+    show_html(f"<table><thead><tr>{head}</tr></thead><tbody>{body}</tbody></table>", "ps-table")
+    if len(table) > _ROWS_SHOWN:
+        caption += f" These are the first {_ROWS_SHOWN} rows; the downloads have all {len(table):,}."
+    show_downloads(table, name, caption)
+
+
+def show_downloads(table: pd.DataFrame, name: str, caption: str = "") -> None:
+    """The files are made only when asked for."""
+    from polyseme_pipelines.export.tables import to_csv, to_latex
+
+    def flat() -> pd.DataFrame:
+        return table.map(lambda value: ", ".join(value) if isinstance(value, list) else value)
+
+    with st.container(horizontal=True, horizontal_alignment="right"):
+        if caption:
+            st.caption(caption)
+        for label, write, suffix, mime in (
+            ("CSV", to_csv, "csv", "text/csv"),
+            ("LaTeX", to_latex, "tex", "text/x-tex"),
+        ):
+            st.download_button(
+                label,
+                lambda write=write: write(flat()),  # type: ignore[misc]
+                f"{file_name(name)}.{suffix}",
+                mime,
+                key=f"{suffix}-{name}",
+                on_click="ignore",
+                type="tertiary",
+                icon=":material/download:",
+            )
+
+
+def dot(colour: str) -> str:
+    return f'<i class="ps-dot" style="--colour:{colour}"></i>'
+
+
+def file_name(name: str) -> str:
+    return re.sub(r"\W+", "-", name).strip("-") or "polyseme"
+
+
+def _cell(value: Any, linked: bool, number_format: str | None) -> str:
+    if isinstance(value, list):
+        return html_words(value) if linked else html.escape(", ".join(value))
+    if pd.isna(value):
+        return ""
+    if isinstance(value, str):
+        return html_words([value]) if linked else html.escape(value)
+    if isinstance(value, bool):
+        return "yes" if value else "no"
+    return format(value, number_format or ("," if isinstance(value, int) else ".2f"))

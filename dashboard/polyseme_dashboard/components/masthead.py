@@ -1,0 +1,55 @@
+"""The line above every page: which model this is, and under which alignment."""
+
+from pathlib import Path
+
+import streamlit as st
+
+from polyseme_dashboard import access, visitor
+from polyseme_dashboard.components.text import escape
+
+_HERE = Path(__file__).parent
+_ASSETS = f"<style>{(_HERE / 'style.css').read_text()}</style><script>{(_HERE / 'links.js').read_text()}</script>"
+
+
+def show_masthead() -> None:
+    problems = visitor.arrive()
+    with st.container():
+        with st.container(horizontal=True, vertical_alignment="center", horizontal_alignment="right"):
+            st.html(_ASSETS, unsafe_allow_javascript=True)
+            # The switcher comes first, so that a visitor can leave a model that does not open.
+            _show_switcher()
+            _show_model()
+        for problem in problems:
+            st.warning(escape(problem))
+
+
+def note_saved_alignment(what: str) -> None:
+    """Says that `what`, such as "The ranking", does not follow the visitor's own alignment, if they use one."""
+    if visitor.uses_own_alignment():
+        st.caption(f":orange-badge[Saved alignment] {what} comes from the model's saved alignment, not from yours.")
+
+
+def _show_switcher() -> None:
+    offered = access.offered_models()
+    if len(offered) > 1:
+        st.session_state["model-switcher"] = visitor.model_name()
+        st.selectbox(
+            "Model",
+            list(offered),
+            key="model-switcher",
+            on_change=lambda: visitor.use_model(offered[st.session_state["model-switcher"]]),
+            label_visibility="collapsed",
+            icon=":material/database:",
+            width=220,
+        )
+
+
+def _show_model() -> None:
+    model = visitor.model()
+    name = "Wikipedia demo" if model.is_demo else escape(visitor.model_name())
+    size = f"{model.trained.corpus['words']:,} words of text · {len(model.trained.topics)} topics"
+    st.caption(f"{name} · {size}", width="content")
+    if visitor.uses_own_alignment():
+        anchoring = model.space.anchoring
+        st.badge(f"Your alignment: {anchoring.strategy}, {anchoring.count:,} anchors", color="orange")
+        st.button("Back to the saved one", type="tertiary", on_click=visitor.use_alignment, args=(None,))

@@ -1,0 +1,43 @@
+"""Finding a word as it is typed."""
+
+import streamlit as st
+
+from polyseme.text import MAX_WORD_LENGTH
+from polyseme_dashboard import visitor
+from polyseme_dashboard.components.text import escape, page_url
+
+_SUGGESTIONS = 10
+
+
+@st.fragment
+def word_search(page: str = "word", placeholder: str = "Look up a word") -> None:
+    """A search box whose suggestions are links to `page`, with `word` in the URL. Enter follows the first."""
+    vocabulary = visitor.model().trained.vocabulary
+    with st.container(key="word-search", gap="xsmall"):
+        typed = st.text_input(
+            placeholder,
+            key=f"search-{page}-{st.query_params.get('word', '')[:MAX_WORD_LENGTH]}",
+            type="search",
+            live="150ms",
+            placeholder=placeholder,
+            label_visibility="collapsed",
+            autocomplete="off",
+        ).strip()[: 4 * MAX_WORD_LENGTH]
+        if not typed:
+            return
+        exact = [vocabulary.tokeniser.fold(typed)] if typed in vocabulary else []
+        if found := list(dict.fromkeys(exact + vocabulary.starting_with(typed, _SUGGESTIONS))):
+            st.markdown(_links(found, page))
+        else:
+            show_unknown(typed, page)
+
+
+def show_unknown(word: str, page: str = "word") -> None:
+    """Says that the model lacks the word, and offers close spellings."""
+    word = word[: 4 * MAX_WORD_LENGTH]
+    close = visitor.model().trained.vocabulary.close_spellings(word)
+    st.markdown(f"“{escape(word)}” is not in this model." + (f" Did you mean {_links(close, page)}?" if close else ""))
+
+
+def _links(words: list[str], page: str) -> str:
+    return " · ".join(f"[{escape(word)}]({page_url(page, word=word)})" for word in words)

@@ -1,0 +1,73 @@
+"""Senses as cards: one word's side by side, or many words' at a glance."""
+
+from collections.abc import Sequence
+from html import escape
+
+from polyseme.senses import Sense
+from polyseme_dashboard import visitor
+from polyseme_dashboard.components.display import dot, show_html
+from polyseme_dashboard.components.text import html_link, html_words, page_url, percent
+from polyseme_dashboard.figures.style import sense_colour
+
+SUPPORT = "From 0 to 1: how well attested the sense is, and how unlike the word's other senses."
+FALSE_DISCOVERY = (
+    "Of the splits that are supported this well, the share that also turn up when sentences are dealt to topics at "
+    "random. It guards against noise, not against a split that follows subject matter rather than meaning."
+)
+
+
+def show_sense_cards(senses: Sequence[Sense], occurrences: Sequence[str] = ()) -> None:
+    """`occurrences` has, for each sense, HTML that says where it occurs."""
+    cards = [
+        _sense_card(sense, number, len(senses) > 1, occurrences[number] if occurrences else "")
+        for number, sense in enumerate(senses)
+    ]
+    show_html("".join(cards), "ps-cards")
+
+
+def show_word_cards(words: Sequence[Sequence[Sense]]) -> None:
+    """A small card for each word, given as its senses."""
+    show_html("".join(map(_word_card, words)), "ps-cards ps-words")
+
+
+def share_bar(shares: Sequence[float]) -> str:
+    parts = (f'<i style="--colour:{sense_colour(n)};flex:{100 * share:.1f}"></i>' for n, share in enumerate(shares))
+    return f'<div class="ps-bar">{"".join(parts)}</div>'
+
+
+def _sense_card(sense: Sense, number: int, split: bool, occurrences: str) -> str:
+    facts = [f"about {sense.count:,} uses" if split else f"{sense.count:,} uses"]
+    if split:
+        facts.append(f'<abbr title="{SUPPORT}">support</abbr>&nbsp;{sense.support:.2f}')
+    if sense.false_discovery_rate is not None:
+        rate = escape(percent(sense.false_discovery_rate))
+        facts.append(f'<abbr title="{FALSE_DISCOVERY}">false-discovery rate</abbr>&nbsp;{rate}')
+    names = visitor.model().topic_names
+    topics = "".join(
+        f"<li>{html_link(names[topic], page_url('topics', topic=topic))}</li>"
+        for topic in sense.topic_ids[: min(len(sense.topics), 3)]
+    )
+    if len(sense.topic_ids) > (listed := min(len(sense.topics), 3)):
+        topics += f"<li><small>and {len(sense.topic_ids) - listed} more</small></li>"
+    return (
+        f'<article class="ps-card ps-sense" style="--colour:{sense_colour(number)}">'
+        f'<header><b dir="auto">{escape(sense.label)}</b>'
+        f'<span title="Share of the word\'s use">{escape(percent(sense.share))}</span></header>'
+        f"<small>{' · '.join(facts)}</small><dl>"
+        f"<dt>Neighbours</dt><dd>{html_words(sense.neighbours)}</dd>"
+        f"<dt>Topics</dt><dd><ul>{topics or '<li>Too rare in each</li>'}</ul></dd>"
+        f"{occurrences}</dl></article>"
+    )
+
+
+def _word_card(senses: Sequence[Sense]) -> str:
+    lines = (
+        f"<li><span>{dot(sense_colour(number))}{escape(sense.label)}</span>"
+        f"<small>{escape(percent(sense.share))}</small></li>"
+        for number, sense in enumerate(senses)
+    )
+    return (
+        f'<article class="ps-card"><header><b>{html_words([senses[0].word])}</b>'
+        f"<small>{sum(sense.count for sense in senses):,} uses</small></header>"
+        f"{share_bar([sense.share for sense in senses])}<ul>{''.join(lines)}</ul></article>"
+    )

@@ -1,0 +1,53 @@
+"""Words, titles and names as text that stays text, and links between pages."""
+
+import html
+import re
+from collections.abc import Iterable
+from urllib.parse import urlencode
+
+from polyseme.storage.trained import Document
+from polyseme_dashboard import visitor
+
+_PUNCTUATION = re.compile(r"[!-/:-@\[-`{-~]")
+# Streamlit finds emoji codes, icons, arrows and addresses after backslashes are gone. An invisible joiner parts them.
+_FOUND_LATER = re.compile(r"(?<=[:@])(?=\S)|(?<=www)(?=\.)|(?<=[-<>~])(?=[-=>])", re.IGNORECASE)
+
+
+def escape(text: str) -> str:
+    """For wherever Streamlit reads Markdown: text, labels, captions, tooltips, pills and messages."""
+    return _PUNCTUATION.sub(r"\\\g<0>", _FOUND_LATER.sub("\u2060", " ".join(text.split())))
+
+
+def page_url(page: str, **parameters: str | int | list[str]) -> str:
+    """Relative, and with this visitor's model and alignment. A click on it stays in the same tab and visit."""
+    return f"./{page}?{urlencode(parameters | visitor.url_parameters(), doseq=True)}"
+
+
+def word_link(word: str) -> str:
+    """In Markdown."""
+    return f"[{escape(word)}]({page_url('word', word=word)})"
+
+
+def word_links(words: Iterable[str]) -> str:
+    return ", ".join(map(word_link, words))
+
+
+def html_link(text: str, url: str) -> str:
+    return f'<a href="{html.escape(url)}" dir="auto">{html.escape(text)}</a>'
+
+
+def html_words(words: Iterable[str]) -> str:
+    return ", ".join(html_link(word, page_url("word", word=word)) for word in words)
+
+
+def html_document(document: Document) -> str:
+    """Its title, linked only to a web address."""
+    title = html.escape(document.title or document.url or "Untitled")
+    if not document.url.lower().startswith(("http://", "https://")):
+        return title
+    return f'<a href="{html.escape(document.url)}" target="_blank" rel="noopener noreferrer">{title}</a>'
+
+
+def percent(share: float) -> str:
+    """Never rounded to nothing or to everything."""
+    return "<1%" if 0 < share < 0.005 else ">99%" if 0.995 <= share < 1 else f"{share:.0%}"

@@ -1,0 +1,28 @@
+"""Figure 2: a word's two similarity densities."""
+
+import plotly.graph_objects as go
+
+from polyseme.densities import Densities
+from polyseme_dashboard.figures.style import GREY, PALETTE, new_figure, translucent
+
+
+def densities_figure(densities: Densities, height: int = 320) -> go.Figure:
+    curves = (
+        ("Global space", densities.in_global, GREY, "dash"),
+        ("Mean of the topic spaces", densities.in_topics, PALETTE[-1], "solid"),
+    )
+    traces = [
+        go.Scatter(
+            x=densities.cosines,
+            y=density,
+            name=name,
+            fill="tozeroy",
+            fillcolor=translucent(colour, 0.18),
+            line={"color": colour, "dash": dash},
+            hovertemplate="cosine %{x:.2f}: %{y:.2f}",
+        )
+        for name, density, colour, dash in curves
+    ]
+    return new_figure(
+        traces, height, xaxis={"title": "Cosine with the words that all spaces share"}, yaxis={"title": "Density"}
+    )

@@ -1,0 +1,68 @@
+"""Figure 3: words' topic vectors in the plane, with an ellipse over each word."""
+
+from collections.abc import Mapping, Sequence
+
+import numpy as np
+import plotly.graph_objects as go
+
+from polyseme.projection import Ellipse, Projection
+from polyseme_dashboard.figures.style import PALETTE, new_figure, plain, translucent
+
+MAX_WORDS = len(PALETTE)
+
+# For each word's id, its ellipses.
+Ellipses = Mapping[int, Sequence[Ellipse]]
+
+_SYMBOLS = ("circle", "diamond", "square", "triangle-up", "cross", "x", "star", "triangle-down")
+
+
+def shared_reach(panels: Sequence[tuple[Projection, Ellipses]]) -> float:
+    """How far from the origin the axes must go for all the panels to have one scale."""
+    outlines = [ellipse.outline() for _, ellipses in panels for own in ellipses.values() for ellipse in own]
+    return 1.05 * max(float(np.abs(np.vstack([*outlines, *(panel.places for panel, _ in panels)])).max()), 0.1)
+
+
+def projection_figure(
+    projection: Projection,
+    ellipses: Ellipses,
+    spellings: Sequence[str],
+    topic_names: Sequence[str],
+    reach: float,
+    height: int = 480,
+) -> go.Figure:
+    """`spellings` is the vocabulary's words. A word's colour and symbol follow its place in `ellipses`."""
+    traces = []
+    for number, (word, own) in enumerate(ellipses.items()):
+        colour, name = PALETTE[number % len(PALETTE)], plain(spellings[word])
+        points = projection.words == word
+        outline = np.vstack([np.vstack([ellipse.outline(), [np.nan, np.nan]]) for ellipse in own]).astype(np.float32)
+        traces += [
+            {
+                "x": outline[:, 0],
+                "y": outline[:, 1],
+                "mode": "lines",
+                "fill": "toself",
+                "fillcolor": translucent(colour, 0.12),
+                "line": {"color": colour, "width": 1},
+                "legendgroup": name,
+                "showlegend": False,
+                "hoverinfo": "skip",
+            },
+            {
+                "x": projection.places[points, 0],
+                "y": projection.places[points, 1],
+                "mode": "markers",
+                "name": name,
+                "legendgroup": name,
+                "marker": {"color": colour, "size": 7, "symbol": _SYMBOLS[number % len(_SYMBOLS)]},
+                "hovertext": [f"<b>{name}</b> in {plain(topic_names[topic])}" for topic in projection.topics[points]],
+                "hoverinfo": "text",
+            },
+        ]
+    axes = [
+        {"title": f"{ordinal} component, {share:.0%} of the variance", "range": [-reach, reach], "zeroline": False}
+        | {"showgrid": False, "showline": True, "constrain": "domain"}
+        for ordinal, share in zip(("First", "Second"), projection.explained, strict=True)
+    ]
+    legend = {"orientation": "h", "x": 0, "y": 0, "yref": "container", "yanchor": "bottom", "tracegroupgap": 0}
+    return new_figure(traces, height, xaxis=axes[0], yaxis=axes[1] | {"scaleanchor": "x"}, legend=legend)

@@ -1,0 +1,50 @@
+"""Colours, safe text and the layout that every figure shares."""
+
+import html
+from typing import Any
+
+import plotly.graph_objects as go
+
+# After Okabe and Ito, and Tol: colour-blind readers can tell these apart, and they show on white and on black.
+PALETTE = ("#2a86c4", "#e69f00", "#009e73", "#cc79a7", "#d55e00", "#56b4e9", "#999933", "#8877dd")
+GREY = "#8a9099"
+
+_SYMBOLS = ("circle", "diamond", "square", "triangle-up", "cross", "x", "star")
+
+
+def sense_colour(number: int) -> str:
+    """By the sense's place in `model.senses(word)`."""
+    return PALETTE[number % len(PALETTE)]
+
+
+def topic_colour(topic: int) -> str:
+    """There are more topics than safe colours: `topic_symbol` tells apart those that share one."""
+    return PALETTE[topic % len(PALETTE)]
+
+
+def topic_symbol(topic: int) -> str:
+    return _SYMBOLS[topic // len(PALETTE) % len(_SYMBOLS)]
+
+
+def translucent(colour: str, opacity: float) -> str:
+    red, green, blue = bytes.fromhex(colour[1:])
+    return f"rgba({red},{green},{blue},{opacity})"
+
+
+def plain(text: str) -> str:
+    """Plotly reads tags, entities, `$` and `%{}` in its text; this makes them characters."""
+    return html.escape(text, quote=False).replace("$", "&#36;").replace("%", "&#37;")
+
+
+def shortened(text: str, length: int = 28) -> str:
+    return text if len(text) <= length else text[: length - 1].rstrip(", ") + "…"
+
+
+def new_figure(traces: list[Any], height: int = 380, **layout: Any) -> go.Figure:
+    """With tight margins, and the legend above the plot."""
+    shared = {
+        "height": height,
+        "margin": {"l": 10, "r": 10, "t": 30, "b": 10},
+        "legend": {"orientation": "h", "x": 0, "y": 1, "yanchor": "bottom"},
+    }
+    return go.Figure(traces, shared | layout)

@@ -1,0 +1,67 @@
+"""What each page shows before the visitor has chosen anything. These only choose examples; results are computed."""
+
+import numpy as np
+
+from polyseme.model import Model
+from polyseme.usage_examples import file_examples
+
+# The demo holds no sentence of its corpus, so these were written for it.
+DEMO_SENTENCES = {
+    "java": (
+        "Volcanoes and rice terraces cover much of Java, the most crowded island of Indonesia.",
+        "The compiler turns Java source code into instructions for a virtual machine.",
+    ),
+    "mercury": (
+        "The spacecraft photographed craters on Mercury as it orbited close to the Sun.",
+        "Fish from the lake contain toxic levels of mercury and lead.",
+    ),
+    "mouse": (
+        "Click the left button of the mouse to move the cursor across the screen.",
+        "The gene was first found in the mouse and later in other mammals.",
+    ),
+    "rock": (
+        "The band played loud rock with two guitars and a drummer.",
+        "The river has cut a canyon through layers of sandstone and volcanic rock.",
+    ),
+}
+# Those of the paper's Figure 3.
+_PAPER_WORDS = ("python", "java", "adobe", "snake", "microsoft", "malay")
+_CANDIDATES = 200
+_PLAIN_WORDS = 3
+
+
+def starting_word(model: Model) -> str:
+    """A polysemous word that is common enough to show well; failing that, the commonest word."""
+    if model.is_demo:
+        return next(iter(DEMO_SENTENCES))
+    scores, counts = model.derived.ranking.scores, model.trained.vocabulary.counts
+    best = np.argsort(-scores, kind="stable")[:_CANDIDATES]
+    return model.trained.vocabulary.words[best[np.argmax(scores[best] * np.log(counts[best]))]]
+
+
+def starting_words(model: Model) -> list[str]:
+    """For Figure 3: the paper's words in the demo, and otherwise the starting word with its companions."""
+    if model.is_demo:
+        return [word for word in _PAPER_WORDS if word in model]
+    return companions(model, starting_word(model))
+
+
+def companions(model: Model, word: str) -> list[str]:
+    """The word, and for each of its senses a neighbour that has enough topic vectors for an ellipse."""
+    trained, senses = model.trained, model.senses(word)
+    chosen = [senses[0].word]
+    for sense in senses:
+        sizes = {other: len(trained.pairs_of(trained.vocabulary.id(other))) for other in sense.neighbours}
+        fit = [other for other in sizes if sizes[other] >= 3 and other not in chosen]
+        chosen += sorted(fit, key=lambda other: -sizes[other])[: max(1, _PLAIN_WORDS // len(senses))]
+    return chosen
+
+
+def starting_sentences(model: Model, word: str) -> tuple[str, str]:
+    """Two that show different senses where there are any. One is empty if the model has none to offer."""
+    if model.is_demo and word in DEMO_SENTENCES:
+        return DEMO_SENTENCES[word]
+    filed = [[example.sentence for example in usage.examples] for usage in file_examples(model, word)]
+    found = [own[0] for own in filed if own] + [sentence for own in filed for sentence in own[1:]]
+    first, second, *_ = *found, "", ""
+    return first, second

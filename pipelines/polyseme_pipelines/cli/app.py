@@ -1,0 +1,38 @@
+"""`polyseme app`."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+import polyseme
+from polyseme.errors import PolysemeError
+
+
+def app(
+    model: Annotated[
+        Path | None, typer.Argument(help="A model folder; the demo if left out.", show_default=False)
+    ] = None,
+    port: Annotated[int, typer.Option(min=1, max=65535, help="The port to listen on.")] = 8501,
+    host: Annotated[
+        str, typer.Option(help="The address to listen on. Beyond loopback, visitors can write nothing.")
+    ] = "127.0.0.1",
+    read_only: Annotated[
+        bool, typer.Option("--read-only", help="Let visitors write nothing on loopback either, as behind a proxy.")
+    ] = False,
+    browser: Annotated[bool, typer.Option(help="Open a browser.")] = True,
+) -> None:
+    """Opens the dashboard."""
+    import webbrowser
+
+    from polyseme_pipelines.serving import serve
+
+    def announce(address: str) -> None:
+        print(f"Polyseme is at {address} (Ctrl+C stops it)", flush=True)
+        if browser:
+            webbrowser.open(address)
+
+    if not host.strip():
+        raise PolysemeError("--host is empty; 0.0.0.0 listens on every interface.")
+    folder = polyseme.load(model).folder
+    serve(folder if model else None, host, port, read_only, announce)

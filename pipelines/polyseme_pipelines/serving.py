@@ -1,0 +1,71 @@
+"""Starts the dashboard's server."""
+
+import ipaddress
+import os
+import socket
+import threading
+import time
+from collections.abc import Callable
+from importlib.resources import files
+from pathlib import Path
+
+from polyseme.errors import PolysemeError
+
+# How the dashboard learns what it was started with.
+MODEL_VARIABLE = "POLYSEME_SERVED_MODEL"
+READ_ONLY_VARIABLE = "POLYSEME_READ_ONLY"
+
+
+def is_loopback(host: str | None) -> bool:
+    """Whether only this machine can reach a server that listens on `host`."""
+    try:
+        return host == "localhost" or ipaddress.ip_address(host or "").is_loopback
+    except ValueError:
+        return False
+
+
+def server_options(host: str, port: int, read_only: bool) -> list[str]:
+    options = [f"--server.address={host}", f"--server.port={port}"]
+    if is_loopback(host) and not read_only:
+        # Otherwise a web site could point its own name at this machine, and write here through the user's browser.
+        options += [f"--server.allowedHosts={name}" for name in dict.fromkeys([host, "localhost", "127.0.0.1"])]
+    return options
+
+
+def serve(model: Path | None, host: str, port: int, read_only: bool, on_ready: Callable[[str], None]) -> None:
+    """Runs until interrupted. `on_ready` is given the address once the server answers."""
+    _check_free(host, port)
+    os.environ[MODEL_VARIABLE] = str(model or "")
+    os.environ[READ_ONLY_VARIABLE] = "1" if read_only else ""
+
+    from streamlit import net_util
+    from streamlit.web import cli
+
+    # When another site's page knocks, Streamlit asks a web service for this machine's address. No option stops that.
+    net_util.get_external_ip = net_util.get_internal_ip = lambda: None  # type: ignore[assignment]
+    threading.Thread(target=_announce, args=(host, port, on_ready), daemon=True).start()
+    script = files("polyseme_dashboard") / "app.py"
+    cli.main(["run", str(script), *server_options(host, port, read_only)], standalone_mode=False)
+
+
+def _check_free(host: str, port: int) -> None:
+    with socket.socket(socket.AF_INET6 if ":" in host else socket.AF_INET) as probe:
+        # As the server will: a port that was closed a moment ago is free. On Windows the flag means something else.
+        probe.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, os.name != "nt")
+        try:
+            probe.bind((host, port))
+        except OSError as error:
+            raise PolysemeError(
+                f"Cannot listen on {host}, port {port}: {error.strerror}. Choose another --port or --host."
+            ) from error
+
+
+def _announce(host: str, port: int, on_ready: Callable[[str], None]) -> None:
+    host = {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(host, host)
+    while True:
+        try:
+            socket.create_connection((host, port)).close()
+            break
+        except OSError:
+            time.sleep(0.1)
+    on_ready(f"http://[{host}]:{port}" if ":" in host else f"http://{host}:{port}")

@@ -1,0 +1,61 @@
+"""A real server and a real browser, for the dashboard's tests and its benchmark."""
+
+import os
+import shutil
+import socket
+import subprocess
+import sys
+from contextlib import contextmanager
+
+from playwright.sync_api import expect, sync_playwright
+
+PATIENCE = 60_000
+
+
+def chromium_path():
+    return next(filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None)
+
+
+def free_port():
+    with socket.socket() as probe:
+        probe.bind(("127.0.0.1", 0))
+        return probe.getsockname()[1]
+
+
+@contextmanager
+def serving(models_folder, *arguments):
+    """Runs `polyseme app` on loopback, and gives its address."""
+    port = free_port()
+    command = [sys.executable, "-m", "polyseme_pipelines.cli", "app", *map(str, arguments)]
+    environment = os.environ | {"POLYSEME_MODELS": str(models_folder)}
+    with subprocess.Popen(
+        [*command, "--port", str(port), "--no-browser"], env=environment, stdout=subprocess.PIPE, text=True
+    ) as process:
+        try:
+            assert f":{port}" in process.stdout.readline()
+            yield f"http://127.0.0.1:{port}"
+        finally:
+            process.terminate()
+
+
+@contextmanager
+def chromium():
+    expect.set_options(timeout=PATIENCE)
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=chromium_path(), args=["--enable-unsafe-swiftshader"])
+        yield browser
+        browser.close()
+
+
+def settle(page):
+    """Waits until the page has been drawn, and has stood still for a moment."""
+    page.wait_for_function(
+        """() => {
+            const still = document.querySelector('[data-test-script-state="notRunning"] [data-testid="stMain"] .stElementContainer')
+                && !document.querySelector('[data-stale="true"], [data-testid="stSkeleton"]');
+            window.stillSince = still ? window.stillSince || performance.now() : 0;
+            return still && performance.now() - window.stillSince > 300 && !(window.stillSince = 0);
+        }""",  # noqa: E501
+        polling=50,
+        timeout=PATIENCE,
+    )
