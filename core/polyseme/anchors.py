@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from weakref import WeakKeyDictionary
 
 import numpy as np
 
@@ -15,6 +16,9 @@ _VARIANCE_ROUNDS = 3
 
 # For each topic that has a space, the numbers of its pairs.
 Anchors = list[np.ndarray]
+
+# Orders that are slow to find and depend on the spaces alone, kept for as long as those are.
+_kept_orders: WeakKeyDictionary[Spaces, dict[Strategy, Anchors]] = WeakKeyDictionary()
 
 
 @dataclass(frozen=True)
@@ -33,6 +37,12 @@ class _Request:
         trained = self.spaces.trained
         return [pairs[np.argsort(scores(pairs), kind="stable")] for pairs in map(trained.pairs_in, trained.topics)]
 
+    def once(self, rank: Callable[[], Anchors]) -> Anchors:
+        kept = _kept_orders.setdefault(self.spaces, {})
+        if self.anchoring.strategy not in kept:
+            kept[self.anchoring.strategy] = rank()
+        return kept[self.anchoring.strategy]
+
     def usable(self, ranked: Anchors) -> Anchors:
         trained = self.spaces.trained
         held_out = np.zeros(len(trained.vocabulary), bool)
@@ -46,10 +56,14 @@ def choose_anchors(spaces: Spaces, anchoring: Anchoring, monosemous: np.ndarray 
     request = _Request(spaces, anchoring, monosemous)
     anchors = request.usable(_STRATEGIES[anchoring.strategy](request))
     if (fewest := min(map(len, anchors))) < spaces.dim:
-        raise PolysemeError(
-            f"The strategy '{anchoring.strategy}' finds only {fewest:,} anchors in some topic, too few to fix a "
-            f"rotation in {spaces.dim} dimensions."
-        )
+        found = f"The strategy '{anchoring.strategy}' finds only {fewest:,} anchors in some topic"
+        if anchoring.strategy == "list":
+            known = sum(word in spaces.trained.vocabulary for word in anchoring.words)
+            found = (
+                f"The model knows {known:,} of the {len(anchoring.words):,} listed words, and in some topic only "
+                f"{fewest:,} can be anchors"
+            )
+        raise PolysemeError(f"{found}, too few to fix a rotation in {spaces.dim} dimensions.")
     return anchors
 
 
@@ -68,9 +82,11 @@ def _paper_scaled(request: _Request) -> Anchors:
 def _paper_per_topic(request: _Request) -> Anchors:
     spaces = request.spaces
     words = spaces.trained.pair_words
-    return request.each_topic(
-        lambda pairs: row_distances(spaces.global_vectors(words[pairs]), [spaces.topic_vectors(pairs)])
-    )
+
+    def distances(pairs: np.ndarray) -> np.ndarray:
+        return row_distances(spaces.global_vectors(words[pairs]), [spaces.topic_vectors(pairs)])
+
+    return request.once(lambda: request.each_topic(distances))
 
 
 def _random(request: _Request) -> Anchors:
@@ -94,15 +110,18 @@ def _monosemous(request: _Request) -> Anchors:
 def _variance(request: _Request) -> Anchors:
     """Aligns on all the shared words, then again and again on those whose topic vectors then vary least."""
     spaces, trained = request.spaces, request.spaces.trained
-    ranked = request.shared(trained.shared_words)
-    anchors = [pairs[~np.isin(trained.shared_words, trained.held_out)] for pairs in ranked]
-    vectors = [spaces.topic_vectors(pairs) for pairs in ranked]
+    vectors = [spaces.topic_vectors(pairs) for pairs in trained.shared_pairs(trained.shared_words)]
     targets = spaces.global_vectors(trained.shared_words)
-    for _ in range(_VARIANCE_ROUNDS):
-        rows = np.searchsorted(trained.shared_words, trained.pair_words[anchors[0]])
+
+    def rank_after_aligning(words: np.ndarray) -> Anchors:
+        rows = np.searchsorted(trained.shared_words, words)
         mean = sum(space @ procrustes(space[rows], targets[rows]) for space in vectors) / len(vectors)
-        ranked = request.shared(1 - np.square(mean).sum(axis=1))
-        anchors = request.usable(ranked)
+        # The variance of unit vectors about their mean.
+        return request.shared(1 - np.square(mean).sum(axis=1))
+
+    ranked = request.once(lambda: rank_after_aligning(np.setdiff1d(trained.shared_words, trained.held_out)))
+    for _ in range(_VARIANCE_ROUNDS - 1):
+        ranked = rank_after_aligning(trained.pair_words[request.usable(ranked)[0]])
     return ranked
 
 

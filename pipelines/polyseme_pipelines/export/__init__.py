@@ -1,0 +1,1 @@
+"""What leaves a model: reports, tables, figures and sense vectors."""
