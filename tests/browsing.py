@@ -36,6 +36,7 @@ def serving(models_folder, *arguments):
             yield f"http://127.0.0.1:{port}"
         finally:
             process.terminate()
+            process.communicate()
 
 
 @contextmanager
