@@ -10,6 +10,9 @@ from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn, T
 
 Update = Callable[[float], None]
 
+# Outside a terminal, each is told the step's label, the share of it that is done, and the seconds left if known.
+listeners: list[Callable[[str, float, float | None], None]] = []
+
 _SECONDS_BETWEEN_LINES = 5
 _console = Console(stderr=True, markup=False, highlight=False, emoji=False, soft_wrap=True)
 
@@ -51,10 +54,14 @@ def _lines(label: str, total: float) -> Iterator[Update]:
         if resumed_from is None:
             resumed_from = done
         now = time.monotonic()
-        if now - last_line >= _SECONDS_BETWEEN_LINES and resumed_from < done < total:
+        left = (now - started) * (total - done) / (done - resumed_from) if resumed_from < done < total else None
+        for listener in listeners:
+            listener(label, done / total if total else 0, left)
+        if now - last_line >= _SECONDS_BETWEEN_LINES and left is not None:
             last_line = now
-            left = (now - started) * (total - done) / (done - resumed_from)
             say(f"{label}: {done / total:.0%}, {duration(left)} left")
 
     say(f"{label}: started")
+    for listener in listeners:
+        listener(label, 0, None)
     yield update

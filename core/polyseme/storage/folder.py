@@ -1,19 +1,21 @@
 """A model folder is a manifest and the parts that it names, each part a sub-folder.
 
 A part is never changed in place. Its successor is moved in under a new name, and replacing the manifest switches to it
-in one step, so a kill or a full disk leaves the model as it was.
+in one step, so a kill or a full disk leaves the model as it was. Only files that a manifest or the journal lists are
+ever deleted, so whatever else a user keeps in the folder stays.
 """
 
 import json
 import os
 import re
 import shutil
-import tempfile
 import zlib
-from collections.abc import Iterable, Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from pathlib import Path
+from tokenize import TokenError
+from types import SimpleNamespace
 from typing import Any
 
 import numpy as np
@@ -28,6 +30,8 @@ _CHECKSUM_LIMIT = 32 << 20
 _PART_FOLDER = re.compile(r"(trained|derived|added-[a-z]+)-(\d+)")
 _STAGING_PREFIX = ".polyseme-staging-"
 _LOCK = ".polyseme-lock"
+# While parts are being switched, this lists the old and the new ones' files, for tidying up after a kill.
+_JOURNAL = ".polyseme-journal"
 
 
 @dataclass(frozen=True, eq=False)
@@ -41,9 +45,19 @@ class Part:
     def write(self, folder: Path) -> None:
         folder.mkdir(parents=True, exist_ok=True)
         for name, array in self.arrays.items():
-            np.save(folder / f"{name}.npy", array, allow_pickle=False)
+            save_array(folder / f"{name}.npy", array)
         for name, content in self.files.items():
             (folder / name).write_bytes(content)
+
+
+# A part to be saved: in memory, or as a folder of files and its info.
+Source = Part | tuple[Path, dict[str, Any]]
+
+
+def save_array(file: Path, array: np.ndarray) -> None:
+    """Given a real file, `np.save` writes through C's buffers, and can cut it short on a full disk without an error."""
+    with file.open("wb") as stream:
+        np.save(SimpleNamespace(write=stream.write), array, allow_pickle=False)
 
 
 def load_arrays(folder: Path) -> dict[str, np.ndarray]:
@@ -62,7 +76,7 @@ def read_manifest(folder: Path) -> dict[str, Any]:
         raise PolysemeError(f"{folder} is not a model: {cause}.")
     try:
         manifest = json.loads(file.read_text(encoding="utf-8-sig"))
-    except ValueError as error:
+    except (ValueError, RecursionError) as error:
         raise PolysemeError(f"{file} is damaged: {error}.") from error
     if not isinstance(manifest, dict) or not isinstance(manifest.get("polyseme_format"), int):
         raise PolysemeError(f"{folder} is not a model: its {MANIFEST} is not Polyseme's.")
@@ -93,7 +107,7 @@ def open_part(folder: Path, manifest: dict[str, Any], name: str) -> Part:
                 arrays[file.stem] = map_array(file)
             else:
                 files[file.name] = file.read_bytes()
-        except ValueError as error:
+        except (ValueError, SyntaxError, TokenError) as error:
             raise PolysemeError(f"The model is damaged: {file} is not an array of numbers.{cure}") from error
     return Part(entry["info"], arrays, files)
 
@@ -103,7 +117,7 @@ def reporting_damage(folder: Path) -> Iterator[None]:
     """Every file is checked against the manifest, so whatever else goes wrong in opening a model is the manifest."""
     try:
         yield
-    except (KeyError, TypeError, AttributeError) as error:
+    except (LookupError, TypeError, AttributeError, ValueError) as error:
         raise PolysemeError(f"{folder / MANIFEST} is damaged: an entry is missing or wrong ({error}).") from error
 
 
@@ -111,82 +125,138 @@ def check_replaceable(folder: Path) -> None:
     """A build may fill a new or empty folder, or replace a model, and nothing else."""
     if folder.exists() and not folder.is_dir():
         raise PolysemeError(f"{folder} is a file, and --out needs a folder.")
-    if folder.exists() and not all(_is_ours(path.name) for path in folder.iterdir()):
+    ours = {_LOCK, _JOURNAL, *_read_journal(folder)}
+    if folder.exists() and not all(path.name in ours or _is_staged(path) for path in folder.iterdir()):
         try:
             read_manifest(folder)
         except PolysemeError as error:
             raise PolysemeError(f"{error} It was left alone; choose another --out.") from error
 
 
-def publish_model(folder: Path, parts: Mapping[str, tuple[Path, dict[str, Any]]]) -> None:
-    """Makes the folder a model of these parts alone, each given as a folder of files and its info."""
+def publish_model(folder: Path, parts: Mapping[str, Source]) -> None:
+    """Makes the folder a model of these parts alone. The caller keeps other builds away from a new folder."""
     check_replaceable(folder)
     if folder.exists():
         with _locked(folder):
             _switch(folder, {}, parts)
         return
-    folder.parent.mkdir(parents=True, exist_ok=True)
-    with tempfile.TemporaryDirectory(prefix=_STAGING_PREFIX, dir=folder.parent) as staging:
-        (whole := Path(staging) / "model").mkdir()
-        _switch(whole, {}, parts)
-        whole.rename(folder)
+    folder = folder.resolve()
+    staging = folder.with_name(_STAGING_PREFIX + folder.name)
+    shutil.rmtree(staging, ignore_errors=True)
+    try:
+        staging.mkdir(parents=True)
+        _switch(staging, {}, parts)
+        staging.rename(folder)
+    finally:
+        shutil.rmtree(staging, ignore_errors=True)
 
 
 def publish_part(folder: Path, name: str, part: Part, trained_id: str) -> None:
     """Adds or replaces one part, provided that the model is still the one that it was made from."""
-    with _locked(folder), tempfile.TemporaryDirectory() as staging:
+    if not _PART_FOLDER.fullmatch(f"{name}-1"):
+        raise ValueError(f"{name!r} cannot name a part.")
+    read_manifest(folder)  # Taking the lock would make a deleted model's folder again.
+    with _locked(folder):
         kept = read_manifest(folder)["parts"]
         if kept["trained"]["info"]["id"] != trained_id:
             raise PolysemeError(f"{folder} was rebuilt meanwhile, so nothing was saved into it.")
-        part.write(Path(staging))
-        _switch(folder, kept, {name: (Path(staging), part.info)})
+        _switch(folder, kept, {name: part})
 
 
 def replace_file(file: Path, content: bytes) -> None:
     """The file has its old content or its new one, whatever happens."""
-    staged = file.with_name(f"{_STAGING_PREFIX}{os.urandom(4).hex()}")
+    staged = file.with_name(f"{_STAGING_PREFIX}{file.name}-{os.urandom(4).hex()}")
     try:
-        with staged.open("wb") as stream:
-            stream.write(content)
-            stream.flush()
-            os.fsync(stream.fileno())
+        staged.write_bytes(content)
+        _flush(staged)
         staged.replace(file)
     finally:
         staged.unlink(missing_ok=True)
 
 
-def _switch(folder: Path, kept: dict[str, Any], parts: Mapping[str, tuple[Path, dict[str, Any]]]) -> None:
-    entries, before = dict(kept), {path.name for path in folder.iterdir()}
+def _switch(folder: Path, kept: dict[str, Any], parts: Mapping[str, Source]) -> None:
+    _tidy(folder)
+    targets = {name: _next_folder(folder, name) for name in parts}
+    journal = _parts_in_use(folder) | {targets[name].name: _file_names(source) for name, source in parts.items()}
     try:
-        for name, (source, info) in parts.items():
-            numbers = [int(found[2]) for found in map(_PART_FOLDER.fullmatch, before) if found and found[1] == name]
-            target = folder / f"{name}-{max(numbers, default=0) + 1}"
-            target.mkdir()
-            files = {file.name: _copy(file, target / file.name) for file in sorted(source.iterdir())}
-            entries[name] = {"folder": target.name, "info": info, "files": files}
+        replace_file(folder / _JOURNAL, json.dumps(journal).encode())
+        entries = kept | {name: _save_part(source, targets[name]) for name, source in parts.items()}
         manifest = {"polyseme_format": FORMAT, "parts": entries}
         replace_file(folder / MANIFEST, json.dumps(manifest, indent=1).encode() + b"\n")
-    except OSError:
-        _remove_parts(folder, before)
-        raise
-    _remove_parts(folder, [entry["folder"] for entry in entries.values()])
+    finally:
+        _tidy(folder)
 
 
-def _copy(source: Path, target: Path) -> dict[str, int]:
-    shutil.copyfile(source, target)
-    with target.open("rb+") as stream:
+def _next_folder(folder: Path, name: str) -> Path:
+    found = map(_PART_FOLDER.fullmatch, [*(path.name for path in folder.iterdir()), *_parts_in_use(folder)])
+    return folder / f"{name}-{max((int(part[2]) for part in found if part and part[1] == name), default=0) + 1}"
+
+
+def _file_names(source: Source) -> list[str]:
+    if isinstance(source, Part):
+        return sorted([*(f"{name}.npy" for name in source.arrays), *source.files])
+    return sorted(file.name for file in source[0].iterdir())
+
+
+def _save_part(source: Source, target: Path) -> dict[str, Any]:
+    """Returns the part's entry in the manifest."""
+    target.mkdir()
+    if isinstance(source, Part):
+        source.write(target)
+        info = source.info
+    else:
+        for name in _file_names(source):
+            shutil.copyfile(source[0] / name, target / name)
+        info = source[1]
+    for file in target.iterdir():
+        _flush(file)
+    files = {name: _describe(target / name) for name in _file_names(source)}
+    return {"folder": target.name, "info": info, "files": files}
+
+
+def _flush(file: Path) -> None:
+    with file.open("rb+") as stream:
         os.fsync(stream.fileno())
-    return _describe(target)
 
 
-def _remove_parts(folder: Path, keep: Iterable[str]) -> None:
-    for name in {path.name for path in folder.iterdir()} - set(keep):
-        if _PART_FOLDER.fullmatch(name):
-            shutil.rmtree(folder / name, ignore_errors=True)
+def _tidy(folder: Path) -> None:
+    """Removes the journal's parts that the manifest does not name: the old ones after a switch, else the new."""
+    in_use = _parts_in_use(folder)
+    for name, files in _read_journal(folder).items():
+        if name in in_use or not _PART_FOLDER.fullmatch(name):
+            continue
+        # A part that holds a file of the user's stays. So does one that is open on Windows.
+        with suppress(OSError):
+            if (folder / name).is_symlink():
+                (folder / name).unlink()
+                continue
+            for file in files:
+                (folder / name / Path(file).name).unlink(missing_ok=True)
+            (folder / name).rmdir()
+    for path in filter(_is_staged, list(folder.iterdir())):
+        path.unlink()
+    (folder / _JOURNAL).unlink(missing_ok=True)
 
 
-def _is_ours(name: str) -> bool:
-    return name == _LOCK or name.startswith(_STAGING_PREFIX) or bool(_PART_FOLDER.fullmatch(name))
+def _parts_in_use(folder: Path) -> dict[str, list[str]]:
+    """The files of each part that the manifest names, as far as its entries are sound."""
+    entries = read_manifest(folder)["parts"].values() if (folder / MANIFEST).exists() else ()
+    return {
+        str(entry.get("folder")): list(entry["files"])
+        for entry in entries
+        if isinstance(entry, dict) and isinstance(entry.get("files"), dict)
+    }
+
+
+def _read_journal(folder: Path) -> dict[str, list[str]]:
+    try:
+        return json.loads((folder / _JOURNAL).read_bytes())
+    except (FileNotFoundError, ValueError):
+        return {}
+
+
+def _is_staged(path: Path) -> bool:
+    return path.name.startswith((f"{_STAGING_PREFIX}{MANIFEST}-", f"{_STAGING_PREFIX}{_JOURNAL}-"))
 
 
 def _describe(file: Path) -> dict[str, int]:

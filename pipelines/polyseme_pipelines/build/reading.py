@@ -2,12 +2,13 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import asdict
+from itertools import accumulate
 from pathlib import Path
 
+import numpy as np
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from polyseme.errors import PolysemeError
 from polyseme_pipelines.build.tasks import Output, Task, read_info, stage_folder
 from polyseme_pipelines.corpus import Document, ReadOptions, ReadReport, list_files, read_documents
 from polyseme_pipelines.progress import progress
@@ -37,8 +38,6 @@ def read_corpus(
                     update(report.bytes_read / max(report.bytes_total, 1))
                 documents.append(document)
                 characters += len(document.text)
-            if not documents:
-                raise PolysemeError(" ".join([f"There is no text in {', '.join(map(str, inputs))}.", *report.lines()]))
             finish_part()
         Task(stage / "summary", Output.save_info, ({"parts": parts + 1, "report": report.lines()},)).run()
     summary = read_info(stage / "summary")
@@ -46,12 +45,16 @@ def read_corpus(
 
 
 def _write_part(output: Output, documents: list[Document]) -> None:
-    # JSON can spell half of a surrogate pair, which UTF-8 cannot hold.
-    columns = {
-        name: pa.array([getattr(document, name).encode(errors="replace") for document in documents], pa.string())
-        for name in ("text", "title", "url", "group")
-    }
-    pq.write_table(pa.table(columns), output.folder / "documents.parquet", use_dictionary=False, write_statistics=False)
+    names = ["text", "title", "url", "group"]
+    table = pa.Table.from_arrays([_strings([getattr(one, name) for one in documents]) for name in names], names)
+    pq.write_table(table, output.folder / "documents.parquet", use_dictionary=False, write_statistics=False)
+
+
+def _strings(values: list[str]) -> pa.StringArray:
+    """As `pa.array`, which imports pandas, and so takes longer than reading a small corpus."""
+    encoded = [value.encode() for value in values]
+    offsets = np.array([0, *accumulate(map(len, encoded))], np.int32)
+    return pa.StringArray.from_buffers(len(values), pa.py_buffer(offsets), pa.py_buffer(b"".join(encoded)))
 
 
 def read_column(part: Path, name: str) -> list[str]:

@@ -1,11 +1,13 @@
 """One build, from the user's request to a model folder."""
 
+import errno
+import os
+import re
 import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import Any
 
 import numpy as np
@@ -25,14 +27,18 @@ from polyseme.storage.trained import Trained
 from polyseme.text import Tokeniser
 from polyseme.wordnet import monosemous_words
 from polyseme_pipelines.build import plan, planting
+from polyseme_pipelines.build.cluster import cluster_workers
 from polyseme_pipelines.build.stages import Stages, prepare
 from polyseme_pipelines.build.tasks import read_info
-from polyseme_pipelines.build.workers import Workers, cluster_workers, local_workers
+from polyseme_pipelines.build.workers import local_workers
 from polyseme_pipelines.corpus import ReadOptions, list_files
 from polyseme_pipelines.progress import progress, say
 from polyseme_pipelines.refresh import derive, wordnet_part
 
 WORK_SUFFIX = ".polyseme-work"
+
+_WORK_ENTRY = re.compile(r"lock|\..*|[a-z]+-[0-9a-f]{12}(\..+)?")
+_NO_ROOM = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
 
 
 @dataclass(frozen=True)
@@ -60,10 +66,19 @@ def build(request: Request) -> Model | None:
     """The model, or None after a dry run."""
     _check(request)
     with _work_folder(request) as work, threadpool_limits(request.workers):
-        with (
-            cluster_workers(request.scheduler, work) if request.scheduler else local_workers(request.workers) as workers
-        ):
-            return _build(request, work, workers)
+        try:
+            return _build(request, work)
+        except KeyboardInterrupt:
+            say("Stopped. The same command resumes.")
+            raise
+        except OSError as error:
+            if error.errno not in _NO_ROOM:
+                raise
+            places = f"{request.out} or {request.work}" if request.work else request.out
+            raise PolysemeError(
+                f"There is no room to write {places} ({os.strerror(error.errno)}). "
+                "Free some space; the same command resumes."
+            ) from error
 
 
 def _check(request: Request) -> None:
@@ -77,50 +92,67 @@ def _check(request: Request) -> None:
     if request.reading.group_by and "topics" in request.training:
         raise PolysemeError(f"--topics {given.topics} cannot go with --group-by, whose groups are the topics.")
     check_replaceable(request.out)
-    if any(path.resolve().is_relative_to(request.out.resolve()) for path in request.inputs):
-        raise PolysemeError(f"{request.out} holds the input; choose another --out.")
+    for ours in (request.out, _beside(request.out)):
+        if any(path.resolve().is_relative_to(ours.resolve()) for path in request.inputs):
+            raise PolysemeError(f"{ours} holds the input; choose another --out.")
+        if request.work and request.work.resolve().is_relative_to(ours.resolve()):
+            raise PolysemeError(f"--work cannot lie in {ours}; choose another folder.")
     list_files(request.inputs)
+
+
+def _beside(out: Path) -> Path:
+    return out.resolve().with_name(out.resolve().name + WORK_SUFFIX)
 
 
 @contextmanager
 def _work_folder(request: Request) -> Iterator[Path]:
     """The folder for the stages' files. The default one is kept only while there is something to resume."""
-    out = request.out.resolve()
-    beside = out.with_name(out.name + WORK_SUFFIX)
+    beside = _beside(request.out)
+    if beside.exists() and not all(_WORK_ENTRY.fullmatch(path.name) for path in beside.iterdir()):
+        raise PolysemeError(f"{beside} is not a build's folder. It was left alone; move it, or choose another --out.")
     beside.mkdir(parents=True, exist_ok=True)
     try:
         lock = FileLock(beside / "lock").acquire(blocking=False)
     except Timeout as error:
         raise PolysemeError(f"Another build is writing {request.out}; wait for it, or choose another --out.") from error
-    work, finished = request.work.resolve() / f"stages{WORK_SUFFIX}" if request.work else beside, False
+    work = request.work.resolve() / f"stages{WORK_SUFFIX}" if request.work else beside
     with lock:
+        resuming, finished = _worth_keeping(beside), False
         try:
             work.mkdir(parents=True, exist_ok=True)
             yield work
-            finished = True
+            finished = not (request.dry_run and resuming)
         finally:
-            if finished or not any(beside.glob("tokens-*/*")):
+            if finished or not _worth_keeping(beside):
                 shutil.rmtree(beside, ignore_errors=True)
 
 
-def _build(request: Request, work: Path, workers: Workers) -> Model | None:
-    tokeniser = Tokeniser(request.training.get("tokeniser", "icu"))
-    corpus = prepare(request.inputs, request.reading, tokeniser, work, workers)
-    say("\n".join(plan.describe_corpus(corpus)))
-    groups = plan.choose_groups(corpus, request.reading.group_by is not None)
-    settings = plan.choose_settings(corpus, request.training, request.paper, groups)
-    usual = PAPER_ANCHORING if request.paper else anchoring_suited_to(corpus.sizes["words"], settings.dim)
-    anchoring = replace(usual, **{"seed": settings.seed} | request.anchoring)
-    anchoring.check_enough_for(settings.dim)
-    stages = Stages(corpus, settings, groups, work, workers)
-    say("\n".join(plan.describe_plan(corpus, stages.counts, settings, groups)))
-    say(plan.estimate(stages.counts, settings, workers.count, bool(groups), request.control))
-    if request.dry_run:
-        return None
+def _worth_keeping(work: Path) -> bool:
+    """Whether more was done than tokenising one part, which takes a second."""
+    return any(work.glob("tokens-*/000001")) or any(work.glob("ids-*/000000"))
 
-    pairs = stages.plant() if request.plant else []
-    about = {name: corpus.sizes[name] for name in ("documents", "sentences", "words")}
-    trained_folder, control_folder = stages.train(about | {"groups": groups, "credit": request.credit}, request.control)
+
+def _build(request: Request, work: Path) -> Model | None:
+    with cluster_workers(request.scheduler, work) if request.scheduler else local_workers(request.workers) as workers:
+        tokeniser = Tokeniser(request.training.get("tokeniser", "icu"))
+        corpus = prepare(request.inputs, request.reading, tokeniser, work, workers)
+        say("\n".join(plan.describe_corpus(corpus)))
+        groups = plan.choose_groups(corpus, request.reading.group_by is not None)
+        settings = plan.choose_settings(corpus, request.training, request.paper, groups)
+        usual = PAPER_ANCHORING if request.paper else anchoring_suited_to(corpus.sizes["words"], settings.dim)
+        anchoring = replace(usual, **{"seed": settings.seed} | request.anchoring)
+        anchoring.check_enough_for(settings.dim)
+        stages = Stages(corpus, settings, groups, work, workers)
+        say("\n".join(plan.describe_plan(corpus, stages.counts, settings, groups)))
+        say(plan.estimate(stages.counts, settings, workers.count, bool(groups), request.control))
+        if request.dry_run:
+            return None
+
+        pairs = stages.plant() if request.plant else []
+        about: dict[str, Any] = {name: corpus.sizes[name] for name in ("documents", "sentences", "words")}
+        about |= {"groups": groups, "credit": request.credit}
+        trained_folder, control_folder = stages.train(about, request.control)
+
     trained = open_trained(trained_folder)
     added = {"wordnet": wordnet_part(trained, request.wordnet)} if request.wordnet else {}
     monosemous = added["wordnet"].arrays["monosemous"] if added else None
@@ -135,11 +167,7 @@ def _build(request: Request, work: Path, workers: Workers) -> Model | None:
         added["planted"] = Part({"made_from": derived.made_from, "rows": rows, "words": [pair.name for pair in pairs]})
 
     parts = {"derived": derived.to_part()} | {f"added-{name}": part for name, part in added.items()}
-    with TemporaryDirectory(dir=work) as staging:
-        for name, part in parts.items():
-            part.write(Path(staging) / name)
-        staged = {name: (Path(staging) / name, part.info) for name, part in parts.items()}
-        publish_model(request.out, {"trained": (trained_folder / "part", read_info(trained_folder)), **staged})
+    publish_model(request.out, {"trained": (trained_folder / "part", read_info(trained_folder)), **parts})
     return model
 
 

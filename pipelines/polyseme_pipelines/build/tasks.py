@@ -6,12 +6,14 @@ import os
 import shutil
 import time
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Any
 
 import numpy as np
-from threadpoolctl import threadpool_limits
+
+from polyseme.storage.folder import save_array
 
 # Raise this when a stage's files change meaning, so that older work is not resumed.
 _WORK_VERSION = 1
@@ -45,7 +47,7 @@ class Output:
 
     def save(self, **arrays: np.ndarray) -> None:
         for name, array in arrays.items():
-            np.save(self.folder / f"{name}.npy", array, allow_pickle=False)
+            save_array(self.folder / f"{name}.npy", array)
 
     def save_info(self, info: Any) -> None:
         (self.folder / "info.json").write_text(json.dumps(info), encoding="utf-8")
@@ -71,25 +73,33 @@ class Task:
         if self.folder.exists():
             return 1.0
         try:
-            return float(self._progress_file.read_text())
-        except (FileNotFoundError, ValueError):
+            return float((self._attempts / "progress").read_text())
+        except (OSError, ValueError):
             return 0.0
 
     @property
-    def _progress_file(self) -> Path:
-        return self.folder.with_name(f"{self.folder.name}.progress")
+    def _attempts(self) -> Path:
+        return self.folder.with_name(f"{self.folder.name}.partial")
 
     def run(self) -> None:
-        if self.folder.exists():
-            return
-        partial = self.folder.with_name(f"{self.folder.name}.partial-{os.urandom(4).hex()}")
-        partial.mkdir(parents=True)
+        """Several may try at once, such as two builds that share a work folder. The first to finish ends the others."""
+        attempt = self._attempts / os.urandom(4).hex()
         try:
-            # Tasks are the unit of parallel work, and one thread makes each repeatable.
-            with threadpool_limits(1):
-                self.function(Output(partial, self._progress_file), *self.arguments)
             if not self.folder.exists():
-                partial.rename(self.folder)
+                attempt.mkdir(parents=True)
+                self.function(Output(attempt, self._attempts / "progress"), *self.arguments)
+                attempt.rename(self.folder)
+        except OSError:
+            if not self.folder.exists():
+                raise
         finally:
-            shutil.rmtree(partial, ignore_errors=True)
-            self._progress_file.unlink(missing_ok=True)
+            shutil.rmtree(attempt, ignore_errors=True)
+            self.tidy()
+
+    def tidy(self) -> None:
+        """Forgets the progress of earlier attempts and, once the task is finished, their files."""
+        if self.folder.exists():
+            shutil.rmtree(self._attempts, ignore_errors=True)
+        with suppress(OSError):
+            (self._attempts / "progress").unlink(missing_ok=True)
+            self._attempts.rmdir()

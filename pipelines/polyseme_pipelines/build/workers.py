@@ -1,4 +1,4 @@
-"""Runs tasks on this machine's cores, or on a Dask cluster. Both are `concurrent.futures` executors."""
+"""Runs tasks on a `concurrent.futures` executor: here this machine's cores, and in `cluster` a Dask cluster."""
 
 import multiprocessing
 import os
@@ -10,11 +10,13 @@ from concurrent.futures.process import BrokenProcessPool
 from contextlib import contextmanager
 from pathlib import Path
 
+from threadpoolctl import threadpool_limits
+
 from polyseme.errors import PolysemeError
 from polyseme_pipelines.build.tasks import Task
 from polyseme_pipelines.progress import progress
 
-_CONNECT_SECONDS = 10
+_ONE_THREAD = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"), "1")
 
 
 def available_cores() -> int:
@@ -31,8 +33,12 @@ class Workers:
 
     def start(self, task: Task) -> None:
         """Starts the task in the background, unless it is finished or started."""
-        if task.folder not in self._started and not task.folder.exists():
-            self._started[task.folder] = self._executor.submit(task.run)
+        if task.folder in self._started:
+            return
+        task.tidy()
+        if not task.folder.exists():
+            with _interrupts_held():
+                self._started[task.folder] = self._executor.submit(run_on_one_thread, task)
 
     def run(self, label: str, tasks: Sequence[Task]) -> list[Path]:
         """Finishes the tasks, costliest first, and returns their folders."""
@@ -45,7 +51,36 @@ class Workers:
                     finished, pending = wait(pending, timeout=0.5, return_when=FIRST_EXCEPTION)
                     for future in finished:
                         future.result()
+                    self._watch()
         return [task.folder for task in tasks]
+
+    def _watch(self) -> None:
+        """Called twice a second while tasks run."""
+
+
+def run_on_one_thread(task: Task) -> None:
+    """Tasks are the unit of parallel work, and one thread makes each repeatable.
+
+    The limit is never lifted, since a Dask worker runs several tasks in one process. The variables reach the libraries
+    that a task loads later, which `threadpool_limits` does not.
+    """
+    if not _ONE_THREAD.items() <= os.environ.items():
+        os.environ.update(_ONE_THREAD)
+        threadpool_limits(1)
+    task.run()
+
+
+@contextmanager
+def _interrupts_held() -> Iterator[None]:
+    """A worker started meanwhile inherits this, so that Ctrl-C during its imports prints no traceback."""
+    if not hasattr(signal, "pthread_sigmask"):
+        yield
+        return
+    before = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
+    try:
+        yield
+    finally:
+        signal.pthread_sigmask(signal.SIG_SETMASK, before)
 
 
 @contextmanager
@@ -73,27 +108,3 @@ def _follow_parent() -> None:
 
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     threading.Thread(target=end_with_parent, daemon=True).start()
-
-
-@contextmanager
-def cluster_workers(address: str, work: Path) -> Iterator[Workers]:
-    try:
-        from distributed import Client, KilledWorker
-    except ImportError as error:
-        raise PolysemeError("--scheduler needs Dask: install Polyseme with its `cluster` extra.") from error
-    try:
-        client = Client(address, timeout=_CONNECT_SECONDS)
-    except (OSError, ValueError) as error:
-        raise PolysemeError(f"No Dask scheduler answers at {address}; start one with `dask scheduler`.") from error
-    with client:
-        try:
-            client.wait_for_workers(1, timeout=_CONNECT_SECONDS)
-        except TimeoutError as error:
-            raise PolysemeError(f"The scheduler has no workers; start some with `dask worker {address}`.") from error
-        sees_folder = client.run(os.path.isdir, work)
-        if blind := [worker for worker, sees in sees_folder.items() if not sees]:
-            raise PolysemeError(f"The worker {blind[0]} cannot see {work}; put --work on a folder that all share.")
-        try:
-            yield Workers(client.get_executor(pure=False), len(sees_folder))
-        except KilledWorker as error:
-            raise PolysemeError("One task ended several workers, most likely for lack of memory.") from error
