@@ -1,0 +1,128 @@
+"""20 Newsgroups and MRPC: a linear SVM on document features."""
+
+from collections.abc import Callable
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+from sklearn.metrics import precision_recall_fscore_support
+
+from polyseme.documents import Bags, DocumentVectors, Method
+from polyseme.errors import PolysemeError
+from polyseme.model import Model
+from polyseme_pipelines.evaluation import published
+from polyseme_pipelines.evaluation.readers import LabelledTexts, read_20news, read_mrpc
+from polyseme_pipelines.evaluation.recipe import CONTROLS, OURS, PAPER, paper_recipe
+from polyseme_pipelines.evaluation.report import Figure, Report, Row, Table, sizes
+from polyseme_pipelines.evaluation.statistics import Estimate, accuracy, verdict
+from polyseme_pipelines.evaluation.svm import tuned_predictions
+from polyseme_pipelines.progress import progress
+
+_COMPONENTS = 2
+_NAMES: dict[Method, str] = {"lda": "LDA", "global": "Global space", "maxc": "MaxC", "avg": "Avg", "avgc": "AvgC"}
+_METRICS = {"precision": "Precision", "recall": "Recall", "f1": "F1", "accuracy": "Accuracy"}
+_COLUMNS = {
+    key: heading
+    for metric in ("accuracy", "precision", "recall", "f1")
+    for key, heading in ((metric, _METRICS[metric]), (f"paper_{metric}", "Paper"))
+}
+_GAINS = {
+    "avgc": ("The paper's AvgC over its global space", "avgc", "global"),
+    "default": ("The default over global, weighted alike", "default", "weighted-global"),
+}
+
+
+class _Features(NamedTuple):
+    label: str
+    group: str
+    vectors: DocumentVectors
+    method: Method
+
+
+def evaluate_20news(model: Model, path: Path, *, default_only: bool = False) -> Report:
+    report = Report("20news", "20 Newsgroups: classifying posts", sizes(model), {}, ["Headers are removed."])
+    return _classify(model, *read_20news(path), report, default_only, lambda group, posts: posts[0])
+
+
+def evaluate_mrpc(model: Model, path: Path, *, default_only: bool = False) -> Report:
+    def join(group: str, sentences: list[np.ndarray]) -> np.ndarray:
+        first, second = sentences
+        return np.hstack([first, second] if group == PAPER else [np.abs(first - second), first * second])
+
+    note = (
+        "The paper's rows put the two sentences' features side by side, where a linear classifier cannot compare them. "
+        "Ours give it their absolute difference and their product."
+    )
+    report = Report("mrpc", "MRPC: recognising paraphrases", sizes(model), {}, [note])
+    return _classify(model, read_mrpc(path, "train"), read_mrpc(path, "test"), report, default_only, join)
+
+
+def _classify(
+    model: Model,
+    train: LabelledTexts,
+    test: LabelledTexts,
+    report: Report,
+    default_only: bool,
+    join: Callable[[str, list[np.ndarray]], np.ndarray],
+) -> Report:
+    """Fills in the report. `join` makes an item's features from those of its texts."""
+    labels, truth = np.array(train.labels), np.array(test.labels)
+    classes, counts = np.unique(labels, return_counts=True)
+    if len(classes) < 2 or not len(truth):
+        raise PolysemeError("A classifier needs training texts of two classes or more, and test texts.")
+    report.notes += [
+        f"{len(labels):,} training and {len(truth):,} test items. The SVM's penalty C is tuned on the last quarter of "
+        "each class's training items. Precision, recall and F1 are weighted by the classes' sizes.",
+        "Brackets hold 95% bootstrap intervals, paired for differences. The paper's figures are at 500 dimensions.",
+    ]
+    theirs, rows, estimates = published.CLASSIFICATION[report.benchmark], {}, {}
+    with progress(report.title.partition(":")[0]) as update:
+        texts = (text for parts in zip(train.texts, test.texts, strict=True) for part in parts for text in part)
+        wanted = _wanted(model, Bags(model.trained, texts), report, default_only)
+        for key, (label, group, vectors, method) in wanted.items():
+            features = join(group, np.split(vectors.features(method), len(train.texts)))
+            predicted, penalty = tuned_predictions(features[: len(labels)], labels, features[len(labels) :])
+            estimates[key] = accuracy(predicted == truth)
+            figures = _figures(predicted, truth, estimates[key])
+            figures |= {
+                f"paper_{name}": Figure(value) for name, value in zip(_METRICS, theirs.get(key, ()), strict=False)
+            }
+            rows[key] = Row(label, figures, group, f"C = {penalty:g}")
+            update(len(rows) / len(wanted))
+    commonest = np.full(len(truth), classes[counts.argmax()])
+    rows["commonest"] = Row(
+        "Always the commonest class", _figures(commonest, truth, accuracy(commonest == truth)), CONTROLS
+    )
+    report.tables["scores"] = Table("Test scores, %", _COLUMNS, rows)
+    gains = {}
+    for key, (label, better, worse) in _GAINS.items():
+        if worse in estimates:
+            gain = estimates[better].minus(estimates[worse]).figure()
+            gains[key] = Row(label, {"accuracy": gain}, remark=verdict(gain))
+            if better in theirs:
+                gains[key].figures["paper_accuracy"] = Figure(theirs[better][-1] - theirs[worse][-1])
+    if gains:
+        report.tables["gains"] = Table("What topics add", {"accuracy": "Accuracy", "paper_accuracy": "Paper"}, gains)
+    return report
+
+
+def _wanted(model: Model, bags: Bags, report: Report, default_only: bool) -> dict[str, _Features]:
+    own, wanted = DocumentVectors(model.space, bags), {}
+    if not default_only:
+        recipe = paper_recipe(model)
+        report.notes.append(recipe.note)
+        if recipe.space is not None:
+            plain, smoothed = DocumentVectors(recipe.space, bags), DocumentVectors(recipe.space, bags, _COMPONENTS)
+            wanted = {str(method): _Features(name, PAPER, plain, method) for method, name in _NAMES.items()}
+            for method in list(_NAMES)[2:]:
+                label = f"{_NAMES[method]}, mixture of {_COMPONENTS}"
+                wanted[f"mixture{_COMPONENTS}-{method}"] = _Features(label, PAPER, smoothed, method)
+        wanted["weighted-global"] = _Features("Global space, weighted", OURS, own, "weighted-global")
+    return wanted | {"default": _Features("Default", OURS, own, "default")}
+
+
+def _figures(predicted: np.ndarray, truth: np.ndarray, right: Estimate) -> dict[str, Figure]:
+    scores = precision_recall_fscore_support(truth, predicted, average="weighted", zero_division=0)[:3]
+    return {name: Figure(100 * score) for name, score in zip(_METRICS, scores, strict=False)} | {
+        "accuracy": right.figure()
+    }

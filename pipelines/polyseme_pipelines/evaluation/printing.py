@@ -1,0 +1,55 @@
+"""A report as plain text."""
+
+import textwrap
+
+from polyseme_pipelines.evaluation import published
+from polyseme_pipelines.evaluation.report import Figure, Report, Table
+
+_WIDTH = 120
+
+
+def as_text(report: Report) -> str:
+    paragraphs = [f"{report.title}\n{describe_model(report.model)}"]
+    paragraphs += [_table(table) for table in report.tables.values()]
+    notes = [*report.notes, *([published.CORPUS] if report.benchmark in published.BENCHMARKS else [])]
+    paragraphs.append("\n".join(textwrap.fill(f"- {note}", _WIDTH, subsequent_indent="  ") for note in notes))
+    return "\n\n".join(paragraphs)
+
+
+def describe_model(sizes: dict[str, int]) -> str:
+    return "This model: {documents:,} documents, {words:,} words, {topics} topics, {dim} dimensions.".format(**sizes)
+
+
+def cell(figure: Figure | None) -> str:
+    """As `61.4 ±0.2 [58.5, 64.2]`; a dash where the figure is undefined."""
+    if figure is None:
+        return ""
+    if figure.value is None:
+        return "-"
+    spread = "" if figure.spread is None else f" ±{figure.spread:.1f}"
+    interval = "" if figure.low is None else f" [{figure.low:z.1f}, {figure.high:z.1f}]"
+    return f"{figure.value:z.1f}{spread}{interval}"
+
+
+def _table(table: Table) -> str:
+    """Columns that do not fit go on in a block below."""
+    rows = list(table.rows.values())
+    labels = ["", *(f"  {row.label}" if row.group else row.label for row in rows)]
+    columns = [[heading, *(cell(row.figures.get(key)) for row in rows)] for key, heading in table.columns.items()]
+    columns.insert(1, ["", *(row.remark for row in rows)])
+    blocks = [[labels]]
+    for column in (column for column in columns if any(column[1:])):
+        if len(blocks[-1]) > 1 and sum(max(map(len, other)) + 2 for other in [*blocks[-1], column]) > _WIDTH + 2:
+            blocks.append([labels])
+        blocks[-1].append(column)
+    groups = ["", *(row.group for row in rows)]
+    return f"{table.title}\n" + "\n\n".join(_block(block, groups) for block in blocks)
+
+
+def _block(columns: list[list[str]], groups: list[str]) -> str:
+    widths, lines = [max(map(len, column)) for column in columns], []
+    for number, cells in enumerate(zip(*columns, strict=True)):
+        if number and groups[number] != groups[number - 1]:
+            lines.append(groups[number])
+        lines.append("  ".join(map(str.ljust, cells, widths)).rstrip())
+    return "\n".join(lines)

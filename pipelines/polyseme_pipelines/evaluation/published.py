@@ -1,0 +1,47 @@
+"""The published figures, under the keys of our rows.
+
+Briakou, Athanasiou and Potamianos, "Cross-Topic Distributional Semantic Representations Via Unsupervised Mappings",
+NAACL 2019, Tables 1 to 3; and for `birae`, Bouraoui, Jamoussi and Ben Hamadou.
+"""
+
+BENCHMARKS = ("scws", "20news", "mrpc")
+CORPUS = "The paper (Briakou et al., 2019): 8.5 million Wikipedia articles, 50 topics, 300 or 500 dimensions."
+
+# At 300 dimensions, and at 500.
+SCWS: dict[str, tuple[float, ...]] = {
+    "global": (67.1, 67.6),
+    "random-avgsimc": (69.1, 69.4),
+    "random-maxsimc": (66.4, 66.5),
+    "paper-avgsimc": (69.6, 70.2),
+    "paper-maxsimc": (67.1, 68.0),
+    "mixture1-avgsimc": (67.4, 67.6),
+    "mixture1-maxsimc": (67.4, 67.6),
+    "mixture2-avgsimc": (68.4, 68.8),
+    "mixture2-maxsimc": (68.3, 68.6),
+    "mixture3-avgsimc": (68.9, 69.0),
+    "mixture3-maxsimc": (68.3, 68.5),
+    "mixture8-avgsimc": (69.1, 69.5),
+    "mixture8-maxsimc": (68.0, 68.5),
+    "mixture10-avgsimc": (69.0, 69.2),
+    "mixture10-maxsimc": (67.8, 68.0),
+    "birae": (67.2,),
+}
+SCWS_SPREADS = {"random-avgsimc": (0.1, 0.1), "random-maxsimc": (0.2, 0.3)}
+BIRAE = "Bi-RAE's figure is from its own paper (Bouraoui et al.), which gives 64.9 at 50 dimensions and 67.9 at 400."
+
+# Precision, recall, F1 and accuracy, at 500 dimensions.
+CLASSIFICATION = {
+    "20news": {
+        "lda": (39.7, 41.8, 38.8, 41.8),
+        "global": (62.9, 63.3, 62.9, 63.3),
+        "maxc": (61.9, 63.0, 62.0, 63.0),
+        "avg": (63.5, 64.6, 63.3, 64.3),
+        "avgc": (64.6, 65.5, 64.5, 65.5),
+    },
+    "mrpc": {
+        "global": (68.6, 69.2, 62.0, 69.2),
+        "maxc": (69.0, 69.3, 62.1, 69.3),
+        "avg": (67.7, 69.4, 64.0, 69.4),
+        "avgc": (68.8, 69.4, 62.6, 69.4),
+    },
+}

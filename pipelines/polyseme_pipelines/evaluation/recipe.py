@@ -1,0 +1,44 @@
+"""The paper's recipe, as far as a model allows it."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from polyseme.alignment import UnifiedSpace
+from polyseme.context import Context
+from polyseme.errors import PolysemeError
+from polyseme.model import Model
+from polyseme.settings import PAPER_ANCHORING
+
+PAPER, OURS, CONTROLS = "The paper's recipe", "This model's alignment", "Controls"
+METRICS = {"avgsimc": "AvgSimC", "maxsimc": "MaxSimC"}
+
+
+class Recipe(NamedTuple):
+    """The paper's alignment with its anchors in each topic, or no `space` if the model cannot have it."""
+
+    space: UnifiedSpace | None
+    anchors: int
+    note: str
+
+
+def paper_recipe(model: Model) -> Recipe:
+    try:
+        space = model.realigned(PAPER_ANCHORING).space
+    except PolysemeError as error:
+        return Recipe(None, 0, f"The paper's rows are left out. {error}")
+    trained = model.trained
+    anchors = len(space.anchors) // len(trained.topics)
+    note = f"The paper's recipe: this model's vectors, uncentred, aligned on {anchors:,} anchors."
+    if anchors < PAPER_ANCHORING.count:
+        note += (
+            f" The paper has {PAPER_ANCHORING.count:,}, but these are all the words that every topic shares, less "
+            "those held out, so its criterion has nothing to choose."
+        )
+    return Recipe(space, anchors, note)
+
+
+def whole_text_posteriors(model: Model, contexts: list[Context]) -> np.ndarray:
+    """The paper's posterior: that of all the context's words, the target among them."""
+    trained = model.trained
+    return trained.topic_model.posteriors([trained.vocabulary.ids(context.words) for context in contexts])

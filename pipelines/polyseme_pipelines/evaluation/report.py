@@ -1,0 +1,101 @@
+"""A benchmark's figures in one form, whether printed, given as JSON or saved in the model."""
+
+import json
+from dataclasses import asdict, dataclass, field
+from typing import Any
+
+from polyseme.model import Model
+from polyseme.storage.folder import Part
+
+# Each benchmark's added part, whose name can hold letters only.
+PARTS = {"scws": "scws", "20news": "newsgroups", "mrpc": "mrpc", "wic": "wic", "coarsewsd": "coarsewsd"}
+
+_FILE = "report.json"
+
+
+@dataclass
+class Figure:
+    """`value` is None where undefined; `low` to `high` is its 95% interval, and `spread` its deviation over draws."""
+
+    value: float | None
+    low: float | None = None
+    high: float | None = None
+    spread: float | None = None
+
+    def __post_init__(self) -> None:
+        for name, number in vars(self).items():
+            if number is not None:
+                setattr(self, name, round(float(number), 3))
+
+
+@dataclass
+class Row:
+    """`figures` goes by the keys of the table's columns, and may lack some."""
+
+    label: str
+    figures: dict[str, Figure]
+    group: str = ""
+    remark: str = ""
+
+
+@dataclass
+class Table:
+    """`columns` maps each key to its heading. A key that starts with `paper` holds published figures."""
+
+    title: str
+    columns: dict[str, str]
+    rows: dict[str, Row]
+
+
+@dataclass
+class Report:
+    benchmark: str
+    title: str
+    model: dict[str, int]
+    tables: dict[str, Table]
+    notes: list[str] = field(default_factory=list)
+
+    def value(self, row: str, column: str, table: str = "scores") -> float | None:
+        return self.tables[table].rows[row].figures[column].value
+
+    def to_json(self, indent: int | None = None) -> str:
+        return json.dumps(asdict(self, dict_factory=_without_blanks), indent=indent, allow_nan=False)
+
+    @classmethod
+    def from_json(cls, text: str | bytes) -> "Report":
+        def row(saved: dict[str, Any]) -> Row:
+            return Row(**saved | {"figures": {key: Figure(**figure) for key, figure in saved["figures"].items()}})
+
+        def table(saved: dict[str, Any]) -> Table:
+            return Table(**saved | {"rows": {key: row(value) for key, value in saved["rows"].items()}})
+
+        saved = json.loads(text)
+        return cls(**saved | {"tables": {key: table(value) for key, value in saved["tables"].items()}})
+
+
+def sizes(model: Model) -> dict[str, int]:
+    trained = model.trained
+    return {
+        "documents": trained.corpus["documents"],
+        "words": trained.corpus["words"],
+        "vocabulary": len(trained.vocabulary),
+        "topics": trained.settings.topics,
+        "dim": trained.settings.dim,
+    }
+
+
+def save_report(model: Model, report: Report) -> None:
+    part = Part({}, files={_FILE: report.to_json().encode()})
+    model.save_added(PARTS[report.benchmark], part, follows_alignment=True)
+
+
+def saved_reports(model: Model) -> dict[str, Report]:
+    return {
+        benchmark: Report.from_json(model.added[part].files[_FILE])
+        for benchmark, part in PARTS.items()
+        if part in model.added
+    }
+
+
+def _without_blanks(fields: list[tuple[str, Any]]) -> dict[str, Any]:
+    return {name: value for name, value in fields if value is not None or name == "value"}

@@ -1,0 +1,75 @@
+"""WiC: whether a word means the same in two sentences, by a threshold on its similarity with itself."""
+
+from pathlib import Path
+
+import numpy as np
+
+from polyseme.model import Model
+from polyseme.word_table import WordTable
+from polyseme_pipelines.evaluation import rival
+from polyseme_pipelines.evaluation.readers import read_wic
+from polyseme_pipelines.evaluation.recipe import METRICS, OURS, PAPER, paper_recipe, whole_text_posteriors
+from polyseme_pipelines.evaluation.report import Figure, Report, Row, Table, sizes
+from polyseme_pipelines.evaluation.statistics import accuracy, best_threshold, similarities, verdict
+from polyseme_pipelines.progress import progress
+
+
+def evaluate_wic(model: Model, path: Path, *, default_only: bool = False) -> Report:
+    train, dev = read_wic(path, "train"), read_wic(path, "dev")
+    pairs, vocabulary = train + dev, model.trained.vocabulary
+    occurrences = [pair.first for pair in pairs] + [pair.second for pair in pairs]
+    contexts = [occurrence.context(vocabulary.tokeniser) for occurrence in occurrences]
+    words = vocabulary.ids(context.word for context in contexts)
+    truth = np.array([pair.same_sense for pair in pairs])
+    known, training = words[: len(pairs)] >= 0, np.arange(len(pairs)) < len(train)
+    notes = [
+        "The threshold is fitted on the training pairs. Brackets hold 95% bootstrap intervals, paired for differences.",
+        f"The model lacks the word of {np.sum(~known & ~training):,} development pairs, which get the commoner answer "
+        "of such training pairs.",
+        "Neither paper reports WiC.",
+    ]
+
+    def right(scores: np.ndarray) -> np.ndarray:
+        return answers(scores, known, training, truth[training]) == truth
+
+    scored: dict[str, tuple[str, str, np.ndarray]] = {}
+    with progress("WiC", 3) as update:
+        if not default_only:
+            recipe = paper_recipe(model)
+            notes.append(recipe.note)
+            if recipe.space is not None:
+                table, posteriors = WordTable(recipe.space, words), whole_text_posteriors(model, contexts)
+                for metric, name in METRICS.items():
+                    vectors = table.vectors(words, posteriors, likeliest=metric == "maxsimc")
+                    scored[f"paper-{metric}"] = name, PAPER, similarities(vectors)
+            update(1)
+            scored["own-global"] = "Global space", OURS, similarities(model.vectors(contexts, "global"))
+            if "birae" in model.added:
+                scored["birae"] = "Bi-RAE", OURS, similarities(model.vectors(contexts, "birae"))
+            scores, share = rival.tuned_rival(model, contexts, lambda scores: right(scores)[training].mean())
+            notes.append(f"{rival.LABEL}: the context words' share, tuned on the training pairs, is {share}.")
+            scored["rival"] = rival.LABEL, OURS, scores
+            update(2)
+        scored["default"] = "Default", OURS, similarities(model.vectors(contexts))
+
+    rows, estimates = {}, {}
+    for key, (label, group, scores) in scored.items():
+        correct = right(scores)
+        estimates[key] = accuracy(correct[~training])
+        rows[key] = Row(label, {"dev": estimates[key].figure(), "train": Figure(100 * correct[training].mean())}, group)
+    columns = {"dev": f"Development ({len(dev):,})", "train": f"Training ({len(train):,})"}
+    tables = {"scores": Table("Accuracy, %", columns, rows)}
+    if not default_only:
+        gains = {}
+        for key, label in (("own-global", "Over the global space"), ("rival", "Over global + context words")):
+            gain = estimates["default"].minus(estimates[key]).figure()
+            gains[key.removeprefix("own-")] = Row(label, {"dev": gain}, remark=verdict(gain))
+        tables["gains"] = Table("The default's gains", {"dev": columns["dev"]}, gains)
+    return Report("wic", "WiC: the same sense or another", sizes(model), tables, notes)
+
+
+def answers(scores: np.ndarray, known: np.ndarray, training: np.ndarray, labels: np.ndarray) -> np.ndarray:
+    """Whether each pair has one sense, given the `labels` of the `training` pairs alone."""
+    covered = known[training]
+    threshold = best_threshold(scores[training][covered], labels[covered]) if covered.any() else 0.0
+    return np.where(known, scores > threshold, 2 * labels[~covered].sum() > np.sum(~covered))
