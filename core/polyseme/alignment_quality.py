@@ -14,7 +14,6 @@ from polyseme.spaces import Spaces
 
 # A held-out word competes with the others, and with the commonest words of the corpus up to this many in all.
 RIVALS = 1000
-RANDOM_DRAWS = 5
 
 _ROUND_COUNTS = (50, 100, 200, 500, 1000, 2000, 5000)
 
@@ -53,6 +52,15 @@ class Curve(NamedTuple):
     counts: np.ndarray
     accuracies: np.ndarray
 
+    def of(self, topic: int | None = None) -> np.ndarray:
+        """At each count, in the topic of that row, or over all of them."""
+        return self.accuracies.mean(axis=1) if topic is None else self.accuracies[:, topic]
+
+    def through(self, count: int, quality: Quality) -> "Curve":
+        """With one more measured point."""
+        counts, places = np.unique([count, *self.counts], return_index=True)
+        return Curve(counts, np.vstack([quality.topic_accuracies, self.accuracies])[places])
+
 
 class HeldOutTest:
     """Scores alignments of these spaces. Keep one to score many: it holds the held-out words' vectors."""
@@ -88,10 +96,6 @@ class HeldOutTest:
             series = [self._rotations_on(anchors) for anchors in (*fewer, ranked)]
         return Curve(reached, np.array([self._score(rotations).topic_accuracies for rotations in series]))
 
-    def random_curves(self, counts: Sequence[int], draws: int = RANDOM_DRAWS) -> list[Curve]:
-        """The baseline: anchors drawn at random from each topic's vocabulary, with the seeds from 0."""
-        return [self.curve(Anchoring("random", seed=seed), counts) for seed in range(draws)]
-
     def _rotations_on(self, anchors: Anchors) -> tuple[np.ndarray, ...]:
         return tuple(self._rotations_along(pairs, np.array([len(pairs)]))[0] for pairs in anchors)
 
@@ -111,6 +115,12 @@ class HeldOutTest:
 
 def measure_quality(spaces: Spaces, rotations: np.ndarray) -> Quality:
     return HeldOutTest(spaces).score(rotations)
+
+
+def band(curves: Sequence[Curve], topic: int | None = None) -> tuple[np.ndarray, np.ndarray]:
+    """The worst and the best of several draws at each count."""
+    accuracies = np.array([curve.of(topic) for curve in curves])
+    return accuracies.min(axis=0), accuracies.max(axis=0)
 
 
 def curve_counts(spaces: Spaces) -> list[int]:

@@ -1,0 +1,120 @@
+"""`polyseme export`."""
+
+import sys
+from collections.abc import Iterable
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Literal
+
+import typer
+
+import polyseme
+from polyseme.errors import PolysemeError
+from polyseme.settings import parse_anchor_list
+from polyseme_pipelines.cli import options
+
+if TYPE_CHECKING:
+    from polyseme.model import Model
+
+Format = Literal["html", "csv", "latex", "svg", "word2vec", "word2vec-binary"]
+Table = Literal["senses", "polysemous", "topics", "anchors", "quality"]
+Figure = Literal["senses", "topics", "projection", "densities"]
+
+_SUFFIXES: dict[str, Format] = {
+    ".html": "html",
+    ".htm": "html",
+    ".csv": "csv",
+    ".tex": "latex",
+    ".svg": "svg",
+    ".vec": "word2vec",
+    ".bin": "word2vec-binary",
+}
+_TOP_FOR_FIGURES, _TOP_FOR_REPORTS, _TOP_FOR_TABLES = 6, 20, 100
+
+
+def export(
+    words: Annotated[
+        list[str] | None,
+        typer.Argument(help="If left out: the most polysemous, or for vectors every word.", show_default=False),
+    ] = None,
+    out: Annotated[
+        Path | None, options.option(None, "The file: .html, .csv, .tex, .svg, .vec or .bin. Else standard output.")
+    ] = None,
+    model: options.ModelFolder = None,
+    file_format: Annotated[
+        Format | None, options.option(None, "The format, where --out does not tell it.", "--format")
+    ] = None,
+    table: Annotated[Table | None, options.option(None, "Which table; senses if left out.")] = None,
+    figure: Annotated[Figure | None, options.option(None, "Which figure; senses if left out.")] = None,
+    word_list: Annotated[Path | None, options.option(None, "A text file of more words.")] = None,
+    top: Annotated[int | None, options.option(None, "Take this many of the most polysemous words.", min=1)] = None,
+    force: Annotated[bool, options.option(None, "Replace the file if it exists.", "--force")] = False,
+) -> None:
+    """Writes a report as HTML, a table as CSV or LaTeX, a figure as SVG, or sense vectors for gensim."""
+    from polyseme_pipelines.export.destination import check_destination, write_whole
+    from polyseme_pipelines.progress import say
+
+    file_format = _choose_format(file_format, out, table, figure)
+    given = [*(words or []), *(_read_words(word_list) if word_list else [])]
+    if given and top:
+        raise PolysemeError("Give words or --top, not both.")
+    if (given and table not in (None, "senses")) or (top and table not in (None, "senses", "polysemous")):
+        raise PolysemeError(f"--table {table} is about the whole model, and takes no {'words' if given else '--top'}.")
+    if out:
+        check_destination(out, [word_list] if word_list else [], force=force)
+    loaded = polyseme.load(model)
+    vocabulary = loaded.trained.vocabulary
+    chosen = vocabulary.spell(dict.fromkeys(map(vocabulary.id, given)))
+    pieces = _content(loaded, chosen, top, file_format, table or "senses", figure or "senses")
+    if out:
+        write_whole(out, pieces)
+        say(f"Wrote {out}.")
+    else:
+        sys.stdout.buffer.writelines(pieces)
+
+
+def _choose_format(stated: Format | None, out: Path | None, table: Table | None, figure: Figure | None) -> Format:
+    chosen = stated or (_SUFFIXES.get(out.suffix.lower()) if out else "csv" if table else "svg" if figure else None)
+    if chosen is None:
+        suffixes = ", ".join(_SUFFIXES)
+        raise PolysemeError(f"Say what to write: give --out a file that ends in one of {suffixes}, or give --format.")
+    if table and chosen not in ("csv", "latex"):
+        raise PolysemeError(f"A table is written as csv or latex, not as {chosen}.")
+    if figure and chosen != "svg":
+        raise PolysemeError(f"A figure is written as svg, not as {chosen}.")
+    return chosen
+
+
+def _read_words(file: Path) -> tuple[str, ...]:
+    try:
+        words = parse_anchor_list(file.read_text(encoding="utf-8-sig"))
+    except UnicodeDecodeError as error:
+        raise PolysemeError(f"{file} is not UTF-8 text.") from error
+    if not words:
+        raise PolysemeError(f"{file} lists no word.")
+    return words
+
+
+def _content(
+    model: "Model", words: list[str], top: int | None, file_format: Format, table: Table, figure: Figure
+) -> Iterable[bytes]:
+    from polyseme_pipelines.export import figures, model_tables, report, tables, vectors
+
+    def chosen(count: int) -> list[str]:
+        if found := words or model.polysemous(top or count)["word"].tolist():
+            return found
+        raise PolysemeError("This model splits no word into senses, so name the words that you want.")
+
+    if file_format == "html":
+        return [report.report_html(model, chosen(_TOP_FOR_REPORTS)).encode()]
+    if file_format == "svg":
+        return [figures.figure_svg(model, chosen(_TOP_FOR_FIGURES), figure).encode()]
+    if file_format in ("word2vec", "word2vec-binary"):
+        return vectors.word2vec_file(model, chosen(0) if words or top else None, binary=file_format != "word2vec")
+    frame = {
+        "senses": lambda: model_tables.senses_table(model, chosen(_TOP_FOR_TABLES)),
+        "polysemous": lambda: model.polysemous(top or _TOP_FOR_TABLES),
+        "topics": lambda: model_tables.topics_table(model),
+        "anchors": lambda: model_tables.anchors_table(model),
+        "quality": lambda: model_tables.quality_table(model),
+    }[table]()
+    return [tables.to_csv(frame).encode("utf-8-sig") if file_format == "csv" else tables.to_latex(frame).encode()]

@@ -1,0 +1,45 @@
+"""Where an export goes: never into a model or over an input, and whole or not at all."""
+
+import os
+from collections.abc import Iterable
+from pathlib import Path
+
+from polyseme.errors import PolysemeError
+from polyseme.storage.folder import MANIFEST
+
+
+def check_destination(out: Path, inputs: Iterable[Path], *, force: bool) -> None:
+    target = Path(os.path.realpath(out))
+    if not target.parent.is_dir():
+        raise PolysemeError(f"{out} cannot be written: there is no folder {out.parent}.")
+    # A model's own files lie in its folder and one level below.
+    if model := next(filter(_is_model, target.parents[:2]), None):
+        raise PolysemeError(f"{out} is inside the model {model}; choose a place outside it.")
+    if not target.exists():
+        return
+    if not target.is_file():
+        raise PolysemeError(f"{out} is not an ordinary file, and --out needs a file's name.")
+    if any(map(target.samefile, inputs)):
+        raise PolysemeError(f"{out} is an input of this command, so it was left alone.")
+    if not force:
+        raise PolysemeError(f"{out} exists; add --force to replace it.")
+
+
+def write_whole(out: Path, pieces: Iterable[bytes]) -> None:
+    target = Path(os.path.realpath(out))
+    staged = target.with_name(f".polyseme-export-{os.urandom(4).hex()}")
+    try:
+        with staged.open("wb") as stream:
+            stream.writelines(pieces)
+            stream.flush()
+            os.fsync(stream.fileno())
+        staged.replace(target)
+    except OSError as error:
+        raise PolysemeError(f"{out} could not be written: {error.strerror}.") from error
+    finally:
+        staged.unlink(missing_ok=True)
+
+
+def _is_model(folder: Path) -> bool:
+    """Also a damaged model, or one of a newer format, which `read_manifest` would refuse."""
+    return (folder / MANIFEST).is_file() and any(folder.glob("trained-[0-9]*"))
