@@ -7,14 +7,18 @@ import numpy as np
 from polyseme.alignment import UnifiedSpace
 from polyseme.spaces import Spaces
 
-_GRID_POINTS = 160
+_GRID_POINTS = 120
+# In a large model the rows are sampled, so that one word does not read more numbers than this.
+_NUMBERS_READ = 12_000_000
+_FEWEST_SAMPLED = 500
 
 
 class Densities(NamedTuple):
     """Two densities over `cosines`, and the Euclidean `distance` between the two rows that they describe.
 
     The mean row is over the word's own `topics`, which for a word that some spaces lack are fewer than all.
-    `nearer_share` is the share of the shared words whose distance is smaller.
+    `nearer_share` is the share of the shared words whose distance is smaller. The distance is `estimated` when the
+    rows were sampled and the model has no saved one for this word.
     """
 
     cosines: np.ndarray
@@ -23,12 +27,13 @@ class Densities(NamedTuple):
     distance: float
     nearer_share: float
     topics: int
+    estimated: bool
 
 
-def similarity_rows(spaces: Spaces, word: int) -> tuple[np.ndarray, np.ndarray]:
-    """The word's cosines to the shared words in the global space, and their mean over its topic spaces."""
+def similarity_rows(spaces: Spaces, word: int, shared: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """The word's cosines to some shared words in the global space, and their mean over its topic spaces."""
     trained = spaces.trained
-    shared, pairs = trained.shared_words, trained.pairs_of(word)
+    pairs = trained.pairs_of(word)
     others = trained.shared_pairs(shared)[np.searchsorted(trained.topics, trained.pair_topics[pairs])]
     rows = [spaces.topic_vectors(row) @ vector for row, vector in zip(others, spaces.topic_vectors(pairs), strict=True)]
     return spaces.global_vectors(shared) @ spaces.global_vectors(word), np.mean(rows, axis=0)
@@ -37,15 +42,22 @@ def similarity_rows(spaces: Spaces, word: int) -> tuple[np.ndarray, np.ndarray]:
 def similarity_densities(spaces: Spaces, word: int) -> Densities | None:
     """None for a word with no topic vector, or a model whose spaces share too few words."""
     trained = spaces.trained
-    if not len(trained.pairs_of(word)) or len(trained.shared_words) < 3:
+    shared, topics = trained.shared_words, len(trained.pairs_of(word))
+    if not topics or len(shared) < 3:
         return None
-    rows = np.array(similarity_rows(spaces, word))
-    distance, others = float(np.linalg.norm(rows[0] - rows[1])), trained.shared_words != word
-    low, high = np.quantile(rows[:, others], [0.0002, 0.9998])
+    others = shared[shared != word]
+    step = -(-len(others) // max(_NUMBERS_READ // (topics * spaces.dim), _FEWEST_SAMPLED))
+    rows = np.array(similarity_rows(spaces, word, others[::step]))
+    is_shared = len(others) < len(shared)
+    if is_shared:
+        distance = float(spaces.criterion[np.searchsorted(shared, word)])
+    else:
+        distance = float(np.sqrt(np.square(rows[0] - rows[1]).mean() * len(shared)))
+    low, high = np.quantile(rows, [0.001, 0.999])
     grid = np.linspace(low - 0.05, high + 0.05, _GRID_POINTS)
-    in_global, in_topics = (smooth_density(row[others], grid) for row in rows)
-    nearer = float((spaces.criterion[others] < distance).mean())
-    return Densities(grid, in_global, in_topics, distance, nearer, len(trained.pairs_of(word)))
+    in_global, in_topics = (smooth_density(row, grid) for row in rows)
+    nearer = float((spaces.criterion[shared != word] < distance).mean())
+    return Densities(grid, in_global, in_topics, distance, nearer, topics, step > 1 and not is_shared)
 
 
 def smooth_density(values: np.ndarray, grid: np.ndarray) -> np.ndarray:

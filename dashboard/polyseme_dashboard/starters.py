@@ -27,7 +27,10 @@ DEMO_SENTENCES = {
 # Those of the paper's Figure 3.
 _PAPER_WORDS = ("python", "java", "adobe", "snake", "microsoft", "malay")
 _CANDIDATES = 200
-_PLAIN_WORDS = 3
+_PLAIN_WORDS = 4
+LEAST_COUNTS = (1, 50, 100, 200, 500, 1000, 2000, 5000, 10_000)
+# A word that occurs once in this many is one that most readers know.
+_FAMILIAR = 150_000
 
 
 def starting_word(model: Model) -> str:
@@ -46,8 +49,22 @@ def starting_words(model: Model) -> list[str]:
     return companions(model, starting_word(model))
 
 
+def starting_least_count(model: Model) -> int:
+    """The least count of a familiar word, provided that some such word is split."""
+    counts = model.trained.vocabulary.counts[model.derived.ranking.scores > 0]
+    most = max(min(model.trained.corpus["words"] / _FAMILIAR, counts.max(initial=0)), 1)
+    return max(count for count in LEAST_COUNTS if count <= most)
+
+
+def starting_topics(model: Model) -> tuple[int, int]:
+    """Two that have spaces: where possible, those of the starting word's first two senses."""
+    leading = [topic for sense in model.senses(starting_word(model)) for topic in sense.topic_ids[:1]]
+    first, second, *_ = dict.fromkeys(leading + model.trained.topics.tolist())
+    return first, second
+
+
 def companions(model: Model, word: str) -> list[str]:
-    """The word, and for each of its senses a neighbour that has enough topic vectors for an ellipse."""
+    """The word, and for each of its senses some neighbours that have enough topic vectors for an ellipse."""
     trained, senses = model.trained, model.senses(word)
     chosen = [senses[0].word]
     for sense in senses:

@@ -2,14 +2,15 @@
 
 import html
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
 import pandas as pd
 import plotly.graph_objects as go
 import streamlit as st
 
-from polyseme_dashboard.components.text import html_words
+from polyseme_dashboard.components.text import html_link, html_words
+from polyseme_pipelines.export.tables import to_csv, to_latex
 
 _ROWS_SHOWN = 300
 _UNUSED_TOOLS = ["select2d", "lasso2d", "autoScale2d", "zoomIn2d", "zoomOut2d", "pan2d", "zoom2d"]
@@ -42,16 +43,20 @@ def show_table(
     words: Sequence[str] = (),
     formats: Mapping[str, str] | None = None,
     colours: Sequence[str] = (),
+    links: Mapping[str, Sequence[str]] | None = None,
 ) -> None:
     """Cells in the columns `words` hold a word or a list of words, and become links.
 
-    `formats` has a format such as ".0%" for a column of numbers, and `colours` a dot for each row.
+    `formats` has a format such as ".0%" for a column of numbers, `colours` a dot for each row, and `links` a
+    `page_url` for each cell of a column.
     """
     kinds = {column: ' class="ps-number"' * pd.api.types.is_numeric_dtype(table[column]) for column in table}
     head = "".join(f"<th{kinds[column]}>{html.escape(str(column))}</th>" for column in table)
     rows = []
     for number, row in enumerate(table.head(_ROWS_SHOWN).to_dict("records")):
         cells = [_cell(value, column in words, (formats or {}).get(column)) for column, value in row.items()]
+        for column, urls in (links or {}).items():
+            cells[list(row).index(column)] = html_link(row[column], urls[number])
         if colours:
             cells[0] = dot(colours[number]) + cells[0]
         rows.append("".join(f"<td{kind}>{cell}</td>" for kind, cell in zip(kinds.values(), cells, strict=True)))
@@ -64,28 +69,28 @@ def show_table(
 
 def show_downloads(table: pd.DataFrame, name: str, caption: str = "") -> None:
     """The files are made only when asked for."""
-    from polyseme_pipelines.export.tables import to_csv, to_latex
-
-    def flat() -> pd.DataFrame:
-        return table.map(lambda value: ", ".join(value) if isinstance(value, list) else value)
-
     with st.container(horizontal=True, horizontal_alignment="right"):
         if caption:
             st.caption(caption)
-        for label, write, suffix, mime in (
-            ("CSV", to_csv, "csv", "text/csv"),
-            ("LaTeX", to_latex, "tex", "text/x-tex"),
-        ):
-            st.download_button(
-                label,
-                lambda write=write: write(flat()),  # type: ignore[misc]
-                f"{file_name(name)}.{suffix}",
-                mime,
-                key=f"{suffix}-{name}",
-                on_click="ignore",
-                type="tertiary",
-                icon=":material/download:",
-            )
+        offer_download("CSV", lambda: to_csv(table).encode("utf-8-sig"), name, "csv")
+        offer_download("LaTeX", lambda: to_latex(table), name, "tex")
+
+
+def offer_download(label: str, write: Callable[[], str | bytes], name: str, suffix: str) -> None:
+    st.download_button(
+        label,
+        write,
+        f"{file_name(name)}.{suffix}",
+        key=f"{suffix}-{name}",
+        on_click="ignore",
+        type="tertiary",
+        icon=":material/download:",
+    )
+
+
+def side_by_side(name: str, widths: Sequence[float] = (1, 1)) -> Sequence[Any]:
+    """Columns that stack in a narrow window, where Streamlit's own would be squeezed."""
+    return st.container(key=f"side-by-side-{name}").columns(widths, gap="medium")
 
 
 def dot(colour: str) -> str:

@@ -11,9 +11,9 @@ _SUGGESTIONS = 10
 
 @st.fragment
 def word_search(page: str = "word", placeholder: str = "Look up a word") -> None:
-    """A search box whose suggestions are links to `page`, with `word` in the URL. Enter follows the first."""
+    """A search box whose suggestions are links to `page`, with `word` in the URL. Enter opens what was typed."""
     vocabulary = visitor.model().trained.vocabulary
-    with st.container(key="word-search", gap="xsmall"):
+    with st.container(key=f"word-search-{page}", gap="xsmall"):
         typed = st.text_input(
             placeholder,
             key=f"search-{page}-{st.query_params.get('word', '')[:MAX_WORD_LENGTH]}",
@@ -35,7 +35,8 @@ def word_search(page: str = "word", placeholder: str = "Look up a word") -> None
 def show_unknown(word: str, page: str = "word") -> None:
     """Says that the model lacks the word, and offers close spellings."""
     word = word[: 4 * MAX_WORD_LENGTH]
-    close = visitor.model().trained.vocabulary.close_spellings(word)
+    vocabulary = visitor.model().trained.vocabulary
+    close = list(dict.fromkeys(vocabulary.close_spellings(word) + vocabulary.starting_with(word, 3)))
     st.markdown(f"“{escape(word)}” is not in this model." + (f" Did you mean {_links(close, page)}?" if close else ""))
 
 

@@ -62,7 +62,7 @@ def _sense_card(sense: Sense, number: int, split: bool, occurrences: str) -> str
 
 def _word_card(senses: Sequence[Sense]) -> str:
     lines = (
-        f"<li><span>{dot(sense_colour(number))}{escape(sense.label)}</span>"
+        f"<li>{dot(sense_colour(number))}<span>{escape(sense.label)}</span>"
         f"<small>{escape(percent(sense.share))}</small></li>"
         for number, sense in enumerate(senses)
     )

@@ -1,0 +1,57 @@
+"""Words whose meaning changes between two topics, or between a topic and the whole corpus.
+
+A rare topic vector is far from everything, so words are ranked by how far their cosine falls short of what noise alone
+would leave at their counts.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from polyseme.model import Model
+from polyseme.topic_views import spell_neighbours
+
+# Only this many of the best-attested words are compared, so that a large model is not read whole.
+CANDIDATES = 8000
+
+
+class Contrast(NamedTuple):
+    word: str
+    cosine: float
+    first_neighbours: list[str]
+    second_neighbours: list[str]
+
+
+def between_topics(model: Model, first: int, second: int, count: int) -> list[Contrast]:
+    """Among the words that both topics have, those that differ most, first."""
+    trained, space = model.trained, model.space
+    left, right = trained.pairs_in(first), trained.pairs_in(second)
+    words, in_left, in_right = np.intersect1d(trained.pair_words[left], trained.pair_words[right], return_indices=True)
+    kept = _best_attested(np.minimum(trained.pair_counts[left[in_left]], trained.pair_counts[right[in_right]]))
+    left, right = left[in_left[kept]], right[in_right[kept]]
+    expected = space.reliability(left) * space.reliability(right)
+    return _furthest(model, words[kept], space.vectors(left), space.vectors(right), expected, count)
+
+
+def shifted_in_topic(model: Model, topic: int, count: int) -> list[Contrast]:
+    """The words whose vector in the topic (first) is furthest from their global vector (second)."""
+    trained, space = model.trained, model.space
+    pairs = trained.pairs_in(topic)
+    pairs = pairs[_best_attested(trained.pair_counts[pairs])]
+    words = trained.pair_words[pairs]
+    overall = space.spaces.global_vectors(words)
+    return _furthest(model, words, space.vectors(pairs), overall, space.reliability(pairs), count)
+
+
+def _best_attested(counts: np.ndarray) -> np.ndarray:
+    return np.argsort(-counts, kind="stable")[:CANDIDATES]
+
+
+def _furthest(
+    model: Model, words: np.ndarray, first: np.ndarray, second: np.ndarray, expected: np.ndarray, count: int
+) -> list[Contrast]:
+    cosines = np.einsum("wd,wd->w", first, second)
+    best = np.argsort(cosines - expected, kind="stable")[:count]
+    best = best[cosines[best] < expected[best]]
+    neighbours = [spell_neighbours(model, vectors[best], words[best]) for vectors in (first, second)]
+    return list(map(Contrast, model.trained.vocabulary.spell(words[best]), cosines[best].tolist(), *neighbours))

@@ -1,0 +1,56 @@
+"""A sentence with the words that decided a sense marked, and each sense's probability."""
+
+from collections.abc import Callable, Sequence
+from html import escape
+
+from polyseme.explanation import Explanation, Influence
+from polyseme.model import Model
+from polyseme.senses import Sense
+from polyseme_dashboard.components.display import show_html
+from polyseme_dashboard.components.text import html_words, percent
+from polyseme_dashboard.figures.style import sense_colour
+
+_DECIDING_WORDS = 4
+# A word is marked when it has this much of the strongest one's influence, and moves the log-odds at all.
+_NOTABLE_SHARE = 0.15
+_NOTABLE_STRENGTH = 0.05
+
+
+def show_sentence(model: Model, sentence: str, word: str, explanation: Explanation, url: Callable[[str], str]) -> None:
+    """Each known word is a link to `url(that word)`."""
+    vocabulary, notable = model.trained.vocabulary, _notable(explanation)
+    pieces, done = [], 0
+    for influence in explanation.influences:
+        token = influence.token
+        piece = escape(sentence[token.start : token.end])
+        if token.word == word:
+            piece = f'<span class="ps-chosen">{piece}</span>'
+        elif token.word in vocabulary:
+            ambiguous = model.derived.ranking.sense_counts[vocabulary.id(token.word)] > 1
+            piece = f'<a class="{"ps-ambiguous" * int(ambiguous)}" href="{escape(url(token.word))}">{piece}</a>'
+        if influence in notable:
+            depth = 15 + 40 * influence.strength / notable[0].strength
+            piece = f'<mark style="--colour:{sense_colour(influence.sense)};--depth:{depth:.0f}%">{piece}</mark>'
+        pieces += [escape(sentence[done : token.start]), piece]
+        done = token.end
+    show_html(f'<div dir="auto">{"".join(pieces)}{escape(sentence[done:])}</div>', "ps-sentence")
+
+
+def show_probabilities(senses: Sequence[Sense], explanation: Explanation) -> None:
+    rows, notable = [], _notable(explanation)
+    for number, (sense, probability) in enumerate(zip(senses, explanation.probabilities, strict=True)):
+        words = list(dict.fromkeys(influence.token.word for influence in notable if influence.sense == number))
+        reasons = f"<small>Pointed to by {html_words(words[:_DECIDING_WORDS])}</small>" if words else ""
+        weight = "b" if number == explanation.probabilities.argmax() else "span"
+        rows.append(
+            f"<li><header><{weight}>{escape(sense.label)}</{weight}><span>{escape(percent(probability))}</span></header>"
+            f'<div class="ps-bar"><i style="--colour:{sense_colour(number)};width:{probability:.1%}"></i></div>'
+            f"{reasons}</li>"
+        )
+    show_html(f"<ul>{''.join(rows)}</ul>", "ps-odds")
+
+
+def _notable(explanation: Explanation) -> list[Influence]:
+    """Strongest first."""
+    ranked = sorted(explanation.influences, key=lambda influence: -influence.strength)
+    return [one for one in ranked if one.strength >= max(_NOTABLE_SHARE * ranked[0].strength, _NOTABLE_STRENGTH)]

@@ -1,0 +1,51 @@
+"""The heat map of the cosines between a word's topic vectors."""
+
+from collections.abc import Sequence
+
+import numpy as np
+import plotly.graph_objects as go
+
+from polyseme.topic_views import TopicViews
+from polyseme_dashboard.figures.style import new_figure, plain, sense_colour, shortened
+
+# Translucent, so that a low cosine fades into either theme's background.
+_SCALE = [[0, "rgba(136,119,221,0.03)"], [0.5, "rgba(136,119,221,0.35)"], [1, "rgba(126,104,224,1)"]]
+_MOST_WITH_NUMBERS = 8
+_MOST_WITH_NAMES = 32
+
+
+def cosines_figure(views: TopicViews, topic_names: Sequence[str]) -> go.Figure:
+    """Each sense's block is outlined in its colour."""
+    size, names = len(views.topics), [topic_names[topic] for topic in views.topics]
+    safe = list(map(plain, names))
+    heat = {
+        "type": "heatmap",
+        "z": views.cosines.round(2),
+        "zmin": 0,
+        "zmax": 1,
+        "xgap": 1,
+        "ygap": 1,
+        "colorscale": _SCALE,
+        "colorbar": {"thickness": 10, "len": 0.5, "outlinewidth": 0, "tickvals": [0, 0.5, 1]},
+        "text": np.array([[f"{row}<br>{column}" for column in safe] for row in safe], object),
+        "hovertemplate": "%{text}<br><b>cosine %{z:.2f}</b><extra></extra>",
+        "texttemplate": "%{z:.2f}" if size <= _MOST_WITH_NUMBERS else "",
+        "textfont": {"size": 11},
+    }
+    edges = np.append(np.unique(views.senses, return_index=True)[1], size) - 0.5
+    blocks = [
+        {"type": "rect", "x0": low, "y0": low, "x1": high, "y1": high, "line": {"color": sense_colour(n), "width": 3}}
+        for n, (low, high) in enumerate(zip(edges, edges[1:], strict=False))
+    ]
+    rows = {
+        "tickvals": list(range(size)),
+        "ticktext": [plain(shortened(name, 24)) for name in names],
+        "showticklabels": size <= _MOST_WITH_NAMES,
+        "tickfont": {"size": 11},
+        "autorange": "reversed",
+        "showgrid": False,
+        "zeroline": False,
+        "fixedrange": True,
+    }
+    height = min(max(32 * size + 60, 220), 520)
+    return new_figure([heat], height, shapes=blocks, xaxis={"visible": False, "fixedrange": True}, yaxis=rows)

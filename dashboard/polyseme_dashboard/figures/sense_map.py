@@ -1,0 +1,91 @@
+"""The map of senses."""
+
+from collections.abc import Sequence
+from itertools import combinations
+from typing import Any
+
+import numpy as np
+import plotly.graph_objects as go
+
+from polyseme.landmarks import Landmark, place_topic_names
+from polyseme.sense_map import SenseMap
+from polyseme.senses import Sense
+from polyseme_dashboard.figures.style import (
+    new_figure,
+    plain,
+    sense_colour,
+    shortened,
+    topic_colour,
+    topic_symbol,
+    translucent,
+)
+
+_ROOM_FOR_A_NAME = (0.2, 0.05)
+# Labels carry their own paper and ink, so they read the same in either theme and in a saved picture.
+_PAPER, _INK = "#fefdfb", "#1f2429"
+
+
+def map_figure(
+    sense_map: SenseMap,
+    spellings: Sequence[str],
+    topic_names: Sequence[str],
+    senses: Sequence[Sense],
+    landmarks: Sequence[Landmark],
+    only_topic: int | None = None,
+) -> go.Figure:
+    """Each point's `customdata` is its word's id. With `only_topic`, the others fade."""
+    traces = [
+        _points(sense_map, topic, spellings, topic_names[topic], faded=only_topic not in (None, topic))
+        for topic in np.unique(sense_map.topics).tolist()
+    ]
+    places = [landmark.place for landmark in landmarks]
+    names = [
+        _label(plain(shortened(topic_names[topic], 24)), place, topic_colour(topic), 11)
+        for topic, place in place_topic_names(sense_map, _ROOM_FOR_A_NAME, places).items()
+        if only_topic in (None, topic)
+    ]
+    joins = [
+        {"type": "line", "x0": start[0], "y0": start[1], "x1": end[0], "y1": end[1]}
+        | {"line": {"color": "#7d838c", "width": 2}}
+        for start, end in combinations(places, 2)
+    ]
+    callouts = [_callout(senses[landmark.sense], landmark, places) for landmark in landmarks]
+    hidden = {"visible": False}
+    layout = {"xaxis": hidden, "yaxis": hidden, "showlegend": False, "hovermode": "closest", "dragmode": "pan"}
+    return new_figure(traces, 620, annotations=names + callouts, shapes=joins, **layout)
+
+
+def _points(sense_map: SenseMap, topic: int, spellings: Sequence[str], name: str, faded: bool) -> dict[str, Any]:
+    own = sense_map.topics == topic
+    return {
+        "x": sense_map.places[own, 0],
+        "y": sense_map.places[own, 1],
+        "mode": "markers",
+        "marker": {"color": translucent(topic_colour(topic), 0.08 if faded else 0.6), "size": 6}
+        | {"symbol": topic_symbol(topic)},
+        "customdata": sense_map.words[own].tolist(),
+        "text": np.array([plain(spellings[word]) for word in sense_map.words[own]], object),
+        "hovertemplate": f"<b>%{{text}}</b><br>{plain(name)}<extra></extra>",
+    }
+
+
+def _label(text: str, place: np.ndarray, colour: str, size: int) -> dict[str, Any]:
+    return {
+        "text": text,
+        "x": float(place[0]),
+        "y": float(place[1]),
+        "showarrow": False,
+        "font": {"size": size, "color": _INK},
+        "bgcolor": translucent(_PAPER, 0.85),
+        "bordercolor": colour,
+    }
+
+
+def _callout(sense: Sense, landmark: Landmark, places: Sequence[np.ndarray]) -> dict[str, Any]:
+    """It points away from the word's other senses, and callouts are stacked in the order of their places."""
+    colour = sense_colour(landmark.sense)
+    text = f"<b>{plain(sense.word)}</b>: {plain(shortened(sense.label, 36))}"
+    height = sum(place[1] < landmark.place[1] for place in places) - (len(places) - 1) / 2
+    arrow = {"showarrow": True, "arrowcolor": colour, "arrowhead": 6, "arrowwidth": 2, "arrowsize": 1.2}
+    box = {"ax": 0, "ay": -30 * height + (-22 if height >= 0 else 22), "bgcolor": _PAPER, "borderwidth": 2}
+    return _label(text, landmark.place, colour, 14) | arrow | box | {"borderpad": 3}
