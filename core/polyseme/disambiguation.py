@@ -7,10 +7,38 @@ import numpy as np
 from polyseme.evidence import Evidence
 from polyseme.senses import Sense
 
+# Tuned on planted words and on CoarseWSD's development words.
+WORD_WEIGHT = 16
+TOPIC_WEIGHT = 0.7
+ATTENTION = 3
+# No topic is ever ruled out, and a context of a few common words says little.
+_UNLIKELY = 0.01
+_SLIGHT = 0.3
+
 
 def sense_probabilities(senses: Sequence[Sense], evidence: Evidence) -> np.ndarray:
-    """(contexts, senses). With no evidence they are the senses' shares."""
+    """(contexts, senses), for contexts of one word. With no evidence they are the senses' shares."""
     shares = np.array([sense.share for sense in senses])
-    logs = np.log(shares) + 15 * evidence.surroundings @ np.array([sense.vector for sense in senses]).T
-    probabilities = np.exp(logs - logs.max(axis=1, keepdims=True))
+    logs = WORD_WEIGHT * _word_scores(senses, evidence) + TOPIC_WEIGHT * _topic_scores(senses, evidence)
+    probabilities = shares * np.exp(logs - logs.max(axis=1, keepdims=True))
     return probabilities / probabilities.sum(axis=1, keepdims=True)
+
+
+def _word_scores(senses: Sequence[Sense], evidence: Evidence) -> np.ndarray:
+    """The nearby words' cosines with each sense, above all of words close to some sense."""
+    cosines = evidence.vectors @ np.array([sense.vector for sense in senses]).T
+    weights = (evidence.weights / np.sqrt(evidence.distances) * np.exp(ATTENTION * cosines.max(axis=1)))[:, None]
+    return evidence.total(weights * cosines) / np.sqrt(evidence.total(weights**2) + _SLIGHT**2)
+
+
+def _topic_scores(senses: Sequence[Sense], evidence: Evidence) -> np.ndarray:
+    """The log of how much commoner each sense is under the context's topics than in the corpus."""
+    trained = evidence.spaces.trained
+    pairs = trained.pairs_of(trained.vocabulary.id(senses[0].word))
+    topics = trained.pair_topics[pairs]
+    use = np.array([np.isin(topics, sense.topic_ids) for sense in senses]) * trained.pair_shares[pairs].astype(float)
+    usual = trained.topic_use[topics] / trained.topic_use.sum()
+    lift = (evidence.posteriors[:, topics] + _UNLIKELY) / (usual + _UNLIKELY)
+    # A flat posterior means that no word told of any topic.
+    informed = np.ptp(evidence.posteriors, axis=1, keepdims=True) > 0
+    return np.log(lift @ (use / use.sum(axis=1, keepdims=True)).T) * informed

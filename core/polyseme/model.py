@@ -15,11 +15,11 @@ from polyseme.context import Context
 from polyseme.disambiguation import sense_probabilities
 from polyseme.errors import PolysemeError
 from polyseme.evidence import gather_evidence
-from polyseme.grouping import group_words
+from polyseme.grouping import Grouping, group_words
 from polyseme.mixture import Mixture, fit_mixture
 from polyseme.names import Names
 from polyseme.ranking import false_discovery_rates
-from polyseme.senses import Sense, describe_senses, merge_senses
+from polyseme.senses import Sense, describe_senses, merge_senses, vectors_of_senses
 from polyseme.settings import Anchoring
 from polyseme.similarity import blended_vectors, topic_weighted_vectors
 from polyseme.spaces import open_spaces
@@ -29,6 +29,8 @@ from polyseme.storage.trained import Trained
 
 if TYPE_CHECKING:
     import pandas as pd
+
+    from polyseme.birae.encoder import Encoder
 
 Metric = Literal["default", "global", "avgsimc", "maxsimc", "birae"]
 
@@ -78,10 +80,7 @@ class Model:
     def senses(self, word: str) -> list[Sense]:
         """The word's senses, most used first."""
         number = self.trained.vocabulary.id(word)
-        (grouping,) = group_words(self.space, np.array([number]))
-        pairs = self.trained.pairs_of(number)
-        if len(pairs) and (merges := self.names.merges.get(self.trained.vocabulary.words[number])):
-            grouping = merge_senses(grouping, self.trained.pair_topics[pairs], self.trained.pair_shares[pairs], merges)
+        grouping = self.grouping(number)
         rates = self._false_discovery_rates(grouping.supports, provenance(self.space))
         known = rates.tolist() if rates is not None and len(rates) > 1 else [None] * len(grouping.supports)
         return describe_senses(self.space, number, grouping, self.topic_names, self.names, known)
@@ -154,6 +153,12 @@ class Model:
         ]
         return [self.names.topics.get(topic, name) for topic, name in enumerate(automatic)]
 
+    @cached_property
+    def birae(self) -> "Encoder":
+        from polyseme.birae.encoder import PART, Encoder
+
+        return Encoder.from_part(self.added.get(PART), self.trained)
+
     @property
     def is_demo(self) -> bool:
         return self.folder.resolve() == demo_folder().resolve()
@@ -162,6 +167,17 @@ class Model:
     def monosemous(self) -> np.ndarray | None:
         """WordNet's flag for each word, if the model carries it."""
         return self.added["wordnet"].arrays["monosemous"] if "wordnet" in self.added else None
+
+    def grouping(self, number: int) -> Grouping:
+        """The senses of a word's pairs, with the user's merges."""
+        (grouping,) = group_words(self.space, np.array([number]))
+        pairs = self.trained.pairs_of(number)
+        if len(pairs) and (merges := self.names.merges.get(self.trained.vocabulary.words[number])):
+            grouping = merge_senses(grouping, self.trained.pair_topics[pairs], self.trained.pair_shares[pairs], merges)
+        return grouping
+
+    def sense_vectors(self, number: int) -> np.ndarray:
+        return vectors_of_senses(self.space, number, self.grouping(number))
 
     def context(self, word: str, text: str) -> Context:
         return Context.find(word, text, self.trained.vocabulary.tokeniser)
@@ -182,7 +198,7 @@ class Model:
         if components < 0 or (components and metric not in ("avgsimc", "maxsimc")):
             raise PolysemeError("`components` is a positive number, and smooths only the metrics avgsimc and maxsimc.")
         if metric == "birae":
-            raise PolysemeError("This model has no Bi-RAE weights; add them with `polyseme birae`.")
+            return self.birae.vectors(contexts)
         if metric == "global":
             words = self.trained.vocabulary.ids(context.word for context in contexts)
             return self.space.spaces.global_vectors(words) * (words >= 0)[:, None]

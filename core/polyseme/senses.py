@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from os.path import commonprefix
 
 import numpy as np
 
@@ -51,6 +50,13 @@ def merge_senses(grouping: Grouping, topics: np.ndarray, shares: np.ndarray, mer
     return Grouping((labels == kept[:, None]).argmax(axis=0), grouping.supports[kept])
 
 
+def vectors_of_senses(space: UnifiedSpace, word: int, grouping: Grouping) -> np.ndarray:
+    """For a word of one sense the global vector is the better estimate, having seen all its uses."""
+    if len(grouping.supports) == 1:
+        return space.spaces.global_vectors(word)[None]
+    return sense_vectors(space, space.spaces.trained.pairs_of(word), grouping.labels)
+
+
 def describe_senses(
     space: UnifiedSpace,
     word: int,
@@ -65,7 +71,7 @@ def describe_senses(
     shares = trained.pair_shares[pairs].astype(np.float64)
     shares /= shares.sum() or 1
     split = len(grouping.supports) > 1
-    vectors = sense_vectors(space, pairs, grouping.labels) if split else space.spaces.global_vectors(word)[None]
+    vectors = vectors_of_senses(space, word, grouping)
     nearest = [row[row != word] for row in space.spaces.neighbours(vectors, _LABEL_CANDIDATES + 1)]
     given, senses = names.senses.get(spelling, {}), []
     for number, vector in enumerate(vectors):
@@ -107,4 +113,5 @@ def _label(space: UnifiedSpace, spelling: str, number: int, nearest: list[np.nda
 
 
 def _is_form_of(first: str, second: str) -> bool:
-    return len(commonprefix([first, second])) >= max(3, min(len(first), len(second)) - 1)
+    stem = max(3, min(len(first), len(second)) - 1)
+    return first[:stem] == second[:stem]

@@ -11,6 +11,11 @@ from polyseme.storage.encoding import unit
 
 TopicMetric = Literal["avgsimc", "maxsimc"]
 
+# Tuned on the odd-numbered SCWS pairs.
+_SURROUNDINGS = 0.8
+_SUITABILITY = 10
+_UNLIKELY = 0.01
+
 
 def topic_weighted_vectors(
     space: UnifiedSpace, words: np.ndarray, posteriors: np.ndarray, metric: TopicMetric, components: int = 0
@@ -34,7 +39,17 @@ def topic_weighted_vectors(
 
 
 def blended_vectors(space: UnifiedSpace, evidence: Evidence) -> np.ndarray:
-    """Our default, as unit vectors (n, d): the global vector, moved by the topics and by the surrounding words."""
-    topical = topic_weighted_vectors(space, evidence.words, evidence.posteriors, "avgsimc")
-    blended = space.spaces.global_vectors(evidence.words) + topical + 0.6 * evidence.surroundings
-    return unit(blended) * (evidence.words >= 0)[:, None]
+    """Our default, as unit vectors (n, d): the global vector, moved by the topic vectors and the surrounding words.
+
+    A topic vector counts for more as its topic is likely and as it suits the nearby words. With no usable context the
+    result is the global vector.
+    """
+    trained, words, around = space.spaces.trained, evidence.words, evidence.direction()
+    blended = space.spaces.global_vectors(words) + _SURROUNDINGS * evidence.surroundings
+    for word in np.unique(words[(words >= 0) & evidence.has_context]):
+        if len(pairs := trained.pairs_of(word)):
+            rows, vectors = np.flatnonzero((words == word) & evidence.has_context), space.vectors(pairs)
+            weights = np.sqrt(evidence.posteriors[rows][:, trained.pair_topics[pairs]] + _UNLIKELY)
+            weights *= np.exp(_SUITABILITY * around[rows] @ vectors.T)
+            blended[rows] += weights @ vectors / weights.sum(axis=1, keepdims=True)
+    return unit(blended) * (words >= 0)[:, None]

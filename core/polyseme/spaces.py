@@ -11,18 +11,38 @@ from polyseme.storage.trained import Trained
 # Neighbours are sought among this many of the commonest words, whose vectors are the ones to trust.
 NEIGHBOUR_CANDIDATES = 30_000
 
-_WORDS_IN_A_CENTRE = 3000
+_WORDS_IN_A_CENTRE = 4000
+_QUERIES_AT_ONCE = 128
+_BLOCK = 30
 
 
 def find_centres(trained: Trained) -> np.ndarray:
-    """Each space's mean (K + 1, d), the global space's last. All are over the same words, so that they correspond."""
-    dim, words = trained.settings.dim, trained.shared_words[:_WORDS_IN_A_CENTRE]
-    centres = np.zeros((trained.settings.topics + 1, dim), np.float32)
-    if len(words) > dim:
-        for topic, pairs in zip(trained.topics, trained.shared_pairs(words), strict=True):
-            centres[topic] = restore(trained.stored_topic_vectors[pairs], dim).mean(axis=0)
-        centres[-1] = restore(trained.stored_global_vectors[words], dim).mean(axis=0)
+    """Each space's mean (K + 1, d), the global space's last, from an even sample of its commonest words."""
+
+    def mean(stored: np.ndarray, rows: np.ndarray) -> np.ndarray:
+        common = rows[:NEIGHBOUR_CANDIDATES]
+        return restore(stored[common[:: -(-len(common) // _WORDS_IN_A_CENTRE)]], trained.settings.dim).mean(axis=0)
+
+    centres = np.zeros((trained.settings.topics + 1, trained.settings.dim), np.float32)
+    for topic in trained.topics:
+        centres[topic] = mean(trained.stored_topic_vectors, trained.pairs_in(topic))
+    centres[-1] = mean(trained.stored_global_vectors, np.arange(len(trained.vocabulary)))
     return centres
+
+
+def largest(scores: np.ndarray, count: int) -> np.ndarray:
+    """The columns of each row's `count` largest scores, largest first."""
+    rows, width = scores.shape
+    columns = np.broadcast_to(np.arange(width), scores.shape)
+    if (blocks := width // _BLOCK) > 2 * count > 0:
+        # The largest scores lie in the blocks with the largest maxima, and maxima are much cheaper than a partition.
+        maxima = scores[:, : blocks * _BLOCK].reshape(rows, _BLOCK, blocks).max(axis=1)
+        best = np.argpartition(maxima, -count, axis=1)[:, -count:, None] + blocks * np.arange(_BLOCK)
+        columns = np.concatenate([best.reshape(rows, -1), columns[:, blocks * _BLOCK :]], axis=1)
+        scores = np.take_along_axis(scores, columns, axis=1)
+    top = np.argpartition(scores, -count, axis=1)[:, scores.shape[1] - count :]
+    top = np.take_along_axis(top, np.argsort(-np.take_along_axis(scores, top, axis=1), axis=1), axis=1)
+    return np.take_along_axis(columns, top, axis=1)
 
 
 class Spaces:
@@ -42,13 +62,13 @@ class Spaces:
 
     def neighbours(self, vectors: np.ndarray, count: int, allowed: np.ndarray | None = None) -> np.ndarray:
         """Word ids (n, count) nearest to `vectors` (n, d), nearest first; `allowed` is a mask over the vocabulary."""
-        cosines = vectors @ self.candidates.T
-        if allowed is not None:
-            cosines[:, ~allowed[: len(self.candidates)]] = -2
-            count = min(count, int(allowed[: len(self.candidates)].sum()))
-        count = min(count, len(self.candidates))
-        nearest = np.argpartition(cosines, -count, axis=1)[:, cosines.shape[1] - count :]
-        return np.take_along_axis(nearest, np.argsort(-np.take_along_axis(cosines, nearest, axis=1), axis=1), axis=1)
+        barred = np.flatnonzero(~allowed[: len(self.candidates)]) if allowed is not None else np.zeros(0, int)
+        nearest = np.empty((len(vectors), min(count, len(self.candidates) - len(barred))), np.int64)
+        for start in range(0, len(vectors), _QUERIES_AT_ONCE):
+            cosines = vectors[start : start + _QUERIES_AT_ONCE].astype(np.float32) @ self.candidates.T
+            cosines[:, barred] = -np.inf
+            nearest[start : start + _QUERIES_AT_ONCE] = largest(cosines, nearest.shape[1])
+        return nearest
 
     @cached_property
     def candidates(self) -> np.ndarray:
@@ -70,5 +90,5 @@ class Spaces:
 
 
 def open_spaces(trained: Trained, centre: bool) -> Spaces:
-    centres = find_centres(trained)
-    return Spaces(trained, centres if centre else np.zeros_like(centres))
+    shape = (trained.settings.topics + 1, trained.settings.dim)
+    return Spaces(trained, find_centres(trained) if centre else np.zeros(shape, np.float32))

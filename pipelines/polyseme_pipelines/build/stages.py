@@ -127,7 +127,9 @@ class Stages:
         options = (chosen.trainer, chosen.topic_min_count, chosen.examples) if members else (chosen.trainer, 1, 0)
         # The global space is about a third of all the training, and must not be left running alone.
         threads = 1 if members else max(1, min(self.workers.count // 3, available_cores()))
-        folder = stage_folder(self.work, "space", (members or self.indexed)[0], word2vec, options)
+        # LDA's topics depend on the seed, which so names them; a group is named by its number.
+        which = [topic] if members and self.groups else []
+        folder = stage_folder(self.work, "space", (members or self.indexed)[0], word2vec, options, *which)
         return Task(folder, train_space, (selections, len(self.counts), word2vec, *options, threads), words + 1)
 
     @staticmethod
