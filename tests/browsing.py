@@ -43,7 +43,7 @@ def serving(models_folder, *arguments):
 def chromium():
     expect.set_options(timeout=PATIENCE)
     with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=chromium_path(), args=["--enable-unsafe-swiftshader"])
+        browser = playwright.chromium.launch(executable_path=chromium_path(), args=["--disable-gpu"])
         yield browser
         browser.close()
 

@@ -10,7 +10,7 @@ from polyseme_dashboard.components.naming import edit_senses
 from polyseme_dashboard.components.occurrences import occurrences_html
 from polyseme_dashboard.components.search import word_search
 from polyseme_dashboard.components.senses import show_sense_cards
-from polyseme_dashboard.components.text import escape, page_url
+from polyseme_dashboard.components.text import escape
 from polyseme_dashboard.components.url import word_from_url
 from polyseme_dashboard.starters import starting_word
 from polyseme_pipelines.export.report import report_html
@@ -32,9 +32,10 @@ st.caption(
     "*bank* the firm and *bank* the building would be one sense."
 )
 with st.container(horizontal=True, vertical_alignment="center", gap="medium"):
-    st.markdown(f"[Try it in a sentence]({page_url('context', word=word)})", width="content")
+    query = {"word": word} | visitor.url_parameters()
+    st.page_link("app_pages/context.py", label="Try it in a sentence", icon=":material/notes:", query_params=query)
     if model.derived.sense_map:
-        st.markdown(f"[Find it on the map]({page_url('map', word=word)})", width="content")
+        st.page_link("app_pages/map.py", label="Find it on the map", icon=":material/map:", query_params=query)
     if senses[0].topic_ids and st.button("Rename or merge", type="tertiary", icon=":material/edit:"):
         edit_senses(word)
     offer_download("Report", lambda: report_html(model, [word]), word, "html")

@@ -69,7 +69,7 @@ def show_table(
 
 def show_downloads(table: pd.DataFrame, name: str, caption: str = "") -> None:
     """The files are made only when asked for."""
-    with st.container(horizontal=True, horizontal_alignment="right"):
+    with st.container(horizontal=True, horizontal_alignment="right", vertical_alignment="center"):
         if caption:
             st.caption(caption)
         offer_download("CSV", lambda: to_csv(table).encode("utf-8-sig"), name, "csv")

@@ -28,12 +28,9 @@ def show_topic_by_topic(model: Model, word: str) -> None:
         help="A word has a **topic vector** in each topic that uses it enough, learnt from that topic's sentences "
         "alone. A sense is a group of them. This is the paper's Table 4.",
     )
-    left, right = side_by_side("topics", (3, 2))
-    with left:
-        table_place = st.container()
-        monosemous = st.toggle("Only neighbours that have one sense", key="monosemous", bind="query-params")
-        if monosemous:
-            note_saved_alignment("Which words have one sense")
+    monosemous = st.toggle("Only neighbours that have one sense", key="monosemous", bind="query-params")
+    if monosemous:
+        note_saved_alignment("Which words have one sense")
     views = view_by_topic(model, word, monosemous=monosemous)
     table = pd.DataFrame(
         {
@@ -44,7 +41,8 @@ def show_topic_by_topic(model: Model, word: str) -> None:
             "Cosine": views.cosines[0],
         }
     )
-    with table_place:
+    left, right = side_by_side("topics", (3, 2))
+    with left:
         show_table(
             table,
             f"{word} by topic",
@@ -119,12 +117,15 @@ def show_before_and_after(model: Model, word: str, components: int | None) -> No
     panels = [(panel, ellipses(panel)) for panel in (before, after)]
     captions = {
         "before": "**Before.** A point is a word in one topic. Unaligned, its place says little about meaning.",
-        "after": "**After,** on the same scale. Points that mean the same lie together.",
+        "after": f"**After,** on the same scale. The large points are “{escape(word)}”, in its senses' colours.",
     }
     reach = shared_reach(panels)
+    sense_of_topic = {topic: n for n, sense in enumerate(model.senses(word)) for topic in sense.topic_ids}
     for column, panel, (when, caption) in zip(side_by_side("figure-3"), panels, captions.items(), strict=True):
         with column:
-            figure = projection_figure(*panel, vocabulary.words, model.topic_names, reach)
+            figure = projection_figure(
+                *panel, vocabulary.words, model.topic_names, reach, sense_of_topic=sense_of_topic
+            )
             show_figure(figure, caption, f"{word} {when} alignment", key=when)
     areas = [
         f"{word_link(vocabulary.words[n])} {before.ellipse(n).area:.2f} → {after.ellipse(n).area:.2f}" for n in words

@@ -1,6 +1,7 @@
 """The heat map of the cosines between a word's topic vectors."""
 
 from collections.abc import Sequence
+from itertools import pairwise
 
 import numpy as np
 import plotly.graph_objects as go
@@ -9,7 +10,7 @@ from polyseme.topic_views import TopicViews
 from polyseme_dashboard.figures.style import new_figure, plain, sense_colour, shortened
 
 # Translucent, so that a low cosine fades into either theme's background.
-_SCALE = [[0, "rgba(136,119,221,0.03)"], [0.5, "rgba(136,119,221,0.35)"], [1, "rgba(126,104,224,1)"]]
+_SCALE = [[0, "rgba(136,119,221,0.03)"], [0.5, "rgba(136,119,221,0.3)"], [1, "rgba(126,104,224,1)"]]
 _MOST_WITH_NUMBERS = 8
 _MOST_WITH_NAMES = 32
 
@@ -18,15 +19,18 @@ def cosines_figure(views: TopicViews, topic_names: Sequence[str]) -> go.Figure:
     """Each sense's block is outlined in its colour."""
     size, names = len(views.topics), [topic_names[topic] for topic in views.topics]
     safe = list(map(plain, names))
+    # The diagonal says nothing, and would leave the rest pale.
+    cosines = np.where(np.eye(size), np.nan, views.cosines.round(2))
     heat = {
         "type": "heatmap",
-        "z": views.cosines.round(2),
+        "z": cosines,
         "zmin": 0,
-        "zmax": 1,
+        "zmax": float(np.nanmax(cosines, initial=0.3)),
+        "hoverongaps": False,
         "xgap": 1,
         "ygap": 1,
         "colorscale": _SCALE,
-        "colorbar": {"thickness": 10, "len": 0.5, "outlinewidth": 0, "tickvals": [0, 0.5, 1]},
+        "colorbar": {"thickness": 10, "len": 0.5, "outlinewidth": 0},
         "text": np.array([[f"{row}<br>{column}" for column in safe] for row in safe], object),
         "hovertemplate": "%{text}<br><b>cosine %{z:.2f}</b><extra></extra>",
         "texttemplate": "%{z:.2f}" if size <= _MOST_WITH_NUMBERS else "",
@@ -35,7 +39,7 @@ def cosines_figure(views: TopicViews, topic_names: Sequence[str]) -> go.Figure:
     edges = np.append(np.unique(views.senses, return_index=True)[1], size) - 0.5
     blocks = [
         {"type": "rect", "x0": low, "y0": low, "x1": high, "y1": high, "line": {"color": sense_colour(n), "width": 3}}
-        for n, (low, high) in enumerate(zip(edges, edges[1:], strict=False))
+        for n, (low, high) in enumerate(pairwise(edges))
     ]
     rows = {
         "tickvals": list(range(size)),
@@ -47,5 +51,5 @@ def cosines_figure(views: TopicViews, topic_names: Sequence[str]) -> go.Figure:
         "zeroline": False,
         "fixedrange": True,
     }
-    height = min(max(32 * size + 60, 220), 520)
+    height = min(max(32 * size + 60, 220), 560)
     return new_figure([heat], height, shapes=blocks, xaxis={"visible": False, "fixedrange": True}, yaxis=rows)

@@ -6,7 +6,7 @@ import numpy as np
 import plotly.graph_objects as go
 
 from polyseme.projection import Ellipse, Projection
-from polyseme_dashboard.figures.style import PALETTE, new_figure, plain, translucent
+from polyseme_dashboard.figures.style import GREY, PALETTE, new_figure, plain, sense_colour, translucent
 
 MAX_WORDS = len(PALETTE)
 
@@ -29,12 +29,23 @@ def projection_figure(
     topic_names: Sequence[str],
     reach: float,
     height: int = 480,
+    sense_of_topic: Mapping[int, int] | None = None,
 ) -> go.Figure:
-    """`spellings` is the vocabulary's words. A word's colour and symbol follow its place in `ellipses`."""
+    """`spellings` is the vocabulary's words. A word's colour and symbol follow its place in `ellipses`.
+
+    With `sense_of_topic`, the first word's points take its senses' colours, and the others the palette's far end.
+    """
+    colours = (GREY, *reversed(PALETTE)) if sense_of_topic else PALETTE
     traces = []
     for number, (word, own) in enumerate(ellipses.items()):
-        colour, name = PALETTE[number % len(PALETTE)], plain(spellings[word])
+        colour, name = colours[number % len(colours)], plain(spellings[word])
         points = projection.words == word
+        marker = {"color": colour, "size": 7, "symbol": _SYMBOLS[number % len(_SYMBOLS)]}
+        if sense_of_topic and not number:
+            marker |= {
+                "color": [sense_colour(sense_of_topic[topic]) for topic in projection.topics[points]],
+                "size": 10,
+            }
         outline = np.vstack([np.vstack([ellipse.outline(), [np.nan, np.nan]]) for ellipse in own]).astype(np.float32)
         traces += [
             {
@@ -54,7 +65,7 @@ def projection_figure(
                 "mode": "markers",
                 "name": name,
                 "legendgroup": name,
-                "marker": {"color": colour, "size": 7, "symbol": _SYMBOLS[number % len(_SYMBOLS)]},
+                "marker": marker,
                 "hovertext": [f"<b>{name}</b> in {plain(topic_names[topic])}" for topic in projection.topics[points]],
                 "hoverinfo": "text",
             },
