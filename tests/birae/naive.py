@@ -46,7 +46,7 @@ def occurrence(weights, vectors, position, sense, unfold_each_parent, xp=np):
 
 def epoch(weights, sentences, marked, settings):
     """The mean error, the codes and the evolved vectors after one pass in order, with no learning."""
-    senses, errors, codes = weights["senses"].copy(), [], []
+    senses, errors, codes = weights.get("senses", weights["words"]).copy(), [], []
     for number, sentence in enumerate(sentences):
         for position in range(len(sentence)) if marked is None else [marked[number]]:
             word = sentence[position]

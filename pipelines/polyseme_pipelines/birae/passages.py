@@ -1,6 +1,7 @@
 """From documents to the runs of word ids that Bi-RAE trains on."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
+from pathlib import Path
 
 import numpy as np
 
@@ -8,30 +9,37 @@ from polyseme.birae.batches import Sentences
 from polyseme.birae.settings import Settings
 from polyseme.errors import PolysemeError
 from polyseme.vocabulary import Vocabulary
+from polyseme_pipelines.corpus import ReadOptions, ReadReport, read_documents
+from polyseme_pipelines.progress import progress, say
 
 
-def read_passages(texts: Iterable[str], vocabulary: Vocabulary, settings: Settings, max_words: int) -> Sentences:
-    """The texts' first `max_words` known words or so. A word with no known word beside it is left out."""
-    passages, total = [], 0
-    for run in _runs(texts, vocabulary, settings):
-        for start in range(0, len(run) - 1, settings.longest):
-            passages.append(run[start : start + settings.longest])
-            total += len(passages[-1])
-            if total >= max_words:
-                return _joined(passages)
-    if not passages:
+def read_passages(
+    inputs: Sequence[Path], options: ReadOptions, vocabulary: Vocabulary, settings: Settings, max_words: int
+) -> Sentences:
+    """Up to the passage that holds the `max_words`th known word."""
+    report, found, total = ReadReport(), [], 0
+    texts = (document.text for document in read_documents(inputs, options, report))
+    with progress("Reading") as update:
+        for passage in passages(texts, vocabulary, settings):
+            found.append(passage)
+            if (total := total + len(passage)) >= max_words:
+                say(f"Only the first {total:,} known words are used; --max-words raises that.")
+                break
+            update(max(total / max_words, report.bytes_read / max(report.bytes_total, 1)))
+    for line in report.lines():
+        say(line)
+    if not found:
         raise PolysemeError("No sentence of the input has two words that the model knows.")
-    return _joined(passages)
+    return Sentences(np.concatenate(found), np.cumsum([0, *map(len, found)]))
 
 
-def _runs(texts: Iterable[str], vocabulary: Vocabulary, settings: Settings) -> Iterator[np.ndarray]:
+def passages(texts: Iterable[str], vocabulary: Vocabulary, settings: Settings) -> Iterator[np.ndarray]:
+    """Unknown words are left out, and so is a word with no known one beside it."""
     tokeniser = vocabulary.tokeniser
     for number, text in enumerate(texts):
         # Contexts come as lone sentences and as stretches of running text, so training alternates between the two.
         for run in [text] if settings.passage and number % 2 else tokeniser.sentences(text):
             ids = vocabulary.ids(tokeniser.words(run))
-            yield ids[ids >= 0].astype(np.int32)
-
-
-def _joined(passages: list[np.ndarray]) -> Sentences:
-    return Sentences(np.concatenate(passages), np.cumsum([0, *map(len, passages)]))
+            ids = ids[ids >= 0].astype(np.int32)
+            for start in range(0, len(ids) - 1, settings.longest):
+                yield ids[start : start + settings.longest]

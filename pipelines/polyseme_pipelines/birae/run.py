@@ -2,13 +2,12 @@
 
 import tempfile
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
 
-from polyseme.birae.batches import Sentences
 from polyseme.birae.encoder import PART, Encoder, centred_vectors
 from polyseme.birae.settings import Settings
 from polyseme.birae.trainer import Trainer
@@ -16,7 +15,7 @@ from polyseme.model import Model
 from polyseme.storage.folder import Part
 from polyseme_pipelines.birae.checkpoint import Checkpoint
 from polyseme_pipelines.birae.passages import read_passages
-from polyseme_pipelines.corpus import ReadOptions, ReadReport, read_documents
+from polyseme_pipelines.corpus import ReadOptions
 from polyseme_pipelines.progress import progress, say
 
 SECONDS_BETWEEN_CHECKPOINTS = 30
@@ -29,7 +28,7 @@ def add_birae(model: Model, inputs: Sequence[Path], options: ReadOptions, settin
     # A folder that cannot be written should fail now, and not after the training.
     with tempfile.NamedTemporaryFile(dir=model.folder):
         pass
-    sentences = read(model, inputs, options, settings, max_words)
+    sentences = read_passages(inputs, options, model.trained.vocabulary, settings, max_words)
     rows, words = np.unique(sentences.words, return_inverse=True)
     centre = model.space.spaces.centres[-1]
     vectors = centred_vectors(model.trained, rows, centre)
@@ -45,23 +44,6 @@ def add_birae(model: Model, inputs: Sequence[Path], options: ReadOptions, settin
     model.save_added(PART, part, follows_alignment=False)
     checkpoint.file.unlink(missing_ok=True)
     return part
-
-
-def read(model: Model, inputs: Sequence[Path], options: ReadOptions, settings: Settings, max_words: int) -> Sentences:
-    report = ReadReport()
-    with progress("Reading") as update:
-
-        def texts() -> Iterator[str]:
-            for document in read_documents(inputs, options, report):
-                update(report.bytes_read / max(report.bytes_total, 1))
-                yield document.text
-
-        sentences = read_passages(texts(), model.trained.vocabulary, settings, max_words)
-    for line in report.lines():
-        say(line)
-    if len(sentences.words) >= max_words:
-        say(f"Stopped reading after the first {max_words:,} known words; --max-words raises that.")
-    return sentences
 
 
 def _train(trainer: Trainer, checkpoint: Checkpoint) -> None:
