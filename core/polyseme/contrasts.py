@@ -1,7 +1,7 @@
 """Words whose meaning changes between two topics, or between a topic and the whole corpus.
 
-A rare topic vector is far from everything, so words are ranked by how far their cosine falls short of what noise alone
-would leave at their counts.
+A rare topic vector is far from everything. So a word ranks high only if its two vectors are further apart than noise
+would put them at their counts, and each has close neighbours, and those neighbours differ.
 """
 
 from typing import NamedTuple
@@ -9,10 +9,14 @@ from typing import NamedTuple
 import numpy as np
 
 from polyseme.model import Model
+from polyseme.spaces import Spaces
+from polyseme.storage.encoding import unit
 from polyseme.topic_views import spell_neighbours
 
 # Only this many of the best-attested words are compared, so that a large model is not read whole.
 CANDIDATES = 8000
+_SHORTLIST = 300
+_PROFILE_WORDS = 10
 
 
 class Contrast(NamedTuple):
@@ -51,7 +55,20 @@ def _furthest(
     model: Model, words: np.ndarray, first: np.ndarray, second: np.ndarray, expected: np.ndarray, count: int
 ) -> list[Contrast]:
     cosines = np.einsum("wd,wd->w", first, second)
-    best = np.argsort(cosines - expected, kind="stable")[:count]
-    best = best[cosines[best] < expected[best]]
+    shortfalls = expected - cosines
+    best = np.argsort(-shortfalls, kind="stable")[: min(_SHORTLIST, np.count_nonzero(shortfalls > 0))]
+    (one, clear), (other, clear_too) = (
+        _profiles(model.space.spaces, side[best], words[best]) for side in (first, second)
+    )
+    scores = shortfalls[best] * (1 - np.einsum("wd,wd->w", one, other)) * np.minimum(clear, clear_too) ** 2
+    best = best[np.argsort(-scores, kind="stable")[:count]]
     neighbours = [spell_neighbours(model, vectors[best], words[best]) for vectors in (first, second)]
     return list(map(Contrast, model.trained.vocabulary.spell(words[best]), cosines[best].tolist(), *neighbours))
+
+
+def _profiles(spaces: Spaces, vectors: np.ndarray, words: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """The direction (n, d) of each vector's nearest other words, and its mean cosine with them."""
+    nearest = spaces.neighbours(vectors, _PROFILE_WORDS + 1)
+    others = nearest != words[:, None]
+    means = np.einsum("wn,wnd->wd", others / others.sum(axis=1, keepdims=True), spaces.candidates[nearest])
+    return unit(means), np.einsum("wd,wd->w", means, vectors)

@@ -37,6 +37,15 @@ def locate_senses(model: Model, sense_map: SenseMap, word: str) -> list[Landmark
     return found
 
 
+def spread_labels(sense_map: SenseMap, places: list[np.ndarray], line: float) -> list[np.ndarray]:
+    """A label's place above each of `places`, raised until no two are within `line`, a share of the map's height."""
+    step, lowest, labels = line * np.ptp(sense_map.places[:, 1]), -np.inf, list(places)
+    for number in np.argsort([place[1] for place in places]):
+        lowest = max(places[number][1], lowest) + step
+        labels[number] = np.array([places[number][0], lowest])
+    return labels
+
+
 def place_topic_names(sense_map: SenseMap, room: tuple[float, float], taken: list[np.ndarray]) -> dict[int, np.ndarray]:
     """Each name goes where its topic's points crowd most, unless that would cover another name or a `taken` place.
 

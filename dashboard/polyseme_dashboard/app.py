@@ -32,7 +32,7 @@ page = st.navigation(
     position="top",
 )
 st.set_page_config(page_title=f"{page.title} · Polyseme", page_icon=HERE / "logo.svg", layout="wide")
-st.logo(str(HERE / "logo.svg"))
+st.logo(str(HERE / "wordmark.svg"))
 try:
     show_masthead()
     page.run()

@@ -5,7 +5,8 @@ alignment, names) lives in their session, and the first two in the URL as well.
 """
 
 from collections.abc import Callable, Hashable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, fields, replace
+from functools import cached_property
 from pathlib import Path
 from typing import cast
 
@@ -16,11 +17,25 @@ from polyseme.alignment import UnifiedSpace
 from polyseme.errors import PolysemeError
 from polyseme.model import Model
 from polyseme.names import Names
+from polyseme.senses import Sense
 from polyseme.settings import Anchoring, Strategy
 from polyseme.storage.folder import MANIFEST
 from polyseme_dashboard import access
 
 _MODEL, _ALIGNMENT = "model", "alignment"
+
+
+class _View(Model):
+    """Lives for one run of a page, whose sections all ask for the same word's senses."""
+
+    def senses(self, word: str) -> list[Sense]:
+        if word not in self._senses:
+            self._senses[word] = super().senses(word)
+        return self._senses[word]
+
+    @cached_property
+    def _senses(self) -> dict[str, list[Sense]]:
+        return {}
 
 
 @dataclass
@@ -178,7 +193,8 @@ def _parse(description: str) -> Anchoring:
 
 @st.cache_resource(max_entries=4, show_spinner="Opening the model…")
 def _load(folder: Path, modified: int) -> Model:
-    return polyseme.load(folder)
+    loaded = polyseme.load(folder)
+    return _View(**{field.name: getattr(loaded, field.name) for field in fields(loaded)})
 
 
 @st.cache_resource(max_entries=16, show_spinner="Aligning the spaces…")

@@ -61,15 +61,15 @@ def show_contrast(model: Model) -> None:
     topics, defaults = model.trained.topics.tolist(), starting_topics(model)
     left, right = st.columns(2)
     with left:
-        first = choose_topic("In", "first", topics, defaults[0])
+        first = choose_topic("First topic", "first", topics, defaults[0])
     with right:
-        second = choose_topic("Against", "second", topics, defaults[1])
+        second = choose_topic("Second topic", "second", topics, defaults[1])
     if first is None or second is None or first == second:
         st.info("Choose two different topics.")
     elif contrasts := between_topics(model, first, second, CONTRASTS):
-        sides = [f"In “{model.topic_names[first]}”", f"Against “{model.topic_names[second]}”"]
+        sides = [f"First: {model.topic_names[first]}", f"Second: {model.topic_names[second]}"]
         table = pd.DataFrame(contrasts, columns=["Word", "Cosine", *sides])[["Word", *sides, "Cosine"]]
-        caption = "Each word's neighbours in the two topics. The order allows for rare words being noisier."
+        caption = "The words that differ most between the two topics, with their neighbours in each."
         show_table(table, "words that differ", caption=caption, words=["Word", *sides])
     else:
         st.info("No word differs between these topics by more than noise would explain.")
@@ -79,6 +79,7 @@ heading, search = st.columns((3, 2))
 heading.title("Words with several senses", anchor=False)
 heading.markdown("Found in plain text, with no dictionary and no labels. Click a word to see the evidence.")
 with search:
+    st.space("xxsmall")
     word_search()
 
 ranking_tab, contrast_tab = st.tabs(

@@ -21,8 +21,10 @@ if (sense_map := model.derived.sense_map) is None:
     st.stop()
 
 with search:
+    st.space("xxsmall")
     word_search("map", "Find a word on the map")
 with menu:
+    st.space("xxsmall")
     topic = choose_topic("Pick out a topic", "topic", sorted(set(sense_map.topics.tolist())), None, labelled=False)
 word = word_from_url(starting_word(model), "map")
 senses = model.senses(word) if word else []

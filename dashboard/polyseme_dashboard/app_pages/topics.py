@@ -40,7 +40,7 @@ def show_topic(model: Model, topic: int, measures: pd.Series) -> None:
     trained = model.trained
     show_html(html_words(trained.vocabulary.spell(trained.topic_model.top_words(TOP_WORDS)[topic])), "ps-large")
     with st.container(horizontal=True):
-        st.metric("Size", percent(measures["Size"]), help="Its share of the corpus's words.")
+        st.metric("Size", f"{measures['Size']:.1%}", help="Its share of the corpus's words.")
         st.metric("Topic vectors", f"{measures['Vectors']:,.0f}", help="The words that have a vector in this topic.")
         quality = None if pd.isna(measures["Alignment"]) else percent(measures["Alignment"])
         st.metric("Alignment quality", quality, help=QUALITY)

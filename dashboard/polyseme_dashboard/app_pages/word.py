@@ -18,6 +18,7 @@ from polyseme_pipelines.export.report import report_html
 model = visitor.model()
 heading, search = st.columns((3, 2))
 with search:
+    st.space("xxsmall")
     word_search(placeholder="Look up another word")
 with heading:
     word = word_from_url(starting_word(model), "word")

@@ -16,9 +16,11 @@ def show_masthead() -> None:
     with st.container():
         with st.container(horizontal=True, vertical_alignment="center", horizontal_alignment="right"):
             st.html(_ASSETS, unsafe_allow_javascript=True)
-            # The switcher comes first, so that a visitor can leave a model that does not open.
+            about = st.container(horizontal=True, vertical_alignment="center", width="content")
+            # The switcher is drawn first, so that a visitor can leave a model that does not open.
             _show_switcher()
-            _show_model()
+            with about:
+                _show_model()
         for problem in problems:
             st.warning(escape(problem))
 

@@ -51,7 +51,7 @@ def _sense_card(sense: Sense, number: int, split: bool, occurrences: str) -> str
         topics += f"<li><small>and {len(sense.topic_ids) - listed} more</small></li>"
     return (
         f'<article class="ps-card ps-sense" style="--colour:{sense_colour(number)}">'
-        f'<header><b dir="auto">{escape(sense.label)}</b>'
+        f'<header><b dir="auto">{_label(sense)}</b>'
         f'<span title="Share of the word\'s use">{escape(percent(sense.share))}</span></header>'
         f"<small>{' · '.join(facts)}</small><dl>"
         f"<dt>Neighbours</dt><dd>{html_words(sense.neighbours)}</dd>"
@@ -62,8 +62,7 @@ def _sense_card(sense: Sense, number: int, split: bool, occurrences: str) -> str
 
 def _word_card(senses: Sequence[Sense]) -> str:
     lines = (
-        f"<li>{dot(sense_colour(number))}<span>{escape(sense.label)}</span>"
-        f"<small>{escape(percent(sense.share))}</small></li>"
+        f"<li>{dot(sense_colour(number))}<span>{_label(sense)}</span><small>{escape(percent(sense.share))}</small></li>"
         for number, sense in enumerate(senses)
     )
     return (
@@ -71,3 +70,11 @@ def _word_card(senses: Sequence[Sense]) -> str:
         f"<small>{sum(sense.count for sense in senses):,} uses</small></header>"
         f"{share_bar([sense.share for sense in senses])}<ul>{''.join(lines)}</ul></article>"
     )
+
+
+def _label(sense: Sense) -> str:
+    """An automatic label is made of words, which are links like any other."""
+    words, model = sense.label.split(", "), visitor.model()
+    if model.names.senses.get(sense.word, {}).keys() & sense.topic_ids:
+        return escape(sense.label)
+    return f'<span class="ps-label">{html_words(words)}</span>'

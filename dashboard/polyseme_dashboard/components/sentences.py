@@ -6,7 +6,7 @@ from html import escape
 from polyseme.explanation import Explanation, Influence
 from polyseme.model import Model
 from polyseme.senses import Sense
-from polyseme_dashboard.components.display import show_html
+from polyseme_dashboard.components.display import dot, show_html
 from polyseme_dashboard.components.text import html_words, percent
 from polyseme_dashboard.figures.style import sense_colour
 
@@ -43,7 +43,8 @@ def show_probabilities(senses: Sequence[Sense], explanation: Explanation) -> Non
         reasons = f"<small>Pointed to by {html_words(words[:_DECIDING_WORDS])}</small>" if words else ""
         weight = "b" if number == explanation.probabilities.argmax() else "span"
         rows.append(
-            f"<li><header><{weight}>{escape(sense.label)}</{weight}><span>{escape(percent(probability))}</span></header>"
+            f"<li><header><{weight}>{dot(sense_colour(number))}{escape(sense.label)}</{weight}>"
+            f"<span>{escape(percent(probability))}</span></header>"
             f'<div class="ps-bar"><i style="--colour:{sense_colour(number)};width:{probability:.1%}"></i></div>'
             f"{reasons}</li>"
         )

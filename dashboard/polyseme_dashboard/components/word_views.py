@@ -10,7 +10,7 @@ from polyseme.topic_views import describe_mixture, view_by_topic
 from polyseme_dashboard.components.display import show_figure, show_table, side_by_side
 from polyseme_dashboard.components.masthead import note_saved_alignment
 from polyseme_dashboard.components.search import show_unknown
-from polyseme_dashboard.components.text import page_url, percent, word_link, word_links
+from polyseme_dashboard.components.text import escape, page_url, percent, word_link, word_links
 from polyseme_dashboard.figures.cosines import cosines_figure
 from polyseme_dashboard.figures.densities import densities_figure
 from polyseme_dashboard.figures.projection import MAX_WORDS, Ellipses, projection_figure, shared_reach

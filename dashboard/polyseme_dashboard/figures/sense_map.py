@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 import plotly.graph_objects as go
 
-from polyseme.landmarks import Landmark, place_topic_names
+from polyseme.landmarks import Landmark, place_topic_names, spread_labels
 from polyseme.sense_map import SenseMap
 from polyseme.senses import Sense
 from polyseme_dashboard.figures.style import (
@@ -20,7 +20,8 @@ from polyseme_dashboard.figures.style import (
     translucent,
 )
 
-_ROOM_FOR_A_NAME = (0.2, 0.05)
+_ROOM_FOR_A_NAME = (0.24, 0.05)
+_CALLOUT_HEIGHT = 0.065
 # Labels carry their own paper and ink, so they read the same in either theme and in a saved picture.
 _PAPER, _INK = "#fefdfb", "#1f2429"
 
@@ -39,9 +40,10 @@ def map_figure(
         for topic in np.unique(sense_map.topics).tolist()
     ]
     places = [landmark.place for landmark in landmarks]
+    labels = spread_labels(sense_map, places, _CALLOUT_HEIGHT)
     names = [
         _label(plain(shortened(topic_names[topic], 24)), place, topic_colour(topic), 11)
-        for topic, place in place_topic_names(sense_map, _ROOM_FOR_A_NAME, places).items()
+        for topic, place in place_topic_names(sense_map, _ROOM_FOR_A_NAME, places + labels).items()
         if only_topic in (None, topic)
     ]
     joins = [
@@ -49,7 +51,7 @@ def map_figure(
         | {"line": {"color": "#7d838c", "width": 2}}
         for start, end in combinations(places, 2)
     ]
-    callouts = [_callout(senses[landmark.sense], landmark, places) for landmark in landmarks]
+    callouts = [_callout(senses[mark.sense], mark, label) for mark, label in zip(landmarks, labels, strict=True)]
     hidden = {"visible": False}
     layout = {"xaxis": hidden, "yaxis": hidden, "showlegend": False, "hovermode": "closest", "dragmode": "pan"}
     return new_figure(traces, 620, annotations=names + callouts, shapes=joins, **layout)
@@ -81,11 +83,11 @@ def _label(text: str, place: np.ndarray, colour: str, size: int) -> dict[str, An
     }
 
 
-def _callout(sense: Sense, landmark: Landmark, places: Sequence[np.ndarray]) -> dict[str, Any]:
-    """It points away from the word's other senses, and callouts are stacked in the order of their places."""
+def _callout(sense: Sense, landmark: Landmark, label: np.ndarray) -> dict[str, Any]:
     colour = sense_colour(landmark.sense)
     text = f"<b>{plain(sense.word)}</b>: {plain(shortened(sense.label, 36))}"
-    height = sum(place[1] < landmark.place[1] for place in places) - (len(places) - 1) / 2
-    arrow = {"showarrow": True, "arrowcolor": colour, "arrowhead": 6, "arrowwidth": 2, "arrowsize": 1.2}
-    box = {"ax": 0, "ay": -30 * height + (-22 if height >= 0 else 22), "bgcolor": _PAPER, "borderwidth": 2}
-    return _label(text, landmark.place, colour, 14) | arrow | box | {"borderpad": 3}
+    arrow = {"showarrow": True, "arrowcolor": colour, "arrowhead": 6, "arrowwidth": 2, "arrowsize": 1.4}
+    box = {"ax": float(label[0]), "ay": float(label[1]), "axref": "x", "ayref": "y"}
+    return (
+        _label(text, landmark.place, colour, 14) | arrow | box | {"bgcolor": _PAPER, "borderwidth": 2, "borderpad": 3}
+    )
