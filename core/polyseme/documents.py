@@ -15,7 +15,9 @@ from polyseme.word_table import WordTable
 Method = Literal["default", "weighted-global", "avgc", "avg", "maxc", "global", "lda"]
 
 # A word that makes up this much of the corpus counts half.
-_COMMON_SHARE = 1e-3
+_COMMON_SHARE = 3e-4
+# The posterior's length in the default, beside vectors of length one.
+_POSTERIOR_LENGTH = 0.3
 
 
 class Bags:
@@ -55,7 +57,7 @@ class DocumentVectors:
         self._space, self._bags, self._components = space, bags, components
 
     def features(self, method: Method) -> np.ndarray:
-        """(texts, features). A text with no known word gets zeros for its vectors, and a flat posterior."""
+        """(texts, features). A text with no known word gets zeros, or for `lda` a flat posterior."""
         bags = self._bags
         if method == "lda":
             return bags.posteriors
@@ -64,10 +66,16 @@ class DocumentVectors:
         if method == "weighted-global":
             return unit(self._global_sums(bags.informative()))
         if method == "default":
-            topical = unit(self._table.sums(bags.informative(), bags.posteriors))
-            return unit(np.hstack([self.features("weighted-global"), topical]))
+            return self._default()
         posteriors = np.ones_like(bags.posteriors) if method == "avg" else bags.posteriors
         return self._table.sums(bags.shares(), posteriors, likeliest=method == "maxc")
+
+    def _default(self) -> np.ndarray:
+        """Side by side, since the spaces' errors differ, and a classifier gains more from each than from their mean."""
+        weights, posteriors = self._bags.informative(), self._bags.posteriors
+        sums = [self._table.sums(weights, topics) for topics in (posteriors, np.ones_like(posteriors))]
+        topics = _POSTERIOR_LENGTH * np.sqrt(posteriors) * (np.diff(weights.indptr) > 0)[:, None]
+        return unit(np.hstack([*map(unit, [self._global_sums(weights), *sums]), topics]))
 
     @cached_property
     def _table(self) -> WordTable:

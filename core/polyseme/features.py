@@ -22,7 +22,7 @@ class DocumentFeatures(TransformerMixin, BaseEstimator):
 
     `model` is a `Model`, a model's folder, or None for the demo. `method` is one of
 
-    - `default`: `weighted-global`, and beside it `avgc` under the same weights;
+    - `default`: side by side, `weighted-global`, `avgc` and `avg` under the same weights, and the text's posterior;
     - `avgc`, `avg`, `maxc`: the paper's mean of the words' topic vectors, under the text's posterior, under equal
       weights, or in its likeliest topic;
     - `global`: the mean of the words' global vectors;
@@ -46,12 +46,10 @@ class DocumentFeatures(TransformerMixin, BaseEstimator):
 
     def transform(self, X: Iterable[str]) -> np.ndarray:
         """A float32 row for each text."""
-        self._check_settings()
-        model = self.model_ if hasattr(self, "model_") else self._open()
-        return DocumentVectors(model.space, Bags(model.trained, _texts(X)), self.components).features(self.method)
+        return self._features(_texts(X))
 
     def get_feature_names_out(self, input_features: Any = None) -> np.ndarray:
-        return np.array([f"{self.method}{column}" for column in range(self.transform([]).shape[1])], object)
+        return np.array([f"{self.method}{column}" for column in range(self._features([]).shape[1])], object)
 
     def __sklearn_clone__(self) -> Self:
         # A model never changes, and the usual deep copy would read all its vectors into memory.
@@ -63,6 +61,11 @@ class DocumentFeatures(TransformerMixin, BaseEstimator):
         tags = super().__sklearn_tags__()
         tags.requires_fit, tags.input_tags.string, tags.input_tags.two_d_array = False, True, False
         return tags
+
+    def _features(self, texts: list[str]) -> np.ndarray:
+        self._check_settings()
+        model = self.model_ if hasattr(self, "model_") else self._open()
+        return DocumentVectors(model.space, Bags(model.trained, texts), self.components).features(self.method)
 
     def _open(self) -> Model:
         return self.model if isinstance(self.model, Model) else load(self.model)

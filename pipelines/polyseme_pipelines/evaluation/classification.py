@@ -24,7 +24,7 @@ _METRICS = {"precision": "Precision", "recall": "Recall", "f1": "F1", "accuracy"
 _COLUMNS = {
     key: heading
     for metric in ("accuracy", "precision", "recall", "f1")
-    for key, heading in ((metric, _METRICS[metric]), (f"paper_{metric}", "Paper"))
+    for key, heading in ((metric, _METRICS[metric]), (f"paper_{metric}", f"{_METRICS[metric]}, paper"))
 }
 _GAINS = {
     "avgc": ("The paper's AvgC over its global space", "avgc", "global"),
@@ -102,7 +102,9 @@ def _classify(
             if better in theirs:
                 gains[key].figures["paper_accuracy"] = Figure(theirs[better][-1] - theirs[worse][-1])
     if gains:
-        report.tables["gains"] = Table("What topics add", {"accuracy": "Accuracy", "paper_accuracy": "Paper"}, gains)
+        report.tables["gains"] = Table(
+            "What topics add", {"accuracy": "Accuracy", "paper_accuracy": "Accuracy, paper"}, gains
+        )
     return report
 
 

@@ -11,7 +11,7 @@ _WIDTH = 120
 def as_text(report: Report) -> str:
     paragraphs = [f"{report.title}\n{describe_model(report.model)}"]
     paragraphs += [_table(table) for table in report.tables.values()]
-    notes = [*report.notes, *([published.CORPUS] if report.benchmark in published.BENCHMARKS else [])]
+    notes = [*report.notes, *([published.CORPUS] if report.benchmark in published.BEST else [])]
     paragraphs.append("\n".join(textwrap.fill(f"- {note}", _WIDTH, subsequent_indent="  ") for note in notes))
     return "\n\n".join(paragraphs)
 

@@ -4,7 +4,6 @@ Briakou, Athanasiou and Potamianos, "Cross-Topic Distributional Semantic Represe
 NAACL 2019, Tables 1 to 3; and for `birae`, Bouraoui, Jamoussi and Ben Hamadou.
 """
 
-BENCHMARKS = ("scws", "20news", "mrpc")
 CORPUS = "The paper (Briakou et al., 2019): 8.5 million Wikipedia articles, 50 topics, 300 or 500 dimensions."
 
 # At 300 dimensions, and at 500.
@@ -44,4 +43,8 @@ CLASSIFICATION = {
         "avg": (67.7, 69.4, 64.0, 69.4),
         "avgc": (68.8, 69.4, 62.6, 69.4),
     },
+}
+
+BEST = {"scws": max(map(max, SCWS.values()))} | {
+    benchmark: max(figures[-1] for figures in rows.values()) for benchmark, rows in CLASSIFICATION.items()
 }

@@ -2,6 +2,7 @@
 
 import re
 import tarfile
+import zlib
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from pathlib import Path, PurePosixPath
@@ -12,6 +13,7 @@ from polyseme.errors import PolysemeError
 from polyseme.text import Tokeniser
 
 Row = TypeVar("Row")
+Number = TypeVar("Number", int, float)
 
 _MARKED = re.compile(r"(.*?)<b>.*?</b>(.*)")
 
@@ -54,10 +56,11 @@ def read_scws(path: Path) -> list[RatedPair]:
     def parse(fields: list[str]) -> RatedPair:
         if len(fields) != 18:
             raise ValueError(f"expected SCWS's 18 tab-separated fields, found {len(fields)}")
-        rating = float(fields[7])
+        rating = _number(float, fields[7], "rating")
         if not 0 <= rating <= 10:
             raise ValueError(f"the rating {fields[7]} is not between 0 and 10")
-        return RatedPair(int(fields[0]), _marked(fields[1], fields[5]), _marked(fields[3], fields[6]), rating)
+        number = _number(int, fields[0], "id")
+        return RatedPair(number, _marked(fields[1], fields[5]), _marked(fields[3], fields[6]), rating)
 
     return _rows(path / "ratings.txt" if path.is_dir() else path, parse)
 
@@ -91,10 +94,11 @@ def read_coarsewsd(folder: Path) -> dict[str, tuple[list[Occurrence], list[int]]
         def parse(fields: list[str]) -> Occurrence:
             if len(fields) != 2:
                 raise ValueError("expected a position, a tab and a sentence")
-            return _at(word, fields[1], int(fields[0]))
+            return _at(word, fields[1], _number(int, fields[0], "position"))
 
         occurrences = _rows(file, parse)
-        return occurrences, _gold(file.with_name("test.gold.txt"), lambda fields: int(fields[0]), len(occurrences))
+        gold = file.with_name("test.gold.txt")
+        return occurrences, _gold(gold, lambda fields: _number(int, fields[0], "sense"), len(occurrences))
 
     return {(word := file.absolute().parent.name): read_word(file, word) for file in files}
 
@@ -129,7 +133,8 @@ def read_20news(path: Path) -> tuple[LabelledTexts, LabelledTexts]:
 def _posts(path: Path) -> Iterator[tuple[PurePosixPath, bytes]]:
     if path.is_dir() and not (path / "20news-bydate.tar.gz").exists():
         for file in path.glob("20news-bydate-*/*/*"):
-            yield PurePosixPath(file.as_posix()), file.read_bytes()
+            if file.is_file():
+                yield PurePosixPath(file.as_posix()), file.read_bytes()
         return
     path = path / "20news-bydate.tar.gz" if path.is_dir() else path
     try:
@@ -137,9 +142,16 @@ def _posts(path: Path) -> Iterator[tuple[PurePosixPath, bytes]]:
             for member in archive:
                 if content := archive.extractfile(member):
                     yield PurePosixPath(member.name), content.read()
-    except (OSError, EOFError, tarfile.TarError) as error:
+    except (OSError, EOFError, tarfile.TarError, zlib.error) as error:
         cause = str(error).splitlines()[0].rstrip(":")
         raise PolysemeError(f"{path} cannot be read as 20news-bydate.tar.gz: {cause}.") from error
+
+
+def _number(kind: type[Number], text: str, name: str) -> Number:
+    try:
+        return kind(text)
+    except ValueError:
+        raise ValueError(f"the {name} {text[:20]!r} is not a {'whole ' * (kind is int)}number") from None
 
 
 def _marked(word: str, text: str) -> Occurrence:

@@ -12,7 +12,7 @@ from polyseme_pipelines.evaluation.statistics import similarities
 
 LABEL = "Global + context words, no topics"
 
-_SHARES = (0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.8, 1.0, 1.25, 1.5, 2.0, 3.0, 5.0)
+_SHARES = (0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.8, 1.0, 1.25, 1.5, 2.0, 3.0, 5.0, 10.0)
 
 
 def tuned_rival(

@@ -1,0 +1,61 @@
+import shutil
+
+import pytest
+from playwright.sync_api import expect
+
+import polyseme
+from polyseme_dashboard.figures.results import results_figure
+from polyseme_pipelines.evaluation.report import Figure, Report, Row, Table, save_report, sizes
+
+HOSTILE = "<b>bank</b> *x* $y$"
+SCORES = Table(
+    "Spearman × 100",
+    {"all": "All", "paper_500": "Paper, 500d"},
+    {
+        "global": Row("Global space", {"all": Figure(61.5, 60, 64), "paper_500": Figure(67.6)}, "The paper's recipe"),
+        "default": Row("Default", {"all": Figure(66.6, 65, 68)}, "This model's alignment"),
+    },
+)
+
+
+@pytest.fixture
+def scored(model_copy):
+    model = polyseme.load(model_copy)
+    save_report(model, Report("scws", "SCWS", sizes(model), {"scores": SCORES}, ["A note."]))
+    means = Table("Means", {"purity": "Purity"}, {"default": Row("Senses", {"purity": Figure(81.2)})})
+    words = Table("Each word", means.columns, {HOSTILE: Row(HOSTILE, {"purity": Figure(81.2)})})
+    save_report(model, Report("coarsewsd", "CoarseWSD", sizes(model), {"scores": means, "words": words}, [HOSTILE]))
+    return model_copy
+
+
+def test_a_published_figure_stands_on_the_line_of_ours():
+    figure = results_figure(SCORES, list(SCORES.rows.values()), "Spearman")
+    ours, theirs = figure.data
+    assert [figure.layout.yaxis.ticktext[place] for place in ours.y] == ["Global space", "Default"]
+    assert (ours.x, ours.error_x.arrayminus[0], ours.error_x.array[0]) == ((61.5, 66.6), 1.5, 2.5)
+    assert (theirs.x, theirs.y) == ((67.6,), ours.y[:1])
+
+
+def test_a_model_without_figures_names_the_command_and_only_to_its_owner_the_folder(open_page, built_folder):
+    assert f"evaluate scws PATH --model {built_folder} --save" in open_page("results", built_folder).code[0].value
+    assert "--model MODEL --save" in open_page("results", built_folder, host="0.0.0.0").code[0].value
+
+
+def test_figures_are_marked_stale_after_a_refresh(open_page, scored, run):
+    assert not open_page("results", scored).warning
+    assert run("refresh", scored, "--anchors", "random", "--no-map")[0] == 0
+    page = open_page("results", scored)
+    assert "stale" in page.warning[0].value
+    assert [metric.value for metric in page.metric] == ["66.6", "81.2"]
+
+
+def test_a_visitor_compares_the_figures_with_the_papers(visit, models_folder, scored):
+    shutil.copytree(scored, models_folder / "scored")
+    page = visit("results?model=scored")
+    expect(page.get_by_text("8.5 million Wikipedia articles")).to_contain_text("400 documents")
+    expect(page.locator(".legendtext")).to_have_text(["This model", "Published, 500 dimensions"])
+    expect(page.get_by_text("Not measured yet: WiC, 20 Newsgroups, MRPC")).to_be_visible()
+    page.get_by_test_id("stRadio").get_by_text("CoarseWSD").click()
+    expect(page.locator(".ytick")).to_have_text([HOSTILE])
+    page.get_by_text("All the figures").click()
+    expect(page.get_by_role("listitem").filter(has_text=HOSTILE)).to_be_visible()

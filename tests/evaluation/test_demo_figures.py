@@ -1,0 +1,50 @@
+"""The figures that the demo, as shipped, must reach on the real benchmarks."""
+
+import pytest
+
+from polyseme_pipelines.evaluation.classification import evaluate_20news
+from polyseme_pipelines.evaluation.coarsewsd import evaluate_coarsewsd
+from polyseme_pipelines.evaluation.scws import evaluate_scws
+from polyseme_pipelines.evaluation.wic import evaluate_wic
+
+
+@pytest.fixture(scope="module")
+def real(shared_data):
+    return shared_data / "benchmarks"
+
+
+@pytest.fixture(scope="module")
+def scws(demo, real):
+    return evaluate_scws(demo, real / "scws", default_only=True)
+
+
+def test_scws_is_read_whole(scws):
+    columns = scws.tables["scores"].columns
+    assert (columns["all"], columns["same"]) == ("All (2,003)", "Same word (241)")
+
+
+def test_scws(scws):
+    assert scws.value("default", "all") >= 67.5
+
+
+@pytest.mark.parametrize("control", ["no-contexts", "shuffled"])
+def test_scws_gains_from_contexts(scws, control):
+    assert scws.value(control, "all", "gains") >= 2.0
+
+
+def test_scws_same_word_pairs(scws):
+    assert scws.value("default", "same") >= 42
+
+
+def test_wic(demo, real):
+    assert evaluate_wic(demo, real / "wic", default_only=True).value("default", "dev") >= 56
+
+
+def test_20_newsgroups(demo, real):
+    assert evaluate_20news(demo, real / "20news", default_only=True).value("default", "accuracy") >= 65.5
+
+
+def test_coarsewsd(demo, real):
+    report = evaluate_coarsewsd(demo, real / "coarsewsd")
+    assert report.value("default", "purity") >= 80
+    assert report.value("default", "senses") <= 3.5
