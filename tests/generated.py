@@ -1,7 +1,8 @@
 """A generated corpus whose right answers are known.
 
-It has four subjects. Words come in families that are used alike, and each family keeps company with a few others. Most
-families belong to every subject, and some to one. *bass* stands in for a fishing word and for a music word.
+It has four subjects. Words come in families, and each word has a hidden meaning, a direction near its family's. A
+sentence's words are drawn near one direction. Most families belong to every subject, and some to one. *bass* stands
+in for a fishing word and for a music word.
 """
 
 import json
@@ -13,12 +14,13 @@ TWO_SENSES = "bass"
 ONE_SENSE = "commonaa"
 BUILD_OPTIONS = ("--topics", "4", "--dim", "24", "--epochs", "5", "--sample", "0", "--topic-sample", "0")
 
-_COMMON_FAMILIES, _OWN_FAMILIES, _FAMILY_SIZE, _COMPANY = 40, 8, 6, 3
+_COMMON_FAMILIES, _OWN_FAMILIES, _FAMILY_SIZE, _HIDDEN = 24, 6, 10, 16
 _LETTERS = "abcdefghijklmnopqrstuvwxyz"
 
 
 def _word(prefix, family, member):
-    return f"{prefix}{_LETTERS[family % 26] * (1 + family // 26)}{_LETTERS[member]}"
+    word = f"{prefix}{_LETTERS[family]}{_LETTERS[member]}"
+    return TWO_SENSES if word in ("fishaa", "musicaa") else word
 
 
 def sentence_about(subject, word=TWO_SENSES):
@@ -26,29 +28,34 @@ def sentence_about(subject, word=TWO_SENSES):
     return " ".join([_word(subject, 0, 1), _word(subject, 0, 2), word, _word(subject, 0, 3), _word(subject, 1, 0)])
 
 
+def _families(prefix, count, centre, random):
+    words = [_word(prefix, family, member) for family in range(count) for member in range(_FAMILY_SIZE)]
+    meanings = centre + random.normal(size=(count, 1, _HIDDEN)) + 0.3 * random.normal(size=(count, _FAMILY_SIZE, _HIDDEN))
+    return words, (meanings / np.linalg.norm(meanings, axis=2, keepdims=True)).reshape(-1, _HIDDEN)
+
+
+def _languages():
+    """For each subject, its words, and the cumulative chances of each word in a sentence about each other."""
+    random = np.random.default_rng(0)
+    common_words, common_meanings = _families("common", _COMMON_FAMILIES, 0, random)
+    for number, subject in enumerate(SUBJECTS):
+        words, meanings = _families(subject, _OWN_FAMILIES, 3 * np.eye(_HIDDEN)[number], random)
+        meanings = np.concatenate([common_meanings, meanings])
+        chances = np.exp(4 * meanings @ meanings.T) * np.repeat([1, 2], [len(common_words), len(words)])
+        yield np.array(common_words + words), np.cumsum(chances / chances.sum(axis=1, keepdims=True), axis=1)
+
+
 def documents(count=400, seed=0):
-    """Dictionaries with a title, url, subject and text, about 600 words each."""
-    random = np.random.default_rng(seed)
-    company = np.random.default_rng(0).integers(_COMMON_FAMILIES, size=(len(SUBJECTS) + 1, _COMMON_FAMILIES, _COMPANY))
+    """Dictionaries with a title, url, subject and text, 600 words each."""
+    random, languages = np.random.default_rng(seed), list(_languages())
     for number in range(count):
-        subject, sentences = number % len(SUBJECTS), []
-        for _ in range(50):
-            # A sentence is a phrase of common words and one of the subject's, each a family among its company.
-            common, own = random.integers(_COMMON_FAMILIES), random.integers(_OWN_FAMILIES)
-            members, picks = random.integers(_FAMILY_SIZE, size=12), random.integers(_COMPANY, size=12)
-            families = [("common", common if i % 2 else company[-1, common, picks[i]]) for i in range(7)]
-            families += [
-                (SUBJECTS[subject], own) if i != 2 else ("common", company[subject, own, picks[7]]) for i in range(5)
-            ]
-            words = [_word(*family, member) for family, member in zip(families, members, strict=True)]
-            words = [TWO_SENSES if word in (_word("fish", 0, 0), _word("music", 0, 0)) else word for word in words]
-            sentences.append(" ".join(words).capitalize() + ".")
-        title = f"On {SUBJECTS[subject]}, {number}"
+        subject, (words, chances) = SUBJECTS[number % len(SUBJECTS)], languages[number % len(SUBJECTS)]
+        drawn = [np.searchsorted(about[:-1], random.random(12)) for about in random.choice(chances, 50)]
         yield {
-            "title": title,
+            "title": f"On {subject}, {number}",
             "url": f"https://example.org/{number}",
-            "subject": SUBJECTS[subject],
-            "text": " ".join(sentences),
+            "subject": subject,
+            "text": " ".join(" ".join(words[sentence]).capitalize() + "." for sentence in drawn),
         }
 
 

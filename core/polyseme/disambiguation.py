@@ -8,7 +8,7 @@ from polyseme.evidence import Evidence
 from polyseme.senses import Sense
 
 # Tuned on planted words and on CoarseWSD's development words.
-WORD_WEIGHT = 16
+WORD_WEIGHT = 18
 TOPIC_WEIGHT = 0.7
 ATTENTION = 3
 # No topic is ever ruled out, and a context of a few common words says little.

@@ -17,14 +17,14 @@ GROUPING_VERSION = 1
 
 PROFILE_WORDS = 40
 # Two groups are one sense when their profiles' cosine, plus NOISE * sqrt(1/n₁ + 1/n₂), reaches SAME_SENSE.
-SAME_SENSE = 0.8
-NOISE = 2.0
+SAME_SENSE = 0.87
+NOISE = 3.5
 # A group with less than either is no sense, and joins its nearest.
 MIN_SHARE = 0.03
 MIN_COUNT = 40
 # Two senses are one when they have in common this share of their nearest words.
 COMPARED_NEIGHBOURS = 10
-SHARED_NEIGHBOURS = 0.5
+SHARED_NEIGHBOURS = 0.4
 
 
 class Grouping(NamedTuple):
