@@ -6,6 +6,8 @@ from typing import NamedTuple
 
 import numpy as np
 
+from polyseme.alignment import UnifiedSpace
+from polyseme.anchor_lists import anchors_by_topic
 from polyseme.anchors import Anchors, choose_anchors
 from polyseme.errors import PolysemeError
 from polyseme.procrustes import procrustes
@@ -56,9 +58,9 @@ class Curve(NamedTuple):
         """At each count, in the topic of that row, or over all of them."""
         return self.accuracies.mean(axis=1) if topic is None else self.accuracies[:, topic]
 
-    def through(self, count: int, quality: Quality) -> "Curve":
-        """With one more measured point."""
-        counts, places = np.unique([count, *self.counts], return_index=True)
+    def through(self, space: UnifiedSpace, quality: Quality) -> "Curve":
+        """With the point of one more alignment."""
+        counts, places = np.unique([anchors_by_topic(space).max(), *self.counts], return_index=True)
         return Curve(counts, np.vstack([quality.topic_accuracies, self.accuracies])[places])
 
 

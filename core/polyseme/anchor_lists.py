@@ -43,6 +43,13 @@ def anchor_words(space: UnifiedSpace) -> tuple[np.ndarray, np.ndarray]:
     return words, topics[words]
 
 
+def own_anchor_words(spaces: Sequence[UnifiedSpace]) -> list[np.ndarray]:
+    """For each alignment, those of its `anchor_words` that none of the others has."""
+    lists = [anchor_words(space)[0] for space in spaces]
+    takers = np.bincount(np.concatenate(lists))
+    return [words[takers[words] == 1] for words in lists]
+
+
 def anchors_by_topic(space: UnifiedSpace) -> np.ndarray:
     """How many anchors each topic that has a space got."""
     trained = space.spaces.trained

@@ -4,9 +4,7 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from polyseme.grouping import group_words, sense_vectors
 from polyseme.model import Model
-from polyseme.senses import merge_senses
 from polyseme.storage.derived import provenance
 
 
@@ -17,7 +15,7 @@ def word2vec_file(model: Model, words: Sequence[str] | None, *, binary: bool) ->
     # The saved ranking knows which words have one sense, unless it was made under another alignment or grouping.
     fresh = model.derived.made_from == provenance(model.space)
     sizes = model.derived.ranking.sense_counts if fresh else np.diff(model.trained.pair_offsets)
-    split = {number: _sense_vectors(model, number) for number in numbers[sizes[numbers] > 1].tolist()}
+    split = {number: model.sense_vectors(number) for number in numbers[sizes[numbers] > 1].tolist()}
     yield f"{len(numbers) + sum(len(vectors) - 1 for vectors in split.values())} {dim}\n".encode()
     row = " ".join(["%.6g"] * dim)
     for number in numbers.tolist():
@@ -26,14 +24,3 @@ def word2vec_file(model: Model, words: Sequence[str] | None, *, binary: bool) ->
             values = vector.astype("<f4").tobytes() if binary else (row % tuple(vector.tolist())).encode()
             # A space ends the key.
             yield f"{vocabulary.words[number].replace(' ', '_')}#{place} ".encode() + values + b"\n"
-
-
-def _sense_vectors(model: Model, word: int) -> np.ndarray:
-    """Those of `model.senses`, without its search for neighbours, which would take minutes over a vocabulary."""
-    trained, (grouping,) = model.trained, group_words(model.space, np.array([word]))
-    pairs = trained.pairs_of(word)
-    if merges := model.names.merges.get(trained.vocabulary.words[word]):
-        grouping = merge_senses(grouping, trained.pair_topics[pairs], trained.pair_shares[pairs], merges)
-    if len(grouping.supports) == 1:
-        return model.space.spaces.global_vectors(word)[None]
-    return sense_vectors(model.space, pairs, grouping.labels)

@@ -1,0 +1,49 @@
+"""Copies of a built model with other words, names or vectors, which spare a test a build of its own."""
+
+import io
+
+import pyarrow as pa
+import pyarrow.parquet as pq
+
+import generated
+from polyseme.names import Names
+from polyseme.settings import Anchoring
+from polyseme.storage.encoding import pack_lines, unpack_lines
+from polyseme.storage.folder import Part, open_part, publish_model, read_manifest
+from polyseme.storage.trained import Trained
+from polyseme_pipelines.refresh import derive
+
+MARKUP = "<img src=x onerror=alert(1)> **bold** $x^2$ [a](javascript:alert(1)) \\input{a} </svg>\x01"
+FORMULA = "=1+1"
+WORD_MARKUP = '"><img/src=x/onerror=alert(1)>**b**$x$\\x{&}'
+TWO_SENSES = "=" + generated.TWO_SENSES + WORD_MARKUP
+
+
+def trained_part(folder):
+    return open_part(folder, read_manifest(folder), "trained")
+
+
+def save(part, folder):
+    derived = derive(Trained(part), Anchoring(count=100), None, with_map=False)
+    publish_model(folder, {"trained": part, "derived": derived.to_part()})
+    return folder
+
+
+def with_markup(source, folder):
+    """Every word, title, link, topic name and the credit hold markup, or start like a formula."""
+    part, documents = trained_part(source), io.BytesIO()
+    words = pack_lines(f"={word}{WORD_MARKUP}" for word in unpack_lines(part.arrays["words"]))
+    count = pq.read_metadata(io.BytesIO(part.files["documents.parquet"])).num_rows
+    links = ["javascript:alert(1)", 'https://example.org/"><img src=x onerror=alert(1)>']
+    titles = [f"{MARKUP} {number}" for number in range(count)]
+    pq.write_table(pa.table({"title": titles, "url": (links * count)[:count]}), documents)
+    text = part.arrays["example_text"].tobytes().replace(b"ommon", b"<img>")
+    arrays = part.arrays | {"words": words, "example_text": pack_lines([text.decode()])}
+    info = part.info | {
+        "training": part.info["training"] | {"tokeniser": "whitespace"},
+        "corpus": part.info["corpus"] | {"credit": MARKUP},
+    }
+    save(Part(info, arrays, {"documents.parquet": documents.getvalue()}), folder)
+    topics = {0: MARKUP, 1: FORMULA, 2: MARKUP, 3: FORMULA}
+    Names(topics, {TWO_SENSES: dict.fromkeys(topics, MARKUP)}).save(folder, part.info["id"])
+    return folder
