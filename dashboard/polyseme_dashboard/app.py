@@ -23,18 +23,25 @@ TITLES = {
     "build": "Build",
 }
 
-page = st.navigation(
-    [
-        st.Page(file, title=title, default=name == "discover")
-        for name, title in TITLES.items()
-        if (file := HERE / "app_pages" / f"{name}.py").exists() and (name != "build" or access.can_write())
-    ],
-    position="top",
-)
-st.set_page_config(page_title=f"{page.title} · Polyseme", page_icon=HERE / "logo.svg", layout="wide")
-st.logo(str(HERE / "wordmark.svg"))
-try:
-    show_masthead()
-    page.run()
-except PolysemeError as error:
-    st.warning(escape(str(error)))
+
+def main() -> None:
+    page = st.navigation(
+        [
+            st.Page(file, title=title, default=name == "discover")
+            for name, title in TITLES.items()
+            if (file := HERE / "app_pages" / f"{name}.py").exists() and (name != "build" or access.can_write())
+        ],
+        position="top",
+    )
+    st.set_page_config(page_title=f"{page.title} · Polyseme", page_icon=HERE / "logo.svg", layout="wide")
+    st.logo(str(HERE / "wordmark.svg"))
+    try:
+        show_masthead()
+        page.run()
+    except PolysemeError as error:
+        st.warning(escape(str(error)))
+
+
+# Streamlit makes this script the main module, which any worker process then imports again.
+if __name__ == "__main__":
+    main()

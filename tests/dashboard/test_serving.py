@@ -1,0 +1,35 @@
+import socket
+
+import pytest
+
+from polyseme_pipelines.serving import is_loopback, server_options
+
+
+@pytest.mark.parametrize("host", ["127.0.0.1", "127.0.0.2", "localhost", "::1"])
+def test_loopback_is_recognised(host):
+    assert is_loopback(host)
+
+
+@pytest.mark.parametrize("host", [None, "", "0.0.0.0", "::", "192.0.2.1", "localhost.example", "127.0.0.1.example"])
+def test_anything_else_is_beyond_loopback(host):
+    assert not is_loopback(host)
+
+
+def test_a_server_that_can_write_answers_only_to_this_machines_names():
+    assert "--server.allowedHosts=localhost" in server_options("127.0.0.1", 8501, read_only=False)
+    assert not any("allowedHosts" in option for option in server_options("127.0.0.1", 8501, read_only=True))
+
+
+def test_an_occupied_port_gets_one_line(run, built_folder):
+    with socket.create_server(("127.0.0.1", 0)) as occupant:
+        port = occupant.getsockname()[1]
+        status, out, error = run("app", built_folder, "--port", port, "--no-browser")
+    assert (status, out, error.count("\n")) == (1, "", 1)
+    assert f"port {port}" in error and "--port" in error
+
+
+def test_a_damaged_model_gets_one_line(run, model_copy):
+    next(model_copy.glob("trained-*/topic_vectors.npy")).write_bytes(b"")
+    status, out, error = run("app", model_copy, "--no-browser")
+    assert (status, out, error.count("\n")) == (1, "", 1)
+    assert "damaged" in error and "topic_vectors.npy" in error

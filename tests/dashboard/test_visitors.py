@@ -1,0 +1,75 @@
+"""What a visitor can change, and who else sees it."""
+
+import shutil
+
+import pytest
+
+import generated
+import polyseme
+from polyseme_pipelines.serving import READ_ONLY_VARIABLE
+
+WORD = generated.TWO_SENSES
+
+
+def contents(folder):
+    return {file: file.read_bytes() for file in folder.rglob("*") if file.is_file()}
+
+
+def cards(app):
+    return next(html.proto.body for html in app.get("html") if "ps-card " in html.proto.body)
+
+
+def press(app, label):
+    return next(button for button in app.button if button.label == label).click()
+
+
+def edit(app, name="", merge=False, button="Save"):
+    press(app, "Rename or merge").run()
+    next(box for box in app.text_input if box.label.startswith("Sense 1")).set_value(name)
+    for box in app.checkbox:
+        box.set_value(merge)
+    # AppTest runs the whole page where a browser runs only the dialogue, which must therefore be opened again.
+    press(app, "Rename or merge")
+    press(app, button).run()
+    assert not app.exception
+
+
+def test_on_loopback_names_and_merges_are_saved_with_a_users_model(open_page, model_copy):
+    app = open_page("word", model_copy, word=WORD)
+    edit(app, "my name", merge=True)
+    assert [sense.label for sense in polyseme.load(model_copy).senses(WORD)] == ["my name"]
+    assert "my name" in cards(open_page("word", model_copy, word=WORD))
+    edit(app, button="Undo all for this word")
+    assert len(polyseme.load(model_copy).senses(WORD)) == 2
+
+
+@pytest.mark.parametrize(("host", "read_only"), [("0.0.0.0", ""), (None, ""), ("127.0.0.1", "1")])
+def test_otherwise_nothing_is_written_and_no_other_model_offered(
+    open_page, model_copy, tmp_path, monkeypatch, host, read_only
+):
+    """`host` only sets Streamlit's option: nothing listens."""
+    monkeypatch.setenv(READ_ONLY_VARIABLE, read_only)
+    shutil.copytree(model_copy, tmp_path / "models" / "private")
+    before = contents(tmp_path)
+    app = open_page("word", model_copy, host, word=WORD, model="private")
+    assert "not here" in app.warning[0].value and not app.selectbox
+    edit(app, "my name")
+    assert "my name" in cards(app)
+    assert "my name" not in cards(open_page("word", model_copy, host, word=WORD))
+    assert contents(tmp_path) == before
+
+
+def test_a_refreshed_model_is_opened_again(open_page, model_copy, run):
+    app = open_page("word", model_copy, word=generated.ONE_SENSE)
+    assert not any("*random*" in text.value for text in app.markdown)
+    assert run("refresh", model_copy, "--anchors", "random", "--no-map")[0] == 0
+    assert any("*random*" in text.value for text in app.run().markdown)
+
+
+def test_a_visitor_can_leave_a_damaged_model(open_page, model_copy, tmp_path):
+    broken = shutil.copytree(model_copy, tmp_path / "models" / "broken")
+    (broken / "manifest.json").write_text("{")
+    app = open_page("word", model_copy, model="broken")
+    assert "damaged" in app.warning[0].value
+    app.selectbox(key="model-switcher").select("model").run()
+    assert cards(app) and not app.warning
