@@ -1,5 +1,6 @@
 """Progress on standard error: a bar in a terminal, a line now and then in a log."""
 
+import re
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -25,6 +26,11 @@ def say(message: str) -> None:
 def duration(seconds: float) -> str:
     """As 0:04:05."""
     return str(timedelta(seconds=round(seconds)))
+
+
+def is_progress_line(line: str) -> bool:
+    """Whether `progress` wrote this line of a log."""
+    return bool(re.fullmatch(r"[^:]+: (started|done in \d[^%]*:\d\d|\d+%, \d.*:\d\d left)", line))
 
 
 @contextmanager

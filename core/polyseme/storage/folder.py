@@ -87,7 +87,14 @@ def read_manifest(folder: Path) -> dict[str, Any]:
         )
     if not isinstance(manifest.get("parts"), dict) or "trained" not in manifest["parts"]:
         raise PolysemeError(f"{file} is damaged: it names no trained part.")
+    if "crc32" in manifest and manifest["crc32"] != _checksum(manifest["parts"]):
+        raise PolysemeError(f"{file} is damaged: it is not as it was saved.")
     return manifest
+
+
+def _checksum(entries: dict[str, Any]) -> int:
+    """Of the content alone, so that other line ends or indentation do no harm."""
+    return zlib.crc32(json.dumps(json.loads(json.dumps(entries)), sort_keys=True).encode())
 
 
 def open_part(folder: Path, manifest: dict[str, Any], name: str) -> Part:
@@ -181,7 +188,7 @@ def _switch(folder: Path, kept: dict[str, Any], parts: Mapping[str, Source]) -> 
     try:
         replace_file(folder / _JOURNAL, json.dumps(journal).encode())
         entries = kept | {name: _save_part(source, targets[name]) for name, source in parts.items()}
-        manifest = {"polyseme_format": FORMAT, "parts": entries}
+        manifest = {"polyseme_format": FORMAT, "crc32": _checksum(entries), "parts": entries}
         replace_file(folder / MANIFEST, json.dumps(manifest, indent=1).encode() + b"\n")
     finally:
         _tidy(folder)

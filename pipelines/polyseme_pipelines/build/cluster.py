@@ -20,6 +20,7 @@ if TYPE_CHECKING:
 CONNECT_SECONDS = 10
 FIRST_WORKER_SECONDS = 30
 _SECONDS_BETWEEN_LOOKS = 5
+_VERSION = version("polyseme")
 
 
 class _ClusterWorkers(Workers):
@@ -67,11 +68,10 @@ def _check_workers(client: "Client", address: str, work: Path) -> None:
         client.wait_for_workers(1, timeout=FIRST_WORKER_SECONDS)
     except TimeoutError as error:
         raise PolysemeError(f"The scheduler has no workers; start some with `dask worker {address}`.") from error
-    ours = version("polyseme")
     for worker, theirs in client.run(version, "polyseme", on_error="return").items():
-        if theirs != ours:
+        if theirs != _VERSION:
             found = "none" if isinstance(theirs, PackageNotFoundError) else theirs
-            raise PolysemeError(f"The worker {worker} needs Polyseme {ours}, and has {found}.")
+            raise PolysemeError(f"The worker {worker} needs Polyseme {_VERSION}, and has {found}.")
     # A new file, because a worker may have a folder of its own under the same name.
     with NamedTemporaryFile(dir=work) as token:
         for worker, sees in client.run(Path.exists, Path(token.name)).items():

@@ -32,10 +32,9 @@ from polyseme_pipelines.build.stages import Stages, prepare
 from polyseme_pipelines.build.tasks import read_info
 from polyseme_pipelines.build.workers import local_workers
 from polyseme_pipelines.corpus import ReadOptions, list_files
+from polyseme_pipelines.corpus.folders import WORK_SUFFIX
 from polyseme_pipelines.progress import progress, say
 from polyseme_pipelines.refresh import derive, wordnet_part
-
-WORK_SUFFIX = ".polyseme-work"
 
 _WORK_ENTRY = re.compile(r"lock|\..*|[a-z]+-[0-9a-f]{12}(\..+)?")
 _NO_ROOM = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)

@@ -44,7 +44,9 @@ def tokenise_part(output: Output, part: Path, tokeniser: Tokeniser) -> None:
         words=pack_lines(list(word_ids)[1:]),
         counts=np.bincount(tokens, minlength=len(word_ids) - 1),
         tokens=tokens,
-        cases=np.where(place_in_line == 0, 0, np.where(capitals[segments[places]], CAPITALISED, INSIDE)).astype(np.int8),
+        cases=np.where(place_in_line == 0, 0, np.where(capitals[segments[places]], CAPITALISED, INSIDE)).astype(
+            np.int8
+        ),
         offsets=np.append(starts, len(tokens)),
         documents=documents,
         text=np.frombuffer("".join(texts).encode(), np.uint8),

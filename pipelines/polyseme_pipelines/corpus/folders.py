@@ -12,6 +12,7 @@ from polyseme_pipelines.corpus.records import ReadReport
 MANIFEST = "manifest.json"
 MANIFEST_BYTES = 10_000_000
 MODEL_FOLDER = "Polyseme model folder"
+WORK_SUFFIX = ".polyseme-work"
 SYSTEM_NAMES = {"__macosx", "thumbs.db", "desktop.ini"}
 
 
@@ -41,7 +42,7 @@ def find_files(inputs: Sequence[Path], report: ReadReport) -> list[DiskFile]:
 
 
 def reason_to_ignore(name: str) -> str | None:
-    if name.endswith(".polyseme-work"):
+    if name.endswith(WORK_SUFFIX):
         return "Polyseme work folder"
     if name.startswith((".", "~$")) or name.lower() in SYSTEM_NAMES:
         return "hidden or system file"

@@ -2,7 +2,7 @@
 
 import io
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Generator, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import astuple, replace
 from pathlib import Path
@@ -28,7 +28,7 @@ def list_files(inputs: Sequence[Path]) -> list[Path]:
         return [file.path for file in find_files(inputs, ReadReport())]
 
 
-def read_documents(inputs: Sequence[Path], options: ReadOptions, report: ReadReport) -> Iterator[Document]:
+def read_documents(inputs: Sequence[Path], options: ReadOptions, report: ReadReport) -> Generator[Document]:
     """The inputs' documents, always in the same order. None is blank, and there is at least one."""
     with _one_line_errors():
         _check(options)

@@ -1,0 +1,1 @@
+"""Builds that the dashboard starts: their input, their process, and their state on disk."""

@@ -1,0 +1,167 @@
+import json
+import os
+import signal
+import subprocess
+import sys
+import time
+from concurrent.futures import Executor, Future
+from contextlib import contextmanager, suppress
+from pathlib import Path
+
+import numpy as np
+import psutil
+import pytest
+from threadpoolctl import threadpool_limits
+
+import generated
+from polyseme.storage.folder import open_part, read_manifest
+from polyseme_pipelines.build import reading
+from polyseme_pipelines.build import run as running
+from polyseme_pipelines.build.workers import Workers
+
+QUICK = ("--dim", "8", "--epochs", "1", "--no-map", "--workers", "1")
+PART_CHARACTERS = 120_000
+PATIENCE = 300
+
+
+class InProcess(Executor):
+    """Runs each task at once, and remembers its folder."""
+
+    def __init__(self):
+        self.ran = []
+
+    def submit(self, _, task):
+        future = Future()
+        self.ran.append(task.folder)
+        try:
+            with threadpool_limits(1):
+                future.set_result(task.run())
+        except Exception as error:
+            future.set_exception(error)
+        return future
+
+
+class Builds:
+    """Runs `polyseme build` in this process, in small parts, from `corpus` into `out` unless told otherwise."""
+
+    def __init__(self, run, corpus, out):
+        self._run, self.corpus, self.out, self.executor = run, corpus, out, InProcess()
+
+    def arguments(self, *options, corpus=None, out=None):
+        arguments = ("build", corpus or self.corpus, "--out", out or self.out, *QUICK, *options)
+        return [str(argument) for argument in arguments]
+
+    def __call__(self, *options, **places):
+        """Returns the standard error of a build that must succeed."""
+        self.executor.ran.clear()
+        status, self.printed, errors = self._run(*self.arguments(*options, **places))
+        assert status == 0, errors
+        return errors
+
+    def refused(self, *options, **places):
+        """Returns the one line of a build that must fail."""
+        status, printed, errors = self._run(*self.arguments(*options, **places))
+        assert (status, printed, errors.count("Error:")) == (1, "", 1), errors
+        assert errors.splitlines()[-1].startswith("Error: ")
+        return errors.splitlines()[-1]
+
+    @property
+    def beside(self):
+        """Everything in the folder that holds `out`."""
+        return sorted(path.name for path in self.out.parent.iterdir())
+
+    @property
+    def stages_run(self):
+        return {(one.parent if one.name.isdigit() else one).name.partition("-")[0] for one in self.executor.ran}
+
+
+@pytest.fixture(scope="session")
+def small_corpus(tmp_path_factory):
+    return generated.write_corpus(tmp_path_factory.mktemp("small") / "small.jsonl", 48)
+
+
+@pytest.fixture
+def build(run, small_corpus, tmp_path, monkeypatch):
+    builds = Builds(run, small_corpus, tmp_path / "models" / "model")
+
+    @contextmanager
+    def local_workers(count):
+        yield Workers(builds.executor, count)
+
+    monkeypatch.setattr(running, "local_workers", local_workers)
+    monkeypatch.setattr(reading, "PART_CHARACTERS", PART_CHARACTERS)
+    return builds
+
+
+@pytest.fixture
+def write_documents(tmp_path):
+    def write(documents):
+        (file := tmp_path / "documents.jsonl").write_text("".join(json.dumps(one) + "\n" for one in documents))
+        return file
+
+    return write
+
+
+@pytest.fixture(scope="session")
+def assert_same_arrays():
+    def check(first, second, parts=("trained", "derived")):
+        for name in parts:
+            one, other = (open_part(folder, read_manifest(folder), name).arrays for folder in (first, second))
+            assert one.keys() == other.keys()
+            for key, array in one.items():
+                np.testing.assert_array_equal(array, other[key], err_msg=f"{name}/{key}", strict=True)
+
+    return check
+
+
+@pytest.fixture(scope="session")
+def contents():
+    """Every path below a folder, with each file's bytes. Locks hold nothing, and are left out."""
+    return lambda folder: {
+        path.relative_to(folder).as_posix(): path.is_file() and path.read_bytes()
+        for path in folder.rglob("*")
+        if path.name != ".polyseme-lock"
+    }
+
+
+@pytest.fixture(scope="session")
+def wait_until():
+    def wait(condition):
+        deadline = time.monotonic() + PATIENCE
+        while not (result := condition()):
+            assert time.monotonic() < deadline, "waited in vain"
+            time.sleep(0.05)
+        return result
+
+    return wait
+
+
+@pytest.fixture
+def start(tmp_path):
+    """Starts Python with these arguments in a process group of its own, and ends it and its children afterwards."""
+    started = []
+
+    def start(*arguments, **variables):
+        log = tmp_path / f"log-{len(started)}.txt"
+        variables = os.environ | {"PART_CHARACTERS": str(PART_CHARACTERS)} | variables
+        with log.open("w") as stream:
+            command = [sys.executable, *map(str, arguments)]
+            # A child would inherit an ignored Ctrl-C from tests that run in the background.
+            before = signal.signal(signal.SIGINT, signal.default_int_handler)
+            process = psutil.Popen(command, stdout=stream, stderr=subprocess.STDOUT, env=variables, process_group=0)
+            signal.signal(signal.SIGINT, before)
+        process.log = log
+        started.append(process)
+        return process
+
+    yield start
+    for process in started:
+        with suppress(psutil.NoSuchProcess):
+            for one in [process, *process.children(recursive=True)]:
+                one.kill()
+        process.wait()
+
+
+@pytest.fixture(scope="session")
+def pausing():
+    return Path(__file__).with_name("pausing.py")

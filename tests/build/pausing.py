@@ -1,0 +1,33 @@
+"""`polyseme`, or a Dask worker's preload, that hangs midway through a stage so that a test can kill it there.
+
+The first process to write a file whose path matches PAUSE_AT puts its id into the file PAUSED, and sleeps.
+"""
+
+import os
+import re
+import sys
+import time
+from contextlib import suppress
+from pathlib import Path
+
+from polyseme.storage import folder
+from polyseme_pipelines.build import reading, tasks
+from polyseme_pipelines.cli import main
+
+_save_array = folder.save_array
+
+
+def _save_and_pause(file, array):
+    _save_array(file, array)
+    if re.search(os.environ["PAUSE_AT"], file.as_posix()):
+        with suppress(FileExistsError):
+            Path(os.environ["PAUSED"]).symlink_to(str(os.getpid()))
+            for _ in range(6000):
+                time.sleep(0.1)
+
+
+folder.save_array = tasks.save_array = _save_and_pause
+reading.PART_CHARACTERS = int(os.environ["PART_CHARACTERS"])
+
+if __name__ == "__main__":
+    sys.exit(main())

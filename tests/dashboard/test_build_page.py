@@ -1,0 +1,88 @@
+import openpyxl
+import pytest
+from playwright.sync_api import expect
+
+import generated
+from browsing import PATIENCE, settle
+from polyseme_pipelines.jobs.job import list_jobs
+
+MARKUP = "<b>**x**</b> :red[y] [z](w)"
+
+
+@pytest.fixture
+def workbook(tmp_path):
+    """With a title above the header, two likely text columns, and markup wherever a user can put it."""
+    book = openpyxl.Workbook()
+    book.active.append(["Speeches, 2020"])
+    book.active.append(["Title", "Party", "Speech", f"Notes {MARKUP}"])
+    for document in generated.documents(48):
+        book.active.append([f"{MARKUP} {document['title']}", document["subject"], document["text"], document["text"]])
+    book.save(file := tmp_path / "[my] _speeches_ `1`.xlsx")
+    return file
+
+
+def choose(page, label, option):
+    page.get_by_role("combobox", name=label).click()
+    page.get_by_role("option", name=option, exact=True).click()
+    settle(page)
+
+
+def test_a_spreadsheet_is_uploaded_and_built_and_a_word_opened(visit, workbook, models_folder):
+    page = visit("build")
+    page.locator("input[type=file]").set_input_files(workbook)
+    expect(page.get_by_test_id("stAlert")).to_contain_text(f"{workbook.name} has several likely text columns")
+    expect(page.get_by_test_id("stAlert")).to_contain_text("Choose one with “Text column”")
+    choose(page, "Text column", "Speech")
+    choose(page, "Group by", "Party")
+    expect(page.get_by_role("cell", name=f"{MARKUP} On fish, 0")).to_be_visible()
+    expect(page.get_by_role("cell", name="music", exact=True)).to_have_count(2)
+    page.get_by_role("textbox", name="Model name").fill("My _speeches_")
+    page.get_by_role("spinbutton", name="Dimensions").fill("16")
+    page.get_by_text("Draw the map").click()
+    try:
+        page.get_by_role("button", name="Start the build").click()
+        page.get_by_role("button", name="Cancel").click()
+        page.get_by_role("button", name="Resume").click()
+        expect(page.get_by_role("progressbar")).to_be_visible()
+        page.goto("about:blank")
+
+        page = visit("build")
+        expect(page.get_by_text("My _speeches_ Finished")).to_be_visible(timeout=5 * PATIENCE)
+    finally:
+        for job in list_jobs(models_folder):
+            job.cancel()
+    page.get_by_role("combobox", name="Model").click()
+    expect(page.get_by_role("option", name="My _speeches_")).to_be_visible()
+    page.keyboard.press("Escape")
+    page.get_by_role("button", name="Open", exact=True).click()
+    expect(page.get_by_text("28,800 words of text")).to_be_visible()
+    settle(page)
+    page.goto(f"{page.url}&word=bass".replace("word=", "from=", page.url.count("word=")))
+    expect(page.get_by_role("heading", name="bass").first).to_be_visible()
+    expect(page.get_by_text(f"{MARKUP} On fish").first).to_be_attached()
+
+
+def test_a_named_folder_is_previewed_once_its_encoding_is_given(open_page, tmp_path):
+    (tmp_path / "texts" / "poems").mkdir(parents=True)
+    (tmp_path / "texts" / "poems" / "one.txt").write_text("Un café <i>noir</i>.", encoding="cp1252")
+    app = open_page("build")
+    app.radio[0].set_value("Name a folder").run()
+    app.text_input[0].set_value(str(tmp_path / "absent")).run()
+    assert "does not exist" in app.warning[0].value
+    app.text_input[0].set_value(f'"{tmp_path / "texts"}"').run()
+    assert "“Encoding”" in app.warning[0].value
+    next(field for field in app.text_input if field.label == "Encoding").set_value("cp1252")
+    next(field for field in app.selectbox if field.label == "Group by").set_value("folder").run()
+    table = app.get("html")[-1].proto.body
+    assert "<td>poems</td>" in table
+    assert "<td>Un café &lt;i&gt;noir&lt;/i&gt;.</td>" in table
+
+    next(field for field in app.text_input if field.label == "Model name").set_value("../outside")
+    next(button for button in app.button if button.label == "Start the build").click().run()
+    assert "A name starts with" in app.warning[0].value
+    assert list_jobs(tmp_path / "models") == []
+
+
+def test_the_page_is_off_beyond_loopback(open_page):
+    assert open_page("build").radio
+    assert not any("Build a model" in title.value for title in open_page("build", host="0.0.0.0").title)

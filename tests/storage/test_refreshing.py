@@ -1,0 +1,46 @@
+import shutil
+
+import numpy as np
+import pytest
+
+import polyseme
+from polyseme.storage.folder import Part
+
+
+def test_a_refresh_keeps_names_and_added_parts_and_marks_the_stale_ones(model_copy, run):
+    before = polyseme.load(model_copy)
+    leading = before.senses("bass")[0].topic_ids
+    before.names.with_topic(0, "First").with_sense("bass", leading, "Mine").save(model_copy, before.trained.id)
+    before.save_added("plain", Part({"note": 1}, {"weights": np.arange(3)}), follows_alignment=False)
+    before.save_added("aligned", Part({"note": 2}), follows_alignment=True)
+
+    status, _, said = run("refresh", model_copy, "--anchors", "random", "--no-map")
+    after = polyseme.load(model_copy)
+    assert status == 0
+    assert "stale under this alignment: control, aligned." in said
+    assert {name: after.is_stale(name) for name in after.added} == {"control": True, "plain": False, "aligned": True}
+    assert after.added["plain"].arrays["weights"].tolist() == [0, 1, 2]
+    assert "false_discovery_rate" not in after.polysemous()
+    assert after.topic_names[0] == "First"
+    assert "Mine" in [sense.label for sense in after.senses("bass")]
+
+    assert "stale" not in run("refresh", model_copy, "--anchors", before.space.anchoring.strategy, "--no-map")[2]
+    assert "false_discovery_rate" in polyseme.load(model_copy).polysemous()
+
+
+@pytest.mark.parametrize("damage", [shutil.rmtree, lambda part: (part / "rotations.npy").write_bytes(b"?")])
+def test_a_refresh_mends_a_damaged_derived_part(built_model, model_copy, run, damage):
+    damage(model_copy / "derived-1")
+    assert run("refresh", model_copy, "--no-map")[0] == 0
+    mended = polyseme.load(model_copy).derived.to_part().arrays
+    for name, array in built_model.derived.to_part().arrays.items():
+        np.testing.assert_allclose(mended[name], array, atol=1e-4, err_msg=name)
+    assert not (model_copy / "derived-1").exists()
+
+
+def test_a_refused_refresh_changes_nothing(model_copy, run):
+    manifest = (model_copy / "manifest.json").read_bytes()
+    status, _, said = run("refresh", model_copy, "--anchor-count", 2, "--no-map")
+    assert status == 1
+    assert "anchors cannot fix a rotation" in said
+    assert (model_copy / "manifest.json").read_bytes() == manifest
