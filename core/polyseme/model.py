@@ -199,13 +199,14 @@ class Model:
             raise PolysemeError("`components` is a positive number, and smooths only the metrics avgsimc and maxsimc.")
         if metric == "birae":
             return self.birae.vectors(contexts)
-        if metric == "global":
-            words = self.trained.vocabulary.ids(context.word for context in contexts)
-            return self.space.spaces.global_vectors(words) * (words >= 0)[:, None]
-        evidence = gather_evidence(self.space.spaces, contexts)
         if metric == "default":
-            return blended_vectors(self.space, evidence)
-        return topic_weighted_vectors(self.space, evidence.words, evidence.posteriors, metric, components)
+            return blended_vectors(self.space, gather_evidence(self.space.spaces, contexts))
+        vocabulary = self.trained.vocabulary
+        words = vocabulary.ids(context.word for context in contexts)
+        if metric == "global":
+            return self.space.spaces.global_vectors(words) * (words >= 0)[:, None]
+        posteriors = self.trained.topic_model.posteriors([vocabulary.ids(context.words) for context in contexts])
+        return topic_weighted_vectors(self.space, words, posteriors, metric, components)
 
     def realigned(self, anchoring: Anchoring) -> "Model":
         """This model under another alignment. Senses follow it; the ranking and the map stay as saved."""

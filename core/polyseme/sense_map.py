@@ -10,7 +10,7 @@ from polyseme.grouping import sense_vectors
 from polyseme.ranking import Ranking
 
 _POLYSEMOUS_WORDS = 1000
-_COMMON_WORDS = 3000
+_TYPICAL_WORDS = 3000
 _NEIGHBOURS = 15
 
 
@@ -24,11 +24,18 @@ class SenseMap(NamedTuple):
 
 
 def draw_map(space: UnifiedSpace, ranking: Ranking, seed: int) -> SenseMap:
-    """Every sense of the most polysemous words, among those of the commonest."""
+    """Every sense of the most polysemous words, among those of the words most typical of each topic."""
     trained = space.spaces.trained
     polysemous = np.argsort(-ranking.scores, kind="stable")[: min(_POLYSEMOUS_WORDS, np.count_nonzero(ranking.scores))]
     points, vectors = [], []
-    for word in np.union1d(polysemous, np.flatnonzero(np.diff(trained.pair_offsets))[:_COMMON_WORDS]):
+    typicality, each = (
+        trained.pair_counts * trained.pair_shares.astype(np.float32) ** 2,
+        _TYPICAL_WORDS // len(trained.topics),
+    )
+    typical = [
+        pairs[np.argsort(-typicality[pairs], kind="stable")[:each]] for pairs in map(trained.pairs_in, trained.topics)
+    ]
+    for word in np.union1d(polysemous, trained.pair_words[np.concatenate(typical)]):
         pairs = trained.pairs_of(word)
         labels, topics = ranking.labels[pairs], trained.pair_topics[pairs]
         rates = trained.pair_shares[pairs] / trained.topic_use[topics]
@@ -48,5 +55,5 @@ def _flatten(vectors: np.ndarray, seed: int) -> np.ndarray:
     known = (nearest, distances.astype(np.float32))
     with warnings.catch_warnings():
         warnings.simplefilter("ignore")
-        umap = UMAP(count, min_dist=0.3, init="pca", n_epochs=200, random_state=seed, precomputed_knn=known)
+        umap = UMAP(count, min_dist=0.15, init="pca", n_epochs=200, random_state=seed, precomputed_knn=known)
         return umap.fit_transform(vectors).astype(np.float32)

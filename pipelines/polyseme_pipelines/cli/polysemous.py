@@ -21,6 +21,5 @@ def polysemous(
         print(table.to_json(orient="records", indent=1))
         return
     for word, score in zip(table["word"], table["score"], strict=True):
-        print(
-            f"{score:.2f}  {word:<16}{' | '.join(f'{sense.label} ({sense.share:.0%})' for sense in loaded.senses(word))}"
-        )
+        senses = " | ".join(f"{sense.label} ({sense.share:.0%})" for sense in loaded.senses(word))
+        print(f"{score:.2f}  {word:<16}{senses}")

@@ -1,0 +1,33 @@
+"""How a build's time and memory grow with the text, at fixed settings.
+
+python benchmarks/growth.py 1,4,16 SHARD...
+"""
+
+import sys
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from measuring import POLYSEME, measure
+
+import polyseme
+from polyseme.settings import Training
+
+
+def main(sizes: str, *shards: str) -> None:
+    names = ("topics", "dim", "epochs", "min_count", "topic_min_count")
+    fixed = [f"--{name.replace('_', '-')}={getattr(Training(), name)}" for name in names]
+    first_rate = None
+    for size in map(int, sizes.split(",")):
+        with TemporaryDirectory() as folder:
+            measured = measure(
+                [*POLYSEME, "build", *shards[:size], "--out", Path(folder) / "model", "--no-map", *fixed]
+            )
+            trained = polyseme.load(Path(folder) / "model").trained
+        rate = measured.seconds / trained.corpus["words"]
+        first_rate = first_rate or rate
+        print(f"{size} shards: {trained.corpus['words']:,} words, {len(trained.vocabulary):,} in the vocabulary")
+        print(f"{measured}\n  Time for each word, against the first size: {rate / first_rate:.2f}", flush=True)
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])

@@ -1,0 +1,143 @@
+import pickle
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+import polyseme
+from generated import ONE_SENSE, TWO_SENSES, sentence_about
+from polyseme.grouping import group_words
+from polyseme.settings import Anchoring
+
+FISHING, MUSIC = sentence_about("fish"), sentence_about("music")
+texts = st.lists(st.sampled_from([*FISHING.split(), *MUSIC.split(), ONE_SENSE, "."]) | st.text(max_size=5)).map(
+    " ".join
+)
+
+
+def sense_of(model, subject):
+    (number,) = [n for n, sense in enumerate(model.senses(TWO_SENSES)) if sense.topics[0].startswith(subject)]
+    return number
+
+
+def test_the_planted_word_has_its_two_senses_and_leads_the_ranking(built_model):
+    senses = built_model.senses(TWO_SENSES.upper())
+    assert len(senses) == 2 and senses[0].share >= senses[1].share > 0.4
+    for subject in ("fish", "music"):
+        neighbours = senses[sense_of(built_model, subject)].neighbours
+        assert sum(word.startswith(subject) for word in neighbours) >= 5
+        assert TWO_SENSES not in neighbours
+    assert built_model.polysemous(5)["word"][0] == TWO_SENSES
+    assert len(built_model.polysemous(1000)) <= 3
+    assert [sense.share for sense in built_model.senses(ONE_SENSE)] == [1]
+
+
+@pytest.mark.parametrize("subject", ["fish", "music"])
+def test_a_context_picks_the_sense_whether_the_word_is_there_once_twice_or_not(built_model, subject):
+    once = sentence_about(subject)
+    for sentence in (once, f"{once}, {once}!", once.replace(TWO_SENSES, ""), once.upper()):
+        assert built_model.disambiguate(TWO_SENSES, sentence)[sense_of(built_model, subject)] > 0.9
+
+
+@pytest.mark.parametrize("sentence", [None, "", "...", TWO_SENSES, "qqq bass zzz"])
+def test_no_usable_context_gives_the_shares_and_the_global_vector(built_model, sentence):
+    shares = [sense.share for sense in built_model.senses(TWO_SENSES)]
+    np.testing.assert_allclose(built_model.disambiguate(TWO_SENSES, sentence), shares, rtol=1e-6)
+    np.testing.assert_allclose(
+        built_model.vector(TWO_SENSES, sentence), built_model.vector(TWO_SENSES, metric="global"), atol=1e-6
+    )
+
+
+@given(st.lists(texts, max_size=4))
+def test_a_batch_is_labelled_as_its_sentences_are_alone(built_model, sentences):
+    batch = built_model.disambiguate_many(TWO_SENSES, iter(sentences))
+    assert batch.shape == (len(sentences), 2)
+    for row, sentence in zip(batch, sentences, strict=True):
+        np.testing.assert_allclose(row, built_model.disambiguate(TWO_SENSES, sentence), atol=1e-4)
+        assert row.sum() == pytest.approx(1)
+
+
+@given(texts, texts)
+def test_similarity_is_symmetric_and_one_for_a_word_in_the_same_context(built_model, first, second):
+    assert built_model.similarity(TWO_SENSES, TWO_SENSES, first, first) == pytest.approx(1, abs=1e-5)
+    assert built_model.similarity(TWO_SENSES, ONE_SENSE, first, second) == pytest.approx(
+        built_model.similarity(ONE_SENSE, TWO_SENSES, second, first), abs=1e-6
+    )
+
+
+@pytest.mark.parametrize("metric", ["default", "avgsimc", "maxsimc"])
+def test_contexts_of_one_sense_are_more_alike(built_model, metric):
+    alike = built_model.similarity(TWO_SENSES, "fishab", FISHING, FISHING, metric=metric)
+    assert alike > built_model.similarity(TWO_SENSES, "fishab", MUSIC, FISHING, metric=metric) + 0.1
+
+
+@pytest.mark.parametrize("components", [0, 2])
+def test_avgsimc_and_maxsimc_are_the_papers_formulas(built_model, components):
+    trained, sides = built_model.trained, []
+    for word, text in ((TWO_SENSES, f"{FISHING} musicbb musiccc"), (ONE_SENSE, "lawaa lawbb starcc")):
+        pairs = trained.pairs_of(trained.vocabulary.id(word))
+        weights = trained.topic_model.posteriors([trained.vocabulary.ids(text.split())])[0, trained.pair_topics[pairs]]
+        vectors = built_model.space.vectors(pairs)
+        if components:
+            mixture = built_model.mixture(word, components)
+            vectors, weights = mixture.means, weights @ mixture.responsibilities
+        sides.append((word, text, vectors / np.linalg.norm(vectors, axis=1, keepdims=True), weights / weights.sum()))
+    (word1, text1, u, p), (word2, text2, v, q) = sides
+    expected = {
+        "avgsimc": sum(p[i] * q[j] * u[i] @ v[j] for i in range(len(p)) for j in range(len(q))),
+        "maxsimc": u[p.argmax()] @ v[q.argmax()],
+    }
+    for metric, value in expected.items():
+        assert built_model.similarity(
+            word1, word2, text1, text2, metric=metric, components=components
+        ) == pytest.approx(value, abs=1e-5)
+
+
+def test_the_saved_ranking_has_the_senses_that_are_found_live(built_model):
+    for word in range(0, len(built_model.trained.vocabulary), 9):
+        (alone,) = group_words(built_model.space, np.array([word]))
+        np.testing.assert_array_equal(
+            alone.labels, built_model.derived.ranking.labels[built_model.trained.pairs_of(word)]
+        )
+
+
+def test_an_unknown_word_is_a_key_error_with_close_spellings(built_model):
+    assert "Bass" in built_model and "basss" not in built_model and 3 not in built_model
+    for ask in (
+        built_model.senses,
+        built_model.vector,
+        built_model.mixture,
+        lambda word: built_model.disambiguate(word, ""),
+    ):
+        with pytest.raises(KeyError, match="Did you mean bass") as raised:
+            ask("basss")
+    assert pickle.loads(pickle.dumps(raised.value)).suggestions[0] == "bass"
+
+
+def test_wrong_arguments_are_named(built_model):
+    for mistake, message in (
+        ({"metric": "best"}, "no metric"),
+        ({"components": 2}, "smooths only"),
+        ({"metric": "birae"}, "polyseme birae"),
+    ):
+        with pytest.raises(polyseme.PolysemeError, match=message):
+            built_model.similarity(TWO_SENSES, ONE_SENSE, **mistake)
+
+
+def test_only_a_control_made_under_this_alignment_gives_a_rate(built_model):
+    assert all(0 < sense.false_discovery_rate <= 1 for sense in built_model.senses(TWO_SENSES))
+    assert "false_discovery_rate" in built_model.polysemous()
+    other = built_model.realigned(Anchoring("random", 200))
+    assert [sense.false_discovery_rate for sense in other.senses(TWO_SENSES)] == [None, None]
+
+
+def test_a_user_names_and_merges_senses(built_model):
+    first, second = built_model.senses(TWO_SENSES)
+    names = built_model.names.with_sense(TWO_SENSES, second.topic_ids, "mine").with_topic(first.topic_ids[0], "ours")
+    renamed = built_model.with_names(names).senses(TWO_SENSES)
+    assert [renamed[0].label, renamed[0].topics[0], renamed[1].label] == [first.label, "ours", "mine"]
+    (merged,) = built_model.with_names(names.with_merge(TWO_SENSES, [first.topic_ids, second.topic_ids])).senses(
+        TWO_SENSES
+    )
+    assert (merged.label, merged.share) == ("mine", 1)
