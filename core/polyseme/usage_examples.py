@@ -7,6 +7,9 @@ import numpy as np
 from polyseme.model import Model
 from polyseme.storage.trained import Document, Example
 
+# A topic with less than this share of the use in its sense's leading topic mostly holds strays from other senses.
+_TELLING_SHARE = 0.1
+
 
 class Occurrences(NamedTuple):
     """Where one sense occurs, clearest first."""
@@ -26,12 +29,14 @@ def file_examples(model: Model, word: str) -> list[Occurrences]:
     sense_of = {topic: number for number, sense in enumerate(senses) for topic in sense.topic_ids}
     examples: dict[str, Example] = {}
     votes: dict[Document, np.ndarray] = {}
+    leading: dict[int, float] = {}
     for pair in pairs[np.argsort(-trained.pair_shares[pairs], kind="stable")]:
         for example in trained.examples_of_pair(pair):
             examples.setdefault(example.sentence, example)
-        for place, document in enumerate(trained.documents_of_pair(pair), start=1):
-            weight = (float(trained.pair_shares[pair]) + 1e-6) / place
-            votes.setdefault(document, np.zeros(len(senses)))[sense_of[trained.pair_topics[pair]]] += weight
+        sense, share = sense_of[trained.pair_topics[pair]], float(trained.pair_shares[pair])
+        if share >= _TELLING_SHARE * leading.setdefault(sense, share):
+            for place, document in enumerate(trained.documents_of_pair(pair), start=1):
+                votes.setdefault(document, np.zeros(len(senses)))[sense] += (share + 1e-6) / place
 
     probabilities = model.disambiguate_many(word, [*examples, *(document.title for document in votes)])
     by_sentence, by_title = np.split(probabilities, [len(examples)])

@@ -16,7 +16,7 @@ def contents(folder):
 
 
 def cards(app):
-    return next(html.proto.body for html in app.get("html") if "ps-card " in html.proto.body)
+    return next(html.proto.body for html in app.get("html") if "<article" in html.proto.body)
 
 
 def press(app, label):

@@ -106,7 +106,7 @@ def show_before_and_after(model: Model, word: str, components: int | None) -> No
             select_all=False,
         )
         mixed = st.toggle("An ellipse for each mixture component", key="mixture", bind="query-params")
-    words = _drawable(model, [word, *others])
+    words = drawable(model, [word, *others])
     vocabulary = model.trained.vocabulary
     counts = {number: components or len(model.senses(vocabulary.words[number])) for number in words} if mixed else {}
 
@@ -171,7 +171,7 @@ def _anchor_verdict(model: Model, word: int) -> str:
     return f"**It is not an anchor** under {strategy}."
 
 
-def _drawable(model: Model, words: list[str]) -> list[int]:
+def drawable(model: Model, words: list[str]) -> list[int]:
     """The ids of those that have topic vectors; the visitor is told of the others."""
     vocabulary = model.trained.vocabulary
     for word in words:

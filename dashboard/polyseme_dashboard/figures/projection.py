@@ -1,6 +1,7 @@
 """Figure 3: words' topic vectors in the plane, with an ellipse over each word."""
 
 from collections.abc import Mapping, Sequence
+from typing import Any
 
 import numpy as np
 import plotly.graph_objects as go
@@ -31,12 +32,30 @@ def projection_figure(
     height: int = 480,
     sense_of_topic: Mapping[int, int] | None = None,
 ) -> go.Figure:
+    """One panel, whose axes run from `-reach` to `reach`."""
+    traces = projection_traces(projection, ellipses, spellings, topic_names, sense_of_topic)
+    axes = [
+        {"title": f"{ordinal} component, {share:.0%} of the variance", "range": [-reach, reach], "zeroline": False}
+        | {"showgrid": False, "showline": True, "constrain": "domain"}
+        for ordinal, share in zip(("First", "Second"), projection.explained, strict=True)
+    ]
+    legend = {"orientation": "h", "x": 0, "y": 0, "yref": "container", "yanchor": "bottom", "tracegroupgap": 0}
+    return new_figure(traces, height, xaxis=axes[0], yaxis=axes[1] | {"scaleanchor": "x"}, legend=legend)
+
+
+def projection_traces(
+    projection: Projection,
+    ellipses: Ellipses,
+    spellings: Sequence[str],
+    topic_names: Sequence[str],
+    sense_of_topic: Mapping[int, int] | None = None,
+) -> list[dict[str, Any]]:
     """`spellings` is the vocabulary's words. A word's colour and symbol follow its place in `ellipses`.
 
     With `sense_of_topic`, the first word's points take its senses' colours, and the others the palette's far end.
     """
     colours = (GREY, *reversed(PALETTE)) if sense_of_topic else PALETTE
-    traces = []
+    traces: list[dict[str, Any]] = []
     for number, (word, own) in enumerate(ellipses.items()):
         colour, name = colours[number % len(colours)], plain(spellings[word])
         points = projection.words == word
@@ -70,10 +89,4 @@ def projection_figure(
                 "hoverinfo": "text",
             },
         ]
-    axes = [
-        {"title": f"{ordinal} component, {share:.0%} of the variance", "range": [-reach, reach], "zeroline": False}
-        | {"showgrid": False, "showline": True, "constrain": "domain"}
-        for ordinal, share in zip(("First", "Second"), projection.explained, strict=True)
-    ]
-    legend = {"orientation": "h", "x": 0, "y": 0, "yref": "container", "yanchor": "bottom", "tracegroupgap": 0}
-    return new_figure(traces, height, xaxis=axes[0], yaxis=axes[1] | {"scaleanchor": "x"}, legend=legend)
+    return traces

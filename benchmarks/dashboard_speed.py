@@ -1,0 +1,127 @@
+"""How long the Word page takes in a real browser, beside an empty Streamlit page with as many charts.
+
+    python benchmarks/dashboard_speed.py
+
+The two pages take turns, so that both feel the same load. A time runs from the change of URL to the last change on the
+screen. Then ten visitors, each with an alignment of their own, open the page at once, and the server's memory is read.
+"""
+
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from importlib.resources import files
+from pathlib import Path
+from urllib.error import URLError
+from urllib.request import urlopen
+
+import psutil
+from playwright.sync_api import Browser, Page
+
+sys.path.insert(0, str(Path(__file__).parents[1] / "tests"))
+from browsing import chromium, free_port, serving, settle
+
+WORDS = ["mercury", "october", "bank", "python", "cell", "the", "mouse", "spring", "apple", "rock", "crane", "table"]
+ANCHORS = (500, 1000, 2000)
+STRATEGIES = ("frequent", "paper", "random", "monosemous", "paper-per-topic", "variance", "paper-scaled")
+VISITORS = 10
+
+EMPTY_PAGE = """
+import plotly.graph_objects as go
+import streamlit as st
+
+word = st.query_params.get("word", "")
+for chart in range(4):
+    st.plotly_chart(go.Figure(go.Scatter(y=[ord(letter) + chart for letter in word])), key=str(chart))
+"""
+TIME_A_CHANGE = """query => new Promise(resolve => {
+    let last = 0;
+    const start = performance.now(), observer = new MutationObserver(() => { last = performance.now(); });
+    observer.observe(document.body, {subtree: true, childList: true, characterData: true});
+    const plots = () => [...document.querySelectorAll(".js-plotly-plot")].map(plot => plot.data);
+    const before = plots();
+    history.pushState({}, "", query);
+    dispatchEvent(new PopStateEvent("popstate"));
+    const timer = setInterval(() => {
+        const drawn = plots().length == 4 && plots().some((data, n) => data !== before[n]);
+        if (drawn && document.querySelector('[data-test-script-state="notRunning"]') && performance.now() - last > 600) {
+            clearInterval(timer);
+            observer.disconnect();
+            resolve(last - start);
+        }
+    }, 50);
+})"""
+
+
+@contextmanager
+def serving_empty_page(folder: Path) -> Iterator[str]:
+    """Under the dashboard's own settings."""
+    (folder / ".streamlit").mkdir()
+    (folder / ".streamlit/config.toml").write_text((files("polyseme_dashboard") / ".streamlit/config.toml").read_text())
+    (folder / "empty.py").write_text(EMPTY_PAGE)
+    address = f"http://127.0.0.1:{(port := free_port())}"
+    command = [sys.executable, "-m", "streamlit", "run", str(folder / "empty.py"), f"--server.port={port}"]
+    with subprocess.Popen(command, stdout=subprocess.DEVNULL) as process:
+        try:
+            while process.poll() is None:
+                try:
+                    urlopen(address).close()
+                    break
+                except URLError:
+                    time.sleep(0.2)
+            yield address
+        finally:
+            process.terminate()
+
+
+def warm_page(browser: Browser, url: str) -> Page:
+    page = browser.new_page(viewport={"width": 1440, "height": 1000})
+    page.goto(f"{url}?word=java")
+    settle(page)
+    page.evaluate(TIME_A_CHANGE, "?word=island")
+    return page
+
+
+def compare(name: str, ours: Page, empty: Page, queries: list[str]) -> None:
+    times = [
+        (ours.evaluate(TIME_A_CHANGE, query), empty.evaluate(TIME_A_CHANGE, f"?word={WORDS[turn]}{time.time()}"))
+        for turn, query in enumerate(queries)
+    ]
+    mine, baseline = map(statistics.median, zip(*times, strict=True))
+    print(f"| {name} | {mine:.0f} ms | {baseline:.0f} ms | {mine / baseline:.1f} |", flush=True)
+
+
+def memory_with_visitors(browser: Browser, address: str) -> float:
+    """The most that the server was seen to hold, in megabytes."""
+    port = address.rpartition(":")[2]
+    server = next(child for child in psutil.Process().children() if port in child.cmdline())
+    context = browser.new_context()
+    pages, most = [context.new_page() for _ in range(VISITORS)], 0
+    for seed, (page, word) in enumerate(zip(pages, WORDS, strict=False), start=1):
+        page.goto(f"{address}/word?word={word}&alignment=random.1000.centred.{seed}", wait_until="commit")
+    while not all(page.get_by_text("Would it make an anchor?").count() for page in pages):
+        for _ in range(20):
+            most = max(most, server.memory_info().rss)
+            time.sleep(0.05)
+    return max(most, server.memory_info().rss) / 1e6
+
+
+def main() -> None:
+    with tempfile.TemporaryDirectory() as folder, serving(folder) as address, chromium() as browser:
+        with serving_empty_page(Path(folder)) as empty_address:
+            ours, empty = warm_page(browser, f"{address}/word"), warm_page(browser, empty_address)
+            print("| Median time to show | Polyseme | Empty page | Ratio |\n|---|---|---|---|")
+            compare("A new word", ours, empty, [f"?word={word}" for word in WORDS])
+            for strategy in STRATEGIES:
+                queries = [f"?word=java&alignment={strategy}.{count}.centred.0" for count in ANCHORS]
+                compare(f"A new alignment: `{strategy}`", ours, empty, queries)
+            ours.close()
+            empty.close()
+        print(f"\n{VISITORS} visitors: {memory_with_visitors(browser, address):.0f} MB")
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,113 @@
+"""Journeys through the browsing pages, in a real browser."""
+
+import re
+from pathlib import Path
+
+from playwright.sync_api import expect
+
+from browsing import settle
+
+
+def look_up(page, word):
+    box = page.get_by_role("searchbox")
+    box.fill(word)
+    box.press("Enter")
+    expect(page.get_by_role("heading", level=1)).to_have_text(re.compile(rf"^{word.lower()} \d"))
+    settle(page)
+
+
+def labels(page):
+    return page.locator(".ps-sense header b").all_inner_texts()
+
+
+def downloaded(page, control):
+    with page.expect_download() as download:
+        control.click()
+    return Path(download.value.path()).read_text(encoding="utf-8-sig")
+
+
+def test_homonyms_show_several_senses_and_a_month_one(visit, demo):
+    page, counts = visit("word?word=island"), {}
+    for word in ("Java", "python", "mercury", "mouse", "rock", "apple", "october"):
+        look_up(page, word)
+        assert labels(page) == [sense.label for sense in demo.senses(word)]
+        counts[word] = len(labels(page))
+    expect(page.locator(".js-plotly-plot")).to_have_count(4)
+    assert [word for word, count in counts.items() if count == 1] == ["october"]
+
+
+def test_from_discover_to_a_word_to_a_typed_sentence(visit, demo):
+    page = visit()
+    first = page.locator(".ps-card header a").first
+    word = first.inner_text()
+    first.click()
+    expect(page.get_by_role("heading", level=1)).to_contain_text(f"{word} ")
+    page.get_by_role("link", name="Try it in a sentence").click()
+    sense = demo.senses(word)[1]
+    box = page.get_by_role("textbox", name="A sentence")
+    box.fill(" ".join([word, *sense.neighbours]))
+    box.press("Enter")
+    expect(page.locator(".ps-odds b").first).to_have_text(sense.label)
+    expect(page.locator(".ps-sentence mark").first).to_be_visible()
+
+    page.locator(".ps-sentence a").first.click()
+    expect(page.locator(".ps-chosen").first).to_have_text(sense.neighbours[0])
+    expect(visit(page.url.split("/", 3)[3]).locator(".ps-chosen").first).to_have_text(sense.neighbours[0])
+    page.go_back()
+    expect(page.locator(".ps-chosen").first).to_have_text(word)
+
+
+def test_a_pasted_link_shows_the_same_view_and_downloads_work(visit):
+    page = visit("word?word=java&alignment=random.400.centred.1")
+    page.get_by_text("Only neighbours that have one sense").click()
+    page.get_by_role("spinbutton", name="Components").fill("3")
+    page.keyboard.press("Enter")
+    expect(page.locator("table").nth(1).locator("tbody tr")).to_have_count(3)
+    page.get_by_role("combobox", name="Beside these words").fill("volcano")
+    page.keyboard.press("Enter")
+    expect(page.locator(".st-key-after .legend")).to_contain_text("volcano")
+    settle(page)
+
+    other = visit(page.url.split("/", 3)[3])
+    expect(other.get_by_text("Your alignment: random, 400 anchors")).to_be_visible()
+    expect(other.locator(".st-key-after .legend")).to_contain_text("volcano")
+    assert other.locator(".ps").all_inner_texts() == page.locator(".ps").all_inner_texts()
+    assert downloaded(other, other.get_by_role("button", name="CSV").first).startswith("Sense,Topic,Share")
+    assert r"\begin{tabular}" in downloaded(other, other.get_by_role("button", name="LaTeX").first)
+    assert "volcano" in downloaded(other, other.locator('.st-key-after [data-title^="Download"]'))
+    assert "java" in downloaded(other, other.get_by_role("button", name="Report"))
+
+
+def test_visitors_do_not_see_each_others_choices(visit, demo):
+    one = visit("word?word=java&alignment=paper.600.centred.0")
+    one.get_by_role("button", name="Rename or merge").click()
+    one.get_by_role("textbox", name="Sense 1").fill("my own name")
+    one.get_by_role("button", name="Save").click()
+    expect(one.locator(".ps-sense").first).to_contain_text("my own name")
+
+    other = visit("word?word=java")
+    assert labels(other) == [sense.label for sense in demo.senses("java")]
+    expect(other.get_by_text("Your alignment")).to_have_count(0)
+    assert not list(demo.folder.glob("names-*"))
+
+    one.get_by_role("link", name="In context").click()
+    expect(one.locator(".ps-odds").first).to_contain_text("my own name")
+    expect(one).to_have_url(re.compile(r"context\?alignment=paper"))
+    one.get_by_role("button", name="Back to the saved one").click()
+    expect(one.get_by_text("Your alignment")).to_have_count(0)
+    expect(one).not_to_have_url(re.compile("alignment"))
+
+
+def test_a_mistyped_link_leads_through_search_and_the_map_to_a_word(visit):
+    page = visit("map?word=pyhton&topic=none&alignment=%00&model=..%2F..")
+    expect(page.get_by_test_id("stAlert")).to_have_count(3)
+    expect(page.get_by_text("is not in this model")).to_contain_text("python")
+    page.get_by_role("searchbox").press_sequentially("mercu")
+    page.get_by_role("link", name="mercury", exact=True).click()
+    expect(page.locator(".annotation", has_text="mercury:").first).to_be_visible()
+    settle(page)
+    point = page.locator(".scatterlayer .point").first
+    point.hover(force=True)
+    word = page.locator(".hovertext tspan.line").first.text_content()
+    point.click(force=True)
+    expect(page.get_by_role("heading", level=1)).to_contain_text(f"{word} ")

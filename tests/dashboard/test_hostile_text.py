@@ -1,0 +1,76 @@
+"""Words, titles and names that look like HTML, Markdown, LaTeX or formulas stay text."""
+
+import json
+from pathlib import Path
+from urllib.parse import urlencode
+
+import pytest
+from playwright.sync_api import expect
+
+import generated
+import polyseme
+from browsing import settle
+from polyseme_pipelines.cli import main
+
+WORD = "=<s>$x$**b**[l](u)&amp;:smile:%{x}"
+NAME = '=<s>a</s> $x$ ![i](/pic) **b** :red[c] -> :smile: www.a.bc "&lt;'
+MARKUP = "s, .katex, img[src*='pic'], a[href='u'], a[href*='a.bc']:not([href^='./']), a[href^='javascript']"
+
+
+@pytest.fixture(scope="module")
+def hostile(models_folder, tmp_path_factory):
+    """The two-sense word, a word beside it, every title and link, a topic's name and a sense's are all hostile."""
+    rows = [
+        {
+            "title": f"{NAME} {number}",
+            "url": "javascript:void(0)",
+            "text": row["text"].replace(". ", "\n").replace(generated.TWO_SENSES, WORD).replace("ab ", "ab<s>$y$ "),
+        }
+        for number, row in enumerate(generated.documents(120))
+    ]
+    file, folder = tmp_path_factory.mktemp("hostile") / "rows.jsonl", models_folder / "hostile"
+    file.write_text("\n".join(map(json.dumps, rows)))
+    options = [*generated.BUILD_OPTIONS, "--tokeniser", "whitespace", "--no-map", "--workers", "1"]
+    assert main(["build", str(file), "--out", str(folder), *options]) == 0
+    model = polyseme.load(folder)
+    topics = model.senses(WORD)[0].topic_ids
+    model.names.with_topic(topics[0], NAME).with_sense(WORD, topics, NAME).save(folder, model.trained.id)
+    return model
+
+
+def text_of(locator):
+    return locator.text_content().replace("\u2060", "")
+
+
+def check(page, *texts):
+    settle(page)
+    main = page.get_by_test_id("stMain")
+    assert all(text in text_of(main) for text in texts)
+    assert main.locator(MARKUP).count() == 0
+    assert "😄" not in text_of(main)
+
+
+def test_hostile_text_stays_text_on_every_page(visit, hostile):
+    page = visit("word?" + urlencode({"model": "hostile", "word": WORD}))
+    check(page, NAME, "ab<s>$y$")
+    assert WORD in text_of(page.get_by_role("heading", level=1))
+    expect(page.locator(".st-key-after .legendtext").first).to_have_text(WORD)
+    expect(page.locator(".st-key-cosines .ytick").first).to_contain_text(NAME[:20])
+    with page.expect_download() as download:
+        page.get_by_role("button", name="CSV").first.click()
+    assert "'=<s>a</s>" in Path(download.value.path()).read_text(encoding="utf-8-sig")
+
+    page.get_by_role("link", name="Try it in a sentence").click()
+    expect(page.locator(".ps-chosen").first).to_have_text(WORD)
+    check(page, NAME)
+
+    page.get_by_role("link", name="Topics", exact=True).click()
+    page.get_by_role("link", name=NAME, exact=True).click()
+    expect(page.get_by_role("heading", level=1)).to_contain_text("=<s>a</s>")
+    check(page)
+    assert text_of(page.get_by_role("heading", level=1)) == NAME
+
+    page.get_by_role("link", name="Discover").click()
+    page.get_by_role("searchbox").fill(NAME)
+    expect(page.get_by_text("is not in this model")).to_be_visible()
+    check(page, f"“{NAME}”", WORD)
