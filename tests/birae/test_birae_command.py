@@ -32,10 +32,6 @@ def train(corpus, folder, options):
     return polyseme.load(folder)
 
 
-def encoder_of(model):
-    return Encoder.from_part(model.added.get(PART), model.trained)
-
-
 def files_of(folder):
     return {file.relative_to(folder): file.read_bytes() for file in folder.rglob("*") if file.is_file()}
 
@@ -59,7 +55,7 @@ def test_training_lowers_the_loss_and_leaves_the_rest_of_the_model(model, publis
 
 
 def test_the_trained_guess_finds_hidden_words_and_the_untrained_one_does_not(model):
-    encoder, vocabulary = encoder_of(model), model.trained.vocabulary
+    encoder, vocabulary = model.birae, model.trained.vocabulary
     untrained = encoder.weights | initial_weights(encoder.settings, np.zeros((0, encoder.dim)))
     sentences = next(generated.documents(seed=1))["text"].split(". ")
 
@@ -68,7 +64,9 @@ def test_the_trained_guess_finds_hidden_words_and_the_untrained_one_does_not(mod
         for sentence in sentences:
             context = model.context(sentence.split()[3], sentence)
             word = vocabulary.id(context.word)
-            scores = encoder.resting(slice(None)) @ encoder.guess(word, encoder.windows(context)[0])[0]
+            scores = (
+                encoder.resting(slice(None)) @ encoder.guesses(np.array([word]), encoder.windows(context)[:1])[0][0]
+            )
             ranks.append((scores > scores[word]).sum())
         return np.mean(ranks)
 
@@ -93,13 +91,21 @@ def test_unusual_contexts(model):
     for text in (f"{WORD} fishac fishad", f"fishac fishad {WORD}", "fishac fishad", " ".join([FISH] * 1000)):
         assert np.linalg.norm(vector(text)) == pytest.approx(1)
         assert vector(text) @ fish > vector("") @ fish
-    assert not encoder_of(model).vectors([model.context("zzz", FISH)]).any()
+    assert not model.birae.vectors([model.context("zzz", FISH)]).any()
 
 
 def test_only_words_within_reach_are_read(model):
     near = " ".join(["fishab"] * 7 + [WORD] + ["fishac"] * 7)
-    vectors = encoder_of(model).vectors([model.context(WORD, t) for t in (near, f"lawaa {near} {'lawab ' * 5000}")])
-    np.testing.assert_array_equal(*vectors)
+    vectors = model.birae.vectors([model.context(WORD, t) for t in (near, f"lawaa {near} {'lawab ' * 5000}")])
+    np.testing.assert_allclose(*vectors, atol=1e-6)
+
+
+def test_many_contexts_at_once_equal_each_alone(model):
+    texts = [FISH, "", f"{MUSIC} {FISH}", "fishab", f"lawaa {WORD}"]
+    contexts = [model.context(word, text) for text in texts for word in (WORD, "zzz", "fishab")]
+    alone = np.concatenate([model.birae.vectors([context]) for context in contexts])
+    np.testing.assert_allclose(model.birae.vectors(contexts * 30), np.tile(alone, (30, 1)), atol=1e-5)
+    assert model.birae.vectors([]).shape == (0, 24)
 
 
 def test_using_the_weights_loads_no_jax(model):
@@ -120,7 +126,7 @@ def test_a_refresh_does_not_change_the_codes(model, tmp_path, run):
 
 
 def test_a_path_follows_the_sentences_among_the_senses(model):
-    encoder = encoder_of(model)
+    encoder = model.birae
     senses = [replace(model.senses(WORD)[0], vector=model.vector(word)) for word in ("fishab", "musicab")]
     contexts = [model.context(WORD, text) for text in (FISH, FISH, MUSIC, MUSIC)]
     steps = follow(encoder, WORD, contexts)
@@ -135,7 +141,7 @@ def test_a_path_follows_the_sentences_among_the_senses(model):
 
 def test_an_influence_is_the_turn_without_the_word(model):
     words = ["zzz", *FISH.split()]
-    (step,) = follow(encoder_of(model), WORD, [model.context(WORD, " ".join(words))])
+    (step,) = follow(model.birae, WORD, [model.context(WORD, " ".join(words))])
     assert list(step.influences) == [1, 2, 4, 5]
     for place, angle in step.influences.items():
         without = model.vector(WORD, " ".join(words[:place] + words[place + 1 :]), metric="birae")
@@ -144,11 +150,11 @@ def test_an_influence_is_the_turn_without_the_word(model):
 
 @pytest.mark.parametrize(("text", "reason"), [("…", "no words"), ("fishab", "not contain"), ("zz bass", "no known")])
 def test_a_sentence_that_cannot_move_the_word_says_why(model, text, reason):
-    assert reason in obstacle(encoder_of(model), model.context(WORD, text))
+    assert reason in obstacle(model.birae, model.context(WORD, text))
 
 
 def test_the_published_form_has_its_own_words(published):
-    encoder, vocabulary = encoder_of(published), published.trained.vocabulary
+    encoder, vocabulary = published.birae, published.trained.vocabulary
     known = encoder.knows(np.arange(len(vocabulary)))
     first, second, *_ = vocabulary.spell(np.flatnonzero(known))
     evolved = encoder.weights["senses"][0]

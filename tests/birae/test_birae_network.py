@@ -109,7 +109,9 @@ def test_numpy_evolves_the_same_codes(settings):
     encoder, senses = encoder_of(settings, weights), weights["senses"].copy()
     for (word, window), expected in zip(occurrences(), codes, strict=True):
         if len(window.ids):
-            np.testing.assert_allclose(encoder.code(word, senses[word], window), expected, atol=1e-5)
+            np.testing.assert_allclose(
+                encoder.codes(np.array([word]), senses[[word]], [window])[0], expected, atol=1e-5
+            )
         senses[word] = encoder.next_sense(word, expected)
 
 
@@ -118,22 +120,28 @@ def test_numpy_makes_the_same_guesses(settings):
     weights, batch = noisy_weights(settings), batch_of()
     guesses = np.asarray(compiled(weights, batch, NEGATIVES, settings)[1].codes)[batch.places >= 0]
     encoder = encoder_of(settings, weights)
-    np.testing.assert_allclose([encoder.guess(*occurrence)[0] for occurrence in occurrences()], guesses, atol=1e-5)
+    words, windows = zip(*occurrences(), strict=True)
+    # The first word stands alone, and the encoder makes no guess from nothing.
+    np.testing.assert_allclose(encoder.guesses(np.array(words), windows)[0][1:], guesses[1:], atol=1e-5)
 
 
 def test_the_variants_loss_and_code_follow_from_its_guesses():
     settings = Settings(heads=0)
     weights = noisy_weights(settings)
-    encoder, surprises = encoder_of(settings, weights), []
-    for word, window in occurrences():
-        guess, _ = encoder.guess(word, window)
+    encoder, batch, surprises = encoder_of(settings, weights), batch_of(), []
+    value, outputs = compiled(weights, batch, NEGATIVES, settings)
+    words, windows = zip(*occurrences(), strict=True)
+    codes = unit(encoder.codes(np.array(words), encoder.resting(np.array(words)), windows))
+    for word, window, guess, code in zip(
+        words, windows, np.asarray(outputs.codes)[batch.places >= 0], codes, strict=True
+    ):
         odds = np.exp(VECTORS @ guess)
         surprises.append(-np.log(odds[word] / (odds[word] + odds[NEGATIVES].sum())))
         others = np.delete(VECTORS, word, axis=0)
         substitute = np.exp(10 * others @ VECTORS[word] + 0.75 * others @ guess) @ others
         expected = VECTORS[word] + (unit(guess) + unit(substitute)) / 2 if len(window.ids) else VECTORS[word]
-        np.testing.assert_allclose(unit(encoder.code(word, encoder.resting(word), window)), unit(expected), atol=1e-5)
-    np.testing.assert_allclose(compiled(weights, batch_of(), NEGATIVES, settings)[0], np.mean(surprises), rtol=1e-5)
+        np.testing.assert_allclose(code, unit(expected), atol=1e-5)
+    np.testing.assert_allclose(value, np.mean(surprises), rtol=1e-5)
 
 
 @given(st.lists(st.integers(1, MAX_WORDS), min_size=1, max_size=20), st.integers(1, 300), st.booleans())

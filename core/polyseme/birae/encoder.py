@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import asdict
 from functools import cached_property
+from itertools import chain
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -24,6 +25,7 @@ _LIKENESS = 10.0
 _FIT = 0.75
 # Of a word that a text repeats, this many occurrences are read.
 _MOST_OCCURRENCES = 20
+_CONTEXTS_AT_ONCE = 256
 
 
 class Window(NamedTuple):
@@ -35,6 +37,10 @@ class Window(NamedTuple):
     places: np.ndarray
     ids: np.ndarray
     before: int | None
+
+    @property
+    def surrounds(self) -> bool:
+        return self.before is not None and len(self.ids) > 0
 
     def without(self, index: int) -> "Window":
         before = None if self.before is None else self.before - (index < self.before)
@@ -80,10 +86,13 @@ class Encoder:
     def vectors(self, contexts: Sequence[Context]) -> np.ndarray:
         """(contexts, d) unit codes, averaged where a text repeats the word; zeros for an unknown word."""
         found = np.zeros((len(contexts), self.dim), np.float32)
-        for number, word in enumerate(self.trained.vocabulary.ids(context.word for context in contexts).tolist()):
-            if self.knows(word):
-                sense = self.resting(word)
-                found[number] = sum(unit(self.code(word, sense, window)) for window in self.windows(contexts[number]))
+        words = self.trained.vocabulary.ids(context.word for context in contexts)
+        known = np.flatnonzero(self.knows(words))
+        for start in range(0, len(known), _CONTEXTS_AT_ONCE):
+            numbers = known[start : start + _CONTEXTS_AT_ONCE]
+            windows = [self.windows(contexts[number]) for number in numbers]
+            owners = np.repeat(numbers, list(map(len, windows)))
+            np.add.at(found, owners, unit(self.codes(words[owners], self.resting(words[owners]), [*chain(*windows)])))
         return unit(found)
 
     def windows(self, context: Context) -> list[Window]:
@@ -101,42 +110,40 @@ class Encoder:
         """The sense vectors before any context: as training left them evolved, or else the words' own."""
         return self.weights["senses"][self._rows[words]] if self.settings.evolve else self._inputs(words)
 
-    def code(self, word: int, sense: np.ndarray, window: Window) -> np.ndarray:
-        """The code of one occurrence that starts from the vector `sense`, which with no context stays as it is."""
-        if not len(window.ids):
-            return sense
+    def codes(self, words: np.ndarray, senses: np.ndarray, windows: Sequence[Window]) -> np.ndarray:
+        """(n, d) for occurrences that start from the vectors `senses`, which stay if there is no context."""
         settings, weights = self.settings, self.weights
         if settings.predict:
-            guess, pooled = self.guess(word, window)
+            guesses, pooled = self.guesses(words, windows)
+            moves = guesses.any(axis=1)
             # The pooled words count twice: they carry the subject, and the rest of the guess mostly grammar.
-            moved = settings.share * unit(guess + pooled)
-            if settings.substitutes and guess.any():
-                moved += settings.substitutes * self._substitute(word, sense, guess)
-        elif window.before is None:
-            return sense
+            codes = settings.share * unit(guesses + pooled)
+            if settings.substitutes:
+                codes += settings.substitutes * self._substitutes(words, senses, guesses)
         else:
-            left, right = self._folds(window)
-            moved = np.tanh(np.concatenate([left, sense, right]) @ weights["join"] + weights["join_bias"])
-            if not settings.residual:
-                return moved
-            moved = settings.share * unit(moved)
-        return unit(settings.residual * unit(sense) + moved) * input_scale(self.dim)
+            moves = np.array([window.surrounds for window in windows])
+            left, right = self._folds(windows)
+            codes = np.tanh(np.hstack([left, senses, right]) @ weights["join"] + weights["join_bias"])
+            codes = settings.share * unit(codes) if settings.residual else codes
+        if settings.residual:
+            codes = unit(unit(senses) + codes) * input_scale(self.dim)
+        return np.where(moves[:, None], codes, senses)
 
     def next_sense(self, word: int, code: np.ndarray) -> np.ndarray:
         """What the next occurrence starts from. A residual path only adds, so its code is drawn halfway back."""
         return unit(code + self.resting(word)) * input_scale(self.dim) if self.settings.residual else code
 
-    def guess(self, word: int, window: Window) -> tuple[np.ndarray, np.ndarray]:
-        """A vector that points to the words that would fit the place, and the part that attention adds directly."""
-        weights, heads, direct = self.weights, np.zeros(0, np.float32), np.zeros(self.dim, np.float32)
+    def guesses(self, words: np.ndarray, windows: Sequence[Window]) -> tuple[np.ndarray, np.ndarray]:
+        """Vectors that point to the words that would fit each place, and the part that attention adds directly."""
+        weights, inputs, direct = self.weights, self._folds(windows), np.zeros((len(words), self.dim), np.float32)
         if self.settings.heads:
-            heads = self._attend(word, window)
+            heads = np.array([self._attend(word, window) for word, window in zip(words, windows, strict=True)])
+            inputs.append(heads.reshape(len(words), -1))
             direct = weights["gates"] @ heads
-        if window.before is None:
-            return direct, direct
-        drive = np.concatenate([*self._folds(window), heads.ravel()]) @ weights["hidden"] + weights["hidden_bias"]
-        hidden = drive * (1 + np.tanh((2 / np.pi) ** 0.5 * (drive + 0.044715 * drive**3))) / 2  # GELU
-        return hidden @ weights["guess"] + weights["guess_bias"] + direct, direct
+        drive = np.hstack(inputs) @ weights["hidden"] + weights["hidden_bias"]
+        hidden = drive * (1 + np.tanh((2 / np.pi) ** 0.5 * drive * (1 + 0.044715 * drive**2))) / 2  # GELU
+        placed = np.array([window.surrounds for window in windows])[:, None]
+        return placed * (hidden @ weights["guess"] + weights["guess_bias"]) + direct, direct
 
     def neighbours(self, word: int, vector: np.ndarray, count: int) -> list[str]:
         """The other words whose resting vectors are nearest."""
@@ -154,17 +161,23 @@ class Encoder:
             return self.weights["words"][self._rows[words]]
         return centred_vectors(self.trained, words, self.weights["centre"]) * input_scale(self.dim)
 
-    def _folds(self, window: Window) -> list[np.ndarray]:
-        """Equation 1: the nodes over the left context and over the right one."""
-        words, tops = self._inputs(window.ids), []
-        for side, vectors in zip(SIDES, (words[: window.before], words[window.before :][::-1]), strict=True):
-            matrices, biases = self.weights[f"fold_{side}"], self.weights[f"fold_{side}_bias"]
-            node = vectors[0] if len(vectors) else np.zeros(self.dim, np.float32)
-            for step, vector in enumerate(vectors[1:]):
-                layer = min(step, len(matrices) - 1)
-                node = np.tanh(np.concatenate([node, vector]) @ matrices[layer] + biases[layer])
-            tops.append(node)
-        return tops
+    def _folds(self, windows: Sequence[Window]) -> list[np.ndarray]:
+        """The nodes (n, d) over the left contexts, and those over the right ones."""
+        left = [window.ids[: window.before] for window in windows]
+        right = [window.ids[window.before :][::-1] for window in windows]
+        return [self._fold(side, contexts) for side, contexts in zip(SIDES, (left, right), strict=True)]
+
+    def _fold(self, side: str, contexts: list[np.ndarray]) -> np.ndarray:
+        """Equation 1."""
+        matrices, biases = self.weights[f"fold_{side}"], self.weights[f"fold_{side}_bias"]
+        words, lengths = self._inputs(np.concatenate(contexts)), np.array(list(map(len, contexts)))
+        starts, nodes = np.cumsum(lengths) - lengths, np.zeros((len(contexts), self.dim), np.float32)
+        nodes[lengths > 0] = words[starts[lengths > 0]]
+        for position in range(1, lengths.max()):
+            going, layer = lengths > position, min(position, len(matrices)) - 1
+            children = np.hstack([nodes[going], words[starts[going] + position]])
+            nodes[going] = np.tanh(children @ matrices[layer] + biases[layer])
+        return nodes
 
     def _attend(self, word: int, window: Window) -> np.ndarray:
         weights, words = self.weights, self._inputs(window.ids)
@@ -180,13 +193,14 @@ class Encoder:
         raised = np.exp(scores.clip(max=20)) * (window.ids != word)[:, None]
         return (raised / (1 + raised.sum(0))).T @ words
 
-    def _substitute(self, word: int, sense: np.ndarray, guess: np.ndarray) -> np.ndarray:
-        """The direction of the expected substitute."""
+    def _substitutes(self, words: np.ndarray, senses: np.ndarray, guesses: np.ndarray) -> np.ndarray:
+        """The directions of the expected substitutes."""
         candidates = self._candidates[1][:_SUBSTITUTES]
-        scores = candidates @ (_LIKENESS * unit(sense) + _FIT * guess)
-        scores[word : word + 1] = -np.inf
+        scores = (_LIKENESS * unit(senses) + _FIT * guesses) @ candidates.T
+        own = np.flatnonzero(words < len(candidates))
+        scores[own, words[own]] = -np.inf
         # The floor avoids subnormal numbers, which are slow.
-        return unit(np.exp((scores - scores.max()).clip(-40)) @ candidates)
+        return unit(np.exp((scores - scores.max(axis=1, keepdims=True)).clip(-40)) @ candidates)
 
 
 def centred_vectors(trained: Trained, words: np.ndarray | slice | int, centre: np.ndarray) -> np.ndarray:

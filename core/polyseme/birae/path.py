@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from polyseme.birae.encoder import Encoder, Window
+from polyseme.birae.encoder import Encoder
 from polyseme.context import Context
 from polyseme.errors import PolysemeError
 from polyseme.senses import Sense
@@ -58,9 +58,12 @@ def follow(encoder: Encoder, word: str, contexts: Sequence[Context]) -> list[Ste
     previous = sense
     for context in contexts:
         window = encoder.windows(context)[0]
-        code = encoder.code(number, sense, window)
-        neighbours = encoder.neighbours(number, code, _NEIGHBOURS)
-        steps.append(Step(unit(code), _angle(code, previous), neighbours, _influences(encoder, number, sense, window)))
+        windows = [window, *map(window.without, range(len(window.ids)))]
+        code, *others = encoder.codes(np.full(len(windows), number), np.tile(sense, (len(windows), 1)), windows)
+        influences = {int(place): _angle(code, other) for place, other in zip(window.places, others, strict=True)}
+        steps.append(
+            Step(unit(code), _angle(code, previous), encoder.neighbours(number, code, _NEIGHBOURS), influences)
+        )
         previous, sense = code, encoder.next_sense(number, code)
     return steps
 
@@ -92,14 +95,6 @@ def _known(encoder: Encoder, word: str) -> int:
     if not encoder.knows(number):
         raise PolysemeError(f"{word!r} was not in the text that this model's Bi-RAE was trained on.")
     return number
-
-
-def _influences(encoder: Encoder, word: int, sense: np.ndarray, window: Window) -> dict[int, float]:
-    code = encoder.code(word, sense, window)
-    return {
-        place: _angle(code, encoder.code(word, sense, window.without(index)))
-        for index, place in enumerate(window.places.tolist())
-    }
 
 
 def _angle(first: np.ndarray, second: np.ndarray) -> float:

@@ -34,12 +34,11 @@ EVOLVED = (
 
 
 def starting_text(model: Model, word: str) -> str:
-    if model.is_demo and word in DEMO_SENTENCES:
-        pairs = zip_longest(DEMO_SENTENCES[word], MORE_DEMO_SENTENCES.get(word, ()))
-        return "\n".join(filter(None, chain(*pairs)))
-    by_sense = [[example.sentence for example in usage.examples] for usage in file_examples(model, word)]
-    each = max(1, EXAMPLES // len(by_sense))
-    return "\n".join(sentence for sentences in by_sense for sentence in sentences[:each])
+    """The model's examples, a sense at a time; or where it keeps none, the sentences written for the demo."""
+    by_sense = [usage.examples for usage in file_examples(model, word)]
+    examples = [example.sentence for own in by_sense for example in own[: max(1, EXAMPLES // len(by_sense))]]
+    written = zip_longest(DEMO_SENTENCES.get(word, ()), MORE_DEMO_SENTENCES.get(word, ()))
+    return "\n".join(examples or filter(None, chain(*written)))
 
 
 def usable_lines(model: Model, encoder: Encoder, word: str, text: str) -> list[tuple[str, Context]]:
@@ -164,7 +163,7 @@ if PART not in model.added:
     st.info("This model has no Bi-RAE weights. Train them on its text, then reload this page:")
     st.code("polyseme birae INPUT... --model DIR", language="bash")
     st.stop()
-encoder, vocabulary = Encoder.from_part(model.added[PART], model.trained), model.trained.vocabulary
+encoder, vocabulary = model.birae, model.trained.vocabulary
 word = st.query_params.get("word") or starting_word(model)
 if word not in model:
     word_search("birae", "Follow another word")
