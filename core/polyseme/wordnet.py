@@ -17,7 +17,12 @@ _ENDINGS = {
 
 
 def monosemous_words(folder: Path, words: Sequence[str]) -> np.ndarray:
-    """True for each word that has exactly one synset over all parts of speech, in a WordNet database folder.
+    """True for each word that has exactly one synset."""
+    return count_synsets(folder, words) == 1
+
+
+def count_synsets(folder: Path, words: Sequence[str]) -> np.ndarray:
+    """For each word, over all parts of speech, in a WordNet database folder.
 
     The synsets of a word's base forms count too: *are* is a unit of area, but also a form of *be*.
     """
@@ -29,7 +34,7 @@ def monosemous_words(folder: Path, words: Sequence[str]) -> np.ndarray:
         for number, word in enumerate(words):
             bases = exceptions.get(word) or [word.removesuffix(old) + new for old, new in rules if word.endswith(old)]
             counts[number] += len({synset for form in (word, *bases) for synset in synsets.get(form, ())})
-    return counts == 1
+    return counts
 
 
 def _read_index(file: Path) -> dict[str, list[str]]:
