@@ -1,9 +1,11 @@
 """A word's neighbours inside one space, which need no alignment."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
 
+from polyseme.senses import Sense
 from polyseme.spaces import NEIGHBOUR_CANDIDATES, Spaces
 
 
@@ -24,6 +26,11 @@ def topic_neighbours(spaces: Spaces, word: int, topic: int, count: int) -> Neigh
     own, pairs = trained.pairs_of(word), trained.pairs_in(topic)[:NEIGHBOUR_CANDIDATES]
     (vector,) = spaces.topic_vectors(own[trained.pair_topics[own] == topic])
     return _nearest(trained.pair_words[pairs], spaces.topic_vectors(pairs) @ vector, word, count)
+
+
+def nearest_senses(spaces: Spaces, words: np.ndarray, senses: Sequence[Sense]) -> np.ndarray:
+    """For each of the words, the number of the sense that its global vector is nearest to."""
+    return (spaces.global_vectors(words) @ np.array([sense.vector for sense in senses]).T).argmax(axis=1)
 
 
 def _nearest(words: np.ndarray, cosines: np.ndarray, word: int, count: int) -> Neighbours:

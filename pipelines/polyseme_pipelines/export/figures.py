@@ -14,7 +14,7 @@ MAX_PROJECTED_WORDS = len(PALETTE)
 
 _WIDTH, _HEIGHT = 460, 300
 _BARS, _BAR_PITCH, _BAR_START = 12, 25, 190
-_LABEL_WIDTH = 150
+_LABEL_WIDTH = 180
 
 
 def figure_svg(model: Model, words: Sequence[str], figure: str) -> str:

@@ -1,0 +1,58 @@
+"""Makes the visitor's own alignment a model's saved one."""
+
+import streamlit as st
+
+from polyseme.errors import PolysemeError
+from polyseme.model import Model
+from polyseme_dashboard import access, visitor
+from polyseme_dashboard.components.text import escape, page_url
+from polyseme_dashboard.figures.anchors_style import LOOKS
+from polyseme_dashboard.starters import starting_word
+from polyseme_pipelines.saving_alignment import save_alignment, save_alignment_in_copy
+
+_SAVED = "anchors-saved"
+
+
+def show_saving() -> None:
+    if message := st.session_state.pop(_SAVED, None):
+        st.success(message)
+    if not visitor.uses_own_alignment():
+        return
+    model = visitor.model()
+    anchoring = model.space.anchoring
+    st.markdown(
+        f"Every page now uses **{LOOKS[anchoring.strategy].name}** with {anchoring.count:,} anchors, for you alone. "
+        f"[See a word under it]({page_url('word', word=starting_word(model))})."
+    )
+    if access.can_write() and st.button("Save in a copy of the demo…" if model.is_demo else "Save in the model…"):
+        _confirm(model)
+
+
+@st.dialog("Save this alignment")
+def _confirm(model: Model) -> None:
+    if model.is_demo:
+        st.markdown(f"The demo stays as it is. Its copy goes into {escape(str(access.models_folder()))}.")
+    else:
+        st.markdown(f"This replaces the saved alignment of {escape(str(model.folder))}, and keeps your names.")
+    st.markdown("The senses, the ranking and the map are computed again, which can take a minute or two.")
+    if any("anchoring" in part.info["made_from"] for part in model.added.values()):
+        st.markdown("False-discovery rates and benchmark figures from the old alignment will no longer apply.")
+    if not (st.button("Save", type="primary") and access.can_write()):
+        return
+    try:
+        with st.spinner("Refreshing the model…", show_time=True):
+            folder = _save(model)
+    except PolysemeError as error:
+        st.error(escape(str(error)))
+        return
+    st.session_state[_SAVED] = f"Saved in {escape(folder)}."
+    st.rerun()
+
+
+def _save(model: Model) -> str:
+    if not model.is_demo:
+        save_alignment(model, model.folder)
+        return str(model.folder)
+    copy = save_alignment_in_copy(model, access.models_folder())
+    visitor.use_model(copy)
+    return str(copy)

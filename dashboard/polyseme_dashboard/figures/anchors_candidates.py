@@ -1,0 +1,86 @@
+"""The paper's criterion over all the candidates, and the overlap between strategies' anchors."""
+
+from collections.abc import Sequence
+
+import numpy as np
+import plotly.graph_objects as go
+
+from polyseme.anchor_lists import Candidates
+from polyseme.settings import Strategy
+from polyseme_dashboard.figures.anchors_style import LOOKS
+from polyseme_dashboard.figures.style import GREY, PALETTE, new_figure, plain, translucent
+
+_BINS = 50
+_MOST_POINTS = 3000
+_DISTANCE = "Distance by the paper's criterion"
+
+
+def distribution_figure(candidates: Candidates, count: int, colour: str) -> go.Figure:
+    edges, cut = np.histogram_bin_edges(candidates.distances, _BINS), candidates.cut(count)
+    traces = [
+        {
+            "type": "bar",
+            "x": (edges[1:] + edges[:-1]) / 2,
+            "y": np.histogram(candidates.distances[part], edges)[0],
+            "name": name,
+            "marker": {"color": shade},
+            "hovertemplate": "%{y:,} words near %{x:.2f}",
+        }
+        for name, part, shade in _sides(count, colour)
+    ]
+    line = {"type": "line", "x0": cut, "x1": cut, "y0": 0, "y1": 1, "yref": "paper", "line": _dashes(colour)}
+    label = {"text": f"cut at {cut:.2f}", "x": cut, "y": 1, "yref": "paper", "xanchor": "right", "showarrow": False}
+    axes = {"xaxis": {"title": _DISTANCE}, "yaxis": {"title": "Words"}}
+    return new_figure(traces, 360, barmode="stack", bargap=0.08, shapes=[line], annotations=[label], **axes)
+
+
+def frequency_figure(candidates: Candidates, count: int, colour: str, spellings: Sequence[str]) -> go.Figure:
+    """Of very many candidates, an even sample."""
+    step, cut = -(-len(candidates.words) // _MOST_POINTS), candidates.cut(count)
+    traces = [
+        {
+            "x": candidates.counts[part][::step],
+            "y": candidates.distances[part][::step],
+            "name": name,
+            "mode": "markers",
+            "marker": {"color": shade, "size": 4},
+            "text": [plain(spellings[word]) for word in candidates.words[part][::step]],
+            "hovertemplate": "<b>%{text}</b>: %{x:,} uses, distance %{y:.2f}<extra></extra>",
+        }
+        for name, part, shade in _sides(count, colour)
+    ]
+    line = {"type": "line", "x0": 0, "x1": 1, "xref": "paper", "y0": cut, "y1": cut, "line": _dashes(colour)}
+    uses = {"title": "Uses in the corpus", "type": "log", "dtick": 1}
+    return new_figure(traces, 360, xaxis=uses, yaxis={"title": _DISTANCE}, shapes=[line])
+
+
+def overlap_figure(overlaps: np.ndarray, strategies: Sequence[Strategy]) -> go.Figure:
+    names = [LOOKS[strategy].name for strategy in strategies]
+    trace = {
+        "type": "heatmap",
+        "x": names,
+        "y": names,
+        "z": overlaps,
+        "zmin": 0,
+        "zmax": 1,
+        "colorscale": [[0, translucent(PALETTE[0], 0.06)], [1, translucent(PALETTE[0], 0.7)]],
+        "showscale": False,
+        "xgap": 3,
+        "ygap": 3,
+        "hovertemplate": "%{z:.0%} of the anchors of %{y} are among those of %{x}<extra></extra>",
+    }
+    # A heat map's own labels take no account of a translucent colour over a dark page.
+    labels = [
+        {"x": column, "y": row, "text": f"{share:.0%}", "showarrow": False}
+        for (row, column), share in np.ndenumerate(overlaps)
+    ]
+    rows = {"autorange": "reversed", "showgrid": False}
+    return new_figure([trace], 130 + 50 * len(names), yaxis=rows, annotations=labels)
+
+
+def _sides(count: int, colour: str) -> list[tuple[str, slice, str]]:
+    return [("Anchors", slice(count), colour), ("Passed over", slice(count, None), translucent(GREY, 0.55))]
+
+
+def _dashes(colour: str) -> dict[str, str | float]:
+    return {"color": colour, "dash": "dash", "width": 1.5}
