@@ -1,8 +1,10 @@
+import csv
 import shutil
 
 import pytest
 
 from polyseme import PolysemeError
+from polyseme.text import Tokeniser
 from polyseme_pipelines.evaluation import readers
 from polyseme_pipelines.evaluation.readers import Occurrence
 
@@ -19,6 +21,7 @@ TWINS = {
     "byte-order mark": lambda content: b"\xef\xbb\xbf" + content.removeprefix(b"\xef\xbb\xbf"),
     "no last line end": lambda content: content.rstrip(),
     "blank lines": lambda content: content.replace(b"\n", b"\n\t\t\n\n"),
+    "spaces around values": lambda content: content.replace(b"\t", b" \t "),
     "empty last column": lambda content: content.replace(b"\n", b"\t\n"),
 }
 
@@ -88,6 +91,7 @@ def test_another_benchmarks_folder_is_refused_by_name(benchmarks, reader, given)
         ("scws/ratings.txt", b"\t8.1\t", b"\tnan\t", "line 1: the rating nan is not between 0 and 10"),
         ("scws/ratings.txt", b"\t1.2\t", b"\t1,2\t", "line 2: the rating '1,2' is not a number"),
         ("scws/ratings.txt", b"<b> zebra </b>", b"zebra", "line 37: no <b> zebra </b> marks"),
+        ("scws/ratings.txt", b"\tzebra\t", b"\t\t", "line 37: a word is missing"),
         ("scws/ratings.txt", b"zebra", b"z\xe9bra", "is not UTF-8"),
         ("wic/dev/dev.data.txt", b"2-2", b"2-9", "line 1: position 9 lies outside"),
         ("wic/dev/dev.data.txt", b"2-2", b"2-Feb", "line 1: expected WiC's lemma"),
@@ -109,6 +113,20 @@ def test_an_empty_file_is_named(tmp_path):
     (tmp_path / "ratings.txt").write_text("\n")
     with pytest.raises(PolysemeError, match="is empty"):
         readers.read_scws(tmp_path)
+    (tmp_path / "msr_paraphrase_test.txt").write_text("QUALITY\ta\tb\tc\td\n")
+    with pytest.raises(PolysemeError, match="has a header and no pairs"):
+        readers.read_mrpc(tmp_path, "test")
+
+
+def test_the_quotation_marks_that_a_spreadsheet_adds_change_no_context(benchmarks, tmp_path):
+    rows = [line.split("\t") for line in (benchmarks / "scws" / "ratings.txt").read_text().splitlines()]
+    with (tmp_path / "ratings.txt").open("w", newline="") as file:
+        csv.writer(file, "excel-tab").writerows(rows)
+    saved, original = (
+        [pair.first.context(Tokeniser()) for pair in readers.read_scws(folder)]
+        for folder in (tmp_path, benchmarks / "scws")
+    )
+    assert saved == original
 
 
 @pytest.mark.parametrize("kept", [0.0, 0.5, 0.9])

@@ -68,8 +68,8 @@ def _classify(
     """Fills in the report. `join` makes an item's features from those of its texts."""
     labels, truth = np.array(train.labels), np.array(test.labels)
     classes, counts = np.unique(labels, return_counts=True)
-    if len(classes) < 2 or not len(truth):
-        raise PolysemeError("A classifier needs training texts of two classes or more, and test texts.")
+    if len(classes) < 2:
+        raise PolysemeError(f"Every training item is of the class {train.labels[0]}, and a classifier needs two.")
     report.notes += [
         f"{len(labels):,} training and {len(truth):,} test items. The SVM's penalty C is tuned on the last quarter of "
         "each class's training items. Precision, recall and F1 are weighted by the classes' sizes.",

@@ -32,16 +32,22 @@ def cell(figure: Figure | None) -> str:
 
 
 def _table(table: Table) -> str:
-    """Columns that do not fit go on in a block below."""
+    """Columns that do not fit go on in a block below, each with its published figures."""
     rows = list(table.rows.values())
     labels = ["", *(f"  {row.label}" if row.group else row.label for row in rows)]
-    columns = [[heading, *(cell(row.figures.get(key)) for row in rows)] for key, heading in table.columns.items()]
-    columns.insert(1, ["", *(row.remark for row in rows)])
+    runs: list[list[list[str]]] = []
+    for key, heading in table.columns.items():
+        if not key.startswith("paper"):
+            runs.append([])
+        if any(column := [cell(row.figures.get(key)) for row in rows]):
+            runs[-1].append([heading, *column])
+    if any(remarks := [row.remark for row in rows]):
+        runs[0].append(["", *remarks])
     blocks = [[labels]]
-    for column in (column for column in columns if any(column[1:])):
-        if len(blocks[-1]) > 1 and sum(max(map(len, other)) + 2 for other in [*blocks[-1], column]) > _WIDTH + 2:
+    for run in runs:
+        if len(blocks[-1]) > 1 and sum(max(map(len, column)) + 2 for column in blocks[-1] + run) > _WIDTH + 2:
             blocks.append([labels])
-        blocks[-1].append(column)
+        blocks[-1] += run
     groups = ["", *(row.group for row in rows)]
     return f"{table.title}\n" + "\n\n".join(_block(block, groups) for block in blocks)
 

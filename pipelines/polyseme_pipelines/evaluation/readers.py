@@ -107,11 +107,13 @@ def read_mrpc(folder: Path, split: str) -> LabelledTexts:
     """The split `train` or `test`."""
 
     def parse(fields: list[str]) -> list[str]:
-        if len(fields) != 5 or fields[0] not in ("Quality", "0", "1"):
+        if len(fields) != 5 or fields[0].lower() not in ("quality", "0", "1"):
             raise ValueError("expected MRPC's label (0 or 1), two ids and two sentences, separated by tabs")
         return fields
 
-    rows = [row for row in _rows(folder / f"msr_paraphrase_{split}.txt", parse) if row[0] != "Quality"]
+    file = folder / f"msr_paraphrase_{split}.txt"
+    if not (rows := [row for row in _rows(file, parse) if row[0].isdigit()]):
+        raise PolysemeError(f"{file} has a header and no pairs.")
     return LabelledTexts(([row[3] for row in rows], [row[4] for row in rows]), [row[0] for row in rows])
 
 
@@ -155,6 +157,8 @@ def _number(kind: type[Number], text: str, name: str) -> Number:
 
 
 def _marked(word: str, text: str) -> Occurrence:
+    if not word:
+        raise ValueError("a word is missing")
     if not (match := _MARKED.fullmatch(text)):
         raise ValueError(f"no <b> {word} </b> marks the word in its context")
     return Occurrence(word, match[1], match[2])
@@ -186,7 +190,7 @@ def _rows(file: Path, parse: Callable[[list[str]], Row]) -> list[Row]:
     for number, line in enumerate(lines, start=1):
         if line.strip():
             try:
-                rows.append(parse(line.rstrip().split("\t")))
+                rows.append(parse([field.strip() for field in line.rstrip().split("\t")]))
             except ValueError as error:
                 raise PolysemeError(f"{file}, line {number}: {error}.") from error
     if not rows:

@@ -64,13 +64,15 @@ class Report:
     @classmethod
     def from_json(cls, text: str | bytes) -> "Report":
         def row(saved: dict[str, Any]) -> Row:
-            return Row(**saved | {"figures": {key: Figure(**figure) for key, figure in saved["figures"].items()}})
+            figures = {key: Figure(**figure) for key, figure in saved["figures"].items()}
+            return Row(saved["label"], figures, saved["group"], saved["remark"])
 
         def table(saved: dict[str, Any]) -> Table:
-            return Table(**saved | {"rows": {key: row(value) for key, value in saved["rows"].items()}})
+            return Table(saved["title"], saved["columns"], {key: row(value) for key, value in saved["rows"].items()})
 
         saved = json.loads(text)
-        return cls(**saved | {"tables": {key: table(value) for key, value in saved["tables"].items()}})
+        tables = {key: table(value) for key, value in saved["tables"].items()}
+        return cls(saved["benchmark"], saved["title"], saved["model"], tables, saved["notes"])
 
 
 def sizes(model: Model) -> dict[str, int]:
