@@ -47,7 +47,8 @@ TIME_A_CHANGE = """query => new Promise(resolve => {
     dispatchEvent(new PopStateEvent("popstate"));
     const timer = setInterval(() => {
         const drawn = plots().length == 4 && plots().some((data, n) => data !== before[n]);
-        if (drawn && document.querySelector('[data-test-script-state="notRunning"]') && performance.now() - last > 600) {
+        const idle = document.querySelector('[data-test-script-state="notRunning"]');
+        if (drawn && idle && performance.now() - last > 600) {
             clearInterval(timer);
             observer.disconnect();
             resolve(last - start);

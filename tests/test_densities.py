@@ -29,6 +29,8 @@ def test_rows_and_distance_are_the_papers(built_model, spelling):
 
 def test_a_large_model_is_sampled_and_says_so(built_model, monkeypatch):
     spaces, word = built_model.space.spaces, built_model.trained.vocabulary.id(generated.TWO_SENSES)
+    monkeypatch.setattr(spaces, "criterion", spaces.criterion[spaces.trained.shared_words != word])
+    monkeypatch.setattr(spaces.trained, "shared_words", np.setdiff1d(spaces.trained.shared_words, word))
     exact = similarity_densities(spaces, word)
     monkeypatch.setattr(densities, "_NUMBERS_READ", 1)
     monkeypatch.setattr(densities, "_FEWEST_SAMPLED", 130)

@@ -17,6 +17,8 @@ from polyseme.topic_views import spell_neighbours
 CANDIDATES = 8000
 _SHORTLIST = 300
 _PROFILE_WORDS = 10
+# A word that is used this often in the topic counts half.
+_HALF_TRUSTED = 50
 
 
 class Contrast(NamedTuple):
@@ -31,10 +33,11 @@ def between_topics(model: Model, first: int, second: int, count: int) -> list[Co
     trained, space = model.trained, model.space
     left, right = trained.pairs_in(first), trained.pairs_in(second)
     words, in_left, in_right = np.intersect1d(trained.pair_words[left], trained.pair_words[right], return_indices=True)
-    kept = _best_attested(np.minimum(trained.pair_counts[left[in_left]], trained.pair_counts[right[in_right]]))
+    uses = np.minimum(trained.pair_counts[left[in_left]], trained.pair_counts[right[in_right]])
+    kept = _best_attested(uses)
     left, right = left[in_left[kept]], right[in_right[kept]]
     expected = space.reliability(left) * space.reliability(right)
-    return _furthest(model, words[kept], space.vectors(left), space.vectors(right), expected, count)
+    return _furthest(model, words[kept], uses[kept], (space.vectors(left), space.vectors(right)), expected, count)
 
 
 def shifted_in_topic(model: Model, topic: int, count: int) -> list[Contrast]:
@@ -43,8 +46,8 @@ def shifted_in_topic(model: Model, topic: int, count: int) -> list[Contrast]:
     pairs = trained.pairs_in(topic)
     pairs = pairs[_best_attested(trained.pair_counts[pairs])]
     words = trained.pair_words[pairs]
-    overall = space.spaces.global_vectors(words)
-    return _furthest(model, words, space.vectors(pairs), overall, space.reliability(pairs), count)
+    sides = space.vectors(pairs), space.spaces.global_vectors(words)
+    return _furthest(model, words, trained.pair_counts[pairs], sides, space.reliability(pairs), count)
 
 
 def _best_attested(counts: np.ndarray) -> np.ndarray:
@@ -52,17 +55,16 @@ def _best_attested(counts: np.ndarray) -> np.ndarray:
 
 
 def _furthest(
-    model: Model, words: np.ndarray, first: np.ndarray, second: np.ndarray, expected: np.ndarray, count: int
+    model: Model, words: np.ndarray, uses: np.ndarray, sides: tuple[np.ndarray, ...], expected: np.ndarray, count: int
 ) -> list[Contrast]:
-    cosines = np.einsum("wd,wd->w", first, second)
+    cosines = np.einsum("wd,wd->w", *sides)
     shortfalls = expected - cosines
     best = np.argsort(-shortfalls, kind="stable")[: min(_SHORTLIST, np.count_nonzero(shortfalls > 0))]
-    (one, clear), (other, clear_too) = (
-        _profiles(model.space.spaces, side[best], words[best]) for side in (first, second)
-    )
+    (one, clear), (other, clear_too) = (_profiles(model.space.spaces, side[best], words[best]) for side in sides)
     scores = shortfalls[best] * (1 - np.einsum("wd,wd->w", one, other)) * np.minimum(clear, clear_too) ** 2
+    scores /= 1 + (_HALF_TRUSTED / uses[best]) ** 2
     best = best[np.argsort(-scores, kind="stable")[:count]]
-    neighbours = [spell_neighbours(model, vectors[best], words[best]) for vectors in (first, second)]
+    neighbours = [spell_neighbours(model, vectors[best], words[best]) for vectors in sides]
     return list(map(Contrast, model.trained.vocabulary.spell(words[best]), cosines[best].tolist(), *neighbours))
 
 

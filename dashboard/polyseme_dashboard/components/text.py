@@ -7,6 +7,7 @@ from urllib.parse import urlencode
 
 from polyseme.storage.trained import Document
 from polyseme_dashboard import visitor
+from polyseme_pipelines.export.figures import percent as percent
 
 _PUNCTUATION = re.compile(r"[!-/:-@\[-`{-~]")
 # Streamlit finds emoji codes, icons, arrows and addresses after backslashes are gone. An invisible joiner parts them.
@@ -46,8 +47,3 @@ def html_document(document: Document) -> str:
     if not document.url.lower().startswith(("http://", "https://")):
         return title
     return f'<a href="{html.escape(document.url)}" target="_blank" rel="noopener noreferrer">{title}</a>'
-
-
-def percent(share: float) -> str:
-    """Never rounded to nothing or to everything."""
-    return "<1%" if 0 < share < 0.005 else ">99%" if 0.995 <= share < 1 else f"{share:.0%}"

@@ -5,9 +5,8 @@ from typing import Any
 
 import plotly.graph_objects as go
 
-# After Okabe and Ito, and Tol: colour-blind readers can tell these apart, and they show on white and on black.
-PALETTE = ("#2a86c4", "#e69f00", "#009e73", "#cc79a7", "#d55e00", "#56b4e9", "#999933", "#8877dd")
-GREY = "#8a9099"
+from polyseme_pipelines.export.svg import GREY as GREY
+from polyseme_pipelines.export.svg import PALETTE as PALETTE
 
 _SYMBOLS = ("circle", "diamond", "square", "triangle-up", "cross", "x", "star")
 
