@@ -28,15 +28,25 @@ BENCHMARKS = {
         "SCWS", "Spearman × 100", "Does it rank pairs of words in context as people do? 100 is full agreement, 0 none."
     ),
     "wic": Benchmark("WiC", "Accuracy, %", "Can it tell whether a word means the same in two sentences? Chance is 50."),
-    "coarsewsd": Benchmark("CoarseWSD", "Purity, %", "Does each sense that it found hold just one labelled sense?"),
-    "20news": Benchmark("20 Newsgroups", "Accuracy, %", "Can its vectors sort posts into their twenty newsgroups?"),
-    "mrpc": Benchmark("MRPC", "Accuracy, %", "Can its vectors tell whether two sentences say the same?"),
+    "coarsewsd": Benchmark(
+        "CoarseWSD",
+        "Purity, %",
+        "Does each sense that it found hold just one labelled sense? Polyseme was tuned on ten of this benchmark's "
+        "twenty words, so it may do worse on others.",
+    ),
+    "20news": Benchmark("Newsgroups", "Accuracy, %", "Can its vectors sort posts into their twenty newsgroups?"),
+    "mrpc": Benchmark(
+        "MRPC",
+        "Accuracy, %",
+        "Can its vectors tell whether two sentences say the same? Unlike the paper's rows, ours give the classifier "
+        "the difference between the sentences.",
+    ),
 }
 TERMS = (
     "**Global space**: one vector a word, whatever its context. **AvgSimC**, **AvgC**: a word's topic vectors, "
     "weighted by the text's topics. **MaxSimC**, **MaxC**: the likeliest topic's. **Avg**: all alike. **Mixture**: "
     "the topic vectors merged into that many. **LDA**: the text's topics, and no vectors. **Default**: what Polyseme "
-    "uses unless told otherwise."
+    "uses unless told otherwise. **300d**, **500d**: the dimensions of the paper's vectors."
 )
 DOTS = "Further right is better. A line through a dot is its 95% interval."
 DIFFERENCES = "A gain holds if its whole line, the 95% interval, lies right of zero, and is reversed if it lies left."

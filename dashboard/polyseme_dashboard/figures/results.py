@@ -11,9 +11,9 @@ from polyseme_pipelines.evaluation.report import Figure, Row, Table
 _ROW_HEIGHT = 22
 # For each column of published figures: its name, marker and colour.
 _PUBLISHED = {
-    "paper_300": ("Published, 300 dimensions", "diamond-open", PALETTE[1]),
-    "paper_500": ("Published, 500 dimensions", "diamond", PALETTE[1]),
-    "paper_accuracy": ("Published, 500 dimensions", "diamond", PALETTE[1]),
+    "paper_300": ("Paper, 300d", "diamond-open", PALETTE[1]),
+    "paper_500": ("Paper, 500d", "diamond", PALETTE[1]),
+    "paper_accuracy": ("Paper, 500d", "diamond", PALETTE[1]),
 }
 _BASELINES = {"one_sense": ("One sense a word", "square-open", GREY)}
 
@@ -46,7 +46,6 @@ def results_figure(table: Table, rows: Sequence[Row], axis: str, *, differences:
             "automargin": True,
         },
     )
-    figure.update_layout(legend={"xref": "container", "x": 0})
     if differences:
         figure.add_vline(0, line={"color": GREY, "width": 1.5})
     return figure

@@ -11,6 +11,7 @@ from polyseme_pipelines.evaluation.report import Figure, Report, Row, Table, siz
 from polyseme_pipelines.evaluation.statistics import purity
 from polyseme_pipelines.progress import progress
 
+_TUNED_ON = ("apple", "bank", "bow", "club", "deck", "hood", "mole", "pound", "spring", "trunk")
 _COLUMNS = {
     "purity": "Purity, %",
     "one_sense": "Purity of one sense, %",
@@ -62,6 +63,8 @@ def evaluate_coarsewsd(model: Model, path: Path) -> Report:
         "it by chance alone, but not the adjusted Rand index.",
         "Neither paper reports CoarseWSD.",
     ]
+    if tuned := [word for word in words if word in _TUNED_ON]:
+        notes.append(f"Polyseme's senses were tuned on these words, which flatters their figures: {', '.join(tuned)}.")
     if lacking := [word for word in words if word not in model]:
         notes.append(f"Not in the model, and so counted as one sense: {', '.join(lacking)}.")
     return Report("coarsewsd", "CoarseWSD: senses against labelled senses", sizes(model), tables, notes)
