@@ -14,11 +14,9 @@ from polyseme.storage import folder
 from polyseme_pipelines.build import reading, tasks
 from polyseme_pipelines.cli import main
 
-_save_array = folder.save_array
 
-
-def _save_and_pause(file, array):
-    _save_array(file, array)
+def _save_and_pause(file, array, save=folder.save_array):
+    save(file, array)
     if re.search(os.environ["PAUSE_AT"], file.as_posix()):
         with suppress(FileExistsError):
             Path(os.environ["PAUSED"]).symlink_to(str(os.getpid()))

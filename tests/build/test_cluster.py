@@ -2,6 +2,7 @@
 
 import json
 import socket
+from contextlib import suppress
 from importlib.metadata import version
 
 import psutil
@@ -63,6 +64,12 @@ def test_a_cluster_that_loses_a_worker_builds_the_same_arrays(
     marker.unlink()
     building = start(pausing, *arguments, "--seed", 1, PAUSE_AT="nowhere at all")
     wait_until(lambda: marker.is_symlink() or building.poll() is not None)
+    for nanny in nannies:
+        with suppress(psutil.NoSuchProcess):
+            for process in [nanny, *nanny.children(recursive=True)]:
+                process.kill()
+    wait_until(lambda: "no workers left" in building.log.read_text() or building.poll() is not None)
+    assert building.poll() is None, building.log.read_text()
     scheduler.kill()
     assert building.wait() == 1
     assert building.log.read_text().endswith("was lost. The same command resumes.\n")

@@ -51,13 +51,15 @@ def test_a_spreadsheet_is_uploaded_and_built_and_a_word_opened(visit, workbook, 
     finally:
         for job in list_jobs(models_folder):
             job.cancel()
+    expect(page.get_by_test_id("stAlert")).to_contain_text("too small for senses")
     page.get_by_role("combobox", name="Model").click()
     expect(page.get_by_role("option", name="My _speeches_")).to_be_visible()
     page.keyboard.press("Escape")
-    page.get_by_role("button", name="Open", exact=True).click()
+    page.get_by_role("button", name="Open the model").click()
     expect(page.get_by_text("28,800 words of text")).to_be_visible()
     settle(page)
-    page.goto(f"{page.url}&word=bass".replace("word=", "from=", page.url.count("word=")))
+    page.get_by_placeholder("Look up another word").fill("BASS")
+    page.get_by_role("link", name="bass", exact=True).first.click()
     expect(page.get_by_role("heading", name="bass").first).to_be_visible()
     expect(page.get_by_text(f"{MARKUP} On fish").first).to_be_attached()
 

@@ -9,6 +9,7 @@ from polyseme_dashboard.components.text import escape
 from polyseme_pipelines.jobs.job import Job, State, list_jobs
 from polyseme_pipelines.progress import duration
 
+_TOO_SMALL = "too small for senses"
 _BADGES = {
     "running": ":blue-badge[Building]",
     "finished": ":green-badge[Finished]",
@@ -48,11 +49,14 @@ def _show_job(job: Job, state: State) -> None:
         st.caption("You can close this tab: the build goes on.")
     elif state == "failed":
         st.error(escape(in_page_terms(job.error or "")))
-    if report := job.report:
+    for line in job.report:
+        if _TOO_SMALL in line and state != "failed":
+            st.warning(escape(line))
+    if report := [line for line in job.report if _TOO_SMALL not in line]:
         with st.expander("About the corpus", expanded=state == "running"):
             st.text(in_page_terms("\n".join(report)))
 
-    if pressed == "Open":
+    if pressed == "Open the model":
         visitor.use_model(job.out)
         st.switch_page("app_pages/word.py")
     elif pressed:
@@ -65,7 +69,7 @@ def _show_buttons(job: Job, state: State) -> str | None:
     if state == "running":
         buttons = {"Cancel": "What is finished is kept, so that you can resume."}
     elif state == "finished":
-        buttons = {"Open": "", "Dismiss": "Takes it off this list. The model stays."}
+        buttons = {"Open the model": "", "Dismiss": "Takes it off this list. The model stays."}
     else:
         buttons = {"Resume": "", "Remove": "Deletes the unfinished work, and the copy of any upload."}
     pressed = [

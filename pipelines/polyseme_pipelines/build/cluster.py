@@ -4,7 +4,7 @@ import logging
 import time
 from collections.abc import Iterator
 from concurrent.futures import CancelledError
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from importlib.metadata import PackageNotFoundError, version
 from pathlib import Path
 from tempfile import NamedTemporaryFile
@@ -29,11 +29,15 @@ class _ClusterWorkers(Workers):
         self._client, self._looked, self._deserted = client, time.monotonic(), False
 
     def _watch(self) -> None:
-        if time.monotonic() - self._looked > _SECONDS_BETWEEN_LOOKS:
-            self._looked, deserted = time.monotonic(), not self._client.nthreads()
+        if time.monotonic() - self._looked < _SECONDS_BETWEEN_LOOKS:
+            return
+        # A busy scheduler may not answer in time. A lost one shows itself by cancelling the tasks.
+        with suppress(OSError):
+            deserted = not self._client.nthreads()
             if deserted and not self._deserted:
                 say("The cluster has no workers left. The build goes on when one joins.")
             self._deserted = deserted
+        self._looked = time.monotonic()
 
 
 @contextmanager
@@ -44,7 +48,7 @@ def cluster_workers(address: str, work: Path) -> Iterator[Workers]:
     except ImportError as error:
         raise PolysemeError("--scheduler needs Dask: install Polyseme with its `cluster` extra.") from error
     # Dask logs a traceback for each failure that is told here in one line.
-    logging.getLogger("distributed").setLevel(logging.CRITICAL)
+    logging.getLogger("distributed.client").setLevel(logging.CRITICAL)
     try:
         client = Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
     except (OSError, ValueError) as error:

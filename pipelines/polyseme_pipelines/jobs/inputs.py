@@ -13,7 +13,7 @@ from polyseme_pipelines.corpus import Document, ReadOptions, ReadReport, read_do
 
 MAX_UPLOADS = 2000
 MAX_UPLOAD_BYTES = 2_000_000_000
-DOCUMENTS_PREVIEWED = 8
+DOCUMENTS_PREVIEWED = 6
 
 _NAME_BYTES = 200
 _NOT_IN_A_NAME = re.compile(r'[\x00-\x1f<>:"|?*]')
