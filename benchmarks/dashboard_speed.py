@@ -34,7 +34,7 @@ import plotly.graph_objects as go
 import streamlit as st
 
 word = st.query_params.get("word", "")
-for chart in range(4):
+for chart in range({charts}):
     st.plotly_chart(go.Figure(go.Scatter(y=[ord(letter) + chart for letter in word])), key=str(chart))
 """
 TIME_A_CHANGE = """query => new Promise(resolve => {
@@ -46,7 +46,7 @@ TIME_A_CHANGE = """query => new Promise(resolve => {
     history.pushState({}, "", query);
     dispatchEvent(new PopStateEvent("popstate"));
     const timer = setInterval(() => {
-        const drawn = plots().length == 4 && plots().some((data, n) => data !== before[n]);
+        const drawn = plots().length == before.length && plots().some((data, n) => data !== before[n]);
         const idle = document.querySelector('[data-test-script-state="notRunning"]');
         if (drawn && idle && performance.now() - last > 600) {
             clearInterval(timer);
@@ -58,11 +58,11 @@ TIME_A_CHANGE = """query => new Promise(resolve => {
 
 
 @contextmanager
-def serving_empty_page(folder: Path) -> Iterator[str]:
+def serving_empty_page(folder: Path, charts: int = 4) -> Iterator[str]:
     """Under the dashboard's own settings."""
     (folder / ".streamlit").mkdir()
     (folder / ".streamlit/config.toml").write_text((files("polyseme_dashboard") / ".streamlit/config.toml").read_text())
-    (folder / "empty.py").write_text(EMPTY_PAGE)
+    (folder / "empty.py").write_text(EMPTY_PAGE.format(charts=charts))
     address = f"http://127.0.0.1:{(port := free_port())}"
     command = [sys.executable, "-m", "streamlit", "run", str(folder / "empty.py"), f"--server.port={port}"]
     with subprocess.Popen(command, stdout=subprocess.DEVNULL) as process:

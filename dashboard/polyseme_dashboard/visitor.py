@@ -83,7 +83,7 @@ def use_alignment(anchoring: Anchoring | None) -> None:
 def use_model(folder: Path) -> None:
     """Switches to one of `access.offered_models()`, under its saved alignment."""
     st.session_state["visitor"] = _Choices(folder.resolve())
-    st.query_params.clear()
+    st.query_params.from_dict({})
     _write_url()
 
 

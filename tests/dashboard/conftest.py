@@ -29,18 +29,24 @@ def browser():
         yield browser
 
 
+@pytest.fixture(scope="session")
+def window(browser):
+    """Each tab is a visitor of its own to the server. They share the browser's cache, which saves most of the loading."""
+    with browser.new_context(viewport={"width": 1440, "height": 1000}) as context:
+        context.set_default_timeout(browsing.PATIENCE)
+        yield context
+
+
 @pytest.fixture
-def visit(browser, server):
+def visit(window, server):
     """`visit("word?word=java")` is a new visitor's page, once drawn.
 
     The test fails if a page ends on a traceback, or asks any other origin for anything.
     """
     pages, foreign = [], []
 
-    def visit(path="", address=server, **options):
-        context = browser.new_context(**{"viewport": {"width": 1440, "height": 1000}} | options)
-        context.set_default_timeout(browsing.PATIENCE)
-        page = context.new_page()
+    def visit(path="", address=server):
+        page = window.new_page()
         own = (f"{address}/", f"blob:{address}/", f"{address.replace('http', 'ws')}/", "data:", "file:")
         for event in ("request", "websocket"):
             page.on(event, lambda sent: None if sent.url.startswith(own) else foreign.append(sent.url))
@@ -52,7 +58,7 @@ def visit(browser, server):
     yield visit
     tracebacks = [text for page in pages for text in page.get_by_test_id("stException").all_inner_texts()]
     for page in pages:
-        page.context.close()
+        page.close()
     assert not tracebacks
     assert not foreign
 

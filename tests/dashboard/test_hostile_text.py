@@ -1,6 +1,7 @@
 """Words, titles and names that look like HTML, Markdown, LaTeX or formulas stay text."""
 
 import json
+import re
 from pathlib import Path
 from urllib.parse import urlencode
 
@@ -19,10 +20,11 @@ MARKUP = "s, .katex, img[src*='pic'], a[href='u'], a[href*='a.bc']:not([href^='.
 
 @pytest.fixture(scope="module")
 def hostile(models_folder, tmp_path_factory):
-    """The two-sense word, a word beside it, every title and link, a topic's name and a sense's are all hostile."""
+    """The two-sense word, a word beside it, every title and link, every group and a sense's name are all hostile."""
     rows = [
         {
             "title": f"{NAME} {number}",
+            "group": f"{NAME} {row['subject']}",
             "url": "javascript:void(0)",
             "text": row["text"].replace(". ", "\n").replace(generated.TWO_SENSES, WORD).replace("ab ", "ab<s>$y$ "),
         }
@@ -30,7 +32,16 @@ def hostile(models_folder, tmp_path_factory):
     ]
     file, folder = tmp_path_factory.mktemp("hostile") / "rows.jsonl", models_folder / "hostile"
     file.write_text("\n".join(map(json.dumps, rows)))
-    options = [*generated.BUILD_OPTIONS, "--tokeniser", "whitespace", "--no-map", "--workers", "1"]
+    options = [
+        *generated.BUILD_OPTIONS[2:],
+        "--tokeniser",
+        "whitespace",
+        "--group-by",
+        "group",
+        "--no-map",
+        "--workers",
+        "1",
+    ]
     assert main(["build", str(file), "--out", str(folder), *options]) == 0
     model = polyseme.load(folder)
     topics = model.senses(WORD)[0].topic_ids
@@ -74,3 +85,11 @@ def test_hostile_text_stays_text_on_every_page(visit, hostile):
     page.get_by_role("searchbox").fill(NAME)
     expect(page.get_by_text("is not in this model")).to_be_visible()
     check(page, f"“{NAME}”", WORD)
+
+
+def test_switching_models_leaves_the_last_ones_sentence_behind(visit, hostile):
+    page = visit("context?word=rock&sentence=Granite+is+a+rock")
+    page.get_by_role("combobox", name="Model").click()
+    page.get_by_role("option", name="hostile").click()
+    expect(page.get_by_role("textbox", name="A sentence")).to_have_value(re.compile("common"))
+    expect(page).to_have_url(re.compile(r"/context\?model=hostile$"))

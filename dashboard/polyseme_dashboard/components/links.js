@@ -1,13 +1,15 @@
 // Streamlit opens every link in a new tab, which is a new visit. Links to our own pages go through the history instead.
-if (!window.polysemeLinks) {
-  window.polysemeLinks = true;
+if (!window.polysemeOpen) {
+  window.polysemeOpen = (url) => {
+    history.pushState({}, "", url);
+    window.dispatchEvent(new PopStateEvent("popstate"));
+    document.querySelector('[data-testid="stMain"]')?.scrollTo(0, 0);
+  };
 
   const open = (event, url) => {
     event.preventDefault();
     event.stopPropagation();
-    history.pushState({}, "", url);
-    window.dispatchEvent(new PopStateEvent("popstate"));
-    document.querySelector('[data-testid="stMain"]')?.scrollTo(0, 0);
+    window.polysemeOpen(url);
   };
 
   document.addEventListener("click", (event) => {

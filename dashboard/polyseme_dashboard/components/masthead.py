@@ -1,6 +1,8 @@
 """The line above every page: which model this is, and under which alignment."""
 
+import json
 from pathlib import Path
+from urllib.parse import urlencode
 
 import streamlit as st
 
@@ -33,17 +35,26 @@ def note_saved_alignment(what: str) -> None:
 
 def _show_switcher() -> None:
     offered = access.offered_models()
+
+    def switch() -> None:
+        visitor.use_model(offered[st.session_state["model-switcher"]])
+        st.session_state["model-switched"] = True
+
     if len(offered) > 1:
         st.session_state["model-switcher"] = visitor.model_name()
         st.selectbox(
             "Model",
             list(offered),
             key="model-switcher",
-            on_change=lambda: visitor.use_model(offered[st.session_state["model-switcher"]]),
+            on_change=switch,
             label_visibility="collapsed",
             icon=":material/database:",
             width=220,
         )
+    if st.session_state.pop("model-switched", False):
+        # Only the browser's own navigation resets the widgets that hold the last model's words and sentences.
+        query = json.dumps(f"?{urlencode(visitor.url_parameters())}")
+        st.html(f"<script>polysemeOpen(location.pathname + {query})</script>", unsafe_allow_javascript=True)
 
 
 def _show_model() -> None:
