@@ -10,7 +10,8 @@ from polyseme.procrustes import procrustes
 from polyseme.projection import Projection, project_words
 from polyseme.ranking import Ranking, tested_words
 
-_POLYSEMOUS_WORDS, _COMMON_WORDS = 400, 200
+# Grouping takes its time by the topic vector, not by the word.
+_PAIRS_COMPARED = 2000
 
 
 def project_side_by_side(spaces: Sequence[UnifiedSpace], words: Sequence[int]) -> tuple[Projection, list[Projection]]:
@@ -24,9 +25,10 @@ def project_side_by_side(spaces: Sequence[UnifiedSpace], words: Sequence[int]) -
 
 
 def words_to_compare(space: UnifiedSpace, ranking: Ranking) -> np.ndarray:
-    """Few enough to regroup live: the most polysemous, and the commonest."""
+    """Few enough to regroup live: the most polysemous, followed by the commonest if there is room."""
     tested = tested_words(space)
-    return np.union1d(tested[np.argsort(-ranking.scores[tested])[:_POLYSEMOUS_WORDS]], tested[:_COMMON_WORDS])
+    words = tested[np.argsort(-ranking.scores[tested], kind="stable")]
+    return words[np.cumsum(np.diff(space.spaces.trained.pair_offsets)[words]) <= _PAIRS_COMPARED]
 
 
 def sense_differences(first: UnifiedSpace, second: UnifiedSpace, words: np.ndarray) -> np.ndarray:

@@ -68,7 +68,7 @@ def choose_anchors(spaces: Spaces, anchoring: Anchoring, monosemous: np.ndarray 
 
 
 def _frequent(request: _Request) -> Anchors:
-    return request.each_topic(lambda pairs: -request.spaces.trained.pair_counts[pairs])
+    return request.once(lambda: request.each_topic(lambda pairs: -request.spaces.trained.pair_counts[pairs]))
 
 
 def _paper(request: _Request) -> Anchors:
@@ -90,8 +90,8 @@ def _paper_per_topic(request: _Request) -> Anchors:
 
 
 def _random(request: _Request) -> Anchors:
-    random = np.random.default_rng(request.anchoring.seed)
-    return request.each_topic(lambda pairs: random.random(len(pairs)))
+    random, trained = np.random.default_rng(request.anchoring.seed), request.spaces.trained
+    return [random.permutation(trained.pairs_in(topic)) for topic in trained.topics]
 
 
 def _random_shared(request: _Request) -> Anchors:

@@ -25,9 +25,9 @@ class Training:
     """What the trained part depends on. `polyseme build --help` explains each."""
 
     tokeniser: TokeniserName = "icu"
-    topics: int = 24
+    topics: int = 32
     dim: int = 128
-    epochs: int = 8
+    epochs: int = 6
     architecture: Architecture = "skipgram"
     window: int = 5
     learning_rate: float = 0.025
@@ -37,7 +37,7 @@ class Training:
     topic_min_count: int = 10
     threshold: float = 0.1
     passage_words: int = 1000
-    document_weight: float = 0.0
+    document_weight: float = 3.0
     trainer: Trainer = "polyseme"
     lda: Trainer = "polyseme"
     precision: Precision = "float32"

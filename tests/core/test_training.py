@@ -129,6 +129,6 @@ def test_usage_equals_a_naive_tally(corpus):
 def test_pruning_keeps_every_vector_of_the_best_shared_words():
     words = np.concatenate([np.repeat(np.arange(4000), 4), np.arange(4000, 30_000)])
     counts = np.where(words < 4000, 4005 - words, 10**6)
-    kept = pruning.choose_vectors(words, counts, np.bincount(words, counts), 25_000)
+    kept = pruning.choose_vectors(words, counts, counts, np.bincount(words, counts), 25_000)
     assert kept.sum() == 25_000
     assert kept[words < 3000].all() and not kept[(words >= 3000) & (words < 4000)].any()

@@ -5,17 +5,19 @@ import numpy as np
 SHARED_WORDS_KEPT = 3000
 MAX_HELD_OUT = 500
 
+_COMMON_ENOUGH = 250
+
 
 def usable_topics(vocabulary_sizes: np.ndarray, dim: int) -> np.ndarray:
     """A tiny topic cannot be aligned, and would leave the others few words that all spaces share."""
     return vocabulary_sizes >= max(2 * dim, np.median(vocabulary_sizes) / 10)
 
 
-def choose_vectors(words: np.ndarray, counts: np.ndarray, word_counts: np.ndarray, limit: int) -> np.ndarray:
-    """Which of the topic vectors with these `words` and `counts` to keep: about `limit`, or all if that is 0.
+def choose_vectors(words: np.ndarray, counts: np.ndarray, use: np.ndarray, word_counts: np.ndarray, limit: int) -> np.ndarray:
+    """Which of the topic vectors with these `words`, `counts` and `use` to keep: `limit`, or all if that is 0.
 
-    The best-shared words keep all theirs, so that anchors can be compared. The rest go by count, where a vector that
-    holds much of its word's use outranks a commoner one that adds little to what the word's others say.
+    The best-shared words keep all theirs, so that anchors can be compared. The rest go by their share of the word's
+    use, since a sense may be spread over many small topics; a word too rare for senses keeps only its main ones.
     """
     if not limit or len(words) <= limit:
         return np.ones(len(words), bool)
@@ -23,7 +25,7 @@ def choose_vectors(words: np.ndarray, counts: np.ndarray, word_counts: np.ndarra
     rarest = np.full(len(spaces), counts.max())
     np.minimum.at(rarest, words, counts)
     best_shared = np.lexsort((-rarest, -spaces))[: min(SHARED_WORDS_KEPT, limit // (2 * spaces.max()))]
-    worth = counts * np.sqrt(counts / word_counts[words])
+    worth = use / word_counts[words] * np.minimum(word_counts[words] / _COMMON_ENOUGH, 1) ** 3
     worth[np.isin(words, best_shared)] = np.inf
     kept = np.zeros(len(words), bool)
     kept[np.argsort(-worth, kind="stable")[:limit]] = True

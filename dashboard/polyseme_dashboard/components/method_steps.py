@@ -71,7 +71,7 @@ def show_topics(model: Model, word: str) -> None:
     else:
         how = (
             f"Another program, LDA, finds {len(trained.topic_model)} **topics**: sets of words that tend to fill the "
-            f"same documents. Each sentence joins every topic that makes up over {trained.settings.threshold:.0%} of it."
+            f"same documents. A sentence joins each topic that makes up over {trained.settings.threshold:.0%} of it."
         )
     with _step(
         "2. Divide the text",
@@ -126,8 +126,8 @@ def show_alignment(model: Model, word: str) -> None:
         "4. Align the spaces",
         "The topic spaces are like maps drawn with north in different directions: they cannot be compared yet. So "
         f"each is turned until its **anchors** lie where they do in the global space. These are words taken to mean "
-        f"much the same everywhere: here {word_links(examples)} and many more. All other words turn with them, into one "
-        "**unified space**.",
+        f"much the same everywhere: here {word_links(examples)} and many more. All other words turn with them, into "
+        "one **unified space**.",
         result,
     ):
         words = [vocabulary.id(other) for other in companions(model, word)[:MAX_WORDS]]

@@ -50,7 +50,8 @@ def assemble(
     words = column("words")
     topics = np.repeat(np.arange(len(spaces)), [len(space["words"]) for space in spaces])
     kept = np.flatnonzero(usable[topics])
-    kept = kept[choose_vectors(words[kept], column("counts")[kept], whole["counts"], settings.max_vectors)]
+    tallies = column("counts")[kept], column("use")[kept]
+    kept = kept[choose_vectors(words[kept], *tallies, whole["counts"], settings.max_vectors)]
     kept = kept[np.argsort(words[kept], kind="stable")]
     words, topics, rows = words[kept], topics[kept], kept - np.searchsorted(topics, topics[kept])
 
@@ -68,7 +69,7 @@ def assemble(
         **load_arrays(vocabulary),
         **load_arrays(topic_model),
         capitalised=whole["capitalised"],
-        global_vectors=quantise(whole["vectors"], "float32" if settings.precision == "float32" else "int8"),
+        global_vectors=quantise(whole["vectors"], settings.precision),
         pair_offsets=compact(np.searchsorted(words, np.arange(len(whole["words"]) + 1))),
         pair_topics=compact(topics),
         pair_counts=compact(column("counts")[kept]),

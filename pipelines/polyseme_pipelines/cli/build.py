@@ -57,7 +57,7 @@ def build(
     centre: options.Centre = None,
     wordnet: options.WordNet = None,
     precision: Annotated[
-        Precision | None, option("Size", "How vectors are stored; int4 keeps global ones at int8.")
+        Precision | None, option("Size", "How each number of a vector is stored.")
     ] = None,
     max_vectors: Annotated[int | None, option("Size", "Keep this many topic vectors, dropping rare ones.")] = None,
     examples: Annotated[int | None, option("Size", "Example sentences for each topic vector.")] = None,

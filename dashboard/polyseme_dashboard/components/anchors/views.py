@@ -176,7 +176,7 @@ def show_changed_senses(model: Model, trials: Trials) -> None:
     words, differences = shared.differences(*spaces)
     changed = np.argsort(-differences, kind="stable")[: np.count_nonzero(differences)]
     st.markdown(
-        f"Of {len(words):,} common or polysemous words, **{len(changed):,}** are split differently."
+        f"Of the {len(words):,} most polysemous words, **{len(changed):,}** are split differently."
         + " These differ most." * bool(len(changed)),
         help="A word's difference is the chance that two of its uses share a sense under one strategy and not under "
         "the other.",
