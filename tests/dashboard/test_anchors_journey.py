@@ -1,0 +1,103 @@
+"""In a browser: comparing strategies, applying and saving one, and opening a report."""
+
+import shutil
+from urllib.parse import urlencode
+
+from playwright.sync_api import expect
+
+import altered
+import polyseme
+from browsing import settle
+from polyseme.alignment_quality import measure_quality
+from polyseme.settings import Anchoring
+
+POINTS = "() => [...document.querySelectorAll('.st-key-figure-before-and-after .point')].map(p => p.getAttribute('transform')).join()"  # noqa: E501
+
+
+def score(page, strategy):
+    return page.locator(f".st-key-score-{strategy}")
+
+
+def test_comparing_two_strategies_and_applying_one(visit, demo):
+    page = visit("anchors?strategies=Paper&count=200")
+    page.get_by_role("button", name="Most frequent", exact=True).click()
+    expect(score(page, "frequent")).to_be_visible()
+    page.get_by_role("slider").press("ArrowRight")
+    expect(page.get_by_role("heading", name="With 300 anchors")).to_be_visible()
+    for strategy in ("paper", "frequent"):
+        space = demo.realigned(Anchoring(strategy, 300)).space
+        expect(score(page, strategy)).to_contain_text(f"{measure_quality(space.spaces, space.rotations).accuracy:.1%}")
+    settle(page)
+
+    aligned = page.evaluate(POINTS)
+    page.locator(".updatemenu-button", has_text="Before").click()
+    expect(page.get_by_text("before alignment", exact=True)).to_have_count(2)
+    page.wait_for_function(f"aligned => ({POINTS})() !== aligned", arg=aligned)
+    page.locator(".updatemenu-button", has_text="Play").click()
+    page.wait_for_function(f"aligned => ({POINTS})() === aligned", arg=aligned)
+
+    link = page.url
+    score(page, "paper").get_by_role("button", name="Use this alignment").click()
+    expect(score(page, "paper").get_by_role("button", name="In use")).to_be_disabled()
+    page.get_by_role("link", name="See a word under it").click()
+    for sense in demo.realigned(Anchoring("paper", 300)).senses("java"):
+        expect(page.locator(".ps-sense", has_text=", ".join(sense.neighbours))).to_be_visible()
+    expect(page.get_by_text("Your alignment: paper, 300 anchors")).to_be_visible()
+
+    other = visit(link.split("/", 3)[3])
+    expect(other.get_by_role("heading", name="With 300 anchors")).to_be_visible()
+    expect(other.get_by_role("button", name="Use this alignment")).to_have_count(2)
+    expect(other.get_by_text("Your alignment")).to_have_count(0)
+
+
+def test_a_pasted_list_is_saved_in_a_users_model(visit, built_model, models_folder):
+    folder, words = shutil.copytree(built_model.folder, models_folder / "listed"), built_model.trained.vocabulary.words
+    page = visit("anchors?model=listed&strategies=Your+list&count=50")
+    expect(page.get_by_text("The anchor list is empty.")).to_be_visible()
+    for count, outcome in ((3, "3 anchors cannot fix a rotation"), (len(words), "Use this alignment")):
+        page.get_by_role("textbox", name="Your anchors").fill("\n".join(words[:count]))
+        page.get_by_role("textbox", name="Your anchors").blur()
+        expect(page.get_by_text(outcome)).to_be_visible()
+    page.get_by_role("button", name="Use this alignment").click()
+    page.get_by_role("button", name="Save in the model").click()
+    assert polyseme.load(folder).space.anchoring == built_model.space.anchoring
+    page.get_by_role("dialog").get_by_role("button", name="Save", exact=True).click()
+    expect(page.get_by_text("Saved in")).to_be_visible()
+    expect(page.get_by_text("Your alignment")).to_have_count(0)
+    assert polyseme.load(folder).space.anchoring == Anchoring("list", 50, words=tuple(words))
+
+
+def test_markup_stays_text(visit, built_folder, models_folder):
+    def check(page, expected):
+        main = page.get_by_test_id("stMain")
+        expect(main).to_contain_text(expected)
+        settle(page)
+        expect(main.locator("img, .katex, a[href^='javascript' i]")).to_have_count(0)
+        assert not {"b", "bold"} & set(main.locator("strong").all_inner_texts())
+
+    altered.with_markup(built_folder, models_folder / "anchors-markup")
+    check(visit("how_it_works?" + urlencode({"model": "anchors-markup", "word": altered.TWO_SENSES})), "<img src=x")
+    check(page := visit("anchors?model=anchors-markup&count=24"), altered.WORD_MARKUP)
+    for tab, expected in (
+        ("By topic", "<img src=x"),
+        ("The paper's criterion", "The worst candidates"),
+        ("Anchor lists", "differing by topic"),
+        ("Senses that change", "split differently"),
+    ):
+        page.get_by_role("tab", name=tab).click()
+        check(page, expected)
+
+
+def test_a_report_opens_offline(browser, run, demo, tmp_path):
+    assert run("export", "java", "python", "--out", tmp_path / "report.html")[0] == 0
+    with browser.new_context(offline=True, viewport={"width": 420, "height": 800}) as context:
+        page, asked, complaints = context.new_page(), [], []
+        page.on("request", lambda request: asked.append(request.url))
+        page.on("console", lambda message: complaints.append(message.text))
+        page.goto(address := (tmp_path / "report.html").as_uri())
+        page.locator("nav a", has_text="python").click()
+        expect(page.get_by_role("heading", name="python", exact=True)).to_be_in_viewport()
+        expect(page.locator("#word-2 h3")).to_have_text([sense.label for sense in demo.senses("python")])
+        expect(page.get_by_role("img")).to_have_count(5)
+        assert page.evaluate("document.documentElement.scrollWidth <= innerWidth")
+        assert (asked, complaints) == ([address], [])

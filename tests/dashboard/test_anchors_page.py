@@ -1,0 +1,129 @@
+"""The Anchors and How it works pages on odd models, lists and links, with no browser."""
+
+import json
+import re
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+import altered
+import generated
+import polyseme
+from polyseme.alignment_quality import measure_quality
+from polyseme.settings import Anchoring
+from polyseme_dashboard.figures.anchors_style import LOOKS
+
+VIEWS = ["Before and after", "By topic", "The paper's criterion", "Anchor lists", "Senses that change"]
+NAMES = [look.name for look in LOOKS.values()]
+
+
+def messages(app):
+    return " ".join(element.value for element in (*app.warning, *app.info)).replace("\\", "").replace("\u2060", "")
+
+
+def html(app):
+    return "".join(element.proto.body for element in app.get("html"))
+
+
+@pytest.fixture(scope="module")
+def uneven_folder(built_folder, tmp_path_factory):
+    """Grouped, with a first group that has no space, and only two words held out."""
+    part = altered.trained_part(built_folder)
+    arrays = part.arrays | {
+        "pair_topics": part.arrays["pair_topics"] + 1,
+        "log_weights": part.arrays["log_weights"][:, [0, 0, 1, 2, 3]],
+        "topic_use": np.append(1, part.arrays["topic_use"]),
+        "held_out": part.arrays["held_out"][:2],
+    }
+    info = part.info | {
+        "training": part.info["training"] | {"topics": 5},
+        "corpus": part.info["corpus"] | {"groups": ["tiny", "a", "b", "c", "d"]},
+    }
+    return altered.save(replace(part, info=info, arrays=arrays), tmp_path_factory.mktemp("uneven") / "model")
+
+
+@pytest.mark.parametrize("view", VIEWS)
+def test_every_strategy_in_every_view_of_a_grouped_model(open_page, uneven_folder, view):
+    app = open_page("anchors", uneven_folder, view=view, strategies=NAMES, centre="false")
+    assert [warning.value.split(":")[0] for warning in app.warning] == ["**Monosemous", "**Your list"]
+    assert "The anchor list is empty." in messages(app)
+    assert len([button for button in app.button if button.label == "Use this alignment"]) == len(NAMES) - 2
+    assert next(tab for tab in app.tabs if tab.label == view).children
+
+
+@pytest.mark.parametrize("view", VIEWS)
+def test_one_strategy_alone(open_page, built_folder, view):
+    app = open_page("anchors", built_folder, view=view, strategies="Paper, scaled", count="100000")
+    assert not app.warning
+    assert "has only" in html(app)
+
+
+def test_the_scores_and_the_curve_are_the_librarys(open_page, built_model):
+    app = open_page("anchors", built_model.folder, strategies=["Paper", "Random"], count="37", seed="4")
+    traces = json.loads(app.get("plotly_chart")[0].proto.spec)["data"]
+    assert [trace["name"] for trace in traces] == ["5 random draws", "Paper", "Random"]
+    for strategy in ("paper", "random"):
+        space = built_model.realigned(Anchoring(strategy, 37, seed=4)).space
+        accuracy = measure_quality(space.spaces, space.rotations).accuracy
+        assert f"{LOOKS[strategy].name}</b><b>{accuracy:.1%}" in html(app)
+
+
+@pytest.mark.parametrize(
+    ("query", "message"),
+    [
+        ({"count": "5"}, "5 anchors cannot fix a rotation in 24 dimensions"),
+        ({"count": "0"}, "at least 1"),
+        ({"count": "²"}, "makes no sense"),
+        ({"count": "9" * 5000}, "makes no sense"),
+        ({"strategies": ["Paper", "<b>"]}, "a strategy that does not exist"),
+        ({"strategies": ""}, "Choose two or more"),
+        ({"view": "By topic", "topic": "99"}, "names a topic"),
+        ({"words": "zzzzqq"}, "Type a word"),
+    ],
+)
+def test_a_nonsensical_link_gets_a_plain_message(open_page, built_folder, query, message):
+    assert message in messages(open_page("anchors", built_folder, **query))
+
+
+def test_bad_lists_get_a_message_and_a_good_one_a_score(open_page, built_model):
+    app = open_page("anchors", built_model.folder, strategies=["Paper", "Your list"])
+    for text, message in (
+        (" ,;\n", "The anchor list is empty."),
+        ("a b a", "2 anchors cannot fix a rotation in 24 dimensions"),
+        (" ".join(f"<i>{number}" for number in range(99)), "knows 0 of the 99 listed words"),
+    ):
+        assert message in messages(app.text_area(key="anchor-list").set_value(text).run())
+    app.text_area(key="anchor-list").set_value(", ".join(built_model.trained.vocabulary.words).upper()).run()
+    assert not app.warning and not app.exception
+    assert app.button(key="use-list").click().run().button(key="use-list").label == "In use"
+
+
+def test_nobody_can_save_on_a_shared_server(open_page, built_folder):
+    def can_save(host):
+        app = open_page("anchors", built_folder, host, alignment="paper.50.centred.0")
+        return any(button.label.startswith("Save") for button in app.button)
+
+    assert can_save("127.0.0.1") and not can_save("0.0.0.0")
+
+
+def test_a_model_with_no_held_out_words(open_page, built_folder, tmp_path):
+    part = altered.trained_part(built_folder)
+    folder = altered.save(replace(part, arrays=part.arrays | {"held_out": np.zeros(0, int)}), tmp_path / "bare")
+    assert "Too few words occur in every topic" in messages(open_page("anchors", folder))
+    assert len(open_page("how_it_works", folder).header) == 5
+
+
+@pytest.mark.parametrize("word", [generated.TWO_SENSES, generated.ONE_SENSE, "fishab", "zzzzqq"])
+def test_the_five_steps_follow_a_word_of_the_loaded_model(open_page, uneven_folder, word):
+    app, model = open_page("how_it_works", uneven_folder, word=word), polyseme.load(uneven_folder)
+    assert [header.value[0] for header in app.header] == list("12345")
+    assert f"{len(model.trained.vocabulary):,} words" in html(app) and "5 groups" in html(app)
+    if word in model:
+        assert all(sense.label in re.sub("<.*?>", "", html(app)) for sense in model.senses(word))
+
+
+def test_a_word_with_no_topic_vector_is_not_followed(open_page, demo):
+    rare = demo.trained.vocabulary.words[np.flatnonzero(np.diff(demo.trained.pair_offsets) == 0)[0]]
+    app = open_page("how_it_works", word=rare)
+    assert "too rare" in messages(app) and len(app.header) == 5
