@@ -44,9 +44,8 @@ def main() -> None:
     ):
         started = time.perf_counter()
         rates.append(len(label()) / (time.perf_counter() - started))
-    print(
-        f"Sentences of 25 words a second: {rates[0]:,.0f} one by one, {rates[1]:,.0f} in a batch ({rates[1] / rates[0]:.0f} times)"
-    )
+    single, batch = rates
+    print(f"Sentences of 25 words a second: {single:,.0f} singly, {batch:,.0f} in a batch ({batch / single:.0f} times)")
 
 
 if __name__ == "__main__":

@@ -30,7 +30,9 @@ def sentence_about(subject, word=TWO_SENSES):
 
 def _families(prefix, count, centre, random):
     words = [_word(prefix, family, member) for family in range(count) for member in range(_FAMILY_SIZE)]
-    meanings = centre + random.normal(size=(count, 1, _HIDDEN)) + 0.3 * random.normal(size=(count, _FAMILY_SIZE, _HIDDEN))
+    meanings = (
+        centre + random.normal(size=(count, 1, _HIDDEN)) + 0.3 * random.normal(size=(count, _FAMILY_SIZE, _HIDDEN))
+    )
     return words, (meanings / np.linalg.norm(meanings, axis=2, keepdims=True)).reshape(-1, _HIDDEN)
 
 

@@ -22,8 +22,6 @@ NOISE = 3.5
 # A group with less than either is no sense, and joins its nearest.
 MIN_SHARE = 0.03
 MIN_COUNT = 40
-# A topic with less of the word's use holds strays from other topics. It decides nothing, and joins the nearest sense.
-STRAY_SHARE = 0.01
 # Two senses are one when they have in common this share of their nearest words.
 COMPARED_NEIGHBOURS = 10
 SHARED_NEIGHBOURS = 0.4
@@ -47,26 +45,12 @@ def group_words(space: UnifiedSpace, words: np.ndarray) -> list[Grouping]:
     pairs = [trained.pairs_of(word) for word in words]
     everything, ends = np.concatenate(pairs), np.cumsum([len(own) for own in pairs])[:-1]
     vectors = space.vectors(everything)
-    telling = np.concatenate([_telling(trained.pair_counts[own], trained.pair_shares[own]) for own in pairs])
-    nearest = _nearest_others(space, vectors[telling], trained.pair_words[everything[telling]], PROFILE_WORDS)
-    profiles = np.zeros_like(vectors)
-    profiles[telling] = unit(sum(space.spaces.candidates[column] for column in nearest.T))
-    groupings = []
-    for word, own, mask, *arrays in zip(words, pairs, *(np.split(each, ends) for each in (telling, vectors, profiles)), strict=True):
-        labels, supports = _group(space, word, own[mask], *(array[mask] for array in arrays))
-        all_labels = np.zeros(len(own), int)
-        if labels.any():
-            all_labels = (arrays[0] @ _means(arrays[0][mask], trained.pair_counts[own[mask]], labels).T).argmax(axis=1)
-            all_labels[mask] = labels
-            order = np.argsort(-np.bincount(all_labels, trained.pair_shares[own]), kind="stable")
-            all_labels, supports = np.argsort(order)[all_labels], supports[order]
-        groupings.append(Grouping(all_labels, supports))
-    return groupings
-
-
-def _telling(counts: np.ndarray, shares: np.ndarray) -> np.ndarray:
-    """Which of a word's topic vectors decide its senses: none, if it is too rare to have two."""
-    return (shares >= STRAY_SHARE) & (counts.sum() >= 2 * MIN_COUNT) & (len(counts) > 1)
+    nearest = _nearest_others(space, vectors, trained.pair_words[everything], PROFILE_WORDS)
+    profiles = unit(sum((space.spaces.candidates[column] for column in nearest.T), np.zeros_like(vectors)))
+    return [
+        _group(space, word, *of_word)
+        for word, *of_word in zip(words, pairs, np.split(vectors, ends), np.split(profiles, ends), strict=True)
+    ]
 
 
 def _group(space: UnifiedSpace, word: int, pairs: np.ndarray, vectors: np.ndarray, profiles: np.ndarray) -> Grouping:
@@ -82,6 +66,7 @@ def _group(space: UnifiedSpace, word: int, pairs: np.ndarray, vectors: np.ndarra
         labels = np.unique(np.where(labels == joined, kept, labels), return_inverse=True)[1]
     if not labels.any():
         return Grouping(labels, np.array([_attestation(trained.vocabulary.counts[word])]))
+    labels = np.argsort(np.argsort(-np.bincount(labels, shares), kind="stable"))[labels]
     means, sizes = _means(profiles, counts, labels), np.bincount(labels, counts)
     likeness = _likeness(means @ means.T, sizes)
     return Grouping(labels, np.clip(1 - likeness.max(axis=1), 0.01, 1) * _attestation(sizes))

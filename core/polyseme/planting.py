@@ -36,7 +36,8 @@ def choose_pairs(words: list[str], counts: np.ndarray, stretches: sparse.csc_arr
     Two words count as unrelated when they share a stretch at most half as often as chance would have it. No more than
     a third of any band's words are used, so that the corpus stays much as it was.
     """
-    random, pairs = np.random.default_rng(seed), []
+    random = np.random.default_rng(seed)
+    pairs: list[PlantedPair] = []
     free = np.array([not any(map(str.isdigit, word)) for word in words])
     taken = set(words)
 

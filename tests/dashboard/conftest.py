@@ -31,7 +31,7 @@ def browser():
 
 @pytest.fixture(scope="session")
 def window(browser):
-    """Each tab is a visitor of its own to the server. They share the browser's cache, which saves most of the loading."""
+    """Each tab is a visitor of its own. They share the browser's cache, which saves most of the loading."""
     with browser.new_context(viewport={"width": 1440, "height": 1000}) as context:
         context.set_default_timeout(browsing.PATIENCE)
         yield context

@@ -127,7 +127,7 @@ class Encoder:
             codes = settings.share * unit(codes) if settings.residual else codes
         if settings.residual:
             codes = unit(unit(senses) + codes) * input_scale(self.dim)
-        return np.where(moves[:, None], codes, senses)
+        return np.where(np.reshape(moves, (-1, 1)), codes, senses)
 
     def next_sense(self, word: int, code: np.ndarray) -> np.ndarray:
         """What the next occurrence starts from. A residual path only adds, so its code is drawn halfway back."""

@@ -19,17 +19,16 @@ def fold(matrix: Array, bias: Array, words: Array) -> Array:
     """
     _, length, dim = words.shape
     words = words.swapaxes(0, 1)
-    shared = len(matrix) == 1
-    if shared:
+    if len(matrix) == 1:
         drives, recurrent = words[1:] @ matrix[0, dim:] + bias[0], None
     else:
         steps = np.minimum(np.arange(length - 1), len(matrix) - 1)
         drives, recurrent = words[1:] @ matrix[steps, dim:] + bias[steps, None], matrix[steps, :dim]
     first_recurrent = matrix[0, :dim]
 
-    def step(node: Array, inputs: tuple[Array, Array]) -> tuple[Array, Array]:
+    def step(node: Array, inputs: tuple[Array, Array | None]) -> tuple[Array, Array]:
         drive, own_recurrent = inputs
-        parent = jnp.tanh(node @ (first_recurrent if shared else own_recurrent) + drive)
+        parent = jnp.tanh(node @ (first_recurrent if own_recurrent is None else own_recurrent) + drive)
         return parent, parent
 
     _, parents = jax.lax.scan(step, words[0], (drives, recurrent))

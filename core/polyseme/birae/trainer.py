@@ -69,7 +69,7 @@ class Trainer:
         leaves, structure = jax.tree.flatten(self._changing())
         saved = [jax.numpy.array(state[f"array{number}"]) for number in range(len(leaves))]
         self.losses = state["losses"].tolist()
-        self._trained, self._moments, senses = structure.unflatten(saved)
+        self._trained, self._moments, senses = jax.tree.unflatten(structure, saved)
         self._fixed |= senses
 
     def _changing(self) -> Any:

@@ -79,7 +79,12 @@ def _expect(
 
 
 def _improve(
-    bags: sparse.csr_array, log_weights: np.ndarray, priors: np.ndarray, gammas: np.ndarray, iterations: int, learn: bool
+    bags: sparse.csr_array,
+    log_weights: np.ndarray,
+    priors: np.ndarray,
+    gammas: np.ndarray,
+    iterations: int,
+    learn: bool,
 ) -> np.ndarray:
     """With `learn`, returns how often each word is expected in each topic."""
     size, topics = log_weights.shape
@@ -106,7 +111,9 @@ def fit(bags: sparse.csr_array, topics: int, seed: int, report: Callable[[float]
     gammas = 1 + membership
     for number in range(_PASSES):
         report((number + 4) / (_PASSES + 4))
-        expected = _improve(bags, _log_weights(expected), np.array(1 / topics), gammas, _ITERATIONS_PER_PASS, learn=True)
+        expected = _improve(
+            bags, _log_weights(expected), np.array(1 / topics), gammas, _ITERATIONS_PER_PASS, learn=True
+        )
     return _log_weights(expected)[:, np.argsort(-expected.sum(axis=0), kind="stable")]
 
 

@@ -13,7 +13,9 @@ def usable_topics(vocabulary_sizes: np.ndarray, dim: int) -> np.ndarray:
     return vocabulary_sizes >= max(2 * dim, np.median(vocabulary_sizes) / 10)
 
 
-def choose_vectors(words: np.ndarray, counts: np.ndarray, use: np.ndarray, word_counts: np.ndarray, limit: int) -> np.ndarray:
+def choose_vectors(
+    words: np.ndarray, counts: np.ndarray, use: np.ndarray, word_counts: np.ndarray, limit: int
+) -> np.ndarray:
     """Which of the topic vectors with these `words`, `counts` and `use` to keep: `limit`, or all if that is 0.
 
     The best-shared words keep all theirs, so that anchors can be compared. The rest go by their share of the word's

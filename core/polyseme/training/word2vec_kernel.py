@@ -12,7 +12,9 @@ from polyseme.training.simd import LANES, add, load, multiply_add, prefetch, spl
 NEGATIVES = 5
 _OUTPUTS = NEGATIVES + 1
 _SIGMOID_LIMIT, _SIGMOID_STEPS = 8, 64
-_SIGMOID = 1 / (1 + np.exp(_SIGMOID_LIMIT - (np.arange(2 * _SIGMOID_LIMIT * _SIGMOID_STEPS + 1) + 0.5) / _SIGMOID_STEPS))
+_SIGMOID = 1 / (
+    1 + np.exp(_SIGMOID_LIMIT - (np.arange(2 * _SIGMOID_LIMIT * _SIGMOID_STEPS + 1) + 0.5) / _SIGMOID_STEPS)
+)
 _SIGMOID = _SIGMOID.astype(np.float32)
 
 

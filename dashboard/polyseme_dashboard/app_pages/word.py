@@ -21,9 +21,10 @@ with search:
     st.space("xxsmall")
     word_search(placeholder="Look up another word")
 with heading:
-    word = word_from_url(starting_word(model), "word")
-if word is None:
+    found = word_from_url(starting_word(model), "word")
+if found is None:
     st.stop()
+word = found
 
 senses, vocabulary = model.senses(word), model.trained.vocabulary
 heading.title(f"{escape(word)} :gray[:small[{len(senses)} sense{'s' * (len(senses) > 1)}]]", anchor=False)

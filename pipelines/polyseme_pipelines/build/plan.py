@@ -39,7 +39,8 @@ def choose_settings(corpus: Corpus, given: dict[str, Any], paper: bool, groups: 
     words = corpus.sizes["words"]
     if words < MIN_WORDS:
         raise PolysemeError(
-            f"The corpus has {words:,} words. A model needs at least {MIN_WORDS:,}, and senses about {WORDS_FOR_SENSES:,}."
+            f"The corpus has {words:,} words. "
+            f"A model needs at least {MIN_WORDS:,}, and senses about {WORDS_FOR_SENSES:,}."
         )
     settings = Training(**(PAPER_TRAINING if paper else suited_to(words)) | given)
     return replace(settings, topics=len(groups)) if groups else settings

@@ -23,7 +23,8 @@ def read_corpus(
     files = [(str(file.resolve()), file.stat().st_size, file.stat().st_mtime_ns) for file in list_files(inputs)]
     stage = stage_folder(work, "text", [str(path.resolve()) for path in inputs], files, asdict(options))
     if not (stage / "summary").exists():
-        report, documents, characters, parts = ReadReport(), [], 0, 0
+        documents: list[Document] = []
+        report, characters, parts = ReadReport(), 0, 0
 
         def finish_part() -> None:
             task = Task(stage / f"{parts:06}", _write_part, (documents,))

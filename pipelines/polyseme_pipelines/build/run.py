@@ -139,7 +139,7 @@ def _build(request: Request, work: Path) -> Model | None:
         groups = plan.choose_groups(corpus, request.reading.group_by is not None)
         settings = plan.choose_settings(corpus, request.training, request.paper, groups)
         usual = PAPER_ANCHORING if request.paper else anchoring_suited_to(corpus.sizes["words"], settings.dim)
-        anchoring = replace(usual, **{"seed": settings.seed} | request.anchoring)
+        anchoring = replace(replace(usual, seed=settings.seed), **request.anchoring)
         anchoring.check_enough_for(settings.dim)
         stages = Stages(corpus, settings, groups, work, workers)
         say("\n".join(plan.describe_plan(corpus, stages.counts, settings, groups)))

@@ -44,7 +44,9 @@ def fit_lda(output: Output, parts: list[Path], vocabulary: Path, settings: Train
             from gensim.matutils import Sparse2Corpus
 
             for number, part in enumerate(map(load_arrays, parts)):
-                yield from Sparse2Corpus(_bags(part, _passages(part, settings.passage_words), len(counts))[:, dictionary].T)
+                yield from Sparse2Corpus(
+                    _bags(part, _passages(part, settings.passage_words), len(counts))[:, dictionary].T
+                )
                 output.report(number / len(parts))
 
     if settings.lda == "gensim":
@@ -58,7 +60,9 @@ def fit_groups(output: Output, parts: list[Path], texts: list[Path], vocabulary:
     counts = load_arrays(vocabulary)["counts"]
     by_group = np.zeros((len(counts), len(groups)))
     for part, text in zip(map(load_arrays, parts), texts, strict=True):
-        by_group += (_bags(part, np.arange(len(part["documents"])), len(counts)).T @ _in_groups(part, text, groups)).toarray()
+        by_group += (
+            _bags(part, np.arange(len(part["documents"])), len(counts)).T @ _in_groups(part, text, groups)
+        ).toarray()
     dictionary = lda.choose_dictionary(counts, np.full(len(counts), 3), int(counts.sum()), len(groups))
     output.save(dictionary=dictionary, log_weights=lda.fit_naive_bayes(by_group[dictionary]).astype(np.float16))
 

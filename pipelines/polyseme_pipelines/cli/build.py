@@ -56,9 +56,7 @@ def build(
     anchor_list: options.AnchorList = None,
     centre: options.Centre = None,
     wordnet: options.WordNet = None,
-    precision: Annotated[
-        Precision | None, option("Size", "How each number of a vector is stored.")
-    ] = None,
+    precision: Annotated[Precision | None, option("Size", "How each number of a vector is stored.")] = None,
     max_vectors: Annotated[int | None, option("Size", "Keep this many topic vectors, dropping rare ones.")] = None,
     examples: Annotated[int | None, option("Size", "Example sentences for each topic vector.")] = None,
     workers: Annotated[

@@ -62,7 +62,9 @@ def draw_senses(model: Model, word: str) -> Drawing | None:
     drawing.frame(0.5, 0.5, _WIDTH - 1, _HEIGHT - 1)
     points = sorted(zip(projection.topics.tolist(), places, strict=True), key=lambda point: -shares[point[0]])
     radii = {topic: 4 + 14 * share**0.5 for topic, share in shares.items()}
-    taken = [(x - radii[topic], y - radii[topic], x + radii[topic], y + radii[topic]) for topic, (x, y) in points]
+    taken: list[tuple[float, ...]] = [
+        (x - radii[topic], y - radii[topic], x + radii[topic], y + radii[topic]) for topic, (x, y) in points
+    ]
     for topic, (x, y) in points:
         name, colour = model.topic_names[topic], colour_of(sense_of[topic])
         tip = f"{name}: {percent(shares[topic])}"

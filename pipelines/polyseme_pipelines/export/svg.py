@@ -58,13 +58,13 @@ class Drawing:
 
     def text(self, x: float, y: float, text: str, anchor: str = "start", **attributes: str | float) -> None:
         """`y` is the middle of the line."""
-        attributes = {"x": x, "y": y + 0.35 * FONT_SIZE, "text_anchor": anchor, "fill": "currentColor"} | attributes
+        attributes = {"x": x, "y": y + 0.35 * FONT_SIZE, "text_anchor": anchor, "fill": "currentColor", **attributes}
         self.add("text", text, **attributes)  # type: ignore[arg-type]
 
     def shape(self, corners: np.ndarray, colour: str, **attributes: str | float) -> None:
         """A filled outline through `corners` (n, 2)."""
         points = " ".join(f"{x:.1f},{y:.1f}" for x, y in corners)
-        attributes = {"points": points, "stroke": colour, "fill": colour, "fill_opacity": 0.14} | attributes
+        attributes = {"points": points, "stroke": colour, "fill": colour, "fill_opacity": 0.14, **attributes}
         self.add("polygon", **attributes)  # type: ignore[arg-type]
 
     def frame(self, x: float, y: float, width: float, height: float) -> None:

@@ -1,6 +1,6 @@
 """What the visitor wants compared. The URL holds all of it but a pasted list."""
 
-from typing import NamedTuple
+from dataclasses import dataclass
 
 import streamlit as st
 
@@ -17,7 +17,8 @@ _MOST_ANCHORS = 1_000_000
 _MOST_CHARACTERS = 300_000
 
 
-class Choices(NamedTuple):
+@dataclass(frozen=True)
+class Choices:
     strategies: list[Strategy]
     count: int
     centre: bool
