@@ -6,6 +6,7 @@ import numpy as np
 
 from polyseme.evidence import Evidence
 from polyseme.senses import Sense
+from polyseme.storage.encoding import unit
 
 # Tuned on planted words and on CoarseWSD's development words.
 WORD_WEIGHT = 18
@@ -14,6 +15,8 @@ ATTENTION = 3
 # No topic is ever ruled out, and a context of a few common words says little.
 _UNLIKELY = 0.01
 _SLIGHT = 0.3
+# A sense vector is noisy, and is steadied by the mean of this many of its neighbours.
+_STEADYING_WORDS = 20
 
 
 def sense_probabilities(senses: Sequence[Sense], evidence: Evidence) -> np.ndarray:
@@ -26,7 +29,9 @@ def sense_probabilities(senses: Sequence[Sense], evidence: Evidence) -> np.ndarr
 
 def _word_scores(senses: Sequence[Sense], evidence: Evidence) -> np.ndarray:
     """The nearby words' cosines with each sense, above all of words close to some sense."""
-    cosines = evidence.vectors @ np.array([sense.vector for sense in senses]).T
+    spaces, vectors = evidence.spaces, np.array([sense.vector for sense in senses])
+    nearest = spaces.neighbours(vectors, min(_STEADYING_WORDS, spaces.near_limit))
+    cosines = evidence.vectors @ unit(vectors + unit(spaces.candidates[nearest].sum(axis=1))).T
     weights = (evidence.weights / np.sqrt(evidence.distances) * np.exp(ATTENTION * cosines.max(axis=1)))[:, None]
     return evidence.total(weights * cosines) / np.sqrt(evidence.total(weights**2) + _SLIGHT**2)
 

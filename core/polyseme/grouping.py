@@ -11,20 +11,24 @@ import numpy as np
 
 from polyseme.alignment import UnifiedSpace
 from polyseme.storage.encoding import unit
+from polyseme.storage.trained import Trained
 
 # Raise this with any change to the grouping, so that saved rankings and calibrations are seen to be stale.
 GROUPING_VERSION = 1
 
 PROFILE_WORDS = 40
-# Two groups are one sense when their profiles' cosine, plus NOISE * sqrt(1/n₁ + 1/n₂), reaches SAME_SENSE.
-SAME_SENSE = 0.87
+# Two groups are one sense when their profiles' cosine, plus NOISE * sqrt(1/n₁ + 1/n₂), reaches 1.
 NOISE = 3.5
+# A name has other names around it in every topic, so two groups that are both names must differ by this much more.
+NAME_ALLOWANCE = 0.1
 # A group with less than either is no sense, and joins its nearest.
 MIN_SHARE = 0.03
 MIN_COUNT = 40
 # Two senses are one when they have in common this share of their nearest words.
-COMPARED_NEIGHBOURS = 10
-SHARED_NEIGHBOURS = 0.4
+COMPARED_NEIGHBOURS = 20
+SHARED_NEIGHBOURS = 0.25
+# A group is noise when its neighbours are less close to it than this share of what the word's clearest group has.
+VAGUE = 0.65
 
 
 class Grouping(NamedTuple):
@@ -53,23 +57,48 @@ def group_words(space: UnifiedSpace, words: np.ndarray) -> list[Grouping]:
     ]
 
 
+def are_names(trained: Trained, pairs: np.ndarray, labels: np.ndarray) -> np.ndarray:
+    """For each sense, whether the word is mostly capitalised in it."""
+    return np.bincount(labels, trained.pair_shares[pairs] * (trained.pair_capitalised[pairs] - np.float64(0.5))) > 0
+
+
 def _group(space: UnifiedSpace, word: int, pairs: np.ndarray, vectors: np.ndarray, profiles: np.ndarray) -> Grouping:
     trained = space.spaces.trained
     counts, shares = trained.pair_counts[pairs].astype(np.float64), trained.pair_shares[pairs].astype(np.float64)
     labels = agglomerate(profiles, counts, shares / (shares.sum() or 1))
     while labels.any():
-        nearest = _nearest_others(space, _means(vectors, counts, labels), word, COMPARED_NEIGHBOURS)
-        shared = np.triu((nearest[:, None, :, None] == nearest[None, :, None, :]).sum(axis=(2, 3)), 1)
-        if shared.max() < SHARED_NEIGHBOURS * nearest.shape[1]:
-            break
-        kept, joined = np.unravel_index(shared.argmax(), shared.shape)
-        labels = np.unique(np.where(labels == joined, kept, labels), return_inverse=True)[1]
-    if not labels.any():
-        return Grouping(labels, np.array([_attestation(trained.vocabulary.counts[word])]))
-    labels = np.argsort(np.argsort(-np.bincount(labels, shares), kind="stable"))[labels]
-    means, sizes = _means(profiles, counts, labels), np.bincount(labels, counts)
-    likeness = _likeness(means @ means.T, sizes)
-    return Grouping(labels, np.clip(1 - likeness.max(axis=1), 0.01, 1) * _attestation(sizes))
+        labels = np.argsort(np.argsort(-np.bincount(labels, shares), kind="stable"))[labels]
+        means, sizes = _means(profiles, counts, labels), np.bincount(labels, counts)
+        names = are_names(trained, pairs, labels)
+        likeness = _likeness(means @ means.T, sizes) + NAME_ALLOWANCE * np.outer(names, names)
+        if not (same := _one_sense_twice(space, word, _means(vectors, counts, labels), likeness)):
+            return Grouping(labels, _distinctness(likeness) * _attestation(sizes))
+        labels = np.unique(np.where(labels == same[1], same[0], labels), return_inverse=True)[1]
+    return Grouping(labels, np.array([_attestation(trained.vocabulary.counts[word])]))
+
+
+def _one_sense_twice(
+    space: UnifiedSpace, word: int, vectors: np.ndarray, likeness: np.ndarray
+) -> tuple[int, int] | None:
+    """Two groups that should be joined, if there are any."""
+    nearest = _nearest_others(space, vectors, word, COMPARED_NEIGHBOURS)
+    shared = np.triu((nearest[:, None, :, None] == nearest[None, :, None, :]).sum(axis=(2, 3)), 1)
+    if shared.max() >= SHARED_NEIGHBOURS * nearest.shape[1]:
+        return divmod(int(shared.argmax()), len(vectors))
+    if likeness.max() >= 1:
+        return divmod(int(likeness.argmax()), len(vectors))
+    closeness = np.einsum("sd,snd->s", vectors, space.spaces.candidates[nearest])
+    vaguest = int(closeness.argmin())
+    return (int(likeness[vaguest].argmax()), vaguest) if closeness[vaguest] < VAGUE * closeness.max() else None
+
+
+def _distinctness(likeness: np.ndarray) -> np.ndarray:
+    """Each sense against the likest commoner one, so that a small offshoot casts no doubt on its parent.
+
+    The commonest sense has no such rival, and is as distinct as the most distinct of the others.
+    """
+    apart = [1 - row[:sense].max() for sense, row in enumerate(likeness[1:], start=1)]
+    return np.clip([max(apart), *apart], 0.01, 1)
 
 
 def agglomerate(profiles: np.ndarray, counts: np.ndarray, shares: np.ndarray) -> np.ndarray:
@@ -82,7 +111,7 @@ def agglomerate(profiles: np.ndarray, counts: np.ndarray, shares: np.ndarray) ->
         cosines = products / lengths / lengths[:, None]
         likeness = _likeness(cosines, counts)
         kept, joined = divmod(likeness.argmax(), size)
-        if likeness[kept, joined] < SAME_SENSE:
+        if likeness[kept, joined] < 1:
             strength = np.minimum(shares / MIN_SHARE, counts / MIN_COUNT)
             if strength[joined := strength.argmin()] >= 1:
                 break
@@ -116,8 +145,8 @@ def _means(vectors: np.ndarray, counts: np.ndarray, labels: np.ndarray) -> np.nd
 
 
 def _nearest_others(space: UnifiedSpace, vectors: np.ndarray, words: np.ndarray | int, count: int) -> np.ndarray:
-    """Each vector's nearest words but its own. In a very small vocabulary fewer are near."""
-    count = min(count, max(len(space.spaces.candidates) // 50, 1))
+    """Each vector's nearest words but its own."""
+    count = min(count, space.spaces.near_limit)
     nearest = space.spaces.neighbours(vectors, count + 1)
     own_last = np.argsort(nearest == np.reshape(words, (-1, 1)), axis=1, kind="stable")
     return np.take_along_axis(nearest, own_last, axis=1)[:, :count]

@@ -6,11 +6,9 @@ from typing import NamedTuple
 import numpy as np
 
 from polyseme.alignment import UnifiedSpace
-from polyseme.grouping import group_words
+from polyseme.grouping import MIN_COUNT, are_names, group_words
 
 _WORDS_AT_ONCE = 1000
-# A sense is a name when the word is mostly capitalised in it.
-_NAME_SHARE = 0.5
 _SCORE_STEPS = np.linspace(0, 1, 101)
 
 
@@ -40,8 +38,7 @@ def rank_words(space: UnifiedSpace, report: Callable[[float], None] = lambda fra
         for word, (labels, supports) in zip(words, group_words(space, words), strict=True):
             if len(supports) > 1:
                 pairs = trained.pairs_of(word)
-                shares = trained.pair_shares[pairs].astype(np.float64)
-                is_name = np.bincount(labels, shares * (trained.pair_capitalised[pairs] - _NAME_SHARE)) > 0
+                is_name = are_names(trained, pairs, labels)
                 ranking.labels[pairs], ranking.sense_counts[word] = labels, len(supports)
                 scores[word] = polysemy(supports)
                 without_names[word] = max(polysemy(supports[is_name]), polysemy(supports[~is_name]))
@@ -49,8 +46,10 @@ def rank_words(space: UnifiedSpace, report: Callable[[float], None] = lambda fra
 
 
 def tested_words(space: UnifiedSpace) -> np.ndarray:
-    """Only a word with two topic vectors can have two senses."""
-    return np.flatnonzero(np.diff(space.spaces.trained.pair_offsets) > 1)
+    """Those with enough topic vectors and occurrences for two senses."""
+    trained = space.spaces.trained
+    counts = np.bincount(trained.pair_words, trained.pair_counts, len(trained.vocabulary))
+    return np.flatnonzero((np.diff(trained.pair_offsets) > 1) & (counts >= 2 * MIN_COUNT))
 
 
 def words_passing(scores: np.ndarray) -> np.ndarray:

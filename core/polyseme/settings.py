@@ -74,7 +74,7 @@ class Anchoring:
     """How to align: the strategy, the anchors wanted for each topic, and for `list` the words themselves."""
 
     strategy: Strategy = "frequent"
-    count: int = 3000
+    count: int = 6000
     centre: bool = True
     seed: int = 0
     words: tuple[str, ...] = ()
@@ -127,7 +127,8 @@ def suited_to(words: int) -> dict[str, Any]:
 
 
 def anchoring_suited_to(words: int, dim: int) -> Anchoring:
-    return Anchoring(count=max(4 * dim, 500 if words < 2_500_000 else 1000 if words < 10_000_000 else 3000))
+    count = 500 if words < 2_500_000 else 1000 if words < 10_000_000 else 3000 if words < 40_000_000 else 6000
+    return Anchoring(count=max(4 * dim, count))
 
 
 def parse_anchor_list(text: str) -> tuple[str, ...]:

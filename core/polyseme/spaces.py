@@ -70,6 +70,11 @@ class Spaces:
             nearest[start : start + _QUERIES_AT_ONCE] = largest(cosines, nearest.shape[1])
         return nearest
 
+    @property
+    def near_limit(self) -> int:
+        """How many words can count as near to any one: few, in a very small vocabulary."""
+        return max(len(self.candidates) // 50, 1)
+
     @cached_property
     def candidates(self) -> np.ndarray:
         """The global vectors among which neighbours are sought."""

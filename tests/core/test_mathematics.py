@@ -65,7 +65,7 @@ def naive_groups(profiles, counts, shares):
 
     while len(groups) > 1:
         pair = max(((a, b) for a in groups for b in groups if a < b), key=likeness)
-        if likeness(pair) < grouping.SAME_SENSE:
+        if likeness(pair) < 1:
             weakest = min(groups, key=strength)
             if strength(weakest) >= 1:
                 break

@@ -181,6 +181,6 @@ def _calibrate(derived: Derived, control: Trained, monosemous: np.ndarray | None
     with progress("Finding the control's senses") as update:
         space = align(open_spaces(control, anchoring.centre), anchoring, monosemous)
         scores = rank_words(space, update).scores
-    scale = len(tested_words(derived.space)) / len(tested_words(space))
+    scale = len(tested_words(derived.space)) / max(len(tested_words(space)), 1)
     passing = {"real": words_passing(derived.ranking.scores), "control": words_passing(scores)}
     return Part({"made_from": derived.made_from, "scale": scale}, passing)
