@@ -2,7 +2,8 @@
 
 A topic vector is mostly noise in the directions that no word occupies, so each is first replaced by its *profile*: the
 mean of its nearest global vectors. Groups are then joined, likest first, for as long as noise could explain the
-difference between their profiles. The fewer occurrences a group has, the more noise explains.
+difference between their profiles. The fewer occurrences a group has, the more noise explains. The groups that remain
+are reviewed by their own neighbours, and joined again if they share them or have no close ones.
 """
 
 from typing import NamedTuple
@@ -51,10 +52,16 @@ def group_words(space: UnifiedSpace, words: np.ndarray) -> list[Grouping]:
     vectors = space.vectors(everything)
     nearest = _nearest_others(space, vectors, trained.pair_words[everything], PROFILE_WORDS)
     profiles = unit(sum((space.spaces.candidates[column] for column in nearest.T), np.zeros_like(vectors)))
-    return [
-        _group(space, word, *of_word)
-        for word, *of_word in zip(words, pairs, np.split(vectors, ends), np.split(profiles, ends), strict=True)
+    groups = [
+        _Groups(trained, *own) for own in zip(pairs, np.split(vectors, ends), np.split(profiles, ends), strict=True)
     ]
+    while unsettled := [number for number, own in enumerate(groups) if not own.settled]:
+        means = [groups[number].sense_vectors() for number in unsettled]
+        sizes = list(map(len, means))
+        nearest = _nearest_others(space, np.concatenate(means), np.repeat(words[unsettled], sizes), COMPARED_NEIGHBOURS)
+        for number, own, near in zip(unsettled, means, np.split(nearest, np.cumsum(sizes)[:-1]), strict=True):
+            groups[number].review(near, np.einsum("sd,snd->s", own, space.spaces.candidates[near]))
+    return [own.result(trained.vocabulary.counts[word]) for own, word in zip(groups, words, strict=True)]
 
 
 def are_names(trained: Trained, pairs: np.ndarray, labels: np.ndarray) -> np.ndarray:
@@ -62,34 +69,49 @@ def are_names(trained: Trained, pairs: np.ndarray, labels: np.ndarray) -> np.nda
     return np.bincount(labels, trained.pair_shares[pairs] * (trained.pair_capitalised[pairs] - np.float64(0.5))) > 0
 
 
-def _group(space: UnifiedSpace, word: int, pairs: np.ndarray, vectors: np.ndarray, profiles: np.ndarray) -> Grouping:
-    trained = space.spaces.trained
-    counts, shares = trained.pair_counts[pairs].astype(np.float64), trained.pair_shares[pairs].astype(np.float64)
-    labels = agglomerate(profiles, counts, shares / (shares.sum() or 1))
-    while labels.any():
-        labels = np.argsort(np.argsort(-np.bincount(labels, shares), kind="stable"))[labels]
-        means, sizes = _means(profiles, counts, labels), np.bincount(labels, counts)
-        names = are_names(trained, pairs, labels)
-        likeness = _likeness(means @ means.T, sizes) + NAME_ALLOWANCE * np.outer(names, names)
-        if not (same := _one_sense_twice(space, word, _means(vectors, counts, labels), likeness)):
-            return Grouping(labels, _distinctness(likeness) * _attestation(sizes))
-        labels = np.unique(np.where(labels == same[1], same[0], labels), return_inverse=True)[1]
-    return Grouping(labels, np.array([_attestation(trained.vocabulary.counts[word])]))
+class _Groups:
+    """One word's groups of topic vectors, which `review` joins two at a time until they are `settled`."""
 
+    def __init__(self, trained: Trained, pairs: np.ndarray, vectors: np.ndarray, profiles: np.ndarray) -> None:
+        self._trained, self._pairs, self._vectors, self._profiles = trained, pairs, vectors, profiles
+        self._counts = trained.pair_counts[pairs].astype(np.float64)
+        self._shares = trained.pair_shares[pairs].astype(np.float64)
+        self._relabel(agglomerate(profiles, self._counts, self._shares / (self._shares.sum() or 1)))
 
-def _one_sense_twice(
-    space: UnifiedSpace, word: int, vectors: np.ndarray, likeness: np.ndarray
-) -> tuple[int, int] | None:
-    """Two groups that should be joined, if there are any."""
-    nearest = _nearest_others(space, vectors, word, COMPARED_NEIGHBOURS)
-    shared = np.triu((nearest[:, None, :, None] == nearest[None, :, None, :]).sum(axis=(2, 3)), 1)
-    if shared.max() >= SHARED_NEIGHBOURS * nearest.shape[1]:
-        return divmod(int(shared.argmax()), len(vectors))
-    if likeness.max() >= 1:
-        return divmod(int(likeness.argmax()), len(vectors))
-    closeness = np.einsum("sd,snd->s", vectors, space.spaces.candidates[nearest])
-    vaguest = int(closeness.argmin())
-    return (int(likeness[vaguest].argmax()), vaguest) if closeness[vaguest] < VAGUE * closeness.max() else None
+    def sense_vectors(self) -> np.ndarray:
+        return _means(self._vectors, self._counts, self._labels)
+
+    def review(self, nearest: np.ndarray, closeness: np.ndarray) -> None:
+        """Given each group's nearest words (groups, n), and its summed cosine with them."""
+        shared = np.triu((nearest[:, None, :, None] == nearest[None, :, None, :]).sum(axis=(2, 3)), 1)
+        likeness, vaguest = self._likeness(), int(closeness.argmin())
+        if shared.max() >= SHARED_NEIGHBOURS * nearest.shape[1]:
+            self._join(*divmod(int(shared.argmax()), len(shared)))
+        elif likeness.max() >= 1:
+            self._join(*divmod(int(likeness.argmax()), len(likeness)))
+        elif closeness[vaguest] < VAGUE * closeness.max():
+            self._join(int(likeness[vaguest].argmax()), vaguest)
+        else:
+            self.settled = True
+
+    def result(self, word_count: np.ndarray) -> Grouping:
+        if not self._labels.any():
+            return Grouping(self._labels, np.array([_attestation(word_count)]))
+        sizes = np.bincount(self._labels, self._counts)
+        return Grouping(self._labels, _distinctness(self._likeness()) * _attestation(sizes))
+
+    def _likeness(self) -> np.ndarray:
+        means = _means(self._profiles, self._counts, self._labels)
+        names = are_names(self._trained, self._pairs, self._labels)
+        sizes = np.bincount(self._labels, self._counts)
+        return _likeness(means @ means.T, sizes) + NAME_ALLOWANCE * np.outer(names, names)
+
+    def _join(self, kept: int, joined: int) -> None:
+        self._relabel(np.unique(np.where(self._labels == joined, kept, self._labels), return_inverse=True)[1])
+
+    def _relabel(self, labels: np.ndarray) -> None:
+        self._labels = np.argsort(np.argsort(-np.bincount(labels, self._shares), kind="stable"))[labels]
+        self.settled = not labels.any()
 
 
 def _distinctness(likeness: np.ndarray) -> np.ndarray:
@@ -144,9 +166,9 @@ def _means(vectors: np.ndarray, counts: np.ndarray, labels: np.ndarray) -> np.nd
     return unit((members * np.sqrt(counts.astype(np.float32))) @ vectors)
 
 
-def _nearest_others(space: UnifiedSpace, vectors: np.ndarray, words: np.ndarray | int, count: int) -> np.ndarray:
+def _nearest_others(space: UnifiedSpace, vectors: np.ndarray, words: np.ndarray, count: int) -> np.ndarray:
     """Each vector's nearest words but its own."""
     count = min(count, space.spaces.near_limit)
     nearest = space.spaces.neighbours(vectors, count + 1)
-    own_last = np.argsort(nearest == np.reshape(words, (-1, 1)), axis=1, kind="stable")
+    own_last = np.argsort(nearest == words[:, None], axis=1, kind="stable")
     return np.take_along_axis(nearest, own_last, axis=1)[:, :count]

@@ -24,6 +24,7 @@ from polyseme.settings import Anchoring
 from polyseme.similarity import blended_vectors, topic_weighted_vectors
 from polyseme.spaces import open_spaces
 from polyseme.storage.derived import Derived, provenance
+from polyseme.storage.encoding import unit
 from polyseme.storage.folder import Part, open_part, publish_part, read_manifest, reporting_damage
 from polyseme.storage.trained import Trained
 
@@ -200,7 +201,12 @@ class Model:
         if metric == "birae":
             return self.birae.vectors(contexts)
         if metric == "default":
-            return blended_vectors(self.space, gather_evidence(self.space.spaces, contexts))
+            evidence = gather_evidence(self.space.spaces, contexts)
+            blended = blended_vectors(self.space, evidence)
+            # Only the variant that guesses words lies in the global space and was measured to help.
+            if "birae" in self.added and self.birae.settings.predict and self.birae.settings.residual:
+                return unit(blended + self.birae.vectors(contexts) * evidence.has_context[:, None])
+            return blended
         vocabulary = self.trained.vocabulary
         words = vocabulary.ids(context.word for context in contexts)
         if metric == "global":

@@ -251,3 +251,11 @@ def test_long_sentences_are_cut_and_every_other_text_runs_on(built_model):
 
 def test_reading_stops_at_the_limit(published):
     assert 40 <= published.added[PART].info["words"] < 48
+
+
+def test_the_default_similarity_takes_in_the_variant_but_not_the_published_form(model, published, built_model):
+    plain = built_model.vector(WORD, FISH)
+    summed = plain + model.vector(WORD, FISH, metric="birae")
+    np.testing.assert_allclose(model.vector(WORD, FISH), summed / np.linalg.norm(summed), atol=1e-6)
+    np.testing.assert_allclose(model.vector(WORD), built_model.vector(WORD), atol=1e-6)
+    np.testing.assert_array_equal(published.vector(WORD, FISH), plain)

@@ -112,3 +112,8 @@ def test_false_discovery_rates_are_the_controls_share_of_the_splits():
 def test_when_a_planted_pair_counts_as_split(second_count, first, second, split):
     pair = PlantedPair("a", "b", 100, second_count, "even", True)
     assert is_split_again(pair, np.array(first), np.array(second)) is split
+
+
+def test_a_small_offshoot_lowers_its_own_support_and_not_its_parents():
+    likeness = np.array([[-np.inf, 0.3, 0.9], [0.3, -np.inf, 0.4], [0.9, 0.4, -np.inf]])
+    np.testing.assert_allclose(grouping._distinctness(likeness), [0.7, 0.7, 0.1])

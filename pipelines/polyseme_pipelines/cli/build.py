@@ -98,7 +98,7 @@ def build(
     if model := run.build(request):
         if plant:
             _print_planted(model.added["planted"].info["rows"])
-        say(f"Saved {out}, with {int((model.derived.ranking.sense_counts > 1).sum()):,} words of several senses.")
+        say(f"Saved {out}. Words with several senses: {int((model.derived.ranking.sense_counts > 1).sum()):,}.")
 
 
 def _print_planted(rows: list[dict[str, Any]]) -> None:

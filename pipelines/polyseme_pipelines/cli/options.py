@@ -38,7 +38,9 @@ AnchorCount = Annotated[int | None, option("Alignment", "Anchors for each topic.
 AnchorList = Annotated[Path | None, option("Alignment", "A text file of words to use as anchors.")]
 Centre = Annotated[bool | None, option("Alignment", "Subtract each space's mean first.", "--centre/--no-centre")]
 WordNet = Annotated[Path | None, option("Alignment", "WordNet's database folder, for monosemous anchors.", "--wordnet")]
-Map = Annotated[bool, option(None, "Draw the map of senses, which takes half a minute.", "--map/--no-map")]
+Map = Annotated[
+    bool, option(None, "Draw the map of senses. The first map takes UMAP a minute or two.", "--map/--no-map")
+]
 
 
 def anchoring_given(

@@ -44,6 +44,8 @@ def own_methods(model: Model, contexts: list[Context], words: np.ndarray, poster
     yield from _both_metrics("own", "Topic vectors", OURS, [model.space], words, posteriors)
     if "birae" in model.added:
         yield Scored("birae", "Bi-RAE", OURS, [similarities(model.vectors(contexts, "birae"))])
+        without = similarities(replace(model, added={}).vectors(contexts))
+        yield Scored("default-no-birae", "Default, without Bi-RAE", OURS, [without])
 
 
 def paper_methods(recipe: Recipe, words: np.ndarray, posteriors: np.ndarray) -> Iterator[Scored]:

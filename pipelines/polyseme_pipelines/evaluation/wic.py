@@ -1,5 +1,6 @@
 """WiC: whether a word means the same in two sentences, by a threshold on its similarity with itself."""
 
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -46,6 +47,8 @@ def evaluate_wic(model: Model, path: Path, *, default_only: bool = False) -> Rep
             scored["own-global"] = "Global space", OURS, similarities(model.vectors(contexts, "global"))
             if "birae" in model.added:
                 scored["birae"] = "Bi-RAE", OURS, similarities(model.vectors(contexts, "birae"))
+                without = similarities(replace(model, added={}).vectors(contexts))
+                scored["default-no-birae"] = "Default, without Bi-RAE", OURS, without
             scores, share = rival.tuned_rival(model, contexts, lambda scores: right(scores)[training].mean())
             notes.append(f"{rival.LABEL}: the context words' share, tuned on the training pairs, is {share}.")
             scored["rival"] = rival.LABEL, OURS, scores

@@ -1,0 +1,48 @@
+"""A model of the generated corpus in each released format opens whole and answers as it did. Never rebuild one."""
+
+import shutil
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+import polyseme
+from generated import sentence_about
+
+FORMAT_1 = Path(__file__).with_name("format-1")
+FISHING, MUSIC = sentence_about("fish"), sentence_about("music")
+
+
+@pytest.fixture(scope="module")
+def model():
+    return polyseme.load(FORMAT_1)
+
+
+def test_senses_and_the_users_names(model):
+    music, fish = model.senses("bass")
+    assert (music.label, music.topics, music.neighbours[:2]) == ("named sense", ["named topic"], ["musicag", "musicab"])
+    assert (fish.count, fish.neighbours[:2]) == (298, ["fishah", "fishab"])
+    np.testing.assert_allclose([music.share, fish.share, fish.support], [0.5308, 0.4692, 0.6827], atol=1e-3)
+    np.testing.assert_allclose(model.disambiguate_many("bass", [MUSIC, FISHING]), np.eye(2), atol=1e-3)
+
+
+@pytest.mark.parametrize(
+    ("metric", "value"),
+    [("default", 0.2975), ("global", 0.6012), ("avgsimc", 0.0577), ("maxsimc", 0.0127), ("birae", 0.3367)],
+)
+def test_similarities(model, metric, value):
+    assert model.similarity("bass", "fishab", MUSIC, FISHING, metric=metric) == pytest.approx(value, abs=1e-3)
+
+
+def test_the_ranking_control_map_examples_and_documents(model):
+    assert model.polysemous()[["word", "count", "false_discovery_rate"]].to_numpy().tolist() == [["bass", 635, 1]]
+    assert model.derived.sense_map.places.shape == (480, 2)
+    (example,) = model.trained.examples_of_pair(0)
+    assert example.sentence.startswith("Commoncf commonvi") and example.document.title == "On star, 3"
+    assert model.trained.documents_of_pair(0)[0].url == "https://example.org/147"
+
+
+def test_it_can_be_refreshed(run, tmp_path):
+    copy = shutil.copytree(FORMAT_1, tmp_path / "model")
+    assert run("refresh", copy, "--anchors", "paper", "--no-map")[0] == 0
+    assert polyseme.load(copy).senses("bass")[0].label == "named sense"

@@ -1,0 +1,46 @@
+"""What the shipped demo must show."""
+
+import runpy
+from pathlib import Path
+
+import pytest
+
+from polyseme.storage.derived import provenance
+
+PLAIN_WORDS = runpy.run_path(str(Path(__file__).parents[1] / "benchmarks" / "plain_words.py"))
+
+
+@pytest.mark.parametrize(
+    ("word", "sentences"),
+    [
+        ("java", ["Volcanoes cover most of Java.", "The server's code is written in Java."]),
+        ("python", ["The library is written in Python.", "John Cleese wrote sketches for Monty Python."]),
+        ("mercury", ["Mercury orbits closest to the Sun.", "Mercury is a toxic liquid metal."]),
+        ("mouse", ["Click with the mouse.", "The mouse is a small rodent that eats seeds."]),
+        ("rock", ["The band plays rock.", "Granite is an igneous rock."]),
+        ("apple", ["Apple sells computers.", "The apple is a sweet fruit."]),
+    ],
+)
+def test_homonyms_have_their_meanings_apart(demo, word, sentences):
+    assert len(set(demo.disambiguate_many(word, sentences).argmax(axis=1))) == 2
+
+
+def test_october_has_one_sense(demo):
+    assert len(demo.senses("October")) == 1
+
+
+@pytest.mark.parametrize("words", ["TUNING", "CHECK"])
+def test_nine_in_ten_plain_words_are_whole(demo, words):
+    assert len(PLAIN_WORDS["split_words"](demo, PLAIN_WORDS[words])) <= len(PLAIN_WORDS[words]) / 10
+
+
+def test_the_demo_fits_and_holds_no_sentence(demo):
+    assert sum(file.stat().st_size for file in demo.folder.rglob("*") if file.is_file()) <= 45e6
+    assert not any(map(demo.trained.examples_of_pair, range(0, len(demo.trained.pair_topics), 100)))
+    assert len(demo.trained.shared_words) >= 3000
+
+
+def test_every_part_of_the_demo_is_current(demo):
+    assert demo.derived.made_from == provenance(demo.space)
+    assert {"control", "wordnet", "birae"} < set(demo.added)
+    assert [name for name in demo.added if demo.is_stale(name)] == []
