@@ -10,6 +10,8 @@ from polyseme.grouping import Grouping, sense_vectors
 from polyseme.names import Names
 
 NEIGHBOURS = 10
+# Below this support, a sense is more often a shade of another, or noise, than a meaning of its own.
+WEAK_SUPPORT = 0.25
 
 _LABEL_WORDS = 3
 _LABEL_CANDIDATES = 20

@@ -34,8 +34,13 @@ def topic_weighted_vectors(
                 mixture = fit_mixture(vectors, components)
                 vectors, weights = unit(mixture.means), weights @ mixture.responsibilities
             weights /= weights.sum(axis=1, keepdims=True)
-            found[words == word] = weights @ vectors if metric == "avgsimc" else vectors[weights.argmax(axis=1)]
+            found[words == word] = weights @ vectors if metric == "avgsimc" else vectors[likeliest_of(weights)]
     return found
+
+
+def likeliest_of(weights: np.ndarray) -> np.ndarray:
+    """Each row's heaviest column. Of those that differ by rounding alone, the first."""
+    return (weights >= (1 - 1e-6) * weights.max(axis=1, keepdims=True)).argmax(axis=1)
 
 
 def blended_vectors(space: UnifiedSpace, evidence: Evidence) -> np.ndarray:

@@ -5,6 +5,7 @@ from scipy.sparse import csr_array
 
 from polyseme.alignment import UnifiedSpace
 from polyseme.mixture import fit_mixture
+from polyseme.similarity import likeliest_of
 from polyseme.storage.encoding import unit
 
 _OCCURRENCES_AT_ONCE = 50_000
@@ -54,7 +55,7 @@ class WordTable:
             if self._responsibilities is not None:
                 weights = np.einsum("wk,wkn->wn", weights, self._responsibilities[places])
             if likeliest:
-                weights = np.eye(weights.shape[1], dtype=np.float32)[weights.argmax(axis=1)]
+                weights = np.eye(weights.shape[1], dtype=np.float32)[likeliest_of(weights)]
             weights *= (amounts[block] / weights.sum(axis=1))[:, None]
             used = weights > 0
             ends = np.cumsum(np.bincount(texts - texts[0], used.sum(axis=1))).astype(np.int32)

@@ -14,7 +14,7 @@ from polyseme.birae.encoder import PART, Encoder
 from polyseme.birae.path import follow, obstacle, project, sense_cosines
 from polyseme.birae.settings import PAPER, Settings
 from polyseme.birae.trainer import Trainer
-from polyseme.birae.weights import initial_weights
+from polyseme.birae.weights import initial_weights, input_scale
 from polyseme.errors import PolysemeError
 from polyseme_pipelines.birae import run as pipeline
 from polyseme_pipelines.birae.passages import passages
@@ -67,6 +67,7 @@ def test_the_trained_guess_makes_hidden_words_likelier_than_the_untrained_one(mo
             scores = (
                 encoder.resting(slice(None)) @ encoder.guesses(np.array([word]), encoder.windows(context)[:1])[0][0]
             )
+            scores /= input_scale(encoder.dim)
             logs.append(scores[word] - np.logaddexp.reduce(scores))
         return np.mean(logs)
 

@@ -45,12 +45,12 @@ def test_the_kernel_takes_the_steps_of_a_naive_word2vec(skipgram, sentence, dim)
     inputs, outputs = padded_zeros(6, dim), padded_zeros(6, dim)
     inputs[:, :dim], outputs[:, :dim] = np.random.default_rng(0).normal(0, 0.3, (2, 6, dim))
     expected = inputs.copy(), outputs.copy()
-    naive_word2vec(sentence, *expected, 5, skipgram, 0.01)
+    naive_word2vec(sentence, *expected, 5, skipgram, 0.002)
     corpus = np.array(sentence, np.int32), np.array([0]), np.array([len(sentence)])
     sampling = np.arange(6, dtype=np.int32), np.full(6, 2**32), np.full(100, 5, np.int32)
-    train_sentences(*corpus, *sampling, inputs, outputs, 1, skipgram, 0.01, 0.01, np.uint64(1))
-    # The kernel's sigmoid is a table. A step moves a number by about 0.005.
-    np.testing.assert_allclose([inputs, outputs], expected, atol=0.0005)
+    train_sentences(*corpus, *sampling, inputs, outputs, 1, skipgram, 0.002, 0.002, np.uint64(1))
+    # The kernel's sigmoid is a table, and a word that a window has twice sees its own update. A step is about 0.001.
+    np.testing.assert_allclose([inputs, outputs], expected, atol=0.0002)
 
 
 @pytest.mark.parametrize("skipgram", [True, False])

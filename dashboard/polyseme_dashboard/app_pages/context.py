@@ -93,7 +93,7 @@ if sentences[1]:
     with columns[1]:
         show_reading(model, words[1], sentences[1], "word2", view)
 st.caption(
-    "A word is shaded in the colour of the sense that it points to. Dotted words have several senses of their own.",
+    "A word is shaded in the colour of the sense that it points to. Dotted words have clear senses of their own.",
     help="Each word is left out in turn. The more a sense's odds fall without it, the deeper its shade.",
 )
 note_saved_alignment("Which words are dotted")

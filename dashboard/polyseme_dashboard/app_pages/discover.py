@@ -52,7 +52,8 @@ def show_ranking(model: Model) -> None:
     columns = {"Senses": ranking.sense_counts, "Uses": vocabulary.counts, "Score": scores}
     table = pd.DataFrame({"Word": vocabulary.spell(words)} | {name: values[words] for name, values in columns.items()})
     caption = (
-        f"{len(words):,} words, the best-supported splits first. A bar shows each sense's share of the word's use."
+        f"{len(words):,} words, the best-supported splits first. A bar shows each sense's share of the word's use. "
+        "A sense in italics is weakly supported."
     )
     show_downloads(table, "polysemous words", caption)
 

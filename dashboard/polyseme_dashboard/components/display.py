@@ -110,4 +110,4 @@ def _cell(value: Any, linked: bool, number_format: str | None) -> str:
         return html_words([value]) if linked else html.escape(value)
     if isinstance(value, bool):
         return "yes" if value else "no"
-    return format(value, number_format or ("," if isinstance(value, int) else ".2f"))
+    return format(value, number_format or ("," if isinstance(value, int) else "z.2f"))

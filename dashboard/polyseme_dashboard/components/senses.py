@@ -3,13 +3,14 @@
 from collections.abc import Sequence
 from html import escape
 
-from polyseme.senses import Sense
+from polyseme.senses import WEAK_SUPPORT, Sense
 from polyseme_dashboard import visitor
 from polyseme_dashboard.components.display import dot, show_html
 from polyseme_dashboard.components.text import html_link, html_words, page_url, percent
 from polyseme_dashboard.figures.style import sense_colour
 
 SUPPORT = "From 0 to 1: how well attested the sense is, and how unlike the word's other senses."
+WEAK = "It may be a shade of another sense, or noise. Judge it by its neighbours and by where it occurs."
 FALSE_DISCOVERY = (
     "Of the splits that are supported this well, the share that also turn up when sentences are dealt to topics at "
     "random. It guards against noise, not against a split that follows subject matter rather than meaning."
@@ -39,6 +40,8 @@ def _sense_card(sense: Sense, number: int, split: bool, occurrences: str) -> str
     facts = [f"about {sense.count:,} uses" if split else f"{sense.count:,} uses"]
     if split:
         facts.append(f'<abbr title="{SUPPORT}">support</abbr>&nbsp;{sense.support:.2f}')
+    if weak := _is_weak(sense, split):
+        facts[-1] += f', <abbr title="{WEAK}"><strong>weak</strong></abbr>'
     if sense.false_discovery_rate is not None:
         rate = escape(percent(sense.false_discovery_rate))
         facts.append(f'<abbr title="{FALSE_DISCOVERY}">false-discovery rate</abbr>&nbsp;{rate}')
@@ -50,7 +53,7 @@ def _sense_card(sense: Sense, number: int, split: bool, occurrences: str) -> str
     if len(sense.topic_ids) > (listed := min(len(sense.topics), 3)):
         topics += f"<li><small>and {len(sense.topic_ids) - listed} more</small></li>"
     return (
-        f'<article class="ps-card ps-sense" style="--colour:{sense_colour(number)}">'
+        f'<article class="ps-card ps-sense{" ps-weak" * weak}" style="--colour:{sense_colour(number)}">'
         f'<header><b dir="auto">{_label(sense)}</b>'
         f'<span title="Share of the word\'s use">{escape(percent(sense.share))}</span></header>'
         f"<small>{' · '.join(facts)}</small><dl>"
@@ -62,7 +65,8 @@ def _sense_card(sense: Sense, number: int, split: bool, occurrences: str) -> str
 
 def _word_card(senses: Sequence[Sense]) -> str:
     lines = (
-        f"<li>{dot(sense_colour(number))}<span>{_label(sense)}</span><small>{escape(percent(sense.share))}</small></li>"
+        f'<li class="{"ps-weak" * _is_weak(sense, len(senses) > 1)}">{dot(sense_colour(number))}'
+        f"<span>{_label(sense)}</span><small>{escape(percent(sense.share))}</small></li>"
         for number, sense in enumerate(senses)
     )
     return (
@@ -70,6 +74,10 @@ def _word_card(senses: Sequence[Sense]) -> str:
         f"<small>{sum(sense.count for sense in senses):,} uses</small></header>"
         f"{share_bar([sense.share for sense in senses])}<ul>{''.join(lines)}</ul></article>"
     )
+
+
+def _is_weak(sense: Sense, split: bool) -> bool:
+    return split and sense.support < WEAK_SUPPORT
 
 
 def _label(sense: Sense) -> str:

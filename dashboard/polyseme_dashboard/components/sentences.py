@@ -5,7 +5,7 @@ from html import escape
 
 from polyseme.explanation import Explanation, Influence
 from polyseme.model import Model
-from polyseme.senses import Sense
+from polyseme.senses import WEAK_SUPPORT, Sense
 from polyseme_dashboard.components.display import dot, show_html
 from polyseme_dashboard.components.text import html_words, percent
 from polyseme_dashboard.figures.style import sense_colour
@@ -26,7 +26,7 @@ def show_sentence(model: Model, sentence: str, word: str, explanation: Explanati
         if token.word == word:
             piece = f'<span class="ps-chosen">{piece}</span>'
         elif token.word in vocabulary:
-            ambiguous = model.derived.ranking.sense_counts[vocabulary.id(token.word)] > 1
+            ambiguous = model.derived.ranking.scores[vocabulary.id(token.word)] >= WEAK_SUPPORT
             piece = f'<a class="{"ps-ambiguous" * int(ambiguous)}" href="{escape(url(token.word))}">{piece}</a>'
         if influence in notable:
             depth = 15 + 40 * influence.strength / notable[0].strength

@@ -58,13 +58,13 @@ def projection_traces(
     traces: list[dict[str, Any]] = []
     for number, (word, own) in enumerate(ellipses.items()):
         colour, name = colours[number % len(colours)], plain(spellings[word])
-        points = projection.words == word
+        places, topics = projection.places[projection.words == word], projection.topics[projection.words == word]
+        tips = [f"<b>{name}</b> in {plain(topic_names[topic])}" for topic in topics]
         marker = {"color": colour, "size": 7, "symbol": _SYMBOLS[number % len(_SYMBOLS)]}
         if sense_of_topic and not number:
-            marker |= {
-                "color": [sense_colour(sense_of_topic[topic]) for topic in projection.topics[points]],
-                "size": 10,
-            }
+            # The legend shows the first point's colour, so a grey one that is nowhere goes first.
+            places, tips = np.vstack([np.full_like(places[:1], np.nan), places]), ["", *tips]
+            marker |= {"color": [colour, *(sense_colour(sense_of_topic[topic]) for topic in topics)], "size": 10}
         outline = np.vstack([np.vstack([ellipse.outline(), [np.nan, np.nan]]) for ellipse in own]).astype(np.float32)
         traces += [
             {
@@ -79,13 +79,13 @@ def projection_traces(
                 "hoverinfo": "skip",
             },
             {
-                "x": projection.places[points, 0],
-                "y": projection.places[points, 1],
+                "x": places[:, 0],
+                "y": places[:, 1],
                 "mode": "markers",
                 "name": name,
                 "legendgroup": name,
                 "marker": marker,
-                "hovertext": [f"<b>{name}</b> in {plain(topic_names[topic])}" for topic in projection.topics[points]],
+                "hovertext": tips,
                 "hoverinfo": "text",
             },
         ]
