@@ -25,8 +25,9 @@ def test_homonyms_have_their_meanings_apart(demo, word, sentences):
     assert len(set(demo.disambiguate_many(word, sentences).argmax(axis=1))) == 2
 
 
-def test_october_has_one_sense(demo):
-    assert len(demo.senses("October")) == 1
+@pytest.mark.parametrize("word", ["October", "the", "for", "as", "an"])
+def test_a_month_and_grammar_have_one_sense(demo, word):
+    assert len(demo.senses(word)) == 1
 
 
 @pytest.mark.parametrize("words", ["TUNING", "CHECK"])

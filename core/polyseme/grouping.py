@@ -13,6 +13,7 @@ import numpy as np
 from polyseme.alignment import UnifiedSpace
 from polyseme.storage.encoding import unit
 from polyseme.storage.trained import Trained
+from polyseme.vocabulary import commonest_words
 
 # Raise this with any change to the grouping, so that saved rankings and calibrations are seen to be stale.
 GROUPING_VERSION = 1
@@ -30,6 +31,9 @@ COMPARED_NEIGHBOURS = 20
 SHARED_NEIGHBOURS = 0.25
 # A group is noise when its neighbours are less close to it than this share of what the word's clearest group has.
 VAGUE = 0.65
+# One of the commonest words is grammar if its use over the topics diverges from all text's by less than this, in nats.
+# Its vectors lie at the centre of each space, where their direction is noise however often it occurs.
+EVENLY_SPREAD = 0.1
 
 
 class Grouping(NamedTuple):
@@ -52,9 +56,8 @@ def group_words(space: UnifiedSpace, words: np.ndarray) -> list[Grouping]:
     vectors = space.vectors(everything)
     nearest = _nearest_others(space, vectors, trained.pair_words[everything], PROFILE_WORDS)
     profiles = unit(sum((space.spaces.candidates[column] for column in nearest.T), np.zeros_like(vectors)))
-    groups = [
-        _Groups(trained, *own) for own in zip(pairs, np.split(vectors, ends), np.split(profiles, ends), strict=True)
-    ]
+    of_words = zip(pairs, np.split(vectors, ends), np.split(profiles, ends), _are_grammar(trained, words), strict=True)
+    groups = [_Groups(trained, *own) for own in of_words]
     while unsettled := [number for number, own in enumerate(groups) if not own.settled]:
         means = [groups[number].sense_vectors() for number in unsettled]
         sizes = list(map(len, means))
@@ -69,14 +72,26 @@ def are_names(trained: Trained, pairs: np.ndarray, labels: np.ndarray) -> np.nda
     return np.bincount(labels, trained.pair_shares[pairs] * (trained.pair_capitalised[pairs] - np.float64(0.5))) > 0
 
 
+def _are_grammar(trained: Trained, words: np.ndarray) -> np.ndarray:
+    grammar, usual = words < commonest_words(trained.vocabulary.counts), trained.topic_use / trained.topic_use.sum()
+    for place in np.flatnonzero(grammar):
+        pairs = trained.pairs_of(words[place])
+        shares = trained.pair_shares[pairs].astype(np.float64).clip(1e-9)
+        grammar[place] = shares @ np.log(shares / usual[trained.pair_topics[pairs]]) < EVENLY_SPREAD
+    return grammar
+
+
 class _Groups:
     """One word's groups of topic vectors, which `review` joins two at a time until they are `settled`."""
 
-    def __init__(self, trained: Trained, pairs: np.ndarray, vectors: np.ndarray, profiles: np.ndarray) -> None:
+    def __init__(
+        self, trained: Trained, pairs: np.ndarray, vectors: np.ndarray, profiles: np.ndarray, whole: bool
+    ) -> None:
         self._trained, self._pairs, self._vectors, self._profiles = trained, pairs, vectors, profiles
         self._counts = trained.pair_counts[pairs].astype(np.float64)
         self._shares = trained.pair_shares[pairs].astype(np.float64)
-        self._relabel(agglomerate(profiles, self._counts, self._shares / (self._shares.sum() or 1)))
+        shares = self._shares / (self._shares.sum() or 1)
+        self._relabel(np.zeros(len(pairs), int) if whole else agglomerate(profiles, self._counts, shares))
 
     def sense_vectors(self) -> np.ndarray:
         return _means(self._vectors, self._counts, self._labels)

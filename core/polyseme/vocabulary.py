@@ -10,6 +10,11 @@ from polyseme.errors import UnknownWordError
 from polyseme.text import MAX_WORD_LENGTH, Tokeniser
 
 
+def commonest_words(counts: np.ndarray) -> int:
+    """How many words, from counts in falling order, make up half the text; but only a few. They are mostly grammar."""
+    return int((np.cumsum(counts[: min(200, -(-len(counts) // 50))]) < 0.5 * counts.sum()).sum())
+
+
 class Vocabulary:
     """A word's id is its place in `words`. Methods that take one word take it as people type it."""
 

@@ -9,6 +9,7 @@ from scipy.special import digamma
 
 from polyseme.topics import MAX_ITERATIONS, TOLERANCE, relative_weights
 from polyseme.training.simd import LANES, load, multiply_add, padded_zeros, splat, store, total
+from polyseme.vocabulary import commonest_words
 
 MAX_DICTIONARY = 30_000
 _PASSES = 12
@@ -21,7 +22,7 @@ def choose_dictionary(counts: np.ndarray, passage_counts: np.ndarray, passages: 
 
     Grammar is in most passages; where passages are too short for that, it is the few words that make up half the text.
     """
-    grammar = (np.cumsum(counts) < 0.5 * counts.sum()) & (np.arange(len(counts)) < min(200, len(counts) / 50))
+    grammar = np.arange(len(counts)) < commonest_words(counts)
     widespread = passage_counts > max(0.25, 1.5 / topics) * passages
     return np.flatnonzero(~grammar & ~widespread & (passage_counts >= 3))[:MAX_DICTIONARY]
 
