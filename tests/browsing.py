@@ -9,7 +9,7 @@ from contextlib import contextmanager
 
 from playwright.sync_api import expect, sync_playwright
 
-PATIENCE = 120_000
+PATIENCE = 60_000
 
 
 def chromium_path():

@@ -11,7 +11,9 @@ from browsing import settle
 from polyseme.alignment_quality import measure_quality
 from polyseme.settings import Anchoring
 
-POINTS = "() => [...document.querySelectorAll('.st-key-figure-before-and-after .point')].map(p => p.getAttribute('transform')).join()"  # noqa: E501
+# Places are written to two decimals at first, and in single precision after moving.
+POINTS = """() => [...document.querySelectorAll('.st-key-figure-before-and-after .point')]
+    .flatMap(point => point.getAttribute('transform').match(/-?[0-9.]+/g)).map(x => Math.round(100 * x)).join()"""
 
 
 def score(page, strategy):

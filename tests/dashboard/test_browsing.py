@@ -63,9 +63,12 @@ def test_a_pasted_link_shows_the_same_view_and_downloads_work(visit):
     page.get_by_role("spinbutton", name="Components").fill("3")
     page.keyboard.press("Enter")
     expect(page.locator("table").nth(1).locator("tbody tr")).to_have_count(3)
-    page.get_by_role("combobox", name="Beside these words").fill("volcano")
+    settle(page)
+    page.get_by_role("combobox", name="Beside these words").click()
+    page.keyboard.type("volcano")
+    expect(page.get_by_role("option", name="volcano")).to_be_visible()
     page.keyboard.press("Enter")
-    expect(page.locator(".st-key-after .legend")).to_contain_text("volcano")
+    expect(page.locator(".st-key-after .legend", has_text="volcano")).to_be_visible()
     settle(page)
 
     other = visit(page.url.split("/", 3)[3])
@@ -82,7 +85,7 @@ def test_visitors_do_not_see_each_others_choices(visit, demo):
     one = visit("word?word=java&alignment=paper.600.centred.0")
     one.get_by_role("button", name="Rename or merge").click()
     one.get_by_role("textbox", name="Sense 1").fill("my own name")
-    one.get_by_role("button", name="Save").click()
+    one.get_by_role("button", name="Save", exact=True).click()
     expect(one.locator(".ps-sense").first).to_contain_text("my own name")
 
     other = visit("word?word=java")

@@ -66,7 +66,7 @@ def test_hostile_text_stays_text_on_every_page(visit, hostile):
     check(page, NAME, "ab<s>$y$")
     assert WORD in text_of(page.get_by_role("heading", level=1))
     expect(page.locator(".st-key-after .legendtext").first).to_have_text(WORD)
-    expect(page.locator(".st-key-cosines .ytick").first).to_contain_text(NAME[:20])
+    expect(page.locator(".st-key-cosines .ytick text").first).to_contain_text(NAME[:20])
     with page.expect_download() as download:
         page.get_by_role("button", name="CSV").first.click()
     assert "'=<s>a</s>" in Path(download.value.path()).read_text(encoding="utf-8-sig")

@@ -68,8 +68,8 @@ def show_movement(model: Model, trials: Trials) -> None:
     with place:
         show_figure(
             motion_figure(before, after, words, vocabulary.words, model.topic_names),
-            "A point is a word in one topic. Press **Play**: alignment gathers a word of one meaning in one place, and "
-            "leaves a word of several stretched between them.",
+            "A point is a word in one topic. Press **Play**: alignment draws a word's points together. Those of a word "
+            "with many meanings tend to stay further apart.",
             "before and after",
             help="The paper's Figure 3. Each picture is the plane of its own first two principal components, and all "
             "have one scale. The movement is a blend between two pictures.",
