@@ -17,12 +17,14 @@ OCCURRENCES_FOR_A_SPLIT = 400
 
 # Words a second on one core at 128 dimensions, and how much of the corpus the topic spaces see between them.
 _RATES = {
-    ("polyseme", "skipgram"): 3.0e6,
-    ("polyseme", "cbow"): 4.0e6,
+    ("polyseme", "skipgram"): 2.0e6,
+    ("polyseme", "cbow"): 2.3e6,
     ("gensim", "skipgram"): 0.25e6,
-    ("gensim", "cbow"): 0.8e6,
+    ("gensim", "cbow"): 0.5e6,
 }
 _TOPIC_COVERAGE = 2.0
+# Words a second on one core, for all the other stages together.
+_OTHER_RATE = 0.2e6
 
 
 def choose_groups(corpus: Corpus, grouped: bool) -> list[str]:
@@ -75,6 +77,7 @@ def estimate(counts: np.ndarray, settings: Training, workers: int, grouped: bool
     words, coverage = int(counts.sum()), 1 if grouped else _TOPIC_COVERAGE
     passes = settings.epochs * (1 + coverage * (2 if control else 1))
     training = words * passes / _RATES[settings.trainer, settings.architecture] * (0.3 + 0.7 * settings.dim / 128)
-    seconds = 30 + (training + words / 1e6) / workers
+    seconds = 15 + (training + words / _OTHER_RATE) / workers
     memory = 0.5e9 + workers * 0.4e9 + len(counts) * settings.dim * 4 * (4 + workers)
-    return f"Estimate: about {duration(seconds)} on {workers} cores, and {memory / 1e9:.1f} GB of memory."
+    cores = f"{workers} core{'s' * (workers > 1)}"
+    return f"Estimate: about {duration(seconds)} on {cores}, and {memory / 1e9:.1f} GB of memory."
