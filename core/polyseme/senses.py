@@ -10,7 +10,7 @@ from polyseme.grouping import Grouping, sense_vectors
 from polyseme.names import Names
 
 NEIGHBOURS = 10
-# Below this support, a sense is more often a shade of another, or noise, than a meaning of its own.
+# Below this support, readers are warned that a sense may be a shade of another, or noise.
 WEAK_SUPPORT = 0.25
 
 _LABEL_WORDS = 3

@@ -69,9 +69,10 @@ def _word_card(senses: Sequence[Sense]) -> str:
         f"<span>{_label(sense)}</span><small>{escape(percent(sense.share))}</small></li>"
         for number, sense in enumerate(senses)
     )
+    vocabulary = visitor.model().trained.vocabulary
     return (
         f'<article class="ps-card"><header><b>{html_words([senses[0].word])}</b>'
-        f"<small>{sum(sense.count for sense in senses):,} uses</small></header>"
+        f"<small>{vocabulary.counts[vocabulary.id(senses[0].word)]:,} uses</small></header>"
         f"{share_bar([sense.share for sense in senses])}<ul>{''.join(lines)}</ul></article>"
     )
 
