@@ -40,7 +40,8 @@ def fit_mixture(points: np.ndarray, components: int, seed: int = 0) -> Mixture:
         if abs(totals.mean() - before) < _TOLERANCE:
             break
         before = totals.mean()
-    order = np.argsort(-sizes, kind="stable")
+    # Components of one weight stand in the order of their points, so that a tie never rests on the random start.
+    order = np.lexsort((responsibilities.argmax(axis=0), -sizes.round(6)))
     return Mixture(
         means[order].astype(np.float32), variances[order], sizes[order] / len(points), responsibilities[:, order]
     )
