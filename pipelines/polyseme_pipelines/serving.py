@@ -9,6 +9,8 @@ from collections.abc import Callable
 from importlib.resources import files
 from pathlib import Path
 
+from threadpoolctl import threadpool_limits
+
 from polyseme.errors import PolysemeError
 
 # How the dashboard learns what it was started with.
@@ -45,7 +47,9 @@ def serve(model: Path | None, host: str, port: int, read_only: bool, on_ready: C
     net_util.get_external_ip = net_util.get_internal_ip = lambda: None  # type: ignore[assignment]
     threading.Thread(target=_announce, args=(host, port, on_ready), daemon=True).start()
     script = files("polyseme_dashboard") / "app.py"
-    cli.main(["run", str(script), *server_options(host, port, read_only)], standalone_mode=False)
+    # A page's products are small, and BLAS's threads would spin on the cores that the browser and other visitors need.
+    with threadpool_limits(1):
+        cli.main(["run", str(script), *server_options(host, port, read_only)], standalone_mode=False)
 
 
 def _check_free(host: str, port: int) -> None:
