@@ -18,6 +18,8 @@ Strategy = Literal[
 STRATEGIES: tuple[Strategy, ...] = get_args(Strategy)
 MAX_TOPICS = 200
 MAX_DIM = 1000
+# Measured with planted words, as are the sizes in `suited_to`: see docs/your-own-corpus.md.
+WORDS_FOR_SENSES = 1_000_000
 
 
 @dataclass(frozen=True)

@@ -87,3 +87,10 @@ def test_what_ignores_the_visitors_alignment_is_labelled(open_page, page):
 
 def test_the_contrast_between_two_topics_finds_the_planted_word(open_page, built_folder):
     assert f"word={generated.TWO_SENSES}" in shown(open_page("discover", built_folder, view="Between two topics"))
+
+
+def test_only_a_small_corpus_is_said_to_be_too_small(open_page, built_folder):
+    def warned(folder):
+        return any("Too little text" in element.value for element in open_page("topics", folder).markdown)
+
+    assert warned(built_folder) and not warned(None)

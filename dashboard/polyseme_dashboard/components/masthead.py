@@ -6,6 +6,7 @@ from urllib.parse import urlencode
 
 import streamlit as st
 
+from polyseme.settings import WORDS_FOR_SENSES
 from polyseme_dashboard import access, visitor
 from polyseme_dashboard.components.text import escape
 
@@ -62,6 +63,9 @@ def _show_model() -> None:
     name = "Wikipedia demo" if model.is_demo else escape(visitor.model_name())
     size = f"{model.trained.corpus['words']:,} words of text · {len(model.trained.topics)} topics"
     st.caption(f"{name} · {size}", width="content")
+    if model.trained.corpus["words"] < WORDS_FOR_SENSES:
+        advice = f"Below {WORDS_FOR_SENSES:,} words of text, many splits are noise."
+        st.badge("Too little text to trust the senses", color="gray", help=advice)
     if visitor.uses_own_alignment():
         anchoring = model.space.anchoring
         st.badge(f"Your alignment: {anchoring.strategy}, {anchoring.count:,} anchors", color="orange")

@@ -6,13 +6,12 @@ from typing import Any
 import numpy as np
 
 from polyseme.errors import PolysemeError
-from polyseme.settings import MAX_TOPICS, PAPER_TRAINING, Training, suited_to
+from polyseme.settings import MAX_TOPICS, PAPER_TRAINING, WORDS_FOR_SENSES, Training, suited_to
 from polyseme_pipelines.build.stages import Corpus
 from polyseme_pipelines.progress import duration
 
 MIN_WORDS = 2000
 # Measured with planted words: see docs/your-own-corpus.md.
-WORDS_FOR_SENSES = 1_000_000
 OCCURRENCES_FOR_A_SPLIT = 400
 
 # Words a second on one core at 128 dimensions, and how much of the corpus the topic spaces see between them.
