@@ -4,8 +4,10 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from polyseme.evidence import Evidence
+from polyseme.context import Context
+from polyseme.evidence import Evidence, gather_evidence
 from polyseme.senses import Sense
+from polyseme.spaces import Spaces
 from polyseme.storage.encoding import unit
 
 # Tuned on planted words and on CoarseWSD's development words.
@@ -17,21 +19,32 @@ _UNLIKELY = 0.01
 _SLIGHT = 0.3
 # A sense vector is noisy, and is steadied by the mean of this many of its neighbours.
 _STEADYING_WORDS = 20
+_CONTEXTS_AT_ONCE = 2000
 
 
-def sense_probabilities(senses: Sequence[Sense], evidence: Evidence) -> np.ndarray:
+def sense_probabilities(spaces: Spaces, senses: Sequence[Sense], contexts: Sequence[Context]) -> np.ndarray:
     """(contexts, senses), for contexts of one word. With no evidence they are the senses' shares."""
-    shares = np.array([sense.share for sense in senses])
-    logs = WORD_WEIGHT * _word_scores(senses, evidence) + TOPIC_WEIGHT * _topic_scores(senses, evidence)
+    if len(senses) == 1 or not contexts:
+        return np.ones((len(contexts), len(senses)))
+    shares, vectors = np.array([sense.share for sense in senses]), _steadied_vectors(spaces, senses)
+    logs = np.empty((len(contexts), len(senses)))
+    for start in range(0, len(contexts), _CONTEXTS_AT_ONCE):
+        batch = slice(start, start + _CONTEXTS_AT_ONCE)
+        evidence = gather_evidence(spaces, contexts[batch])
+        logs[batch] = WORD_WEIGHT * _word_scores(vectors, evidence) + TOPIC_WEIGHT * _topic_scores(senses, evidence)
     probabilities = shares * np.exp(logs - logs.max(axis=1, keepdims=True))
     return probabilities / probabilities.sum(axis=1, keepdims=True)
 
 
-def _word_scores(senses: Sequence[Sense], evidence: Evidence) -> np.ndarray:
-    """The nearby words' cosines with each sense, above all of words close to some sense."""
-    spaces, vectors = evidence.spaces, np.array([sense.vector for sense in senses])
+def _steadied_vectors(spaces: Spaces, senses: Sequence[Sense]) -> np.ndarray:
+    vectors = np.array([sense.vector for sense in senses])
     nearest = spaces.neighbours(vectors, min(_STEADYING_WORDS, spaces.near_limit))
-    cosines = evidence.vectors @ unit(vectors + unit(spaces.candidates[nearest].sum(axis=1))).T
+    return unit(vectors + unit(spaces.candidates[nearest].sum(axis=1)))
+
+
+def _word_scores(sense_vectors: np.ndarray, evidence: Evidence) -> np.ndarray:
+    """The nearby words' cosines with each sense, above all of words close to some sense."""
+    cosines = evidence.vectors @ sense_vectors.T
     weights = (evidence.weights / np.sqrt(evidence.distances) * np.exp(ATTENTION * cosines.max(axis=1)))[:, None]
     return evidence.total(weights * cosines) / np.sqrt(evidence.total(weights**2) + _SLIGHT**2)
 

@@ -119,7 +119,7 @@ class _Groups:
         means = _means(self._profiles, self._counts, self._labels)
         names = are_names(self._trained, self._pairs, self._labels)
         sizes = np.bincount(self._labels, self._counts)
-        return _likeness(means @ means.T, sizes) + NAME_ALLOWANCE * np.outer(names, names)
+        return _allow_for_noise(means @ means.T, sizes) + NAME_ALLOWANCE * np.outer(names, names)
 
     def _join(self, kept: int, joined: int) -> None:
         self._relabel(np.unique(np.where(self._labels == joined, kept, self._labels), return_inverse=True)[1])
@@ -146,7 +146,7 @@ def agglomerate(profiles: np.ndarray, counts: np.ndarray, shares: np.ndarray) ->
     while (size := len(counts)) > 1:
         lengths = np.sqrt(products.diagonal()) + 1e-12
         cosines = products / lengths / lengths[:, None]
-        likeness = _likeness(cosines, counts)
+        likeness = _allow_for_noise(cosines, counts)
         kept, joined = divmod(likeness.argmax(), size)
         if likeness[kept, joined] < 1:
             strength = np.minimum(shares / MIN_SHARE, counts / MIN_COUNT)
@@ -165,7 +165,7 @@ def agglomerate(profiles: np.ndarray, counts: np.ndarray, shares: np.ndarray) ->
     return labels
 
 
-def _likeness(cosines: np.ndarray, counts: np.ndarray) -> np.ndarray:
+def _allow_for_noise(cosines: np.ndarray, counts: np.ndarray) -> np.ndarray:
     """How alike groups may be once noise is allowed for; no group is compared with itself."""
     likeness = cosines + NOISE * np.sqrt(1 / counts + 1 / counts[:, None])
     likeness.flat[:: len(counts) + 1] = -np.inf

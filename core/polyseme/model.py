@@ -36,7 +36,6 @@ if TYPE_CHECKING:
 Metric = Literal["default", "global", "avgsimc", "maxsimc", "birae"]
 
 _WORDS_IN_A_TOPIC_NAME = 3
-_CONTEXTS_AT_ONCE = 2000
 
 
 def demo_folder() -> Path:
@@ -184,13 +183,7 @@ class Model:
         return Context.find(word, text, self.trained.vocabulary.tokeniser)
 
     def disambiguate_contexts(self, word: str, contexts: Sequence[Context]) -> np.ndarray:
-        senses = self.senses(word)
-        if len(senses) == 1 or not contexts:
-            return np.ones((len(contexts), len(senses)))
-        batches = (contexts[start : start + _CONTEXTS_AT_ONCE] for start in range(0, len(contexts), _CONTEXTS_AT_ONCE))
-        return np.concatenate(
-            [sense_probabilities(senses, gather_evidence(self.space.spaces, batch)) for batch in batches]
-        )
+        return sense_probabilities(self.space.spaces, self.senses(word), contexts)
 
     def vectors(self, contexts: Sequence[Context], metric: Metric = "default", components: int = 0) -> np.ndarray:
         """(contexts, d), with zeros for an unknown word. Each metric is the dot product of two of these."""

@@ -41,6 +41,11 @@ class Sense:
     vector: np.ndarray = field(repr=False)
 
 
+def is_weak(sense: Sense) -> bool:
+    """A word's only sense is never weak: there is no split to doubt."""
+    return sense.share < 1 and sense.support < WEAK_SUPPORT
+
+
 def merge_senses(grouping: Grouping, topics: np.ndarray, shares: np.ndarray, merges: list[list[int]]) -> Grouping:
     """Joins the senses that hold each list of topics. `topics` and `shares` are those of the word's pairs."""
     labels = grouping.labels.copy()

@@ -3,7 +3,7 @@
 import math
 import re
 from dataclasses import dataclass
-from typing import Any, Literal, get_args
+from typing import Any, Literal, NamedTuple, get_args
 
 from polyseme.errors import PolysemeError
 
@@ -18,7 +18,7 @@ Strategy = Literal[
 STRATEGIES: tuple[Strategy, ...] = get_args(Strategy)
 MAX_TOPICS = 200
 MAX_DIM = 1000
-# Measured with planted words, as are the sizes in `suited_to`: see docs/your-own-corpus.md.
+# Measured with planted words, as is `_BY_SIZE`: see docs/your-own-corpus.md.
 WORDS_FOR_SENSES = 1_000_000
 
 
@@ -117,20 +117,31 @@ PAPER_TRAINING: dict[str, Any] = {
 PAPER_ANCHORING = Anchoring("paper", 5000, centre=False)
 
 
+class _Size(NamedTuple):
+    words_below: float
+    anchors: int
+    training: dict[str, Any]
+
+
+_BY_SIZE = (
+    _Size(2_500_000, 500, {"topics": 8, "dim": 48, "epochs": 20, "min_count": 5, "topic_min_count": 5}),
+    _Size(10_000_000, 1000, {"topics": 12, "dim": 64, "epochs": 15, "min_count": 5, "topic_min_count": 5}),
+    _Size(40_000_000, 3000, {"topics": 16, "dim": 96, "epochs": 10, "min_count": 5}),
+    _Size(math.inf, Anchoring.count, {}),
+)
+
+
 def suited_to(words: int) -> dict[str, Any]:
     """Training settings for a corpus of this many words."""
-    if words < 2_500_000:
-        return {"topics": 8, "dim": 48, "epochs": 20, "min_count": 5, "topic_min_count": 5}
-    if words < 10_000_000:
-        return {"topics": 12, "dim": 64, "epochs": 15, "min_count": 5, "topic_min_count": 5}
-    if words < 40_000_000:
-        return {"topics": 16, "dim": 96, "epochs": 10, "min_count": 5}
-    return {}
+    return dict(_size_of(words).training)
 
 
 def anchoring_suited_to(words: int, dim: int) -> Anchoring:
-    count = 500 if words < 2_500_000 else 1000 if words < 10_000_000 else 3000 if words < 40_000_000 else 6000
-    return Anchoring(count=max(4 * dim, count))
+    return Anchoring(count=max(4 * dim, _size_of(words).anchors))
+
+
+def _size_of(words: int) -> _Size:
+    return next(size for size in _BY_SIZE if words < size.words_below)
 
 
 def parse_anchor_list(text: str) -> tuple[str, ...]:

@@ -1,4 +1,5 @@
 import pickle
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -7,7 +8,9 @@ from hypothesis import strategies as st
 
 import polyseme
 from generated import ONE_SENSE, TWO_SENSES, sentence_about
+from polyseme import disambiguation
 from polyseme.grouping import group_words
+from polyseme.senses import is_weak
 from polyseme.settings import Anchoring
 
 FISHING, MUSIC = sentence_about("fish"), sentence_about("music")
@@ -33,6 +36,13 @@ def test_the_planted_word_has_its_two_senses_and_leads_the_ranking(built_model):
     assert [sense.share for sense in built_model.senses(ONE_SENSE)] == [1]
 
 
+def test_only_a_split_can_be_weak(built_model):
+    split, whole = built_model.senses(TWO_SENSES)[0], built_model.senses(ONE_SENSE)[0]
+    assert is_weak(replace(split, support=0.24))
+    assert not is_weak(replace(split, support=0.25))
+    assert not is_weak(replace(whole, support=0.01))
+
+
 @pytest.mark.parametrize("subject", ["fish", "music"])
 def test_a_context_picks_the_sense_whether_the_word_is_there_once_twice_or_not(built_model, subject):
     once = sentence_about(subject)
@@ -56,6 +66,13 @@ def test_a_batch_is_labelled_as_its_sentences_are_alone(built_model, sentences):
     for row, sentence in zip(batch, sentences, strict=True):
         np.testing.assert_allclose(row, built_model.disambiguate(TWO_SENSES, sentence), atol=1e-4)
         assert row.sum() == pytest.approx(1)
+
+
+def test_labels_do_not_depend_on_where_batches_end(built_model, monkeypatch):
+    sentences = [FISHING, MUSIC, "", MUSIC, FISHING]
+    at_once = built_model.disambiguate_many(TWO_SENSES, sentences)
+    monkeypatch.setattr(disambiguation, "_CONTEXTS_AT_ONCE", 2)
+    np.testing.assert_allclose(built_model.disambiguate_many(TWO_SENSES, sentences), at_once, atol=1e-4)
 
 
 @given(texts, texts)

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from html import escape
 
-from polyseme.senses import WEAK_SUPPORT, Sense
+from polyseme.senses import Sense, is_weak
 from polyseme_dashboard import visitor
 from polyseme_dashboard.components.display import dot, show_html
 from polyseme_dashboard.components.text import html_link, html_words, page_url, percent
@@ -40,7 +40,7 @@ def _sense_card(sense: Sense, number: int, split: bool, occurrences: str) -> str
     facts = [f"about {sense.count:,} uses" if split else f"{sense.count:,} uses"]
     if split:
         facts.append(f'<abbr title="{SUPPORT}">support</abbr>&nbsp;{sense.support:.2f}')
-    if weak := _is_weak(sense, split):
+    if weak := is_weak(sense):
         facts[-1] += f', <abbr title="{WEAK}"><strong>weak</strong></abbr>'
     if sense.false_discovery_rate is not None:
         rate = escape(percent(sense.false_discovery_rate))
@@ -65,7 +65,7 @@ def _sense_card(sense: Sense, number: int, split: bool, occurrences: str) -> str
 
 def _word_card(senses: Sequence[Sense]) -> str:
     lines = (
-        f'<li class="{"ps-weak" * _is_weak(sense, len(senses) > 1)}">{dot(sense_colour(number))}'
+        f'<li class="{"ps-weak" * is_weak(sense)}">{dot(sense_colour(number))}'
         f"<span>{_label(sense)}</span><small>{escape(percent(sense.share))}</small></li>"
         for number, sense in enumerate(senses)
     )
@@ -75,10 +75,6 @@ def _word_card(senses: Sequence[Sense]) -> str:
         f"<small>{vocabulary.counts[vocabulary.id(senses[0].word)]:,} uses</small></header>"
         f"{share_bar([sense.share for sense in senses])}<ul>{''.join(lines)}</ul></article>"
     )
-
-
-def _is_weak(sense: Sense, split: bool) -> bool:
-    return split and sense.support < WEAK_SUPPORT
 
 
 def _label(sense: Sense) -> str:

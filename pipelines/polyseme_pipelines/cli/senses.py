@@ -17,7 +17,7 @@ def senses(
     as_json: options.Json = False,
 ) -> None:
     """Prints a word's senses, most used first."""
-    from polyseme.senses import WEAK_SUPPORT
+    from polyseme.senses import is_weak
 
     found = polyseme.load(model).senses(word)
     if as_json:
@@ -25,7 +25,7 @@ def senses(
         return
     for number, sense in enumerate(found, start=1):
         rate = "" if sense.false_discovery_rate is None else f", false-discovery rate {sense.false_discovery_rate:.1%}"
-        weak = " (weak)" * (len(found) > 1 and sense.support < WEAK_SUPPORT)
+        weak = " (weak)" * is_weak(sense)
         print(f"{sense.word} {number}: {sense.label}")
         print(f"  use         {sense.share:.0%}, about {sense.count:,} occurrences")
         print(f"  support     {sense.support:.2f}{weak}{rate}")
