@@ -14,20 +14,20 @@ from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
-from scipy.stats import spearmanr
 
 import polyseme
-from polyseme.birae.encoder import PART, Encoder
+from polyseme.birae.encoder import Encoder
 from polyseme.birae.settings import Settings
 from polyseme.birae.weights import initial_weights
-from polyseme.evidence import gather_evidence
 from polyseme.model import Model
-from polyseme.storage.encoding import unit
 from polyseme_pipelines.birae.run import add_birae
 from polyseme_pipelines.corpus import ReadOptions
 from polyseme_pipelines.evaluation.readers import read_scws, read_wic
+from polyseme_pipelines.evaluation.rival import tuned_rival
+from polyseme_pipelines.evaluation.statistics import Spearman, similarities
+from polyseme_pipelines.evaluation.wic import answers
 
-COLUMNS = ("SCWS all", "covered", "odd", "even", "same-word", "odd", "even", "WiC train", "WiC dev")
+COLUMNS = ("SCWS", "covered", "covered odd", "covered even", "same", "same odd", "same even", "WiC train", "WiC dev")
 SHORT = Settings(passage=32, epochs=1)
 BOTH = replace(SHORT, reconstruction=1e-3, substitutes=0)
 CHANGES = {
@@ -41,48 +41,54 @@ CHANGES = {
 
 
 class Benchmarks:
-    """`contexts` holds both of each pair: SCWS's, then WiC's training and development pairs."""
+    """Scored as by `polyseme evaluate`. The pairs are SCWS's, then WiC's training and development pairs."""
 
     def __init__(self, folder: Path, model: Model) -> None:
         scws, train, dev = read_scws(folder / "scws"), *(read_wic(folder / "wic", part) for part in ("train", "dev"))
-        vocabulary = model.trained.vocabulary
-        pairs = [*scws, *train, *dev]
-        self.contexts = [side.context(vocabulary.tokeniser) for pair in pairs for side in (pair.first, pair.second)]
-        self.bounds = [len(scws), len(scws) + len(train)]
+        vocabulary, pairs = model.trained.vocabulary, [*scws, *train, *dev]
+        occurrences = [pair.first for pair in pairs] + [pair.second for pair in pairs]
+        self.contexts = [occurrence.context(vocabulary.tokeniser) for occurrence in occurrences]
+        self.in_scws = np.arange(len(pairs)) < len(scws)
         self.ratings = np.array([pair.rating for pair in scws])
-        self.labels = [np.array([pair.same_sense for pair in part]) for part in (train, dev)]
-        words = vocabulary.ids(context.word for context in self.contexts).reshape(-1, 2)[: len(scws)]
-        covered, odd = (words >= 0).all(1), np.array([pair.number % 2 == 1 for pair in scws])
-        same = covered & (words[:, 0] == words[:, 1])
+        self.labels = np.array([pair.same_sense for pair in train + dev])
+        self.training = np.arange(len(self.labels)) < len(train)
+        words = vocabulary.ids(context.word for context in self.contexts).reshape(2, -1)
+        self.known, words = words[0, ~self.in_scws] >= 0, words[:, self.in_scws]
+        covered, odd = (words >= 0).all(0), np.array([pair.number % 2 == 1 for pair in scws])
+        same = covered & (words[0] == words[1])
         self.parts = [odd | ~odd, covered, covered & odd, covered & ~odd, same, same & odd, same & ~odd]
 
-    def score(self, vectors: np.ndarray) -> list[float]:
-        """In the order of COLUMNS. Rounding keeps equal cosines tied, and WiC's threshold is its train's best."""
-        vectors = unit(vectors.astype(float))
-        scws, train, dev = np.split((vectors[::2] * vectors[1::2]).sum(1).round(9), self.bounds)
-        ranks = [spearmanr(scws[p], self.ratings[p]).statistic if np.ptp(scws[p]) else np.nan for p in self.parts]
-        threshold = max(np.unique(train), key=lambda cut: np.mean((train >= cut) == self.labels[0]))
-        right = [np.mean((part >= threshold) == labels) for part, labels in zip((train, dev), self.labels, strict=True)]
-        return [100 * figure for figure in (*ranks, *right)]
+    def score(self, scores: np.ndarray) -> dict[str, float]:
+        """Of each pair's similarity."""
+        scws, wic = scores[self.in_scws], scores[~self.in_scws]
+        ranks = [Spearman(self.ratings[part], resamples=0)(scws[part]).value for part in self.parts]
+        right = answers(wic, self.known, self.training, self.labels[self.training]) == self.labels
+        accuracies = [100 * right[part].mean() for part in (self.training, ~self.training)]
+        return dict(zip(COLUMNS, ranks + accuracies, strict=True))
 
-    def report(self, name: str, vectors: np.ndarray) -> None:
-        print(f"| {name} | {' | '.join(f'{figure:.1f}' for figure in self.score(vectors))} |", flush=True)
+    def report(self, name: str, scores: np.ndarray) -> None:
+        print(f"| {name} | {' | '.join(f'{figure:.1f}' for figure in self.score(scores).values())} |", flush=True)
+
+    def report_encoder(self, name: str, encoder: Encoder) -> None:
+        self.report(name, similarities(encoder.vectors(self.contexts)))
+
+
+def untrained(encoder: Encoder) -> Encoder:
+    own_words = np.zeros((len(encoder.weights.get("rows", [])), encoder.dim))
+    return Encoder(encoder.settings, encoder.weights | initial_weights(encoder.settings, own_words), encoder.trained)
 
 
 def compare(benchmarks: Benchmarks, model: Model) -> None:
-    contexts, encoder = benchmarks.contexts, Encoder.from_part(model.added.get(PART), model.trained)
-    plain = model.vectors(contexts, "global")
-    benchmarks.report("Global vectors", plain)
-    around = gather_evidence(model.space.spaces, contexts).surroundings * plain.any(1, keepdims=True)
-    share = max(np.arange(1, 11) / 10, key=lambda share: benchmarks.score(plain + share * around)[2])
-    benchmarks.report(f"Global vector + {share} of the context words' mean", plain + share * around)
-    untrained = encoder.weights | initial_weights(
-        encoder.settings, np.zeros((len(encoder.weights.get("rows", [])), encoder.dim))
-    )
-    benchmarks.report("The encoder, untrained", Encoder(encoder.settings, untrained, model.trained).vectors(contexts))
+    contexts, encoder = benchmarks.contexts, model.birae
+    benchmarks.report("Global vectors", similarities(model.vectors(contexts, "global")))
+    scws, scws_share = tuned_rival(model, contexts, lambda scores: benchmarks.score(scores)["covered odd"])
+    wic, wic_share = tuned_rival(model, contexts, lambda scores: benchmarks.score(scores)["WiC train"])
+    name = f"Global vector + the context words' mean, × {scws_share} on SCWS and × {wic_share} on WiC"
+    benchmarks.report(name, np.where(benchmarks.in_scws, scws, wic))
+    benchmarks.report_encoder("The encoder, untrained", untrained(encoder))
     bare = Encoder(replace(encoder.settings, substitutes=0), encoder.weights, model.trained)
-    benchmarks.report("Bi-RAE without substitutes", bare.vectors(contexts))
-    benchmarks.report("Bi-RAE", encoder.vectors(contexts))
+    benchmarks.report_encoder("Bi-RAE without substitutes", bare)
+    benchmarks.report_encoder("Bi-RAE", encoder)
 
 
 def train_each(benchmarks: Benchmarks, model: Model, inputs: list[Path], max_words: int) -> None:
@@ -96,9 +102,7 @@ def train_each(benchmarks: Benchmarks, model: Model, inputs: list[Path], max_wor
                 part = add_birae(copy, inputs, ReadOptions(), training, max_words)
                 trained[training] = Encoder.from_part(part, model.trained)
                 name += f" ({time.process_time() - started:.0f} s)"
-            benchmarks.report(
-                name, Encoder(settings, trained[training].weights, model.trained).vectors(benchmarks.contexts)
-            )
+            benchmarks.report_encoder(name, Encoder(settings, trained[training].weights, model.trained))
 
 
 if __name__ == "__main__":
