@@ -1,9 +1,10 @@
 """The Bi-RAE paper's experiment: train on SCWS's own contexts from a random start, and score SCWS after each epoch.
 
-    python benchmarks/birae_paper.py SCWS --dim 50 --epochs 100 [--every-word] [--reading NAME]
+    python benchmarks/birae_paper.py SCWS --dim 50 --epochs 100 [--minutes 60] [--every-word] [--reading NAME]
     python benchmarks/birae_paper.py SCWS --dim 50 --baselines
 
-Prints a line of JSON for each epoch. Scores are Spearman × 100 on [all, different-word, same-word] pairs.
+Prints a line of JSON for each epoch, and stops early if another would not fit into the minutes.
+Scores are Spearman × 100 on [all, different-word, same-word] pairs.
 """
 
 import argparse
@@ -93,7 +94,8 @@ def report(**fields: Any) -> None:
     print(json.dumps(fields), flush=True)
 
 
-def train(experiment: Experiment, dim: int, epochs: int, reading: str) -> None:
+def train(experiment: Experiment, dim: int, epochs: int, minutes: float, reading: str) -> None:
+    started = time.monotonic()
     sentences, pairs = experiment.sentences, experiment.pairs
     settings = replace(PAPER, dim=dim, epochs=epochs, **READINGS[reading])  # type: ignore[arg-type]
     if sentences.marked is not None:
@@ -102,7 +104,7 @@ def train(experiment: Experiment, dim: int, epochs: int, reading: str) -> None:
     steps = trainer.run()
     codes = np.zeros((len(sentences.words), dim), np.float32)
     for epoch in range(1, epochs + 1):
-        total = 0.0
+        total, epoch_started = 0.0, time.monotonic()
         for step in islice(steps, trainer.steps_per_epoch):
             codes[step.places] = step.codes
             total += step.loss * len(step.places)
@@ -114,7 +116,7 @@ def train(experiment: Experiment, dim: int, epochs: int, reading: str) -> None:
         final = weights["senses" if settings.evolve else "words"]
         report(
             epoch=epoch,
-            cpu_seconds=round(time.process_time()),
+            seconds=round(time.monotonic() - started),
             loss=round(total / sentences.occurrences, 5),
             globalsim=experiment.score(unit(final[pairs])),
             avgsim=experiment.score(sums[pairs] / counts[pairs][..., None]),
@@ -123,6 +125,9 @@ def train(experiment: Experiment, dim: int, epochs: int, reading: str) -> None:
             evolved_cosine=mean_cosine(final[np.unique(pairs)]),
             word_spread=round(float(np.sqrt(weights["words"][sentences.words[::16]].var(0).mean())), 5),
         )
+        now = time.monotonic()
+        if (now - started) + (now - epoch_started) > 60 * minutes:
+            break
 
 
 def baselines(experiment: Experiment, dim: int) -> None:
@@ -144,6 +149,7 @@ if __name__ == "__main__":
     parser.add_argument("scws", type=Path)
     parser.add_argument("--dim", type=int, default=50)
     parser.add_argument("--epochs", type=int, default=100)
+    parser.add_argument("--minutes", type=float, default=60)
     parser.add_argument("--every-word", action="store_true")
     parser.add_argument("--reading", choices=READINGS, default="plain")
     parser.add_argument("--baselines", action="store_true")
@@ -152,4 +158,4 @@ if __name__ == "__main__":
     if arguments.baselines:
         baselines(experiment, arguments.dim)
     else:
-        train(experiment, arguments.dim, arguments.epochs, arguments.reading)
+        train(experiment, arguments.dim, arguments.epochs, arguments.minutes, arguments.reading)
