@@ -6,6 +6,9 @@ NAACL 2019, Tables 1 to 3; and for `birae`, Bouraoui, Jamoussi and Ben Hamadou.
 
 CORPUS = "The paper (Briakou et al., 2019): 8.5 million Wikipedia articles, 50 topics, 300 or 500 dimensions."
 
+# On SCWS, by dimensions.
+BIRAE_SCWS = {50: 64.9, 300: 67.2, 400: 67.9}
+
 # At 300 dimensions, and at 500.
 SCWS: dict[str, tuple[float, ...]] = {
     "global": (67.1, 67.6),
@@ -23,10 +26,13 @@ SCWS: dict[str, tuple[float, ...]] = {
     "mixture8-maxsimc": (68.0, 68.5),
     "mixture10-avgsimc": (69.0, 69.2),
     "mixture10-maxsimc": (67.8, 68.0),
-    "birae": (67.2,),
+    "birae": (BIRAE_SCWS[300],),
 }
 SCWS_SPREADS = {"random-avgsimc": (0.1, 0.1), "random-maxsimc": (0.2, 0.3)}
-BIRAE = "Bi-RAE's figure is from its own paper (Bouraoui et al.), which gives 64.9 at 50 dimensions and 67.9 at 400."
+BIRAE = (
+    "Bi-RAE's figure is from its own paper (Bouraoui et al.), "
+    f"which gives {BIRAE_SCWS[50]} at 50 dimensions and {BIRAE_SCWS[400]} at 400."
+)
 
 # Precision, recall, F1 and accuracy, at 500 dimensions.
 CLASSIFICATION = {
