@@ -1,6 +1,6 @@
 """Adam over a corpus, a batch at a time. A run can stop after any step, and go on to the same weights."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from functools import partial
 from itertools import islice
 from typing import Any, NamedTuple
@@ -9,7 +9,7 @@ import jax
 import numpy as np
 import optax
 
-from polyseme.birae.batches import Batch, Sentences, pad, plan, thin
+from polyseme.birae.batches import Batch, Group, Sentences, pad, plan, thin
 from polyseme.birae.network import loss
 from polyseme.birae.settings import Settings
 from polyseme.birae.weights import Weights, initial_weights
@@ -47,15 +47,20 @@ class Trainer:
         self._kept = np.sqrt((settings.sample or 1) / shares.clip(1e-12)).clip(max=1)
         self._negative_bounds = np.cumsum(shares * self._kept)
 
+    def compile(self, update: Callable[[float], None]) -> None:
+        """Compiles for each shape of batch, so that the steps of `run` take about equally long. It changes nothing."""
+        groups = plan(self.sentences, self.settings.batch, np.random.default_rng(0))
+        shapes = {(group.rows, group.left_width, group.right_width): group for group in groups}
+        for done, group in enumerate(shapes.values()):
+            update(done / len(shapes))
+            _gradient(self._trained, self._fixed, *self._draw(group), self.settings)
+
     def run(self) -> Iterator[Step]:
         """Takes the steps that are left."""
         settings, order = self.settings, np.random.default_rng(self.settings.seed)
         groups = (group for _ in range(self.epochs) for group in plan(self.sentences, settings.batch, order))
         for group in islice(groups, len(self.losses), None):
-            rng = np.random.default_rng([settings.seed, len(self.losses) + 1])
-            batch = pad(self.sentences, group)
-            negatives = self._negative_bounds.searchsorted(rng.random(_NEGATIVES) * self._negative_bounds[-1])
-            yield self._step(thin(batch, self._kept, rng) if settings.sample else batch, negatives)
+            yield self._step(*self._draw(group))
 
     def weights(self) -> Weights:
         return {name: np.array(array) for name, array in (self._trained | self._fixed).items()}
@@ -74,6 +79,13 @@ class Trainer:
 
     def _changing(self) -> Any:
         return self._trained, self._moments, {"senses": self._fixed["senses"]} if self.settings.evolve else {}
+
+    def _draw(self, group: Group) -> tuple[Batch, np.ndarray]:
+        """The next step's batch and negatives."""
+        rng = np.random.default_rng([self.settings.seed, len(self.losses) + 1])
+        batch = pad(self.sentences, group)
+        negatives = self._negative_bounds.searchsorted(rng.random(_NEGATIVES) * self._negative_bounds[-1])
+        return thin(batch, self._kept, rng) if self.settings.sample else batch, negatives
 
     def _step(self, batch: Batch, negatives: np.ndarray) -> Step:
         (value, outputs), gradient = _gradient(self._trained, self._fixed, batch, negatives, self.settings)

@@ -47,6 +47,8 @@ def add_birae(model: Model, inputs: Sequence[Path], options: ReadOptions, settin
 
 
 def _train(trainer: Trainer, checkpoint: Checkpoint) -> None:
+    with progress("Compiling") as update:
+        trainer.compile(update)
     saved = time.monotonic()
     with progress("Training Bi-RAE", trainer.steps) as update:
         for _ in trainer.run():
