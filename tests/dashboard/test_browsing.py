@@ -114,3 +114,29 @@ def test_a_mistyped_link_leads_through_search_and_the_map_to_a_word(visit):
     word = page.locator(".hovertext tspan.line").first.text_content()
     point.click(force=True)
     expect(page.get_by_role("heading", level=1)).to_contain_text(f"{word} ")
+
+
+MISPLACED_TEXT = """() => [...document.querySelectorAll(".js-plotly-plot")].flatMap(plot => {
+    const frame = plot.getBoundingClientRect();
+    const texts = [...plot.querySelectorAll("svg text")].filter(text => text.textContent);
+    const title = plot.querySelector(".xtitle")?.getBoundingClientRect();
+    return texts.filter(text => {
+        const box = text.getBoundingClientRect();
+        const cut = box.left < frame.left || box.right > frame.right || box.top < frame.top || box.bottom > frame.bottom;
+        return cut || (text.matches(".legendtext, .xtick text") && box.top < title?.bottom && box.bottom > title?.top);
+    }).map(text => text.textContent);
+})"""  # noqa: E501
+
+
+def test_the_word_pages_margins_hold_its_labels_at_any_width(visit):
+    others = ("international", "government", "philosophical", "mathematics", "environmental", "television", "movement")
+    page = visit("word?word=the&" + "&".join(f"beside={word}" for word in others))
+    expect(page.locator(".st-key-after .legendtext")).to_have_count(8)
+    for width in (1440, 980, 800):
+        page.set_viewport_size({"width": width, "height": 1000})
+        page.wait_for_function(
+            """() => [...document.querySelectorAll(".js-plotly-plot")].every(plot =>
+                Math.abs(plot.querySelector("svg").clientWidth - plot.closest(".stElementContainer").clientWidth) < 2)"""  # noqa: E501
+        )
+        settle(page)
+        assert page.evaluate(MISPLACED_TEXT) == []

@@ -7,12 +7,14 @@ import numpy as np
 import plotly.graph_objects as go
 
 from polyseme.topic_views import TopicViews
-from polyseme_dashboard.figures.style import new_figure, plain, sense_colour, shortened
+from polyseme_dashboard.figures.style import framed_figure, plain, sense_colour, shortened
+from polyseme_pipelines.export.svg import FONT_SIZE, text_width
 
 # Translucent, so that a low cosine fades into either theme's background.
 _SCALE = [[0, "rgba(136,119,221,0.03)"], [0.5, "rgba(136,119,221,0.3)"], [1, "rgba(126,104,224,1)"]]
 _MOST_WITH_NUMBERS = 8
 _MOST_WITH_NAMES = 32
+_LABEL_SIZE = 11
 
 
 def cosines_figure(views: TopicViews, topic_names: Sequence[str]) -> go.Figure:
@@ -41,15 +43,18 @@ def cosines_figure(views: TopicViews, topic_names: Sequence[str]) -> go.Figure:
         {"type": "rect", "x0": low, "y0": low, "x1": high, "y1": high, "line": {"color": sense_colour(n), "width": 3}}
         for n, (low, high) in enumerate(pairwise(edges))
     ]
+    labels = [shortened(name, 24) for name in names]
     rows = {
         "tickvals": list(range(size)),
-        "ticktext": [plain(shortened(name, 24)) for name in names],
+        "ticktext": list(map(plain, labels)),
         "showticklabels": size <= _MOST_WITH_NAMES,
-        "tickfont": {"size": 11},
+        "tickfont": {"size": _LABEL_SIZE},
         "autorange": "reversed",
         "showgrid": False,
         "zeroline": False,
         "fixedrange": True,
     }
     height = min(max(32 * size + 60, 220), 560)
-    return new_figure([heat], height, shapes=blocks, xaxis={"visible": False, "fixedrange": True}, yaxis=rows)
+    left = 10 + (max(map(text_width, labels)) * _LABEL_SIZE / FONT_SIZE if size <= _MOST_WITH_NAMES else 0)
+    columns = {"visible": False, "fixedrange": True}
+    return framed_figure([heat], height, left=left, bottom=10, right=56, shapes=blocks, xaxis=columns, yaxis=rows)

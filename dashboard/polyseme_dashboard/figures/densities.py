@@ -3,7 +3,7 @@
 import plotly.graph_objects as go
 
 from polyseme.densities import Densities
-from polyseme_dashboard.figures.style import GREY, PALETTE, new_figure, translucent
+from polyseme_dashboard.figures.style import GREY, PALETTE, framed_figure, translucent
 
 
 def densities_figure(densities: Densities, height: int = 320) -> go.Figure:
@@ -23,6 +23,5 @@ def densities_figure(densities: Densities, height: int = 320) -> go.Figure:
         )
         for name, density, colour, dash in curves
     ]
-    return new_figure(
-        traces, height, xaxis={"title": "Cosine with the words that all spaces share"}, yaxis={"title": "Density"}
-    )
+    xaxis = {"title": "Cosine with the words that all spaces share"}
+    return framed_figure(traces, height, left=64, bottom=64, xaxis=xaxis, yaxis={"title": "Density"})

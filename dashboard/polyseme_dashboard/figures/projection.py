@@ -1,5 +1,6 @@
 """Figure 3: words' topic vectors in the plane, with an ellipse over each word."""
 
+import math
 from collections.abc import Mapping, Sequence
 from typing import Any
 
@@ -7,7 +8,8 @@ import numpy as np
 import plotly.graph_objects as go
 
 from polyseme.projection import Ellipse, Projection
-from polyseme_dashboard.figures.style import GREY, PALETTE, new_figure, plain, sense_colour, translucent
+from polyseme_dashboard.figures.style import GREY, PALETTE, framed_figure, plain, sense_colour, translucent
+from polyseme_pipelines.export.svg import text_width
 
 MAX_WORDS = len(PALETTE)
 
@@ -15,6 +17,8 @@ MAX_WORDS = len(PALETTE)
 Ellipses = Mapping[int, Sequence[Ellipse]]
 
 _SYMBOLS = ("circle", "diamond", "square", "triangle-up", "cross", "x", "star", "triangle-down")
+# In pixels: the legend in the narrowest column, a row of it, and an entry's symbol.
+_LEGEND_WIDTH, _LEGEND_ROW, _LEGEND_SYMBOL = 320, 20, 40
 
 
 def shared_reach(panels: Sequence[tuple[Projection, Ellipses]]) -> float:
@@ -29,7 +33,6 @@ def projection_figure(
     spellings: Sequence[str],
     topic_names: Sequence[str],
     reach: float,
-    height: int = 480,
     sense_of_topic: Mapping[int, int] | None = None,
 ) -> go.Figure:
     """One panel, whose axes run from `-reach` to `reach`."""
@@ -40,7 +43,10 @@ def projection_figure(
         for ordinal, share in zip(("First", "Second"), projection.explained, strict=True)
     ]
     legend = {"orientation": "h", "x": 0, "y": 0, "yref": "container", "yanchor": "bottom", "tracegroupgap": 0}
-    return new_figure(traces, height, xaxis=axes[0], yaxis=axes[1] | {"scaleanchor": "x"}, legend=legend)
+    yaxis = axes[1] | {"scaleanchor": "x"}
+    widest = max(text_width(spellings[word]) for word in ellipses)
+    bottom = 72 + _LEGEND_ROW * math.ceil(len(ellipses) / max(1, _LEGEND_WIDTH // (_LEGEND_SYMBOL + widest)))
+    return framed_figure(traces, 400 + bottom, left=72, bottom=bottom, xaxis=axes[0], yaxis=yaxis, legend=legend)
 
 
 def projection_traces(

@@ -47,3 +47,13 @@ def new_figure(traces: list[Any], height: int = 380, **layout: Any) -> go.Figure
         "legend": {"orientation": "h", "x": 0, "y": 1, "yanchor": "bottom"},
     }
     return go.Figure(traces, shared | layout)
+
+
+def framed_figure(
+    traces: list[Any], height: int, *, left: float, bottom: float, right: float = 10, **layout: Any
+) -> go.Figure:
+    """With margins given in pixels. To find them itself, Plotly measures every label and then draws again."""
+    unmeasured = {"automargin": False, "ticklabeloverflow": "allow"}
+    axes = {axis: layout.get(axis, {}) | unmeasured for axis in ("xaxis", "yaxis")}
+    margin = {"l": left, "r": right, "t": 30, "b": bottom, "autoexpand": False}
+    return new_figure(traces, height, margin=margin, **layout | axes)

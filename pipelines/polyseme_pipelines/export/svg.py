@@ -28,7 +28,9 @@ def colour_of(number: int) -> str:
 
 def text_width(text: str) -> float:
     """An estimate, since the reader's font is not known."""
-    return FONT_SIZE * sum(1 if unicodedata.east_asian_width(letter) in "WF" else 0.53 for letter in text)
+    return FONT_SIZE * sum(
+        1 if unicodedata.east_asian_width(letter) in "WF" else 0.7 if letter.isupper() else 0.53 for letter in text
+    )
 
 
 def fitted(text: str, width: float) -> str:
