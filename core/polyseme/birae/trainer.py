@@ -36,7 +36,9 @@ class Trainer:
     def __init__(self, settings: Settings, sentences: Sentences, global_vectors: np.ndarray) -> None:
         self.settings, self.sentences = settings, sentences
         self.epochs = settings.epochs or min(_MOST_EPOCHS, max(1, round(_WORDS_TO_SEE / len(sentences.words))))
-        self.steps_per_epoch = len(plan(sentences, settings.batch, np.random.default_rng(0)))
+        epoch = plan(sentences, settings.batch, np.random.default_rng(0))
+        self._one_of_each_shape = {(group.rows, group.left_width, group.right_width): group for group in epoch}
+        self.steps_per_epoch = len(epoch)
         self.steps = self.epochs * self.steps_per_epoch
         self.losses: list[float] = []
         self._trained = jax.device_put(initial_weights(settings, global_vectors))
@@ -49,10 +51,8 @@ class Trainer:
 
     def compile(self, update: Callable[[float], None]) -> None:
         """Compiles for each shape of batch, so that the steps of `run` take about equally long. It changes nothing."""
-        groups = plan(self.sentences, self.settings.batch, np.random.default_rng(0))
-        shapes = {(group.rows, group.left_width, group.right_width): group for group in groups}
-        for done, group in enumerate(shapes.values()):
-            update(done / len(shapes))
+        for done, group in enumerate(self._one_of_each_shape.values()):
+            update(done / len(self._one_of_each_shape))
             _gradient(self._trained, self._fixed, *self._draw(group), self.settings)
 
     def run(self) -> Iterator[Step]:
