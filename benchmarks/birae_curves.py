@@ -26,7 +26,13 @@ WIDTH, HEIGHT, LEFT, TOP = 420, 250, 64, 36
 RIGHT, BOTTOM = WIDTH - 20, HEIGHT - 44
 
 
-def panel(title: str, curves: list[list[float]], ticks: tuple[float, ...], scale: Callable[[Any], Any]) -> Drawing:
+def panel(
+    title: str,
+    curves: list[list[float]],
+    ticks: tuple[float, ...],
+    scale: Callable[[Any], Any],
+    paper: float | None = None,
+) -> Drawing:
     """`curves` have a value for each epoch. The epochs' axis is logarithmic, and `scale` makes the other's."""
 
     def x(epoch: int) -> float:
@@ -43,9 +49,9 @@ def panel(title: str, curves: list[list[float]], ticks: tuple[float, ...], scale
     for epoch in EPOCH_TICKS:
         drawing.text(x(epoch), BOTTOM + 12, str(epoch), "middle")
     drawing.text((LEFT + RIGHT) / 2, BOTTOM + 28, "Epoch", "middle")
-    if ticks == SCORE_TICKS:
-        drawing.add("line", x1=LEFT, x2=RIGHT, y1=y(PAPERS_BEST), y2=y(PAPERS_BEST), stroke=GREY, stroke_dasharray="5")
-        drawing.text(RIGHT, y(PAPERS_BEST) - 9, f"The paper's best, {PAPERS_BEST}", "end")
+    if paper is not None:
+        drawing.add("line", x1=LEFT, x2=RIGHT, y1=y(paper), y2=y(paper), stroke=GREY, stroke_dasharray="5")
+        drawing.text(RIGHT, y(paper) - 9, f"The paper's best, {paper}", "end")
     for number, curve in enumerate(curves):
         points = " ".join(f"{x(epoch):.1f},{y(value):.1f}" for epoch, value in enumerate(curve, 1))
         drawing.add("polyline", points=points, fill="none", stroke=colour_of(number), stroke_width=1.6)
@@ -59,7 +65,7 @@ def draw(runs: dict[str, Run]) -> Drawing:
     panels = [panel("Loss", losses, loss_ticks, np.log10)]
     for key, name in SCORES.items():
         curves = [[epoch[key][0] for epoch in run] for run in runs.values()]
-        panels.append(panel(f"{name}, Spearman × 100 on all pairs", curves, SCORE_TICKS, np.asarray))
+        panels.append(panel(f"{name}, Spearman × 100 on all pairs", curves, SCORE_TICKS, np.asarray, PAPERS_BEST))
     whole = Drawing("The published Bi-RAE on SCWS, epoch by epoch", 2 * WIDTH, 2 * HEIGHT)
     # A picture cannot take the page's colours, so it brings its own background.
     whole.add("rect", width="100%", height="100%", fill="white")

@@ -43,11 +43,11 @@ def cosines_figure(views: TopicViews, topic_names: Sequence[str]) -> go.Figure:
         {"type": "rect", "x0": low, "y0": low, "x1": high, "y1": high, "line": {"color": sense_colour(n), "width": 3}}
         for n, (low, high) in enumerate(pairwise(edges))
     ]
-    labels = [shortened(name, 24) for name in names]
+    labels, labelled = [shortened(name, 24) for name in names], size <= _MOST_WITH_NAMES
     rows = {
         "tickvals": list(range(size)),
         "ticktext": list(map(plain, labels)),
-        "showticklabels": size <= _MOST_WITH_NAMES,
+        "showticklabels": labelled,
         "tickfont": {"size": _LABEL_SIZE},
         "autorange": "reversed",
         "showgrid": False,
@@ -55,6 +55,6 @@ def cosines_figure(views: TopicViews, topic_names: Sequence[str]) -> go.Figure:
         "fixedrange": True,
     }
     height = min(max(32 * size + 60, 220), 560)
-    left = 10 + (max(map(text_width, labels)) * _LABEL_SIZE / FONT_SIZE if size <= _MOST_WITH_NAMES else 0)
+    left = 10 + (max(map(text_width, labels)) * _LABEL_SIZE / FONT_SIZE if labelled else 0)
     columns = {"visible": False, "fixedrange": True}
     return framed_figure([heat], height, left=left, bottom=10, right=56, shapes=blocks, xaxis=columns, yaxis=rows)

@@ -9,6 +9,7 @@ from polyseme_pipelines.export.svg import GREY as GREY
 from polyseme_pipelines.export.svg import PALETTE as PALETTE
 
 _SYMBOLS = ("circle", "diamond", "square", "triangle-up", "cross", "x", "star")
+_MARGIN = {"l": 10, "r": 10, "t": 30, "b": 10}
 
 
 def sense_colour(number: int) -> str:
@@ -43,17 +44,17 @@ def new_figure(traces: list[Any], height: int = 380, **layout: Any) -> go.Figure
     """With tight margins, and the legend above the plot."""
     shared = {
         "height": height,
-        "margin": {"l": 10, "r": 10, "t": 30, "b": 10},
+        "margin": _MARGIN,
         "legend": {"orientation": "h", "x": 0, "y": 1, "yanchor": "bottom"},
     }
     return go.Figure(traces, shared | layout)
 
 
 def framed_figure(
-    traces: list[Any], height: int, *, left: float, bottom: float, right: float = 10, **layout: Any
+    traces: list[Any], height: int, *, left: float, bottom: float, right: float = _MARGIN["r"], **layout: Any
 ) -> go.Figure:
     """With margins given in pixels. To find them itself, Plotly measures every label and then draws again."""
     unmeasured = {"automargin": False, "ticklabeloverflow": "allow"}
     axes = {axis: layout.get(axis, {}) | unmeasured for axis in ("xaxis", "yaxis")}
-    margin = {"l": left, "r": right, "t": 30, "b": bottom, "autoexpand": False}
+    margin = _MARGIN | {"l": left, "r": right, "b": bottom, "autoexpand": False}
     return new_figure(traces, height, margin=margin, **layout | axes)
