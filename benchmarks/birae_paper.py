@@ -18,10 +18,10 @@ from typing import Any
 import numpy as np
 from scipy.stats import spearmanr
 
-from polyseme.birae.batches import Sentences
-from polyseme.birae.settings import PAPER
-from polyseme.birae.trainer import Trainer
-from polyseme.text import Tokeniser
+from polyseme.encoders.birae.batches import Sentences
+from polyseme.encoders.birae.settings import PAPER
+from polyseme.encoders.birae.trainer import Trainer
+from polyseme.text.tokeniser import Tokeniser
 from polyseme_pipelines.evaluation.readers import read_scws
 
 READINGS: dict[str, dict[str, bool]] = {

@@ -18,10 +18,10 @@ import jax.numpy as jnp
 import numpy as np
 import optax
 
-from polyseme.birae.batches import Sentences
-from polyseme.birae.settings import PAPER
-from polyseme.birae.trainer import Trainer
-from polyseme.birae.weights import initial_weights
+from polyseme.encoders.birae.batches import Sentences
+from polyseme.encoders.birae.settings import PAPER
+from polyseme.encoders.birae.trainer import Trainer
+from polyseme.encoders.birae.weights import initial_weights
 
 sys.path.insert(0, str(Path(__file__).parents[1] / "tests" / "birae"))
 import naive

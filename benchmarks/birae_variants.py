@@ -16,9 +16,9 @@ from pathlib import Path
 import numpy as np
 
 import polyseme
-from polyseme.birae.encoder import Encoder
-from polyseme.birae.settings import Settings
-from polyseme.birae.weights import initial_weights
+from polyseme.encoders.birae.encoder import Encoder
+from polyseme.encoders.birae.settings import Settings
+from polyseme.encoders.birae.weights import initial_weights
 from polyseme.model import Model
 from polyseme_pipelines.birae.run import add_birae
 from polyseme_pipelines.corpus import ReadOptions

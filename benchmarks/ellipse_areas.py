@@ -13,9 +13,9 @@ from pathlib import Path
 import numpy as np
 
 import polyseme
+from polyseme.analysis.projection import project_words
 from polyseme.model import Model
-from polyseme.projection import project_words
-from polyseme.wordnet import count_synsets
+from polyseme.text.wordnet import count_synsets
 
 FEWEST_VECTORS = 5
 COUNT_RATIO = 1.15

@@ -15,8 +15,8 @@ import gensim
 import numpy as np
 from scipy.stats import spearmanr
 
-from polyseme.storage.encoding import unit
-from polyseme.text import Tokeniser
+from polyseme.maths.vectors import unit
+from polyseme.text.tokeniser import Tokeniser
 from polyseme.training import word2vec
 from polyseme_pipelines.corpus import ReadOptions, ReadReport, read_documents
 from polyseme_pipelines.evaluation.readers import read_scws

@@ -6,11 +6,11 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 import generated
-from polyseme.names import Names
-from polyseme.settings import Anchoring
+from polyseme.alignment.anchoring import Anchoring
+from polyseme.senses.names import Names
+from polyseme.spaces.trained import Trained
 from polyseme.storage.encoding import pack_lines, unpack_lines
 from polyseme.storage.folder import Part, open_part, publish_model, read_manifest
-from polyseme.storage.trained import Trained
 from polyseme_pipelines.refresh import derive
 
 MARKUP = "<img src=x onerror=alert(1)> **bold** $x^2$ [a](javascript:alert(1)) \\input{a} </svg>\x01"

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from polyseme.storage.derived import provenance
+from polyseme.senses.derived import provenance
 
 PLAIN_WORDS = runpy.run_path(str(Path(__file__).parents[1] / "benchmarks" / "plain_words.py"))
 

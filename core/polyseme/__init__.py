@@ -6,14 +6,14 @@ from typing import TYPE_CHECKING, Any
 from polyseme.errors import PolysemeError, UnknownWordError
 
 if TYPE_CHECKING:
-    from polyseme.features import DocumentFeatures
+    from polyseme.document_features import DocumentFeatures
     from polyseme.model import Model, load
-    from polyseme.senses import Sense
+    from polyseme.senses.sense import Sense
 
 __all__ = ["DocumentFeatures", "Model", "PolysemeError", "Sense", "UnknownWordError", "load"]
 
 # Imported on first use, so that `polyseme --help` needs no NumPy and `load` no scikit-learn.
-_MODULES = {"DocumentFeatures": "features", "Model": "model", "Sense": "senses", "load": "model"}
+_MODULES = {"DocumentFeatures": "document_features", "Model": "model", "Sense": "senses.sense", "load": "model"}
 
 
 def __getattr__(name: str) -> Any:

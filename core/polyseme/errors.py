@@ -1,10 +1,41 @@
 """Errors that a user can act on. Each message is one line that names the cause."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
+
+
+class Setting(NamedTuple):
+    """A setting that a message mentions, by its keyword, such as `text_column`; with a `value`, set to that."""
+
+    name: str
+    value: str = ""
+
+    def __str__(self) -> str:
+        return f"--{self.name.replace('_', '-')} {self.value}".rstrip()
+
+
+# Text and settings in turn, so that the command line can name a flag where the dashboard names a field.
+Message = tuple[str | Setting, ...]
+
+
+def worded(message: Message, name: Callable[[Setting], str] = str) -> str:
+    return "".join(name(piece) if isinstance(piece, Setting) else str(piece) for piece in message)
 
 
 class PolysemeError(Exception):
-    """Something is wrong with the input, the settings or a model folder."""
+    """Something is wrong with the input, the settings or a model folder. Its arguments are a `Message`."""
+
+    @property
+    def message(self) -> Message:
+        return self.args
+
+    @property
+    def settings(self) -> list[str]:
+        """The settings that it is about."""
+        return [piece.name for piece in self.message if isinstance(piece, Setting)]
+
+    def __str__(self) -> str:
+        return worded(self.message)
 
 
 class UnknownWordError(PolysemeError, KeyError):
@@ -15,6 +46,7 @@ class UnknownWordError(PolysemeError, KeyError):
         self.word = word
         self.suggestions = list(suggestions)
 
-    def __str__(self) -> str:
+    @property
+    def message(self) -> Message:
         hint = f" Did you mean {', '.join(self.suggestions)}?" if self.suggestions else ""
-        return f"{self.word!r} is not in the model's vocabulary.{hint}"
+        return (f"{self.word!r} is not in the model's vocabulary.{hint}",)

@@ -10,28 +10,28 @@ from typing import TYPE_CHECKING, Literal, get_args
 
 import numpy as np
 
-from polyseme.alignment import UnifiedSpace, align
-from polyseme.context import Context
-from polyseme.disambiguation import sense_probabilities
+from polyseme.alignment.aligning import UnifiedSpace, align
+from polyseme.alignment.anchoring import Anchoring
+from polyseme.encoders.evidence import gather_evidence
+from polyseme.encoders.topic_weighted import blended_vectors, topic_weighted_vectors
 from polyseme.errors import PolysemeError
-from polyseme.evidence import gather_evidence
-from polyseme.grouping import Grouping, group_words
-from polyseme.mixture import Mixture, fit_mixture
-from polyseme.names import Names
-from polyseme.ranking import false_discovery_rates
-from polyseme.senses import Sense, describe_senses, merge_senses, vectors_of_senses
-from polyseme.settings import Anchoring
-from polyseme.similarity import blended_vectors, topic_weighted_vectors
-from polyseme.spaces import open_spaces
-from polyseme.storage.derived import Derived, provenance
-from polyseme.storage.encoding import unit
+from polyseme.maths.mixture import Mixture, fit_mixture
+from polyseme.maths.vectors import unit
+from polyseme.senses.by_topics.disambiguation import sense_probabilities
+from polyseme.senses.by_topics.grouping import Grouping, group_words
+from polyseme.senses.by_topics.ranking import false_discovery_rates
+from polyseme.senses.derived import Derived, provenance
+from polyseme.senses.names import Names
+from polyseme.senses.sense import Sense, describe_senses, merge_senses, vectors_of_senses
+from polyseme.spaces.trained import Trained
+from polyseme.spaces.vectors import open_spaces
 from polyseme.storage.folder import Part, open_part, publish_part, read_manifest, reporting_damage
-from polyseme.storage.trained import Trained
+from polyseme.text.context import Context
 
 if TYPE_CHECKING:
     import pandas as pd
 
-    from polyseme.birae.encoder import Encoder
+    from polyseme.encoders.birae.encoder import Encoder
 
 Metric = Literal["default", "global", "avgsimc", "maxsimc", "birae"]
 
@@ -155,7 +155,7 @@ class Model:
 
     @cached_property
     def birae(self) -> "Encoder":
-        from polyseme.birae.encoder import PART, Encoder
+        from polyseme.encoders.birae.encoder import PART, Encoder
 
         return Encoder.from_part(self.added.get(PART), self.trained)
 

@@ -1,25 +1,29 @@
 """Every setting of a model, the paper's recipe, and the defaults that suit a corpus's size."""
 
 import math
-import re
+from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import Any, Literal, NamedTuple, get_args
+from typing import Any, Literal, NamedTuple
 
-from polyseme.errors import PolysemeError
+from polyseme.errors import PolysemeError, Setting
 
 TokeniserName = Literal["icu", "whitespace"]
 Architecture = Literal["skipgram", "cbow"]
 Trainer = Literal["polyseme", "gensim"]
 Precision = Literal["float32", "int8", "int4"]
-Strategy = Literal[
-    "frequent", "paper", "paper-scaled", "paper-per-topic", "random", "random-shared", "monosemous", "variance", "list"
-]
 
-STRATEGIES: tuple[Strategy, ...] = get_args(Strategy)
 MAX_TOPICS = 200
 MAX_DIM = 1000
 # Measured with planted words, as is `_BY_SIZE`: see docs/your-own-corpus.md.
 WORDS_FOR_SENSES = 1_000_000
+
+
+def check_ranges(settings: object, limits: Mapping[str, tuple[float, float]]) -> None:
+    """`limits` has the least and the most of each numeric attribute. None is in any range."""
+    for name, (least, most) in limits.items():
+        if (value := getattr(settings, name)) is not None and not least <= value <= most:
+            allowed = f"at least {least}" if most == math.inf else f"between {least} and {most}"
+            raise PolysemeError(Setting(name), f" must be {allowed}, not {value}.")
 
 
 @dataclass(frozen=True)
@@ -65,35 +69,7 @@ class Training:
             "examples": (0, 20),
             "seed": (0, 2**31 - 1),
         }
-        for name, (least, most) in limits.items():
-            if not least <= getattr(self, name) <= most:
-                allowed = f"at least {least}" if most == math.inf else f"between {least} and {most}"
-                raise PolysemeError(f"--{name.replace('_', '-')} must be {allowed}, not {getattr(self, name)}.")
-
-
-@dataclass(frozen=True)
-class Anchoring:
-    """How to align: the strategy, the anchors wanted for each topic, and for `list` the words themselves."""
-
-    strategy: Strategy = "frequent"
-    count: int = 6000
-    centre: bool = True
-    seed: int = 0
-    words: tuple[str, ...] = ()
-
-    def __post_init__(self) -> None:
-        if self.strategy not in STRATEGIES:
-            raise PolysemeError(f"{self.strategy!r} is no anchor strategy; choose from {', '.join(STRATEGIES)}.")
-        if self.count < 1:
-            raise PolysemeError(f"The number of anchors must be at least 1, not {self.count}.")
-        if self.strategy == "list" and not self.words:
-            raise PolysemeError("The anchor list is empty.")
-        if self.seed < 0:
-            raise PolysemeError(f"The seed cannot be negative: {self.seed}.")
-
-    def check_enough_for(self, dim: int) -> None:
-        if (count := min(self.count, len(self.words)) if self.strategy == "list" else self.count) < dim:
-            raise PolysemeError(f"{count:,} anchors cannot fix a rotation in {dim} dimensions: give at least {dim}.")
+        check_ranges(self, limits)
 
 
 # What the paper does not name is gensim's default.
@@ -114,7 +90,6 @@ PAPER_TRAINING: dict[str, Any] = {
     "trainer": "gensim",
     "lda": "gensim",
 }
-PAPER_ANCHORING = Anchoring("paper", 5000, centre=False)
 
 
 class _Size(NamedTuple):
@@ -127,7 +102,7 @@ _BY_SIZE = (
     _Size(2_500_000, 500, {"topics": 8, "dim": 48, "epochs": 20, "min_count": 5, "topic_min_count": 5}),
     _Size(10_000_000, 1000, {"topics": 12, "dim": 64, "epochs": 15, "min_count": 5, "topic_min_count": 5}),
     _Size(40_000_000, 3000, {"topics": 16, "dim": 96, "epochs": 10, "min_count": 5}),
-    _Size(math.inf, Anchoring.count, {}),
+    _Size(math.inf, 6000, {}),
 )
 
 
@@ -136,14 +111,9 @@ def suited_to(words: int) -> dict[str, Any]:
     return dict(_size_of(words).training)
 
 
-def anchoring_suited_to(words: int, dim: int) -> Anchoring:
-    return Anchoring(count=max(4 * dim, _size_of(words).anchors))
+def anchors_suited_to(words: int, dim: int) -> int:
+    return max(4 * dim, _size_of(words).anchors)
 
 
 def _size_of(words: int) -> _Size:
     return next(size for size in _BY_SIZE if words < size.words_below)
-
-
-def parse_anchor_list(text: str) -> tuple[str, ...]:
-    """Words as people list them: between spaces, lines, commas or semicolons, in quotation marks or not."""
-    return tuple(dict.fromkeys(re.findall(r'[^\s,;"，、]+', text)))

@@ -2,8 +2,8 @@
 
 import numpy as np
 
+from polyseme.analysis.usage_examples import file_examples
 from polyseme.model import Model
-from polyseme.usage_examples import file_examples
 
 # The demo holds no sentence of its corpus, so these were written for it.
 DEMO_SENTENCES = {

@@ -13,12 +13,12 @@ from typing import cast
 import streamlit as st
 
 import polyseme
-from polyseme.alignment import UnifiedSpace
+from polyseme.alignment.aligning import UnifiedSpace
+from polyseme.alignment.anchoring import Anchoring, Strategy
 from polyseme.errors import PolysemeError
 from polyseme.model import Model
-from polyseme.names import Names
-from polyseme.senses import Sense
-from polyseme.settings import Anchoring, Strategy
+from polyseme.senses.names import Names
+from polyseme.senses.sense import Sense
 from polyseme.storage.folder import MANIFEST
 from polyseme_dashboard import access
 

@@ -3,9 +3,9 @@
 from collections.abc import Iterable, Iterator
 from itertools import islice
 
-from polyseme.context import Context
 from polyseme.model import Model
-from polyseme.text import Tokeniser
+from polyseme.text.context import Context
+from polyseme.text.tokeniser import Tokeniser
 from polyseme_pipelines.corpus import Document
 from polyseme_pipelines.spreadsheet import as_cell
 

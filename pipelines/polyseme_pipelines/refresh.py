@@ -6,15 +6,15 @@ from typing import Any
 
 import numpy as np
 
-from polyseme.alignment import align
-from polyseme.ranking import rank_words
-from polyseme.sense_map import draw_map
-from polyseme.settings import Anchoring
-from polyseme.spaces import open_spaces
-from polyseme.storage.derived import Derived, provenance, saved_anchoring
+from polyseme.alignment.aligning import align
+from polyseme.alignment.anchoring import Anchoring
+from polyseme.senses.by_topics.ranking import rank_words
+from polyseme.senses.derived import Derived, provenance, saved_anchoring
+from polyseme.senses.sense_map import draw_map
+from polyseme.spaces.trained import Trained
+from polyseme.spaces.vectors import open_spaces
 from polyseme.storage.folder import Part, open_part, publish_part, read_manifest, reporting_damage
-from polyseme.storage.trained import Trained
-from polyseme.wordnet import monosemous_words
+from polyseme.text.wordnet import monosemous_words
 from polyseme_pipelines.progress import progress, say
 
 

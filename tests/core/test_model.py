@@ -8,10 +8,10 @@ from hypothesis import strategies as st
 
 import polyseme
 from generated import ONE_SENSE, TWO_SENSES, sentence_about
-from polyseme import disambiguation
-from polyseme.grouping import group_words
-from polyseme.senses import is_weak
-from polyseme.settings import Anchoring
+from polyseme.alignment.anchoring import Anchoring
+from polyseme.senses.by_topics import disambiguation
+from polyseme.senses.by_topics.grouping import group_words
+from polyseme.senses.sense import is_weak
 
 FISHING, MUSIC = sentence_about("fish"), sentence_about("music")
 texts = st.lists(st.sampled_from([*FISHING.split(), *MUSIC.split(), ONE_SENSE, "."]) | st.text(max_size=5)).map(

@@ -8,8 +8,8 @@ from playwright.sync_api import expect
 import altered
 import polyseme
 from browsing import settle
-from polyseme.alignment_quality import measure_quality
-from polyseme.settings import Anchoring
+from polyseme.alignment.anchoring import Anchoring
+from polyseme.alignment.quality import measure_quality
 
 # Places are written to two decimals at first, and in single precision after moving.
 POINTS = """() => [...document.querySelectorAll('.st-key-figure-before-and-after .point')]

@@ -10,8 +10,8 @@ import pytest
 import altered
 import generated
 import polyseme
-from polyseme.alignment_quality import measure_quality
-from polyseme.settings import Anchoring
+from polyseme.alignment.anchoring import Anchoring
+from polyseme.alignment.quality import measure_quality
 from polyseme_dashboard.figures.anchors_style import LOOKS
 
 VIEWS = ["Before and after", "By topic", "The paper's criterion", "Anchor lists", "Senses that change"]

@@ -4,16 +4,11 @@ from collections.abc import Iterable
 
 import numpy as np
 
+from polyseme.maths.vectors import unit
 from polyseme.settings import Precision
 
 # Sixteen even levels fit normally distributed numbers best at this many standard deviations apart (Max, 1960).
 _INT4_STEP = 0.335
-
-
-def unit(vectors: np.ndarray) -> np.ndarray:
-    """Scaled to length one along the last axis; zero stays zero."""
-    lengths = np.sqrt(np.einsum("...i,...i->...", vectors, vectors))[..., None]
-    return vectors / np.maximum(lengths, 1e-20)
 
 
 def quantise(vectors: np.ndarray, precision: Precision) -> np.ndarray:

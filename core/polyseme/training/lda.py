@@ -7,9 +7,9 @@ from numba import njit
 from scipy import sparse
 from scipy.special import digamma
 
-from polyseme.topics import MAX_ITERATIONS, TOLERANCE, relative_weights
+from polyseme.spaces.topic_model import MAX_ITERATIONS, TOLERANCE, relative_weights
+from polyseme.text.vocabulary import commonest_words
 from polyseme.training.simd import LANES, load, multiply_add, padded_zeros, splat, store, total
-from polyseme.vocabulary import commonest_words
 
 MAX_DICTIONARY = 30_000
 _PASSES = 12

@@ -5,12 +5,12 @@ from itertools import chain, zip_longest
 
 import streamlit as st
 
-from polyseme.birae.encoder import PART, Encoder
-from polyseme.birae.path import MAX_SENTENCES, Step, follow, obstacle, project, sense_cosines
-from polyseme.context import Context
+from polyseme.analysis.birae_path import MAX_SENTENCES, Step, follow, obstacle, project, sense_cosines
+from polyseme.analysis.usage_examples import file_examples
+from polyseme.encoders.birae.encoder import PART, Encoder
 from polyseme.model import Model
-from polyseme.senses import Sense
-from polyseme.usage_examples import file_examples
+from polyseme.senses.sense import Sense
+from polyseme.text.context import Context
 from polyseme_dashboard import visitor
 from polyseme_dashboard.components.display import dot, show_figure, show_html
 from polyseme_dashboard.components.search import show_unknown, word_search

@@ -5,8 +5,8 @@ from functools import partial
 import pandas as pd
 import streamlit as st
 
-from polyseme.discovery import most_polysemous
-from polyseme.explanation import explain
+from polyseme.analysis.explanation import explain
+from polyseme.analysis.polysemous import most_polysemous
 from polyseme.model import Metric, Model
 from polyseme_dashboard import visitor
 from polyseme_dashboard.components.display import show_table, side_by_side

@@ -3,8 +3,8 @@
 import pandas as pd
 import streamlit as st
 
-from polyseme.contrasts import between_topics
-from polyseme.discovery import polysemous_words
+from polyseme.analysis.contrasts import between_topics
+from polyseme.analysis.polysemous import polysemous_words
 from polyseme.model import Model
 from polyseme_dashboard import visitor
 from polyseme_dashboard.components.display import show_downloads, show_table

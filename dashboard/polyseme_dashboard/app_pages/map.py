@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from polyseme.landmarks import locate_senses
+from polyseme.analysis.landmarks import locate_senses
 from polyseme_dashboard import visitor
 from polyseme_dashboard.components.display import show_figure
 from polyseme_dashboard.components.masthead import note_saved_alignment

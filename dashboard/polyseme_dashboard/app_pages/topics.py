@@ -6,8 +6,8 @@ import numpy as np
 import pandas as pd
 import streamlit as st
 
-from polyseme.alignment_quality import measure_quality
-from polyseme.contrasts import shifted_in_topic
+from polyseme.alignment.quality import measure_quality
+from polyseme.analysis.contrasts import shifted_in_topic
 from polyseme.model import Model
 from polyseme_dashboard import visitor
 from polyseme_dashboard.components.display import show_html, show_table, side_by_side

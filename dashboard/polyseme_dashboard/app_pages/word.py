@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from polyseme.usage_examples import file_examples
+from polyseme.analysis.usage_examples import file_examples
 from polyseme_dashboard import visitor
 from polyseme_dashboard.components import word_views
 from polyseme_dashboard.components.display import offer_download

@@ -7,11 +7,12 @@ from typing import Any
 import numpy as np
 import streamlit as st
 
-from polyseme.alignment_differences import project_side_by_side
-from polyseme.anchor_lists import anchor_words, anchors_by_topic
+from polyseme.alignment.anchor_lists import anchor_words, anchors_by_topic
+from polyseme.analysis.alignment_differences import project_side_by_side
+from polyseme.analysis.topic_views import view_by_topic
 from polyseme.model import Model
-from polyseme.own_neighbours import global_neighbours, nearest_senses, topic_neighbours
-from polyseme.topic_views import view_by_topic
+from polyseme.senses.sense import nearest_senses
+from polyseme.spaces.neighbours import global_neighbours, topic_neighbours
 from polyseme_dashboard.components.anchors import trials
 from polyseme_dashboard.components.display import show_figure, show_html, side_by_side
 from polyseme_dashboard.components.masthead import note_saved_alignment

@@ -5,7 +5,7 @@ from collections.abc import Callable
 import streamlit as st
 
 from polyseme.errors import PolysemeError
-from polyseme.names import MAX_NAME_LENGTH, Names
+from polyseme.senses.names import MAX_NAME_LENGTH, Names
 from polyseme_dashboard import visitor
 from polyseme_dashboard.components.text import escape, percent
 

@@ -2,9 +2,9 @@
 
 from html import escape
 
-from polyseme.storage.trained import Example
-from polyseme.text import Tokeniser
-from polyseme.usage_examples import Occurrences
+from polyseme.analysis.usage_examples import Occurrences
+from polyseme.spaces.trained import Example
+from polyseme.text.tokeniser import Tokeniser
 from polyseme_dashboard.components.text import html_document
 
 _EXAMPLES = 3

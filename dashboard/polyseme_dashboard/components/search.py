@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from polyseme.text import MAX_WORD_LENGTH
+from polyseme.text.tokeniser import MAX_WORD_LENGTH
 from polyseme_dashboard import visitor
 from polyseme_dashboard.components.text import escape, page_url
 

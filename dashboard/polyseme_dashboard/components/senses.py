@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from html import escape
 
-from polyseme.senses import Sense, is_weak
+from polyseme.senses.sense import Sense, is_weak
 from polyseme_dashboard import visitor
 from polyseme_dashboard.components.display import dot, show_html
 from polyseme_dashboard.components.text import html_link, html_words, page_url, percent

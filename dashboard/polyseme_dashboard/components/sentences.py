@@ -3,9 +3,9 @@
 from collections.abc import Callable, Sequence
 from html import escape
 
-from polyseme.explanation import Explanation, Influence
+from polyseme.analysis.explanation import Explanation, Influence
 from polyseme.model import Model
-from polyseme.senses import WEAK_SUPPORT, Sense
+from polyseme.senses.sense import WEAK_SUPPORT, Sense
 from polyseme_dashboard.components.display import dot, show_html
 from polyseme_dashboard.components.text import html_words, percent
 from polyseme_dashboard.figures.style import sense_colour

@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterable
 from urllib.parse import urlencode
 
-from polyseme.storage.trained import Document
+from polyseme.spaces.trained import Document
 from polyseme_dashboard import visitor
 from polyseme_pipelines.export.figures import percent as percent
 

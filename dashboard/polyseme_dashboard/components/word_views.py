@@ -3,10 +3,10 @@
 import pandas as pd
 import streamlit as st
 
-from polyseme.densities import similarity_densities, topics_anchored
+from polyseme.analysis.densities import similarity_densities, topics_anchored
+from polyseme.analysis.projection import Projection, project_words
+from polyseme.analysis.topic_views import describe_mixture, view_by_topic
 from polyseme.model import Model
-from polyseme.projection import Projection, project_words
-from polyseme.topic_views import describe_mixture, view_by_topic
 from polyseme_dashboard.components.display import show_figure, show_table, side_by_side
 from polyseme_dashboard.components.masthead import note_saved_alignment
 from polyseme_dashboard.components.search import show_unknown

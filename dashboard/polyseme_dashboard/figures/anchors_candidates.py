@@ -5,8 +5,8 @@ from collections.abc import Sequence
 import numpy as np
 import plotly.graph_objects as go
 
-from polyseme.anchor_lists import Candidates
-from polyseme.settings import Strategy
+from polyseme.alignment.anchor_lists import Candidates
+from polyseme.alignment.anchoring import Strategy
 from polyseme_dashboard.figures.anchors_style import LOOKS
 from polyseme_dashboard.figures.style import GREY, PALETTE, new_figure, plain, translucent
 

@@ -5,7 +5,7 @@ from typing import Any
 
 import plotly.graph_objects as go
 
-from polyseme.projection import Projection
+from polyseme.analysis.projection import Projection
 from polyseme_dashboard.figures.projection import projection_traces, shared_reach
 from polyseme_dashboard.figures.style import GREY, new_figure, translucent
 

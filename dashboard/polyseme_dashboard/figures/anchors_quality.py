@@ -6,8 +6,8 @@ from typing import Any
 import numpy as np
 import plotly.graph_objects as go
 
-from polyseme.alignment_quality import Curve, Quality, band
-from polyseme.settings import Strategy
+from polyseme.alignment.anchoring import Strategy
+from polyseme.alignment.quality import Curve, Quality, band
 from polyseme_dashboard.figures.anchors_style import LOOKS
 from polyseme_dashboard.figures.style import GREY, new_figure, plain, shortened, translucent
 

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from polyseme.settings import Strategy
+from polyseme.alignment.anchoring import Strategy
 from polyseme_dashboard.figures.style import GREY, PALETTE
 
 

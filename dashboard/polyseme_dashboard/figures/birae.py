@@ -5,8 +5,8 @@ from collections.abc import Sequence
 import numpy as np
 import plotly.graph_objects as go
 
-from polyseme.birae.path import Plane, Step
-from polyseme.senses import Sense
+from polyseme.analysis.birae_path import Plane, Step
+from polyseme.senses.sense import Sense
 from polyseme_dashboard.figures.style import GREY, new_figure, plain, sense_colour, shortened
 
 

@@ -6,7 +6,7 @@ from itertools import pairwise
 import numpy as np
 import plotly.graph_objects as go
 
-from polyseme.topic_views import TopicViews
+from polyseme.analysis.topic_views import TopicViews
 from polyseme_dashboard.figures.style import framed_figure, plain, sense_colour, shortened
 from polyseme_pipelines.export.svg import FONT_SIZE, text_width
 

@@ -2,7 +2,7 @@
 
 import plotly.graph_objects as go
 
-from polyseme.densities import Densities
+from polyseme.analysis.densities import Densities
 from polyseme_dashboard.figures.style import GREY, PALETTE, framed_figure, translucent
 
 

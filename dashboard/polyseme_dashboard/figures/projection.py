@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 import plotly.graph_objects as go
 
-from polyseme.projection import Ellipse, Projection
+from polyseme.analysis.projection import Ellipse, Projection
 from polyseme_dashboard.figures.style import GREY, PALETTE, framed_figure, plain, sense_colour, translucent
 from polyseme_pipelines.export.svg import text_width
 

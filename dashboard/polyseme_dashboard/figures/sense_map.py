@@ -7,9 +7,9 @@ from typing import Any
 import numpy as np
 import plotly.graph_objects as go
 
-from polyseme.landmarks import Landmark, place_topic_names, spread_labels
-from polyseme.sense_map import SenseMap
-from polyseme.senses import Sense
+from polyseme.analysis.landmarks import Landmark, place_topic_names, spread_labels
+from polyseme.senses.sense import Sense
+from polyseme.senses.sense_map import SenseMap
 from polyseme_dashboard.figures.style import (
     new_figure,
     plain,

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import numpy as np
 
-from polyseme.birae.trainer import Trainer
+from polyseme.encoders.birae.trainer import Trainer
 from polyseme.storage.folder import replace_file
 from polyseme_pipelines.progress import say
 

@@ -5,10 +5,10 @@ from pathlib import Path
 
 import numpy as np
 
-from polyseme.birae.batches import Sentences
-from polyseme.birae.settings import Settings
+from polyseme.encoders.birae.batches import Sentences
+from polyseme.encoders.birae.settings import Settings
 from polyseme.errors import PolysemeError
-from polyseme.vocabulary import Vocabulary
+from polyseme.text.vocabulary import Vocabulary
 from polyseme_pipelines.corpus import ReadOptions, ReadReport, read_documents
 from polyseme_pipelines.progress import progress, say
 

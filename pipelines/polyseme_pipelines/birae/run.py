@@ -8,9 +8,9 @@ from pathlib import Path
 
 import numpy as np
 
-from polyseme.birae.encoder import PART, Encoder, centred_vectors
-from polyseme.birae.settings import Settings
-from polyseme.birae.trainer import Trainer
+from polyseme.encoders.birae.encoder import PART, Encoder, centred_vectors
+from polyseme.encoders.birae.settings import Settings
+from polyseme.encoders.birae.trainer import Trainer
 from polyseme.model import Model
 from polyseme.storage.folder import Part
 from polyseme_pipelines.birae.checkpoint import Checkpoint

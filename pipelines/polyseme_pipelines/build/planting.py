@@ -7,11 +7,11 @@ from typing import Any
 import numpy as np
 from scipy import sparse
 
-from polyseme.context import Context
 from polyseme.model import Model
-from polyseme.planting import PlantedPair, choose_pairs, is_split_again, summarise
 from polyseme.storage.encoding import unpack_lines
 from polyseme.storage.folder import load_arrays
+from polyseme.text.context import Context
+from polyseme.training.planting import PlantedPair, choose_pairs, is_split_again, summarise
 from polyseme_pipelines.build.indexing import word_ids
 from polyseme_pipelines.build.tasks import Output, read_info
 from polyseme_pipelines.progress import progress

@@ -14,18 +14,19 @@ import numpy as np
 from filelock import FileLock, Timeout
 from threadpoolctl import threadpool_limits
 
-from polyseme.alignment import align
+from polyseme.alignment.aligning import align
+from polyseme.alignment.anchoring import PAPER_ANCHORING, Anchoring, anchoring_suited_to
 from polyseme.errors import PolysemeError
 from polyseme.model import Model
-from polyseme.names import Names
-from polyseme.ranking import rank_words, tested_words, words_passing
-from polyseme.settings import PAPER_ANCHORING, Anchoring, Training, anchoring_suited_to
-from polyseme.spaces import open_spaces
-from polyseme.storage.derived import Derived
+from polyseme.senses.by_topics.ranking import rank_words, tested_words, words_passing
+from polyseme.senses.derived import Derived
+from polyseme.senses.names import Names
+from polyseme.settings import Training
+from polyseme.spaces.trained import Trained
+from polyseme.spaces.vectors import open_spaces
 from polyseme.storage.folder import Part, check_replaceable, load_arrays, publish_model
-from polyseme.storage.trained import Trained
-from polyseme.text import Tokeniser
-from polyseme.wordnet import monosemous_words
+from polyseme.text.tokeniser import Tokeniser
+from polyseme.text.wordnet import monosemous_words
 from polyseme_pipelines.build import plan, planting
 from polyseme_pipelines.build.cluster import cluster_workers
 from polyseme_pipelines.build.stages import Stages, prepare

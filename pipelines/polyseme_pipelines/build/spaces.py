@@ -7,8 +7,8 @@ from pathlib import Path
 import numpy as np
 
 from polyseme.errors import PolysemeError
+from polyseme.maths.vectors import unit
 from polyseme.settings import Trainer
-from polyseme.storage.encoding import unit
 from polyseme.storage.folder import load_arrays, map_array
 from polyseme.training import word2vec
 from polyseme.training.usage import Usage

@@ -9,10 +9,10 @@ from typing import Any
 import numpy as np
 
 from polyseme.errors import PolysemeError
-from polyseme.planting import PlantedPair
 from polyseme.settings import Training
 from polyseme.storage.folder import map_array
-from polyseme.text import Tokeniser
+from polyseme.text.tokeniser import Tokeniser
+from polyseme.training.planting import PlantedPair
 from polyseme.training.word2vec import Word2Vec
 from polyseme_pipelines.build import planting, topics
 from polyseme_pipelines.build.assembling import assemble

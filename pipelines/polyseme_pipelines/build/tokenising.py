@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 
 from polyseme.storage.encoding import pack_lines
-from polyseme.text import Tokeniser
+from polyseme.text.tokeniser import Tokeniser
 from polyseme.training.usage import CAPITALISED, INSIDE
 from polyseme_pipelines.build.reading import read_column
 from polyseme_pipelines.build.tasks import Output

@@ -4,7 +4,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Annotated, Literal
 
-from polyseme.birae.settings import PAPER, Settings, Start
+from polyseme.encoders.birae.settings import PAPER, Settings, Start
 from polyseme.errors import PolysemeError
 from polyseme_pipelines.cli import options
 from polyseme_pipelines.cli.options import given, option

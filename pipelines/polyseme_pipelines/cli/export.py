@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING, Annotated, Literal
 import typer
 
 import polyseme
+from polyseme.alignment.anchoring import parse_anchor_list
 from polyseme.errors import PolysemeError
-from polyseme.settings import parse_anchor_list
 from polyseme_pipelines.cli import options
 
 if TYPE_CHECKING:

@@ -5,8 +5,8 @@ from typing import Annotated, Any, Literal
 
 import typer
 
+from polyseme.alignment.anchoring import Strategy, parse_anchor_list
 from polyseme.errors import PolysemeError
-from polyseme.settings import Strategy, parse_anchor_list
 
 
 def option(panel: str | None, text: str, *names: str, **more: Any) -> Any:

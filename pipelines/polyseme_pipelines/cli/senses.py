@@ -17,7 +17,7 @@ def senses(
     as_json: options.Json = False,
 ) -> None:
     """Prints a word's senses, most used first."""
-    from polyseme.senses import is_weak
+    from polyseme.senses.sense import is_weak
 
     found = polyseme.load(model).senses(word)
     if as_json:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 from sklearn.metrics import precision_recall_fscore_support
 
-from polyseme.documents import Bags, DocumentVectors, Method
+from polyseme.encoders.document_vectors import Bags, DocumentVectors, Method
 from polyseme.errors import PolysemeError
 from polyseme.model import Model
 from polyseme_pipelines.evaluation import published

@@ -8,9 +8,9 @@ from dataclasses import dataclass
 from pathlib import Path, PurePosixPath
 from typing import NamedTuple, TypeVar
 
-from polyseme.context import Context
 from polyseme.errors import PolysemeError
-from polyseme.text import Tokeniser
+from polyseme.text.context import Context
+from polyseme.text.tokeniser import Tokeniser
 
 Row = TypeVar("Row")
 Number = TypeVar("Number", int, float)

@@ -4,11 +4,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from polyseme.alignment import UnifiedSpace
-from polyseme.context import Context
+from polyseme.alignment.aligning import UnifiedSpace
+from polyseme.alignment.anchoring import PAPER_ANCHORING
 from polyseme.errors import PolysemeError
 from polyseme.model import Model
-from polyseme.settings import PAPER_ANCHORING
+from polyseme.text.context import Context
 
 PAPER, OURS, CONTROLS = "The paper's recipe", "This model's alignment", "Controls"
 METRICS = {"avgsimc": "AvgSimC", "maxsimc": "MaxSimC"}

@@ -4,10 +4,10 @@ from collections.abc import Callable
 
 import numpy as np
 
-from polyseme.context import Context
-from polyseme.evidence import gather_evidence
+from polyseme.encoders.evidence import gather_evidence
+from polyseme.maths.vectors import unit
 from polyseme.model import Model
-from polyseme.storage.encoding import unit
+from polyseme.text.context import Context
 from polyseme_pipelines.evaluation.statistics import similarities
 
 LABEL = "Global + context words, no topics"

@@ -6,10 +6,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from polyseme.alignment import UnifiedSpace, align, no_rotations
-from polyseme.context import Context
+from polyseme.alignment.aligning import UnifiedSpace, align, no_rotations
+from polyseme.encoders.word_table import WordTable
 from polyseme.model import Model
-from polyseme.word_table import WordTable
+from polyseme.text.context import Context
 from polyseme_pipelines.evaluation.readers import Occurrence
 from polyseme_pipelines.evaluation.recipe import CONTROLS, METRICS, OURS, PAPER, Recipe
 from polyseme_pipelines.evaluation.statistics import similarities

@@ -5,8 +5,8 @@ from pathlib import Path
 
 import numpy as np
 
+from polyseme.encoders.word_table import WordTable
 from polyseme.model import Model
-from polyseme.word_table import WordTable
 from polyseme_pipelines.evaluation import rival
 from polyseme_pipelines.evaluation.readers import read_wic
 from polyseme_pipelines.evaluation.recipe import METRICS, OURS, PAPER, paper_recipe, whole_text_posteriors

@@ -4,10 +4,10 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from polyseme.densities import similarity_densities
+from polyseme.analysis.densities import similarity_densities
+from polyseme.analysis.projection import project_words
 from polyseme.errors import PolysemeError
 from polyseme.model import Model
-from polyseme.projection import project_words
 from polyseme_pipelines.export.svg import FONT_SIZE, GREY, PALETTE, Drawing, colour_of, fitted, stacked, text_width
 
 MAX_PROJECTED_WORDS = len(PALETTE)

@@ -7,11 +7,11 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
-from polyseme.alignment_quality import HeldOutTest, curve_counts
-from polyseme.anchor_lists import anchor_words
+from polyseme.alignment.anchor_lists import anchor_words
+from polyseme.alignment.anchoring import STRATEGIES
+from polyseme.alignment.quality import HeldOutTest, curve_counts
 from polyseme.errors import PolysemeError
 from polyseme.model import Model
-from polyseme.settings import STRATEGIES
 
 _TOP_WORDS = 10
 

@@ -3,11 +3,11 @@
 from collections.abc import Sequence
 from importlib.resources import files
 
+from polyseme.analysis.usage_examples import Occurrences, file_examples
 from polyseme.errors import PolysemeError
 from polyseme.model import Model
-from polyseme.senses import Sense
-from polyseme.storage.trained import Document, Example
-from polyseme.usage_examples import Occurrences, file_examples
+from polyseme.senses.sense import Sense
+from polyseme.spaces.trained import Document, Example
 from polyseme_pipelines.export.figures import MAX_PROJECTED_WORDS, draw_projection, draw_senses, draw_topics, percent
 from polyseme_pipelines.export.svg import Drawing, colour_of, escape
 

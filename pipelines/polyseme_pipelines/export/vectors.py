@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from polyseme.model import Model
-from polyseme.storage.derived import provenance
+from polyseme.senses.derived import provenance
 
 
 def word2vec_file(model: Model, words: Sequence[str] | None, *, binary: bool) -> Iterator[bytes]:

@@ -4,10 +4,10 @@ from dataclasses import dataclass
 
 import streamlit as st
 
-from polyseme.alignment_quality import curve_counts
+from polyseme.alignment.anchoring import Anchoring, Strategy, parse_anchor_list
+from polyseme.alignment.quality import curve_counts
 from polyseme.errors import PolysemeError
 from polyseme.model import Model
-from polyseme.settings import Anchoring, Strategy, parse_anchor_list
 from polyseme_dashboard.components.display import side_by_side
 from polyseme_dashboard.components.text import escape
 from polyseme_dashboard.figures.anchors_style import LOOKS

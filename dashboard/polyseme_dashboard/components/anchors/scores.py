@@ -4,8 +4,8 @@ from html import escape
 
 import streamlit as st
 
-from polyseme.anchor_lists import anchors_by_topic
-from polyseme.settings import Strategy
+from polyseme.alignment.anchor_lists import anchors_by_topic
+from polyseme.alignment.anchoring import Strategy
 from polyseme_dashboard import visitor
 from polyseme_dashboard.components.anchors.trials import Trial, Trials
 from polyseme_dashboard.components.display import dot, show_html

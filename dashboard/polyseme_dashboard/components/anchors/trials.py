@@ -7,13 +7,13 @@ from typing import NamedTuple
 import numpy as np
 import streamlit as st
 
-from polyseme.alignment import UnifiedSpace, align, no_rotations
-from polyseme.alignment_differences import sense_differences, words_to_compare
-from polyseme.alignment_quality import Curve, HeldOutTest, Quality, curve_counts
-from polyseme.densities import Densities, similarity_densities
+from polyseme.alignment.aligning import UnifiedSpace, align, no_rotations
+from polyseme.alignment.anchoring import Anchoring, Strategy
+from polyseme.alignment.quality import Curve, HeldOutTest, Quality, curve_counts
+from polyseme.analysis.alignment_differences import sense_differences, words_to_compare
+from polyseme.analysis.densities import Densities, similarity_densities
 from polyseme.model import Model
-from polyseme.settings import Anchoring, Strategy
-from polyseme.spaces import Spaces, open_spaces
+from polyseme.spaces.vectors import Spaces, open_spaces
 from polyseme_dashboard import visitor
 
 RANDOM_DRAWS = 5

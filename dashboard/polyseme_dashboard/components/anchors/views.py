@@ -6,11 +6,11 @@ import numpy as np
 import pandas as pd
 import streamlit as st
 
-from polyseme.alignment_differences import project_side_by_side
-from polyseme.alignment_quality import Curve
-from polyseme.anchor_lists import anchor_words, overlaps, own_anchor_words, rank_candidates
+from polyseme.alignment.anchor_lists import anchor_words, overlaps, own_anchor_words, rank_candidates
+from polyseme.alignment.anchoring import Strategy
+from polyseme.alignment.quality import Curve
+from polyseme.analysis.alignment_differences import project_side_by_side
 from polyseme.model import Model
-from polyseme.settings import Strategy
 from polyseme_dashboard.components.anchors import trials as shared
 from polyseme_dashboard.components.anchors.scores import best_first
 from polyseme_dashboard.components.anchors.trials import Trial, Trials

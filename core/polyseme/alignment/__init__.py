@@ -1,0 +1,1 @@
+"""Anchors, the rotations that they fix, and how good those are."""

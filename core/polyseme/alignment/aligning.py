@@ -1,0 +1,80 @@
+"""Rotates each topic space onto the global one, which makes the unified space."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from polyseme.alignment.anchoring import Anchoring
+from polyseme.alignment.anchors import Anchors, choose_anchors
+from polyseme.maths.procrustes import procrustes
+from polyseme.spaces.vectors import Spaces
+
+# The counts at which the reliability of topic vectors is measured; between them it is interpolated.
+_COUNTS = 5 * 2.0 ** np.arange(11)
+_PAIRS_AT_A_COUNT = 600
+_FEWEST_PAIRS = 20
+
+
+@dataclass(frozen=True, eq=False)
+class UnifiedSpace:
+    """The spaces under one alignment: `rotations` (K, d, d), and the numbers of the pairs that served as anchors.
+
+    `fit` is the typical cosine between a topic vector and its word's global vector, at each of a series of counts.
+    """
+
+    spaces: Spaces
+    anchoring: Anchoring
+    anchors: np.ndarray
+    rotations: np.ndarray
+    fit: np.ndarray
+
+    def vectors(self, pairs: np.ndarray) -> np.ndarray:
+        """Aligned topic vectors (pairs, d)."""
+        return rotate(self.spaces, self.rotations, pairs)
+
+    def reliability(self, pairs: np.ndarray) -> np.ndarray:
+        """The cosine with its word's meaning that a topic vector of that count usually reaches."""
+        return np.interp(np.log(self.spaces.trained.pair_counts[pairs]), np.log(_COUNTS), self.fit).astype(np.float32)
+
+
+def align(spaces: Spaces, anchoring: Anchoring, monosemous: np.ndarray | None = None) -> UnifiedSpace:
+    anchors = choose_anchors(spaces, anchoring, monosemous)
+    rotations = find_rotations(spaces, anchors)
+    return UnifiedSpace(spaces, anchoring, np.sort(np.concatenate(anchors)), rotations, _measure_fit(spaces, rotations))
+
+
+def find_rotations(spaces: Spaces, anchors: Anchors) -> np.ndarray:
+    trained = spaces.trained
+    rotations = no_rotations(spaces)
+    for topic, pairs in zip(trained.topics, anchors, strict=True):
+        rotations[topic] = procrustes(spaces.topic_vectors(pairs), spaces.global_vectors(trained.pair_words[pairs]))
+    return rotations
+
+
+def no_rotations(spaces: Spaces) -> np.ndarray:
+    return np.tile(np.eye(spaces.dim, dtype=np.float32), (spaces.trained.settings.topics, 1, 1))
+
+
+def rotate(spaces: Spaces, rotations: np.ndarray, pairs: np.ndarray) -> np.ndarray:
+    vectors, topics = spaces.topic_vectors(pairs), spaces.trained.pair_topics[pairs]
+    for topic in np.unique(topics):
+        vectors[topics == topic] = vectors[topics == topic] @ rotations[topic]
+    return vectors
+
+
+def _measure_fit(spaces: Spaces, rotations: np.ndarray) -> np.ndarray:
+    """Most words mean one thing, so the median over words shows what noise alone does."""
+    trained = spaces.trained
+    steps = np.clip(np.round(np.log2(trained.pair_counts / _COUNTS[0])), 0, len(_COUNTS) - 1)
+    # A topic that holds most of a word's use has trained its global vector too, and would seem free of noise.
+    independent = trained.pair_shares < 0.5
+    medians = {}
+    for step in range(len(_COUNTS)):
+        pairs = np.flatnonzero((steps == step) & independent)
+        if len(pairs) >= _FEWEST_PAIRS:
+            pairs = pairs[:: -(-len(pairs) // _PAIRS_AT_A_COUNT)]
+            cosines = (rotate(spaces, rotations, pairs) * spaces.global_vectors(trained.pair_words[pairs])).sum(axis=1)
+            medians[step] = np.median(cosines)
+    if not medians:
+        return np.ones(len(_COUNTS), np.float32)
+    return np.clip(np.interp(range(len(_COUNTS)), list(medians), list(medians.values())), 0.1, 1).astype(np.float32)

@@ -1,0 +1,61 @@
+"""The candidates for anchors, those that an alignment took, and how far two alignments took the same."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from polyseme.alignment.aligning import UnifiedSpace
+from polyseme.spaces.vectors import Spaces
+
+
+class Candidates(NamedTuple):
+    """The words among which the paper chooses, best first, with their `distances` and their `counts` in the corpus."""
+
+    words: np.ndarray
+    distances: np.ndarray
+    counts: np.ndarray
+
+    def cut(self, anchors: int) -> float:
+        """The distance of the last word to be taken."""
+        return float(self.distances[:anchors][-1])
+
+    @property
+    def frequency_correlation(self) -> float:
+        """Spearman's, between distance and count; 0 if all the counts are the same."""
+        from scipy.stats import spearmanr
+
+        return float(spearmanr(self.distances, self.counts).statistic) if np.ptp(self.counts) else 0.0
+
+
+def rank_candidates(spaces: Spaces, *, scaled: bool = False) -> Candidates:
+    trained, distances = spaces.trained, spaces.scaled_criterion if scaled else spaces.criterion
+    order = np.argsort(distances, kind="stable")
+    order = order[~np.isin(trained.shared_words[order], trained.held_out)]
+    words = trained.shared_words[order]
+    return Candidates(words, distances[order], trained.vocabulary.counts[words])
+
+
+def anchor_words(space: UnifiedSpace) -> tuple[np.ndarray, np.ndarray]:
+    """The ids of the words that anchor any topic, and how many topics each anchors: most topics, then commonest."""
+    topics = np.bincount(space.spaces.trained.pair_words[space.anchors])
+    words = np.argsort(-topics, kind="stable")[: np.count_nonzero(topics)]
+    return words, topics[words]
+
+
+def own_anchor_words(spaces: Sequence[UnifiedSpace]) -> list[np.ndarray]:
+    """For each alignment, those of its `anchor_words` that none of the others has."""
+    lists = [anchor_words(space)[0] for space in spaces]
+    takers = np.bincount(np.concatenate(lists))
+    return [words[takers[words] == 1] for words in lists]
+
+
+def anchors_by_topic(space: UnifiedSpace) -> np.ndarray:
+    """How many anchors each topic that has a space got."""
+    trained = space.spaces.trained
+    return np.bincount(trained.pair_topics[space.anchors])[trained.topics]
+
+
+def overlaps(spaces: Sequence[UnifiedSpace]) -> np.ndarray:
+    """(n, n): the share of the row's anchors that the column has too, in the same topic."""
+    return np.array([[np.isin(row.anchors, column.anchors).mean() for column in spaces] for row in spaces])

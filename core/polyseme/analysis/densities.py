@@ -1,0 +1,73 @@
+"""The paper's Figure 2: a word's similarities to the shared words, in the global space and in the topic spaces."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from polyseme.alignment.aligning import UnifiedSpace
+from polyseme.spaces.vectors import Spaces
+
+_GRID_POINTS = 120
+# In a large model the rows are sampled, so that one word does not read more numbers than this.
+_NUMBERS_READ = 12_000_000
+_FEWEST_SAMPLED = 500
+
+
+class Densities(NamedTuple):
+    """Two densities over `cosines`, and the Euclidean `distance` between the two rows that they describe.
+
+    The mean row is over the word's own `topics`, which for a word that some spaces lack are fewer than all.
+    `nearer_share` is the share of the shared words whose distance is smaller. The distance is `estimated` when the
+    rows were sampled and the model has no saved one for this word.
+    """
+
+    cosines: np.ndarray
+    in_global: np.ndarray
+    in_topics: np.ndarray
+    distance: float
+    nearer_share: float
+    topics: int
+    estimated: bool
+
+
+def similarity_rows(spaces: Spaces, word: int, shared: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """The word's cosines to some shared words in the global space, and their mean over its topic spaces."""
+    trained = spaces.trained
+    pairs = trained.pairs_of(word)
+    others = trained.shared_pairs(shared)[np.searchsorted(trained.topics, trained.pair_topics[pairs])]
+    rows = [spaces.topic_vectors(row) @ vector for row, vector in zip(others, spaces.topic_vectors(pairs), strict=True)]
+    return spaces.global_vectors(shared) @ spaces.global_vectors(word), np.mean(rows, axis=0)
+
+
+def similarity_densities(spaces: Spaces, word: int) -> Densities | None:
+    """None for a word with no topic vector, or a model whose spaces share too few words."""
+    trained = spaces.trained
+    shared, topics = trained.shared_words, len(trained.pairs_of(word))
+    if not topics or len(shared) < 3:
+        return None
+    others = shared[shared != word]
+    step = -(-len(others) // max(_NUMBERS_READ // (topics * spaces.dim), _FEWEST_SAMPLED))
+    rows = np.array(similarity_rows(spaces, word, others[::step]))
+    is_shared = len(others) < len(shared)
+    if is_shared:
+        distance = float(spaces.criterion[np.searchsorted(shared, word)])
+    else:
+        distance = float(np.sqrt(np.square(rows[0] - rows[1]).mean() * len(shared)))
+    low, high = np.quantile(rows, [0.001, 0.999])
+    grid = np.linspace(low - 0.05, high + 0.05, _GRID_POINTS)
+    in_global, in_topics = (smooth_density(row, grid) for row in rows)
+    nearer = float((spaces.criterion[shared != word] < distance).mean())
+    return Densities(grid, in_global, in_topics, distance, nearer, topics, step > 1 and not is_shared)
+
+
+def smooth_density(values: np.ndarray, grid: np.ndarray) -> np.ndarray:
+    """A Gaussian kernel estimate, with Scott's bandwidth."""
+    width = max(float(values.std()) * len(values) ** -0.2, 1e-3)
+    steps = (grid[:, None].astype(np.float32) - values) / np.float32(width)
+    return np.exp(-0.5 * np.minimum(steps * steps, 80)).mean(axis=1) / (width * np.sqrt(2 * np.pi))
+
+
+def topics_anchored(space: UnifiedSpace, word: int) -> int:
+    """In how many topics the word is an anchor."""
+    offsets = space.spaces.trained.pair_offsets[word : word + 2]
+    return int(np.diff(np.searchsorted(space.anchors, offsets))[0])

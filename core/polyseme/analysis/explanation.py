@@ -1,0 +1,45 @@
+"""Which words of a sentence decided a sense, found by leaving each out in turn."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from polyseme.model import Model
+from polyseme.text.tokeniser import Token
+
+
+class Influence(NamedTuple):
+    """The token speaks for `sense`: without it, that sense's log-odds would be lower by `strength`."""
+
+    token: Token
+    sense: int
+    strength: float
+
+
+class Explanation(NamedTuple):
+    """`probabilities` are those of `model.disambiguate`; `influences` has every token, in order."""
+
+    probabilities: np.ndarray
+    influences: list[Influence]
+
+
+def explain(model: Model, word: str, sentence: str) -> Explanation:
+    """A token speaks for the winning sense if it helps it, and otherwise for the rival that it helps most."""
+    vocabulary, context = model.trained.vocabulary, model.context(word, sentence)
+    tokens = vocabulary.tokeniser.tokens(sentence)
+    places = [place for place in np.flatnonzero(vocabulary.ids(context.words) >= 0) if place not in context.positions]
+    # A blank keeps the other words at their distances.
+    without = [context._replace(words=[*context.words[:place], "", *context.words[place + 1 :]]) for place in places]
+    probabilities = model.disambiguate_contexts(word, [context, *without])
+    winner, drops = probabilities[0].argmax(), np.zeros((len(tokens), probabilities.shape[1]))
+    odds = _log_odds(probabilities)
+    drops[places] = odds[0] - odds[1:]
+    senses = np.where(drops[:, winner] >= 0, winner, drops.argmax(axis=1))
+    strengths = np.maximum(drops[np.arange(len(tokens)), senses], 0)
+    return Explanation(probabilities[0], list(map(Influence, tokens, senses.tolist(), strengths.tolist())))
+
+
+def _log_odds(probabilities: np.ndarray) -> np.ndarray:
+    """The other senses are summed, because `1 - p` is zero when a sense is all but certain."""
+    others = probabilities @ (1 - np.eye(probabilities.shape[1]))
+    return np.log(np.maximum(probabilities, 1e-300)) - np.log(np.maximum(others, 1e-300))

@@ -1,0 +1,73 @@
+"""The paper's Figure 3: some words' topic vectors in the plane of their first two principal components."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from polyseme.alignment.aligning import UnifiedSpace, no_rotations, rotate
+from polyseme.maths.mixture import fit_mixture
+
+# An ellipse is drawn this many standard deviations from its centre.
+_DEVIATIONS = 2
+
+
+class Ellipse(NamedTuple):
+    """A Gaussian in the plane: `centre` (2) and `covariance` (2, 2)."""
+
+    centre: np.ndarray
+    covariance: np.ndarray
+
+    @property
+    def area(self) -> float:
+        return float(np.pi * _DEVIATIONS**2 * np.sqrt(max(np.linalg.det(self.covariance), 0)))
+
+    def outline(self, corners: int = 48) -> np.ndarray:
+        """A closed line (corners + 1, 2)."""
+        variances, axes = np.linalg.eigh(self.covariance)
+        root = axes * np.sqrt(np.maximum(variances, 0)) @ axes.T
+        angles = np.linspace(0, 2 * np.pi, corners + 1)
+        return self.centre + _DEVIATIONS * np.column_stack([np.cos(angles), np.sin(angles)]) @ root
+
+
+class Projection(NamedTuple):
+    """For each point: its word's id, its topic, its vector (points, d) and its place (points, 2).
+
+    `explained` (2) is the share of the variance that each axis shows.
+    """
+
+    words: np.ndarray
+    topics: np.ndarray
+    vectors: np.ndarray
+    places: np.ndarray
+    explained: np.ndarray
+
+    def ellipse(self, word: int) -> Ellipse:
+        """One Gaussian over all the word's points. With fewer than three it has no area."""
+        return fit_ellipse(self.places[self.words == word])
+
+    def mixture_ellipses(self, word: int, components: int) -> list[Ellipse]:
+        """The mixture is fitted in the full space; each ellipse is over the places of one component's points."""
+        own = self.words == word
+        mixture = fit_mixture(self.vectors[own], components)
+        return [fit_ellipse(self.places[own], weights + 1e-12) for weights in mixture.responsibilities.T]
+
+
+def project_words(space: UnifiedSpace, words: Sequence[int], *, aligned: bool = True) -> Projection:
+    """Of words given by id, at least one of which has a topic vector."""
+    spaces, trained = space.spaces, space.spaces.trained
+    pairs = np.concatenate([trained.pairs_of(word) for word in words])
+    vectors = rotate(spaces, space.rotations if aligned else no_rotations(spaces), pairs)
+    return Projection(trained.pair_words[pairs], trained.pair_topics[pairs], vectors, *principal_plane(vectors))
+
+
+def principal_plane(vectors: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Places (n, 2), and each axis's share of the variance. The first vector never lies left of or below the origin."""
+    centred = vectors.astype(np.float64) - vectors.mean(axis=0)
+    variances, axes = np.linalg.eigh(centred.T @ centred)
+    places = centred @ axes[:, :-3:-1]
+    return places * np.where(places[0] < 0, -1, 1), np.maximum(variances[:-3:-1], 0) / max(variances.sum(), 1e-12)
+
+
+def fit_ellipse(places: np.ndarray, weights: np.ndarray | None = None) -> Ellipse:
+    return Ellipse(np.average(places, axis=0, weights=weights), np.cov(places.T, aweights=weights, bias=True))

@@ -1,0 +1,1 @@
+"""Uses and texts as vectors."""

@@ -1,0 +1,80 @@
+"""The paper's vectors for many occurrences at once: each word is aligned, and smoothed, only once."""
+
+import numpy as np
+from scipy.sparse import csr_array
+
+from polyseme.alignment.aligning import UnifiedSpace
+from polyseme.encoders.topic_weighted import likeliest_of
+from polyseme.maths.mixture import fit_mixture
+from polyseme.maths.vectors import unit
+
+_OCCURRENCES_AT_ONCE = 50_000
+
+
+class WordTable:
+    """The aligned topic vectors of the known words among `words`, or the means of their mixtures of `components`.
+
+    A word that no topic has stands for its global vector in every topic.
+    """
+
+    def __init__(self, space: UnifiedSpace, words: np.ndarray, components: int = 0) -> None:
+        trained = space.spaces.trained
+        self._words = np.unique(words[words >= 0])
+        pairs = np.flatnonzero(np.isin(trained.pair_words, self._words))
+        # For each word and topic, its row of `_vectors`, or -1.
+        self._rows = np.full((len(self._words), trained.settings.topics), -1, np.int32)
+        owners = np.searchsorted(self._words, trained.pair_words[pairs])
+        self._rows[owners, trained.pair_topics[pairs]] = np.arange(len(pairs))
+        rare = np.flatnonzero((self._rows < 0).all(axis=1))
+        self._rows[rare, 0] = len(pairs) + np.arange(len(rare))
+        self._vectors = np.concatenate([space.vectors(pairs), space.spaces.global_vectors(self._words[rare])])
+        self._has_topic = self._rows >= 0
+        self._responsibilities: np.ndarray | None = None
+        if components:
+            self._smooth(min(components, trained.settings.topics))
+
+    def vectors(self, words: np.ndarray, posteriors: np.ndarray, *, likeliest: bool = False) -> np.ndarray:
+        """(n, d) for word ids (n) under `posteriors` (n, K), with zeros for an unknown word (-1)."""
+        known = words >= 0
+        starts = np.concatenate([[0], np.cumsum(known)])
+        return self._sums(words[known], np.ones(starts[-1], np.float32), starts, posteriors, likeliest)
+
+    def sums(self, bags: csr_array, posteriors: np.ndarray, *, likeliest: bool = False) -> np.ndarray:
+        """(texts, d): each text's vectors under its posterior, summed with the weights `bags` (texts, vocabulary)."""
+        return self._sums(bags.indices, bags.data, bags.indptr, posteriors, likeliest)
+
+    def _sums(
+        self, words: np.ndarray, amounts: np.ndarray, starts: np.ndarray, posteriors: np.ndarray, likeliest: bool
+    ) -> np.ndarray:
+        sums = np.zeros((len(posteriors), self._vectors.shape[1]), np.float32)
+        owners = np.repeat(np.arange(len(posteriors)), np.diff(starts))
+        for start in range(0, len(words), _OCCURRENCES_AT_ONCE):
+            block = slice(start, start + _OCCURRENCES_AT_ONCE)
+            places, texts = np.searchsorted(self._words, words[block]), owners[block]
+            weights = (posteriors[texts] + 1e-12) * self._has_topic[places]
+            if self._responsibilities is not None:
+                weights = np.einsum("wk,wkn->wn", weights, self._responsibilities[places])
+            if likeliest:
+                weights = np.eye(weights.shape[1], dtype=np.float32)[likeliest_of(weights)]
+            weights *= (amounts[block] / weights.sum(axis=1))[:, None]
+            used = weights > 0
+            ends = np.cumsum(np.bincount(texts - texts[0], used.sum(axis=1))).astype(np.int32)
+            matrix = csr_array(
+                (weights[used], self._rows[places][used], np.concatenate([[0], ends])), (len(ends), len(self._vectors))
+            )
+            sums[texts[0] : texts[-1] + 1] += matrix @ self._vectors
+        return sums
+
+    def _smooth(self, components: int) -> None:
+        means = np.zeros((len(self._words), components, self._vectors.shape[1]), np.float32)
+        self._responsibilities = np.zeros((*self._rows.shape, components), np.float32)
+        for place, (rows, topics) in enumerate(zip(self._rows, self._has_topic, strict=True)):
+            centres = self._vectors[rows[topics]]
+            responsibilities = np.eye(len(centres))
+            if len(centres) > components:
+                mixture = fit_mixture(centres, components)
+                centres, responsibilities = mixture.means, mixture.responsibilities
+            means[place, : len(centres)] = centres
+            self._responsibilities[place, topics, : len(centres)] = responsibilities
+        self._vectors = unit(means.reshape(-1, means.shape[2]))
+        self._rows = np.arange(len(self._vectors), dtype=np.int32).reshape(-1, components)

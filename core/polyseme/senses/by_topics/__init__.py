@@ -1,0 +1,1 @@
+"""The first paper's senses: groups of a word's topic vectors."""

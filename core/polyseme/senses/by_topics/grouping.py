@@ -1,0 +1,189 @@
+"""Groups a word's topic vectors into as many senses as the evidence supports.
+
+A topic vector is mostly noise in the directions that no word occupies, so each is first replaced by its *profile*: the
+mean of its nearest global vectors. Groups are then joined, likest first, for as long as noise could explain the
+difference between their profiles. The fewer occurrences a group has, the more noise explains. The groups that remain
+are reviewed by their own neighbours, and joined again if they share them or have no close ones.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from polyseme.alignment.aligning import UnifiedSpace
+from polyseme.maths.vectors import unit
+from polyseme.spaces.trained import Trained
+from polyseme.text.vocabulary import commonest_words
+
+# Raise this with any change to the grouping, so that saved rankings and calibrations are seen to be stale.
+GROUPING_VERSION = 1
+
+PROFILE_WORDS = 40
+# Two groups are one sense when their profiles' cosine, plus NOISE * sqrt(1/n₁ + 1/n₂), reaches 1.
+NOISE = 3.5
+# A name has other names around it in every topic, so two groups that are both names must differ by this much more.
+NAME_ALLOWANCE = 0.1
+# A group with less than either is no sense, and joins its nearest.
+MIN_SHARE = 0.03
+MIN_COUNT = 40
+# Two senses are one when they have in common this share of their nearest words.
+COMPARED_NEIGHBOURS = 20
+SHARED_NEIGHBOURS = 0.25
+# A group is noise when its neighbours are less close to it than this share of what the word's clearest group has.
+VAGUE = 0.65
+# One of the commonest words is grammar if its use over the topics diverges from all text's by less than this, in nats.
+# Its vectors lie at the centre of each space, where their direction is noise however often it occurs.
+EVENLY_SPREAD = 0.1
+
+
+class Grouping(NamedTuple):
+    """`labels` has a sense for each of the word's pairs, numbered from the most used; `supports` is by sense."""
+
+    labels: np.ndarray
+    supports: np.ndarray
+
+
+def sense_vectors(space: UnifiedSpace, pairs: np.ndarray, labels: np.ndarray) -> np.ndarray:
+    """Unit vectors (senses, d)."""
+    return _means(space.vectors(pairs), space.spaces.trained.pair_counts[pairs], labels)
+
+
+def group_words(space: UnifiedSpace, words: np.ndarray) -> list[Grouping]:
+    """Many words at once are much faster than one by one, since they share the search for neighbours."""
+    trained = space.spaces.trained
+    pairs = [trained.pairs_of(word) for word in words]
+    everything, ends = np.concatenate(pairs), np.cumsum([len(own) for own in pairs])[:-1]
+    vectors = space.vectors(everything)
+    nearest = _nearest_others(space, vectors, trained.pair_words[everything], PROFILE_WORDS)
+    profiles = unit(sum((space.spaces.candidates[column] for column in nearest.T), np.zeros_like(vectors)))
+    of_words = zip(pairs, np.split(vectors, ends), np.split(profiles, ends), _are_grammar(trained, words), strict=True)
+    groups = [_Groups(trained, *own) for own in of_words]
+    while unsettled := [number for number, own in enumerate(groups) if not own.settled]:
+        means = [groups[number].sense_vectors() for number in unsettled]
+        sizes = list(map(len, means))
+        nearest = _nearest_others(space, np.concatenate(means), np.repeat(words[unsettled], sizes), COMPARED_NEIGHBOURS)
+        for number, own, near in zip(unsettled, means, np.split(nearest, np.cumsum(sizes)[:-1]), strict=True):
+            groups[number].review(near, np.einsum("sd,snd->s", own, space.spaces.candidates[near]))
+    return [own.result(trained.vocabulary.counts[word]) for own, word in zip(groups, words, strict=True)]
+
+
+def are_names(trained: Trained, pairs: np.ndarray, labels: np.ndarray) -> np.ndarray:
+    """For each sense, whether the word is mostly capitalised in it."""
+    return np.bincount(labels, trained.pair_shares[pairs] * (trained.pair_capitalised[pairs] - np.float64(0.5))) > 0
+
+
+def _are_grammar(trained: Trained, words: np.ndarray) -> np.ndarray:
+    grammar, usual = words < commonest_words(trained.vocabulary.counts), trained.topic_use / trained.topic_use.sum()
+    for place in np.flatnonzero(grammar):
+        pairs = trained.pairs_of(words[place])
+        shares = trained.pair_shares[pairs].astype(np.float64).clip(1e-9)
+        grammar[place] = shares @ np.log(shares / usual[trained.pair_topics[pairs]]) < EVENLY_SPREAD
+    return grammar
+
+
+class _Groups:
+    """One word's groups of topic vectors, which `review` joins two at a time until they are `settled`."""
+
+    def __init__(
+        self, trained: Trained, pairs: np.ndarray, vectors: np.ndarray, profiles: np.ndarray, whole: bool
+    ) -> None:
+        self._trained, self._pairs, self._vectors, self._profiles = trained, pairs, vectors, profiles
+        self._counts = trained.pair_counts[pairs].astype(np.float64)
+        self._shares = trained.pair_shares[pairs].astype(np.float64)
+        shares = self._shares / (self._shares.sum() or 1)
+        self._relabel(np.zeros(len(pairs), int) if whole else agglomerate(profiles, self._counts, shares))
+
+    def sense_vectors(self) -> np.ndarray:
+        return _means(self._vectors, self._counts, self._labels)
+
+    def review(self, nearest: np.ndarray, closeness: np.ndarray) -> None:
+        """Given each group's nearest words (groups, n), and its summed cosine with them."""
+        shared = np.triu((nearest[:, None, :, None] == nearest[None, :, None, :]).sum(axis=(2, 3)), 1)
+        likeness, vaguest = self._likeness(), int(closeness.argmin())
+        if shared.max() >= SHARED_NEIGHBOURS * nearest.shape[1]:
+            self._join(*divmod(int(shared.argmax()), len(shared)))
+        elif likeness.max() >= 1:
+            self._join(*divmod(int(likeness.argmax()), len(likeness)))
+        elif closeness[vaguest] < VAGUE * closeness.max():
+            self._join(int(likeness[vaguest].argmax()), vaguest)
+        else:
+            self.settled = True
+
+    def result(self, word_count: np.ndarray) -> Grouping:
+        if not self._labels.any():
+            return Grouping(self._labels, np.array([_attestation(word_count)]))
+        sizes = np.bincount(self._labels, self._counts)
+        return Grouping(self._labels, _distinctness(self._likeness()) * _attestation(sizes))
+
+    def _likeness(self) -> np.ndarray:
+        means = _means(self._profiles, self._counts, self._labels)
+        names = are_names(self._trained, self._pairs, self._labels)
+        sizes = np.bincount(self._labels, self._counts)
+        return _allow_for_noise(means @ means.T, sizes) + NAME_ALLOWANCE * np.outer(names, names)
+
+    def _join(self, kept: int, joined: int) -> None:
+        self._relabel(np.unique(np.where(self._labels == joined, kept, self._labels), return_inverse=True)[1])
+
+    def _relabel(self, labels: np.ndarray) -> None:
+        self._labels = np.argsort(np.argsort(-np.bincount(labels, self._shares), kind="stable"))[labels]
+        self.settled = not labels.any()
+
+
+def _distinctness(likeness: np.ndarray) -> np.ndarray:
+    """Each sense against the likest commoner one, so that a small offshoot casts no doubt on its parent.
+
+    The commonest sense has no such rival, and is as distinct as the most distinct of the others.
+    """
+    apart = [1 - row[:sense].max() for sense, row in enumerate(likeness[1:], start=1)]
+    return np.clip([max(apart), *apart], 0.01, 1)
+
+
+def agglomerate(profiles: np.ndarray, counts: np.ndarray, shares: np.ndarray) -> np.ndarray:
+    """A group for each of the unit `profiles` (n, d), numbered from 0."""
+    weighted = profiles * np.sqrt(counts)[:, None]
+    products, labels = weighted @ weighted.T, np.arange(len(counts))
+    counts, shares = counts.copy(), shares.copy()
+    while (size := len(counts)) > 1:
+        lengths = np.sqrt(products.diagonal()) + 1e-12
+        cosines = products / lengths / lengths[:, None]
+        likeness = _allow_for_noise(cosines, counts)
+        kept, joined = divmod(likeness.argmax(), size)
+        if likeness[kept, joined] < 1:
+            strength = np.minimum(shares / MIN_SHARE, counts / MIN_COUNT)
+            if strength[joined := strength.argmin()] >= 1:
+                break
+            cosines[joined, joined] = -np.inf
+            kept = cosines[joined].argmax()
+        products[kept] += products[joined]
+        products[:, kept] += products[:, joined]
+        counts[kept] += counts[joined]
+        shares[kept] += shares[joined]
+        labels[labels == joined] = kept
+        labels[labels > joined] -= 1
+        left = np.arange(size) != joined
+        products, counts, shares = products[left][:, left], counts[left], shares[left]
+    return labels
+
+
+def _allow_for_noise(cosines: np.ndarray, counts: np.ndarray) -> np.ndarray:
+    """How alike groups may be once noise is allowed for; no group is compared with itself."""
+    likeness = cosines + NOISE * np.sqrt(1 / counts + 1 / counts[:, None])
+    likeness.flat[:: len(counts) + 1] = -np.inf
+    return likeness
+
+
+def _attestation(counts: np.ndarray) -> np.ndarray:
+    return counts / (counts + MIN_COUNT)
+
+
+def _means(vectors: np.ndarray, counts: np.ndarray, labels: np.ndarray) -> np.ndarray:
+    members = labels == np.arange(labels.max() + 1)[:, None]
+    return unit((members * np.sqrt(counts.astype(np.float32))) @ vectors)
+
+
+def _nearest_others(space: UnifiedSpace, vectors: np.ndarray, words: np.ndarray, count: int) -> np.ndarray:
+    """Each vector's nearest words but its own."""
+    count = min(count, space.spaces.near_limit)
+    nearest = space.spaces.neighbours(vectors, count + 1)
+    own_last = np.argsort(nearest == words[:, None], axis=1, kind="stable")
+    return np.take_along_axis(nearest, own_last, axis=1)[:, :count]

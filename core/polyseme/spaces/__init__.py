@@ -1,0 +1,1 @@
+"""The topic model, the global space and the topic spaces."""

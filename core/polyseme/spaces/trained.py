@@ -1,0 +1,99 @@
+"""The trained part: everything that needed the corpus."""
+
+from functools import cached_property
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from polyseme.settings import Training
+from polyseme.spaces.topic_model import TopicModel
+from polyseme.storage.encoding import unpack_lines
+from polyseme.storage.folder import Part
+from polyseme.text.tokeniser import Tokeniser
+from polyseme.text.vocabulary import Vocabulary
+
+
+class Document(NamedTuple):
+    title: str
+    url: str
+
+
+class Example(NamedTuple):
+    sentence: str
+    document: Document
+
+
+class Trained:
+    """A *pair* is a (word, topic) that has a topic vector. Pairs are numbered by word, then by topic."""
+
+    def __init__(self, part: Part) -> None:
+        self._part = part
+        arrays = part.arrays
+        self.id: str = part.info["id"]
+        self.corpus: dict[str, Any] = part.info["corpus"]
+        self.settings = Training(**part.info["training"])
+        self.vocabulary = Vocabulary(
+            unpack_lines(arrays["words"]), arrays["counts"], Tokeniser(self.settings.tokeniser)
+        )
+        self.topic_model = TopicModel(arrays["dictionary"], arrays["log_weights"], tuple(self.corpus["groups"]))
+        self.capitalised = arrays["capitalised"]
+        self.held_out = arrays["held_out"]
+        self.topic_use = arrays["topic_use"]
+        self.stored_global_vectors = arrays["global_vectors"]
+        self.stored_topic_vectors = arrays["topic_vectors"]
+        self.pair_offsets = arrays["pair_offsets"]
+        self.pair_topics = arrays["pair_topics"]
+        self.pair_counts = arrays["pair_counts"]
+        self.pair_shares = arrays["pair_shares"]
+        self.pair_capitalised = arrays["pair_capitalised"]
+
+    @cached_property
+    def pair_words(self) -> np.ndarray:
+        return np.repeat(np.arange(len(self.vocabulary), dtype=np.int32), np.diff(self.pair_offsets))
+
+    @cached_property
+    def topics(self) -> np.ndarray:
+        """The topics that have a space; the others were too small."""
+        return np.flatnonzero(np.bincount(self.pair_topics))
+
+    @cached_property
+    def shared_words(self) -> np.ndarray:
+        """The words that every space has, commonest first."""
+        return np.flatnonzero(np.diff(self.pair_offsets) == len(self.topics))
+
+    def pairs_of(self, word: int) -> np.ndarray:
+        return np.arange(int(self.pair_offsets[word]), int(self.pair_offsets[word + 1]))
+
+    def pairs_in(self, topic: int) -> np.ndarray:
+        return np.flatnonzero(self.pair_topics == topic)
+
+    def shared_pairs(self, words: np.ndarray) -> np.ndarray:
+        """(topics that have a space, words), for words that every space has."""
+        return self.pair_offsets[words].astype(np.int64) + np.arange(len(self.topics))[:, None]
+
+    def documents_of_pair(self, pair: int) -> list[Document]:
+        """Those that use the word most in that topic."""
+        return [self._documents[number] for number in self._part.arrays["pair_documents"][pair] if number >= 0]
+
+    def documents_of_topic(self, topic: int) -> list[Document]:
+        return [self._documents[number] for number in self._part.arrays["topic_documents"][topic] if number >= 0]
+
+    def examples_of_pair(self, pair: int) -> list[Example]:
+        """None in a model built with `--examples 0`."""
+        arrays = self._part.arrays
+        return [
+            Example(
+                arrays["example_text"][slice(*arrays["example_offsets"][number : number + 2])].tobytes().decode(),
+                self._documents[arrays["example_documents"][number]],
+            )
+            for number in arrays["pair_examples"][pair].tolist()
+            if number >= 0
+        ]
+
+    @cached_property
+    def _documents(self) -> list[Document]:
+        import pyarrow as pa
+        import pyarrow.parquet as pq
+
+        table = pq.ParquetFile(pa.BufferReader(self._part.files["documents.parquet"])).read(use_threads=False)
+        return list(map(Document, table["title"].to_pylist(), table["url"].to_pylist()))

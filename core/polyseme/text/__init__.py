@@ -1,0 +1,1 @@
+"""Words, and their places in a text."""

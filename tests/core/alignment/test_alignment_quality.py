@@ -1,0 +1,138 @@
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from scipy.stats import ortho_group
+from sklearn.metrics.cluster import pair_confusion_matrix
+
+import altered
+import generated
+from polyseme.alignment.aligning import align, no_rotations
+from polyseme.alignment.anchor_lists import anchor_words, overlaps, own_anchor_words, rank_candidates
+from polyseme.alignment.anchoring import STRATEGIES, Anchoring
+from polyseme.alignment.quality import HeldOutTest, Quality, band, curve_counts, measure_quality
+from polyseme.analysis.alignment_differences import (
+    disagreement,
+    project_side_by_side,
+    sense_differences,
+    words_to_compare,
+)
+from polyseme.analysis.projection import project_words
+from polyseme.errors import PolysemeError
+from polyseme.spaces.neighbours import global_neighbours, topic_neighbours
+from polyseme.spaces.trained import Trained
+from polyseme.spaces.vectors import open_spaces
+
+
+def spaces_with(folder, **arrays):
+    part = altered.trained_part(folder)
+    return open_spaces(Trained(replace(part, arrays=part.arrays | arrays)), centre=False)
+
+
+def test_quality_equals_a_word_by_word_count(built_model):
+    space, trained = built_model.space, built_model.trained
+    quality, everything = measure_quality(space.spaces, space.rotations), space.spaces.global_vectors(slice(None))
+    for column, word in enumerate(trained.held_out):
+        cosines = space.vectors(trained.pairs_of(word)) @ everything.T
+        assert quality.hits[:, column].tolist() == (cosines.argmax(axis=1) == word).tolist()
+        np.testing.assert_allclose(quality.cosines[:, column], cosines[:, word], atol=1e-3)
+    assert 0 < quality.accuracy < 1
+
+
+@pytest.mark.parametrize("strategy", STRATEGIES)
+def test_every_strategy_recovers_known_rotations(built_model, strategy):
+    trained = built_model.trained
+    turns = ortho_group.rvs(trained.settings.dim, trained.settings.topics, 0).astype(np.float32)
+    whole = np.random.default_rng(0).normal(size=trained.stored_global_vectors.shape).astype(np.float32)
+    turned = np.einsum("pd,ped->pe", whole[trained.pair_words], turns[trained.pair_topics])
+    spaces = spaces_with(built_model.folder, global_vectors=whole, topic_vectors=turned)
+    anchoring = Anchoring(strategy, 48, centre=False, words=tuple(trained.vocabulary.words))
+    space = align(spaces, anchoring, np.ones(len(whole), bool))
+    np.testing.assert_allclose(space.rotations, turns, atol=1e-4)
+    assert measure_quality(spaces, space.rotations).accuracy == 1
+    assert measure_quality(spaces, no_rotations(spaces)).accuracy < 0.1
+
+
+@pytest.mark.parametrize("strategy", ["frequent", "paper", "random", "variance"])
+def test_a_curve_equals_separate_alignments(built_model, strategy):
+    spaces = built_model.space.spaces
+    test = HeldOutTest(spaces)
+    curve = test.curve(Anchoring(strategy, seed=2), [30, 60, 5000])
+    for count, accuracies in zip([30, 60, 5000], curve.accuracies, strict=True):
+        space = align(spaces, Anchoring(strategy, count, seed=2))
+        assert accuracies.tolist() == test.score(space.rotations).topic_accuracies.tolist()
+    assert curve.counts.tolist() == [30, 60, np.bincount(spaces.trained.pair_topics[space.anchors]).max()]
+    between = align(spaces, Anchoring(strategy, 45, seed=2))
+    longer = curve.through(between, quality := test.score(between.rotations))
+    assert (longer.counts[1], longer.of()[1]) == (45, pytest.approx(quality.accuracy))
+
+
+def test_the_band_runs_from_the_worst_draw_to_the_best(built_model):
+    test, counts = HeldOutTest(built_model.space.spaces), curve_counts(built_model.space.spaces)
+    draws = [test.curve(Anchoring("random", seed=seed), counts) for seed in range(3)]
+    worst, best = band(draws, topic=1)
+    assert counts[0] == built_model.trained.settings.dim
+    assert (worst < best).any()
+    assert worst.tolist() == [min(draw.accuracies[row, 1] for draw in draws) for row in range(len(counts))]
+
+
+def test_one_word_gained_in_every_topic_is_no_clear_win():
+    def quality(words_found):
+        return Quality(np.tile(np.arange(100) < words_found, (20, 1)), np.zeros((20, 100)))
+
+    assert quality(70).clearly_beats(quality(50))
+    assert not any(quality(found).clearly_beats(quality(50)) for found in (51, 50, 30))
+
+
+def test_a_model_with_no_held_out_words_says_so(built_folder):
+    with pytest.raises(PolysemeError, match="Too few words occur in every topic"):
+        HeldOutTest(spaces_with(built_folder, held_out=np.zeros(0, int)))
+
+
+def test_lists_cuts_and_overlaps(built_model):
+    few, many = (built_model.realigned(Anchoring("paper", count)).space for count in (30, 120))
+    candidates, (words, topics) = rank_candidates(few.spaces), anchor_words(few)
+    assert set(words) == set(candidates.words[candidates.distances <= candidates.cut(30)])
+    assert topics.tolist() == [len(built_model.trained.topics)] * 30
+    assert overlaps([few, many]).tolist() == [[1, 1], [0.25, 1]]
+    assert list(map(set, own_anchor_words([few, many]))) == [set(), set(candidates.words[30:120])]
+
+
+@given(st.lists(st.tuples(st.integers(0, 3), st.integers(0, 3), st.integers(1, 9)), min_size=2, max_size=8))
+def test_disagreement_counts_pairs_of_uses(points):
+    first, second, uses = np.array(points).T
+    pairs = pair_confusion_matrix(np.repeat(first, uses), np.repeat(second, uses))
+    assert disagreement(first, second, uses) == pytest.approx((pairs[0, 1] + pairs[1, 0]) / uses.sum() ** 2)
+
+
+def test_senses_differ_only_between_different_alignments(built_model):
+    space = built_model.space
+    words, unaligned = words_to_compare(space, built_model.derived.ranking), no_rotations(space.spaces)
+    assert built_model.trained.vocabulary.id(generated.TWO_SENSES) in words
+    assert not sense_differences(space, space, words).any()
+    assert sense_differences(space, replace(space, rotations=unaligned), words).any()
+
+
+def test_turning_the_pictures_to_face_alike_keeps_their_areas(built_model):
+    spaces = [built_model.space, built_model.realigned(Anchoring("random", 30)).space]
+    words = built_model.trained.shared_words[:3].tolist()
+    before, after = project_side_by_side(spaces, words)
+    plain = [project_words(spaces[0], words, aligned=False), *(project_words(space, words) for space in spaces)]
+    for turned, unturned in zip([before, *after], plain, strict=True):
+        assert turned.ellipse(words[0]).area == pytest.approx(unturned.ellipse(words[0]).area)
+
+
+def test_neighbours_inside_a_topic_show_the_sense_there(built_model):
+    spaces, vocabulary = built_model.space.spaces, built_model.trained.vocabulary
+    word, subjects = vocabulary.id(generated.TWO_SENSES), set()
+    for sense in built_model.senses(generated.TWO_SENSES):
+        subjects |= {
+            other[:4] for other in vocabulary.spell(topic_neighbours(spaces, word, sense.topic_ids[0], 3).words)
+        }
+    assert subjects == {"fish", "musi"}
+    assert (
+        global_neighbours(spaces, word, 4).words.tolist()
+        == spaces.neighbours(spaces.global_vectors(word)[None], 5)[0, 1:].tolist()
+    )

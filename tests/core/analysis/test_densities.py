@@ -1,0 +1,50 @@
+import numpy as np
+import pytest
+from scipy.stats import gaussian_kde
+
+import generated
+from polyseme.analysis import densities
+from polyseme.analysis.densities import similarity_densities, similarity_rows, smooth_density, topics_anchored
+
+
+def naive_rows(spaces, word):
+    trained, rows = spaces.trained, []
+    for pair in trained.pairs_of(word):
+        in_topic = trained.pairs_in(trained.pair_topics[pair])
+        shared = in_topic[np.isin(trained.pair_words[in_topic], trained.shared_words)]
+        rows.append(spaces.topic_vectors(shared) @ spaces.topic_vectors(np.array([pair]))[0])
+    return spaces.global_vectors(trained.shared_words) @ spaces.global_vectors(word), np.mean(rows, axis=0)
+
+
+@pytest.mark.parametrize("spelling", [generated.ONE_SENSE, generated.TWO_SENSES])
+def test_rows_and_distance_are_the_papers(built_model, spelling):
+    spaces, word = built_model.space.spaces, built_model.trained.vocabulary.id(spelling)
+    expected = naive_rows(spaces, word)
+    np.testing.assert_allclose(similarity_rows(spaces, word, spaces.trained.shared_words), expected, atol=1e-5)
+    found = similarity_densities(spaces, word)
+    assert found.distance == pytest.approx(np.linalg.norm(expected[0] - expected[1]), rel=1e-3)
+    assert found.topics == len(spaces.trained.pairs_of(word))
+    assert not found.estimated
+
+
+def test_a_large_model_is_sampled_and_says_so(built_model, monkeypatch):
+    spaces, word = built_model.space.spaces, built_model.trained.vocabulary.id(generated.TWO_SENSES)
+    monkeypatch.setattr(spaces, "criterion", spaces.criterion[spaces.trained.shared_words != word])
+    monkeypatch.setattr(spaces.trained, "shared_words", np.setdiff1d(spaces.trained.shared_words, word))
+    exact = similarity_densities(spaces, word)
+    monkeypatch.setattr(densities, "_NUMBERS_READ", 1)
+    monkeypatch.setattr(densities, "_FEWEST_SAMPLED", 130)
+    sampled = similarity_densities(spaces, word)
+    assert sampled.estimated
+    assert sampled.distance == pytest.approx(exact.distance, rel=0.2)
+
+
+def test_the_density_is_scipys():
+    values, grid = np.random.default_rng(0).normal(0.2, 0.1, 2000).astype(np.float32), np.linspace(-0.2, 0.6, 50)
+    np.testing.assert_allclose(smooth_density(values, grid), gaussian_kde(values)(grid), atol=2e-3)
+
+
+def test_anchors_are_counted_by_word(built_model):
+    space, trained = built_model.space, built_model.trained
+    expected = np.bincount(trained.pair_words[space.anchors], minlength=len(trained.vocabulary))
+    assert [topics_anchored(space, word) for word in range(len(expected))] == expected.tolist()

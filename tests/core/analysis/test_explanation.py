@@ -1,0 +1,30 @@
+import numpy as np
+import pytest
+from scipy.special import logit
+
+from polyseme.analysis.explanation import explain
+
+SENTENCE = "On Java, an island of Indonesia near Sumatra, she bought a compiler."
+
+
+def test_a_words_strength_is_what_its_absence_costs(demo):
+    explanation = explain(demo, "java", SENTENCE)
+    np.testing.assert_allclose(explanation.probabilities, demo.disambiguate("java", SENTENCE), atol=1e-6)
+    for token, sense, strength in explanation.influences:
+        if token.word != "java":
+            without = demo.disambiguate("java", f"{SENTENCE[: token.start]}zzzzqq{SENTENCE[token.end :]}")
+            drop = logit(explanation.probabilities[sense]) - logit(without[sense])
+            assert strength == pytest.approx(max(drop, 0), abs=0.02)
+
+
+def test_words_point_to_their_own_senses(demo):
+    explanation = explain(demo, "java", SENTENCE)
+    senses = {influence.token.word: influence.sense for influence in explanation.influences}
+    assert senses["indonesia"] == explanation.probabilities.argmax() != senses["compiler"]
+
+
+@pytest.mark.parametrize(("word", "sentence"), [("java", ""), ("java", "Java zzzzqq java"), ("october", "In October")])
+def test_with_nothing_to_decide_no_word_has_influence(demo, word, sentence):
+    explanation = explain(demo, word, sentence)
+    assert not any(influence.strength for influence in explanation.influences)
+    np.testing.assert_allclose(explanation.probabilities, [sense.share for sense in demo.senses(word)], atol=1e-6)

@@ -1,0 +1,30 @@
+from itertools import combinations
+
+import numpy as np
+
+from polyseme.analysis.landmarks import locate_senses, place_topic_names, spread_labels
+
+
+def test_a_mapped_words_senses_stand_at_its_points(demo):
+    sense_map, word = demo.derived.sense_map, demo.polysemous(1)["word"][0]
+    landmarks = locate_senses(demo, sense_map, word)
+    assert not any(landmark.beside for landmark in landmarks)
+    own = sense_map.places[sense_map.words == demo.trained.vocabulary.id(word)]
+    np.testing.assert_array_equal([landmark.place for landmark in landmarks], own)
+
+
+def test_another_word_stands_at_its_nearest_mapped_neighbour(demo):
+    sense_map, word = demo.derived.sense_map, demo.trained.vocabulary.words[-1]
+    (landmark,) = locate_senses(demo, sense_map, word)
+    mapped = np.flatnonzero(np.bincount(sense_map.words)[: len(demo.space.spaces.candidates)] == 1)
+    nearest = mapped[np.argmax(demo.space.spaces.global_vectors(mapped) @ demo.senses(word)[0].vector)]
+    assert landmark.beside == demo.trained.vocabulary.words[nearest]
+
+
+def test_labels_do_not_pile_up(demo):
+    sense_map, room = demo.derived.sense_map, (0.2, 0.05)
+    labels = spread_labels(sense_map, [sense_map.places[0]] * 3, 0.06)
+    names = list(place_topic_names(sense_map, room, labels).values())
+    assert len(names) > 5
+    for one, other in combinations(labels + names, 2):
+        assert (np.abs(one - other) / np.ptp(sense_map.places, axis=0) >= room).any()

@@ -1,0 +1,27 @@
+import numpy as np
+import pytest
+
+from polyseme.analysis.topic_views import NEIGHBOURS, describe_mixture, view_by_topic
+
+
+@pytest.mark.parametrize("monosemous", [False, True])
+def test_each_row_is_its_topic_vector(demo, monosemous):
+    views, trained = view_by_topic(demo, "Java", monosemous=monosemous), demo.trained
+    word, senses = trained.vocabulary.id("java"), demo.senses("java")
+    vector_in = {trained.pair_topics[pair]: demo.space.vectors(np.array([pair]))[0] for pair in trained.pairs_of(word)}
+    assert sorted(views.topics) == sorted(vector_in)
+    assert views.shares.sum() == pytest.approx(1)
+    for row, topic in enumerate(views.topics):
+        assert topic in senses[views.senses[row]].topic_ids
+        assert views.cosines[0, row] == pytest.approx(vector_in[views.topics[0]] @ vector_in[topic], abs=1e-5)
+        order = np.argsort(-(demo.space.spaces.candidates @ vector_in[topic]))
+        order = order[(order != word) & ((demo.derived.ranking.sense_counts[order] == 1) | (not monosemous))]
+        assert set(views.neighbours[row]) == set(trained.vocabulary.spell(order[:NEIGHBOURS]))
+
+
+@pytest.mark.parametrize("asked", [1, 3, 99])
+def test_components_share_out_the_topics(demo, asked):
+    topics, components = view_by_topic(demo, "java").topics, describe_mixture(demo, "java", asked)
+    assert len(components) == min(asked, len(topics))
+    assert sorted(topic for component in components for topic in component.topics) == sorted(topics)
+    assert sum(component.weight for component in components) == pytest.approx(1)

@@ -1,0 +1,63 @@
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from polyseme.maths.vectors import unit
+from polyseme.senses.by_topics import grouping
+from polyseme.senses.by_topics.ranking import false_discovery_rates, words_passing
+
+seeds = st.integers(0, 10_000)
+
+
+def naive_groups(profiles, counts, shares):
+    groups = [[number] for number in range(len(counts))]
+
+    def cosine(first, second):
+        means = [unit(np.sqrt(counts[group]) @ profiles[group]) for group in (first, second)]
+        return means[0] @ means[1]
+
+    def likeness(pair):
+        return cosine(*pair) + grouping.NOISE * np.sqrt(sum(1 / counts[group].sum() for group in pair))
+
+    def strength(group):
+        return min(shares[group].sum() / grouping.MIN_SHARE, counts[group].sum() / grouping.MIN_COUNT)
+
+    while len(groups) > 1:
+        pair = max(((a, b) for a in groups for b in groups if a < b), key=likeness)
+        if likeness(pair) < 1:
+            weakest = min(groups, key=strength)
+            if strength(weakest) >= 1:
+                break
+            pair = (
+                weakest,
+                max((other for other in groups if other != weakest), key=lambda other: cosine(weakest, other)),
+            )
+        groups = [group for group in groups if group not in pair] + [sorted(pair[0] + pair[1])]
+    return sorted(groups)
+
+
+@given(seeds, st.integers(1, 12))
+def test_agglomeration_equals_a_naive_one(seed, size):
+    random = np.random.default_rng(seed)
+    profiles, counts = unit(random.normal(size=(size, 5))), np.exp(random.uniform(2, 8, size))
+    labels = grouping.agglomerate(profiles, counts, counts / counts.sum())
+    found = sorted(np.flatnonzero(labels == label).tolist() for label in range(labels.max() + 1))
+    assert found == naive_groups(profiles, counts, counts / counts.sum())
+
+
+@pytest.mark.parametrize(("count", "senses"), [(50, 1), (2000, 2)])
+def test_a_difference_needs_the_more_evidence_the_rarer_the_vectors(count, senses):
+    profiles = np.array([[1, 0], [0.6, 0.8]])
+    assert len(set(grouping.agglomerate(profiles, np.full(2, float(count)), np.full(2, 0.5)))) == senses
+
+
+def test_false_discovery_rates_are_the_controls_share_of_the_splits():
+    real, control = words_passing(np.repeat([0, 0.205, 0.605], [500, 100, 100])), words_passing(np.full(49, 0.205))
+    rates = false_discovery_rates(real, control, 1.0, np.array([0.205, 0.605]))
+    np.testing.assert_allclose(rates, [50 / 200, 1 / 100])
+
+
+def test_a_small_offshoot_lowers_its_own_support_and_not_its_parents():
+    likeness = np.array([[-np.inf, 0.3, 0.9], [0.3, -np.inf, 0.4], [0.9, 0.4, -np.inf]])
+    np.testing.assert_allclose(grouping._distinctness(likeness), [0.7, 0.7, 0.1])

@@ -1,0 +1,173 @@
+import json
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from scipy.stats import spearmanr
+from sklearn.metrics import precision_recall_fscore_support
+
+import polyseme
+from polyseme.alignment.anchoring import PAPER_ANCHORING, Anchoring
+from polyseme.encoders.topic_weighted import topic_weighted_vectors
+from polyseme_pipelines.evaluation import classification, published, recipe
+from polyseme_pipelines.evaluation.readers import read_20news, read_scws
+from polyseme_pipelines.evaluation.report import PARTS, Report, saved_reports
+from polyseme_pipelines.evaluation.scws import evaluate_scws
+
+
+@pytest.fixture
+def evaluate(run, benchmarks, built_folder):
+    def evaluate(name):
+        status, out, err = run("evaluate", name, benchmarks / name, "--model", built_folder, "--json")
+        assert status == 0
+        assert "done in" in err
+        return Report.from_json(out)
+
+    return evaluate
+
+
+@pytest.fixture(scope="module")
+def scws(built_model, benchmarks):
+    return evaluate_scws(built_model, benchmarks / "scws")
+
+
+def spearman_a_pair_at_a_time(model, pairs, vector):
+    tokeniser = model.trained.vocabulary.tokeniser
+    scores = [round(float(vector(p.first.context(tokeniser)) @ vector(p.second.context(tokeniser))), 5) for p in pairs]
+    return pytest.approx(100 * spearmanr(scores, [pair.rating for pair in pairs]).statistic, abs=0.3)
+
+
+def test_scws_has_every_row_of_the_papers_table_beside_ours(scws):
+    rows = scws.tables["scores"].rows
+    assert set(published.SCWS) - set(rows) == {"birae"}
+    assert (scws.value("paper-avgsimc", "paper_300"), scws.value("paper-avgsimc", "paper_500")) == (69.6, 70.2)
+    assert scws.value("smoothing", "paper_500", "claims") == 0.6
+    assert rows["random-avgsimc"].figures["all"].spread is not None
+    assert any("The paper has 5,000" in note for note in scws.notes)
+
+
+@pytest.mark.parametrize(
+    ("column", "chosen"),
+    [
+        ("all", slice(None)),
+        ("covered", slice(36)),
+        ("same", slice(24)),
+        ("different", slice(24, None)),
+        ("odd", slice(0, None, 2)),
+        ("even", slice(1, None, 2)),
+    ],
+)
+def test_scws_scores_the_models_own_similarity(scws, built_model, benchmarks, column, chosen):
+    pairs = read_scws(benchmarks / "scws")[chosen]
+    assert scws.tables["scores"].columns[column].endswith(f"({len(pairs)})")
+    expected = spearman_a_pair_at_a_time(built_model, pairs, lambda context: built_model.vectors([context])[0])
+    assert scws.value("default", column) == expected
+
+
+@pytest.mark.parametrize(("row", "components"), [("paper-avgsimc", 0), ("paper-maxsimc", 0), ("mixture2-avgsimc", 2)])
+def test_the_papers_rows_follow_its_recipe(scws, built_model, benchmarks, row, components):
+    space, trained = built_model.realigned(PAPER_ANCHORING).space, built_model.trained
+
+    def vector(context):
+        posteriors = trained.topic_model.posteriors([trained.vocabulary.ids(context.words)])
+        return topic_weighted_vectors(space, trained.vocabulary.ids([context.word]), posteriors, row[-7:], components)[
+            0
+        ]
+
+    assert scws.value(row, "all") == spearman_a_pair_at_a_time(built_model, read_scws(benchmarks / "scws"), vector)
+
+
+def test_scws_controls_lose_what_the_contexts_give(scws):
+    assert scws.value("default", "same") > 60 > scws.value("default-shuffled", "same")
+    assert scws.value("paper-avgsimc", "same") > 60 > scws.value("shuffled-avgsimc", "same")
+    assert scws.value("default-no-contexts", "same") is scws.value("global", "same") is None
+    gain = scws.value("default", "all") - scws.value("default-shuffled", "all")
+    assert scws.value("shuffled", "all", "gains") == pytest.approx(gain, abs=2e-3)
+
+
+def test_the_rivals_share_is_blind_to_the_even_pairs(scws, built_model, benchmarks_copy):
+    file = benchmarks_copy / "scws" / "ratings.txt"
+    rows = [line.split("\t") for line in file.read_text().splitlines()]
+    for row in rows[1::2]:
+        row[7] = str(10 - float(row[7]))
+    file.write_text("\n".join(map("\t".join, rows)))
+    changed = evaluate_scws(built_model, file)
+    assert changed.notes == scws.notes
+    assert changed.value("rival", "even") == pytest.approx(-scws.value("rival", "even"))
+
+
+def test_a_model_too_small_for_the_papers_recipe_gets_the_other_rows(evaluate, monkeypatch):
+    monkeypatch.setattr(recipe, "PAPER_ANCHORING", replace(PAPER_ANCHORING, count=3))
+    for name in ("scws", "wic", "mrpc"):
+        report = evaluate(name)
+        assert {row.group for row in report.tables["scores"].rows.values()} <= {recipe.OURS, recipe.CONTROLS}
+        assert any("The paper's rows are left out. 3 anchors" in note for note in report.notes)
+
+
+def test_wic_is_solved_by_contexts_and_not_without(evaluate):
+    report = evaluate("wic")
+    assert report.value("default", "dev") == report.value("paper-avgsimc", "dev") == 100
+    assert report.value("own-global", "dev") == pytest.approx(100 * 9 / 17, abs=1e-3)
+
+
+def test_coarsewsd_counts_a_missing_word_as_one_sense_and_names_it(evaluate, monkeypatch):
+    def by_subject(model, word, contexts):
+        return np.array([[0.1, 0.2, 0.7] if "fishab" in each.words else [0.5, 0.2, 0.3] for each in contexts])
+
+    monkeypatch.setattr(polyseme.Model, "disambiguate_contexts", by_subject)
+    report = evaluate("coarsewsd")
+    assert [report.value("default", column) for column in ("purity", "ari", "senses")] == [87.5, 50, 2]
+    assert [report.value("one-sense", column) for column in ("purity", "ari", "senses")] == [67.5, 0, 1]
+    assert report.notes[-1].endswith("one sense: zebra.")
+
+
+def test_posts_are_classified_beside_table_2(evaluate):
+    report = evaluate("20news")
+    assert report.value("default", "accuracy") == report.value("mixture2-avgc", "f1") == 100
+    assert report.value("commonest", "accuracy") == 25
+    assert (report.value("avgc", "paper_precision"), report.value("avgc", "paper_accuracy", "gains")) == (64.6, 2.2)
+
+
+def test_the_four_metrics_are_scikit_learns_weighted_ones(built_model, benchmarks, monkeypatch):
+    truth = read_20news(benchmarks / "20news")[1].labels
+    predicted = np.array([*truth[:9], *["fish"] * 7])
+    monkeypatch.setattr(classification, "tuned_predictions", lambda *_: (predicted, 1.0))
+    report = classification.evaluate_20news(built_model, benchmarks / "20news", default_only=True)
+    expected = [*precision_recall_fscore_support(truth, predicted, average="weighted", zero_division=0)[:3], 9 / 16]
+    found = [report.value("default", column) / 100 for column in ("precision", "recall", "f1", "accuracy")]
+    assert found == pytest.approx(expected, abs=1e-4)
+
+
+def test_paraphrases_need_the_sentences_compared(evaluate):
+    report = evaluate("mrpc")
+    assert report.value("default", "accuracy") == 100
+    assert report.value("avgc", "accuracy") <= 75
+
+
+def test_saved_figures_are_those_printed_and_go_stale_with_the_alignment(run, benchmarks, model_copy):
+    for name in PARTS:
+        status, out, _ = run("evaluate", name, benchmarks / name, "--model", model_copy, "--json", "--save")
+        assert status == 0
+        assert json.loads(saved_reports(polyseme.load(model_copy))[name].to_json()) == json.loads(out)
+    model = polyseme.load(model_copy)
+    assert not any(map(model.is_stale, PARTS.values()))
+    assert all(map(model.realigned(Anchoring("random", 100)).is_stale, PARTS.values()))
+
+
+def test_the_table_shows_ours_beside_theirs_within_the_width(run, benchmarks, built_folder, scws):
+    _, out, _ = run("evaluate", "scws", benchmarks / "scws", "--model", built_folder)
+    line = next(line for line in out.splitlines() if line.startswith("  Chosen anchors, AvgSimC"))
+    assert line.split()[3] == f"{scws.value('paper-avgsimc', 'all'):.1f}"
+    assert line.split()[6:8] == ["69.6", "70.2"]
+    assert max(map(len, out.splitlines())) <= 120
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [(["scws", ".", "--save"], "--model"), (["wic", "nowhere"], "nowhere does not exist"), (["men", "."], "'scws'")],
+)
+def test_a_mistake_is_one_line(run, arguments, message):
+    status, out, err = run("evaluate", *arguments)
+    assert status
+    assert (out, err.count("\n")) == ("", 1)
+    assert message in err

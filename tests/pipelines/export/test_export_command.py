@@ -1,0 +1,208 @@
+import csv
+import errno
+import io
+import os
+from html.parser import HTMLParser
+from xml.etree import ElementTree
+
+import numpy as np
+import pytest
+
+import altered
+import polyseme
+from generated import ONE_SENSE, TWO_SENSES
+from polyseme.alignment.anchoring import Anchoring
+from polyseme.errors import PolysemeError
+from polyseme_pipelines.export.destination import write_whole
+from polyseme_pipelines.export.report import MAX_WORDS, report_html
+from polyseme_pipelines.export.vectors import word2vec_file
+
+FIGURES = ("senses", "topics", "projection", "densities")
+
+
+class Page(HTMLParser):
+    def __init__(self, html):
+        super().__init__()
+        self.tags, self.attributes, self.text = [], [], ""
+        self.feed(html)
+
+    def handle_starttag(self, tag, attributes):
+        self.tags.append(tag)
+        self.attributes += attributes
+
+    def handle_data(self, data):
+        self.text += data
+
+
+@pytest.fixture(scope="module")
+def marked_up(built_folder, tmp_path_factory):
+    return altered.with_markup(built_folder, tmp_path_factory.mktemp("markup") / "model")
+
+
+@pytest.fixture
+def export(run, built_folder):
+    return lambda *arguments, model=built_folder: run("export", *arguments, "--model", model)
+
+
+def rows_of(text):
+    return list(csv.DictReader(io.StringIO(text.removeprefix("\ufeff"), newline="")))
+
+
+def files_in(folder):
+    return {file: file.read_bytes() for file in folder.rglob("*") if file.is_file()}
+
+
+def test_a_report_shows_each_word_once_with_its_senses(export, built_model, tmp_path):
+    (listed := tmp_path / "words.txt").write_text(f"{ONE_SENSE}\r\n{TWO_SENSES}\r\n", encoding="utf-8-sig")
+    assert export(TWO_SENSES.upper(), "--word-list", listed, "--out", tmp_path / "Report.HTML")[:2] == (0, "")
+    page = Page((tmp_path / "Report.HTML").read_text(encoding="utf-8"))
+    assert f"The senses of {TWO_SENSES} and {ONE_SENSE}" in page.text
+    assert page.tags.count("article") == 3
+    assert {"svg", "mark"} <= set(page.tags)
+    for sense in built_model.senses(TWO_SENSES):
+        assert f"{sense.label}{sense.share:.0%}" in page.text
+        assert ", ".join(sense.neighbours) in page.text
+
+
+def test_a_report_names_an_alignment_that_is_not_the_saved_one(built_model):
+    assert "not its saved alignment" not in report_html(built_model, [TWO_SENSES])
+    assert "not its saved alignment" in report_html(built_model.realigned(Anchoring("paper", 99)), [TWO_SENSES])
+
+
+def test_a_report_on_words_too_rare_for_any_topic(demo):
+    rare = demo.trained.vocabulary.spell(np.flatnonzero(np.diff(demo.trained.pair_offsets) == 0)[:2])
+    page = Page(report_html(demo, rare))
+    assert page.text.count("Too rare in each") == 2
+    assert "svg" not in page.tags
+
+
+def test_markup_stays_text_in_a_report(marked_up):
+    model = polyseme.load(marked_up)
+    page = Page(report_html(model, [altered.TWO_SENSES, model.trained.vocabulary.words[0]]))
+    assert altered.TWO_SENSES in page.text
+    assert altered.MARKUP[:-1] in page.text
+    assert "c<img>" in page.text
+    assert not {"img", "script", "link"} & set(page.tags)
+    assert not [name for name, _ in page.attributes if name.startswith("on") or name == "src"]
+    assert {value[:5] for name, value in page.attributes if name == "href"} == {"#word", "https"}
+
+
+@pytest.mark.parametrize("figure", FIGURES)
+def test_figures_are_valid_svg_whatever_the_words(export, marked_up, figure):
+    word = f"={ONE_SENSE}{altered.WORD_MARKUP}"
+    status, out, _ = export(word, "--figure", figure, model=marked_up)
+    root = ElementTree.fromstring(out)
+    tags = {element.tag.removeprefix("{http://www.w3.org/2000/svg}") for element in root.iter()}
+    assert status == 0
+    assert {"svg", "text", "circle"} <= tags <= {"svg", "g", "title", "text", "circle", "rect", "polygon", "line"}
+    assert word in "".join(root.itertext())
+    assert "nan" not in out
+
+
+@pytest.mark.parametrize("table", ["senses", "polysemous", "topics", "anchors"])
+def test_markup_stays_text_in_tables(export, marked_up, table):
+    rows = rows_of(export("--table", table, model=marked_up)[1])
+    cells = [cell for row in rows for cell in row.values()]
+    assert any(cell.startswith("'=") for cell in cells)
+    assert not any(cell.startswith("=") for cell in cells)
+    latex = export("--table", table, "--format", "latex", model=marked_up)[1]
+    assert r"\$x\$\textbackslash{}x\{\&\}" in latex
+    assert latex.count("\\\\\n") == len(rows) + 1
+
+
+def test_the_tables_hold_the_models_figures(export, built_model):
+    senses = rows_of(export(TWO_SENSES, "--format", "csv")[1])
+    for row, sense in zip(senses, built_model.senses(TWO_SENSES), strict=True):
+        assert (row["label"], float(row["share"])) == (sense.label, pytest.approx(sense.share, abs=1e-5))
+    anchors = rows_of(export("--table", "anchors")[1])
+    assert sum(int(row["topics"]) for row in anchors) == len(built_model.space.anchors)
+    quality = {row.pop("strategy"): row for row in rows_of(export("--table", "quality")[1])}
+    assert list(quality) == [
+        "frequent",
+        "paper",
+        "paper-scaled",
+        "paper-per-topic",
+        "random",
+        "random-shared",
+        "variance",
+    ]
+    assert all(0 <= float(cell) <= 1 for row in quality.values() for cell in row.values())
+
+
+@pytest.mark.parametrize("name", ["senses.vec", "senses.bin"])
+def test_gensim_loads_every_sense(export, marked_up, tmp_path, name):
+    from gensim.models import KeyedVectors
+
+    assert export("--out", tmp_path / name, model=marked_up)[0] == 0
+    loaded, model = (
+        KeyedVectors.load_word2vec_format(tmp_path / name, binary=name.endswith("bin")),
+        polyseme.load(marked_up),
+    )
+    expected = {
+        f"{word}#{number}": sense.vector
+        for word in model.trained.vocabulary.words
+        for number, sense in enumerate(model.senses(word), start=1)
+    }
+    assert loaded.index_to_key == list(expected)
+    assert f"{altered.TWO_SENSES}#2" in loaded
+    np.testing.assert_allclose(loaded.vectors, list(expected.values()), atol=1e-5)
+
+
+def test_vectors_follow_a_merge(built_model):
+    merged = built_model.names.with_merge(TWO_SENSES, [sense.topic_ids for sense in built_model.senses(TWO_SENSES)])
+    header, row = word2vec_file(built_model.with_names(merged), [TWO_SENSES], binary=False)
+    assert (header, row.split()[0]) == (b"1 24\n", f"{TWO_SENSES}#1".encode())
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        ([], "Say what to write"),
+        (["--out", "report.docx"], "Say what to write"),
+        (["basss", "--out", "a.html"], "Did you mean bass"),
+        (["--out", "missing/a.html"], "there is no folder"),
+        (["--out", ".", "--format", "csv", "--force"], "not an ordinary file"),
+        (["--out", "a.html", "--table", "topics"], "csv or latex"),
+        (["--out", "a.csv", "--figure", "topics"], "written as svg"),
+        (["bass", "--table", "topics"], "takes no words"),
+        (["bass", "--top", "3", "--format", "csv"], "not both"),
+        (["--word-list", "empty.txt", "--format", "csv"], "lists no word"),
+        (["--word-list", "binary.txt", "--format", "csv"], "not UTF-8"),
+        (["--word-list", "all.txt", "--out", "a.html"], f"from 1 to {MAX_WORDS} words"),
+        (["--word-list", "all.txt", "--figure", "projection"], "colours for 8 words"),
+        (["--word-list", "all.txt", "--out", "./all.txt", "--format", "csv", "--force"], "is an input"),
+        (["bass", "--out", "all.txt", "--format", "csv"], "add --force"),
+    ],
+)
+def test_a_mistake_is_one_line_and_writes_nothing(export, built_model, tmp_path, monkeypatch, arguments, message):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "empty.txt").write_text("\n")
+    (tmp_path / "binary.txt").write_bytes(b"\xff\x00")
+    (tmp_path / "all.txt").write_text(" ".join(built_model.trained.vocabulary.words))
+    before = files_in(tmp_path)
+    status, out, error = export(*arguments)
+    assert (status, out, error.count("\n")) == (1, "", 1)
+    assert message in error
+    assert files_in(tmp_path) == before
+
+
+def test_no_model_is_written_into_even_by_force_or_through_a_link(export, model_copy, tmp_path):
+    before, array = files_in(model_copy), next(model_copy.glob("trained-*/words.npy"))
+    (link := tmp_path / "link.csv").symlink_to(array)
+    for out in (model_copy / "manifest.json", model_copy / "new.csv", array, link):
+        assert "inside the model" in export("bass", "--out", out, "--format", "csv", "--force")[2]
+    os.link(array, twin := tmp_path / "twin.csv")
+    assert export("bass", "--out", twin, "--force")[0] == 0
+    assert len(rows_of(twin.read_text(encoding="utf-8"))) == 2
+    assert files_in(model_copy) == before
+
+
+def test_a_failed_write_leaves_the_old_file(tmp_path):
+    def pieces():
+        yield b"new"
+        raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC))
+
+    (out := tmp_path / "a.csv").write_text("old")
+    with pytest.raises(PolysemeError, match=r"a\.csv could not be written"):
+        write_whole(out, pieces())
+    assert files_in(tmp_path) == {out: b"old"}
