@@ -14,7 +14,7 @@ commands = typer.Typer(
     pretty_exceptions_enable=False,
 )
 for module in iter_modules(__path__):
-    if module.name not in ("__main__", "options"):
+    if module.name not in ("__main__", "options", "reading_options"):
         commands.command()(getattr(import_module(f"{__name__}.{module.name}"), module.name))
 
 

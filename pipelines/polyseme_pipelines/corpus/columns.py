@@ -3,10 +3,12 @@
 import re
 from collections import Counter
 from collections.abc import Iterator
+from pathlib import PurePosixPath
 from typing import Any
 
 from polyseme.errors import PolysemeError
 from polyseme_pipelines.corpus import limits
+from polyseme_pipelines.corpus.metadata import PLACE_COLUMN, as_metadata, place_columns
 from polyseme_pipelines.corpus.pieces import in_pieces
 from polyseme_pipelines.corpus.records import Document, ReadOptions, ReadReport, UnusableFileError
 from polyseme_pipelines.corpus.sources import Source
@@ -30,8 +32,9 @@ def read_table(table: Table, source: Source, options: ReadOptions, report: ReadR
     text_column = _text_column(table, source, options)
     title_column = _named(options.title_column, "--title-column", table, source) or _usual(TITLE_NAMES, table)
     url_column = _named(options.url_column, "--url-column", table, source) or _usual(URL_NAMES, table)
-    by_folder = groups_by_folder(options) and not find_name("folder", table.columns)
-    group_column = None if by_folder else _named(options.group_by, "--group-by", table, source)
+    by_file = group_of_file(source, options) is not None and not find_name(options.group_by or "", table.columns)
+    group_column = None if by_file else _named(options.group_by, "--group-by", table, source)
+    used = {name for name in table.columns for column in (text_column, title_column, url_column) if name == column}
     report.note(f"Text taken from column {text_column!r}", source.title)
 
     for place, cells in table.rows:
@@ -43,15 +46,23 @@ def read_table(table: Table, source: Source, options: ReadOptions, report: ReadR
             report.skip("empty document", where)
             continue
         title = " ".join(_cell(cells, title_column, options)[:TITLE_CHARACTERS].split()) or where
-        group = source.folder if by_folder else " ".join(_cell(cells, group_column, options).split())
+        group = " ".join(_cell(cells, group_column, options).split())
         if group_column and not group:
             report.note(f"Put in the group {NO_GROUP}, having no {group_column!r}", where)
             group = NO_GROUP
-        yield from in_pieces([text], title, _cell(cells, url_column, options).strip(), group, report)
+        metadata = as_metadata({name: cell for name, cell in cells.items() if name not in used})
+        about = Document("", title, _cell(cells, url_column, options).strip(), group, metadata)
+        yield from in_pieces([text], about, report)
 
 
-def groups_by_folder(options: ReadOptions) -> bool:
-    return folded(options.group_by or "") == "folder"
+def group_of_file(source: Source, options: ReadOptions) -> str | None:
+    """The group that the file's place gives its documents, or None if they are not grouped by that."""
+    wanted = folded(options.group_by or "")
+    if wanted == "folder":
+        return source.folder
+    if PLACE_COLUMN.fullmatch(wanted):
+        return place_columns(PurePosixPath(source.title)).get(wanted.removesuffix(" 1"), NO_GROUP)
+    return None
 
 
 def prose_length(cell: Any) -> int:

@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 
 from polyseme_pipelines.corpus.records import Document, ReadReport
 
@@ -12,13 +13,13 @@ SENTENCE_END = r"[.!?…؟][\"'”’»)]*\s|[。！？।][」』”]*"
 BREAKS = [re.compile(f"(?s).*(?:{mark})") for mark in (r"\n\n", SENTENCE_END, r"\n", r"\s", "[，、；,;]")]
 
 
-def in_pieces(blocks: Iterable[str], title: str, url: str, group: str, report: ReadReport) -> Iterator[Document]:
+def in_pieces(blocks: Iterable[str], about: Document, report: ReadReport) -> Iterator[Document]:
     """The text that `blocks` spell, as one document or several; as none, reported, if it is blank."""
-    count = 0
+    count, title = 0, about.title
     for count, piece in enumerate(filter(None, map(str.strip, cut(blocks))), 1):
         if count == 2:
             report.note(f"Cut into parts of up to {PIECE_CHARACTERS:,} characters", title)
-        yield Document(piece, title if count == 1 else f"{title}, part {count}", url, group)
+        yield replace(about, text=piece, title=title if count == 1 else f"{title}, part {count}")
     if not count:
         report.skip("empty document", title)
 

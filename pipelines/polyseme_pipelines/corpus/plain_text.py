@@ -17,15 +17,14 @@ ENDS_SENTENCE = re.compile(SENTENCE_END)
 
 
 def read_plain_text(source: Source, options: ReadOptions, report: ReadReport) -> Iterator[Document]:
-    group = source.folder if options.group_by else ""
     by_line, decision = _decide_unit(source, options)
     report.note(decision, source.title)
     text = source.text(options.encoding)
     if not by_line:
-        yield from in_pieces(iter(partial(text.read, PIECE_CHARACTERS), ""), source.title, "", group, report)
+        yield from in_pieces(iter(partial(text.read, PIECE_CHARACTERS), ""), Document("", source.title), report)
         return
     for number, start in enumerate(iter(partial(text.readline, PIECE_CHARACTERS), ""), 1):
-        yield from in_pieces(_whole_line(start, text), f"{source.title}, line {number}", "", group, report)
+        yield from in_pieces(_whole_line(start, text), Document("", f"{source.title}, line {number}"), report)
 
 
 def is_hard_wrapped(sample: str) -> bool:

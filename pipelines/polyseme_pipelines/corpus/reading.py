@@ -4,13 +4,15 @@ import io
 import re
 from collections.abc import Generator, Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import astuple, replace
-from pathlib import Path
+from dataclasses import replace
+from functools import partial
+from pathlib import Path, PurePosixPath
 
 from polyseme.errors import PolysemeError
-from polyseme_pipelines.corpus.columns import groups_by_folder, read_table
+from polyseme_pipelines.corpus.columns import group_of_file, read_table
 from polyseme_pipelines.corpus.folders import DiskFile, find_files
 from polyseme_pipelines.corpus.formats import PLAIN_TEXT, TABLE_FORMATS, choose_format
+from polyseme_pipelines.corpus.metadata import KeptColumns, place_columns
 from polyseme_pipelines.corpus.plain_text import read_plain_text
 from polyseme_pipelines.corpus.records import Document, ReadOptions, ReadReport, UnusableFileError, one_line
 from polyseme_pipelines.corpus.sources import Source, open_file, unwrap
@@ -36,8 +38,9 @@ def read_documents(inputs: Sequence[Path], options: ReadOptions, report: ReadRep
         report.bytes_read, report.bytes_total = 0, sum(file.size for file in files)
         found = False
         spellings: dict[str, str] = {}
+        kept = KeptColumns(report)
         for file in files:
-            for document in _read_file(file, options, report):
+            for document in _read_file(file, options, report, kept, len(inputs) > 1):
                 found = True
                 yield _in_known_group(document, spellings, report) if document.group else document
         if not found:
@@ -84,14 +87,20 @@ def _sources(inputs: Sequence[Path], report: ReadReport) -> Iterator[Source]:
             yield from unwrap(outermost, report)
 
 
-def _read_file(file: DiskFile, options: ReadOptions, report: ReadReport) -> Iterator[Document]:
+def _read_file(
+    file: DiskFile, options: ReadOptions, report: ReadReport, kept: KeptColumns, several: bool
+) -> Iterator[Document]:
     bytes_before, characters = report.bytes_read, 0
     with open_file(file) as outermost:
         for source in unwrap(outermost, report):
             with _explained(source, options, report):
+                place = place_columns(PurePosixPath(source.title)) if several or not source.named_directly else {}
+                group = group_of_file(source, options) or ""
                 for document in _read_source(source, options, report):
+                    metadata = kept(place | document.metadata, document.title)
+                    document = replace(document, group=document.group or group, metadata=metadata)
                     # Workbooks and Parquet can store a text once and repeat it without end.
-                    characters += len(document.text)
+                    characters += len(document.text) + sum(map(len, metadata.values()))
                     source.meter.check_expansion(characters, of_whole_file=True)
                     report.bytes_read = bytes_before + source.meter.consumed
                     yield _encodable(document, report)
@@ -103,7 +112,7 @@ def _read_source(source: Source, options: ReadOptions, report: ReadReport) -> It
         return read_table(open_table(source, options, report), source, options, report)
     if options.text_column:
         raise UnusableFileError(f"plain text has no column {options.text_column!r}; --format reads it as a table")
-    if options.group_by and not groups_by_folder(options):
+    if options.group_by and group_of_file(source, options) is None:
         raise UnusableFileError(f"plain text has no column {options.group_by!r}; --group-by folder groups files")
     return read_plain_text(source, options, report)
 
@@ -119,11 +128,15 @@ def _in_known_group(document: Document, spellings: dict[str, str], report: ReadR
 
 def _encodable(document: Document, report: ReadReport) -> Document:
     """JSON can hold half an emoji, and a file's name can hold any byte. Neither could be saved later."""
+    fields = document.text, document.title, document.url, document.group
     try:
-        f"{document.text}{document.title}{document.url}{document.group}".encode()
+        "".join((*fields, *document.metadata, *document.metadata.values())).encode()
     except UnicodeEncodeError:
         report.note("Broken characters replaced by \ufffd", document.title)
-        return Document(*(SURROGATE.sub("\ufffd", field) for field in astuple(document)))
+        mend = partial(SURROGATE.sub, "\ufffd")
+        text, title, url, group = map(mend, fields)
+        metadata = {mend(name): mend(value) for name, value in document.metadata.items()}
+        return Document(text, title, url, group, metadata, document.lemmas)
     return document
 
 

@@ -3,6 +3,8 @@
 from collections import Counter
 from dataclasses import dataclass, field
 
+from polyseme.errors import Message
+
 EXAMPLES_SHOWN = 3
 
 
@@ -18,6 +20,8 @@ class Document:
     title: str = ""
     url: str = ""
     group: str = ""
+    metadata: dict[str, str] = field(default_factory=dict, hash=False)  # its other columns, without the empty ones
+    lemmas: frozenset[tuple[str, str]] = frozenset()  # (form, lemma), where the file is annotated
 
 
 @dataclass(frozen=True)
@@ -56,6 +60,9 @@ class ReadReport:
         notes = [f"{decision}: {self._places(decision, count)}" for decision, count in self._notes.items()]
         skips = [f"Skipped {count:,} ({why}): {self._places(why, count)}" for why, count in self.skipped.items()]
         return notes + skips
+
+    def messages(self) -> list[Message]:
+        return [(line,) for line in self.lines()]
 
     def _count(self, counter: Counter[str], kind: str, place: str) -> None:
         counter[kind] += 1

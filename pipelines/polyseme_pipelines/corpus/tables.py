@@ -55,6 +55,8 @@ def cell_text(value: Any) -> str:
         return str(int(value))
     if isinstance(value, datetime.datetime) and value.time() == datetime.time():
         return value.date().isoformat()
+    if isinstance(value, datetime.date | datetime.time):
+        return value.isoformat()
     if isinstance(value, list):
         parts = [cell_text(part) for part in value]
         return ("\n" if any(" " in part for part in parts) else " ").join(parts)

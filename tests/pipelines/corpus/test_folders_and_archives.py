@@ -51,6 +51,10 @@ def tarred(files):
     return saved.getvalue()
 
 
+def place(*names):
+    return dict(zip(["folder", "folder 2", "file"], names, strict=True))
+
+
 PACKERS = {
     "a.zip": lambda files: zipped(dict(reversed(files.items()))),
     "a.tar": tarred,
@@ -68,9 +72,9 @@ def test_a_folder_and_its_archives_give_the_same_corpus(tmp_path, write, read, r
         write(packing, PACKERS[packing](TREE))
     before = sorted(tmp_path.rglob("*"))
     assert read(tmp_path / packing, group_by="folder") == [
-        Document("The orbit decays.\nSlowly.", "test/sci.space/2", "", "sci.space"),
-        Document("A café racer.", "train/rec.autos/1", "", "rec.autos"),
-        Document("A lake.", "train/zürich/3.txt.gz", "", "zürich"),
+        Document("The orbit decays.\nSlowly.", "test/sci.space/2", "", "sci.space", place("test", "sci.space", "2")),
+        Document("A café racer.", "train/rec.autos/1", "", "rec.autos", place("train", "rec.autos", "1")),
+        Document("A lake.", "train/zürich/3.txt.gz", "", "zürich", place("train", "zürich", "3.txt.gz")),
     ]
     assert report.skipped == {
         "hidden or system file": 1,

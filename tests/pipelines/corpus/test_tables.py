@@ -148,9 +148,9 @@ def test_titles_urls_and_groups(write, read, report):
         ["Keys", "", datetime.date(2020, 1, 2), "A key."],
     ]
     assert read(write("a.xlsx", as_workbook(Data=rows)), group_by="year") == [
-        Document(TEXTS[0], "Rivers", "https://example.org/1", "1990"),
+        Document(TEXTS[0], "Rivers", "https://example.org/1", "1990", {"Year": "1990"}),
         Document(TEXTS[1], "a.xlsx, row 3", "", "(none)"),
-        Document("A key.", "Keys", "", "2020-01-02"),
+        Document("A key.", "Keys", "", "2020-01-02", {"Year": "2020-01-02"}),
     ]
     assert "Skipped 1 (empty document): a.xlsx, row 4" in report.lines()
 

@@ -111,7 +111,8 @@ def test_both_forms_of_wikiextractor_output(write, read, refusal):
     url = "https://example.org/?curid=7"
     elements = f'<doc id="7" url="{url}" title="R&amp;B "live"">\nR&B "live"\n\nRhythm &amp; blues.\n\n</doc>\n'
     record = {"id": "7", "url": url, "title": 'R&B "live"', "text": "Rhythm &amp; blues."}
-    expected = [Document("Rhythm & blues.", 'R&B "live"', url)] * 2
+    metadata = {"folder": "AA", "file": "wiki_00", "id": "7"}
+    expected = [Document("Rhythm & blues.", 'R&B "live"', url, "", metadata)] * 2
     assert read(write("doc/AA/wiki_00", elements * 2).parents[1]) == expected
     assert read(write("json/AA/wiki_00", f"{json.dumps(record)}\n" * 2).parents[1]) == expected
     assert "line 7 is never closed" in refusal(write("wiki_01", elements + elements[:-8]))

@@ -1,0 +1,47 @@
+"""The options that say how to read the user's files, for every command that reads any."""
+
+import inspect
+from collections.abc import Callable
+from functools import wraps
+from typing import Annotated, Any, Literal
+
+import typer
+
+
+def _option(kind: Any, text: str, *names: str) -> Any:
+    return Annotated[kind | None, typer.Option(*names, help=text, rich_help_panel="Reading", show_default=False)]
+
+
+# By the fields of ReadOptions. The build declares --group-by itself, among the options for topics.
+READING_OPTIONS = {
+    "encoding": _option(str, "The files' encoding, if not UTF-8."),
+    "format": _option(str, "The files' format, where their names do not tell it.", "--format"),
+    "text_column": _option(str, "The column or field that holds the text."),
+    "title_column": _option(str, "The column that holds each document's title."),
+    "url_column": _option(str, "The column that holds each document's link."),
+    "header_row": _option(int, "The row of a table's header; 0 if it has none."),
+    "sheet": _option(str, "The sheet of a workbook, or the list in a JSON object."),
+    "documents": _option(Literal["auto", "line", "file"], "Whether a text file is one document or one a line."),
+}
+
+
+def with_reading_options(command: Callable[..., None]) -> Callable[..., None]:
+    """Puts the reading options in the place of the command's parameter `reading`, which gets those that were set."""
+
+    @wraps(command)
+    def with_options(**arguments: Any) -> None:
+        reading = {name: value for name in READING_OPTIONS if (value := arguments.pop(name, None)) is not None}
+        command(**arguments, reading=reading)
+
+    keyword = inspect.Parameter.KEYWORD_ONLY
+    options = [
+        inspect.Parameter(name, keyword, default=None, annotation=kind) for name, kind in READING_OPTIONS.items()
+    ]
+    parameters = [
+        parameter
+        for own in inspect.signature(command, eval_str=True).parameters.values()
+        for parameter in (options if own.name == "reading" else [own.replace(kind=keyword)])
+    ]
+    with_options.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]
+    with_options.__annotations__ = {parameter.name: parameter.annotation for parameter in parameters}
+    return with_options
