@@ -16,7 +16,7 @@ from pathlib import Path
 import numpy as np
 
 import polyseme
-from polyseme.encoders.birae.encoder import Encoder
+from polyseme.encoders.birae.encoder import BiRae
 from polyseme.encoders.birae.settings import Settings
 from polyseme.encoders.birae.weights import initial_weights
 from polyseme.model import Model
@@ -69,13 +69,13 @@ class Benchmarks:
     def report(self, name: str, scores: np.ndarray) -> None:
         print(f"| {name} | {' | '.join(f'{figure:.1f}' for figure in self.score(scores).values())} |", flush=True)
 
-    def report_encoder(self, name: str, encoder: Encoder) -> None:
+    def report_encoder(self, name: str, encoder: BiRae) -> None:
         self.report(name, similarities(encoder.vectors(self.contexts)))
 
 
-def untrained(encoder: Encoder) -> Encoder:
+def untrained(encoder: BiRae) -> BiRae:
     own_words = np.zeros((len(encoder.weights.get("rows", [])), encoder.dim))
-    return Encoder(encoder.settings, encoder.weights | initial_weights(encoder.settings, own_words), encoder.trained)
+    return BiRae(encoder.settings, encoder.weights | initial_weights(encoder.settings, own_words), encoder.trained)
 
 
 def compare(benchmarks: Benchmarks, model: Model) -> None:
@@ -86,13 +86,13 @@ def compare(benchmarks: Benchmarks, model: Model) -> None:
     name = f"Global vector + the context words' mean, × {scws_share} on SCWS and × {wic_share} on WiC"
     benchmarks.report(name, np.where(benchmarks.in_scws, scws, wic))
     benchmarks.report_encoder("The encoder, untrained", untrained(encoder))
-    bare = Encoder(replace(encoder.settings, substitutes=0), encoder.weights, model.trained)
+    bare = BiRae(replace(encoder.settings, substitutes=0), encoder.weights, model.trained)
     benchmarks.report_encoder("Bi-RAE without substitutes", bare)
     benchmarks.report_encoder("Bi-RAE", encoder)
 
 
 def train_each(benchmarks: Benchmarks, model: Model, inputs: list[Path], max_words: int) -> None:
-    trained: dict[Settings, Encoder] = {}
+    trained: dict[Settings, BiRae] = {}
     with tempfile.TemporaryDirectory() as folder:
         copy = polyseme.load(shutil.copytree(model.folder, Path(folder) / "model"))
         for name, settings in CHANGES.items():
@@ -100,9 +100,9 @@ def train_each(benchmarks: Benchmarks, model: Model, inputs: list[Path], max_wor
             training, started = replace(settings, residual=True, substitutes=0), time.process_time()
             if training not in trained:
                 part = add_birae(copy, inputs, ReadOptions(), training, max_words)
-                trained[training] = Encoder.from_part(part, model.trained)
+                trained[training] = BiRae.from_part(part, model.trained)
                 name += f" ({time.process_time() - started:.0f} s)"
-            benchmarks.report_encoder(name, Encoder(settings, trained[training].weights, model.trained))
+            benchmarks.report_encoder(name, BiRae(settings, trained[training].weights, model.trained))
 
 
 if __name__ == "__main__":

@@ -21,7 +21,7 @@ from polyseme_pipelines.evaluation.readers import read_scws
 
 def score(folder: Path, scws: Path) -> dict[str, float]:
     model, pairs = polyseme.load(folder), read_scws(scws)
-    sides = [[pair[side].context(model.trained.vocabulary.tokeniser) for pair in pairs] for side in (1, 2)]
+    sides = [[pair[side].context(model.tokeniser) for pair in pairs] for side in (1, 2)]
     scores = {}
     for metric in ("global", "avgsimc", "default"):
         similarities = np.einsum("nd,nd->n", *(model.vectors(side, metric) for side in sides)).round(5)

@@ -47,7 +47,7 @@ def main(words: str, *rest: str) -> None:
             ]
             subprocess.run([*command, "--examples=0", "--workers=1", *flags], check=True, capture_output=True)
             model = polyseme.load(folder / "model")
-            planted, vocabulary = model.added["planted"].info, model.trained.vocabulary
+            planted, vocabulary = model.parts["planted"].info, model.trained.vocabulary
             even = [row for row in planted["rows"] if row["mixture"] == "even" and row["unrelated"]]
             others = vocabulary.counts >= 100
             others[vocabulary.ids(planted["words"])] = False

@@ -7,7 +7,7 @@ import pyarrow.parquet as pq
 
 import generated
 from polyseme.alignment.anchoring import Anchoring
-from polyseme.senses.names import Names
+from polyseme.senses.corrections import Corrections, Edit, SenseKey
 from polyseme.spaces.trained import Trained
 from polyseme.storage.encoding import pack_lines, unpack_lines
 from polyseme.storage.folder import Part, open_part, publish_model, read_manifest
@@ -17,6 +17,22 @@ MARKUP = "<img src=x onerror=alert(1)> **bold** $x^2$ [a](javascript:alert(1)) \
 FORMULA = "=1+1"
 WORD_MARKUP = '"><img/src=x/onerror=alert(1)>**b**$x$\\x{&}'
 TWO_SENSES = "=" + generated.TWO_SENSES + WORD_MARKUP
+
+
+def topic_named(topic, name):
+    return Edit("name topic", topic=topic, name=name)
+
+
+def sense_named(model, word, number, name):
+    return Edit("rename", word, model.by, (SenseKey(model.senses(word)[number].members[0]),), name=name)
+
+
+def senses_merged(model, word):
+    return Edit("merge", word, model.by, tuple(SenseKey(sense.members[0]) for sense in model.senses(word)))
+
+
+def edited(model, *edits):
+    return model.corrected(model.corrections.adding(*edits))
 
 
 def trained_part(folder):
@@ -44,6 +60,7 @@ def with_markup(source, folder):
         "corpus": part.info["corpus"] | {"credit": MARKUP},
     }
     save(Part(info, arrays, {"documents.parquet": documents.getvalue()}), folder)
-    topics = {0: MARKUP, 1: FORMULA, 2: MARKUP, 3: FORMULA}
-    Names(topics, {TWO_SENSES: dict.fromkeys(topics, MARKUP)}).save(folder, part.info["id"])
+    topics = [topic_named(topic, name) for topic, name in enumerate([MARKUP, FORMULA] * 2)]
+    senses = [Edit("rename", TWO_SENSES, "topics", (SenseKey(topic),), name=MARKUP) for topic in range(4)]
+    Corrections((*topics, *senses)).save(folder, part.info["id"])
     return folder

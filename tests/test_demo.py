@@ -5,8 +5,6 @@ from pathlib import Path
 
 import pytest
 
-from polyseme.senses.derived import provenance
-
 PLAIN_WORDS = runpy.run_path(str(Path(__file__).parents[1] / "benchmarks" / "plain_words.py"))
 
 
@@ -42,6 +40,5 @@ def test_the_demo_fits_and_holds_no_sentence(demo):
 
 
 def test_every_part_of_the_demo_is_current(demo):
-    assert demo.derived.made_from == provenance(demo.space)
-    assert {"control", "wordnet", "birae"} < set(demo.added)
-    assert [name for name in demo.added if demo.is_stale(name)] == []
+    assert {"control", "wordnet", "birae"} < set(demo.parts)
+    assert [name for name in demo.parts if demo.is_stale(name)] == []

@@ -38,6 +38,10 @@ class PolysemeError(Exception):
         return worded(self.message)
 
 
+class ModelWarning(UserWarning):
+    """A model opened, but a part of it is damaged or out of date."""
+
+
 class UnknownWordError(PolysemeError, KeyError):
     """The model has no such word; `suggestions` holds close spellings."""
 

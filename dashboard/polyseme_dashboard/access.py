@@ -6,7 +6,7 @@ from pathlib import Path
 import platformdirs
 import streamlit as st
 
-from polyseme.model import demo_folder
+from polyseme.contents import demo_folder
 from polyseme.storage.folder import MANIFEST
 from polyseme_pipelines.serving import MODEL_VARIABLE, READ_ONLY_VARIABLE, is_loopback
 

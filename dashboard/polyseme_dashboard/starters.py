@@ -37,9 +37,9 @@ def starting_word(model: Model) -> str:
     """A polysemous word that is common enough to show well; failing that, the commonest word."""
     if model.is_demo:
         return next(iter(DEMO_SENTENCES))
-    scores, counts = model.derived.ranking.scores, model.trained.vocabulary.counts
+    scores, counts = model.ranking.scores, model.vocabulary.counts
     best = np.argsort(-scores, kind="stable")[:_CANDIDATES]
-    return model.trained.vocabulary.words[best[np.argmax(scores[best] * np.log(counts[best]))]]
+    return model.vocabulary.words[best[np.argmax(scores[best] * np.log(counts[best]))]]
 
 
 def starting_words(model: Model) -> list[str]:
@@ -51,7 +51,7 @@ def starting_words(model: Model) -> list[str]:
 
 def starting_least_count(model: Model) -> int:
     """The least count of a familiar word, provided that some such word is split."""
-    counts = model.trained.vocabulary.counts[model.derived.ranking.scores > 0]
+    counts = model.vocabulary.counts[model.ranking.scores > 0]
     most = max(min(model.trained.corpus["words"] / _FAMILIAR, counts.max(initial=0)), 1)
     return max(count for count in LEAST_COUNTS if count <= most)
 

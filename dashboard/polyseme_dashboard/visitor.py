@@ -5,37 +5,21 @@ alignment, names) lives in their session, and the first two in the URL as well.
 """
 
 from collections.abc import Callable, Hashable
-from dataclasses import dataclass, fields, replace
-from functools import cached_property
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import cast
 
 import streamlit as st
 
-import polyseme
 from polyseme.alignment.aligning import UnifiedSpace
 from polyseme.alignment.anchoring import Anchoring, Strategy
 from polyseme.errors import PolysemeError
 from polyseme.model import Model
-from polyseme.senses.names import Names
-from polyseme.senses.sense import Sense
+from polyseme.senses.corrections import Corrections
 from polyseme.storage.folder import MANIFEST
 from polyseme_dashboard import access
 
 _MODEL, _ALIGNMENT = "model", "alignment"
-
-
-class _View(Model):
-    """Lives for one run of a page, whose sections all ask for the same word's senses."""
-
-    def senses(self, word: str) -> list[Sense]:
-        if word not in self._senses:
-            self._senses[word] = super().senses(word)
-        return self._senses[word]
-
-    @cached_property
-    def _senses(self) -> dict[str, list[Sense]]:
-        return {}
 
 
 @dataclass
@@ -52,7 +36,7 @@ def model() -> Model:
 
 def saved_model() -> Model:
     """The chosen model under its saved alignment, with this visitor's names."""
-    return model().realigned(model().derived.space.anchoring)
+    return model().saved
 
 
 def realigned(anchoring: Anchoring) -> Model:
@@ -65,7 +49,7 @@ def realigned(anchoring: Anchoring) -> Model:
 
 def cache_key(view: Model) -> Hashable:
     """Stands for a model and its alignment in a cached function. It leaves out names, which are the visitor's own."""
-    return str(view.folder), view.trained.id, repr(view.derived.made_from), repr(view.space.anchoring)
+    return str(view.folder), view.trained.id, repr(view.saved.made_from), repr(view.space.anchoring)
 
 
 def uses_own_alignment() -> bool:
@@ -95,17 +79,16 @@ def names_are_saved() -> bool:
     return access.can_write() and not model().is_demo
 
 
-def change_names(change: Callable[[Names], Names]) -> None:
+def change_names(change: Callable[[Corrections], Corrections]) -> None:
     """In the model's folder if `names_are_saved`, and otherwise for this visit."""
     view = _refresh()
-    names = change(view.names)
     if names_are_saved():
         try:
-            names.save(view.folder, view.trained.id)
+            Corrections.change(view.folder, view.trained.id, change)
         except OSError as error:
             raise PolysemeError(f"The change could not be saved in {view.folder}: {error.strerror}.") from error
     else:
-        _own_names()[view.folder, view.trained.id] = names
+        _own_names()[view.folder, view.trained.id] = change(view.corrections)
     _refresh()
 
 
@@ -143,7 +126,7 @@ def _choices() -> _Choices:
     return st.session_state["visitor"]
 
 
-def _own_names() -> dict[tuple[Path, str], Names]:
+def _own_names() -> dict[tuple[Path, str], Corrections]:
     return st.session_state.setdefault("visitor-names", {})
 
 
@@ -151,8 +134,8 @@ def _refresh() -> Model:
     choices = _choices()
     manifest = choices.folder / MANIFEST
     loaded = _load(choices.folder, manifest.stat().st_mtime_ns if manifest.exists() else 0)
-    names = _own_names().get((loaded.folder, loaded.trained.id)) or Names.read(loaded.folder, loaded.trained.id)
-    choices.view = loaded.with_names(names)
+    names = _own_names().get((loaded.folder, loaded.trained.id)) or Corrections.read(loaded.folder, loaded.trained.id)
+    choices.view = loaded.corrected(names)
     if choices.anchoring == loaded.space.anchoring:
         choices.anchoring = None
     if choices.anchoring:
@@ -193,8 +176,7 @@ def _parse(description: str) -> Anchoring:
 
 @st.cache_resource(max_entries=4, show_spinner="Opening the model…")
 def _load(folder: Path, modified: int) -> Model:
-    loaded = polyseme.load(folder)
-    return _View(**{field.name: getattr(loaded, field.name) for field in fields(loaded)})
+    return Model.open(folder)
 
 
 @st.cache_resource(max_entries=16, show_spinner="Aligning the spaces…")

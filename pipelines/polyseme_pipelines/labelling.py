@@ -21,9 +21,7 @@ def label_occurrences(model: Model, word: str, documents: Iterable[Document]) ->
     batch = list(islice(occurrences, _OCCURRENCES_AT_ONCE))
     yield ["document", "before", "word", "after", "sense", "label", *(f"p{n + 1}" for n in range(len(senses)))]
     while batch:
-        for (cells, _), row in zip(
-            batch, model.disambiguate_contexts(word, [context for _, context in batch]), strict=True
-        ):
+        for (cells, _), row in zip(batch, model.inventory(word).assign([context for _, context in batch]), strict=True):
             best = int(row.argmax())
             yield [*map(as_cell, cells), str(best + 1), as_cell(senses[best].label), *(f"{p:.3f}" for p in row)]
         batch = list(islice(occurrences, _OCCURRENCES_AT_ONCE))
@@ -32,7 +30,7 @@ def label_occurrences(model: Model, word: str, documents: Iterable[Document]) ->
 def _occurrences(word: str, documents: Iterable[Document], tokeniser: Tokeniser) -> Iterator[tuple[list[str], Context]]:
     for document in documents:
         for sentence in tokeniser.sentences(document.text):
-            if word not in (words := tokeniser.words(sentence)):
+            if word not in tokeniser.words(sentence):
                 continue
             tokens = tokeniser.tokens(sentence)
             for place, token in enumerate(tokens):
@@ -44,4 +42,7 @@ def _occurrences(word: str, documents: Iterable[Document], tokeniser: Tokeniser)
                         sentence[token.start : token.end],
                         sentence[token.end : end],
                     ]
-                    yield [document.title, *map(str.strip, cells)], Context(word, words[first:last], (place - first,))
+                    yield (
+                        [document.title, *map(str.strip, cells)],
+                        Context(word, sentence, tokens[first:last], (place - first,)),
+                    )

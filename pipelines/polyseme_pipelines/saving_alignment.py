@@ -15,7 +15,7 @@ def save_alignment(model: Model, folder: Path) -> None:
     """`polyseme refresh` runs as a process of its own, so a server does not keep the memory that the map takes."""
     anchoring = model.space.anchoring
     options = ["--anchors", anchoring.strategy, "--anchor-count", str(anchoring.count), "--seed", str(anchoring.seed)]
-    options += ["--centre" if anchoring.centre else "--no-centre", "--map" if model.derived.sense_map else "--no-map"]
+    options += ["--centre" if anchoring.centre else "--no-centre", "--map" if model.derived.with_map else "--no-map"]
     with tempfile.TemporaryDirectory() as scratch:
         if anchoring.strategy == "list":
             (listed := Path(scratch) / "anchors.txt").write_text("\n".join(anchoring.words), encoding="utf-8")
@@ -36,7 +36,7 @@ def save_alignment_in_copy(model: Model, parent: Path) -> Path:
         with tempfile.TemporaryDirectory(prefix=".", dir=parent) as staging:
             copy = Path(staging) / name
             publish_model(copy, {part: (model.folder / kept["folder"], kept["info"]) for part, kept in parts.items()})
-            model.names.save(copy, model.trained.id)
+            model.corrections.save(copy, model.trained.id)
             save_alignment(model, copy)
             names = itertools.chain([name], (f"{name}-{number}" for number in itertools.count(2)))
             return copy.rename(next(parent / free for free in names if not (parent / free).exists()))

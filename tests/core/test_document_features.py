@@ -11,14 +11,29 @@ from sklearn.svm import LinearSVC
 
 import generated
 from polyseme import DocumentFeatures, PolysemeError
-from polyseme.encoders import word_table
+from polyseme.encoders import topic_weighted as word_table
 from polyseme.encoders.document_vectors import Method
-from polyseme.encoders.topic_weighted import topic_weighted_vectors
-from polyseme.encoders.word_table import WordTable
+from polyseme.encoders.topic_weighted import WordTable, likeliest_of
+from polyseme.maths.mixture import fit_mixture
+from polyseme.maths.vectors import unit
 
 POSTS = list(generated.documents(24, seed=2))
 TEXTS, SUBJECTS = [post["text"] for post in POSTS], [post["subject"] for post in POSTS]
 ODD_TEXTS = ["", "Bass, BASS and a zebra: fishab musicab.", "zebra", *[text[:300] for text in TEXTS[:3]], ""]
+
+
+def topic_weighted_vectors(space, words, posteriors, metric, components=0):
+    trained = space.spaces.trained
+    found = space.spaces.global_vectors(words) * (words >= 0)[:, None]
+    for word in np.unique(words[words >= 0]):
+        if len(pairs := trained.pairs_of(word)):
+            vectors, weights = space.vectors(pairs), posteriors[words == word][:, trained.pair_topics[pairs]] + 1e-12
+            if components:
+                mixture = fit_mixture(vectors, components)
+                vectors, weights = unit(mixture.means), weights @ mixture.responsibilities
+            weights /= weights.sum(axis=1, keepdims=True)
+            found[words == word] = weights @ vectors if metric == "avgsimc" else vectors[likeliest_of(weights)]
+    return found
 
 
 @pytest.mark.parametrize("components", [0, 1, 2, 10])

@@ -6,12 +6,12 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+import altered
 import polyseme
 from generated import ONE_SENSE, TWO_SENSES, sentence_about
 from polyseme.alignment.anchoring import Anchoring
 from polyseme.senses.by_topics import disambiguation
 from polyseme.senses.by_topics.grouping import group_words
-from polyseme.senses.sense import is_weak
 
 FISHING, MUSIC = sentence_about("fish"), sentence_about("music")
 texts = st.lists(st.sampled_from([*FISHING.split(), *MUSIC.split(), ONE_SENSE, "."]) | st.text(max_size=5)).map(
@@ -38,9 +38,9 @@ def test_the_planted_word_has_its_two_senses_and_leads_the_ranking(built_model):
 
 def test_only_a_split_can_be_weak(built_model):
     split, whole = built_model.senses(TWO_SENSES)[0], built_model.senses(ONE_SENSE)[0]
-    assert is_weak(replace(split, support=0.24))
-    assert not is_weak(replace(split, support=0.25))
-    assert not is_weak(replace(whole, support=0.01))
+    assert replace(split, support=0.24).weak
+    assert not replace(split, support=0.25).weak
+    assert not replace(whole, support=0.01).weak
 
 
 @pytest.mark.parametrize("subject", ["fish", "music"])
@@ -114,9 +114,7 @@ def test_avgsimc_and_maxsimc_are_the_papers_formulas(built_model, components):
 def test_the_saved_ranking_has_the_senses_that_are_found_live(built_model):
     for word in range(0, len(built_model.trained.vocabulary), 9):
         (alone,) = group_words(built_model.space, np.array([word]))
-        np.testing.assert_array_equal(
-            alone.labels, built_model.derived.ranking.labels[built_model.trained.pairs_of(word)]
-        )
+        np.testing.assert_array_equal(alone.labels, built_model.derived.labels[built_model.trained.pairs_of(word)])
 
 
 def test_an_unknown_word_is_a_key_error_with_close_spellings(built_model):
@@ -150,11 +148,9 @@ def test_only_a_control_made_under_this_alignment_gives_a_rate(built_model):
 
 
 def test_a_user_names_and_merges_senses(built_model):
-    first, second = built_model.senses(TWO_SENSES)
-    names = built_model.names.with_sense(TWO_SENSES, second.topic_ids, "mine").with_topic(first.topic_ids[0], "ours")
-    renamed = built_model.with_names(names).senses(TWO_SENSES)
+    first = built_model.senses(TWO_SENSES)[0]
+    names = altered.sense_named(built_model, TWO_SENSES, 1, "mine"), altered.topic_named(first.topic_ids[0], "ours")
+    renamed = altered.edited(built_model, *names).senses(TWO_SENSES)
     assert [renamed[0].label, renamed[0].topics[0], renamed[1].label] == [first.label, "ours", "mine"]
-    (merged,) = built_model.with_names(names.with_merge(TWO_SENSES, [first.topic_ids, second.topic_ids])).senses(
-        TWO_SENSES
-    )
+    (merged,) = altered.edited(built_model, *names, altered.senses_merged(built_model, TWO_SENSES)).senses(TWO_SENSES)
     assert (merged.label, merged.share) == ("mine", 1)

@@ -8,6 +8,7 @@ from urllib.parse import urlencode
 import pytest
 from playwright.sync_api import expect
 
+import altered
 import generated
 import polyseme
 from browsing import settle
@@ -45,7 +46,8 @@ def hostile(models_folder, tmp_path_factory):
     assert main(["build", str(file), "--out", str(folder), *options]) == 0
     model = polyseme.load(folder)
     topics = model.senses(WORD)[0].topic_ids
-    model.names.with_topic(topics[0], NAME).with_sense(WORD, topics, NAME).save(folder, model.trained.id)
+    named = altered.edited(model, altered.topic_named(topics[0], NAME), altered.sense_named(model, WORD, 0, NAME))
+    named.corrections.save(folder, model.trained.id)
     return model
 
 

@@ -3,23 +3,24 @@ import shutil
 import numpy as np
 import pytest
 
+import altered
 import polyseme
 from polyseme.storage.folder import Part
 
 
 def test_a_refresh_keeps_names_and_added_parts_and_marks_the_stale_ones(model_copy, run):
     before = polyseme.load(model_copy)
-    leading = before.senses("bass")[0].topic_ids
-    before.names.with_topic(0, "First").with_sense("bass", leading, "Mine").save(model_copy, before.trained.id)
-    before.save_added("plain", Part({"note": 1}, {"weights": np.arange(3)}), follows_alignment=False)
-    before.save_added("aligned", Part({"note": 2}), follows_alignment=True)
+    named = altered.edited(before, altered.topic_named(0, "First"), altered.sense_named(before, "bass", 0, "Mine"))
+    named.corrections.save(model_copy, before.trained.id)
+    before.save_part("plain", Part({"note": 1}, {"weights": np.arange(3)}))
+    before.save_part("aligned", Part({"note": 2}), "anchoring")
 
     status, _, said = run("refresh", model_copy, "--anchors", "random", "--no-map")
     after = polyseme.load(model_copy)
     assert status == 0
-    assert "stale under this alignment: control, aligned." in said
-    assert {name: after.is_stale(name) for name in after.added} == {"control": True, "plain": False, "aligned": True}
-    assert after.added["plain"].arrays["weights"].tolist() == [0, 1, 2]
+    assert "stale: control, aligned." in said
+    assert {name for name in after.parts if after.is_stale(name)} == {"control", "aligned"}
+    assert after.parts["plain"].arrays["weights"].tolist() == [0, 1, 2]
     assert "false_discovery_rate" not in after.polysemous()
     assert after.topic_names[0] == "First"
     assert "Mine" in [sense.label for sense in after.senses("bass")]

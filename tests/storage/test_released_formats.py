@@ -36,7 +36,7 @@ def test_similarities(model, metric, value):
 
 def test_the_ranking_control_map_examples_and_documents(model):
     assert model.polysemous()[["word", "count", "false_discovery_rate"]].to_numpy().tolist() == [["bass", 635, 1]]
-    assert model.derived.sense_map.places.shape == (480, 2)
+    assert model.sense_map.places.shape == (480, 2)
     (example,) = model.trained.examples_of_pair(0)
     assert example.sentence.startswith("Commoncf commonvi") and example.document.title == "On star, 3"
     assert model.trained.documents_of_pair(0)[0].url == "https://example.org/147"

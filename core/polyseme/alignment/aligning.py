@@ -32,6 +32,11 @@ class UnifiedSpace:
         """Aligned topic vectors (pairs, d)."""
         return rotate(self.spaces, self.rotations, pairs)
 
+    def points_of(self, word: int) -> np.ndarray:
+        """The word's aligned topic vectors or, if it has none, its global vector."""
+        pairs = self.spaces.trained.pairs_of(word)
+        return self.vectors(pairs) if len(pairs) else self.spaces.global_vectors(word)[None]
+
     def reliability(self, pairs: np.ndarray) -> np.ndarray:
         """The cosine with its word's meaning that a topic vector of that count usually reaches."""
         return np.interp(np.log(self.spaces.trained.pair_counts[pairs]), np.log(_COUNTS), self.fit).astype(np.float32)

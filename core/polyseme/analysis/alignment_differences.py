@@ -8,7 +8,8 @@ from polyseme.alignment.aligning import UnifiedSpace
 from polyseme.analysis.projection import Projection, project_words
 from polyseme.maths.procrustes import procrustes
 from polyseme.senses.by_topics.grouping import group_words
-from polyseme.senses.by_topics.ranking import Ranking, tested_words
+from polyseme.senses.by_topics.ranking import tested_words
+from polyseme.senses.ranking import Ranking
 
 # Grouping takes its time by the topic vector, not by the word.
 _PAIRS_COMPARED = 2000

@@ -6,8 +6,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from polyseme.encoders.birae.encoder import Encoder
+from polyseme.encoders.birae.encoder import BiRae
 from polyseme.errors import PolysemeError
+from polyseme.maths.pca import principal_axes
 from polyseme.maths.vectors import unit
 from polyseme.senses.sense import Sense
 from polyseme.text.context import Context
@@ -38,7 +39,7 @@ class Plane(NamedTuple):
     path: np.ndarray
 
 
-def obstacle(encoder: Encoder, context: Context) -> str | None:
+def obstacle(encoder: BiRae, context: Context) -> str | None:
     """Why the context cannot move its word, if it cannot."""
     if not context.words:
         return "It has no words."
@@ -49,7 +50,7 @@ def obstacle(encoder: Encoder, context: Context) -> str | None:
     return None
 
 
-def follow(encoder: Encoder, word: str, contexts: Sequence[Context]) -> list[Step]:
+def follow(encoder: BiRae, word: str, contexts: Sequence[Context]) -> list[Step]:
     """Each sentence starts from the vector that the one before it left."""
     number = _known(encoder, word)
     if len(contexts) > MAX_SENTENCES:
@@ -68,7 +69,7 @@ def follow(encoder: Encoder, word: str, contexts: Sequence[Context]) -> list[Ste
     return steps
 
 
-def sense_vectors(encoder: Encoder, senses: Sequence[Sense]) -> np.ndarray:
+def sense_vectors(encoder: BiRae, senses: Sequence[Sense]) -> np.ndarray:
     """The first method's senses among the codes. Outside the global space, a sense is the mean of its neighbours."""
     if not encoder.settings.own_words:
         return np.array([sense.vector for sense in senses])
@@ -76,21 +77,21 @@ def sense_vectors(encoder: Encoder, senses: Sequence[Sense]) -> np.ndarray:
     return unit(np.array([unit(encoder.resting(ids[encoder.knows(ids)])).sum(0) for ids in neighbours]))
 
 
-def sense_cosines(encoder: Encoder, senses: Sequence[Sense], codes: Sequence[np.ndarray] | np.ndarray) -> np.ndarray:
+def sense_cosines(encoder: BiRae, senses: Sequence[Sense], codes: Sequence[np.ndarray] | np.ndarray) -> np.ndarray:
     """(codes, senses), for unit codes."""
     return np.reshape(codes, (-1, encoder.dim)) @ sense_vectors(encoder, senses).T
 
 
-def project(encoder: Encoder, word: str, senses: Sequence[Sense], steps: Sequence[Step]) -> Plane:
+def project(encoder: BiRae, word: str, senses: Sequence[Sense], steps: Sequence[Step]) -> Plane:
     """Onto the plane in which the senses differ most. With fewer than three, the path supplies the missing axes."""
     points = sense_vectors(encoder, senses)
     path = np.array([unit(encoder.resting(_known(encoder, word))), *(step.vector for step in steps)])
-    axes = _principal_axes(points)[: min(2, len(points) - 1)]
-    axes = np.concatenate([axes, _principal_axes(path - path @ axes.T @ axes), np.zeros((1, encoder.dim))])[:2]
+    axes = principal_axes(points, min(2, len(points) - 1))[0]
+    axes = np.concatenate([axes, principal_axes(path - path @ axes.T @ axes, 2 - len(axes))[0]])
     return Plane((points - path[0]) @ axes.T, (path - path[0]) @ axes.T)
 
 
-def _known(encoder: Encoder, word: str) -> int:
+def _known(encoder: BiRae, word: str) -> int:
     number = encoder.trained.vocabulary.id(word)
     if not encoder.knows(number):
         raise PolysemeError(f"{word!r} was not in the text that this model's Bi-RAE was trained on.")
@@ -100,10 +101,3 @@ def _known(encoder: Encoder, word: str) -> int:
 def _angle(first: np.ndarray, second: np.ndarray) -> float:
     """From the chord, which stays exact for small angles where the cosine does not."""
     return float(np.degrees(2 * np.arcsin(min(1, float(np.linalg.norm(unit(first) - unit(second))) / 2))))
-
-
-def _principal_axes(points: np.ndarray) -> np.ndarray:
-    """Each points towards the first point, so that a picture does not flip when the others change a little."""
-    centred = points - points.mean(0)
-    axes = np.linalg.svd(centred, full_matrices=False)[2]
-    return axes * np.where(axes @ centred[0] < 0, -1, 1)[:, None]

@@ -9,8 +9,8 @@ from typing import NamedTuple
 import numpy as np
 
 from polyseme.analysis.topic_views import spell_neighbours
+from polyseme.contents import Contents
 from polyseme.maths.vectors import unit
-from polyseme.model import Model
 from polyseme.spaces.vectors import Spaces
 
 # Only this many of the best-attested words are compared, so that a large model is not read whole.
@@ -28,7 +28,7 @@ class Contrast(NamedTuple):
     second_neighbours: list[str]
 
 
-def between_topics(model: Model, first: int, second: int, count: int) -> list[Contrast]:
+def between_topics(model: Contents, first: int, second: int, count: int) -> list[Contrast]:
     """Among the words that both topics have, those that differ most, first."""
     trained, space = model.trained, model.space
     left, right = trained.pairs_in(first), trained.pairs_in(second)
@@ -40,7 +40,7 @@ def between_topics(model: Model, first: int, second: int, count: int) -> list[Co
     return _furthest(model, words[kept], uses[kept], (space.vectors(left), space.vectors(right)), expected, count)
 
 
-def shifted_in_topic(model: Model, topic: int, count: int) -> list[Contrast]:
+def shifted_in_topic(model: Contents, topic: int, count: int) -> list[Contrast]:
     """The words whose vector in the topic (first) is furthest from their global vector (second)."""
     trained, space = model.trained, model.space
     pairs = trained.pairs_in(topic)
@@ -55,7 +55,12 @@ def _best_attested(counts: np.ndarray) -> np.ndarray:
 
 
 def _furthest(
-    model: Model, words: np.ndarray, uses: np.ndarray, sides: tuple[np.ndarray, ...], expected: np.ndarray, count: int
+    model: Contents,
+    words: np.ndarray,
+    uses: np.ndarray,
+    sides: tuple[np.ndarray, ...],
+    expected: np.ndarray,
+    count: int,
 ) -> list[Contrast]:
     cosines = np.einsum("wd,wd->w", *sides)
     shortfalls = expected - cosines
@@ -65,7 +70,7 @@ def _furthest(
     scores /= 1 + (_HALF_TRUSTED / uses[best]) ** 2
     best = best[np.argsort(-scores, kind="stable")[:count]]
     neighbours = [spell_neighbours(model, vectors[best], words[best]) for vectors in sides]
-    return list(map(Contrast, model.trained.vocabulary.spell(words[best]), cosines[best].tolist(), *neighbours))
+    return list(map(Contrast, model.vocabulary.spell(words[best]), cosines[best].tolist(), *neighbours))
 
 
 def _profiles(spaces: Spaces, vectors: np.ndarray, words: np.ndarray) -> tuple[np.ndarray, np.ndarray]:

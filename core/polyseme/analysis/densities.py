@@ -62,9 +62,9 @@ def similarity_densities(spaces: Spaces, word: int) -> Densities | None:
 
 def smooth_density(values: np.ndarray, grid: np.ndarray) -> np.ndarray:
     """A Gaussian kernel estimate, with Scott's bandwidth."""
-    width = max(float(values.std()) * len(values) ** -0.2, 1e-3)
-    steps = (grid[:, None].astype(np.float32) - values) / np.float32(width)
-    return np.exp(-0.5 * np.minimum(steps * steps, 80)).mean(axis=1) / (width * np.sqrt(2 * np.pi))
+    from scipy.stats import gaussian_kde
+
+    return gaussian_kde(values)(grid)
 
 
 def topics_anchored(space: UnifiedSpace, word: int) -> int:

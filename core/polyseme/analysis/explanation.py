@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from polyseme.model import Model
+from polyseme.contents import Contents
 from polyseme.text.tokeniser import Token
 
 
@@ -23,14 +23,13 @@ class Explanation(NamedTuple):
     influences: list[Influence]
 
 
-def explain(model: Model, word: str, sentence: str) -> Explanation:
+def explain(model: Contents, word: str, sentence: str) -> Explanation:
     """A token speaks for the winning sense if it helps it, and otherwise for the rival that it helps most."""
-    vocabulary, context = model.trained.vocabulary, model.context(word, sentence)
-    tokens = vocabulary.tokeniser.tokens(sentence)
+    vocabulary, context = model.vocabulary, model.context(word, sentence)
+    tokens = context.tokens
     places = [place for place in np.flatnonzero(vocabulary.ids(context.words) >= 0) if place not in context.positions]
-    # A blank keeps the other words at their distances.
-    without = [context._replace(words=[*context.words[:place], "", *context.words[place + 1 :]]) for place in places]
-    probabilities = model.disambiguate_contexts(word, [context, *without])
+    without = [context.without(int(place)) for place in places]
+    probabilities = model.inventory(word).assign([context, *without])
     winner, drops = probabilities[0].argmax(), np.zeros((len(tokens), probabilities.shape[1]))
     odds = _log_odds(probabilities)
     drops[places] = odds[0] - odds[1:]

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from polyseme.model import Model
+from polyseme.contents import Contents
 from polyseme.senses.sense_map import SenseMap
 
 _CROWD = 0.06
@@ -19,17 +19,17 @@ class Landmark(NamedTuple):
     beside: str | None
 
 
-def locate_senses(model: Model, sense_map: SenseMap, word: str) -> list[Landmark]:
-    """A point goes to the sense that now holds its topic, so merges and other alignments keep their places.
+def locate_senses(model: Contents, sense_map: SenseMap, word: str) -> list[Landmark]:
+    """A point goes to the sense that now holds its member, so merges and other alignments keep their places.
 
     A sense with no point of its own is put at its nearest neighbour in the full space that has just one.
     """
-    vocabulary, found = model.trained.vocabulary, []
+    vocabulary, found = model.vocabulary, []
     own = sense_map.words == vocabulary.id(word)
     single = np.bincount(sense_map.words, minlength=len(vocabulary)) == 1
     single[vocabulary.id(word)] = False
-    for number, sense in enumerate(model.senses(word)):
-        if len(places := sense_map.places[own & np.isin(sense_map.topics, sense.topic_ids)]):
+    for number, sense in enumerate(model.inventory(word).senses):
+        if len(places := sense_map.places[own & np.isin(sense_map.members, sense.members)]):
             found.append(Landmark(number, places[0], None))
             continue
         for other in model.space.spaces.neighbours(sense.vector[None], 1, single)[0]:

@@ -1,31 +1,41 @@
-"""Narrows the ranking of polysemous words."""
+"""Which words have several senses?"""
+
+from typing import TYPE_CHECKING
 
 import numpy as np
 
-from polyseme.model import Model
+from polyseme.contents import Contents
+
+if TYPE_CHECKING:
+    import pandas as pd
 
 
-def polysemous_words(model: Model, *, least_count: int = 0, topic: int | None = None, names: bool = True) -> np.ndarray:
-    """Word ids, most polysemous first. With `topic`, only words that have a sense used there more than elsewhere."""
-    ranking = model.derived.ranking
-    scores = ranking.scores if names else ranking.scores_without_names
-    words = np.flatnonzero((scores > 0) & (model.trained.vocabulary.counts >= least_count))
+def ranking_table(
+    model: Contents, *, least_count: int = 0, topic: int | None = None, names: bool = True
+) -> "pd.DataFrame":
+    """Most polysemous first. With `topic`, only words that have a sense used there more than elsewhere."""
+    import pandas as pd
+
+    vocabulary, (words, scores) = model.vocabulary, model.ranking.ordered(names=names)
+    kept = vocabulary.counts[words] >= least_count
     if topic is not None:
-        words = np.intersect1d(words, _with_sense_led_by(model, topic))
-    return words[np.argsort(-scores[words], kind="stable")]
+        kept &= np.isin(words, model.method.words_led_by(topic))
+    words, scores = words[kept], scores[kept]
+    table = pd.DataFrame({"word": pd.array(vocabulary.spell(words), "str"), "score": scores.astype(float)})
+    table["senses"] = model.ranking.sense_counts[words].astype(int)
+    table["count"] = vocabulary.counts[words].astype(int)
+    if (rates := model.method.false_discovery_rates(scores)) is not None:
+        table["false_discovery_rate"] = rates
+    return table
 
 
-def most_polysemous(model: Model, words: list[str]) -> str | None:
+def polysemy_of(model: Contents, words: list[str]) -> np.ndarray:
+    """Each folded word's score; 0 for one that is unknown or has one sense."""
+    ids = model.vocabulary.ids(words)
+    return np.where(ids >= 0, model.ranking.scores[ids], 0)
+
+
+def most_polysemous(model: Contents, words: list[str]) -> str | None:
     """Of folded words; None if none of them has several senses."""
-    ids = model.trained.vocabulary.ids(words)
-    scores = np.where(ids >= 0, model.derived.ranking.scores[ids], 0)
+    scores = polysemy_of(model, words)
     return words[scores.argmax()] if scores.any() else None
-
-
-def _with_sense_led_by(model: Model, topic: int) -> np.ndarray:
-    trained, ranking = model.trained, model.derived.ranking
-    pairs = np.flatnonzero(ranking.sense_counts[trained.pair_words] > 1)
-    pairs = pairs[np.argsort(-trained.pair_shares[pairs], kind="stable")]
-    senses = trained.pair_words[pairs].astype(np.int64) * trained.settings.topics + ranking.labels[pairs]
-    leading = pairs[np.unique(senses, return_index=True)[1]]
-    return trained.pair_words[leading[trained.pair_topics[leading] == topic]]

@@ -7,6 +7,7 @@ import numpy as np
 
 from polyseme.alignment.aligning import UnifiedSpace, no_rotations, rotate
 from polyseme.maths.mixture import fit_mixture
+from polyseme.maths.pca import principal_axes
 
 # An ellipse is drawn this many standard deviations from its centre.
 _DEVIATIONS = 2
@@ -62,11 +63,9 @@ def project_words(space: UnifiedSpace, words: Sequence[int], *, aligned: bool = 
 
 
 def principal_plane(vectors: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """Places (n, 2), and each axis's share of the variance. The first vector never lies left of or below the origin."""
-    centred = vectors.astype(np.float64) - vectors.mean(axis=0)
-    variances, axes = np.linalg.eigh(centred.T @ centred)
-    places = centred @ axes[:, :-3:-1]
-    return places * np.where(places[0] < 0, -1, 1), np.maximum(variances[:-3:-1], 0) / max(variances.sum(), 1e-12)
+    """Places (n, 2), and each axis's share of the variance."""
+    axes, explained = principal_axes(vectors)
+    return (vectors.astype(np.float64) - vectors.mean(axis=0)) @ axes.T, explained
 
 
 def fit_ellipse(places: np.ndarray, weights: np.ndarray | None = None) -> Ellipse:

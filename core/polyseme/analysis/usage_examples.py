@@ -4,7 +4,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from polyseme.model import Model
+from polyseme.contents import Contents
+from polyseme.senses.inventory import main_senses
 from polyseme.spaces.trained import Document, Example
 
 # A topic with less than this share of the use in its sense's leading topic mostly holds strays from other senses.
@@ -18,15 +19,15 @@ class Occurrences(NamedTuple):
     documents: list[Document]
 
 
-def file_examples(model: Model, word: str) -> list[Occurrences]:
+def file_examples(model: Contents, word: str) -> list[Occurrences]:
     """For each of `model.senses(word)`.
 
     A sentence goes to its likeliest sense, whichever topic it was kept for. Of a document the model has only the title,
     and the topics in which it uses the word most, so both of these have a say.
     """
-    trained, senses = model.trained, model.senses(word)
+    trained, senses = model.trained, model.inventory(word).senses
     pairs = trained.pairs_of(trained.vocabulary.id(word))
-    sense_of = {topic: number for number, sense in enumerate(senses) for topic in sense.topic_ids}
+    sense_of = main_senses(model.inventory(word))
     examples: dict[str, Example] = {}
     votes: dict[Document, np.ndarray] = {}
     leading: dict[int, float] = {}
@@ -38,7 +39,9 @@ def file_examples(model: Model, word: str) -> list[Occurrences]:
             for place, document in enumerate(trained.documents_of_pair(pair), start=1):
                 votes.setdefault(document, np.zeros(len(senses)))[sense] += (share + 1e-6) / place
 
-    probabilities = model.disambiguate_many(word, [*examples, *(document.title for document in votes)])
+    probabilities = model.inventory(word).assign(
+        [model.context(word, text) for text in (*examples, *(one.title for one in votes))]
+    )
     by_sentence, by_title = np.split(probabilities, [len(examples)])
     by_topics = np.array(list(votes.values())).reshape(-1, len(senses))
     # The title's evidence alone, since the votes hold the senses' shares already.

@@ -8,7 +8,7 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from polyseme.alignment.aligning import UnifiedSpace
-from polyseme.encoders.word_table import WordTable
+from polyseme.encoders.topic_weighted import WordTable
 from polyseme.maths.vectors import unit
 from polyseme.spaces.trained import Trained
 

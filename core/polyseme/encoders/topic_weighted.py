@@ -1,60 +1,108 @@
-"""A word's vector in a context. Every metric is the dot product of two such vectors."""
+"""The paper's vector of a word in a context: its topic vectors, weighted by the context's topics."""
 
-from typing import Literal
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
 import numpy as np
 
 from polyseme.alignment.aligning import UnifiedSpace
-from polyseme.encoders.evidence import Evidence
 from polyseme.maths.mixture import fit_mixture
 from polyseme.maths.vectors import unit
+from polyseme.text.context import Context
 
-TopicMetric = Literal["avgsimc", "maxsimc"]
+if TYPE_CHECKING:
+    from scipy.sparse import csr_array
 
-# Tuned on the odd-numbered SCWS pairs.
-_SURROUNDINGS = 0.8
-_SUITABILITY = 10
-_UNLIKELY = 0.01
+_OCCURRENCES_AT_ONCE = 50_000
 
 
-def topic_weighted_vectors(
-    space: UnifiedSpace, words: np.ndarray, posteriors: np.ndarray, metric: TopicMetric, components: int = 0
-) -> np.ndarray:
-    """The paper's vectors (n, d) for word ids (n) under `posteriors` (n, K), smoothed if `components` is not 0.
+@dataclass(frozen=True)
+class TopicWeighted:
+    """AvgSimC's vectors, or with `likeliest` MaxSimC's, smoothed if `components` is not 0."""
 
-    The posterior is taken over the topics that have the word. A word that none has gets its global vector, and an
-    unknown word (-1) zeros.
+    space: UnifiedSpace
+    components: int = 0
+    likeliest: bool = False
+
+    def vectors(self, contexts: Sequence[Context]) -> np.ndarray:
+        trained = self.space.spaces.trained
+        words = trained.vocabulary.ids(context.word for context in contexts)
+        posteriors = trained.topic_model.posteriors([trained.vocabulary.ids(context.words) for context in contexts])
+        return WordTable(self.space, words, self.components).vectors(words, posteriors, likeliest=self.likeliest)
+
+
+class WordTable:
+    """The aligned topic vectors of the known words among `words`, or the means of their mixtures of `components`.
+
+    The posterior is taken over the topics that have the word. A word that none has stands for its global vector.
     """
-    trained = space.spaces.trained
-    found = space.spaces.global_vectors(words) * (words >= 0)[:, None]
-    for word in np.unique(words[words >= 0]):
-        if len(pairs := trained.pairs_of(word)):
-            vectors, weights = space.vectors(pairs), posteriors[words == word][:, trained.pair_topics[pairs]] + 1e-12
-            if components:
-                mixture = fit_mixture(vectors, components)
-                vectors, weights = unit(mixture.means), weights @ mixture.responsibilities
-            weights /= weights.sum(axis=1, keepdims=True)
-            found[words == word] = weights @ vectors if metric == "avgsimc" else vectors[likeliest_of(weights)]
-    return found
+
+    def __init__(self, space: UnifiedSpace, words: np.ndarray, components: int = 0) -> None:
+        trained = space.spaces.trained
+        self._words = np.unique(words[words >= 0])
+        pairs = np.concatenate([np.zeros(0, np.int64), *map(trained.pairs_of, self._words)])
+        # For each word and topic, its row of `_vectors`, or -1.
+        self._rows = np.full((len(self._words), trained.settings.topics), -1, np.int32)
+        owners = np.searchsorted(self._words, trained.pair_words[pairs])
+        self._rows[owners, trained.pair_topics[pairs]] = np.arange(len(pairs))
+        rare = np.flatnonzero((self._rows < 0).all(axis=1))
+        self._rows[rare, 0] = len(pairs) + np.arange(len(rare))
+        self._vectors = np.concatenate([space.vectors(pairs), space.spaces.global_vectors(self._words[rare])])
+        self._has_topic = self._rows >= 0
+        self._responsibilities: np.ndarray | None = None
+        if components:
+            self._smooth(min(components, trained.settings.topics))
+
+    def vectors(self, words: np.ndarray, posteriors: np.ndarray, *, likeliest: bool = False) -> np.ndarray:
+        """(n, d) for word ids (n) under `posteriors` (n, K), with zeros for an unknown word (-1)."""
+        known = words >= 0
+        starts = np.concatenate([[0], np.cumsum(known)])
+        return self._sums(words[known], np.ones(starts[-1], np.float32), starts, posteriors, likeliest)
+
+    def sums(self, bags: "csr_array", posteriors: np.ndarray, *, likeliest: bool = False) -> np.ndarray:
+        """(texts, d): each text's vectors under its posterior, summed with the weights `bags` (texts, vocabulary)."""
+        return self._sums(bags.indices, bags.data, bags.indptr, posteriors, likeliest)
+
+    def _sums(
+        self, words: np.ndarray, amounts: np.ndarray, starts: np.ndarray, posteriors: np.ndarray, likeliest: bool
+    ) -> np.ndarray:
+        from scipy.sparse import csr_array
+
+        sums = np.zeros((len(posteriors), self._vectors.shape[1]), np.float32)
+        owners = np.repeat(np.arange(len(posteriors)), np.diff(starts))
+        for start in range(0, len(words), _OCCURRENCES_AT_ONCE):
+            block = slice(start, start + _OCCURRENCES_AT_ONCE)
+            places, texts = np.searchsorted(self._words, words[block]), owners[block]
+            weights = (posteriors[texts] + 1e-12) * self._has_topic[places]
+            if self._responsibilities is not None:
+                weights = np.einsum("wk,wkn->wn", weights, self._responsibilities[places])
+            if likeliest:
+                weights = np.eye(weights.shape[1], dtype=np.float32)[likeliest_of(weights)]
+            weights *= (amounts[block] / weights.sum(axis=1))[:, None]
+            used = weights > 0
+            ends = np.cumsum(np.bincount(texts - texts[0], used.sum(axis=1))).astype(np.int32)
+            matrix = csr_array(
+                (weights[used], self._rows[places][used], np.concatenate([[0], ends])), (len(ends), len(self._vectors))
+            )
+            sums[texts[0] : texts[-1] + 1] += matrix @ self._vectors
+        return sums
+
+    def _smooth(self, components: int) -> None:
+        means = np.zeros((len(self._words), components, self._vectors.shape[1]), np.float32)
+        self._responsibilities = np.zeros((*self._rows.shape, components), np.float32)
+        for place, (rows, topics) in enumerate(zip(self._rows, self._has_topic, strict=True)):
+            centres = self._vectors[rows[topics]]
+            responsibilities = np.eye(len(centres))
+            if len(centres) > components:
+                mixture = fit_mixture(centres, components)
+                centres, responsibilities = mixture.means, mixture.responsibilities
+            means[place, : len(centres)] = centres
+            self._responsibilities[place, topics, : len(centres)] = responsibilities
+        self._vectors = unit(means.reshape(-1, means.shape[2]))
+        self._rows = np.arange(len(self._vectors), dtype=np.int32).reshape(-1, components)
 
 
 def likeliest_of(weights: np.ndarray) -> np.ndarray:
     """Each row's heaviest column. Of those that differ by rounding alone, the first."""
     return (weights >= (1 - 1e-6) * weights.max(axis=1, keepdims=True)).argmax(axis=1)
-
-
-def blended_vectors(space: UnifiedSpace, evidence: Evidence) -> np.ndarray:
-    """Our default, as unit vectors (n, d): the global vector, moved by the topic vectors and the surrounding words.
-
-    A topic vector counts for more as its topic is likely and as it suits the nearby words. With no usable context the
-    result is the global vector.
-    """
-    trained, words, around = space.spaces.trained, evidence.words, evidence.direction()
-    blended = space.spaces.global_vectors(words) + _SURROUNDINGS * evidence.surroundings
-    for word in np.unique(words[(words >= 0) & evidence.has_context]):
-        if len(pairs := trained.pairs_of(word)):
-            rows, vectors = np.flatnonzero((words == word) & evidence.has_context), space.vectors(pairs)
-            weights = np.sqrt(evidence.posteriors[rows][:, trained.pair_topics[pairs]] + _UNLIKELY)
-            weights *= np.exp(_SUITABILITY * around[rows] @ vectors.T)
-            blended[rows] += weights @ vectors / weights.sum(axis=1, keepdims=True)
-    return unit(blended) * (words >= 0)[:, None]

@@ -1,32 +1,41 @@
 """A word's senses as a reader wants them: a label, a share, topics and neighbours."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass, field
+from html import escape
+from typing import TYPE_CHECKING, Literal, NamedTuple
 
 import numpy as np
 
-from polyseme.alignment.aligning import UnifiedSpace
-from polyseme.senses.by_topics.grouping import Grouping, sense_vectors
-from polyseme.senses.names import Names
-from polyseme.spaces.vectors import Spaces
+if TYPE_CHECKING:
+    import pandas as pd
+
+By = Literal["uses", "topics"]
+Kind = Literal["meaning", "name", "compound"]
 
 NEIGHBOURS = 10
 # Below this support, readers are warned that a sense may be a shade of another, or noise.
 WEAK_SUPPORT = 0.25
 
-_LABEL_WORDS = 3
-_LABEL_CANDIDATES = 20
-# A topic is listed for a sense when it holds this much of the sense's use.
-_LISTED_TOPIC_SHARE = 0.05
+
+class Collocation(NamedTuple):
+    """`count` of the sense's uses stand in the phrase."""
+
+    phrase: str
+    uses: int
+    log_dice: float
 
 
 @dataclass(frozen=True, eq=False)
 class Sense:
-    """A group of a word's topic vectors.
+    """A group of a word's uses or, by topics, of its topic vectors.
 
     `share` is its part of the word's use, and `count` that many occurrences. `topics` names those in which it mostly
-    lives; `topic_ids` has all of them, most used first. `support`, from 0 to 1, says how well attested it is and how
-    unlike the word's other senses. `false_discovery_rate` is None unless the word is split and the model has a control.
+    lives; `topic_ids` has all of them, most used first. `support`, from 0 to 1, says how far the split can be trusted.
+    `false_discovery_rate` is None unless a control was calibrated on this split. `kind` says whether it is mostly a
+    name, a fixed compound, or neither.
+
+    `members` are the fine clusters or topics that it is made of, most used first. They keep their numbers through a
+    user's corrections, so any of them identifies the sense. `named` says whether the label is a user's.
     """
 
     word: str
@@ -40,91 +49,45 @@ class Sense:
     neighbours: list[str]
     topic_ids: list[int] = field(repr=False)
     vector: np.ndarray = field(repr=False)
+    kind: Kind = "meaning"
+    members: list[int] = field(default_factory=list, repr=False)
+    named: bool = field(default=False, repr=False)
+    phrases: list[Collocation] = field(default_factory=list, repr=False)
+
+    @property
+    def collocations(self) -> "pd.DataFrame":
+        """The phrases that it is typically used in: `phrase`, `count` and `log_dice`."""
+        import pandas as pd
+
+        table = pd.DataFrame(self.phrases, columns=["phrase", "count", "log_dice"])
+        return table.astype({"phrase": "str", "count": int, "log_dice": float})
+
+    @property
+    def weak(self) -> bool:
+        """A word's only sense is never weak: there is no split to doubt."""
+        return self.share < 1 and self.support < WEAK_SUPPORT
+
+    def _repr_html_(self) -> str:
+        return Senses([self])._repr_html_()
 
 
-def is_weak(sense: Sense) -> bool:
-    """A word's only sense is never weak: there is no split to doubt."""
-    return sense.share < 1 and sense.support < WEAK_SUPPORT
+class Senses(list[Sense]):
+    """A list that a notebook shows as a table."""
 
+    def _repr_html_(self) -> str:
+        import pandas as pd
 
-def merge_senses(grouping: Grouping, topics: np.ndarray, shares: np.ndarray, merges: list[list[int]]) -> Grouping:
-    """Joins the senses that hold each list of topics. `topics` and `shares` are those of the word's pairs."""
-    labels = grouping.labels.copy()
-    for merge in merges:
-        if len(joined := labels[np.isin(topics, merge)]):
-            labels[np.isin(labels, joined)] = joined.min()
-    kept = np.unique(labels)
-    kept = kept[np.argsort(-np.bincount(labels, shares)[kept], kind="stable")]
-    return Grouping((labels == kept[:, None]).argmax(axis=0), grouping.supports[kept])
-
-
-def vectors_of_senses(space: UnifiedSpace, word: int, grouping: Grouping) -> np.ndarray:
-    """For a word of one sense the global vector is the better estimate, having seen all its uses."""
-    if len(grouping.supports) == 1:
-        return space.spaces.global_vectors(word)[None]
-    return sense_vectors(space, space.spaces.trained.pairs_of(word), grouping.labels)
-
-
-def describe_senses(
-    space: UnifiedSpace,
-    word: int,
-    grouping: Grouping,
-    topic_names: Sequence[str],
-    names: Names,
-    rates: Sequence[float | None],
-) -> list[Sense]:
-    """A word too rare for any topic space has one sense, its global vector."""
-    trained = space.spaces.trained
-    spelling, pairs = trained.vocabulary.words[word], trained.pairs_of(word)
-    shares = trained.pair_shares[pairs].astype(np.float64)
-    shares /= shares.sum() or 1
-    split = len(grouping.supports) > 1
-    vectors = vectors_of_senses(space, word, grouping)
-    nearest = [row[row != word] for row in space.spaces.neighbours(vectors, _LABEL_CANDIDATES + 1)]
-    given, senses = names.senses.get(spelling, {}), []
-    for number, vector in enumerate(vectors):
-        own = np.flatnonzero(grouping.labels == number)
-        own = own[np.argsort(-shares[own], kind="stable")]
-        share = float(shares[own].sum()) if split else 1.0
-        topic_ids = trained.pair_topics[pairs[own]].tolist()
-        listed = topic_ids[: max(1, int((shares[own] >= _LISTED_TOPIC_SHARE * share).sum()))]
-        capitalised = trained.pair_capitalised[pairs[own]] @ shares[own] / share if split else trained.capitalised[word]
-        name = next((given[topic] for topic in topic_ids if topic in given), None)
-        senses.append(
-            Sense(
-                word=spelling,
-                label=name or _label(space, spelling, number, nearest),
-                share=share,
-                count=round(share * int(trained.vocabulary.counts[word])),
-                support=float(grouping.supports[number]),
-                false_discovery_rate=rates[number],
-                capitalised=float(capitalised),
-                topics=[topic_names[topic] for topic in listed],
-                neighbours=trained.vocabulary.spell(nearest[number][:NEIGHBOURS]),
-                topic_ids=topic_ids,
-                vector=vector,
-            )
-        )
-    return senses
-
-
-def _label(space: UnifiedSpace, spelling: str, number: int, nearest: list[np.ndarray]) -> str:
-    """Near, familiar words that the other senses lack, and that are no mere forms of the word or of each other."""
-    vocabulary, own = space.spaces.trained.vocabulary, nearest[number]
-    elsewhere = np.isin(own, [word for other, row in enumerate(nearest) if other != number for word in row])
-    cost = np.log(np.arange(len(own)) + 2) - 0.5 * np.log(vocabulary.counts[own]) + 10 * elsewhere
-    chosen = [spelling]
-    for candidate in vocabulary.spell(own[np.argsort(cost, kind="stable")]):
-        if not any(_is_form_of(candidate, other) for other in chosen):
-            chosen.append(candidate)
-    return ", ".join(chosen[1 : _LABEL_WORDS + 1] or vocabulary.spell(own[:_LABEL_WORDS]))
-
-
-def _is_form_of(first: str, second: str) -> bool:
-    stem = max(3, min(len(first), len(second)) - 1)
-    return first[:stem] == second[:stem]
-
-
-def nearest_senses(spaces: Spaces, words: np.ndarray, senses: Sequence[Sense]) -> np.ndarray:
-    """For each of the words, the number of the sense that its global vector is nearest to."""
-    return (spaces.global_vectors(words) @ np.array([sense.vector for sense in senses]).T).argmax(axis=1)
+        rows = [
+            {
+                "label": sense.label,
+                "kind": sense.kind,
+                "share": f"{sense.share:.0%}",
+                "count": f"{sense.count:,}",
+                "support": f"{sense.support:.2f}{' (weak)' * sense.weak}",
+                "collocations": " · ".join(collocation.phrase for collocation in sense.phrases[:5]),
+                "neighbours": ", ".join(sense.neighbours[:6]),
+            }
+            for sense in self
+        ]
+        heading = f"<b>{escape(self[0].word)}</b>" if self else ""
+        return heading + pd.DataFrame(rows, range(1, len(rows) + 1)).to_html(classes="tex2jax_ignore mathjax_ignore")

@@ -12,17 +12,19 @@ import shutil
 import zlib
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from tokenize import TokenError
-from types import SimpleNamespace
 from typing import Any
 
 import numpy as np
 
-from polyseme.errors import PolysemeError
+from polyseme.errors import PolysemeError, Setting
+from polyseme.storage.arrays import open_array, save_array
+from polyseme.storage.migration import checksum, fingerprint, from_format_1
+from polyseme.storage.provenance import MadeFrom
 
-FORMAT = 1
+FORMAT = 2
 MANIFEST = "manifest.json"
 
 # Larger files are checked by size alone, so that opening a large model does not read it.
@@ -30,17 +32,23 @@ _CHECKSUM_LIMIT = 32 << 20
 _PART_FOLDER = re.compile(r"(trained|derived|added-[a-z]+)-(\d+)")
 _STAGING_PREFIX = ".polyseme-staging-"
 _LOCK = ".polyseme-lock"
-# While parts are being switched, this lists the old and the new ones' files, for tidying up after a kill.
+# Lists the files of the parts being switched, and of old ones that could not be removed yet, for tidying up later.
 _JOURNAL = ".polyseme-journal"
+# Finder and Explorer leave these in a folder that its owner takes to be empty.
+_SYSTEM_FILES = (".DS_Store", "desktop.ini", "Thumbs.db")
 
 
 @dataclass(frozen=True, eq=False)
 class Part:
-    """One part: what the manifest says about it, and its arrays."""
+    """One part: what the manifest says about it, and its arrays. One that was opened has an `id`."""
 
     info: dict[str, Any]
     arrays: dict[str, np.ndarray] = field(default_factory=dict)
     files: dict[str, bytes] = field(default_factory=dict)
+    id: str = ""
+
+    def made_from(self, inputs: MadeFrom) -> "Part":
+        return replace(self, info=self.info | inputs.as_info())
 
     def write(self, folder: Path) -> None:
         folder.mkdir(parents=True, exist_ok=True)
@@ -52,21 +60,6 @@ class Part:
 
 # A part to be saved: in memory, or as a folder of files and its info.
 Source = Part | tuple[Path, dict[str, Any]]
-
-
-def save_array(file: Path, array: np.ndarray) -> None:
-    """Given a real file, `np.save` writes through C's buffers, and can cut it short on a full disk without an error."""
-    with file.open("wb") as stream:
-        np.save(SimpleNamespace(write=stream.write), array, allow_pickle=False)
-
-
-def load_arrays(folder: Path) -> dict[str, np.ndarray]:
-    """Every `.npy` file of a folder, memory-mapped."""
-    return {file.stem: map_array(file) for file in folder.glob("*.npy")}
-
-
-def map_array(file: Path) -> np.ndarray:
-    return np.asarray(np.load(file, mmap_mode="r", allow_pickle=False))
 
 
 def read_manifest(folder: Path) -> dict[str, Any]:
@@ -87,14 +80,12 @@ def read_manifest(folder: Path) -> dict[str, Any]:
         )
     if not isinstance(manifest.get("parts"), dict) or "trained" not in manifest["parts"]:
         raise PolysemeError(f"{file} is damaged: it names no trained part.")
-    if "crc32" in manifest and manifest["crc32"] != _checksum(manifest["parts"]):
+    if "crc32" in manifest and manifest["crc32"] != checksum(manifest["parts"]):
         raise PolysemeError(f"{file} is damaged: it is not as it was saved.")
+    if manifest["polyseme_format"] == 1:
+        with reporting_damage(folder):
+            manifest["parts"] = from_format_1(manifest["parts"])
     return manifest
-
-
-def _checksum(entries: dict[str, Any]) -> int:
-    """Of the content alone, so that other line ends or indentation do no harm."""
-    return zlib.crc32(json.dumps(json.loads(json.dumps(entries)), sort_keys=True).encode())
 
 
 def open_part(folder: Path, manifest: dict[str, Any], name: str) -> Part:
@@ -104,19 +95,18 @@ def open_part(folder: Path, manifest: dict[str, Any], name: str) -> Part:
         raise PolysemeError(f"{folder / MANIFEST} is damaged: {entry['folder']!r} is no part of a model.")
     for file_name, expected in entry["files"].items():
         file = folder / entry["folder"] / Path(file_name).name
-        cure = " `polyseme refresh` makes it again." if name == "derived" else ""
         if not file.is_file():
-            raise PolysemeError(f"The model is damaged: {file} is missing.{cure}")
+            raise PolysemeError(f"The model is damaged: {file} is missing.")
         if _describe(file) != expected:
-            raise PolysemeError(f"The model is damaged: {file} is not as it was saved.{cure}")
+            raise PolysemeError(f"The model is damaged: {file} is not as it was saved.")
         try:
             if file.suffix == ".npy":
-                arrays[file.stem] = map_array(file)
+                arrays[file.stem] = open_array(file)
             else:
                 files[file.name] = file.read_bytes()
         except (ValueError, SyntaxError, TokenError) as error:
-            raise PolysemeError(f"The model is damaged: {file} is not an array of numbers.{cure}") from error
-    return Part(entry["info"], arrays, files)
+            raise PolysemeError(f"The model is damaged: {file} is not an array of numbers.") from error
+    return Part(entry["info"], arrays, files, fingerprint(entry))
 
 
 @contextmanager
@@ -131,20 +121,20 @@ def reporting_damage(folder: Path) -> Iterator[None]:
 def check_replaceable(folder: Path) -> None:
     """A build may fill a new or empty folder, or replace a model, and nothing else."""
     if folder.exists() and not folder.is_dir():
-        raise PolysemeError(f"{folder} is a file, and --out needs a folder.")
-    ours = {_LOCK, _JOURNAL, *_read_journal(folder)}
+        raise PolysemeError(f"{folder} is a file, and ", Setting("out"), " needs a folder.")
+    ours = {_LOCK, _JOURNAL, *_SYSTEM_FILES, *_read_journal(folder)}
     if folder.exists() and not all(path.name in ours or _is_staged(path) for path in folder.iterdir()):
         try:
             read_manifest(folder)
         except PolysemeError as error:
-            raise PolysemeError(f"{error} It was left alone; choose another --out.") from error
+            raise PolysemeError(f"{error} It was left alone; choose another ", Setting("out"), ".") from error
 
 
 def publish_model(folder: Path, parts: Mapping[str, Source]) -> None:
     """Makes the folder a model of these parts alone. The caller keeps other builds away from a new folder."""
     check_replaceable(folder)
     if folder.exists():
-        with _locked(folder):
+        with locked(folder):
             _switch(folder, {}, parts)
         return
     folder = folder.resolve()
@@ -158,16 +148,21 @@ def publish_model(folder: Path, parts: Mapping[str, Source]) -> None:
         shutil.rmtree(staging, ignore_errors=True)
 
 
-def publish_part(folder: Path, name: str, part: Part, trained_id: str) -> None:
-    """Adds or replaces one part, provided that the model is still the one that it was made from."""
-    if not _PART_FOLDER.fullmatch(f"{name}-1"):
-        raise ValueError(f"{name!r} cannot name a part.")
+def publish_part(folder: Path, name: str, part: Source, trained_id: str) -> None:
+    publish_parts(folder, {name: part}, trained_id)
+
+
+def publish_parts(folder: Path, parts: Mapping[str, Source | None], trained_id: str) -> None:
+    """Adds, replaces or, for None, removes parts, provided that the model is still the one they were made from."""
+    if wrong := [name for name in parts if not _PART_FOLDER.fullmatch(f"{name}-1")]:
+        raise ValueError(f"{wrong[0]!r} cannot name a part.")
     read_manifest(folder)  # Taking the lock would make a deleted model's folder again.
-    with _locked(folder):
-        kept = read_manifest(folder)["parts"]
-        if kept["trained"]["info"]["id"] != trained_id:
+    with locked(folder):
+        entries = read_manifest(folder)["parts"]
+        if entries["trained"]["info"]["id"] != trained_id:
             raise PolysemeError(f"{folder} was rebuilt meanwhile, so nothing was saved into it.")
-        _switch(folder, kept, {name: part})
+        kept = {name: entry for name, entry in entries.items() if parts.get(name, entry) is not None}
+        _switch(folder, kept, {name: part for name, part in parts.items() if part is not None})
 
 
 def replace_file(file: Path, content: bytes) -> None:
@@ -184,11 +179,12 @@ def replace_file(file: Path, content: bytes) -> None:
 def _switch(folder: Path, kept: dict[str, Any], parts: Mapping[str, Source]) -> None:
     _tidy(folder)
     targets = {name: _next_folder(folder, name) for name in parts}
-    journal = _parts_in_use(folder) | {targets[name].name: _file_names(source) for name, source in parts.items()}
+    journal = _read_journal(folder) | _parts_in_use(folder)
+    journal |= {targets[name].name: _file_names(source) for name, source in parts.items()}
     try:
         replace_file(folder / _JOURNAL, json.dumps(journal).encode())
         entries = kept | {name: _save_part(source, targets[name]) for name, source in parts.items()}
-        manifest = {"polyseme_format": FORMAT, "crc32": _checksum(entries), "parts": entries}
+        manifest = {"polyseme_format": FORMAT, "crc32": checksum(entries), "parts": entries}
         replace_file(folder / MANIFEST, json.dumps(manifest, indent=1).encode() + b"\n")
     finally:
         _tidy(folder)
@@ -228,21 +224,32 @@ def _flush(file: Path) -> None:
 
 def _tidy(folder: Path) -> None:
     """Removes the journal's parts that the manifest does not name: the old ones after a switch, else the new."""
-    in_use = _parts_in_use(folder)
+    in_use, held = _parts_in_use(folder), {}
     for name, files in _read_journal(folder).items():
         if name in in_use or not _PART_FOLDER.fullmatch(name):
             continue
-        # A part that holds a file of the user's stays. So does one that is open on Windows.
-        with suppress(OSError):
-            if (folder / name).is_symlink():
-                (folder / name).unlink()
-                continue
-            for file in files:
-                (folder / name / Path(file).name).unlink(missing_ok=True)
-            (folder / name).rmdir()
+        try:
+            _remove_part(folder / name, files)
+        except PermissionError:
+            # Windows refuses while any program has the part open.
+            held[name] = files
     for path in filter(_is_staged, list(folder.iterdir())):
         path.unlink()
-    (folder / _JOURNAL).unlink(missing_ok=True)
+    if held:
+        replace_file(folder / _JOURNAL, json.dumps(held).encode())
+    else:
+        (folder / _JOURNAL).unlink(missing_ok=True)
+
+
+def _remove_part(part: Path, files: list[str]) -> None:
+    if part.is_symlink():
+        part.unlink()
+    elif part.is_dir():
+        for file in files:
+            (part / Path(file).name).unlink(missing_ok=True)
+        # A part that holds a file of the user's stays.
+        with suppress(OSError):
+            part.rmdir()
 
 
 def _parts_in_use(folder: Path) -> dict[str, list[str]]:
@@ -272,7 +279,7 @@ def _describe(file: Path) -> dict[str, int]:
 
 
 @contextmanager
-def _locked(folder: Path) -> Iterator[None]:
+def locked(folder: Path) -> Iterator[None]:
     from filelock import FileLock
 
     with FileLock(folder / _LOCK):

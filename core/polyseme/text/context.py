@@ -1,25 +1,40 @@
 """A word in its context: the form in which every contextual computation takes its input."""
 
-from typing import NamedTuple
+from dataclasses import dataclass, replace
+from functools import cached_property
 
-from polyseme.text.tokeniser import Tokeniser
+from polyseme.text.tokeniser import Token, Tokeniser
 
 
-class Context(NamedTuple):
-    """`word` stands at each of `positions` in `words`, which may be nowhere. All are folded."""
+@dataclass(frozen=True)
+class Context:
+    """`word`, folded, stands at each of `positions` among the `tokens` of `text`, which may be nowhere."""
 
     word: str
-    words: list[str]
+    text: str
+    tokens: list[Token]
     positions: tuple[int, ...]
 
     @classmethod
     def find(cls, word: str, text: str, tokeniser: Tokeniser) -> "Context":
         """Every occurrence of the word in the text."""
-        word, words = tokeniser.fold(word), tokeniser.words(text)
-        return cls(word, words, tuple(place for place, other in enumerate(words) if other == word))
+        word, tokens = tokeniser.fold(word), tokeniser.tokens(text)
+        return cls(word, text, tokens, tuple(place for place, token in enumerate(tokens) if token.word == word))
 
     @classmethod
     def between(cls, word: str, before: str, after: str, tokeniser: Tokeniser) -> "Context":
         """The one occurrence that stands between two texts."""
-        word, left = tokeniser.fold(word), tokeniser.words(before)
-        return cls(word, [*left, word, *tokeniser.words(after)], (len(left),))
+        before, after = f"{before.rstrip()} ", f" {after.lstrip()}"
+        left, end = tokeniser.tokens(before), len(before) + len(word)
+        right = [Token(token.word, token.start + end, token.end + end) for token in tokeniser.tokens(after)]
+        own = Token(tokeniser.fold(word), len(before), end)
+        return cls(own.word, before + word + after, [*left, own, *right], (len(left),))
+
+    @cached_property
+    def words(self) -> list[str]:
+        return [token.word for token in self.tokens]
+
+    def without(self, place: int) -> "Context":
+        """With a blank for one word, which keeps the others at their distances."""
+        blank = self.tokens[place]._replace(word="")
+        return replace(self, tokens=[*self.tokens[:place], blank, *self.tokens[place + 1 :]])

@@ -7,7 +7,7 @@ import streamlit as st
 
 from polyseme.analysis.birae_path import MAX_SENTENCES, Step, follow, obstacle, project, sense_cosines
 from polyseme.analysis.usage_examples import file_examples
-from polyseme.encoders.birae.encoder import PART, Encoder
+from polyseme.encoders.birae.encoder import PART, BiRae
 from polyseme.model import Model
 from polyseme.senses.sense import Sense
 from polyseme.text.context import Context
@@ -41,7 +41,7 @@ def starting_text(model: Model, word: str) -> str:
     return "\n".join(examples or filter(None, chain(*written)))
 
 
-def usable_lines(model: Model, encoder: Encoder, word: str, text: str) -> list[tuple[str, Context]]:
+def usable_lines(model: Model, encoder: BiRae, word: str, text: str) -> list[tuple[str, Context]]:
     """Says which lines are left out, and why."""
     lines = [(number, line) for number, line in enumerate(text.splitlines(), 1) if line.strip()]
     if len(lines) > MAX_SENTENCES:
@@ -60,7 +60,7 @@ def usable_lines(model: Model, encoder: Encoder, word: str, text: str) -> list[t
 
 def shaded(model: Model, line: str, context: Context, step: Step, colour: str) -> str:
     """The part of the line that was read, each word as dark as its influence."""
-    tokens, target = model.trained.vocabulary.tokeniser.tokens(line), context.positions[0]
+    tokens, target = model.tokeniser.tokens(line), context.positions[0]
     first, last = min(target, *step.influences), max(target, *step.influences)
     strongest = max(step.influences.values()) or 1
     parts, end = ["… " if first else ""], tokens[first].start if first else 0
@@ -95,17 +95,17 @@ def show_steps(model: Model, lines: list[tuple[str, Context]], steps: list[Step]
     )
 
 
-def show_both_methods(model: Model, encoder: Encoder, senses: list[Sense], lines: list[tuple[str, Context]]) -> None:
+def show_both_methods(model: Model, encoder: BiRae, senses: list[Sense], lines: list[tuple[str, Context]]) -> None:
     st.subheader("Both methods on one sentence", anchor=False)
     labels = [f"{number}. {shortened(line, 110)}" for number, (line, _) in enumerate(lines, 1)]
     context = lines[labels.index(st.selectbox("Sentence", labels, label_visibility="collapsed"))][1]
-    word = model.trained.vocabulary.id(context.word)
+    word = model.vocabulary.id(context.word)
     topics, recursive = st.columns(2, border=True)
     with topics:
         st.markdown("**Topic spaces**", help="The first method: a vector for each topic, weighted by the sentence's.")
         (nearest,) = model.space.spaces.neighbours(model.vectors([context], "avgsimc"), 7)
-        st.markdown(word_links(model.trained.vocabulary.spell(nearest[nearest != word][:6])))
-        (probabilities,) = model.disambiguate_contexts(context.word, [context])
+        st.markdown(word_links(model.vocabulary.spell(nearest[nearest != word][:6])))
+        (probabilities,) = model.inventory(context.word).assign([context])
         show_figure(sense_bars(senses, probabilities, ".0%"), "Each sense's probability.", "senses-by-topic")
     with recursive:
         st.markdown("**Bi-RAE**", help="This sentence alone, with nothing carried over from the others.")
@@ -115,7 +115,7 @@ def show_both_methods(model: Model, encoder: Encoder, senses: list[Sense], lines
         show_figure(sense_bars(senses, cosines, ".2f"), "The vector's cosine with each sense.", "senses-by-birae")
 
 
-def show_word(model: Model, encoder: Encoder, word: str) -> None:
+def show_word(model: Model, encoder: BiRae, word: str) -> None:
     senses = model.senses(word)
     picture, inputs = st.columns([3, 2])
     with inputs:
@@ -147,8 +147,8 @@ def show_word(model: Model, encoder: Encoder, word: str) -> None:
     show_both_methods(model, encoder, senses, lines)
 
 
-def show_training(model: Model, encoder: Encoder) -> None:
-    info = model.added[PART].info
+def show_training(model: Model, encoder: BiRae) -> None:
+    info = model.parts[PART].info
     st.subheader("Training", anchor=False)
     task = (
         "guesses a hidden word from its contexts" if encoder.settings.predict else "rebuilds a sentence from its code"
@@ -159,11 +159,11 @@ def show_training(model: Model, encoder: Encoder) -> None:
 
 model = visitor.model()
 st.title("How does a word move from sentence to sentence?", anchor=False)
-if PART not in model.added:
+if PART not in model.parts:
     st.info("This model has no Bi-RAE weights. Train them on its text, then reload this page:")
     st.code("polyseme birae INPUT... --model DIR", language="bash")
     st.stop()
-encoder, vocabulary = model.birae, model.trained.vocabulary
+encoder, vocabulary = model.birae, model.vocabulary
 word = st.query_params.get("word") or starting_word(model)
 if word not in model:
     word_search("birae", "Follow another word")

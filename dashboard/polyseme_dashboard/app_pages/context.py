@@ -30,7 +30,7 @@ METRICS: list[tuple[str, Metric, int, str]] = [
 
 def pick_word(model: Model, wanted: str, sentence: str) -> str:
     """A sentence that lacks the wanted word is taken to be about its own most polysemous one."""
-    words = model.trained.vocabulary.tokeniser.words(sentence)
+    words = model.tokeniser.words(sentence)
     return wanted if wanted in words else most_polysemous(model, words) or wanted
 
 
@@ -56,7 +56,7 @@ def show_similarities(model: Model, words: list[str], sentences: list[str]) -> N
     rows = [
         (name, compares, similarity(metric=metric, components=components))
         for name, metric, components, compares in METRICS
-        if metric != "birae" or "birae" in model.added
+        if metric != "birae" or "birae" in model.parts
     ]
     caption = f"From −1 to 1, for “{escape(words[0])}” in the first sentence and “{escape(words[1])}” in the second."
     show_table(pd.DataFrame(rows, columns=["Metric", "What it compares", "Similarity"]), "similarity", caption=caption)

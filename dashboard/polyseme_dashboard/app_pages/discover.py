@@ -4,7 +4,7 @@ import pandas as pd
 import streamlit as st
 
 from polyseme.analysis.contrasts import between_topics
-from polyseme.analysis.polysemous import polysemous_words
+from polyseme.analysis.polysemous import ranking_table
 from polyseme.model import Model
 from polyseme_dashboard import visitor
 from polyseme_dashboard.components.display import show_downloads, show_table
@@ -37,22 +37,21 @@ def show_ranking(model: Model) -> None:
             bind="query-params",
             help="Leaves out splits that only part a name from a common word, judging by capital letters.",
         )
-    words = polysemous_words(model, least_count=least, topic=topic, names=not no_names)
-    if not len(words):
-        split = model.derived.ranking.scores.any()
+    table = ranking_table(model, least_count=least, topic=topic, names=not no_names)
+    if table.empty:
+        split = model.ranking.scores.any()
         st.info("No word passes these filters." if split else "This model splits no word: it may need more text.")
         return
     note_saved_alignment("The ranking")
-    cards, vocabulary, ranking = st.container(), model.trained.vocabulary, model.derived.ranking
-    page = st.pagination(-(-len(words) // CARDS_A_PAGE), key="page", bind="query-params")
+    cards = st.container()
+    page = st.pagination(-(-len(table) // CARDS_A_PAGE), key="page", bind="query-params")
     with cards:
-        shown = vocabulary.spell(words[(page - 1) * CARDS_A_PAGE : page * CARDS_A_PAGE])
+        shown = table["word"][(page - 1) * CARDS_A_PAGE : page * CARDS_A_PAGE]
         show_word_cards([model.senses(word) for word in shown])
-    scores = ranking.scores_without_names if no_names else ranking.scores
-    columns = {"Senses": ranking.sense_counts, "Uses": vocabulary.counts, "Score": scores}
-    table = pd.DataFrame({"Word": vocabulary.spell(words)} | {name: values[words] for name, values in columns.items()})
+    columns = {"word": "Word", "senses": "Senses", "count": "Uses", "score": "Score"}
+    table = table[list(columns)].rename(columns=columns)
     caption = (
-        f"{len(words):,} words, the best-supported splits first. A bar shows each sense's share of the word's use. "
+        f"{len(table):,} words, the best-supported splits first. A bar shows each sense's share of the word's use. "
         "A sense in italics is weakly supported."
     )
     show_downloads(table, "polysemous words", caption)

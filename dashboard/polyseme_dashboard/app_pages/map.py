@@ -16,7 +16,7 @@ from polyseme_dashboard.starters import starting_word
 model = visitor.model()
 heading, search, menu = st.columns((2, 2, 1.5))
 heading.title("Map of senses", anchor=False)
-if (sense_map := model.derived.sense_map) is None:
+if (sense_map := model.sense_map) is None:
     st.info("This model was built without a map. `polyseme refresh MODEL --map` draws one.")
     st.stop()
 
@@ -31,7 +31,7 @@ senses = model.senses(word) if word else []
 landmarks = locate_senses(model, sense_map, word) if word else []
 note_saved_alignment("The map")
 
-spellings = model.trained.vocabulary.words
+spellings = model.vocabulary.words
 clicked = show_figure(
     map_figure(sense_map, spellings, model.topic_names, senses, landmarks, topic),
     "A point is a sense, coloured by its topic; lines join one word's senses. Click a point to open its word.",

@@ -26,7 +26,7 @@ if found is None:
     st.stop()
 word = found
 
-senses, vocabulary = model.senses(word), model.trained.vocabulary
+senses, vocabulary = model.senses(word), model.vocabulary
 heading.title(f"{escape(word)} :gray[:small[{len(senses)} sense{'s' * (len(senses) > 1)}]]", anchor=False)
 show_sense_cards(senses, [occurrences_html(own, word, vocabulary.tokeniser) for own in file_examples(model, word)])
 st.caption(
@@ -36,7 +36,7 @@ st.caption(
 with st.container(horizontal=True, vertical_alignment="center", gap="medium"):
     query = {"word": word} | visitor.url_parameters()
     st.page_link("app_pages/context.py", label="Try it in a sentence", icon=":material/notes:", query_params=query)
-    if model.derived.sense_map:
+    if model.sense_map:
         st.page_link("app_pages/map.py", label="Find it on the map", icon=":material/map:", query_params=query)
     if senses[0].topic_ids and st.button("Rename or merge", type="tertiary", icon=":material/edit:"):
         edit_senses(word)

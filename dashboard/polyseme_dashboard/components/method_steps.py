@@ -9,9 +9,8 @@ import streamlit as st
 
 from polyseme.alignment.anchor_lists import anchor_words, anchors_by_topic
 from polyseme.analysis.alignment_differences import project_side_by_side
-from polyseme.analysis.topic_views import view_by_topic
+from polyseme.analysis.topic_views import nearest_senses, view_by_topic
 from polyseme.model import Model
-from polyseme.senses.sense import nearest_senses
 from polyseme.spaces.neighbours import global_neighbours, topic_neighbours
 from polyseme_dashboard.components.anchors import trials
 from polyseme_dashboard.components.display import show_figure, show_html, side_by_side
@@ -27,7 +26,7 @@ _ROWS, _NEIGHBOURS, _SPACES = 7, 8, 3
 
 
 def show_outline(model: Model) -> None:
-    trained, split = model.trained, int(np.count_nonzero(model.derived.ranking.sense_counts > 1))
+    trained, split = model.trained, int(np.count_nonzero(model.ranking.sense_counts > 1))
     kind = "groups" if trained.topic_model.groups else "topics"
     steps = (
         ("Learn the words", f"{len(trained.vocabulary):,} words", f"from {trained.corpus['documents']:,} documents"),
@@ -47,7 +46,7 @@ def show_outline(model: Model) -> None:
 
 
 def show_global_space(model: Model, word: str) -> None:
-    vocabulary = model.trained.vocabulary
+    vocabulary = model.vocabulary
     with _step(
         "1. Learn the words",
         "Words that keep the same company mean similar things. A program, word2vec, reads the whole corpus and gives "
@@ -90,7 +89,7 @@ def show_topics(model: Model, word: str) -> None:
 
 
 def show_topic_spaces(model: Model, word: str) -> None:
-    vocabulary, senses = model.trained.vocabulary, model.senses(word)
+    vocabulary, senses = model.vocabulary, model.senses(word)
     turns = sorted((place, n, topic) for n, sense in enumerate(senses) for place, topic in enumerate(sense.topic_ids))
     with _step(
         "3. Learn them again",
@@ -112,7 +111,7 @@ def show_topic_spaces(model: Model, word: str) -> None:
 
 
 def show_alignment(model: Model, word: str) -> None:
-    vocabulary, anchoring = model.trained.vocabulary, model.space.anchoring
+    vocabulary, anchoring = model.vocabulary, model.space.anchoring
     anchors = anchor_words(model.space)[0]
     # An even sample, since the first are all function words.
     examples = vocabulary.spell(anchors[np.linspace(0, anchors_by_topic(model.space).min() - 1, 6, dtype=int)[1:-1]])

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from html import escape
 
-from polyseme.senses.sense import Sense, is_weak
+from polyseme.senses.sense import Sense
 from polyseme_dashboard import visitor
 from polyseme_dashboard.components.display import dot, show_html
 from polyseme_dashboard.components.text import html_link, html_words, page_url, percent
@@ -40,7 +40,7 @@ def _sense_card(sense: Sense, number: int, split: bool, occurrences: str) -> str
     facts = [f"about {sense.count:,} uses" if split else f"{sense.count:,} uses"]
     if split:
         facts.append(f'<abbr title="{SUPPORT}">support</abbr>&nbsp;{sense.support:.2f}')
-    if weak := is_weak(sense):
+    if weak := sense.weak:
         facts[-1] += f', <abbr title="{WEAK}"><strong>weak</strong></abbr>'
     if sense.false_discovery_rate is not None:
         rate = escape(percent(sense.false_discovery_rate))
@@ -65,7 +65,7 @@ def _sense_card(sense: Sense, number: int, split: bool, occurrences: str) -> str
 
 def _word_card(senses: Sequence[Sense]) -> str:
     lines = (
-        f'<li class="{"ps-weak" * is_weak(sense)}">{dot(sense_colour(number))}'
+        f'<li class="{"ps-weak" * sense.weak}">{dot(sense_colour(number))}'
         f"<span>{_label(sense)}</span><small>{escape(percent(sense.share))}</small></li>"
         for number, sense in enumerate(senses)
     )
@@ -79,7 +79,7 @@ def _word_card(senses: Sequence[Sense]) -> str:
 
 def _label(sense: Sense) -> str:
     """An automatic label is made of words, which are links like any other."""
-    words, model = sense.label.split(", "), visitor.model()
-    if model.names.senses.get(sense.word, {}).keys() & sense.topic_ids:
+    words = sense.label.split(", ")
+    if sense.named:
         return escape(sense.label)
     return f'<span class="ps-label">{html_words(words)}</span>'

@@ -18,7 +18,7 @@ _NOTABLE_STRENGTH = 0.05
 
 def show_sentence(model: Model, sentence: str, word: str, explanation: Explanation, url: Callable[[str], str]) -> None:
     """Each known word is a link to `url(that word)`."""
-    vocabulary, notable = model.trained.vocabulary, _notable(explanation)
+    vocabulary, notable = model.vocabulary, _notable(explanation)
     pieces, done = [], 0
     for influence in explanation.influences:
         token = influence.token
@@ -26,7 +26,7 @@ def show_sentence(model: Model, sentence: str, word: str, explanation: Explanati
         if token.word == word:
             piece = f'<span class="ps-chosen">{piece}</span>'
         elif token.word in vocabulary:
-            ambiguous = model.derived.ranking.scores[vocabulary.id(token.word)] >= WEAK_SUPPORT
+            ambiguous = model.ranking.scores[vocabulary.id(token.word)] >= WEAK_SUPPORT
             piece = f'<a class="{"ps-ambiguous" * int(ambiguous)}" href="{escape(url(token.word))}">{piece}</a>'
         if influence in notable:
             depth = 15 + 40 * influence.strength / notable[0].strength

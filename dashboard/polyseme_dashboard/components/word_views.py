@@ -107,7 +107,7 @@ def show_before_and_after(model: Model, word: str, components: int | None) -> No
         )
         mixed = st.toggle("An ellipse for each mixture component", key="mixture", bind="query-params")
     words = drawable(model, [word, *others])
-    vocabulary = model.trained.vocabulary
+    vocabulary = model.vocabulary
     counts = {number: components or len(model.senses(vocabulary.words[number])) for number in words} if mixed else {}
 
     def ellipses(panel: Projection) -> Ellipses:
@@ -137,7 +137,7 @@ def show_before_and_after(model: Model, word: str, components: int | None) -> No
 
 
 def show_as_anchor(model: Model, word: str) -> None:
-    number, trained = model.trained.vocabulary.id(word), model.trained
+    number, trained = model.vocabulary.id(word), model.trained
     if (densities := similarity_densities(model.space.spaces, number)) is None:
         return
     st.header(
@@ -173,7 +173,7 @@ def _anchor_verdict(model: Model, word: int) -> str:
 
 def drawable(model: Model, words: list[str]) -> list[int]:
     """The ids of those that have topic vectors; the visitor is told of the others."""
-    vocabulary = model.trained.vocabulary
+    vocabulary = model.vocabulary
     for word in words:
         if word not in vocabulary:
             show_unknown(word)

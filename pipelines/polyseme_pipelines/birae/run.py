@@ -8,7 +8,7 @@ from pathlib import Path
 
 import numpy as np
 
-from polyseme.encoders.birae.encoder import PART, Encoder, centred_vectors
+from polyseme.encoders.birae.encoder import PART, BiRae, centred_vectors
 from polyseme.encoders.birae.settings import Settings
 from polyseme.encoders.birae.trainer import Trainer
 from polyseme.model import Model
@@ -40,8 +40,8 @@ def add_birae(model: Model, inputs: Sequence[Path], options: ReadOptions, settin
     weights = trainer.weights() | {"centre": centre} | ({"rows": rows} if settings.own_words else {})
     parts = np.array_split(trainer.losses, min(_POINTS_IN_A_CURVE, trainer.steps))
     curve = [float(f"{part.mean():.5g}") for part in parts]
-    part = Encoder(settings, weights, model.trained).to_part(words=len(words), epochs=trainer.epochs, curve=curve)
-    model.save_added(PART, part, follows_alignment=False)
+    part = BiRae(settings, weights, model.trained).to_part(words=len(words), epochs=trainer.epochs, curve=curve)
+    model.save_part(PART, part)
     checkpoint.file.unlink(missing_ok=True)
     return part
 

@@ -1,7 +1,7 @@
 """Stage 6: the spaces become the model's trained part, written in one pass with little held in memory."""
 
 import zlib
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from dataclasses import asdict
 from importlib.metadata import version
 from pathlib import Path
@@ -13,8 +13,8 @@ import pyarrow.parquet as pq
 
 from polyseme.errors import PolysemeError
 from polyseme.settings import Training
+from polyseme.storage.arrays import ArrayFolder, map_array, save_rows
 from polyseme.storage.encoding import compact, quantise
-from polyseme.storage.folder import load_arrays, map_array
 from polyseme.training.pruning import choose_held_out, choose_vectors, usable_topics
 from polyseme_pipelines.build.reading import read_column
 from polyseme_pipelines.build.tasks import Output, read_info
@@ -36,7 +36,7 @@ def assemble(
     corpus: dict[str, Any],
 ) -> None:
     output = task.inside("part")
-    spaces, whole = [load_arrays(space) for space in topic_spaces], load_arrays(global_space)
+    spaces, whole = [ArrayFolder(space) for space in topic_spaces], ArrayFolder(global_space)
     usable = usable_topics(np.array([len(space["words"]) for space in spaces]), settings.dim)
     if usable.sum() < 2:
         raise PolysemeError(
@@ -45,7 +45,7 @@ def assemble(
         )
 
     def column(name: str) -> np.ndarray:
-        return np.concatenate([space[name] for space in spaces])
+        return np.concatenate([np.array(space[name]) for space in spaces])
 
     words = column("words")
     topics = np.repeat(np.arange(len(spaces)), [len(space["words"]) for space in spaces])
@@ -64,10 +64,10 @@ def assemble(
             output.report(start / len(kept))
             yield quantise(vectors, settings.precision)
 
-    _write_rows(output.folder / "topic_vectors.npy", len(kept), topic_vectors())
+    save_rows(output.folder / "topic_vectors.npy", len(kept), topic_vectors())
     output.save(
-        **load_arrays(vocabulary),
-        **load_arrays(topic_model),
+        **ArrayFolder(vocabulary),
+        **ArrayFolder(topic_model),
         capitalised=whole["capitalised"],
         global_vectors=quantise(whole["vectors"], settings.precision),
         pair_offsets=compact(np.searchsorted(words, np.arange(len(whole["words"]) + 1))),
@@ -81,23 +81,13 @@ def assemble(
     example_documents = _save_examples(output, tokenised, column("examples")[kept])
     references = {
         "pair_documents": column("documents")[kept],
-        "topic_documents": np.stack([space["top_documents"] for space in spaces]),
+        "topic_documents": np.stack([np.array(space["top_documents"]) for space in spaces]),
         "example_documents": example_documents,
     }
     _save_documents(output, texts, tokenised, references)
     checksum = zlib.crc32(whole["vectors"][:1000].tobytes() + topics.tobytes() + spaces[0]["vectors"][:1000].tobytes())
     libraries = {name: version(name) for name in _LIBRARIES}
     task.save_info({"id": f"{checksum:08x}", "training": asdict(settings), "corpus": corpus, "libraries": libraries})
-
-
-def _write_rows(file: Path, rows: int, chunks: Iterable[np.ndarray]) -> None:
-    """Plain writes, because a full disk under a memory map kills the process."""
-    with file.open("wb") as stream:
-        for chunk in chunks:
-            if not stream.tell():
-                header = {"descr": chunk.dtype.str, "fortran_order": False, "shape": (rows, *chunk.shape[1:])}
-                np.lib.format.write_array_header_1_0(stream, header)
-            stream.write(chunk.tobytes())
 
 
 def _renumber(numbers: np.ndarray, used: np.ndarray) -> np.ndarray:
@@ -123,7 +113,7 @@ def _save_examples(output: Output, tokenised: list[Path], pair_examples: np.ndar
             content = map_array(part / "text.npy").data
             yield np.frombuffer(b"".join(content[start:end] for start, end in part_spans.tolist()), np.uint8)
 
-    _write_rows(output.folder / "example_text.npy", int(offsets[-1]), text())
+    save_rows(output.folder / "example_text.npy", int(offsets[-1]), text())
     output.save(pair_examples=_renumber(pair_examples, used), example_offsets=compact(offsets))
     firsts = first_numbers([read_info(part)["documents"] for part in tokenised])
     return np.concatenate(

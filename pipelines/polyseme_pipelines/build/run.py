@@ -18,13 +18,15 @@ from polyseme.alignment.aligning import align
 from polyseme.alignment.anchoring import PAPER_ANCHORING, Anchoring, anchoring_suited_to
 from polyseme.errors import PolysemeError
 from polyseme.model import Model
-from polyseme.senses.by_topics.ranking import rank_words, tested_words, words_passing
-from polyseme.senses.derived import Derived
-from polyseme.senses.names import Names
+from polyseme.senses.by_topics.control import Control, words_passing
+from polyseme.senses.by_topics.derived import Derived, provenance
+from polyseme.senses.by_topics.ranking import rank_words, tested_words
+from polyseme.senses.corrections import Corrections
 from polyseme.settings import Training
 from polyseme.spaces.trained import Trained
 from polyseme.spaces.vectors import open_spaces
-from polyseme.storage.folder import Part, check_replaceable, load_arrays, publish_model
+from polyseme.storage.arrays import ArrayFolder
+from polyseme.storage.folder import Part, check_replaceable, publish_model
 from polyseme.text.tokeniser import Tokeniser
 from polyseme.text.wordnet import monosemous_words
 from polyseme_pipelines.build import plan, planting
@@ -35,7 +37,7 @@ from polyseme_pipelines.build.workers import local_workers
 from polyseme_pipelines.corpus import ReadOptions, list_files
 from polyseme_pipelines.corpus.folders import WORK_SUFFIX
 from polyseme_pipelines.progress import progress, say
-from polyseme_pipelines.refresh import derive, wordnet_part
+from polyseme_pipelines.refresh import add_map, derive, wordnet_part
 
 _WORK_ENTRY = re.compile(r"lock|\..*|[a-z]+-[0-9a-f]{12}(\..+)?")
 _NO_ROOM = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
@@ -157,31 +159,43 @@ def _build(request: Request, work: Path) -> Model | None:
     added = {"wordnet": wordnet_part(trained, request.wordnet)} if request.wordnet else {}
     monosemous = added["wordnet"].arrays["monosemous"] if added else None
     derived = derive(trained, anchoring, monosemous, request.with_map)
-    model = Model(request.out, trained, derived, derived.space, added, Names())
+    model = Model(
+        request.out,
+        trained,
+        derived,
+        derived.space,
+        {"derived": derived.to_part(), **added},
+        {},
+        Corrections(),
+        "topics",
+    )
     for topic in np.setdiff1d(np.arange(settings.topics), trained.topics):
         say(f"Too small for a space of its own: {model.topic_names[topic]} ({trained.topic_use[topic]:,.0f} words).")
     if control_folder:
         added["control"] = _calibrate(derived, open_trained(control_folder), monosemous)
     if pairs:
         rows = planting.score_planted(model, pairs, planting.sample_contexts(corpus.tokenised, pairs, settings.seed))
-        added["planted"] = Part({"made_from": derived.made_from, "rows": rows, "words": [pair.name for pair in pairs]})
+        added["planted"] = Part({"rows": rows, "words": [pair.name for pair in pairs]}).made_from(
+            provenance(derived.space)
+        )
 
     parts = {"derived": derived.to_part()} | {f"added-{name}": part for name, part in added.items()}
     publish_model(request.out, {"trained": (trained_folder / "part", read_info(trained_folder)), **parts})
-    return model
+    add_map(request.out)
+    return Model.open(request.out)
 
 
 def open_trained(folder: Path) -> Trained:
     """The trained part in the folder of the stage that assembled it."""
     documents = {"documents.parquet": (folder / "part" / "documents.parquet").read_bytes()}
-    return Trained(Part(read_info(folder), load_arrays(folder / "part"), documents))
+    return Trained(Part(read_info(folder), dict(ArrayFolder(folder / "part")), documents))
 
 
 def _calibrate(derived: Derived, control: Trained, monosemous: np.ndarray | None) -> Part:
     anchoring = derived.space.anchoring
     with progress("Finding the control's senses") as update:
         space = align(open_spaces(control, anchoring.centre), anchoring, monosemous)
-        scores = rank_words(space, update).scores
+        scores = rank_words(space, update)[0].scores
     scale = len(tested_words(derived.space)) / max(len(tested_words(space)), 1)
-    passing = {"real": words_passing(derived.ranking.scores), "control": words_passing(scores)}
-    return Part({"made_from": derived.made_from, "scale": scale}, passing)
+    control_part = Control(words_passing(derived.ranking.scores), words_passing(scores), scale).to_part()
+    return control_part.made_from(provenance(derived.space))

@@ -9,7 +9,7 @@ import numpy as np
 from polyseme.errors import PolysemeError
 from polyseme.maths.vectors import unit
 from polyseme.settings import Trainer
-from polyseme.storage.folder import load_arrays, map_array
+from polyseme.storage.arrays import ArrayFolder, map_array
 from polyseme.training import word2vec
 from polyseme.training.usage import Usage
 from polyseme_pipelines.build.tasks import Output
@@ -32,7 +32,7 @@ class Selection:
         if self.members is None:
             count = len(map_array(self.indexed / "documents.npy"))
             return np.arange(count), np.ones(count, np.float32)
-        members = load_arrays(self.members)
+        members = ArrayFolder(self.members)
         span = slice(*members["offsets"][self.topic : self.topic + 2])
         return members["sentences"][span].astype(np.int64), members["shares"][span].copy()
 
@@ -53,7 +53,7 @@ def train_space(
 ) -> None:
     usage, leading = Usage(vocabulary_size, examples), []
     for selection in selections:
-        part, (numbers, shares) = load_arrays(selection.indexed), selection.chosen()
+        part, (numbers, shares) = ArrayFolder(selection.indexed), selection.chosen()
         tokens, starts, ends = selection.sentences()
         documents = part["documents"][numbers]
         numbering = (numbers + selection.first_sentence, documents + selection.first_document)

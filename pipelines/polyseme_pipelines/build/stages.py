@@ -10,7 +10,7 @@ import numpy as np
 
 from polyseme.errors import PolysemeError
 from polyseme.settings import Training
-from polyseme.storage.folder import map_array
+from polyseme.storage.arrays import map_array
 from polyseme.text.tokeniser import Tokeniser
 from polyseme.training.planting import PlantedPair
 from polyseme.training.word2vec import Word2Vec

@@ -13,7 +13,7 @@ from typing import Any
 
 import numpy as np
 
-from polyseme.storage.folder import save_array
+from polyseme.storage.arrays import save_array
 
 # Raise this when a stage's files change meaning, so that older work is not resumed.
 _WORK_VERSION = 1

@@ -1,6 +1,6 @@
 """Stage 4: the topic model, and the topics that each sentence joins."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from pathlib import Path
 
 import numpy as np
@@ -8,7 +8,7 @@ from scipy import sparse
 
 from polyseme.errors import PolysemeError
 from polyseme.settings import Training
-from polyseme.storage.folder import load_arrays
+from polyseme.storage.arrays import ArrayFolder
 from polyseme.training import lda
 from polyseme_pipelines.build.reading import read_column
 from polyseme_pipelines.build.tasks import Output
@@ -16,18 +16,18 @@ from polyseme_pipelines.build.tasks import Output
 # LDA is fitted on a sample of at most this many words; more gave no better topics.
 SAMPLE_WORDS = 20_000_000
 
-Arrays = dict[str, np.ndarray]
+Arrays = Mapping[str, np.ndarray]
 
 
 def fit_lda(output: Output, parts: list[Path], vocabulary: Path, settings: Training) -> None:
-    counts = load_arrays(vocabulary)["counts"]
+    counts = ArrayFolder(vocabulary)["counts"]
     random = np.random.default_rng(settings.seed)
 
     def sample(part: Arrays) -> sparse.csr_array:
         bags = _bags(part, _passages(part, settings.passage_words), len(counts))
         return bags[(random.random(bags.shape[0]) < SAMPLE_WORDS / counts.sum()) & (np.diff(bags.indptr) > 0)]
 
-    bags = sparse.vstack([sample(load_arrays(part)) for part in parts], format="csr")
+    bags = sparse.vstack([sample(ArrayFolder(part)) for part in parts], format="csr")
     passage_counts = np.bincount(bags.indices, minlength=len(counts))
     dictionary = lda.choose_dictionary(counts, passage_counts, bags.shape[0], settings.topics)
     if min(bags.shape[0], len(dictionary)) < settings.topics:
@@ -38,12 +38,12 @@ def fit_lda(output: Output, parts: list[Path], vocabulary: Path, settings: Train
 
     class EveryPassage:
         def __len__(self) -> int:
-            return sum(int(_passages(load_arrays(part), settings.passage_words).max(initial=-1)) + 1 for part in parts)
+            return sum(int(_passages(ArrayFolder(part), settings.passage_words).max(initial=-1)) + 1 for part in parts)
 
         def __iter__(self) -> Iterator[list[tuple[int, float]]]:
             from gensim.matutils import Sparse2Corpus
 
-            for number, part in enumerate(map(load_arrays, parts)):
+            for number, part in enumerate(map(ArrayFolder, parts)):
                 yield from Sparse2Corpus(
                     _bags(part, _passages(part, settings.passage_words), len(counts))[:, dictionary].T
                 )
@@ -57,9 +57,9 @@ def fit_lda(output: Output, parts: list[Path], vocabulary: Path, settings: Train
 
 
 def fit_groups(output: Output, parts: list[Path], texts: list[Path], vocabulary: Path, groups: list[str]) -> None:
-    counts = load_arrays(vocabulary)["counts"]
+    counts = ArrayFolder(vocabulary)["counts"]
     by_group = np.zeros((len(counts), len(groups)))
-    for part, text in zip(map(load_arrays, parts), texts, strict=True):
+    for part, text in zip(map(ArrayFolder, parts), texts, strict=True):
         by_group += (
             _bags(part, np.arange(len(part["documents"])), len(counts)).T @ _in_groups(part, text, groups)
         ).toarray()
@@ -69,8 +69,8 @@ def fit_groups(output: Output, parts: list[Path], texts: list[Path], vocabulary:
 
 def deal_by_topic(output: Output, indexed: Path, vocabulary: Path, topic_model: Path, settings: Training) -> None:
     """A sentence joins every topic whose posterior exceeds the threshold."""
-    part, model = load_arrays(indexed), load_arrays(topic_model)
-    size, flat = len(load_arrays(vocabulary)["counts"]), np.full(settings.topics, 1 / settings.topics)
+    part, model = ArrayFolder(indexed), ArrayFolder(topic_model)
+    size, flat = len(ArrayFolder(vocabulary)["counts"]), np.full(settings.topics, 1 / settings.topics)
     passages = _passages(part, settings.passage_words)
     around = lda.infer(_bags(part, passages, size)[:, model["dictionary"]], model["log_weights"], flat)[passages]
     bags = _bags(part, np.arange(len(passages)), size)[:, model["dictionary"]]
@@ -81,13 +81,13 @@ def deal_by_topic(output: Output, indexed: Path, vocabulary: Path, topic_model: 
 
 
 def deal_by_group(output: Output, indexed: Path, text: Path, groups: list[str]) -> None:
-    part = load_arrays(indexed)
+    part = ArrayFolder(indexed)
     _save_members(output, part, _in_groups(part, text, groups))
 
 
 def deal_at_random(output: Output, indexed: Path, shares: list[float], seed: list[int]) -> None:
     """The control: each topic gets its usual share of the text, but any sentences."""
-    part = load_arrays(indexed)
+    part = ArrayFolder(indexed)
     joins = np.random.default_rng(seed).random((len(part["documents"]), len(shares))) < shares
     _save_members(output, part, sparse.csc_array(joins.astype(np.float32)))
 

@@ -90,14 +90,14 @@ def build(
         work=work,
         control=control,
         plant=plant,
-        with_map=with_map,
+        with_map=bool(with_map),
         wordnet=wordnet,
         credit=credit,
         dry_run=dry_run,
     )
     if model := run.build(request):
         if plant:
-            _print_planted(model.added["planted"].info["rows"])
+            _print_planted(model.parts["planted"].info["rows"])
         say(f"Saved {out}. Words with several senses: {int((model.derived.ranking.sense_counts > 1).sum()):,}.")
 
 

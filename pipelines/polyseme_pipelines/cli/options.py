@@ -39,7 +39,7 @@ AnchorList = Annotated[Path | None, option("Alignment", "A text file of words to
 Centre = Annotated[bool | None, option("Alignment", "Subtract each space's mean first.", "--centre/--no-centre")]
 WordNet = Annotated[Path | None, option("Alignment", "WordNet's database folder, for monosemous anchors.", "--wordnet")]
 Map = Annotated[
-    bool, option(None, "Draw the map of senses. The first map takes UMAP a minute or two.", "--map/--no-map")
+    bool | None, option(None, "Draw the map of senses. The first map takes UMAP a minute or two.", "--map/--no-map")
 ]
 
 

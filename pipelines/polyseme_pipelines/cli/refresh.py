@@ -5,6 +5,7 @@ from typing import Annotated
 
 import typer
 
+from polyseme.errors import PolysemeError
 from polyseme_pipelines.cli import options
 
 
@@ -16,13 +17,16 @@ def refresh(
     centre: options.Centre = None,
     wordnet: options.WordNet = None,
     seed: Annotated[int | None, options.option("Alignment", "The seed of random anchors.")] = None,
-    with_map: options.Map = True,
+    with_map: options.Map = None,
 ) -> None:
     """Recomputes the alignment, senses, ranking and map, without the corpus. Options left out stay as saved."""
     from polyseme_pipelines.progress import say
     from polyseme_pipelines.refresh import refresh as recompute
 
     changes = options.anchoring_given(anchors, anchor_count, anchor_list, centre) | options.given(seed=seed)
-    if stale := recompute(model, changes, wordnet, with_map):
-        say(f"Kept, but stale under this alignment: {', '.join(stale)}.")
+    refreshed = recompute(model, changes, wordnet, with_map)
+    if stale := [name for name in refreshed.parts if name != "map" and refreshed.is_stale(name)]:
+        say(f"Kept, but stale: {', '.join(stale)}.")
+    if refreshed.damaged:
+        raise PolysemeError(f"{model} was refreshed, but is not whole. {' '.join(refreshed.damaged.values())}")
     say(f"Refreshed {model}.")

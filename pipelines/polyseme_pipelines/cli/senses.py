@@ -17,15 +17,13 @@ def senses(
     as_json: options.Json = False,
 ) -> None:
     """Prints a word's senses, most used first."""
-    from polyseme.senses.sense import is_weak
-
     found = polyseme.load(model).senses(word)
     if as_json:
         print(json.dumps([{name: getattr(sense, name) for name in _JSON_FIELDS} for sense in found], indent=1))
         return
     for number, sense in enumerate(found, start=1):
         rate = "" if sense.false_discovery_rate is None else f", false-discovery rate {sense.false_discovery_rate:.1%}"
-        weak = " (weak)" * is_weak(sense)
+        weak = " (weak)" * sense.weak
         print(f"{sense.word} {number}: {sense.label}")
         print(f"  use         {sense.share:.0%}, about {sense.count:,} occurrences")
         print(f"  support     {sense.support:.2f}{weak}{rate}")

@@ -22,14 +22,14 @@ _COLUMNS = {
 
 
 def evaluate_coarsewsd(model: Model, path: Path) -> Report:
-    words, tokeniser = read_coarsewsd(path), model.trained.vocabulary.tokeniser
+    words, tokeniser = read_coarsewsd(path), model.tokeniser
     rows, measures = {}, []
     with progress("CoarseWSD", len(words)) as update:
         for word, (occurrences, labels) in words.items():
             labelled = np.array(labels)
             probabilities = np.ones((len(labels), 1))
             if word in model:
-                probabilities = model.disambiguate_contexts(word, [each.context(tokeniser) for each in occurrences])
+                probabilities = model.inventory(word).assign([each.context(tokeniser) for each in occurrences])
             found, whole = probabilities.argmax(axis=1), np.zeros(len(labels), int)
             measures.append(
                 {

@@ -10,6 +10,8 @@ from polyseme.storage.folder import Part
 # Each benchmark's added part, whose name can hold letters only.
 PARTS = {"scws": "scws", "20news": "newsgroups", "mrpc": "mrpc", "wic": "wic", "coarsewsd": "coarsewsd"}
 
+# What a benchmark's figures depend on besides the alignment.
+_FURTHER_INPUTS = {"scws": ["birae"], "wic": ["birae"], "coarsewsd": ["senses"]}
 _FILE = "report.json"
 
 
@@ -88,14 +90,14 @@ def sizes(model: Model) -> dict[str, int]:
 
 def save_report(model: Model, report: Report) -> None:
     part = Part({}, files={_FILE: report.to_json().encode()})
-    model.save_added(PARTS[report.benchmark], part, follows_alignment=True)
+    model.save_part(PARTS[report.benchmark], part, "anchoring", "grouping", *_FURTHER_INPUTS.get(report.benchmark, ()))
 
 
 def saved_reports(model: Model) -> dict[str, Report]:
     return {
-        benchmark: Report.from_json(model.added[part].files[_FILE])
+        benchmark: Report.from_json(model.parts[part].files[_FILE])
         for benchmark, part in PARTS.items()
-        if part in model.added
+        if part in model.parts
     }
 
 

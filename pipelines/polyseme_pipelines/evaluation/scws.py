@@ -36,7 +36,7 @@ _GAINS = {
 
 
 def evaluate_scws(model: Model, path: Path, *, default_only: bool = False) -> Report:
-    pairs, vocabulary = read_scws(path), model.trained.vocabulary
+    pairs, vocabulary = read_scws(path), model.vocabulary
     occurrences = [pair.first for pair in pairs] + [pair.second for pair in pairs]
     contexts = [occurrence.context(vocabulary.tokeniser) for occurrence in occurrences]
     words = vocabulary.ids(context.word for context in contexts)

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from polyseme.alignment.aligning import UnifiedSpace, align, no_rotations
-from polyseme.encoders.word_table import WordTable
+from polyseme.encoders.topic_weighted import WordTable
 from polyseme.model import Model
 from polyseme.text.context import Context
 from polyseme_pipelines.evaluation.readers import Occurrence
@@ -28,7 +28,7 @@ class Scored(NamedTuple):
 
 
 def default_methods(model: Model, occurrences: list[Occurrence], contexts: list[Context]) -> Iterator[Scored]:
-    tokeniser = model.trained.vocabulary.tokeniser
+    tokeniser = model.tokeniser
     bare = [model.context(occurrence.word, "") for occurrence in occurrences]
     shuffled = [
         occurrences[other]._replace(word=occurrence.word).context(tokeniser)
@@ -42,9 +42,9 @@ def default_methods(model: Model, occurrences: list[Occurrence], contexts: list[
 def own_methods(model: Model, contexts: list[Context], words: np.ndarray, posteriors: np.ndarray) -> Iterator[Scored]:
     yield Scored("own-global", "Global space", OURS, [similarities(model.vectors(contexts, "global"))])
     yield from _both_metrics("own", "Topic vectors", OURS, [model.space], words, posteriors)
-    if "birae" in model.added:
+    if "birae" in model.parts:
         yield Scored("birae", "Bi-RAE", OURS, [similarities(model.vectors(contexts, "birae"))])
-        without = similarities(replace(model, added={}).vectors(contexts))
+        without = similarities(model.without("birae").vectors(contexts))
         yield Scored("default-no-birae", "Default, without Bi-RAE", OURS, [without])
 
 

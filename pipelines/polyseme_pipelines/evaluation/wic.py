@@ -1,11 +1,10 @@
 """WiC: whether a word means the same in two sentences, by a threshold on its similarity with itself."""
 
-from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
 
-from polyseme.encoders.word_table import WordTable
+from polyseme.encoders.topic_weighted import WordTable
 from polyseme.model import Model
 from polyseme_pipelines.evaluation import rival
 from polyseme_pipelines.evaluation.readers import read_wic
@@ -17,7 +16,7 @@ from polyseme_pipelines.progress import progress
 
 def evaluate_wic(model: Model, path: Path, *, default_only: bool = False) -> Report:
     train, dev = read_wic(path, "train"), read_wic(path, "dev")
-    pairs, vocabulary = train + dev, model.trained.vocabulary
+    pairs, vocabulary = train + dev, model.vocabulary
     occurrences = [pair.first for pair in pairs] + [pair.second for pair in pairs]
     contexts = [occurrence.context(vocabulary.tokeniser) for occurrence in occurrences]
     words = vocabulary.ids(context.word for context in contexts)
@@ -45,9 +44,9 @@ def evaluate_wic(model: Model, path: Path, *, default_only: bool = False) -> Rep
                     scored[f"paper-{metric}"] = name, PAPER, similarities(vectors)
             update(1)
             scored["own-global"] = "Global space", OURS, similarities(model.vectors(contexts, "global"))
-            if "birae" in model.added:
+            if "birae" in model.parts:
                 scored["birae"] = "Bi-RAE", OURS, similarities(model.vectors(contexts, "birae"))
-                without = similarities(replace(model, added={}).vectors(contexts))
+                without = similarities(model.without("birae").vectors(contexts))
                 scored["default-no-birae"] = "Default, without Bi-RAE", OURS, without
             scores, share = rival.tuned_rival(model, contexts, lambda scores: right(scores)[training].mean())
             notes.append(f"{rival.LABEL}: the context words' share, tuned on the training pairs, is {share}.")

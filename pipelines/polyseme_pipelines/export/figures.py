@@ -52,7 +52,7 @@ def draw_topics(model: Model, word: str) -> Drawing | None:
 
 def draw_senses(model: Model, word: str) -> Drawing | None:
     """The word's topic vectors in their principal plane, coloured by sense and sized by use."""
-    number, senses, shares = model.trained.vocabulary.id(word), model.senses(word), _topic_shares(model, word)
+    number, senses, shares = model.vocabulary.id(word), model.senses(word), _topic_shares(model, word)
     if len(shares) < 3:
         return None
     projection = project_words(model.space, [number])
@@ -76,7 +76,7 @@ def draw_senses(model: Model, word: str) -> Drawing | None:
 
 def draw_densities(model: Model, word: str) -> Drawing | None:
     """The paper's Figure 2."""
-    densities = similarity_densities(model.space.spaces, model.trained.vocabulary.id(word))
+    densities = similarity_densities(model.space.spaces, model.vocabulary.id(word))
     if densities is None:
         return None
     base, (low, high) = 170, densities.cosines[[0, -1]]
@@ -100,7 +100,7 @@ def draw_projection(model: Model, words: Sequence[str]) -> Drawing | None:
     """The paper's Figure 3, with both panels on one scale."""
     if len(words) > MAX_PROJECTED_WORDS:
         raise PolysemeError(f"The projection has colours for {MAX_PROJECTED_WORDS} words, not {len(words):,}.")
-    numbers = [model.trained.vocabulary.id(word) for word in words]
+    numbers = [model.vocabulary.id(word) for word in words]
     if rare := [word for word, number in zip(words, numbers, strict=True) if not len(model.trained.pairs_of(number))]:
         raise PolysemeError(f"{rare[0]!r} has too few topic vectors for this figure.")
     projections = [project_words(model.space, numbers, aligned=aligned) for aligned in (False, True)]

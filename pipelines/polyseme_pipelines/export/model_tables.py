@@ -49,7 +49,7 @@ def topics_table(model: Model) -> pd.DataFrame:
 
 def anchors_table(model: Model) -> pd.DataFrame:
     words, topics = anchor_words(model.space)
-    vocabulary = model.trained.vocabulary
+    vocabulary = model.vocabulary
     return pd.DataFrame({"word": vocabulary.spell(words), "topics": topics, "count": vocabulary.counts[words]})
 
 

@@ -84,7 +84,7 @@ def _overview(place: int, senses: list[Sense]) -> str:
 
 
 def _section(model: Model, place: int, senses: list[Sense]) -> str:
-    word, vocabulary = senses[0].word, model.trained.vocabulary
+    word, vocabulary = senses[0].word, model.vocabulary
     cards = "".join(
         _card(model, number, sense, len(senses) > 1, occurrences)
         for number, (sense, occurrences) in enumerate(zip(senses, file_examples(model, word), strict=True))
@@ -123,7 +123,7 @@ def _card(model: Model, number: int, sense: Sense, split: bool, occurrences: Occ
 
 def _example(model: Model, word: str, example: Example) -> str:
     text, marked, done = example.sentence, "", 0
-    for token in model.trained.vocabulary.tokeniser.tokens(text):
+    for token in model.vocabulary.tokeniser.tokens(text):
         if token.word == word:
             marked += f"{escape(text[done : token.start])}<mark>{escape(text[token.start : token.end])}</mark>"
             done = token.end

@@ -5,17 +5,15 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from polyseme.model import Model
-from polyseme.senses.derived import provenance
 
 
 def word2vec_file(model: Model, words: Sequence[str] | None, *, binary: bool) -> Iterator[bytes]:
     """The file's content, in pieces. With no `words`, the whole vocabulary's senses, commonest word first."""
-    vocabulary, dim = model.trained.vocabulary, model.space.spaces.dim
+    vocabulary, dim = model.vocabulary, model.space.spaces.dim
     numbers = np.arange(len(vocabulary)) if words is None else np.array([vocabulary.id(word) for word in words])
-    # The saved ranking knows which words have one sense, unless it was made under another alignment or grouping.
-    fresh = model.derived.made_from == provenance(model.space)
-    sizes = model.derived.ranking.sense_counts if fresh else np.diff(model.trained.pair_offsets)
-    split = {number: model.sense_vectors(number) for number in numbers[sizes[numbers] > 1].tolist()}
+    # A ranking that is current knows which words have one sense.
+    maybe_split = numbers if model.is_stale("derived") else numbers[model.ranking.sense_counts[numbers] > 1]
+    split = {number: model.inventory(vocabulary.words[number]).vectors for number in maybe_split.tolist()}
     yield f"{len(numbers) + sum(len(vectors) - 1 for vectors in split.values())} {dim}\n".encode()
     row = " ".join(["%.6g"] * dim)
     for number in numbers.tolist():

@@ -4,6 +4,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy.linalg import orthogonal_procrustes
 
+import altered
 import generated
 import polyseme
 from polyseme.alignment.anchoring import STRATEGIES, Anchoring
@@ -128,7 +129,7 @@ def test_every_strategy_through_refresh(run, model_copy, tmp_path, write_wordnet
 
 def test_saving_into_a_copy_keeps_the_names_and_replaces_nothing(built_model, tmp_path):
     anchoring = Anchoring("list", 80, centre=False, seed=3, words=("--force", *built_model.trained.vocabulary.words))
-    model = built_model.realigned(anchoring).with_names(built_model.names.with_topic(0, "Mine"))
+    model = altered.edited(built_model.realigned(anchoring), altered.topic_named(0, "Mine"))
     (taken := tmp_path / "model-list-80").mkdir()
     copy = polyseme.load(save_alignment_in_copy(model, tmp_path))
     assert sorted(tmp_path.iterdir()) == [taken, copy.folder]

@@ -23,7 +23,7 @@ def test_swapping_the_topics_swaps_only_the_sides(built_model, topics):
 
 
 def test_no_word_differs_between_a_topic_and_itself(built_model, topics):
-    assert all(found.cosine > 0.999 for found in between_topics(built_model, topics[0], topics[0], 5))
+    assert between_topics(built_model, topics[0], topics[0], 5) == []
 
 
 def test_the_planted_word_shifts_most_in_one_of_its_topics(built_model, topics):

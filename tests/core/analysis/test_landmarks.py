@@ -6,7 +6,7 @@ from polyseme.analysis.landmarks import locate_senses, place_topic_names, spread
 
 
 def test_a_mapped_words_senses_stand_at_its_points(demo):
-    sense_map, word = demo.derived.sense_map, demo.polysemous(1)["word"][0]
+    sense_map, word = demo.sense_map, demo.polysemous(1)["word"][0]
     landmarks = locate_senses(demo, sense_map, word)
     assert not any(landmark.beside for landmark in landmarks)
     own = sense_map.places[sense_map.words == demo.trained.vocabulary.id(word)]
@@ -14,7 +14,7 @@ def test_a_mapped_words_senses_stand_at_its_points(demo):
 
 
 def test_another_word_stands_at_its_nearest_mapped_neighbour(demo):
-    sense_map, word = demo.derived.sense_map, demo.trained.vocabulary.words[-1]
+    sense_map, word = demo.sense_map, demo.trained.vocabulary.words[-1]
     (landmark,) = locate_senses(demo, sense_map, word)
     mapped = np.flatnonzero(np.bincount(sense_map.words)[: len(demo.space.spaces.candidates)] == 1)
     nearest = mapped[np.argmax(demo.space.spaces.global_vectors(mapped) @ demo.senses(word)[0].vector)]
@@ -22,7 +22,7 @@ def test_another_word_stands_at_its_nearest_mapped_neighbour(demo):
 
 
 def test_labels_do_not_pile_up(demo):
-    sense_map, room = demo.derived.sense_map, (0.2, 0.05)
+    sense_map, room = demo.sense_map, (0.2, 0.05)
     labels = spread_labels(sense_map, [sense_map.places[0]] * 3, 0.06)
     names = list(place_topic_names(sense_map, room, labels).values())
     assert len(names) > 5

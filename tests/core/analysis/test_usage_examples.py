@@ -1,5 +1,6 @@
 import numpy as np
 
+import altered
 import generated
 from polyseme.analysis.usage_examples import file_examples
 
@@ -30,8 +31,7 @@ def test_a_sentence_follows_its_words_rather_than_the_topic_it_was_kept_for(buil
 
 
 def test_merged_senses_keep_every_sentence(built_model):
-    names = built_model.names.with_merge(WORD, [sense.topic_ids for sense in built_model.senses(WORD)])
-    (merged,) = file_examples(built_model.with_names(names), WORD)
+    (merged,) = file_examples(altered.edited(built_model, altered.senses_merged(built_model, WORD)), WORD)
     assert set(merged.examples) == {example for own in file_examples(built_model, WORD) for example in own.examples}
 
 

@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 
 from polyseme.maths.vectors import unit
 from polyseme.senses.by_topics import grouping
-from polyseme.senses.by_topics.ranking import false_discovery_rates, words_passing
+from polyseme.senses.by_topics.control import Control, words_passing
 
 seeds = st.integers(0, 10_000)
 
@@ -54,7 +54,7 @@ def test_a_difference_needs_the_more_evidence_the_rarer_the_vectors(count, sense
 
 def test_false_discovery_rates_are_the_controls_share_of_the_splits():
     real, control = words_passing(np.repeat([0, 0.205, 0.605], [500, 100, 100])), words_passing(np.full(49, 0.205))
-    rates = false_discovery_rates(real, control, 1.0, np.array([0.205, 0.605]))
+    rates = Control(real, control, 1.0).false_discovery_rates(np.array([0.205, 0.605]))
     np.testing.assert_allclose(rates, [50 / 200, 1 / 100])
 
 

@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 import polyseme
-from polyseme.errors import PolysemeError
+from polyseme.errors import ModelWarning, PolysemeError
 from polyseme.storage import folder as storage
 
 
@@ -41,9 +41,14 @@ def test_every_file_of_every_part(model_copy, damage):
             file.write_bytes(
                 {"empty": b"", "truncated": content[:-1], "altered": flipped(content, len(content) - 1)}[damage]
             )
-        message = refusal(model_copy)
+        if file.parent.name in ("trained-1", "derived-1"):
+            message = refusal(model_copy)
+        else:
+            with pytest.warns(ModelWarning) as warned:
+                assert len(polyseme.load(model_copy).senses("bass")) == 2
+            message = str(warned[0].message)
         assert str(file) in message
-        assert ("polyseme refresh" in message) == (file.parent.name == "derived-1")
+        assert ("made again by" in message) == (file.parent.name != "trained-1")
         file.write_bytes(content)
 
 
@@ -77,7 +82,7 @@ def test_a_manifest_that_cannot_be_read(model_copy, content):
 @pytest.mark.parametrize("entry", [None, {}, {"folder": "../elsewhere", "files": {}, "info": {}}])
 def test_a_wrong_entry_in_a_manifest_with_no_checksum(model_copy, entry):
     parts = storage.read_manifest(model_copy)["parts"] | {"derived": entry}
-    (model_copy / "manifest.json").write_text(json.dumps({"polyseme_format": 1, "parts": parts}))
+    (model_copy / "manifest.json").write_text(json.dumps({"polyseme_format": storage.FORMAT, "parts": parts}))
     assert "manifest.json is damaged" in refusal(model_copy)
 
 

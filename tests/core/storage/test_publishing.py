@@ -11,7 +11,8 @@ import numpy as np
 import pytest
 
 from polyseme.errors import PolysemeError
-from polyseme.storage.folder import Part, open_part, publish_model, publish_part, read_manifest, save_array
+from polyseme.storage.arrays import save_array
+from polyseme.storage.folder import Part, open_part, publish_model, publish_part, read_manifest
 
 
 def part(number):

@@ -11,7 +11,7 @@ import pytest
 import generated
 import polyseme
 from polyseme.analysis.birae_path import follow, obstacle, project, sense_cosines
-from polyseme.encoders.birae.encoder import PART, Encoder
+from polyseme.encoders.birae.encoder import PART, BiRae
 from polyseme.encoders.birae.settings import PAPER, Settings
 from polyseme.encoders.birae.trainer import Trainer
 from polyseme.encoders.birae.weights import initial_weights, input_scale
@@ -48,7 +48,7 @@ def published(built_folder, corpus_file, tmp_path_factory):
 
 def test_training_lowers_the_loss_and_leaves_the_rest_of_the_model(model, published, built_folder):
     for trained in (model, published):
-        curve, files = trained.added[PART].info["curve"], files_of(trained.folder)
+        curve, files = trained.parts[PART].info["curve"], files_of(trained.folder)
         assert np.mean(curve[-10:]) < 0.95 * np.mean(curve[:10])
         changed = {path.parts[0] for path, _ in files.items() ^ files_of(built_folder).items()}
         assert changed - {".polyseme-lock"} == {"manifest.json", "added-birae-1"}
@@ -71,7 +71,7 @@ def test_the_trained_guess_makes_hidden_words_likelier_than_the_untrained_one(mo
             logs.append(scores[word] - np.logaddexp.reduce(scores))
         return np.mean(logs)
 
-    assert log_likelihood(encoder) > log_likelihood(Encoder(encoder.settings, untrained, model.trained)) + 0.2
+    assert log_likelihood(encoder) > log_likelihood(BiRae(encoder.settings, untrained, model.trained)) + 0.2
 
 
 def test_the_context_picks_the_sense(model):
@@ -183,7 +183,7 @@ def stopped(model_copy, corpus_file, monkeypatch, run):
         patch.setattr(Trainer, "_step", interrupted)
         patch.setattr(pipeline, "SECONDS_BETWEEN_CHECKPOINTS", 0)
         assert run("birae", corpus_file, "--model", model_copy, *PUBLISHED)[0] != 0
-    assert PART not in polyseme.load(model_copy).added
+    assert PART not in polyseme.load(model_copy).parts
     return model_copy
 
 
@@ -199,7 +199,7 @@ def test_a_checkpoint_of_other_text_is_not_resumed(stopped, tmp_path, run):
     sentences = next(generated.documents())["text"].split(". ")
     (text := tmp_path / "other.txt").write_text(". ".join([sentences[1], sentences[0], *sentences[2:]]))
     assert "starts afresh" in run("birae", text, "--model", stopped, *PUBLISHED)[2]
-    assert PART in polyseme.load(stopped).added
+    assert PART in polyseme.load(stopped).parts
 
 
 def test_a_damaged_checkpoint_is_not_resumed(stopped, published, corpus_file, run):
@@ -235,11 +235,11 @@ def test_a_model_without_weights_says_how_to_add_them(built_model):
 
 
 def test_weights_that_do_not_fit_are_named(model):
-    part = model.added[PART]
+    part = model.parts[PART]
     other_settings = part.info | {"settings": {"heads": 2}}
     for damaged in (replace(part, arrays={}), replace(part, info={}), replace(part, info=other_settings)):
         with pytest.raises(PolysemeError, match="do not fit"):
-            Encoder.from_part(damaged, model.trained)
+            BiRae.from_part(damaged, model.trained)
 
 
 def test_long_sentences_are_cut_and_every_other_text_runs_on(built_model):
@@ -251,7 +251,7 @@ def test_long_sentences_are_cut_and_every_other_text_runs_on(built_model):
 
 
 def test_reading_stops_at_the_limit(published):
-    assert 40 <= published.added[PART].info["words"] < 48
+    assert 40 <= published.parts[PART].info["words"] < 48
 
 
 def test_the_default_similarity_takes_in_the_variant_but_not_the_published_form(model, published, built_model):

@@ -11,8 +11,8 @@ import generated
 import polyseme
 from polyseme.alignment.anchoring import PAPER_ANCHORING
 from polyseme.settings import PAPER_TRAINING
+from polyseme.storage.arrays import ArrayFolder
 from polyseme.storage.encoding import compact, pack_lines
-from polyseme.storage.folder import load_arrays
 from polyseme_pipelines.build import run as running
 from polyseme_pipelines.build import stages
 from polyseme_pipelines.build.indexing import count_words
@@ -126,7 +126,7 @@ def test_the_paper_preset_yields_only_to_given_options(build):
 def test_planted_pairs_are_trained_as_one_word_and_scored(build, corpus_file):
     build(*generated.BUILD_OPTIONS, "--plant", corpus=corpus_file)
     model = polyseme.load(build.out)
-    planted, counts, naive = model.added["planted"].info, counts_of(model), naive_counts(generated.documents())
+    planted, counts, naive = model.parts["planted"].info, counts_of(model), naive_counts(generated.documents())
     for name in planted["words"]:
         first, second = name.split("_")
         assert counts[name] == naive[first] + naive[second]
@@ -142,7 +142,7 @@ def test_counts_past_two_to_the_31(tmp_path):
         counts = np.array([3, 2**31 - 1])
         Task(part, lambda output, counts=counts: output.save(words=pack_lines(["rare", "the"]), counts=counts)).run()
     Task(tmp_path / "vocabulary", count_words, (parts, 1, {})).run()
-    assert load_arrays(tmp_path / "vocabulary")["counts"].tolist() == [3 * (2**31 - 1), 9]
+    assert ArrayFolder(tmp_path / "vocabulary")["counts"].tolist() == [3 * (2**31 - 1), 9]
     for largest in (127, 128, 2**15, 2**31 - 1, 2**31, 2**40):
         assert compact(np.array([-1, largest])).tolist() == [-1, largest]
 

@@ -11,7 +11,7 @@ import psutil
 import pytest
 
 import polyseme
-from polyseme.storage.folder import save_array
+from polyseme.storage.arrays import save_array
 from polyseme_pipelines.build import tasks
 from polyseme_pipelines.build.tasks import Output, Task, read_info
 

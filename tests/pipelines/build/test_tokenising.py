@@ -9,8 +9,8 @@ import pytest
 from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
+from polyseme.storage.arrays import ArrayFolder
 from polyseme.storage.encoding import unpack_lines
-from polyseme.storage.folder import load_arrays
 from polyseme.text.tokeniser import Tokeniser
 from polyseme.training.usage import CAPITALISED, INSIDE
 from polyseme_pipelines.build.reading import _write_part
@@ -42,7 +42,7 @@ def tokenised(documents, name="icu"):
         text, tokens = Path(work) / "text", Path(work) / "tokens"
         Task(text, _write_part, ([Document(document) for document in documents],)).run()
         Task(tokens, tokenise_part, (text, Tokeniser(name))).run()
-        part, info = {key: array.copy() for key, array in load_arrays(tokens).items()}, read_info(tokens)
+        part, info = {key: array.copy() for key, array in ArrayFolder(tokens).items()}, read_info(tokens)
     words = unpack_lines(part["words"])
     sentences = [[words[token] for token in part["tokens"][start:end]] for start, end in pairwise(part["offsets"])]
     return part, info, sentences, [part["text"][start:end].tobytes().decode() for start, end in part["spans"]]

@@ -149,8 +149,8 @@ def test_gensim_loads_every_sense(export, marked_up, tmp_path, name):
 
 
 def test_vectors_follow_a_merge(built_model):
-    merged = built_model.names.with_merge(TWO_SENSES, [sense.topic_ids for sense in built_model.senses(TWO_SENSES)])
-    header, row = word2vec_file(built_model.with_names(merged), [TWO_SENSES], binary=False)
+    merged = altered.edited(built_model, altered.senses_merged(built_model, TWO_SENSES))
+    header, row = word2vec_file(merged, [TWO_SENSES], binary=False)
     assert (header, row.split()[0]) == (b"1 24\n", f"{TWO_SENSES}#1".encode())
 
 

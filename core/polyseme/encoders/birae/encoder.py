@@ -48,7 +48,7 @@ class Window(NamedTuple):
         return Window(np.delete(self.places, index), np.delete(self.ids, index), before)
 
 
-class Encoder:
+class BiRae:
     """Besides the layers, `weights` hold the `centre` of the global space and, for own words, their ids as `rows`."""
 
     def __init__(self, settings: Settings, weights: Weights, trained: Trained) -> None:
@@ -60,9 +60,7 @@ class Encoder:
         self._rows[known] = np.arange(len(known))
 
     @classmethod
-    def from_part(cls, part: Part | None, trained: Trained) -> "Encoder":
-        if part is None:
-            raise PolysemeError("This model has no Bi-RAE weights; add them with `polyseme birae INPUT --model DIR`.")
+    def from_part(cls, part: Part, trained: Trained) -> "BiRae":
         try:
             settings = Settings(**part.info["settings"])
             weights = {name: a if name == "rows" else a.astype(np.float32) for name, a in part.arrays.items()}

@@ -35,7 +35,9 @@ def _confirm(model: Model) -> None:
     else:
         st.markdown(f"This replaces the saved alignment of {escape(str(model.folder))}, and keeps your names.")
     st.markdown("The senses, the ranking and the map are computed again, which can take a minute or two.")
-    if any("anchoring" in part.info["made_from"] for part in model.added.values()):
+    if any(
+        "anchoring" in part.info["made_from"] for name, part in model.parts.items() if name not in ("derived", "map")
+    ):
         st.markdown("False-discovery rates and benchmark figures from the old alignment will no longer apply.")
     if not (st.button("Save", type="primary") and access.can_write()):
         return

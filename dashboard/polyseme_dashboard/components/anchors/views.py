@@ -62,7 +62,7 @@ def show_movement(model: Model, trials: Trials) -> None:
     if not (words := drawable(model, chosen)):
         st.info("Type a word or several, to see where each alignment puts them.")
         return
-    order, vocabulary = best_first(trials), model.trained.vocabulary
+    order, vocabulary = best_first(trials), model.vocabulary
     before, projections = project_side_by_side([trials[strategy].space for strategy in order], words)
     after = {LOOKS[strategy].name: projection for strategy, projection in zip(order, projections, strict=True)}
     with place:
@@ -101,7 +101,7 @@ def show_topics(model: Model, trials: Trials) -> None:
 
 
 def show_criterion(model: Model, trials: Trials) -> None:
-    space, words = _any(trials).space, model.trained.vocabulary.words
+    space, words = _any(trials).space, model.vocabulary.words
     strategy: Strategy = "paper-scaled" if "paper-scaled" in trials and "paper" not in trials else "paper"
     candidates = rank_candidates(space.spaces, scaled=strategy == "paper-scaled")
     count, colour = space.anchoring.count, LOOKS[strategy].colour
@@ -138,7 +138,7 @@ def show_criterion(model: Model, trials: Trials) -> None:
 
 
 def show_lists(model: Model, trials: Trials) -> None:
-    order, vocabulary = best_first(trials), model.trained.vocabulary
+    order, vocabulary = best_first(trials), model.vocabulary
     spaces, cards, tables = [trials[strategy].space for strategy in order], [], []
     for strategy, space, own in zip(order, spaces, own_anchor_words(spaces), strict=True):
         look, (words, topics) = LOOKS[strategy], anchor_words(space)
@@ -182,7 +182,7 @@ def show_changed_senses(model: Model, trials: Trials) -> None:
         "the other.",
     )
     note_saved_alignment("The choice of words to compare")
-    spellings = model.trained.vocabulary.spell(words[changed])
+    spellings = model.vocabulary.spell(words[changed])
     for word in spellings[:_CHANGED_WORDS]:
         for column, space in zip(st.columns(2), spaces, strict=True):
             with column:

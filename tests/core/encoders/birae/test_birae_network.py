@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 
 import naive_birae as naive
 from polyseme.encoders.birae.batches import Group, Sentences, pad, plan, thin
-from polyseme.encoders.birae.encoder import Encoder, Window
+from polyseme.encoders.birae.encoder import BiRae, Window
 from polyseme.encoders.birae.network import loss
 from polyseme.encoders.birae.settings import MAX_WORDS, PAPER, Settings
 from polyseme.encoders.birae.weights import initial_weights
@@ -41,7 +41,7 @@ def batch_of(marked=None, rows=4, width=7):
 
 def encoder_of(settings, weights):
     trained = SimpleNamespace(vocabulary=range(WORDS), stored_global_vectors=VECTORS, settings=SimpleNamespace(dim=DIM))
-    return Encoder(settings, weights | {"rows": np.arange(WORDS), "centre": np.zeros(DIM, np.float32)}, trained)
+    return BiRae(settings, weights | {"rows": np.arange(WORDS), "centre": np.zeros(DIM, np.float32)}, trained)
 
 
 def occurrences():

@@ -1,0 +1,205 @@
+"""What a model folder holds, opened. `Model` adds the public calls, and `analysis` asks its questions of this."""
+
+from dataclasses import dataclass, replace
+from functools import cached_property, lru_cache
+from importlib.resources import files
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, Self
+
+import numpy as np
+
+from polyseme.alignment.aligning import UnifiedSpace, align
+from polyseme.alignment.anchoring import Anchoring
+from polyseme.errors import PolysemeError
+from polyseme.senses.by_topics.control import Control
+from polyseme.senses.by_topics.derived import Derived, provenance
+from polyseme.senses.by_topics.method import ByTopics
+from polyseme.senses.corrections import Corrections
+from polyseme.senses.inventory import Inventory, Method
+from polyseme.senses.ranking import Ranking
+from polyseme.senses.sense import By
+from polyseme.senses.sense_map import SenseMap
+from polyseme.spaces.trained import Trained
+from polyseme.spaces.vectors import open_spaces
+from polyseme.storage.folder import Part, open_part, publish_part, read_manifest, reporting_damage
+from polyseme.storage.provenance import MadeFrom
+from polyseme.text.context import Context
+from polyseme.text.tokeniser import Tokeniser
+from polyseme.text.vocabulary import Vocabulary
+
+if TYPE_CHECKING:
+    from polyseme.encoders.birae.encoder import BiRae
+
+_WORDS_IN_A_TOPIC_NAME = 3
+_INVENTORIES_KEPT = 64
+_CURES = {
+    "birae": "`polyseme birae`",
+    "control": "a build with a control",
+    "derived": "`polyseme refresh`",
+    "map": "`polyseme refresh`",
+    "planted": "a build with planted words",
+    "wordnet": "`polyseme refresh` with WordNet's folder",
+}
+
+
+def demo_folder() -> Path:
+    return Path(str(files("polyseme_demo"))) / "model"
+
+
+def cure(part: str) -> str:
+    return f"It is made again by {_CURES.get(part, '`polyseme evaluate`')}."
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Contents:
+    """`parts` has every sound part but the trained one, and `damaged` says what is wrong with each of the others.
+
+    `space` is the alignment in use, which after `realigned` is not the one that `derived` was saved under. `by` is the
+    kind of sense in use.
+    """
+
+    folder: Path
+    trained: Trained
+    derived: Derived
+    space: UnifiedSpace
+    parts: dict[str, Part]
+    damaged: dict[str, str]
+    corrections: Corrections
+    by: By
+
+    @classmethod
+    def open(cls, folder: Path) -> Self:
+        parts, damaged = {}, {}
+        with reporting_damage(folder):
+            manifest = read_manifest(folder)
+            trained = Trained(open_part(folder, manifest, "trained"))
+            for entry in [entry for entry in manifest["parts"] if entry != "trained"]:
+                name = entry.removeprefix("added-")
+                try:
+                    parts[name] = open_part(folder, manifest, entry)
+                except PolysemeError as error:
+                    damaged[name] = f"{error} {cure(name)}"
+            if "derived" in damaged:
+                raise PolysemeError(damaged["derived"])
+            derived = Derived.from_part(parts["derived"], trained)
+        corrections = Corrections.read(folder, trained.id)
+        return cls(folder, trained, derived, derived.space, parts, damaged, corrections, "topics")
+
+    @property
+    def vocabulary(self) -> Vocabulary:
+        return self.trained.vocabulary
+
+    @property
+    def tokeniser(self) -> Tokeniser:
+        return self.trained.vocabulary.tokeniser
+
+    @property
+    def is_demo(self) -> bool:
+        return self.folder.resolve() == demo_folder().resolve()
+
+    @cached_property
+    def topic_names(self) -> list[str]:
+        automatic = self.trained.topic_model.groups or [
+            ", ".join(self.vocabulary.spell(words))
+            for words in self.trained.topic_model.top_words(_WORDS_IN_A_TOPIC_NAME)
+        ]
+        return [self.corrections.topic_names.get(topic) or name for topic, name in enumerate(automatic)]
+
+    @cached_property
+    def birae(self) -> "BiRae":
+        from polyseme.encoders.birae.encoder import BiRae
+
+        missing = "This model has no Bi-RAE weights; add them with `polyseme birae INPUT --model DIR`."
+        return BiRae.from_part(self.part("birae", missing), self.trained)
+
+    @property
+    def guessing_birae(self) -> "BiRae | None":
+        """Only the variant that guesses words lies in the global space, and was measured to help other parts."""
+        usable = "birae" in self.parts and self.birae.settings.predict and self.birae.settings.residual
+        return self.birae if usable else None
+
+    @property
+    def monosemous(self) -> np.ndarray | None:
+        """WordNet's flag for each word, if the model carries it."""
+        return self.parts["wordnet"].arrays["monosemous"] if "wordnet" in self.parts else None
+
+    @cached_property
+    def sense_map(self) -> SenseMap | None:
+        """None if it is not wanted, or not yet drawn. Format 1 kept it in the derived part."""
+        if self.derived.with_map and "map" in self.parts and not self.saved.is_stale("map"):
+            return SenseMap.from_part(self.parts["map"])
+        return SenseMap.from_format_1(self.parts["derived"])
+
+    def part(self, name: str, missing: str) -> Part:
+        if name not in self.parts:
+            raise PolysemeError(self.damaged.get(name, missing))
+        return self.parts[name]
+
+    def context(self, word: str, text: str) -> Context:
+        return Context.find(word, text, self.tokeniser)
+
+    @cached_property
+    def method(self) -> Method:
+        applies = "control" in self.parts and not (self.saved.is_stale("control") or self.saved.is_stale("derived"))
+        control = Control.from_part(self.parts["control"]) if applies else None
+        return ByTopics(self.space, self.derived, control, self.corrections, self.topic_names)
+
+    def inventory(self, word: str) -> Inventory:
+        """A word's senses, of the kind in use."""
+        return self._inventories(word)
+
+    @cached_property
+    def ranking(self) -> Ranking:
+        """The saved one, with the user's corrections."""
+        words = [word for word in self.corrections.regrouped_words(self.by) if word in self.vocabulary]
+        return self.method.ranking.corrected({self.vocabulary.id(w): self.saved.inventory(w).senses for w in words})
+
+    @cached_property
+    def _inventories(self) -> Any:
+        return lru_cache(_INVENTORIES_KEPT)(self.method.inventory)
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {name: value for name, value in vars(self).items() if name in self.__dataclass_fields__}
+
+    def using(self, by: By | None) -> Self:
+        """This model with senses of that kind."""
+        return self if by in (None, self.by) else replace(self, by=by)
+
+    @property
+    def saved(self) -> Self:
+        """This model under its saved alignment."""
+        return self if self.space is self.derived.space else replace(self, space=self.derived.space)
+
+    def realigned(self, anchoring: Anchoring) -> Self:
+        """This model under another alignment. Senses by topics follow it; the ranking and the map stay as saved."""
+        saved = self.derived.space
+        if anchoring == saved.anchoring:
+            return self.saved
+        same_centres = anchoring.centre == saved.anchoring.centre
+        spaces = saved.spaces if same_centres else open_spaces(self.trained, anchoring.centre)
+        return replace(self, space=align(spaces, anchoring, self.monosemous))
+
+    def corrected(self, corrections: Corrections) -> Self:
+        return self if corrections == self.corrections else replace(self, corrections=corrections)
+
+    def without(self, part: str) -> Self:
+        return replace(self, parts={name: other for name, other in self.parts.items() if name != part})
+
+    @cached_property
+    def made_from(self) -> MadeFrom:
+        """What a part that was made now would be made from."""
+        birae, senses = (self.parts[name].id if name in self.parts else "" for name in ("birae", "senses"))
+        return replace(provenance(self.space), birae=birae, senses=senses)
+
+    def is_stale(self, part: str) -> bool:
+        return bool(MadeFrom.of(self.parts[part].info).changed(self.made_from))
+
+    @property
+    def problems(self) -> list[str]:
+        """What is damaged, and whether the ranking is stale. Any other stale part is marked where it is shown."""
+        stale = "The ranking was made by an earlier version's method, and may disagree with the senses."
+        return [*self.damaged.values(), *[f"{stale} {cure('derived')}"] * self.saved.is_stale("derived")]
+
+    def save_part(self, name: str, part: Part, *inputs: str) -> None:
+        """Adds an optional part to the folder, or replaces it. `inputs` are the fields of `MadeFrom` that it needs."""
+        publish_part(self.folder, f"added-{name}", part.made_from(self.made_from.only(*inputs)), self.trained.id)

@@ -1,0 +1,13 @@
+"""What every encoder offers."""
+
+from collections.abc import Sequence
+from typing import Protocol
+
+import numpy as np
+
+from polyseme.text.context import Context
+
+
+class Encoder(Protocol):
+    def vectors(self, contexts: Sequence[Context]) -> np.ndarray:
+        """(contexts, d), with zeros for an unknown word. A similarity is the dot product of two of these."""

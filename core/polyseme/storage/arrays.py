@@ -1,0 +1,54 @@
+"""Arrays as `.npy` files. A mapped array keeps its file open, and some systems allow only 256 open files."""
+
+from collections.abc import Iterable, Iterator, Mapping
+from pathlib import Path
+from types import SimpleNamespace
+
+import numpy as np
+
+_SMALL_FILE = 4 << 20
+
+
+def save_array(file: Path, array: np.ndarray) -> None:
+    """Given a real file, `np.save` writes through C's buffers, and can cut it short on a full disk without an error."""
+    with file.open("wb") as stream:
+        np.save(SimpleNamespace(write=stream.write), array, allow_pickle=False)
+
+
+def save_rows(file: Path, rows: int, chunks: Iterable[np.ndarray]) -> None:
+    """An array too large to hold. Plain writes, because a full disk under a memory map kills the process."""
+    with file.open("wb") as stream:
+        for chunk in chunks:
+            if not stream.tell():
+                header = {"descr": chunk.dtype.str, "fortran_order": False, "shape": (rows, *chunk.shape[1:])}
+                np.lib.format.write_array_header_1_0(stream, header)
+            stream.write(chunk.tobytes())
+
+
+def map_array(file: Path) -> np.ndarray:
+    return np.asarray(np.load(file, mmap_mode="r", allow_pickle=False))
+
+
+def open_array(file: Path) -> np.ndarray:
+    """For an array that will be kept: a large one is mapped, and a small one read."""
+    if file.stat().st_size > _SMALL_FILE:
+        return map_array(file)
+    array = np.load(file, allow_pickle=False)
+    array.flags.writeable = False
+    return array
+
+
+class ArrayFolder(Mapping[str, np.ndarray]):
+    """A folder's arrays, each mapped when it is asked for, and closed once its user lets go of it."""
+
+    def __init__(self, folder: Path) -> None:
+        self._folder = folder
+
+    def __getitem__(self, name: str) -> np.ndarray:
+        return map_array(self._folder / f"{name}.npy")
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(sorted(file.stem for file in self._folder.glob("*.npy")))
+
+    def __len__(self) -> int:
+        return sum(1 for _ in self)
