@@ -45,11 +45,12 @@ class Edit:
     def __post_init__(self) -> None:
         if self.action not in get_args(Action):
             raise ValueError(f"{self.action!r} is no edit.")
-        object.__setattr__(self, "name", " ".join(self.name.split()))
-        if len(self.name) > MAX_NAME_LENGTH:
-            raise PolysemeError(
-                f"A name has at most {MAX_NAME_LENGTH} characters, and this one has {len(self.name):,}."
-            )
+
+
+def checked_name(typed: str) -> str:
+    if len(name := " ".join(typed.split())) > MAX_NAME_LENGTH:
+        raise PolysemeError(f"A name has at most {MAX_NAME_LENGTH} characters, and this one has {len(name):,}.")
+    return name
 
 
 @dataclass(frozen=True)

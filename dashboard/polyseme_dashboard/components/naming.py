@@ -5,7 +5,7 @@ from collections.abc import Callable
 import streamlit as st
 
 from polyseme.errors import PolysemeError
-from polyseme.senses.corrections import MAX_NAME_LENGTH, Corrections, Edit, SenseKey
+from polyseme.senses.corrections import MAX_NAME_LENGTH, Corrections, Edit, SenseKey, checked_name
 from polyseme_dashboard import visitor
 from polyseme_dashboard.components.text import escape, percent
 
@@ -34,7 +34,9 @@ def edit_senses(word: str) -> None:
     def edited(names: Corrections) -> Corrections:
         for sense, name in zip(senses, typed, strict=True):
             if name != (sense.label if sense.named else ""):
-                names = names.adding(Edit("rename", word, model.by, (SenseKey(sense.members[0]),), name=name))
+                names = names.adding(
+                    Edit("rename", word, model.by, (SenseKey(sense.members[0]),), name=checked_name(name))
+                )
         return names.adding(Edit("merge", word, model.by, tuple(ticked))) if ticked else names
 
     if undo:
@@ -56,7 +58,7 @@ def edit_topic(topic: int) -> None:
         )
         _say_where_kept()
         if st.form_submit_button("Save", type="primary"):
-            _apply(lambda names: names.adding(Edit("name topic", topic=topic, name=name)))
+            _apply(lambda names: names.adding(Edit("name topic", topic=topic, name=checked_name(name))))
 
 
 def _say_where_kept() -> None:

@@ -6,7 +6,7 @@ import re
 import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -15,26 +15,24 @@ from filelock import FileLock, Timeout
 from threadpoolctl import threadpool_limits
 
 from polyseme.alignment.aligning import align
-from polyseme.alignment.anchoring import PAPER_ANCHORING, Anchoring, anchoring_suited_to
+from polyseme.alignment.anchoring import PAPER_ANCHORING, anchoring_suited_to
 from polyseme.errors import PolysemeError
 from polyseme.model import Model
 from polyseme.senses.by_topics.control import Control, words_passing
 from polyseme.senses.by_topics.derived import Derived, provenance
 from polyseme.senses.by_topics.ranking import rank_words, tested_words
 from polyseme.senses.corrections import Corrections
-from polyseme.settings import Training
 from polyseme.spaces.trained import Trained
 from polyseme.spaces.vectors import open_spaces
 from polyseme.storage.arrays import ArrayFolder
-from polyseme.storage.folder import Part, check_replaceable, publish_model
+from polyseme.storage.folder import Part, publish_model
 from polyseme.text.tokeniser import Tokeniser
-from polyseme.text.wordnet import monosemous_words
 from polyseme_pipelines.build import plan, planting
 from polyseme_pipelines.build.cluster import cluster_workers
+from polyseme_pipelines.build.request import Request
 from polyseme_pipelines.build.stages import Stages, prepare
 from polyseme_pipelines.build.tasks import read_info
 from polyseme_pipelines.build.workers import local_workers
-from polyseme_pipelines.corpus import ReadOptions, list_files
 from polyseme_pipelines.corpus.folders import WORK_SUFFIX
 from polyseme_pipelines.progress import progress, say
 from polyseme_pipelines.refresh import add_map, derive, wordnet_part
@@ -43,30 +41,9 @@ _WORK_ENTRY = re.compile(r"lock|\..*|[a-z]+-[0-9a-f]{12}(\..+)?")
 _NO_ROOM = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
 
 
-@dataclass(frozen=True)
-class Request:
-    """`training` and `anchoring` hold only the settings that the user gave."""
-
-    inputs: list[Path]
-    out: Path
-    workers: int
-    reading: ReadOptions = field(default_factory=ReadOptions)
-    training: dict[str, Any] = field(default_factory=dict)
-    anchoring: dict[str, Any] = field(default_factory=dict)
-    paper: bool = False
-    scheduler: str | None = None
-    work: Path | None = None
-    control: bool = False
-    plant: bool = False
-    with_map: bool = True
-    wordnet: Path | None = None
-    credit: str = ""
-    dry_run: bool = False
-
-
 def build(request: Request) -> Model | None:
     """The model, or None after a dry run."""
-    _check(request)
+    request.check()
     with _work_folder(request) as work, threadpool_limits(request.workers):
         try:
             return _build(request, work)
@@ -83,33 +60,10 @@ def build(request: Request) -> Model | None:
             ) from error
 
 
-def _check(request: Request) -> None:
-    """Whatever can be refused is refused before any time is spent."""
-    given = Training(**request.training)
-    anchoring = Anchoring(**request.anchoring)
-    if anchoring.strategy == "monosemous" and not request.wordnet:
-        raise PolysemeError("--anchors monosemous needs --wordnet, the folder of WordNet's database.")
-    if request.wordnet:
-        monosemous_words(request.wordnet, [])
-    if request.reading.group_by and "topics" in request.training:
-        raise PolysemeError(f"--topics {given.topics} cannot go with --group-by, whose groups are the topics.")
-    check_replaceable(request.out)
-    for ours in (request.out, _beside(request.out)):
-        if any(path.resolve().is_relative_to(ours.resolve()) for path in request.inputs):
-            raise PolysemeError(f"{ours} holds the input; choose another --out.")
-        if request.work and request.work.resolve().is_relative_to(ours.resolve()):
-            raise PolysemeError(f"--work cannot lie in {ours}; choose another folder.")
-    list_files(request.inputs)
-
-
-def _beside(out: Path) -> Path:
-    return out.resolve().with_name(out.resolve().name + WORK_SUFFIX)
-
-
 @contextmanager
 def _work_folder(request: Request) -> Iterator[Path]:
     """The folder for the stages' files. The default one is kept only while there is something to resume."""
-    beside = _beside(request.out)
+    beside = request.beside
     if beside.exists() and not all(_WORK_ENTRY.fullmatch(path.name) for path in beside.iterdir()):
         raise PolysemeError(f"{beside} is not a build's folder. It was left alone; move it, or choose another --out.")
     beside.mkdir(parents=True, exist_ok=True)
@@ -158,7 +112,7 @@ def _build(request: Request, work: Path) -> Model | None:
     trained = open_trained(trained_folder)
     added = {"wordnet": wordnet_part(trained, request.wordnet)} if request.wordnet else {}
     monosemous = added["wordnet"].arrays["monosemous"] if added else None
-    derived = derive(trained, anchoring, monosemous, request.with_map)
+    derived = derive(trained, anchoring, monosemous, request.map)
     model = Model(
         request.out,
         trained,

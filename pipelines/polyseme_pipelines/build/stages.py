@@ -18,10 +18,11 @@ from polyseme_pipelines.build import planting, topics
 from polyseme_pipelines.build.assembling import assemble
 from polyseme_pipelines.build.indexing import count_words, index_part
 from polyseme_pipelines.build.reading import read_corpus
+from polyseme_pipelines.build.request import available_cores
 from polyseme_pipelines.build.spaces import Selection, train_space
 from polyseme_pipelines.build.tasks import Task, read_info, stage_folder
 from polyseme_pipelines.build.tokenising import first_numbers, tokenise_part
-from polyseme_pipelines.build.workers import Workers, available_cores
+from polyseme_pipelines.build.workers import Workers
 from polyseme_pipelines.corpus import ReadOptions
 
 

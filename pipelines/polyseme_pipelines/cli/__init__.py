@@ -1,12 +1,14 @@
 """The `polyseme` command. Each module holds the command of its name, and imports what is heavy only when it runs."""
 
+import io
 import sys
+import warnings
 from importlib import import_module
 from pkgutil import iter_modules
 
 import typer
 
-from polyseme.errors import PolysemeError
+from polyseme.errors import ModelWarning, PolysemeError
 
 commands = typer.Typer(
     help="Finds each word's senses in plain text. With no command, opens the demo in a browser.",
@@ -23,8 +25,15 @@ def main(arguments: list[str] | None = None) -> int:
     arguments = sys.argv[1:] if arguments is None else arguments
     if not arguments or (arguments[0].startswith("-") and arguments[0] != "--help"):
         arguments = ["app", *arguments]
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            # A console or a pipe on Windows may lack a word's letters.
+            stream.reconfigure(errors="backslashreplace")
     try:
-        return commands(arguments, prog_name="polyseme", standalone_mode=False) or 0
+        with warnings.catch_warnings():
+            warnings.simplefilter("default", ModelWarning)
+            warnings.showwarning = lambda message, *_, **__: print("Warning:", message, file=sys.stderr)
+            return commands(arguments, prog_name="polyseme", standalone_mode=False) or 0
     except typer.TyperException as error:
         return _fail(error.format_message(), error.exit_code)
     except PolysemeError as error:

@@ -5,12 +5,15 @@ from typing import Annotated, Any, Literal
 
 from polyseme.settings import Architecture, Precision, TokeniserName, Trainer
 from polyseme_pipelines.cli import options
-from polyseme_pipelines.cli.options import given, option
+from polyseme_pipelines.cli.options import option
+from polyseme_pipelines.cli.reading_options import with_reading_options
 
 
+@with_reading_options
 def build(
     inputs: options.Inputs,
     out: Annotated[Path, option(None, "The model folder to make or replace.")],
+    *,
     dry_run: Annotated[bool, option(None, "Read and count, estimate the build, and stop.", "--dry-run")] = False,
     preset: Annotated[Literal["paper"] | None, option(None, "The paper's recipe; other options override it.")] = None,
     control: Annotated[
@@ -21,14 +24,7 @@ def build(
     ] = False,
     with_map: options.Map = True,
     credit: Annotated[str, option(None, "The corpus's source and licence, shown with the model.")] = "",
-    encoding: options.Encoding = None,
-    file_format: options.Format = None,
-    text_column: options.TextColumn = None,
-    title_column: options.TitleColumn = None,
-    url_column: options.UrlColumn = None,
-    header_row: options.HeaderRow = None,
-    sheet: options.Sheet = None,
-    documents: options.Documents = None,
+    reading: dict[str, Any],
     tokeniser: Annotated[TokeniserName | None, option("Reading", "`whitespace` takes tokens as they are.")] = None,
     group_by: Annotated[
         str | None, option("Topics", "A column, or `folder`, whose values replace LDA's topics.")
@@ -66,36 +62,13 @@ def build(
     work: Annotated[Path | None, option("Running", "Keep the stages' files here, for later builds to reuse.")] = None,
 ) -> None:
     """Builds a model from text. Settings left out suit the corpus's size; the same command resumes a stopped build."""
+    given = dict(locals())
     from polyseme_pipelines.build import run
-    from polyseme_pipelines.build.workers import available_cores
-    from polyseme_pipelines.corpus import ReadOptions
+    from polyseme_pipelines.build.request import Request
     from polyseme_pipelines.progress import say
 
-    reading = given(encoding=encoding, format=file_format, documents=documents, header_row=header_row, sheet=sheet)
-    reading |= given(text_column=text_column, title_column=title_column, url_column=url_column, group_by=group_by)
-    training = given(tokeniser=tokeniser, topics=topics, threshold=threshold, passage_words=passage_words, lda=lda)
-    training |= given(document_weight=document_weight, dim=dim, epochs=epochs, architecture=architecture, window=window)
-    training |= given(learning_rate=learning_rate, sample=sample, topic_sample=topic_sample, trainer=trainer, seed=seed)
-    training |= given(min_count=min_count, topic_min_count=topic_min_count)
-    training |= given(precision=precision, max_vectors=max_vectors, examples=examples)
-    request = run.Request(
-        inputs,
-        out,
-        workers or available_cores(),
-        ReadOptions(**reading),
-        training,
-        options.anchoring_given(anchors, anchor_count, anchor_list, centre),
-        paper=preset == "paper",
-        scheduler=scheduler,
-        work=work,
-        control=control,
-        plant=plant,
-        with_map=bool(with_map),
-        wordnet=wordnet,
-        credit=credit,
-        dry_run=dry_run,
-    )
-    if model := run.build(request):
+    given |= given.pop("reading") | {"map": given.pop("with_map")}
+    if model := run.build(Request.of(given.pop("inputs"), given.pop("out"), given)):
         if plant:
             _print_planted(model.parts["planted"].info["rows"])
         say(f"Saved {out}. Words with several senses: {int((model.derived.ranking.sense_counts > 1).sum()):,}.")

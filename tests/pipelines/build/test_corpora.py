@@ -48,7 +48,7 @@ def test_counts_and_examples_are_the_corpus_own(build):
     assert counts_of(model) == naive_counts(documents)
     texts = {(document["title"], document["url"]): document["text"] for document in documents}
     assert len(examples := examples_of(model, "bass")) >= 3
-    assert all("bass" in sentence and sentence in texts[document] for sentence, document in examples)
+    assert all("bass" in sentence.lower() and sentence in texts[document] for sentence, document in examples)
 
 
 @pytest.mark.parametrize("word", ["forêt", "ёлка", "किताब", "音乐", "です"])
@@ -161,9 +161,7 @@ def test_sentences_and_documents_numbered_past_two_to_the_32(build, assert_same_
 
 
 def test_a_saved_model_answers_as_the_one_that_was_built(build):
-    request = running.Request(
-        [build.corpus], build.out, 1, training={"topics": 4, "dim": 8, "epochs": 3}, with_map=False
-    )
+    request = running.Request.of([build.corpus], build.out, {"topics": 4, "dim": 8, "epochs": 3, "map": False})
     built, saved, sentence = running.build(request), polyseme.load(build.out), generated.sentence_about("fish")
     assert built.polysemous().equals(saved.polysemous())
     for word in ("bass", "fishab", "commonaa"):
