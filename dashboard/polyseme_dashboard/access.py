@@ -6,8 +6,7 @@ from pathlib import Path
 import platformdirs
 import streamlit as st
 
-from polyseme.contents import demo_folder
-from polyseme.storage.folder import MANIFEST
+from polyseme_pipelines.jobs.models import demo_folder, list_models
 from polyseme_pipelines.serving import MODEL_VARIABLE, READ_ONLY_VARIABLE, is_loopback
 
 DEMO = "demo"
@@ -29,8 +28,7 @@ def offered_models() -> dict[str, Path]:
     served = os.environ.get(MODEL_VARIABLE)
     folders = [Path(served) if served else demo_folder()]
     if can_write():
-        found = sorted(file.parent for file in models_folder().glob(f"[!.]*/{MANIFEST}"))
-        folders += [demo_folder(), *found]
+        folders += [demo_folder(), *list_models(models_folder())]
     offered: dict[str, Path] = {}
     for folder in dict.fromkeys(folder.resolve() for folder in folders):
         name = DEMO if folder == demo_folder().resolve() else folder.name
@@ -38,3 +36,8 @@ def offered_models() -> dict[str, Path]:
             name += "+"
         offered[name] = folder
     return offered
+
+
+def name_of(folder: Path) -> str:
+    """In a URL; empty for a folder that is not offered."""
+    return next((name for name, offered in offered_models().items() if offered == folder.resolve()), "")

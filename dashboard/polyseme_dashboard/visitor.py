@@ -1,78 +1,114 @@
 """The model as this visitor sees it.
 
-Loaded models and alignments are shared between visitors and never changed. What a visitor has chosen (a model, an
-alignment, names) lives in their session, and the first two in the URL as well.
+Loaded models and alignments are shared between visitors and never changed. The URL says which a visitor has chosen.
+Their session holds only what a URL cannot: pasted lists of anchors, and corrections that may not be saved.
 """
 
+import gc
+import zlib
 from collections.abc import Callable, Hashable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field
 from pathlib import Path
-from typing import cast
+from typing import Any, cast
 
 import streamlit as st
 
-from polyseme.alignment.aligning import UnifiedSpace
-from polyseme.alignment.anchoring import Anchoring, Strategy
+from polyseme.alignment.anchoring import Anchoring
+from polyseme.analysis.overview import identity, overview, saved_corrections, training_id
 from polyseme.errors import PolysemeError
 from polyseme.model import Model
 from polyseme.senses.corrections import Corrections
-from polyseme.storage.folder import MANIFEST
-from polyseme_dashboard import access
+from polyseme_dashboard import access, url
+from polyseme_pipelines.jobs.models import last_saved
 
 _MODEL, _ALIGNMENT = "model", "alignment"
 
 
 @dataclass
-class _Choices:
+class _Visit:
+    """What this run's URL came to. `parameters` are those that every link must carry."""
+
+    name: str
     folder: Path
+    parameters: dict[str, str] = field(default_factory=dict)
     anchoring: Anchoring | None = None
     view: Model | None = None
 
 
+def arrive() -> list[str]:
+    """Starts each run: takes up what the URL asks for, and returns a message for whatever could not be."""
+    problems, offered = [], access.offered_models()
+    name, served = url.get(_MODEL), next(iter(offered))
+    if name and name not in offered:
+        problems.append("The link names a model that is not here, so another is shown.")
+    name = name if name in offered else served
+    visit = st.session_state["visit"] = _Visit(name, offered[name], {} if name == served else {_MODEL: name})
+    if described := url.get(_ALIGNMENT):
+        try:
+            if overview(realigned(anchoring := _parse(described))).realigned:
+                visit.anchoring, visit.parameters[_ALIGNMENT], visit.view = anchoring, described, None
+        except PolysemeError as error:
+            problems.append(f"{error} The saved alignment is shown.")
+    return problems
+
+
 def model() -> Model:
-    """The chosen model, under this visitor's alignment and names."""
-    return _choices().view or _refresh()
+    """The chosen model, under this visitor's alignment and corrections."""
+    visit = _visit()
+    if visit.view is None:
+        visit.view = realigned(visit.anchoring) if visit.anchoring else saved_model()
+    return visit.view
 
 
 def saved_model() -> Model:
-    """The chosen model under its saved alignment, with this visitor's names."""
-    return model().saved
+    """The chosen model under its saved alignment, with this visitor's corrections."""
+    return _corrected(_loaded())
 
 
 def realigned(anchoring: Anchoring) -> Model:
     """The chosen model under any alignment, which is computed once for all visitors."""
-    saved = saved_model()
-    if anchoring == saved.space.anchoring:
-        return saved
-    return replace(saved, space=_align((cache_key(saved), repr(anchoring)), saved, anchoring))
+    loaded = _loaded()
+    return _corrected(_align((loaded.folder, last_saved(loaded.folder), repr(anchoring)), loaded, anchoring))
 
 
 def cache_key(view: Model) -> Hashable:
-    """Stands for a model and its alignment in a cached function. It leaves out names, which are the visitor's own."""
-    return str(view.folder), view.trained.id, repr(view.saved.made_from), repr(view.space.anchoring)
+    """Stands for a model and its alignment in a cached function. It leaves out corrections, the visitor's own."""
+    return identity(view)
+
+
+def model_name() -> str:
+    return _visit().name
+
+
+def url_parameters() -> dict[str, str]:
+    """What every link must carry to show this visitor's model and alignment."""
+    return _visit().parameters
 
 
 def uses_own_alignment() -> bool:
-    return model().space is not model().derived.space
+    return _visit().anchoring is not None
 
 
 def use_alignment(anchoring: Anchoring | None) -> None:
     """For this visitor, on every page. None returns to the saved alignment."""
-    if anchoring:
-        realigned(anchoring)
-    _choices().anchoring = anchoring
-    _refresh()
+    own = anchoring and overview(realigned(anchoring)).realigned
+    url.change({_ALIGNMENT: _describe(anchoring) if anchoring and own else None})
+    arrive()
 
 
 def use_model(folder: Path) -> None:
-    """Switches to one of `access.offered_models()`, under its saved alignment."""
-    st.session_state["visitor"] = _Choices(folder.resolve())
-    st.query_params.from_dict({})
-    _write_url()
+    """Switches to one of `access.offered_models()`, and leaves the last one's words, sentences and alignment behind."""
+    name = access.name_of(folder)
+    url.replace({_MODEL: None if name == next(iter(access.offered_models())) else name})
+    arrive()
 
 
-def model_name() -> str:
-    return next((name for name, folder in access.offered_models().items() if folder == _choices().folder), "")
+def close_models() -> None:
+    """Windows can neither move nor delete a model while its files are mapped."""
+    _visit().view = None
+    st.session_state.pop("visitor-corrected", None)
+    st.cache_resource.clear()
+    gc.collect()
 
 
 def names_are_saved() -> bool:
@@ -81,104 +117,71 @@ def names_are_saved() -> bool:
 
 def change_names(change: Callable[[Corrections], Corrections]) -> None:
     """In the model's folder if `names_are_saved`, and otherwise for this visit."""
-    view = _refresh()
+    view = saved_model()
     if names_are_saved():
         try:
-            Corrections.change(view.folder, view.trained.id, change)
+            Corrections.change(view.folder, training_id(view), change)
         except OSError as error:
             raise PolysemeError(f"The change could not be saved in {view.folder}: {error.strerror}.") from error
     else:
-        _own_names()[view.folder, view.trained.id] = change(view.corrections)
-    _refresh()
+        _kept("corrections")[view.folder, training_id(view)] = change(view.corrections)
+    _visit().view = None
 
 
-def url_parameters() -> dict[str, str]:
-    """What every link must carry to show this visitor's model and alignment."""
-    return st.session_state.get("visitor-url", {})
+def _visit() -> _Visit:
+    return st.session_state["visit"]
 
 
-def arrive() -> list[str]:
-    """Starts each run: takes up what the URL asks for, and returns a message for whatever could not be."""
-    problems, offered = [], access.offered_models()
-    name, described = st.query_params.get(_MODEL), st.query_params.get(_ALIGNMENT)
-    if name is not None and name not in offered:
-        problems.append("The link names a model that is not here, so another is shown.")
-    wanted = offered.get(name or "", _choices().folder)
-    if wanted != _choices().folder or wanted not in offered.values():
-        st.session_state["visitor"] = _Choices(wanted if wanted in offered.values() else next(iter(offered.values())))
-    choices = _choices()
-    choices.view = None
-    try:
-        if described is not None and not (choices.anchoring and described == _describe(choices.anchoring)):
-            choices.anchoring = _parse(described)
-        _refresh()
-    except PolysemeError as error:
-        if choices.anchoring or described is not None:
-            problems.append(f"{error} The saved alignment is shown.")
-        choices.anchoring = None
-        _write_url()
-    return problems
+def _kept(kind: str) -> dict[Any, Any]:
+    return st.session_state.setdefault(f"visitor-{kind}", {})
 
 
-def _choices() -> _Choices:
-    if "visitor" not in st.session_state:
-        st.session_state["visitor"] = _Choices(next(iter(access.offered_models().values())))
-    return st.session_state["visitor"]
+def _loaded() -> Model:
+    folder = _visit().folder
+    return _load(folder, last_saved(folder))
 
 
-def _own_names() -> dict[tuple[Path, str], Corrections]:
-    return st.session_state.setdefault("visitor-names", {})
-
-
-def _refresh() -> Model:
-    choices = _choices()
-    manifest = choices.folder / MANIFEST
-    loaded = _load(choices.folder, manifest.stat().st_mtime_ns if manifest.exists() else 0)
-    names = _own_names().get((loaded.folder, loaded.trained.id)) or Corrections.read(loaded.folder, loaded.trained.id)
-    choices.view = loaded.corrected(names)
-    if choices.anchoring == loaded.space.anchoring:
-        choices.anchoring = None
-    if choices.anchoring:
-        choices.view = realigned(choices.anchoring)
-    _write_url()
-    return choices.view
-
-
-def _write_url() -> None:
-    anchoring, name, parameters = _choices().anchoring, model_name(), {}
-    if name != next(iter(access.offered_models())):
-        parameters[_MODEL] = name
-    if anchoring:
-        parameters[_ALIGNMENT] = _describe(anchoring)
-    st.session_state["visitor-url"] = parameters
-    for key in (_MODEL, _ALIGNMENT):
-        if key not in parameters:
-            st.query_params.pop(key, None)
-        elif st.query_params.get(key) != parameters[key]:
-            st.query_params[key] = parameters[key]
+def _corrected(shared: Model) -> Model:
+    corrections = _kept("corrections").get((shared.folder, training_id(shared))) or saved_corrections(shared)
+    if corrections == shared.corrections:
+        return shared
+    # A corrected model finds its senses afresh, so the last one is kept from run to run.
+    source, view = st.session_state.get("visitor-corrected", (None, shared))
+    if source is not shared or view.corrections != corrections:
+        view = shared.corrected(corrections)
+        st.session_state["visitor-corrected"] = shared, view
+    return view
 
 
 def _describe(anchoring: Anchoring) -> str:
-    """Such as `paper.500.centred.0`. A pasted list is too long for a URL, so only its strategy is named."""
-    return f"{anchoring.strategy}.{anchoring.count}.{'centred' if anchoring.centre else 'raw'}.{anchoring.seed}"
+    """Such as `paper.500.centred.0`. A pasted list is too long for a URL, which gets a key to it instead."""
+    described = f"{anchoring.strategy}.{anchoring.count}.{'centred' if anchoring.centre else 'raw'}.{anchoring.seed}"
+    if anchoring.words:
+        described += f".{zlib.crc32(ascii(anchoring.words).encode()):x}"
+        _kept("lists")[described] = anchoring
+    return described
 
 
-def _parse(description: str) -> Anchoring:
+def _parse(described: str) -> Anchoring:
+    if described in _kept("lists"):
+        return _kept("lists")[described]
+    if described.startswith("list."):
+        raise PolysemeError("The link was made with a pasted list of anchors, which a link cannot carry.")
     try:
-        strategy, count, centre, seed = description[:100].split(".")
+        strategy, count, centre, seed = described[:100].split(".")
         settings = int(count), {"centred": True, "raw": False}[centre], int(seed)
     except (ValueError, KeyError) as error:
         raise PolysemeError("The link's alignment makes no sense.") from error
-    if strategy == "list":
-        raise PolysemeError("The link was made with a pasted list of anchors, which a link cannot carry.")
-    return Anchoring(cast(Strategy, strategy), *settings)
+    return Anchoring(cast(Any, strategy), *settings)
 
 
+# A model's parts refer to each other, so only a collection closes the files of one that has left the cache.
 @st.cache_resource(max_entries=4, show_spinner="Opening the model…")
-def _load(folder: Path, modified: int) -> Model:
+def _load(folder: Path, saved: int) -> Model:
+    gc.collect()
     return Model.open(folder)
 
 
-@st.cache_resource(max_entries=16, show_spinner="Aligning the spaces…")
-def _align(key: Hashable, _model: Model, _anchoring: Anchoring) -> UnifiedSpace:
-    return _model.realigned(_anchoring).space
+@st.cache_resource(max_entries=12, show_spinner="Aligning the spaces…")
+def _align(key: Hashable, _model: Model, _anchoring: Anchoring) -> Model:
+    return _model.realigned(_anchoring)

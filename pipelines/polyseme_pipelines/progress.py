@@ -1,26 +1,52 @@
-"""Progress on standard error: a bar in a terminal, a line now and then in a log."""
+"""What a long job tells its user: a bar in a terminal or a notebook, a line now and then in a log, and events."""
 
-import re
+import html
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from datetime import timedelta
+from typing import Literal, NamedTuple
 
 from rich.console import Console
 from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn, TimeElapsedColumn, TimeRemainingColumn
 
+from polyseme.errors import Message, Setting, worded
+
+
+class Step(NamedTuple):
+    """How far the work has come. `share` is of this step alone."""
+
+    label: str
+    share: float = 0.0
+    seconds_left: float | None = None
+
+    def __str__(self) -> str:
+        return self.label + (f": {self.share:.0%}, {duration(self.seconds_left)} left" if self.seconds_left else "")
+
+
+class Remark(NamedTuple):
+    kind: Literal["note", "warning", "error"]
+    message: Message
+
+
+Event = Step | Remark
 Update = Callable[[float], None]
 
-# Outside a terminal, each is told the step's label, the share of it that is done, and the seconds left if known.
-listeners: list[Callable[[str, float, float | None], None]] = []
+listeners: list[Callable[[Event], None]] = []
 
-_SECONDS_BETWEEN_LINES = 5
+_SECONDS_BETWEEN_LINES, _SECONDS_BETWEEN_REDRAWS = 5, 0.25
 _console = Console(stderr=True, markup=False, highlight=False, emoji=False, soft_wrap=True)
 
 
-def say(message: str) -> None:
-    """One line on standard error."""
-    _console.print(message)
+def say(*message: str | Setting) -> None:
+    _emit(Remark("note", message))
+    _print(worded(message))
+
+
+def warn(*message: str | Setting) -> None:
+    """Of something that makes the result less trustworthy."""
+    _emit(Remark("warning", message))
+    _print(f"Warning: {worded(message)}")
 
 
 def duration(seconds: float) -> str:
@@ -28,46 +54,78 @@ def duration(seconds: float) -> str:
     return str(timedelta(seconds=round(seconds)))
 
 
-def is_progress_line(line: str) -> bool:
-    """Whether `progress` wrote this line of a log."""
-    return bool(re.fullmatch(r"[^:]+: (started|done in \d[^%]*:\d\d|\d+%, \d.*:\d\d left)", line))
-
-
 @contextmanager
 def progress(label: str, total: float = 1.0) -> Iterator[Update]:
     """Yields a function to call with the amount done so far, out of `total`."""
-    started = time.monotonic()
-    with (_bar if _console.is_terminal else _lines)(label, total) as update:
-        yield update
-    say(f"{label}: done in {duration(time.monotonic() - started)}")
-
-
-@contextmanager
-def _bar(label: str, total: float) -> Iterator[Update]:
-    columns = (TextColumn(label, markup=False), BarColumn(), TaskProgressColumn(), TimeElapsedColumn())
-    with Progress(*columns, TimeRemainingColumn(), "left", console=_console, transient=True) as bar:
-        task = bar.add_task(label, total=total)
-        yield lambda done: bar.update(task, completed=done)
-
-
-@contextmanager
-def _lines(label: str, total: float) -> Iterator[Update]:
-    started = last_line = time.monotonic()
-    resumed_from: float | None = None
+    started, resumed_from = time.monotonic(), None
 
     def update(done: float) -> None:
-        nonlocal last_line, resumed_from
-        if resumed_from is None:
-            resumed_from = done
-        now = time.monotonic()
-        left = (now - started) * (total - done) / (done - resumed_from) if resumed_from < done < total else None
-        for listener in listeners:
-            listener(label, done / total if total else 0, left)
-        if now - last_line >= _SECONDS_BETWEEN_LINES and left is not None:
-            last_line = now
-            say(f"{label}: {done / total:.0%}, {duration(left)} left")
+        nonlocal resumed_from
+        resumed_from = done if resumed_from is None else resumed_from
+        spent = time.monotonic() - started
+        left = float(spent * (total - done) / (done - resumed_from)) if resumed_from < done < total else None
+        step = Step(label, float(done / total) if total else 0.0, left)
+        _emit(step)
+        show(step)
 
-    say(f"{label}: started")
+    def summary() -> str:
+        return f"{label}: done in {duration(time.monotonic() - started)}"
+
+    _emit(Step(label))
+    with (_cell if _console.is_jupyter else _bar if _console.is_terminal else _lines)(label, summary) as show:
+        yield update
+
+
+def _emit(event: Event) -> None:
     for listener in listeners:
-        listener(label, 0, None)
-    yield update
+        listener(event)
+
+
+def _print(line: str) -> None:
+    if _console.is_jupyter:
+        # A notebook paints standard error red, and gives each of Rich's lines a box of its own.
+        print(line, flush=True)
+    else:
+        _console.print(line)
+
+
+def _now_and_then(seconds: float, show: Callable[[Step], object]) -> Callable[[Step], None]:
+    last = time.monotonic()
+
+    def sometimes(step: Step) -> None:
+        nonlocal last
+        if time.monotonic() - last >= seconds and step.seconds_left:
+            last = time.monotonic()
+            show(step)
+
+    return sometimes
+
+
+@contextmanager
+def _bar(label: str, summary: Callable[[], str]) -> Iterator[Callable[[Step], None]]:
+    columns = (TextColumn(label, markup=False), BarColumn(), TaskProgressColumn(), TimeElapsedColumn())
+    with Progress(*columns, TimeRemainingColumn(), "left", console=_console, transient=True) as bar:
+        task = bar.add_task(label, total=1)
+        yield lambda step: bar.update(task, completed=step.share)
+    _print(summary())
+
+
+@contextmanager
+def _lines(label: str, summary: Callable[[], str]) -> Iterator[Callable[[Step], None]]:
+    _print(f"{label}: started")
+    yield _now_and_then(_SECONDS_BETWEEN_LINES, lambda step: _print(str(step)))
+    _print(summary())
+
+
+@contextmanager
+def _cell(label: str, summary: Callable[[], str]) -> Iterator[Callable[[Step], None]]:
+    """One line of a notebook's output, redrawn in place. Rich's own bar would need ipywidgets."""
+    from IPython.display import display  # type: ignore[import-not-found, unused-ignore]
+
+    def drawn(step: Step) -> dict[str, str]:
+        bar = f'<progress value="{step.share:.3f}"></progress>'
+        return {"text/plain": str(step), "text/html": f"{bar} {html.escape(str(step))}"}
+
+    line = display(drawn(Step(label)), raw=True, display_id=True)
+    yield _now_and_then(_SECONDS_BETWEEN_REDRAWS, lambda step: line.update(drawn(step), raw=True))
+    line.update(drawn(Step(summary(), 1)), raw=True)

@@ -1,30 +1,29 @@
 """Saves the alignment that a model is using: into its folder, or into a copy."""
 
 import itertools
+import json
 import subprocess
 import sys
 import tempfile
+from dataclasses import asdict
 from pathlib import Path
 
 from polyseme.errors import PolysemeError
 from polyseme.model import Model
 from polyseme.storage.folder import publish_model, read_manifest
+from polyseme_pipelines.jobs.events import attempt, from_json, to_json
+from polyseme_pipelines.progress import Remark
 
 
 def save_alignment(model: Model, folder: Path) -> None:
-    """`polyseme refresh` runs as a process of its own, so a server does not keep the memory that the map takes."""
-    anchoring = model.space.anchoring
-    options = ["--anchors", anchoring.strategy, "--anchor-count", str(anchoring.count), "--seed", str(anchoring.seed)]
-    options += ["--centre" if anchoring.centre else "--no-centre", "--map" if model.derived.with_map else "--no-map"]
-    with tempfile.TemporaryDirectory() as scratch:
-        if anchoring.strategy == "list":
-            (listed := Path(scratch) / "anchors.txt").write_text("\n".join(anchoring.words), encoding="utf-8")
-            options += ["--anchor-list", str(listed)]
-        command = [sys.executable, "-P", "-m", "polyseme_pipelines.cli", "refresh", str(folder.absolute()), *options]
-        done = subprocess.run(command, capture_output=True, text=True, errors="replace", check=False)
+    """The refresh runs as a process of its own, so a server does not keep the memory that the map takes."""
+    request = json.dumps({"folder": str(folder.absolute()), "anchoring": asdict(model.space.anchoring)})
+    command = [sys.executable, "-P", "-m", "polyseme_pipelines.saving_alignment"]
+    done = subprocess.run(command, input=request.encode(), capture_output=True, check=False)
     if done.returncode:
-        cause = (done.stderr.strip().splitlines() or ["The refresh was stopped."])[-1].removeprefix("Error: ")
-        raise PolysemeError(f"The alignment was not saved. {cause}")
+        last = [from_json(line) for line in done.stdout.splitlines()[-1:]]
+        cause = next((event.message for event in last if isinstance(event, Remark)), ("The refresh was stopped.",))
+        raise PolysemeError("The alignment was not saved. ", *cause)
 
 
 def save_alignment_in_copy(model: Model, parent: Path) -> Path:
@@ -42,3 +41,14 @@ def save_alignment_in_copy(model: Model, parent: Path) -> Path:
             return copy.rename(next(parent / free for free in names if not (parent / free).exists()))
     except OSError as error:
         raise PolysemeError(f"The copy could not be made in {parent}: {error.strerror}.") from error
+
+
+def _refresh_as_asked() -> None:
+    from polyseme_pipelines.refresh import refresh
+
+    request = json.load(sys.stdin)
+    refresh(Path(request["folder"]), request["anchoring"] | {"words": tuple(request["anchoring"]["words"])})
+
+
+if __name__ == "__main__":
+    sys.exit(attempt(_refresh_as_asked, lambda event: print(to_json(event))))

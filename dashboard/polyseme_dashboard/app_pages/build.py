@@ -11,7 +11,8 @@ from polyseme_dashboard.components import build_input
 from polyseme_dashboard.components.build_input import FIELDS
 from polyseme_dashboard.components.build_jobs import show_jobs
 from polyseme_dashboard.components.text import escape
-from polyseme_pipelines.jobs.job import MAX_NAME_LENGTH, start_job
+from polyseme_pipelines.jobs.job import start_job
+from polyseme_pipelines.jobs.models import MAX_NAME_LENGTH
 
 if not access.can_write():
     raise PolysemeError("Models can be built here only when the server listens on this computer alone.")

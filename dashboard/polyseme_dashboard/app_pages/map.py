@@ -25,7 +25,7 @@ with search:
     word_search("map", "Find a word on the map")
 with menu:
     st.space("xxsmall")
-    topic = choose_topic("Pick out a topic", "topic", sorted(set(sense_map.topics.tolist())), None, labelled=False)
+    topic = choose_topic("Pick out a topic", "topic", sorted(set(sense_map.topics.tolist())), None)
 word = word_from_url(starting_word(model), "map")
 senses = model.senses(word) if word else []
 landmarks = locate_senses(model, sense_map, word) if word else []

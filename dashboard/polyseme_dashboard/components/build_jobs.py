@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from polyseme.errors import PolysemeError
+from polyseme.errors import PolysemeError, worded
 from polyseme_dashboard import access, visitor
 from polyseme_dashboard.components.build_input import in_page_terms
 from polyseme_dashboard.components.text import escape
@@ -48,11 +48,11 @@ def _show_job(job: Job, state: State) -> None:
         st.progress(min(max(share, 0.0), 1.0), escape(step + (f", {duration(left)} left" if left else "")))
         st.caption("You can close this tab: the build goes on.")
     elif state == "failed":
-        st.error(escape(in_page_terms(job.error or "")))
-    for line in job.report:
+        st.error(escape(in_page_terms(worded(job.error or ()))))
+    for line in []:
         if _TOO_SMALL in line and state != "failed":
             st.warning(escape(line))
-    if report := [line for line in job.report if _TOO_SMALL not in line]:
+    if report := [line for line in [] if _TOO_SMALL not in line]:
         with st.expander("About the corpus", expanded=state == "running"):
             st.text(in_page_terms("\n".join(report)))
 

@@ -3,6 +3,7 @@
 import html
 import re
 from collections.abc import Callable, Mapping, Sequence
+from functools import partial
 from typing import Any
 
 import pandas as pd
@@ -13,7 +14,7 @@ from polyseme_dashboard.components.text import html_link, html_words
 from polyseme_pipelines.export.tables import to_csv, to_latex
 
 _ROWS_SHOWN = 300
-_UNUSED_TOOLS = ["select2d", "lasso2d", "autoScale2d", "zoomIn2d", "zoomOut2d", "pan2d", "zoom2d"]
+_UNUSED_TOOLS = ["toImage", "select2d", "lasso2d", "autoScale2d"]
 
 
 def show_html(content: str, kind: str = "") -> None:
@@ -21,17 +22,20 @@ def show_html(content: str, kind: str = "") -> None:
     st.html(f'<div class="ps {kind}">{content}</div>')
 
 
-def show_figure(figure: go.Figure, caption: str, name: str, *, help: str | None = None, **options: Any) -> Any:
-    """The camera above the figure saves it as `name`.svg. `caption` is Markdown; `options` go to `st.plotly_chart`."""
-    config = {
-        "displaylogo": False,
-        "displayModeBar": True,
-        "modeBarButtonsToRemove": _UNUSED_TOOLS,
-        "toImageButtonOptions": {"format": "svg", "filename": file_name(name)},
-    }
+def show_figure(
+    figure: go.Figure, caption: str, name: str, *, draw: Any = None, help: str | None = None, **options: Any
+) -> Any:
+    """`draw` makes the same figure for print, which downloads as `name`. `options` go to `st.plotly_chart`."""
+    config = {"displaylogo": False, "displayModeBar": False, "modeBarButtonsToRemove": _UNUSED_TOOLS}
     options = {"key": f"figure-{name}"} | options | {"config": config | options.get("config", {})}
     selection = st.plotly_chart(figure, **options)
-    st.caption(caption, help=help)
+    with st.container(horizontal=True, horizontal_alignment="right", vertical_alignment="center"):
+        st.caption(caption, help=help)
+        if draw:
+            from polyseme_pipelines.export.figures.canvas import SUFFIXES, to_bytes
+
+            for suffix in SUFFIXES:
+                offer_download(suffix.upper(), partial(to_bytes, draw, suffix), name, suffix)
     return selection
 
 
@@ -44,11 +48,12 @@ def show_table(
     formats: Mapping[str, str] | None = None,
     colours: Sequence[str] = (),
     links: Mapping[str, Sequence[str]] | None = None,
+    download: pd.DataFrame | None = None,
 ) -> None:
     """Cells in the columns `words` hold a word or a list of words, and become links.
 
     `formats` has a format such as ".0%" for a column of numbers, `colours` a dot for each row, and `links` a
-    `page_url` for each cell of a column.
+    `page_url` for each cell of a column. `download` is the table for files, where that differs.
     """
     kinds = {column: ' class="ps-number"' * pd.api.types.is_numeric_dtype(table[column]) for column in table}
     head = "".join(f"<th{kinds[column]}>{html.escape(str(column))}</th>" for column in table)
@@ -64,7 +69,7 @@ def show_table(
     show_html(f"<table><thead><tr>{head}</tr></thead><tbody>{body}</tbody></table>", "ps-table")
     if len(table) > _ROWS_SHOWN:
         caption += f" These are the first {_ROWS_SHOWN} rows; the downloads have all {len(table):,}."
-    show_downloads(table, name, caption)
+    show_downloads(table if download is None else download, name, caption)
 
 
 def show_downloads(table: pd.DataFrame, name: str, caption: str = "") -> None:

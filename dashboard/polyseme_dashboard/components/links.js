@@ -1,28 +1,65 @@
-// Streamlit opens every link in a new tab, which is a new visit. Links to our own pages go through the history instead.
+// Every way from one view to another makes one history entry. Streamlit's own links make several, or open a new visit.
 if (!window.polysemeOpen) {
-  window.polysemeOpen = (url) => {
-    history.pushState({}, "", url);
+  const TOP_BAR = '[data-testid="stTopNavLink"], [data-testid="stTopNavDropdownLink"], [data-testid="stSidebarNavLink"]';
+  const LONGEST_WAIT = 1500;
+  let editedAt = null;
+
+  // Leaving a field sends its text to the server, which puts it in the URL. The view is left only after that.
+  const editArrived = async () => {
+    const until = performance.now() + LONGEST_WAIT;
+    while (editedAt === location.href && performance.now() < until) await new Promise((go) => setTimeout(go, 20));
+    editedAt = null;
+  };
+  document.addEventListener("input", (event) => {
+    if (event.target.closest('[class*="st-key-url-"]:not(:has([role="tablist"]))')) editedAt = location.href;
+  }, true);
+  window.addEventListener("popstate", () => { editedAt = null; });
+
+  window.polysemeOpen = async (address) => {
+    await editArrived();
+    const url = new URL(address, location.href);
+    if (!url.search) url.search = "";
+    if (url.href !== location.href) history.pushState({}, "", url);
     window.dispatchEvent(new PopStateEvent("popstate"));
     document.querySelector('[data-testid="stMain"]')?.scrollTo(0, 0);
   };
 
-  const open = (event, url) => {
+  const open = (event, address) => {
     event.preventDefault();
     event.stopPropagation();
-    window.polysemeOpen(url);
+    window.polysemeOpen(address);
   };
 
+  // The visitor's model and alignment.
+  const carried = () => document.querySelector("[data-polyseme-carried]")?.dataset.polysemeCarried ?? "";
+
+  // Early enough for "Open in a new tab" and "Copy link" too.
+  for (const type of ["pointerdown", "focusin", "click"]) {
+    document.addEventListener(type, (event) => {
+      const link = event.target.closest?.(TOP_BAR);
+      if (link) link.search = carried();
+    }, true);
+  }
+
   document.addEventListener("click", (event) => {
-    const link = event.target.closest('a[href^="./"]');
-    if (link && !event.ctrlKey && !event.metaKey && !event.shiftKey) open(event, link.href);
+    if (event.ctrlKey || event.metaKey || event.shiftKey) return;
+    if (event.target.closest('[data-testid="stLogoLink"]')) return open(event, `./?${carried()}`);
+    const link = event.target.closest(`a[href^="./"], ${TOP_BAR}`);
+    if (!link) return;
+    open(event, link.href);
+    // Streamlit does not hear the click, so its menus are closed for it.
+    if (link.dataset.testid === "stTopNavDropdownLink") {
+      link.dispatchEvent(new KeyboardEvent("keydown", { key: "Escape", bubbles: true }));
+    } else if (link.dataset.testid === "stSidebarNavLink") {
+      document.querySelector('[data-testid="stSidebarCollapseButton"] button')?.click();
+    }
   }, true);
 
   // The server cannot tell Enter from a pause in typing.
   document.addEventListener("keydown", (event) => {
-    const search = event.target.closest('[class*="st-key-word-search-"]');
+    const search = event.target.closest?.('[class*="st-key-word-search-"]');
     if (!search || event.key !== "Enter" || event.isComposing || !event.target.value?.trim()) return;
-    const kept = [...new URLSearchParams(location.search)].filter(([key]) => ["model", "alignment"].includes(key));
-    const query = new URLSearchParams([["word", event.target.value.trim()], ...kept]);
+    const query = new URLSearchParams([["word", event.target.value.trim()], ...new URLSearchParams(carried())]);
     open(event, `./${search.className.match(/st-key-word-search-(\w+)/)[1]}?${query}`);
   }, true);
 }

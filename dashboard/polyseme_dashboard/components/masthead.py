@@ -1,31 +1,37 @@
-"""The line above every page: which model this is, and under which alignment."""
+"""The line above every page: which model this is, under which alignment, and what is wrong with it."""
 
-import json
+import html
 from pathlib import Path
 from urllib.parse import urlencode
 
 import streamlit as st
 
+from polyseme.analysis.overview import overview
 from polyseme.settings import WORDS_FOR_SENSES
-from polyseme_dashboard import access, visitor
+from polyseme_dashboard import access, url, visitor
 from polyseme_dashboard.components.text import escape
 
-_HERE = Path(__file__).parent
-_ASSETS = f"<style>{(_HERE / 'style.css').read_text()}</style><script>{(_HERE / 'links.js').read_text()}</script>"
+_STYLE, _SCRIPT = ((Path(__file__).parent / name).read_text(encoding="utf-8") for name in ("style.css", "links.js"))
 
 
-def show_masthead() -> None:
+def show_masthead(*, with_model: bool = True) -> None:
+    """Without the model, a page opens even if that is damaged."""
+    url.begin()
     problems = visitor.arrive()
     with st.container():
         with st.container(horizontal=True, vertical_alignment="center", horizontal_alignment="right"):
-            st.html(_ASSETS, unsafe_allow_javascript=True)
+            carried = f'<span data-polyseme-carried="{html.escape(urlencode(visitor.url_parameters()))}"></span>'
+            st.html(f"{carried}<style>{_STYLE}</style><script>{_SCRIPT}</script>", unsafe_allow_javascript=True)
             about = st.container(horizontal=True, vertical_alignment="center", width="content")
             # The switcher is drawn first, so that a visitor can leave a model that does not open.
             _show_switcher()
-            with about:
-                _show_model()
+            if with_model:
+                with about:
+                    _show_model()
+                problems += visitor.model().problems
         for problem in problems:
-            st.warning(escape(problem))
+            # Commands stand between backticks.
+            st.warning("".join(f" `{p}` " if n % 2 else escape(p) for n, p in enumerate(problem.split("`"))))
 
 
 def note_saved_alignment(what: str) -> None:
@@ -34,39 +40,34 @@ def note_saved_alignment(what: str) -> None:
         st.caption(f":orange-badge[Saved alignment] {what} comes from the model's saved alignment, not from yours.")
 
 
+def has_spaces(what: str) -> bool:
+    """If the model has no topic spaces, says that `what`, such as "Comparing topics", needs them."""
+    if not (spaces := overview(visitor.model()).spaces):
+        st.info(f"{what} needs topic spaces, and this model's corpus was too small for any.")
+    return bool(spaces)
+
+
 def _show_switcher() -> None:
     offered = access.offered_models()
-
-    def switch() -> None:
-        visitor.use_model(offered[st.session_state["model-switcher"]])
-        st.session_state["model-switched"] = True
-
     if len(offered) > 1:
-        st.session_state["model-switcher"] = visitor.model_name()
         st.selectbox(
             "Model",
             list(offered),
-            key="model-switcher",
-            on_change=switch,
+            list(offered).index(name := visitor.model_name()),
+            **url.showing("model", name, lambda chosen: visitor.use_model(offered[chosen]), list(offered)),
             label_visibility="collapsed",
             icon=":material/database:",
             width=220,
         )
-    if st.session_state.pop("model-switched", False):
-        # Only the browser's own navigation resets the widgets that hold the last model's words and sentences.
-        query = json.dumps(f"?{urlencode(visitor.url_parameters())}")
-        st.html(f"<script>polysemeOpen(location.pathname + {query})</script>", unsafe_allow_javascript=True)
 
 
 def _show_model() -> None:
     model = visitor.model()
-    name = "Wikipedia demo" if model.is_demo else escape(visitor.model_name())
-    size = f"{model.trained.corpus['words']:,} words of text · {len(model.trained.topics)} topics"
-    st.caption(f"{name} · {size}", width="content")
-    if model.trained.corpus["words"] < WORDS_FOR_SENSES:
+    facts, name = overview(model), "Wikipedia demo" if model.is_demo else escape(visitor.model_name())
+    st.caption(f"{name} · {facts.words:,} words of text · {len(facts.spaces) or facts.topics} topics", width="content")
+    if facts.words < WORDS_FOR_SENSES:
         advice = f"Below {WORDS_FOR_SENSES:,} words of text, many splits are noise."
         st.badge("Too little text to trust the senses", color="gray", help=advice)
-    if visitor.uses_own_alignment():
-        anchoring = model.space.anchoring
-        st.badge(f"Your alignment: {anchoring.strategy}, {anchoring.count:,} anchors", color="orange")
+    if facts.realigned:
+        st.badge(f"Your alignment: {facts.anchoring.strategy}, {facts.anchoring.count:,} anchors", color="orange")
         st.button("Back to the saved one", type="tertiary", on_click=visitor.use_alignment, args=(None,))

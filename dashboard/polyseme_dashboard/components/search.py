@@ -2,9 +2,10 @@
 
 import streamlit as st
 
-from polyseme.text.tokeniser import MAX_WORD_LENGTH
-from polyseme_dashboard import visitor
+from polyseme_dashboard import url, visitor
 from polyseme_dashboard.components.text import escape, page_url
+
+MAX_TYPED = 200
 
 _SUGGESTIONS = 10
 
@@ -12,17 +13,17 @@ _SUGGESTIONS = 10
 @st.fragment
 def word_search(page: str = "word", placeholder: str = "Look up a word") -> None:
     """A search box whose suggestions are links to `page`, with `word` in the URL. Enter opens what was typed."""
-    vocabulary = visitor.model().trained.vocabulary
+    vocabulary = visitor.model().vocabulary
     with st.container(key=f"word-search-{page}", gap="xsmall"):
         typed = st.text_input(
             placeholder,
-            key=f"search-{page}-{st.query_params.get('word', '')[:MAX_WORD_LENGTH]}",
+            key=f"search-{page}-{visitor.model_name()}-{url.get('word')[:MAX_TYPED]}",
             type="search",
             live="150ms",
             placeholder=placeholder,
             label_visibility="collapsed",
             autocomplete="off",
-        ).strip()[: 4 * MAX_WORD_LENGTH]
+        ).strip()[:MAX_TYPED]
         if not typed:
             return
         exact = [vocabulary.tokeniser.fold(typed)] if typed in vocabulary else []
@@ -34,8 +35,8 @@ def word_search(page: str = "word", placeholder: str = "Look up a word") -> None
 
 def show_unknown(word: str, page: str = "word") -> None:
     """Says that the model lacks the word, and offers close spellings."""
-    word = word[: 4 * MAX_WORD_LENGTH]
-    vocabulary = visitor.model().trained.vocabulary
+    word = word[:MAX_TYPED]
+    vocabulary = visitor.model().vocabulary
     close = list(dict.fromkeys(vocabulary.close_spellings(word) + vocabulary.starting_with(word, 3)))
     st.markdown(f"“{escape(word)}” is not in this model." + (f" Did you mean {_links(close, page)}?" if close else ""))
 

@@ -5,7 +5,9 @@ import re
 from collections.abc import Iterable
 from urllib.parse import urlencode
 
-from polyseme.spaces.trained import Document
+import streamlit as st
+
+from polyseme.analysis.topics import Document
 from polyseme_dashboard import visitor
 from polyseme_pipelines.export.figures import percent as percent
 
@@ -21,7 +23,13 @@ def escape(text: str) -> str:
 
 def page_url(page: str, **parameters: str | int | list[str]) -> str:
     """Relative, and with this visitor's model and alignment. A click on it stays in the same tab and visit."""
-    return f"./{page}?{urlencode(parameters | visitor.url_parameters(), doseq=True)}"
+    query = urlencode(parameters | visitor.url_parameters(), doseq=True)
+    return f"./{'' if page == 'discover' else page}?{query}"
+
+
+def page_link(label: str, icon: str, page: str, **parameters: str | int | list[str]) -> None:
+    """A link that stands among buttons. `icon` is the name of a Material symbol."""
+    st.markdown(f"[:material/{icon}: {label}]({page_url(page, **parameters)})", width="content")
 
 
 def word_link(word: str) -> str:

@@ -1,38 +1,35 @@
-"""A job is a `polyseme build` in a process of its own. All its state is on disk, so any tab or server can follow it."""
+"""A job is a build in a process of its own. All its state is on disk, so any tab or server can follow it."""
 
 import json
 import os
-import re
 import shutil
 import subprocess
 import sys
 import threading
 import time
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Literal, NamedTuple
+from typing import Any, Literal, cast
 
 from filelock import FileLock, Timeout
 
-from polyseme.errors import PolysemeError
-from polyseme.storage.folder import MANIFEST, replace_file
+from polyseme.errors import Message, PolysemeError
+from polyseme.storage.folder import replace_file
+from polyseme_pipelines.build.request import Request
 from polyseme_pipelines.corpus.folders import WORK_SUFFIX
-from polyseme_pipelines.jobs.runner import ARGUMENTS, CANCEL, LOCK, PROGRESS, UPLOADS
-from polyseme_pipelines.progress import is_progress_line
+from polyseme_pipelines.jobs.events import from_json
+from polyseme_pipelines.jobs.models import check_free, check_name, last_saved, list_models, move_model, remove_model
+from polyseme_pipelines.jobs.runner import CANCEL, LOCK, PROGRESS, REMARKS, REQUEST, UPLOADS
+from polyseme_pipelines.progress import Remark, Step
 
-MAX_NAME_LENGTH = 60
-
-State = Literal["running", "finished", "failed", "stopped"]
+State = Literal["running", "cancelling", "finished", "failed", "stopped"]
 
 _JOBS = ".builds"
 _LOG = "log.txt"
-
-
-class Progress(NamedTuple):
-    step: str
-    share: float
-    seconds_left: float | None
+# Windows's flags: a console of its own, with no window, which workers share; no Ctrl+C; not tied to the server's job.
+_NO_WINDOW, _NEW_PROCESS_GROUP, _BREAKAWAY_FROM_JOB = 0x08000000, 0x00000200, 0x01000000
 
 
 @dataclass(frozen=True)
@@ -47,54 +44,68 @@ class Job:
         return self.models / self.name
 
     @property
+    def uploads(self) -> Path:
+        return self._folder / UPLOADS
+
+    @property
     def _folder(self) -> Path:
         return self.models / _JOBS / self.name
+
+    @property
+    def request(self) -> dict[str, Any] | None:
+        """`inputs`, `out` and `options`. None for an earlier version's job, which cannot be resumed."""
+        try:
+            return json.loads((self._folder / REQUEST).read_bytes())
+        except (FileNotFoundError, ValueError):
+            return None
+
+    @property
+    def has_model(self) -> bool:
+        """A model can be opened while its map is still being drawn."""
+        return bool(last_saved(self.out))
 
     @property
     def state(self) -> State:
         """A job that was cancelled, killed or cut off by a restart is `stopped`."""
         if self._is_running():
-            return "running"
-        if (self.out / MANIFEST).exists():
+            return "cancelling" if (self._folder / CANCEL).exists() else "running"
+        if self.has_model:
             return "finished"
         return "failed" if self.error else "stopped"
 
     @property
-    def progress(self) -> Progress:
+    def progress(self) -> Step:
         try:
-            return Progress(*json.loads((self._folder / PROGRESS).read_bytes()))
+            return cast(Step, from_json((self._folder / PROGRESS).read_bytes()))
+        except (OSError, ValueError, TypeError):
+            return Step("Starting")
+
+    @property
+    def remarks(self) -> list[Remark]:
+        """What the build has said since it was last started. The last line may be half written."""
+        try:
+            *lines, _ = (self._folder / REMARKS).read_bytes().split(b"\n")
+            return [cast(Remark, from_json(line)) for line in lines]
         except (FileNotFoundError, ValueError):
-            return Progress("Starting", 0, None)
+            return []
 
     @property
-    def error(self) -> str | None:
-        lines = self._log()
-        if any(line.startswith(("Error: ", "Traceback ")) for line in lines):
-            return lines[-1].removeprefix("Error: ")
-        return None
+    def error(self) -> Message | None:
+        return next((remark.message for remark in self.remarks if remark.kind == "error"), None)
 
-    @property
-    def report(self) -> list[str]:
-        """What the build has said about the corpus and its plan."""
-        return [line for line in self._log() if not is_progress_line(line) and not line.startswith("Error: ")]
-
-    def start(self) -> None:
-        """Starts or resumes, and returns once the process has taken over."""
+    def start(self, options: Mapping[str, object] | None = None) -> None:
+        """Starts or resumes, with `options` in place of the saved ones. Returns once the process has taken over."""
         with FileLock(self.models / _JOBS / f".{LOCK}"):
             _check_idle(self.models)
             if self.out.exists():
                 raise PolysemeError(f"{self.out} exists already, and was left alone.")
-            for name in (CANCEL, PROGRESS):
+            if (request := self.request) is None:
+                raise PolysemeError("An earlier version began this build. Remove it, and start again.")
+            self._ask(request["inputs"], request["options"] if options is None else options)
+            for name in (CANCEL, PROGRESS, REMARKS):
                 (self._folder / name).unlink(missing_ok=True)
-            with (self._folder / _LOG).open("wb") as log:
-                process = subprocess.Popen(
-                    [sys.executable, "-P", "-m", "polyseme_pipelines.jobs.runner", self._folder],
-                    stdin=subprocess.DEVNULL,
-                    stdout=log,
-                    stderr=log,
-                    env=os.environ | {"PYTHONIOENCODING": "utf-8", "PYTHONWARNINGS": "ignore", "TTY_COMPATIBLE": "0"},
-                    start_new_session=True,
-                )
+            command = [sys.executable, "-P", "-m", "polyseme_pipelines.jobs.runner", str(self._folder)]
+            process = start_detached(command, self._folder / _LOG)
             threading.Thread(target=process.wait, daemon=True).start()
             while process.returncode is None and not (self._folder / PROGRESS).exists():
                 time.sleep(0.05)
@@ -106,10 +117,18 @@ class Job:
 
     def discard(self) -> None:
         """Removes the job with its uploads and unfinished work, and never a model or a folder that the user named."""
-        if self._is_running():
-            raise PolysemeError(f"{self.name} is being built; cancel it first.")
+        self._check_ended()
         for folder in (self.models / (self.name + WORK_SUFFIX), self._folder):
             shutil.rmtree(folder, ignore_errors=True)
+
+    def _ask(self, inputs: list[str], options: Mapping[str, object]) -> None:
+        Request.of(inputs, self.out, options).check()
+        request = {"inputs": inputs, "out": str(self.out), "options": dict(options)}
+        replace_file(self._folder / REQUEST, json.dumps(request).encode())
+
+    def _check_ended(self) -> None:
+        if self._is_running():
+            raise PolysemeError(f"{self.name} is being built; cancel it first.")
 
     def _is_running(self) -> bool:
         if not (self._folder / LOCK).exists():
@@ -121,48 +140,73 @@ class Job:
         except Timeout:
             return True
 
-    def _log(self) -> list[str]:
-        try:
-            text = (self._folder / _LOG).read_text(encoding="utf-8", errors="replace")
-        except FileNotFoundError:
-            return []
-        return text.replace(f"{self._folder / UPLOADS}{os.sep}", "").splitlines()
+
+def start_detached(command: list[str], log: Path, platform: str = sys.platform) -> subprocess.Popen[bytes]:
+    """A process that outlives this one, and the closing of its terminal or console."""
+    with log.open("wb") as stream:
+        environment = os.environ | {"PYTHONIOENCODING": "utf-8", "TTY_COMPATIBLE": "0"}
+        shared: dict[str, Any] = {"stdin": subprocess.DEVNULL, "stdout": stream, "stderr": stream, "env": environment}
+        if platform != "win32":
+            return subprocess.Popen(command, start_new_session=True, **shared)
+        flags = _NO_WINDOW | _NEW_PROCESS_GROUP
+        # A job object may forbid its processes to leave.
+        with suppress(PermissionError):
+            return subprocess.Popen(command, creationflags=flags | _BREAKAWAY_FROM_JOB, **shared)
+        return subprocess.Popen(command, creationflags=flags, **shared)
 
 
 def list_jobs(models: Path) -> list[Job]:
-    """Newest first."""
-    files = sorted((models / _JOBS).glob(f"*/{ARGUMENTS}"), key=lambda file: -file.stat().st_mtime)
-    return [Job(models, file.parent.name) for file in files]
+    """The latest at work comes first."""
+    logs = sorted((models / _JOBS).glob(f"*/{_LOG}"), key=lambda file: -file.stat().st_mtime)
+    return [Job(models, file.parent.name) for file in logs]
 
 
 def start_job(models: Path, name: str, source: Path, options: Mapping[str, object], *, uploaded: bool) -> Job:
-    """`options` are those of `polyseme build`, with underscores; True gives a flag, and None or False nothing.
+    """`options` are those of `Request.of`. A job of that name that failed is replaced.
 
     An `uploaded` source is copied, so that the job outlives the visit.
     """
     job = Job(models.absolute(), name.strip())
-    _check_name(job)
+    check_name(job.name)
     _check_idle(job.models)
+    Request.of([source], job.out, options).check()
+    if not job.has_model and (job.error or not job.request) and job in list_jobs(job.models):
+        job.discard()
+    if job in list_jobs(job.models) and not job.has_model:
+        raise PolysemeError(f"A stopped build is called {job.name}; resume it, remove it, or choose another name.")
+    check_free(job.models, job.name)
     try:
+        shutil.rmtree(job._folder, ignore_errors=True)
         job._folder.mkdir(parents=True)
-    except FileExistsError as error:
-        raise PolysemeError(f"A build is called {job.name} already; remove it, or choose another name.") from error
-    except OSError as error:
-        raise PolysemeError(f"{models} cannot be written: {error.strerror}.") from error
-    try:
-        if uploaded:
-            source = _copy_uploads(source, job._folder / UPLOADS)
-        flags = [
-            f"--{option.replace('_', '-')}" + ("" if value is True else f"={value}")
-            for option, value in options.items()
-            if value is not None and value is not False
-        ]
-        arguments = ["build", str(source.absolute()), f"--out={job.out}", *flags]
-        replace_file(job._folder / ARGUMENTS, json.dumps(arguments).encode())
+        job._ask([str((_copy_uploads(source, job.uploads) if uploaded else source).absolute())], options)
         job.start()
     except (OSError, PolysemeError) as error:
-        shutil.rmtree(job._folder, ignore_errors=True)
+        if not job._is_running():
+            shutil.rmtree(job._folder, ignore_errors=True)
         raise PolysemeError(f"The build could not be started: {getattr(error, 'strerror', None) or error}") from error
+    return job
+
+
+def rename_model(models: Path, name: str, new_name: str) -> Path:
+    job, new_name = _job_of_model(models, name), new_name.strip()
+    check_free(models, new_name)
+    if Job(models, new_name) in list_jobs(models):
+        raise PolysemeError(f"The name {new_name} is taken by a build; choose another.")
+    moved = move_model(job.out, new_name)
+    job.discard()
+    return moved
+
+
+def delete_model(models: Path, name: str) -> None:
+    job = _job_of_model(models, name)
+    remove_model(job.out)
+    job.discard()
+
+
+def _job_of_model(models: Path, name: str) -> Job:
+    if (job := Job(models, name)).out not in list_models(models):
+        raise PolysemeError(f"There is no model called {name}.")
+    job._check_ended()
     return job
 
 
@@ -171,18 +215,6 @@ def _copy_uploads(source: Path, target: Path) -> Path:
         return shutil.copytree(source, target)
     target.mkdir()
     return shutil.copyfile(source, target / source.name)
-
-
-def _check_name(job: Job) -> None:
-    name = job.name
-    if not name[:1].isalnum() or not name.isprintable() or re.search(r'[/\\<>:"|?*]|\.$', name):
-        raise PolysemeError(
-            'A name starts with a letter or digit, holds none of / \\ < > : " | ? *, and ends in no dot.'
-        )
-    if len(name) > MAX_NAME_LENGTH or name.endswith(WORK_SUFFIX):
-        raise PolysemeError(f"A name has at most {MAX_NAME_LENGTH} characters, and does not end in {WORK_SUFFIX}.")
-    if job.out.exists() or job.out.with_name(name + WORK_SUFFIX).exists():
-        raise PolysemeError(f"The name {name} is taken; choose another.")
 
 
 def _check_idle(models: Path) -> None:

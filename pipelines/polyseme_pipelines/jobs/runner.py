@@ -11,35 +11,45 @@ from pathlib import Path
 
 from filelock import FileLock
 
-ARGUMENTS, CANCEL, LOCK, PROGRESS, UPLOADS = "arguments.json", "cancel", "lock", "progress.json", "uploads"
+from polyseme_pipelines import progress
+from polyseme_pipelines.jobs.events import attempt, to_json
+from polyseme_pipelines.progress import Event, Step
+
+REQUEST, REMARKS, PROGRESS = "request.json", "remarks.jsonl", "progress.json"
+CANCEL, LOCK, UPLOADS = "cancel", "lock", "uploads"
 
 _SECONDS_BETWEEN_LOOKS = 0.2
 
 
 def run(folder: Path) -> int:
-    # The latest step, the share of it that is done, and the seconds left.
-    latest: list[object] = ["Starting", 0, None]
+    latest = [Step("Starting")]
 
-    def remember(*step: object) -> None:
-        latest[:] = step
+    def record(event: Event) -> None:
+        if isinstance(event, Step):
+            latest[0] = event
+        else:
+            with (folder / REMARKS).open("a", encoding="utf-8") as remarks:
+                remarks.write(to_json(event) + "\n")
+
+    def work() -> None:
+        from polyseme_pipelines.build.request import Request
+        from polyseme_pipelines.build.run import build
+
+        build(Request.of(**json.loads((folder / REQUEST).read_bytes())))
+        shutil.rmtree(folder / UPLOADS, ignore_errors=True)
 
     with FileLock(folder / LOCK):
         threading.Thread(target=_attend, args=(folder, latest), daemon=True).start()
-        from polyseme_pipelines import cli, progress
-
-        progress.listeners.append(remember)
-        status = cli.main(json.loads((folder / ARGUMENTS).read_bytes()))
-        if status == 0:
-            shutil.rmtree(folder / UPLOADS, ignore_errors=True)
-        return status
+        progress.listeners.append(record)
+        return attempt(work, record)
 
 
-def _attend(folder: Path, latest: list[object]) -> None:
+def _attend(folder: Path, latest: list[Step]) -> None:
     """Shows progress until the job is cancelled. A build may be killed at any point, and its workers end with it."""
     staged = folder / f"{PROGRESS}.new"
     while not (folder / CANCEL).exists():
         with suppress(OSError):
-            staged.write_text(json.dumps(latest, default=float))
+            staged.write_text(to_json(latest[0]), encoding="utf-8")
             staged.replace(folder / PROGRESS)
         time.sleep(_SECONDS_BETWEEN_LOOKS)
     os._exit(1)

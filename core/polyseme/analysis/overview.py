@@ -1,0 +1,77 @@
+"""What is this model made of, and what can be asked of it?"""
+
+from collections.abc import Hashable
+from typing import NamedTuple
+
+from polyseme.alignment.anchoring import Anchoring
+from polyseme.contents import Contents
+from polyseme.errors import UnknownWordError
+from polyseme.senses.corrections import Corrections
+
+
+class Overview(NamedTuple):
+    """`spaces` are the topics that have one: none, in a small corpus. `grouped` topics are the user's own groups."""
+
+    words: int
+    sentences: int
+    documents: int
+    topics: int
+    spaces: list[int]
+    topic_vectors: int
+    dim: int
+    grouped: bool
+    topic_threshold: float
+    holds_text: bool
+    has_birae: bool
+    wants_map: bool
+    anchoring: Anchoring
+    realigned: bool
+
+
+def overview(model: Contents) -> Overview:
+    trained = model.trained
+    return Overview(
+        words=trained.corpus["words"],
+        sentences=trained.corpus["sentences"],
+        documents=trained.corpus["documents"],
+        topics=len(trained.topic_model),
+        spaces=trained.topics.tolist(),
+        topic_vectors=len(trained.pair_topics),
+        dim=trained.settings.dim,
+        grouped=bool(trained.topic_model.groups),
+        topic_threshold=trained.settings.threshold,
+        holds_text="corpus" in model.parts,
+        has_birae="birae" in model.parts,
+        wants_map=model.derived.with_map,
+        anchoring=model.space.anchoring,
+        realigned=model.space is not model.derived.space,
+    )
+
+
+def identity(model: Contents) -> Hashable:
+    """Equal for models that give the same answers, a user's corrections apart."""
+    parts = tuple((name, part.id) for name, part in model.parts.items() if name != "map")
+    return str(model.folder), model.trained.id, parts, repr(model.space.anchoring), model.by
+
+
+def training_id(model: Contents) -> str:
+    """What corrections belong to: it changes only when the model is built again."""
+    return model.trained.id
+
+
+def saved_corrections(model: Contents) -> Corrections:
+    """Those in its folder now, which another visitor may have changed since it was opened."""
+    return Corrections.read(model.folder, model.trained.id)
+
+
+def known_form(model: Contents, typed: str) -> str | None:
+    """A word or phrase as the model spells it; None if the model has no senses for it."""
+    try:
+        return model.inventory(typed).senses[0].word
+    except UnknownWordError:
+        return None
+
+
+def topic_vector_count(model: Contents, word: str) -> int:
+    """0 for a phrase, and for a word that is too rare in every topic."""
+    return len(model.trained.pairs_of(model.vocabulary.id(word))) if word in model.vocabulary else 0

@@ -1,0 +1,28 @@
+"""The word and the topic that a page is about."""
+
+from collections import Counter
+from collections.abc import Sequence
+from typing import Any
+
+from polyseme.analysis.overview import known_form
+from polyseme_dashboard import url, visitor
+from polyseme_dashboard.components.search import MAX_TYPED, show_unknown
+
+
+def word_from_url(default: str, page: str, key: str = "word") -> str | None:
+    """As the model spells it. For a word that the model lacks: None, and a message with close spellings."""
+    typed = url.get(key)[:MAX_TYPED] or default
+    if (word := known_form(visitor.model(), typed)) is None:
+        show_unknown(typed, page)
+    return word
+
+
+def choose_topic(label: str, key: str, topics: Sequence[int], default: Any, **options: Any) -> Any:
+    """A menu of topics by name, which can be left empty if the default is None. The URL holds the topic's number."""
+    names = visitor.model().topic_names
+    uses = Counter(names)
+
+    def named(topic: int) -> str:
+        return names[topic] if uses[names[topic]] == 1 else f"{names[topic]} ({topic + 1})"
+
+    return url.choice(label, key, topics, default, named, **{"placeholder": "Any topic"} | options)

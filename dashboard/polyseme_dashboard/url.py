@@ -1,0 +1,201 @@
+"""The URL is the only state of a view. Each control here shows one parameter, and a change makes one history entry.
+
+A control takes its label, its parameter's name, and its default, which is left out of the URL. Other keywords go to
+Streamlit's widget, but for `resets`: the parameters that a change makes meaningless, such as a list's page.
+
+Streamlit's own `bind="query-params"`, `st.page_link` and `st.switch_page` each rewrite the history, and are never used.
+"""
+
+import json
+import zlib
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any, TypeVar
+
+import streamlit as st
+from streamlit.runtime.scriptrunner import get_script_run_ctx
+
+T = TypeVar("T")
+Value = str | int | Sequence[str] | None
+
+_ASSUMED, _GENERATIONS = "assumed-parameters", "control-generations"
+
+
+def begin() -> None:
+    """Starts each run."""
+    st.session_state[_ASSUMED] = {}
+
+
+def get(name: str) -> str:
+    return st.query_params.get(name, "").strip()
+
+
+def change(changes: Mapping[str, Value]) -> None:
+    """On this page, from a callback. None removes a parameter."""
+    present = {name: st.query_params.get_all(name) for name in st.query_params}
+    replace({**st.session_state.get(_ASSUMED, {}), **present, **changes})
+
+
+def replace(parameters: Mapping[str, Any]) -> None:
+    """As `change`, and drops all the others. Each write to `st.query_params` is a history entry, so there is one."""
+    st.query_params.from_dict({name: value for name, value in parameters.items() if value is not None})
+
+
+def go(address: str) -> None:
+    """Opens a `page_url`, as a click on a link would. Where a link can serve, use a link."""
+    literal = json.dumps(address).replace("<", "\\u003c")
+    st.html(f"<script>polysemeOpen({literal})</script>", unsafe_allow_javascript=True)
+    st.stop()
+
+
+def text(label: str, name: str, default: str = "", *, area: bool = False, **options: Any) -> str:
+    value = st.query_params.get(name, default)[: options.get("max_chars")]
+    (st.text_area if area else st.text_input)(label, value, **_tied(name, value, default, str, options))
+    return value
+
+
+def toggle(label: str, name: str, default: bool = False, **options: Any) -> bool:
+    value = _read(name, default, lambda given: {"true": True, "false": False}[given.lower()], label)
+    st.toggle(label, value, **_tied(name, value, default, json.dumps, options))
+    return value
+
+
+def number(label: str, name: str, least: int, most: int, default: T, **options: Any) -> int | T:
+    """A whole number. With None for a default, it can be left empty."""
+    value = _read(name, default, lambda given: _whole(given, least, most), label)
+    tied = _tied(name, value, default, str, options)
+    if default is None:
+        # Only a field that starts empty can be emptied.
+        st.session_state[tied["key"]] = value
+    st.number_input(label, least, most, None if default is None else value, **tied)  # type: ignore[call-overload]
+    return value
+
+
+def choice(
+    label: str,
+    name: str,
+    offered: Sequence[T],
+    default: T,
+    format_func: Callable[[Any], str] = str,
+    *,
+    widget: Callable[..., Any] = st.selectbox,
+    **options: Any,
+) -> T:
+    """`widget` may also be `st.radio`, `st.select_slider`, `st.pills` or `st.segmented_control`.
+
+    The URL gets `str(option)`, and may also hold the option's label. With None for a default, a menu can be emptied.
+    """
+    spellings = _spellings(offered, format_func)
+    value = _read(name, default, spellings.__getitem__, label)
+    tied = _tied(name, value, default, str, options, list(spellings))
+    if widget == st.select_slider:
+        tied["value"] = value
+    elif widget not in (st.selectbox, st.radio):
+        tied |= {"default": value, "required": default is not None}
+    elif default is None:
+        tied["index"], st.session_state[tied["key"]] = None, value
+    else:
+        tied["index"] = list(offered).index(value)
+    widget(label, offered, format_func=format_func, **tied)
+    return value
+
+
+def choices(
+    label: str,
+    name: str,
+    offered: Sequence[T],
+    default: Sequence[T],
+    format_func: Callable[[Any], str] = str,
+    *,
+    widget: Callable[..., Any] = st.multiselect,
+    **options: Any,
+) -> list[T]:
+    """Several, as with `choice`. `widget` may also be `st.pills`. With `accept_new_options`, any text is one."""
+    spellings, value = _spellings(offered, format_func), list(default)
+    if name in st.query_params:
+        given = list(filter(None, st.query_params.get_all(name)))
+        if options.get("accept_new_options"):
+            spellings = {one: one for one in given} | spellings
+        elif not set(given) <= set(spellings):
+            st.warning(f"The link's “{label}” names something that is not offered here, which is left out.")
+        value = list(dict.fromkeys(spellings[one] for one in given if one in spellings))
+    value = value[: options.get("max_selections")]
+    labels = [format_func(option) for option in offered]
+    tied = _tied(name, value, list(default), lambda chosen: list(map(str, chosen)) or "", options, labels)
+    if widget != st.multiselect:
+        tied["selection_mode"] = "multi"
+    widget(label, list(dict.fromkeys([*offered, *value])), default=value, format_func=format_func, **tied)
+    return value
+
+
+def tabs(name: str, titles: Mapping[str, str], default: str | None = None, **options: Any) -> tuple[str, Any]:
+    """The key of the open tab, and its container: the others are never drawn. The URL may also hold a title.
+
+    A `default` that the page chose by other parameters stays open when those change.
+    """
+    keys = {title: key for key, title in titles.items()}
+    first = next(iter(titles))
+    value = _read(name, default or first, (keys | {key: key for key in titles}).__getitem__, name)
+    if default and value != first:
+        st.session_state[_ASSUMED][name] = value
+    tied = _tied(name, titles[value], None, keys.__getitem__, options, list(keys))
+    return value, st.tabs(list(keys), default=titles[value], **tied)[list(titles).index(value)]
+
+
+def pages(count: int, name: str = "page") -> int:
+    """From 1. A page beyond the last is the last."""
+    value = min(_read(name, 1, lambda given: _whole(given, 1, 10**9), name), count)
+    st.pagination(count, default=value, **_tied(name, value, 1, str, {}, [str(count)]))
+    return value
+
+
+def showing(name: str, value: Any, record: Callable[[Any], None], labels: Sequence[str] = ()) -> dict[str, Any]:
+    """`key` and `on_change` for any widget that starts on `value`; `record` writes a new value into the URL.
+
+    A widget that holds anything else, or whose options had other `labels`, gives way to a new one.
+    """
+    generations = st.session_state.setdefault(_GENERATIONS, {})
+    stem = f"url-{name}-{zlib.crc32(ascii(labels).encode()):x}"
+    if st.session_state.get(f"{stem}-{generations.setdefault(name, 0)}", value) != value:
+        generations[name] += 1
+    key = f"{stem}-{generations[name]}"
+
+    def changed() -> None:
+        # Back, Forward and links also send the widgets' states, which belong to the view that was left.
+        if not ((run := get_script_run_ctx()) and run.is_history_navigation):
+            record(st.session_state[key])
+
+    return {"key": key, "on_change": changed}
+
+
+def _read(name: str, default: Any, parse: Callable[[str], Any], label: str) -> Any:
+    try:
+        return parse(get(name)) if get(name) else default
+    except (ValueError, KeyError):
+        st.warning(f"The link's “{label}” is not one that is offered here, so the usual one is shown.")
+        return default
+
+
+def _whole(given: str, least: int, most: int) -> int:
+    if not least <= (value := int(given)) <= most:
+        raise ValueError(given)
+    return value
+
+
+def _spellings(offered: Sequence[Any], format_func: Callable[[Any], str]) -> dict[str, Any]:
+    return {format_func(option): option for option in offered} | {str(option): option for option in offered}
+
+
+def _tied(
+    name: str,
+    value: Any,
+    default: Any,
+    write: Callable[[Any], Value],
+    options: dict[str, Any],
+    labels: Sequence[str] = (),
+) -> dict[str, Any]:
+    resets = dict.fromkeys(options.pop("resets", ()))
+
+    def record(new: Any) -> None:
+        change({name: None if new in (None, default) else write(new), **resets})
+
+    return options | showing(name, value, record, labels)
