@@ -2,6 +2,8 @@
 
 python3 run.py [ARGUMENT...]         `polyseme` with these arguments; with none, the dashboard
 python3 run.py test [ARGUMENT...]    the tests
+
+On Windows, write `py` for `python3`.
 """
 
 import os
@@ -15,7 +17,20 @@ ENVIRONMENT = ROOT / ".venv"
 PYTHON = ENVIRONMENT / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
 
 
+def made_by_this_python() -> bool:
+    """Compiled libraries work only with the Python that they were installed for, which may also be gone by now."""
+    describe = "import os, sys; print(ascii((sys.version, os.path.realpath(sys.base_prefix))))"
+    try:
+        theirs = subprocess.run([PYTHON, "-I", "-c", describe], capture_output=True, text=True, check=False).stdout
+    except OSError:
+        return False
+    return theirs.strip() == ascii((sys.version, os.path.realpath(sys.base_prefix)))
+
+
 def install(requirements: str) -> None:
+    if (ENVIRONMENT / "pyvenv.cfg").exists() and not made_by_this_python():
+        print(f"Replacing {ENVIRONMENT}, which another Python made.", file=sys.stderr)
+        venv.create(ENVIRONMENT, clear=True, symlinks=os.name != "nt")
     wanted, stamp = (ROOT / requirements).read_bytes(), ENVIRONMENT / requirements
     if stamp.exists() and stamp.read_bytes() == wanted:
         return

@@ -22,6 +22,11 @@ READING_OPTIONS = {
     "header_row": _option(int, "The row of a table's header; 0 if it has none."),
     "sheet": _option(str, "The sheet of a workbook, or the list in a JSON object."),
     "documents": _option(Literal["auto", "line", "file"], "Whether a text file is one document or one a line."),
+    "delimiter": _option(str, "What parts a table's cells: a character, `tab` or `none`."),
+    "quote": _option(str, "A table's quotation mark: a character, `single`, `double`, `loose` or `none`."),
+    "element": _option(str, "The element of an XML or vertical file that is one document."),
+    "lemma_column": _option(int, "The column of a vertical file that holds the lemmas; 0 for none."),
+    "metadata": _option(str, "A table with a row for each file, joined to the files by name.", "--metadata"),
 }
 
 

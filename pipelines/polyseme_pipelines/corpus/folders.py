@@ -1,8 +1,10 @@
 """Finds the files on disk, and says which files and folders are no part of a corpus."""
 
+import glob
 import json
+import os
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import IO
 
@@ -22,6 +24,7 @@ class DiskFile:
     title: str
     named_directly: bool
     size: int
+    among: str = ""  # the name of the input that it lies in, where there are several
 
 
 def find_files(inputs: Sequence[Path], report: ReadReport) -> list[DiskFile]:
@@ -29,16 +32,32 @@ def find_files(inputs: Sequence[Path], report: ReadReport) -> list[DiskFile]:
     seen: set[Path] = set()
     files: list[DiskFile] = []
     try:
-        for path in map(Path, inputs):
-            if not path.exists():
+        paths = [path for named in inputs for path in _expanded(Path(named))]
+        for path in paths:
+            if not os.path.exists(path):  # noqa: PTH110 (on Windows, Path.exists can raise for a name with *)
                 remote = " Only local files are read: download it first." if ":/" in path.as_posix()[2:] else ""
                 raise PolysemeError(f"{path} does not exist.{remote}")
             if not (path.is_dir() or path.is_file()):
                 raise PolysemeError(f"{path} is neither a file nor a folder. Save the text to a file first.")
-            files += _walk(path, path.resolve(), (), seen, report)
+            found = _walk(path, path.resolve(), (), seen, report)
+            among = path.resolve().name if len(paths) > 1 else ""
+            files += [replace(file, among=among) for file in found]
     except OSError as error:
         raise PolysemeError(f"{error.filename} cannot be read: {error.strerror}.") from error
     return files
+
+
+def _expanded(path: Path) -> list[Path]:
+    """Windows' shells leave `~` and `*.txt` to the program. A file that really has such a name comes first."""
+    if os.path.lexists(path):
+        return [path]
+    path = Path(os.path.expanduser(path))  # noqa: PTH111 (Path.expanduser raises for an unknown user)
+    if os.path.lexists(path):
+        return [path]
+    # Brackets are common in names, and Windows users do not mean them as patterns.
+    pattern = str(path).replace("[", "[[]")
+    matches = glob.glob(pattern, recursive=True) if "*" in pattern or "?" in pattern else []  # noqa: PTH207
+    return sorted(map(Path, matches)) or [path]
 
 
 def reason_to_ignore(name: str) -> str | None:

@@ -1,18 +1,18 @@
 """Finds the header in a grid of cells, as CSV files and spreadsheets hold them."""
 
 import re
-from collections import Counter
+from collections import Counter, deque
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, islice, zip_longest
 from statistics import median
 from typing import Any
 
-from polyseme.errors import PolysemeError
-from polyseme_pipelines.corpus.columns import TEXT_NAMES, prose_length
+from polyseme.errors import PolysemeError, Setting
 from polyseme_pipelines.corpus.pieces import SENTENCE_END
 from polyseme_pipelines.corpus.records import ReadOptions, ReadReport, UnusableFileError
 from polyseme_pipelines.corpus.sources import Source
-from polyseme_pipelines.corpus.tables import Row, Table, cell_text, folded, make_table
+from polyseme_pipelines.corpus.tables import SKIPPED_BEFORE, Row, Table, cell_text, folded, make_table
+from polyseme_pipelines.corpus.text_column import TEXT_NAMES, prose_length
 
 ROWS_SEARCHED = 50
 MOST_TITLE_ROWS = 5
@@ -27,7 +27,8 @@ def table_from_grid(
     grid: Iterable[Sequence[Any]], source: Source, options: ReadOptions, report: ReadReport, may_overflow: bool = False
 ) -> Table:
     """Columns with no name go by their numbers. If text `may_overflow` its cell, a row too wide is an error."""
-    header, rows = _split_off_header(_filled_rows(grid, source, report), source, options, report)
+    emptied: deque[int] = deque()  # the numbers of rows that have cells, all empty
+    (header_row, header), rows = _split_off_header(_filled_rows(grid, emptied, source, report), source, options, report)
     names: dict[str, None] = {}
     for number, cell in enumerate(header, 1):
         name = " ".join(cell.split()) or str(number)
@@ -40,11 +41,19 @@ def table_from_grid(
             elif may_overflow and len(cells) > len(header):
                 raise PolysemeError(
                     f"{source.label}, row {number} has {len(cells)} cells for {len(header)} columns. "
-                    "Name every column, and put quotation marks around text that holds the delimiter."
+                    "Name every column, and put quotation marks around text that holds the delimiter. "
+                    "If the file is split or quoted wrongly here, set ",
+                    Setting("delimiter"),
+                    " or ",
+                    Setting("quote"),
+                    ".",
                 )
             else:
                 unnamed = map(str, range(len(names) + 1, len(cells) + 1))
-                yield f"row {number}", dict(zip_longest(chain(names, unnamed), cells, fillvalue=""))
+                row: dict[str, Any] = dict(zip_longest(chain(names, unnamed), cells, fillvalue=""))
+                while emptied and emptied[0] < number:
+                    row[SKIPPED_BEFORE] = row.get(SKIPPED_BEFORE, 0) + (emptied.popleft() > header_row)
+                yield f"row {number}", row
 
     return make_table(named_rows(), names)
 
@@ -56,32 +65,36 @@ def names_the_text(cells: Sequence[str], options: ReadOptions) -> bool:
     return any(name in wanted and not NUMBER.fullmatch(name) for name in names)
 
 
-def _filled_rows(grid: Iterable[Sequence[Any]], source: Source, report: ReadReport) -> Iterator[NumberedCells]:
+def _filled_rows(
+    grid: Iterable[Sequence[Any]], emptied: deque[int], source: Source, report: ReadReport
+) -> Iterator[NumberedCells]:
     for number, values in enumerate(grid, 1):
-        cells = [cell_text(value).strip() for value in values]
+        cells = [cell_text(value).strip() for value in values] if values.count("") < len(values) else []
         while cells and not cells[-1]:
             cells.pop()
         if cells:
             yield number, cells
         else:
+            if values:
+                emptied.append(number)
             report.skip("blank row", f"{source.title}, row {number}")
 
 
 def _split_off_header(
     rows: Iterator[NumberedCells], source: Source, options: ReadOptions, report: ReadReport
-) -> tuple[list[str], Iterator[NumberedCells]]:
+) -> tuple[NumberedCells, Iterator[NumberedCells]]:
     first = list(islice(rows, ROWS_SEARCHED))
     if not first:
         raise UnusableFileError("no rows")
     rows = chain(first, rows)
     if options.header_row == 0:
-        return [""] * max(len(cells) for _, cells in first), rows
+        return (0, [""] * max(len(cells) for _, cells in first)), rows
     header_row = options.header_row or _find_header(first, source, options)
     for number, cells in rows:
         if number == header_row:
-            return cells, rows
+            return (number, cells), rows
         report.skip("row above the header", f"{source.title}, row {number}")
-    raise PolysemeError(f"{source.label} has nothing in row {header_row}, which --header-row names.")
+    raise PolysemeError(f"{source.label} has nothing in row {header_row}, which ", Setting("header_row"), " names.")
 
 
 def _usual_width(rows: list[NumberedCells]) -> int:
@@ -106,7 +119,13 @@ def _find_header(rows: list[NumberedCells], source: Source, options: ReadOptions
         doubt = f"could have its header in row {rows[top][0]} or in row {rows[rival][0]}"
     else:
         return rows[top][0]
-    raise PolysemeError(f"{source.label} {doubt}. Give the header's row with --header-row, or --header-row 0 for none.")
+    raise PolysemeError(
+        f"{source.label} {doubt}. Give the header's row with ",
+        Setting("header_row"),
+        ", or ",
+        Setting("header_row", "0"),
+        " for none.",
+    )
 
 
 def _stands_out(grid: list[list[str]], position: int, options: ReadOptions) -> bool:

@@ -1,14 +1,19 @@
 """How much the readers accept, and the streams that keep count."""
 
 import io
+import zipfile
 from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import IO, Any
 
-from polyseme.errors import PolysemeError
+from polyseme.errors import PolysemeError, Setting
 
 MAX_RECORD_CHARACTERS = 50_000_000
 MAX_BYTES_IN_MEMORY = 1_000_000_000
+MAX_WORD_MARKUP_BYTES = 100_000_000
 MAX_SHEET_CELLS = 50_000_000
+MAX_SPARSE_SHEET_CELLS = 10_000_000
+SPARSE_SHEET_RATIO = 100
 MAX_COLUMNS = 500
 MAX_METADATA_CHARACTERS = 10_000
 MAX_METADATA_ITEMS = 100
@@ -16,28 +21,37 @@ MAX_LAYERS = 6
 MAX_EXPANSION = 200
 FREE_EXPANSION_BYTES = 64_000_000
 BUFFER_BYTES = 1 << 16
+BYTES_HELD_UNMEASURED = 1 << 25
+PROBED_BYTES = 1 << 18
 
 
 class MeteredFile(io.RawIOBase):
     """A file on disk that counts the bytes taken from it, and refuses to let them expand without bound."""
 
     def __init__(self, file: IO[bytes], label: str, size: int) -> None:
-        self._file, self._label, self._size = file, label, size
+        self._file, self._label, self.size = file, label, size
         self._consumed = self._expanded = 0
 
     @property
     def consumed(self) -> int:
-        return min(self._consumed, self._size)
+        return min(self._consumed, self.size)
 
     def start_again(self) -> None:
         self._consumed = self._expanded = 0
+
+    @contextmanager
+    def uncounted(self) -> Iterator[None]:
+        """For a look at bytes that will be read again. The limit holds during the look, too."""
+        expanded = self._expanded
+        yield
+        self._expanded = expanded
 
     def count_expanded(self, size: int) -> None:
         self._expanded += size
         self.check_expansion(self._expanded)
 
     def check_expansion(self, size: int, *, of_whole_file: bool = False) -> None:
-        if size > FREE_EXPANSION_BYTES + MAX_EXPANSION * (self._size if of_whole_file else self.consumed):
+        if size > FREE_EXPANSION_BYTES + MAX_EXPANSION * (self.size if of_whole_file else self.consumed):
             raise PolysemeError(
                 f"{self._label} expands to over {MAX_EXPANSION} times its size, which is the limit. "
                 "If it really is a corpus, unpack it first."
@@ -98,14 +112,32 @@ class ExpandingStream(io.RawIOBase):
         return len(data)
 
 
+def probe(stream: ExpandingStream, meter: MeteredFile) -> None:
+    """Decompresses ahead while the file expands suspiciously, which finds the limit far sooner than parsing would."""
+    while stream.read(BUFFER_BYTES):
+        if meter.consumed > PROBED_BYTES and stream.tell() < MAX_EXPANSION / 4 * meter.consumed:
+            break
+    stream.seek(0)
+    meter.start_again()
+
+
+def checked_zip(stream: IO[bytes], label: str, meter: MeteredFile, advice: str) -> zipfile.ZipFile:
+    """An office file, all of whose parts its library will hold in memory."""
+    archive = zipfile.ZipFile(stream)
+    size = sum(entry.file_size for entry in archive.infolist())
+    meter.check_expansion(size, of_whole_file=True)
+    check_fits_in_memory(size, label, advice)
+    return archive
+
+
 def damaged(label: str, cause: object) -> PolysemeError:
     return PolysemeError(f"{label} is cut short, damaged, or not what its name says ({cause}).")
 
 
-def too_long(place: str) -> PolysemeError:
+def too_long(place: str, *advice: str | Setting) -> PolysemeError:
     return PolysemeError(
-        f"{place} is longer than {MAX_RECORD_CHARACTERS:,} characters, the limit for one record. "
-        "Plain text files have no such limit."
+        f"{place} is longer than {MAX_RECORD_CHARACTERS:,} characters, the limit for one record. ",
+        *advice or ["Plain text files have no such limit."],
     )
 
 
@@ -118,13 +150,29 @@ def bounded_lines(text: IO[str], label: str, first_number: int = 1) -> Iterator[
         number += 1
 
 
-def into_memory(stream: IO[bytes], label: str, advice: str) -> io.BytesIO:
-    held = io.BytesIO()
-    while block := stream.read(BUFFER_BYTES):
-        held.write(block)
-        check_fits_in_memory(held.tell(), label, advice)
-    held.seek(0)
-    return held
+def bounded_blocks(text: IO[str], label: str) -> Iterator[tuple[int, str]]:
+    """Each run of lines that are not blank, with the number of its first."""
+    lines: list[str] = []
+    start = size = 0
+    for number, line in bounded_lines(text, label):
+        if not line.isspace():
+            start, size = start if lines else number, size + len(line)
+            if size > MAX_RECORD_CHARACTERS:
+                raise too_long(f"{label}, the block at line {start},")
+            lines.append(line)
+        elif lines:
+            yield start, "".join(lines)
+            lines, size = [], 0
+    if lines:
+        yield start, "".join(lines)
+
+
+def whole_text(text: IO[str], label: str) -> str:
+    """All of a file that is one document."""
+    whole = text.read(MAX_RECORD_CHARACTERS + 1)
+    if len(whole) > MAX_RECORD_CHARACTERS:
+        raise too_long(label)
+    return whole
 
 
 def check_fits_in_memory(size: int, label: str, advice: str) -> None:

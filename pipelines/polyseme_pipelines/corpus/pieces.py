@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Iterable, Iterator
-from dataclasses import replace
+from itertools import chain
 
 from polyseme_pipelines.corpus.records import Document, ReadReport
 
@@ -14,14 +14,21 @@ BREAKS = [re.compile(f"(?s).*(?:{mark})") for mark in (r"\n\n", SENTENCE_END, r"
 
 
 def in_pieces(blocks: Iterable[str], about: Document, report: ReadReport) -> Iterator[Document]:
-    """The text that `blocks` spell, as one document or several; as none, reported, if it is blank."""
-    count, title = 0, about.title
-    for count, piece in enumerate(filter(None, map(str.strip, cut(blocks))), 1):
+    """Documents that join to exactly the text that `blocks` spell; none, with a report, if it is blank."""
+    pieces, opening = cut(blocks), []
+    for piece in pieces:
+        opening.append(piece)
+        if piece and not piece.isspace():
+            break
+    else:
+        report.skip("empty document", about.title)
+        return
+    offset, skipped = about.offset, about.skipped_before
+    for count, piece in enumerate(chain(opening, pieces), 1):
         if count == 2:
-            report.note(f"Cut into parts of up to {PIECE_CHARACTERS:,} characters", title)
-        yield replace(about, text=piece, title=title if count == 1 else f"{title}, part {count}")
-    if not count:
-        report.skip("empty document", title)
+            report.note(f"Cut into parts of up to {PIECE_CHARACTERS:,} characters", about.title)
+        yield Document(piece, about.title, about.url, about.group, dict(about.metadata), about.lemmas, offset, skipped)
+        offset, skipped = offset + len(piece), 0
 
 
 def cut(blocks: Iterable[str], size: int = PIECE_CHARACTERS) -> Iterator[str]:

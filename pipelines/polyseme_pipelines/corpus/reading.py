@@ -1,22 +1,23 @@
 """From the inputs to their documents."""
 
-import io
 import re
 from collections.abc import Generator, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 from functools import partial
-from pathlib import Path, PurePosixPath
+from pathlib import Path
 
-from polyseme.errors import PolysemeError
-from polyseme_pipelines.corpus.columns import group_of_file, read_table
+from polyseme.errors import PolysemeError, Setting
+from polyseme_pipelines.corpus.checking import check_options
+from polyseme_pipelines.corpus.columns import read_table
 from polyseme_pipelines.corpus.folders import DiskFile, find_files
-from polyseme_pipelines.corpus.formats import PLAIN_TEXT, TABLE_FORMATS, choose_format
-from polyseme_pipelines.corpus.metadata import KeptColumns, place_columns
-from polyseme_pipelines.corpus.plain_text import read_plain_text
-from polyseme_pipelines.corpus.records import Document, ReadOptions, ReadReport, UnusableFileError, one_line
+from polyseme_pipelines.corpus.formats import TABLE_FORMATS, choose_format
+from polyseme_pipelines.corpus.formats.plain_text import read_plain_text
+from polyseme_pipelines.corpus.joined_table import JoinedTable
+from polyseme_pipelines.corpus.metadata import NO_GROUP, KeptColumns, group_by_place, place_columns
+from polyseme_pipelines.corpus.records import Document, ReadOptions, ReadReport, UnusableFileError, printable
 from polyseme_pipelines.corpus.sources import Source, open_file, unwrap
-from polyseme_pipelines.corpus.tables import folded
+from polyseme_pipelines.corpus.tables import Table, folded
 
 TABLES_SEARCHED = 10
 FILES_SEARCHED = 1_000
@@ -24,97 +25,141 @@ REASONS_SHOWN = 3
 SURROGATE = re.compile("[\ud800-\udfff]")
 
 
-def list_files(inputs: Sequence[Path]) -> list[Path]:
+def list_files(inputs: Sequence[Path], options: ReadOptions | None = None) -> list[Path]:
     """Every file on disk that reading the inputs would open, in order."""
     with _one_line_errors():
-        return [file.path for file in find_files(inputs, ReadReport())]
+        files, table = _files(inputs, options or ReadOptions(), ReadReport())
+        return [file.path for file in ([table, *files] if table else files)]
 
 
 def read_documents(inputs: Sequence[Path], options: ReadOptions, report: ReadReport) -> Generator[Document]:
-    """The inputs' documents, always in the same order. None is blank, and there is at least one."""
+    """The inputs' documents, always in the same order. There is at least one, and only a piece may be blank."""
     with _one_line_errors():
-        _check(options)
-        files = find_files(inputs, report)
+        check_options(options)
+        files, table = _files(inputs, options, report)
+        joined = _join(table, options, report) if table else None
         report.bytes_read, report.bytes_total = 0, sum(file.size for file in files)
-        found = False
+        found, kept = False, KeptColumns(report)
         spellings: dict[str, str] = {}
-        kept = KeptColumns(report)
         for file in files:
-            for document in _read_file(file, options, report, kept, len(inputs) > 1):
+            for document in _read_file(file, joined, options, report):
                 found = True
+                if document.metadata and (metadata := kept(document.metadata, document.title)) != document.metadata:
+                    document = replace(document, metadata=metadata)
+                document = _encodable(document, report)
                 yield _in_known_group(document, spellings, report) if document.group else document
         if not found:
-            reasons = [f"{count:,} skipped ({why})" for why, count in report.skipped.most_common(REASONS_SHOWN)]
+            reasons = [piece for reason in report.reasons(REASONS_SHOWN) for piece in ("; ", *reason)][1:]
             where = inputs[0] if len(inputs) == 1 else f"the {len(inputs)} inputs"
-            raise PolysemeError(f"No documents in {where}: {'; '.join(reasons) or 'there are no files'}.")
+            raise PolysemeError(f"No documents in {where}: ", *reasons or ["there are no files"], ".")
+        if joined:
+            joined.report_unmatched()
 
 
 def list_columns(inputs: Sequence[Path], options: ReadOptions) -> list[str]:
-    """The columns of the first few tables among the inputs; none if they are plain text."""
-    columns: dict[str, str] = {}
+    """The columns of the first few tables among the inputs, and of any joined to them; plain text has none."""
+    columns: list[str] = []
     report, tables = ReadReport(), 0
     with _one_line_errors():
-        _check(options)
-        for number, source in enumerate(_sources(inputs, report), 1):
+        check_options(options)
+        files, table = _files(inputs, options, report)
+        for number, source in enumerate(_sources(files, report), 1):
             with _explained(source, options, report):
                 if open_table := TABLE_FORMATS.get(choose_format(source, options)):
+                    columns += open_table(source, options, report).columns
                     tables += 1
-                    for column in open_table(source, options, report).columns:
-                        columns.setdefault(folded(column), column)
             if tables == TABLES_SEARCHED or number == FILES_SEARCHED:
                 break
-    return list(columns.values())
+        if table:
+            columns += _join(table, options, report).columns
+    spellings: dict[str, str] = {}
+    return list(dict.fromkeys(spellings.setdefault(folded(column), column) for column in columns))
 
 
-def _check(options: ReadOptions) -> None:
+def _files(inputs: Sequence[Path], options: ReadOptions, report: ReadReport) -> tuple[list[DiskFile], DiskFile | None]:
+    """The files of text, and the table of metadata, which may lie among them."""
+    files = find_files(inputs, report)
+    if not options.metadata:
+        return files, None
+    tables = find_files([Path(options.metadata)], ReadReport())
+    if len(tables) != 1 or not tables[0].named_directly:
+        raise PolysemeError(Setting("metadata"), f" is one file, a table, and {options.metadata} is not.")
+    return [file for file in files if not file.path.samefile(tables[0].path)], tables[0]
+
+
+def _join(file: DiskFile, options: ReadOptions, report: ReadReport) -> JoinedTable:
+    """The other options describe the texts, so only the encoding applies to this table."""
+
+    def joined(table_options: ReadOptions) -> JoinedTable:
+        table: Table | None = None
+        for source in _sources([file], report):
+            with _explained(source, table_options, report):
+                open_table = TABLE_FORMATS.get(choose_format(source, table_options), TABLE_FORMATS["csv"])
+                table = open_table(source, table_options, ReadReport())
+                if table.sample and table.columns:
+                    return JoinedTable(table, source.label, options, report)
+        raise PolysemeError(f"{file.path} has no rows for ", Setting("metadata"), ".")
+
     try:
-        io.TextIOWrapper(io.BytesIO(), options.encoding)
-    except LookupError as error:
-        raise PolysemeError(
-            f"--encoding {options.encoding!r} is not a text encoding. Examples: utf-8, cp1252, utf-16, gb18030."
-        ) from error
-    if options.documents not in ("auto", "line", "file"):
-        raise PolysemeError(f"--documents is auto, line or file, not {options.documents!r}.")
-    if options.format and options.format not in (PLAIN_TEXT, *TABLE_FORMATS):
-        raise PolysemeError(f"--format is one of {', '.join((PLAIN_TEXT, *TABLE_FORMATS))}, not {options.format!r}.")
-    if (options.header_row or 0) < 0:
-        raise PolysemeError("--header-row is a row's number, counted from 1, or 0 for no header.")
+        return joined(ReadOptions(options.encoding))
+    except PolysemeError as error:
+        if "header_row" in error.settings:  # Such a table always has a header, however much it reads like data.
+            return joined(ReadOptions(options.encoding, header_row=1))
+        if "sheet" in error.settings:
+            report.note("Metadata taken from the first sheet", str(file.path))
+            return joined(ReadOptions(options.encoding, sheet="1"))
+        raise
 
 
-def _sources(inputs: Sequence[Path], report: ReadReport) -> Iterator[Source]:
-    for file in find_files(inputs, report):
+def _sources(files: list[DiskFile], report: ReadReport) -> Iterator[Source]:
+    for file in files:
         with open_file(file) as outermost:
             yield from unwrap(outermost, report)
 
 
 def _read_file(
-    file: DiskFile, options: ReadOptions, report: ReadReport, kept: KeptColumns, several: bool
+    file: DiskFile, joined: JoinedTable | None, options: ReadOptions, report: ReadReport
 ) -> Iterator[Document]:
     bytes_before, characters = report.bytes_read, 0
-    with open_file(file) as outermost:
-        for source in unwrap(outermost, report):
-            with _explained(source, options, report):
-                place = place_columns(PurePosixPath(source.title)) if several or not source.named_directly else {}
-                group = group_of_file(source, options) or ""
-                for document in _read_source(source, options, report):
-                    metadata = kept(place | document.metadata, document.title)
-                    document = replace(document, group=document.group or group, metadata=metadata)
-                    # Workbooks and Parquet can store a text once and repeat it without end.
-                    characters += len(document.text) + sum(map(len, metadata.values()))
-                    source.meter.check_expansion(characters, of_whole_file=True)
-                    report.bytes_read = bytes_before + source.meter.consumed
-                    yield _encodable(document, report)
+    for source in _sources([file], report):
+        with _explained(source, options, report):
+            for document in _read_source(source, file, joined, options, report):
+                # Workbooks, Parquet and XML can store a text once and repeat it without end.
+                characters += len(document.text) + sum(map(len, document.metadata.values()))
+                source.meter.check_expansion(characters, of_whole_file=True)
+                report.bytes_read = bytes_before + source.meter.consumed
+                yield document
     report.bytes_read = bytes_before + file.size
 
 
-def _read_source(source: Source, options: ReadOptions, report: ReadReport) -> Iterator[Document]:
-    if open_table := TABLE_FORMATS.get(choose_format(source, options)):
-        return read_table(open_table(source, options, report), source, options, report)
+def _read_source(
+    source: Source, file: DiskFile, joined: JoinedTable | None, options: ReadOptions, report: ReadReport
+) -> Iterator[Document]:
+    open_table = TABLE_FORMATS.get(choose_format(source, options))
+    about = _about_file(source, file, joined, options, report)
+    if open_table:
+        return read_table(open_table(source, options, report), source, about, options, report)
     if options.text_column:
-        raise UnusableFileError(f"plain text has no column {options.text_column!r}; --format reads it as a table")
-    if options.group_by and group_of_file(source, options) is None:
-        raise UnusableFileError(f"plain text has no column {options.group_by!r}; --group-by folder groups files")
-    return read_plain_text(source, options, report)
+        raise UnusableFileError(
+            f"plain text has no column {options.text_column!r}; ", Setting("format"), " reads it as a table"
+        )
+    if options.group_by and not about.group:
+        raise UnusableFileError(
+            f"plain text has no column {options.group_by!r}; ", Setting("group_by", "folder"), " groups files"
+        )
+    return read_plain_text(source, about, options, report)
+
+
+def _about_file(
+    source: Source, file: DiskFile, joined: JoinedTable | None, options: ReadOptions, report: ReadReport
+) -> Document:
+    """What all of a file's documents share, from where it lies and from its row of metadata."""
+    place = place_columns(source, file)
+    row = joined.about(source) if joined else Document("")
+    group = (row.group or NO_GROUP) if joined and joined.group_column else group_by_place(source, place, options)
+    if group == NO_GROUP:
+        report.note(f"Put in the group {NO_GROUP}, having no {options.group_by!r}", source.title)
+    return replace(row, group=group, metadata=place | row.metadata)
 
 
 def _in_known_group(document: Document, spellings: dict[str, str], report: ReadReport) -> Document:
@@ -136,7 +181,7 @@ def _encodable(document: Document, report: ReadReport) -> Document:
         mend = partial(SURROGATE.sub, "\ufffd")
         text, title, url, group = map(mend, fields)
         metadata = {mend(name): mend(value) for name, value in document.metadata.items()}
-        return Document(text, title, url, group, metadata, document.lemmas)
+        return replace(document, text=text, title=title, url=url, group=group, metadata=metadata)
     return document
 
 
@@ -146,12 +191,13 @@ def _explained(source: Source, options: ReadOptions, report: ReadReport) -> Iter
         yield
     except UnusableFileError as reason:
         if source.named_directly and str(reason) not in ("empty file", "no rows"):
-            raise PolysemeError(f"{source.label} cannot be used: {reason}.") from None
-        report.skip(str(reason), source.label)
+            raise PolysemeError(f"{source.label} cannot be used: ", *reason.message, ".") from None
+        report.skip(reason.message, source.label)
     except UnicodeError as error:
         raise PolysemeError(
-            f"{source.label} is not {options.encoding} text. "
-            "Name its encoding with --encoding, such as cp1252, latin-1, utf-16 or gb18030."
+            f"{source.label} is not {options.encoding} text. Name its encoding with ",
+            Setting("encoding"),
+            ", such as cp1252, latin-1, utf-16 or gb18030.",
         ) from error
     except RecursionError as error:
         raise PolysemeError(f"{source.label} is nested too deeply to be a corpus.") from error
@@ -162,5 +208,5 @@ def _one_line_errors() -> Iterator[None]:
     try:
         yield
     except PolysemeError as error:
-        error.args = (one_line(str(error)),)
+        error.args = printable(error.message)
         raise

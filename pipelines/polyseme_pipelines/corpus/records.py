@@ -1,20 +1,21 @@
 """What the readers are told, what they yield, and what they report."""
 
+import re
 from collections import Counter
 from dataclasses import dataclass, field
 
-from polyseme.errors import Message
+from polyseme.errors import Message, PolysemeError, worded
 
 EXAMPLES_SHOWN = 3
 
 
-class UnusableFileError(Exception):
+class UnusableFileError(PolysemeError):
     """A file holds nothing to read: a reason to skip it in a folder or archive, and to stop if it was named."""
 
 
 @dataclass(frozen=True)
 class Document:
-    """One text, with empty strings for whatever is unknown about it."""
+    """One text, or a piece of a long one, with empty strings for whatever is unknown about it."""
 
     text: str
     title: str = ""
@@ -22,6 +23,8 @@ class Document:
     group: str = ""
     metadata: dict[str, str] = field(default_factory=dict, hash=False)  # its other columns, without the empty ones
     lemmas: frozenset[tuple[str, str]] = frozenset()  # (form, lemma), where the file is annotated
+    offset: int = 0  # where this piece starts in its whole text; above 0, it continues the document before
+    skipped_before: int = 0  # the rows of its table, with no text, that lie just before it
 
 
 @dataclass(frozen=True)
@@ -37,44 +40,70 @@ class ReadOptions:
     header_row: int | None = None  # counted from 1; 0 for a table with no header
     sheet: str | None = None
     format: str | None = None
+    delimiter: str | None = None  # a character, "tab" or "none"
+    quote: str | None = None  # a character, "double", "single", "loose" or "none"
+    element: str | None = None  # of XML or a vertical file, that is one document
+    lemma_column: int | None = None  # of a vertical file, counted from 1; 0 for none
+    metadata: str | None = None  # the path of a table with a row for each file
 
 
 @dataclass
 class ReadReport:
     """What was skipped, what was decided, and how far reading has come in bytes on disk."""
 
-    skipped: Counter[str] = field(default_factory=Counter)
     bytes_read: int = 0
     bytes_total: int = 0
-    _notes: Counter[str] = field(default_factory=Counter)
-    _examples: dict[str, list[str]] = field(default_factory=dict)
+    _skips: Counter[str | Message] = field(default_factory=Counter)
+    _notes: Counter[str | Message] = field(default_factory=Counter)
+    _examples: dict[str | Message, list[str]] = field(default_factory=dict)
 
-    def skip(self, reason: str, place: str) -> None:
-        self._count(self.skipped, reason, place)
+    @property
+    def skipped(self) -> Counter[str]:
+        """How many things were skipped for each reason."""
+        return sum((Counter({worded(_message(why)): count}) for why, count in self._skips.items()), Counter())
 
-    def note(self, decision: str, place: str) -> None:
+    def skip(self, reason: str | Message, place: str) -> None:
+        self._count(self._skips, reason, place)
+
+    def note(self, decision: str | Message, place: str) -> None:
         self._count(self._notes, decision, place)
 
-    def lines(self) -> list[str]:
-        """One line for each kind of decision and each reason for skipping, with a few examples."""
-        notes = [f"{decision}: {self._places(decision, count)}" for decision, count in self._notes.items()]
-        skips = [f"Skipped {count:,} ({why}): {self._places(why, count)}" for why, count in self.skipped.items()]
-        return notes + skips
+    def reasons(self, most: int) -> list[Message]:
+        """The commonest reasons for skipping."""
+        return [(f"{count:,} skipped (", *_message(why), ")") for why, count in self._skips.most_common(most)]
 
     def messages(self) -> list[Message]:
-        return [(line,) for line in self.lines()]
+        """One message for each kind of decision and each reason for skipping, with a few examples."""
+        notes = [(*_message(decision), self._places(decision, count)) for decision, count in self._notes.items()]
+        skips = [
+            (f"Skipped {count:,} (", *_message(why), ")", self._places(why, count))
+            for why, count in self._skips.items()
+        ]
+        return [printable(message) for message in notes + skips]
 
-    def _count(self, counter: Counter[str], kind: str, place: str) -> None:
+    def lines(self) -> list[str]:
+        """The messages as the command line words them."""
+        return [worded(message) for message in self.messages()]
+
+    def _count(self, counter: Counter[str | Message], kind: str | Message, place: str) -> None:
         counter[kind] += 1
         if counter[kind] <= EXAMPLES_SHOWN:
-            self._examples.setdefault(kind, []).append(one_line(place))
+            self._examples.setdefault(kind, []).append(place)
 
-    def _places(self, kind: str, count: int) -> str:
+    def _places(self, kind: str | Message, count: int) -> str:
         examples = self._examples.get(kind, [])
         rest = f" and {count - len(examples):,} more" if count > len(examples) else ""
-        return "; ".join(examples) + rest
+        return f": {'; '.join(examples)}{rest}"
 
 
-def one_line(text: str) -> str:
-    """The text on one line that is safe to print, whatever a file's name or a library's message holds."""
-    return "".join(character if character.isprintable() else "?" for character in " ".join(text.split()))
+def _message(text: str | Message) -> Message:
+    return (text,) if isinstance(text, str) else text
+
+
+def printable(message: Message) -> Message:
+    """The message on one line that is safe to print, whatever a file's name or a library's error holds."""
+
+    def safe(text: str) -> str:
+        return "".join(character if character.isprintable() else "?" for character in re.sub(r"\s+", " ", text))
+
+    return tuple(safe(piece) if isinstance(piece, str) else piece for piece in message)

@@ -44,13 +44,35 @@ class Source:
 
     def head(self, encoding: str) -> str:
         """The first characters, to judge the layout by; the stream stays at its start."""
-        return self.stream.peek(BUFFER_BYTES).decode(encoding, "ignore").lstrip("\ufeff")
+        text = self.stream.peek(BUFFER_BYTES).decode(encoding, "ignore").lstrip("\ufeff")
+        return text.replace("\r\n", "\n").replace("\r", "\n")
 
     def text(self, encoding: str) -> IO[str]:
         return io.TextIOWrapper(self.stream, "utf-8-sig" if codecs.lookup(encoding).name == "utf-8" else encoding)
 
     def random_access(self) -> IO[bytes]:
-        return limits.into_memory(self.stream, self.label, "Unpack it first.") if self.layers else self.stream
+        return self.in_memory("Unpack it first.") if self.layers else self.stream
+
+    def in_memory(self, advice: str) -> io.BytesIO:
+        # Measuring a packed file means unpacking it twice, which a small one is spared.
+        start = self.stream.read(limits.BYTES_HELD_UNMEASURED)
+        self.check_fits_in_memory(advice)
+        return io.BytesIO(start + self.stream.read())
+
+    def check_fits_in_memory(self, advice: str) -> None:
+        """Measures the file without holding it, and leaves the stream where it was."""
+        if not self.layers:
+            limits.check_fits_in_memory(self.meter.size, self.label, advice)
+            return
+        size = position = self.stream.tell()
+        with self.meter.uncounted():
+            while block := self.stream.read(BUFFER_BYTES):
+                size += len(block)
+                limits.check_fits_in_memory(size, self.label, advice)
+        limits.check_fits_in_memory(size, self.label, advice)
+        if size > position:
+            with self.meter.uncounted():
+                self.stream.seek(position)
 
 
 @dataclass(frozen=True)
@@ -104,7 +126,10 @@ def _decompressed(source: Source) -> Source:
         install = f"pip install 'smart_open[{compression[1:]}]'"
         raise PolysemeError(f"{source.label} needs a decompressor that is missing: {install}") from error
     name = PurePosixPath(source.name).stem + (".tar" if source.suffix in TAR_SHORTHANDS else "")
-    return replace(source, stream=_counted(stream, source.label, source.meter), name=name, layers=source.layers + 1)
+    expanding = ExpandingStream(stream, source.label, source.meter)
+    if not source.layers:
+        limits.probe(expanding, source.meter)
+    return replace(source, stream=io.BufferedReader(expanding, BUFFER_BYTES), name=name, layers=source.layers + 1)
 
 
 def _zip_members(source: Source) -> list[Member]:

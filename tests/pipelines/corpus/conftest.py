@@ -1,3 +1,5 @@
+import re
+
 import pytest
 
 from polyseme.errors import PolysemeError
@@ -36,6 +38,10 @@ def refusal(read):
         with pytest.raises(PolysemeError) as caught:
             read(*inputs, **options)
         assert "\n" not in str(caught.value)
+        # The dashboard shows a field for each Setting, and would show a flag that is part of the text.
+        assert not re.search(
+            r"(?<!\S)--[a-z]", " ".join(piece for piece in caught.value.args if isinstance(piece, str))
+        )
         return str(caught.value)
 
     return message

@@ -1,6 +1,7 @@
 import bz2
 import gzip
 import io
+import json
 import lzma
 import os
 import random
@@ -80,7 +81,7 @@ def test_a_folder_and_its_archives_give_the_same_corpus(tmp_path, write, read, r
         "hidden or system file": 1,
         "Polyseme work folder": 1,
         "Polyseme model folder": 1,
-        "PDF or word-processor file; save it as plain text": 1,
+        "PDF that is cut short or damaged": 1,
         "binary file": 1,
         "no column of text among 'file', 'bytes'; --text-column names one": 1,
         "empty document": 1,
@@ -196,6 +197,26 @@ def test_nothing_to_read(tmp_path, write, refusal):
 
 
 def test_importing_the_readers_loads_no_heavy_library():
-    heavy = {"numpy", "pandas", "pyarrow", "smart_open", "python_calamine"}
+    heavy = {"numpy", "pandas", "pyarrow", "smart_open", "python_calamine", "docx", "pypdfium2", "selectolax", "yaml"}
     script = f"import sys, polyseme_pipelines.corpus; sys.exit(sorted({heavy} & set(sys.modules)) or 0)"
     subprocess.run([sys.executable, "-c", script], check=True)
+
+
+def test_patterns_and_the_home_folder_are_expanded(tmp_path, write, texts, refusal, monkeypatch):
+    for name in ("b.txt", "a.txt", ".hidden.txt", "c.csv", "deep/d.txt"):
+        write(f"old [1]/{name}", f"text\n{name}" if name == "c.csv" else name)
+    monkeypatch.setenv("HOME", str(tmp_path))
+    monkeypatch.setenv("USERPROFILE", str(tmp_path))
+    assert texts(Path("~/old [1]/*.txt")) == ["a.txt", "b.txt"]
+    assert texts(Path("~/old [1]/**/?.txt")) == ["a.txt", "b.txt", "deep/d.txt"]
+    assert "*.pdf does not exist" in refusal(tmp_path / "*.pdf")
+
+
+def test_a_packed_file_is_measured_and_then_read_whole(write, texts, refusal, monkeypatch):
+    monkeypatch.setattr(limits, "BYTES_HELD_UNMEASURED", 10)
+    expected = [f"text number {number}" for number in range(20_000)]
+    content = json.dumps(expected, indent=1).encode()
+    paths = write("a.json.gz", gzip.compress(content)), write("a.zip", zipped({"a.json": content}))
+    assert [texts(path) for path in paths] == [expected] * 2
+    monkeypatch.setattr(limits, "MAX_BYTES_IN_MEMORY", len(content) - 1)
+    assert ["JSON Lines" in refusal(path) for path in paths] == [True] * 2

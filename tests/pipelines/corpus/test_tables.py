@@ -111,6 +111,20 @@ def test_a_megabyte_cell_comes_in_pieces_with_nothing_lost(write, texts):
     assert " ".join(pieces).split() == [*cell.split(), "The", "end."]
 
 
+def test_pieces_and_skipped_rows_say_where_a_text_is_in_the_users_table(write, read):
+    cells = [" Padded words\r\n", "", "[deleted]", "First words." + " " * 500_000 + "Last words."]
+    documents = read(write("a.json", json.dumps([{"text": cell, "title": "T"} for cell in cells])))
+    assert [(document.skipped_before, document.title) for document in documents] == [
+        (0, "T"),
+        (2, "T"),
+        *[(0, "T")] * 2,
+    ]
+    assert [document.offset for document in documents] == [0, 0, 200_000, 400_000]
+    assert "".join(document.text for document in documents) == cells[0] + cells[3]
+    table = write("a.csv", ",\nid,text\n,\n1,first words\n\n2,\n,\n3,last words\n")
+    assert [document.skipped_before for document in read(table)] == [1, 2]
+
+
 def test_unquoted_tsv_keeps_its_quotation_marks(write, texts):
     cells = ['"Stop," he said.', '"An open quote runs on', 'and 5" of rain fell', '"Never closed at all']
     assert texts(write("a.tsv", "id\ttext\n" + "".join(f"7\t{cell}\n" for cell in cells))) == cells
@@ -150,7 +164,7 @@ def test_titles_urls_and_groups(write, read, report):
     assert read(write("a.xlsx", as_workbook(Data=rows)), group_by="year") == [
         Document(TEXTS[0], "Rivers", "https://example.org/1", "1990", {"Year": "1990"}),
         Document(TEXTS[1], "a.xlsx, row 3", "", "(none)"),
-        Document("A key.", "Keys", "", "2020-01-02", {"Year": "2020-01-02"}),
+        Document("A key.", "Keys", "", "2020-01-02", {"Year": "2020-01-02"}, skipped_before=1),
     ]
     assert "Skipped 1 (empty document): a.xlsx, row 4" in report.lines()
 

@@ -45,7 +45,7 @@ def test_lines_of_even_length_are_not_wrapped_prose(write, texts, line):
 
 
 def test_gensims_corpus_is_one_document_a_line(texts):
-    from gensim.test.utils import datapath
+    datapath = pytest.importorskip("gensim.test.utils", reason="gensim has no wheel for Python 3.14").datapath
 
     assert len(texts(datapath("head500.noblanks.cor"))) == 250
 

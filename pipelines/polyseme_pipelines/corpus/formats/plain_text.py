@@ -2,10 +2,12 @@
 
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import partial
 from itertools import pairwise
 from typing import IO
 
+from polyseme.errors import Message, Setting
 from polyseme_pipelines.corpus.pieces import PIECE_CHARACTERS, SENTENCE_END, in_pieces
 from polyseme_pipelines.corpus.records import Document, ReadOptions, ReadReport
 from polyseme_pipelines.corpus.sources import Source
@@ -13,18 +15,21 @@ from polyseme_pipelines.corpus.sources import Source
 WIDEST_MARGIN = 120
 LONGEST_WORD = 15
 FEWEST_FULL_LINES = 4
+BY_LINE = Setting("documents", "line")
 ENDS_SENTENCE = re.compile(SENTENCE_END)
 
 
-def read_plain_text(source: Source, options: ReadOptions, report: ReadReport) -> Iterator[Document]:
+def read_plain_text(source: Source, about: Document, options: ReadOptions, report: ReadReport) -> Iterator[Document]:
     by_line, decision = _decide_unit(source, options)
     report.note(decision, source.title)
     text = source.text(options.encoding)
+    title = about.title or source.title
     if not by_line:
-        yield from in_pieces(iter(partial(text.read, PIECE_CHARACTERS), ""), Document("", source.title), report)
+        yield from in_pieces(iter(partial(text.read, PIECE_CHARACTERS), ""), replace(about, title=title), report)
         return
     for number, start in enumerate(iter(partial(text.readline, PIECE_CHARACTERS), ""), 1):
-        yield from in_pieces(_whole_line(start, text), Document("", f"{source.title}, line {number}"), report)
+        line = Document("", f"{title}, line {number}", about.url, about.group, about.metadata)
+        yield from in_pieces(_whole_line(start, text), line, report)
 
 
 def is_hard_wrapped(sample: str) -> bool:
@@ -41,17 +46,17 @@ def is_hard_wrapped(sample: str) -> bool:
     return has_sentences and len(full) >= max(FEWEST_FULL_LINES, 0.6 * len(continued)) and broken_off > 0.7 * len(full)
 
 
-def _decide_unit(source: Source, options: ReadOptions) -> tuple[bool, str]:
+def _decide_unit(source: Source, options: ReadOptions) -> tuple[bool, str | Message]:
     if options.documents != "auto":
         return options.documents == "line", f"Read as one document a {options.documents}"
     if not source.named_directly:
-        return False, "Read as one document a file (--documents line changes that)"
+        return False, ("Read as one document a file (", BY_LINE, " changes that)")
     if is_hard_wrapped(source.head(options.encoding)):
-        return False, "Read as one document, being hard-wrapped prose (--documents line changes that)"
-    return True, "Read as one document a line (--documents file changes that)"
+        return False, ("Read as one document, being hard-wrapped prose (", BY_LINE, " changes that)")
+    return True, ("Read as one document a line (", Setting("documents", "file"), " changes that)")
 
 
 def _whole_line(block: str, text: IO[str]) -> Iterator[str]:
-    yield block
+    yield block.removesuffix("\n")
     while not block.endswith("\n") and (block := text.readline(PIECE_CHARACTERS)):
-        yield block
+        yield block.removesuffix("\n")

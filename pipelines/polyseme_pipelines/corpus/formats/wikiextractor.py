@@ -5,9 +5,9 @@ import re
 from collections.abc import Iterator
 from dataclasses import replace
 
-from polyseme.errors import PolysemeError
+from polyseme.errors import PolysemeError, Setting
 from polyseme_pipelines.corpus import limits
-from polyseme_pipelines.corpus.json_records import open_json
+from polyseme_pipelines.corpus.formats.json_records import open_json
 from polyseme_pipelines.corpus.records import ReadOptions, ReadReport
 from polyseme_pipelines.corpus.sources import Source
 from polyseme_pipelines.corpus.tables import Row, Table, cell_text, make_table
@@ -16,9 +16,13 @@ from polyseme_pipelines.corpus.tables import Row, Table, cell_text, make_table
 OPENING = re.compile(r'<doc id="(?P<id>[^"]*)"(?: revid="[^"]*")?(?: url="(?P<url>[^"]*)")? title="(?P<title>.*)">')
 
 
+def is_wikiextractor(head: str) -> bool:
+    return head.startswith('<doc id="')
+
+
 def open_wikiextractor(source: Source, options: ReadOptions, report: ReadReport) -> Table:
-    is_json = source.head(options.encoding).lstrip().startswith("{")
-    table = open_json(source, options, report) if is_json else make_table(_elements(source, options))
+    holds_json = source.head(options.encoding).lstrip().startswith("{")
+    table = open_json(source, options, report) if holds_json else make_table(_elements(source, options))
     return replace(table, rows=map(_tidied, table.rows))
 
 
@@ -33,8 +37,9 @@ def _elements(source: Source, options: ReadOptions) -> Iterator[Row]:
                 fields, lines, start, size = opening.groupdict(""), [], number, 0
             elif line.strip():
                 raise PolysemeError(
-                    f"{source.label}, line {number} is outside WikiExtractor's <doc> elements. "
-                    "--format text reads the file as it is."
+                    f"{source.label}, line {number} is outside WikiExtractor's <doc> elements. ",
+                    Setting("format", "text"),
+                    " reads the file as it is.",
                 )
         elif opening:
             break
@@ -55,4 +60,4 @@ def _tidied(row: Row) -> Row:
     place, cells = row
     title, text = (html.unescape(cell_text(cells.get(name))).strip() for name in ("title", "text"))
     first_line, _, rest = text.partition("\n")
-    return place, {**cells, "title": title, "text": rest if first_line.strip() == title else text}
+    return place, {**cells, "title": title, "text": rest.lstrip() if first_line.strip() == title else text}

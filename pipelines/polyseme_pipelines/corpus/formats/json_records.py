@@ -4,29 +4,51 @@ import json
 import re
 from collections.abc import Iterable, Iterator
 from itertools import chain, islice
-from typing import IO, Any
+from typing import Any
 
-from polyseme.errors import PolysemeError
+from polyseme.errors import PolysemeError, Setting
 from polyseme_pipelines.corpus import limits
-from polyseme_pipelines.corpus.columns import TEXT_NAMES, TITLE_NAMES, is_list_of_records, prose_length
 from polyseme_pipelines.corpus.headers import table_from_grid
 from polyseme_pipelines.corpus.records import ReadOptions, ReadReport, UnusableFileError
 from polyseme_pipelines.corpus.sources import Source
-from polyseme_pipelines.corpus.tables import SAMPLE_ROWS, Row, Table, find_name, flatten, folded, listed, make_table
+from polyseme_pipelines.corpus.tables import (
+    IN_LIST,
+    SAMPLE_ROWS,
+    Label,
+    Row,
+    Table,
+    cell_text,
+    find_name,
+    flatten,
+    folded,
+    is_list_of_records,
+    listed,
+    make_table,
+)
+from polyseme_pipelines.corpus.text_column import TEXT_NAMES, TITLE_NAMES, prose_length
 
 # Not strict: scrapers leave raw tabs and line breaks inside strings.
 DECODER = json.JSONDecoder(strict=False)
 PADDING = re.compile(r"[\s\ufeff]*")
+OPENING = re.compile(r'(\[\s*)?\{\s*"[^"\n]*"\s*:')
 USE_LINES = "Save it as JSON Lines."
 
 Placed = tuple[str, Any]
 
 
+def is_json(head: str) -> bool:
+    return bool(OPENING.match(head))
+
+
 def open_json(source: Source, options: ReadOptions, report: ReadReport) -> Table:
     """Goes by what the file holds, since either suffix is used for either layout."""
-    values = _values(source.text(options.encoding), source.label)
+    values = _values(source, options)
     first = list(islice(values, 2))
-    records = iter(_unpack(first[0][1], source, options) if len(first) == 1 else chain(first, values))
+    records: Iterator[Placed] = chain(first, values)
+    if len(first) == 1:
+        records = iter(_unpack(first[0][1], source, options))
+    elif options.sheet and any(_holds_a_list(value) for _, value in first):
+        records = _in_named_lists(records, source, options.sheet, report)
     first = list(islice(records, SAMPLE_ROWS // 10))
     records = chain(first, records)
     if _is_grid([value for _, value in first]):
@@ -35,27 +57,45 @@ def open_json(source: Source, options: ReadOptions, report: ReadReport) -> Table
     return make_table(_rows(records))
 
 
-def _values(text: IO[str], label: str) -> Iterator[Placed]:
+def _values(source: Source, options: ReadOptions) -> Iterator[Placed]:
     """The file's top-level values: streamed if each has a line to itself, and otherwise parsed in memory."""
+    text, label = source.text(options.encoding), source.label
     number, line = 0, "\n"
     while line.isspace():
-        number, line = number + 1, text.readline(limits.MAX_BYTES_IN_MEMORY + 1)
-    limits.check_fits_in_memory(len(line), label, USE_LINES)
+        number, line = number + 1, text.readline(limits.MAX_RECORD_CHARACTERS + 1)
     try:
-        first = list(_parse(line, number, label))
+        first = list(_parse(line, number, label)) if len(line) <= limits.MAX_RECORD_CHARACTERS else None
     except PolysemeError:
-        blocks, size = [line], len(line)
-        while block := text.read(limits.BUFFER_BYTES):
-            blocks.append(block)
-            size += len(block)
-            limits.check_fits_in_memory(size, label, USE_LINES)
-        whole = "".join(blocks)
-        blocks.clear()
-        yield from _parse(whole, number, label)
+        first = None
+    if first is None:
+        line += text.read(limits.BYTES_HELD_UNMEASURED)
+        source.check_fits_in_memory(USE_LINES)
+        line += text.read()
+        yield from _parse(line, number, label)
         return
     yield from first
     for later, line in limits.bounded_lines(text, label, number + 1):
         yield from _parse(line, later, label)
+
+
+def _in_named_lists(values: Iterable[Placed], source: Source, sheet: str, report: ReadReport) -> Iterator[Placed]:
+    """The records in the list `sheet` of every value, such as each page from an API, with that value's own fields."""
+    met: dict[str, None] = {}
+    found = False
+    for place, value in values:
+        cells = flatten(value, open_lists=False) if isinstance(value, dict) else {}
+        lists = [name for name, cell in cells.items() if isinstance(cell, list)]
+        if (name := find_name(sheet, lists)) is None:
+            met.update(dict.fromkeys(lists[:SAMPLE_ROWS] if len(met) < SAMPLE_ROWS else ()))
+            report.skip(f"record with no list {sheet!r}", f"{source.title}, {place}")
+            continue
+        found = True
+        outer = {key: Label(cell_text(cell)) for key, cell in cells.items() if key not in lists}
+        for inner, record in _numbered(cells[name]):
+            own = record if isinstance(record, dict) else {"text": record}
+            yield f"{place}, {inner}", own | {key: cell for key, cell in outer.items() if key not in own}
+    if not found:
+        raise UnusableFileError(f"no list {sheet!r} for ", Setting("sheet"), f" among {listed(list(met))}")
 
 
 def _parse(text: str, first_line: int, label: str) -> Iterator[Placed]:
@@ -74,6 +114,10 @@ def _parse(text: str, first_line: int, label: str) -> Iterator[Placed]:
         yield f"line {line}", value
 
 
+def _holds_a_list(value: Any) -> bool:
+    return isinstance(value, dict) and any(isinstance(cell, list) for cell in flatten(value, open_lists=False).values())
+
+
 def _unpack(value: Any, source: Source, options: ReadOptions) -> Iterable[Placed]:
     """The records in a file that is one value."""
     if isinstance(value, list):
@@ -82,7 +126,12 @@ def _unpack(value: Any, source: Source, options: ReadOptions) -> Iterable[Placed
         return [("", value)]
     if _is_split_frame(value):
         return _numbered(dict(zip(map(str, value["columns"]), row, strict=False)) for row in value["data"])
-    cells = flatten(value)
+    cells = flatten(value, open_lists=False)
+    named = find_name(options.sheet or "", [name for name, cell in cells.items() if isinstance(cell, list)])
+    if options.sheet and named and is_list_of_records(cells[named]):
+        return _numbered(cells[named])
+    if IN_LIST in (options.text_column or "") and find_name(options.text_column or "", list(flatten(value))):
+        return [("", value)]
     wanted = (folded(options.text_column),) if options.text_column else TEXT_NAMES
     if any(folded(name) in wanted and isinstance(cell, str) for name, cell in cells.items()):
         return [("", value)]
@@ -140,12 +189,14 @@ def _wrapped_list(cells: dict[str, Any], source: Source, options: ReadOptions) -
     if options.sheet:
         if name := find_name(options.sheet, list(lists)):
             return lists[name]
-        raise UnusableFileError(f"no list {options.sheet!r} for --sheet among {listed(list(lists))}")
+        raise UnusableFileError(f"no list {options.sheet!r} for ", Setting("sheet"), f" among {listed(list(lists))}")
     prose = {name: sum(map(_prose_in, cell[:SAMPLE_ROWS])) for name, cell in lists.items()}
     outside = max((prose_length(cell) for cell in cells.values() if isinstance(cell, str)), default=0)
     likely = [name for name in lists if prose[name] > outside]
     if len(likely) > 1:
-        raise PolysemeError(f"{source.label} has several lists of text: {listed(likely)}. Choose one with --sheet.")
+        raise PolysemeError(
+            f"{source.label} has several lists of text: {listed(likely)}. Choose one with ", Setting("sheet"), "."
+        )
     return lists[likely[0]] if likely else None
 
 

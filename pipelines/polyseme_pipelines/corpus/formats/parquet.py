@@ -1,0 +1,73 @@
+"""Parquet, a few rows at a time."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from polyseme_pipelines.corpus import limits
+from polyseme_pipelines.corpus.records import ReadOptions, ReadReport
+from polyseme_pipelines.corpus.sources import Source
+from polyseme_pipelines.corpus.tables import Row, Table, flatten, make_table
+
+BATCH_ROWS = 128
+BATCH_BYTES = 32_000_000
+# A date past the year 9999, a time zone that this computer lacks, or a time finer than a microsecond.
+NOT_FOR_PYTHON = (OverflowError, ValueError, KeyError)
+
+
+def open_parquet(source: Source, options: ReadOptions, report: ReadReport) -> Table:
+    return make_table(_rows(source, report))
+
+
+def _rows(source: Source, report: ReadReport) -> Iterator[Row]:
+    import pyarrow
+    import pyarrow.parquet
+
+    try:
+        file = pyarrow.parquet.ParquetFile(source.random_access(), buffer_size=1 << 20, pre_buffer=False)
+        number = size = 0
+        for batch in file.iter_batches(_batch_rows(file.metadata, source), use_threads=False):
+            size += batch.nbytes
+            source.meter.check_expansion(size, of_whole_file=True)
+            try:
+                records = batch.to_pylist()
+            except NOT_FOR_PYTHON:
+                records = _cell_by_cell(batch, number, source, report)
+            for record in records:
+                number += 1
+                yield f"row {number}", flatten(record)
+    except (pyarrow.ArrowException, OSError, UnicodeError) as error:
+        raise limits.damaged(source.label, error) from error
+
+
+def _batch_rows(metadata: Any, source: Source) -> int:
+    """A file stores a repeated value once, so in the worst case every row of a batch is as large as its column."""
+    groups = [metadata.row_group(group) for group in range(metadata.num_row_groups)]
+    chunks = [group.column(column) for group in groups for column in range(group.num_columns)]
+    source.meter.check_expansion(sum(group.total_byte_size for group in groups), of_whole_file=True)
+    in_lists = sum(chunk.num_values for chunk in chunks) - metadata.num_rows * metadata.num_columns
+    source.meter.check_expansion(8 * in_lists, of_whole_file=True)
+    largest = max((group.total_byte_size for group in groups), default=0)
+    return max(1, min(BATCH_ROWS, (BATCH_BYTES + 4 * source.meter.size) // max(largest, 1)))
+
+
+def _cell_by_cell(batch: Any, rows_before: int, source: Source, report: ReadReport) -> list[dict[str, Any]]:
+    import pyarrow
+
+    def value(cell: Any, name: str, row: int) -> Any:
+        try:
+            return cell.as_py()
+        except UnicodeError:
+            raise
+        except NOT_FOR_PYTHON:
+            if pyarrow.types.is_struct(cell.type):
+                return {field: value(cell[field], f"{name}.{field}", row) for field in cell}
+            if isinstance(cell, pyarrow.ListScalar):
+                return [value(part, name, row) for part in cell.values]
+            report.note(f"Left out a value of {name!r} that is no usable date", f"{source.title}, row {row}")
+            return None
+
+    named = list(zip(batch.schema.names, batch.columns, strict=True))
+    return [
+        {name: value(column[row], name, rows_before + row + 1) for name, column in named}
+        for row in range(batch.num_rows)
+    ]

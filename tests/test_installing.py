@@ -1,0 +1,69 @@
+"""run.py's environment, and what the requirements ask for on each system."""
+
+import importlib.util
+import os
+import shutil
+import subprocess
+import venv
+from pathlib import Path
+
+import pytest
+
+ROOT = Path(__file__).parents[1]
+
+
+def script(path):
+    spec = importlib.util.spec_from_file_location(path.stem, path)
+    module = importlib.util.module_from_spec(spec)
+    spec.loader.exec_module(module)
+    return module
+
+
+@pytest.fixture
+def installed(tmp_path, monkeypatch):
+    """A copy of run.py that has installed once, and the list of its calls to pip."""
+    (tmp_path / "requirements.txt").write_text("nothing")
+    run, calls, create = script(Path(shutil.copy(ROOT / "run.py", tmp_path))), [], venv.create
+    monkeypatch.setattr(venv, "create", lambda folder, **options: create(folder, **options | {"with_pip": False}))
+    monkeypatch.setattr(subprocess, "call", lambda command, **_: calls.append(command))
+    run.install("requirements.txt")
+    (run.ENVIRONMENT / "library").touch()
+    return run, calls
+
+
+def test_an_environment_of_this_python_is_kept(installed):
+    run, calls = installed
+    run.install("requirements.txt")
+    assert len(calls) == 1
+    assert (run.ENVIRONMENT / "library").exists()
+
+
+@pytest.mark.parametrize(
+    "fate", ["removed", pytest.param("another", marks=pytest.mark.skipif(os.name == "nt", reason="needs a shell"))]
+)
+def test_an_environment_of_another_python_is_replaced(installed, fate):
+    run, calls = installed
+    run.PYTHON.unlink()
+    if fate == "another":
+        run.PYTHON.write_text("#!/bin/sh\necho \"('3.10.0', '/usr')\"")
+        run.PYTHON.chmod(0o755)
+    run.install("requirements.txt")
+    assert len(calls) == 2
+    assert not (run.ENVIRONMENT / "library").exists()
+    assert run.made_by_this_python()
+
+
+@pytest.mark.parametrize("requirements", ["requirements.txt", "requirements-dev.txt"])
+def test_each_system_gets_all_that_has_wheels_for_it(requirements):
+    wheels = script(ROOT / ".ci" / "wheels.py")
+    absent = {}
+    for name, system in wheels.SYSTEMS.items():
+        for python in wheels.PYTHONS:
+            names = [pin.name for pin in wheels.pins(ROOT / requirements, system, python)]
+            assert len(names) == len(set(names))
+            if missing := {"gensim", "jax", "numba", "numpy", "optax", "umap-learn"} - set(names):
+                absent[name, python] = missing
+    assert absent == {
+        **{(name, "3.14"): {"gensim"} for name in ("linux", "windows", "mac-apple-silicon")},
+        ("mac-intel", "3.14"): {"gensim", "jax", "numba", "optax", "umap-learn"},
+    }
