@@ -9,7 +9,7 @@ import streamlit as st
 
 from polyseme.analysis.topics import Document
 from polyseme_dashboard import visitor
-from polyseme_pipelines.export.figures import percent as percent
+from polyseme_pipelines.export.looks import percent as percent
 
 _PUNCTUATION = re.compile(r"[!-/:-@\[-`{-~]")
 # Streamlit finds emoji codes, icons, arrows and addresses after backslashes are gone. An invisible joiner parts them.

@@ -7,8 +7,7 @@ import numpy as np
 import plotly.graph_objects as go
 
 from polyseme.analysis.topic_views import TopicViews
-from polyseme_dashboard.figures.style import framed_figure, plain, sense_colour, shortened
-from polyseme_pipelines.export.svg import FONT_SIZE, text_width
+from polyseme_dashboard.figures.style import FONT_SIZE, framed_figure, plain, sense_colour, shortened, text_width
 
 # Translucent, so that a low cosine fades into either theme's background.
 _SCALE = [[0, "rgba(136,119,221,0.03)"], [0.5, "rgba(136,119,221,0.3)"], [1, "rgba(126,104,224,1)"]]

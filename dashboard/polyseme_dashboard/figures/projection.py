@@ -8,8 +8,7 @@ import numpy as np
 import plotly.graph_objects as go
 
 from polyseme.analysis.projection import Ellipse, Projection
-from polyseme_dashboard.figures.style import GREY, PALETTE, framed_figure, plain, sense_colour, translucent
-from polyseme_pipelines.export.svg import text_width
+from polyseme_dashboard.figures.style import GREY, PALETTE, framed_figure, plain, sense_colour, text_width, translucent
 
 MAX_WORDS = len(PALETTE)
 

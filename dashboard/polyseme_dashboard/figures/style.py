@@ -1,12 +1,16 @@
 """Colours, safe text and the layout that every figure shares."""
 
 import html
+import unicodedata
 from typing import Any
 
 import plotly.graph_objects as go
 
-from polyseme_pipelines.export.svg import GREY as GREY
-from polyseme_pipelines.export.svg import PALETTE as PALETTE
+from polyseme_pipelines.export.looks import GREY as GREY
+from polyseme_pipelines.export.looks import PALETTE as PALETTE
+from polyseme_pipelines.export.looks import shortened as shortened
+
+FONT_SIZE = 13
 
 _SYMBOLS = ("circle", "diamond", "square", "triangle-up", "cross", "x", "star")
 _MARGIN = {"l": 10, "r": 10, "t": 30, "b": 10}
@@ -36,16 +40,19 @@ def plain(text: str) -> str:
     return html.escape(text, quote=False).replace("$", "&#36;").replace("%", "&#37;")
 
 
-def shortened(text: str, length: int = 28) -> str:
-    return text if len(text) <= length else text[: length - 1].rstrip(", ") + "…"
+def text_width(text: str) -> float:
+    """In pixels. An estimate, since the reader's font is not known."""
+    return FONT_SIZE * sum(
+        1 if unicodedata.east_asian_width(letter) in "WF" else 0.7 if letter.isupper() else 0.53 for letter in text
+    )
 
 
 def new_figure(traces: list[Any], height: int = 380, **layout: Any) -> go.Figure:
-    """With tight margins, and the legend above the plot."""
+    """With tight margins, and the legend at the foot, clear of the toolbar at the top."""
     shared = {
         "height": height,
         "margin": _MARGIN,
-        "legend": {"orientation": "h", "x": 0, "y": 1, "yanchor": "bottom"},
+        "legend": {"orientation": "h", "x": 0, "xref": "container", "y": 0, "yref": "container", "yanchor": "bottom"},
     }
     return go.Figure(traces, shared | layout)
 

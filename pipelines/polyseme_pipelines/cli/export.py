@@ -15,9 +15,9 @@ from polyseme_pipelines.cli import options
 if TYPE_CHECKING:
     from polyseme.model import Model
 
-Format = Literal["html", "csv", "latex", "svg", "word2vec", "word2vec-binary"]
+Format = Literal["html", "csv", "latex", "svg", "pdf", "png", "word2vec", "word2vec-binary"]
 Table = Literal["senses", "polysemous", "topics", "anchors", "quality"]
-Figure = Literal["senses", "topics", "projection", "densities"]
+Figure = Literal["senses", "topics", "projection", "densities", "cosines", "map"]
 
 _SUFFIXES: dict[str, Format] = {
     ".html": "html",
@@ -25,9 +25,12 @@ _SUFFIXES: dict[str, Format] = {
     ".csv": "csv",
     ".tex": "latex",
     ".svg": "svg",
+    ".pdf": "pdf",
+    ".png": "png",
     ".vec": "word2vec",
     ".bin": "word2vec-binary",
 }
+_PICTURES = ("svg", "pdf", "png")
 _TOP_FOR_FIGURES, _TOP_FOR_REPORTS, _TOP_FOR_TABLES = 6, 20, 100
 
 
@@ -37,7 +40,7 @@ def export(
         typer.Argument(help="If left out: the most polysemous, or for vectors every word.", show_default=False),
     ] = None,
     out: Annotated[
-        Path | None, options.option(None, "The file: .html, .csv, .tex, .svg, .vec or .bin. Else standard output.")
+        Path | None, options.option(None, "The file: .html, .csv, .tex, .svg, .pdf, .png, .vec or .bin.")
     ] = None,
     model: options.ModelFolder = None,
     file_format: Annotated[
@@ -49,7 +52,7 @@ def export(
     top: Annotated[int | None, options.option(None, "Take this many of the most polysemous words.", min=1)] = None,
     force: Annotated[bool, options.option(None, "Replace the file if it exists.", "--force")] = False,
 ) -> None:
-    """Writes a report as HTML, a table as CSV or LaTeX, a figure as SVG, or sense vectors for gensim."""
+    """Writes a report as HTML, a table as CSV or LaTeX, a figure as SVG, PDF or PNG, or sense vectors for gensim."""
     from polyseme_pipelines.export.destination import check_destination, write_whole
     from polyseme_pipelines.progress import say
 
@@ -79,8 +82,8 @@ def _choose_format(stated: Format | None, out: Path | None, table: Table | None,
         raise PolysemeError(f"Say what to write: give --out a file that ends in one of {suffixes}, or give --format.")
     if table and chosen not in ("csv", "latex"):
         raise PolysemeError(f"A table is written as csv or latex, not as {chosen}.")
-    if figure and chosen != "svg":
-        raise PolysemeError(f"A figure is written as svg, not as {chosen}.")
+    if figure and chosen not in _PICTURES:
+        raise PolysemeError(f"A figure is written as svg, pdf or png, not as {chosen}.")
     return chosen
 
 
@@ -97,7 +100,9 @@ def _read_words(file: Path) -> tuple[str, ...]:
 def _content(
     model: "Model", words: list[str], top: int | None, file_format: Format, table: Table, figure: Figure
 ) -> Iterable[bytes]:
-    from polyseme_pipelines.export import figures, model_tables, report, tables, vectors
+    from polyseme_pipelines.export import model_tables, report, tables, vectors
+    from polyseme_pipelines.export.figures.canvas import to_bytes
+    from polyseme_pipelines.export.figures.named import named_figure
 
     def chosen(count: int) -> list[str]:
         if found := words or model.polysemous(top or count)["word"].tolist():
@@ -106,8 +111,9 @@ def _content(
 
     if file_format == "html":
         return [report.report_html(model, chosen(_TOP_FOR_REPORTS)).encode()]
-    if file_format == "svg":
-        return [figures.figure_svg(model, chosen(_TOP_FOR_FIGURES), figure).encode()]
+    if file_format in _PICTURES:
+        words = chosen(1 if figure in ("cosines", "map") else _TOP_FOR_FIGURES)
+        return [to_bytes(named_figure(model, figure, words), file_format)]
     if file_format in ("word2vec", "word2vec-binary"):
         return vectors.word2vec_file(model, chosen(0) if words or top else None, binary=file_format != "word2vec")
     frame = {

@@ -1,0 +1,32 @@
+"""The path of a word's evolved vector among its senses."""
+
+from collections.abc import Sequence
+from itertools import pairwise
+from typing import TYPE_CHECKING
+
+from polyseme.analysis.birae_path import Plane
+from polyseme.senses.sense import Sense
+from polyseme_pipelines.export.figures.canvas import legend_below, new_figure, sense_keys
+from polyseme_pipelines.export.looks import GREY, colour_of
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+
+def draw_path(plane: Plane, senses: Sequence[Sense], nearest: Sequence[int]) -> "Figure":
+    """`nearest` has the number of each step's nearest sense."""
+    figure, (panel,) = new_figure(5.2, 3.8)
+    arrow = {"arrowstyle": "-|>", "color": GREY, "shrinkA": 7, "shrinkB": 7}
+    for start, end in pairwise(plane.path):
+        panel.annotate("", end, start, arrowprops=arrow)
+    panel.scatter(*plane.senses.T, 260, [colour_of(number) for number in range(len(senses))], marker="*", lw=0)
+    panel.scatter(*plane.path.T, [40, *[190] * len(nearest)], [GREY, *map(colour_of, nearest)], lw=0, zorder=4)
+    panel.annotate("start", plane.path[0], (0, -12), textcoords="offset points", ha="center")
+    for number, place in enumerate(plane.path[1:], 1):
+        panel.text(*place, str(number), ha="center", va="center_baseline", zorder=5)
+    panel.set_aspect("equal", "datalim")
+    panel.margins(0.1)
+    panel.set_axis_off()
+    panel.set_title(senses[0].word)
+    legend_below(figure, sense_keys(senses, "*"), 2)
+    return figure

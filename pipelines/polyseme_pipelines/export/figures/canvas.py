@@ -1,0 +1,133 @@
+"""What all figures for print share: a style, a legend, and saving. Matplotlib is imported only to draw."""
+
+import io
+import re
+import threading
+import warnings
+from collections.abc import Callable, Sequence
+from typing import TYPE_CHECKING, Any
+
+from polyseme.senses.sense import Sense
+from polyseme_pipelines.export.figures.fonts import families_for
+from polyseme_pipelines.export.looks import GREY, INK, colour_of, shortened
+
+if TYPE_CHECKING:
+    from matplotlib.artist import Artist
+    from matplotlib.axes import Axes
+    from matplotlib.axis import Axis
+    from matplotlib.figure import Figure
+
+Draw = Callable[[], "Figure"]
+
+SUFFIXES = ("svg", "pdf", "png")
+# In inches: the width of a page's text, and of one of its two columns.
+PAGE, COLUMN = 6.8, 3.8
+MARKERS = ("o", "D", "s", "^", "P", "X", "*", "v")
+
+_STYLE = {
+    "text.parse_math": False,
+    "font.size": 8.5,
+    "axes.titlesize": 10.5,
+    "axes.titlelocation": "left",
+    "axes.spines.top": False,
+    "axes.spines.right": False,
+    "axes.axisbelow": True,
+    "legend.frameon": False,
+    "grid.alpha": 0.25,
+    "savefig.dpi": 300,
+    # Text stays text, to be searched and edited, and the same figure is the same file.
+    "svg.fonttype": "none",
+    "svg.hashsalt": "polyseme",
+    "pdf.fonttype": 42,
+    **dict.fromkeys(("text.color", "axes.labelcolor", "xtick.labelcolor", "ytick.labelcolor"), INK),
+    **dict.fromkeys(("axes.edgecolor", "xtick.color", "ytick.color", "grid.color"), GREY),
+}
+_UNDATED = {"svg": {"Date": None}, "pdf": {"CreationDate": None}}
+_NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
+_LETTERS_NAMED = 6
+# Matplotlib's settings belong to the process, and the dashboard's visitors are its threads.
+_drawing = threading.Lock()
+
+
+def new_figure(width: float, height: float, rows: int = 1, columns: int = 1, **more: Any) -> tuple["Figure", Any]:
+    """In inches, with a flat array of its panels."""
+    from matplotlib.figure import Figure
+
+    figure = Figure((width, height), layout="constrained")
+    return figure, figure.subplots(rows, columns, squeeze=False, **more).ravel()
+
+
+def new_grid(count: int, width: float, height: float, most_columns: int = 2, **more: Any) -> tuple["Figure", Any]:
+    """`count` panels, each of that size."""
+    columns = min(count, most_columns)
+    rows = -(-count // columns)
+    figure, panels = new_figure(columns * width, rows * height, rows, columns, **more)
+    for spare in panels[count:]:
+        spare.remove()
+    return figure, panels[:count]
+
+
+def key(label: str, colour: str, marker: str = "o", **look: Any) -> "Artist":
+    """An entry for a legend."""
+    from matplotlib.lines import Line2D
+
+    return Line2D([], [], label=label, color=colour, marker=marker, **{"linestyle": ""} | look)
+
+
+def sense_keys(senses: Sequence[Sense], marker: str = "o", start: str = "") -> list["Artist"]:
+    return [
+        key(f"{start}{shortened(sense.label, 40)}{' (weak)' * sense.weak}", colour_of(number), marker)
+        for number, sense in enumerate(senses)
+    ]
+
+
+def legend_below(figure: "Figure", keys: Sequence["Artist"], columns: int = 3) -> None:
+    figure.legend(keys, [str(entry.get_label()) for entry in keys], loc="outside lower center", ncols=columns)
+
+
+def legend_under(panel: "Axes", keys: Sequence["Artist"]) -> None:
+    """For a panel that has no axis at its foot."""
+    labels = [str(entry.get_label()) for entry in keys]
+    panel.legend(keys, labels, loc="upper left", bbox_to_anchor=(0, 0), borderpad=0, handletextpad=0.2)
+
+
+def count_ticks(axis: "Axis", ticks: Sequence[int] | None = None) -> None:
+    """Plain numbers, since a logarithmic axis's own labels are mathematical text, which is switched off."""
+    if ticks is not None:
+        axis.set_ticks(ticks)
+    axis.set_major_formatter("{x:,.10g}")
+    axis.set_minor_formatter("")
+
+
+def to_bytes(draw: Draw, suffix: str) -> bytes:
+    """The content of a file with one of `SUFFIXES`. A user's own settings for Matplotlib have no say."""
+    return _save(draw, suffix, bbox_inches="tight", metadata=_UNDATED.get(suffix))
+
+
+def to_inline_svg(draw: Draw) -> str:
+    """An `<svg>` element for a page, whose text takes the page's colour."""
+    svg = _save(draw, "svg", transparent=True, metadata=dict.fromkeys(("Date", "Creator", "Format", "Type"))).decode()
+    svg = re.sub(r'<g id="\w+"', "<g", svg[svg.index("<svg") :])
+    return re.sub(r"<[^>]*>", lambda tag: tag[0].replace(INK, "currentColor"), svg)
+
+
+def _save(draw: Draw, suffix: str, **options: Any) -> bytes:
+    from matplotlib import rcParams, style
+    from matplotlib.text import Text
+
+    with _drawing, style.context(_STYLE, after_reset=True), warnings.catch_warnings():
+        warnings.filterwarnings("ignore", "Glyph .* missing from font")
+        figure, file = draw(), io.BytesIO()
+        families, lacking = families_for("".join(text.get_text() for text in figure.findobj(Text)))
+        if families:
+            rcParams["font.family"] = ["sans-serif", *families]
+            figure = draw()
+        # An SVG's letters come from its reader's fonts.
+        if lacking and suffix != "svg":
+            codes = " ".join(f"U+{ord(letter):04X}" for letter in lacking[:_LETTERS_NAMED])
+            codes += " …" * (len(lacking) > _LETTERS_NAMED)
+            note = f"No installed font has {codes}.\nInstall one, such as Noto Sans for that script, or save as SVG."
+            figure.text(0, 0, note, color="#b3261e", va="top")
+            warnings.warn(note.replace("\n", " "), stacklevel=3)
+        figure.savefig(file, format=suffix, **options)
+    return _NOT_IN_XML.sub("\ufffd", file.getvalue().decode()).encode() if suffix == "svg" else file.getvalue()

@@ -1,0 +1,90 @@
+"""The figures of `polyseme export --figure`: for each name, the question that it asks of `analysis`."""
+
+from collections.abc import Callable, Sequence
+from functools import partial
+
+from polyseme.analysis.densities import similarity_densities
+from polyseme.analysis.landmarks import locate_senses
+from polyseme.analysis.projection import project_words
+from polyseme.analysis.topic_views import view_by_topic
+from polyseme.analysis.word_topics import topic_vector_count, word_topics
+from polyseme.errors import PolysemeError
+from polyseme.model import Model
+from polyseme_pipelines.export.figures.canvas import Draw
+from polyseme_pipelines.export.figures.cosines import draw_cosines
+from polyseme_pipelines.export.figures.densities import draw_densities
+from polyseme_pipelines.export.figures.projection import MAX_WORDS, draw_projection
+from polyseme_pipelines.export.figures.sense_map import draw_map
+from polyseme_pipelines.export.figures.topic_shares import draw_topic_shares
+from polyseme_pipelines.export.figures.topic_vectors import draw_topic_vectors
+
+# Fewer points span no plane.
+POINTS_FOR_A_PLANE = 3
+MAX_PANELS = 60
+
+
+def named_figure(model: Model, name: str, words: Sequence[str]) -> Draw:
+    return _FIGURES[name](model, words)
+
+
+def _senses(model: Model, words: Sequence[str]) -> Draw:
+    _require(model, words, POINTS_FOR_A_PLANE)
+    return partial(draw_topic_vectors, [word_topics(model, word) for word in words])
+
+
+def _topics(model: Model, words: Sequence[str]) -> Draw:
+    _require(model, words, 0 if model.by == "uses" else 1)
+    return partial(draw_topic_shares, [word_topics(model, word) for word in words])
+
+
+def _densities(model: Model, words: Sequence[str]) -> Draw:
+    _require(model, words, 1)
+    found = {word: similarity_densities(model.space.spaces, model.vocabulary.id(word)) for word in words}
+    if not all(found.values()):
+        raise PolysemeError("Too few words occur in every topic of this model for this figure.")
+    return partial(draw_densities, {word: densities for word, densities in found.items() if densities})
+
+
+def _projection(model: Model, words: Sequence[str]) -> Draw:
+    if len(words) > MAX_WORDS:
+        raise PolysemeError(f"The projection has colours for {MAX_WORDS} words, not {len(words):,}.")
+    _require(model, words, 1)
+    project = partial(project_words, model.space, [model.vocabulary.id(word) for word in words])
+    panels = {"Before alignment": project(aligned=False), "After alignment": project()}
+    return partial(draw_projection, panels, model.vocabulary.words)
+
+
+def _cosines(model: Model, words: Sequence[str]) -> Draw:
+    word = _only(words)
+    _require(model, words, 2)
+    return partial(draw_cosines, view_by_topic(model, word), model.topic_names, model.senses(word))
+
+
+def _map(model: Model, words: Sequence[str]) -> Draw:
+    if (sense_map := model.sense_map) is None:
+        raise PolysemeError("This model has no map; `polyseme refresh MODEL --map` draws one.")
+    word = _only(words)
+    return partial(draw_map, sense_map, model.topic_names, model.senses(word), locate_senses(model, sense_map, word))
+
+
+def _only(words: Sequence[str]) -> str:
+    if len(words) > 1:
+        raise PolysemeError(f"This figure shows one word, not {len(words):,}.")
+    return words[0]
+
+
+def _require(model: Model, words: Sequence[str], topic_vectors: int) -> None:
+    if len(words) > MAX_PANELS:
+        raise PolysemeError(f"A figure has panels for {MAX_PANELS} words, not {len(words):,}.")
+    if rare := [word for word in words if topic_vector_count(model, word) < topic_vectors]:
+        raise PolysemeError(f"{rare[0]!r} has too few topic vectors for this figure.")
+
+
+_FIGURES: dict[str, Callable[[Model, Sequence[str]], Draw]] = {
+    "senses": _senses,
+    "topics": _topics,
+    "projection": _projection,
+    "densities": _densities,
+    "cosines": _cosines,
+    "map": _map,
+}

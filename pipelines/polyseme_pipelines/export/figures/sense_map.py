@@ -1,0 +1,50 @@
+"""The map of senses, with one word's picked out."""
+
+from collections.abc import Sequence
+from itertools import combinations
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from polyseme.analysis.landmarks import Landmark, place_topic_names, spread_labels
+from polyseme.senses.sense import Sense
+from polyseme.senses.sense_map import SenseMap
+from polyseme_pipelines.export.figures.canvas import MARKERS, PAGE, new_figure
+from polyseme_pipelines.export.looks import GREY, PALETTE, colour_of, shortened
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+_ROOM_FOR_A_NAME = (0.28, 0.05)
+_CALLOUT_HEIGHT = 0.065
+
+
+def draw_map(
+    sense_map: SenseMap,
+    topic_names: Sequence[str],
+    senses: Sequence[Sense],
+    landmarks: Sequence[Landmark],
+    only_topic: int | None = None,
+) -> "Figure":
+    """With `only_topic`, the others fade."""
+    figure, (panel,) = new_figure(PAGE, 5.2)
+    panel.set_axis_off()
+    for topic in np.unique(sense_map.topics).tolist():
+        marker, alpha = MARKERS[topic // len(PALETTE) % len(MARKERS)], 0.6 if only_topic in (None, topic) else 0.08
+        panel.scatter(
+            *sense_map.places[sense_map.topics == topic].T, 7, colour_of(topic), marker=marker, alpha=alpha, lw=0
+        )
+    places = [landmark.place for landmark in landmarks]
+    labels = spread_labels(sense_map, places, _CALLOUT_HEIGHT)
+    for topic, place in place_topic_names(sense_map, _ROOM_FOR_A_NAME, places + labels).items():
+        if only_topic in (None, topic):
+            box = {"fc": ("white", 0.85), "ec": colour_of(topic), "lw": 0.5, "pad": 1.5}
+            panel.text(*place, shortened(topic_names[topic], 24), size=6, ha="center", va="center", bbox=box)
+    for line in combinations(places, 2):
+        panel.plot(*np.transpose(line), color=GREY, lw=1)
+    for landmark, label in zip(landmarks, labels, strict=True):
+        sense, colour = senses[landmark.sense], colour_of(landmark.sense)
+        panel.plot(*np.transpose([landmark.place, label]), "o-", color=colour, markevery=[0], mec="white", zorder=4)
+        text, box = f"{sense.word}: {shortened(sense.label, 36)}", {"fc": "white", "ec": colour, "lw": 1.5, "pad": 2.5}
+        panel.text(*label, text, ha="center", va="center", bbox=box, zorder=5)
+    return figure

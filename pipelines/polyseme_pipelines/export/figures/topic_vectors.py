@@ -1,0 +1,52 @@
+"""A word's topic vectors in their principal plane, coloured by sense and sized by use."""
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from polyseme.analysis.word_topics import WordTopics
+from polyseme_pipelines.export.figures.canvas import legend_under, new_grid, sense_keys
+from polyseme_pipelines.export.looks import colour_of, shortened
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+    from matplotlib.figure import Figure
+
+# In points. A panel is at least this large once the legend has its room, so labels that are apart here stay apart.
+_BOX = np.array([300, 175])
+_MARGIN, _LABEL_SIZE = 22, 7
+
+
+def draw_topic_vectors(words: Sequence[WordTopics]) -> "Figure":
+    most_senses = max(len(word.senses) for word in words)
+    figure, panels = new_grid(len(words), 4.4, 2.9 + 0.18 * most_senses)
+    for panel, word in zip(panels, words, strict=True):
+        rows = np.flatnonzero(~np.isnan(word.places[:, 0]))
+        places, radii = word.places[rows], 2.5 + 10 * np.sqrt(word.mix[rows].sum(axis=1))
+        scale = ((_BOX - 2 * _MARGIN) / np.maximum(np.ptp(places, axis=0), 1e-6)).min()
+        places = _BOX / 2 + scale * (places - (places.min(axis=0) + places.max(axis=0)) / 2)
+        panel.scatter(*places.T, (2 * radii) ** 2, [colour_of(sense) for sense in word.main_senses[rows]], alpha=0.75)
+        _label(panel, [shortened(word.names[row], 26) for row in rows], places, radii)
+        panel.set(xlim=(0, _BOX[0]), ylim=(0, _BOX[1]), xticks=[], yticks=[], aspect="equal")
+        panel.set_title(f"{shortened(word.senses[0].word, 80)}: topic vectors")
+        panel.spines[:].set_visible(True)
+        legend_under(panel, sense_keys(word.senses))
+    return figure
+
+
+def _label(panel: "Axes", names: list[str], places: np.ndarray, radii: np.ndarray) -> None:
+    """Each name goes on the first side of its point where it covers nothing, or nowhere."""
+    centres, halves = list(places), [np.array([radius, radius]) for radius in radii]
+    for name, place, radius in zip(names, places, radii, strict=True):
+        text = panel.text(0, 0, name, size=_LABEL_SIZE, ha="center", va="center", in_layout=False)
+        half = text.get_window_extent().size * 72 / panel.figure.dpi / 2
+        for centre in place + np.array([(1, 0), (-1, 0), (0, 1), (0, -1)]) * (half + radius + 2):
+            inside = (np.abs(centre - _BOX / 2) + half < _BOX / 2).all()
+            if inside and (np.abs(centre - centres) > half + halves).any(axis=1).all():
+                text.set_position(centre)
+                centres.append(centre)
+                halves.append(half)
+                break
+        else:
+            text.remove()

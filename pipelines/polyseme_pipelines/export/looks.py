@@ -1,0 +1,20 @@
+"""Colours and short texts that are the same on the screen, in a report and in print."""
+
+# After Okabe and Ito, and Tol: colour-blind readers can tell these apart, and they show on white and on black.
+PALETTE = ("#2a86c4", "#e69f00", "#009e73", "#cc79a7", "#d55e00", "#56b4e9", "#999933", "#8877dd")
+GREY = "#8a9099"
+INK = "#1f2429"
+
+
+def colour_of(number: int) -> str:
+    """A sense has the colour of its place in `model.senses(word)`."""
+    return PALETTE[number % len(PALETTE)]
+
+
+def percent(share: float) -> str:
+    """Never rounded to nothing or to everything."""
+    return "<1%" if 0 < share < 0.005 else ">99%" if 0.995 <= share < 1 else f"{share:.0%}"
+
+
+def shortened(text: str, length: int = 28) -> str:
+    return text if len(text) <= length else text[: length - 1].rstrip(", ") + "…"
