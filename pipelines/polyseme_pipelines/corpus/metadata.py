@@ -40,10 +40,14 @@ def as_metadata(cells: Mapping[str, Any]) -> dict[str, str]:
 
 
 def _text(cell: Any) -> str:
-    if isinstance(cell, list | tuple):
+    if isinstance(cell, int):
+        return str(cell)
+    if isinstance(cell, (list, tuple)):
         more = "; …" if len(cell) > limits.MAX_METADATA_ITEMS else ""
         return "; ".join(filter(None, map(_text, cell[: limits.MAX_METADATA_ITEMS]))) + more
-    return "" if isinstance(cell, bytes | dict) else cell_text(cell).strip()
+    text = "" if isinstance(cell, (bytes, dict)) else cell_text(cell).strip()
+    # pandas writes 1990.0 for every year in a column that has a gap.
+    return text[:-2] if text.endswith(".0") and text[:-2].removeprefix("-").isdigit() else text
 
 
 class KeptColumns:

@@ -21,7 +21,7 @@ def test_other_columns_are_kept_as_text_in_every_piece(tmp_path, read):
 
 def test_a_column_has_one_spelling_across_files(write, read):
     write("in/a.csv", "Year,text\n1990,some words\n")
-    folder = write("in/b.csv", "year,text\n1991,more words\n").parent
+    folder = write("in/b.csv", "year,text\n1991.0,more words\n").parent
     assert [document.metadata["Year"] for document in read(folder)] == ["1990", "1991"]
 
 

@@ -40,14 +40,27 @@ def _rows(source: Source, report: ReadReport) -> Iterator[Row]:
 
 
 def _batch_rows(metadata: Any, source: Source) -> int:
-    """A file stores a repeated value once, so in the worst case every row of a batch is as large as its column."""
+    """A file stores a repeated value once, and a batch holds it once a row, so long values get short batches."""
     groups = [metadata.row_group(group) for group in range(metadata.num_row_groups)]
-    chunks = [group.column(column) for group in groups for column in range(group.num_columns)]
+    chunks = [[group.column(column) for column in range(group.num_columns)] for group in groups]
     source.meter.check_expansion(sum(group.total_byte_size for group in groups), of_whole_file=True)
-    in_lists = sum(chunk.num_values for chunk in chunks) - metadata.num_rows * metadata.num_columns
+    in_lists = (
+        sum(chunk.num_values for of_group in chunks for chunk in of_group) - metadata.num_rows * metadata.num_columns
+    )
     source.meter.check_expansion(8 * in_lists, of_whole_file=True)
-    largest = max((group.total_byte_size for group in groups), default=0)
-    return max(1, min(BATCH_ROWS, (BATCH_BYTES + 4 * source.meter.size) // max(largest, 1)))
+    widest_row = max((sum(map(_largest_repeat, of_group)) for of_group in chunks), default=0)
+    return max(1, min(BATCH_ROWS, BATCH_BYTES // max(widest_row, 1)))
+
+
+def _largest_repeat(chunk: Any) -> int:
+    """About the most bytes that one stored value can add to every row: the size of the chunk's dictionary."""
+    if "DELTA_BYTE_ARRAY" in chunk.encodings:  # Each value may repeat the one before.
+        return chunk.total_uncompressed_size
+    if chunk.physical_type != "BYTE_ARRAY" or not any("DICTIONARY" in encoding for encoding in chunk.encodings):
+        return 0
+    stored = chunk.data_page_offset - chunk.dictionary_page_offset if chunk.has_dictionary_page else 0
+    share = stored / chunk.total_compressed_size if 0 < stored < chunk.total_compressed_size else 1
+    return int(share * chunk.total_uncompressed_size)
 
 
 def _cell_by_cell(batch: Any, rows_before: int, source: Source, report: ReadReport) -> list[dict[str, Any]]:

@@ -11,6 +11,8 @@ from polyseme_pipelines.corpus.tables import Row, Table, make_table
 
 # Some databases write a few lines about themselves first.
 OPENING = re.compile(r"(?:.*\n){0,8}?TY  - \w+ *\n+[A-Z][A-Z0-9]  -")
+# A word processor turns the spaces and the hyphen after a tag into others.
+RETYPED_TAG = re.compile(r"^([A-Z][A-Z0-9])\s{2}[-–—]\s?")
 # Programs differ on the tag for one thing.
 SYNONYMS = {
     "notes_abstract": "abstract",
@@ -45,6 +47,8 @@ def tagged_rows(kind: Any, source: Source, options: ReadOptions) -> Iterator[Row
     start = size = 0
     for number, line in limits.bounded_lines(source.text(options.encoding), source.label):
         line = line.lstrip("\ufeff").rstrip()  # Exports are often joined end to end.
+        if kind.START_TAG == "TY":
+            line = RETYPED_TAG.sub(r"\1  - ", line)
         tag = parser.parse_line(line)[0]
         if tag == kind.START_TAG:
             if lines:

@@ -41,6 +41,10 @@ def test_ris(write, read, texts, report):
     assert texts(write("a.ris", RIS), text_column="abstract|title")[1] == "No abstract here"
 
 
+def test_ris_that_has_been_through_a_word_processor(write, read):
+    assert read(write("a.ris", RIS.replace("  -", "\xa0\xa0–"))) == read(write("a.ris", RIS))
+
+
 def test_an_unfinished_reference_is_refused(write, refusal):
     assert "line 14 has no line ER" in refusal(write("a.ris", RIS[:-6]))
     assert "line 3 has no line ER" in refusal(write("a.ris", RIS.replace("ER  -\n", "", 1)))
