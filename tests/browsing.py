@@ -23,16 +23,16 @@ def free_port():
 
 
 @contextmanager
-def serving(models_folder, *arguments):
+def serving(models_folder, *arguments, **variables):
     """Runs `polyseme app` on loopback, and gives its address."""
     port = free_port()
     command = [sys.executable, "-m", "polyseme_pipelines.cli", "app", *map(str, arguments)]
-    environment = os.environ | {"POLYSEME_MODELS": str(models_folder)}
+    environment = os.environ | {"POLYSEME_MODELS": str(models_folder)} | variables
     with subprocess.Popen(
         [*command, "--port", str(port), "--no-browser"], env=environment, stdout=subprocess.PIPE, text=True
     ) as process:
         try:
-            assert f":{port}" in process.stdout.readline()
+            assert any(f":{port}" in line for line in process.stdout)
             yield f"http://127.0.0.1:{port}"
         finally:
             process.terminate()

@@ -10,33 +10,35 @@ from polyseme_dashboard.components.masthead import show_masthead
 from polyseme_dashboard.components.text import escape
 
 HERE = Path(__file__).parent
+# The top bar's own pages, and then its menu.
 TITLES = {
-    "discover": "Discover",
-    "word": "Word",
-    "context": "In context",
-    "topics": "Topics",
-    "map": "Map",
-    "anchors": "Anchors",
-    "birae": "Bi-RAE",
-    "results": "Results",
-    "how_it_works": "How it works",
-    "build": "Build",
+    "": {
+        "discover": "Discover",
+        "word": "Word",
+        "context": "In context",
+        "compare": "Compare",
+        "topics": "Topics",
+        "map": "Map",
+        "build": "Build",
+    },
+    "Method": {"how_it_works": "How it works", "anchors": "Anchors", "birae": "Bi-RAE", "results": "Results"},
 }
 
 
 def main() -> None:
-    page = st.navigation(
-        [
+    groups = {
+        group: [
             st.Page(file, title=title, default=name == "discover")
-            for name, title in TITLES.items()
+            for name, title in titles.items()
             if (file := HERE / "app_pages" / f"{name}.py").exists() and (name != "build" or access.can_write())
-        ],
-        position="top",
-    )
+        ]
+        for group, titles in TITLES.items()
+    }
+    page = st.navigation(groups, position="top")
     st.set_page_config(page_title=f"{page.title} · Polyseme", page_icon=HERE / "logo.svg", layout="wide")
     st.logo(str(HERE / "wordmark.svg"))
     try:
-        show_masthead()
+        show_masthead(with_model=page.url_path != "build")
         page.run()
     except PolysemeError as error:
         st.warning(escape(str(error)))

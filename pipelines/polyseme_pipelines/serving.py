@@ -5,6 +5,7 @@ import os
 import socket
 import threading
 import time
+import tomllib
 from collections.abc import Callable
 from importlib.resources import files
 from pathlib import Path
@@ -16,6 +17,8 @@ from polyseme.errors import PolysemeError
 # How the dashboard learns what it was started with.
 MODEL_VARIABLE = "POLYSEME_SERVED_MODEL"
 READ_ONLY_VARIABLE = "POLYSEME_READ_ONLY"
+
+_GUARDED = ("global", "browser", "server", "client")
 
 
 def is_loopback(host: str | None) -> bool:
@@ -34,11 +37,25 @@ def server_options(host: str, port: int, read_only: bool) -> list[str]:
     return options
 
 
+def limit_apples_blas() -> None:
+    """It cannot be limited as the others are, and must be told before NumPy is loaded."""
+    os.environ.setdefault("VECLIB_MAXIMUM_THREADS", "1")
+
+
+def drop_overriding_variables() -> None:
+    """The dashboard's config.toml outranks the user's own, but Streamlit's environment variables would outrank it."""
+    pinned = tomllib.loads((files("polyseme_dashboard") / ".streamlit/config.toml").read_text(encoding="utf-8"))
+    names = {f"STREAMLIT{section}{option}".upper() for section in _GUARDED for option in pinned[section]}
+    for variable in [variable for variable in os.environ if variable.replace("_", "").upper() in names]:
+        del os.environ[variable]
+
+
 def serve(model: Path | None, host: str, port: int, read_only: bool, on_ready: Callable[[str], None]) -> None:
     """Runs until interrupted. `on_ready` is given the address once the server answers."""
     _check_free(host, port)
     os.environ[MODEL_VARIABLE] = str(model or "")
     os.environ[READ_ONLY_VARIABLE] = "1" if read_only else ""
+    drop_overriding_variables()
 
     from streamlit import net_util
     from streamlit.web import cli

@@ -6,12 +6,14 @@ from typing import NamedTuple
 
 import numpy as np
 
+from polyseme.contents import Contents
 from polyseme.encoders.birae.encoder import BiRae
+from polyseme.encoders.topic_weighted import TopicWeighted
 from polyseme.errors import PolysemeError
 from polyseme.maths.pca import principal_axes
 from polyseme.maths.vectors import unit
 from polyseme.senses.sense import Sense
-from polyseme.text.context import Context
+from polyseme.text.context import Context as Context
 
 MAX_SENTENCES = 30
 
@@ -37,6 +39,47 @@ class Plane(NamedTuple):
 
     senses: np.ndarray
     path: np.ndarray
+
+
+class Reading(NamedTuple):
+    """What one method makes of a sentence: the word's neighbours there, and a score for each sense."""
+
+    neighbours: list[str]
+    scores: np.ndarray
+
+
+class Training(NamedTuple):
+    """`losses` are means over equal parts of the run. A network that `guesses` words is our variant."""
+
+    losses: list[float]
+    words: int
+    words_seen: int
+    guesses: bool
+
+
+def training(model: Contents) -> Training:
+    info = model.parts["birae"].info
+    return Training(info["curve"], info["words"], info["words"] * info["epochs"], model.birae.settings.predict)
+
+
+def can_follow(model: Contents, word: str) -> bool:
+    return word in model.vocabulary and bool(model.birae.knows(model.vocabulary.id(word)))
+
+
+def read_by_topics(model: Contents, context: Context) -> Reading:
+    """Neighbours by the first paper's vector, and the senses' probabilities."""
+    word = model.vocabulary.id(context.word)
+    (nearest,) = model.space.spaces.neighbours(TopicWeighted(model.space, 0).vectors([context]), _NEIGHBOURS + 1)
+    neighbours = model.vocabulary.spell(nearest[nearest != word][:_NEIGHBOURS])
+    return Reading(neighbours, model.inventory(context.word).assign([context])[0])
+
+
+def read_by_birae(model: Contents, context: Context) -> Reading:
+    """Neighbours of the code, and its cosines with the senses."""
+    encoder, senses = model.birae, model.inventory(context.word).senses
+    (code,) = encoder.vectors([context])
+    neighbours = encoder.neighbours(model.vocabulary.id(context.word), code, _NEIGHBOURS)
+    return Reading(neighbours, sense_cosines(encoder, senses, code)[0])
 
 
 def obstacle(encoder: BiRae, context: Context) -> str | None:
@@ -70,7 +113,7 @@ def follow(encoder: BiRae, word: str, contexts: Sequence[Context]) -> list[Step]
 
 
 def sense_vectors(encoder: BiRae, senses: Sequence[Sense]) -> np.ndarray:
-    """The first method's senses among the codes. Outside the global space, a sense is the mean of its neighbours."""
+    """The senses among the codes. Outside the global space, a sense is the mean of its neighbours."""
     if not encoder.settings.own_words:
         return np.array([sense.vector for sense in senses])
     neighbours = (encoder.trained.vocabulary.ids(sense.neighbours) for sense in senses)

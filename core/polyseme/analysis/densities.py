@@ -5,6 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from polyseme.alignment.aligning import UnifiedSpace
+from polyseme.contents import Contents
 from polyseme.spaces.vectors import Spaces
 
 _GRID_POINTS = 120
@@ -28,6 +29,20 @@ class Densities(NamedTuple):
     nearer_share: float
     topics: int
     estimated: bool
+
+
+class AsAnchor(NamedTuple):
+    """`anchored` counts the topics in which the word is an anchor. One that is `held_out` can never be."""
+
+    densities: Densities | None
+    anchored: int
+    held_out: bool
+
+
+def judge_as_anchor(model: Contents, word: str) -> AsAnchor:
+    number = model.vocabulary.id(word)
+    densities = similarity_densities(model.space.spaces, number)
+    return AsAnchor(densities, topics_anchored(model.space, number), number in model.trained.held_out)
 
 
 def similarity_rows(spaces: Spaces, word: int, shared: np.ndarray) -> tuple[np.ndarray, np.ndarray]:

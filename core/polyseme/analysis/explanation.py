@@ -17,10 +17,14 @@ class Influence(NamedTuple):
 
 
 class Explanation(NamedTuple):
-    """`probabilities` are those of `model.disambiguate`; `influences` has every token, in order."""
+    """`probabilities` are those of `model.disambiguate`; `influences` has every token, in order.
+
+    `positions` are those of the word itself.
+    """
 
     probabilities: np.ndarray
     influences: list[Influence]
+    positions: tuple[int, ...] = ()
 
 
 def explain(model: Contents, word: str, sentence: str) -> Explanation:
@@ -35,7 +39,8 @@ def explain(model: Contents, word: str, sentence: str) -> Explanation:
     drops[places] = odds[0] - odds[1:]
     senses = np.where(drops[:, winner] >= 0, winner, drops.argmax(axis=1))
     strengths = np.maximum(drops[np.arange(len(tokens)), senses], 0)
-    return Explanation(probabilities[0], list(map(Influence, tokens, senses.tolist(), strengths.tolist())))
+    influences = list(map(Influence, tokens, senses.tolist(), strengths.tolist()))
+    return Explanation(probabilities[0], influences, context.positions)
 
 
 def _log_odds(probabilities: np.ndarray) -> np.ndarray:

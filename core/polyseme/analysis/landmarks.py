@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from polyseme.contents import Contents
-from polyseme.senses.sense_map import SenseMap
+from polyseme.senses.sense_map import SenseMap as SenseMap
 
 _CROWD = 0.06
 _POINTS_TRIED = 300
@@ -19,20 +19,25 @@ class Landmark(NamedTuple):
     beside: str | None
 
 
+def topics_on_map(model: Contents) -> list[int]:
+    return np.unique(model.sense_map.topics).tolist() if model.sense_map else []
+
+
 def locate_senses(model: Contents, sense_map: SenseMap, word: str) -> list[Landmark]:
     """A point goes to the sense that now holds its member, so merges and other alignments keep their places.
 
     A sense with no point of its own is put at its nearest neighbour in the full space that has just one.
     """
     vocabulary, found = model.vocabulary, []
-    own = sense_map.words == vocabulary.id(word)
+    own = np.isin(sense_map.words, vocabulary.ids([model.tokeniser.fold(word)]))
     single = np.bincount(sense_map.words, minlength=len(vocabulary)) == 1
-    single[vocabulary.id(word)] = False
-    for number, sense in enumerate(model.inventory(word).senses):
+    single[sense_map.words[own]] = False
+    inventory = model.inventory(word)
+    for number, sense in enumerate(inventory.senses):
         if len(places := sense_map.places[own & np.isin(sense_map.members, sense.members)]):
             found.append(Landmark(number, places[0], None))
             continue
-        for other in model.space.spaces.neighbours(sense.vector[None], 1, single)[0]:
+        for other in model.space.spaces.neighbours(inventory.vectors[[number]], 1, single)[0]:
             found.append(Landmark(number, sense_map.places[sense_map.words == other][0], vocabulary.words[other]))
     return found
 

@@ -27,15 +27,3 @@ def ranking_table(
     if (rates := model.method.false_discovery_rates(scores)) is not None:
         table["false_discovery_rate"] = rates
     return table
-
-
-def polysemy_of(model: Contents, words: list[str]) -> np.ndarray:
-    """Each folded word's score; 0 for one that is unknown or has one sense."""
-    ids = model.vocabulary.ids(words)
-    return np.where(ids >= 0, model.ranking.scores[ids], 0)
-
-
-def most_polysemous(model: Contents, words: list[str]) -> str | None:
-    """Of folded words; None if none of them has several senses."""
-    scores = polysemy_of(model, words)
-    return words[scores.argmax()] if scores.any() else None

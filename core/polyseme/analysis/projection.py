@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from polyseme.alignment.aligning import UnifiedSpace, no_rotations, rotate
+from polyseme.contents import Contents
 from polyseme.maths.mixture import fit_mixture
 from polyseme.maths.pca import principal_axes
 
@@ -52,6 +53,29 @@ class Projection(NamedTuple):
         own = self.words == word
         mixture = fit_mixture(self.vectors[own], components)
         return [fit_ellipse(self.places[own], weights + 1e-12) for weights in mixture.responsibilities.T]
+
+
+class Panel(NamedTuple):
+    """`ellipses` are by word."""
+
+    projection: Projection
+    ellipses: dict[int, list[Ellipse]]
+
+
+def compare_alignment(
+    model: Contents, words: Sequence[int], *, mixed: bool = False, components: int | None = None
+) -> list[Panel]:
+    """Before and after. If `mixed`, a word has an ellipse for each component: by default, one for each sense."""
+
+    def ellipses(projection: Projection, word: int) -> list[Ellipse]:
+        if not mixed:
+            return [projection.ellipse(word)]
+        return projection.mixture_ellipses(
+            word, components or len(model.inventory(model.vocabulary.words[word]).senses)
+        )
+
+    projections = [project_words(model.space, words, aligned=aligned) for aligned in (False, True)]
+    return [Panel(projection, {word: ellipses(projection, word) for word in words}) for projection in projections]
 
 
 def project_words(space: UnifiedSpace, words: Sequence[int], *, aligned: bool = True) -> Projection:

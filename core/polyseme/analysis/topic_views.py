@@ -1,26 +1,33 @@
 """One word seen from each of its topics: the paper's Table 4, and its mixture's components."""
 
-from collections.abc import Sequence
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
 from polyseme.contents import Contents
 from polyseme.maths.mixture import fit_mixture
-from polyseme.senses.sense import Sense
-from polyseme.spaces.vectors import Spaces
+from polyseme.senses.inventory import main_senses
+
+if TYPE_CHECKING:
+    import pandas as pd
 
 NEIGHBOURS = 6
 
+_TOPICS_LISTED = 3
+
 
 class TopicViews(NamedTuple):
-    """A row for each topic vector, sense by sense and then most used first. `cosines` is between the rows."""
+    """A row for each topic vector, by its main sense and then most used first. `cosines` is between the rows.
+
+    `mix` (rows, senses) says how the word's use in that topic is divided.
+    """
 
     topics: np.ndarray
     senses: np.ndarray
     shares: np.ndarray
     neighbours: list[list[str]]
     cosines: np.ndarray
+    mix: np.ndarray
 
 
 class Component(NamedTuple):
@@ -34,14 +41,49 @@ class Component(NamedTuple):
 def view_by_topic(model: Contents, word: str, *, monosemous: bool = False) -> TopicViews:
     """With `monosemous`, neighbours are only words to which the saved ranking gives one sense."""
     trained, number = model.trained, model.vocabulary.id(word)
-    rows = [(topic, sense) for sense, found in enumerate(model.inventory(word).senses) for topic in found.topic_ids]
-    topics, senses = np.array(rows, int).reshape(-1, 2).T
-    pairs = trained.pairs_of(number)
-    pairs = pairs[np.searchsorted(trained.pair_topics[pairs], topics)]
+    inventory, pairs = model.inventory(word), trained.pairs_of(number)
+    main = main_senses(inventory)
+    pairs = pairs[np.lexsort((-trained.pair_shares[pairs], main[trained.pair_topics[pairs]]))]
+    topics = trained.pair_topics[pairs].astype(int)
+    mix = inventory.topic_mix[:, topics].T
+    mix = mix / np.maximum(mix.sum(axis=1, keepdims=True), 1e-12)
     vectors, shares = model.space.vectors(pairs), trained.pair_shares[pairs].astype(np.float64)
     allowed = model.ranking.sense_counts == 1 if monosemous else None
     neighbours = spell_neighbours(model, vectors, np.full(len(pairs), number), allowed)
-    return TopicViews(topics, senses, shares / (shares.sum() or 1), neighbours, np.clip(vectors @ vectors.T, -1, 1))
+    cosines = np.clip(vectors @ vectors.T, -1, 1)
+    return TopicViews(topics, main[topics], shares / (shares.sum() or 1), neighbours, cosines, mix)
+
+
+def views_table(model: Contents, views: TopicViews) -> "pd.DataFrame":
+    """`Sense` is the topic's main one, from 1, and each `Sense N` that sense's part of the topic's uses."""
+    import pandas as pd
+
+    return pd.DataFrame(
+        {
+            "Sense": views.senses + 1,
+            "Topic": [model.topic_names[topic] for topic in views.topics],
+            "Share": views.shares,
+            "Neighbours": views.neighbours,
+            "Cosine": views.cosines[0],
+            **{f"Sense {number}": part for number, part in enumerate(views.mix.T, start=1)},
+        }
+    )
+
+
+def sense_of_each_topic(model: Contents, word: str) -> dict[int, int]:
+    """The place of the sense that is used most there."""
+    return dict(enumerate(main_senses(model.inventory(word)).tolist()))
+
+
+def mixture_table(model: Contents, word: str, components: int | None = None) -> "pd.DataFrame":
+    import pandas as pd
+
+    def listed(topics: list[int]) -> str:
+        rest = [f"and {len(topics) - _TOPICS_LISTED} more"] * (len(topics) > _TOPICS_LISTED)
+        return " · ".join([model.topic_names[topic] for topic in topics[:_TOPICS_LISTED]] + rest)
+
+    rows = [(one.neighbours, listed(one.topics), one.weight) for one in describe_mixture(model, word, components)]
+    return pd.DataFrame(rows, columns=["Neighbours", "Topics", "Weight"])
 
 
 def describe_mixture(model: Contents, word: str, components: int | None = None) -> list[Component]:
@@ -65,8 +107,3 @@ def spell_neighbours(
     nearest = model.space.spaces.neighbours(vectors, NEIGHBOURS + 1, allowed)
     spell = model.vocabulary.spell
     return [spell(row[row != word][:NEIGHBOURS]) for row, word in zip(nearest, words, strict=True)]
-
-
-def nearest_senses(spaces: Spaces, words: np.ndarray, senses: Sequence[Sense]) -> np.ndarray:
-    """For each of the words, the number of the sense that its global vector is nearest to."""
-    return (spaces.global_vectors(words) @ np.array([sense.vector for sense in senses]).T).argmax(axis=1)

@@ -1,47 +1,35 @@
 """How does a word's vector move from sentence to sentence?"""
 
 import html
-from itertools import chain, zip_longest
+from functools import partial
+from typing import Any
 
 import streamlit as st
 
-from polyseme.analysis.birae_path import MAX_SENTENCES, Step, follow, obstacle, project, sense_cosines
-from polyseme.analysis.usage_examples import file_examples
-from polyseme.encoders.birae.encoder import PART, BiRae
+from polyseme.analysis import birae_path
+from polyseme.analysis.birae_path import MAX_SENTENCES, Context, Step, follow, obstacle, project, sense_cosines
+from polyseme.analysis.overview import overview
+from polyseme.analysis.starters import starting_path, starting_word
 from polyseme.model import Model
 from polyseme.senses.sense import Sense
-from polyseme.text.context import Context
-from polyseme_dashboard import visitor
-from polyseme_dashboard.components.display import dot, show_figure, show_html
-from polyseme_dashboard.components.search import show_unknown, word_search
+from polyseme_dashboard import url, visitor
+from polyseme_dashboard.components.choosing import word_from_url
+from polyseme_dashboard.components.display import dot, show_figure, show_html, side_by_side
+from polyseme_dashboard.components.masthead import has_spaces
+from polyseme_dashboard.components.method_steps import describe_birae
+from polyseme_dashboard.components.search import word_search
 from polyseme_dashboard.components.text import escape, html_words, word_links
 from polyseme_dashboard.figures.birae import curve_figure, path_figure, sense_bars
 from polyseme_dashboard.figures.style import sense_colour, shortened, translucent
-from polyseme_dashboard.starters import DEMO_SENTENCES, starting_word
+from polyseme_pipelines.export.figures.birae_path import draw_path
+from polyseme_pipelines.export.figures.sense_bars import draw_sense_bars
+from polyseme_pipelines.export.figures.training_curve import draw_curve
 
-MAX_CHARACTERS = 100_000
-EXAMPLES = 6
-MORE_DEMO_SENTENCES = {
-    "java": (
-        "Dutch ships sailed from Java to the spice islands in the east.",
-        "She wrote the server in Java and the scripts in Python.",
-    )
-}
-EVOLVED = (
-    "Bi-RAE reads the words to the left and to the right of a word, and gives the word a vector for that sentence. "
-    "The next sentence starts from it, so the vector evolves."
-)
+# The text stands in the URL, and servers refuse a long one.
+MAX_CHARACTERS = 6000
 
 
-def starting_text(model: Model, word: str) -> str:
-    """The model's examples, a sense at a time; or where it keeps none, the sentences written for the demo."""
-    by_sense = [usage.examples for usage in file_examples(model, word)]
-    examples = [example.sentence for own in by_sense for example in own[: max(1, EXAMPLES // len(by_sense))]]
-    written = zip_longest(DEMO_SENTENCES.get(word, ()), MORE_DEMO_SENTENCES.get(word, ()))
-    return "\n".join(examples or filter(None, chain(*written)))
-
-
-def usable_lines(model: Model, encoder: BiRae, word: str, text: str) -> list[tuple[str, Context]]:
+def usable_lines(model: Model, word: str, text: str) -> list[tuple[str, Context]]:
     """Says which lines are left out, and why."""
     lines = [(number, line) for number, line in enumerate(text.splitlines(), 1) if line.strip()]
     if len(lines) > MAX_SENTENCES:
@@ -49,7 +37,7 @@ def usable_lines(model: Model, encoder: BiRae, word: str, text: str) -> list[tup
     usable, reasons = [], []
     for number, line in lines[:MAX_SENTENCES]:
         context = model.context(word, line)
-        if reason := obstacle(encoder, context):
+        if reason := obstacle(model.birae, context):
             reasons.append(escape(f"Line {number} is left out. {reason}"))
         else:
             usable.append((line, context))
@@ -95,82 +83,74 @@ def show_steps(model: Model, lines: list[tuple[str, Context]], steps: list[Step]
     )
 
 
-def show_both_methods(model: Model, encoder: BiRae, senses: list[Sense], lines: list[tuple[str, Context]]) -> None:
+def show_reading(reading: birae_path.Reading, senses: list[Sense], number_format: str, measure: str) -> None:
+    st.markdown(word_links(reading.neighbours))
+    draw = partial(draw_sense_bars, senses, reading.scores, number_format, measure)
+    show_figure(sense_bars(senses, reading.scores, number_format), f"{measure}.", measure.lower(), draw=draw)
+
+
+def show_both_methods(model: Model, senses: list[Sense], lines: list[tuple[str, Context]]) -> None:
     st.subheader("Both methods on one sentence", anchor=False)
-    labels = [f"{number}. {shortened(line, 110)}" for number, (line, _) in enumerate(lines, 1)]
-    context = lines[labels.index(st.selectbox("Sentence", labels, label_visibility="collapsed"))][1]
-    word = model.vocabulary.id(context.word)
+    labels = {number: f"{number}. {shortened(line, 110)}" for number, (line, _) in enumerate(lines, 1)}
+    step = url.choice("Sentence", "step", list(labels), 1, labels.__getitem__, label_visibility="collapsed")
+    context = lines[step - 1][1]
     topics, recursive = st.columns(2, border=True)
     with topics:
         st.markdown("**Topic spaces**", help="The first method: a vector for each topic, weighted by the sentence's.")
-        (nearest,) = model.space.spaces.neighbours(model.vectors([context], "avgsimc"), 7)
-        st.markdown(word_links(model.vocabulary.spell(nearest[nearest != word][:6])))
-        (probabilities,) = model.inventory(context.word).assign([context])
-        show_figure(sense_bars(senses, probabilities, ".0%"), "Each sense's probability.", "senses-by-topic")
+        if has_spaces("This method"):
+            show_reading(birae_path.read_by_topics(model, context), senses, ".0%", "Probability of each sense")
     with recursive:
         st.markdown("**Bi-RAE**", help="This sentence alone, with nothing carried over from the others.")
-        (code,) = encoder.vectors([context])
-        st.markdown(word_links(encoder.neighbours(word, code, 6)))
-        (cosines,) = sense_cosines(encoder, senses, code)
-        show_figure(sense_bars(senses, cosines, ".2f"), "The vector's cosine with each sense.", "senses-by-birae")
+        show_reading(birae_path.read_by_birae(model, context), senses, ".2f", "Cosine with each sense")
 
 
-def show_word(model: Model, encoder: BiRae, word: str) -> None:
-    senses = model.senses(word)
-    picture, inputs = st.columns([3, 2])
+def show_word(model: Model, word: str, picture: Any, inputs: Any) -> None:
+    encoder, senses = model.birae, model.senses(word)
     with inputs:
-        word_search("birae", "Follow another word")
-        text = st.text_area(
-            f"Sentences with “{escape(word)}”, one a line",
-            starting_text(model, word),
-            height=280,
-            key=f"birae-{model.trained.id}-{word}",
-        )
-        if len(text) > MAX_CHARACTERS:
-            st.warning(f"The text has {len(text):,} characters, and this page takes {MAX_CHARACTERS:,}.")
-            return
-        lines = usable_lines(model, encoder, word, text)
+        label, usual = f"Sentences with “{escape(word)}”, one a line", "\n".join(starting_path(model, word))
+        text = url.text(label, "sentences", usual, area=True, max_chars=MAX_CHARACTERS, height=280, resets=["step"])
+        lines = usable_lines(model, word, text)
     if not lines:
         picture.info(f"Type a sentence with “{escape(word)}” in it to see its vector move.")
         return
     steps = follow(encoder, word, [context for _, context in lines])
     nearest = sense_cosines(encoder, senses, [step.vector for step in steps]).argmax(1).tolist()
+    plane = project(encoder, word, senses, steps)
     with picture:
         show_figure(
-            path_figure(project(encoder, word, senses, steps), senses, steps, nearest),
-            "Stars are the senses found from topics. Each number is the evolved vector after that sentence, in the "
-            "colour of its nearest sense.",
+            path_figure(plane, senses, steps, nearest),
+            "Stars are the word's senses. Each number is the evolved vector after that sentence, in the colour of its "
+            "nearest sense.",
             "evolved-vector",
-            help=EVOLVED,
+            draw=partial(draw_path, plane, senses, nearest),
         )
     show_steps(model, lines, steps, nearest)
-    show_both_methods(model, encoder, senses, lines)
+    show_both_methods(model, senses, lines)
 
 
-def show_training(model: Model, encoder: BiRae) -> None:
-    info = model.parts[PART].info
+def show_training(model: Model) -> None:
+    losses, words, words_seen, guesses = birae_path.training(model)
     st.subheader("Training", anchor=False)
-    task = (
-        "guesses a hidden word from its contexts" if encoder.settings.predict else "rebuilds a sentence from its code"
-    )
-    caption = f"The lower the loss, the better the network {task}. Its text had {info['words']:,} words."
-    show_figure(curve_figure(info["curve"], info["words"] * info["epochs"]), caption, "training-curve")
+    task = "guesses a hidden word from its contexts" if guesses else "rebuilds a sentence from its code"
+    caption = f"The lower the loss, the better the network {task}. Its text had {words:,} words."
+    draw = partial(draw_curve, losses, words_seen)
+    show_figure(curve_figure(losses, words_seen), caption, "training-curve", draw=draw)
 
 
 model = visitor.model()
 st.title("How does a word move from sentence to sentence?", anchor=False)
-if PART not in model.parts:
+st.markdown(describe_birae(model))
+if not overview(model).has_birae:
     st.info("This model has no Bi-RAE weights. Train them on its text, then reload this page:")
     st.code("polyseme birae INPUT... --model DIR", language="bash")
     st.stop()
-encoder, vocabulary = model.birae, model.vocabulary
-word = st.query_params.get("word") or starting_word(model)
-if word not in model:
+picture, inputs = side_by_side("path", (3, 2))
+with inputs:
     word_search("birae", "Follow another word")
-    show_unknown(word, "birae")
-elif not encoder.knows(vocabulary.id(word)):
-    word_search("birae", "Follow another word")
-    st.info(f"“{escape(word)}” was not in the text that this model's Bi-RAE was trained on.")
-else:
-    show_word(model, encoder, vocabulary.tokeniser.fold(word))
-show_training(model, encoder)
+with picture:
+    word = word_from_url(starting_word(model), "birae")
+if word and birae_path.can_follow(model, word):
+    show_word(model, word, picture, inputs)
+elif word:
+    picture.info(f"“{escape(word)}” is not a word of the text that this model's Bi-RAE was trained on.")
+show_training(model)

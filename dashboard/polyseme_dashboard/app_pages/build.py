@@ -1,62 +1,85 @@
 """From the user's own texts to a model."""
 
-from dataclasses import asdict
+from functools import partial
+from pathlib import Path
 
 import streamlit as st
 
 from polyseme.errors import PolysemeError
-from polyseme.settings import MAX_DIM, MAX_TOPICS
-from polyseme_dashboard import access
-from polyseme_dashboard.components import build_input
-from polyseme_dashboard.components.build_input import FIELDS
-from polyseme_dashboard.components.build_jobs import show_jobs
-from polyseme_dashboard.components.text import escape
-from polyseme_pipelines.jobs.job import start_job
+from polyseme_dashboard import access, url
+from polyseme_dashboard.components.build_fields import ask_training, in_page_terms
+from polyseme_dashboard.components.build_input import choose_reading, choose_source
+from polyseme_dashboard.components.build_jobs import settings_at_fault, show_jobs
+from polyseme_dashboard.components.build_models import show_models
+from polyseme_dashboard.components.text import escape, page_link, page_url
+from polyseme_pipelines.jobs.job import Job, list_jobs, start_job
 from polyseme_pipelines.jobs.models import MAX_NAME_LENGTH
+
+
+def field_key(form: str, name: str) -> str:
+    """Starting a build empties every field."""
+    return f"build-{form}-{name}-{st.session_state.get('build-round', 0)}"
+
+
+def show_the_new_build() -> None:
+    st.session_state["build-round"] = st.session_state.get("build-round", 0) + 1
+    url.go(page_url("build"))
+
+
+def show_new_build() -> None:
+    key = partial(field_key, "")
+    st.subheader("1. Choose the texts", anchor=False)
+    source, uploads = choose_source(key)
+    if source is None:
+        return
+    st.subheader("2. Check how they are read", anchor=False)
+    if (reading := choose_reading(source, uploads, {}, key, [])) is None:
+        return
+    st.subheader("3. Build", anchor=False)
+    with st.form("build", border=False, enter_to_submit=False):
+        suggested = "" if source == uploads else source.name.partition(".")[0][:MAX_NAME_LENGTH]
+        name = st.text_input("Model name", suggested or "My texts", max_chars=MAX_NAME_LENGTH, width=456)
+        training = ask_training({}, key, grouped=bool(reading["group_by"]))
+        started = st.form_submit_button("Start the build", type="primary")
+    if started:
+        start_job(access.models_folder(), name, source, reading | training, uploaded=uploads is not None)
+        show_the_new_build()
+    st.caption(f"One build runs at a time. Models are kept in {escape(str(access.models_folder()))}.")
+
+
+def show_settings_of(job: Job, source: Path, saved: dict[str, object]) -> None:
+    key = partial(field_key, job.name)
+    st.subheader(f"The settings of {escape(job.name)}", anchor=False)
+    page_link("All builds", "arrow_back", "build")
+    if job.error:
+        st.error(in_page_terms(job.error, job.uploads))
+    if (reading := choose_reading(source, job.uploads, saved, key, settings_at_fault(job))) is None:
+        return
+    with st.form("settings", border=False, enter_to_submit=False):
+        training = ask_training(saved, key, grouped=bool(reading["group_by"]))
+        resumed = st.form_submit_button("Go on with these settings", type="primary")
+    if resumed:
+        job.start(saved | {"topics": None} | reading | training)
+        show_the_new_build()
+
 
 if not access.can_write():
     raise PolysemeError("Models can be built here only when the server listens on this computer alone.")
 
 st.title("Build a model of your own texts", anchor=False)
 st.markdown("In any language. Senses need a million words or more, on varied subjects. Nothing leaves this computer.")
-with st.container():
-    show_jobs()
-
-st.subheader("1. Choose the texts", anchor=False)
-source, uploaded = build_input.choose_source()
-if source is None:
-    st.stop()
-
-st.subheader("2. Check how they are read", anchor=False)
-reading = build_input.choose_reading(source)
-if reading is None:
-    st.stop()
-
-st.subheader("3. Build", anchor=False)
-with st.form("build", border=False, enter_to_submit=False):
-    suggested = "" if uploaded and source.is_dir() else source.name.partition(".")[0][:MAX_NAME_LENGTH]
-    with st.container(horizontal=True):
-        name = st.text_input("Model name", suggested or "My texts", max_chars=MAX_NAME_LENGTH)
-        suited = "Suited to the corpus"
-        topics = (
-            None if reading.group_by else st.number_input(FIELDS["topics"], 2, MAX_TOPICS, None, placeholder=suited)
-        )
-        dim = st.number_input(FIELDS["dim"], 2, MAX_DIM, None, placeholder=suited)
-    with st.container(horizontal=True, gap="medium"):
-        with_map = st.checkbox("Draw the map", True, help="The Map page needs it. It adds a minute or two.")
-        control = st.checkbox(
-            "Estimate false discoveries",
-            help="Also trains on shuffled topics, to tell how many senses are chance. Training takes longer.",
-        )
-        tokenised = st.checkbox(
-            "Already tokenised", help="Takes whatever stands between spaces as a word, and each line as a sentence."
-        )
-    started = st.form_submit_button("Start the build", type="primary")
-st.caption(f"One build runs at a time. Models are kept in {escape(str(access.models_folder()))}.")
-
-if started:
-    options = asdict(reading) | {"topics": topics, "dim": dim, "no_map": not with_map, "control": control}
-    options["tokeniser"] = "whitespace" if tokenised else None
-    start_job(access.models_folder(), name, source, options, uploaded=uploaded)
-    build_input.start_afresh()
-    st.rerun()
+named = next((job for job in list_jobs(access.models_folder()) if job.name == url.get("job")), None)
+builds, form, models = st.container(), st.container(), st.container()
+if named and named.state in ("failed", "stopped") and (request := named.request):
+    show_form = partial(show_settings_of, named, Path(request["inputs"][0]), request["options"])
+else:
+    with builds:
+        show_jobs()
+    with models:
+        show_models()
+    show_form = partial(show_new_build)
+with form:
+    try:
+        show_form()
+    except PolysemeError as error:
+        st.warning(in_page_terms(error.message))

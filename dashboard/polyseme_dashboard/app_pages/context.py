@@ -6,15 +6,16 @@ import pandas as pd
 import streamlit as st
 
 from polyseme.analysis.explanation import explain
-from polyseme.analysis.polysemous import most_polysemous
+from polyseme.analysis.overview import overview
+from polyseme.analysis.sentence_pair import words_to_ask_about
+from polyseme.analysis.starters import starting_sentences, starting_word
 from polyseme.model import Metric, Model
-from polyseme_dashboard import visitor
+from polyseme_dashboard import url, visitor
+from polyseme_dashboard.components.choosing import word_from_url
 from polyseme_dashboard.components.display import show_table, side_by_side
-from polyseme_dashboard.components.masthead import note_saved_alignment
+from polyseme_dashboard.components.masthead import has_spaces, note_saved_alignment
 from polyseme_dashboard.components.sentences import show_probabilities, show_sentence
 from polyseme_dashboard.components.text import escape, page_url, word_link
-from polyseme_dashboard.components.url import word_from_url
-from polyseme_dashboard.starters import starting_sentences, starting_word
 
 MAX_CHARACTERS = 1000
 METRICS: list[tuple[str, Metric, int, str]] = [
@@ -23,25 +24,19 @@ METRICS: list[tuple[str, Metric, int, str]] = [
     ("MaxSimC", "maxsimc", 0, "Their vectors in each sentence's likeliest topic"),
     ("AvgSimC, smoothed", "avgsimc", 2, "As AvgSimC, over a mixture of two components"),
     ("MaxSimC, smoothed", "maxsimc", 2, "As MaxSimC, over a mixture of two components"),
-    ("Bi-RAE", "birae", 0, "The auto-encoder's codes for the two occurrences"),
+    ("Bi-RAE", "birae", 0, "The network's vectors for the two occurrences: see How it works"),
     ("Global space", "global", 0, "One vector a word, whatever the sentence"),
 ]
-
-
-def pick_word(model: Model, wanted: str, sentence: str) -> str:
-    """A sentence that lacks the wanted word is taken to be about its own most polysemous one."""
-    words = model.tokeniser.words(sentence)
-    return wanted if wanted in words else most_polysemous(model, words) or wanted
 
 
 def show_reading(model: Model, word: str, sentence: str, key: str, view: dict[str, str]) -> None:
     """`view` is all that the URL holds, of which a click on a word changes `key`."""
     senses, explanation = model.senses(word), explain(model, word, sentence)
     if sentence:
-        show_sentence(model, sentence, word, explanation, lambda other: page_url("context", **view | {key: other}))
+        show_sentence(model, sentence, explanation, lambda other: page_url("context", **view | {key: other}))
     if not sentence:
         st.markdown(f"With no sentence, the senses of {word_link(word)} have their usual shares.")
-    elif not model.context(word, sentence).positions:
+    elif not explanation.positions:
         st.markdown(f"The sentence lacks {word_link(word)}, so all of it is taken as that word's context.")
     elif len(senses) == 1:
         st.markdown(f"This model knows one sense of {word_link(word)}.")
@@ -52,40 +47,42 @@ def show_reading(model: Model, word: str, sentence: str, key: str, view: dict[st
 
 def show_similarities(model: Model, words: list[str], sentences: list[str]) -> None:
     st.header("How alike are the two uses?", anchor=False)
+    if not all(word in model.vocabulary for word in words):
+        st.info("Similarity needs single words of the vocabulary.")
+        return
+    facts = overview(model)
+    available = {"birae": facts.has_birae, "avgsimc": bool(facts.spaces), "maxsimc": bool(facts.spaces)}
     similarity = partial(model.similarity, words[0], words[1], sentences[0], sentences[1])
     rows = [
         (name, compares, similarity(metric=metric, components=components))
         for name, metric, components, compares in METRICS
-        if metric != "birae" or "birae" in model.parts
+        if available.get(metric, True)
     ]
     caption = f"From −1 to 1, for “{escape(words[0])}” in the first sentence and “{escape(words[1])}” in the second."
     show_table(pd.DataFrame(rows, columns=["Metric", "What it compares", "Similarity"]), "similarity", caption=caption)
+    has_spaces("AvgSimC, like MaxSimC,")
 
 
 model = visitor.model()
-st.title("Which sense is meant?", anchor=False)
-st.markdown("Type a sentence, then click any of its words to ask about that one.")
-wanted = word_from_url(starting_word(model), "context") or starting_word(model)
+heading, naming = st.columns((3, 2), vertical_alignment="center")
+heading.title("Which sense is meant?", anchor=False)
+heading.markdown("Type a sentence, then click any of its words to ask about that one.")
+with naming:
+    url.text("Word to ask about", "word", placeholder="The one that both sentences share", resets=["word2"])
+    named = [word_from_url("", "context", key) if url.get(key) else None for key in ("word", "word2")]
+usual = named[0] or starting_word(model)
 columns, sentences = side_by_side("sentences"), []
-for column, label, key, example in zip(
-    columns,
-    ("A sentence", "Another, to compare"),
-    ("sentence", "sentence2"),
-    starting_sentences(model, wanted),
-    strict=True,
-):
-    typed = column.text_input(
-        label,
-        example[:MAX_CHARACTERS],
-        max_chars=MAX_CHARACTERS,
-        key=key,
-        bind="query-params",
-        placeholder=f"Write one with “{escape(wanted)}” in it, and press Enter",
-    )
-    sentences.append(typed.strip())
+labels = {"sentence": "A sentence", "sentence2": "Another, to compare"}
+for column, (key, label), example in zip(columns, labels.items(), starting_sentences(model, usual), strict=True):
+    with column:
+        hint = f"Write one with “{usual}” in it, and press Enter"
+        sentences.append(url.text(label, key, example, max_chars=MAX_CHARACTERS, placeholder=hint).strip())
 
-words = [pick_word(model, wanted, sentences[0])]
-words.append(pick_word(model, word_from_url(words[0], "context", "word2") or words[0], sentences[1]))
+# The examples were chosen for their word, whatever else they share.
+wanted = [named[0] or (None if url.get("sentence") else usual), named[1]]
+words = [word or usual for word in words_to_ask_about(model, sentences, wanted)]
+if named[0] and words[0] != named[0]:
+    columns[0].caption(f"This sentence lacks “{escape(named[0])}”, so another of its words is shown.")
 view = {"word": words[0], "word2": words[1], "sentence": sentences[0], "sentence2": sentences[1]}
 with columns[0]:
     show_reading(model, words[0], sentences[0], "word", view)

@@ -1,32 +1,47 @@
 """Where do a word's senses lie among all the others?"""
 
+from functools import partial
+
 import streamlit as st
 
-from polyseme.analysis.landmarks import locate_senses
-from polyseme_dashboard import visitor
+from polyseme.analysis.landmarks import locate_senses, topics_on_map
+from polyseme.analysis.overview import overview
+from polyseme.analysis.starters import starting_word
+from polyseme_dashboard import url, visitor
+from polyseme_dashboard.components.choosing import choose_topic, word_from_url
 from polyseme_dashboard.components.display import show_figure
 from polyseme_dashboard.components.masthead import note_saved_alignment
 from polyseme_dashboard.components.search import word_search
 from polyseme_dashboard.components.senses import show_sense_cards
-from polyseme_dashboard.components.text import word_link, word_links
-from polyseme_dashboard.components.url import choose_topic, word_from_url
+from polyseme_dashboard.components.text import page_url, word_link, word_links
 from polyseme_dashboard.figures.sense_map import map_figure
-from polyseme_dashboard.starters import starting_word
+from polyseme_pipelines.export.figures.sense_map import draw_map
 
 model = visitor.model()
 heading, search, menu = st.columns((2, 2, 1.5))
 heading.title("Map of senses", anchor=False)
 if (sense_map := model.sense_map) is None:
-    st.info("This model was built without a map. `polyseme refresh MODEL --map` draws one.")
+    if overview(model).wants_map:
+        st.info(
+            "This model's map is not drawn yet. A build draws it last, so reload in a minute. If no build is running, "
+            "`polyseme refresh MODEL` draws it."
+        )
+    else:
+        st.info("This model was built without a map. `polyseme refresh MODEL --map` draws one.")
     st.stop()
+if sense_map.by != model.by:
+    st.caption(f"This map shows senses by {sense_map.by}, and the other pages senses by {model.by}.")
+model = model.using(sense_map.by)
 
 with search:
     st.space("xxsmall")
     word_search("map", "Find a word on the map")
 with menu:
     st.space("xxsmall")
-    topic = choose_topic("Pick out a topic", "topic", sorted(set(sense_map.topics.tolist())), None)
-word = word_from_url(starting_word(model), "map")
+    look = {"placeholder": "Pick out a topic", "label_visibility": "collapsed"}
+    topic = choose_topic("Pick out a topic", "topic", topics_on_map(model), None, **look)
+# A link to a topic's place shows no word but one that it names.
+word = word_from_url(starting_word(model), "map") if topic is None or url.get("word") else None
 senses = model.senses(word) if word else []
 landmarks = locate_senses(model, sense_map, word) if word else []
 note_saved_alignment("The map")
@@ -38,13 +53,13 @@ clicked = show_figure(
     "map of senses",
     help="Drawn by UMAP, which keeps near senses near but distorts long distances. It holds the most polysemous words "
     "and the commonest. The neighbours below come from the full space, never from this picture.",
+    draw=partial(draw_map, sense_map, model.topic_names, senses, landmarks, topic),
     on_select="rerun",
     selection_mode="points",
-    config={"modeBarButtonsToRemove": ["select2d", "lasso2d", "autoScale2d"]},
+    config={"displayModeBar": True},
 )
 for point in clicked.selection.points:
-    opened = {"word": spellings[point["customdata"]]}
-    st.switch_page("app_pages/word.py", query_params=opened | visitor.url_parameters())
+    url.go(page_url("word", word=spellings[point["customdata"]]))
 
 if word:
     st.header(word_link(word), anchor=False)

@@ -6,16 +6,18 @@ import numpy as np
 import pandas as pd
 import streamlit as st
 
-from polyseme.alignment.quality import measure_quality
 from polyseme.analysis.contrasts import shifted_in_topic
+from polyseme.analysis.landmarks import topics_on_map
+from polyseme.analysis.starters import starting_topics
+from polyseme.analysis.topics import topic_accuracies, topics_table, typical_documents
 from polyseme.model import Model
 from polyseme_dashboard import visitor
-from polyseme_dashboard.components.display import show_html, show_table, side_by_side
+from polyseme_dashboard.components.choosing import choose_topic
+from polyseme_dashboard.components.display import show_contrasts, show_html, show_table, side_by_side
+from polyseme_dashboard.components.masthead import has_spaces
 from polyseme_dashboard.components.naming import edit_topic
-from polyseme_dashboard.components.text import escape, html_document, html_words, page_url, percent
-from polyseme_dashboard.components.url import choose_topic
+from polyseme_dashboard.components.text import escape, html_document, html_words, page_link, page_url, percent
 from polyseme_dashboard.figures.style import topic_colour
-from polyseme_dashboard.starters import starting_topics
 
 TOP_WORDS = 24
 SHIFTED_WORDS = 30
@@ -26,57 +28,52 @@ QUALITY = (
 
 
 @st.cache_data(max_entries=32, show_spinner=False)
-def measure_topics(key: Hashable, _model: Model) -> pd.DataFrame:
-    """A row for each topic. One that has no space, or a model with no held-out words, has no alignment quality."""
-    trained = _model.trained
-    quality = np.full(trained.settings.topics, np.nan)
-    if len(trained.held_out):
-        quality[trained.topics] = measure_quality(_model.space.spaces, _model.space.rotations).topic_accuracies
-    vectors = np.bincount(trained.pair_topics, minlength=len(quality))
-    return pd.DataFrame({"Size": trained.topic_use / trained.topic_use.sum(), "Vectors": vectors, "Alignment": quality})
+def accuracies(key: Hashable, _model: Model) -> np.ndarray:
+    return topic_accuracies(_model)
 
 
-def show_topic(model: Model, topic: int, measures: pd.Series) -> None:
-    trained = model.trained
-    show_html(html_words(trained.vocabulary.spell(trained.topic_model.top_words(TOP_WORDS)[topic])), "ps-large")
+def show_topic(model: Model, topic: int, row: pd.Series) -> None:
+    show_html(html_words(row["words"]), "ps-large")
     with st.container(horizontal=True):
-        st.metric("Size", f"{measures['Size']:.1%}", help="Its share of the corpus's words.")
-        st.metric("Topic vectors", f"{measures['Vectors']:,.0f}", help="The words that have a vector in this topic.")
-        quality = None if pd.isna(measures["Alignment"]) else percent(measures["Alignment"])
-        st.metric("Alignment quality", quality, help=QUALITY)
-    if documents := trained.documents_of_topic(topic):
+        st.metric("Size", f"{row['share']:.1%}", help="Its share of the corpus's words.")
+        st.metric("Topic vectors", f"{row['topic_vectors']:,}", help="The words that have a vector in this topic.")
+        st.metric("Alignment quality", None if pd.isna(row["accuracy"]) else percent(row["accuracy"]), help=QUALITY)
+    if documents := typical_documents(model, topic):
         st.subheader("Typical documents", anchor=False)
         show_html(" · ".join(map(html_document, documents)))
     st.subheader("Words that shift most here", anchor=False)
-    if not measures["Vectors"]:
+    if not has_spaces("Finding words that shift"):
+        return
+    if not row["topic_vectors"]:
         st.info("This topic has too little text for a space of its own.")
     elif shifted := shifted_in_topic(model, topic, SHIFTED_WORDS):
-        sides = ["Neighbours here", "In the whole corpus"]
-        table = pd.DataFrame(shifted, columns=["Word", "Cosine", *sides])[["Word", *sides, "Cosine"]]
         caption = "The cosine is between the word here and in the whole corpus."
-        show_table(table, "words that shift", caption=caption, words=["Word", *sides])
+        show_contrasts(shifted, ["Neighbours here", "In the whole corpus"], "words that shift", caption)
     else:
         st.info("No word shifts here by more than noise would explain.")
 
 
 model = visitor.model()
-measures = measure_topics(visitor.cache_key(model), model)
-by_size = measures.sort_values("Size", ascending=False, kind="stable")
-detail, overview = side_by_side("topics", (2, 1))
-with overview:
-    default = starting_topics(model)[0]
-    topic = choose_topic("Topic", "topic", by_size.index.tolist(), default)
-    topic = default if topic is None else topic
-    show_table(
-        by_size.assign(Topic=[model.topic_names[other] for other in by_size.index])[["Topic", "Size", "Alignment"]],
-        "topics",
-        formats={"Size": ".1%", "Alignment": ".0%"},
-        colours=[topic_colour(other) for other in by_size.index],
-        links={"Topic": [page_url("topics", topic=other) for other in by_size.index]},
-    )
+topics = topics_table(model, TOP_WORDS).assign(accuracy=accuracies(visitor.cache_key(model), model))
+topics = topics.sort_values("share", ascending=False, kind="stable")
+heading, menu = st.columns((2, 1), gap="medium", vertical_alignment="center")
+with menu:
+    topic = choose_topic("Choose a topic", "topic", topics.index.tolist(), starting_topics(model)[0])
+heading.title(escape(model.topic_names[topic]), anchor=False)
+detail, listing = side_by_side("topics", (2, 1))
 with detail:
-    with st.container(horizontal=True, vertical_alignment="center"):
-        st.title(escape(model.topic_names[topic]), anchor=False, width="content")
+    with st.container(horizontal=True, vertical_alignment="center", gap="medium"):
+        if topic in topics_on_map(model):
+            page_link("Find it on the map", "map", "map", topic=topic)
         if st.button("Rename", type="tertiary", icon=":material/edit:"):
             edit_topic(topic)
-    show_topic(model, topic, measures.loc[topic])
+    show_topic(model, topic, topics.loc[topic])
+with listing:
+    headings = {"topic": "Topic", "share": "Size", "accuracy": "Alignment"}
+    show_table(
+        topics[list(headings)].rename(columns=headings),
+        "topics",
+        formats={"Size": ".1%", "Alignment": ".0%"},
+        colours=[topic_colour(other) for other in topics.index],
+        links={"Topic": [page_url("topics", topic=other) for other in topics.index]},
+    )

@@ -10,7 +10,10 @@ import pandas as pd
 import plotly.graph_objects as go
 import streamlit as st
 
+from polyseme.analysis.contrasts import Contrast
 from polyseme_dashboard.components.text import html_link, html_words
+from polyseme_dashboard.figures.style import sense_colour
+from polyseme_pipelines.export.figures.canvas import SUFFIXES, Draw, to_bytes
 from polyseme_pipelines.export.tables import to_csv, to_latex
 
 _ROWS_SHOWN = 300
@@ -23,7 +26,7 @@ def show_html(content: str, kind: str = "") -> None:
 
 
 def show_figure(
-    figure: go.Figure, caption: str, name: str, *, draw: Any = None, help: str | None = None, **options: Any
+    figure: go.Figure, caption: str, name: str, *, draw: Draw | None = None, help: str | None = None, **options: Any
 ) -> Any:
     """`draw` makes the same figure for print, which downloads as `name`. `options` go to `st.plotly_chart`."""
     config = {"displaylogo": False, "displayModeBar": False, "modeBarButtonsToRemove": _UNUSED_TOOLS}
@@ -32,10 +35,9 @@ def show_figure(
     with st.container(horizontal=True, horizontal_alignment="right", vertical_alignment="center"):
         st.caption(caption, help=help)
         if draw:
-            from polyseme_pipelines.export.figures.canvas import SUFFIXES, to_bytes
-
-            for suffix in SUFFIXES:
-                offer_download(suffix.upper(), partial(to_bytes, draw, suffix), name, suffix)
+            with st.popover("Download", type="tertiary", icon=":material/download:"):
+                for suffix in SUFFIXES:
+                    offer_download(suffix.upper(), partial(to_bytes, draw, suffix), name, suffix)
     return selection
 
 
@@ -48,12 +50,14 @@ def show_table(
     formats: Mapping[str, str] | None = None,
     colours: Sequence[str] = (),
     links: Mapping[str, Sequence[str]] | None = None,
+    drawn: Mapping[str, Sequence[str]] | None = None,
     download: pd.DataFrame | None = None,
 ) -> None:
     """Cells in the columns `words` hold a word or a list of words, and become links.
 
     `formats` has a format such as ".0%" for a column of numbers, `colours` a dot for each row, and `links` a
-    `page_url` for each cell of a column. `download` is the table for files, where that differs.
+    `page_url` for each cell of a column. `drawn` has HTML to stand in a column's cells.
+    `download` is the table for files, where that differs.
     """
     kinds = {column: ' class="ps-number"' * pd.api.types.is_numeric_dtype(table[column]) for column in table}
     head = "".join(f"<th{kinds[column]}>{html.escape(str(column))}</th>" for column in table)
@@ -62,6 +66,8 @@ def show_table(
         cells = [_cell(value, column in words, (formats or {}).get(column)) for column, value in row.items()]
         for column, urls in (links or {}).items():
             cells[list(row).index(column)] = html_link(row[column], urls[number])
+        for column, contents in (drawn or {}).items():
+            cells[list(row).index(column)] = contents[number]
         if colours:
             cells[0] = dot(colours[number]) + cells[0]
         rows.append("".join(f"<td{kind}>{cell}</td>" for kind, cell in zip(kinds.values(), cells, strict=True)))
@@ -70,6 +76,12 @@ def show_table(
     if len(table) > _ROWS_SHOWN:
         caption += f" These are the first {_ROWS_SHOWN} rows; the downloads have all {len(table):,}."
     show_downloads(table if download is None else download, name, caption)
+
+
+def show_contrasts(contrasts: Sequence[Contrast], sides: list[str], name: str, caption: str) -> None:
+    """`sides` head the two lists of neighbours."""
+    table = pd.DataFrame(contrasts, columns=["Word", "Cosine", *sides])[["Word", *sides, "Cosine"]]
+    show_table(table, name, caption=caption, words=["Word", *sides])
 
 
 def show_downloads(table: pd.DataFrame, name: str, caption: str = "") -> None:
@@ -96,6 +108,13 @@ def offer_download(label: str, write: Callable[[], str | bytes], name: str, suff
 def side_by_side(name: str, widths: Sequence[float] = (1, 1)) -> Sequence[Any]:
     """Columns that stack in a narrow window, where Streamlit's own would be squeezed."""
     return st.container(key=f"side-by-side-{name}").columns(widths, gap="medium")
+
+
+def share_bar(shares: Sequence[float], labels: Sequence[str]) -> str:
+    """In the senses' colours."""
+    said = html.escape("; ".join(f"{label}: {share:.0%}" for label, share in zip(labels, shares, strict=True) if share))
+    parts = (f'<i style="--colour:{sense_colour(n)};flex:{100 * s:.1f}"></i>' for n, s in enumerate(shares) if s)
+    return f'<div class="ps-bar" role="img" aria-label="{said}" title="{said}">{"".join(parts)}</div>'
 
 
 def dot(colour: str) -> str:

@@ -6,6 +6,7 @@ from urllib.parse import urlencode
 
 import streamlit as st
 
+from polyseme.analysis.anchors import describe_alignment
 from polyseme.analysis.overview import overview
 from polyseme.settings import WORDS_FOR_SENSES
 from polyseme_dashboard import access, url, visitor
@@ -69,5 +70,5 @@ def _show_model() -> None:
         advice = f"Below {WORDS_FOR_SENSES:,} words of text, many splits are noise."
         st.badge("Too little text to trust the senses", color="gray", help=advice)
     if facts.realigned:
-        st.badge(f"Your alignment: {facts.anchoring.strategy}, {facts.anchoring.count:,} anchors", color="orange")
+        st.badge(f"Your alignment: {describe_alignment(model)}", color="orange")
         st.button("Back to the saved one", type="tertiary", on_click=visitor.use_alignment, args=(None,))

@@ -1,18 +1,20 @@
 """The five steps of the method, each told in a few lines and shown on one word of the loaded model."""
 
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
+from functools import partial
 from html import escape as escape_html
 from typing import Any
 
 import numpy as np
 import streamlit as st
 
-from polyseme.alignment.anchor_lists import anchor_words, anchors_by_topic
-from polyseme.analysis.alignment_differences import project_side_by_side
-from polyseme.analysis.topic_views import nearest_senses, view_by_topic
+from polyseme.analysis import walkthrough
+from polyseme.analysis.birae_path import training
+from polyseme.analysis.overview import overview
+from polyseme.analysis.starters import companions
+from polyseme.analysis.topic_views import TopicViews, sense_of_each_topic, view_by_topic
 from polyseme.model import Model
-from polyseme.spaces.neighbours import global_neighbours, topic_neighbours
-from polyseme_dashboard.components.anchors import trials
+from polyseme_dashboard import visitor
 from polyseme_dashboard.components.display import show_figure, show_html, side_by_side
 from polyseme_dashboard.components.masthead import note_saved_alignment
 from polyseme_dashboard.components.senses import show_sense_cards
@@ -20,19 +22,58 @@ from polyseme_dashboard.components.text import escape, html_link, html_words, pa
 from polyseme_dashboard.figures.anchors_motion import motion_figure
 from polyseme_dashboard.figures.projection import MAX_WORDS
 from polyseme_dashboard.figures.style import sense_colour
-from polyseme_dashboard.starters import companions
+from polyseme_pipelines.export.figures.projection import draw_projection
 
 _ROWS, _NEIGHBOURS, _SPACES = 7, 8, 3
 
 
-def show_outline(model: Model) -> None:
-    trained, split = model.trained, int(np.count_nonzero(model.ranking.sense_counts > 1))
-    kind = "groups" if trained.topic_model.groups else "topics"
+def show_first_paper(model: Model, word: str) -> None:
+    """For a word that has topic vectors, in a model that uses senses by topics."""
+    views, alignment = view_by_topic(model, word), _summarise_alignment(visitor.cache_key(model), model)
+    _show_outline(model, alignment.most_anchors)
+    _show_global_space(model, word)
+    _show_topics(model, word, views)
+    _show_topic_spaces(model, word, views)
+    _show_alignment(model, word, alignment)
+    _show_senses(model, word)
+
+
+def describe_birae(model: Model) -> str:
+    """Says which form this model has, since the two are far apart."""
+    form = (
+        "This model has the published auto-encoder, which scored like chance on word similarity in our runs."
+        if overview(model).has_birae and not training(model).guesses
+        else "Ours is a variant with no decoder: the published auto-encoder scored like chance in our runs."
+    )
+    return f"**Bi-RAE** reads the words on each side of a word, and gives it a vector for that sentence. {form}"
+
+
+def show_birae(model: Model) -> None:
+    with _step("Another way: Bi-RAE", describe_birae(model)):
+        st.markdown(
+            "Topics ignore word order, and Bi-RAE does not. It folds the words on the left into one vector, a word at "
+            "a time, and those on the right into another. From these two and the word's own vector it makes a "
+            "**code**: the word, as this sentence uses it. The next sentence can start from that code, so the vector "
+            "*evolves*.\n\n"
+            "The published network, by Bouraoui, Jamoussi and Ben Hamadou, learns by rebuilding the sentence from the "
+            "code. Our variant starts from the global space, and learns by guessing a hidden word from its context. "
+            f"[Follow a word through sentences]({page_url('birae')}), or [see the scores]({page_url('results')})."
+        )
+
+
+@st.cache_data(max_entries=32, show_spinner=False)
+def _summarise_alignment(key: Hashable, _model: Model) -> walkthrough.AlignmentSummary:
+    return walkthrough.summarise_alignment(_model)
+
+
+def _show_outline(model: Model, anchors: int) -> None:
+    facts, split = overview(model), walkthrough.split_word_count(model)
+    kind = "groups" if facts.grouped else "topics"
     steps = (
-        ("Learn the words", f"{len(trained.vocabulary):,} words", f"from {trained.corpus['documents']:,} documents"),
-        ("Divide the text", f"{len(trained.topic_model)} {kind}", f"over {trained.corpus['sentences']:,} sentences"),
-        ("Learn them again", f"{len(trained.pair_topics):,} vectors", f"in {len(trained.topics)} topic spaces"),
-        ("Align the spaces", f"{anchors_by_topic(model.space).max():,} anchors", "at most, for each topic"),
+        ("Learn the words", f"{len(model.vocabulary):,} words", f"from {facts.documents:,} documents"),
+        ("Divide the text", f"{facts.topics} {kind}", f"over {facts.sentences:,} sentences"),
+        ("Learn them again", f"{facts.topic_vectors:,} vectors", f"in {len(facts.spaces)} topic spaces"),
+        ("Align the spaces", f"{anchors:,} anchors", "at most, for each topic"),
         ("Group the vectors", f"{split:,} words", "have more than one sense"),
     )
     cards = (
@@ -45,33 +86,30 @@ def show_outline(model: Model) -> None:
     note_saved_alignment("The number of words with several senses")
 
 
-def show_global_space(model: Model, word: str) -> None:
-    vocabulary = model.vocabulary
+def _show_global_space(model: Model, word: str) -> None:
     with _step(
         "1. Learn the words",
         "Words that keep the same company mean similar things. A program, word2vec, reads the whole corpus and gives "
-        f"each word a **vector**: a point in a space of {model.space.spaces.dim} dimensions, close to the words that "
+        f"each word a **vector**: a point in a space of {overview(model).dim} dimensions, close to the words that "
         "are used like it, its **neighbours**.",
         f"This is the **global space**. It has one point for {word_link(word)}, however many things the word means.",
     ):
-        words, cosines = global_neighbours(model.space.spaces, vocabulary.id(word), _ROWS)
-        colours = map(sense_colour, nearest_senses(model.space.spaces, words, model.senses(word)))
-        rows = zip(vocabulary.spell(words), colours, cosines, strict=True)
-        _show_bars([(html_words([other]), colour, max(cosine, 0), f"{cosine:.2f}") for other, colour, cosine in rows])
+        rows = walkthrough.neighbours_in_global_space(model, word, _ROWS)
+        _show_bars([(html_words([other]), sense_colour(n), max(cos, 0), f"{cos:.2f}") for other, cos, n in rows])
         st.caption(
             f"The nearest neighbours of {escape(word)} by cosine. The colours are the senses that step 5 will find.",
             help="The cosine says how alike two vectors are: 1 for the same direction, about 0 for unrelated words.",
         )
 
 
-def show_topics(model: Model, word: str) -> None:
-    trained, views = model.trained, view_by_topic(model, word)
-    if trained.topic_model.groups:
-        how = f"This corpus came divided into {len(trained.topic_model)} groups, which serve as its **topics**."
+def _show_topics(model: Model, word: str, views: TopicViews) -> None:
+    facts = overview(model)
+    if facts.grouped:
+        how = f"This corpus came divided into {facts.topics} groups, which serve as its **topics**."
     else:
         how = (
-            f"Another program, LDA, finds {len(trained.topic_model)} **topics**: sets of words that tend to fill the "
-            f"same documents. A sentence joins each topic that makes up over {trained.settings.threshold:.0%} of it."
+            f"Another program, LDA, finds {facts.topics} **topics**: sets of words that tend to fill the "
+            f"same documents. A sentence joins each topic that makes up over {facts.topic_threshold:.0%} of it."
         )
     with _step(
         "2. Divide the text",
@@ -88,68 +126,63 @@ def show_topics(model: Model, word: str) -> None:
         st.caption(f"Where {escape(word)} is used most: each topic's share of its uses.")
 
 
-def show_topic_spaces(model: Model, word: str) -> None:
-    vocabulary, senses = model.vocabulary, model.senses(word)
-    turns = sorted((place, n, topic) for n, sense in enumerate(senses) for place, topic in enumerate(sense.topic_ids))
+def _show_topic_spaces(model: Model, word: str, views: TopicViews) -> None:
     with _step(
         "3. Learn them again",
         "Now word2vec reads each topic's sentences alone, and makes a **topic space** of each. A word gets a "
         "**topic vector** in every topic that uses it often enough.",
-        f"The word {word_link(word)} has {len(turns)}. A topic vector shows what it means in one subject.",
+        f"The word {word_link(word)} has {len(views.topics)}. A topic vector shows what it means in one subject.",
     ):
         cards = []
-        for _, number, topic in turns[:_SPACES]:
-            words, _ = topic_neighbours(model.space.spaces, vocabulary.id(word), topic, _NEIGHBOURS)
+        for topic, number, words in walkthrough.some_topic_spaces(model, word, views, _SPACES, _NEIGHBOURS):
             cards.append(
                 f'<article class="ps-card ps-sense" style="--colour:{sense_colour(number)}"><small>In the topic</small>'
                 f"<br><b>{html_link(model.topic_names[topic], page_url('topics', topic=topic))}</b>"
-                f"<dl><dt>Neighbours</dt><dd>{html_words(vocabulary.spell(words))}</dd></dl></article>"
+                f"<dl><dt>Neighbours</dt><dd>{html_words(words)}</dd></dl></article>"
             )
         columns = "grid-template-columns:repeat(auto-fit,minmax(11rem,1fr))"
         show_html(f'<div class="ps-cards" style="{columns}">{"".join(cards)}</div>')
         st.caption(f"The neighbours of {escape(word)} inside single topic spaces.")
 
 
-def show_alignment(model: Model, word: str) -> None:
-    vocabulary, anchoring = model.vocabulary, model.space.anchoring
-    anchors = anchor_words(model.space)[0]
-    # An even sample, since the first are all function words.
-    examples = vocabulary.spell(anchors[np.linspace(0, anchors_by_topic(model.space).min() - 1, 6, dtype=int)[1:-1]])
+def _show_alignment(model: Model, word: str, alignment: walkthrough.AlignmentSummary) -> None:
+    vocabulary = model.vocabulary
     result = f"[Compare ways to choose anchors]({page_url('anchors')})."
-    if len(model.trained.held_out):
-        before, after = trials.unaligned_quality(anchoring.centre), trials.trial(anchoring).quality
+    if alignment.accuracies:
+        before, after = alignment.accuracies
         result = (
             f"Does it work? A test word that was never an anchor lands on its own place in the global space "
-            f"{after.accuracy:.0%} of the time; before alignment, {before.accuracy:.1%}. {result}"
+            f"{after:.0%} of the time; before alignment, {before:.1%}. {result}"
         )
     with _step(
         "4. Align the spaces",
         "The topic spaces are like maps drawn with north in different directions: they cannot be compared yet. So "
         f"each is turned until its **anchors** lie where they do in the global space. These are words taken to mean "
-        f"much the same everywhere: here {word_links(examples)} and many more. All other words turn with them, into "
-        "one **unified space**.",
+        f"much the same everywhere: here {word_links(alignment.examples)} and many more. All other words turn "
+        "with them, into one **unified space**.",
         result,
     ):
         words = [vocabulary.id(other) for other in companions(model, word)[:MAX_WORDS]]
-        unaligned, (aligned,) = project_side_by_side([model.space], words)
+        unaligned, aligned = walkthrough.facing_alike(model, words)
         panels = {"Topic spaces": unaligned, "Unified space": aligned}
-        senses = {topic: number for number, sense in enumerate(model.senses(word)) for topic in sense.topic_ids}
+        senses = sense_of_each_topic(model, word)
         show_figure(
             motion_figure(unaligned, panels, words, vocabulary.words, model.topic_names, senses),
             f"A point is a word in one topic; the large ones are {escape(word)}. Press **Play** to see alignment "
             "gather the points that mean the same.",
             f"{word} alignment",
+            draw=partial(draw_projection, panels, vocabulary.words, None, model.senses(word), senses),
             key="alignment",
         )
 
 
-def show_senses(model: Model, word: str) -> None:
+def _show_senses(model: Model, word: str) -> None:
     senses = model.senses(word)
     outcome = "stay together, so it has one sense" if len(senses) == 1 else f"fall into {len(senses)} groups"
     with _step(
         "5. Group the vectors",
-        "In the unified space a word's topic vectors can be compared. Those that lie together form a **sense**, "
-        f"which is named after its neighbours. The vectors of {word_link(word)} {outcome}.",
+        "In the unified space a word's topic vectors can be compared. Those that lie together form a **sense by "
+        f"topics**, which is named after its neighbours. The vectors of {word_link(word)} {outcome}.",
         "Meanings that live in the same topics cannot be told apart this way, and a split may follow subject matter "
         f"rather than meaning. [Try the word in a sentence]({page_url('context', word=word)}).",
     ):

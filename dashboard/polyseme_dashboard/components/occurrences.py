@@ -2,9 +2,9 @@
 
 from html import escape
 
+from polyseme.analysis.topics import Document
 from polyseme.analysis.usage_examples import Occurrences
-from polyseme.spaces.trained import Example
-from polyseme.text.tokeniser import Tokeniser
+from polyseme.model import Model
 from polyseme_dashboard.components.text import html_document
 
 _EXAMPLES = 3
@@ -12,24 +12,25 @@ _DOCUMENTS = 5
 _CHARACTERS_A_SIDE = 110
 
 
-def occurrences_html(occurrences: Occurrences, word: str, tokeniser: Tokeniser) -> str:
+def occurrences_html(model: Model, word: str, occurrences: Occurrences) -> str:
     """Example sentences if the model keeps any, and otherwise the documents' titles."""
     if examples := occurrences.examples[:_EXAMPLES]:
-        return "<dt>Examples</dt>" + "".join(_example(example, word, tokeniser) for example in examples)
+        return "<dt>Examples</dt>" + "".join(_example(model, word, *example) for example in examples)
     if documents := occurrences.documents[:_DOCUMENTS]:
         return f"<dt>Occurs in</dt><dd>{' · '.join(map(html_document, documents))}</dd>"
     return ""
 
 
-def _example(example: Example, word: str, tokeniser: Tokeniser) -> str:
-    text, tokens = example.sentence, tokeniser.tokens(example.sentence)
-    start, end = next(((token.start, token.end) for token in tokens if token.word == word), (0, 0))
+def _example(model: Model, word: str, text: str, document: Document) -> str:
+    context = model.context(word, text)
+    tokens = context.tokens
+    start, end = next(((tokens[place].start, tokens[place].end) for place in context.positions), (0, 0))
     first, last = 0, len(text)
     if start > _CHARACTERS_A_SIDE:
         first = min(token.start for token in tokens if token.start >= start - _CHARACTERS_A_SIDE)
     if last > end + _CHARACTERS_A_SIDE:
         last = max((token.end for token in tokens if token.end <= end + _CHARACTERS_A_SIDE), default=end)
     before, after = "…" * (first > 0) + text[first:start], text[end:last] + "…" * (last < len(text))
-    source = f" <small>{html_document(example.document)}</small>" if any(example.document) else ""
+    source = f" <small>{html_document(document)}</small>" if any(document) else ""
     marked = f"{escape(before)}<mark>{escape(text[start:end])}</mark>{escape(after)}"
     return f'<dd class="ps-example" dir="auto">{marked}{source}</dd>'

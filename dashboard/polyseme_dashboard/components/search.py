@@ -2,6 +2,7 @@
 
 import streamlit as st
 
+from polyseme.analysis.overview import known_form
 from polyseme_dashboard import url, visitor
 from polyseme_dashboard.components.text import escape, page_url
 
@@ -26,7 +27,7 @@ def word_search(page: str = "word", placeholder: str = "Look up a word") -> None
         ).strip()[:MAX_TYPED]
         if not typed:
             return
-        exact = [vocabulary.tokeniser.fold(typed)] if typed in vocabulary else []
+        exact = [known] if (known := known_form(visitor.model(), typed)) else []
         if found := list(dict.fromkeys(exact + vocabulary.starting_with(typed, _SUGGESTIONS))):
             st.markdown(_links(found, page))
         else:

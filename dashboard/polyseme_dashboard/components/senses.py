@@ -1,11 +1,11 @@
 """Senses as cards: one word's side by side, or many words' at a glance."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from html import escape
 
 from polyseme.senses.sense import Sense
 from polyseme_dashboard import visitor
-from polyseme_dashboard.components.display import dot, show_html
+from polyseme_dashboard.components.display import dot, share_bar, show_html
 from polyseme_dashboard.components.text import html_link, html_words, page_url, percent
 from polyseme_dashboard.figures.style import sense_colour
 
@@ -26,14 +26,9 @@ def show_sense_cards(senses: Sequence[Sense], occurrences: Sequence[str] = ()) -
     show_html("".join(cards), "ps-cards")
 
 
-def show_word_cards(words: Sequence[Sequence[Sense]]) -> None:
+def show_word_cards(words: Sequence[Sequence[Sense]], uses: Iterable[int]) -> None:
     """A small card for each word, given as its senses."""
-    show_html("".join(map(_word_card, words)), "ps-cards ps-words")
-
-
-def share_bar(shares: Sequence[float]) -> str:
-    parts = (f'<i style="--colour:{sense_colour(n)};flex:{100 * share:.1f}"></i>' for n, share in enumerate(shares))
-    return f'<div class="ps-bar">{"".join(parts)}</div>'
+    show_html("".join(map(_word_card, words, uses)), "ps-cards ps-words")
 
 
 def _sense_card(sense: Sense, number: int, split: bool, occurrences: str) -> str:
@@ -50,7 +45,7 @@ def _sense_card(sense: Sense, number: int, split: bool, occurrences: str) -> str
         f"<li>{html_link(names[topic], page_url('topics', topic=topic))}</li>"
         for topic in sense.topic_ids[: min(len(sense.topics), 3)]
     )
-    if len(sense.topic_ids) > (listed := min(len(sense.topics), 3)):
+    if topics and len(sense.topic_ids) > (listed := min(len(sense.topics), 3)):
         topics += f"<li><small>and {len(sense.topic_ids) - listed} more</small></li>"
     return (
         f'<article class="ps-card ps-sense{" ps-weak" * weak}" style="--colour:{sense_colour(number)}">'
@@ -58,22 +53,21 @@ def _sense_card(sense: Sense, number: int, split: bool, occurrences: str) -> str
         f'<span title="Share of the word\'s use">{escape(percent(sense.share))}</span></header>'
         f"<small>{' · '.join(facts)}</small><dl>"
         f"<dt>Neighbours</dt><dd>{html_words(sense.neighbours)}</dd>"
-        f"<dt>Topics</dt><dd><ul>{topics or '<li>Too rare in each</li>'}</ul></dd>"
-        f"{occurrences}</dl></article>"
+        f"{topics and f'<dt>Topics</dt><dd><ul>{topics}</ul></dd>'}{occurrences}</dl></article>"
     )
 
 
-def _word_card(senses: Sequence[Sense]) -> str:
+def _word_card(senses: Sequence[Sense], uses: int) -> str:
     lines = (
         f'<li class="{"ps-weak" * sense.weak}">{dot(sense_colour(number))}'
         f"<span>{_label(sense)}</span><small>{escape(percent(sense.share))}</small></li>"
         for number, sense in enumerate(senses)
     )
-    vocabulary = visitor.model().trained.vocabulary
+    bar = share_bar([sense.share for sense in senses], [sense.label for sense in senses])
     return (
         f'<article class="ps-card"><header><b>{html_words([senses[0].word])}</b>'
-        f"<small>{vocabulary.counts[vocabulary.id(senses[0].word)]:,} uses</small></header>"
-        f"{share_bar([sense.share for sense in senses])}<ul>{''.join(lines)}</ul></article>"
+        f"<small>{uses:,} uses</small></header>"
+        f"{bar}<ul>{''.join(lines)}</ul></article>"
     )
 
 

@@ -4,8 +4,9 @@ from collections.abc import Callable, Sequence
 from html import escape
 
 from polyseme.analysis.explanation import Explanation, Influence
+from polyseme.analysis.sentence_pair import clearly_ambiguous
 from polyseme.model import Model
-from polyseme.senses.sense import WEAK_SUPPORT, Sense
+from polyseme.senses.sense import Sense
 from polyseme_dashboard.components.display import dot, show_html
 from polyseme_dashboard.components.text import html_words, percent
 from polyseme_dashboard.figures.style import sense_colour
@@ -16,18 +17,20 @@ _NOTABLE_SHARE = 0.15
 _NOTABLE_STRENGTH = 0.05
 
 
-def show_sentence(model: Model, sentence: str, word: str, explanation: Explanation, url: Callable[[str], str]) -> None:
+def show_sentence(model: Model, sentence: str, explanation: Explanation, url: Callable[[str], str]) -> None:
     """Each known word is a link to `url(that word)`."""
     vocabulary, notable = model.vocabulary, _notable(explanation)
     pieces, done = [], 0
-    for influence in explanation.influences:
+    ambiguous = clearly_ambiguous(model, [influence.token.word for influence in explanation.influences])
+    for place, influence in enumerate(explanation.influences):
         token = influence.token
         piece = escape(sentence[token.start : token.end])
-        if token.word == word:
+        if place in explanation.positions:
             piece = f'<span class="ps-chosen">{piece}</span>'
         elif token.word in vocabulary:
-            ambiguous = model.ranking.scores[vocabulary.id(token.word)] >= WEAK_SUPPORT
-            piece = f'<a class="{"ps-ambiguous" * int(ambiguous)}" href="{escape(url(token.word))}">{piece}</a>'
+            piece = (
+                f'<a class="{"ps-ambiguous" * (token.word in ambiguous)}" href="{escape(url(token.word))}">{piece}</a>'
+            )
         if influence in notable:
             depth = 15 + 40 * influence.strength / notable[0].strength
             piece = f'<mark style="--colour:{sense_colour(influence.sense)};--depth:{depth:.0f}%">{piece}</mark>'

@@ -3,12 +3,13 @@
 import html
 import re
 from collections.abc import Iterable
+from pathlib import Path
 from urllib.parse import urlencode
 
 import streamlit as st
 
 from polyseme.analysis.topics import Document
-from polyseme_dashboard import visitor
+from polyseme_dashboard import access, visitor
 from polyseme_pipelines.export.looks import percent as percent
 
 _PUNCTUATION = re.compile(r"[!-/:-@\[-`{-~]")
@@ -25,6 +26,11 @@ def page_url(page: str, **parameters: str | int | list[str]) -> str:
     """Relative, and with this visitor's model and alignment. A click on it stays in the same tab and visit."""
     query = urlencode(parameters | visitor.url_parameters(), doseq=True)
     return f"./{'' if page == 'discover' else page}?{query}"
+
+
+def model_url(folder: Path) -> str:
+    """The Word page of one of the offered models."""
+    return f"./word?{urlencode({'model': access.name_of(folder)})}"
 
 
 def page_link(label: str, icon: str, page: str, **parameters: str | int | list[str]) -> None:

@@ -68,7 +68,7 @@ def sense_bars(senses: Sequence[Sense], values: np.ndarray, number_format: str) 
     )
     labels = {"tickvals": list(range(len(senses))), "ticktext": [plain(shortened(sense.label)) for sense in senses]}
     figure = new_figure([bars], 60 + 36 * len(senses), yaxis=labels | {"autorange": "reversed"})
-    return figure.update_xaxes(visible=False, range=[min(0, values.min() - 0.2) if values.min() < 0 else 0, 1.2])
+    return figure.update_xaxes(visible=False, range=[min(values.min() - 0.2, 0) if values.min() < 0 else 0, 1.2])
 
 
 def curve_figure(losses: Sequence[float], words_seen: int) -> go.Figure:

@@ -37,10 +37,11 @@ def cosines_figure(views: TopicViews, topic_names: Sequence[str]) -> go.Figure:
         "texttemplate": "%{z:.2f}" if size <= _MOST_WITH_NUMBERS else "",
         "textfont": {"size": 11},
     }
-    edges = np.append(np.unique(views.senses, return_index=True)[1], size) - 0.5
+    senses, starts = np.unique(views.senses, return_index=True)
+    edges = np.append(starts, size) - 0.5
     blocks = [
         {"type": "rect", "x0": low, "y0": low, "x1": high, "y1": high, "line": {"color": sense_colour(n), "width": 3}}
-        for n, (low, high) in enumerate(pairwise(edges))
+        for n, (low, high) in zip(senses.tolist(), pairwise(edges), strict=True)
     ]
     labels, labelled = [shortened(name, 24) for name in names], size <= _MOST_WITH_NAMES
     rows = {

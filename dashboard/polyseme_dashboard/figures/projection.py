@@ -8,7 +8,17 @@ import numpy as np
 import plotly.graph_objects as go
 
 from polyseme.analysis.projection import Ellipse, Projection
-from polyseme_dashboard.figures.style import GREY, PALETTE, framed_figure, plain, sense_colour, text_width, translucent
+from polyseme.senses.sense import Sense
+from polyseme_dashboard.figures.style import (
+    GREY,
+    PALETTE,
+    framed_figure,
+    plain,
+    sense_colour,
+    shortened,
+    text_width,
+    translucent,
+)
 
 MAX_WORDS = len(PALETTE)
 
@@ -32,10 +42,17 @@ def projection_figure(
     spellings: Sequence[str],
     topic_names: Sequence[str],
     reach: float,
-    sense_of_topic: Mapping[int, int] | None = None,
+    senses: Sequence[Sense],
+    sense_of_topic: Mapping[int, int],
 ) -> go.Figure:
-    """One panel, whose axes run from `-reach` to `reach`."""
+    """One panel, whose axes run from `-reach` to `reach`. `senses` are the first word's."""
     traces = projection_traces(projection, ellipses, spellings, topic_names, sense_of_topic)
+    labels = [shortened(sense.label, 16) for sense in senses]
+    traces += [
+        {"x": [None], "y": [None], "mode": "markers", "name": plain(label)}
+        | {"marker": {"color": sense_colour(number), "size": 10}}
+        for number, label in enumerate(labels)
+    ]
     axes = [
         {"title": f"{ordinal} component, {share:.0%} of the variance", "range": [-reach, reach], "zeroline": False}
         | {"showgrid": False, "showline": True, "constrain": "domain"}
@@ -43,8 +60,9 @@ def projection_figure(
     ]
     legend = {"orientation": "h", "x": 0, "y": 0, "yref": "container", "yanchor": "bottom", "tracegroupgap": 0}
     yaxis = axes[1] | {"scaleanchor": "x"}
-    widest = max(text_width(spellings[word]) for word in ellipses)
-    bottom = 72 + _LEGEND_ROW * math.ceil(len(ellipses) / max(1, _LEGEND_WIDTH // (_LEGEND_SYMBOL + widest)))
+    entries = [*(spellings[word] for word in ellipses), *labels]
+    in_a_row = max(1, _LEGEND_WIDTH // (_LEGEND_SYMBOL + max(map(text_width, entries))))
+    bottom = 72 + _LEGEND_ROW * math.ceil(len(entries) / in_a_row)
     return framed_figure(traces, 400 + bottom, left=72, bottom=bottom, xaxis=axes[0], yaxis=yaxis, legend=legend)
 
 
@@ -57,9 +75,9 @@ def projection_traces(
 ) -> list[dict[str, Any]]:
     """`spellings` is the vocabulary's words. A word's colour and symbol follow its place in `ellipses`.
 
-    With `sense_of_topic`, the first word's points take its senses' colours, and the others the palette's far end.
+    With `sense_of_topic`, the first word's points take its senses' colours, and the others are grey.
     """
-    colours = (GREY, *reversed(PALETTE)) if sense_of_topic else PALETTE
+    colours = (GREY,) if sense_of_topic else PALETTE
     traces: list[dict[str, Any]] = []
     for number, (word, own) in enumerate(ellipses.items()):
         colour, name = colours[number % len(colours)], plain(spellings[word])
@@ -77,8 +95,8 @@ def projection_traces(
                 "y": outline[:, 1],
                 "mode": "lines",
                 "fill": "toself",
-                "fillcolor": translucent(colour, 0.12),
-                "line": {"color": colour, "width": 1},
+                "fillcolor": translucent(colour, 0.07 if sense_of_topic else 0.12),
+                "line": {"color": colour, "width": 2 if sense_of_topic and not number else 1},
                 "legendgroup": name,
                 "showlegend": False,
                 "hoverinfo": "skip",

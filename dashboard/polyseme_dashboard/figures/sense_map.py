@@ -7,9 +7,8 @@ from typing import Any
 import numpy as np
 import plotly.graph_objects as go
 
-from polyseme.analysis.landmarks import Landmark, place_topic_names, spread_labels
+from polyseme.analysis.landmarks import Landmark, SenseMap, place_topic_names, spread_labels
 from polyseme.senses.sense import Sense
-from polyseme.senses.sense_map import SenseMap
 from polyseme_dashboard.figures.style import (
     new_figure,
     plain,

@@ -18,14 +18,15 @@ def app(
         str, typer.Option(help="The address to listen on. Beyond loopback, visitors can write nothing.")
     ] = "127.0.0.1",
     read_only: Annotated[
-        bool, typer.Option("--read-only", help="Let visitors write nothing on loopback either, as behind a proxy.")
+        bool,
+        typer.Option("--read-only", help="Let visitors write nothing, and accept any host name, as behind a proxy."),
     ] = False,
     browser: Annotated[bool, typer.Option(help="Open a browser.")] = True,
 ) -> None:
     """Opens the dashboard."""
     import webbrowser
 
-    from polyseme_pipelines.serving import serve
+    from polyseme_pipelines.serving import limit_apples_blas, serve
 
     def announce(address: str) -> None:
         print(f"Polyseme is at {address} (Ctrl+C stops it)", flush=True)
@@ -34,5 +35,14 @@ def app(
 
     if not host.strip():
         raise PolysemeError("--host is empty; 0.0.0.0 listens on every interface.")
-    folder = polyseme.load(model).folder
-    serve(folder if model else None, host, port, read_only, announce)
+    limit_apples_blas()
+    serve(_checked(model), host, port, read_only, announce)
+
+
+def _checked(folder: Path | None) -> Path | None:
+    model = polyseme.load(folder)
+    if "corpus" in model.parts:
+        print(
+            "Visitors can read the corpus's whole text, which this model holds. Build with --no-text to leave it out."
+        )
+    return model.folder if folder else None

@@ -2,34 +2,73 @@
 
 import re
 import shutil
+import time
+from collections import Counter
 from collections.abc import Sequence
-from contextlib import closing
+from contextlib import closing, suppress
 from itertools import count, islice
 from pathlib import Path
 from typing import IO, NamedTuple
 
-from polyseme.errors import PolysemeError
-from polyseme_pipelines.corpus import Document, ReadOptions, ReadReport, read_documents
+from polyseme.errors import Message, PolysemeError, Setting
+from polyseme.settings import MAX_TOPICS
+from polyseme_pipelines.corpus import Document, ReadOptions, ReadReport, list_columns, read_documents
 
 MAX_UPLOADS = 2000
 MAX_UPLOAD_BYTES = 2_000_000_000
 DOCUMENTS_PREVIEWED = 6
 
+_SECONDS_OF_READING = 2
+_DOCUMENTS_SEARCHED = 200
 _NAME_BYTES = 200
 _NOT_IN_A_NAME = re.compile(r'[\x00-\x1f<>:"|?*]')
 
 
 class Preview(NamedTuple):
-    """The first documents, and what was skipped or decided on the way to them."""
+    """The first documents, and what was found in the `read` ones, which may be the `whole` input."""
 
     documents: list[Document]
-    report: list[str]
+    report: list[Message]
+    groups: Counter[str]
+    read: int
+    whole: bool
 
 
 def preview(source: Path, options: ReadOptions) -> Preview:
-    report = ReadReport()
+    """Reads on for a moment, so that most of what would stop a build is met before it starts."""
+    report, first, groups = ReadReport(), list[Document](), Counter[str]()
+    read, whole, deadline = 0, True, time.monotonic() + _SECONDS_OF_READING
     with closing(read_documents([source], options, report)) as documents:
-        return Preview(list(islice(documents, DOCUMENTS_PREVIEWED)), report.lines())
+        for read, document in enumerate(documents, start=1):
+            if options.group_by:
+                groups[document.group] += 1
+            if read <= DOCUMENTS_PREVIEWED:
+                first.append(document)
+            elif time.monotonic() > deadline:
+                whole = False
+                break
+    if len(groups) > MAX_TOPICS or (whole and len(groups) == 1):
+        found = f"{len(groups):,}{' or more' * (not whole)} ({', '.join(name[:40] for name in list(groups)[:3])})"
+        raise PolysemeError(Setting("group_by"), f" needs from 2 to {MAX_TOPICS} groups, and finds {found}.")
+    return Preview(first, report.messages(), groups, read, whole)
+
+
+def list_groupings(source: Path, options: ReadOptions) -> list[str]:
+    """What documents can be grouped by: their columns, and each level of their folders."""
+    names: dict[str, str] = {}
+    # Whatever is wrong is for the preview to say.
+    with suppress(PolysemeError), closing(read_documents([source], options, ReadReport())) as documents:
+        for document in islice(documents, _DOCUMENTS_SEARCHED):
+            names |= document.metadata
+    found = ["folder 1" if name == "folder" else name for name in names]
+    return list(dict.fromkeys([*list_columns([source], options), "folder", *found]))
+
+
+def last_changed(source: Path) -> float:
+    try:
+        return source.stat().st_mtime
+    except (OSError, ValueError):
+        return 0
 
 
 def save_uploads(uploads: Sequence[tuple[str, IO[bytes]]], folder: Path) -> Path:

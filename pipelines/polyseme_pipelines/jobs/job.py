@@ -145,6 +145,8 @@ def start_detached(command: list[str], log: Path, platform: str = sys.platform) 
     """A process that outlives this one, and the closing of its terminal or console."""
     with log.open("wb") as stream:
         environment = os.environ | {"PYTHONIOENCODING": "utf-8", "TTY_COMPATIBLE": "0"}
+        # The server's limit is not the build's.
+        environment.pop("VECLIB_MAXIMUM_THREADS", None)
         shared: dict[str, Any] = {"stdin": subprocess.DEVNULL, "stdout": stream, "stderr": stream, "env": environment}
         if platform != "win32":
             return subprocess.Popen(command, start_new_session=True, **shared)

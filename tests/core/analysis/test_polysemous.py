@@ -1,4 +1,4 @@
-from polyseme.analysis.polysemous import most_polysemous, ranking_table
+from polyseme.analysis.polysemous import ranking_table
 
 
 def test_filters_keep_the_order_and_exactly_the_words_that_pass(demo):
@@ -8,9 +8,3 @@ def test_filters_keep_the_order_and_exactly_the_words_that_pass(demo):
     expected = [word for word in common["word"] if topic in [sense.topic_ids[0] for sense in model.senses(word)]]
     assert 0 < len(expected) < len(common)
     assert ranking_table(model, least_count=20_000, topic=topic)["word"].tolist() == expected
-
-
-def test_a_sentences_most_polysemous_word(demo):
-    assert most_polysemous(demo, ["october", "zzzzqq", "java"]) == "java"
-    assert most_polysemous(demo, ["october", "zzzzqq"]) is None
-    assert most_polysemous(demo, []) is None

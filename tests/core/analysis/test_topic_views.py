@@ -7,15 +7,16 @@ from polyseme.analysis.topic_views import NEIGHBOURS, describe_mixture, view_by_
 @pytest.mark.parametrize("monosemous", [False, True])
 def test_each_row_is_its_topic_vector(demo, monosemous):
     views, trained = view_by_topic(demo, "Java", monosemous=monosemous), demo.trained
-    word, senses = trained.vocabulary.id("java"), demo.senses("java")
+    word, mix = trained.vocabulary.id("java"), demo.inventory("java").topic_mix
     vector_in = {trained.pair_topics[pair]: demo.space.vectors(np.array([pair]))[0] for pair in trained.pairs_of(word)}
     assert sorted(views.topics) == sorted(vector_in)
     assert views.shares.sum() == pytest.approx(1)
     for row, topic in enumerate(views.topics):
-        assert topic in senses[views.senses[row]].topic_ids
+        assert views.senses[row] == mix[:, topic].argmax()
+        assert views.mix[row] * mix[:, topic].sum() == pytest.approx(mix[:, topic], abs=1e-6)
         assert views.cosines[0, row] == pytest.approx(vector_in[views.topics[0]] @ vector_in[topic], abs=1e-5)
         order = np.argsort(-(demo.space.spaces.candidates @ vector_in[topic]))
-        order = order[(order != word) & ((demo.derived.ranking.sense_counts[order] == 1) | (not monosemous))]
+        order = order[(order != word) & ((demo.ranking.sense_counts[order] == 1) | (not monosemous))]
         assert set(views.neighbours[row]) == set(trained.vocabulary.spell(order[:NEIGHBOURS]))
 
 
