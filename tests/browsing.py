@@ -60,3 +60,22 @@ def settle(page):
         polling=50,
         timeout=PATIENCE,
     )
+
+
+def choose(page, label, option):
+    page.get_by_role("combobox", name=label).click()
+    page.get_by_role("option", name=option, exact=True).click()
+    settle(page)
+
+
+def write(page, label, text, key="Enter"):
+    field = page.get_by_label(label).and_(page.locator("input, textarea"))
+    field.fill(text)
+    field.press(key)
+
+
+def open_from_top_bar(page, title):
+    link = page.locator("a[data-testid^=stTopNav]:visible").filter(has_text=title)
+    if not link.count():
+        page.locator("[data-testid=stTopNavSection]:visible").first.click()
+    link.first.click()

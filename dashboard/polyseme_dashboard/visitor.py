@@ -5,6 +5,7 @@ Their session holds only what a URL cannot: pasted lists of anchors, and correct
 """
 
 import gc
+import threading
 import zlib
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass, field
@@ -22,6 +23,11 @@ from polyseme_dashboard import access, url
 from polyseme_pipelines.jobs.models import last_saved
 
 _MODEL, _ALIGNMENT = "model", "alignment"
+_MOST_OPEN = 4
+
+# By folder and time of saving.
+_open: dict[tuple[Path, int], Model] = {}
+_opening = threading.RLock()
 
 
 @dataclass
@@ -104,10 +110,15 @@ def use_model(folder: Path) -> None:
 
 
 def close_models() -> None:
-    """Windows can neither move nor delete a model while its files are mapped."""
+    """Lets go of every model's files. Cached results hold on to them too, and a model's parts to each other.
+
+    macOS allows few open files, and Windows can neither move nor delete one that is mapped.
+    """
     _visit().view = None
     st.session_state.pop("visitor-corrected", None)
-    st.cache_resource.clear()
+    with _opening:
+        _open.clear()
+        st.cache_resource.clear()
     gc.collect()
 
 
@@ -138,7 +149,15 @@ def _kept(kind: str) -> dict[Any, Any]:
 
 def _loaded() -> Model:
     folder = _visit().folder
-    return _load(folder, last_saved(folder))
+    key = folder, last_saved(folder)
+    if (loaded := _open.get(key)) is None:
+        with _opening:
+            if key not in _open:
+                if len(_open) >= _MOST_OPEN:
+                    close_models()
+                _open[key] = Model.open(folder)
+            loaded = _open[key]
+    return loaded
 
 
 def _corrected(shared: Model) -> Model:
@@ -173,13 +192,6 @@ def _parse(described: str) -> Anchoring:
     except (ValueError, KeyError) as error:
         raise PolysemeError("The link's alignment makes no sense.") from error
     return Anchoring(cast(Any, strategy), *settings)
-
-
-# A model's parts refer to each other, so only a collection closes the files of one that has left the cache.
-@st.cache_resource(max_entries=4, show_spinner="Opening the model…")
-def _load(folder: Path, saved: int) -> Model:
-    gc.collect()
-    return Model.open(folder)
 
 
 @st.cache_resource(max_entries=12, show_spinner="Aligning the spaces…")

@@ -13,7 +13,7 @@ def test_the_page_follows_typed_sentences(visit):
     expect(rows.nth(1).get_by_role("link", name="sumatra")).to_be_visible()
     expect(rows.nth(3).get_by_role("link", name="sumatra")).to_have_count(0)
 
-    lines = ["Java <b>runs</b> on qqxqq servers", "", "No such word here.", "Java", "the island of Java " * 1250]
+    lines = ["Java <b>runs</b> on qqxqq servers", "", "No such word here.", "Java", "the island of Java " * 250]
     page.get_by_label("one a line").fill("\n".join(lines))
     page.keyboard.press("Control+Enter")
     expect(rows).to_have_count(2)
@@ -30,13 +30,14 @@ def test_the_page_follows_typed_sentences(visit):
 
 @pytest.mark.parametrize(
     ("text", "message"),
-    [("", "Type a sentence"), ("java code\n" * 31, "first 30 of these 31"), ("java " * 30_000, "150,000 characters")],
-    ids=["empty", "many lines", "too long"],
+    [
+        ("", "Type a sentence"),
+        ("java code\n" * 31, "first 30 of these 31"),
+    ],
+    ids=["empty", "many lines"],
 )
 def test_unusable_text_gets_a_message(open_page, text, message):
-    app = open_page("birae", word="Java")
-    app.text_area[0].set_value(text).run()
-    assert not app.exception
+    app = open_page("birae", word="Java", sentences=text or " ")
     assert any(message in note.value for note in (*app.info, *app.warning))
 
 

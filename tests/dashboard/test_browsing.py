@@ -5,7 +5,7 @@ from pathlib import Path
 
 from playwright.sync_api import expect
 
-from browsing import settle
+from browsing import open_from_top_bar, settle, write
 
 
 def look_up(page, word):
@@ -32,7 +32,7 @@ def test_homonyms_show_several_senses_and_a_month_one(visit, demo):
         look_up(page, word)
         assert labels(page) == [sense.label for sense in demo.senses(word)]
         counts[word] = len(labels(page))
-    expect(page.locator(".js-plotly-plot")).to_have_count(4)
+    expect(page.locator(".js-plotly-plot")).to_have_count(1)
     assert [word for word, count in counts.items() if count == 1] == ["october"]
 
 
@@ -60,10 +60,14 @@ def test_from_discover_to_a_word_to_a_typed_sentence(visit, demo):
 def test_a_pasted_link_shows_the_same_view_and_downloads_work(visit):
     page = visit("word?word=java&alignment=random.400.centred.1")
     page.get_by_text("Only neighbours that have one sense").click()
-    page.get_by_role("spinbutton", name="Components").fill("3")
-    page.keyboard.press("Enter")
-    expect(page.locator("table").nth(1).locator("tbody tr")).to_have_count(3)
     settle(page)
+    page.get_by_role("tab", name="As a Gaussian mixture").click()
+    write(page, "Components", "3")
+    expect(page.locator("tbody tr")).to_have_count(3)
+    settle(page)
+    assert downloaded(page, page.get_by_role("button", name="CSV")).startswith("Neighbours,Topics,Weight")
+    assert "tabular" in (latex := downloaded(page, page.get_by_role("button", name="LaTeX"))) or "longtable" in latex
+    page.get_by_role("tab", name="Before and after").click()
     page.get_by_role("combobox", name="Beside these words").click()
     page.keyboard.type("volcano")
     expect(page.get_by_role("option", name="volcano")).to_be_visible()
@@ -72,12 +76,12 @@ def test_a_pasted_link_shows_the_same_view_and_downloads_work(visit):
     settle(page)
 
     other = visit(page.url.split("/", 3)[3])
-    expect(other.get_by_text("Your alignment: random, 400 anchors")).to_be_visible()
+    expect(other.get_by_text(re.compile("Your alignment: random.* 400 anchors", re.IGNORECASE))).to_be_visible()
     expect(other.locator(".st-key-after .legend")).to_contain_text("volcano")
     assert other.locator(".ps").all_inner_texts() == page.locator(".ps").all_inner_texts()
-    assert downloaded(other, other.get_by_role("button", name="CSV").first).startswith("Sense,Topic,Share")
-    assert r"\begin{tabular}" in downloaded(other, other.get_by_role("button", name="LaTeX").first)
-    assert "volcano" in downloaded(other, other.locator('.st-key-after [data-title^="Download"]'))
+    other.get_by_role("button", name="Download").click()
+    assert "volcano" in downloaded(other, other.get_by_role("button", name="SVG"))
+    other.keyboard.press("Escape")
     assert "java" in downloaded(other, other.get_by_role("button", name="Report"))
 
 
@@ -91,9 +95,9 @@ def test_visitors_do_not_see_each_others_choices(visit, demo):
     other = visit("word?word=java")
     assert labels(other) == [sense.label for sense in demo.senses("java")]
     expect(other.get_by_text("Your alignment")).to_have_count(0)
-    assert not list(demo.folder.glob("names-*"))
+    assert not list(demo.folder.glob("corrections-*"))
 
-    one.get_by_role("link", name="In context").click()
+    open_from_top_bar(one, "In context")
     expect(one.locator(".ps-odds").first).to_contain_text("my own name")
     expect(one).to_have_url(re.compile(r"context\?alignment=paper"))
     one.get_by_role("button", name="Back to the saved one").click()
@@ -128,10 +132,10 @@ MISPLACED_TEXT = """() => [...document.querySelectorAll(".js-plotly-plot")].flat
 })"""  # noqa: E501
 
 
-def test_the_word_pages_margins_hold_its_labels_at_any_width(visit):
+def test_the_word_pages_margins_hold_its_labels_at_any_width(visit, demo):
     others = ("international", "government", "philosophical", "mathematics", "environmental", "television", "movement")
     page = visit("word?word=the&" + "&".join(f"beside={word}" for word in others))
-    expect(page.locator(".st-key-after .legendtext")).to_have_count(8)
+    expect(page.locator(".st-key-after .legendtext")).to_have_count(8 + len(demo.senses("the")))
     for width in (1440, 980, 800):
         page.set_viewport_size({"width": width, "height": 1000})
         page.wait_for_function(

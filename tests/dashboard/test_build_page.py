@@ -1,10 +1,12 @@
+import time
+
 import openpyxl
 import pytest
 from playwright.sync_api import expect
 
 import generated
-from browsing import PATIENCE, settle
-from polyseme_pipelines.jobs.job import list_jobs
+from browsing import PATIENCE, choose, settle
+from polyseme_pipelines.jobs.job import list_jobs, start_job
 
 MARKUP = "<b>**x**</b> :red[y] [z](w)"
 
@@ -21,12 +23,6 @@ def workbook(tmp_path):
     return file
 
 
-def choose(page, label, option):
-    page.get_by_role("combobox", name=label).click()
-    page.get_by_role("option", name=option, exact=True).click()
-    settle(page)
-
-
 def test_a_spreadsheet_is_uploaded_and_built_and_a_word_opened(visit, workbook, models_folder):
     page = visit("build")
     page.locator("input[type=file]").set_input_files(workbook)
@@ -36,12 +32,16 @@ def test_a_spreadsheet_is_uploaded_and_built_and_a_word_opened(visit, workbook, 
     choose(page, "Group by", "Party")
     expect(page.get_by_role("cell", name=f"{MARKUP} On fish, 0")).to_be_visible()
     expect(page.get_by_role("cell", name="music", exact=True)).to_have_count(2)
+    expect(page.get_by_text("Groups in 48 documents")).to_contain_text("fish (12) · music (12)")
     page.get_by_role("textbox", name="Model name").fill("My _speeches_")
     page.get_by_role("spinbutton", name="Dimensions").fill("16")
     page.get_by_text("Draw the map").click()
     try:
         page.get_by_role("button", name="Start the build").click()
+        expect(page.get_by_role("button", name="Cancel")).to_be_in_viewport()
         page.get_by_role("button", name="Cancel").click()
+        page.get_by_role("button", name="Remove…").click()
+        page.get_by_role("button", name="Keep it").click()
         page.get_by_role("button", name="Resume").click()
         expect(page.get_by_role("progressbar")).to_be_visible()
         page.goto("about:blank")
@@ -51,11 +51,11 @@ def test_a_spreadsheet_is_uploaded_and_built_and_a_word_opened(visit, workbook, 
     finally:
         for job in list_jobs(models_folder):
             job.cancel()
-    expect(page.get_by_test_id("stAlert")).to_contain_text("too small for senses")
+    expect(page.get_by_text("too small for senses")).to_be_attached()
     page.get_by_role("combobox", name="Model").click()
     expect(page.get_by_role("option", name="My _speeches_")).to_be_visible()
     page.keyboard.press("Escape")
-    page.get_by_role("button", name="Open the model").click()
+    page.get_by_role("link", name="Open the model").click()
     expect(page.get_by_text("28,800 words of text")).to_be_visible()
     settle(page)
     page.get_by_placeholder("Look up another word").fill("BASS")
@@ -63,23 +63,69 @@ def test_a_spreadsheet_is_uploaded_and_built_and_a_word_opened(visit, workbook, 
     expect(page.get_by_role("heading", name="bass").first).to_be_visible()
     expect(page.get_by_text(f"{MARKUP} On fish").first).to_be_attached()
 
+    page.get_by_role("link", name="Build").click()
+    page.locator("[class*=st-key-rename-My] button").first.click()
+    page.get_by_role("textbox", name="New name").fill("Renamed")
+    page.get_by_role("button", name="Save").click()
+    page.wait_for_url("**/build?model=Renamed")
+    page.locator(".st-key-delete-Renamed button").first.click()
+    assert (models_folder / "Renamed").exists()
+    page.get_by_role("button", name="Delete the model").click()
+    page.wait_for_url("**/build")
+    assert [path for path in models_folder.iterdir() if path.name.startswith(("My", "Renamed", ".deleted"))] == []
+
+
+def field(fields, label):
+    return next(one for one in fields if one.label == label)
+
+
+def test_a_build_that_failed_on_its_encoding_is_corrected_and_goes_on(open_page, tmp_path):
+    text = "\n".join(f"{document['text']} Café." for document in generated.documents(24))
+    (file := tmp_path / "texts.txt").write_text(text, encoding="cp1252")
+    job = start_job(tmp_path / "models", "texts", file, {"epochs": 1, "workers": 1, "map": False}, uploaded=True)
+    wait_for_end(job)
+    app = open_page("build")
+    assert "“Encoding”" in app.error[0].value and "Resume" not in [button.label for button in app.button]
+    app = open_page("build", job="texts")
+    field(app.text_input, "Encoding").set_value("cp1252").run()
+    field(app.button, "Go on with these settings").click().run()
+    wait_for_end(job)
+    assert (job.state, job.request["options"]["epochs"]) == ("finished", 1)
+
+
+def wait_for_end(job):
+    deadline = time.monotonic() + PATIENCE / 200
+    while job.state == "running" and time.monotonic() < deadline:
+        time.sleep(0.1)
+    job.cancel()
+
+
+def test_an_earlier_versions_job_can_only_be_removed(open_page, tmp_path):
+    (folder := tmp_path / "models" / ".builds" / "old").mkdir(parents=True)
+    for name, content in {"arguments.json": '["build"]', "log.txt": "Error: x", "progress.json": '["a", 0, 1]'}.items():
+        (folder / name).write_text(content)
+    assert [button.label for button in open_page("build").button] == ["Remove…"]
+
 
 def test_a_named_folder_is_previewed_once_its_encoding_is_given(open_page, tmp_path):
     (tmp_path / "texts" / "poems").mkdir(parents=True)
     (tmp_path / "texts" / "poems" / "one.txt").write_text("Un café <i>noir</i>.", encoding="cp1252")
+    (tmp_path / "texts" / "prose" / "short").mkdir(parents=True)
+    (tmp_path / "texts" / "prose" / "short" / "two.txt").write_text("Un autre.")
     app = open_page("build")
     app.radio[0].set_value("Name a folder").run()
     app.text_input[0].set_value(str(tmp_path / "absent")).run()
     assert "does not exist" in app.warning[0].value
     app.text_input[0].set_value(f'"{tmp_path / "texts"}"').run()
     assert "“Encoding”" in app.warning[0].value
-    next(field for field in app.text_input if field.label == "Encoding").set_value("cp1252")
-    next(field for field in app.selectbox if field.label == "Group by").set_value("folder").run()
+    field(app.text_input, "Encoding").set_value("cp1252").run()
+    assert field(app.selectbox, "Group by").options[:3] == ["folder", "folder 1", "file"]
+    field(app.selectbox, "Group by").set_value("folder 1").run()
     table = app.get("html")[-1].proto.body
-    assert "<td>poems</td>" in table
+    assert "<td>poems</td>" in table and "<td>prose</td>" in table
     assert "<td>Un café &lt;i&gt;noir&lt;/i&gt;.</td>" in table
 
-    next(field for field in app.text_input if field.label == "Model name").set_value("../outside")
+    field(app.text_input, "Model name").set_value("../outside")
     next(button for button in app.button if button.label == "Start the build").click().run()
     assert "A name starts with" in app.warning[0].value
     assert list_jobs(tmp_path / "models") == []

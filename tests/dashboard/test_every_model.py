@@ -7,9 +7,10 @@ import pytest
 
 import generated
 import polyseme
+from polyseme_pipelines import refresh
 from polyseme_pipelines.cli import main
 
-PAGES = ["discover", "word", "context", "topics", "map"]
+PAGES = ["discover", "word", "context", "topics", "map", "how_it_works"]
 
 
 def shown(app):
@@ -65,8 +66,8 @@ def test_words_with_few_topic_vectors(open_page, demo, page, vectors):
         ("word", {"word": "java", "beside": "zzzzqq", "components": "-3"}, "“zzzzqq” is not in this model"),
         ("map", {"word": "\0?!"}, "is not in this model"),
         ("context", {"word2": "zzzzqq"}, "is not in this model"),
-        ("topics", {"topic": "-1"}, "names a topic"),
-        ("discover", {"topic": "²", "page": "99999", "least": "no"}, "names a topic"),
+        ("topics", {"topic": "-1"}, "not one that is offered"),
+        ("discover", {"topic": "²", "page": "99999", "least": "no"}, "not one that is offered"),
         ("discover", {"view": "Between two topics", "first": "1", "second": "1"}, "two different topics"),
         ("word", {"model": "../model"}, "names a model that is not here"),
         ("word", {"alignment": "paper"}, "makes no sense"),
@@ -94,3 +95,26 @@ def test_only_a_small_corpus_is_said_to_be_too_small(open_page, built_folder):
         return any("Too little text" in element.value for element in open_page("topics", folder).markdown)
 
     assert warned(built_folder) and not warned(None)
+
+
+@pytest.mark.parametrize(
+    ("query", "text"),
+    [
+        ({}, "Table 4"),
+        ({"monosemous": "true"}, "Table 4"),
+        ({"components": "3"}, "fixed beforehand"),
+        ({"beside": "island"}, "Figure 3"),
+        ({"mixture": "true", "components": "3"}, "Figure 3"),
+        ({"section": "anchor", "components": "3"}, "Figure 2"),
+    ],
+)
+def test_a_parameter_opens_its_section_and_no_other(open_page, query, text):
+    page = shown(open_page("word", word="java", **query))
+    assert [part for part in ("Table 4", "fixed beforehand", "Figure 3", "Figure 2") if part in page] == [text]
+
+
+def test_a_map_that_is_wanted_but_missing_is_said_to_be_on_its_way(open_page, model_copy, monkeypatch):
+    assert "built without a map" in shown(open_page("map", model_copy))
+    monkeypatch.setattr(refresh, "add_map", lambda folder: None)
+    refresh.refresh(model_copy, {}, with_map=True)
+    assert "not drawn yet" in shown(open_page("map", model_copy))

@@ -67,11 +67,14 @@ def test_hostile_text_stays_text_on_every_page(visit, hostile):
     page = visit("word?" + urlencode({"model": "hostile", "word": WORD}))
     check(page, NAME, "ab<s>$y$")
     assert WORD in text_of(page.get_by_role("heading", level=1))
-    expect(page.locator(".st-key-after .legendtext").first).to_have_text(WORD)
     expect(page.locator(".st-key-cosines .ytick text").first).to_contain_text(NAME[:20])
     with page.expect_download() as download:
         page.get_by_role("button", name="CSV").first.click()
     assert "'=<s>a</s>" in Path(download.value.path()).read_text(encoding="utf-8-sig")
+
+    page.get_by_role("tab", name="Before and after").click()
+    expect(page.locator(".st-key-after .legendtext").first).to_have_text(WORD)
+    expect(page.locator(".st-key-after .legend")).to_contain_text(NAME[:12])
 
     page.get_by_role("link", name="Try it in a sentence").click()
     expect(page.locator(".ps-chosen").first).to_have_text(WORD)

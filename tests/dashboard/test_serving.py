@@ -1,7 +1,9 @@
 import socket
+from http.client import HTTPConnection
 
 import pytest
 
+import browsing
 from polyseme_pipelines.serving import is_loopback, server_options
 
 
@@ -33,3 +35,32 @@ def test_a_damaged_model_gets_one_line(run, model_copy):
     status, out, error = run("app", model_copy, "--no-browser")
     assert (status, out, error.count("\n")) == (1, "", 1)
     assert "damaged" in error and "topic_vectors.npy" in error
+
+
+def handshake(address, **headers):
+    """The status with which our own server answers the opening of a page's connection."""
+    connection = HTTPConnection(address.removeprefix("http://"), timeout=60)
+    upgrade = {"Connection": "Upgrade", "Upgrade": "websocket", "Sec-WebSocket-Version": "13"}
+    connection.request("GET", "/_stcore/stream", headers=upgrade | {"Sec-WebSocket-Key": "A" * 22 + "=="} | headers)
+    status = connection.getresponse().status
+    connection.close()
+    return status
+
+
+def test_a_users_own_streamlit_settings_do_not_open_the_server(tmp_path):
+    (tmp_path / ".streamlit").mkdir()
+    (tmp_path / ".streamlit" / "config.toml").write_text(
+        '[server]\nenableCORS = false\ncorsAllowedOrigins = ["http://site.example"]\nallowedHosts = ["*"]\n'
+        '[browser]\nserverAddress = "site.example"\n'
+    )
+    variables = {
+        "HOME": str(tmp_path),
+        "STREAMLIT_SERVER_ENABLE_CORS": "false",
+        "STREAMLIT_SERVER_CORS_ALLOWED_ORIGINS": "http://site.example",
+        "STREAMLIT_SERVER_ALLOWED_HOSTS": "*",
+        "STREAMLIT_BROWSER_SERVER_ADDRESS": "site.example",
+    }
+    with browsing.serving(tmp_path, **variables) as address:
+        assert handshake(address, Origin=address) == 101
+        assert handshake(address, Origin="http://site.example") == 403
+        assert handshake(address, Origin="http://site.example", Host="site.example") == 403

@@ -2,10 +2,12 @@
 
 import shutil
 
+import psutil
 import pytest
 
 import generated
 import polyseme
+from polyseme.storage import arrays
 from polyseme_pipelines.serving import READ_ONLY_VARIABLE
 
 WORD = generated.TWO_SENSES
@@ -60,7 +62,7 @@ def test_otherwise_nothing_is_written_and_no_other_model_offered(
 
 
 def test_a_refreshed_model_is_opened_again(open_page, model_copy, run):
-    app = open_page("word", model_copy, word=generated.ONE_SENSE)
+    app = open_page("word", model_copy, word=generated.ONE_SENSE, section="anchor")
     assert not any("*random*" in text.value for text in app.markdown)
     assert run("refresh", model_copy, "--anchors", "random", "--no-map")[0] == 0
     assert any("*random*" in text.value for text in app.run().markdown)
@@ -71,5 +73,27 @@ def test_a_visitor_can_leave_a_damaged_model(open_page, model_copy, tmp_path):
     (broken / "manifest.json").write_text("{")
     app = open_page("word", model_copy, model="broken")
     assert "damaged" in app.warning[0].value
-    app.selectbox(key="model-switcher").select("model").run()
+    app.selectbox[0].select("model").run()
     assert cards(app) and not app.warning
+
+
+def test_a_damaged_part_is_named_above_a_page_that_still_works(open_page, model_copy):
+    next(model_copy.glob("added-control-*/real.npy")).unlink()
+    app = open_page("word", model_copy)
+    assert cards(app) and "real" in app.warning[0].value
+
+
+def test_open_files_do_not_grow_with_the_models_opened(open_page, built_folder, tmp_path, monkeypatch):
+    """Every array is mapped, as a large model's are, under the limit that macOS sets."""
+    resource = pytest.importorskip("resource")
+    monkeypatch.setattr(arrays, "_SMALL_FILE", 0)
+    for number in range(12):
+        shutil.copytree(built_folder, tmp_path / "models" / f"m{number}")
+    app, limits = open_page("word", built_folder), resource.getrlimit(resource.RLIMIT_NOFILE)
+    resource.setrlimit(resource.RLIMIT_NOFILE, (256 + psutil.Process().num_fds(), limits[1]))
+    try:
+        for number in range(12):
+            app.query_params.update(model=f"m{number}", alignment="random.100.centred.1")
+            assert cards(app.run()) and not app.warning and not app.exception
+    finally:
+        resource.setrlimit(resource.RLIMIT_NOFILE, limits)

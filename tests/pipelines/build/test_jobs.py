@@ -1,14 +1,16 @@
 """The Build page's jobs, without the page."""
 
 import io
+import subprocess
 
 import psutil
 import pytest
 
 import polyseme
-from polyseme.errors import PolysemeError
+from polyseme.errors import PolysemeError, Setting, worded
+from polyseme_pipelines.corpus import ReadOptions
 from polyseme_pipelines.jobs import inputs
-from polyseme_pipelines.jobs.job import Job, list_jobs, start_job
+from polyseme_pipelines.jobs.job import Job, list_jobs, start_detached, start_job
 
 QUICK = {"dim": 8, "epochs": 1, "no_map": True, "control": False, "topics": None, "workers": 1}
 
@@ -31,14 +33,15 @@ def test_a_job_is_cancelled_and_resumed_after_its_upload_is_gone(models, small_c
         with pytest.raises(PolysemeError, match="is being built"):
             refused()
 
-    wait_until(lambda: job.progress.step != "Starting")
+    wait_until(lambda: job.progress.label != "Starting")
     job.cancel()
+    assert job.state in ("cancelling", "stopped")
     wait_until(lambda: not process.is_running())
     assert job.state == "stopped"
     job.start()
     wait_until(lambda: job.state != "running")
     assert (job.state, job.error) == ("finished", None)
-    assert job.report[0] == "48 documents, 2,400 sentences, 28,800 words."
+    assert worded(job.remarks[0].message).startswith("48 documents, 2,400 sentences, 28,800 words.")
     assert not list(models.rglob("*.jsonl"))
     job.discard()
     assert list_jobs(models) == []
@@ -51,9 +54,11 @@ def test_a_failed_job_says_why_and_its_removal_spares_the_users_folder(models, t
     job = start_job(models, "failing", folder, QUICK, uploaded=False)
     wait_until(lambda: job.state != "running")
     assert job.state == "failed"
-    assert "one.txt is not utf-8 text" in job.error
-    with pytest.raises(PolysemeError, match="called failing already"):
-        start_job(models, "failing", folder, QUICK, uploaded=False)
+    assert "one.txt is not utf-8 text" in worded(job.error)
+    assert "encoding" in [piece.name for piece in job.error if isinstance(piece, Setting)]
+    job = start_job(models, "failing", folder, QUICK | {"encoding": "cp1252"}, uploaded=False)
+    wait_until(lambda: job.state != "running")
+    assert "utf-8" not in worded(job.error)
     job.discard()
     assert [path for path in models.rglob("*") if not path.name.startswith(".")] == []
     assert (folder / "one.txt").exists()
@@ -83,3 +88,24 @@ def test_too_much_is_refused_before_anything_is_stored(tmp_path, monkeypatch, li
     with pytest.raises(PolysemeError, match="Uploads are limited"):
         inputs.save_uploads([(name, io.BytesIO(b"x")) for name in "ab"], tmp_path)
     assert not any(tmp_path.iterdir())
+
+
+def test_what_can_be_refused_is_refused_before_a_job_exists(models, small_corpus):
+    with pytest.raises(PolysemeError, match="--dim must be"):
+        start_job(models, "new", small_corpus, QUICK | {"dim": 1}, uploaded=True)
+    with pytest.raises(PolysemeError, match=r"needs from 2 to 200 groups, and finds 1 "):
+        inputs.preview(small_corpus, ReadOptions(group_by="file"))
+    assert not models.exists()
+
+
+def test_on_windows_a_build_gets_a_console_of_its_own_even_where_it_cannot_leave_the_job(tmp_path, monkeypatch):
+    tried = []
+
+    def start(command, creationflags, **_):
+        tried.append(creationflags)
+        if creationflags & 0x01000000:
+            raise PermissionError
+
+    monkeypatch.setattr(subprocess, "Popen", start)
+    start_detached(["build"], tmp_path / "log", "win32")
+    assert tried == [0x09000200, 0x08000200]

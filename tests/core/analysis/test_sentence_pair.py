@@ -1,0 +1,29 @@
+import pytest
+
+from polyseme.analysis.sentence_pair import clearly_ambiguous, words_to_ask_about
+
+RIVER, LOAN = "I sat on the bank of the river.", "I got a loan from the bank."
+
+
+@pytest.mark.parametrize(
+    ("sentences", "named", "expected"),
+    [
+        ((RIVER, LOAN), (None, None), ["bank", "bank"]),
+        ((RIVER, LOAN), ("java", None), ["bank", "bank"]),
+        ((RIVER, LOAN), ("river", "loan"), ["river", "loan"]),
+        ((RIVER, LOAN), ("the", None), ["the", "the"]),
+        (("In October we saw Java", ""), (None, None), ["java", None]),
+        (("zzzzqq", "of the"), (None, "of"), [None, "of"]),
+    ],
+)
+def test_the_word_is_the_named_one_or_else_the_shared_one(demo, sentences, named, expected):
+    assert words_to_ask_about(demo, sentences, named) == expected
+
+
+def test_a_sentence_is_about_one_of_its_own_content_words(demo):
+    first, second = words_to_ask_about(demo, ("The dog began to bark", "The island of Java"), (None, None))
+    assert first in ("dog", "bark") and second == "java"
+
+
+def test_only_known_words_with_a_firm_split_are_ambiguous(demo):
+    assert clearly_ambiguous(demo, ["october", "zzzzqq", "java"]) == {"java"}

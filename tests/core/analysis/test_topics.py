@@ -1,0 +1,12 @@
+import numpy as np
+import pytest
+
+from polyseme.analysis.topics import topic_accuracies, topics_table
+
+
+def test_each_topic_has_a_row_and_is_well_aligned(built_model):
+    table, trained = topics_table(built_model, 5), built_model.trained
+    assert table["topic"].tolist() == [", ".join(words[:3]) for words in table["words"]]
+    assert table["share"].sum() == pytest.approx(1)
+    assert table["topic_vectors"].tolist() == [len(trained.pairs_in(topic)) for topic in range(4)]
+    assert np.isfinite(topic_accuracies(built_model)).tolist() == [True] * 4
