@@ -58,7 +58,7 @@ TIME_A_CHANGE = """query => new Promise(resolve => {
 
 
 @contextmanager
-def serving_empty_page(folder: Path, charts: int = 4) -> Iterator[str]:
+def serving_empty_page(folder: Path, charts: int = 1) -> Iterator[str]:
     """Under the dashboard's own settings."""
     (folder / ".streamlit").mkdir()
     (folder / ".streamlit/config.toml").write_text((files("polyseme_dashboard") / ".streamlit/config.toml").read_text())
@@ -103,7 +103,7 @@ def memory_with_visitors(browser: Browser, address: str) -> float:
     pages, most = [context.new_page() for _ in range(VISITORS)], 0
     for seed, (page, word) in enumerate(zip(pages, WORDS, strict=False), start=1):
         page.goto(f"{address}/word?word={word}&alignment=random.1000.centred.{seed}", wait_until="commit")
-    while not all(page.get_by_text("Would it make an anchor?").count() for page in pages):
+    while not all(page.locator(".js-plotly-plot").count() for page in pages):
         for _ in range(20):
             most = max(most, server.memory_info().rss)
             time.sleep(0.05)

@@ -102,7 +102,7 @@ def test_on_a_phone_the_menu_closes_behind_a_page(visit):
     page.get_by_test_id("stExpandSidebarButton").click()
     journey = Journey(page)
     journey.step(page.get_by_test_id("stSidebarNavLink").filter(has_text="In context").click)
-    expect(page.get_by_test_id("stSidebar")).to_have_attribute("aria-expanded", "false")
+    expect(page.get_by_test_id("stSidebar")).to_have_attribute("data-collapsed", "true")
     assert page.get_by_test_id("stMain").evaluate("main => main.scrollWidth") <= 390
 
 

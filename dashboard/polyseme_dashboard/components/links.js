@@ -15,11 +15,17 @@ if (!window.polysemeOpen) {
   }, true);
   window.addEventListener("popstate", () => { editedAt = null; });
 
+  // When the answer for a page arrives after it was left, as with Back twice, Streamlit would put that page back.
+  const push = history.pushState.bind(history);
+  history.pushState = (state, title, address) => {
+    if (new URL(address, location.href).pathname === location.pathname) push(state, title, address);
+  };
+
   window.polysemeOpen = async (address) => {
     await editArrived();
     const url = new URL(address, location.href);
     if (!url.search) url.search = "";
-    if (url.href !== location.href) history.pushState({}, "", url);
+    if (url.href !== location.href) push({}, "", url);
     window.dispatchEvent(new PopStateEvent("popstate"));
     document.querySelector('[data-testid="stMain"]')?.scrollTo(0, 0);
   };
