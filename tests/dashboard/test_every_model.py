@@ -7,6 +7,7 @@ import pytest
 
 import generated
 import polyseme
+from polyseme.spaces.trained import Trained
 from polyseme_pipelines import refresh
 from polyseme_pipelines.cli import main
 
@@ -118,3 +119,26 @@ def test_a_map_that_is_wanted_but_missing_is_said_to_be_on_its_way(open_page, mo
     monkeypatch.setattr(refresh, "add_map", lambda folder: None)
     refresh.refresh(model_copy, {}, with_map=True)
     assert "not drawn yet" in shown(open_page("map", model_copy))
+
+
+@pytest.mark.parametrize(
+    ("page", "query"),
+    [
+        ("discover", {"view": "contrast"}),
+        ("word", {"section": "alignment"}),
+        ("context", {"sentence": "bass commonaa", "sentence2": "bass commonab"}),
+        ("topics", {}),
+        ("how_it_works", {}),
+    ],
+)
+def test_what_needs_topic_spaces_says_so_in_a_model_with_none(open_page, model_copy, monkeypatch, page, query):
+    opened = Trained.__init__
+
+    def open_without_pairs(trained, part):
+        opened(trained, part)
+        trained.pair_offsets = np.zeros_like(trained.pair_offsets)
+        for name in ("pair_topics", "pair_counts", "pair_shares", "pair_capitalised"):
+            setattr(trained, name, getattr(trained, name)[:0])
+
+    monkeypatch.setattr(Trained, "__init__", open_without_pairs)
+    assert "needs topic spaces" in shown(open_page(page, model_copy, **query))

@@ -56,11 +56,11 @@ def show_topic(model: Model, topic: int, row: pd.Series) -> None:
 model = visitor.model()
 topics = topics_table(model, TOP_WORDS).assign(accuracy=accuracies(visitor.cache_key(model), model))
 topics = topics.sort_values("share", ascending=False, kind="stable")
-heading, menu = st.columns((2, 1), gap="medium", vertical_alignment="center")
+heading, menu = st.columns((3, 2), gap="medium", vertical_alignment="center")
 with menu:
     topic = choose_topic("Choose a topic", "topic", topics.index.tolist(), starting_topics(model)[0])
 heading.title(escape(model.topic_names[topic]), anchor=False)
-detail, listing = side_by_side("topics", (2, 1))
+detail, listing = side_by_side("topics", (3, 2))
 with detail:
     with st.container(horizontal=True, vertical_alignment="center", gap="medium"):
         if topic in topics_on_map(model):
