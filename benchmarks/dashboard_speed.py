@@ -25,6 +25,7 @@ sys.path.insert(0, str(Path(__file__).parents[1] / "tests"))
 from browsing import chromium, free_port, serving, settle
 
 WORDS = ["mercury", "october", "bank", "python", "cell", "the", "mouse", "spring", "apple", "rock", "crane", "table"]
+OTHER_WORDS = ["bat", "march", "key", "jaguar", "plant", "and", "bass", "seal", "palm", "court", "match", "chair"]
 ANCHORS = (500, 1000, 2000)
 STRATEGIES = ("frequent", "paper", "random", "monosemous", "paper-per-topic", "variance", "paper-scaled")
 VISITORS = 10
@@ -34,7 +35,7 @@ import plotly.graph_objects as go
 import streamlit as st
 
 word = st.query_params.get("word", "")
-for chart in range({charts}):
+for chart in range(int(st.query_params.get("charts", 1))):
     st.plotly_chart(go.Figure(go.Scatter(y=[ord(letter) + chart for letter in word])), key=str(chart))
 """
 TIME_A_CHANGE = """query => new Promise(resolve => {
@@ -58,11 +59,11 @@ TIME_A_CHANGE = """query => new Promise(resolve => {
 
 
 @contextmanager
-def serving_empty_page(folder: Path, charts: int = 1) -> Iterator[str]:
+def serving_empty_page(folder: Path) -> Iterator[str]:
     """Under the dashboard's own settings."""
     (folder / ".streamlit").mkdir()
     (folder / ".streamlit/config.toml").write_text((files("polyseme_dashboard") / ".streamlit/config.toml").read_text())
-    (folder / "empty.py").write_text(EMPTY_PAGE.format(charts=charts))
+    (folder / "empty.py").write_text(EMPTY_PAGE)
     address = f"http://127.0.0.1:{(port := free_port())}"
     command = [sys.executable, "-m", "streamlit", "run", str(folder / "empty.py"), f"--server.port={port}"]
     with subprocess.Popen(command, stdout=subprocess.DEVNULL) as process:
@@ -78,17 +79,17 @@ def serving_empty_page(folder: Path, charts: int = 1) -> Iterator[str]:
             process.terminate()
 
 
-def warm_page(browser: Browser, url: str) -> Page:
+def warm_page(browser: Browser, url: str, rest: str = "") -> Page:
     page = browser.new_page(viewport={"width": 1440, "height": 1000})
-    page.goto(f"{url}?word=java")
+    page.goto(f"{url}?word=java{rest}")
     settle(page)
-    page.evaluate(TIME_A_CHANGE, "?word=island")
+    page.evaluate(TIME_A_CHANGE, f"?word=island{rest}")
     return page
 
 
-def compare(name: str, ours: Page, empty: Page, queries: list[str]) -> None:
+def compare(name: str, ours: Page, empty: Page, queries: list[str], rest: str = "") -> None:
     times = [
-        (ours.evaluate(TIME_A_CHANGE, query), empty.evaluate(TIME_A_CHANGE, f"?word={WORDS[turn]}{time.time()}"))
+        (ours.evaluate(TIME_A_CHANGE, query), empty.evaluate(TIME_A_CHANGE, f"?word={WORDS[turn]}{time.time()}{rest}"))
         for turn, query in enumerate(queries)
     ]
     mine, baseline = map(statistics.median, zip(*times, strict=True))
@@ -116,6 +117,9 @@ def main() -> None:
             ours, empty = warm_page(browser, f"{address}/word"), warm_page(browser, empty_address)
             print("| Median time to show | Polyseme | Empty page | Ratio |\n|---|---|---|---|")
             compare("A new word", ours, empty, [f"?word={word}" for word in WORDS])
+            with warm_page(browser, empty_address, "&charts=4") as fuller:
+                queries = [f"?word={word}" for word in OTHER_WORDS]
+                compare("A new word, beside four charts", ours, fuller, queries, "&charts=4")
             for strategy in STRATEGIES:
                 queries = [f"?word=java&alignment={strategy}.{count}.centred.0" for count in ANCHORS]
                 compare(f"A new alignment: `{strategy}`", ours, empty, queries)

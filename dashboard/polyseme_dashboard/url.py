@@ -66,7 +66,7 @@ def number(label: str, name: str, least: int, most: int, default: T, **options: 
     if default is None:
         # Only a field that starts empty can be emptied.
         st.session_state[tied["key"]] = value
-    st.number_input(label, least, most, None if default is None else value, **tied)  # type: ignore[call-overload]
+    st.number_input(label, least, most, None if default is None else value, **tied)
     return value
 
 

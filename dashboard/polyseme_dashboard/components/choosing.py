@@ -25,4 +25,5 @@ def choose_topic(label: str, key: str, topics: Sequence[int], default: Any, **op
     def named(topic: int) -> str:
         return names[topic] if uses[names[topic]] == 1 else f"{names[topic]} ({topic + 1})"
 
-    return url.choice(label, key, topics, default, named, **{"placeholder": "Any topic"} | options)
+    options.setdefault("placeholder", "Any topic")
+    return url.choice(label, key, topics, default, named, **options)

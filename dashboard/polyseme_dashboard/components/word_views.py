@@ -1,6 +1,7 @@
 """The sections of the Word page that show a word's topic vectors."""
 
 from functools import partial
+from typing import Any
 
 import streamlit as st
 
@@ -84,7 +85,7 @@ def show_before_and_after(model: Model, word: str) -> None:
     )
     offered = companions(model, word)[1:MAX_WORDS]
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        typing = {"accept_new_options": True, "placeholder": "Type any word", "select_all": False}
+        typing: dict[str, Any] = {"accept_new_options": True, "placeholder": "Type any word", "select_all": False}
         others = url.choices("Beside these words", "beside", offered, offered, max_selections=MAX_WORDS - 1, **typing)
         mixed = url.toggle("An ellipse for each mixture component", "mixture")
         components = _ask_components() if mixed else None

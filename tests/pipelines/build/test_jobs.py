@@ -42,7 +42,7 @@ def test_a_job_is_cancelled_and_resumed_after_its_upload_is_gone(models, small_c
     wait_until(lambda: job.state != "running")
     assert (job.state, job.error) == ("finished", None)
     assert worded(job.remarks[0].message).startswith("48 documents, 2,400 sentences, 28,800 words.")
-    assert not list(models.rglob("*.jsonl"))
+    assert not job.uploads.exists()
     job.discard()
     assert list_jobs(models) == []
     assert polyseme.load(job.out).trained.settings.dim == 8
