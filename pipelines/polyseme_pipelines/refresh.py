@@ -55,10 +55,10 @@ def refresh(folder: Path, changes: dict[str, Any], wordnet: Path | None = None, 
             replace(saved_anchoring(saved), **changes),
             saved["with_map"] if with_map is None else with_map,
         )
-    if anchoring.strategy != "list":
+    if not anchoring.chooser.takes_words:
         anchoring = replace(anchoring, words=())
     flags = wordnet_part(trained, wordnet) if wordnet else None
-    if flags is None and anchoring.strategy == "monosemous" and "added-wordnet" in manifest["parts"]:
+    if flags is None and anchoring.chooser.needs_wordnet and "added-wordnet" in manifest["parts"]:
         flags = open_part(folder, manifest, "added-wordnet")
     derived = derive(trained, anchoring, flags.arrays["monosemous"] if flags else None, with_map)
     if flags and wordnet:

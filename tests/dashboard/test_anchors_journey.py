@@ -12,7 +12,7 @@ from polyseme.alignment.anchoring import Anchoring
 from polyseme.alignment.quality import measure_quality
 
 # Places are written to two decimals at first, and in single precision after moving.
-POINTS = """() => [...document.querySelectorAll('.st-key-figure-before-and-after .point')]
+POINTS = """() => [...document.querySelectorAll('.st-key-movement .point')]
     .flatMap(point => point.getAttribute('transform').match(/-?[0-9.]+/g)).map(x => Math.round(100 * x)).join()"""
 
 
@@ -32,24 +32,35 @@ def test_comparing_two_strategies_and_applying_one(visit, demo):
     settle(page)
 
     aligned = page.evaluate(POINTS)
-    page.locator(".updatemenu-button", has_text="Before").click()
-    expect(page.get_by_text("before alignment", exact=True)).to_have_count(2)
+    page.locator(".updatemenu-button", has_text="Before").first.click()
+    expect(page.get_by_text("before alignment", exact=True)).to_have_count(1)
     page.wait_for_function(f"aligned => ({POINTS})() !== aligned", arg=aligned)
-    page.locator(".updatemenu-button", has_text="Play").click()
+    page.locator(".updatemenu-button", has_text="Play").first.click()
     page.wait_for_function(f"aligned => ({POINTS})() === aligned", arg=aligned)
 
     link = page.url
     score(page, "paper").get_by_role("button", name="Use this alignment").click()
     expect(score(page, "paper").get_by_role("button", name="In use")).to_be_disabled()
     page.get_by_role("link", name="See a word under it").click()
-    for sense in demo.realigned(Anchoring("paper", 300)).senses("java"):
+    for sense in demo.realigned(Anchoring("paper", 300)).senses("java", by="topics"):
         expect(page.locator(".ps-sense", has_text=", ".join(sense.neighbours))).to_be_visible()
-    expect(page.get_by_text("Your alignment: paper, 300 anchors")).to_be_visible()
+    expect(page.get_by_text("Your alignment: Paper, 300 anchors")).to_be_visible()
 
     other = visit(link.split("/", 3)[3])
     expect(other.get_by_role("heading", name="With 300 anchors")).to_be_visible()
     expect(other.get_by_role("button", name="Use this alignment")).to_have_count(2)
     expect(other.get_by_text("Your alignment")).to_have_count(0)
+
+
+def test_score_bars_share_one_scale_and_a_phone_stacks_the_panels(visit):
+    page = visit("anchors?strategies=paper&strategies=frequent&count=6000")
+    expect(score(page, "frequent").get_by_role("button", name="In use")).to_be_visible()
+    expect(score(page, "paper")).to_contain_text("has only 2,700 anchors")
+    assert len({round(bar.bounding_box()["width"]) for bar in page.locator(".ps-odds .ps-bar").all()}) == 1
+    page.set_viewport_size({"width": 390, "height": 800})
+    settle(page)
+    first, second = (panel.bounding_box() for panel in page.locator(".st-key-movement .stPlotlyChart").all())
+    assert first["width"] > 300 and second["y"] >= first["y"] + first["height"]
 
 
 def test_a_pasted_list_is_saved_in_a_users_model(visit, built_model, models_folder):
@@ -81,6 +92,7 @@ def test_markup_stays_text(visit, built_folder, models_folder):
     check(visit("how_it_works?" + urlencode({"model": "anchors-markup", "word": altered.TWO_SENSES})), "<img src=x")
     check(page := visit("anchors?model=anchors-markup&count=24"), altered.WORD_MARKUP)
     for tab, expected in (
+        ("Why they differ", "Agreement"),
         ("By topic", "<img src=x"),
         ("The paper's criterion", "The worst candidates"),
         ("Anchor lists", "differing by topic"),

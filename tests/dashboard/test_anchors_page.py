@@ -12,10 +12,17 @@ import generated
 import polyseme
 from polyseme.alignment.anchoring import Anchoring
 from polyseme.alignment.quality import measure_quality
-from polyseme_dashboard.figures.anchors_style import LOOKS
+from polyseme.alignment.strategies import all_strategies, strategy_named
 
-VIEWS = ["Before and after", "By topic", "The paper's criterion", "Anchor lists", "Senses that change"]
-NAMES = [look.name for look in LOOKS.values()]
+VIEWS = [
+    "Before and after",
+    "Why they differ",
+    "By topic",
+    "The paper's criterion",
+    "Anchor lists",
+    "Senses that change",
+]
+NAMES = [strategy.label for strategy in all_strategies()]
 
 
 def messages(app):
@@ -60,13 +67,13 @@ def test_one_strategy_alone(open_page, built_folder, view):
 
 
 def test_the_scores_and_the_curve_are_the_librarys(open_page, built_model):
-    app = open_page("anchors", built_model.folder, strategies=["Paper", "Random"], count="37", seed="4")
+    app = open_page("anchors", built_model.folder, strategies=["paper", "Random"], count="37", seed="4")
     traces = json.loads(app.get("plotly_chart")[0].proto.spec)["data"]
     assert [trace["name"] for trace in traces] == ["5 random draws", "Paper", "Random"]
     for strategy in ("paper", "random"):
         space = built_model.realigned(Anchoring(strategy, 37, seed=4)).space
         accuracy = measure_quality(space.spaces, space.rotations).accuracy
-        assert f"{LOOKS[strategy].name}</b><b>{accuracy:.1%}" in html(app)
+        assert f"{strategy_named(strategy).label}</b><b>{accuracy:.1%}" in html(app)
 
 
 @pytest.mark.parametrize(
@@ -74,11 +81,12 @@ def test_the_scores_and_the_curve_are_the_librarys(open_page, built_model):
     [
         ({"count": "5"}, "5 anchors cannot fix a rotation in 24 dimensions"),
         ({"count": "0"}, "at least 1"),
-        ({"count": "²"}, "makes no sense"),
-        ({"count": "9" * 5000}, "makes no sense"),
-        ({"strategies": ["Paper", "<b>"]}, "a strategy that does not exist"),
+        ({"count": "²"}, "is not one that is offered"),
+        ({"count": "9" * 5000}, "is not one that is offered"),
+        ({"strategies": ["Paper", "<b>"]}, "not offered here"),
         ({"strategies": ""}, "Choose two or more"),
-        ({"view": "By topic", "topic": "99"}, "names a topic"),
+        ({"view": "By topic", "topic": "99"}, "is not one that is offered"),
+        ({"seed": "inf"}, "is not one that is offered"),
         ({"words": "zzzzqq"}, "Type a word"),
     ],
 )
@@ -99,6 +107,14 @@ def test_bad_lists_get_a_message_and_a_good_one_a_score(open_page, built_model):
     assert app.button(key="use-list").click().run().button(key="use-list").label == "In use"
 
 
+def test_a_list_with_ranks_and_quotes_scores_as_a_clean_one_and_is_accounted_for(open_page, built_model):
+    app, words = open_page("anchors", built_model.folder, strategies="list"), built_model.vocabulary.words[:90]
+    clean = app.text_area(key="anchor-list").set_value(" ".join(words)).run().subheader[0].value
+    pasted = "\n".join(f"{rank}\t‘{word}’" for rank, word in enumerate([*words, "zzzzqq"], 1))
+    assert app.text_area(key="anchor-list").set_value(pasted).run().subheader[0].value == clean
+    assert "Not in the model: 1 · A rank or count: 91" in app.expander[0].label
+
+
 def test_nobody_can_save_on_a_shared_server(open_page, built_folder):
     def can_save(host):
         app = open_page("anchors", built_folder, host, alignment="paper.50.centred.0")
@@ -111,13 +127,13 @@ def test_a_model_with_no_held_out_words(open_page, built_folder, tmp_path):
     part = altered.trained_part(built_folder)
     folder = altered.save(replace(part, arrays=part.arrays | {"held_out": np.zeros(0, int)}), tmp_path / "bare")
     assert "Too few words occur in every topic" in messages(open_page("anchors", folder))
-    assert len(open_page("how_it_works", folder).header) == 5
+    assert len(open_page("how_it_works", folder).header) >= 5
 
 
 @pytest.mark.parametrize("word", [generated.TWO_SENSES, generated.ONE_SENSE, "fishab", "zzzzqq"])
 def test_the_five_steps_follow_a_word_of_the_loaded_model(open_page, uneven_folder, word):
     app, model = open_page("how_it_works", uneven_folder, word=word), polyseme.load(uneven_folder)
-    assert [header.value[0] for header in app.header] == list("12345")
+    assert [header.value[0] for header in app.header[:5]] == list("12345")
     assert f"{len(model.trained.vocabulary):,} words" in html(app) and "5 groups" in html(app)
     if word in model:
         assert all(sense.label in re.sub("<.*?>", "", html(app)) for sense in model.senses(word))
@@ -126,4 +142,4 @@ def test_the_five_steps_follow_a_word_of_the_loaded_model(open_page, uneven_fold
 def test_a_word_with_no_topic_vector_is_not_followed(open_page, demo):
     rare = demo.trained.vocabulary.words[np.flatnonzero(np.diff(demo.trained.pair_offsets) == 0)[0]]
     app = open_page("how_it_works", word=rare)
-    assert "too rare" in messages(app) and len(app.header) == 5
+    assert "has no topic vectors" in messages(app) and len(app.header) >= 5

@@ -5,7 +5,10 @@ from playwright.sync_api import expect
 
 import polyseme
 from polyseme_dashboard.figures.results import results_figure
-from polyseme_pipelines.evaluation.report import Figure, Report, Row, Table, save_report, sizes
+from polyseme_pipelines.evaluation.dot_plots import dot_plot
+from polyseme_pipelines.evaluation.printing import as_frame
+from polyseme_pipelines.evaluation.report import PARTS, Figure, Report, Row, Table, save_report, sizes
+from polyseme_pipelines.export.tables import to_csv
 
 HOSTILE = "<b>bank</b> *x* $y$"
 SCORES = Table(
@@ -29,11 +32,30 @@ def scored(model_copy):
 
 
 def test_a_published_figure_stands_on_the_line_of_ours():
-    figure = results_figure(SCORES, list(SCORES.rows.values()), "Spearman")
+    figure = results_figure(dot_plot(SCORES, list(SCORES.rows.values()), "Spearman"))
     ours, theirs = figure.data
-    assert [figure.layout.yaxis.ticktext[place] for place in ours.y] == ["Global space", "Default"]
+    assert [figure.layout.annotations[place].text for place in ours.y] == ["Global space", "Default"]
     assert (ours.x, ours.error_x.arrayminus[0], ours.error_x.array[0]) == ((61.5, 66.6), 1.5, 2.5)
     assert (theirs.x, theirs.y) == ((67.6,), ours.y[:1])
+
+
+def test_numbers_stay_numbers_in_the_csv():
+    table = Table("Gains", {"all": "All"}, {"one": Row("One", {"all": Figure(-0.2, -0.7, 0.3)})})
+    assert to_csv(as_frame(table, numbers=True)).splitlines() == ['Row,All,"All, low","All, high"', "One,-0.2,-0.7,0.3"]
+
+
+def test_the_headline_stands_beside_its_rival(open_page):
+    captions = " ".join(caption.value for caption in open_page("results").caption).replace("\\", "")
+    assert "Our Bi-RAE variant alone: " in captions and "no decoder" in captions and "like chance" in captions
+
+
+def test_a_report_of_a_new_kind_is_shown(open_page, model_copy, monkeypatch):
+    monkeypatch.setitem(PARTS, "novel", "novel")
+    model, table = polyseme.load(model_copy), Table("Means", {"ari": "ARI"}, {"x": Row("X", {"ari": Figure(12.3)})})
+    save_report(model, Report("novel", "Novel: something else", sizes(model), {"means": table}))
+    page = open_page("results", model_copy)
+    assert [(metric.label, metric.value) for metric in page.metric] == [("Novel", "12.3")]
+    assert len(page.get("plotly_chart")) == 1
 
 
 def test_a_model_without_figures_names_the_command_and_only_to_its_owner_the_folder(open_page, built_folder):
@@ -56,6 +78,6 @@ def test_a_visitor_compares_the_figures_with_the_papers(visit, models_folder, sc
     expect(page.locator(".legendtext")).to_have_text(["This model", "Paper, 500d"])
     expect(page.get_by_text("Not measured yet: WiC, Newsgroups, MRPC")).to_be_visible()
     page.get_by_test_id("stRadio").get_by_text("CoarseWSD").click()
-    expect(page.locator(".ytick")).to_have_text([HOSTILE])
+    expect(page.locator(".annotation-text")).to_have_text([HOSTILE])
     page.get_by_text("All the figures").click()
     expect(page.get_by_role("listitem").filter(has_text=HOSTILE)).to_be_visible()

@@ -5,7 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from polyseme.alignment.anchoring import Anchoring
-from polyseme.alignment.anchors import Anchors, choose_anchors
+from polyseme.alignment.anchors import choose_anchors
+from polyseme.alignment.strategy import Anchors
 from polyseme.maths.procrustes import procrustes
 from polyseme.spaces.vectors import Spaces
 
@@ -43,9 +44,13 @@ class UnifiedSpace:
 
 
 def align(spaces: Spaces, anchoring: Anchoring, monosemous: np.ndarray | None = None) -> UnifiedSpace:
-    anchors = choose_anchors(spaces, anchoring, monosemous)
-    rotations = find_rotations(spaces, anchors)
-    return UnifiedSpace(spaces, anchoring, np.sort(np.concatenate(anchors)), rotations, _measure_fit(spaces, rotations))
+    """A model with no topic spaces gets no anchors, and rotations that turn nothing."""
+    return align_on(spaces, anchoring, choose_anchors(spaces, anchoring, monosemous))
+
+
+def align_on(spaces: Spaces, anchoring: Anchoring, anchors: Anchors) -> UnifiedSpace:
+    rotations, pairs = find_rotations(spaces, anchors), np.sort(np.concatenate([np.zeros(0, np.int64), *anchors]))
+    return UnifiedSpace(spaces, anchoring, pairs, rotations, _measure_fit(spaces, rotations))
 
 
 def find_rotations(spaces: Spaces, anchors: Anchors) -> np.ndarray:

@@ -28,8 +28,9 @@ class Candidates(NamedTuple):
         return float(spearmanr(self.distances, self.counts).statistic) if np.ptp(self.counts) else 0.0
 
 
-def rank_candidates(spaces: Spaces, *, scaled: bool = False) -> Candidates:
-    trained, distances = spaces.trained, spaces.scaled_criterion if scaled else spaces.criterion
+def rank_candidates(spaces: Spaces, distances: np.ndarray) -> Candidates:
+    """`distances` are a criterion's, for each shared word."""
+    trained = spaces.trained
     order = np.argsort(distances, kind="stable")
     order = order[~np.isin(trained.shared_words[order], trained.held_out)]
     words = trained.shared_words[order]
@@ -53,7 +54,7 @@ def own_anchor_words(spaces: Sequence[UnifiedSpace]) -> list[np.ndarray]:
 def anchors_by_topic(space: UnifiedSpace) -> np.ndarray:
     """How many anchors each topic that has a space got."""
     trained = space.spaces.trained
-    return np.bincount(trained.pair_topics[space.anchors])[trained.topics]
+    return np.bincount(trained.pair_topics[space.anchors], minlength=trained.settings.topics)[trained.topics]
 
 
 def overlaps(spaces: Sequence[UnifiedSpace]) -> np.ndarray:

@@ -1,22 +1,20 @@
 """How good an alignment is, judged on the held-out words, which are never anchors."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
-from typing import NamedTuple
+from dataclasses import dataclass
 
 import numpy as np
 
-from polyseme.alignment.aligning import UnifiedSpace
-from polyseme.alignment.anchor_lists import anchors_by_topic
-from polyseme.alignment.anchoring import Anchoring
-from polyseme.alignment.anchors import Anchors, choose_anchors
+from polyseme.alignment.strategy import Anchors
 from polyseme.errors import PolysemeError
 from polyseme.maths.procrustes import procrustes
 from polyseme.spaces.vectors import Spaces
 
 # A held-out word competes with the others, and with the commonest words of the corpus up to this many in all.
 RIVALS = 1000
+NO_SPACES = "This model has no topic spaces, and so no anchors: its corpus was too small for any."
 
+_FEWEST_WORDS = 10
 _ROUND_COUNTS = (50, 100, 200, 500, 1000, 2000, 5000)
 
 
@@ -42,26 +40,18 @@ class Quality:
     def cosine(self) -> float:
         return float(self.cosines.mean(dtype=np.float64))
 
-    def clearly_beats(self, other: "Quality") -> bool:
-        """By over two standard errors. Words are the units, since one word's hits in several topics go together."""
-        gains = self.hits.mean(axis=0) - other.hits.mean(axis=0)
-        return len(gains) > 1 and bool(gains.mean() > 2 * gains.std(ddof=1) / np.sqrt(len(gains)))
+    def by_word(self, topic: int | None = None) -> np.ndarray:
+        """For each held-out word, the share of the topics in which it is found; or whether, in that row's topic."""
+        return self.hits.mean(axis=0) if topic is None else self.hits[topic].astype(float)
 
 
-class Curve(NamedTuple):
-    """`accuracies` (counts, topics that have a space) at each of `counts`, the anchors in the best-supplied topic."""
+def mean_with_interval(by_word: np.ndarray) -> tuple[float, float, float]:
+    """With Student's 95% interval, or NaN from too few. Words are the units, since one word's hits go together."""
+    from scipy.special import stdtrit
 
-    counts: np.ndarray
-    accuracies: np.ndarray
-
-    def of(self, topic: int | None = None) -> np.ndarray:
-        """At each count, in the topic of that row, or over all of them."""
-        return self.accuracies.mean(axis=1) if topic is None else self.accuracies[:, topic]
-
-    def through(self, space: UnifiedSpace, quality: Quality) -> "Curve":
-        """With the point of one more alignment."""
-        counts, places = np.unique([anchors_by_topic(space).max(), *self.counts], return_index=True)
-        return Curve(counts, np.vstack([quality.topic_accuracies, self.accuracies])[places])
+    mean, words = float(by_word.mean()), len(by_word)
+    reach = stdtrit(words - 1, 0.975) * by_word.std(ddof=1) / np.sqrt(words) if words >= _FEWEST_WORDS else np.nan
+    return mean, float(mean - reach), float(mean + reach)
 
 
 class HeldOutTest:
@@ -69,6 +59,8 @@ class HeldOutTest:
 
     def __init__(self, spaces: Spaces) -> None:
         trained = spaces.trained
+        if not len(trained.topics):
+            raise PolysemeError(NO_SPACES)
         if not len(trained.held_out):
             raise PolysemeError("Too few words occur in every topic of this model to hold some out and test on them.")
         self.spaces = spaces
@@ -84,27 +76,14 @@ class HeldOutTest:
         """`rotations` is (K, d, d), as in a `UnifiedSpace`."""
         return self._score(rotations[self.spaces.trained.topics])
 
-    def curve(self, anchoring: Anchoring, counts: Sequence[int], monosemous: np.ndarray | None = None) -> Curve:
-        """The strategy's quality at rising `counts`. The curve ends where the strategy runs out of anchors."""
-        # Every other strategy's fewer anchors are the first of its more.
-        nested = anchoring.strategy != "variance"
-        ranked = choose_anchors(self.spaces, replace(anchoring, count=counts[-1]), monosemous)
-        reached = np.unique(np.minimum(counts, max(map(len, ranked))))
-        if nested:
-            by_topic = [self._rotations_along(pairs, reached) for pairs in ranked]
-            series = list(zip(*by_topic, strict=True))
-        else:
-            fewer = [choose_anchors(self.spaces, replace(anchoring, count=int(count))) for count in reached[:-1]]
-            series = [self._rotations_on(anchors) for anchors in (*fewer, ranked)]
-        return Curve(reached, np.array([self._score(rotations).topic_accuracies for rotations in series]))
-
-    def _rotations_on(self, anchors: Anchors) -> tuple[np.ndarray, ...]:
-        return tuple(self._rotations_along(pairs, np.array([len(pairs)]))[0] for pairs in anchors)
-
-    def _rotations_along(self, pairs: np.ndarray, counts: np.ndarray) -> list[np.ndarray]:
-        source = self.spaces.topic_vectors(pairs)
-        target = self.spaces.global_vectors(self.spaces.trained.pair_words[pairs])
-        return [procrustes(source[:count], target[:count]) for count in counts]
+    def along(self, anchors: Anchors, counts: Sequence[int]) -> list[Quality]:
+        """Of the alignments on each topic's first so many anchors."""
+        by_topic = []
+        for pairs in anchors:
+            source = self.spaces.topic_vectors(pairs)
+            target = self.spaces.global_vectors(self.spaces.trained.pair_words[pairs])
+            by_topic.append([procrustes(source[:count], target[:count]) for count in counts])
+        return [self._score(rotations) for rotations in zip(*by_topic, strict=True)]
 
     def _score(self, rotations: Sequence[np.ndarray] | np.ndarray) -> Quality:
         hits, cosines = [], []
@@ -117,12 +96,6 @@ class HeldOutTest:
 
 def measure_quality(spaces: Spaces, rotations: np.ndarray) -> Quality:
     return HeldOutTest(spaces).score(rotations)
-
-
-def band(curves: Sequence[Curve], topic: int | None = None) -> tuple[np.ndarray, np.ndarray]:
-    """The worst and the best of several draws at each count."""
-    accuracies = np.array([curve.of(topic) for curve in curves])
-    return accuracies.min(axis=0), accuracies.max(axis=0)
 
 
 def curve_counts(spaces: Spaces) -> list[int]:

@@ -1,15 +1,20 @@
 """What changes from one alignment to another: where words lie, and which senses they have."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
 
 import numpy as np
+import pandas as pd
 
 from polyseme.alignment.aligning import UnifiedSpace
 from polyseme.analysis.projection import Projection, project_words
+from polyseme.analysis.strategy_comparison import Trial
+from polyseme.contents import Contents
 from polyseme.maths.procrustes import procrustes
 from polyseme.senses.by_topics.grouping import group_words
 from polyseme.senses.by_topics.ranking import tested_words
 from polyseme.senses.ranking import Ranking
+from polyseme.senses.sense import Senses
 
 # Grouping takes its time by the topic vector, not by the word.
 _PAIRS_COMPARED = 2000
@@ -23,6 +28,32 @@ def project_side_by_side(spaces: Sequence[UnifiedSpace], words: Sequence[int]) -
         for projection in (project_words(spaces[0], words, aligned=False), *after)
     )
     return before, after
+
+
+def project_trials(trials: Sequence[Trial], words: Sequence[int]) -> tuple[Projection, dict[str, Projection]]:
+    """Before alignment, and after each trial's, under its strategy's label."""
+    before, after = project_side_by_side([trial.space for trial in trials], words)
+    return before, dict(zip((trial.strategy.label for trial in trials), after, strict=True))
+
+
+def areas_table(model: Contents, panels: Mapping[str, Projection], words: Sequence[int]) -> pd.DataFrame:
+    """Each word's ellipse's area, in a column for each panel."""
+    areas = {title: [panel.ellipse(word).area for word in words] for title, panel in panels.items()}
+    return pd.DataFrame({"Word": model.vocabulary.spell(words)} | areas)
+
+
+def changed_senses(model: Contents, first: Trial, second: Trial) -> pd.DataFrame:
+    """The words compared, with how differently the two alignments split each by topics, most first."""
+    words = words_to_compare(model.derived.space, model.derived.ranking)
+    differences = sense_differences(first.space, second.space, words)
+    table = pd.DataFrame(
+        {"Word": model.vocabulary.spell(words), "Uses": model.vocabulary.counts[words], "Difference": differences}
+    )
+    return table.sort_values("Difference", ascending=False, kind="stable", ignore_index=True)
+
+
+def senses_under(model: Contents, trial: Trial, word: str) -> Senses:
+    return replace(model, space=trial.space).using("topics").inventory(word).senses
 
 
 def words_to_compare(space: UnifiedSpace, ranking: Ranking) -> np.ndarray:

@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from polyseme.analysis.overview import topic_vector_count
 from polyseme.analysis.projection import project_words
 from polyseme.contents import Contents
 from polyseme.senses.inventory import main_senses
@@ -28,11 +29,6 @@ class WordTopics(NamedTuple):
         rows = np.arange(len(self.names))
         rows = np.sort(rows[np.argsort(~np.isin(rows, self.mix.argmax(axis=0)), kind="stable")][:count])
         return rows[np.argsort(self.main_senses[rows], kind="stable")]
-
-
-def topic_vector_count(model: Contents, word: str) -> int:
-    """A phrase has none."""
-    return len(model.trained.pairs_of(model.vocabulary.id(word))) if word in model.vocabulary else 0
 
 
 def word_topics(model: Contents, word: str) -> WordTopics:

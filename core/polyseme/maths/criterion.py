@@ -14,7 +14,7 @@ def row_distances(global_vectors: np.ndarray, topic_vectors: Sequence[np.ndarray
     the spaces, each d × d, so no V × V matrix is made.
     """
     spaces = [global_vectors, *topic_vectors]
-    weights = [1.0, *[-1 / len(topic_vectors)] * len(topic_vectors)]
+    weights = [1.0, *(-1 / len(topic_vectors) for _ in topic_vectors)]
     squares = np.zeros(len(global_vectors))
     for i, first in enumerate(spaces):
         for j, second in enumerate(spaces[: i + 1]):

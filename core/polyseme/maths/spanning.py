@@ -24,7 +24,7 @@ def spanning_order(rows: np.ndarray, count: int) -> np.ndarray:
         shortlist = np.argsort(-gains, kind="stable")[: min(_SHORTLIST, free.sum())]
         kernel = whitened[shortlist] @ whitened[shortlist].T + np.eye(len(shortlist), dtype=np.float32)
         # The more there are already, the less each one changes what the others would add.
-        taken = shortlist[spstrf(kernel)[1][: min(wanted, max(_FEWEST_A_ROUND, len(order) // 3))] - 1]
+        taken = shortlist[spstrf(kernel)[1][: min(wanted, max(_FEWEST_A_ROUND, len(order) // 2))] - 1]
         scatter += rows[taken].T @ rows[taken]
         free[taken], order = False, np.concatenate([order, taken])
     return order

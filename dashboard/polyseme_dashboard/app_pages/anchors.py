@@ -1,75 +1,91 @@
 """Which words should hold the topic spaces together?"""
 
+from functools import partial
+
 import streamlit as st
 
+from polyseme.analysis.anchor_words import review_list
+from polyseme.analysis.anchors import anchoring_of, describe_alignment
+from polyseme.analysis.strategy_comparison import RANDOM_DRAWS, best_first, comparison_table, curves_through, judge
 from polyseme.errors import PolysemeError
-from polyseme_dashboard import visitor
+from polyseme_dashboard import url, visitor
 from polyseme_dashboard.components.anchors import trials as shared
 from polyseme_dashboard.components.anchors import views
 from polyseme_dashboard.components.anchors.choices import ask_choices
 from polyseme_dashboard.components.anchors.saving import show_saving
-from polyseme_dashboard.components.anchors.scores import show_scores, verdict
-from polyseme_dashboard.components.display import show_figure, side_by_side
+from polyseme_dashboard.components.anchors.scores import show_review, show_scores
+from polyseme_dashboard.components.display import show_downloads, show_figure, side_by_side
+from polyseme_dashboard.components.masthead import has_spaces
 from polyseme_dashboard.components.text import escape
 from polyseme_dashboard.figures.anchors_quality import curves_figure
-from polyseme_dashboard.figures.anchors_style import LOOKS
+from polyseme_pipelines.export.figures.anchors_quality import draw_quality
 
 VIEWS = {
-    "Before and after": views.show_movement,
-    "By topic": views.show_topics,
-    "The paper's criterion": views.show_criterion,
-    "Anchor lists": views.show_lists,
-    "Senses that change": views.show_changed_senses,
+    "movement": ("Before and after", views.show_movement),
+    "why": ("Why they differ", views.show_reasons),
+    "topics": ("By topic", views.show_topics),
+    "criterion": ("The paper's criterion", views.show_criterion),
+    "lists": ("Anchor lists", views.show_lists),
+    "senses": ("Senses that change", views.show_changed_senses),
 }
 
-model = visitor.saved_model()
-saved = model.space.anchoring
+model = visitor.saved_model().using("topics")
+saved = anchoring_of(model)
 st.title("Which words hold the topics together?", anchor=False)
 st.markdown(
     "Each topic's space is turned until its **anchors**, words trusted to mean the same everywhere, lie where they do "
-    "in the whole corpus. Pick them another way, and see."
+    "in the whole corpus."
 )
-choices = ask_choices(model)
-test = shared.held_out_test(choices.centre)
+if not has_spaces("Comparing anchors"):
+    st.stop()
+as_saved = shared.bench(model, saved.centre)
+strategies, count, centre, seed, listed = ask_choices(saved, as_saved.counts)
+bench = shared.bench(model, centre)
 
-trials: shared.Trials = {}
+trials = []
 with st.container():
-    if not choices.strategies:
+    if not strategies:
         st.info("Choose two or more strategies to compare.")
-    for strategy in choices.strategies:
+    for strategy in strategies:
+        trial = None
         try:
-            trials[strategy] = shared.trial(choices.anchoring(strategy, saved))
+            with st.spinner("Aligning…"):
+                trials.append(trial := bench.trial(saved.varied(strategy.name, count, centre, seed, listed.words)))
         except PolysemeError as error:
-            st.warning(f"**{LOOKS[strategy].name}:** {escape(str(error))}")
+            st.warning(f"**{strategy.label}:** {escape(str(error))}")
+        if strategy.takes_words and (listed.words or listed.dropped):
+            show_review(review_list(model, listed, trial))
 if not trials:
     st.stop()
 
-st.subheader(verdict(trials, choices.count), anchor=False)
-chart, scores = side_by_side("answer", (3, 2))
+ranked = best_first(trials)
+st.subheader(judge(trials).worded("**{}**"), anchor=False)
+chart, scores = side_by_side("answer")
 with scores:
-    show_scores(trials)
+    show_scores(ranked)
     st.caption(
-        f"Before any alignment: {shared.unaligned_quality(choices.centre).accuracy:.1%}. "
-        f"The model's saved alignment ({LOOKS[saved.strategy].name}, {saved.count:,} anchors): "
-        f"{shared.trial(saved).quality.accuracy:.1%}."
+        "Points are from the best, with 95% intervals paired over the held-out words. "
+        f"Before any alignment: {bench.unaligned.accuracy:.1%}. "
+        f"The saved alignment ({describe_alignment(model)}): {as_saved.trial(saved).quality.accuracy:.1%}."
     )
     show_saving()
 
-for tab, show in zip(st.tabs(list(VIEWS), key="view", bind="query-params"), VIEWS.values(), strict=True):
-    if tab.open:
-        with tab:
-            show(model, trials)
+view, tab = url.tabs("view", {key: title for key, (title, _) in VIEWS.items()})
+with tab:
+    VIEWS[view][1](model, ranked)
 
 # Last, since the first visitor to ask for a curve has to wait for it.
 with chart:
     with st.spinner("Trying other numbers of anchors…"):
-        curves, draws = views.measured_curves(trials), shared.random_draws(choices.centre)
+        table, band = comparison_table(curves_through(bench, trials)), bench.random_band()
     show_figure(
-        curves_figure(curves, draws, choices.count),
-        f"Higher is better. {len(model.trained.held_out):,} **held-out words** are never anchors; one is *found* "
+        curves_figure(table, band, count),
+        f"Higher is better. {bench.held_out:,} **held-out words** are never anchors; one is *found* "
         "when the alignment carries it from a topic to its own place in the global space.",
         "quality against anchors",
-        help=f"That is, when its own global vector is the nearest of {test.rivals:,} to its aligned topic vector. "
-        "The share is over all topics. The grey band runs from the worst to the best of "
-        f"{shared.RANDOM_DRAWS} draws of random anchors.",
+        draw=partial(draw_quality, table, band),
+        help=f"That is, when its own global vector is the nearest of {bench.rivals:,} to its aligned topic vector. "
+        f"The share is over all topics. The grey band runs from the worst to the best of {RANDOM_DRAWS} draws of "
+        "random anchors.",
     )
+    show_downloads(table, "strategies compared", "Every point, with its interval and its gain.")

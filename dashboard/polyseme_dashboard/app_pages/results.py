@@ -1,20 +1,22 @@
 """How good is this model? Its saved benchmark figures, beside the published ones."""
 
 import shlex
+from functools import partial
 from typing import NamedTuple
 
-import pandas as pd
 import streamlit as st
 
-from polyseme_dashboard import access, visitor
+from polyseme_dashboard import access, url, visitor
 from polyseme_dashboard.components.display import show_figure, show_table
 from polyseme_dashboard.components.masthead import note_saved_alignment
 from polyseme_dashboard.components.text import escape
 from polyseme_dashboard.figures.results import results_figure
-from polyseme_pipelines.evaluation import published
-from polyseme_pipelines.evaluation.printing import cell, describe_model
+from polyseme_pipelines.evaluation import published, rival
+from polyseme_pipelines.evaluation.dot_plots import DotPlot, dot_plot
+from polyseme_pipelines.evaluation.printing import as_frame, cell, describe_model
 from polyseme_pipelines.evaluation.recipe import CONTROLS, OURS, PAPER
 from polyseme_pipelines.evaluation.report import PARTS, Report, Table, saved_reports
+from polyseme_pipelines.export.figures.results import draw_results
 
 
 class Benchmark(NamedTuple):
@@ -48,6 +50,7 @@ TERMS = (
     "the topic vectors merged into that many. **LDA**: the text's topics, and no vectors. **Default**: what Polyseme "
     "uses unless told otherwise. **300d**, **500d**: the dimensions of the paper's vectors."
 )
+MOST_ACROSS = 5
 DOTS = "Further right is better. A line through a dot is its 95% interval."
 DIFFERENCES = "A gain holds if its whole line, the 95% interval, lies right of zero, and is reversed if it lies left."
 
@@ -60,52 +63,80 @@ def show_command(benchmarks: list[str]) -> None:
     st.caption("PATH is your copy of the benchmark, as its authors distribute it.")
 
 
-def show_headline(benchmark: str, report: Report) -> None:
-    name, measure, question = BENCHMARKS[benchmark]
-    scores = report.tables["scores"]
-    value = report.value("default", next(iter(scores.columns)))
-    with st.container(border=True, gap=None):
-        st.metric(name, "–" if value is None else f"{value:.1f}", help=question)
-        beside = f"Paper's best: {published.BEST[benchmark]}" if benchmark in published.BEST else "Not in the papers"
-        st.caption(f"{measure}  \n{beside}")
-        if model.is_stale(PARTS[benchmark]):
+def about(report: Report) -> Benchmark:
+    """A benchmark that is not listed above is described by its own report."""
+    name, _, question = report.title.partition(": ")
+    measure = next(iter(main_table(report).columns.values()))
+    return BENCHMARKS.get(report.benchmark) or Benchmark(name, measure, escape(question[:1].upper() + question[1:]))
+
+
+def main_table(report: Report) -> Table:
+    return report.tables.get("scores") or next(iter(report.tables.values()))
+
+
+def name_birae(report: Report) -> None:
+    """Reports of the first release call our variant plainly Bi-RAE."""
+    if (row := main_table(report).rows.get("birae")) and row.label == "Bi-RAE" and model.guessing_birae:
+        row.label = rival.BIRAE_VARIANT
+        report.notes.append(rival.BIRAE_NOTE)
+
+
+def show_headline(report: Report) -> None:
+    name, measure, question = about(report)
+    table = main_table(report)
+    column, row = next(iter(table.columns)), table.rows.get("default") or next(iter(table.rows.values()))
+    value = row.figures[column].value if column in row.figures else None
+    lines = [measure]
+    if birae := table.rows.get("birae"):
+        lines.append(f"{birae.label}: {cell(birae.figures.get(column)).partition(' ')[0]}")
+    best = published.BEST.get(report.benchmark)
+    lines.append(f"Paper's best: {best}" if best else "Not in the papers")
+    with st.container(border=True, gap=None, height="stretch"):
+        st.metric(escape(name), "–" if value is None else f"{value:.1f}", help=question)
+        st.caption("  \n".join(map(escape, lines)))
+        if model.is_stale(PARTS[report.benchmark]):
             st.badge("Stale", color="orange")
 
 
-def show_charts(benchmark: str, report: Report) -> None:
-    measure = BENCHMARKS[benchmark].measure
-    table = report.tables.get("words", report.tables["scores"])
+def show_rival(report: Report) -> None:
+    gains = report.tables.get("gains")
+    if gains and (gain := gains.rows.get("birae")):
+        difference = escape(cell(gain.figures[next(iter(gains.columns))]))
+        st.markdown(f"The default's gain over Bi-RAE alone is {difference}: {gain.remark}.")
+    if rival.BIRAE_NOTE in report.notes:
+        st.caption(rival.BIRAE_NOTE)
+
+
+def show_plot(plot: DotPlot, caption: str, name: str, help: str | None = None) -> None:
+    show_figure(results_figure(plot), caption, name, draw=partial(draw_results, plot), help=help)
+
+
+def show_charts(report: Report) -> None:
+    benchmark, measure = report.benchmark, about(report).measure
+    table = report.tables["words"] if benchmark == "coarsewsd" else main_table(report)
     # Controls can score so low that on a shared axis the other rows would look alike.
     controls = [row for row in table.rows.values() if row.group == CONTROLS and benchmark == "scws"]
     rows = [row for row in table.rows.values() if row not in controls]
     rows.sort(key=lambda row: (row.group != OURS, row.group != PAPER))
     if benchmark == "coarsewsd":
         caption = "The further a dot lies right of its square, the more the word's senses tell its uses apart."
-        show_figure(results_figure(table, rows, measure), caption, benchmark)
+        show_plot(dot_plot(table, rows, measure), caption, benchmark)
     else:
-        show_figure(results_figure(table, rows, measure), DOTS, benchmark, help=TERMS)
+        show_plot(dot_plot(table, rows, measure), DOTS, benchmark, TERMS if benchmark in BENCHMARKS else None)
     for key in ("claims", "gains"):
         if gains := report.tables.get(key):
             st.subheader(escape(gains.title), anchor=False)
-            figure = results_figure(gains, list(gains.rows.values()), f"Gain: {measure}", differences=True)
-            show_figure(figure, DIFFERENCES, f"{benchmark}-{key}")
+            plot = dot_plot(gains, list(gains.rows.values()), f"Gain: {measure}", differences=True)
+            show_plot(plot, DIFFERENCES, f"{benchmark}-{key}")
     if controls:
         st.subheader("With a part taken away", anchor=False)
         caption = "The lower a control scores than the figures above, the more the part that it lacks matters."
-        show_figure(results_figure(table, controls, measure), caption, f"{benchmark}-controls")
-
-
-def as_frame(table: Table) -> pd.DataFrame:
-    rows = table.rows.values()
-    columns = {"Group": [row.group for row in rows], "Row": [row.label for row in rows]}
-    columns |= {heading: [cell(row.figures.get(key)) for row in rows] for key, heading in table.columns.items()}
-    columns["Remark"] = [row.remark for row in rows]
-    return pd.DataFrame({heading: cells for heading, cells in columns.items() if any(cells)})
+        show_plot(dot_plot(table, controls, measure), caption, f"{benchmark}-controls")
 
 
 model = visitor.saved_model()
 saved = saved_reports(model)
-reports = {benchmark: saved[benchmark] for benchmark in BENCHMARKS if benchmark in saved}
+reports = {benchmark: saved[benchmark] for benchmark in (*BENCHMARKS, *saved) if benchmark in saved}
 
 st.title("How good is this model?", anchor=False)
 if not reports:
@@ -115,25 +146,36 @@ if not reports:
 
 st.caption(f"{escape(describe_model(next(iter(reports.values())).model))} {published.CORPUS}")
 note_saved_alignment("Every figure")
-for column, (benchmark, report) in zip(st.columns(max(len(reports), 3)), reports.items(), strict=False):
+across = max(len(reports), 3) if len(reports) <= MOST_ACROSS else -(-len(reports) // 2)
+columns = [column for _ in range(0, len(reports), across) for column in st.columns(across)]
+for column, report in zip(columns, reports.values(), strict=False):
+    name_birae(report)
     with column:
-        show_headline(benchmark, report)
+        show_headline(report)
 
-names = {BENCHMARKS[benchmark].name: benchmark for benchmark in reports}
-name = st.radio(
-    "Benchmark", list(names), key="benchmark", bind="query-params", horizontal=True, label_visibility="collapsed"
+chosen = url.choice(
+    "Benchmark",
+    "benchmark",
+    list(reports),
+    next(iter(reports)),
+    lambda benchmark: about(reports[benchmark]).name,
+    widget=st.radio,
+    horizontal=True,
+    label_visibility="collapsed",
 )
-chosen = names[name]
-st.markdown(BENCHMARKS[chosen].question)
+report = reports[chosen]
+st.markdown(about(report).question)
+show_rival(report)
 if model.is_stale(PARTS[chosen]):
-    st.warning("These figures are stale: the model's alignment or senses have changed since. To measure them again:")
+    st.warning("These figures are stale: the model has changed since. To measure them again:")
     show_command([chosen])
-show_charts(chosen, reports[chosen])
+show_charts(report)
 
 with st.expander("All the figures, and how they were measured"):
-    for key, table in reports[chosen].tables.items():
-        show_table(as_frame(table), f"{chosen}-{key}-table", caption=escape(table.title))
-    st.markdown("\n".join(f"- {escape(note)}" for note in reports[chosen].notes))
+    for key, table in report.tables.items():
+        shown, download = as_frame(table, numbers=False), as_frame(table, numbers=True)
+        show_table(shown, f"{chosen}-{key}-table", caption=escape(table.title), download=download)
+    st.markdown("\n".join(f"- {escape(note)}" for note in report.notes))
 
 if missing := [benchmark for benchmark in BENCHMARKS if benchmark not in reports]:
     with st.expander(f"Not measured yet: {', '.join(BENCHMARKS[benchmark].name for benchmark in missing)}"):

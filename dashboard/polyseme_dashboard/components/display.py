@@ -32,13 +32,18 @@ def show_figure(
     config = {"displaylogo": False, "displayModeBar": False, "modeBarButtonsToRemove": _UNUSED_TOOLS}
     options = {"key": f"figure-{name}"} | options | {"config": config | options.get("config", {})}
     selection = st.plotly_chart(figure, **options)
+    show_caption(caption, name, draw, help)
+    return selection
+
+
+def show_caption(caption: str, name: str, draw: Draw | None, help: str | None = None) -> None:
+    """Under a figure, or under several that download as one."""
     with st.container(horizontal=True, horizontal_alignment="right", vertical_alignment="center"):
         st.caption(caption, help=help)
         if draw:
             with st.popover("Download", type="tertiary", icon=":material/download:"):
                 for suffix in SUFFIXES:
                     offer_download(suffix.upper(), partial(to_bytes, draw, suffix), name, suffix)
-    return selection
 
 
 def show_table(

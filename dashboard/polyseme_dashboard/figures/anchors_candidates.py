@@ -3,20 +3,18 @@
 from collections.abc import Sequence
 
 import numpy as np
+import pandas as pd
 import plotly.graph_objects as go
 
-from polyseme.alignment.anchor_lists import Candidates
-from polyseme.alignment.anchoring import Strategy
-from polyseme_dashboard.figures.anchors_style import LOOKS
+from polyseme.analysis.anchor_words import Candidates
 from polyseme_dashboard.figures.style import GREY, PALETTE, new_figure, plain, translucent
+from polyseme_pipelines.export.figures.anchors_criterion import BINS, DISTANCE
 
-_BINS = 50
 _MOST_POINTS = 3000
-_DISTANCE = "Distance by the paper's criterion"
 
 
 def distribution_figure(candidates: Candidates, count: int, colour: str) -> go.Figure:
-    edges, cut = np.histogram_bin_edges(candidates.distances, _BINS), candidates.cut(count)
+    edges, cut = np.histogram_bin_edges(candidates.distances, BINS), candidates.cut(count)
     traces = [
         {
             "type": "bar",
@@ -30,7 +28,7 @@ def distribution_figure(candidates: Candidates, count: int, colour: str) -> go.F
     ]
     line = {"type": "line", "x0": cut, "x1": cut, "y0": 0, "y1": 1, "yref": "paper", "line": _dashes(colour)}
     label = {"text": f"cut at {cut:.2f}", "x": cut, "y": 1, "yref": "paper", "xanchor": "right", "showarrow": False}
-    axes = {"xaxis": {"title": _DISTANCE}, "yaxis": {"title": "Words"}}
+    axes = {"xaxis": {"title": DISTANCE}, "yaxis": {"title": "Words"}}
     return new_figure(traces, 360, barmode="stack", bargap=0.08, shapes=[line], annotations=[label], **axes)
 
 
@@ -51,11 +49,11 @@ def frequency_figure(candidates: Candidates, count: int, colour: str, spellings:
     ]
     line = {"type": "line", "x0": 0, "x1": 1, "xref": "paper", "y0": cut, "y1": cut, "line": _dashes(colour)}
     uses = {"title": "Uses in the corpus", "type": "log", "dtick": 1}
-    return new_figure(traces, 360, xaxis=uses, yaxis={"title": _DISTANCE}, shapes=[line])
+    return new_figure(traces, 360, xaxis=uses, yaxis={"title": DISTANCE}, shapes=[line])
 
 
-def overlap_figure(overlaps: np.ndarray, strategies: Sequence[Strategy]) -> go.Figure:
-    names = [LOOKS[strategy].name for strategy in strategies]
+def overlap_figure(table: pd.DataFrame) -> go.Figure:
+    names, overlaps = list(table.columns), table.to_numpy()
     trace = {
         "type": "heatmap",
         "x": names,

@@ -10,8 +10,14 @@ from polyseme_dashboard.figures.projection import projection_traces, shared_reac
 from polyseme_dashboard.figures.style import GREY, new_figure, translucent
 
 _COLUMNS = 3
-_ROW_HEIGHT, _TITLE_HEIGHT, _GAP = 380, 28, 0.012
+_ROW_HEIGHT, _TITLE_HEIGHT, _GAP = 330, 28, 0.012
 _PAUSE, _MOVE = 700, 1800
+
+
+def motion_reach(before: Projection, after: Mapping[str, Projection], words: Sequence[int]) -> float:
+    """The scale on which all these panels fit."""
+    ends = [(panel, {word: [panel.ellipse(word)] for word in words}) for panel in after.values()]
+    return shared_reach([(before, {}), *ends])
 
 
 def motion_figure(
@@ -21,12 +27,13 @@ def motion_figure(
     spellings: Sequence[str],
     topic_names: Sequence[str],
     sense_of_topic: Mapping[int, int] | None = None,
+    reach: float | None = None,
 ) -> go.Figure:
     """A panel for each entry of `after`, under its title, and all on one scale."""
     panels = [(panel, {word: [panel.ellipse(word)] for word in words}) for panel in (before, *after.values())]
     start, *ends = (projection_traces(*panel, spellings, topic_names, sense_of_topic) for panel in panels)
     columns = 2 if len(after) == 4 else min(len(after), _COLUMNS)
-    rows, reach = -(-len(after) // columns), shared_reach([(before, {}), *panels[1:]])
+    rows, reach = -(-len(after) // columns), reach or motion_reach(before, after, words)
     start.append(_moment("before alignment", reach))
     traces: list[dict[str, Any]] = []
     layout: dict[str, Any] = {"annotations": [], "shapes": []}

@@ -1,29 +1,34 @@
 """Held-out quality: against the number of anchors, and topic by topic."""
 
-from collections.abc import Mapping, Sequence
 from typing import Any
 
 import numpy as np
+import pandas as pd
 import plotly.graph_objects as go
 
-from polyseme.alignment.anchoring import Strategy
-from polyseme.alignment.quality import Curve, Quality, band
-from polyseme_dashboard.figures.anchors_style import LOOKS
+from polyseme.analysis.anchors import strategy_named
+from polyseme.analysis.strategy_comparison import RANDOM_DRAWS
 from polyseme_dashboard.figures.style import GREY, new_figure, plain, shortened, translucent
 
 _ACCURACY_AXIS = {"title": "Held-out words found", "tickformat": ".0%"}
 
 
-def curves_figure(
-    curves: Mapping[Strategy, Curve], draws: Sequence[Curve], count: int, topic: int | None = None, height: int = 350
-) -> go.Figure:
-    """`draws` are of random anchors, and `count` is marked. `topic` is a place in `trained.topics`."""
-    counts, (worst, best) = draws[0].counts, band(draws, topic)
+def strategy_trace(name: str, size: float | np.ndarray) -> dict[str, Any]:
+    strategy = strategy_named(name)
+    return {
+        "name": strategy.label,
+        "line": {"color": strategy.colour, "width": 2.5, "dash": "dot" if strategy.dotted else "solid"},
+        "marker": {"color": strategy.colour, "symbol": strategy.marker, "size": size, "opacity": 1, "line_width": 0},
+    }
+
+
+def curves_figure(comparison: pd.DataFrame, band: pd.DataFrame, count: int, height: int = 340) -> go.Figure:
+    """From a `comparison_table` and a `random_band`. The points at `count` anchors asked for are large."""
     traces: list[dict[str, Any]] = [
         {
-            "x": np.concatenate([counts, counts[::-1]]),
-            "y": np.concatenate([worst, best[::-1]]),
-            "name": f"{len(draws)} random draws",
+            "x": np.concatenate([band["anchors"], band["anchors"][::-1]]),
+            "y": np.concatenate([band["worst"], band["best"][::-1]]),
+            "name": f"{RANDOM_DRAWS} random draws",
             "mode": "lines",
             "fill": "toself",
             "fillcolor": translucent(GREY, 0.3),
@@ -32,44 +37,24 @@ def curves_figure(
             "legendrank": 2000,
         }
     ]
-    for strategy, curve in curves.items():
-        look, chosen = LOOKS[strategy], curve.counts == min(count, curve.counts[-1])
-        traces.append(
-            {
-                "x": curve.counts,
-                "y": curve.of(topic),
-                "name": look.name,
-                "mode": "lines+markers",
-                "line": {"color": look.colour, "width": 2.5, "dash": "dot" if strategy == "random" else "solid"},
-                "marker": {"symbol": look.symbol, "size": np.where(chosen, 14, 7), "opacity": 1, "line": {"width": 0}},
-                "hovertemplate": "%{x:,} anchors: %{y:.1%}",
-            }
-        )
-    axis = {"title": "Anchors for each topic", "type": "log", "tickvals": counts, "tickformat": ","}
-    mark = {"type": "line", "x0": count, "x1": count, "y0": 0, "y1": 1, "yref": "paper", "layer": "below"}
-    shapes = [mark | {"line": {"color": GREY, "width": 1}}]
-    return new_figure(traces, height, xaxis=axis, yaxis=_ACCURACY_AXIS, shapes=shapes)
-
-
-def topics_figure(qualities: Mapping[Strategy, Quality], names: Sequence[str]) -> go.Figure:
-    """A row for each topic that has a space, the best aligned on top."""
-    order = np.argsort(sum(quality.topic_accuracies for quality in qualities.values()), kind="stable")
-    traces = [
-        {
-            "x": quality.topic_accuracies[order],
-            "y": np.arange(len(order)),
-            "name": LOOKS[strategy].name,
-            "mode": "markers",
-            "marker": {"color": LOOKS[strategy].colour, "symbol": LOOKS[strategy].symbol, "size": 10},
-            "text": [plain(names[topic]) for topic in order],
-            "hovertemplate": "%{text}: %{x:.1%}",
-        }
-        for strategy, quality in qualities.items()
+    traces += [
+        strategy_trace(name, np.where(rows["anchors_asked"] == count, 14, 7))
+        | {"x": rows["most_anchors"], "y": rows["found"], "mode": "lines+markers"}
+        | {"hovertemplate": "%{x:,} anchors: %{y:.1%}"}
+        for name, rows in comparison.groupby("strategy", sort=False)
     ]
-    rows = {
-        "tickvals": np.arange(len(order)),
-        "ticktext": [plain(shortened(names[topic])) for topic in order],
-        "range": [-0.7, len(order) - 0.3],
-        "zeroline": False,
-    }
-    return new_figure(traces, 120 + 20 * len(order), xaxis=_ACCURACY_AXIS, yaxis=rows)
+    axis = {"title": "Anchors used for each topic", "type": "log", "tickvals": band["anchors"], "tickformat": ","}
+    return new_figure(traces, height, xaxis=axis, yaxis=_ACCURACY_AXIS)
+
+
+def topics_figure(table: pd.DataFrame) -> go.Figure:
+    """From `quality_by_topic`."""
+    rows, names = np.arange(len(table)), list(map(plain, table["topic"]))
+    traces = [
+        strategy_trace(name, 10)
+        | {"x": table[name], "y": rows, "mode": "markers", "text": names, "hovertemplate": "%{text}: %{x:.1%}"}
+        for name in table.columns[1:]
+    ]
+    labels = [plain(shortened(name, 22)) for name in table["topic"]]
+    axis = {"tickvals": rows, "ticktext": labels, "range": [len(table) - 0.3, -0.7], "zeroline": False}
+    return new_figure(traces, 150 + 20 * len(table), xaxis=_ACCURACY_AXIS, yaxis=axis)

@@ -1,73 +1,59 @@
 """Benchmark figures as dots with their intervals, beside the published ones."""
 
-from collections.abc import Sequence
-
 import plotly.graph_objects as go
 
-from polyseme_dashboard.figures.style import GREY, PALETTE, new_figure, plain, translucent
+from polyseme_dashboard.figures.style import GREY, new_figure, plain, translucent
+from polyseme_pipelines.evaluation.dot_plots import DotPlot, Series
 from polyseme_pipelines.evaluation.printing import cell
-from polyseme_pipelines.evaluation.report import Figure, Row, Table
 
-_ROW_HEIGHT = 22
-# For each column of published figures: its name, marker and colour.
-_PUBLISHED = {
-    "paper_300": ("Paper, 300d", "diamond-open", PALETTE[1]),
-    "paper_500": ("Paper, 500d", "diamond", PALETTE[1]),
-    "paper_accuracy": ("Paper, 500d", "diamond", PALETTE[1]),
-}
-_BASELINES = {"one_sense": ("One sense a word", "square-open", GREY)}
+_ROW_HEIGHT = 32
 
 
-def results_figure(table: Table, rows: Sequence[Row], axis: str, *, differences: bool = False) -> go.Figure:
-    """The table's first column for these rows, under the names of their groups. `differences` marks zero."""
-    labels: list[str] = []
-    placed: dict[int, Row] = {}
-    for number, row in enumerate(rows):
-        if row.group and (not number or row.group != rows[number - 1].group):
-            labels.append(f"<b>{plain(row.group)}</b>")
-        placed[len(labels)] = row
-        labels.append(plain(f"{row.label}: {row.remark}" if differences else row.label))
-    marks = {next(iter(table.columns)): ("This model", "circle", PALETTE[0])} | _PUBLISHED | _BASELINES
-    traces = []
-    for column, mark in marks.items():
-        if figures := {place: row.figures[column] for place, row in placed.items() if column in row.figures}:
-            traces.append(_dots(figures, labels, *mark))
+def results_figure(plot: DotPlot) -> go.Figure:
+    """Each label stands above its line and not beside it, so that a phone has its whole width for the dots."""
+    labels = [f"<b>{plain(text)}</b>" if n in plot.headings else plain(text) for n, text in enumerate(plot.labels)]
+    dots = [dot for series in plot.series for dot in series.figures.values()]
+    ends = [end for dot in dots for end in (dot.value, dot.low, dot.high) if end is not None] or [0.0]
+    low, high = min(ends + [0.0] * plot.differences), max(ends + [0.0] * plot.differences)
+    room = 0.05 * (high - low) or 1
+    names = [
+        {"text": label, "x": 0, "xref": "paper", "xanchor": "left", "y": line, "yanchor": "bottom", "yshift": 3}
+        | {"showarrow": False, "font": {"size": 13}}
+        for line, label in enumerate(labels)
+    ]
+    lines = [line for line in range(len(labels)) if line not in plot.headings]
     figure = new_figure(
-        traces,
-        110 + _ROW_HEIGHT * len(labels),
+        [_dots(series, labels) for series in plot.series],
+        120 + _ROW_HEIGHT * len(labels),
         showlegend=True,
-        xaxis={"title": axis, "showgrid": True, "zeroline": False, "fixedrange": True},
-        yaxis={
-            "tickvals": list(range(len(labels))),
-            "ticktext": labels,
-            "range": [len(labels) - 0.5, -0.5],
-            "zeroline": False,
-            "fixedrange": True,
-            "automargin": True,
-        },
+        annotations=names,
+        xaxis={"title": plain(plot.axis), "range": [low - room, high + room], "zeroline": False, "fixedrange": True},
+        yaxis={"tickvals": lines, "range": [len(labels) - 0.5, -0.9], "showticklabels": False}
+        | {"zeroline": False, "fixedrange": True},
     )
-    if differences:
-        figure.add_vline(0, line={"color": GREY, "width": 1.5})
+    if plot.differences:
+        figure.add_vline(0, line={"color": GREY, "width": 1.5}, layer="below")
     return figure
 
 
-def _dots(figures: dict[int, Figure], labels: list[str], name: str, symbol: str, colour: str) -> go.Scatter:
+def _dots(series: Series, labels: list[str]) -> go.Scatter:
     def reach(start: float | None, end: float | None) -> float | None:
         return None if start is None or end is None else end - start
 
+    figures = series.figures
     return go.Scatter(
         x=[figure.value for figure in figures.values()],
         y=list(figures),
-        name=name,
+        name=series.name,
         mode="markers",
-        marker={"symbol": symbol, "color": colour, "size": 9},
+        marker={"symbol": series.marker + "-open" * series.hollow, "color": series.colour, "size": 9},
         error_x={
             "array": [reach(figure.value, figure.high) for figure in figures.values()],
             "arrayminus": [reach(figure.low, figure.value) for figure in figures.values()],
             "visible": any(figure.low is not None for figure in figures.values()),
-            "color": translucent(colour, 0.5),
+            "color": translucent(series.colour, 0.5),
             "width": 0,
         },
-        hovertext=[f"{labels[place]}<br>{name}: {cell(figure)}" for place, figure in figures.items()],
+        hovertext=[f"{labels[line]}<br>{series.name}: {cell(figure)}" for line, figure in figures.items()],
         hoverinfo="text",
     )

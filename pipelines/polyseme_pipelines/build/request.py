@@ -84,9 +84,9 @@ class Request:
             raise PolysemeError(Setting("preset"), f" can only be paper, not {self.preset!r}.")
         if self.workers < 1:
             raise PolysemeError(Setting("workers"), f" must be at least 1, not {self.workers}.")
-        if anchoring.strategy == "monosemous" and not self.wordnet:
+        if anchoring.chooser.needs_wordnet and not self.wordnet:
             needs = (" needs ", Setting("wordnet"), ", the folder of WordNet's database.")
-            raise PolysemeError(Setting("anchors", "monosemous"), *needs)
+            raise PolysemeError(Setting("anchors", anchoring.strategy), *needs)
         if self.wordnet:
             monosemous_words(self.wordnet, [])
         if self.reading.group_by and "topics" in self.training:

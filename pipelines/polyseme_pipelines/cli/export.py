@@ -8,7 +8,6 @@ from typing import TYPE_CHECKING, Annotated, Literal
 import typer
 
 import polyseme
-from polyseme.alignment.anchoring import parse_anchor_list
 from polyseme.errors import PolysemeError
 from polyseme_pipelines.cli import options
 
@@ -16,8 +15,8 @@ if TYPE_CHECKING:
     from polyseme.model import Model
 
 Format = Literal["html", "csv", "latex", "svg", "pdf", "png", "word2vec", "word2vec-binary"]
-Table = Literal["senses", "polysemous", "topics", "anchors", "quality"]
-Figure = Literal["senses", "topics", "projection", "densities", "cosines", "map"]
+Table = Literal["senses", "polysemous", "topics", "anchors", "quality", "comparison"]
+Figure = Literal["senses", "topics", "projection", "densities", "cosines", "map", "quality"]
 
 _SUFFIXES: dict[str, Format] = {
     ".html": "html",
@@ -58,6 +57,8 @@ def export(
 
     file_format = _choose_format(file_format, out, table, figure)
     given = [*(words or []), *(_read_words(word_list) if word_list else [])]
+    if figure == "quality" and (given or top):
+        raise PolysemeError("--figure quality is about the whole model, and takes no words or --top.")
     if given and top:
         raise PolysemeError("Give words or --top, not both.")
     if (given and table not in (None, "senses")) or (top and table not in (None, "senses", "polysemous")):
@@ -65,8 +66,7 @@ def export(
     if out:
         check_destination(out, [word_list] if word_list else [], force=force)
     loaded = polyseme.load(model)
-    vocabulary = loaded.trained.vocabulary
-    chosen = vocabulary.spell(dict.fromkeys(map(vocabulary.id, given)))
+    chosen = list(dict.fromkeys(_spelt(loaded, word) for word in given))
     pieces = _content(loaded, chosen, top, file_format, table or "senses", figure or "senses")
     if out:
         write_whole(out, pieces)
@@ -88,19 +88,25 @@ def _choose_format(stated: Format | None, out: Path | None, table: Table | None,
 
 
 def _read_words(file: Path) -> tuple[str, ...]:
-    try:
-        words = parse_anchor_list(file.read_text(encoding="utf-8-sig"))
-    except UnicodeDecodeError as error:
-        raise PolysemeError(f"{file} is not UTF-8 text.") from error
-    if not words:
+    if not (words := options.words_in(file)):
         raise PolysemeError(f"{file} lists no word.")
     return words
+
+
+def _spelt(model: "Model", word: str) -> str:
+    """Only what is not in the vocabulary, such as a phrase, needs its senses found to be spelt."""
+    return model.tokeniser.fold(word) if word in model.vocabulary else model.senses(word)[0].word
 
 
 def _content(
     model: "Model", words: list[str], top: int | None, file_format: Format, table: Table, figure: Figure
 ) -> Iterable[bytes]:
-    from polyseme_pipelines.export import model_tables, report, tables, vectors
+    from polyseme.analysis.anchors import NO_SPACES, anchors_table, has_topic_spaces
+    from polyseme.analysis.sense_table import senses_table
+    from polyseme.analysis.strategy_comparison import quality_table
+    from polyseme.analysis.topics import topics_table
+    from polyseme_pipelines.comparing import compare_strategies
+    from polyseme_pipelines.export import report, tables, vectors
     from polyseme_pipelines.export.figures.canvas import to_bytes
     from polyseme_pipelines.export.figures.named import named_figure
 
@@ -111,16 +117,21 @@ def _content(
 
     if file_format == "html":
         return [report.report_html(model, chosen(_TOP_FOR_REPORTS)).encode()]
+    if figure == "quality":
+        return [to_bytes(compare_strategies(model).figure(), file_format)]
     if file_format in _PICTURES:
         words = chosen(1 if figure in ("cosines", "map") else _TOP_FOR_FIGURES)
         return [to_bytes(named_figure(model, figure, words), file_format)]
     if file_format in ("word2vec", "word2vec-binary"):
         return vectors.word2vec_file(model, chosen(0) if words or top else None, binary=file_format != "word2vec")
+    if table == "anchors" and not has_topic_spaces(model):
+        raise PolysemeError(NO_SPACES)
     frame = {
-        "senses": lambda: model_tables.senses_table(model, chosen(_TOP_FOR_TABLES)),
+        "senses": lambda: senses_table(model, chosen(_TOP_FOR_TABLES)),
         "polysemous": lambda: model.polysemous(top or _TOP_FOR_TABLES),
-        "topics": lambda: model_tables.topics_table(model),
-        "anchors": lambda: model_tables.anchors_table(model),
-        "quality": lambda: model_tables.quality_table(model),
+        "topics": lambda: topics_table(model),
+        "anchors": lambda: anchors_table(model),
+        "quality": lambda: quality_table(compare_strategies(model).curves),
+        "comparison": lambda: compare_strategies(model).table(),
     }[table]()
-    return [tables.to_csv(frame).encode("utf-8-sig") if file_format == "csv" else tables.to_latex(frame).encode()]
+    return [tables.table_bytes(frame, file_format)]

@@ -1,12 +1,14 @@
 """Options that several commands share."""
 
+from collections import Counter
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
 import typer
 
-from polyseme.alignment.anchoring import Strategy, parse_anchor_list
-from polyseme.errors import PolysemeError
+from polyseme.alignment.strategies import NAMES, all_strategies
+from polyseme.alignment.word_lists import read_word_list
+from polyseme.errors import PolysemeError, Setting
 
 
 def option(panel: str | None, text: str, *names: str, **more: Any) -> Any:
@@ -33,7 +35,11 @@ Documents = Annotated[
     Literal["auto", "line", "file"] | None, option("Reading", "Whether a text file is one document or one a line.")
 ]
 
-Anchors = Annotated[Strategy | None, option("Alignment", "How anchors are chosen.", "--anchors")]
+StrategyName: Any = Literal[NAMES]
+Anchors = Annotated[
+    StrategyName | None,
+    option("Alignment", f"How anchors are chosen: {', '.join(NAMES)}.", "--anchors", metavar="STRATEGY"),
+]
 AnchorCount = Annotated[int | None, option("Alignment", "Anchors for each topic.")]
 AnchorList = Annotated[Path | None, option("Alignment", "A text file of words to use as anchors.")]
 Centre = Annotated[bool | None, option("Alignment", "Subtract each space's mean first.", "--centre/--no-centre")]
@@ -44,15 +50,27 @@ Map = Annotated[
 
 
 def anchoring_given(
-    strategy: Strategy | None, count: int | None, listed: Path | None, centre: bool | None
+    strategy: str | None, count: int | None, listed: Path | None, centre: bool | None
 ) -> dict[str, Any]:
     changes = given(strategy=strategy, count=count, centre=centre)
     if listed is None:
         return changes
-    if strategy not in (None, "list"):
-        raise PolysemeError(f"--anchor-list cannot go with --anchors {strategy}.")
+    takers = [one.name for one in all_strategies() if one.takes_words]
+    if strategy not in (None, *takers):
+        raise PolysemeError(Setting("anchor_list"), " cannot go with ", Setting("anchors", str(strategy)), ".")
+    words = words_in(listed)
+    return {"count": max(len(words), 1), "strategy": takers[0]} | changes | {"words": words}
+
+
+def words_in(file: Path) -> tuple[str, ...]:
+    """Says what it leaves out."""
+    from polyseme_pipelines.progress import say
+
     try:
-        words = parse_anchor_list(listed.read_text(encoding="utf-8-sig"))
+        words, dropped = read_word_list(file.read_text(encoding="utf-8-sig"))
     except UnicodeDecodeError as error:
-        raise PolysemeError(f"{listed} is not UTF-8 text.") from error
-    return {"count": max(len(words), 1)} | changes | {"strategy": "list", "words": words}
+        raise PolysemeError(f"{file} is not UTF-8 text.") from error
+    if reasons := Counter(reason for _, reason in dropped):
+        counted = "; ".join(f"{reason}, {count:,}" for reason, count in reasons.items())
+        say(f"{file} lists {len(words):,} words. Entries left out: {counted}.")
+    return words

@@ -1,6 +1,8 @@
-"""A report as plain text."""
+"""A report as plain text, and its tables as data frames."""
 
 import textwrap
+
+import pandas as pd
 
 from polyseme_pipelines.evaluation import published
 from polyseme_pipelines.evaluation.report import Figure, Report, Table
@@ -10,10 +12,26 @@ _WIDTH = 120
 
 def as_text(report: Report) -> str:
     paragraphs = [f"{report.title}\n{describe_model(report.model)}"]
-    paragraphs += [_table(table) for table in report.tables.values()]
+    paragraphs += [as_text_table(table) for table in report.tables.values()]
     notes = [*report.notes, *([published.CORPUS] if report.benchmark in published.BEST else [])]
     paragraphs.append("\n".join(textwrap.fill(f"- {note}", _WIDTH, subsequent_indent="  ") for note in notes))
     return "\n\n".join(paragraphs)
+
+
+def as_frame(table: Table, *, numbers: bool) -> pd.DataFrame:
+    """With `numbers`, a value, its spread and its interval's ends each have a column; otherwise they share a text."""
+    rows = table.rows.values()
+    columns: dict[str, list] = {"Group": [row.group for row in rows], "Row": [row.label for row in rows]}
+    for key, heading in table.columns.items():
+        figures = [row.figures.get(key) for row in rows]
+        if not numbers:
+            columns[heading] = list(map(cell, figures))
+            continue
+        for field in ("value", "spread", "low", "high"):
+            name = heading if field == "value" else f"{heading}, {field}"
+            columns[name] = [getattr(figure, field, None) for figure in figures]
+    columns["Remark"] = [row.remark for row in rows]
+    return pd.DataFrame({name: cells for name, cells in columns.items() if set(cells) - {None, ""}})
 
 
 def describe_model(sizes: dict[str, int]) -> str:
@@ -31,7 +49,7 @@ def cell(figure: Figure | None) -> str:
     return f"{figure.value:z.1f}{spread}{interval}"
 
 
-def _table(table: Table) -> str:
+def as_text_table(table: Table) -> str:
     """Columns that do not fit go on in a block below, each with its published figures."""
     rows = list(table.rows.values())
     labels = ["", *(f"  {row.label}" if row.group else row.label for row in rows)]
@@ -49,7 +67,7 @@ def _table(table: Table) -> str:
             blocks.append([labels])
         blocks[-1] += run
     groups = ["", *(row.group for row in rows)]
-    return f"{table.title}\n" + "\n\n".join(_block(block, groups) for block in blocks)
+    return textwrap.fill(table.title, _WIDTH) + "\n" + "\n\n".join(_block(block, groups) for block in blocks)
 
 
 def _block(columns: list[list[str]], groups: list[str]) -> str:

@@ -30,7 +30,7 @@ SCWS: dict[str, tuple[float, ...]] = {
 }
 SCWS_SPREADS = {"random-avgsimc": (0.1, 0.1), "random-maxsimc": (0.2, 0.3)}
 BIRAE = (
-    "Bi-RAE's figure is from its own paper (Bouraoui et al.), "
+    "The figure beside our Bi-RAE variant is the published form's, from its own paper (Bouraoui et al.), "
     f"which gives {BIRAE_SCWS[50]} at 50 dimensions and {BIRAE_SCWS[400]} at 400."
 )
 

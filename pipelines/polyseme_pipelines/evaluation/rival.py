@@ -1,4 +1,4 @@
-"""The rival that needs no topics: a word's global vector plus the words around it."""
+"""The rivals that need no topics: a word's global vector plus the words around it, and Bi-RAE alone."""
 
 from collections.abc import Callable
 
@@ -11,8 +11,22 @@ from polyseme.text.context import Context
 from polyseme_pipelines.evaluation.statistics import similarities
 
 LABEL = "Global + context words, no topics"
+BIRAE_VARIANT = "Our Bi-RAE variant alone"
+BIRAE_NOTE = (
+    "The Bi-RAE here is our variant, with no decoder and no topics: it learns to guess a hidden word. The published "
+    "form, an auto-encoder, scored like chance when we trained it."
+)
 
 _SHARES = (0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.8, 1.0, 1.25, 1.5, 2.0, 3.0, 5.0, 10.0)
+
+
+def birae_label(model: Model) -> str:
+    """A user can also train the published form."""
+    return BIRAE_VARIANT if model.birae.settings.predict else "Bi-RAE alone, with its decoder"
+
+
+def birae_notes(model: Model) -> list[str]:
+    return [BIRAE_NOTE] if "birae" in model.parts and model.birae.settings.predict else []
 
 
 def tuned_rival(

@@ -31,6 +31,7 @@ _GAINS = {
     "shuffled": ("Over shuffled contexts", "default", "default-shuffled"),
     "global": ("Over the global space", "default", "own-global"),
     "rival": ("Over global + context words", "default", "rival"),
+    "birae": ("Over Bi-RAE alone", "default", "birae"),
     "paper": ("Over the paper's recipe, AvgSimC", "default", "paper-avgsimc"),
 }
 
@@ -83,7 +84,7 @@ def evaluate_scws(model: Model, path: Path, *, default_only: bool = False) -> Re
                 rows[key].figures[name] = _with_spread(estimates[key][name].figure(), drawn)
             update(len(rows))
     if "birae" in rows:
-        notes.append(published.BIRAE)
+        notes += [*rival.birae_notes(model), published.BIRAE]
 
     headings = ("All", "Covered", "Same word", "Different words", "Odd", "Even")
     counted = {name: f"{text} ({subsets[name].sum():,})" for name, text in zip(subsets, headings, strict=True)}

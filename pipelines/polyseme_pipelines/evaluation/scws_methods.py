@@ -12,6 +12,7 @@ from polyseme.model import Model
 from polyseme.text.context import Context
 from polyseme_pipelines.evaluation.readers import Occurrence
 from polyseme_pipelines.evaluation.recipe import CONTROLS, METRICS, OURS, PAPER, Recipe
+from polyseme_pipelines.evaluation.rival import birae_label
 from polyseme_pipelines.evaluation.statistics import similarities
 
 DRAWS = 10
@@ -43,7 +44,7 @@ def own_methods(model: Model, contexts: list[Context], words: np.ndarray, poster
     yield Scored("own-global", "Global space", OURS, [similarities(model.vectors(contexts, "global"))])
     yield from _both_metrics("own", "Topic vectors", OURS, [model.space], words, posteriors)
     if "birae" in model.parts:
-        yield Scored("birae", "Bi-RAE", OURS, [similarities(model.vectors(contexts, "birae"))])
+        yield Scored("birae", birae_label(model), OURS, [similarities(model.vectors(contexts, "birae"))])
         without = similarities(model.without("birae").vectors(contexts))
         yield Scored("default-no-birae", "Default, without Bi-RAE", OURS, [without])
 

@@ -13,6 +13,8 @@ from polyseme_pipelines.evaluation.report import Figure, Report, Row, Table, siz
 from polyseme_pipelines.evaluation.statistics import accuracy, best_threshold, similarities, verdict
 from polyseme_pipelines.progress import progress
 
+_GAINS = {"own-global": "Over the global space", "rival": "Over global + context words", "birae": "Over Bi-RAE alone"}
+
 
 def evaluate_wic(model: Model, path: Path, *, default_only: bool = False) -> Report:
     train, dev = read_wic(path, "train"), read_wic(path, "dev")
@@ -45,9 +47,10 @@ def evaluate_wic(model: Model, path: Path, *, default_only: bool = False) -> Rep
             update(1)
             scored["own-global"] = "Global space", OURS, similarities(model.vectors(contexts, "global"))
             if "birae" in model.parts:
-                scored["birae"] = "Bi-RAE", OURS, similarities(model.vectors(contexts, "birae"))
+                scored["birae"] = rival.birae_label(model), OURS, similarities(model.vectors(contexts, "birae"))
                 without = similarities(model.without("birae").vectors(contexts))
                 scored["default-no-birae"] = "Default, without Bi-RAE", OURS, without
+            notes += rival.birae_notes(model)
             scores, share = rival.tuned_rival(model, contexts, lambda scores: right(scores)[training].mean())
             notes.append(f"{rival.LABEL}: the context words' share, tuned on the training pairs, is {share}.")
             scored["rival"] = rival.LABEL, OURS, scores
@@ -63,7 +66,7 @@ def evaluate_wic(model: Model, path: Path, *, default_only: bool = False) -> Rep
     tables = {"scores": Table("Accuracy, %", columns, rows)}
     if not default_only:
         gains = {}
-        for key, label in (("own-global", "Over the global space"), ("rival", "Over global + context words")):
+        for key, label in [(key, label) for key, label in _GAINS.items() if key in estimates]:
             gain = estimates["default"].minus(estimates[key]).figure()
             gains[key.removeprefix("own-")] = Row(label, {"dev": gain}, remark=verdict(gain))
         tables["gains"] = Table("The default's gains", {"dev": columns["dev"]}, gains)

@@ -8,8 +8,9 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
 from polyseme.analysis.anchors import describe_alignment, has_topic_spaces
+from polyseme.analysis.overview import topic_vector_count
 from polyseme.analysis.usage_examples import Occurrences, file_examples
-from polyseme.analysis.word_topics import topic_vector_count, word_topics
+from polyseme.analysis.word_topics import word_topics
 from polyseme.errors import PolysemeError
 from polyseme.model import Model
 from polyseme.senses.sense import Sense

@@ -11,8 +11,9 @@ import altered
 import generated
 from polyseme.alignment.aligning import align, no_rotations
 from polyseme.alignment.anchor_lists import anchor_words, overlaps, own_anchor_words, rank_candidates
-from polyseme.alignment.anchoring import STRATEGIES, Anchoring
-from polyseme.alignment.quality import HeldOutTest, Quality, band, curve_counts, measure_quality
+from polyseme.alignment.anchoring import Anchoring
+from polyseme.alignment.quality import HeldOutTest, measure_quality
+from polyseme.alignment.strategies import NAMES
 from polyseme.analysis.alignment_differences import (
     disagreement,
     project_side_by_side,
@@ -41,7 +42,7 @@ def test_quality_equals_a_word_by_word_count(built_model):
     assert 0 < quality.accuracy < 1
 
 
-@pytest.mark.parametrize("strategy", STRATEGIES)
+@pytest.mark.parametrize("strategy", NAMES)
 def test_every_strategy_recovers_known_rotations(built_model, strategy):
     trained = built_model.trained
     turns = ortho_group.rvs(trained.settings.dim, trained.settings.topics, 0).astype(np.float32)
@@ -55,45 +56,27 @@ def test_every_strategy_recovers_known_rotations(built_model, strategy):
     assert measure_quality(spaces, no_rotations(spaces)).accuracy < 0.1
 
 
-@pytest.mark.parametrize("strategy", ["frequent", "paper", "random", "variance"])
-def test_a_curve_equals_separate_alignments(built_model, strategy):
-    spaces = built_model.space.spaces
-    test = HeldOutTest(spaces)
-    curve = test.curve(Anchoring(strategy, seed=2), [30, 60, 5000])
-    for count, accuracies in zip([30, 60, 5000], curve.accuracies, strict=True):
-        space = align(spaces, Anchoring(strategy, count, seed=2))
-        assert accuracies.tolist() == test.score(space.rotations).topic_accuracies.tolist()
-    assert curve.counts.tolist() == [30, 60, np.bincount(spaces.trained.pair_topics[space.anchors]).max()]
-    between = align(spaces, Anchoring(strategy, 45, seed=2))
-    longer = curve.through(between, quality := test.score(between.rotations))
-    assert (longer.counts[1], longer.of()[1]) == (45, pytest.approx(quality.accuracy))
-
-
-def test_the_band_runs_from_the_worst_draw_to_the_best(built_model):
-    test, counts = HeldOutTest(built_model.space.spaces), curve_counts(built_model.space.spaces)
-    draws = [test.curve(Anchoring("random", seed=seed), counts) for seed in range(3)]
-    worst, best = band(draws, topic=1)
-    assert counts[0] == built_model.trained.settings.dim
-    assert (worst < best).any()
-    assert worst.tolist() == [min(draw.accuracies[row, 1] for draw in draws) for row in range(len(counts))]
-
-
-def test_one_word_gained_in_every_topic_is_no_clear_win():
-    def quality(words_found):
-        return Quality(np.tile(np.arange(100) < words_found, (20, 1)), np.zeros((20, 100)))
-
-    assert quality(70).clearly_beats(quality(50))
-    assert not any(quality(found).clearly_beats(quality(50)) for found in (51, 50, 30))
-
-
 def test_a_model_with_no_held_out_words_says_so(built_folder):
     with pytest.raises(PolysemeError, match="Too few words occur in every topic"):
         HeldOutTest(spaces_with(built_folder, held_out=np.zeros(0, int)))
 
 
+@pytest.mark.parametrize("strategy", NAMES)
+def test_a_model_with_no_topic_spaces_needs_no_anchors(built_folder, strategy):
+    arrays = altered.trained_part(built_folder).arrays
+    none = {name: array[:0] for name, array in arrays.items() if name.startswith("pair_")}
+    spaces = spaces_with(built_folder, **none | {"pair_offsets": 0 * arrays["pair_offsets"]})
+    space = align(spaces, Anchoring(strategy, 1, words=("a",)))
+    assert (len(space.anchors), len(anchor_words(space)[0])) == (0, 0)
+    np.testing.assert_array_equal(space.rotations, no_rotations(spaces))
+    assert len(spaces.criterion) == len(spaces.trained.shared_words)
+    with pytest.raises(PolysemeError, match="no topic spaces"):
+        HeldOutTest(spaces)
+
+
 def test_lists_cuts_and_overlaps(built_model):
     few, many = (built_model.realigned(Anchoring("paper", count)).space for count in (30, 120))
-    candidates, (words, topics) = rank_candidates(few.spaces), anchor_words(few)
+    candidates, (words, topics) = rank_candidates(few.spaces, few.spaces.criterion), anchor_words(few)
     assert set(words) == set(candidates.words[candidates.distances <= candidates.cut(30)])
     assert topics.tolist() == [len(built_model.trained.topics)] * 30
     assert overlaps([few, many]).tolist() == [[1, 1], [0.25, 1]]

@@ -1,3 +1,6 @@
+import subprocess
+import sys
+
 import numpy as np
 import pytest
 from hypothesis import given
@@ -7,8 +10,9 @@ from scipy.linalg import orthogonal_procrustes
 import altered
 import generated
 import polyseme
-from polyseme.alignment.anchoring import STRATEGIES, Anchoring
+from polyseme.alignment.anchoring import Anchoring
 from polyseme.alignment.anchors import choose_anchors
+from polyseme.alignment.strategies import NAMES, all_strategies
 from polyseme.errors import PolysemeError
 from polyseme_pipelines.saving_alignment import save_alignment, save_alignment_in_copy
 
@@ -27,7 +31,7 @@ def best(trained, words, scores, count):
     return [word for word in words[np.argsort(scores, kind="stable")] if word not in trained.held_out][:count]
 
 
-@given(st.sampled_from(STRATEGIES), st.integers(24, 400), st.integers(0, 1000))
+@given(st.sampled_from(NAMES), st.integers(24, 400), st.integers(0, 1000))
 def test_anchors_are_distinct_words_of_their_topic_and_never_held_out(spaces, strategy, count, seed):
     trained = spaces.trained
     anchoring = Anchoring(strategy, count, seed=seed, words=tuple(trained.vocabulary.words))
@@ -83,6 +87,15 @@ def test_random_anchors_follow_the_seed_and_their_vocabulary(spaces):
     assert all(words == common[0] and set(words) <= shared for words in common)
 
 
+def test_strategies_can_be_told_apart_and_listed_without_numpy():
+    strategies = all_strategies()
+    assert sorted(strategy.name for strategy in strategies) == sorted(NAMES)
+    assert len({one.label for one in strategies}) == len({(one.colour, one.marker) for one in strategies}) == len(NAMES)
+    code = "import sys, polyseme_pipelines.cli as c; c.main(['refresh', '--help']); print('numpy' in sys.modules)"
+    shown = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, encoding="utf-8").stdout
+    assert "spanning-shared" in shown and shown.endswith("False\n")
+
+
 def test_monosemous_anchors_carry_the_flag(spaces):
     flags = np.arange(len(spaces.trained.vocabulary)) % 3 == 0
     assert flags[np.concatenate(chosen_words(spaces, "monosemous", 50, monosemous=flags))].all()
@@ -110,7 +123,7 @@ def test_too_few_anchors_get_a_message(spaces, settings, message):
         choose_anchors(spaces, Anchoring(**settings))
 
 
-@pytest.mark.parametrize("strategy", STRATEGIES)
+@pytest.mark.parametrize("strategy", NAMES)
 def test_every_strategy_through_refresh(run, model_copy, tmp_path, write_wordnet, strategy):
     words, options = polyseme.load(model_copy).trained.vocabulary.words, ["--anchors", strategy]
     if strategy == "list":

@@ -70,6 +70,17 @@ def test_a_report_names_an_alignment_that_is_not_the_saved_one(built_model):
     assert "not its saved alignment" in report_html(built_model.realigned(Anchoring("paper", 99)), [TWO_SENSES])
 
 
+def test_a_report_and_a_table_mark_weak_senses_and_names(demo, run):
+    senses = demo.using("topics").senses("mercury")
+    cards = report_html(demo.using("topics"), ["mercury"]).split("<article")[1:]
+    assert [">weak<" in card.partition("</article>")[0] for card in cards] == [sense.weak for sense in senses]
+    assert [">name<" in card.partition("</article>")[0] for card in cards] == [s.kind == "name" for s in senses]
+    assert any(sense.weak for sense in senses)
+    rows = rows_of(run("export", "mercury", "--format", "csv")[1])
+    assert list(rows[0])[-4:] == ["topics", "kind", "weak", "collocations"]
+    assert [(row["kind"], row["weak"]) for row in rows] == [(s.kind, str(s.weak)) for s in demo.senses("mercury")]
+
+
 def test_a_report_on_words_too_rare_for_any_topic(demo):
     rare = demo.trained.vocabulary.spell(np.flatnonzero(np.diff(demo.trained.pair_offsets) == 0)[:2])
     page = Page(report_html(demo, rare))
@@ -106,9 +117,9 @@ def test_markup_stays_text_in_tables(export, marked_up, table):
     cells = [cell for row in rows for cell in row.values()]
     assert any(cell.startswith("'=") for cell in cells)
     assert not any(cell.startswith("=") for cell in cells)
-    latex = export("--table", table, "--format", "latex", model=marked_up)[1]
+    latex = export("--table", table, "--format", "latex", model=marked_up)[1].replace(r"\allowbreak{}", "")
     assert r"\$x\$\textbackslash{}x\{\&\}" in latex
-    assert latex.count("\\\\\n") == len(rows) + 1
+    assert latex.count("\\\\\n") == latex.count("toprule") * (len(rows) + 1)
 
 
 def test_the_tables_hold_the_models_figures(export, built_model):
@@ -126,8 +137,12 @@ def test_the_tables_hold_the_models_figures(export, built_model):
         "random",
         "random-shared",
         "variance",
+        "spanning",
+        "spanning-shared",
     ]
-    assert all(0 <= float(cell) <= 1 for row in quality.values() for cell in row.values())
+    trained, (*_, last) = built_model.trained, (name for name in quality["paper"] if name.startswith("used of"))
+    assert int(quality["paper"][last]) == len(trained.shared_words) - len(trained.held_out) < int(last.split()[-1])
+    assert 0 < float(quality["paper"]["24 anchors"]) < 1
 
 
 @pytest.mark.parametrize("name", ["senses.vec", "senses.bin"])

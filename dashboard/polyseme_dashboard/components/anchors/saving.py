@@ -2,12 +2,12 @@
 
 import streamlit as st
 
+from polyseme.analysis.anchors import alignment_has_dependants, describe_alignment
+from polyseme.analysis.starters import starting_word
 from polyseme.errors import PolysemeError
 from polyseme.model import Model
 from polyseme_dashboard import access, visitor
 from polyseme_dashboard.components.text import escape, page_url
-from polyseme_dashboard.figures.anchors_style import LOOKS
-from polyseme_dashboard.starters import starting_word
 from polyseme_pipelines.saving_alignment import save_alignment, save_alignment_in_copy
 
 _SAVED = "anchors-saved"
@@ -18,11 +18,10 @@ def show_saving() -> None:
         st.success(message)
     if not visitor.uses_own_alignment():
         return
-    model = visitor.model()
-    anchoring = model.space.anchoring
+    model = visitor.model().using("topics")
     st.markdown(
-        f"Every page now uses **{LOOKS[anchoring.strategy].name}** with {anchoring.count:,} anchors, for you alone. "
-        f"[See a word under it]({page_url('word', word=starting_word(model))})."
+        f"Every page now uses this alignment, for you alone: {describe_alignment(model)}. "
+        f"[See a word under it]({page_url('word', word=starting_word(model), by='topics')})."
     )
     if access.can_write() and st.button("Save in a copy of the demo…" if model.is_demo else "Save in the model…"):
         _confirm(model)
@@ -35,9 +34,7 @@ def _confirm(model: Model) -> None:
     else:
         st.markdown(f"This replaces the saved alignment of {escape(str(model.folder))}, and keeps your names.")
     st.markdown("The senses, the ranking and the map are computed again, which can take a minute or two.")
-    if any(
-        "anchoring" in part.info["made_from"] for name, part in model.parts.items() if name not in ("derived", "map")
-    ):
+    if alignment_has_dependants(model):
         st.markdown("False-discovery rates and benchmark figures from the old alignment will no longer apply.")
     if not (st.button("Save", type="primary") and access.can_write()):
         return

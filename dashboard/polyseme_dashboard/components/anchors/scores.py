@@ -1,61 +1,60 @@
-"""The answer: which strategy aligns best, each one's score, and the button that puts it to use."""
+"""Each strategy's score, its distance from the best, and the button that puts it to use."""
 
+import math
+from collections.abc import Sequence
 from html import escape
 
+import pandas as pd
 import streamlit as st
 
-from polyseme.alignment.anchor_lists import anchors_by_topic
-from polyseme.alignment.anchoring import Strategy
+from polyseme.analysis.anchor_words import outcomes
+from polyseme.analysis.anchors import anchoring_of, describe_count
+from polyseme.analysis.strategy_comparison import Trial, difference
 from polyseme_dashboard import visitor
-from polyseme_dashboard.components.anchors.trials import Trial, Trials
-from polyseme_dashboard.components.display import dot, show_html
-from polyseme_dashboard.figures.anchors_style import LOOKS
+from polyseme_dashboard.components.display import dot, show_downloads, show_html
+
+_ENTRIES_SHOWN = 30
 
 
-def best_first(trials: Trials) -> list[Strategy]:
-    return sorted(trials, key=lambda strategy: -trials[strategy].quality.accuracy)
-
-
-def verdict(trials: Trials, count: int) -> str:
-    """In Markdown. It names a winner only if the held-out words leave no doubt."""
-    best, *others = best_first(trials)
-    quality, start = trials[best].quality, f"With {count:,} anchors,"
-    if not others:
-        return f"{start} **{LOOKS[best].name}** finds {quality.accuracy:.0%} of the held-out words. Choose a rival."
-    if close := [other for other in others if not quality.clearly_beats(trials[other].quality)]:
-        names = [f"**{LOOKS[strategy].name}**" for strategy in (best, *close)]
-        listed = f"{', '.join(names[:-1])} and {names[-1]}"
-        return f"{start} {listed} are too close to call: the best finds {quality.accuracy:.0%} of the held-out words."
-    return (
-        f"{start} **{LOOKS[best].name}** aligns best: it finds {quality.accuracy:.1%} of the held-out words, and "
-        f"**{LOOKS[others[0]].name}** {trials[others[0]].quality.accuracy:.1%}."
-    )
-
-
-def show_scores(trials: Trials) -> None:
-    for strategy in best_first(trials):
-        anchoring = trials[strategy].space.anchoring
-        in_use = anchoring == visitor.model().space.anchoring
-        with st.container(border=True, horizontal=True, vertical_alignment="center", key=f"score-{strategy}"):
-            show_html(_score(strategy, trials[strategy]))
+def show_scores(trials: Sequence[Trial]) -> None:
+    """Best first. Each button is as wide as any other, so that the bars beside them have one scale."""
+    for trial in trials:
+        name, in_use = trial.strategy.name, trial.anchoring == anchoring_of(visitor.model())
+        with st.container(horizontal=True, vertical_alignment="center", key=f"score-{name}"):
+            show_html(_score(trial, trials[0]))
             st.button(
                 "In use" if in_use else "Use this alignment",
-                key=f"use-{strategy}",
+                key=f"use-{name}",
                 icon=":material/check:" if in_use else None,
                 disabled=in_use,
+                width=160,
                 on_click=visitor.use_alignment,
-                args=(anchoring,),
+                args=(trial.anchoring,),
             )
 
 
-def _score(strategy: Strategy, trial: Trial) -> str:
-    look, found = LOOKS[strategy], anchors_by_topic(trial.space)
-    facts = f"mean cosine {trial.quality.cosine:.2f}"
-    if found.min() < trial.space.anchoring.count:
-        facts += " · has only " + " to ".join(f"{count:,}" for count in sorted({found.min(), found.max()})) + " anchors"
+def show_review(review: pd.DataFrame) -> None:
+    """What became of each entry of a pasted list."""
+    grouped = outcomes(review)
+    with st.expander("Your list. " + " · ".join(f"{name.capitalize()}: {len(own):,}" for name, own in grouped.items())):
+        lines = (
+            f"<dt>{name}</dt><dd>{escape(', '.join(own[:_ENTRIES_SHOWN]))}{' …' * (len(own) > _ENTRIES_SHOWN)}</dd>"
+            for name, own in grouped.items()
+        )
+        show_html(f"<dl>{''.join(lines)}</dl>", "ps-card")
+        show_downloads(review, "your list", "The downloads have every entry.")
+
+
+def _score(trial: Trial, best: Trial) -> str:
+    strategy, found = trial.strategy, trial.quality.accuracy
+    facts = "has only " * (trial.used[0] < trial.anchoring.count) + describe_count(*trial.used)
+    if trial is not best:
+        gap, low, high = (100 * share for share in difference(trial, best))
+        interval = "" if math.isnan(low) else f" [{low:z.1f}, {high:z.1f}]"
+        facts += f" · {gap:z.1f}{interval} points".replace("-", "−")
     return (
-        f'<div class="ps-odds"><header><b title="{escape(look.meaning)}">{dot(look.colour)}{look.name}</b>'
-        f"<b>{trial.quality.accuracy:.1%}</b></header>"
-        f'<div class="ps-bar"><i style="--colour:{look.colour};width:{trial.quality.accuracy:.1%}"></i></div>'
+        f'<div class="ps-odds"><header><b title="{escape(strategy.meaning)}">{dot(strategy.colour)}{strategy.label}</b>'
+        f"<b>{found:.1%}</b></header>"
+        f'<div class="ps-bar"><i style="--colour:{strategy.colour};width:{found:.1%}"></i></div>'
         f"<small>{facts}</small></div>"
     )

@@ -1,20 +1,28 @@
-"""The closer looks below the answer, one a tab."""
+"""The closer looks below the answer, one a tab. Each is given the trials, best first."""
 
-from dataclasses import replace
+from collections.abc import Iterator, Sequence
+from functools import partial
+from typing import Any
 
-import numpy as np
-import pandas as pd
 import streamlit as st
 
-from polyseme.alignment.anchor_lists import anchor_words, overlaps, own_anchor_words, rank_candidates
-from polyseme.alignment.anchoring import Strategy
-from polyseme.alignment.quality import Curve
-from polyseme.analysis.alignment_differences import project_side_by_side
+from polyseme.analysis.alignment_differences import areas_table, project_trials, senses_under
+from polyseme.analysis.anchor_coverage import anchor_coverage, reasons_table
+from polyseme.analysis.anchor_words import lists_table, overlap_table, taken_by
+from polyseme.analysis.starters import starting_words
+from polyseme.analysis.strategy_comparison import (
+    Trial,
+    comparison_table,
+    curves_through,
+    quality_by_topic,
+    topics_with_spaces,
+)
 from polyseme.model import Model
+from polyseme_dashboard import url
 from polyseme_dashboard.components.anchors import trials as shared
-from polyseme_dashboard.components.anchors.scores import best_first
-from polyseme_dashboard.components.anchors.trials import Trial, Trials
+from polyseme_dashboard.components.choosing import choose_topic
 from polyseme_dashboard.components.display import (
+    show_caption,
     show_downloads,
     show_figure,
     show_html,
@@ -24,172 +32,194 @@ from polyseme_dashboard.components.display import (
 from polyseme_dashboard.components.masthead import note_saved_alignment
 from polyseme_dashboard.components.senses import show_word_cards
 from polyseme_dashboard.components.text import html_words, word_link
-from polyseme_dashboard.components.url import choose_topic
 from polyseme_dashboard.components.word_views import drawable
 from polyseme_dashboard.figures.anchors_candidates import distribution_figure, frequency_figure, overlap_figure
-from polyseme_dashboard.figures.anchors_motion import motion_figure
+from polyseme_dashboard.figures.anchors_coverage import places_figure, reach_figure
+from polyseme_dashboard.figures.anchors_motion import motion_figure, motion_reach
 from polyseme_dashboard.figures.anchors_quality import curves_figure, topics_figure
-from polyseme_dashboard.figures.anchors_style import LOOKS
 from polyseme_dashboard.figures.densities import densities_figure
-from polyseme_dashboard.figures.projection import MAX_WORDS
 from polyseme_dashboard.figures.style import PALETTE
-from polyseme_dashboard.starters import starting_words
+from polyseme_pipelines.export.figures.anchors_by_topic import draw_quality_by_topic
+from polyseme_pipelines.export.figures.anchors_criterion import draw_criterion
+from polyseme_pipelines.export.figures.anchors_overlap import draw_overlap
+from polyseme_pipelines.export.figures.anchors_places import draw_places
+from polyseme_pipelines.export.figures.anchors_quality import draw_quality
+from polyseme_pipelines.export.figures.anchors_reach import draw_reach
+from polyseme_pipelines.export.figures.densities import draw_densities
+from polyseme_pipelines.export.figures.projection import MAX_WORDS, draw_projection
 
 _LISTED_ANCHORS = 24
 _CHANGED_WORDS = 8
+_PANELS_IN_A_ROW = 4
+_NO_TOOLBAR = {"displayModeBar": False}
 
 
-def measured_curves(trials: Trials) -> dict[Strategy, Curve]:
-    """Each strategy's curve, through the alignment on show."""
-    return {
-        strategy: shared.curve(space.anchoring).through(space, quality) for strategy, (space, quality) in trials.items()
-    }
+def show_reasons(model: Model, trials: Sequence[Trial]) -> None:
+    left, right = side_by_side("reasons")
+    with left:
+        st.markdown(
+            "A rotation is pinned down only in the directions that its anchors reach, and only as well as they mean "
+            "the same in the topic as in the whole corpus. **Coverage** is 100% if they reach all directions evenly. "
+            "**Agreement** is the mean cosine between an anchor's two vectors, under the saved alignment."
+        )
+        colours, formats = [trial.strategy.colour for trial in trials], {"Found": ".1%", "Coverage": ".0%"}
+        show_table(reasons_table(model, trials), "why strategies differ", formats=formats, colours=colours)
+    with right:
+        place, name = _ask_topic(model)
+        places, reach = anchor_coverage(model, trials, place)
+        caption = "The flatter a line, the better: its right end is the direction that the anchors fix worst."
+        show_figure(reach_figure(reach), caption, "reach of anchors", draw=partial(draw_reach, reach, name))
+    for panel, trial in zip(_panels(len(trials)), trials, strict=False):
+        panel.plotly_chart(
+            places_figure(places, trial.strategy), key=f"places-{trial.strategy.name}", config=_NO_TOOLBAR
+        )
+    caption = "Each strategy's anchors, over the topic's words in grey, in the global space's two main directions."
+    show_caption(caption, "places of anchors", partial(draw_places, places))
 
 
-def show_movement(model: Model, trials: Trials) -> None:
+def show_movement(model: Model, trials: Sequence[Trial]) -> None:
     place, offered = st.container(), starting_words(model)[:MAX_WORDS]
-    chosen = st.multiselect(
-        "Words",
-        offered,
-        offered,
-        key="words",
-        bind="query-params",
-        accept_new_options=True,
-        max_selections=MAX_WORDS,
-        placeholder="Type any word",
-        select_all=False,
-    )
+    options = {"accept_new_options": True, "max_selections": MAX_WORDS, "select_all": False}
+    chosen = url.choices("Words", "words", offered, offered, placeholder="Type any word", **options)  # type: ignore[arg-type]
     if not (words := drawable(model, chosen)):
         st.info("Type a word or several, to see where each alignment puts them.")
         return
-    order, vocabulary = best_first(trials), model.vocabulary
-    before, projections = project_side_by_side([trials[strategy].space for strategy in order], words)
-    after = {LOOKS[strategy].name: projection for strategy, projection in zip(order, projections, strict=True)}
-    with place:
-        show_figure(
-            motion_figure(before, after, words, vocabulary.words, model.topic_names),
+    before, after = project_trials(trials, words)
+    panels, spellings, reach = {"Before": before} | after, model.vocabulary.words, motion_reach(before, after, words)
+    with place, st.container(key="movement"):
+        for panel, (label, projection) in zip(_panels(len(after)), after.items(), strict=False):
+            figure = motion_figure(before, {label: projection}, words, spellings, model.topic_names, reach=reach)
+            panel.plotly_chart(figure, key=f"movement-{label}", config=_NO_TOOLBAR)
+        show_caption(
             "A point is a word in one topic. Press **Play**: alignment draws a word's points together. Those of a word "
             "with many meanings tend to stay further apart.",
             "before and after",
-            help="The paper's Figure 3. Each picture is the plane of its own first two principal components, and all "
-            "have one scale. The movement is a blend between two pictures.",
+            partial(draw_projection, panels, spellings),
+            "The paper's Figure 3. Each picture is the plane of its own first two principal components, and all have "
+            "one scale. The movement is a blend between two pictures.",
         )
-    areas = {name: [panel.ellipse(word).area for word in words] for name, panel in ({"Before": before} | after).items()}
     show_table(
-        pd.DataFrame({"Area of the ellipse": vocabulary.spell(words)} | areas),
+        areas_table(model, panels, words),
         "ellipse areas",
-        caption="The paper expects a large area for a polysemous word, after alignment and not before.",
-        words=["Area of the ellipse"],
-        formats=dict.fromkeys(areas, ".3f"),
+        caption="Areas of the ellipses. The paper expects a large one for a polysemous word, only after alignment.",
+        words=["Word"],
+        formats=dict.fromkeys(panels, ".3f"),
         colours=PALETTE,
     )
 
 
-def show_topics(model: Model, trials: Trials) -> None:
-    topics, anchoring = model.trained.topics.tolist(), _any(trials).space.anchoring
-    names, qualities = [model.topic_names[topic] for topic in topics], {s: t.quality for s, t in trials.items()}
+def show_topics(model: Model, trials: Sequence[Trial]) -> None:
     left, right = side_by_side("by-topic")
     with left:
+        table = quality_by_topic(model, trials)
         caption = "Each topic has its own rotation. The further right, the better it is aligned."
-        show_figure(topics_figure(qualities, names), caption, "quality by topic")
-        columns = {LOOKS[strategy].name: quality.topic_accuracies for strategy, quality in qualities.items()}
-        show_downloads(pd.DataFrame({"Topic": names} | columns), "quality by topic")
-    with right, st.spinner("Trying other numbers of anchors…"):
-        row = topics.index(choose_topic("Topic", "topic", topics, topics[0]))
-        figure = curves_figure(measured_curves(trials), shared.random_draws(anchoring.centre), anchoring.count, row)
-        show_figure(figure, "Quality in this topic alone, against the number of anchors.", "quality in a topic")
+        show_figure(topics_figure(table), caption, "quality by topic", draw=partial(draw_quality_by_topic, table))
+        show_downloads(table, "quality by topic")
+    with right:
+        (place, name), anchoring = _ask_topic(model), trials[0].anchoring
+        with st.spinner("Trying other numbers of anchors…"):
+            bench = shared.bench(model, anchoring.centre)
+            table, band = comparison_table(curves_through(bench, trials), topic=place), bench.random_band(place)
+        caption, draw = (
+            "Quality in this topic alone, against the number of anchors.",
+            partial(draw_quality, table, band, name),
+        )
+        show_figure(curves_figure(table, band, anchoring.count), caption, "quality in a topic", draw=draw)
 
 
-def show_criterion(model: Model, trials: Trials) -> None:
-    space, words = _any(trials).space, model.vocabulary.words
-    strategy: Strategy = "paper-scaled" if "paper-scaled" in trials and "paper" not in trials else "paper"
-    candidates = rank_candidates(space.spaces, scaled=strategy == "paper-scaled")
-    count, colour = space.anchoring.count, LOOKS[strategy].colour
+def show_criterion(model: Model, trials: Sequence[Trial]) -> None:
+    strategy, candidates, best, worst = shared.criterion(model, trials)
+    count, colour = trials[0].anchoring.count, strategy.colour
     st.markdown(
         "The paper trusts a word whose similarities to other words are the same inside the topics as in the whole "
-        f"corpus. It ranks the {len(candidates.words):,} words that every topic has and that are not held out by that "
-        f"distance{', here with scaled rows' * (strategy == 'paper-scaled')}, and takes the nearest."
+        f"corpus. **{strategy.label}** ranks the {len(candidates.words):,} words that every topic has and that are not "
+        "held out by that distance, and takes the nearest."
     )
-    ends = (("The best candidates", [0, 1]), ("The worst candidates", [-1, -2]))
-    for column, (heading, places) in zip(side_by_side("figure-2"), ends, strict=True):
-        column.subheader(heading, anchor=False)
-        for place in places:
-            if densities := shared.densities(space.spaces, word := int(candidates.words[place])):
-                with column:
-                    caption = f"**{word_link(words[word])}**: distance {candidates.distances[place]:.2f}."
-                    show_figure(
-                        densities_figure(densities, 240), caption, f"{words[word]} densities", key=f"fit{place}"
-                    )
+    for column, (end, words) in zip(side_by_side("figure-2"), (("best", best), ("worst", worst)), strict=True):
+        with column:
+            st.subheader(f"The {end} candidates", anchor=False)
+            for number, (word, distance, densities) in enumerate(words, 1):
+                caption, draw = (
+                    f"**{word_link(word)}**: distance {distance:.2f}.",
+                    partial(draw_densities, {word: densities}),
+                )
+                show_figure(densities_figure(densities, 240), caption, f"{end} {number} {word} densities", draw=draw)
     st.caption(
         "The paper's Figure 2: the closer a word's two curves, the better an anchor. The distance compares "
         "similarities word by word, so it also sees changes that leave the curves alike."
     )
     left, right = side_by_side("criterion")
+    draw_both = partial(draw_criterion, candidates, count, colour)
     with left:
         caption = f"Words left of the cut become the {min(count, len(candidates.words)):,} anchors."
-        show_figure(distribution_figure(candidates, count, colour), caption, "criterion")
+        show_figure(distribution_figure(candidates, count, colour), caption, "criterion", draw=draw_both)
     with right:
         show_figure(
-            frequency_figure(candidates, count, colour, words),
+            frequency_figure(candidates, count, colour, model.vocabulary.words),
             f"Does the criterion only pick common words? Its rank correlation with use is "
             f"{candidates.frequency_correlation:+.2f}, where −1 would mean that it does.".replace("-", "−"),
             "criterion against frequency",
+            draw=draw_both,
         )
 
 
-def show_lists(model: Model, trials: Trials) -> None:
-    order, vocabulary = best_first(trials), model.vocabulary
-    spaces, cards, tables = [trials[strategy].space for strategy in order], [], []
-    for strategy, space, own in zip(order, spaces, own_anchor_words(spaces), strict=True):
-        look, (words, topics) = LOOKS[strategy], anchor_words(space)
-        same = topics.min() == len(model.trained.topics)
+def show_lists(model: Model, trials: Sequence[Trial]) -> None:
+    cards = []
+    for strategy, words, own, same in taken_by(model, trials):
         entries = {"Commonest" if same else "In most topics": words, "No other strategy here has": own}
         listed = "".join(
-            f"<dt>{name}</dt><dd>{html_words(vocabulary.spell(found[:_LISTED_ANCHORS]))}</dd>"
+            f"<dt>{name}</dt><dd>{html_words(found[:_LISTED_ANCHORS])}</dd>"
             for name, found in entries.items()
-            if len(found) and (len(order) > 1 or found is words)
+            if found and (len(trials) > 1 or found is words)
         )
         cards.append(
-            f'<article class="ps-card ps-sense" style="--colour:{look.colour}"><header><b>{look.name}</b></header>'
-            f"<small>{len(words):,} words, {'the same in every topic' if same else 'differing by topic'}</small>"
-            f"<dl>{listed}</dl></article>"
+            f'<article class="ps-card ps-sense" style="--colour:{strategy.colour}"><header><b>{strategy.label}</b>'
+            f"</header><small>{len(words):,} words, {'the same in every topic' if same else 'differing by topic'}"
+            f"</small><dl>{listed}</dl></article>"
         )
-        tables.append(pd.DataFrame({"Strategy": look.name, "Word": vocabulary.spell(words), "Topics": topics}))
     show_html("".join(cards), "ps-cards")
-    show_downloads(pd.concat(tables), "anchors", "The downloads list every anchor, with the number of its topics.")
-    if len(order) > 1:
+    show_downloads(lists_table(model, trials), "anchors", "The downloads list every anchor, and its number of topics.")
+    if len(trials) > 1:
+        overlap, width = overlap_table(trials), 260 + 130 * len(trials)
         caption = "Overlap: the share of a row's anchors that the column's strategy has too, in the same topic."
-        show_figure(overlap_figure(overlaps(spaces), order), caption, "overlap", width=260 + 130 * len(order))
+        show_figure(overlap_figure(overlap), caption, "overlap", draw=partial(draw_overlap, overlap), width=width)
 
 
-def show_changed_senses(model: Model, trials: Trials) -> None:
-    if len(order := best_first(trials)) < 2:
+def show_changed_senses(model: Model, trials: Sequence[Trial]) -> None:
+    if len(trials) < 2:
         st.info("Choose a second strategy, to see which words get other senses under it.")
         return
-    pair = [
-        column.selectbox(label, order, place, lambda strategy: LOOKS[strategy].name, key=key, bind="query-params")
-        for column, label, place, key in zip(
-            st.columns(2), ("Senses under", "and under"), (0, len(order) - 1), ("first", "second"), strict=True
-        )
-    ]
-    spaces = [trials[strategy].space for strategy in pair]
-    words, differences = shared.differences(*spaces)
-    changed = np.argsort(-differences, kind="stable")[: np.count_nonzero(differences)]
+    named, pair = {trial.strategy.name: trial for trial in trials}, []
+    menus = (("Senses by topics under", "first", trials[0]), ("and under", "second", trials[-1]))
+    for column, (label, key, usual) in zip(st.columns(2), menus, strict=True):
+        with column:
+            pair.append(
+                named[url.choice(label, key, list(named), usual.strategy.name, lambda n: named[n].strategy.label)]
+            )
+    compared = shared.differences(model, *pair)
+    changed = compared[compared["Difference"] > 0]
     st.markdown(
-        f"Of the {len(words):,} most polysemous words, **{len(changed):,}** are split differently."
+        f"Of the {len(compared):,} most polysemous words, **{len(changed):,}** are split differently."
         + " These differ most." * bool(len(changed)),
         help="A word's difference is the chance that two of its uses share a sense under one strategy and not under "
         "the other.",
     )
     note_saved_alignment("The choice of words to compare")
-    spellings = model.vocabulary.spell(words[changed])
-    for word in spellings[:_CHANGED_WORDS]:
-        for column, space in zip(st.columns(2), spaces, strict=True):
+    for word, uses, _ in changed.head(_CHANGED_WORDS).itertuples(index=False):
+        for column, trial in zip(st.columns(2), pair, strict=True):
             with column:
-                show_word_cards([replace(model, space=space).senses(word)])
-    show_downloads(pd.DataFrame({"Word": spellings, "Difference": differences[changed]}), "changed senses")
+                show_word_cards([senses_under(model, trial, word)], [uses])
+    show_downloads(changed, "changed senses")
 
 
-def _any(trials: Trials) -> Trial:
-    """For what they all have in common: the spaces, and the number of anchors."""
-    return next(iter(trials.values()))
+def _ask_topic(model: Model) -> tuple[int, str]:
+    """Its place among those that have a space, and its name."""
+    topics = topics_with_spaces(model)
+    topic = choose_topic("Topic", "topic", topics, topics[0])
+    return topics.index(topic), model.topic_names[topic]
+
+
+def _panels(count: int) -> Iterator[Any]:
+    """Columns of one width, row after row. A phone stacks them, as it cannot the panels of one figure."""
+    for _ in range(0, count, _PANELS_IN_A_ROW):
+        yield from st.columns(min(count, _PANELS_IN_A_ROW))

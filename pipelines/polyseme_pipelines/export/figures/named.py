@@ -3,11 +3,13 @@
 from collections.abc import Callable, Sequence
 from functools import partial
 
+from polyseme.analysis.anchors import has_topic_spaces
 from polyseme.analysis.densities import similarity_densities
 from polyseme.analysis.landmarks import locate_senses
+from polyseme.analysis.overview import topic_vector_count
 from polyseme.analysis.projection import project_words
 from polyseme.analysis.topic_views import view_by_topic
-from polyseme.analysis.word_topics import topic_vector_count, word_topics
+from polyseme.analysis.word_topics import word_topics
 from polyseme.errors import PolysemeError
 from polyseme.model import Model
 from polyseme_pipelines.export.figures.canvas import Draw
@@ -76,6 +78,8 @@ def _only(words: Sequence[str]) -> str:
 def _require(model: Model, words: Sequence[str], topic_vectors: int) -> None:
     if len(words) > MAX_PANELS:
         raise PolysemeError(f"A figure has panels for {MAX_PANELS} words, not {len(words):,}.")
+    if topic_vectors and not has_topic_spaces(model):
+        raise PolysemeError("This figure needs topic spaces, and this model's corpus was too small for any.")
     if rare := [word for word in words if topic_vector_count(model, word) < topic_vectors]:
         raise PolysemeError(f"{rare[0]!r} has too few topic vectors for this figure.")
 

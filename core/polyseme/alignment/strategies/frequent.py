@@ -1,0 +1,18 @@
+"""Each topic's commonest words."""
+
+from polyseme.alignment.strategy import Anchors, Request, Strategy
+
+
+def rank(request: Request) -> Anchors:
+    return request.commonest()
+
+
+STRATEGY = Strategy(
+    rank,
+    label="Most frequent",
+    meaning="Each topic's commonest words.",
+    place=10,
+    colour="#2a86c4",
+    marker="circle",
+    usual=True,
+)

@@ -1,0 +1,29 @@
+"""Some words' senses as one table."""
+
+from collections.abc import Sequence
+
+import numpy as np
+import pandas as pd
+
+from polyseme.contents import Contents
+
+
+def senses_table(model: Contents, words: Sequence[str]) -> pd.DataFrame:
+    return pd.DataFrame(
+        {
+            "word": sense.word,
+            "sense": number,
+            "label": sense.label,
+            "share": sense.share,
+            "count": sense.count,
+            "support": sense.support,
+            "false_discovery_rate": np.nan if sense.false_discovery_rate is None else sense.false_discovery_rate,
+            "neighbours": sense.neighbours,
+            "topics": " | ".join(sense.topics),
+            "kind": sense.kind,
+            "weak": sense.weak,
+            "collocations": " | ".join(collocation.phrase for collocation in sense.phrases),
+        }
+        for word in words
+        for number, sense in enumerate(model.inventory(word).senses, start=1)
+    )

@@ -1,0 +1,53 @@
+"""A benchmark's table laid out as dots, for the screen and for print alike."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from polyseme_pipelines.evaluation.report import Figure, Row, Table
+from polyseme_pipelines.export.looks import GREY, PALETTE
+
+
+class Series(NamedTuple):
+    """`figures` go by line."""
+
+    name: str
+    marker: str
+    hollow: bool
+    colour: str
+    figures: dict[int, Figure]
+
+
+class DotPlot(NamedTuple):
+    """A label for each line. The lines in `headings` name a group. A plot of `differences` marks zero."""
+
+    labels: list[str]
+    headings: list[int]
+    series: list[Series]
+    axis: str
+    differences: bool
+
+
+# The columns that stand on the same scale as a table's first.
+_BESIDE = {
+    "paper_300": ("Paper, 300d", "diamond", True, PALETTE[1]),
+    "paper_500": ("Paper, 500d", "diamond", False, PALETTE[1]),
+    "paper_accuracy": ("Paper, 500d", "diamond", False, PALETTE[1]),
+    "one_sense": ("One sense a word", "square", True, GREY),
+}
+
+
+def dot_plot(table: Table, rows: Sequence[Row], axis: str, *, differences: bool = False) -> DotPlot:
+    """The table's first column for these rows, under the names of their groups."""
+    labels: list[str] = []
+    headings, placed = [], {}
+    for number, row in enumerate(rows):
+        if row.group and (not number or row.group != rows[number - 1].group):
+            headings.append(len(labels))
+            labels.append(row.group)
+        placed[len(labels)] = row.figures
+        labels.append(f"{row.label}: {row.remark}" if differences and row.remark else row.label)
+    series = []
+    for column, look in (_BESIDE | {next(iter(table.columns)): ("This model", "circle", False, PALETTE[0])}).items():
+        if found := {n: own[column] for n, own in placed.items() if column in own and own[column].value is not None}:
+            series.append(Series(*look, found))
+    return DotPlot(labels, headings, sorted(series, key=lambda one: one.marker != "circle"), axis, differences)

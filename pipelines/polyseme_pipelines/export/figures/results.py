@@ -1,0 +1,34 @@
+"""Benchmark figures as dots with their intervals, beside the published ones."""
+
+from typing import TYPE_CHECKING
+
+from polyseme_pipelines.evaluation.dot_plots import DotPlot
+from polyseme_pipelines.export.figures.canvas import PAGE, key, legend_below, new_figure
+from polyseme_pipelines.export.looks import GREY, shortened
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+_MARKERS = {"circle": "o", "diamond": "D", "square": "s"}
+
+
+def draw_results(plot: DotPlot) -> "Figure":
+    figure, (panel,) = new_figure(PAGE, 1 + 0.19 * len(plot.labels))
+    keys = []
+    for series in plot.series:
+        marker, look = _MARKERS[series.marker], {"markersize": 4.5, "mfc": "white" if series.hollow else series.colour}
+        for row, dot in series.figures.items():
+            if dot.low is not None:
+                panel.plot([dot.low, dot.high], [row, row], color=series.colour, alpha=0.5)
+            panel.plot(dot.value, row, marker, color=series.colour, **look)
+        keys.append(key(series.name, series.colour, marker, **look))
+    if plot.differences:
+        panel.axvline(0, color=GREY)
+    panel.set_yticks(range(len(plot.labels)), [shortened(label, 60) for label in plot.labels])
+    for row in plot.headings:
+        panel.get_yticklabels()[row].set_fontweight("bold")
+    panel.set(xlabel=plot.axis, ylim=(len(plot.labels) - 0.5, -0.5))
+    panel.tick_params(axis="y", length=0)
+    panel.grid()
+    legend_below(figure, keys, 4)
+    return figure

@@ -1,0 +1,81 @@
+from dataclasses import replace
+from functools import partial
+
+import numpy as np
+import pypdfium2
+import pytest
+
+from polyseme.alignment.anchoring import Anchoring
+from polyseme.analysis.anchor_coverage import anchor_coverage
+from polyseme.analysis.anchor_words import criterion_of, overlap_table
+from polyseme.analysis.birae_path import Plane
+from polyseme.analysis.strategy_comparison import Bench, quality_by_topic
+from polyseme_pipelines.comparing import compare_strategies
+from polyseme_pipelines.evaluation.dot_plots import dot_plot
+from polyseme_pipelines.evaluation.report import saved_reports
+from polyseme_pipelines.export.figures import fonts
+from polyseme_pipelines.export.figures.anchors_by_topic import draw_quality_by_topic
+from polyseme_pipelines.export.figures.anchors_criterion import draw_criterion
+from polyseme_pipelines.export.figures.anchors_overlap import draw_overlap
+from polyseme_pipelines.export.figures.anchors_places import draw_places
+from polyseme_pipelines.export.figures.anchors_reach import draw_reach
+from polyseme_pipelines.export.figures.birae_path import draw_path
+from polyseme_pipelines.export.figures.canvas import to_bytes
+from polyseme_pipelines.export.figures.named import named_figure
+from polyseme_pipelines.export.figures.results import draw_results
+from polyseme_pipelines.export.figures.sense_bars import draw_sense_bars
+from polyseme_pipelines.export.figures.training_curve import draw_curve
+
+
+def text_in_pdf(draw):
+    """Only what lies on the page."""
+    return pypdfium2.PdfDocument(to_bytes(draw, "pdf"))[0].get_textpage().get_text_bounded()
+
+
+def bars_labelled(demo, label):
+    return partial(draw_sense_bars, [replace(demo.senses("java")[0], label=label)], np.array([0.5]), ".0%", "Share")
+
+
+def test_each_figure_keeps_its_text_on_the_page(demo, built_model):
+    bench, senses, claims = (
+        Bench(built_model, centre=True),
+        demo.senses("java"),
+        saved_reports(demo)["scws"].tables["claims"],
+    )
+    trials = [bench.trial(Anchoring(name, 40)) for name in ("spanning", "paper")]
+    places, reach = anchor_coverage(built_model, trials, 0)
+    plane = Plane(np.eye(len(senses), 2), np.array([[0, 0], [0.5, 0.2]]))
+    expected = {
+        "Held-out words found": compare_strategies(built_model, ["paper"], [30, 60]).figure(),
+        built_model.topic_names[0][:20]: partial(draw_quality_by_topic, quality_by_topic(built_model, trials)),
+        "Directions, strongest first": partial(draw_reach, reach),
+        "Spanning": partial(draw_places, places),
+        "Passed over": partial(draw_criterion, criterion_of(built_model, trials).candidates, 40, "red"),
+        "100%": partial(draw_overlap, overlap_table(trials)),
+        "Chosen anchors beat random": partial(draw_results, dot_plot(claims, list(claims.rows.values()), "Gain")),
+        senses[1].label[:30]: partial(draw_path, plane, senses, [1]),
+        "Words seen": partial(draw_curve, [3, 2, 1], 10**6),
+        f"java: {senses[0].label[:30]}": named_figure(demo, "map", ["java"]),
+    }
+    for text, draw in expected.items():
+        assert text in (found := text_in_pdf(draw)) and "$" not in found
+
+
+def test_a_users_text_is_never_mathematics(demo):
+    assert r"$x^2$ \bad{ λόγος" in text_in_pdf(bars_labelled(demo, r"$x^2$ \bad{ λόγος"))
+
+
+def test_the_same_figure_is_the_same_file(demo):
+    draw = bars_labelled(demo, "one")
+    assert [to_bytes(draw, suffix) for suffix in ("svg", "pdf")] == [to_bytes(draw, "svg"), to_bytes(draw, "pdf")]
+    assert to_bytes(draw, "png").startswith(b"\x89PNG")
+
+
+def test_a_letter_is_sought_in_the_installed_fonts_and_never_lost_silently(demo, monkeypatch):
+    from matplotlib import get_data_path
+
+    monkeypatch.setattr(fonts, "_installed", lambda: [f"{get_data_path()}/fonts/ttf/STIXGeneral.ttf"])
+    assert fonts.families_for("a⌖") == (("STIXGeneral",), "")
+    with pytest.warns(UserWarning, match=r"U\+A000"):
+        assert "No installed font has U+A000" in text_in_pdf(bars_labelled(demo, "\ua000"))
+    assert "\ua000" in to_bytes(bars_labelled(demo, "\ua000"), "svg").decode()
