@@ -1,3 +1,0 @@
-"""Moved to `choosing`."""
-
-from polyseme_dashboard.components.choosing import *  # noqa: F403

@@ -1,3 +1,0 @@
-"""Moved to `polyseme.analysis.starters`."""
-
-from polyseme.analysis.starters import *  # noqa: F403
