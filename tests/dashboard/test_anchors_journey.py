@@ -59,6 +59,7 @@ def test_score_bars_share_one_scale_and_a_phone_stacks_the_panels(visit):
     assert len({round(bar.bounding_box()["width"]) for bar in page.locator(".ps-odds .ps-bar").all()}) == 1
     page.set_viewport_size({"width": 390, "height": 800})
     settle(page)
+    assert len({round(bar.bounding_box()["width"]) for bar in page.locator(".ps-odds .ps-bar").all()}) == 1
     first, second = (panel.bounding_box() for panel in page.locator(".st-key-movement .stPlotlyChart").all())
     assert first["width"] > 300 and second["y"] >= first["y"] + first["height"]
 

@@ -64,7 +64,7 @@ chart, scores = side_by_side("answer")
 with scores:
     show_scores(ranked)
     st.caption(
-        "Points are from the best, with 95% intervals paired over the held-out words. "
+        "Differences are from the best, with 95% intervals paired over the held-out words. "
         f"Before any alignment: {bench.unaligned.accuracy:.1%}. "
         f"The saved alignment ({describe_alignment(model)}): {as_saved.trial(saved).quality.accuracy:.1%}."
     )

@@ -6,7 +6,7 @@ from polyseme_dashboard.figures.style import GREY, new_figure, plain, translucen
 from polyseme_pipelines.evaluation.dot_plots import DotPlot, Series
 from polyseme_pipelines.evaluation.printing import cell
 
-_ROW_HEIGHT = 32
+_ROW_HEIGHT = 36
 
 
 def results_figure(plot: DotPlot) -> go.Figure:
@@ -17,19 +17,24 @@ def results_figure(plot: DotPlot) -> go.Figure:
     low, high = min(ends + [0.0] * plot.differences), max(ends + [0.0] * plot.differences)
     room = 0.05 * (high - low) or 1
     names = [
-        {"text": label, "x": 0, "xref": "paper", "xanchor": "left", "y": line, "yanchor": "bottom", "yshift": 3}
+        {"text": label, "x": 0, "xref": "paper", "xanchor": "left", "y": line, "yanchor": "bottom", "yshift": 2}
         | {"showarrow": False, "font": {"size": 13}}
         for line, label in enumerate(labels)
     ]
-    lines = [line for line in range(len(labels)) if line not in plot.headings]
+    bands = [
+        {"type": "rect", "x0": 0, "x1": 1, "xref": "paper", "y0": line - 0.68, "y1": line + 0.22, "layer": "below"}
+        | {"fillcolor": translucent(GREY, 0.09), "line": {"width": 0}}
+        for line in range(len(labels))
+        if line not in plot.headings
+    ]
     figure = new_figure(
         [_dots(series, labels) for series in plot.series],
         120 + _ROW_HEIGHT * len(labels),
         showlegend=True,
         annotations=names,
+        shapes=bands,
         xaxis={"title": plain(plot.axis), "range": [low - room, high + room], "zeroline": False, "fixedrange": True},
-        yaxis={"tickvals": lines, "range": [len(labels) - 0.5, -0.9], "showticklabels": False}
-        | {"zeroline": False, "fixedrange": True},
+        yaxis={"range": [len(labels) - 0.5, -0.9], "visible": False, "fixedrange": True},
     )
     if plot.differences:
         figure.add_vline(0, line={"color": GREY, "width": 1.5}, layer="below")

@@ -84,9 +84,8 @@ def _as_text(table: "pd.DataFrame", verdicts: list[str]) -> str:
     for verdict, (_, rows) in zip(verdicts, table.groupby("anchors_asked"), strict=True):
         lines = {
             row["strategy"]: Row(
-                row["strategy"],
+                f"{row['strategy']}, {describe_count(row['fewest_anchors'], row['most_anchors'])}",
                 {key: figure(row, key) for key in headings if key in row.dropna()},
-                remark=describe_count(row["fewest_anchors"], row["most_anchors"]),
             )
             for _, row in rows.sort_values("found", ascending=False, kind="stable").iterrows()
         }

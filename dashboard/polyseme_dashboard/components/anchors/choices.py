@@ -29,7 +29,7 @@ def ask_choices(saved: Anchoring, counts: list[int]) -> Choices:
     offered = {*counts, saved.count, *(step for step in _STEPS if counts[0] < step < counts[-1])}
     offered |= _count_in_url(counts[0])
     strategies = sorted(all_strategies(), key=lambda strategy: not strategy.usual)
-    left, right = side_by_side("choices", (11, 4))
+    left, right = side_by_side("choices", (13, 8))
     with left:
         names = url.choices(
             "Strategies to compare",

@@ -17,17 +17,19 @@ _ENTRIES_SHOWN = 30
 
 
 def show_scores(trials: Sequence[Trial]) -> None:
-    """Best first. Each button is as wide as any other, so that the bars beside them have one scale."""
+    """Best first. Columns keep the bars on one scale, whatever stands beside them."""
     for trial in trials:
         name, in_use = trial.strategy.name, trial.anchoring == anchoring_of(visitor.model())
-        with st.container(horizontal=True, vertical_alignment="center", key=f"score-{name}"):
+        bar, button = st.container(key=f"score-{name}").columns((2, 1), vertical_alignment="center")
+        with bar:
             show_html(_score(trial, trials[0]))
+        with button:
             st.button(
                 "In use" if in_use else "Use this alignment",
                 key=f"use-{name}",
                 icon=":material/check:" if in_use else None,
                 disabled=in_use,
-                width=160,
+                width="stretch",
                 on_click=visitor.use_alignment,
                 args=(trial.anchoring,),
             )

@@ -1,8 +1,10 @@
 """Benchmark figures as dots with their intervals, beside the published ones."""
 
+import textwrap
 from typing import TYPE_CHECKING
 
 from polyseme_pipelines.evaluation.dot_plots import DotPlot
+from polyseme_pipelines.evaluation.rival import BIRAE_NOTE, BIRAE_VARIANT
 from polyseme_pipelines.export.figures.canvas import PAGE, key, legend_below, new_figure
 from polyseme_pipelines.export.looks import GREY, shortened
 
@@ -31,4 +33,6 @@ def draw_results(plot: DotPlot) -> "Figure":
     panel.tick_params(axis="y", length=0)
     panel.grid()
     legend_below(figure, keys, 4)
+    if BIRAE_VARIANT in plot.labels:
+        figure.text(0, -0.01, textwrap.fill(BIRAE_NOTE, 125), size=7, va="top")
     return figure
