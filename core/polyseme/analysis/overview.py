@@ -72,12 +72,6 @@ def known_form(model: Contents, typed: str) -> str | None:
         return None
 
 
-def use_count(model: Contents, word: str) -> int:
-    if word in model.vocabulary:
-        return int(model.vocabulary.counts[model.vocabulary.id(word)])
-    return sum(sense.count for sense in model.inventory(word).senses)
-
-
 def topic_vector_count(model: Contents, word: str) -> int:
     """0 for a phrase, and for a word that is too rare in every topic."""
     return len(model.trained.pairs_of(model.vocabulary.id(word))) if word in model.vocabulary else 0

@@ -48,7 +48,7 @@ def show_ranking(model: Model) -> None:
     page = url.pages(-(-len(table) // CARDS_A_PAGE))
     with cards:
         shown = table[(page - 1) * CARDS_A_PAGE : page * CARDS_A_PAGE]
-        show_word_cards([model.senses(word) for word in shown["word"]])
+        show_word_cards([model.senses(word) for word in shown["word"]], shown["count"])
     columns = {"word": "Word", "senses": "Senses", "count": "Uses", "score": "Score"}
     table = table[list(columns)].rename(columns=columns)
     caption = (

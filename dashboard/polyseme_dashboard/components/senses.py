@@ -1,9 +1,8 @@
 """Senses as cards: one word's side by side, or many words' at a glance."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from html import escape
 
-from polyseme.analysis.overview import use_count
 from polyseme.senses.sense import Sense
 from polyseme_dashboard import visitor
 from polyseme_dashboard.components.display import dot, share_bar, show_html
@@ -27,9 +26,9 @@ def show_sense_cards(senses: Sequence[Sense], occurrences: Sequence[str] = ()) -
     show_html("".join(cards), "ps-cards")
 
 
-def show_word_cards(words: Sequence[Sequence[Sense]]) -> None:
+def show_word_cards(words: Sequence[Sequence[Sense]], uses: Iterable[int]) -> None:
     """A small card for each word, given as its senses."""
-    show_html("".join(map(_word_card, words)), "ps-cards ps-words")
+    show_html("".join(map(_word_card, words, uses)), "ps-cards ps-words")
 
 
 def _sense_card(sense: Sense, number: int, split: bool, occurrences: str) -> str:
@@ -58,8 +57,7 @@ def _sense_card(sense: Sense, number: int, split: bool, occurrences: str) -> str
     )
 
 
-def _word_card(senses: Sequence[Sense]) -> str:
-    uses = use_count(visitor.model(), senses[0].word)
+def _word_card(senses: Sequence[Sense], uses: int) -> str:
     lines = (
         f'<li class="{"ps-weak" * sense.weak}">{dot(sense_colour(number))}'
         f"<span>{_label(sense)}</span><small>{escape(percent(sense.share))}</small></li>"
