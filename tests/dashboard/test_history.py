@@ -96,6 +96,19 @@ def test_the_map_topics_search_and_models_each_make_one_entry(visit, models_fold
     journey.walk_back()
 
 
+def test_results_and_anchors_come_back_after_the_logo(visit, models_folder, built_folder):
+    shutil.copytree(built_folder, models_folder / "small")
+    page = visit("results")
+    journey = Journey(page)
+    journey.step(page.locator("[class*=st-key-url-benchmark]").get_by_text("WiC").first.click)
+    journey.step(choose, page, "Model", "small")
+    journey.step(open_from_top_bar, page, "Anchors")
+    journey.step(page.get_by_role("tab", name="By topic").click)
+    journey.step(page.locator("[data-testid=stLogoLink]:visible").first.click)
+    assert page.url.endswith("/?model=small")
+    journey.walk_back()
+
+
 def test_on_a_phone_the_menu_closes_behind_a_page(visit):
     page = visit("topics")
     page.set_viewport_size({"width": 390, "height": 800})
