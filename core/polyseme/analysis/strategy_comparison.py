@@ -105,13 +105,9 @@ class Verdict(NamedTuple):
     def worded(self, name: str = "{}") -> str:
         """`name` is the format of a strategy's label."""
         best, second, close = self
-        said = [best, *(close or [second] * (second is not None))]
-        same = len({trial.used for trial in said if trial}) == 1
-        names = [
-            name.format(trial.strategy.label) + f" ({describe_count(*trial.used)})" * (not same)
-            for trial in said
-            if trial
-        ]
+        said = [best, *(close or filter(None, [second]))]
+        same = len({trial.used for trial in said}) == 1
+        names = [name.format(one.strategy.label) + f" ({describe_count(*one.used)})" * (not same) for one in said]
         centring, found = describe_centring(best.anchoring.centre), f"{best.quality.accuracy:.1%} of the held-out words"
         start = f"With {describe_count(*best.used)}, {centring}," if same else f"{centring.capitalize()},"
         if second is None:

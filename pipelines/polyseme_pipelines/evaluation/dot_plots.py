@@ -47,7 +47,8 @@ def dot_plot(table: Table, rows: Sequence[Row], axis: str, *, differences: bool 
         placed[len(labels)] = row.figures
         labels.append(f"{row.label}: {row.remark}" if differences and row.remark else row.label)
     series = []
-    for column, look in (_BESIDE | {next(iter(table.columns)): ("This model", "circle", False, PALETTE[0])}).items():
+    looks = _BESIDE | {next(iter(table.columns)): ("This model", "circle", False, PALETTE[0])}
+    for column, (name, marker, hollow, colour) in looks.items():
         if found := {n: own[column] for n, own in placed.items() if column in own and own[column].value is not None}:
-            series.append(Series(*look, found))
+            series.append(Series(name, marker, hollow, colour, found))
     return DotPlot(labels, headings, sorted(series, key=lambda one: one.marker != "circle"), axis, differences)

@@ -8,7 +8,7 @@ from sklearn.metrics import precision_recall_fscore_support
 
 import polyseme
 from polyseme.alignment.anchoring import PAPER_ANCHORING, Anchoring
-from polyseme.encoders.topic_weighted import topic_weighted_vectors
+from polyseme.encoders.topic_weighted import WordTable
 from polyseme_pipelines.evaluation import classification, published, recipe
 from polyseme_pipelines.evaluation.readers import read_20news, read_scws
 from polyseme_pipelines.evaluation.report import PARTS, Report, saved_reports
@@ -70,11 +70,20 @@ def test_the_papers_rows_follow_its_recipe(scws, built_model, benchmarks, row, c
 
     def vector(context):
         posteriors = trained.topic_model.posteriors([trained.vocabulary.ids(context.words)])
-        return topic_weighted_vectors(space, trained.vocabulary.ids([context.word]), posteriors, row[-7:], components)[
-            0
-        ]
+        word = trained.vocabulary.ids([context.word])
+        return WordTable(space, word, components).vectors(word, posteriors, likeliest=row.endswith("maxsimc"))[0]
 
     assert scws.value(row, "all") == spearman_a_pair_at_a_time(built_model, read_scws(benchmarks / "scws"), vector)
+
+
+def test_the_default_is_set_beside_our_birae_variant_alone(demo, shared_data, tmp_path):
+    source = next(file for file in (shared_data / "benchmarks" / "scws").iterdir() if "rating" in file.name)
+    (few := tmp_path / source.name).write_bytes(b"".join(source.read_bytes().splitlines(keepends=True)[:40]))
+    report = evaluate_scws(demo, few)
+    gain = report.tables["gains"].rows["birae"].figures["all"]
+    assert gain.value == pytest.approx(report.value("default", "all") - report.value("birae", "all"), abs=2e-3)
+    assert gain.low < gain.value < gain.high
+    assert any("no decoder" in note and "like chance" in note for note in report.notes)
 
 
 def test_scws_controls_lose_what_the_contexts_give(scws):

@@ -18,7 +18,7 @@ _MOST_CHARACTERS = 300_000
 
 class Choices(NamedTuple):
     strategies: list[Strategy]
-    count: int
+    anchors: int
     centre: bool
     seed: int
     listed: WordList

@@ -71,7 +71,7 @@ def key(label: str, colour: str, marker: str = "o", **look: Any) -> "Artist":
     """An entry for a legend."""
     from matplotlib.lines import Line2D
 
-    return Line2D([], [], label=label, color=colour, marker=marker, **{"linestyle": ""} | look)
+    return Line2D([], [], label=label, color=colour, marker=marker, linestyle="", **look)
 
 
 def sense_keys(senses: Sequence[Sense], marker: str = "o", start: str = "") -> list["Artist"]:

@@ -36,7 +36,7 @@ def draw_projection(
         for word, colour, marker in zip(words, colours, MARKERS, strict=False):
             own, shades = projection.words == word, [colour]
             if leading := word == words[0] and len(senses) > 0 and sense_of_topic is not None:
-                shades = [colour_of(sense_of_topic[topic]) for topic in projection.topics[own]]  # type: ignore[index]
+                shades = [colour_of(sense_of_topic[topic]) for topic in projection.topics[own]]
             panel.scatter(*projection.places[own].T, 26 if leading else 13, shades, marker=marker, lw=0, zorder=3)
             for outline in (ellipse.outline() for ellipse in ellipses[title][word]):
                 panel.fill(*outline.T, fc=(colour, 0.08), ec=colour, lw=0.7)

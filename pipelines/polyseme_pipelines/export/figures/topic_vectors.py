@@ -40,7 +40,7 @@ def _label(panel: "Axes", names: list[str], places: np.ndarray, radii: np.ndarra
     centres, halves = list(places), [np.array([radius, radius]) for radius in radii]
     for name, place, radius in zip(names, places, radii, strict=True):
         text = panel.text(0, 0, name, size=_LABEL_SIZE, ha="center", va="center", in_layout=False)
-        half = text.get_window_extent().size * 72 / panel.figure.dpi / 2
+        half = np.array(text.get_window_extent().size) * 72 / panel.figure.dpi / 2
         for centre in place + np.array([(1, 0), (-1, 0), (0, 1), (0, -1)]) * (half + radius + 2):
             inside = (np.abs(centre - _BOX / 2) + half < _BOX / 2).all()
             if inside and (np.abs(centre - centres) > half + halves).any(axis=1).all():
