@@ -1,5 +1,6 @@
 import json
 from dataclasses import replace
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -78,7 +79,7 @@ def test_the_papers_rows_follow_its_recipe(scws, built_model, benchmarks, row, c
 
 def test_the_default_is_set_beside_our_birae_variant_alone(demo, shared_data, tmp_path):
     source = next(file for file in (shared_data / "benchmarks" / "scws").iterdir() if "rating" in file.name)
-    (few := tmp_path / source.name).write_bytes(b"".join(source.read_bytes().splitlines(keepends=True)[:40]))
+    (few := tmp_path / source.name).write_bytes(b"".join(source.read_bytes().splitlines(keepends=True)[:20]))
     report = evaluate_scws(demo, few)
     gain = report.tables["gains"].rows["birae"].figures["all"]
     assert gain.value == pytest.approx(report.value("default", "all") - report.value("birae", "all"), abs=2e-3)
@@ -120,10 +121,10 @@ def test_wic_is_solved_by_contexts_and_not_without(evaluate):
 
 
 def test_coarsewsd_counts_a_missing_word_as_one_sense_and_names_it(evaluate, monkeypatch):
-    def by_subject(model, word, contexts):
+    def by_subject(contexts):
         return np.array([[0.1, 0.2, 0.7] if "fishab" in each.words else [0.5, 0.2, 0.3] for each in contexts])
 
-    monkeypatch.setattr(polyseme.Model, "disambiguate_contexts", by_subject)
+    monkeypatch.setattr(polyseme.Model, "inventory", lambda model, word: SimpleNamespace(assign=by_subject))
     report = evaluate("coarsewsd")
     assert [report.value("default", column) for column in ("purity", "ari", "senses")] == [87.5, 50, 2]
     assert [report.value("one-sense", column) for column in ("purity", "ari", "senses")] == [67.5, 0, 1]

@@ -28,9 +28,10 @@ def compiled(engine, frames, folder, preamble=""):
     body = "\n\\clearpage\n".join(map(to_latex, frames))
     start = r"\documentclass{article}\usepackage{booktabs,longtable}\tracinglostchars=2" + f"\n{preamble}\n"
     (folder / "all.tex").write_text(f"{start}\\begin{{document}}\n{body}\\end{{document}}\n", encoding="utf-8")
-    done = subprocess.run(
-        [engine, "-halt-on-error", "-interaction=batchmode", "all.tex"], cwd=folder, capture_output=True
-    )
+    command = [engine, "-halt-on-error", "-interaction=batchmode", "all.tex"]
+    # A longtable finds its columns' widths in the first run.
+    for _ in range(1 + ("longtable" in body)):
+        done = subprocess.run(command, cwd=folder, capture_output=True)
     log = (folder / "all.log").read_text(encoding="utf-8", errors="replace")
     assert done.returncode == 0, log[-1500:]
     assert not re.findall(r"Overfull \\[hv]box.*|Missing character.*", log)

@@ -91,6 +91,11 @@ def legend_under(panel: "Axes", keys: Sequence["Artist"]) -> None:
     panel.legend(keys, labels, loc="upper left", bbox_to_anchor=(0, 0), borderpad=0, handletextpad=0.2)
 
 
+def note_above(figure: "Figure", text: str, **look: Any) -> None:
+    """A legend keeps to the foot of the saved picture, so a note there would cover it."""
+    figure.text(0, 1.01, text + "\n" * 2 * len(figure.texts), va="bottom", **look)
+
+
 def count_ticks(axis: "Axis", ticks: Sequence[int] | None = None) -> None:
     """Plain numbers, since a logarithmic axis's own labels are mathematical text, which is switched off."""
     if ticks is not None:
@@ -127,7 +132,7 @@ def _save(draw: Draw, suffix: str, **options: Any) -> bytes:
             codes = " ".join(f"U+{ord(letter):04X}" for letter in lacking[:_LETTERS_NAMED])
             codes += " …" * (len(lacking) > _LETTERS_NAMED)
             note = f"No installed font has {codes}.\nInstall one, such as Noto Sans for that script, or save as SVG."
-            figure.text(0, 0, note, color="#b3261e", va="top")
+            note_above(figure, note, color="#b3261e")
             warnings.warn(note.replace("\n", " "), stacklevel=3)
         figure.savefig(file, format=suffix, **options)
     return _NOT_IN_XML.sub("\ufffd", file.getvalue().decode()).encode() if suffix == "svg" else file.getvalue()

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 from polyseme_pipelines.evaluation.dot_plots import DotPlot
 from polyseme_pipelines.evaluation.rival import BIRAE_NOTE, BIRAE_VARIANT
-from polyseme_pipelines.export.figures.canvas import PAGE, key, legend_below, new_figure
+from polyseme_pipelines.export.figures.canvas import PAGE, key, legend_below, new_figure, note_above
 from polyseme_pipelines.export.looks import GREY, shortened
 
 if TYPE_CHECKING:
@@ -34,5 +34,5 @@ def draw_results(plot: DotPlot) -> "Figure":
     panel.grid()
     legend_below(figure, keys, 4)
     if BIRAE_VARIANT in plot.labels:
-        figure.text(0, -0.01, textwrap.fill(BIRAE_NOTE, 125), size=7, va="top")
+        note_above(figure, textwrap.fill(BIRAE_NOTE, 125), size=7)
     return figure
