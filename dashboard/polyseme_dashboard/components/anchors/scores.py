@@ -17,19 +17,18 @@ _ENTRIES_SHOWN = 30
 
 
 def show_scores(trials: Sequence[Trial]) -> None:
-    """Best first. Columns keep the bars on one scale, whatever stands beside them."""
+    """Best first. The buttons have one width and never wrap, so that the bars beside them have one scale."""
     for trial in trials:
         name, in_use = trial.strategy.name, trial.anchoring == anchoring_of(visitor.model())
-        bar, button = st.container(key=f"score-{name}").columns((2, 1), vertical_alignment="center")
-        with bar:
-            show_html(_score(trial, trials[0]))
-        with button:
+        with st.container(horizontal=True, wrap=False, vertical_alignment="center", key=f"score-{name}"):
+            with st.container():
+                show_html(_score(trial, trials[0]))
             st.button(
                 "In use" if in_use else "Use this alignment",
                 key=f"use-{name}",
                 icon=":material/check:" if in_use else None,
                 disabled=in_use,
-                width="stretch",
+                width=160,
                 on_click=visitor.use_alignment,
                 args=(trial.anchoring,),
             )

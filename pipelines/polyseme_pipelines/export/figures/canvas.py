@@ -110,9 +110,9 @@ def to_bytes(draw: Draw, suffix: str) -> bytes:
 
 
 def to_inline_svg(draw: Draw) -> str:
-    """An `<svg>` element for a page, whose text takes the page's colour."""
+    """An `<svg>` element for a page, which must describe it. Its text takes the page's colour."""
     svg = _save(draw, "svg", transparent=True, metadata=dict.fromkeys(("Date", "Creator", "Format", "Type"))).decode()
-    svg = re.sub(r'<g id="\w+"', "<g", svg[svg.index("<svg") :])
+    svg = re.sub(r'<g id="\w+"', "<g", svg[svg.index("<svg") :]).replace("<svg", '<svg aria-hidden="true"', 1)
     return re.sub(r"<[^>]*>", lambda tag: tag[0].replace(INK, "currentColor"), svg)
 
 
