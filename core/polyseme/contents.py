@@ -4,16 +4,20 @@ from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
 from importlib.resources import files
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Self
+from typing import TYPE_CHECKING, Any, Self, get_args
 
 import numpy as np
 
 from polyseme.alignment.aligning import UnifiedSpace, align
 from polyseme.alignment.anchoring import Anchoring
+from polyseme.corpus.kept import Corpus
 from polyseme.errors import PolysemeError
 from polyseme.senses.by_topics.control import Control
 from polyseme.senses.by_topics.derived import Derived, provenance
 from polyseme.senses.by_topics.method import ByTopics
+from polyseme.senses.by_uses import clustering
+from polyseme.senses.by_uses.method import ByUses
+from polyseme.senses.by_uses.part import SensesPart
 from polyseme.senses.corrections import Corrections
 from polyseme.senses.inventory import Inventory, Method
 from polyseme.senses.ranking import Ranking
@@ -24,20 +28,29 @@ from polyseme.spaces.vectors import open_spaces
 from polyseme.storage.folder import Part, open_part, publish_part, read_manifest, reporting_damage
 from polyseme.storage.provenance import MadeFrom
 from polyseme.text.context import Context
+from polyseme.text.query import Query
 from polyseme.text.tokeniser import Tokeniser
 from polyseme.text.vocabulary import Vocabulary
 
 if TYPE_CHECKING:
     from polyseme.encoders.birae.encoder import BiRae
 
+NO_TEXT = (
+    "This model does not keep its corpus's text, and so has no lines. `polyseme reread INPUT --model DIR` adds the "
+    "text to a model of yours, and `polyseme example` builds one that has it."
+)
+
+_NO_SENSES_BY_USES = "This model has senses by topics only. `polyseme reread INPUT --model DIR` finds those by uses."
 _WORDS_IN_A_TOPIC_NAME = 3
 _INVENTORIES_KEPT = 64
 _CURES = {
     "birae": "`polyseme birae`",
     "control": "a build with a control",
+    "corpus": "`polyseme reread`",
     "derived": "`polyseme refresh`",
     "map": "`polyseme refresh`",
     "planted": "a build with planted words",
+    "senses": "`polyseme refresh` or, in a model with no text, `polyseme reread`",
     "wordnet": "`polyseme refresh` with WordNet's folder",
 }
 
@@ -66,6 +79,8 @@ class Contents:
     damaged: dict[str, str]
     corrections: Corrections
     by: By
+    _corpus: Corpus | None
+    _senses: SensesPart | None
 
     @classmethod
     def open(cls, folder: Path) -> Self:
@@ -81,9 +96,22 @@ class Contents:
                     damaged[name] = f"{error} {cure(name)}"
             if "derived" in damaged:
                 raise PolysemeError(damaged["derived"])
-            derived = Derived.from_part(parts["derived"], trained)
-        corrections = Corrections.read(folder, trained.id)
-        return cls(folder, trained, derived, derived.space, parts, damaged, corrections, "topics")
+            return cls.of_parts(folder, trained, parts, damaged, Corrections.read(folder, trained.id))
+
+    @classmethod
+    def of_parts(
+        cls, folder: Path, trained: Trained, parts: dict[str, Part], damaged: dict[str, str], corrections: Corrections
+    ) -> Self:
+        derived = Derived.from_part(parts["derived"], trained)
+        corpus = Corpus(parts["corpus"]) if "corpus" in parts else None
+        senses = SensesPart(parts["senses"], trained, corpus) if "senses" in parts else None
+        by: By = "uses" if senses else "topics"
+        return cls(folder, trained, derived, derived.space, parts, damaged, corrections, by, corpus, senses)
+
+    @property
+    def kinds(self) -> list[By]:
+        """The kinds of sense on offer, the default first."""
+        return ["topics"] if not self._senses else ["uses", "topics"] if len(self.trained.topics) else ["uses"]
 
     @property
     def vocabulary(self) -> Vocabulary:
@@ -113,6 +141,29 @@ class Contents:
         return BiRae.from_part(self.part("birae", missing), self.trained)
 
     @property
+    def has_text(self) -> bool:
+        return "corpus" in self.parts
+
+    @property
+    def corpus(self) -> Corpus:
+        if self._corpus is None:
+            raise PolysemeError(self.damaged.get("corpus", NO_TEXT))
+        return self._corpus
+
+    @property
+    def language(self) -> str:
+        """As given or, for a corpus that the demo's reader covers, English; otherwise ""."""
+        return self.parts["senses"].info["language"] if "senses" in self.parts else self.trained.settings.language
+
+    def count(self, word: str) -> int:
+        """Of a folded word. With no text, only the vocabulary's words are known."""
+        if self.has_text:
+            number = self.corpus.lexicon.id(word)
+            return int(self.corpus.lexicon.counts[number]) if number >= 0 else 0
+        (number,) = self.vocabulary.ids([word])
+        return int(self.vocabulary.counts[number]) if number >= 0 else 0
+
+    @property
     def guessing_birae(self) -> "BiRae | None":
         """Only the variant that guesses words lies in the global space, and was measured to help other parts."""
         usable = "birae" in self.parts and self.birae.settings.predict and self.birae.settings.residual
@@ -136,10 +187,17 @@ class Contents:
         return self.parts[name]
 
     def context(self, word: str, text: str) -> Context:
-        return Context.find(word, text, self.tokeniser)
+        return Context.find(self.query(word), text, self.tokeniser)
+
+    def query(self, typed: str) -> Query:
+        if typed in self.vocabulary:
+            return Query.of_word(self.vocabulary.fold(typed))
+        return Query.parse(typed, self.tokeniser, self.corpus.lexicon if self.has_text else self.vocabulary)
 
     @cached_property
     def method(self) -> Method:
+        if self.by == "uses" and self._senses:
+            return ByUses(self._senses, self.space.spaces, self.corrections, self.topic_names)
         applies = "control" in self.parts and not (self.saved.is_stale("control") or self.saved.is_stale("derived"))
         control = Control.from_part(self.parts["control"]) if applies else None
         return ByTopics(self.space, self.derived, control, self.corrections, self.topic_names)
@@ -163,12 +221,26 @@ class Contents:
 
     def using(self, by: By | None) -> Self:
         """This model with senses of that kind."""
-        return self if by in (None, self.by) else replace(self, by=by)
+        if by is None or by == self.by:
+            return self
+        if by not in get_args(By):
+            raise PolysemeError(f"Senses are by {' or by '.join(get_args(By))}, not by {by!r}.")
+        if by == "uses":
+            self.part("senses", _NO_SENSES_BY_USES)
+        return self._with_other_senses
+
+    @cached_property
+    def _with_other_senses(self) -> Self:
+        return replace(self, by="topics" if self.by == "uses" else "uses")
 
     @property
     def saved(self) -> Self:
         """This model under its saved alignment."""
-        return self if self.space is self.derived.space else replace(self, space=self.derived.space)
+        return self if self.space is self.derived.space else self._under_saved_alignment
+
+    @cached_property
+    def _under_saved_alignment(self) -> Self:
+        return replace(self, space=self.derived.space)
 
     def realigned(self, anchoring: Anchoring) -> Self:
         """This model under another alignment. Senses by topics follow it; the ranking and the map stay as saved."""
@@ -189,16 +261,22 @@ class Contents:
     def made_from(self) -> MadeFrom:
         """What a part that was made now would be made from."""
         birae, senses = (self.parts[name].id if name in self.parts else "" for name in ("birae", "senses"))
-        return replace(provenance(self.space), birae=birae, senses=senses)
+        return replace(provenance(self.space), birae=birae, clustering=clustering.CLUSTERING_VERSION, senses=senses)
 
     def is_stale(self, part: str) -> bool:
         return bool(MadeFrom.of(self.parts[part].info).changed(self.made_from))
 
     @property
     def problems(self) -> list[str]:
-        """What is damaged, and whether the ranking is stale. Any other stale part is marked where it is shown."""
-        stale = "The ranking was made by an earlier version's method, and may disagree with the senses."
-        return [*self.damaged.values(), *[f"{stale} {cure('derived')}"] * self.saved.is_stale("derived")]
+        """What is damaged, and whether a ranking is stale. Any other stale part is marked where it is shown."""
+        causes = {
+            "derived": "The ranking by topics was made by an earlier version's method.",
+            "senses": "The part with the senses by uses was made with an earlier method or earlier Bi-RAE weights.",
+        }
+        stale = [
+            f"{why} {cure(name)}" for name, why in causes.items() if name in self.parts and self.saved.is_stale(name)
+        ]
+        return [*self.damaged.values(), *stale]
 
     def save_part(self, name: str, part: Part, *inputs: str) -> None:
         """Adds an optional part to the folder, or replaces it. `inputs` are the fields of `MadeFrom` that it needs."""

@@ -10,6 +10,7 @@ import numpy as np
 from sklearn.base import BaseEstimator, TransformerMixin
 from sklearn.utils import Tags
 
+from polyseme.corpus.table import as_texts
 from polyseme.encoders.document_vectors import Bags, DocumentVectors, Method
 from polyseme.errors import PolysemeError
 from polyseme.model import Model, load
@@ -84,8 +85,4 @@ def _texts(given: Iterable[str]) -> list[str]:
     # Iterating over a string or a data frame gives strings too: its letters, or its column names.
     if isinstance(given, str) or getattr(given, "ndim", 1) != 1:
         raise PolysemeError("DocumentFeatures takes a list of texts or one column of them, not a text or a table.")
-    texts = list(given)
-    for number, text in enumerate(texts):
-        if not isinstance(text, str):
-            raise PolysemeError(f"Text {number} is a {type(text).__name__}, not a string; give a missing text as ''.")
-    return texts
+    return as_texts(given)

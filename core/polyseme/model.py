@@ -4,12 +4,14 @@ import warnings
 from collections.abc import Callable, Iterable, Sequence
 from os import PathLike
 from pathlib import Path
-from typing import TYPE_CHECKING, Literal, get_args
+from typing import TYPE_CHECKING, Any, Literal, get_args
 
 import numpy as np
 
 from polyseme.analysis.polysemous import ranking_table
+from polyseme.analysis.uses import forms_of, tag_table, uses_table
 from polyseme.contents import Contents, demo_folder
+from polyseme.corpus.table import as_table, as_text, as_texts
 from polyseme.encoders.blend import Blend
 from polyseme.encoders.global_vectors import GlobalVectors
 from polyseme.encoders.protocol import Encoder
@@ -58,14 +60,33 @@ class Model(Contents):
         """A row of probabilities for each sentence. A missing one is an empty text."""
         if isinstance(sentences, str):
             raise TypeError("disambiguate_many takes a list of sentences; for one, use disambiguate.")
-        return self.using(by).inventory(word).assign([self.context(word, sentence or "") for sentence in sentences])
+        return self.using(by).inventory(word).assign([self.context(word, text) for text in as_texts(sentences)])
+
+    def uses(self, query: str, *, by: By | None = None) -> "pd.DataFrame":
+        """A row for each use in the corpus of a word, a phrase, or several between bars, as in "raise|raised".
+
+        The columns are `document`, `start`, `end`, `before`, `word`, `after`, `sense`, `probability`, and the
+        documents' own. `sense` counts from 1, and is missing where the model is unsure.
+        """
+        return uses_table(self.using(by), query)
+
+    def forms(self, word: str) -> list[str]:
+        """The word's inflections that occur in the corpus."""
+        return forms_of(self, word)
+
+    def tag(
+        self, documents: Any, words: str | Iterable[str], *, text_column: str | None = None, by: By | None = None
+    ) -> "pd.DataFrame":
+        """The same rows as `uses`, for a data frame of new documents or a list of texts."""
+        queries = [words] if isinstance(words, str) else list(words)
+        return tag_table(self.using(by), *as_table(documents, text_column), queries)
 
     def vector(
         self, word: str, context: str | None = None, *, metric: Metric = "default", components: int = 0
     ) -> np.ndarray:
         """The word's global vector, or its vector in the context; `components` smooths the paper's two metrics."""
         self.vocabulary.id(word)
-        return self.vectors([self.context(word, context or "")], metric, components)[0]
+        return self.vectors([self.context(word, as_text(context))], metric, components)[0]
 
     def similarity(
         self,

@@ -1,9 +1,10 @@
 """Every setting of a model, the paper's recipe, and the defaults that suit a corpus's size."""
 
 import math
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import Any, Literal, NamedTuple
+from typing import Any, Literal, NamedTuple, get_args, get_type_hints
 
 from polyseme.errors import PolysemeError, Setting
 
@@ -15,7 +16,7 @@ Precision = Literal["float32", "int8", "int4"]
 MAX_TOPICS = 200
 MAX_DIM = 1000
 # Measured with planted words, as is `_BY_SIZE`: see docs/your-own-corpus.md.
-WORDS_FOR_SENSES = 1_000_000
+WORDS_FOR_SENSES = 100_000
 
 
 def check_ranges(settings: object, limits: Mapping[str, tuple[float, float]]) -> None:
@@ -31,6 +32,8 @@ class Training:
     """What the trained part depends on. `polyseme build --help` explains each."""
 
     tokeniser: TokeniserName = "icu"
+    language: str = ""
+    keep_repeats: bool = False
     topics: int = 32
     dim: int = 128
     epochs: int = 6
@@ -70,10 +73,16 @@ class Training:
             "seed": (0, 2**31 - 1),
         }
         check_ranges(self, limits)
+        for name, kind in get_type_hints(Training).items():
+            if (choices := get_args(kind)) and (value := getattr(self, name)) not in choices:
+                raise PolysemeError(Setting(name), f" is one of {', '.join(choices)}, not {value!r}.")
+        if not re.fullmatch("[a-z]{2,3}|", self.language):
+            raise PolysemeError(Setting("language"), f" is a code such as en, de or tr, not {self.language!r}.")
 
 
 # What the paper does not name is gensim's default.
 PAPER_TRAINING: dict[str, Any] = {
+    "keep_repeats": True,
     "topics": 50,
     "dim": 300,
     "epochs": 5,

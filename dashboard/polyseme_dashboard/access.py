@@ -3,11 +3,11 @@
 import os
 from pathlib import Path
 
-import platformdirs
 import streamlit as st
 
 from polyseme_pipelines.jobs.models import demo_folder, list_models
 from polyseme_pipelines.serving import MODEL_VARIABLE, READ_ONLY_VARIABLE, is_loopback
+from polyseme_pipelines.serving import models_folder as models_folder
 
 DEMO = "demo"
 
@@ -15,12 +15,6 @@ DEMO = "demo"
 def can_write() -> bool:
     """Only when every visitor is someone at this machine."""
     return is_loopback(st.get_option("server.address")) and not os.environ.get(READ_ONLY_VARIABLE)
-
-
-def models_folder() -> Path:
-    """Where the dashboard keeps the models that it builds or copies. It may not exist yet."""
-    folder = os.environ.get("POLYSEME_MODELS") or platformdirs.user_data_path("polyseme", appauthor=False) / "models"
-    return Path(folder).expanduser().absolute()
 
 
 def offered_models() -> dict[str, Path]:

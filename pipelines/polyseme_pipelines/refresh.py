@@ -1,52 +1,24 @@
-"""Computes what a model derives from its trained part: at the end of a build, and for `polyseme refresh`."""
+"""`polyseme refresh`: brings whatever a model derives up to date, without its corpus's files."""
 
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-import numpy as np
-
-from polyseme.alignment.aligning import align
-from polyseme.alignment.anchoring import Anchoring
 from polyseme.model import Model
-from polyseme.senses.by_topics.derived import Derived, saved_anchoring
-from polyseme.senses.by_topics.ranking import rank_words
-from polyseme.senses.corrections import Corrections
-from polyseme.senses.sense_map import draw_map, words_to_map
+from polyseme.senses.by_topics.derived import saved_anchoring
 from polyseme.spaces.trained import Trained
-from polyseme.spaces.vectors import open_spaces
-from polyseme.storage.folder import Part, open_part, publish_part, read_manifest, reporting_damage
-from polyseme.storage.provenance import MadeFrom
-from polyseme.text.wordnet import monosemous_words
-from polyseme_pipelines.progress import progress, say
+from polyseme.storage.folder import open_part, publish_part, read_manifest, reporting_damage
+from polyseme_pipelines.build.resensing import find_senses_again
+from polyseme_pipelines.deriving import add_map, derive, wordnet_part
 
 
-def derive(trained: Trained, anchoring: Anchoring, monosemous: np.ndarray | None, with_map: bool) -> Derived:
-    with progress("Aligning the spaces"):
-        space = align(open_spaces(trained, anchoring.centre), anchoring, monosemous)
-    if (fewest := np.bincount(trained.pair_topics[space.anchors])[trained.topics].min()) < anchoring.count:
-        say(f"Some topics have fewer than {anchoring.count:,} anchors to offer; the fewest is {fewest:,}.")
-    with progress("Finding senses by topics") as update:
-        return Derived(space, *rank_words(space, update), with_map)
-
-
-def wordnet_part(trained: Trained, wordnet: Path) -> Part:
-    flags = monosemous_words(wordnet, trained.vocabulary.words)
-    return Part({}, {"monosemous": flags}).made_from(MadeFrom(trained.id))
-
-
-def add_map(folder: Path) -> None:
-    """Draws the map, if the model wants one and has none that is current. The model can be used meanwhile."""
-    model = Model.open(folder).corrected(Corrections())
-    if model.derived.with_map and (model.sense_map is None or model.sense_map.by != model.by):
-        with progress("Drawing the map"):
-            points = model.method.points(words_to_map(model.trained, model.ranking))
-            sense_map = draw_map(points, model.by, model.trained.settings.seed)
-        inputs = ("senses",) if model.by == "uses" else ("senses", "anchoring", "grouping")
-        model.save_part("map", sense_map.to_part(), *inputs)
-
-
-def refresh(folder: Path, changes: dict[str, Any], wordnet: Path | None = None, with_map: bool | None = None) -> Model:
+def refresh(
+    folder: Path,
+    changes: dict[str, Any],
+    wordnet: Path | None = None,
+    with_map: bool | None = None,
+    encoder: str | None = None,
+) -> Model:
     """Keeps the saved settings but for those given. The old derived part is not opened, so a damaged one is mended."""
     with reporting_damage(folder):
         manifest = read_manifest(folder)
@@ -64,5 +36,8 @@ def refresh(folder: Path, changes: dict[str, Any], wordnet: Path | None = None, 
     if flags and wordnet:
         publish_part(folder, "added-wordnet", flags, trained.id)
     publish_part(folder, "derived", derived.to_part(), trained.id)
+    model = Model.open(folder)
+    if encoder or (model.has_text and ("senses" not in model.parts or model.is_stale("senses"))):
+        find_senses_again(model, encoder)
     add_map(folder)
     return Model.open(folder)

@@ -10,6 +10,7 @@ from collections.abc import Callable
 from importlib.resources import files
 from pathlib import Path
 
+import platformdirs
 from threadpoolctl import threadpool_limits
 
 from polyseme.errors import PolysemeError
@@ -19,6 +20,12 @@ MODEL_VARIABLE = "POLYSEME_SERVED_MODEL"
 READ_ONLY_VARIABLE = "POLYSEME_READ_ONLY"
 
 _GUARDED = ("global", "browser", "server", "client")
+
+
+def models_folder() -> Path:
+    """Where the dashboard keeps the models that it builds or copies. It may not exist yet."""
+    folder = os.environ.get("POLYSEME_MODELS") or platformdirs.user_data_path("polyseme", appauthor=False) / "models"
+    return Path(folder).expanduser().absolute()
 
 
 def is_loopback(host: str | None) -> bool:

@@ -1,63 +1,53 @@
-"""Files a word's example sentences and documents under the sense that each one shows."""
-
-from typing import NamedTuple
+"""Which sentences and documents show each sense best?"""
 
 import numpy as np
 
 from polyseme.contents import Contents
-from polyseme.senses.inventory import main_senses
+from polyseme.corpus.stream import Line, Uses
+from polyseme.senses.by_uses.sample import evenly
+from polyseme.senses.inventory import Occurrences as Occurrences
 from polyseme.spaces.trained import Document, Example
+from polyseme.text.tokenised import SENTENCE
 
-# A topic with less than this share of the use in its sense's leading topic mostly holds strays from other senses.
-_TELLING_SHARE = 0.1
-
-
-class Occurrences(NamedTuple):
-    """Where one sense occurs, clearest first."""
-
-    examples: list[Example]
-    documents: list[Document]
+_USES_CONSIDERED = 600
+_LINES_READ = 40
+# A sentence of fewer or more words is hard to read as an example.
+_EASY_WORDS = (6, 35)
+_LONGEST_SIDE = 60
 
 
 def file_examples(model: Contents, word: str) -> list[Occurrences]:
-    """For each of `model.senses(word)`.
-
-    A sentence goes to its likeliest sense, whichever topic it was kept for. Of a document the model has only the title,
-    and the topics in which it uses the word most, so both of these have a say.
-    """
-    trained, senses = model.trained, model.inventory(word).senses
-    pairs = trained.pairs_of(trained.vocabulary.id(word))
-    sense_of = main_senses(model.inventory(word))
-    examples: dict[str, Example] = {}
-    votes: dict[Document, np.ndarray] = {}
-    leading: dict[int, float] = {}
-    for pair in pairs[np.argsort(-trained.pair_shares[pairs], kind="stable")]:
-        for example in trained.examples_of_pair(pair):
-            examples.setdefault(example.sentence, example)
-        sense, share = sense_of[trained.pair_topics[pair]], float(trained.pair_shares[pair])
-        if share >= _TELLING_SHARE * leading.setdefault(sense, share):
-            for place, document in enumerate(trained.documents_of_pair(pair), start=1):
-                votes.setdefault(document, np.zeros(len(senses)))[sense] += (share + 1e-6) / place
-
-    probabilities = model.inventory(word).assign(
-        [model.context(word, text) for text in (*examples, *(one.title for one in votes))]
-    )
-    by_sentence, by_title = np.split(probabilities, [len(examples)])
-    by_topics = np.array(list(votes.values())).reshape(-1, len(senses))
-    # The title's evidence alone, since the votes hold the senses' shares already.
-    evidence = by_title / np.maximum([sense.share for sense in senses], 1e-6)
-    by_document = by_topics * evidence / evidence.max(axis=1, keepdims=True)
-    sentences, documents = list(examples.values()), list(votes)
+    """For each of `model.senses(word)`. With text: whole, typical sentences of its lines, from different documents."""
+    inventory = model.inventory(word)
+    if not model.has_text:
+        return inventory.saved_occurrences()
+    uses = model.corpus.find(model.query(word))
+    uses = uses.take(evenly(uses.size, _USES_CONSIDERED))
+    tags = inventory.tag(model.corpus, uses, typicality=True)
+    lengths = (model.corpus.windows(uses, _LONGEST_SIDE, SENTENCE).words >= 0).sum(axis=1) + uses.lengths
+    order = np.lexsort((-tags.typicality, (lengths < _EASY_WORDS[0]) | (lengths > _EASY_WORDS[1])))
     return [
-        Occurrences(
-            [sentences[row] for row in _won_by(by_sentence, sense)],
-            [documents[row] for row in _won_by(by_document, sense)],
-        )
-        for sense in range(len(senses))
+        _occurrences(model, uses.take(order[tags.senses[order] == sense][:_LINES_READ]))
+        for sense in range(len(inventory.senses))
     ]
 
 
-def _won_by(scores: np.ndarray, sense: int) -> np.ndarray:
-    """The rows of `scores` (items, senses) in which the sense is best, highest score first."""
-    rows = np.flatnonzero(scores.argmax(axis=1) == sense)
-    return rows[np.argsort(-scores[rows, sense], kind="stable")]
+def _occurrences(model: Contents, best_first: Uses) -> Occurrences:
+    lines = sorted(model.corpus.lines(best_first, _LONGEST_SIDE, SENTENCE), key=lambda line: not _reads_well(line))
+    chosen: dict[int, Line] = {}
+    for line in lines:
+        if all(line[3:] != other[3:] for other in chosen.values()):
+            chosen.setdefault(line.document, line)
+    documents = list(map(Document._make, model.corpus.metadata.titles_and_links(chosen)))
+    examples = [
+        Example(line.before + line.word + line.after, document, (len(line.before), len(line.before + line.word)))
+        for line, document in zip(chosen.values(), documents, strict=True)
+    ]
+    return Occurrences(examples[: model.trained.settings.examples or None], list(filter(any, documents)))
+
+
+def _reads_well(line: Line) -> bool:
+    """It is prose, and neither a heading nor the tail of something else."""
+    sentence = line.before + line.word + line.after
+    prose = sum(one.isalpha() or one.isspace() for one in sentence) >= 0.88 * len(sentence)
+    return prose and not sentence[0].islower() and not sentence[-1].isalnum()

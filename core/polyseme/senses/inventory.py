@@ -1,14 +1,43 @@
 """What every way of finding senses offers. The rest of Polyseme sees senses only through these."""
 
 from collections.abc import Iterator, Sequence
-from typing import Protocol
+from typing import NamedTuple, Protocol
 
 import numpy as np
 
+from polyseme.corpus.stream import Stream, Uses
 from polyseme.senses.ranking import Ranking
 from polyseme.senses.sense import By, Senses
 from polyseme.senses.sense_map import Point
+from polyseme.spaces.trained import Document, Example
 from polyseme.text.context import Context
+
+# A use gets no sense unless one is at least this likely.
+SURE = 0.6
+
+
+class Tags(NamedTuple):
+    """For each use: its sense, or -1 if the model is unsure; `probabilities` (uses, senses); and how typical it is."""
+
+    senses: np.ndarray
+    probabilities: np.ndarray
+    typicality: np.ndarray
+
+    @classmethod
+    def of(cls, probabilities: np.ndarray, typicality: np.ndarray) -> "Tags":
+        senses = np.where(probabilities.max(axis=1) >= SURE, probabilities.argmax(axis=1), -1)
+        return cls(senses, probabilities, typicality)
+
+    @classmethod
+    def none(cls) -> "Tags":
+        return cls.of(np.ones((0, 1)), np.zeros(0))
+
+
+class Occurrences(NamedTuple):
+    """Where one sense occurs, clearest first."""
+
+    examples: list[Example]
+    documents: list[Document]
 
 
 class Inventory(Protocol):
@@ -28,6 +57,12 @@ class Inventory(Protocol):
 
     def assign(self, contexts: Sequence[Context]) -> np.ndarray:
         """(contexts, senses) probabilities. With no evidence they are the senses' shares."""
+
+    def saved_occurrences(self) -> list[Occurrences]:
+        """What the model knows, without its text, of where each sense occurs."""
+
+    def tag(self, text: Stream, uses: Uses, *, typicality: bool = False) -> Tags:
+        """Of uses in the model's corpus, or in new text. An only sense's uses are read only for their `typicality`."""
 
 
 class Method(Protocol):

@@ -1,6 +1,6 @@
 """A sense's label and topics, in words that a reader recognises."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 import numpy as np
 
@@ -13,16 +13,22 @@ _LABEL_WORDS = 3
 _LISTED_TOPIC_SHARE = 0.05
 
 
-def choose_label(vocabulary: Vocabulary, word: str, number: int, nearest: Sequence[np.ndarray]) -> str:
-    """Of each sense's `nearest` words: near, familiar ones that the others lack, and that are no mere forms."""
+def choose_label(
+    vocabulary: Vocabulary,
+    forms: list[str],
+    number: int,
+    nearest: Sequence[np.ndarray],
+    lemma: Callable[[str], str] = str,
+) -> str:
+    """Of each sense's `nearest` words: near, familiar ones that the others lack, and that are none of the `forms`."""
     own = nearest[number]
     elsewhere = np.isin(own, [word for other, row in enumerate(nearest) if other != number for word in row])
     cost = np.log(np.arange(len(own)) + 2) - 0.5 * np.log(vocabulary.counts[own]) + 10 * elsewhere
-    chosen = [word]
+    chosen = list(forms)
     for candidate in vocabulary.spell(own[np.argsort(cost, kind="stable")]):
-        if not any(_is_form_of(candidate, other) for other in chosen):
+        if not any(_is_form_of(candidate, other) or lemma(candidate) == lemma(other) for other in chosen):
             chosen.append(candidate)
-    return ", ".join(chosen[1 : _LABEL_WORDS + 1] or vocabulary.spell(own[:_LABEL_WORDS]))
+    return ", ".join(chosen[len(forms) :][:_LABEL_WORDS] or vocabulary.spell(own[:_LABEL_WORDS]))
 
 
 def listed_topics(topic_ids: list[int], use: np.ndarray, names: Sequence[str]) -> list[str]:

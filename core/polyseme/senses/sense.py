@@ -18,11 +18,13 @@ WEAK_SUPPORT = 0.25
 
 
 class Collocation(NamedTuple):
-    """`count` of the sense's uses stand in the phrase."""
+    """`uses` of the sense stand in the phrase, which has these words `before` and `after` the sense's own."""
 
     phrase: str
     uses: int
     log_dice: float
+    before: tuple[str, ...] = ()
+    after: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,7 +37,8 @@ class Sense:
     name, a fixed compound, or neither.
 
     `members` are the fine clusters or topics that it is made of, most used first. They keep their numbers through a
-    user's corrections, so any of them identifies the sense. `named` says whether the label is a user's.
+    user's corrections, so any of them identifies the sense. `named` says whether the label is a user's, and
+    `estimated` whether the count comes from a sample and not from every line.
     """
 
     word: str
@@ -52,6 +55,7 @@ class Sense:
     kind: Kind = "meaning"
     members: list[int] = field(default_factory=list, repr=False)
     named: bool = field(default=False, repr=False)
+    estimated: bool = field(default=False, repr=False)
     phrases: list[Collocation] = field(default_factory=list, repr=False)
 
     @property
@@ -59,7 +63,7 @@ class Sense:
         """The phrases that it is typically used in: `phrase`, `count` and `log_dice`."""
         import pandas as pd
 
-        table = pd.DataFrame(self.phrases, columns=["phrase", "count", "log_dice"])
+        table = pd.DataFrame([phrase[:3] for phrase in self.phrases], columns=["phrase", "count", "log_dice"])
         return table.astype({"phrase": "str", "count": int, "log_dice": float})
 
     @property

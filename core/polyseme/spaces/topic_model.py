@@ -12,6 +12,8 @@ TOLERANCE = 1e-3
 
 _TEXTS_AT_ONCE = 256
 _TOP_WORDS = 100
+# No one word rules a topic out.
+_UNLIKELY = 0.02
 
 
 def relative_weights(log_weights: np.ndarray) -> np.ndarray:
@@ -44,6 +46,18 @@ class TopicModel:
             infer, weights = (_naive_bayes, self.log_weights) if self.groups else (_gammas, self._weights)
             posteriors[batch] = infer(weights[words], counts.astype(np.float32), np.bincount(owners))
         return posteriors / posteriors.sum(axis=1, keepdims=True)
+
+    def mean_posterior(self, texts: np.ndarray) -> np.ndarray:
+        """(K): a quick estimate over rows of word ids, with -1 for no word, by tempered naive Bayes."""
+        rows = np.minimum(np.searchsorted(self.dictionary, texts), len(self.dictionary) - 1)
+        known = (self.dictionary[rows] == texts).astype(np.float32)
+        scores = (known[:, None] @ self._log_lifts[rows])[:, 0] / np.sqrt(known.sum(axis=1, keepdims=True) + 1)
+        posteriors = np.exp(scores - scores.max(axis=1, keepdims=True))
+        return (posteriors / posteriors.sum(axis=1, keepdims=True)).sum(axis=0) / max(len(texts), 1)
+
+    @cached_property
+    def _log_lifts(self) -> np.ndarray:
+        return np.log(self._weights + _UNLIKELY)
 
     def rows(self, words: np.ndarray) -> np.ndarray:
         """The rows of `log_weights` for those of the words that the dictionary has."""

@@ -19,8 +19,11 @@ class Document(NamedTuple):
 
 
 class Example(NamedTuple):
+    """`span` says where the word stands in the sentence, if that is known."""
+
     sentence: str
     document: Document
+    span: tuple[int, int] | None = None
 
 
 class Trained:
@@ -32,9 +35,8 @@ class Trained:
         self.id: str = part.info["id"]
         self.corpus: dict[str, Any] = part.info["corpus"]
         self.settings = Training(**part.info["training"])
-        self.vocabulary = Vocabulary(
-            unpack_lines(arrays["words"]), arrays["counts"], Tokeniser(self.settings.tokeniser)
-        )
+        tokeniser = Tokeniser(self.settings.tokeniser, self.settings.language, part.info["tokeniser_version"])
+        self.vocabulary = Vocabulary(unpack_lines(arrays["words"]), arrays["counts"], tokeniser)
         self.topic_model = TopicModel(arrays["dictionary"], arrays["log_weights"], tuple(self.corpus["groups"]))
         self.capitalised = arrays["capitalised"]
         self.held_out = arrays["held_out"]
@@ -59,7 +61,7 @@ class Trained:
     @cached_property
     def shared_words(self) -> np.ndarray:
         """The words that every space has, commonest first."""
-        return np.flatnonzero(np.diff(self.pair_offsets) == len(self.topics))
+        return np.flatnonzero(np.diff(self.pair_offsets) == max(len(self.topics), 1))
 
     def pairs_of(self, word: int) -> np.ndarray:
         return np.arange(int(self.pair_offsets[word]), int(self.pair_offsets[word + 1]))
@@ -79,8 +81,10 @@ class Trained:
         return [self._documents[number] for number in self._part.arrays["topic_documents"][topic] if number >= 0]
 
     def examples_of_pair(self, pair: int) -> list[Example]:
-        """None in a model built with `--examples 0`."""
+        """Only format 1 kept any."""
         arrays = self._part.arrays
+        if "pair_examples" not in arrays:
+            return []
         return [
             Example(
                 arrays["example_text"][slice(*arrays["example_offsets"][number : number + 2])].tobytes().decode(),
@@ -92,8 +96,12 @@ class Trained:
 
     @cached_property
     def _documents(self) -> list[Document]:
-        import pyarrow as pa
-        import pyarrow.parquet as pq
+        return read_documents(self._part)
 
-        table = pq.ParquetFile(pa.BufferReader(self._part.files["documents.parquet"])).read(use_threads=False)
-        return list(map(Document, table["title"].to_pylist(), table["url"].to_pylist()))
+
+def read_documents(part: Part) -> list[Document]:
+    import pyarrow as pa
+    import pyarrow.parquet as pq
+
+    table = pq.ParquetFile(pa.BufferReader(part.files["documents.parquet"])).read(use_threads=False)
+    return list(map(Document, table["title"].to_pylist(), table["url"].to_pylist()))

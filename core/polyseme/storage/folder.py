@@ -29,7 +29,7 @@ MANIFEST = "manifest.json"
 
 # Larger files are checked by size alone, so that opening a large model does not read it.
 _CHECKSUM_LIMIT = 32 << 20
-_PART_FOLDER = re.compile(r"(trained|derived|added-[a-z]+)-(\d+)")
+_PART_FOLDER = re.compile(r"(trained|derived|corpus|senses|added-[a-z]+)-(\d+)")
 _STAGING_PREFIX = ".polyseme-staging-"
 _LOCK = ".polyseme-lock"
 # Lists the files of the parts being switched, and of old ones that could not be removed yet, for tidying up later.
@@ -50,6 +50,9 @@ class Part:
     def made_from(self, inputs: MadeFrom) -> "Part":
         return replace(self, info=self.info | inputs.as_info())
 
+    def checksum(self) -> int:
+        return checksum({name: zlib.crc32(array.tobytes()) for name, array in self.arrays.items()})
+
     def write(self, folder: Path) -> None:
         folder.mkdir(parents=True, exist_ok=True)
         for name, array in self.arrays.items():
@@ -60,6 +63,11 @@ class Part:
 
 # A part to be saved: in memory, or as a folder of files and its info.
 Source = Part | tuple[Path, dict[str, Any]]
+
+
+def entry_name(part: str) -> str:
+    """What the manifest, and its folder, call a part."""
+    return part if _PART_FOLDER.fullmatch(f"{part}-1") else f"added-{part}"
 
 
 def read_manifest(folder: Path) -> dict[str, Any]:
@@ -198,7 +206,7 @@ def _next_folder(folder: Path, name: str) -> Path:
 def _file_names(source: Source) -> list[str]:
     if isinstance(source, Part):
         return sorted([*(f"{name}.npy" for name in source.arrays), *source.files])
-    return sorted(file.name for file in source[0].iterdir())
+    return sorted(file.name for file in source[0].iterdir() if file.name not in _SYSTEM_FILES)
 
 
 def _save_part(source: Source, target: Path) -> dict[str, Any]:
@@ -273,9 +281,17 @@ def _is_staged(path: Path) -> bool:
     return path.name.startswith((f"{_STAGING_PREFIX}{MANIFEST}-", f"{_STAGING_PREFIX}{_JOURNAL}-"))
 
 
+def file_checksum(file: Path) -> int:
+    crc = 0
+    with file.open("rb") as stream:
+        while chunk := stream.read(1 << 20):
+            crc = zlib.crc32(chunk, crc)
+    return crc
+
+
 def _describe(file: Path) -> dict[str, int]:
     size = file.stat().st_size
-    return {"bytes": size, "crc32": zlib.crc32(file.read_bytes())} if size <= _CHECKSUM_LIMIT else {"bytes": size}
+    return {"bytes": size, "crc32": file_checksum(file)} if size <= _CHECKSUM_LIMIT else {"bytes": size}
 
 
 @contextmanager

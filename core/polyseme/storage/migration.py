@@ -18,7 +18,8 @@ def fingerprint(entry: dict[str, Any] | None) -> str:
 
 
 def from_format_1(parts: Entries) -> Entries:
-    """It did not record whether a map was wanted, or which Bi-RAE weights and senses a benchmark was scored with."""
+    """It did not record its tokeniser, whether a map was wanted, or what a benchmark was scored with."""
+    parts["trained"]["info"]["tokeniser_version"] = 1
     derived = parts["derived"]
     derived["info"]["with_map"] = "map_words.npy" in derived["files"]
     for name in parts.keys() & {"added-scws", "added-wic"}:

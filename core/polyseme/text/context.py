@@ -3,12 +3,16 @@
 from dataclasses import dataclass, replace
 from functools import cached_property
 
+from polyseme.text.query import Query
 from polyseme.text.tokeniser import Token, Tokeniser
 
 
 @dataclass(frozen=True)
 class Context:
-    """`word`, folded, stands at each of `positions` among the `tokens` of `text`, which may be nowhere."""
+    """`word`, folded, stands at each of `positions` among the `tokens` of `text`, which may be nowhere.
+
+    The word may be any query's name. A phrase is then one token.
+    """
 
     word: str
     text: str
@@ -16,19 +20,22 @@ class Context:
     positions: tuple[int, ...]
 
     @classmethod
-    def find(cls, word: str, text: str, tokeniser: Tokeniser) -> "Context":
-        """Every occurrence of the word in the text."""
-        word, tokens = tokeniser.fold(word), tokeniser.tokens(text)
-        return cls(word, text, tokens, tuple(place for place, token in enumerate(tokens) if token.word == word))
+    def find(cls, query: Query, text: str, tokeniser: Tokeniser) -> "Context":
+        """Every occurrence in the text."""
+        name, tokens = query.name, tokeniser.tokens(text)
+        if not query.is_word:
+            tokens = _joining_matches(query, tokens)
+        return cls(name, text, tokens, tuple(place for place, token in enumerate(tokens) if token.word == name))
 
     @classmethod
-    def between(cls, word: str, before: str, after: str, tokeniser: Tokeniser) -> "Context":
-        """The one occurrence that stands between two texts."""
-        before, after = f"{before.rstrip()} ", f" {after.lstrip()}"
-        left, end = tokeniser.tokens(before), len(before) + len(word)
+    def between(cls, word: str, before: str, after: str, tokeniser: Tokeniser, form: str = "") -> "Context":
+        """The one occurrence that stands between two texts, written as `form` if not as `word`."""
+        form = form or word
+        before, after = before + " " * before[-1:].isalnum(), " " * after[:1].isalnum() + after
+        left, end = tokeniser.tokens(before), len(before) + len(form)
         right = [Token(token.word, token.start + end, token.end + end) for token in tokeniser.tokens(after)]
         own = Token(tokeniser.fold(word), len(before), end)
-        return cls(own.word, before + word + after, [*left, own, *right], (len(left),))
+        return cls(own.word, before + form + after, [*left, own, *right], (len(left),))
 
     @cached_property
     def words(self) -> list[str]:
@@ -38,3 +45,15 @@ class Context:
         """With a blank for one word, which keeps the others at their distances."""
         blank = self.tokens[place]._replace(word="")
         return replace(self, tokens=[*self.tokens[:place], blank, *self.tokens[place + 1 :]])
+
+
+def _joining_matches(query: Query, tokens: list[Token]) -> list[Token]:
+    words, longest_first = tuple(token.word for token in tokens), sorted(query.alternatives, key=len, reverse=True)
+    joined, place = [], 0
+    while place < len(tokens):
+        length = next((len(run) for run in longest_first if words[place : place + len(run)] == run), 0)
+        joined.append(
+            Token(query.name, tokens[place].start, tokens[place + length - 1].end) if length else tokens[place]
+        )
+        place += length or 1
+    return joined

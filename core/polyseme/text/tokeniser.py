@@ -5,25 +5,23 @@ import unicodedata
 from bisect import bisect_left
 from collections.abc import Iterable
 from dataclasses import dataclass
-from functools import lru_cache
 from itertools import accumulate, pairwise
 from typing import NamedTuple
 
 from icu4py.breakers import SentenceBreaker, WordBreaker
 
 from polyseme.settings import TokeniserName
+from polyseme.text.masking import encodable, even_spaces, mask_markup
+from polyseme.text.spelling import MAX_WORD_LENGTH as MAX_WORD_LENGTH
+from polyseme.text.spelling import Spelling, spell
 
-# Longer runs of letters are hashes, DNA or encoded attachments.
-MAX_WORD_LENGTH = 60
+# A model is queried through the version that built it, so a change to what counts as a word needs a new one.
+VERSION = 2
 
-_LOCALE = "und"
+_ANY_LANGUAGE = "und"
 _CHARACTERS_AROUND_A_BREAK = 8
-_PARAGRAPH_BREAK = re.compile(r"\n\s*\n")
-_SURROGATE = re.compile("[\ud800-\udfff]")
-# ICU keeps "Java's" and "l'eau" whole, which would scatter one word's uses over several.
-_CLITIC = re.compile(r"^(?:(?:[cdjlmnst]|qu)'(?=\w\w))+|(?<=\w)(?:'s)+$")
-# Soft hyphens, direction marks and byte-order marks are invisible, and ICU keeps them inside words.
-_SPELLING = str.maketrans({"’": "'", **dict.fromkeys("\u00ad\u200b\u200e\u200f\u2060\ufeff")})
+# ICU's lists of abbreviations lack "Dr.", "St." and most initials.
+_TITLE_OR_INITIAL = re.compile(r"(?<![\w.])[^\W\d_]{1,2}\. +$")
 
 
 class Token(NamedTuple):
@@ -34,74 +32,82 @@ class Token(NamedTuple):
     end: int
 
 
-@lru_cache(maxsize=1 << 16)
-def _fold(segment: str, drop_clitics: bool) -> str:
-    word = unicodedata.normalize("NFC", unicodedata.normalize("NFD", segment.translate(_SPELLING)).casefold())
-    if drop_clitics and "'" in word:
-        word = _CLITIC.sub("", word)
-    return word if len(word) <= MAX_WORD_LENGTH and any(map(str.isalnum, word)) else ""
-
-
-def _break_words(text: str) -> Iterable[str]:
-    """ICU breaks decomposed Japanese and Korean in other places, so it is shown the composed text."""
-    if unicodedata.is_normalized("NFC", text):
-        return WordBreaker(text, _LOCALE)
-
-    def decomposed_ends(pieces: Iterable[str]) -> list[int]:
-        return [0, *accumulate(len(unicodedata.normalize("NFD", piece)) for piece in pieces)]
-
-    of_characters = decomposed_ends(text)
-    of_segments = decomposed_ends(WordBreaker(unicodedata.normalize("NFC", text), _LOCALE))
-    ends = [bisect_left(of_characters, end) for end in of_segments]
-    return [text[start:end] for start, end in pairwise(ends) if start < end]
-
-
-def _break_sentences(text: str) -> list[str]:
-    """In scripts with no capitals, ICU would end a sentence at each full stop of an abbreviation such as बी.जे.पी."""
-    sentences: list[str] = []
-    for piece in SentenceBreaker(text, _LOCALE):
-        if sentences and not sentences[-1][-1].isspace():
-            before, after = sentences[-1][-_CHARACTERS_AROUND_A_BREAK:], piece[:_CHARACTERS_AROUND_A_BREAK]
-            if len(before) not in accumulate(map(len, _break_words(before + after))):
-                sentences[-1] += piece
-                continue
-        sentences.append(piece)
-    return sentences
-
-
 @dataclass(frozen=True)
 class Tokeniser:
     """`icu` finds words and sentences in any script; `whitespace` takes tokens as they are, a sentence a line."""
 
     name: TokeniserName = "icu"
+    language: str = ""
+    version: int = VERSION
 
-    def fold(self, segment: str) -> str:
-        """The vocabulary's form of a segment, or "" if it is no word."""
-        return _fold(segment.strip(), self.name == "icu")
+    def fold(self, word: str) -> str:
+        """The vocabulary's form of a word as it is written, or "" if it is no word."""
+        word = word.strip()
+        return self.spelling(mask_markup(word).strip() if self._reads_markup else word).word
 
-    def segments(self, text: str) -> Iterable[str]:
-        """Words and what lies between them; joined, they are as long as the text."""
-        # To ICU a narrow no-break space joins two words, while `sentences` evens it out like any other.
-        text = _SURROGATE.sub("\ufffd", text).replace("\u202f", " ")
-        return _break_words(text) if self.name == "icu" else re.findall(r"\S+|\s+", text)
+    def spelling(self, segment: str) -> Spelling:
+        return spell(segment, self.name == "whitespace", self.version, self.language)
+
+    def prepared(self, text: str) -> str:
+        """What `segments` and `sentence_ends` take. It is as long as the text."""
+        text = encodable(text)
+        if self.name == "whitespace":
+            return text
+        return even_spaces(mask_markup(text) if self._reads_markup else text)
+
+    def segments(self, prepared: str) -> Iterable[str]:
+        """Words and what lies between them; joined, they are the text."""
+        return _break_words(prepared) if self.name == "icu" else re.findall(r"\S+|\s+", prepared)
+
+    def sentence_ends(self, prepared: str) -> list[int]:
+        if self.name == "whitespace":
+            return list(accumulate(map(len, prepared.splitlines(keepends=True))))
+        locale = _ANY_LANGUAGE if self.version == 1 else f"{self.language or 'en'}@ss=standard"
+        ends = accumulate(map(len, SentenceBreaker(prepared, locale)))
+        return [end for end in ends if end == len(prepared) or self._ends_a_sentence(prepared, end)]
 
     def sentences(self, text: str) -> list[str]:
-        """The sentences, with white space evened out. For ICU a lone line break is wrapping, and ends nothing."""
-        text = _SURROGATE.sub("\ufffd", text)
-        if self.name == "whitespace":
-            return [" ".join(line.split()) for line in text.splitlines() if line.strip()]
-        paragraphs = "\n".join(" ".join(paragraph.split()) for paragraph in _PARAGRAPH_BREAK.split(text))
-        return [stripped for sentence in _break_sentences(paragraphs) if (stripped := sentence.strip())]
+        """The sentences as they are written."""
+        ends = self.sentence_ends(self.prepared(text))
+        return [sentence for start, end in pairwise([0, *ends]) if (sentence := text[start:end].strip())]
 
     def words(self, text: str) -> list[str]:
         """The folded words, in order."""
-        return [word for segment in self.segments(text) if (word := self.fold(segment))]
+        return [word for segment in self.segments(self.prepared(text)) if (word := self.spelling(segment).word)]
 
     def tokens(self, text: str) -> list[Token]:
         """The folded words, each with its place in `text`."""
         tokens, start = [], 0
-        for segment in self.segments(text):
-            if word := self.fold(segment):
-                tokens.append(Token(word, start, start + len(segment)))
+        for segment in self.segments(self.prepared(text)):
+            word, lead, tail = self.spelling(segment)
+            if word:
+                tokens.append(Token(word, start + lead, start + len(segment) - tail))
             start += len(segment)
         return tokens
+
+    @property
+    def _reads_markup(self) -> bool:
+        return self.name == "icu" and self.version > 1
+
+    def _ends_a_sentence(self, text: str, end: int) -> bool:
+        before = text[max(end - _CHARACTERS_AROUND_A_BREAK, 0) : end]
+        if not before[-1].isspace():
+            # In scripts with no capitals, ICU would break at each full stop of an abbreviation such as बी.जे.पी.
+            around = before + text[end : end + _CHARACTERS_AROUND_A_BREAK]
+            return len(before) in accumulate(map(len, _break_words(around)))
+        short = self.version > 1 and _TITLE_OR_INITIAL.search(before)
+        return not (short and short[0].istitle())
+
+
+def _break_words(text: str) -> Iterable[str]:
+    """ICU breaks decomposed Japanese and Korean in other places, so it is shown the composed text."""
+    if unicodedata.is_normalized("NFC", text):
+        return WordBreaker(text, _ANY_LANGUAGE)
+
+    def decomposed_ends(pieces: Iterable[str]) -> list[int]:
+        return [0, *accumulate(len(unicodedata.normalize("NFD", piece)) for piece in pieces)]
+
+    of_characters = decomposed_ends(text)
+    of_segments = decomposed_ends(WordBreaker(unicodedata.normalize("NFC", text), _ANY_LANGUAGE))
+    ends = [bisect_left(of_characters, end) for end in of_segments]
+    return [text[start:end] for start, end in pairwise(ends) if start < end]

@@ -2,6 +2,7 @@
 
 import difflib
 from collections.abc import Iterable
+from functools import cached_property
 from itertools import islice
 
 import numpy as np
@@ -28,12 +29,21 @@ class Vocabulary:
         return len(self.words)
 
     def __contains__(self, word: object) -> bool:
-        return isinstance(word, str) and self.tokeniser.fold(word) in self._ids
+        return isinstance(word, str) and self.fold(word) in self._ids
+
+    def fold(self, word: str) -> str:
+        """As the tokeniser does; but STRASSE finds straße, unless there is a word strasse."""
+        folded = self.tokeniser.fold(word)
+        return folded if folded in self._ids else self._by_case_folding.get(folded.casefold(), folded)
+
+    @cached_property
+    def _by_case_folding(self) -> dict[str, str]:
+        return {word.casefold(): word for word in reversed(self.words) if not word.isascii()}
 
     def id(self, word: str) -> int:
         if word not in self:
             raise UnknownWordError(word, self.close_spellings(word))
-        return self._ids[self.tokeniser.fold(word)]
+        return self._ids[self.fold(word)]
 
     def ids(self, folded: Iterable[str]) -> np.ndarray:
         """Of words that are folded already; -1 for an unknown one."""

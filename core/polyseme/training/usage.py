@@ -3,23 +3,20 @@
 import numpy as np
 from numba import njit
 
-DOCUMENTS_KEPT = 3
-INSIDE, CAPITALISED = 1, 2
+from polyseme.text.tokenised import CAPITALISED, INSIDE
 
-_EASY_LENGTH = 20
+DOCUMENTS_KEPT = 3
 
 
 class Usage:
-    """Tallies for a vocabulary, added to one part of the corpus at a time. -1 is no document, or no example."""
+    """Tallies for a vocabulary, added to one part of the corpus at a time. -1 is no document."""
 
-    def __init__(self, words: int, examples: int) -> None:
+    def __init__(self, words: int) -> None:
         self.counts = np.zeros(words, np.int64)
         self.use = np.zeros(words, np.float64)
         self._cases = np.zeros((words, 3), np.int64)
         self.documents = np.full((words, DOCUMENTS_KEPT), -1, np.int64)
         self._document_scores = np.zeros((words, DOCUMENTS_KEPT), np.float32)
-        self.examples = np.full((words, examples), -1, np.int64)
-        self._example_scores = np.zeros((words, examples), np.float32)
 
     def add(
         self,
@@ -28,16 +25,11 @@ class Usage:
         starts: np.ndarray,
         ends: np.ndarray,
         shares: np.ndarray,
-        sentence_numbers: np.ndarray,
         document_numbers: np.ndarray,
     ) -> None:
         """`cases` is 0, INSIDE or CAPITALISED for each token; `shares` is this topic's share of each sentence."""
-        clarity = shares * np.minimum(ends - starts, _EASY_LENGTH) / np.maximum(ends - starts, _EASY_LENGTH)
-        _tally(
-            *(tokens, cases, starts, ends, shares, clarity.astype(np.float32), sentence_numbers, document_numbers),
-            *(self.counts, self.use, self._cases, self.documents, self._document_scores),
-            *(self.examples, self._example_scores),
-        )
+        tallies = self.counts, self.use, self._cases, self.documents, self._document_scores
+        _tally(tokens, cases, starts, ends, shares, document_numbers, *tallies)
 
     @property
     def capitalised(self) -> np.ndarray:
@@ -61,19 +53,14 @@ def _tally(
     starts: np.ndarray,
     ends: np.ndarray,
     shares: np.ndarray,
-    clarity: np.ndarray,
-    sentence_numbers: np.ndarray,
     document_numbers: np.ndarray,
     counts: np.ndarray,
     use: np.ndarray,
     case_counts: np.ndarray,
     documents: np.ndarray,
     document_scores: np.ndarray,
-    examples: np.ndarray,
-    example_scores: np.ndarray,
 ) -> None:
-    # A document offers each word one example, so that a word's examples come from different documents.
-    in_document, clearest = np.zeros(len(counts), np.float32), np.zeros(len(counts), np.int32)
+    in_document = np.zeros(len(counts), np.float32)
     seen, seen_count = np.zeros(len(counts), np.int32), 0
     for sentence in range(len(starts)):
         for place in range(starts[sentence], ends[sentence]):
@@ -82,14 +69,11 @@ def _tally(
             use[word] += shares[sentence]
             case_counts[word, cases[place]] += 1
             if in_document[word] == 0:
-                seen[seen_count], clearest[word] = word, sentence
+                seen[seen_count] = word
                 seen_count += 1
-            elif clarity[sentence] > clarity[clearest[word]]:
-                clearest[word] = sentence
             in_document[word] += shares[sentence]
         if sentence + 1 == len(starts) or document_numbers[sentence + 1] != document_numbers[sentence]:
             for word in seen[:seen_count]:
                 _offer(documents, document_scores, word, document_numbers[sentence], in_document[word])
-                _offer(examples, example_scores, word, sentence_numbers[clearest[word]], clarity[clearest[word]])
                 in_document[word] = 0
             seen_count = 0

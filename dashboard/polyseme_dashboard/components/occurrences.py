@@ -21,10 +21,10 @@ def occurrences_html(model: Model, word: str, occurrences: Occurrences) -> str:
     return ""
 
 
-def _example(model: Model, word: str, text: str, document: Document) -> str:
+def _example(model: Model, word: str, text: str, document: Document, span: tuple[int, int] | None) -> str:
     context = model.context(word, text)
     tokens = context.tokens
-    start, end = next(((tokens[place].start, tokens[place].end) for place in context.positions), (0, 0))
+    start, end = span or next(((tokens[place].start, tokens[place].end) for place in context.positions), (0, 0))
     first, last = 0, len(text)
     if start > _CHARACTERS_A_SIDE:
         first = min(token.start for token in tokens if token.start >= start - _CHARACTERS_A_SIDE)

@@ -2,8 +2,9 @@
 
 import zlib
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import asdict
-from importlib.metadata import version
+from importlib.metadata import PackageNotFoundError, version
 from pathlib import Path
 from typing import Any
 
@@ -11,10 +12,10 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from polyseme.errors import PolysemeError
 from polyseme.settings import Training
-from polyseme.storage.arrays import ArrayFolder, map_array, save_rows
+from polyseme.storage.arrays import ArrayFolder, save_rows
 from polyseme.storage.encoding import compact, quantise
+from polyseme.text import tokeniser
 from polyseme.training.pruning import choose_held_out, choose_vectors, usable_topics
 from polyseme_pipelines.build.reading import read_column
 from polyseme_pipelines.build.tasks import Output, read_info
@@ -35,20 +36,17 @@ def assemble(
     settings: Training,
     corpus: dict[str, Any],
 ) -> None:
-    output = task.inside("part")
-    spaces, whole = [ArrayFolder(space) for space in topic_spaces], ArrayFolder(global_space)
-    usable = usable_topics(np.array([len(space["words"]) for space in spaces]), settings.dim)
-    if usable.sum() < 2:
-        raise PolysemeError(
-            f"Fewer than two topics have enough different words to be aligned in {settings.dim} dimensions: "
-            "add text, or lower --dim or --topics."
-        )
+    """With fewer than two topics that can be aligned, no topic vector is kept."""
+    output, whole = task.inside("part"), ArrayFolder(global_space)
+    spaces = [ArrayFolder(space) for space in topic_spaces] or [whole] * settings.topics
+    sizes = np.array([len(space["words"]) for space in spaces])
+    usable = usable_topics(sizes, settings.dim)
+    usable &= bool(topic_spaces) and usable.sum() >= 2
 
     def column(name: str) -> np.ndarray:
         return np.concatenate([np.array(space[name]) for space in spaces])
 
-    words = column("words")
-    topics = np.repeat(np.arange(len(spaces)), [len(space["words"]) for space in spaces])
+    words, topics = column("words"), np.repeat(np.arange(len(spaces)), sizes)
     kept = np.flatnonzero(usable[topics])
     tallies = column("counts")[kept], column("use")[kept]
     kept = kept[choose_vectors(words[kept], *tallies, whole["counts"], settings.max_vectors)]
@@ -56,17 +54,17 @@ def assemble(
     words, topics, rows = words[kept], topics[kept], kept - np.searchsorted(topics, topics[kept])
 
     def topic_vectors() -> Iterator[np.ndarray]:
-        for start in range(0, len(kept), _ROWS_AT_ONCE):
+        for start in range(0, len(kept) or 1, _ROWS_AT_ONCE):
             chunk = slice(start, start + _ROWS_AT_ONCE)
             vectors = np.empty((len(rows[chunk]), settings.dim), np.float32)
-            for topic, space in enumerate(topic_spaces):
-                vectors[topics[chunk] == topic] = map_array(space / "vectors.npy")[rows[chunk][topics[chunk] == topic]]
-            output.report(start / len(kept))
+            for topic, space in enumerate(spaces):
+                vectors[topics[chunk] == topic] = space["vectors"][rows[chunk][topics[chunk] == topic]]
+            output.report(start / (len(kept) or 1))
             yield quantise(vectors, settings.precision)
 
     save_rows(output.folder / "topic_vectors.npy", len(kept), topic_vectors())
     output.save(
-        **ArrayFolder(vocabulary),
+        **{name: ArrayFolder(vocabulary)[name] for name in ("words", "counts")},
         **ArrayFolder(topic_model),
         capitalised=whole["capitalised"],
         global_vectors=quantise(whole["vectors"], settings.precision),
@@ -78,60 +76,42 @@ def assemble(
         topic_use=column("total_use"),
         held_out=choose_held_out(np.flatnonzero(np.bincount(words) == usable.sum()), settings.seed),
     )
-    example_documents = _save_examples(output, tokenised, column("examples")[kept])
     references = {
         "pair_documents": column("documents")[kept],
-        "topic_documents": np.stack([np.array(space["top_documents"]) for space in spaces]),
-        "example_documents": example_documents,
+        "topic_documents": column("top_documents").reshape(len(spaces), -1),
     }
     _save_documents(output, texts, tokenised, references)
     checksum = zlib.crc32(whole["vectors"][:1000].tobytes() + topics.tobytes() + spaces[0]["vectors"][:1000].tobytes())
-    libraries = {name: version(name) for name in _LIBRARIES}
-    task.save_info({"id": f"{checksum:08x}", "training": asdict(settings), "corpus": corpus, "libraries": libraries})
-
-
-def _renumber(numbers: np.ndarray, used: np.ndarray) -> np.ndarray:
-    return compact(np.where(numbers < 0, -1, np.searchsorted(used, numbers)))
-
-
-def _by_part(numbers: np.ndarray, tokenised: list[Path], unit: str) -> list[np.ndarray]:
-    """Sorted numbers of the corpus's sentences or documents, as numbers within each part."""
-    firsts = first_numbers([read_info(part)[unit] for part in tokenised])
-    pieces = np.split(numbers, np.searchsorted(numbers, firsts[1:]))
-    return [piece - first for piece, first in zip(pieces, firsts, strict=True)]
-
-
-def _save_examples(output: Output, tokenised: list[Path], pair_examples: np.ndarray) -> np.ndarray:
-    """Keeps the sentences that serve as examples, and returns their documents."""
-    used = np.unique(pair_examples[pair_examples >= 0])
-    chosen = list(zip(tokenised, _by_part(used, tokenised, "sentences"), strict=True))
-    spans = [map_array(part / "spans.npy")[numbers] for part, numbers in chosen]
-    offsets = np.append(0, np.cumsum(np.diff(np.concatenate(spans))))
-
-    def text() -> Iterator[np.ndarray]:
-        for part, part_spans in zip(tokenised, spans, strict=True):
-            content = map_array(part / "text.npy").data
-            yield np.frombuffer(b"".join(content[start:end] for start, end in part_spans.tolist()), np.uint8)
-
-    save_rows(output.folder / "example_text.npy", int(offsets[-1]), text())
-    output.save(pair_examples=_renumber(pair_examples, used), example_offsets=compact(offsets))
-    firsts = first_numbers([read_info(part)["documents"] for part in tokenised])
-    return np.concatenate(
-        [
-            map_array(part / "documents.npy")[numbers] + first
-            for (part, numbers), first in zip(chosen, firsts, strict=True)
-        ]
+    task.save_info(
+        {
+            "id": f"{checksum:08x}",
+            "training": asdict(settings),
+            "tokeniser_version": tokeniser.VERSION,
+            "topic_spaces": int(usable.sum()),
+            "corpus": corpus,
+            "libraries": _library_versions(),
+        }
     )
+
+
+def _library_versions() -> dict[str, str]:
+    versions = {}
+    for name in _LIBRARIES:
+        with suppress(PackageNotFoundError):
+            versions[name] = version(name)
+    return versions
 
 
 def _save_documents(
     output: Output, texts: list[Path], tokenised: list[Path], references: dict[str, np.ndarray]
 ) -> None:
-    """Keeps the title and link of each document that is referred to."""
+    """Keeps the title and link of each piece that is referred to."""
     used = np.unique(np.concatenate([numbers[numbers >= 0] for numbers in references.values()]))
+    firsts = first_numbers([read_info(part)["pieces"] for part in tokenised])
     columns: dict[str, list[str]] = {"title": [], "url": []}
-    for part, numbers in zip(texts, _by_part(used, tokenised, "documents"), strict=True):
+    for part, first, numbers in zip(texts, firsts, np.split(used, np.searchsorted(used, firsts[1:])), strict=True):
         for name, values in columns.items():
-            values += map(read_column(part, name).__getitem__, numbers)
+            values += map(read_column(part, name).__getitem__, numbers - first)
     pq.write_table(pa.table(columns), output.folder / "documents.parquet", compression="zstd", use_dictionary=False)
-    output.save(**{name: _renumber(numbers, used) for name, numbers in references.items()})
+    for name, numbers in references.items():
+        output.save(**{name: compact(np.where(numbers < 0, -1, np.searchsorted(used, numbers)))})

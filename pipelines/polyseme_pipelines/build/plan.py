@@ -1,18 +1,25 @@
 """What a build will do with this corpus, and what the user should know before the time is spent."""
 
 from dataclasses import replace
-from typing import Any
 
 import numpy as np
 
-from polyseme.errors import PolysemeError
+from polyseme.errors import PolysemeError, Setting
+from polyseme.senses.by_uses.finder import MIN_USES
+from polyseme.senses.by_uses.sample import SAMPLED_USES
 from polyseme.settings import MAX_TOPICS, PAPER_TRAINING, WORDS_FOR_SENSES, Training, suited_to
-from polyseme_pipelines.build.stages import Corpus
-from polyseme_pipelines.progress import duration
+from polyseme_pipelines.build.request import Request
+from polyseme_pipelines.build.tasks import read_info
+from polyseme_pipelines.build.text_stages import TextStages
+from polyseme_pipelines.progress import duration, say, warn
 
 MIN_WORDS = 2000
 # Measured with planted words: see docs/your-own-corpus.md.
-OCCURRENCES_FOR_A_SPLIT = 400
+OCCURRENCES_FOR_A_SPLIT = 100
+HOLDS_TEXT = "The model will hold the corpus's whole text and its metadata, so whoever has the model can read them."
+HOLDS_NO_TEXT = (
+    "The model will hold none of the corpus's sentences, and so no lines; only titles, links and short phrases."
+)
 
 # Words a second on one core at 128 dimensions, and how much of the corpus the topic spaces see between them.
 _RATES = {
@@ -24,18 +31,24 @@ _RATES = {
 _TOPIC_COVERAGE = 2.0
 # Words a second on one core, for all the other stages together.
 _OTHER_RATE = 0.2e6
+# Sampled uses a second on one core, with their clustering.
+_SENSES_RATE = 15e3
+# Most of it is UMAP's compiling.
+_MAP_SECONDS = 60
+_NOTABLE_REPEATS = 0.03
 
 
-def choose_groups(corpus: Corpus, grouped: bool) -> list[str]:
+def choose_groups(corpus: TextStages, grouped: bool) -> list[str]:
     groups = sorted(group for group, words in corpus.groups.items() if words) if grouped else []
     if grouped and not 2 <= len(groups) <= MAX_TOPICS:
         raise PolysemeError(
-            f"--group-by needs from 2 to {MAX_TOPICS} groups, and finds {len(groups):,} ({', '.join(groups[:3])})."
+            Setting("group_by"),
+            f" needs from 2 to {MAX_TOPICS} groups, and finds {len(groups):,} ({', '.join(groups[:3])}).",
         )
     return groups
 
 
-def choose_settings(corpus: Corpus, given: dict[str, Any], paper: bool, groups: list[str]) -> Training:
+def choose_settings(corpus: TextStages, request: Request, groups: list[str]) -> Training:
     """What the user gave, then the preset, then what suits the corpus."""
     words = corpus.sizes["words"]
     if words < MIN_WORDS:
@@ -43,40 +56,50 @@ def choose_settings(corpus: Corpus, given: dict[str, Any], paper: bool, groups: 
             f"The corpus has {words:,} words. "
             f"A model needs at least {MIN_WORDS:,}, and senses about {WORDS_FOR_SENSES:,}."
         )
-    settings = Training(**(PAPER_TRAINING if paper else suited_to(words)) | given)
+    settings = Training(**(PAPER_TRAINING if request.paper else suited_to(words)) | request.training)
     return replace(settings, topics=len(groups)) if groups else settings
 
 
-def describe_corpus(corpus: Corpus) -> list[str]:
-    sizes = corpus.sizes
-    lines = [f"{sizes['documents']:,} documents, {sizes['sentences']:,} sentences, {sizes['words']:,} words."]
+def describe_corpus(corpus: TextStages, request: Request) -> None:
+    sizes, repeats = corpus.sizes, read_info(corpus.repeats)
+    say(f"{sizes['documents']:,} documents, {sizes['sentences']:,} sentences, {sizes['words']:,} words.")
     if sizes["wordless_documents"]:
-        lines.append(f"{sizes['wordless_documents']:,} of the documents hold no word.")
-    return lines + corpus.report
+        say(f"{sizes['wordless_documents']:,} of the documents hold no word.")
+    for message in corpus.report:
+        say(*message)
+    if repeats["words"]:
+        share = repeats["words"] / sizes["words"]
+        copies = " and ".join(f"{repeats[unit]:,} {unit}" for unit in ("documents", "sentences") if repeats[unit])
+        found = f"{copies} are copies of earlier ones ({share:.1%} of the text), such as “{repeats['example']}”. "
+        kept = request.training.get("keep_repeats", request.paper)
+        advice = ("Each is learnt from once, unless you give ", Setting("keep_repeats"), "; the lines hold them all.")
+        (warn if share >= _NOTABLE_REPEATS else say)(found, *(("They are all learnt from.",) if kept else advice))
+    say(*((f"{HOLDS_TEXT} ", Setting("no_text"), " leaves them out.") if request.keeps_text else (HOLDS_NO_TEXT,)))
 
 
-def describe_plan(corpus: Corpus, counts: np.ndarray, settings: Training, groups: list[str]) -> list[str]:
+def describe_plan(corpus: TextStages, counts: np.ndarray, settings: Training, groups: list[str]) -> None:
     words, testable = corpus.sizes["words"], int((counts >= OCCURRENCES_FOR_A_SPLIT).sum())
-    lines = [
+    say(
         f"{len(counts):,} different words occur {settings.min_count} times or more; the rarer ones, which make up "
-        f"{1 - counts.sum() / words:.1%} of the text, get no vector.",
-        f"{settings.topics} {'groups' if groups else 'topics'}, {settings.dim} dimensions, {settings.epochs} epochs.",
-    ]
+        f"{1 - counts.sum() / words:.1%} of the text, get no vector."
+    )
+    say(f"{settings.topics} {'groups' if groups else 'topics'}, {settings.dim} dimensions, {settings.epochs} epochs.")
     if words < WORDS_FOR_SENSES:
-        lines.append(
+        warn(
             f"This corpus is too small for senses that can be trusted. A word needs about {OCCURRENCES_FOR_A_SPLIT} "
             f"occurrences to be split in two, and {testable:,} words have that many. It would help to have "
-            f"{WORDS_FOR_SENSES:,} words or more ({WORDS_FOR_SENSES / words:.1f} times this), on varied subjects."
+            f"{WORDS_FOR_SENSES:,} words or more ({WORDS_FOR_SENSES / words:.1f} times this)."
         )
-    return lines
 
 
-def estimate(counts: np.ndarray, settings: Training, workers: int, grouped: bool, control: bool) -> str:
+def estimate(counts: np.ndarray, settings: Training, workers: int, grouped: bool, request: Request) -> str:
     """Rough, from rates measured on one machine."""
     words, coverage = int(counts.sum()), 1 if grouped else _TOPIC_COVERAGE
-    passes = settings.epochs * (1 + coverage * (2 if control else 1))
+    passes = settings.epochs * (1 + coverage * (2 if request.control else 1))
     training = words * passes / _RATES[settings.trainer, settings.architecture] * (0.3 + 0.7 * settings.dim / 128)
-    seconds = 15 + (training + words / _OTHER_RATE) / workers
+    senses = np.minimum(counts[counts >= MIN_USES], SAMPLED_USES).sum() / _SENSES_RATE
+    seconds = 15 + (training + senses + words / _OTHER_RATE) / workers
     memory = 0.5e9 + workers * 0.4e9 + len(counts) * settings.dim * 4 * (4 + workers)
     cores = f"{workers} core{'s' * (workers > 1)}"
-    return f"Estimate: about {duration(seconds)} on {cores}, and {memory / 1e9:.1f} GB of memory."
+    then = f" The map then takes up to {duration(_MAP_SECONDS)} more." * request.map
+    return f"Estimate: about {duration(seconds)} on {cores}, and {memory / 1e9:.1f} GB of memory.{then}"

@@ -9,12 +9,15 @@ from typing import Any
 
 from polyseme.alignment.anchoring import Anchoring
 from polyseme.errors import PolysemeError, Setting
-from polyseme.settings import Training
+from polyseme.settings import PAPER_TRAINING, Training
 from polyseme.storage.folder import check_replaceable
 from polyseme.text.wordnet import monosemous_words
+from polyseme_pipelines.build.lending import check_encoder
+from polyseme_pipelines.build.reading import Source
+from polyseme_pipelines.build.work_folder import beside
 from polyseme_pipelines.cli.options import anchoring_given
 from polyseme_pipelines.corpus import ReadOptions, list_files
-from polyseme_pipelines.corpus.folders import WORK_SUFFIX
+from polyseme_pipelines.libraries import require
 
 _ALIGNING = ("anchors", "anchor_count", "anchor_list", "centre")
 _PATHS = ("work", "wordnet", "anchor_list")
@@ -28,7 +31,7 @@ def available_cores() -> int:
 
 @dataclass(frozen=True)
 class Request:
-    """`training` and `anchoring` hold only the settings that the user gave."""
+    """`training` and `anchoring` hold only the settings that the user gave. A `table` takes the place of `inputs`."""
 
     inputs: list[Path]
     out: Path
@@ -47,6 +50,7 @@ class Request:
     wordnet: Path | None = None
     credit: str = ""
     dry_run: bool = False
+    table: Source | None = None
 
     @classmethod
     def of(cls, inputs: Iterable[str | Path], out: str | Path, options: Mapping[str, Any]) -> "Request":
@@ -55,12 +59,14 @@ class Request:
         given |= {name: not given.pop(f"no_{name}") for name in _SWITCHES if f"no_{name}" in given}
         given |= {name: Path(given[name]).expanduser() for name in _PATHS if name in given}
 
+        given |= {name: str(given[name]) for name in ("encoder", "metadata") if name in given}
+
         def take(kind: type) -> dict[str, Any]:
             return {one.name: given.pop(one.name) for one in fields(kind) if one.name in given}
 
         anchoring = anchoring_given(*(given.pop(name, None) for name in _ALIGNING))
         reading, training = take(ReadOptions), take(Training)
-        own = [one.name for one in fields(cls)][5:]
+        own = [one.name for one in fields(cls)][5:-1]
         for name in given.keys() - set(own):
             known = [*own, *_ALIGNING, *(one.name for kind in (ReadOptions, Training) for one in fields(kind))]
             hint = "".join(f" Did you mean {close}?" for close in difflib.get_close_matches(name, known, 1))
@@ -73,9 +79,8 @@ class Request:
         return self.preset == "paper"
 
     @property
-    def beside(self) -> Path:
-        """Where a build keeps its lock and, without `work`, its stages."""
-        return self.out.resolve().with_name(self.out.resolve().name + WORK_SUFFIX)
+    def keeps_text(self) -> bool:
+        return self.text and self.training.get("examples") != 0
 
     def check(self) -> None:
         """Whatever can be refused is refused before any time is spent."""
@@ -93,9 +98,13 @@ class Request:
             reason = (" cannot go with ", Setting("group_by"), ", whose groups are the topics.")
             raise PolysemeError(Setting("topics", str(given.topics)), *reason)
         check_replaceable(self.out)
-        for ours in (self.out, self.beside):
+        for ours in (self.out, beside(self.out)):
             if any(path.expanduser().resolve().is_relative_to(ours.resolve()) for path in self.inputs):
                 raise PolysemeError(f"{ours} holds the input; choose another ", Setting("out"), ".")
             if self.work and self.work.resolve().is_relative_to(ours.resolve()):
                 raise PolysemeError(Setting("work"), f" cannot lie in {ours}; choose another folder.")
-        list_files(self.inputs)
+        if not self.table:
+            list_files(self.inputs, self.reading)
+        check_encoder(self.encoder)
+        chosen = Training(**(PAPER_TRAINING if self.paper else {}) | self.training)
+        require("numba", *["gensim"] * ("gensim" in (chosen.trainer, chosen.lda)), *["umap"] * self.map)

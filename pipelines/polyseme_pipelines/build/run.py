@@ -1,155 +1,117 @@
 """One build, from the user's request to a model folder."""
 
-import errno
-import os
-import re
-import shutil
-from collections.abc import Iterator
-from contextlib import contextmanager
 from dataclasses import replace
-from pathlib import Path
 from typing import Any
 
 import numpy as np
-from filelock import FileLock, Timeout
 from threadpoolctl import threadpool_limits
 
 from polyseme.alignment.aligning import align
 from polyseme.alignment.anchoring import PAPER_ANCHORING, anchoring_suited_to
-from polyseme.errors import PolysemeError
+from polyseme.encoders.readers import reader_part
 from polyseme.model import Model
 from polyseme.senses.by_topics.control import Control, words_passing
-from polyseme.senses.by_topics.derived import Derived, provenance
 from polyseme.senses.by_topics.ranking import rank_words, tested_words
 from polyseme.senses.corrections import Corrections
+from polyseme.settings import Training
 from polyseme.spaces.trained import Trained
 from polyseme.spaces.vectors import open_spaces
-from polyseme.storage.arrays import ArrayFolder
-from polyseme.storage.folder import Part, publish_model
+from polyseme.storage.folder import Part, Source, entry_name, publish_model
+from polyseme.storage.provenance import MadeFrom
 from polyseme.text.tokeniser import Tokeniser
 from polyseme_pipelines.build import plan, planting
 from polyseme_pipelines.build.cluster import cluster_workers
+from polyseme_pipelines.build.lending import choose_reader
+from polyseme_pipelines.build.reading import Files
 from polyseme_pipelines.build.request import Request
-from polyseme_pipelines.build.stages import Stages, prepare
-from polyseme_pipelines.build.tasks import read_info
+from polyseme_pipelines.build.runner import Runner
+from polyseme_pipelines.build.sense_stages import SenseStages
+from polyseme_pipelines.build.space_stages import SpaceStages
+from polyseme_pipelines.build.tasks import PartFolder
+from polyseme_pipelines.build.text_stages import TextStages
+from polyseme_pipelines.build.work_folder import work_folder
 from polyseme_pipelines.build.workers import local_workers
-from polyseme_pipelines.corpus.folders import WORK_SUFFIX
+from polyseme_pipelines.deriving import add_map, derive, wordnet_part
 from polyseme_pipelines.progress import progress, say
-from polyseme_pipelines.refresh import add_map, derive, wordnet_part
-
-_WORK_ENTRY = re.compile(r"lock|\..*|[a-z]+-[0-9a-f]{12}(\..+)?")
-_NO_ROOM = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
 
 
-def build(request: Request) -> Model | None:
-    """The model, or None after a dry run."""
+def build(request: Request, *, draw_map: bool = True) -> Model | None:
+    """The model, or None after a dry run. Without `draw_map`, a map that is wanted is left to `add_map`."""
     request.check()
-    with _work_folder(request) as work, threadpool_limits(request.workers):
-        try:
-            return _build(request, work)
-        except KeyboardInterrupt:
-            say("Stopped. The same command resumes.")
-            raise
-        except OSError as error:
-            if error.errno not in _NO_ROOM:
-                raise
-            places = f"{request.out} or {request.work}" if request.work else request.out
-            raise PolysemeError(
-                f"There is no room to write {places} ({os.strerror(error.errno)}). "
-                "Free some space; the same command resumes."
-            ) from error
+    with work_folder(request.out, request.work, request.dry_run) as work, threadpool_limits(request.workers):
+        cluster = request.scheduler
+        with cluster_workers(cluster, work) if cluster else local_workers(request.workers) as workers:
+            _build(request, Runner(work, workers))
+    if request.dry_run:
+        return None
+    if request.map and draw_map:
+        say(f"{request.out} can be opened now; only its map is still to come.")
+        add_map(request.out)
+    return Model.open(request.out.absolute())
 
 
-@contextmanager
-def _work_folder(request: Request) -> Iterator[Path]:
-    """The folder for the stages' files. The default one is kept only while there is something to resume."""
-    beside = request.beside
-    if beside.exists() and not all(_WORK_ENTRY.fullmatch(path.name) for path in beside.iterdir()):
-        raise PolysemeError(f"{beside} is not a build's folder. It was left alone; move it, or choose another --out.")
-    beside.mkdir(parents=True, exist_ok=True)
-    try:
-        lock = FileLock(beside / "lock").acquire(blocking=False)
-    except Timeout as error:
-        raise PolysemeError(f"Another build is writing {request.out}; wait for it, or choose another --out.") from error
-    work = request.work.resolve() / f"stages{WORK_SUFFIX}" if request.work else beside
-    with lock:
-        resuming, finished = _worth_keeping(beside), False
-        try:
-            work.mkdir(parents=True, exist_ok=True)
-            yield work
-            finished = not (request.dry_run and resuming)
-        finally:
-            if finished or not _worth_keeping(beside):
-                shutil.rmtree(beside, ignore_errors=True)
-
-
-def _worth_keeping(work: Path) -> bool:
-    """Whether more was done than tokenising one part, which takes a second."""
-    return any(work.glob("tokens-*/000001")) or any(work.glob("ids-*/000000"))
-
-
-def _build(request: Request, work: Path) -> Model | None:
-    with cluster_workers(request.scheduler, work) if request.scheduler else local_workers(request.workers) as workers:
-        tokeniser = Tokeniser(request.training.get("tokeniser", "icu"))
-        corpus = prepare(request.inputs, request.reading, tokeniser, work, workers)
-        say("\n".join(plan.describe_corpus(corpus)))
-        groups = plan.choose_groups(corpus, request.reading.group_by is not None)
-        settings = plan.choose_settings(corpus, request.training, request.paper, groups)
-        usual = PAPER_ANCHORING if request.paper else anchoring_suited_to(corpus.sizes["words"], settings.dim)
-        anchoring = replace(replace(usual, seed=settings.seed), **request.anchoring)
-        anchoring.check_enough_for(settings.dim)
-        stages = Stages(corpus, settings, groups, work, workers)
-        say("\n".join(plan.describe_plan(corpus, stages.counts, settings, groups)))
-        say(plan.estimate(stages.counts, settings, workers.count, bool(groups), request.control))
-        if request.dry_run:
-            return None
-
-        pairs = stages.plant() if request.plant else []
-        about: dict[str, Any] = {name: corpus.sizes[name] for name in ("documents", "sentences", "words")}
-        about |= {"groups": groups, "credit": request.credit}
-        trained_folder, control_folder = stages.train(about, request.control)
-
-    trained = open_trained(trained_folder)
-    added = {"wordnet": wordnet_part(trained, request.wordnet)} if request.wordnet else {}
-    monosemous = added["wordnet"].arrays["monosemous"] if added else None
-    derived = derive(trained, anchoring, monosemous, request.map)
-    model = Model(
-        request.out,
-        trained,
-        derived,
-        derived.space,
-        {"derived": derived.to_part(), **added},
-        {},
-        Corrections(),
-        "topics",
+def _build(request: Request, runner: Runner) -> None:
+    given = Training(**request.training)
+    text = TextStages(
+        request.table or Files(request.inputs, request.reading), Tokeniser(given.tokeniser, given.language), runner
     )
-    for topic in np.setdiff1d(np.arange(settings.topics), trained.topics):
-        say(f"Too small for a space of its own: {model.topic_names[topic]} ({trained.topic_use[topic]:,.0f} words).")
-    if control_folder:
-        added["control"] = _calibrate(derived, open_trained(control_folder), monosemous)
+    plan.describe_corpus(text, request)
+    groups = plan.choose_groups(text, request.reading.group_by is not None)
+    settings = plan.choose_settings(text, request, groups)
+    usual = PAPER_ANCHORING if request.paper else anchoring_suited_to(text.sizes["words"], settings.dim)
+    anchoring = replace(replace(usual, seed=settings.seed), **request.anchoring)
+    anchoring.check_enough_for(settings.dim)
+    spaces = SpaceStages(text, settings, groups, runner)
+    plan.describe_plan(text, spaces.counts, settings, groups)
+    borrowed, language = choose_reader(request.encoder, text.lexicon, settings.language)
+    say(plan.estimate(spaces.counts, settings, runner.workers.count, bool(groups), request))
+    if request.dry_run:
+        return
+
+    pairs = spaces.plant() if request.plant else []
+    about: dict[str, Any] = {name: text.sizes[name] for name in ("documents", "sentences", "words")}
+    about |= {"groups": groups, "credit": request.credit}
+    runner.start(keeping := text.keeping())
+    topics_needed = bool(groups or request.paper or request.training.keys() & {"topics", "dim"})
+    trained_stage, control_stage = spaces.train(about, request.control, topics_needed)
+    corpus, kept = PartFolder.of_stage(runner.run("Keeping the text", [keeping])[0]), PartFolder.of_stage(trained_stage)
+    trained = Trained(kept.open())
+    senses = SenseStages(corpus, kept, borrowed or reader_part(trained, None), language, request.keeps_text, runner)
+
+    parts = {"wordnet": wordnet_part(trained, request.wordnet)} if request.wordnet else {}
+    # The workers are finding senses meanwhile, on every core.
+    with threadpool_limits(1):
+        monosemous = parts["wordnet"].arrays["monosemous"] if parts else None
+        parts["derived"] = derive(trained, anchoring, monosemous, request.map).to_part()
+    parts |= {"senses": senses.finish(birae=""), "corpus": corpus.open().made_from(MadeFrom(trained.id))}
+    model = Model.of_parts(request.out, trained, parts, {}, Corrections())
+    _report_small_topics(model)
+    if control_stage:
+        parts["control"] = _calibrate(model, Trained(PartFolder.of_stage(control_stage).open()))
     if pairs:
-        rows = planting.score_planted(model, pairs, planting.sample_contexts(corpus.tokenised, pairs, settings.seed))
-        added["planted"] = Part({"rows": rows, "words": [pair.name for pair in pairs]}).made_from(
-            provenance(derived.space)
-        )
+        parts["planted"] = planting.score_planted(model, pairs).made_from(model.made_from.only("clustering"))
 
-    parts = {"derived": derived.to_part()} | {f"added-{name}": part for name, part in added.items()}
-    publish_model(request.out, {"trained": (trained_folder / "part", read_info(trained_folder)), **parts})
-    add_map(request.out)
-    return Model.open(request.out)
+    sources: dict[str, Source] = {"trained": (kept.folder, kept.info)}
+    sources |= {entry_name(name): part for name, part in parts.items() if name != "corpus"}
+    publish_model(
+        request.out, sources | ({"corpus": (corpus.folder, parts["corpus"].info)} if request.keeps_text else {})
+    )
 
 
-def open_trained(folder: Path) -> Trained:
-    """The trained part in the folder of the stage that assembled it."""
-    documents = {"documents.parquet": (folder / "part" / "documents.parquet").read_bytes()}
-    return Trained(Part(read_info(folder), dict(ArrayFolder(folder / "part")), documents))
+def _report_small_topics(model: Model) -> None:
+    trained = model.trained
+    if not len(trained.topics):
+        say("The corpus is too small for topic spaces, so the model has senses by uses only.")
+        return
+    for topic in np.setdiff1d(np.arange(trained.settings.topics), trained.topics):
+        say(f"Too small for a space of its own: {model.topic_names[topic]} ({trained.topic_use[topic]:,.0f} words).")
 
 
-def _calibrate(derived: Derived, control: Trained, monosemous: np.ndarray | None) -> Part:
-    anchoring = derived.space.anchoring
+def _calibrate(model: Model, control: Trained) -> Part:
+    anchoring = model.space.anchoring
     with progress("Finding the control's senses") as update:
-        space = align(open_spaces(control, anchoring.centre), anchoring, monosemous)
+        space = align(open_spaces(control, anchoring.centre), anchoring, model.monosemous)
         scores = rank_words(space, update)[0].scores
-    scale = len(tested_words(derived.space)) / max(len(tested_words(space)), 1)
-    control_part = Control(words_passing(derived.ranking.scores), words_passing(scores), scale).to_part()
-    return control_part.made_from(provenance(derived.space))
+    scale = len(tested_words(model.space)) / max(len(tested_words(space)), 1)
+    part = Control(words_passing(model.derived.ranking.scores), words_passing(scores), scale).to_part()
+    return part.made_from(model.made_from.only("anchoring", "grouping"))

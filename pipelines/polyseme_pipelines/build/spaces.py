@@ -6,7 +6,7 @@ from pathlib import Path
 
 import numpy as np
 
-from polyseme.errors import PolysemeError
+from polyseme.errors import PolysemeError, Setting
 from polyseme.maths.vectors import unit
 from polyseme.settings import Trainer
 from polyseme.storage.arrays import ArrayFolder, map_array
@@ -24,7 +24,6 @@ class Selection:
     indexed: Path
     members: Path | None = None
     topic: int = 0
-    first_sentence: int = 0
     first_document: int = 0
 
     def chosen(self) -> tuple[np.ndarray, np.ndarray]:
@@ -48,16 +47,14 @@ def train_space(
     settings: word2vec.Word2Vec,
     trainer: Trainer,
     min_count: int,
-    examples: int,
     threads: int,
 ) -> None:
-    usage, leading = Usage(vocabulary_size, examples), []
+    usage, leading = Usage(vocabulary_size), []
     for selection in selections:
         part, (numbers, shares) = ArrayFolder(selection.indexed), selection.chosen()
         tokens, starts, ends = selection.sentences()
         documents = part["documents"][numbers]
-        numbering = (numbers + selection.first_sentence, documents + selection.first_document)
-        usage.add(tokens, part["cases"], starts, ends, shares, *numbering)
+        usage.add(tokens, part["cases"], starts, ends, shares, documents + selection.first_document)
         # Words in the topic, times their share of the document: long, and about nothing else.
         in_topic = np.bincount(documents, shares * (ends - starts), part["documents"].max(initial=0) + 1)
         scores = in_topic**1.25 / np.maximum(np.bincount(part["documents"], np.diff(part["offsets"]), 1), 1)
@@ -70,7 +67,7 @@ def train_space(
         train = partial(word2vec.train_with_gensim if trainer == "gensim" else word2vec.train, threads=threads)
         vectors = train([selection.sentences for selection in selections], counts, settings, output.report)
     if not np.isfinite(np.square(vectors).sum(axis=1)).all():
-        raise PolysemeError("Training diverged: lower --learning-rate.")
+        raise PolysemeError("Training diverged: lower ", Setting("learning_rate"), ".")
     top = [number for _, number in sorted(leading)] + [-1] * _DOCUMENTS_OF_A_TOPIC
     output.save(
         words=words,
@@ -79,7 +76,6 @@ def train_space(
         use=usage.use[words].astype(np.float32),
         capitalised=usage.capitalised[words].astype(np.float16),
         documents=usage.documents[words],
-        examples=usage.examples[words],
         top_documents=np.array(top[:_DOCUMENTS_OF_A_TOPIC], np.int64),
         total_use=np.array([usage.use.sum()]),
     )

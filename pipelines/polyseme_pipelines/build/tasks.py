@@ -1,4 +1,4 @@
-"""A task fills one folder, which appears whole or not at all. Resuming is skipping the folders that exist."""
+"""A task fills one folder, which appears whole or not at all. Resuming is skipping the folders that are sound."""
 
 import hashlib
 import json
@@ -7,16 +7,19 @@ import shutil
 import time
 from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
-from polyseme.storage.arrays import save_array
+from polyseme.storage.arrays import open_array, save_array
+from polyseme.storage.folder import Part, file_checksum, read_manifest
+from polyseme.storage.migration import fingerprint
 
 # Raise this when a stage's files change meaning, so that older work is not resumed.
-_WORK_VERSION = 1
+_WORK_VERSION = 2
+_CHECKSUMS = "checksums.json"
 
 
 def stage_folder(work: Path, name: str, *depends_on: Any) -> Path:
@@ -31,6 +34,41 @@ def stage_folder(work: Path, name: str, *depends_on: Any) -> Path:
 
 def read_info(folder: Path) -> Any:
     return json.loads((folder / "info.json").read_text(encoding="utf-8"))
+
+
+def is_sound(folder: Path) -> bool:
+    """Whether a task finished this folder, and its files are still as they were written."""
+    try:
+        return json.loads((folder / _CHECKSUMS).read_bytes()) == _checksums(folder)
+    except (OSError, ValueError):
+        return False
+
+
+def _checksums(folder: Path) -> dict[str, int]:
+    files = [file for file in folder.rglob("*") if file.is_file() and file.name != _CHECKSUMS and file.name[0] != "."]
+    return {file.relative_to(folder).as_posix(): file_checksum(file) for file in files}
+
+
+@dataclass(frozen=True)
+class PartFolder:
+    """A part on disk, in a stage or in a model, as a task is told of it. `id` changes whenever its content does."""
+
+    folder: Path
+    id: str
+    info: dict[str, Any] = field(compare=False)
+
+    @classmethod
+    def of_stage(cls, stage: Path) -> "PartFolder":
+        return cls(stage / "part", stage.name, read_info(stage))
+
+    @classmethod
+    def of_model(cls, model: Path, name: str) -> "PartFolder":
+        entry = read_manifest(model)["parts"][name]
+        return cls(model / entry["folder"], fingerprint(entry), entry["info"])
+
+    def open(self) -> Part:
+        arrays = {file.stem: open_array(file) for file in self.folder.glob("*.npy")}
+        return Part(self.info, arrays, {file.name: file.read_bytes() for file in self.folder.glob("*.parquet")})
 
 
 class Output:
@@ -73,7 +111,7 @@ class Task:
         if self.folder.exists():
             return 1.0
         try:
-            return float((self._attempts / "progress").read_text())
+            return float((self._attempts / "progress").read_bytes())
         except (OSError, ValueError):
             return 0.0
 
@@ -88,15 +126,22 @@ class Task:
             if not self.folder.exists():
                 attempt.mkdir(parents=True)
                 self.function(Output(attempt, self._attempts / "progress"), *self.arguments)
+                (attempt / _CHECKSUMS).write_text(json.dumps(_checksums(attempt)), encoding="utf-8")
                 attempt.rename(self.folder)
         except OSError:
             if not self.folder.exists():
                 raise
         finally:
             shutil.rmtree(attempt, ignore_errors=True)
-            self.tidy()
+            self._forget_attempts()
 
     def tidy(self) -> None:
+        """Before a run: removes a folder that a power cut or a deletion has left damaged."""
+        if self.folder.exists() and not is_sound(self.folder):
+            shutil.rmtree(self.folder)
+        self._forget_attempts()
+
+    def _forget_attempts(self) -> None:
         """Forgets the progress of earlier attempts and, once the task is finished, their files."""
         if self.folder.exists():
             shutil.rmtree(self._attempts, ignore_errors=True)

@@ -1,14 +1,17 @@
 """Stage 2: each part is tokenised once, into ids of its own vocabulary."""
 
-from collections import Counter, defaultdict
-from itertools import count, pairwise
+from collections import Counter
+from hashlib import blake2b
+from itertools import pairwise
 from pathlib import Path
 
 import numpy as np
 
+from polyseme.corpus.blocks import pack_blocks
+from polyseme.storage.arrays import ArrayFolder
 from polyseme.storage.encoding import pack_lines
+from polyseme.text.tokenised import CAPITAL, DOCUMENT, GAP, SENTENCE, tokenise
 from polyseme.text.tokeniser import Tokeniser
-from polyseme.training.usage import CAPITALISED, INSIDE
 from polyseme_pipelines.build.reading import read_column
 from polyseme_pipelines.build.tasks import Output
 
@@ -17,54 +20,59 @@ MAX_SENTENCE_WORDS = 200
 
 
 def tokenise_part(output: Output, part: Path, tokeniser: Tokeniser) -> None:
-    sentences = [tokeniser.sentences(text) for text in read_column(part, "text")]
-    # Spaces and punctuation get ids too: one dictionary look-up a segment, with no Python between, is what is fast.
-    segment_ids: dict[str, int] = defaultdict(count(1).__next__, {"\n": 0})
-    texts = ["".join(f"{sentence}\n" for sentence in document) for document in sentences]
-    segments = np.concatenate(
-        [np.fromiter(map(segment_ids.__getitem__, tokeniser.segments(text)), np.int32) for text in texts]
-    )
-    word_ids: dict[str, int] = defaultdict(count().__next__, {"": -1})
-    words = np.array([word_ids[tokeniser.fold(segment)] for segment in segment_ids], np.int32)
-    capitals = np.array([segment[0].isupper() for segment in segment_ids])
-    lengths = np.array([len(segment.encode()) for segment in segment_ids], np.int64)
+    """`offsets` has each sentence's first token, and `documents` its piece."""
+    texts, gaps = read_column(part, "text"), ArrayFolder(part)["gaps"]
+    words, tokens, marks, starts, ends = tokenise(texts, tokeniser)
+    characters = np.array(list(map(len, texts)))
+    firsts = np.searchsorted(starts, np.cumsum(characters) - characters)
+    sizes = np.diff(firsts, append=len(tokens))
 
-    places = np.flatnonzero(words[segments] >= 0)
-    line_ends = np.flatnonzero(segments == 0)
-    lines = np.searchsorted(line_ends, places)
-    place_in_line = np.arange(len(places)) - np.searchsorted(lines, lines)
-    starts = np.flatnonzero(place_in_line % MAX_SENTENCE_WORDS == 0)
-    first_segments = np.where(place_in_line[starts] == 0, np.append(0, line_ends + 1)[lines[starts]], places[starts])
-    end_segments = np.minimum(np.append(first_segments[1:], len(segments)), line_ends[lines[starts]])
-    byte_offsets = np.append(0, np.cumsum(lengths[segments]))
-    documents = np.searchsorted(np.cumsum([len(document) for document in sentences]), lines[starts], side="right")
+    opens = (marks & GAP) >= SENTENCE
+    place_in_sentence = np.arange(len(tokens)) - np.flatnonzero(opens)[np.cumsum(opens) - 1]
+    sentences = np.flatnonzero(place_in_sentence % MAX_SENTENCE_WORDS == 0)
+    # A piece that continues a document opens nothing, unless the pieces before it held no word.
+    continuing = (gaps < DOCUMENT) & (sizes > 0) & (np.append(1, sizes[:-1]) > 0)
+    marks[firsts[continuing]] = marks[firsts[continuing]] & CAPITAL | gaps[continuing]
 
-    tokens = words[segments[places]]
+    text, blocks = pack_blocks("".join(texts), starts, ends)
+    of_words = np.frombuffer(b"".join(blake2b(word.encode(), digest_size=8).digest() for word in words), np.uint64)
     output.save(
-        words=pack_lines(list(word_ids)[1:]),
-        counts=np.bincount(tokens, minlength=len(word_ids) - 1),
+        words=pack_lines(words),
+        counts=np.bincount(tokens, minlength=len(words)),
         tokens=tokens,
-        cases=np.where(place_in_line == 0, 0, np.where(capitals[segments[places]], CAPITALISED, INSIDE)).astype(
-            np.int8
-        ),
-        offsets=np.append(starts, len(tokens)),
-        documents=documents,
-        text=np.frombuffer("".join(texts).encode(), np.uint8),
-        spans=np.stack([byte_offsets[first_segments], byte_offsets[end_segments]], axis=1),
+        marks=marks,
+        offsets=np.append(sentences, len(tokens)),
+        documents=np.searchsorted(firsts, sentences, side="right") - 1,
+        sentence_hashes=_hashes(of_words[tokens], sentences),
+        piece_hashes=_hashes(of_words[tokens], firsts),
+        piece_sizes=np.stack([sizes, characters]),
+        text=text,
+        blocks=blocks,
     )
     groups: Counter[str] = Counter()
-    sizes = np.bincount(documents, np.diff(np.append(starts, len(tokens))), len(texts))
-    for group, size in zip(read_column(part, "group"), sizes, strict=True):
-        groups[group] += int(size)
+    for group, size in zip(read_column(part, "group"), sizes.tolist(), strict=True):
+        groups[group] += size
+    whole = gaps == DOCUMENT
     output.save_info(
         {
-            "documents": len(texts),
-            "wordless_documents": int((sizes == 0).sum()),
-            "sentences": len(starts),
+            "pieces": len(texts),
+            "documents": int(whole.sum()),
+            "wordless_documents": int((whole & (sizes == 0)).sum()),
+            "sentences": len(sentences),
             "words": len(tokens),
             "groups": groups,
         }
     )
+
+
+def _hashes(hashes: np.ndarray, firsts: np.ndarray) -> np.ndarray:
+    """One for each run of words that starts at one of `firsts`. It depends on their order, and is 0 for no words."""
+    sizes = np.diff(firsts, append=len(hashes))
+    places = (np.arange(len(hashes)) - np.repeat(firsts, sizes)).astype(np.uint64)
+    mixed = (hashes + places) * np.uint64(0x9E3779B97F4A7C15)
+    mixed = (mixed ^ mixed >> np.uint64(32)) * np.uint64(0xBF58476D1CE4E5B9)
+    sums = np.append(np.uint64(0), np.cumsum(mixed ^ mixed >> np.uint64(29)))
+    return sums[firsts + sizes] - sums[firsts]
 
 
 def first_numbers(sizes: list[int]) -> list[int]:

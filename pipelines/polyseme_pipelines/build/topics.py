@@ -6,7 +6,6 @@ from pathlib import Path
 import numpy as np
 from scipy import sparse
 
-from polyseme.errors import PolysemeError
 from polyseme.settings import Training
 from polyseme.storage.arrays import ArrayFolder
 from polyseme.training import lda
@@ -20,6 +19,7 @@ Arrays = Mapping[str, np.ndarray]
 
 
 def fit_lda(output: Output, parts: list[Path], vocabulary: Path, settings: Training) -> None:
+    """The info says why, if the text is too short for so many topics; all of them are then alike."""
     counts = ArrayFolder(vocabulary)["counts"]
     random = np.random.default_rng(settings.seed)
 
@@ -31,10 +31,12 @@ def fit_lda(output: Output, parts: list[Path], vocabulary: Path, settings: Train
     passage_counts = np.bincount(bags.indices, minlength=len(counts))
     dictionary = lda.choose_dictionary(counts, passage_counts, bags.shape[0], settings.topics)
     if min(bags.shape[0], len(dictionary)) < settings.topics:
-        raise PolysemeError(
+        output.save(dictionary=np.arange(2), log_weights=np.zeros((2, settings.topics), np.float16))
+        output.save_info(
             f"{settings.topics} topics cannot be found in {bags.shape[0]:,} passages with {len(dictionary):,} words "
-            "that tell them apart: add text, or lower --topics or --passage-words."
+            "that tell them apart"
         )
+        return
 
     class EveryPassage:
         def __len__(self) -> int:
@@ -54,6 +56,7 @@ def fit_lda(output: Output, parts: list[Path], vocabulary: Path, settings: Train
     else:
         log_weights = lda.fit(bags[:, dictionary], settings.topics, settings.seed, output.report)
     output.save(dictionary=dictionary, log_weights=log_weights.astype(np.float16))
+    output.save_info(None)
 
 
 def fit_groups(output: Output, parts: list[Path], texts: list[Path], vocabulary: Path, groups: list[str]) -> None:

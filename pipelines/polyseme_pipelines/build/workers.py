@@ -3,20 +3,27 @@
 import multiprocessing
 import os
 import signal
+import sys
 import threading
 from collections.abc import Iterator, Sequence
 from concurrent.futures import FIRST_EXCEPTION, Executor, Future, ProcessPoolExecutor, wait
 from concurrent.futures.process import BrokenProcessPool
 from contextlib import contextmanager
+from functools import cache
 from pathlib import Path
+from types import ModuleType
 
 from threadpoolctl import threadpool_limits
 
-from polyseme.errors import PolysemeError
+from polyseme.errors import PolysemeError, Setting
 from polyseme_pipelines.build.tasks import Task
 from polyseme_pipelines.progress import progress
 
-_ONE_THREAD = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"), "1")
+_ONE_THREAD = dict.fromkeys(
+    ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "VECLIB_MAXIMUM_THREADS"), "1"
+)
+# Python's process pool allows no more there.
+_MOST_WORKERS_ON_WINDOWS = 61
 
 
 class Workers:
@@ -25,15 +32,17 @@ class Workers:
     def __init__(self, executor: Executor, count: int) -> None:
         self.count = count
         self._executor = executor
+        self._seen: set[Path] = set()
         self._started: dict[Path, Future[None]] = {}
 
     def start(self, task: Task) -> None:
         """Starts the task in the background, unless it is finished or started."""
-        if task.folder in self._started:
+        if task.folder in self._seen:
             return
+        self._seen.add(task.folder)
         task.tidy()
         if not task.folder.exists():
-            with _interrupts_held():
+            with _interrupts_held(), _fresh_start():
                 self._started[task.folder] = self._executor.submit(run_on_one_thread, task)
 
     def run(self, label: str, tasks: Sequence[Task]) -> list[Path]:
@@ -60,10 +69,14 @@ def run_on_one_thread(task: Task) -> None:
     The limit is never lifted, since a Dask worker runs several tasks in one process. The variables reach the libraries
     that a task loads later, which `threadpool_limits` does not.
     """
-    if not _ONE_THREAD.items() <= os.environ.items():
-        os.environ.update(_ONE_THREAD)
-        threadpool_limits(1)
+    os.environ.update(_ONE_THREAD)
+    _limit_threads()
     task.run()
+
+
+@cache
+def _limit_threads() -> None:
+    threadpool_limits(1)
 
 
 @contextmanager
@@ -80,14 +93,37 @@ def _interrupts_held() -> Iterator[None]:
 
 
 @contextmanager
+def _fresh_start() -> Iterator[None]:
+    """A worker started meanwhile has one thread from its first import, which is all that Apple's BLAS heeds.
+
+    Nor does it run the caller's script again, so a script needs no main guard.
+    """
+    main, variables = sys.modules["__main__"], {name: os.environ.get(name) for name in _ONE_THREAD}
+    sys.modules["__main__"] = ModuleType("__main__")
+    os.environ.update(_ONE_THREAD)
+    try:
+        yield
+    finally:
+        sys.modules["__main__"] = main
+        for name, value in variables.items():
+            if value is None:
+                del os.environ[name]
+            else:
+                os.environ[name] = value
+
+
+@contextmanager
 def local_workers(count: int) -> Iterator[Workers]:
+    count = min(count, _MOST_WORKERS_ON_WINDOWS) if sys.platform == "win32" else count
     others = set(multiprocessing.active_children())
     with ProcessPoolExecutor(count, multiprocessing.get_context("spawn"), _follow_parent) as executor:
         try:
             yield Workers(executor, count)
         except BrokenProcessPool as error:
             raise PolysemeError(
-                "A worker was killed, most likely for lack of memory. The same command resumes; try fewer --workers."
+                "A worker was killed, most likely for lack of memory. The same command resumes; try fewer ",
+                Setting("workers"),
+                ".",
             ) from error
         finally:
             for worker in set(multiprocessing.active_children()) - others:

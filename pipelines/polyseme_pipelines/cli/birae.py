@@ -2,26 +2,25 @@
 
 from dataclasses import replace
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
 from polyseme.encoders.birae.settings import PAPER, Settings, Start
 from polyseme.errors import PolysemeError
 from polyseme_pipelines.cli import options
 from polyseme_pipelines.cli.options import given, option
+from polyseme_pipelines.cli.reading_options import with_reading_options
+from polyseme_pipelines.libraries import require
 
 _FORM, _VARIANT, _TRAINING = "The published form", "The variant", "Training"
 
 
+@with_reading_options
 def birae(
     inputs: options.Inputs,
     model: Annotated[Path, option(None, "The model folder to add the weights to.")],
+    *,
     preset: Annotated[Literal["paper"] | None, option(None, "The published form; other options override it.")] = None,
-    encoding: options.Encoding = None,
-    file_format: options.Format = None,
-    text_column: options.TextColumn = None,
-    header_row: options.HeaderRow = None,
-    sheet: options.Sheet = None,
-    documents: options.Documents = None,
+    reading: dict[str, Any],
     max_words: Annotated[int, option("Reading", "Stop after this many known words; 20 million.", min=2)] = 20_000_000,
     start: Annotated[Start | None, option(_FORM, "Where the word vectors start.")] = None,
     dim: Annotated[int | None, option(_FORM, "Dimensions of a random start.")] = None,
@@ -54,12 +53,20 @@ def birae(
     if dim is not None and settings.start == "global":
         raise PolysemeError("--dim needs --start random or --preset paper: the global vectors have their own.")
 
-    from polyseme.model import load
+    require("jax")
+    from polyseme.model import Model, load
     from polyseme_pipelines.birae.run import add_birae
+    from polyseme_pipelines.build.resensing import find_senses_again
     from polyseme_pipelines.corpus import ReadOptions
-    from polyseme_pipelines.progress import say
+    from polyseme_pipelines.deriving import add_map
+    from polyseme_pipelines.progress import say, warn
 
-    reading = given(encoding=encoding, format=file_format, documents=documents, header_row=header_row, sheet=sheet)
-    part = add_birae(load(model), inputs, ReadOptions(text_column=text_column, **reading), settings, max_words)
+    part = add_birae(load(model), inputs, ReadOptions(**reading), settings, max_words)
     first, last = part.info["curve"][0], part.info["curve"][-1]
     say(f"Added Bi-RAE to {model}. The loss went from {first:.4g} to {last:.4g}.")
+    trained = Model.open(model)
+    if trained.has_text and "senses" in trained.parts and trained.is_stale("senses"):
+        find_senses_again(trained)
+        add_map(model)
+    elif trained.problems:
+        warn(" ".join(trained.problems))

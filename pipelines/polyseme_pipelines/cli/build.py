@@ -7,6 +7,7 @@ from polyseme.settings import Architecture, Precision, TokeniserName, Trainer
 from polyseme_pipelines.cli import options
 from polyseme_pipelines.cli.options import option
 from polyseme_pipelines.cli.reading_options import with_reading_options
+from polyseme_pipelines.libraries import require
 
 
 @with_reading_options
@@ -26,6 +27,14 @@ def build(
     credit: Annotated[str, option(None, "The corpus's source and licence, shown with the model.")] = "",
     reading: dict[str, Any],
     tokeniser: Annotated[TokeniserName | None, option("Reading", "`whitespace` takes tokens as they are.")] = None,
+    language: Annotated[
+        str | None, option("Reading", "The text's language, such as de or tr, for words' forms.")
+    ] = None,
+    keep_repeats: Annotated[
+        bool | None,
+        option("Reading", "Learn from every copy of a repeated sentence.", "--keep-repeats/--no-keep-repeats"),
+    ] = None,
+    encoder: options.Encoder = None,
     group_by: Annotated[
         str | None, option("Topics", "A column, or `folder`, whose values replace LDA's topics.")
     ] = None,
@@ -52,17 +61,21 @@ def build(
     anchor_list: options.AnchorList = None,
     centre: options.Centre = None,
     wordnet: options.WordNet = None,
+    text: options.Text = True,
     precision: Annotated[Precision | None, option("Size", "How each number of a vector is stored.")] = None,
     max_vectors: Annotated[int | None, option("Size", "Keep this many topic vectors, dropping rare ones.")] = None,
-    examples: Annotated[int | None, option("Size", "Example sentences for each topic vector.")] = None,
+    examples: Annotated[
+        int | None, option("Size", "Example sentences for each sense; 0 also leaves the text out.")
+    ] = None,
     workers: Annotated[
         int | None, option("Running", "Processes; one for each core if left out.", min=1, max=512)
     ] = None,
     scheduler: Annotated[str | None, option("Running", "A Dask scheduler's address, to build on a cluster.")] = None,
-    work: Annotated[Path | None, option("Running", "Keep the stages' files here, for later builds to reuse.")] = None,
+    work: options.Work = None,
 ) -> None:
     """Builds a model from text. Settings left out suit the corpus's size; the same command resumes a stopped build."""
     given = dict(locals())
+    require("numba")
     from polyseme_pipelines.build import run
     from polyseme_pipelines.build.request import Request
     from polyseme_pipelines.progress import say
@@ -71,7 +84,7 @@ def build(
     if model := run.build(Request.of(given.pop("inputs"), given.pop("out"), given)):
         if plant:
             _print_planted(model.parts["planted"].info["rows"])
-        say(f"Saved {out}. Words with several senses: {int((model.derived.ranking.sense_counts > 1).sum()):,}.")
+        say(f"Saved {out}. Words with several senses: {int((model.ranking.sense_counts > 1).sum()):,}.")
 
 
 def _print_planted(rows: list[dict[str, Any]]) -> None:

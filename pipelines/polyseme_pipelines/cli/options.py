@@ -21,19 +21,12 @@ def given(**values: Any) -> dict[str, Any]:
 
 
 ModelFolder = Annotated[Path | None, option(None, "A model folder; the demo if left out.", "--model")]
+SensesBy = Annotated[
+    Literal["uses", "topics"] | None, option(None, "The kind of sense; by uses if the model has them.", "--by")
+]
 Json = Annotated[bool, option(None, "Print JSON.", "--json")]
 
 Inputs = Annotated[list[Path], typer.Argument(help="Files, folders or archives of text.", show_default=False)]
-Encoding = Annotated[str | None, option("Reading", "The files' encoding, if not UTF-8.")]
-Format = Annotated[str | None, option("Reading", "The files' format, where their names do not tell it.", "--format")]
-TextColumn = Annotated[str | None, option("Reading", "The column or field that holds the text.")]
-TitleColumn = Annotated[str | None, option("Reading", "The column that holds each document's title.")]
-UrlColumn = Annotated[str | None, option("Reading", "The column that holds each document's link.")]
-HeaderRow = Annotated[int | None, option("Reading", "The row of a table's header; 0 if it has none.")]
-Sheet = Annotated[str | None, option("Reading", "The sheet of a workbook.")]
-Documents = Annotated[
-    Literal["auto", "line", "file"] | None, option("Reading", "Whether a text file is one document or one a line.")
-]
 
 StrategyName: Any = Literal[NAMES]
 Anchors = Annotated[
@@ -44,6 +37,11 @@ AnchorCount = Annotated[int | None, option("Alignment", "Anchors for each topic.
 AnchorList = Annotated[Path | None, option("Alignment", "A text file of words to use as anchors.")]
 Centre = Annotated[bool | None, option("Alignment", "Subtract each space's mean first.", "--centre/--no-centre")]
 WordNet = Annotated[Path | None, option("Alignment", "WordNet's database folder, for monosemous anchors.", "--wordnet")]
+Text = Annotated[bool, option("Size", "Keep the corpus's text in the model, for its lines.", "--text/--no-text")]
+Encoder = Annotated[
+    str | None, option("Senses", "Whose encoder reads the uses: `own`, `demo`, or a model's folder.", "--encoder")
+]
+Work = Annotated[Path | None, option("Running", "Keep the stages' files here, for later builds to reuse.")]
 Map = Annotated[
     bool | None, option(None, "Draw the map of senses. The first map takes UMAP a minute or two.", "--map/--no-map")
 ]

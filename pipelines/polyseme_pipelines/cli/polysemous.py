@@ -12,10 +12,11 @@ def polysemous(
     count: Annotated[int, typer.Argument(help="How many words.", min=1)] = 30,
     names: Annotated[bool, typer.Option(help="Count a name and a common word as two senses.")] = True,
     model: options.ModelFolder = None,
+    by: options.SensesBy = None,
     as_json: options.Json = False,
 ) -> None:
     """Prints the most polysemous words."""
-    loaded = polyseme.load(model)
+    loaded = polyseme.load(model).using(by)
     table = loaded.polysemous(count, names=names)
     if as_json:
         print(table.to_json(orient="records", indent=1))

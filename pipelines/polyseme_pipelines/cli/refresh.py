@@ -17,6 +17,7 @@ def refresh(
     centre: options.Centre = None,
     wordnet: options.WordNet = None,
     seed: Annotated[int | None, options.option("Alignment", "The seed of random anchors.")] = None,
+    encoder: options.Encoder = None,
     with_map: options.Map = None,
 ) -> None:
     """Recomputes the alignment, senses, ranking and map, without the corpus. Options left out stay as saved."""
@@ -24,7 +25,7 @@ def refresh(
     from polyseme_pipelines.refresh import refresh as recompute
 
     changes = options.anchoring_given(anchors, anchor_count, anchor_list, centre) | options.given(seed=seed)
-    refreshed = recompute(model, changes, wordnet, with_map)
+    refreshed = recompute(model, changes, wordnet, with_map, encoder)
     if stale := [name for name in refreshed.parts if name != "map" and refreshed.is_stale(name)]:
         say(f"Kept, but stale: {', '.join(stale)}.")
     if refreshed.damaged:

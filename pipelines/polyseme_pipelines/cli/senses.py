@@ -8,24 +8,37 @@ import typer
 import polyseme
 from polyseme_pipelines.cli import options
 
-_JSON_FIELDS = ("share", "topics", "neighbours", "label", "count", "support", "false_discovery_rate")
+_JSON_FIELDS = ("share", "topics", "neighbours", "label", "count", "support", "false_discovery_rate", "kind")
+_COLLOCATION_FIELDS = ("phrase", "count", "log_dice")
 
 
 def senses(
-    word: Annotated[str, typer.Argument(help="In any case.", show_default=False)],
+    word: Annotated[str, typer.Argument(help="A word or a phrase, in any case.", show_default=False)],
     model: options.ModelFolder = None,
+    by: options.SensesBy = None,
     as_json: options.Json = False,
 ) -> None:
     """Prints a word's senses, most used first."""
-    found = polyseme.load(model).senses(word)
+    found = polyseme.load(model).senses(word, by=by)
     if as_json:
-        print(json.dumps([{name: getattr(sense, name) for name in _JSON_FIELDS} for sense in found], indent=1))
+        print(
+            json.dumps(
+                [
+                    {name: getattr(sense, name) for name in _JSON_FIELDS}
+                    | {"collocations": [dict(zip(_COLLOCATION_FIELDS, one, strict=False)) for one in sense.phrases]}
+                    for sense in found
+                ],
+                indent=1,
+            )
+        )
         return
     for number, sense in enumerate(found, start=1):
         rate = "" if sense.false_discovery_rate is None else f", false-discovery rate {sense.false_discovery_rate:.1%}"
         weak = " (weak)" * sense.weak
-        print(f"{sense.word} {number}: {sense.label}")
-        print(f"  use         {sense.share:.0%}, about {sense.count:,} occurrences")
+        print(f"{sense.word} {number}: {sense.label}" + f" ({sense.kind})" * (sense.kind != "meaning"))
+        print(f"  use         {sense.share:.0%}, {'about ' * sense.estimated}{sense.count:,} occurrences")
         print(f"  support     {sense.support:.2f}{weak}{rate}")
         print(f"  neighbours  {', '.join(sense.neighbours)}")
+        if sense.phrases:
+            print(f"  used in     {', '.join(f'{one.phrase} ({one.uses:,})' for one in sense.phrases)}")
         print(f"  topics      {' | '.join(sense.topics) or 'none: too rare in each'}")

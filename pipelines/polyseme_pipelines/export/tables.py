@@ -7,14 +7,16 @@ from polyseme_pipelines.export.latex import to_latex as to_latex
 from polyseme_pipelines.spreadsheet import as_cell, cell_text
 
 
-def to_csv(frame: pd.DataFrame) -> str:
+def to_csv(frame: pd.DataFrame, *, header: bool = True, digits: int = 6) -> str:
     """Encode it as `utf-8-sig`, without which Excel misreads letters beyond ASCII."""
     columns = {
         place: column if is_numeric_dtype(column) else column.astype(object).map(_cell)
         for place, (_, column) in enumerate(frame.reset_index(drop=True).items())
     }
-    header = [as_cell(str(name)) for name in frame.columns]
-    return pd.DataFrame(columns).to_csv(index=False, header=header, float_format="%.6g", lineterminator="\r\n")
+    names = [as_cell(str(name)) for name in frame.columns]
+    return pd.DataFrame(columns).to_csv(
+        index=False, header=header and names, float_format=f"%.{digits}g", lineterminator="\r\n"
+    )
 
 
 def table_bytes(frame: pd.DataFrame, file_format: str) -> bytes:

@@ -10,9 +10,10 @@ from scipy.stats import spearmanr
 import generated
 from polyseme.maths.vectors import unit
 from polyseme.spaces.topic_model import TopicModel
+from polyseme.text.tokenised import CAPITALISED, INSIDE
 from polyseme.training import lda, pruning, word2vec
 from polyseme.training.simd import padded_zeros
-from polyseme.training.usage import CAPITALISED, INSIDE, Usage
+from polyseme.training.usage import Usage
 from polyseme.training.word2vec_kernel import train_sentences
 
 

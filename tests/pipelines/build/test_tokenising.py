@@ -11,8 +11,8 @@ from hypothesis import strategies as st
 
 from polyseme.storage.arrays import ArrayFolder
 from polyseme.storage.encoding import unpack_lines
+from polyseme.text.tokenised import CAPITALISED, INSIDE
 from polyseme.text.tokeniser import Tokeniser
-from polyseme.training.usage import CAPITALISED, INSIDE
 from polyseme_pipelines.build.reading import _write_part
 from polyseme_pipelines.build.tasks import Task, read_info
 from polyseme_pipelines.build.tokenising import MAX_SENTENCE_WORDS, tokenise_part

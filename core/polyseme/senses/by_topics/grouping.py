@@ -12,8 +12,8 @@ import numpy as np
 
 from polyseme.alignment.aligning import UnifiedSpace
 from polyseme.maths.vectors import unit
+from polyseme.spaces.grammar import are_grammar
 from polyseme.spaces.trained import Trained
-from polyseme.text.vocabulary import commonest_words
 
 # Raise this with any change to the grouping, so that saved rankings and calibrations are seen to be stale.
 GROUPING_VERSION = 1
@@ -31,9 +31,6 @@ COMPARED_NEIGHBOURS = 20
 SHARED_NEIGHBOURS = 0.25
 # A group is noise when its neighbours are less close to it than this share of what the word's clearest group has.
 VAGUE = 0.65
-# One of the commonest words is grammar if its use over the topics diverges from all text's by less than this, in nats.
-# Its vectors lie at the centre of each space, where their direction is noise however often it occurs.
-EVENLY_SPREAD = 0.1
 
 
 class Grouping(NamedTuple):
@@ -56,7 +53,7 @@ def group_words(space: UnifiedSpace, words: np.ndarray) -> list[Grouping]:
     vectors = space.vectors(everything)
     nearest = _nearest_others(space, vectors, trained.pair_words[everything], PROFILE_WORDS)
     profiles = unit(sum((space.spaces.candidates[column] for column in nearest.T), np.zeros_like(vectors)))
-    of_words = zip(pairs, np.split(vectors, ends), np.split(profiles, ends), _are_grammar(trained, words), strict=True)
+    of_words = zip(pairs, np.split(vectors, ends), np.split(profiles, ends), are_grammar(trained, words), strict=True)
     groups = [_Groups(trained, *own) for own in of_words]
     while unsettled := [number for number, own in enumerate(groups) if not own.settled]:
         means = [groups[number].sense_vectors() for number in unsettled]
@@ -70,15 +67,6 @@ def group_words(space: UnifiedSpace, words: np.ndarray) -> list[Grouping]:
 def are_names(trained: Trained, pairs: np.ndarray, labels: np.ndarray) -> np.ndarray:
     """For each sense, whether the word is mostly capitalised in it."""
     return np.bincount(labels, trained.pair_shares[pairs] * (trained.pair_capitalised[pairs] - np.float64(0.5))) > 0
-
-
-def _are_grammar(trained: Trained, words: np.ndarray) -> np.ndarray:
-    grammar, usual = words < commonest_words(trained.vocabulary.counts), trained.topic_use / trained.topic_use.sum()
-    for place in np.flatnonzero(grammar):
-        pairs = trained.pairs_of(words[place])
-        shares = trained.pair_shares[pairs].astype(np.float64).clip(1e-9)
-        grammar[place] = shares @ np.log(shares / usual[trained.pair_topics[pairs]]) < EVENLY_SPREAD
-    return grammar
 
 
 class _Groups:

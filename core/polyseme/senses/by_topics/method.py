@@ -7,16 +7,24 @@ from functools import cached_property
 import numpy as np
 
 from polyseme.alignment.aligning import UnifiedSpace
+from polyseme.corpus.stream import Stream, Uses
 from polyseme.senses.by_topics.control import Control
 from polyseme.senses.by_topics.derived import Derived
 from polyseme.senses.by_topics.disambiguation import sense_probabilities
 from polyseme.senses.by_topics.grouping import Grouping, group_words, sense_vectors
+from polyseme.senses.by_topics.occurrences import file_occurrences
 from polyseme.senses.corrections import Corrections
+from polyseme.senses.inventory import Occurrences, Tags
 from polyseme.senses.labels import LABEL_CANDIDATES, choose_label, listed_topics
 from polyseme.senses.ranking import Ranking, polysemy
 from polyseme.senses.sense import NEIGHBOURS, By, Sense, Senses
 from polyseme.senses.sense_map import Point
 from polyseme.text.context import Context
+from polyseme.text.tokenised import SENTENCE
+
+_USES_AT_ONCE = 5000
+# A use is judged by its sentence, up to so many words on each side.
+_REACH = 100
 
 
 @dataclass(frozen=True, eq=False)
@@ -102,7 +110,7 @@ class TopicInventory:
             senses.append(
                 Sense(
                     word=spelling,
-                    label=name or choose_label(vocabulary, spelling, number, nearest),
+                    label=name or choose_label(vocabulary, [spelling], number, nearest),
                     share=share,
                     count=round(share * int(vocabulary.counts[self._word])),
                     support=float(self._supports[number]),
@@ -115,12 +123,26 @@ class TopicInventory:
                     kind="name" if capitalised > 0.5 else "meaning",
                     members=topic_ids,
                     named=bool(name),
+                    estimated=split,
                 )
             )
         return senses
 
     def assign(self, contexts: Sequence[Context]) -> np.ndarray:
         return sense_probabilities(self._method.space.spaces, self.senses, contexts)
+
+    def tag(self, text: Stream, uses: Uses, *, typicality: bool = False) -> Tags:
+        word, tokeniser = self.senses[0].word, self._trained.vocabulary.tokeniser
+        probabilities = np.ones((uses.size, len(self.senses)))
+        for first in range(0, uses.size if len(self.senses) > 1 else 0, _USES_AT_ONCE):
+            lines = text.lines(uses.take(batch := slice(first, first + _USES_AT_ONCE)), _REACH, SENTENCE)
+            probabilities[batch] = self.assign(
+                [Context.between(word, one.before, one.after, tokeniser) for one in lines]
+            )
+        return Tags.of(probabilities, probabilities.max(axis=1))
+
+    def saved_occurrences(self) -> list[Occurrences]:
+        return file_occurrences(self._trained, self)
 
     def _merged(self) -> Grouping:
         labels = self._found.labels.copy()

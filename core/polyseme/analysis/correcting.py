@@ -1,0 +1,87 @@
+"""What a user asks for, as edits that name lines, so that they outlive any regrouping. Senses count from 0."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from polyseme.contents import Contents
+from polyseme.errors import PolysemeError
+from polyseme.senses.by_uses.finder import Finder
+from polyseme.senses.by_uses.method import UseInventory
+from polyseme.senses.corrections import Edit, Line, SenseKey, checked_name
+
+_LINES_OF_A_KEY = 15
+# A split that takes less of a sense than this is passed over, if a finer one takes more.
+_LEAST_PART = 0.1
+
+
+def can_regroup(model: Contents) -> bool:
+    """Whether senses can be split, and lines moved. Renaming and merging need no text."""
+    return model.by == "uses" and model.has_text
+
+
+def renaming(model: Contents, word: str, sense: int, name: str) -> Edit:
+    return Edit("rename", _name(model, word), model.by, (_key(model, word, sense),), name=checked_name(name))
+
+
+def merging(model: Contents, word: str, senses: Sequence[int]) -> Edit:
+    if len(set(senses)) < 2:
+        raise PolysemeError("Choose two senses or more to merge.")
+    return Edit("merge", _name(model, word), model.by, tuple(_key(model, word, sense) for sense in senses))
+
+
+def moving(model: Contents, word: str, lines: Sequence[Line], sense: int | None, name: str = "") -> Edit:
+    """`lines` are (document, start). With no `sense` they start a new one, which may have a `name`."""
+    finder, lines = _finder(model, word), [(int(document), int(start)) for document, start in lines]
+    if not lines or (finder.corpus.rows_of(lines, finder.uses) < 0).any():
+        raise PolysemeError(f"Choose some lines of “{word}” to move.")
+    keys = () if sense is None else (_key(model, word, sense),)
+    return Edit("move", _name(model, word), model.by, keys, tuple(lines), name="" if keys else checked_name(name))
+
+
+def splitting(model: Contents, word: str, sense: int) -> Edit:
+    """In two, where the hierarchy of its uses first parts it."""
+    finder, inventory = _finder(model, word), model.inventory(word)
+    sample, tree = finder.sample, finder.tree
+    own = inventory.tag(finder.corpus, finder.uses.take(sample.rows)).probabilities.argmax(axis=1) == sense
+    clusters = np.flatnonzero(np.bincount(tree.clusters, own) > np.bincount(tree.clusters) / 2)
+    if len(clusters) < 2:
+        raise PolysemeError("This sense has too few uses to be split; move some of its lines instead.")
+    sizes = np.bincount(tree.clusters)[clusters]
+    for groups in range(2, len(tree.joins) + 2):
+        parts = np.bincount(labels := tree.cut(groups)[clusters], sizes, 2)
+        first, second = np.argsort(-parts, kind="stable")[:2]
+        if parts[second] >= _LEAST_PART * sizes.sum():
+            break
+    cosines = finder.groups.cosines(sample.readings)
+    typical = np.array([np.where(own & (tree.clusters == one), cosines[:, one], -2).argmax() for one in clusters])
+    member = inventory.senses[sense].members[0]
+    keys = [SenseKey(member, _lines(finder, sample.rows[typical[labels == side]])) for side in (first, second)]
+    return Edit("split", _name(model, word), model.by, tuple(keys))
+
+
+def _name(model: Contents, word: str) -> str:
+    return model.inventory(word).senses[0].word
+
+
+def _finder(model: Contents, word: str) -> Finder:
+    inventory = model.inventory(word)
+    if not (isinstance(inventory, UseInventory) and inventory.finder):
+        raise PolysemeError("Only senses by uses, in a model that keeps its text, can be split or have lines moved.")
+    return inventory.finder
+
+
+def _key(model: Contents, word: str, sense: int) -> SenseKey:
+    inventory = model.inventory(word)
+    member = inventory.senses[sense].members[0]
+    if not (isinstance(inventory, UseInventory) and (finder := inventory.finder)):
+        return SenseKey(member)
+    rows = np.union1d(finder.sample.rows, inventory.moved_rows)
+    tags = inventory.tag(finder.corpus, finder.uses.take(rows))
+    own = np.flatnonzero(tags.probabilities.argmax(axis=1) == sense)
+    surest = own[np.argsort(-tags.probabilities[own, sense], kind="stable")[: -(-len(own) // 2)]]
+    return SenseKey(member, _lines(finder, rows[surest[:: len(surest) // _LINES_OF_A_KEY + 1]]))
+
+
+def _lines(finder: Finder, rows: np.ndarray) -> tuple[Line, ...]:
+    return tuple(finder.corpus.keys(finder.uses.take(rows)))

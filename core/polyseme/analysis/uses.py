@@ -1,0 +1,95 @@
+"""Where is a word used, and in which sense? In the model's own corpus, or in new text."""
+
+from collections.abc import Iterator, Sequence
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from polyseme.contents import Contents
+from polyseme.corpus.forms import forms_by_annotation, forms_by_dictionary
+from polyseme.corpus.new_text import NewText
+from polyseme.corpus.stream import Line, Stream, Uses
+from polyseme.errors import PolysemeError
+from polyseme.senses.inventory import Tags
+from polyseme.text.masking import encodable
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+COLUMNS = (*Line._fields, "sense", "probability")
+
+_CHARACTERS_AT_ONCE = 2_000_000
+
+
+def find_uses(model: Contents, typed: str) -> Uses:
+    return model.corpus.find(model.query(typed))
+
+
+def uses_table(model: Contents, typed: str, uses: Uses | None = None) -> "pd.DataFrame":
+    """A row for each use in the corpus, or for each of `uses` in their order."""
+    corpus, uses = model.corpus, find_uses(model, typed) if uses is None else uses
+    table = _rows(corpus, uses, model.inventory(typed).tag(corpus, uses) if uses.size else Tags.none())
+    return with_columns(table, corpus.metadata.rows(table["document"].to_numpy()))
+
+
+def tag_table(model: Contents, texts: Sequence[str], columns: "pd.DataFrame", words: Sequence[str]) -> "pd.DataFrame":
+    """The same rows for new texts, whose other `columns` have a row for each."""
+    import pandas as pd
+
+    inventories = {model.query(word): model.inventory(word) for word in words}
+    tables = [_rows(NewText([], model.tokeniser), Uses(*np.zeros((2, 0), np.int64)), Tags.none())]
+    for first, batch in _batches(texts):
+        text = NewText(batch, model.tokeniser)
+        for query, inventory in inventories.items():
+            if (uses := text.find(query)).size:
+                tables.append(rows := _rows(text, uses, inventory.tag(text, uses)))
+                rows["document"] += first
+    table = pd.concat(tables).sort_values(["document", "start"], kind="stable", ignore_index=True)
+    return with_columns(table, columns.take(table["document"]).reset_index(drop=True))
+
+
+def forms_of(model: Contents, typed: str) -> list[str]:
+    """Those that occur in the corpus or, with no text, in the vocabulary: the word itself, then the commonest."""
+    if not (query := model.query(typed)).is_word:
+        raise PolysemeError(f"Forms are found for one word at a time, and {typed!r} is not one.")
+    if model.has_text and model.corpus.lemmas:
+        forms = forms_by_annotation(query.name, model.corpus.lemmas)
+    else:
+        forms = forms_by_dictionary(query.name, model.language, model.tokeniser)
+    counts = {form: count for form in forms if (count := model.count(form))}
+    return sorted(counts, key=lambda form: (form != query.name, -counts[form], form))
+
+
+def with_columns(table: "pd.DataFrame", columns: "pd.DataFrame") -> "pd.DataFrame":
+    return table.join(columns.set_axis(free_names(list(columns), list(table)), axis=1))
+
+
+def free_names(names: Sequence[str], taken: Sequence[str]) -> list[str]:
+    """A user's column that is called like one of ours gets a suffix."""
+    used, free = {*names, *taken}, []
+    for name in names:
+        if name in taken:
+            while name in used:
+                name += "_metadata"
+            used.add(name)
+        free.append(name)
+    return free
+
+
+def _rows(text: Stream, uses: Uses, tags: Tags) -> "pd.DataFrame":
+    import pandas as pd
+
+    kinds = dict(zip(Line._fields, ["int64"] * 3 + ["str"] * 3, strict=True))
+    table = pd.DataFrame(text.lines(uses), columns=list(kinds)).astype(kinds)
+    table["sense"] = pd.arrays.IntegerArray(tags.senses.astype(np.int64) + 1, tags.senses < 0)
+    table["probability"] = tags.probabilities.max(axis=1).astype(float).round(4)
+    return table
+
+
+def _batches(texts: Sequence[str]) -> Iterator[tuple[int, list[str]]]:
+    first, characters = 0, 0
+    for number, text in enumerate(texts, start=1):
+        characters += len(text)
+        if characters >= _CHARACTERS_AT_ONCE or number == len(texts):
+            yield first, [encodable(one) for one in texts[first:number]]
+            first, characters = number, 0

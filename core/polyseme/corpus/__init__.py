@@ -1,0 +1,1 @@
+"""The kept text, its index, and queries of it."""

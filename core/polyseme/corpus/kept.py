@@ -1,0 +1,93 @@
+"""The corpus part: the text that a model was built from, with its metadata and each word's places."""
+
+from functools import cached_property, lru_cache
+
+import numpy as np
+
+from polyseme.corpus.blocks import Block
+from polyseme.corpus.lexicon import Lexicon
+from polyseme.corpus.metadata import Metadata
+from polyseme.corpus.stream import Stream, Uses
+from polyseme.errors import PolysemeError
+from polyseme.storage.encoding import unpack_lines
+from polyseme.storage.folder import Part
+from polyseme.text.tokenised import MARK_BITS
+
+MAX_DIFFERENT_WORDS = 1 << (32 - MARK_BITS)
+
+_BLOCKS_KEPT = 256
+
+
+class Corpus(Stream):
+    def __init__(self, part: Part) -> None:
+        arrays = self._arrays = part.arrays
+        self._part = part
+        self.lexicon = Lexicon(arrays["words"], arrays["word_offsets"], arrays["counts"])
+        self.tokens, self.document_starts = arrays["tokens"], arrays["document_starts"]
+        self.document_tokens = arrays["document_tokens"]
+        self.metadata = Metadata(arrays["metadata"], part.info["columns"])
+        self._block_tokens, self._block_starts, self._block_bytes = arrays["blocks"]
+        self._block = lru_cache(_BLOCKS_KEPT)(self._read_block)
+
+    def __reduce__(self) -> tuple[type, tuple[Part]]:
+        return Corpus, (self._part,)
+
+    @property
+    def documents(self) -> int:
+        return len(self.document_starts) - 1
+
+    @cached_property
+    def lemmas(self) -> list[tuple[str, str]]:
+        """Each form with its lemma, if the corpus was annotated."""
+        return [(form, lemma) for form, lemma in (line.split("\t") for line in unpack_lines(self._arrays["lemmas"]))]
+
+    def places_of(self, word: int) -> np.ndarray:
+        first = int(self._arrays["place_offsets"][word])
+        return self._arrays["places"][first : first + int(self.lexicon.counts[word])]
+
+    def documents_of(self, places: np.ndarray) -> np.ndarray:
+        return np.searchsorted(self.document_tokens, places, side="right") - 1
+
+    def spans(self, places: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        blocks = np.searchsorted(self._block_tokens, places, side="right") - 1
+        order = np.argsort(blocks, kind="stable")
+        starts, ends = np.empty((2, len(places)), np.int64)
+        for rows in np.split(order, np.flatnonzero(np.diff(blocks[order])) + 1) if len(places) else ():
+            number = int(blocks[rows[0]])
+            block, own = self._block(number), places[rows] - self._block_tokens[number]
+            starts[rows], ends[rows] = block.starts[own], block.ends[own]
+        return starts + self._block_starts[blocks], ends + self._block_starts[blocks]
+
+    def characters(self, start: int, end: int) -> str:
+        first = int(self._block_starts.searchsorted(start, side="right")) - 1
+        blocks = range(first, int(self._block_starts.searchsorted(end)))
+        origin = int(self._block_starts[first])
+        return "".join([self._block(number).text for number in blocks])[start - origin : end - origin]
+
+    def keys(self, uses: Uses) -> list[tuple[int, int]]:
+        """Each use's document and first character, by which a correction remembers it."""
+        documents = self.documents_of(uses.places)
+        starts = self.spans(uses.places)[0] - self.document_starts[documents]
+        return list(zip(documents.tolist(), starts.tolist(), strict=True))
+
+    def rows_of(self, keys: list[tuple[int, int]], uses: Uses) -> np.ndarray:
+        """The rows among `uses` of those that `keys` name; -1 for one that is not there."""
+        places = np.array([self._token_at(document, start) for document, start in keys], np.int64)
+        rows = np.searchsorted(uses.places, places.clip(0).astype(uses.places.dtype)).clip(max=uses.size - 1)
+        return np.where(uses.places[rows] == places, rows, -1)
+
+    def _token_at(self, document: int, start: int) -> int:
+        if not 0 <= document < self.documents:
+            return -1
+        if not 0 <= start < self.document_starts[document + 1] - (first := int(self.document_starts[document])):
+            return -1
+        number = int(self._block_starts.searchsorted(first + start, side="right")) - 1
+        found = np.flatnonzero(self._block(number).starts == first + start - self._block_starts[number])
+        return int(self._block_tokens[number] + found[0]) if len(found) else -1
+
+    def _read_block(self, number: int) -> Block:
+        packed = self._arrays["text"][self._block_bytes[number] : self._block_bytes[number + 1]]
+        try:
+            return Block.unpack(packed.data, int(self._block_tokens[number + 1] - self._block_tokens[number]))
+        except (OSError, ValueError) as error:
+            raise PolysemeError("The model's text is damaged. It is made again by `polyseme reread`.") from error

@@ -1,0 +1,64 @@
+"""Every word of a text, however rare, in code-point order. It is searched where it lies, and never loaded."""
+
+from bisect import bisect_left
+from collections.abc import Iterable
+from functools import cached_property
+from weakref import WeakKeyDictionary
+
+import numpy as np
+
+from polyseme.storage.encoding import compact, pack_lines
+from polyseme.text.vocabulary import Vocabulary
+
+_NOT_LOOKED_UP = -2
+
+
+class Lexicon:
+    """Word `n` is the line of `packed` that starts at `offsets[n]`, and occurs `counts[n]` times."""
+
+    def __init__(self, packed: np.ndarray, offsets: np.ndarray, counts: np.ndarray) -> None:
+        self.packed, self.offsets, self.counts = packed, offsets, counts
+        self._translations: WeakKeyDictionary[Vocabulary, np.ndarray] = WeakKeyDictionary()
+
+    @classmethod
+    def of(cls, sorted_words: Iterable[str], counts: np.ndarray) -> "Lexicon":
+        packed = pack_lines(sorted_words)
+        return cls(packed, compact(np.append(0, np.flatnonzero(packed == ord("\n")) + 1)), compact(counts))
+
+    def __len__(self) -> int:
+        return len(self.offsets) - 1
+
+    def __getitem__(self, number: int) -> str:
+        return str(self._bytes[self.offsets[number] : self.offsets[number + 1] - 1], "utf-8")
+
+    def __contains__(self, word: object) -> bool:
+        return isinstance(word, str) and self.id(word) >= 0
+
+    def id(self, word: str) -> int:
+        """Of a folded word; -1 if it does not occur."""
+        place = bisect_left(self, word)
+        return place if place < len(self) and self[place] == word else -1
+
+    def spell(self, ids: np.ndarray) -> list[str]:
+        spans = zip(self.offsets[ids].tolist(), self.offsets[ids + 1].tolist(), strict=True)
+        return [str(self._bytes[start : end - 1], "utf-8") for start, end in spans]
+
+    def starting_with(self, prefix: str) -> range:
+        return range(bisect_left(self, prefix), bisect_left(self, prefix + "\U0010ffff"))
+
+    def translate(self, ids: np.ndarray, vocabulary: Vocabulary) -> np.ndarray:
+        """The same words' ids in the vocabulary. -1 is no word, or one that it lacks."""
+        if (table := self._translations.get(vocabulary)) is None:
+            table = self._translations[vocabulary] = np.append(np.full(len(self), _NOT_LOOKED_UP), -1).astype(np.int32)
+        if ((found := table[ids]) == _NOT_LOOKED_UP).any():
+            new = np.unique(ids[found == _NOT_LOOKED_UP])
+            table[new] = vocabulary.ids(self.spell(new))
+            return table[ids]
+        return found
+
+    @cached_property
+    def _bytes(self) -> memoryview:
+        return self.packed.data
+
+    def __reduce__(self) -> tuple[type, tuple[np.ndarray, ...]]:
+        return Lexicon, (self.packed, self.offsets, self.counts)

@@ -1,0 +1,86 @@
+"""The documents' own columns. They are kept as text, and read a column at a time."""
+
+from collections.abc import Iterable
+from typing import TYPE_CHECKING, Literal
+
+import numpy as np
+
+from polyseme.errors import PolysemeError
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+# "unknown" is for a column of a file, which may or may not hold numbers.
+Kind = Literal["unknown", "text", "integer", "number", "boolean", "date"]
+
+_INTEGER = r"0|-?[1-9]\d{0,17}"
+_NUMBER = r"-?(?:0|[1-9]\d{0,14})(?:\.\d+)?"
+
+
+class Metadata:
+    """`parquet` holds the bytes of a table with a row for each document."""
+
+    def __init__(self, parquet: np.ndarray, kinds: dict[str, Kind]) -> None:
+        self._parquet, self._kinds = parquet, kinds
+        self._read: dict[str, pd.Series] = {}
+
+    @property
+    def columns(self) -> list[str]:
+        return list(self._kinds)
+
+    def __getitem__(self, name: str) -> "pd.Series":
+        import pyarrow as pa
+        import pyarrow.parquet as pq
+
+        if name not in self._kinds:
+            offered = f"Its columns are {', '.join(map(repr, self._kinds))}" if self._kinds else "It has no columns"
+            raise PolysemeError(f"The corpus has no column {name!r}. {offered}.")
+        if name not in self._read:
+            # Parquet takes a dot in a name for nesting, so columns are stored by number.
+            stored = pq.ParquetFile(pa.BufferReader(pa.py_buffer(self._parquet)))
+            texts = stored.read([str(self.columns.index(name))], use_threads=False).column(0).to_pandas()
+            self._read[name] = typed(texts.rename(name), self._kinds[name])
+        return self._read[name]
+
+    def rows(self, documents: np.ndarray, columns: Iterable[str] | None = None) -> "pd.DataFrame":
+        import pandas as pd
+
+        names = self.columns if columns is None else [name for name in columns if name in self._kinds]
+        return pd.DataFrame({name: self[name].array.take(documents) for name in names}, pd.RangeIndex(len(documents)))
+
+    def titles_and_links(self, documents: Iterable[int]) -> list[tuple[str, str]]:
+        names = ["title", "url"]
+        rows = self.rows(np.fromiter(documents, np.int64), names).reindex(columns=names).astype("string").fillna("")
+        return list(zip(rows["title"], rows["url"], strict=True))
+
+
+def typed(texts: "pd.Series", kind: Kind = "unknown") -> "pd.Series":
+    """A file's column holds numbers only if all its values are written as numbers are: 007 stays text."""
+    import pandas as pd
+
+    texts = texts.astype("str")
+    given = texts.dropna()
+    if kind == "unknown" and len(given):
+        kind = (
+            "integer"
+            if given.str.fullmatch(_INTEGER).all()
+            else "number"
+            if given.str.fullmatch(_NUMBER).all()
+            else kind
+        )
+    complete = len(given) == len(texts)
+    if kind == "integer":
+        return texts.astype("int64[pyarrow]").astype("int64" if complete else "Int64")
+    if kind == "number":
+        return texts.astype(float)
+    if kind == "boolean":
+        return texts.map({"True": True, "False": False}).astype(bool if complete else "boolean")
+    if kind == "date":
+        return pd.to_datetime(texts, format="ISO8601", utc=bool(given.str.contains(r"[+-]\d\d:\d\d$").any()))
+    return texts
+
+
+def kind_of(column: "pd.Series") -> Kind:
+    """Under which a data frame's column comes back as it went in."""
+    kinds: dict[str, Kind] = {"i": "integer", "u": "integer", "f": "number", "b": "boolean", "M": "date"}
+    return kinds.get(column.dtype.kind, "text")

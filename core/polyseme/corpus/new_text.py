@@ -1,0 +1,54 @@
+"""Texts that are not the model's own, read in memory exactly as its corpus was."""
+
+from collections.abc import Sequence
+from itertools import accumulate
+
+import numpy as np
+
+from polyseme.corpus.lexicon import Lexicon
+from polyseme.corpus.stream import Stream, Uses, Windows
+from polyseme.text.context import Context
+from polyseme.text.tokenised import DOCUMENT, MARK_BITS, tokenise
+from polyseme.text.tokeniser import Tokeniser
+
+
+class NewText(Stream):
+    def __init__(self, texts: Sequence[str], tokeniser: Tokeniser) -> None:
+        words, tokens, marks, self._starts, self._ends = tokenise(texts, tokeniser)
+        order = np.array(sorted(range(len(words)), key=words.__getitem__), np.int64)
+        self._ids = np.argsort(order)[tokens]
+        self.lexicon = Lexicon.of(map(words.__getitem__, order), np.bincount(self._ids, minlength=len(words)))
+        self.tokens = self._ids << MARK_BITS | marks
+        self.document_starts = np.array([0, *accumulate(map(len, texts))])
+        self._text = "".join(texts)
+
+    def places_of(self, word: int) -> np.ndarray:
+        return np.flatnonzero(self._ids == word)
+
+    def spans(self, places: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        return self._starts[places], self._ends[places]
+
+    def characters(self, start: int, end: int) -> str:
+        return self._text[start:end]
+
+    def documents_of(self, places: np.ndarray) -> np.ndarray:
+        return np.searchsorted(self.document_starts, self._starts[places], side="right") - 1
+
+    def tokens_within(self, documents: np.ndarray, starts: np.ndarray, ends: np.ndarray) -> Uses:
+        """The tokens that overlap each of these stretches of characters."""
+        first = np.searchsorted(self._ends, self.document_starts[documents] + starts, side="right")
+        return Uses(first, np.searchsorted(self._starts, self.document_starts[documents] + ends) - first)
+
+
+def windows_of(contexts: Sequence[Context], tokeniser: Tokeniser, most: int) -> tuple[Windows, np.ndarray]:
+    """Around the first `most` occurrences in each context, with the number of each one's context."""
+    # A last word of its own gives even an occurrence with no letters a token to stand before.
+    text = NewText([*(context.text for context in contexts), "x"], tokeniser)
+
+    def find(tokens: list[tuple[int, int, int]]) -> Uses:
+        return text.tokens_within(*np.array(tokens, np.int64).reshape(-1, 3).T)
+
+    found = [(n, *one.tokens[place][1:]) for n, one in enumerate(contexts) for place in one.positions[:most]]
+    blanks = [(n, start, end) for n, one in enumerate(contexts) for word, start, end in one.tokens if not word]
+    text.tokens[find(blanks).places] |= -1 << MARK_BITS
+    return text.windows(find(found), within=DOCUMENT), np.array([number for number, *_ in found], np.int64)

@@ -1,0 +1,162 @@
+"""Documents as one run of tokens: finding uses in it, and the words and the text around them."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import numpy as np
+
+from polyseme.corpus.lexicon import Lexicon
+from polyseme.text.query import Query
+from polyseme.text.tokenised import DOCUMENT, GAP, MARK_BITS, PARAGRAPH, SENTENCE
+
+# A use is read, and shown, with this many words on each side.
+REACH = 30
+
+_MARKS = (1 << MARK_BITS) - 1
+_LINES_AT_ONCE = 5000
+# Punctuation, or whatever else is no word, is shown up to this many characters beyond a line's first and last word.
+_MOST_PUNCTUATION = 12
+
+
+class Uses(NamedTuple):
+    """Each use's first token, and how many tokens it has."""
+
+    places: np.ndarray
+    lengths: np.ndarray
+
+    @property
+    def size(self) -> int:
+        return len(self.places)
+
+    def take(self, rows: np.ndarray | slice) -> "Uses":
+        return Uses(self.places[rows], self.lengths[rows])
+
+
+class Windows(NamedTuple):
+    """The lexicon's ids (uses, 2 × reach) around each use, in the text's order, with -1 where there is no word.
+
+    `marks` are those words', and `own_words` and `own_marks` are of each use's first token.
+    """
+
+    words: np.ndarray
+    marks: np.ndarray
+    own_words: np.ndarray
+    own_marks: np.ndarray
+    lexicon: Lexicon
+
+    def take(self, rows: np.ndarray | slice) -> "Windows":
+        return Windows(self.words[rows], self.marks[rows], self.own_words[rows], self.own_marks[rows], self.lexicon)
+
+
+class Line(NamedTuple):
+    """`word` is the characters from `start` to `end` of its document, with `before` and `after` on either side."""
+
+    document: int
+    start: int
+    end: int
+    before: str
+    word: str
+    after: str
+
+
+class Stream(ABC):
+    """`tokens` holds each word's id above its marks. Characters are numbered through all the documents joined.
+
+    `document_starts` has each document's first character, and one more for the end.
+    """
+
+    lexicon: Lexicon
+    tokens: np.ndarray
+    document_starts: np.ndarray
+
+    @abstractmethod
+    def places_of(self, word: int) -> np.ndarray:
+        """In rising order."""
+
+    @abstractmethod
+    def spans(self, places: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """The characters at which these tokens start and end."""
+
+    @abstractmethod
+    def characters(self, start: int, end: int) -> str: ...
+
+    @abstractmethod
+    def documents_of(self, places: np.ndarray) -> np.ndarray: ...
+
+    def find(self, query: Query) -> Uses:
+        """In the text's order. Of alternatives that start at the same word, the longest is taken."""
+        found = [self._find_run(run) for run in sorted(query.alternatives, key=len, reverse=True)]
+        if len(found) == 1:
+            return found[0]
+        places, lengths = (np.concatenate([np.zeros(0, np.int64), *(uses[n] for uses in found)]) for n in range(2))
+        places, first = np.unique(places, return_index=True)
+        return Uses(places, lengths[first])
+
+    def marks(self, places: np.ndarray) -> np.ndarray:
+        return (self.tokens[places] & _MARKS).astype(np.uint8)
+
+    def windows(self, uses: Uses, reach: int = REACH, within: int = PARAGRAPH) -> Windows:
+        """`within` is the weakest kind of gap that a window does not cross."""
+        places, steps = uses.places.astype(np.int64)[:, None], np.arange(reach)
+        around = np.hstack([places - reach + steps, places + uses.lengths[:, None] + steps])
+        tokens, own = self.tokens.take(around, mode="clip"), self.tokens[uses.places]
+        marks = (tokens & _MARKS).astype(np.uint8)
+        opens = ((marks & GAP) >= within) | (around >= len(self.tokens))
+        # A word on the left is cut off by the gap before the word that follows it.
+        opens[:, :reach] = np.hstack([opens[:, 1:reach], (own[:, None] & GAP) >= within])
+        beyond = np.hstack(
+            [
+                np.logical_or.accumulate(opens[:, reach - 1 :: -1], 1)[:, ::-1],
+                np.logical_or.accumulate(opens[:, reach:], 1),
+            ]
+        )
+        marks[around >= len(self.tokens)] = DOCUMENT
+        words = np.where(beyond, -1, (tokens >> MARK_BITS).astype(np.int32))
+        return Windows(words, marks, (own >> MARK_BITS).astype(np.int32), (own & _MARKS).astype(np.uint8), self.lexicon)
+
+    def lines(self, uses: Uses, reach: int = REACH, within: int = PARAGRAPH) -> Iterator[Line]:
+        """The text of each use's window, as it is written."""
+        for first in range(0, uses.size, _LINES_AT_ONCE):
+            batch = uses.take(slice(first, first + _LINES_AT_ONCE))
+            inside = self.windows(batch, reach, within).words >= 0
+            places = batch.places.astype(np.int64)
+            last = places + batch.lengths - 1
+            edges = np.stack([places - inside[:, :reach].sum(1), places, last, last + inside[:, reach:].sum(1)], 1)
+            starts, ends = (side.reshape(-1, 4) for side in self.spans(edges.ravel()))
+            documents = self.documents_of(places)
+            bounds = self.document_starts[documents], self.document_starts[documents + 1]
+            for row in np.column_stack([documents, *bounds, starts[:, :2], ends[:, 2:]]).tolist():
+                yield self._line(*row)
+
+    def _line(self, document: int, first: int, last: int, left: int, start: int, end: int, right: int) -> Line:
+        origin = max(left - _MOST_PUNCTUATION, first)
+        text = self.characters(origin, min(right + _MOST_PUNCTUATION, last))
+        left -= origin + _punctuation(text[: left - origin][::-1])
+        right += _punctuation(text[right - origin :]) - origin
+        before, word, after = (
+            text[left : start - origin],
+            text[start - origin : end - origin],
+            text[end - origin : right],
+        )
+        return Line(document, start - first, end - first, before, word, after)
+
+    def _find_run(self, run: tuple[str, ...]) -> Uses:
+        """A phrase does not run from one sentence into the next."""
+        ids = [self.lexicon.id(word) for word in run]
+        places = np.zeros(0, np.int64)
+        if min(ids) >= 0:
+            rarest = int(self.lexicon.counts[ids].argmin())
+            places = self.places_of(ids[rarest])
+        if len(run) > 1 and len(places):
+            places = places.astype(np.int64) - rarest
+            places = places[(places >= 0) & (places + len(run) <= len(self.tokens))]
+            for step, word in enumerate(ids):
+                tokens = self.tokens[places + step]
+                places = places[(tokens >> MARK_BITS == word) & ((tokens & GAP < SENTENCE) | (step == 0))]
+        return Uses(places, np.broadcast_to(np.int64(len(run)), places.shape))
+
+
+def _punctuation(text: str) -> int:
+    """How many characters at the start are neither spaces nor part of a word."""
+    return next((place for place, one in enumerate(text) if one.isspace() or one.isalnum()), len(text))

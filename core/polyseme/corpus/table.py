@@ -1,0 +1,44 @@
+"""Texts as people hold them in Python: a data frame, one column, or a list."""
+
+from collections.abc import Iterable
+from typing import TYPE_CHECKING, Any
+
+from polyseme.errors import PolysemeError
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+
+def as_text(value: Any, number: int = 0) -> str:
+    """A missing value is an empty text."""
+    if isinstance(value, str):
+        return value
+    if value is None:
+        return ""
+    import pandas as pd
+
+    if pd.isna(value) is True:
+        return ""
+    raise PolysemeError(f"Text {number} is a {type(value).__name__}, not a string.")
+
+
+def as_texts(values: Iterable[Any]) -> list[str]:
+    return [as_text(value, number) for number, value in enumerate(values)]
+
+
+def as_table(documents: Any, text_column: str | None = None) -> tuple[list[str], "pd.DataFrame"]:
+    """The texts, and the other columns. One string is one text."""
+    import pandas as pd
+
+    if not isinstance(documents, pd.DataFrame):
+        texts = as_texts([documents] if isinstance(documents, str) else documents)
+        return texts, pd.DataFrame(index=pd.RangeIndex(len(texts)))
+    if documents.columns.has_duplicates:
+        raise PolysemeError(
+            f"The data frame has two columns called {documents.columns[documents.columns.duplicated()][0]!r}."
+        )
+    name = text_column if text_column is not None else documents.columns[0] if documents.shape[1] == 1 else "text"
+    if name not in documents:
+        columns = ", ".join(map(repr, documents.columns))
+        raise PolysemeError(f"The data frame has no column {name!r}; name one of {columns} with text_column=.")
+    return as_texts(documents[name]), documents.drop(columns=name).reset_index(drop=True)

@@ -1,0 +1,70 @@
+"""Bi-RAE as the reader of uses: its guess at each one's place, computed for a whole batch in a few matrix products."""
+
+import numpy as np
+
+from polyseme.corpus.stream import REACH
+from polyseme.encoders.birae.weights import NEAR, Weights, input_scale
+from polyseme.encoders.reader import Reader, others
+from polyseme.maths.vectors import unit
+from polyseme.text.vocabulary import Vocabulary
+
+# A fold forgets quickly: from this many words, the demo's guess has a cosine of 0.99 with the one from all of them.
+FOLDED_WORDS = 4
+
+_USES_AT_ONCE = 256
+
+
+class BiRaeReader(Reader):
+    """For weights that guess words, with attention, and with one matrix for all of a fold's steps."""
+
+    def __init__(self, vocabulary: Vocabulary, stored: np.ndarray, weights: Weights) -> None:
+        self.weights = {name: array.astype(np.float32) for name, array in weights.items()}
+        super().__init__(vocabulary, stored, self.weights["centre"])
+        self._scale = np.float32(input_scale(self.dim))
+        self._salience = np.zeros((len(vocabulary) + 1, len(weights["gates"])), np.float32)
+        offsets = np.r_[-REACH:0, 1 : REACH + 1]
+        by_place = self.weights["offset_bias"][offsets.clip(-NEAR, NEAR) + NEAR]
+        by_place -= np.abs(offsets)[:, None] / np.exp(self.weights["log_reach"])
+        self._by_place = np.ascontiguousarray(np.exp(by_place).T)
+
+    def read(self, around: np.ndarray, own: list[int]) -> np.ndarray:
+        """The guess, with its pooled words counted twice, since they carry the subject."""
+        self._unpack(around)
+        readings = np.empty((len(around), self.dim), np.float32)
+        for first in range(0, len(around), _USES_AT_ONCE):
+            rows = slice(first, first + _USES_AT_ONCE)
+            readings[rows] = self._guess(around[rows], others(around[rows], own))
+        return unit(readings)
+
+    def _guess(self, around: np.ndarray, visible: np.ndarray) -> np.ndarray:
+        weights = self.weights
+        raised = self._salience.take(np.where(visible, around, -1), axis=0, mode="wrap").transpose(0, 2, 1)
+        raised = np.multiply(raised, self._by_place, order="C")
+        raised *= self._scale / (1 + raised.sum(axis=2, keepdims=True))
+        heads = self._pool(around, raised)
+        left = self._fold("left", around[:, REACH - FOLDED_WORDS : REACH])
+        right = self._fold("right", around[:, REACH : REACH + FOLDED_WORDS][:, ::-1])
+        drive = np.hstack([left, right, heads.reshape(len(heads), -1)]) @ weights["hidden"] + weights["hidden_bias"]
+        hidden = drive * (1 + np.tanh(drive * (0.7978846 + 0.0356774 * drive * drive)))  # Twice GELU.
+        guesses = hidden @ weights["guess"] / 2 + weights["guess_bias"] + 2 * weights["gates"] @ heads
+        return guesses * visible.any(axis=1, keepdims=True)
+
+    def _fold(self, side: str, words: np.ndarray) -> np.ndarray:
+        """Equation 1, from the outermost of `words` that there is."""
+        matrix, bias = self.weights[f"fold_{side}"][0], self.weights[f"fold_{side}_bias"][0]
+        inputs = self._table[words.T] * self._scale
+        nodes = inputs[0]
+        for step in range(1, words.shape[1]):
+            parents = np.tanh(np.hstack([nodes, inputs[step]]) @ matrix + bias)
+            starting = words[:, step - 1] < 0
+            parents[starting] = inputs[step, starting]
+            nodes = parents
+        return nodes
+
+    def _learn(self, words: np.ndarray) -> None:
+        super()._learn(words)
+        weights = self.weights
+        hidden = np.tanh(
+            self._table[words] * self._scale @ weights["salience_hidden"] + weights["salience_hidden_bias"]
+        )
+        self._salience[words] = np.exp((hidden @ weights["salience"] + weights["salience_bias"]).clip(max=20))

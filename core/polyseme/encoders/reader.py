@@ -1,0 +1,79 @@
+"""Reads many uses of one word at once, for finding senses. This reader knows only which words are near."""
+
+from functools import cached_property
+
+import numpy as np
+
+from polyseme.corpus.stream import REACH, Windows
+from polyseme.encoders.evidence import informativeness
+from polyseme.maths.vectors import unit
+from polyseme.storage.encoding import restore
+from polyseme.text.vocabulary import Vocabulary
+
+# Substitutes are sought among this many of the commonest words.
+SUBSTITUTES = 10_000
+DISTANCES = np.abs(np.r_[-REACH:0, 1 : REACH + 1]).astype(np.float32)
+
+# So few that their words' vectors stay in the processor's cache.
+_USES_POOLED_AT_ONCE = 24
+
+
+class Reader:
+    """Over the `stored` vectors of a global space, less its `centre`. They are unpacked as they are needed."""
+
+    def __init__(self, vocabulary: Vocabulary, stored: np.ndarray, centre: np.ndarray) -> None:
+        self.vocabulary, self.stored, self.centre, self.dim = vocabulary, stored, centre, len(centre)
+        # The last row of each table answers for no word, -1.
+        self._table = np.zeros((len(vocabulary) + 1, self.dim), np.float32)
+        self._unpacked = np.append(np.zeros(len(vocabulary), bool), True)
+        self.weights_of_words = np.append(informativeness(vocabulary.counts, vocabulary.counts.sum()), np.float32(0))
+
+    def vectors(self, ids: np.ndarray) -> np.ndarray:
+        self._unpack(ids)
+        return self._table[ids]
+
+    @cached_property
+    def common_vectors(self) -> np.ndarray:
+        """Of the words that are common enough to be trusted."""
+        count = min(2 * SUBSTITUTES, len(self.vocabulary))
+        self._unpack(np.arange(count))
+        return self._table[:count]
+
+    def words_around(self, windows: Windows) -> np.ndarray:
+        """The windows in this reader's ids. The words that it knows close up towards the use."""
+        ids = windows.lexicon.translate(windows.words, self.vocabulary)
+        known = ids >= 0
+        if len(rows := np.flatnonzero((known != (windows.words >= 0)).any(axis=1))):
+            ranks = np.hstack([known[rows, :REACH], 3 - known[rows, REACH:]]).astype(np.uint8)
+            ids[rows] = np.take_along_axis(ids[rows], np.argsort(ranks, axis=1, kind="stable"), axis=1)
+        return ids
+
+    def read(self, around: np.ndarray, own: list[int]) -> np.ndarray:
+        """A unit vector for each row of `words_around`, or zeros if it has no word but the `own` ones."""
+        weights = self.weights_of_words[around] * others(around, own) / np.sqrt(DISTANCES)
+        return unit(self._pool(around, weights[:, None])[:, 0])
+
+    def _pool(self, around: np.ndarray, weights: np.ndarray) -> np.ndarray:
+        """(uses, heads, d): the words' vectors, summed under `weights` (uses, heads, words)."""
+        self._unpack(around)
+        pooled = np.empty((*weights.shape[:2], self.dim), np.float32)
+        for first in range(0, len(around), _USES_POOLED_AT_ONCE):
+            rows = slice(first, first + _USES_POOLED_AT_ONCE)
+            np.matmul(weights[rows], self._table.take(around[rows], axis=0, mode="wrap"), out=pooled[rows])
+        return pooled
+
+    def _unpack(self, ids: np.ndarray) -> None:
+        if len(new := ids[~self._unpacked[ids]]):
+            self._learn(new := np.unique(new))
+            self._unpacked[new] = True
+
+    def _learn(self, words: np.ndarray) -> None:
+        self._table[words] = unit(restore(self.stored[words], self.dim) - self.centre)
+
+
+def others(around: np.ndarray, own: list[int]) -> np.ndarray:
+    """A word is no evidence about itself."""
+    mask = around >= 0
+    for word in own:
+        mask &= around != word
+    return mask

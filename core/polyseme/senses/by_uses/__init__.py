@@ -1,0 +1,1 @@
+"""Senses as groups of a word's uses."""

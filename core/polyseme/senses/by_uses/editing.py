@@ -1,0 +1,126 @@
+"""Plays a user's merges, splits and moves over a word's groups. Edits name lines, so they fit any grouping."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from polyseme.corpus.collocations import MOST, Phrase
+from polyseme.senses.by_uses.finder import NO_PINS, Finder, Pins, read_uses
+from polyseme.senses.by_uses.found import Found, Profile
+from polyseme.senses.by_uses.groups import Groups
+from polyseme.senses.corrections import Edit, Line, SenseKey
+
+# A moved line teaches as much as this share of an average cluster's uses, and so many of one move teach alone.
+_WEIGHT_OF_A_LINE = 0.5
+_LINES_TEACHING_ALONE = 30
+_UNLIKELY = 1e-3
+
+
+class Editor:
+    """With no `finder` there are no lines, so senses are known by their members, and can only be named and merged.
+
+    `names` has a name for some clusters, each of which names the sense that holds it.
+    """
+
+    def __init__(self, groups: Groups, finder: Finder | None, edits: Sequence[Edit]) -> None:
+        self.groups, self._finder = groups, finder
+        self.names: dict[int, str] = {}
+        self._pinned: dict[int, int] = {}
+        actions = {"rename": self._rename, "merge": self._merge, "split": self._split, "move": self._move}
+        for edit in edits:
+            actions[edit.action](edit)
+
+    @property
+    def pins(self) -> Pins:
+        return Pins(*np.array(list(self._pinned.items())).T) if self._pinned else NO_PINS
+
+    def _rename(self, edit: Edit) -> None:
+        if (sense := self._sense(edit.senses[0])) is not None:
+            self.names |= dict.fromkeys(np.flatnonzero(self.groups.labels == sense).tolist(), edit.name)
+
+    def _merge(self, edit: Edit) -> None:
+        if senses := [sense for sense in map(self._sense, edit.senses) if sense is not None]:
+            self._relabel(np.where(np.isin(self.groups.labels, senses), min(senses), self.groups.labels))
+
+    def _split(self, edit: Edit) -> None:
+        """Each of the sense's clusters goes to the side that has the line nearest to it."""
+        sides = [self._read(key.lines)[1] for key in edit.senses]
+        sense = self._sense(SenseKey(edit.senses[0].member, edit.senses[0].lines + edit.senses[1].lines))
+        if sense is not None and all(map(len, sides)):
+            first, second = (self.groups.cosines(side).max(axis=0) for side in sides)
+            leaving = (self.groups.labels == sense) & (second > first)
+            self.names = {cluster: name for cluster, name in self.names.items() if not leaving[cluster]}
+            self._relabel(np.where(leaving, self.groups.senses, self.groups.labels))
+
+    def _move(self, edit: Edit) -> None:
+        """The lines become clusters of their new sense, together and each alone, so that lines like them follow."""
+        groups, (rows, readings, capitals) = self.groups, self._read(edit.lines)
+        sense = self._sense(edit.senses[0]) if edit.senses else groups.senses
+        if sense is None or not len(rows):
+            return
+        alone = slice(_LINES_TEACHING_ALONE if len(rows) > 1 else 0)
+        means = np.vstack([readings.mean(axis=0), readings[alone]])
+        sizes = _WEIGHT_OF_A_LINE * groups.sizes.mean() * np.append(len(rows) ** 0.5, np.ones(len(means) - 1))
+        # A cluster most of whose uses were moved stops pulling the others back.
+        left = np.maximum(
+            groups.sizes - np.bincount(groups.cosines(readings).argmax(1), minlength=len(groups.sizes)), _UNLIKELY
+        )
+        self._pinned |= dict.fromkeys(rows.tolist(), len(groups.sizes))
+        self.names |= {len(groups.sizes): edit.name} if edit.name else {}
+        self.groups = Groups(
+            np.vstack([groups.means, means]),
+            np.append(left, sizes).astype(np.float32),
+            np.append(groups.capitals, np.full(len(means), np.nan_to_num(capitals, nan=0.5).mean())),
+            np.append(groups.labels, np.full(len(means), sense)),
+            groups.mean,
+        )
+
+    def _sense(self, key: SenseKey) -> int | None:
+        """The sense that has most of the key's lines now."""
+        if self.groups.senses == 1:
+            return 0
+        groups, (rows, readings, capitals) = self.groups, self._read(key.lines)
+        if not len(rows):
+            return int(groups.labels[key.member]) if 0 <= key.member < len(groups.labels) else None
+        senses = groups.probabilities(readings, capitals).argmax(axis=1).tolist()
+        pinned = [
+            groups.labels[self._pinned[row]] if row in self._pinned else sense
+            for row, sense in zip(rows.tolist(), senses, strict=True)
+        ]
+        return int(np.bincount(pinned).argmax())
+
+    def _read(self, lines: Sequence[Line]) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+        """The rows, readings and capitals of those that are uses of the word."""
+        if not (lines and (finder := self._finder)):
+            return np.zeros(0, np.int64), np.zeros((0, self.groups.means.shape[1]), np.float32), np.zeros(0)
+        rows = finder.corpus.rows_of(list(lines), finder.uses)
+        rows = rows[rows >= 0]
+        return rows, *read_uses(finder.reader, finder.sample.own, finder.corpus, finder.uses.take(rows))
+
+    def _relabel(self, labels: np.ndarray) -> None:
+        self.groups = replace(self.groups, labels=np.unique(labels, return_inverse=True)[1])
+
+
+def merged_without_text(found: Found, groups: Groups) -> Found:
+    """What was saved of the senses that `groups` has merged, added up."""
+    assert found.groups
+    profiles = []
+    for sense in range(groups.senses):
+        parts = [found.profiles[old] for old in np.unique(found.groups.labels[groups.labels == sense])]
+        weights = np.array([part.uses for part in parts]) + _UNLIKELY
+        uses: Counter[tuple[tuple[int, ...], tuple[int, ...]]] = Counter()
+        for part in parts:
+            uses.update({(phrase.before, phrase.after): phrase.uses for phrase in part.phrases})
+        profiles.append(
+            Profile(
+                sum(part.uses for part in parts),
+                max(part.support for part in parts),
+                float(np.average([part.capitalised for part in parts], weights=weights)),
+                np.average([part.topics for part in parts], axis=0, weights=weights),
+                [Phrase(*words, count) for words, count in uses.most_common(MOST)],
+                parts[0].documents,
+            )
+        )
+    return Found.in_order(groups, profiles, found.scale)

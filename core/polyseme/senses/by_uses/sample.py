@@ -1,0 +1,66 @@
+"""Some uses of a word, read and ready to be clustered."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from polyseme.corpus.kept import Corpus
+from polyseme.corpus.stream import Uses, Windows
+from polyseme.encoders.reader import Reader
+from polyseme.text.query import Query
+from polyseme.text.tokenised import CAPITAL, GAP, REPEAT, SENTENCE
+
+# Senses are found in this many of a word's uses.
+SAMPLED_USES = 1000
+
+
+def evenly(size: int, most: int) -> np.ndarray:
+    """At most so many rows, spread over the whole corpus. They are the same on every run."""
+    return np.arange(min(size, most)) * size // max(min(size, most), 1)
+
+
+def own_words(query: Query, reader: Reader) -> list[int]:
+    return [word for word in reader.vocabulary.ids(query.single_words).tolist() if word >= 0]
+
+
+def capitals_of(windows: Windows, *, trusting: bool = False) -> np.ndarray:
+    """1 for a use with a capital, and 0 for one without. NaN where that says nothing, as at a sentence's start.
+
+    Unless `trusting`, it says nothing either in a window with no capital at all, which may have been lower-cased.
+    """
+    own = windows.own_marks & CAPITAL > 0
+    cased = trusting | own | ((windows.marks & CAPITAL > 0) & (windows.words >= 0)).any(axis=1)
+    return np.where(cased & (windows.own_marks & GAP < SENTENCE), own, np.nan)
+
+
+@dataclass(frozen=True, eq=False)
+class Sample:
+    """For each of the `rows` of a word's uses: its document, the reader's words around it, and its reading."""
+
+    rows: np.ndarray
+    documents: np.ndarray
+    around: np.ndarray
+    readings: np.ndarray
+    capitals: np.ndarray
+    own: list[int]
+
+    @classmethod
+    def draw(cls, corpus: Corpus, uses: Uses, reader: Reader, own: list[int], most: int = SAMPLED_USES) -> "Sample":
+        """Copies of earlier sentences are left out, and so are uses with no context."""
+        rows = evenly(uses.size, 20 * most)
+        rows = rows[corpus.marks(uses.places[rows]) & REPEAT == 0]
+        rows = rows[evenly(len(rows), most)]
+        windows = corpus.windows(uses.take(rows))
+        around = reader.words_around(windows)
+        sample = cls(
+            rows, corpus.documents_of(uses.places[rows]), around, reader.read(around, own), capitals_of(windows), own
+        )
+        readable = np.flatnonzero(sample.readings.any(axis=1))
+        return sample if len(readable) == len(sample) else sample.take(readable)
+
+    def __len__(self) -> int:
+        return len(self.rows)
+
+    def take(self, rows: np.ndarray) -> "Sample":
+        names = ("rows", "documents", "around", "readings", "capitals")
+        return replace(self, **{name: getattr(self, name)[rows] for name in names})

@@ -1,0 +1,73 @@
+"""Finds a finished model's senses by uses anew: in the text that it keeps, or in its corpus read again."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from polyseme.corpus.kept import Corpus
+from polyseme.encoders.readers import reader_part, reader_within
+from polyseme.errors import PolysemeError
+from polyseme.model import Model
+from polyseme.storage.folder import Part, publish_parts
+from polyseme_pipelines.build import plan
+from polyseme_pipelines.build.lending import OWN, check_encoder, choose_reader
+from polyseme_pipelines.build.reading import Files
+from polyseme_pipelines.build.request import available_cores
+from polyseme_pipelines.build.runner import Runner
+from polyseme_pipelines.build.sense_stages import SenseStages
+from polyseme_pipelines.build.tasks import PartFolder
+from polyseme_pipelines.build.text_stages import TextStages
+from polyseme_pipelines.build.work_folder import work_folder
+from polyseme_pipelines.build.workers import local_workers
+from polyseme_pipelines.corpus import ReadOptions
+from polyseme_pipelines.progress import say
+
+# A later version's readers may find a little more or less text in the same files.
+_SAME_SIZE = 0.02
+
+
+def find_senses_again(model: Model, encoder: str | None = None) -> None:
+    """In a model that keeps its text. Unless `encoder` is given, a borrowed reader stays."""
+    check_encoder(encoder)
+    model.corpus  # noqa: B018
+    with work_folder(model.folder) as work, local_workers(available_cores()) as workers:
+        senses = _senses(model, PartFolder.of_model(model.folder, "corpus"), encoder, True, Runner(work, workers))
+        publish_parts(model.folder, {"senses": senses}, model.trained.id)
+        del senses
+
+
+def reread(
+    model: Model, inputs: Sequence[Path], options: ReadOptions, encoder: str | None, keep_text: bool, kept: Path | None
+) -> None:
+    """Gives the model its text, or takes it away, and senses by uses in either case."""
+    check_encoder(encoder)
+    with work_folder(model.folder, kept) as work, local_workers(available_cores()) as workers:
+        _reread(model, Files(inputs, options), encoder, keep_text, Runner(work, workers))
+
+
+def _reread(model: Model, files: Files, encoder: str | None, keep_text: bool, runner: Runner) -> None:
+    text, built_from = TextStages(files, model.tokeniser, runner), model.trained.corpus["words"]
+    if abs(text.sizes["words"] - built_from) > _SAME_SIZE * built_from:
+        raise PolysemeError(
+            f"The model was built from {built_from:,} words, and these files have {text.sizes['words']:,}. "
+            "Give the same files and reading options; `polyseme label` tags any others."
+        )
+    for message in text.report:
+        say(*message)
+    say(plan.HOLDS_TEXT if keep_text else plan.HOLDS_NO_TEXT)
+    text.count(model.trained.settings.keep_repeats, {})
+    corpus = PartFolder.of_stage(runner.run("Keeping the text", [text.keeping()])[0])
+    source = (corpus.folder, corpus.info | model.made_from.only().as_info()) if keep_text else None
+    parts = {"senses": _senses(model, corpus, encoder, keep_text, runner), "corpus": source}
+    publish_parts(model.folder, parts, model.trained.id)
+
+
+def _senses(model: Model, corpus: PartFolder, encoder: str | None, keep_text: bool, runner: Runner) -> Part:
+    if encoder is None and (old := model.parts.get("senses")):
+        borrowed, language = reader_within(old) if old.info["reader"]["borrowed_from"] else None, model.language
+    else:
+        # Trained weights of its own were meant to be used.
+        encoder = encoder or (OWN if model.guessing_birae else None)
+        borrowed, language = choose_reader(encoder, Corpus(corpus.open()).lexicon, model.trained.settings.language)
+    reader = borrowed or reader_part(model.trained, model.parts.get("birae"))
+    stages = SenseStages(corpus, PartFolder.of_model(model.folder, "trained"), reader, language, keep_text, runner)
+    return stages.finish(birae=model.made_from.birae or "")

@@ -1,0 +1,126 @@
+"""The stages that find the vocabulary's senses by uses, from a corpus part, a trained part and a reader."""
+
+from functools import lru_cache
+from itertools import pairwise
+from pathlib import Path
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.parquet as pq
+
+from polyseme.corpus.forms import commonest_forms
+from polyseme.corpus.kept import Corpus
+from polyseme.encoders.readers import reader_from
+from polyseme.senses.by_uses import clustering
+from polyseme.senses.by_uses.calibration import calibrate
+from polyseme.senses.by_uses.finder import MIN_USES, Finder
+from polyseme.senses.by_uses.found import Found
+from polyseme.senses.by_uses.part import SensesPart
+from polyseme.senses.by_uses.sample import SAMPLED_USES
+from polyseme.senses.by_uses.saved import SavedSenses, pack
+from polyseme.senses.ranking import Ranking
+from polyseme.spaces.trained import Document, Trained
+from polyseme.storage.arrays import ArrayFolder
+from polyseme.storage.folder import Part
+from polyseme.storage.provenance import MadeFrom
+from polyseme.text.query import Query
+from polyseme_pipelines.build.runner import Runner
+from polyseme_pipelines.build.tasks import Output, PartFolder, Task, stage_folder
+
+# A task reads about this many uses. Clustering a word costs as much as reading the second number of them.
+_USES_IN_A_TASK = 250_000
+_USES_FOR_A_WORD = 150
+# Forms of one word are told apart in labels among this many of the commonest words.
+_WORDS_WITH_LEMMAS = 30_000
+# With the least precision and no text, a word keeps so many clusters.
+_FEWEST_CLUSTERS = 10
+
+
+class SenseStages:
+    """Making one starts the tasks, so the caller can work meanwhile. Without `with_text`, counts are estimated."""
+
+    def __init__(
+        self, corpus: PartFolder, trained: PartFolder, reader: Part, language: str, with_text: bool, runner: Runner
+    ) -> None:
+        self._corpus, self._trained, self._with_text, self._runner = corpus, Trained(trained.open()), with_text, runner
+        inputs = (corpus.id, trained.id, reader.info, reader.checksum(), language, clustering.CLUSTERING_VERSION)
+        start = Task(stage_folder(runner.work, "reader", *inputs), _calibrate, (corpus, trained, reader, language))
+        self._start = PartFolder.of_stage(runner.run("Measuring the reader", [start])[0])
+        counts = self._trained.vocabulary.counts
+        costs = np.cumsum(np.minimum(counts[counts >= MIN_USES], SAMPLED_USES) + _USES_FOR_A_WORD)
+        edges = [
+            *np.unique(np.searchsorted(costs, np.arange(0, costs[-1] if len(costs) else 1, _USES_IN_A_TASK))),
+            len(costs),
+        ]
+        stage = stage_folder(runner.work, "senses", start.folder, with_text)
+        self._tasks = [
+            Task(stage / f"{number:06}", _find, (corpus, trained, self._start, range(first, end), with_text))
+            for number, (first, end) in enumerate(pairwise(edges))
+        ]
+        for task in self._tasks:
+            runner.start(task)
+
+    def finish(self, birae: str) -> Part:
+        """`birae` identifies the model's own weights, on which a reader that is not borrowed depends."""
+        start, settings = self._start.open(), self._trained.settings
+        dim, names = len(start.arrays["usual"]), start.info["calibration"]["names"]
+        saved = [SavedSenses(_read(folder), dim) for folder in self._runner.run("Finding senses", self._tasks)]
+        found = [some[word] for some in saved for word in range(len(some))]
+        ranking = Ranking.of_whole_words(len(found))
+        for word, one in enumerate(found):
+            if len(one.profiles) > 1:
+                are_names = np.array([profile.kind(names) == "name" for profile in one.profiles])
+                ranking.enter(word, np.array([profile.support for profile in one.profiles]), are_names)
+        small = settings.precision == "int4" and not self._with_text
+        arrays = pack(map(_thinned, found) if small else found, dim, settings.topics, "int4" if small else "int8")
+        arrays |= {name: getattr(ranking, name).astype(np.float16) for name in ("scores", "scores_without_names")}
+        files = {} if self._with_text else {"documents.parquet": self._titles(arrays["sense_documents"])}
+        own = None if start.info["reader"]["borrowed_from"] else birae
+        made_from = MadeFrom(self._trained.id, birae=own, clustering=clustering.CLUSTERING_VERSION)
+        return Part(start.info, start.arrays | arrays, files).made_from(made_from)
+
+    def _titles(self, referred_to: np.ndarray) -> bytes:
+        corpus, sink = Corpus(self._corpus.open()), pa.BufferOutputStream()
+        wanted = set(referred_to.ravel().tolist())
+        rows = corpus.metadata.titles_and_links(range(max(wanted, default=-1) + 1))
+        columns = {
+            name: [row[n] * (number in wanted) for number, row in enumerate(rows)]
+            for n, name in enumerate(Document._fields)
+        }
+        pq.write_table(pa.table(columns), sink, compression="zstd", use_dictionary=False)
+        return sink.getvalue().to_pybytes()
+
+
+def _calibrate(output: Output, corpus: PartFolder, trained: PartFolder, reader: Part, language: str) -> None:
+    """Writes a senses part with no word's senses yet."""
+    text, model = Corpus(corpus.open()), Trained(trained.open())
+    calibration = calibrate(text, model.vocabulary, reader_from(reader, model), language)._asdict()
+    lemmas = commonest_forms(model.vocabulary.words[:_WORDS_WITH_LEMMAS], text.lemmas, language)
+    output.inside("part").save(**reader.arrays, usual=calibration.pop("usual"), lemmas=np.array(lemmas, np.uint16))
+    output.save_info(reader.info | {"calibration": calibration, "language": language})
+
+
+@lru_cache(maxsize=1)
+def _opened(trained: PartFolder, start: PartFolder) -> SensesPart:
+    """A worker keeps the reader from one task to the next, since it learns the words as it goes."""
+    return SensesPart(start.open(), Trained(trained.open()), None)
+
+
+def _find(
+    output: Output, corpus: PartFolder, trained: PartFolder, start: PartFolder, words: range, exact: bool
+) -> None:
+    # The corpus is mapped anew for each task, so that the pages that one has touched are let go.
+    part, text, found = _opened(trained, start), Corpus(corpus.open()), []
+    for word in words:
+        query = Query.of_word(part.trained.vocabulary.words[word])
+        found.append(Finder(text, part.trained, part.reader, part.calibration, query).find(exact=exact))
+        output.report(len(found) / len(words))
+    output.save(**pack(found, part.reader.dim, part.trained.settings.topics, "int8"))
+
+
+def _read(folder: Path) -> dict[str, np.ndarray]:
+    return {name: np.array(array) for name, array in ArrayFolder(folder).items()}
+
+
+def _thinned(found: Found) -> Found:
+    return found._replace(groups=found.groups.thinned(_FEWEST_CLUSTERS)) if found.groups else found
