@@ -1,7 +1,9 @@
+import os
 import shutil
 from pathlib import Path
 
 import pytest
+from filelock import FileLock
 from hypothesis import settings
 
 import generated
@@ -10,6 +12,39 @@ from polyseme_pipelines.cli import main
 
 settings.register_profile("quick", derandomize=True, deadline=None, max_examples=40, database=None)
 settings.load_profile("quick")
+
+
+def pytest_configure():
+    # The workers, and every program that a test starts, inherit these.
+    os.environ.update(dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "VECLIB_MAXIMUM_THREADS"), "1"))
+
+
+def pytest_xdist_auto_num_workers(config):
+    """Two for a folder of tests, and none for named files, which take less time than starting them."""
+    return 2 if any(Path(argument).is_dir() for argument in config.args) else 0
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    """A file's tests stay on one worker, and so do all the files that need the browser and its server."""
+    browsing = {item.path for item in items if {"browser", "server"} & set(item.fixturenames)}
+    for item in items:
+        item.add_marker(pytest.mark.xdist_group("browser" if item.path in browsing else item.path.stem))
+
+
+@pytest.fixture(scope="session")
+def made_once(tmp_path_factory, worker_id):
+    """`made_once(name, make)` is a path that the first worker to need it has made, by `make(path)`."""
+    own = tmp_path_factory.getbasetemp()
+
+    def made_once(name, make):
+        path = (own if worker_id == "master" else own.parent) / "made-once" / name
+        with FileLock(path.with_name(f"{path.name}.lock")):
+            if not path.exists():
+                make(path)
+        return path
+
+    return made_once
 
 
 @pytest.fixture(scope="session")
@@ -21,17 +56,30 @@ def shared_data():
 
 
 @pytest.fixture(scope="session")
-def corpus_file(tmp_path_factory):
-    return generated.write_corpus(tmp_path_factory.mktemp("corpus") / "generated.jsonl")
+def corpus_file(made_once):
+    return made_once("corpus/generated.jsonl", generated.write_corpus)
 
 
 @pytest.fixture(scope="session")
-def built_folder(corpus_file, tmp_path_factory):
+def built_folder(corpus_file, made_once):
     """A model of the generated corpus, with no map. Never change it: `model_copy` is for that."""
-    folder = tmp_path_factory.mktemp("built") / "model"
-    options = [*generated.BUILD_OPTIONS, "--control", "--no-map", "--workers", "1"]
-    assert main(["build", str(corpus_file), "--out", str(folder), *options]) == 0
-    return folder
+
+    def build(folder):
+        options = [*generated.BUILD_OPTIONS, "--control", "--no-map", "--workers", "1"]
+        assert main(["build", str(corpus_file), "--out", str(folder), *options]) == 0
+
+    return made_once("built/model", build)
+
+
+@pytest.fixture(scope="session")
+def example_folder(made_once):
+    """The State of the Union model, with no map; or the one that POLYSEME_TEST_EXAMPLE names. Never change it."""
+
+    def build(folder):
+        assert main(["example", "--out", str(folder), "--no-open", "--no-map"]) == 0
+
+    given = os.environ.get("POLYSEME_TEST_EXAMPLE")
+    return Path(given).absolute() if given else made_once("example/state-of-the-union", build)
 
 
 @pytest.fixture(scope="session")
