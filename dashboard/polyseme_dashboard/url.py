@@ -31,8 +31,14 @@ def get(name: str) -> str:
 
 def change(changes: Mapping[str, Value]) -> None:
     """On this page, from a callback. None removes a parameter."""
+    replace(changed(changes))
+
+
+def changed(changes: Mapping[str, Value]) -> dict[str, Any]:
+    """The parameters that `change` would leave."""
     present = {name: st.query_params.get_all(name) for name in st.query_params}
-    replace({**st.session_state.get(_ASSUMED, {}), **present, **changes})
+    parameters = {**st.session_state.get(_ASSUMED, {}), **present, **changes}
+    return {name: value for name, value in parameters.items() if value is not None}
 
 
 def replace(parameters: Mapping[str, Any]) -> None:
@@ -158,13 +164,18 @@ def showing(name: str, value: Any, record: Callable[[Any], None], labels: Sequen
     if st.session_state.get(f"{stem}-{generations.setdefault(name, 0)}", value) != value:
         generations[name] += 1
     key = f"{stem}-{generations[name]}"
+    return {"key": key, "on_change": recording(key, record)}
 
-    def changed() -> None:
+
+def recording(key: str, record: Callable[[Any], None]) -> Callable[[], None]:
+    """A callback that hands `record` the state of the widget with this key, when a visitor has changed it."""
+
+    def callback() -> None:
         # Back, Forward and links also send the widgets' states, which belong to the view that was left.
         if not ((run := get_script_run_ctx()) and run.is_history_navigation):
             record(st.session_state[key])
 
-    return {"key": key, "on_change": changed}
+    return callback
 
 
 def _read(name: str, default: Any, parse: Callable[[str], Any], label: str) -> Any:

@@ -8,6 +8,7 @@ import gc
 import threading
 import zlib
 from collections.abc import Callable, Hashable
+from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, cast
@@ -19,10 +20,11 @@ from polyseme.analysis.overview import identity, overview, saved_corrections, tr
 from polyseme.errors import PolysemeError
 from polyseme.model import Model
 from polyseme.senses.corrections import Corrections
+from polyseme.senses.sense import By
 from polyseme_dashboard import access, url
 from polyseme_pipelines.jobs.models import last_saved
 
-_MODEL, _ALIGNMENT = "model", "alignment"
+_MODEL, _ALIGNMENT, _BY = "model", "alignment", "by"
 _MOST_OPEN = 4
 
 # By folder and time of saving.
@@ -38,6 +40,7 @@ class _Visit:
     folder: Path
     parameters: dict[str, str] = field(default_factory=dict)
     anchoring: Anchoring | None = None
+    by: By | None = None
     view: Model | None = None
 
 
@@ -49,6 +52,13 @@ def arrive() -> list[str]:
         problems.append("The link names a model that is not here, so another is shown.")
     name = name if name in offered else served
     visit = st.session_state["visit"] = _Visit(name, offered[name], {} if name == served else {_MODEL: name})
+    if by := url.get(_BY):
+        # A model that does not open is reported by the page, after the switcher has been drawn.
+        with suppress(PolysemeError):
+            if by not in (kinds := _loaded().kinds):
+                problems.append(f"The link asks for a kind of sense that this model lacks; these are by {kinds[0]}.")
+            elif by != kinds[0]:
+                visit.by, visit.parameters[_BY] = cast(By, by), by
     if described := url.get(_ALIGNMENT):
         try:
             if overview(realigned(anchoring := _parse(described))).realigned:
@@ -59,7 +69,7 @@ def arrive() -> list[str]:
 
 
 def model() -> Model:
-    """The chosen model, under this visitor's alignment and corrections."""
+    """The chosen model, under this visitor's alignment, kind of sense and corrections."""
     visit = _visit()
     if visit.view is None:
         visit.view = realigned(visit.anchoring) if visit.anchoring else saved_model()
@@ -87,7 +97,7 @@ def model_name() -> str:
 
 
 def url_parameters() -> dict[str, str]:
-    """What every link must carry to show this visitor's model and alignment."""
+    """What every link must carry to show this visitor's model, alignment and kind of sense."""
     return _visit().parameters
 
 
@@ -161,6 +171,7 @@ def _loaded() -> Model:
 
 
 def _corrected(shared: Model) -> Model:
+    shared = shared.using(_visit().by)
     corrections = _kept("corrections").get((shared.folder, training_id(shared))) or saved_corrections(shared)
     if corrections == shared.corrections:
         return shared

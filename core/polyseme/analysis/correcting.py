@@ -32,7 +32,7 @@ def merging(model: Contents, word: str, senses: Sequence[int]) -> Edit:
 
 def moving(model: Contents, word: str, lines: Sequence[Line], sense: int | None, name: str = "") -> Edit:
     """`lines` are (document, start). With no `sense` they start a new one, which may have a `name`."""
-    finder, lines = _finder(model, word), [(int(document), int(start)) for document, start in lines]
+    finder, lines = finder_of(model, word), [(int(document), int(start)) for document, start in lines]
     if not lines or (finder.corpus.rows_of(lines, finder.uses) < 0).any():
         raise PolysemeError(f"Choose some lines of “{word}” to move.")
     keys = () if sense is None else (_key(model, word, sense),)
@@ -41,7 +41,7 @@ def moving(model: Contents, word: str, lines: Sequence[Line], sense: int | None,
 
 def splitting(model: Contents, word: str, sense: int) -> Edit:
     """In two, where the hierarchy of its uses first parts it."""
-    finder, inventory = _finder(model, word), model.inventory(word)
+    finder, inventory = finder_of(model, word), model.inventory(word)
     sample, tree = finder.sample, finder.tree
     own = inventory.tag(finder.corpus, finder.uses.take(sample.rows)).probabilities.argmax(axis=1) == sense
     clusters = np.flatnonzero(np.bincount(tree.clusters, own) > np.bincount(tree.clusters) / 2)
@@ -64,7 +64,7 @@ def _name(model: Contents, word: str) -> str:
     return model.inventory(word).senses[0].word
 
 
-def _finder(model: Contents, word: str) -> Finder:
+def finder_of(model: Contents, word: str) -> Finder:
     inventory = model.inventory(word)
     if not (isinstance(inventory, UseInventory) and inventory.finder):
         raise PolysemeError("Only senses by uses, in a model that keeps its text, can be split or have lines moved.")

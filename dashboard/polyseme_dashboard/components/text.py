@@ -4,12 +4,14 @@ import html
 import re
 from collections.abc import Iterable
 from pathlib import Path
+from typing import Any
 from urllib.parse import urlencode
 
 import streamlit as st
 
+from polyseme.analysis.conditions import as_written
 from polyseme.analysis.topics import Document
-from polyseme_dashboard import access, visitor
+from polyseme_dashboard import access, url, visitor
 from polyseme_pipelines.export.looks import percent as percent
 
 _PUNCTUATION = re.compile(r"[!-/:-@\[-`{-~]")
@@ -24,8 +26,41 @@ def escape(text: str) -> str:
 
 def page_url(page: str, **parameters: str | int | list[str]) -> str:
     """Relative, and with this visitor's model and alignment. A click on it stays in the same tab and visit."""
-    query = urlencode(parameters | visitor.url_parameters(), doseq=True)
+    query = urlencode(parameters | visitor.url_parameters() | parameters, doseq=True)
     return f"./{'' if page == 'discover' else page}?{query}"
+
+
+def lines_url(
+    word: str,
+    sense: int | str | None = None,
+    column: str | None = None,
+    value: Any = None,
+    low: Any = None,
+    high: Any = None,
+    **more: str,
+) -> str:
+    """A word's lines. `sense` counts from 1, or is "unsure".
+
+    A `column` of the metadata has one `value` or a list of them, or lies from `low` to `high`, both included.
+    """
+    values = [] if value is None else value if isinstance(value, list) else [value]
+    parameters: dict[str, Any] = {
+        "sense": sense,
+        f"is.{column}": list(map(as_written, values)),
+        f"from.{column}": as_written(low),
+        f"to.{column}": as_written(high),
+    }
+    return page_url("word", word=word, section="lines", **{k: v for k, v in (parameters | more).items() if v})
+
+
+def this_view(**changes: Any) -> str:
+    """The Word page as it is now, but for these parameters. None removes one."""
+    return f"./word?{urlencode(url.changed(changes), doseq=True)}"
+
+
+def with_commands(message: str) -> str:
+    """As `escape`, for a message in which commands stand between backticks."""
+    return "".join(f" `{part}` " if number % 2 else escape(part) for number, part in enumerate(message.split("`")))
 
 
 def model_url(folder: Path) -> str:
@@ -47,8 +82,8 @@ def word_links(words: Iterable[str]) -> str:
     return ", ".join(map(word_link, words))
 
 
-def html_link(text: str, url: str) -> str:
-    return f'<a href="{html.escape(url)}" dir="auto">{html.escape(text)}</a>'
+def html_link(text: str, address: str) -> str:
+    return f'<a href="{html.escape(address)}" dir="auto">{html.escape(text)}</a>'
 
 
 def html_words(words: Iterable[str]) -> str:
