@@ -1,16 +1,20 @@
 """The model: one object that answers questions about words."""
 
 import warnings
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal, get_args
 
 import numpy as np
 
+from polyseme.analysis.changes import changes_table, find_changes
 from polyseme.analysis.polysemous import ranking_table
+from polyseme.analysis.shares import count_senses, shares_table
 from polyseme.analysis.uses import forms_of, tag_table, uses_table
 from polyseme.contents import Contents, demo_folder
+from polyseme.corpus.dates import Dates
+from polyseme.corpus.grouping import Bins, group_documents
 from polyseme.corpus.table import as_table, as_text, as_texts
 from polyseme.encoders.blend import Blend
 from polyseme.encoders.global_vectors import GlobalVectors
@@ -38,7 +42,7 @@ def load(path: str | PathLike[str] | None = None) -> "Model":
 class Model(Contents):
     """Made by `load`. Words and contexts are given as people type them; an unknown word raises `UnknownWordError`.
 
-    Where a call takes `by`, "topics" gives the first paper's senses in place of those by uses.
+    `by="topics"` gives the first paper's senses in place of those by uses. In `shares` and `changes`, `by` is a column.
     """
 
     def __repr__(self) -> str:
@@ -80,6 +84,45 @@ class Model(Contents):
         """The same rows as `uses`, for a data frame of new documents or a list of texts."""
         queries = [words] if isinstance(words, str) else list(words)
         return tag_table(self.using(by), *as_table(documents, text_column), queries)
+
+    def shares(
+        self,
+        word: str,
+        by: str,
+        *,
+        bins: Bins = None,
+        groups: Sequence[object] | None = None,
+        where: Mapping[str, object] | None = None,
+        dates: Dates | None = None,
+    ) -> "pd.DataFrame":
+        """Each sense's share of the word's uses, and its rate, in each period or group of the column `by`.
+
+        The first columns are `group`, `sense`, `uses`, `share`, `low`, `high` and `per_million`. `bins` is a number of
+        bins, a width such as "25 years", or a list of their starts. `groups` names the values or ranges to compare, and
+        `where` keeps some documents only, as in `{"year": "1933.."}`. `dates` is "day-first", "month-first", "unix" or
+        "spreadsheet", where the column does not show it.
+        """
+        grouping = group_documents(self.corpus.metadata, by, bins=bins, groups=groups, where=where, dates=dates)
+        return shares_table(self, count_senses(self, word), grouping)
+
+    def changes(
+        self,
+        by: str,
+        *,
+        bins: Bins = None,
+        groups: Sequence[object] | None = None,
+        where: Mapping[str, object] | None = None,
+        dates: Dates | None = None,
+        names: bool = True,
+        progress: Callable[[float], object] | None = None,
+    ) -> "pd.DataFrame":
+        """The words whose use differs most over the column `by`, first. The other arguments are as in `shares`.
+
+        The first columns are `word`, `score` and `false_discovery_rate`. `names=False` leaves out words that mostly
+        have a capital on either side. A new comparison takes a while, and calls `progress` with the share that is done.
+        """
+        grouping = group_documents(self.corpus.metadata, by, bins=bins, groups=groups, where=where, dates=dates)
+        return changes_table(self, find_changes(self, grouping, progress), grouping, names=names).reset_index(drop=True)
 
     def vector(
         self, word: str, context: str | None = None, *, metric: Metric = "default", components: int = 0

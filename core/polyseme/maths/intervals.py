@@ -1,0 +1,48 @@
+"""95% intervals for counts that come in documents, whose uses are not independent of each other.
+
+Each finds how many independent uses would vary as much as the documents do, and gives the usual interval for that many.
+"""
+
+import numpy as np
+from scipy.special import gammaincinv, ndtri, stdtrit
+
+_UPPER = 0.975
+_Z = float(ndtri(_UPPER))
+
+
+def share_interval(counts: np.ndarray, totals: np.ndarray) -> tuple[float, float]:
+    """Wilson's, for `counts.sum() / totals.sum()`, with an entry for each document."""
+    if not (total := totals.sum()):
+        return np.nan, np.nan
+    share, variance = counts.sum() / total, _variance(counts, totals)
+    # At worst, a document's uses all agree and count as one. That is assumed where the data cannot tell.
+    fewest = total**2 / np.square(totals, dtype=float).sum()
+    telling = 0 < share < 1 and np.isfinite(variance)
+    size = np.clip(share * (1 - share) / max(variance, 1e-300), fewest, total) if telling else fewest
+    pull = _Z**2 / size
+    middle, half = share + pull / 2, np.sqrt(pull * share * (1 - share) + pull**2 / 4)
+    return float(np.clip((middle - half) / (1 + pull), 0, share)), float(
+        np.clip((middle + half) / (1 + pull), share, 1)
+    )
+
+
+def rate_interval(counts: np.ndarray, lengths: np.ndarray, usual_burst: float) -> tuple[float, float]:
+    """Poisson's, for uses that come in bursts. `usual_burst` serves where these documents cannot tell their size."""
+    if not (length := lengths.sum()):
+        return np.nan, np.nan
+    count, variance = counts.sum(), _variance(counts, lengths)
+    burst = variance * float(length) ** 2 / count if count and np.isfinite(variance) else max(usual_burst, count)
+    burst = max(burst, 1)
+    low = gammaincinv(count / burst + 0.5, 1 - _UPPER) if count else 0
+    return float(low * burst / length), float(gammaincinv(count / burst + 0.5, _UPPER) * burst / length)
+
+
+def _variance(counts: np.ndarray, totals: np.ndarray) -> float:
+    """Of the ratio of the sums, corrected for large documents, and widened by Student's t for few."""
+    counts, totals = counts[totals > 0], totals[totals > 0]
+    if len(totals) < 2:
+        return np.inf
+    weights = totals / totals.sum()
+    residuals = (counts - weights * counts.sum()) / totals.sum()
+    freedom = max(1 / (weights @ weights) - 1, 1)
+    return float((residuals**2 / (1 - weights)).sum() * (stdtrit(freedom, _UPPER) / _Z) ** 2)

@@ -1,0 +1,43 @@
+"""Results that are slow to compute, kept in the user's cache folder and never in a model. Any of them may be lost."""
+
+import hashlib
+import io
+import os
+from contextlib import suppress
+from pathlib import Path
+from zipfile import BadZipFile
+
+import numpy as np
+
+from polyseme.storage.folder import replace_file
+
+CACHE_VARIABLE = "POLYSEME_CACHE"
+
+_FILES_KEPT = 100
+
+
+def cache_file(kind: str, *made_from: object) -> Path:
+    """Arrays count by their content, and anything else by its `repr`."""
+    from platformdirs import user_cache_path
+
+    digest = hashlib.sha256()
+    for one in made_from:
+        digest.update(hashlib.sha256(one.tobytes() if isinstance(one, np.ndarray) else ascii(one).encode()).digest())
+    folder = Path(os.environ.get(CACHE_VARIABLE) or user_cache_path("polyseme", appauthor=False))
+    return folder / kind / f"{digest.hexdigest()[:32]}.npz"
+
+
+def read_cached(file: Path) -> dict[str, np.ndarray] | None:
+    with suppress(OSError, ValueError, EOFError, BadZipFile), np.load(io.BytesIO(file.read_bytes())) as arrays:
+        return dict(arrays)
+    return None
+
+
+def write_cached(file: Path, arrays: dict[str, np.ndarray]) -> None:
+    """Does nothing where it cannot write. The oldest files of the kind make way."""
+    np.savez(content := io.BytesIO(), allow_pickle=False, **arrays)
+    with suppress(OSError):
+        file.parent.mkdir(parents=True, exist_ok=True)
+        replace_file(file, content.getvalue())
+        for old in sorted(file.parent.glob(f"{'[0-9a-f]' * 32}.npz"), key=os.path.getmtime)[:-_FILES_KEPT]:
+            old.unlink()
