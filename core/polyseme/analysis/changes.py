@@ -63,7 +63,7 @@ def find_changes(model: Contents, grouping: Grouping, progress: Progress | None 
     """`progress` is called with the share that is done."""
     if np.count_nonzero(grouping.sizes > 1) < 2:
         raise PolysemeError(
-            f"A comparison needs two groups of at least two documents each, and {grouping.column!r} does not give them. "
+            f"A comparison needs two groups of at least two documents each, which {grouping.column!r} does not give. "
             "Chance is measured between documents, so divide long texts into chapters or other parts."
         )
     if cached := cached_changes(model, grouping):

@@ -15,9 +15,8 @@ Span = tuple[float, float]
 
 UNKNOWN: Span = (np.nan, np.nan)
 
-_MONTHS = ("january", "february", "march", "april", "may", "june", "july", "august", "september", "october")
-_NAMES = [*_MONTHS, "november", "december"]
-MONTH_NUMBERS = {name[:size]: number for number, name in enumerate(_NAMES, start=1) for size in (3, 4, 9)}
+_MONTHS = "january february march april may june july august september october november december"
+MONTH_NUMBERS = {name[:size]: number for number, name in enumerate(_MONTHS.split(), start=1) for size in (3, 4, 9)}
 
 _TIME = re.compile(
     r"(?:^|t|\s)\d{1,2}:\d\d(?::\d\d(?:[.,]\d+)?)?\s*(?:[ap]\.?m\.?)?\s*(?:z|utc|gmt)?\s*(?:[+-]\d\d:?\d\d)?"
