@@ -1,5 +1,6 @@
 """The short phrases in which a group of uses typically stands."""
 
+import math
 from typing import NamedTuple
 
 import numpy as np
@@ -56,12 +57,15 @@ def find_collocations(around: np.ndarray, counts: np.ndarray, total: int) -> lis
         for row, count in zip(words[rows[uses >= least]].tolist(), uses[uses >= least].tolist(), strict=True):
             found[tuple(row[:left]), tuple(row[left:])] = count
 
+    shares = {word: int(counts[word]) / total for word in {word for key in found for side in key for word in side}}
     merits, completed = {}, set()
     for (before, after), count in found.items():
         edges = [(before[0], (before[1:], after))] if before else []
         edges += [(after[-1], (before, after[:-1]))] if after else []
-        if edges and all(count / found[rest] >= _ATTRACTION * (counts[word] / total) for word, rest in edges):
-            merits[before, after] = count * np.log(count / len(around) / np.prod(counts[[*before, *after]] / total))
+        if edges and all(count / found[rest] >= _ATTRACTION * shares[word] for word, rest in edges):
+            merits[before, after] = count * math.log(
+                count / len(around) / math.prod(map(shares.__getitem__, before + after))
+            )
             completed |= {rest for _, rest in edges if count >= _COMPLETING * found[rest]}
 
     phrases: list[Phrase] = []

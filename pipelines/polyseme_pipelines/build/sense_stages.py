@@ -32,8 +32,8 @@ _USES_IN_A_TASK = 250_000
 _USES_FOR_A_WORD = 150
 # Forms of one word are told apart in labels among this many of the commonest words.
 _WORDS_WITH_LEMMAS = 30_000
-# With the least precision and no text, a word keeps so many clusters.
-_FEWEST_CLUSTERS = 10
+# With the least precision and no text, a word keeps one cluster in so many, and two for each sense.
+_THINNING = 3
 
 
 class SenseStages:
@@ -123,4 +123,6 @@ def _read(folder: Path) -> dict[str, np.ndarray]:
 
 
 def _thinned(found: Found) -> Found:
-    return found._replace(groups=found.groups.thinned(_FEWEST_CLUSTERS)) if found.groups else found
+    if not (groups := found.groups):
+        return found
+    return found._replace(groups=groups.thinned(max(len(groups.sizes) // _THINNING, 2 * groups.senses)))

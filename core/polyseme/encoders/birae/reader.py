@@ -8,8 +8,8 @@ from polyseme.encoders.reader import Reader, others
 from polyseme.maths.vectors import unit
 from polyseme.text.vocabulary import Vocabulary
 
-# A fold forgets quickly: from this many words, the demo's guess has a cosine of 0.99 with the one from all of them.
-FOLDED_WORDS = 4
+# A fold forgets quickly: from this many words, the demo's guess has a cosine of 0.98 with the one from all of them.
+FOLDED_WORDS = 3
 
 _USES_AT_ONCE = 256
 
@@ -45,8 +45,8 @@ class BiRaeReader(Reader):
         left = self._fold("left", around[:, REACH - FOLDED_WORDS : REACH])
         right = self._fold("right", around[:, REACH : REACH + FOLDED_WORDS][:, ::-1])
         drive = np.hstack([left, right, heads.reshape(len(heads), -1)]) @ weights["hidden"] + weights["hidden_bias"]
-        hidden = drive * (1 + np.tanh(drive * (0.7978846 + 0.0356774 * drive * drive)))  # Twice GELU.
-        guesses = hidden @ weights["guess"] / 2 + weights["guess_bias"] + 2 * weights["gates"] @ heads
+        hidden = drive * _logistic(drive * (1.5957691 + 0.0713548 * drive * drive))  # GELU
+        guesses = hidden @ weights["guess"] + weights["guess_bias"] + 2 * weights["gates"] @ heads
         return guesses * visible.any(axis=1, keepdims=True)
 
     def _fold(self, side: str, words: np.ndarray) -> np.ndarray:
@@ -55,7 +55,7 @@ class BiRaeReader(Reader):
         inputs = self._table[words.T] * self._scale
         nodes = inputs[0]
         for step in range(1, words.shape[1]):
-            parents = np.tanh(np.hstack([nodes, inputs[step]]) @ matrix + bias)
+            parents = 2 * _logistic(2 * (np.hstack([nodes, inputs[step]]) @ matrix + bias)) - 1  # tanh
             starting = words[:, step - 1] < 0
             parents[starting] = inputs[step, starting]
             nodes = parents
@@ -68,3 +68,9 @@ class BiRaeReader(Reader):
             self._table[words] * self._scale @ weights["salience_hidden"] + weights["salience_hidden_bias"]
         )
         self._salience[words] = np.exp((hidden @ weights["salience"] + weights["salience_bias"]).clip(max=20))
+
+
+def _logistic(values: np.ndarray) -> np.ndarray:
+    """In place. NumPy's exponential is several times as fast as its tanh."""
+    np.exp(np.negative(np.maximum(values, -60, out=values), out=values), out=values)
+    return np.reciprocal(np.add(values, 1, out=values), out=values)

@@ -16,22 +16,22 @@ from polyseme.senses.by_uses.sample import Sample
 # Raise this with any change to how uses are read, clustered or assigned, so that saved senses are seen to be stale.
 CLUSTERING_VERSION = 1
 
-FINE_CLUSTERS = 32
+FINE_CLUSTERS = 48
 USES_IN_A_CLUSTER = 12
 # Beside a use's own reading count the mean of its document's other uses, and its capital letter.
 DOCUMENT_WEIGHT = 0.5
 CAPITAL_WEIGHT = 0.8
 # Two groups are one sense unless they are this far apart, on a scale on which unrelated words are 1 apart.
-APART = 0.22
+APART = 0.27
 # Each sense beyond two must be this much further apart, and so must those of a word whose closest words are alike.
-FOR_EACH_SENSE = 0.025
-FOR_COHERENCE = 0.75
+FOR_EACH_SENSE = 0.008
+FOR_COHERENCE = 0.6
 # Groups of n₁ and n₂ uses differ by NOISE √(1/n₁ + 1/n₂) by chance, and two names by their different company.
-NOISE = 0.55
-BETWEEN_NAMES = 0.21
+NOISE = 0.6
+BETWEEN_NAMES = 0.26
 # A smaller group is no sense, and joins its likest.
-MIN_SHARE = 0.025
-MIN_SHARE_OF_A_NAME = 0.06
+MIN_SHARE = 0.018
+MIN_SHARE_OF_A_NAME = 0.055
 # Coherence is 0 for a typical word, and at most 1. It counts from the first value; an unknown word has the second.
 LEAST_COHERENCE = -0.24
 UNKNOWN_COHERENCE = 0.0

@@ -24,13 +24,14 @@ from polyseme.text.query import Query
 
 # A rarer word is left whole, and so is one whose best split has less support.
 MIN_USES = 50
-MIN_SUPPORT = 0.25
+MIN_SUPPORT = 0.45
 # A word with more uses has its counts estimated from a sample.
 COUNTED_USES = 5000
 DOCUMENTS_OF_A_SENSE = 3
 
 _USES_AT_ONCE = 4096
-_USES_FOR_TOPICS = 60
+_USES_FOR_TOPICS = 40
+_REACH_FOR_TOPICS = 20
 
 
 class Pins(NamedTuple):
@@ -115,11 +116,11 @@ class Finder:
     ) -> Found:
         """Counts these groups' senses. `senses` has each sampled use's, if it is not the likeliest."""
         sample, size = self.sample, self.uses.size
-        sampled = pins.overrule(tag_readings(groups, sample.readings, sample.capitals), sample.rows, groups)
         if groups.senses == 1:
             rows = evenly(size, COUNTED_USES)
             tagged, supports = np.zeros(len(rows), np.int64), np.array([attestation(size)])
         else:
+            sampled = pins.overrule(tag_readings(groups, sample.readings, sample.capitals), sample.rows, groups)
             rows, tagged = sample.rows, sampled.senses
             if exact and len(rows) < size <= COUNTED_USES:
                 rest = np.setdiff1d(np.arange(size), rows, assume_unique=True)
@@ -167,7 +168,7 @@ class Finder:
         return find_in_halves(self.sample, self.reader, self._target, self.calibration, self.trained.settings.seed)
 
     def _topics(self, uses: Uses) -> np.ndarray:
-        windows = self.corpus.windows(uses)
+        windows = self.corpus.windows(uses, _REACH_FOR_TOPICS)
         return self.trained.topic_model.mean_posterior(
             windows.lexicon.translate(windows.words, self.trained.vocabulary)
         )

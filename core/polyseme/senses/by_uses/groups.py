@@ -11,7 +11,7 @@ from polyseme.senses.by_uses.sample import Sample
 from polyseme.storage.encoding import quantise, restore
 
 # How sharply a use turns to its nearest clusters. It was set so that the probabilities are calibrated.
-SHARPNESS = 10.0
+SHARPNESS = 11.0
 # No capital letter, or lack of one, rules a cluster out.
 _SLIP = 0.04
 

@@ -13,7 +13,7 @@ from polyseme.maths.vectors import unit
 from polyseme.senses.by_uses.sample import Sample
 
 # The weights of the three, which were tuned with the constants in `clustering`.
-READINGS, SUBSTITUTE_WEIGHT, RELATED = 1.5, 0.8, 1.0
+READINGS, SUBSTITUTE_WEIGHT, RELATED = 1.5, 0.9, 1.0
 
 _CANDIDATES = 1000
 _SUBSTITUTES_OF_A_GROUP = 20

@@ -11,7 +11,7 @@ from polyseme.text.query import Query
 from polyseme.text.tokenised import CAPITAL, GAP, REPEAT, SENTENCE
 
 # Senses are found in this many of a word's uses.
-SAMPLED_USES = 1000
+SAMPLED_USES = 2400
 
 
 def evenly(size: int, most: int) -> np.ndarray:
