@@ -55,8 +55,8 @@ class Changes(NamedTuple):
 
 
 def cached_changes(model: Contents, grouping: Grouping) -> Changes | None:
-    arrays = read_cached(_cache_file(model, grouping))
-    return Changes(**arrays) if arrays else None
+    file = _cache_file(model, grouping)
+    return Changes(**arrays) if (arrays := read_cached(file)) else None
 
 
 def find_changes(model: Contents, grouping: Grouping, progress: Progress | None = None) -> Changes:

@@ -1,6 +1,6 @@
 """How are a word's senses divided over time, or among groups of documents?"""
 
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, Literal, NamedTuple
 
 import numpy as np
 
@@ -15,6 +15,12 @@ if TYPE_CHECKING:
 
 # A group with fewer uses, or with them in fewer documents, is marked as thin.
 THIN_USES, THIN_DOCUMENTS = 20, 3
+
+MOST_CHARTED = 24
+
+Measure = Literal["share", "rate"]
+# The columns of its value and its interval.
+MEASURES = {"share": ("share", "low", "high"), "rate": ("per_million", "per_million_low", "per_million_high")}
 
 _MILLION = 1e6
 
@@ -79,3 +85,13 @@ def shares_table(model: Contents, counts: Counts, grouping: Grouping) -> "pd.Dat
                 }
             )
     return pd.DataFrame(rows).astype({"group": pd.CategoricalDtype(labels, ordered=True)})
+
+
+def charted(table: "pd.DataFrame", *, ordered: bool) -> "pd.DataFrame":
+    """The rows that a chart has room for. Those that are `joined` by a line are periods."""
+    if not ordered:
+        uses = table.groupby("group", observed=True)["uses"].sum()
+        table = table[
+            table["group"].isin([*uses.drop(NO_VALUE, errors="ignore").nlargest(MOST_CHARTED).index, NO_VALUE])
+        ]
+    return table.assign(joined=ordered & (table["group"] != NO_VALUE))

@@ -37,9 +37,11 @@ class Sides(NamedTuple):
 
 
 class Shift(NamedTuple):
-    """A phrase, and its share of the word's uses on each side."""
+    """A phrase, its words `before` and `after` the word, and its share of the word's uses on each side."""
 
     phrase: str
+    before: list[str]
+    after: list[str]
     shares: tuple[float, float]
 
 
@@ -71,8 +73,9 @@ def shifting_phrases(model: Contents, word: str, grouping: Grouping, sides: Side
             by_document = np.bincount(documents, (has - has.mean()) * (own - own.mean()))
             clear = by_document.sum() >= _LEAST_ERRORS * np.linalg.norm(by_document)
             if clear and has[own].mean() >= _LEAST_RATIO * has[~own].mean():
-                words = [*vocabulary.spell(phrase.before), model.query(word).name, *vocabulary.spell(phrase.after)]
-                shifts.append(Shift(" ".join(words), (float(has[side == 0].mean()), float(has[side == 1].mean()))))
+                before, after = vocabulary.spell(phrase.before), vocabulary.spell(phrase.after)
+                shares = float(has[side == 0].mean()), float(has[side == 1].mean())
+                shifts.append(Shift(" ".join([*before, model.query(word).name, *after]), before, after, shares))
         shifts.sort(key=lambda shift: -abs(shift.shares[0] - shift.shares[1]))
     return found
 

@@ -1,6 +1,7 @@
 """A column of the documents' metadata, read as categories, numbers or dates, and the documents that have a value."""
 
 import re
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Literal, get_args
 
@@ -76,9 +77,9 @@ class Column:
 
         A range includes both its ends. A group's label also serves, and selects exactly that group.
         """
-        if isinstance(wanted, list | tuple | set):
-            return np.any([np.zeros(len(self.values), bool), *map(self.matching, wanted)], axis=0)
-        text = str(wanted).strip()
+        return np.any([np.zeros(len(self.values), bool), *map(self._matching, listed(wanted))], axis=0)
+
+    def _matching(self, text: str) -> np.ndarray:
         if text in self.categories:
             return self.values == self.categories.index(text)
         if text == NO_VALUE:
@@ -109,6 +110,12 @@ class Column:
             forms = forms if self.kind == "date" else "a number, or a range as 10..20 or 10.."
             raise PolysemeError(f"{text!r} is no value of the column {self.name!r}. Write {forms}")
         return first, last
+
+
+def listed(wanted: object) -> tuple[str, ...]:
+    """One value or several, as texts."""
+    several = wanted if isinstance(wanted, Iterable) and not isinstance(wanted, str) else [wanted]
+    return tuple(str(value).strip() for value in several)
 
 
 def _mostly(flags: np.ndarray) -> bool:

@@ -7,7 +7,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from polyseme.corpus.columns import DASH, Column
+from polyseme.corpus.columns import DASH, Column, listed
 from polyseme.corpus.dates import Dates
 from polyseme.corpus.metadata import Metadata
 from polyseme.errors import PolysemeError, Setting
@@ -37,13 +37,23 @@ _WIDTH = re.compile(r"(\d*\.?\d+(?:e[+-]?\d+)?)?\s*([a-z]+?)s?")
 
 @dataclass(frozen=True, eq=False)
 class Grouping:
-    """`groups` has each document's place among `labels`, or -1. Those `missing` would be in one, but have no value."""
+    """`groups` has each document's place among `labels`, or -1. Those `missing` would be in one, but have no value.
+
+    `where` has each column that chose the documents, with its values.
+    """
 
     column: str
     ordered: bool
     labels: tuple[str, ...]
     groups: np.ndarray
     missing: np.ndarray
+    where: tuple[tuple[str, tuple[str, ...]], ...] = ()
+
+    @property
+    def description(self) -> str:
+        """Such as "by party (year 1933..)"."""
+        compared = f"between {' and '.join(self.labels)}" if len(self.labels) == 2 else f"by {self.column}"
+        return compared + "".join(f" ({name} {' or '.join(values)})" for name, values in self.where)
 
     @property
     def sizes(self) -> np.ndarray:
@@ -70,12 +80,18 @@ def group_documents(
     """`groups` and the values of `where` are as `Column.matching` takes them."""
     column = Column.read(metadata[by], dates)
     chosen = np.ones(len(column.values), bool)
-    for name, wanted in (where or {}).items():
+    filters = tuple((name, listed(wanted)) for name, wanted in (where or {}).items())
+    for name, wanted in filters:
         # Only the column that is grouped by is forced to be one of dates.
         order = dates if name == by or dates in ("day-first", "month-first") else None
         chosen &= Column.read(metadata[name], order).matching(wanted)
     if not chosen.any():
         raise PolysemeError("No document passes the filter in ", Setting("where"), ".")
+    return replace(_grouped(column, bins, groups, chosen), where=filters)
+
+
+def _grouped(column: Column, bins: Bins, groups: Sequence[object] | None, chosen: np.ndarray) -> Grouping:
+    by = column.name
     if not (valued := chosen & ~np.isnan(column.values)).any():
         raise PolysemeError(f"None of these documents has a value in the column {by!r}.")
     if bins is not None and groups is not None:
@@ -107,7 +123,7 @@ def offered_widths(column: Column) -> list[str]:
 def _named_groups(column: Column, groups: Sequence[object], chosen: np.ndarray) -> Grouping:
     if isinstance(groups, str) or len(groups) < 2:
         raise PolysemeError(Setting("groups"), " takes two groups or more.")
-    labels = tuple(" + ".join(map(str, one)) if isinstance(one, list | tuple) else str(one) for one in groups)
+    labels = tuple(" + ".join(listed(group)) for group in groups)
     members = np.array([column.matching(group) & chosen for group in groups])
     if empty := [label for label, own in zip(labels, members, strict=True) if not own.any()]:
         raise PolysemeError(f"None of these documents has {empty[0]!r} in the column {column.name!r}.")

@@ -14,6 +14,10 @@ from polyseme.storage.folder import replace_file
 CACHE_VARIABLE = "POLYSEME_CACHE"
 
 _FILES_KEPT = 100
+_UNWRITTEN_KEPT = 8
+
+# What could not be written lasts as long as the process.
+_unwritten: dict[Path, dict[str, np.ndarray]] = {}
 
 
 def cache_file(kind: str, *made_from: object) -> Path:
@@ -30,14 +34,18 @@ def cache_file(kind: str, *made_from: object) -> Path:
 def read_cached(file: Path) -> dict[str, np.ndarray] | None:
     with suppress(OSError, ValueError, EOFError, BadZipFile), np.load(io.BytesIO(file.read_bytes())) as arrays:
         return dict(arrays)
-    return None
+    return _unwritten.get(file)
 
 
 def write_cached(file: Path, arrays: dict[str, np.ndarray]) -> None:
-    """Does nothing where it cannot write. The oldest files of the kind make way."""
+    """The oldest files of the kind make way."""
     np.savez(content := io.BytesIO(), allow_pickle=False, **arrays)
-    with suppress(OSError):
+    try:
         file.parent.mkdir(parents=True, exist_ok=True)
         replace_file(file, content.getvalue())
         for old in sorted(file.parent.glob(f"{'[0-9a-f]' * 32}.npz"), key=os.path.getmtime)[:-_FILES_KEPT]:
             old.unlink()
+    except OSError:
+        _unwritten[file] = arrays
+        for old in list(_unwritten)[:-_UNWRITTEN_KEPT]:
+            _unwritten.pop(old, None)

@@ -9,14 +9,15 @@ import typer
 
 import polyseme
 from polyseme.errors import PolysemeError
-from polyseme_pipelines.cli import options
+from polyseme_pipelines.cli import changes, options
 
 if TYPE_CHECKING:
     from polyseme.model import Model
+    from polyseme_pipelines.export.study import Study
 
 Format = Literal["html", "csv", "latex", "svg", "pdf", "png", "word2vec", "word2vec-binary"]
-Table = Literal["senses", "polysemous", "topics", "anchors", "quality", "comparison"]
-Figure = Literal["senses", "topics", "projection", "densities", "cosines", "map", "quality"]
+Table = Literal["senses", "polysemous", "topics", "anchors", "quality", "comparison", "shares", "changes"]
+Figure = Literal["senses", "topics", "projection", "densities", "cosines", "map", "quality", "shares", "changes"]
 
 _SUFFIXES: dict[str, Format] = {
     ".html": "html",
@@ -29,6 +30,7 @@ _SUFFIXES: dict[str, Format] = {
     ".vec": "word2vec",
     ".bin": "word2vec-binary",
 }
+_COMPARING = ("shares", "changes")
 _PICTURES = ("svg", "pdf", "png")
 _TOP_FOR_FIGURES, _TOP_FOR_REPORTS, _TOP_FOR_TABLES = 6, 20, 100
 
@@ -48,8 +50,17 @@ def export(
     table: Annotated[Table | None, options.option(None, "Which table; senses if left out.")] = None,
     figure: Annotated[Figure | None, options.option(None, "Which figure; senses if left out.")] = None,
     word_list: Annotated[Path | None, options.option(None, "A text file of more words.")] = None,
-    top: Annotated[int | None, options.option(None, "Take this many of the most polysemous words.", min=1)] = None,
+    top: Annotated[
+        int | None,
+        options.option(None, "Take this many of the most polysemous words or, with --by, the most changed.", min=1),
+    ] = None,
     force: Annotated[bool, options.option(None, "Replace the file if it exists.", "--force")] = False,
+    by: changes.By = None,
+    bins: changes.Bins = None,
+    groups: changes.Groups = None,
+    where: changes.Where = None,
+    dates: changes.Dates = None,
+    names: changes.Names = True,
 ) -> None:
     """Writes a report as HTML, a table as CSV or LaTeX, a figure as SVG, PDF or PNG, or sense vectors for gensim."""
     from polyseme_pipelines.export.destination import check_destination, write_whole
@@ -61,13 +72,25 @@ def export(
         raise PolysemeError("--figure quality is about the whole model, and takes no words or --top.")
     if given and top:
         raise PolysemeError("Give words or --top, not both.")
-    if (given and table not in (None, "senses")) or (top and table not in (None, "senses", "polysemous")):
+    if given and figure == "changes":
+        raise PolysemeError("--figure changes is about the whole model, and takes no words.")
+    of_words = (None, "senses", "shares")
+    if (given and table not in of_words) or (top and table not in (*of_words, "polysemous", "changes")):
         raise PolysemeError(f"--table {table} is about the whole model, and takes no {'words' if given else '--top'}.")
+    compares = bool(by or bins or groups or where or dates or not names or {table, figure} & {*_COMPARING})
+    if compares and not (
+        file_format in ("html", "csv", "latex", *_PICTURES) and {table, figure} <= {None, *_COMPARING}
+    ):
+        raise PolysemeError("--by and its options go with a report, or with the table or figure `shares` or `changes`.")
     if out:
         check_destination(out, [word_list] if word_list else [], force=force)
     loaded = polyseme.load(model)
     chosen = list(dict.fromkeys(_spelt(loaded, word) for word in given))
-    pieces = _content(loaded, chosen, top, file_format, table or "senses", figure or "senses")
+    if compares:
+        study = changes.open_study(loaded, by, bins, groups, where, dates, names=names)
+        pieces = _compared(study, chosen, top, file_format, table or figure or ("shares" if chosen else "changes"))
+    else:
+        pieces = _content(loaded, chosen, top, file_format, table or "senses", figure or "senses")
     if out:
         write_whole(out, pieces)
         say(f"Wrote {out}.")
@@ -96,6 +119,29 @@ def _read_words(file: Path) -> tuple[str, ...]:
 def _spelt(model: "Model", word: str) -> str:
     """Only what is not in the vocabulary, such as a phrase, needs its senses found to be spelt."""
     return model.tokeniser.fold(word) if word in model.vocabulary else model.senses(word)[0].word
+
+
+def _compared(study: "Study", words: list[str], top: int | None, file_format: Format, name: str) -> Iterable[bytes]:
+    from polyseme_pipelines.export import report, tables
+    from polyseme_pipelines.export.figures.canvas import to_bytes
+    from polyseme_pipelines.export.figures.changes import MAX_BARS
+    from polyseme_pipelines.export.figures.named import MAX_PANELS
+
+    def chosen(count: int) -> list[str]:
+        return words or study.ranking["word"].head(top or count).tolist()
+
+    if file_format == "html":
+        return [report.report_html(study.model, chosen(_TOP_FOR_REPORTS), study, ranking=not words).encode()]
+    if file_format not in _PICTURES:
+        count = top or _TOP_FOR_TABLES
+        frame = study.shares(chosen(count)) if name == "shares" else study.ranking_with_evidence(count)
+        return [tables.table_bytes(frame, file_format)]
+    if (count := top or len(words)) > (most := MAX_PANELS if name == "shares" else MAX_BARS):
+        raise PolysemeError(f"This figure has room for {most} words, not {count:,}.")
+    draw = (
+        study.timelines(chosen(_TOP_FOR_FIGURES)) if name == "shares" else study.ranking_figure(top or _TOP_FOR_REPORTS)
+    )
+    return [to_bytes(draw, file_format)]
 
 
 def _content(

@@ -1,6 +1,6 @@
 """A report on chosen words: one HTML file that holds no script and loads nothing. Its text is in `templates/`."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from functools import cache, partial
 from typing import NamedTuple
 
@@ -8,20 +8,25 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
 from polyseme.analysis.anchors import describe_alignment, has_topic_spaces
+from polyseme.analysis.changes import FINDING
 from polyseme.analysis.overview import topic_vector_count
 from polyseme.analysis.usage_examples import Occurrences, file_examples
+from polyseme.analysis.uses import find_uses
 from polyseme.analysis.word_topics import word_topics
 from polyseme.errors import PolysemeError
 from polyseme.model import Model
 from polyseme.senses.sense import Sense
+from polyseme.spaces.trained import Example
 from polyseme_pipelines.export.figures.canvas import Draw, to_inline_svg
 from polyseme_pipelines.export.figures.named import POINTS_FOR_A_PLANE, named_figure
 from polyseme_pipelines.export.figures.projection import MAX_WORDS as MAX_PROJECTED_WORDS
 from polyseme_pipelines.export.figures.topic_shares import draw_topic_shares
 from polyseme_pipelines.export.figures.topic_vectors import draw_topic_vectors
 from polyseme_pipelines.export.looks import colour_of, percent
+from polyseme_pipelines.export.study import Study
 
 MAX_WORDS = 200
+CHANGED_WORDS = 20
 
 
 class Entry(NamedTuple):
@@ -31,15 +36,16 @@ class Entry(NamedTuple):
     uses: int
     senses: list[Sense]
     occurrences: list[Occurrences]
+    timeline: Draw | None
     topic_shares: Draw | None
     topic_vectors: Draw | None
 
 
-def report_html(model: Model, words: Sequence[str]) -> str:
-    """`words` are as people type them."""
+def report_html(model: Model, words: Sequence[str], study: Study | None = None, *, ranking: bool = False) -> str:
+    """`words` are as people type them. A `study` adds their timelines and, with `ranking`, its most changed words."""
     if not 0 < len(words) <= MAX_WORDS:
         raise PolysemeError(f"A report takes from 1 to {MAX_WORDS} words, not {len(words):,}.")
-    entries = [_entry(model, word) for word in dict.fromkeys(model.senses(word)[0].word for word in words)]
+    entries = [_entry(model, word, study) for word in dict.fromkeys(model.senses(word)[0].word for word in words)]
     projected = [entry.word for entry in entries if entry.topic_vectors][:MAX_PROJECTED_WORDS]
     template = _templates().get_template("report.html")
     return template.render(
@@ -49,30 +55,33 @@ def report_html(model: Model, words: Sequence[str]) -> str:
         projected=projected,
         projection=named_figure(model, "projection", projected) if len(projected) > 1 else None,
         alignment=describe_alignment(model) if has_topic_spaces(model) else None,
-        pieces=partial(_pieces, model),
+        study=study,
+        changed=CHANGED_WORDS * ranking,
+        finding=FINDING,
     )
 
 
-def _entry(model: Model, word: str) -> Entry:
-    senses, topics, vocabulary = model.senses(word), word_topics(model, word), model.vocabulary
+def _entry(model: Model, word: str, study: Study | None) -> Entry:
+    senses, topics = model.senses(word), word_topics(model, word)
     return Entry(
         word,
-        int(vocabulary.counts[vocabulary.id(word)]) if word in vocabulary else sum(sense.count for sense in senses),
+        find_uses(model, word).size if model.has_text else model.count(word),
         senses,
-        file_examples(model, word),
+        [_marked(model, word, own) for own in file_examples(model, word)],
+        study.timelines([word]) if study else None,
         partial(draw_topic_shares, [topics]) if topics.mix.any() else None,
         partial(draw_topic_vectors, [topics]) if topic_vector_count(model, word) >= POINTS_FOR_A_PLANE else None,
     )
 
 
-def _pieces(model: Model, word: str, text: str) -> Iterator[tuple[str, str]]:
-    """The text as pairs: what stands before an occurrence of the word, and the occurrence."""
-    done = 0
-    for token in model.tokeniser.tokens(text):
-        if token.word == word:
-            yield text[done : token.start], text[token.start : token.end]
-            done = token.end
-    yield text[done:], ""
+def _marked(model: Model, word: str, occurrences: Occurrences) -> Occurrences:
+    """A model of format 1 does not know where the word stands in its examples."""
+
+    def span(example: Example) -> tuple[int, int]:
+        found = ((token.start, token.end) for token in model.tokeniser.tokens(example.sentence) if token.word == word)
+        return example.span or next(found, (0, 0))
+
+    return occurrences._replace(examples=[one._replace(span=span(one)) for one in occurrences.examples])
 
 
 @cache

@@ -1,0 +1,85 @@
+"""`polyseme changes`, and the options of a comparison, which `polyseme export` shares."""
+
+from typing import TYPE_CHECKING, Annotated, Literal
+
+import typer
+
+import polyseme
+from polyseme.errors import PolysemeError, Setting
+from polyseme_pipelines.cli import options
+
+if TYPE_CHECKING:
+    from polyseme.model import Model
+    from polyseme_pipelines.export.study import Study
+
+_PANEL = "Comparing"
+By = Annotated[str | None, options.option(_PANEL, "The column to compare by, such as year.", metavar="COLUMN")]
+Bins = Annotated[
+    str | None, options.option(_PANEL, 'How many, as 5; how wide, as "25 years"; or starts, as 1865,1933.')
+]
+Groups = Annotated[
+    list[str] | None,
+    options.option(_PANEL, "A value or a range, as 1900..1949. Give it once for each group.", "--groups", "--group"),
+]
+Where = Annotated[
+    list[str] | None,
+    options.option(_PANEL, "Only these documents, as year=1933.. or party=Whig.", metavar="COLUMN=VALUE"),
+]
+Dates = Annotated[
+    Literal["day-first", "month-first", "unix", "spreadsheet"] | None,
+    options.option(_PANEL, "How dates are written, where the column does not show it."),
+]
+Names = Annotated[bool, options.option(_PANEL, "Rank words that mostly have a capital.", "--names/--no-names")]
+
+
+def changes(
+    count: Annotated[int, typer.Argument(help="How many words.", min=1)] = 30,
+    model: options.ModelFolder = None,
+    by: By = None,
+    bins: Bins = None,
+    groups: Groups = None,
+    where: Where = None,
+    dates: Dates = None,
+    names: Names = True,
+    as_json: options.Json = False,
+) -> None:
+    """Prints the words whose use differs most over time, or between groups of documents."""
+    from polyseme.analysis.changes import FINDING
+    from polyseme_pipelines.progress import say
+
+    study = open_study(polyseme.load(model), by, bins, groups, where, dates, names=names)
+    table = study.ranking_with_evidence(count)
+    say(f"{study.findings:,} of {len(study.ranking):,} words differ {study.grouping.description} beyond chance.")
+    if as_json:
+        print(table.to_json(orient="records", indent=1))
+        return
+    print(f"score   FDR  {'word':<18}collocations")
+    for place, row in enumerate(table.to_dict("records")):
+        if place == study.findings:
+            print(f"--- Findings end here: below, the false-discovery rate is above {FINDING:.0%}. ---")
+        sides = [f"{row[side]}: {phrases}" for side in ("first", "second") if (phrases := row[f"{side}_collocations"])]
+        print(f"{row['score']:5.2f} {row['false_discovery_rate']:5.0%}  {row['word']:<17} {'; '.join(sides)}".rstrip())
+
+
+def open_study(
+    model: "Model", by: By, bins: Bins, groups: Groups, where: Where, dates: Dates, *, names: bool
+) -> "Study":
+    """Says how many documents have no value."""
+    from polyseme.analysis.columns import NO_COLUMNS, comparable_columns, group_documents
+    from polyseme_pipelines.export.study import Study
+    from polyseme_pipelines.progress import say
+
+    if by is None:
+        if not (columns := comparable_columns(model)):
+            raise PolysemeError(NO_COLUMNS)
+        raise PolysemeError("Name a column with ", Setting("by"), f": {', '.join(columns)}.")
+    filters: dict[str, list[str]] = {}
+    for condition in where or []:
+        name, equals, value = condition.partition("=")
+        if not equals:
+            raise PolysemeError(Setting("where"), f" takes COLUMN=VALUE, such as year=1933.., not {condition!r}.")
+        filters.setdefault(name.strip(), []).append(value)
+    grouping = group_documents(model.corpus.metadata, by, bins=bins, groups=groups or None, where=filters, dates=dates)
+    if missing := int(grouping.missing.sum()):
+        say(f"{missing:,} of the documents have no usable value in the column {by!r}.")
+    return Study(model, grouping, names)

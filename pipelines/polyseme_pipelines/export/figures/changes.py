@@ -1,0 +1,31 @@
+"""The words whose use differs most, as bars, with a line where the findings end."""
+
+from typing import TYPE_CHECKING
+
+from polyseme.analysis.changes import FINDING, count_findings
+from polyseme_pipelines.export.figures.canvas import new_figure
+from polyseme_pipelines.export.looks import GREY, INK, colour_of, shortened
+
+if TYPE_CHECKING:
+    import pandas as pd
+    from matplotlib.figure import Figure
+
+MAX_BARS = 100
+
+
+def draw_changes(table: "pd.DataFrame", title: str) -> "Figure":
+    """Of the first rows of a `changes_table`."""
+    table = table.head(MAX_BARS)
+    figure, (panel,) = new_figure(5.2, 1 + 0.19 * len(table))
+    rows, findings = range(len(table)), count_findings(table)
+    panel.barh(rows, table["score"], 0.7, color=[colour_of(0) if row < findings else GREY for row in rows])
+    names = [shortened(word) + " (name)" * name for word, name in zip(table["word"], table["name"], strict=True)]
+    panel.set_yticks(rows, names)
+    panel.set(title=shortened(title, 60), xlabel="Size of the difference", ylim=(len(table) - 0.4, -0.6))
+    panel.set_xlim(0, 1.05 * table["score"].max() if table["score"].any() else 1)
+    panel.grid(axis="x")
+    if findings < len(table):
+        panel.axhline(findings - 0.5, color=INK, linewidth=0.8, linestyle="--")
+        note = f"Findings end here: false-discovery rate above {FINDING:.0%}"
+        panel.text(1, findings - 0.3, note, transform=panel.get_yaxis_transform(), ha="right", va="top", size=7.5)
+    return figure

@@ -1,0 +1,55 @@
+"""Each sense's share or rate by period or group, with its interval."""
+
+from collections.abc import Mapping
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from polyseme.analysis.shares import MEASURES, Measure, charted
+from polyseme_pipelines.export.figures.canvas import MARKERS, PAGE, key, legend_below, new_grid
+from polyseme_pipelines.export.looks import GREY, colour_of, shortened
+
+if TYPE_CHECKING:
+    import pandas as pd
+    from matplotlib.axes import Axes
+    from matplotlib.figure import Figure
+
+AXIS_TITLES = {"share": "Share of the word's uses", "rate": "Uses per million words"}
+
+_MOST_TICKS = 24
+
+
+def draw_timelines(
+    tables: Mapping[str, "pd.DataFrame"], column: str, *, ordered: bool, measure: Measure = "share"
+) -> "Figure":
+    """A panel for each word's `shares_table`."""
+    figure, panels = new_grid(len(tables), PAGE, 3.3, 1)
+    for panel, (word, table) in zip(panels, tables.items(), strict=True):
+        _draw(panel, table, ordered, measure)
+        panel.set(title=f"{shortened(word, 80)}, by {shortened(column)}", ylabel=AXIS_TITLES[measure])
+    if any(table["thin"].any() for table in tables.values()):
+        legend_below(figure, [key("few uses", GREY, markerfacecolor="none")])
+    return figure
+
+
+def _draw(panel: "Axes", table: "pd.DataFrame", ordered: bool, measure: Measure) -> None:
+    table, senses = charted(table, ordered=ordered), table["sense"].max()
+    for number, (_, rows) in enumerate(table.groupby("sense")):
+        values, low, high = (rows[name].to_numpy() for name in MEASURES[measure])
+        colour, joined, thin = colour_of(number), rows["joined"].to_numpy(), rows["thin"].to_numpy()
+        places = np.arange(len(rows)) + ~joined * 0.5 * (number - (senses - 1) / 2) / senses
+        panel.fill_between(places[joined], low[joined], high[joined], color=colour, alpha=0.14, linewidth=0)
+        panel.plot(places[joined], values[joined], color=colour, linewidth=1.4)
+        panel.vlines(places[~joined], low[~joined], high[~joined], color=colour, alpha=0.5)
+        look = {"color": colour, "marker": MARKERS[number % len(MARKERS)], "linestyle": "", "clip_on": False}
+        panel.plot(places[~thin], values[~thin], markersize=4.5, label=shortened(rows["label"].iloc[0], 30), **look)
+        panel.plot(places[thin], values[thin], markersize=3.5, markerfacecolor="none", **look)
+    labels = [shortened(label, 22) for label in table["group"].unique()]
+    step = -(-len(labels) // _MOST_TICKS)
+    panel.set_xticks(range(len(labels))[::step], labels[::step], rotation=35, ha="right", rotation_mode="anchor")
+    panel.set_ylim(0, 1 if measure == "share" else 1.3 * table["per_million"].max() or 1)
+    panel.yaxis.set_major_formatter("{x:.0%}" if measure == "share" else "{x:,.10g}")
+    panel.grid(axis="y")
+    # A label that starts with an underscore would be left out of a legend that Matplotlib gathers itself.
+    keys = panel.lines[1::3]
+    panel.legend(keys, [line.get_label() for line in keys], loc="upper left", bbox_to_anchor=(1, 1), handletextpad=0.2)
