@@ -61,7 +61,7 @@ st.caption(
     "beyond chance, the largest difference first. A bar for each group divides its uses by the side that they are more "
     "like. Click a word for its senses.",
     help=f"Chance is found by shuffling whole documents, and findings have a false-discovery rate of {FINDING:.0%}. "
-    "The score is the distance between the word's mean contexts. A difference can be one of subject, and not of meaning.",
+    "The score is the distance between the word's mean contexts. It can follow subject as well as meaning.",
 )
 rows = st.container()
 page = url.pages(-(-len(table) // ROWS_A_PAGE))

@@ -43,9 +43,10 @@ def _side(evidence: Evidence, side: int) -> str:
     start, end = span or (0, 0)
     before, word, after = map(html.escape, (sentence[:start], sentence[start:end], sentence[end:]))
     phrases = " · ".join(f"<bdi>{html.escape(phrase)}</bdi>" for phrase in evidence.phrases[side])
+    label = html.escape(evidence.sides[side])
     source = f" <small>{html_document(document)}</small>" if any(document) else ""
     return (
         f'<div style="--colour:{SIDE_COLOURS[side]}">'
-        f"<p>{dot(SIDE_COLOURS[side])}<small><bdi>{html.escape(evidence.sides[side])}</bdi></small> <b>{phrases}</b></p>"
+        f"<p>{dot(SIDE_COLOURS[side])}<small><bdi>{label}</bdi></small> <b>{phrases}</b></p>"
         f'<p dir="auto">{before}<mark>{word}</mark>{after}{source}</p></div>'
     )

@@ -83,11 +83,11 @@ def _show_phrases(model: Model, word: str, grouping: Grouping) -> None:
 
 
 def _phrases_html(word: str, title: str, shifts: list[Shift]) -> str:
-    rows = [
-        f"<tr><td>{html_link(shift.phrase, lines_url(word, before=' '.join(shift.before), after=' '.join(shift.after)))}"
-        f'</td><td class="ps-number">{html.escape(" → ".join(map(percent, shift.shares)))}</td></tr>'
-        for shift in shifts[:_PHRASES]
-    ]
+    rows = []
+    for shift in shifts[:_PHRASES]:
+        link = html_link(shift.phrase, lines_url(word, before=" ".join(shift.before), after=" ".join(shift.after)))
+        shares = html.escape(" → ".join(map(percent, shift.shares)))
+        rows.append(f'<tr><td>{link}</td><td class="ps-number">{shares}</td></tr>')
     rows = rows or ['<tr><td colspan="2"><small>None, beyond chance.</small></td></tr>']
     return f'<tr><th colspan="2">{html.escape(title)}</th></tr>{"".join(rows)}'
 
