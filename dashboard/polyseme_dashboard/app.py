@@ -7,7 +7,7 @@ import streamlit as st
 from polyseme.errors import PolysemeError
 from polyseme_dashboard import access
 from polyseme_dashboard.components.masthead import show_masthead
-from polyseme_dashboard.components.text import escape
+from polyseme_dashboard.components.text import with_commands
 
 HERE = Path(__file__).parent
 # The top bar's own pages, and then its menu.
@@ -23,6 +23,8 @@ TITLES = {
     },
     "Method": {"how_it_works": "How it works", "anchors": "Anchors", "birae": "Bi-RAE", "results": "Results"},
 }
+# These show both kinds of sense, or always the same.
+WITHOUT_A_SWITCH = ("anchors", "how_it_works", "results")
 
 
 def main() -> None:
@@ -38,10 +40,10 @@ def main() -> None:
     st.set_page_config(page_title=f"{page.title} · Polyseme", page_icon=HERE / "logo.svg", layout="wide")
     st.logo(str(HERE / "wordmark.svg"))
     try:
-        show_masthead(with_model=page.url_path != "build")
+        show_masthead(with_model=page.url_path != "build", with_senses=page.url_path not in WITHOUT_A_SWITCH)
         page.run()
     except PolysemeError as error:
-        st.warning(escape(str(error)))
+        st.warning(with_commands(str(error)))
 
 
 # Streamlit makes this script the main module, which any worker process then imports again.

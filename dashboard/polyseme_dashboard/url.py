@@ -147,11 +147,19 @@ def tabs(name: str, titles: Mapping[str, str], default: str | None = None, **opt
     return value, st.tabs(list(keys), default=titles[value], **tied)[list(titles).index(value)]
 
 
-def pages(count: int, name: str = "page") -> int:
+def pages(count: int, name: str = "page", **options: Any) -> int:
     """From 1. A page beyond the last is the last."""
     value = min(_read(name, 1, lambda given: _whole(given, 1, 10**9), name), count)
-    st.pagination(count, default=value, **_tied(name, value, 1, str, {}, [str(count)]))
+    st.pagination(count, default=value, **_tied(name, value, 1, str, options, [str(count)]))
     return value
+
+
+def page_asked(name: str = "page") -> int:
+    """Before it is known how many there are."""
+    try:
+        return _whole(get(name), 1, 10**9)
+    except ValueError:
+        return 1
 
 
 def showing(name: str, value: Any, record: Callable[[Any], None], labels: Sequence[str] = ()) -> dict[str, Any]:

@@ -23,7 +23,7 @@ class Choices(NamedTuple):
 
 @dataclass(frozen=True)
 class Condition:
-    """All as people type them, and empty if not asked for. A range includes both its ends, and a day is the whole day."""
+    """As people type them, and empty if not asked for. A range includes both its ends, and a day is the whole day."""
 
     column: str
     values: tuple[str, ...] = ()

@@ -5,7 +5,6 @@ from typing import NamedTuple
 
 from polyseme.alignment.anchoring import Anchoring
 from polyseme.contents import Contents
-from polyseme.errors import UnknownWordError
 from polyseme.senses.corrections import Corrections
 
 
@@ -62,14 +61,6 @@ def training_id(model: Contents) -> str:
 def saved_corrections(model: Contents) -> Corrections:
     """Those in its folder now, which another visitor may have changed since it was opened."""
     return Corrections.read(model.folder, model.trained.id)
-
-
-def known_form(model: Contents, typed: str) -> str | None:
-    """A word or phrase as the model spells it; None if the model has no senses for it."""
-    try:
-        return model.inventory(typed).senses[0].word
-    except UnknownWordError:
-        return None
 
 
 def topic_vector_count(model: Contents, word: str) -> int:

@@ -65,7 +65,7 @@ def with_all_forms(model: Contents, word: str) -> str:
 def leads_of(model: Contents, typed: str) -> list[Lead]:
     """For a phrase in a model with no text. The sense with most uses of it comes first."""
     runs, leads = model.query(typed).alternatives, []
-    for run in runs if len(runs) == 1 else ():
+    for run in runs if len(runs) == 1 and typed not in model.vocabulary else ():
         for word in [word for word in dict.fromkeys(run) if word in model.vocabulary]:
             for number, sense in enumerate(model.inventory(word).senses):
                 leads += [Lead(word, number, one.uses) for one in sense.phrases if one.phrase == " ".join(run)]

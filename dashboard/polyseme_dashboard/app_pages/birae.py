@@ -11,6 +11,7 @@ from polyseme.analysis.birae_path import MAX_SENTENCES, Context, Step, follow, o
 from polyseme.analysis.overview import overview
 from polyseme.analysis.starters import starting_path, starting_word
 from polyseme.model import Model
+from polyseme.senses.inventory import SURE
 from polyseme.senses.sense import Sense
 from polyseme_dashboard import url, visitor
 from polyseme_dashboard.components.choosing import word_from_url
@@ -18,7 +19,7 @@ from polyseme_dashboard.components.display import dot, show_figure, show_html, s
 from polyseme_dashboard.components.masthead import has_spaces
 from polyseme_dashboard.components.method_steps import describe_birae
 from polyseme_dashboard.components.search import word_search
-from polyseme_dashboard.components.text import escape, html_words, word_links
+from polyseme_dashboard.components.text import escape, html_words, percent, word_links
 from polyseme_dashboard.figures.birae import curve_figure, path_figure, sense_bars
 from polyseme_dashboard.figures.style import sense_colour, shortened, translucent
 from polyseme_pipelines.export.figures.birae_path import draw_path
@@ -98,10 +99,16 @@ def show_both_methods(model: Model, senses: list[Sense], lines: list[tuple[str, 
     with topics:
         st.markdown("**Topic spaces**", help="The first method: a vector for each topic, weighted by the sentence's.")
         if has_spaces("This method"):
-            show_reading(birae_path.read_by_topics(model, context), senses, ".0%", "Probability of each sense")
+            measure = (".0%", "Probability of each sense") if model.by == "topics" else (".2f", "Its cosine with each sense")
+            show_reading(birae_path.read_by_topics(model, context), senses, *measure)
     with recursive:
         st.markdown("**Bi-RAE**", help="This sentence alone, with nothing carried over from the others.")
         show_reading(birae_path.read_by_birae(model, context), senses, ".2f", "Cosine with each sense")
+    if model.by == "uses" and len(senses) > 1:
+        probabilities = model.disambiguate(context.word, context.text)
+        best = f"**{escape(senses[probabilities.argmax()].label)}**, at {percent(probabilities.max())}"
+        verdict = f"is {best}" if probabilities.max() >= SURE else f"is unsure; the likeliest is {best}"
+        st.markdown(f"Compared with the corpus's own uses, this one's sense {verdict}.")
 
 
 def show_word(model: Model, word: str, picture: Any, inputs: Any) -> None:

@@ -10,6 +10,7 @@ from polyseme.analysis.overview import overview
 from polyseme.analysis.sentence_pair import words_to_ask_about
 from polyseme.analysis.starters import starting_sentences, starting_word
 from polyseme.model import Metric, Model
+from polyseme.senses.inventory import SURE
 from polyseme_dashboard import url, visitor
 from polyseme_dashboard.components.choosing import word_from_url
 from polyseme_dashboard.components.display import show_table, side_by_side
@@ -36,10 +37,14 @@ def show_reading(model: Model, word: str, sentence: str, key: str, view: dict[st
         show_sentence(model, sentence, explanation, lambda other: page_url("context", **view | {key: other}))
     if not sentence:
         st.markdown(f"With no sentence, the senses of {word_link(word)} have their usual shares.")
+    elif not explanation.positions and model.by == "uses":
+        st.markdown(f"The sentence lacks {word_link(word)}, so its senses have their usual shares.")
     elif not explanation.positions:
         st.markdown(f"The sentence lacks {word_link(word)}, so all of it is taken as that word's context.")
     elif len(senses) == 1:
         st.markdown(f"This model knows one sense of {word_link(word)}.")
+    elif explanation.probabilities.max() < SURE:
+        st.markdown(f"**Unsure:** no sense of {word_link(word)} reaches {SURE:.0%} here.")
     else:
         st.markdown(f"Senses of {word_link(word)}:")
     show_probabilities(senses, explanation)
@@ -93,6 +98,7 @@ st.caption(
     "A word is shaded in the colour of the sense that it points to. Dotted words have clear senses of their own.",
     help="Each word is left out in turn. The more a sense's odds fall without it, the deeper its shade.",
 )
-note_saved_alignment("Which words are dotted")
+if model.by == "topics":
+    note_saved_alignment("Which words are dotted")
 if all(sentences):
     show_similarities(model, words, sentences)

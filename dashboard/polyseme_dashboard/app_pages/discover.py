@@ -43,7 +43,8 @@ def show_ranking(model: Model) -> None:
         split = not ranking_table(model).empty
         st.info("No word passes these filters." if split else "This model splits no word: it may need more text.")
         return
-    note_saved_alignment("The ranking")
+    if model.by == "topics":
+        note_saved_alignment("The ranking")
     cards = st.container()
     page = url.pages(-(-len(table) // CARDS_A_PAGE))
     with cards:
@@ -52,8 +53,9 @@ def show_ranking(model: Model) -> None:
     columns = {"word": "Word", "senses": "Senses", "count": "Uses", "score": "Score"}
     table = table[list(columns)].rename(columns=columns)
     caption = (
-        f"{len(table):,} words, the best-supported splits first. A bar shows each sense's share of the word's use. "
-        "A sense in italics is weakly supported."
+        f"{len(table):,} words, the best-supported splits first"
+        + (": those that come back most clearly in two halves of the documents" if model.by == "uses" else "")
+        + ". A bar shows each sense's share of the word's use. A sense in italics is weakly supported."
     )
     show_downloads(table, "polysemous words", caption)
 

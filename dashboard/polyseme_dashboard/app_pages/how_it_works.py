@@ -19,11 +19,12 @@ with search:
 word = word_from_url(starting_word(model), "how_it_works") or starting_word(model)
 if has_spaces("Following a word through the first paper's steps") and not topic_vector_count(model, word):
     st.info(f"{word_link(word)} has no topic vectors to follow through the steps, so another word is shown.")
-    word = starting_word(model)
+    word = starting_word(model.using("topics"))
 
 st.markdown(
     "A word tends to keep one meaning within one subject. So Polyseme learns each word afresh in every topic, and "
     f"compares the results. It needs no dictionary and no labels. Below, {word_link(word)} goes through the five steps."
+    + " A sixth then groups its single uses, which gives the senses that the other pages show." * ("uses" in model.kinds)
 )
 if topic_vector_count(model, word):
     method_steps.show_first_paper(model.using("topics"), word)
@@ -32,4 +33,6 @@ st.caption(
     "Representations via Unsupervised Mappings*, NAACL 2019. The paper fixes a word's number of senses beforehand; "
     "Polyseme lets the evidence decide."
 )
+if "uses" in model.kinds:
+    method_steps.show_senses_by_uses(model.using("uses"), word)
 method_steps.show_birae(model)

@@ -44,7 +44,8 @@ with menu:
 word = word_from_url(starting_word(model), "map") if topic is None or url.get("word") else None
 senses = model.senses(word) if word else []
 landmarks = locate_senses(model, sense_map, word) if word else []
-note_saved_alignment("The map")
+if model.by == "topics":
+    note_saved_alignment("The map")
 
 spellings = model.vocabulary.words
 clicked = show_figure(
@@ -65,4 +66,4 @@ if word:
     st.header(word_link(word), anchor=False)
     if beside := [landmark.beside for landmark in landmarks if landmark.beside]:
         st.markdown(f"A sense that is not on the map is shown at its nearest neighbour that is: {word_links(beside)}.")
-    show_sense_cards(senses)
+    show_sense_cards(model, senses)

@@ -2,22 +2,30 @@
 
 import streamlit as st
 
+from polyseme.analysis.correcting import can_regroup
+from polyseme.analysis.queries import finds_any_query, leads_of, written_form
 from polyseme.analysis.starters import starting_word
 from polyseme.analysis.usage_examples import file_examples
-from polyseme_dashboard import visitor
+from polyseme_dashboard import url, visitor
 from polyseme_dashboard.components import word_views
 from polyseme_dashboard.components.choosing import word_from_url
+from polyseme_dashboard.components.concordance import lacks_text, show_concordance
+from polyseme_dashboard.components.correcting import edit_senses, show_edits, split_sense
 from polyseme_dashboard.components.display import offer_download
-from polyseme_dashboard.components.naming import edit_senses
 from polyseme_dashboard.components.occurrences import occurrences_html
-from polyseme_dashboard.components.search import word_search
+from polyseme_dashboard.components.queries import offer_all_forms, show_alternatives
+from polyseme_dashboard.components.search import MAX_TYPED, word_search
 from polyseme_dashboard.components.sections import Section, show_sections
 from polyseme_dashboard.components.senses import show_sense_cards
-from polyseme_dashboard.components.text import escape, page_link
+from polyseme_dashboard.components.text import escape, page_link, with_commands
+from polyseme_dashboard.components.use_picture import lacks_picture, show_use_picture
 from polyseme_dashboard.components.word_views import lacks_topic_vectors
+from polyseme_dashboard.figures.style import shortened
 from polyseme_pipelines.export.report import report_html
 
 SECTIONS = [
+    Section("lines", "Lines", show_concordance, ("sense", "near", "sort"), lacks_text),
+    Section("uses", "Picture of the uses", show_use_picture, ("groups", "points"), lacks_picture),
     Section("topics", "Topic by topic", word_views.show_topic_by_topic, ("monosemous",), lacks_topic_vectors),
     Section("mixture", "As a Gaussian mixture", word_views.show_mixture, ("components",), lacks_topic_vectors),
     Section(
@@ -29,31 +37,46 @@ SECTIONS = [
     ),
     Section("anchor", "Would it make an anchor?", word_views.show_as_anchor, (), lacks_topic_vectors),
 ]
+LONGEST_TITLE = 40
 
 model = visitor.model()
 heading, search = st.columns((3, 2))
 with search:
     st.space("xxsmall")
     word_search(placeholder="Look up another word")
+typed = url.get("word")[:MAX_TYPED]
+lead = None if finds_any_query(model) else next(iter(leads_of(model, typed)), None)
 with heading:
-    found = word_from_url(starting_word(model), "word")
+    found = lead.word if lead else word_from_url(starting_word(model), "word")
 if found is None:
     st.stop()
 word = found
 
-senses = model.senses(word)
-heading.title(f"{escape(word)} :gray[:small[{len(senses)} sense{'s' * (len(senses) > 1)}]]", anchor=False)
-show_sense_cards(senses, [occurrences_html(model, word, own) for own in file_examples(model, word)])
+senses, title = model.senses(word), escape(shortened(written_form(model, word), LONGEST_TITLE))
+heading.title(f"{title} :gray[:small[{len(senses)} sense{'s' * (len(senses) > 1)}]]", anchor=False)
+if lead:
+    st.info(
+        f"This model keeps no text to search, but “{escape(typed)}” is a collocation of “{escape(word)}” in "
+        f"sense {lead.sense + 1}, **{escape(senses[lead.sense].label)}**."
+    )
+show_alternatives(model, word)
+show_sense_cards(model, senses, [occurrences_html(model, word, own) for own in file_examples(model, word)])
 if model.by == "topics":
     st.caption(
         "These senses are found by comparing topics, so meanings that live in the same topic stay invisible: "
         "*bank* the firm and *bank* the building would be one sense."
     )
+if model.is_demo and (offer := lacks_text(model, word)):
+    st.caption(with_commands(offer))
 with st.container(horizontal=True, vertical_alignment="center", gap="medium"):
     page_link("Try it in a sentence", "notes", "context", word=word)
     if model.sense_map:
         page_link("Find it on the map", "map", "map", word=word)
+    offer_all_forms(model, word)
     if senses[0].members and st.button("Rename or merge", type="tertiary", icon=":material/edit:"):
         edit_senses(word)
+    if can_regroup(model) and st.button("Split a sense", type="tertiary", icon=":material/call_split:"):
+        split_sense(word)
     offer_download("Report", lambda: report_html(model, [word]), word, "html")
+show_edits(model, word)
 show_sections(SECTIONS, model, word)

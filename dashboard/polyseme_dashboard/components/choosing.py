@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import Any
 
-from polyseme.analysis.overview import known_form
+from polyseme.analysis.queries import known_form
 from polyseme_dashboard import url, visitor
 from polyseme_dashboard.components.search import MAX_TYPED, show_unknown
 

@@ -2,6 +2,7 @@
 if (!window.polysemeOpen) {
   const TOP_BAR = '[data-testid="stTopNavLink"], [data-testid="stTopNavDropdownLink"], [data-testid="stSidebarNavLink"]';
   const LONGEST_WAIT = 1500;
+  const LONGEST_DRAWING = 20000;
   let editedAt = null;
 
   // Leaving a field sends its text to the server, which puts it in the URL. The view is left only after that.
@@ -21,22 +22,35 @@ if (!window.polysemeOpen) {
     if (new URL(address, location.href).pathname === location.pathname) push(state, title, address);
   };
 
-  window.polysemeOpen = async (address) => {
+  // A link to a word's lines leads past its cards, once the lines are drawn.
+  const showLines = async (address) => {
+    for (let waited = 0; waited < LONGEST_DRAWING && location.href === address; waited += 50) {
+      await new Promise((go) => setTimeout(go, 50));
+      const drawn = document.querySelector('[data-test-script-state="notRunning"] .st-key-sections');
+      if (drawn && waited > 100) return drawn.scrollIntoView();
+    }
+  };
+
+  window.polysemeOpen = async (address, stay = false) => {
     await editArrived();
     const url = new URL(address, location.href);
+    const samePage = url.pathname === location.pathname;
     if (!url.search) url.search = "";
     if (url.href !== location.href) push({}, "", url);
     window.dispatchEvent(new PopStateEvent("popstate"));
-    document.querySelector('[data-testid="stMain"]')?.scrollTo(0, 0);
+    if (stay) return;
+    const toLines = url.searchParams.get("section") === "lines";
+    if (!(toLines && samePage)) document.querySelector('[data-testid="stMain"]')?.scrollTo(0, 0);
+    if (toLines) showLines(url.href);
   };
 
   const open = (event, address) => {
     event.preventDefault();
     event.stopPropagation();
-    window.polysemeOpen(address);
+    window.polysemeOpen(address, Boolean(event.target.closest(".ps-stay")));
   };
 
-  // The visitor's model and alignment.
+  // The visitor's model, alignment and kind of sense.
   const carried = () => document.querySelector("[data-polyseme-carried]")?.dataset.polysemeCarried ?? "";
 
   // Early enough for "Open in a new tab" and "Copy link" too.

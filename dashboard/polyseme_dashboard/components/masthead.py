@@ -10,12 +10,12 @@ from polyseme.analysis.anchors import describe_alignment
 from polyseme.analysis.overview import overview
 from polyseme.settings import WORDS_FOR_SENSES
 from polyseme_dashboard import access, url, visitor
-from polyseme_dashboard.components.text import escape
+from polyseme_dashboard.components.text import escape, with_commands
 
 _STYLE, _SCRIPT = ((Path(__file__).parent / name).read_text(encoding="utf-8") for name in ("style.css", "links.js"))
 
 
-def show_masthead(*, with_model: bool = True) -> None:
+def show_masthead(*, with_model: bool = True, with_senses: bool = True) -> None:
     """Without the model, a page opens even if that is damaged."""
     url.begin()
     problems = visitor.arrive()
@@ -29,10 +29,11 @@ def show_masthead(*, with_model: bool = True) -> None:
             if with_model:
                 with about:
                     _show_model()
+                    if with_senses:
+                        _show_kinds()
                 problems += visitor.model().problems
         for problem in problems:
-            # Commands stand between backticks.
-            st.warning("".join(f" `{p}` " if n % 2 else escape(p) for n, p in enumerate(problem.split("`"))))
+            st.warning(with_commands(problem))
 
 
 def note_saved_alignment(what: str) -> None:
@@ -62,10 +63,29 @@ def _show_switcher() -> None:
         )
 
 
+def _show_kinds() -> None:
+    model = visitor.model()
+    if len(kinds := model.kinds) > 1:
+
+        def record(by: str) -> None:
+            url.change({"by": None if by == kinds[0] else by, "sense": None, "page": None, "line": None})
+
+        st.segmented_control(
+            "Senses",
+            kinds,
+            default=model.by,
+            required=True,
+            format_func=lambda by: f"Senses by {by}" if by == kinds[0] else f"by {by}",
+            label_visibility="collapsed",
+            **url.showing("by", model.by, record, kinds),
+        )
+
+
 def _show_model() -> None:
     model = visitor.model()
     facts, name = overview(model), "Wikipedia demo" if model.is_demo else escape(visitor.model_name())
-    st.caption(f"{name} · {facts.words:,} words of text · {len(facts.spaces) or facts.topics} topics", width="content")
+    topics = len(facts.spaces) or facts.topics
+    st.caption(f"{name} · {facts.words:,} words of text · {topics} topic{'s' * (topics != 1)}", width="content")
     if facts.words < WORDS_FOR_SENSES:
         advice = f"Below {WORDS_FOR_SENSES:,} words of text, many splits are noise."
         st.badge("Too little text to trust the senses", color="gray", help=advice)

@@ -1,4 +1,4 @@
-"""The five steps of the method, each told in a few lines and shown on one word of the loaded model."""
+"""The steps of the method, each told in a few lines and shown on one word of the loaded model."""
 
 from collections.abc import Hashable, Sequence
 from functools import partial
@@ -14,6 +14,7 @@ from polyseme.analysis.overview import overview
 from polyseme.analysis.starters import companions
 from polyseme.analysis.topic_views import TopicViews, sense_of_each_topic, view_by_topic
 from polyseme.model import Model
+from polyseme.senses.inventory import SURE
 from polyseme_dashboard import visitor
 from polyseme_dashboard.components.display import show_figure, show_html, side_by_side
 from polyseme_dashboard.components.masthead import note_saved_alignment
@@ -36,6 +37,22 @@ def show_first_paper(model: Model, word: str) -> None:
     _show_topic_spaces(model, word, views)
     _show_alignment(model, word, alignment)
     _show_senses(model, word)
+
+
+def show_senses_by_uses(model: Model, word: str) -> None:
+    senses = model.senses(word)
+    outcome = "stay together, so it has one sense" if len(senses) == 1 else f"fall into {len(senses)} groups"
+    picture = f" [See them as points]({page_url('word', word=word, section='uses', by='uses')})." * model.has_text
+    with _step(
+        "6. Group the uses",
+        "Meanings that share a topic need a closer look. So each **use** of the word is read on its own: Bi-RAE, or "
+        "else the bag of nearby words, turns its context into a vector. Uses that are alike form fine clusters, which "
+        "are joined for as long as the same words could stand in them.",
+        f"What is left are the **senses by uses**. Those of {word_link(word)} {outcome}.{picture}",
+        "A sense's **support** says whether it comes back when senses are found anew in two halves of the documents. "
+        f"A use that no sense fits with a probability of {SURE:.0%} is left **unsure**.",
+    ):
+        show_sense_cards(model, senses)
 
 
 def describe_birae(model: Model) -> str:
@@ -184,9 +201,9 @@ def _show_senses(model: Model, word: str) -> None:
         "In the unified space a word's topic vectors can be compared. Those that lie together form a **sense by "
         f"topics**, which is named after its neighbours. The vectors of {word_link(word)} {outcome}.",
         "Meanings that live in the same topics cannot be told apart this way, and a split may follow subject matter "
-        f"rather than meaning. [Try the word in a sentence]({page_url('context', word=word)}).",
+        f"rather than meaning. [Try the word in a sentence]({page_url('context', word=word, by='topics')}).",
     ):
-        show_sense_cards(senses)
+        show_sense_cards(model, senses)
 
 
 def _step(title: str, *paragraphs: str) -> Any:

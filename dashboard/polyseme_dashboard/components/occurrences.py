@@ -8,13 +8,16 @@ from polyseme.model import Model
 from polyseme_dashboard.components.text import html_document
 
 _EXAMPLES = 3
+# With the text, all the other lines are a click away.
+_EXAMPLES_BESIDE_LINES = 2
 _DOCUMENTS = 5
-_CHARACTERS_A_SIDE = 110
+# Only a sentence that runs on, as in text with no punctuation, is cut.
+_CHARACTERS_A_SIDE = 250
 
 
 def occurrences_html(model: Model, word: str, occurrences: Occurrences) -> str:
     """Example sentences if the model keeps any, and otherwise the documents' titles."""
-    if examples := occurrences.examples[:_EXAMPLES]:
+    if examples := occurrences.examples[: _EXAMPLES_BESIDE_LINES if model.has_text else _EXAMPLES]:
         return "<dt>Examples</dt>" + "".join(_example(model, word, *example) for example in examples)
     if documents := occurrences.documents[:_DOCUMENTS]:
         return f"<dt>Occurs in</dt><dd>{' · '.join(map(html_document, documents))}</dd>"

@@ -7,6 +7,7 @@ import streamlit as st
 
 from polyseme.model import Model
 from polyseme_dashboard import url
+from polyseme_dashboard.components.text import with_commands
 
 
 class Section(NamedTuple):
@@ -26,10 +27,11 @@ def show_sections(sections: Sequence[Section], model: Model, word: str) -> None:
     """A link with the parameters of several opens the last of them; one with none, the first that can be shown."""
     implied = [section for section in sections if any(name in st.query_params for name in section.parameters)]
     default = implied[-1] if implied else next((s for s in sections if not s.obstacle(model, word)), sections[0])
-    key, tab = url.tabs("section", {section.key: section.title for section in sections}, default.key)
+    with st.container(key="sections"):
+        key, tab = url.tabs("section", {one.key: one.title for one in sections}, default.key, resets=["page", "line"])
     section = next(section for section in sections if section.key == key)
     with tab:
         if obstacle := section.obstacle(model, word):
-            st.info(obstacle)
+            st.info(with_commands(obstacle))
         else:
             section.show(model, word)

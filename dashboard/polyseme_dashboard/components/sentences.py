@@ -6,6 +6,7 @@ from html import escape
 from polyseme.analysis.explanation import Explanation, Influence
 from polyseme.analysis.sentence_pair import clearly_ambiguous
 from polyseme.model import Model
+from polyseme.senses.inventory import SURE
 from polyseme.senses.sense import Sense
 from polyseme_dashboard.components.display import dot, show_html
 from polyseme_dashboard.components.text import html_words, percent
@@ -44,7 +45,7 @@ def show_probabilities(senses: Sequence[Sense], explanation: Explanation) -> Non
     for number, (sense, probability) in enumerate(zip(senses, explanation.probabilities, strict=True)):
         words = list(dict.fromkeys(influence.token.word for influence in notable if influence.sense == number))
         reasons = f"<small>Pointed to by {html_words(words[:_DECIDING_WORDS])}</small>" if words else ""
-        weight = "b" if number == explanation.probabilities.argmax() else "span"
+        weight = "b" if probability >= SURE else "span"
         rows.append(
             f"<li><header><{weight}>{dot(sense_colour(number))}{escape(sense.label)}</{weight}>"
             f"<span>{escape(percent(probability))}</span></header>"

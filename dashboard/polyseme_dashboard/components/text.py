@@ -82,8 +82,10 @@ def word_links(words: Iterable[str]) -> str:
     return ", ".join(map(word_link, words))
 
 
-def html_link(text: str, address: str) -> str:
-    return f'<a href="{html.escape(address)}" dir="auto">{html.escape(text)}</a>'
+def html_link(text: str, address: str, *, stay: bool = False) -> str:
+    """With `stay`, the page is not scrolled."""
+    kind = ' class="ps-stay"' * stay
+    return f'<a{kind} href="{html.escape(address)}" dir="auto">{html.escape(text)}</a>'
 
 
 def html_words(words: Iterable[str]) -> str:

@@ -17,8 +17,8 @@ _MARGIN = {"l": 10, "r": 10, "t": 30, "b": 10}
 
 
 def sense_colour(number: int) -> str:
-    """By the sense's place in `model.senses(word)`."""
-    return PALETTE[number % len(PALETTE)]
+    """By the sense's place in `model.senses(word)`. An unsure use, -1, is grey."""
+    return PALETTE[number % len(PALETTE)] if number >= 0 else GREY
 
 
 def topic_colour(topic: int) -> str:

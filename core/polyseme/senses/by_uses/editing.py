@@ -7,7 +7,7 @@ from dataclasses import replace
 import numpy as np
 
 from polyseme.corpus.collocations import MOST, Phrase
-from polyseme.senses.by_uses.finder import NO_PINS, Finder, Pins, read_uses
+from polyseme.senses.by_uses.finder import NO_PINS, Finder, Pins, read_uses, tag_readings
 from polyseme.senses.by_uses.found import Found, Profile
 from polyseme.senses.by_uses.groups import Groups
 from polyseme.senses.corrections import Edit, Line, SenseKey
@@ -45,10 +45,12 @@ class Editor:
             self._relabel(np.where(np.isin(self.groups.labels, senses), min(senses), self.groups.labels))
 
     def _split(self, edit: Edit) -> None:
-        """Each of the sense's clusters goes to the side that has the line nearest to it."""
-        sides = [self._read(key.lines)[1] for key in edit.senses]
-        sense = self._sense(SenseKey(edit.senses[0].member, edit.senses[0].lines + edit.senses[1].lines))
-        if sense is not None and all(map(len, sides)):
+        """Each of the sense's clusters goes to the side that has the line nearest to it.
+
+        Nothing is left to do if the sides are senses already, as they may be after a refresh.
+        """
+        sides, (sense, other) = [self._read(key.lines)[1] for key in edit.senses], map(self._sense, edit.senses)
+        if sense is not None and sense == other and all(map(len, sides)):
             first, second = (self.groups.cosines(side).max(axis=0) for side in sides)
             leaving = (self.groups.labels == sense) & (second > first)
             self.names = {cluster: name for cluster, name in self.names.items() if not leaving[cluster]}
@@ -58,15 +60,14 @@ class Editor:
         """The lines become clusters of their new sense, together and each alone, so that lines like them follow."""
         groups, (rows, readings, capitals) = self.groups, self._read(edit.lines)
         sense = self._sense(edit.senses[0]) if edit.senses else groups.senses
-        if sense is None or not len(rows):
+        if sense is None or not len(rows) or not self._finder:
             return
         alone = slice(_LINES_TEACHING_ALONE if len(rows) > 1 else 0)
         means = np.vstack([readings.mean(axis=0), readings[alone]])
         sizes = _WEIGHT_OF_A_LINE * groups.sizes.mean() * np.append(len(rows) ** 0.5, np.ones(len(means) - 1))
         # A cluster most of whose uses were moved stops pulling the others back.
-        left = np.maximum(
-            groups.sizes - np.bincount(groups.cosines(readings).argmax(1), minlength=len(groups.sizes)), _UNLIKELY
-        )
+        moved = np.bincount(groups.cosines(readings).argmax(1), minlength=len(groups.sizes)) * (groups.labels != sense)
+        left = np.maximum(groups.sizes - moved * len(self._finder.sample) / self._finder.uses.size, _UNLIKELY)
         self._pinned |= dict.fromkeys(rows.tolist(), len(groups.sizes))
         self.names |= {len(groups.sizes): edit.name} if edit.name else {}
         self.groups = Groups(
@@ -76,6 +77,16 @@ class Editor:
             np.append(groups.labels, np.full(len(means), sense)),
             groups.mean,
         )
+        self._drop_emptied(self._finder, groups, sense)
+
+    def _drop_emptied(self, finder: Finder, before: Groups, heir: int) -> None:
+        """A sense all of whose lines were moved away goes with them."""
+        sample, groups, pins = finder.sample, self.groups, self.pins
+        senses = tag_readings(before, sample.readings, sample.capitals).senses
+        kept = [*senses[~np.isin(sample.rows, pins.rows)], *groups.labels[pins.clusters]]
+        emptied = ~np.isin(groups.labels, kept)
+        self.names = {cluster: name for cluster, name in self.names.items() if not emptied[cluster]}
+        self._relabel(np.where(emptied, heir, groups.labels))
 
     def _sense(self, key: SenseKey) -> int | None:
         """The sense that has most of the key's lines now."""
