@@ -6,6 +6,7 @@ import socket
 import subprocess
 import sys
 from contextlib import contextmanager
+from pathlib import Path
 
 from playwright.sync_api import expect, sync_playwright
 
@@ -72,6 +73,12 @@ def write(page, label, text, key="Enter"):
     field = page.get_by_label(label).and_(page.locator("input, textarea"))
     field.fill(text)
     field.press(key)
+
+
+def downloaded(page, control):
+    with page.expect_download() as download:
+        control.click()
+    return Path(download.value.path()).read_bytes().decode("utf-8-sig")
 
 
 def open_from_top_bar(page, title):

@@ -1,11 +1,10 @@
 """Journeys through the browsing pages, in a real browser."""
 
 import re
-from pathlib import Path
 
 from playwright.sync_api import expect
 
-from browsing import open_from_top_bar, settle, write
+from browsing import downloaded, open_from_top_bar, settle, write
 
 
 def look_up(page, word):
@@ -20,41 +19,31 @@ def labels(page):
     return page.locator(".ps-sense header b").all_inner_texts()
 
 
-def downloaded(page, control):
-    with page.expect_download() as download:
-        control.click()
-    return Path(download.value.path()).read_text(encoding="utf-8-sig")
-
-
-def test_homonyms_show_several_senses_and_a_month_one(visit, demo):
-    page, counts = visit("word?word=island"), {}
-    for word in ("Java", "python", "mercury", "mouse", "rock", "apple", "october"):
-        look_up(page, word)
-        assert labels(page) == [sense.label for sense in demo.senses(word)]
-        counts[word] = len(labels(page))
-    expect(page.locator(".js-plotly-plot")).to_have_count(1)
-    assert [word for word, count in counts.items() if count == 1] == ["october"]
-
-
 def test_from_discover_to_a_word_to_a_typed_sentence(visit, demo):
     page = visit()
     first = page.locator(".ps-card header a").first
     word = first.inner_text()
     first.click()
     expect(page.get_by_role("heading", level=1)).to_contain_text(f"{word} ")
+    expect(page.get_by_text("polyseme example")).to_be_visible()
+    look_up(page, "Java")
+    assert labels(page) == [sense.label for sense in demo.senses("java")]
+
     page.get_by_role("link", name="Try it in a sentence").click()
-    sense = demo.senses(word)[1]
-    box = page.get_by_role("textbox", name="A sentence")
-    box.fill(" ".join([word, *sense.neighbours]))
-    box.press("Enter")
-    expect(page.locator(".ps-odds b").first).to_have_text(sense.label)
+    sentence = "Java is a volcanic island of Indonesia, near Sumatra and Bali."
+    write(page, "A sentence", sentence)
+    expect(page.locator(".ps-sentence").first).to_have_text(sentence)
+    expect(page.locator(".ps-odds b").first).to_have_text(
+        demo.senses("java")[demo.disambiguate("java", sentence).argmax()].label
+    )
     expect(page.locator(".ps-sentence mark").first).to_be_visible()
 
-    page.locator(".ps-sentence a").first.click()
-    expect(page.locator(".ps-chosen").first).to_have_text(sense.neighbours[0])
-    expect(visit(page.url.split("/", 3)[3]).locator(".ps-chosen").first).to_have_text(sense.neighbours[0])
+    page.locator(".ps-sentence a", has_text="island").first.click()
+    expect(page.locator(".ps-chosen").first).to_have_text("island")
+    page.reload()
+    expect(page.locator(".ps-chosen").first).to_have_text("island")
     page.go_back()
-    expect(page.locator(".ps-chosen").first).to_have_text(word)
+    expect(page.locator(".ps-chosen").first).to_have_text("Java")
 
 
 def test_a_pasted_link_shows_the_same_view_and_downloads_work(visit):

@@ -7,7 +7,6 @@ import pytest
 
 import generated
 import polyseme
-from polyseme.spaces.trained import Trained
 from polyseme_pipelines import refresh
 from polyseme_pipelines.cli import main
 
@@ -45,17 +44,21 @@ def test_a_topic_with_no_space_says_so(open_page, grouped_folder):
     assert "too little text" in shown(open_page("topics", grouped_folder, topic=str(topic)))
 
 
-def test_a_users_model_shows_example_sentences_and_a_rate_only_for_a_split(open_page, built_folder):
-    split, whole = (shown(open_page("word", built_folder, word=w)) for w in (generated.TWO_SENSES, generated.ONE_SENSE))
-    assert f"<mark>{generated.TWO_SENSES}</mark>" in split
-    assert "false-discovery rate" in split and "false-discovery rate" not in whole
+def test_only_a_split_by_topics_has_a_false_discovery_rate(open_page, built_folder):
+    by_uses, split, whole = (
+        shown(open_page("word", built_folder, word=word, by=by))
+        for word, by in ((generated.TWO_SENSES, ""), (generated.TWO_SENSES, "topics"), (generated.ONE_SENSE, "topics"))
+    )
+    assert f"<mark>{generated.TWO_SENSES}</mark>" in split and f"<mark>{generated.TWO_SENSES}</mark>" in by_uses
+    assert ["false-discovery rate" in page for page in (by_uses, split, whole)] == [False, True, False]
+    assert ["two halves of the documents" in page for page in (by_uses, split)] == [True, False]
 
 
 @pytest.mark.parametrize("page", ["word", "context", "map"])
 @pytest.mark.parametrize("vectors", [0, 1, 2])
 def test_words_with_few_topic_vectors(open_page, demo, page, vectors):
     word = demo.trained.vocabulary.words[np.flatnonzero(np.diff(demo.trained.pair_offsets) == vectors)[0]]
-    app = open_page(page, word=word, mixture="true", components="5")
+    app = open_page(page, word=word, by="topics", mixture="true", components="5")
     assert word in shown(app) and not app.warning
 
 
@@ -70,6 +73,9 @@ def test_words_with_few_topic_vectors(open_page, demo, page, vectors):
         ("topics", {"topic": "-1"}, "not one that is offered"),
         ("discover", {"topic": "²", "page": "99999", "least": "no"}, "not one that is offered"),
         ("discover", {"view": "Between two topics", "first": "1", "second": "1"}, "two different topics"),
+        ("word", {"word": "a b c d e f"}, "at most 5 words"),
+        ("word", {"word": "java mercury"}, "keeps no text"),
+        ("word", {"section": "lines"}, "polyseme example"),
         ("word", {"model": "../model"}, "names a model that is not here"),
         ("word", {"alignment": "paper"}, "makes no sense"),
         ("word", {"alignment": "best.500.centred.0"}, "is no anchor strategy"),
@@ -81,10 +87,9 @@ def test_a_nonsensical_link_gets_a_plain_message(open_page, page, query, message
     assert message in shown(open_page(page, **query))
 
 
-@pytest.mark.parametrize("page", ["discover", "map"])
-def test_what_ignores_the_visitors_alignment_is_labelled(open_page, page):
-    assert "Saved alignment" in shown(open_page(page, alignment="random.300.centred.0"))
-    assert "Saved alignment" not in shown(open_page(page))
+def test_what_ignores_the_visitors_alignment_is_labelled(open_page):
+    assert "Saved alignment" in shown(open_page("discover", by="topics", alignment="random.300.centred.0"))
+    assert "Saved alignment" not in shown(open_page("discover", by="topics"))
 
 
 def test_the_contrast_between_two_topics_finds_the_planted_word(open_page, built_folder):
@@ -121,24 +126,31 @@ def test_a_map_that_is_wanted_but_missing_is_said_to_be_on_its_way(open_page, mo
     assert "not drawn yet" in shown(open_page("map", model_copy))
 
 
+@pytest.fixture(scope="module")
+def tiny_folder(tmp_path_factory):
+    """3,000 words and no options, which is too little for any topic space."""
+    folder = tmp_path_factory.mktemp("tiny")
+    corpus = generated.write_corpus(folder / "rows.jsonl", 5)
+    assert main(["build", str(corpus), "--out", str(folder / "model"), "--no-map", "--workers", "1"]) == 0
+    return folder / "model"
+
+
 @pytest.mark.parametrize(
-    ("page", "query"),
+    ("page", "query", "message"),
     [
-        ("discover", {"view": "contrast"}),
-        ("word", {"section": "alignment"}),
-        ("context", {"sentence": "bass commonaa", "sentence2": "bass commonab"}),
-        ("topics", {}),
-        ("how_it_works", {}),
+        ("discover", {}, "Words with several senses"),
+        ("word", {}, "ps-kwic"),
+        ("word", {"section": "uses"}, "A point is a use"),
+        ("word", {"section": "alignment"}, "needs topic spaces"),
+        ("word", {"by": "topics"}, "kind of sense that this model lacks"),
+        ("context", {"sentence": "commonaa commonab", "sentence2": "commonaa commonac"}, "needs topic spaces"),
+        ("topics", {}, "needs topic spaces"),
+        ("map", {}, "without a map"),
+        ("how_it_works", {}, "Group the uses"),
+        ("anchors", {}, "needs topic spaces"),
+        ("birae", {}, "no Bi-RAE weights"),
+        ("results", {}, ""),
     ],
 )
-def test_what_needs_topic_spaces_says_so_in_a_model_with_none(open_page, model_copy, monkeypatch, page, query):
-    opened = Trained.__init__
-
-    def open_without_pairs(trained, part):
-        opened(trained, part)
-        trained.pair_offsets = np.zeros_like(trained.pair_offsets)
-        for name in ("pair_topics", "pair_counts", "pair_shares", "pair_capitalised"):
-            setattr(trained, name, getattr(trained, name)[:0])
-
-    monkeypatch.setattr(Trained, "__init__", open_without_pairs)
-    assert "needs topic spaces" in shown(open_page(page, model_copy, **query))
+def test_a_model_with_no_topic_spaces_opens_on_every_page(open_page, tiny_folder, page, query, message):
+    assert message in shown(open_page(page, tiny_folder, **query))

@@ -1,8 +1,8 @@
 """Words, titles and names that look like HTML, Markdown, LaTeX or formulas stay text."""
 
+import csv
 import json
 import re
-from pathlib import Path
 from urllib.parse import urlencode
 
 import pytest
@@ -11,7 +11,7 @@ from playwright.sync_api import expect
 import altered
 import generated
 import polyseme
-from browsing import settle
+from browsing import choose, downloaded, settle
 from polyseme_pipelines.cli import main
 
 WORD = "=<s>$x$**b**[l](u)&amp;:smile:%{x}"
@@ -27,6 +27,7 @@ def hostile(models_folder, tmp_path_factory):
             "title": f"{NAME} {number}",
             "group": f"{NAME} {row['subject']}",
             "url": "javascript:void(0)",
+            NAME: NAME,
             "text": row["text"].replace(". ", "\n").replace(generated.TWO_SENSES, WORD).replace("ab ", "ab<s>$y$ "),
         }
         for number, row in enumerate(generated.documents(120))
@@ -67,10 +68,24 @@ def test_hostile_text_stays_text_on_every_page(visit, hostile):
     page = visit("word?" + urlencode({"model": "hostile", "word": WORD}))
     check(page, NAME, "ab<s>$y$")
     assert WORD in text_of(page.get_by_role("heading", level=1))
+    page.locator(".ps-line").first.click()
+    expect(page.locator(".ps-paragraph mark")).to_have_text(re.compile(re.escape(WORD), re.IGNORECASE))
+    assert text_of(page.locator(".ps-paragraph dl")).count(NAME) >= 4
+    choose(page, "Narrow by", NAME)
+    page.keyboard.press("Escape")
+    rows = list(csv.reader(downloaded(page, page.get_by_role("button", name="CSV")).splitlines()))
+    assert len(rows) == len(hostile.uses(WORD)) + 1 and f"'{NAME}" in rows[0] and f"'{NAME}" in rows[1]
+    assert not [cell for row in rows for cell in row if cell.startswith("=")]
+    page.get_by_role("button", name="Move lines").click()
+    expect(page.get_by_role("dialog")).to_contain_text("ab<s>$y$")
+    assert page.get_by_role("dialog").locator(MARKUP).count() == 0
+    page.keyboard.press("Escape")
+    check(page, f"Named a sense “{NAME}”")
+
+    page.get_by_role("tab", name="Topic by topic").click()
     expect(page.locator(".st-key-cosines .ytick text").first).to_contain_text(NAME[:20])
-    with page.expect_download() as download:
-        page.get_by_role("button", name="CSV").first.click()
-    assert "'=<s>a</s>" in Path(download.value.path()).read_text(encoding="utf-8-sig")
+    settle(page)
+    assert "'=<s>a</s>" in downloaded(page, page.get_by_role("button", name="CSV").first)
 
     page.get_by_role("tab", name="Before and after").click()
     expect(page.locator(".st-key-after .legendtext").first).to_have_text(WORD)

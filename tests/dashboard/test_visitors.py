@@ -54,11 +54,25 @@ def test_otherwise_nothing_is_written_and_no_other_model_offered(
     shutil.copytree(model_copy, tmp_path / "models" / "private")
     before = contents(tmp_path)
     app = open_page("word", model_copy, host, word=WORD, model="private")
-    assert "not here" in app.warning[0].value and not app.selectbox
+    assert "not here" in app.warning[0].value and "Model" not in [menu.label for menu in app.selectbox]
     edit(app, "my name")
     assert "my name" in cards(app)
     assert "my name" not in cards(open_page("word", model_copy, host, word=WORD))
     assert contents(tmp_path) == before
+
+
+def test_one_tab_does_not_erase_anothers_edit(open_page, model_copy):
+    one, other = (open_page("word", model_copy, word=WORD) for _ in range(2))
+    edit(one, "my name")
+    press(other, "Split a sense").run()
+    other.radio[0].set_value(1)
+    press(other, "Split a sense")
+    press(other, "Split").run()
+    senses = polyseme.load(model_copy).senses(WORD)
+    assert len(senses) == 3 and [sense.label for sense in senses if sense.named] == ["my name"]
+    press(other, "Undo").run()
+    senses = polyseme.load(model_copy).senses(WORD)
+    assert len(senses) == 3 and not any(sense.named for sense in senses)
 
 
 def test_a_refreshed_model_is_opened_again(open_page, model_copy, run):

@@ -72,7 +72,9 @@ def read_by_topics(model: Contents, context: Context) -> Reading:
     vectors, inventory = TopicWeighted(model.space, 0).vectors([context]), model.inventory(context.word)
     (nearest,) = model.space.spaces.neighbours(vectors, _NEIGHBOURS + 1)
     neighbours = model.vocabulary.spell(nearest[nearest != word][:_NEIGHBOURS])
-    return Reading(neighbours, inventory.assign([context])[0] if model.by == "topics" else inventory.vectors @ unit(vectors[0]))
+    return Reading(
+        neighbours, inventory.assign([context])[0] if model.by == "topics" else inventory.vectors @ unit(vectors[0])
+    )
 
 
 def read_by_birae(model: Contents, context: Context) -> Reading:

@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Literal, NamedTuple
 
 import numpy as np
 
+from polyseme.analysis.columns import Dates
 from polyseme.analysis.conditions import Condition, ranks_of_documents
 from polyseme.analysis.uses import find_uses, uses_table
 from polyseme.contents import Contents
@@ -39,6 +40,7 @@ class View:
     """`sense` counts from 0, or is `UNSURE`. `near` is a word, or several between bars.
 
     `before` and `after` are the words of a collocation. `rows` are those of the word's uses to choose from.
+    `dates` says how a column's dates are written, where that is ambiguous.
     """
 
     sense: int | None = None
@@ -51,6 +53,7 @@ class View:
     column: str = ""
     reverse: bool = False
     seed: int = 0
+    dates: Dates | None = None
 
 
 class Matches(NamedTuple):
@@ -88,6 +91,12 @@ def find_lines(model: Contents, word: str, view: View, needed: int | None = None
     return Matches(uses.take(rows := np.concatenate(found)), len(rows))
 
 
+def unsure_count(model: Contents, word: str) -> int:
+    """How many uses the senses' counts leave over. It is an estimate if they are."""
+    senses = model.inventory(word).senses
+    return max(find_uses(model, word).size - sum(sense.count for sense in senses), 0) if len(senses) > 1 else 0
+
+
 def spell_lines(model: Contents, word: str, uses: Uses, reach: int) -> list[Shown]:
     """With up to `reach` words of its paragraph on each side of a use."""
     if not uses.size:
@@ -115,7 +124,7 @@ def _narrowed(model: Contents, uses: Uses, view: View) -> Uses:
     if view.rows is not None:
         uses = uses.take(np.array([row for row in sorted(view.rows) if 0 <= row < uses.size], np.int64))
     if view.conditions:
-        passing = np.logical_and.reduce([condition.passes(model) for condition in view.conditions])
+        passing = np.logical_and.reduce([condition.passes(model, view.dates) for condition in view.conditions])
         uses = uses.take(passing[corpus.documents_of(uses.places)])
     if view.before or view.after:
         if max(len(view.before), len(view.after)) > 2:
@@ -139,7 +148,7 @@ def _ordered(model: Contents, word: str, uses: Uses, view: View) -> Uses:
     """Ties keep the corpus's order. The lexicon is sorted, so its ids sort as the words do."""
     corpus = model.corpus
     if view.sort == "column":
-        ranks = ranks_of_documents(model, view.column, reverse=view.reverse)
+        ranks = ranks_of_documents(model, view.column, view.dates, reverse=view.reverse)
         return uses.take(np.argsort(ranks[corpus.documents_of(uses.places)], kind="stable"))
     if view.sort in ("left", "right"):
         around = _words_around(corpus, uses, _WORDS_SORTED_BY)

@@ -6,12 +6,11 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 
+from polyseme.analysis.columns import NO_VALUE, Dates, read_column
 from polyseme.contents import Contents
 from polyseme.errors import PolysemeError
 
 MOST_VALUES_OFFERED = 500
-
-_ISO_DATE = r"\d{4}-\d\d(?:-\d\d(?:[T ]\d\d:\d\d\S*)?)?"
 
 
 class Choices(NamedTuple):
@@ -23,75 +22,56 @@ class Choices(NamedTuple):
 
 @dataclass(frozen=True)
 class Condition:
-    """As people type them, and empty if not asked for. A range includes both its ends, and a day is the whole day."""
+    """As people type them, and empty if not asked for. A range includes both its ends, and a year is the whole year.
+
+    Each of the `values` may be anything that `Column.matching` takes.
+    """
 
     column: str
     values: tuple[str, ...] = ()
     low: str = ""
     high: str = ""
 
-    def passes(self, model: Contents) -> np.ndarray:
-        """For each document. One with no value passes nothing."""
-        written = model.corpus.metadata[self.column]
-        column, passing = _comparable(written), written.notna()
-        if self.values and column.dtype.kind == "M":
-            passing &= np.logical_or.reduce([column.between(*self._span(column, value)) for value in self.values])
-        elif self.values:
-            passing &= column.isin([self._span(column, value)[0] for value in self.values])
+    def passes(self, model: Contents, dates: Dates | None = None) -> np.ndarray:
+        """For each document."""
+        column = read_column(model, self.column, dates)
+        passing = column.matching(self.values) if self.values else np.ones(len(column.values), bool)
+        if (self.low or self.high) and not column.ordered:
+            raise PolysemeError(f"The column {self.column!r} holds neither numbers nor dates, so it has no ranges.")
         if self.low:
-            passing &= column >= self._span(column, self.low)[0]
+            passing &= column.values >= column.span(self.low)[0]
         if self.high:
-            passing &= column <= self._span(column, self.high)[1]
-        return passing.to_numpy(bool, na_value=False)
-
-    def _span(self, column: pd.Series, typed: str) -> tuple[Any, Any]:
-        """The least and the greatest value that the text stands for."""
-        try:
-            if column.dtype.kind == "M":
-                moment = pd.Timestamp(typed)
-                if moment.tzinfo:
-                    return (moment.tz_convert(None),) * 2
-                period = pd.Period(typed)
-                return period.start_time, period.end_time
-            return (pd.to_numeric(typed) if column.dtype.kind in "iuf" else typed,) * 2
-        except (ValueError, OverflowError) as error:
-            kind = "dates, such as 2020-03-31" if column.dtype.kind == "M" else "numbers"
-            raise PolysemeError(f"The column “{self.column}” holds {kind}, and “{typed[:80]}” is not one.") from error
+            passing &= column.lasts <= column.span(self.high)[1]
+        return passing
 
 
 def columns_of(model: Contents) -> list[str]:
     return model.corpus.metadata.columns
 
 
-def choices_of(model: Contents, name: str) -> Choices:
+def choices_of(model: Contents, name: str, dates: Dates | None = None) -> Choices:
     """Of very many values, the commonest."""
-    column = _comparable(model.corpus.metadata[name]).dropna()
-    if column.dtype.kind in "iufM" and len(column):
-        return Choices([], (as_written(column.min()), as_written(column.max())))
-    return Choices(sorted(column.value_counts().index[:MOST_VALUES_OFFERED]), None)
+    column = read_column(model, name, dates)
+    given = ~np.isnan(column.values)
+    if column.ordered and given.any():
+        cells, ends = model.corpus.metadata[name], (np.nanargmin(column.values), np.nanargmax(column.values))
+        return Choices([], (as_written(cells.iloc[ends[0]]), as_written(cells.iloc[ends[1]])))
+    commonest = np.argsort(-np.bincount(column.values[given].astype(int)), kind="stable")[:MOST_VALUES_OFFERED]
+    return Choices(sorted(column.categories[place] for place in commonest) + [NO_VALUE] * (not given.all()), None)
 
 
-def ranks_of_documents(model: Contents, name: str, *, reverse: bool = False) -> np.ndarray:
-    """Each document's place by this column. Those with no value come last."""
-    ranks = _comparable(model.corpus.metadata[name]).rank(method="dense", ascending=not reverse, na_option="bottom")
-    return ranks.to_numpy(np.int64)
+def ranks_of_documents(model: Contents, name: str, dates: Dates | None = None, *, reverse: bool = False) -> np.ndarray:
+    """Numbers by which the documents sort as this column does. Those with no value come last."""
+    column = read_column(model, name, dates)
+    values = column.values
+    if not column.ordered:
+        alphabetical = pd.Series(column.categories, dtype="str").str.casefold().rank().to_numpy(float)
+        values = np.append(alphabetical, np.nan)[np.nan_to_num(values, nan=-1).astype(int)]
+    return np.where(np.isnan(values), np.inf, -values if reverse else values)
 
 
 def as_written(value: Any) -> str:
-    """A value of any column, as a `Condition` takes it."""
+    """A value of any column, as text."""
     if pd.isna(value):
         return ""
     return str(value).removesuffix(" 00:00:00") if isinstance(value, pd.Timestamp) else str(value)
-
-
-def _comparable(column: pd.Series) -> pd.Series:
-    """Numbers, moments with no zone, or text. A file's dates are text until here."""
-    if column.dtype.kind in "iuf":
-        return column
-    if column.dtype.kind != "M":
-        column = column.astype("str")
-        given = column.dropna()
-        if not (len(given) and given.head(1).str.fullmatch(_ISO_DATE).all() and given.str.fullmatch(_ISO_DATE).all()):
-            return column
-    dates = pd.to_datetime(column, format="ISO8601", utc=True, errors="coerce").dt.tz_localize(None)
-    return dates if dates.count() == column.count() else column

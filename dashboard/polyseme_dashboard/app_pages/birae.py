@@ -99,7 +99,9 @@ def show_both_methods(model: Model, senses: list[Sense], lines: list[tuple[str, 
     with topics:
         st.markdown("**Topic spaces**", help="The first method: a vector for each topic, weighted by the sentence's.")
         if has_spaces("This method"):
-            measure = (".0%", "Probability of each sense") if model.by == "topics" else (".2f", "Its cosine with each sense")
+            measure = (
+                (".0%", "Probability of each sense") if model.by == "topics" else (".2f", "Its cosine with each sense")
+            )
             show_reading(birae_path.read_by_topics(model, context), senses, *measure)
     with recursive:
         st.markdown("**Bi-RAE**", help="This sentence alone, with nothing carried over from the others.")

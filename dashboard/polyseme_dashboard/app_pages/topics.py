@@ -13,9 +13,9 @@ from polyseme.analysis.topics import topic_accuracies, topics_table, typical_doc
 from polyseme.model import Model
 from polyseme_dashboard import visitor
 from polyseme_dashboard.components.choosing import choose_topic
+from polyseme_dashboard.components.correcting import edit_topic
 from polyseme_dashboard.components.display import show_contrasts, show_html, show_table, side_by_side
 from polyseme_dashboard.components.masthead import has_spaces
-from polyseme_dashboard.components.correcting import edit_topic
 from polyseme_dashboard.components.text import escape, html_document, html_words, page_link, page_url, percent
 from polyseme_dashboard.figures.style import topic_colour
 

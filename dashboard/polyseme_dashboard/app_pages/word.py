@@ -2,6 +2,7 @@
 
 import streamlit as st
 
+from polyseme.analysis.concordance import unsure_count
 from polyseme.analysis.correcting import can_regroup
 from polyseme.analysis.queries import finds_any_query, leads_of, written_form
 from polyseme.analysis.starters import starting_word
@@ -17,7 +18,7 @@ from polyseme_dashboard.components.queries import offer_all_forms, show_alternat
 from polyseme_dashboard.components.search import MAX_TYPED, word_search
 from polyseme_dashboard.components.sections import Section, show_sections
 from polyseme_dashboard.components.senses import show_sense_cards
-from polyseme_dashboard.components.text import escape, page_link, with_commands
+from polyseme_dashboard.components.text import escape, lines_url, page_link, with_commands
 from polyseme_dashboard.components.use_picture import lacks_picture, show_use_picture
 from polyseme_dashboard.components.word_views import lacks_topic_vectors
 from polyseme_dashboard.figures.style import shortened
@@ -66,6 +67,9 @@ if model.by == "topics":
         "These senses are found by comparing topics, so meanings that live in the same topic stay invisible: "
         "*bank* the firm and *bank* the building would be one sense."
     )
+if finds_any_query(model) and (unsure := unsure_count(model, word)):
+    count = f"{'About ' * senses[0].estimated}{unsure:,} more use{'s' * (unsure > 1)}"
+    st.caption(f"[{count}]({lines_url(word, 'unsure')}) could not be given a sense with confidence.")
 if model.is_demo and (offer := lacks_text(model, word)):
     st.caption(with_commands(offer))
 with st.container(horizontal=True, vertical_alignment="center", gap="medium"):

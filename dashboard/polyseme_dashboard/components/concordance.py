@@ -1,13 +1,15 @@
 """The Word page's concordance: the controls that narrow and sort a word's lines."""
 
+from collections.abc import Hashable
 from typing import Any, cast
 
 import streamlit as st
 
+from polyseme.analysis.columns import AmbiguousDatesError, Dates
 from polyseme.analysis.concordance import MOST_RANKED, NEAR, UNSURE, Sort, View
-from polyseme.analysis.conditions import Condition, choices_of, columns_of
+from polyseme.analysis.conditions import Choices, Condition, choices_of, columns_of
 from polyseme.model import Model
-from polyseme_dashboard import url
+from polyseme_dashboard import url, visitor
 from polyseme_dashboard.components.lines import PLACE, show_lines
 from polyseme_dashboard.components.text import escape
 from polyseme_dashboard.figures.style import shortened
@@ -29,8 +31,8 @@ def lacks_text(model: Model, word: str) -> str | None:
         return None
     if model.is_demo:
         return (
-            "The demo holds no sentence of its corpus. To read lines, run `polyseme example`, which builds the US State "
-            "of the Union addresses and opens them."
+            "The demo holds no sentence of its corpus. To read lines, run `polyseme example`, which builds the US "
+            "State of the Union addresses and opens them."
         )
     return "This needs the corpus's text, which this model does not keep. `polyseme reread INPUT --model DIR` adds it."
 
@@ -50,8 +52,10 @@ def show_concordance(model: Model, word: str) -> None:
         seed = url.number("Seed", "seed", 0, 10**9, 0, resets=PLACE, width=120) if sort == "random" else 0
         reverse = sort != "random" and url.toggle("Reverse", "reverse", resets=PLACE)
     before, after = (tuple(map(model.tokeniser.fold, url.get(side).split())) for side in ("before", "after"))
+    by_column = "" if sort in _SORTS else sort.removeprefix(_BY_COLUMN)
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        conditions = [_ask_condition(model, column) for column in narrowed]
+        dates = _ask_dates(model, [*narrowed, *filter(None, [by_column])])
+        conditions = [_ask_condition(model, column, dates) for column in narrowed]
         if before or after:
             st.button(
                 f"In the phrase “{escape(shortened(' '.join([*before, word, *after]), 80))}”",
@@ -68,9 +72,10 @@ def show_concordance(model: Model, word: str) -> None:
         after=after,
         conditions=tuple(one for one in conditions if one.values or one.low or one.high),
         sort=cast(Sort, sort) if sort in _SORTS else "column",
-        column="" if sort in _SORTS else sort.removeprefix(_BY_COLUMN),
+        column=by_column,
         reverse=reverse,
         seed=seed,
+        dates=dates,
     )
     show_lines(model, word, view)
 
@@ -93,8 +98,27 @@ def _ask_columns(columns: list[str]) -> list[str]:
     return chosen
 
 
-def _ask_condition(model: Model, column: str) -> Condition:
-    (offered, extent), label = choices_of(model, column), escape(column)
+@st.cache_data(max_entries=64, show_spinner=False)
+def _choices(key: Hashable, column: str, dates: Dates | None, _model: Model) -> Choices:
+    return choices_of(_model, column, dates)
+
+
+def _ask_dates(model: Model, columns: list[str]) -> Dates | None:
+    """Only if one of these columns has dates such as 03/04/1990. The page waits for the answer."""
+    try:
+        for column in columns:
+            _choices(visitor.cache_key(model), column, None, model)
+    except AmbiguousDatesError:
+        orders: dict[Dates, str] = {"day-first": "3 April", "month-first": "March 4"}
+        if not (dates := url.choice("03/04 means", "dates", list(orders), None, orders.__getitem__, width=170)):
+            st.info("This column's dates can be read in two ways. Say which is meant.")
+            st.stop()
+        return dates
+    return None
+
+
+def _ask_condition(model: Model, column: str, dates: Dates | None) -> Condition:
+    (offered, extent), label = _choices(visitor.cache_key(model), column, dates, model), escape(column)
     values, low, high = [], "", ""
     if not extent or f"is.{column}" in st.query_params:
         look: dict[str, Any] = {"accept_new_options": True, "placeholder": "Any", "select_all": False, "width": 300}

@@ -47,7 +47,9 @@ def show_lines(model: Model, word: str, view: View) -> None:
         is_open = url.get("line") == name
         rows.append(_row(shown, senses, _source(about, view, shown.line), this_view(line=None if is_open else name)))
         if is_open:
-            (whole,) = concordance.spell_lines(model, word, uses.take(slice(number, number + 1)), concordance.PARAGRAPH_REACH)
+            (whole,) = concordance.spell_lines(
+                model, word, uses.take(slice(number, number + 1)), concordance.PARAGRAPH_REACH
+            )
             rows.append(_paragraph(whole, senses, about))
     with listing:
         show_html("".join(rows), "ps-lines")
@@ -70,7 +72,9 @@ def _as_csv(model: Model, word: str, view: View) -> bytes:
 
 def _source(about: pd.DataFrame, view: View, line: Line) -> str:
     """What the lines are sorted by, and the document's title or else its first column."""
-    names = dict.fromkeys(name for name in (view.column, "title" if "title" in about else next(iter(about), "")) if name in about)
+    names = dict.fromkeys(
+        name for name in (view.column, "title" if "title" in about else next(iter(about), "")) if name in about
+    )
     return " · ".join(filter(None, (as_written(about[name].iloc[0]) for name in names))) or f"Document {line.document}"
 
 
@@ -89,17 +93,17 @@ def _row(shown: Shown, senses: Sequence[Sense], source: str, address: str) -> st
 def _paragraph(shown: Shown, senses: Sequence[Sense], about: pd.DataFrame) -> str:
     line, colour = shown.line, sense_colour(shown.sense)
     values = {str(name): as_written(about[name].iloc[0]) for name in about}
-    facts = "".join(
-        f'<div><dt dir="auto">{escape(name)}</dt><dd dir="auto">'
-        f"{html_document(Document('', value)) if name == 'url' else escape(shortened(value, _LONGEST_VALUE))}</dd></div>"
-        for name, value in values.items()
-        if value
-    )
+    facts = "".join(_fact(name, value) for name, value in values.items() if value)
     return (
         f'<div class="ps-paragraph" style="--colour:{colour}"><p dir="{_direction(line)}">{escape(line.before)}'
         f"<mark>{escape(line.word)}</mark>{escape(line.after)}</p>"
         f"<dl><div><dt>Sense</dt><dd>{dot(colour)}{escape(_verdict(shown, senses))}</dd></div>{facts}</dl></div>"
     )
+
+
+def _fact(name: str, value: str) -> str:
+    shown = html_document(Document("", value)) if name == "url" else escape(shortened(value, _LONGEST_VALUE))
+    return f'<div><dt dir="auto">{escape(name)}</dt><dd dir="auto">{shown}</dd></div>'
 
 
 def _verdict(shown: Shown, senses: Sequence[Sense]) -> str:

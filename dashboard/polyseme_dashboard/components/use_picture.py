@@ -76,10 +76,11 @@ def _picture(key: Hashable, word: str, _model: Model) -> UsePicture:
 def _ask_level(model: Model, word: str, picture: UsePicture) -> Level | None:
     if picture.finest < 2:
         return None
+    counts, senses = list(map(str, range(2, picture.finest + 1))), len(model.senses(word))
     count = url.choice(
         "Coarser or finer",
         "groups",
-        [_AS_FOUND, *map(str, range(2, picture.finest + 1))],
+        [*counts[: senses - 1], _AS_FOUND, *counts[senses - 1 :]],
         _AS_FOUND,
         lambda count: "The senses" if count == _AS_FOUND else f"{count} groups",
         widget=st.select_slider,

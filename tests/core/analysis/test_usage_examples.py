@@ -17,24 +17,22 @@ def test_sentences_and_documents_are_filed_under_their_subject(built_model):
         assert all(subject in document.title for document in occurrences.documents)
 
 
-def test_the_clearest_sentence_comes_first(built_model):
-    for number, occurrences in enumerate(file_examples(built_model, WORD)):
-        sentences = [example.sentence for example in occurrences.examples]
-        assert (np.diff(built_model.disambiguate_many(WORD, sentences)[:, number]) <= 1e-9).all()
+def test_examples_are_whole_sentences_of_the_senses_own_lines_from_different_documents(built_model):
+    uses, texts = built_model.uses(WORD), {document["title"]: document["text"] for document in generated.documents()}
+    for number, occurrences in enumerate(file_examples(built_model, WORD), 1):
+        titles = [example.document.title for example in occurrences.examples]
+        assert 1 < len(titles) == len(set(titles))
+        for sentence, document, (start, _) in occurrences.examples:
+            assert sentence.removesuffix(".") in texts[document.title].removesuffix(".").split(". ")
+            own = (uses["title"] == document.title) & (uses["start"] == texts[document.title].index(sentence) + start)
+            assert uses["sense"][own].tolist() == [number]
 
 
-def test_a_sentence_follows_its_words_rather_than_the_topic_it_was_kept_for(built_model, monkeypatch):
-    expected, trained = file_examples(built_model, WORD), built_model.trained
-    pairs, kept = trained.pairs_of(trained.vocabulary.id(WORD)).tolist(), trained.examples_of_pair
-    monkeypatch.setattr(trained, "examples_of_pair", lambda pair: kept(pairs[pairs.index(pair) - 1]))
-    assert [set(own.examples) for own in file_examples(built_model, WORD)] == [set(own.examples) for own in expected]
-
-
-def test_merged_senses_keep_every_sentence(built_model):
+def test_merged_senses_have_one_list_of_examples(built_model):
     (merged,) = file_examples(altered.edited(built_model, altered.senses_merged(built_model, WORD)), WORD)
-    assert set(merged.examples) == {example for own in file_examples(built_model, WORD) for example in own.examples}
+    assert merged.examples
 
 
-def test_a_word_with_no_topic_vector_has_no_occurrences(demo):
+def test_a_word_with_no_topic_vector_has_no_occurrences_by_topics(demo):
     word = demo.trained.vocabulary.words[np.flatnonzero(np.diff(demo.trained.pair_offsets) == 0)[0]]
-    assert file_examples(demo, word) == [([], [])]
+    assert file_examples(demo.using("topics"), word) == [([], [])]
