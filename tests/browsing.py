@@ -86,3 +86,9 @@ def open_from_top_bar(page, title):
     if not link.count():
         page.locator("[data-testid=stTopNavSection]:visible").first.click()
     link.first.click()
+
+
+def shown(app):
+    """The text of a page that was run with no browser."""
+    elements = [*app.title, *app.header, *app.markdown, *app.caption, *app.info, *app.warning]
+    return "\n".join([element.value for element in elements] + [html.proto.body for html in app.get("html")])

@@ -7,15 +7,11 @@ import pytest
 
 import generated
 import polyseme
+from browsing import shown
 from polyseme_pipelines import refresh
 from polyseme_pipelines.cli import main
 
 PAGES = ["discover", "word", "context", "topics", "map", "how_it_works"]
-
-
-def shown(app):
-    elements = [*app.title, *app.header, *app.markdown, *app.caption, *app.info, *app.warning]
-    return "\n".join([element.value for element in elements] + [html.proto.body for html in app.get("html")])
 
 
 @pytest.fixture(scope="module")

@@ -4,10 +4,10 @@ import re
 
 import pandas as pd
 import pytest
-from test_every_model import shown
 
 import generated
 import polyseme
+from browsing import shown
 
 WORD = generated.TWO_SENSES
 HEBREW = {ord("a") + number: 0x5D0 + number for number in range(26)}

@@ -2,20 +2,18 @@
 
 import streamlit as st
 
-from polyseme.analysis.contrasts import between_topics
-from polyseme.analysis.overview import overview
 from polyseme.analysis.polysemous import ranking_table
-from polyseme.analysis.starters import LEAST_COUNTS, starting_least_count, starting_topics
+from polyseme.analysis.starters import LEAST_COUNTS, starting_least_count
 from polyseme.model import Model
 from polyseme_dashboard import url, visitor
 from polyseme_dashboard.components.choosing import choose_topic
-from polyseme_dashboard.components.display import show_contrasts, show_downloads
-from polyseme_dashboard.components.masthead import has_spaces, note_saved_alignment
+from polyseme_dashboard.components.contrast import show_contrast
+from polyseme_dashboard.components.display import show_downloads
+from polyseme_dashboard.components.masthead import note_saved_alignment
 from polyseme_dashboard.components.search import word_search
 from polyseme_dashboard.components.senses import show_word_cards
 
 CARDS_A_PAGE = 24
-CONTRASTS = 40
 
 
 def show_ranking(model: Model) -> None:
@@ -58,25 +56,6 @@ def show_ranking(model: Model) -> None:
         + ". A bar shows each sense's share of the word's use. A sense in italics is weakly supported."
     )
     show_downloads(table, "polysemous words", caption)
-
-
-def show_contrast(model: Model) -> None:
-    if not has_spaces("Comparing two topics"):
-        return
-    topics, defaults = overview(model).spaces, starting_topics(model)
-    left, right = st.columns(2)
-    with left:
-        first = choose_topic("First topic", "first", topics, defaults[0])
-    with right:
-        second = choose_topic("Second topic", "second", topics, defaults[1])
-    if first == second:
-        st.info("Choose two different topics.")
-    elif contrasts := between_topics(model, first, second, CONTRASTS):
-        sides = [f"First: {model.topic_names[first]}", f"Second: {model.topic_names[second]}"]
-        caption = "The words that differ most between the two topics, with their neighbours in each."
-        show_contrasts(contrasts, sides, "words that differ", caption)
-    else:
-        st.info("No word differs between these topics by more than noise would explain.")
 
 
 heading, search = st.columns((3, 2))

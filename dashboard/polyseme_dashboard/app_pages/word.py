@@ -19,6 +19,7 @@ from polyseme_dashboard.components.search import MAX_TYPED, word_search
 from polyseme_dashboard.components.sections import Section, show_sections
 from polyseme_dashboard.components.senses import show_sense_cards
 from polyseme_dashboard.components.text import escape, lines_url, page_link, with_commands
+from polyseme_dashboard.components.timeline import show_timeline
 from polyseme_dashboard.components.use_picture import lacks_picture, show_use_picture
 from polyseme_dashboard.components.word_views import lacks_topic_vectors
 from polyseme_dashboard.figures.style import shortened
@@ -27,6 +28,7 @@ from polyseme_pipelines.export.report import report_html
 SECTIONS = [
     Section("lines", "Lines", show_concordance, ("sense", "near", "sort"), lacks_text),
     Section("uses", "Picture of the uses", show_use_picture, ("groups", "points"), lacks_picture),
+    Section("timeline", "Over time and groups", show_timeline, ("over",), lacks_text),
     Section("topics", "Topic by topic", word_views.show_topic_by_topic, ("monosemous",), lacks_topic_vectors),
     Section("mixture", "As a Gaussian mixture", word_views.show_mixture, ("components",), lacks_topic_vectors),
     Section(
