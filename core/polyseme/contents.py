@@ -190,6 +190,9 @@ class Contents:
         return Context.find(self.query(word), text, self.tokeniser)
 
     def query(self, typed: str) -> Query:
+        if self.has_text and (word := self.tokeniser.fold(typed)) in self.corpus.lexicon:
+            # Asked first, since the vocabulary would take a rare Masse for Maße.
+            return Query.of_word(word)
         if typed in self.vocabulary:
             return Query.of_word(self.vocabulary.fold(typed))
         return Query.parse(typed, self.tokeniser, self.corpus.lexicon if self.has_text else self.vocabulary)

@@ -19,6 +19,7 @@ from polyseme.text.masking import encodable
 from polyseme_pipelines.build.reading import columns_of, numbered
 from polyseme_pipelines.corpus import Document, ReadOptions, ReadReport, read_documents
 from polyseme_pipelines.corpus.pieces import cut
+from polyseme_pipelines.libraries import require
 from polyseme_pipelines.progress import say
 
 Paths = str | PathLike[str] | Iterable[str | PathLike[str]]
@@ -58,6 +59,7 @@ def build(documents: "pd.DataFrame | Paths", out: str | PathLike[str], **options
 
     The options are those of `polyseme build`, with underscores: `text_column="body"`, `seed=1`, `map=False`.
     """
+    require("numba")
     from polyseme_pipelines.build import run
     from polyseme_pipelines.build.request import Request
 

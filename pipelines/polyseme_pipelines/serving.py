@@ -13,7 +13,7 @@ from pathlib import Path
 import platformdirs
 from threadpoolctl import threadpool_limits
 
-from polyseme.errors import PolysemeError
+from polyseme.errors import PolysemeError, Setting
 
 # How the dashboard learns what it was started with.
 MODEL_VARIABLE = "POLYSEME_SERVED_MODEL"
@@ -83,9 +83,8 @@ def _check_free(host: str, port: int) -> None:
         try:
             probe.bind((host, port))
         except OSError as error:
-            raise PolysemeError(
-                f"Cannot listen on {host}, port {port}: {error.strerror}. Choose another --port or --host."
-            ) from error
+            advice = ("Choose another ", Setting("port"), " or ", Setting("host"), ".")
+            raise PolysemeError(f"Cannot listen on {host}, port {port}: {error.strerror}. ", *advice) from error
 
 
 def _announce(host: str, port: int, on_ready: Callable[[str], None]) -> None:

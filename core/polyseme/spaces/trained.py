@@ -80,10 +80,14 @@ class Trained:
     def documents_of_topic(self, topic: int) -> list[Document]:
         return [self._documents[number] for number in self._part.arrays["topic_documents"][topic] if number >= 0]
 
+    @property
+    def has_examples(self) -> bool:
+        """Only format 1 kept sentences in this part."""
+        return len(self._part.arrays.get("example_documents", ())) > 0
+
     def examples_of_pair(self, pair: int) -> list[Example]:
-        """Only format 1 kept any."""
         arrays = self._part.arrays
-        if "pair_examples" not in arrays:
+        if not self.has_examples:
             return []
         return [
             Example(

@@ -12,7 +12,7 @@ RESTORED_SYMBOLS = {stand_in: symbol for symbol, stand_in in _STAND_INS.items()}
 _SURROGATE = re.compile("[\ud800-\udfff]")
 _OTHER_SPACE = re.compile(r"[^\S ]\s*")
 _TAG = re.compile(r"""</?[a-zA-Z][\w:]{0,20}(?:\s+[\w:-]+=(?:"[^"<>]*"|'[^'<>]*'|[^\s"'<>]+))*\s*/?>""")
-_ADDRESS = re.compile(r"""(?:https?://|ftp://|www\.)[^\s<>"\u3000-\u9fff\uff00-\uffef]*[\w/=](?<![\u3000-\u9fff])""")
+_ADDRESS = re.compile(r"""(?i:https?://|ftp://|www\.)[^\s<>"\u3000-\u9fff\uff00-\uffef]*[\w/=](?<![\u3000-\u9fff])""")
 _ENTITY = re.compile(r"&(?:amp;){0,3}#?\w{1,10};")
 _BROKEN_WORD = re.compile(r"[-\u00ad\u2010¬](?<=[^\W\d_].)[ \t]*\r?\n[ \t]*(?=(\w))")
 # C++, C# and AT&T.
@@ -35,7 +35,7 @@ def mask_markup(text: str) -> str:
     """Blanks tags and web addresses, reads entities, and joins words that a line's end or a symbol would part."""
     if "<" in text:
         text = _TAG.sub(_blank, text)
-    if "://" in text or "www." in text:
+    if "://" in text or "ww." in text or "WW." in text:
         text = _ADDRESS.sub(_blank, text)
     if "&" in text:
         text = _ENTITY.sub(_read_entity, text)

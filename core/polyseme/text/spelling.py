@@ -55,8 +55,9 @@ def _spell_prose(segment: str, language: str) -> Spelling:
     tail = len(after[0]) if (after := _AFTER_THE_WORD.search(segment[lead:])) else 0
     word = segment[lead : len(segment) - tail].translate(_PLAIN).translate(RESTORED_SYMBOLS)
     # Full-width letters, ligatures and presentation forms become the plain ones.
-    word = "".join(unicodedata.normalize("NFKC", word).translate(_OPTIONAL).split())
-    return Spelling(_lower(word, language), lead, tail)
+    word = _lower("".join(unicodedata.normalize("NFKC", word).translate(_OPTIONAL).split()), language)
+    # That may uncover an elision or an underscore, and a folded word must fold to itself.
+    return Spelling(word if word == segment else _spell_prose(word, language).word, lead, tail)
 
 
 def _lower(word: str, language: str) -> str:

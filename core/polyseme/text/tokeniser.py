@@ -42,8 +42,10 @@ class Tokeniser:
 
     def fold(self, word: str) -> str:
         """The vocabulary's form of a word as it is written, or "" if it is no word."""
-        word = word.strip()
-        return self.spelling(mask_markup(word).strip() if self._reads_markup else word).word
+        if not self._reads_markup:
+            return self.spelling(word.strip()).word
+        # A space stays, or "take off" would be the word "takeoff".
+        return " ".join(filter(None, (self.spelling(piece).word for piece in mask_markup(word).split())))
 
     def spelling(self, segment: str) -> Spelling:
         return spell(segment, self.name == "whitespace", self.version, self.language)

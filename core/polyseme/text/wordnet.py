@@ -5,7 +5,7 @@ from pathlib import Path
 
 import numpy as np
 
-from polyseme.errors import PolysemeError
+from polyseme.errors import PolysemeError, Setting
 
 # WordNet's rules of detachment, each an ending and what replaces it in the base form: see morphy(7WN).
 _ENDINGS = {
@@ -49,7 +49,8 @@ def _rows(file: Path) -> list[list[str]]:
     try:
         lines = file.read_text(encoding="utf-8-sig").splitlines()
     except OSError as error:
-        raise PolysemeError(f"{file}: {error.strerror}. --wordnet needs the folder that holds index.noun.") from error
+        needs = (Setting("wordnet"), " needs the folder that holds index.noun.")
+        raise PolysemeError(f"{file}: {error.strerror}. ", *needs) from error
     except UnicodeDecodeError as error:
         raise PolysemeError(f"{file} is not a WordNet file.") from error
     # The licence at the top is indented.

@@ -7,7 +7,7 @@ import numpy as np
 
 from polyseme.encoders.birae.batches import Sentences
 from polyseme.encoders.birae.settings import Settings
-from polyseme.errors import PolysemeError
+from polyseme.errors import PolysemeError, Setting
 from polyseme.text.vocabulary import Vocabulary
 from polyseme_pipelines.corpus import ReadOptions, ReadReport, read_documents
 from polyseme_pipelines.progress import progress, say
@@ -23,7 +23,7 @@ def read_passages(
         for passage in passages(texts, vocabulary, settings):
             found.append(passage)
             if (total := total + len(passage)) >= max_words:
-                say(f"Only the first {total:,} known words are used; --max-words raises that.")
+                say(f"Only the first {total:,} known words are used; ", Setting("max_words"), " raises that.")
                 break
             update(max(total / max_words, report.bytes_read / max(report.bytes_total, 1)))
     for line in report.lines():

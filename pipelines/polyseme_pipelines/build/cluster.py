@@ -10,7 +10,7 @@ from pathlib import Path
 from tempfile import NamedTemporaryFile
 from typing import TYPE_CHECKING
 
-from polyseme.errors import PolysemeError
+from polyseme.errors import PolysemeError, Setting
 from polyseme_pipelines.build.workers import Workers
 from polyseme_pipelines.progress import say
 
@@ -46,7 +46,7 @@ def cluster_workers(address: str, work: Path) -> Iterator[Workers]:
         from distributed import Client, KilledWorker
         from distributed.comm import CommClosedError
     except ImportError as error:
-        raise PolysemeError("--scheduler needs Dask: install Polyseme with its `cluster` extra.") from error
+        raise PolysemeError(Setting("scheduler"), " needs Dask: install Polyseme with its `cluster` extra.") from error
     # Dask logs a traceback for each failure that is told here in one line.
     logging.getLogger("distributed.client").setLevel(logging.CRITICAL)
     try:
@@ -80,4 +80,5 @@ def _check_workers(client: "Client", address: str, work: Path) -> None:
     with NamedTemporaryFile(dir=work) as token:
         for worker, sees in client.run(Path.exists, Path(token.name)).items():
             if not sees:
-                raise PolysemeError(f"The worker {worker} cannot see {work}; put --work on a folder that all share.")
+                advice = ("put ", Setting("work"), " on a folder that all share.")
+                raise PolysemeError(f"The worker {worker} cannot see {work}; ", *advice)

@@ -8,7 +8,7 @@ import numpy as np
 
 from polyseme.corpus.kept import MAX_DIFFERENT_WORDS
 from polyseme.corpus.lexicon import Lexicon
-from polyseme.errors import PolysemeError
+from polyseme.errors import PolysemeError, Setting
 from polyseme.storage.arrays import ArrayFolder
 from polyseme.storage.encoding import pack_lines, unpack_lines
 from polyseme.text.tokenised import CAPITAL, CAPITALISED, GAP, INSIDE, MARK_BITS, REPEAT, SENTENCE
@@ -43,7 +43,10 @@ def choose_vocabulary(output: Output, lexicon: Path, min_count: int) -> None:
     words, counts = unpack_lines(counted["words"]), counted["counts"].astype(np.int64)
     chosen = np.flatnonzero(counted["original_counts"] >= min_count)
     if len(chosen) < 2:
-        raise PolysemeError(f"Fewer than two words occur {min_count} times or more, so there is nothing to learn from.")
+        cause = f"Fewer than two words occur {min_count} times or more"
+        if (counts >= min_count).sum() >= 2:
+            raise PolysemeError(f"{cause} outside copies: add other text, or give ", Setting("keep_repeats"), ".")
+        raise PolysemeError(f"{cause}, so there is nothing to learn from.")
     chosen = chosen[np.argsort(-counts[chosen], kind="stable")]
     ids = np.full(len(words), -1, np.int32)
     ids[chosen] = np.arange(len(chosen))

@@ -97,7 +97,8 @@ def numbered(documents: Iterator[Document]) -> Iterator[Piece]:
             gap = PARAGRAPH if ending.endswith("\n\n") else SENTENCE if _AT_A_SENTENCE_END.search(ending) else SPACE
         else:
             number, gap = number + 1 + document.skipped_before, DOCUMENT
-        ending = document.text[-10:]
+        # What follows a piece with no word, which may be all that its document has had so far, starts afresh.
+        ending = document.text[-10:] if any(map(str.isalnum, document.text)) else "\n\n"
         yield Piece(document, number, gap)
 
 

@@ -3,9 +3,10 @@
 from collections.abc import Sequence
 from pathlib import Path
 
+from polyseme.contents import NO_TEXT
 from polyseme.corpus.kept import Corpus
 from polyseme.encoders.readers import reader_part, reader_within
-from polyseme.errors import PolysemeError
+from polyseme.errors import PolysemeError, Setting
 from polyseme.model import Model
 from polyseme.storage.folder import Part, publish_parts
 from polyseme_pipelines.build import plan
@@ -19,7 +20,7 @@ from polyseme_pipelines.build.text_stages import TextStages
 from polyseme_pipelines.build.work_folder import work_folder
 from polyseme_pipelines.build.workers import local_workers
 from polyseme_pipelines.corpus import ReadOptions
-from polyseme_pipelines.progress import say
+from polyseme_pipelines.progress import say, warn
 
 # A later version's readers may find a little more or less text in the same files.
 _SAME_SIZE = 0.02
@@ -28,11 +29,10 @@ _SAME_SIZE = 0.02
 def find_senses_again(model: Model, encoder: str | None = None) -> None:
     """In a model that keeps its text. Unless `encoder` is given, a borrowed reader stays."""
     check_encoder(encoder)
-    model.corpus  # noqa: B018
+    model.part("corpus", NO_TEXT)
     with work_folder(model.folder) as work, local_workers(available_cores()) as workers:
-        senses = _senses(model, PartFolder.of_model(model.folder, "corpus"), encoder, True, Runner(work, workers))
-        publish_parts(model.folder, {"senses": senses}, model.trained.id)
-        del senses
+        corpus, runner = PartFolder.of_model(model.folder, "corpus"), Runner(work, workers)
+        publish_parts(model.folder, {"senses": _senses(model, corpus, encoder, True, runner)}, model.trained.id)
 
 
 def reread(
@@ -53,7 +53,11 @@ def _reread(model: Model, files: Files, encoder: str | None, keep_text: bool, ru
         )
     for message in text.report:
         say(*message)
-    say(plan.HOLDS_TEXT if keep_text else plan.HOLDS_NO_TEXT)
+    if keep_text or not model.trained.has_examples:
+        say(plan.HOLDS_TEXT if keep_text else plan.HOLDS_NO_TEXT)
+    else:
+        kept = "The model keeps the example sentences that it was built with; a new build with "
+        warn(kept, Setting("no_text"), " has none.")
     text.count(model.trained.settings.keep_repeats, {})
     corpus = PartFolder.of_stage(runner.run("Keeping the text", [text.keeping()])[0])
     source = (corpus.folder, corpus.info | model.made_from.only().as_info()) if keep_text else None

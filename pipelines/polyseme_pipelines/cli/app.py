@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 import polyseme
-from polyseme.errors import PolysemeError
+from polyseme.errors import PolysemeError, Setting
 
 
 def app(
@@ -34,7 +34,7 @@ def app(
             webbrowser.open(address)
 
     if not host.strip():
-        raise PolysemeError("--host is empty; 0.0.0.0 listens on every interface.")
+        raise PolysemeError(Setting("host"), " is empty; 0.0.0.0 listens on every interface.")
     limit_apples_blas()
     serve(_checked(model), host, port, read_only, announce)
 
@@ -42,7 +42,6 @@ def app(
 def _checked(folder: Path | None) -> Path | None:
     model = polyseme.load(folder)
     if "corpus" in model.parts:
-        print(
-            "Visitors can read the corpus's whole text, which this model holds. Build with --no-text to leave it out."
-        )
+        advice = f"Build with {Setting('no_text')} to leave it out."
+        print(f"Visitors can read the corpus's whole text, which this model holds. {advice}")
     return model.folder if folder else None

@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Annotated, Any, Literal
 
 from polyseme.encoders.birae.settings import PAPER, Settings, Start
-from polyseme.errors import PolysemeError
+from polyseme.errors import PolysemeError, Setting
 from polyseme_pipelines.cli import options
 from polyseme_pipelines.cli.options import given, option
 from polyseme_pipelines.cli.reading_options import with_reading_options
@@ -51,7 +51,8 @@ def birae(
     changes |= given(sample=sample, epochs=epochs, learning_rate=learning_rate, decay=decay, batch=batch, seed=seed)
     settings = replace(PAPER if preset else Settings(), **changes)
     if dim is not None and settings.start == "global":
-        raise PolysemeError("--dim needs --start random or --preset paper: the global vectors have their own.")
+        needs = (" needs ", Setting("start", "random"), " or ", Setting("preset", "paper"))
+        raise PolysemeError(Setting("dim"), *needs, ": the global vectors have their own.")
 
     require("jax")
     from polyseme.model import Model, load

@@ -1,5 +1,6 @@
 """`polyseme example`."""
 
+from contextlib import nullcontext
 from pathlib import Path
 from typing import Annotated
 
@@ -26,9 +27,10 @@ def example(
     folder = (out or models_folder() / NAME).expanduser().absolute()
     build_example(folder, bool(with_map))
     say(f"The example is in {folder}.")
-    with draw_map_meanwhile(folder) as drawing:
+    with draw_map_meanwhile(folder) if with_map else nullcontext() as drawing:
         if serve:
             try:
                 app(folder, port, browser=browser)
             finally:
-                drawing.terminate()
+                if drawing:
+                    drawing.terminate()
