@@ -2,69 +2,52 @@
 
 from pathlib import Path
 
-import numpy as np
-from sklearn.metrics import adjusted_rand_score
-
 from polyseme.model import Model
 from polyseme_pipelines.evaluation.readers import read_coarsewsd
 from polyseme_pipelines.evaluation.report import Figure, Report, Row, Table, sizes
-from polyseme_pipelines.evaluation.statistics import purity
+from polyseme_pipelines.evaluation.sense_scores import HOW_TO_READ, KINDS, MEASURES, Scores, mean_figures, score_word
 from polyseme_pipelines.progress import progress
 
 _TUNED_ON = ("apple", "bank", "bow", "club", "deck", "hood", "mole", "pound", "spring", "trunk")
 _COLUMNS = {
-    "purity": "Purity, %",
+    "purity": MEASURES["purity"],
     "one_sense": "Purity of one sense, %",
-    "ari": "Adjusted Rand × 100",
-    "senses": "Senses",
+    "ari": MEASURES["ari"],
+    "senses": MEASURES["senses"],
     "labelled": "Labelled senses",
 }
 
 
 def evaluate_coarsewsd(model: Model, path: Path) -> Report:
-    words, tokeniser = read_coarsewsd(path), model.tokeniser
-    rows, measures = {}, []
+    words, rows, whole = read_coarsewsd(path), {}, []
+    found: dict[str, list[Scores]] = {by: [] for by in (model.by, *model.kinds)}
+    lacking = []
     with progress("CoarseWSD", len(words)) as update:
         for word, (occurrences, labels) in words.items():
-            labelled = np.array(labels)
-            probabilities = np.ones((len(labels), 1))
-            if word in model:
-                probabilities = model.inventory(word).assign([each.context(tokeniser) for each in occurrences])
-            found, whole = probabilities.argmax(axis=1), np.zeros(len(labels), int)
-            measures.append(
-                {
-                    "purity": 100 * purity(found, labelled),
-                    "one_sense": 100 * purity(whole, labelled),
-                    "ari": 100 * adjusted_rand_score(labelled, found),
-                    "senses": probabilities.shape[1],
-                    "labelled": len(set(labels)),
-                    "one_sense_ari": 100 * adjusted_rand_score(labelled, whole),
-                }
+            contexts = [each.context(model.tokeniser) for each in occurrences]
+            whole.append(Scores.of_one_sense(labels))
+            scored = {by: score_word(model.using(by), word, contexts, labels) for by in {model.by, *model.kinds}}
+            for by, scores in scored.items():
+                found[by].append(scores or whole[-1])
+            lacking += [] if scored[model.by] else [word]
+            figures = mean_figures(found[model.by][-1:])
+            figures |= {"one_sense": Figure(whole[-1].purity), "labelled": Figure(len(set(labels)))}
+            rows[word] = Row(
+                word, {key: figures[key] for key in _COLUMNS}, remark="not in the model" * (word in lacking)
             )
-            figures = {column: Figure(measures[-1][column]) for column in _COLUMNS}
-            rows[word] = Row(word, figures, remark="" if word in model else "not in the model")
             update(len(rows))
 
-    def mean(measure: str) -> Figure:
-        return Figure(float(np.mean([each[measure] for each in measures])))
-
-    means = {
-        "default": Row("This model's senses", {column: mean(column) for column in ("purity", "ari", "senses")}),
-        "one-sense": Row(
-            "One sense a word", {"purity": mean("one_sense"), "ari": mean("one_sense_ari"), "senses": Figure(1)}
-        ),
-    }
-    columns = {column: _COLUMNS[column] for column in ("purity", "ari", "senses")}
-    tables = {"scores": Table("Means over the words", columns, means), "words": Table("Each word", _COLUMNS, rows)}
+    means = {"default" if by == model.by else by: Row(KINDS[by], mean_figures(scores)) for by, scores in found.items()}
+    means["one-sense"] = Row("One sense a word", mean_figures(whole))
+    tables = {"scores": Table("Means over the words", MEASURES, means), "words": Table("Each word", _COLUMNS, rows)}
     sentences = sum(len(labels) for _, labels in words.values())
     notes = [
         f"Words: {len(words)}. Sentences: {sentences:,}. Each sentence goes to its likeliest sense.",
-        "Purity gives each sense its commonest label, and counts the sentences that are then right. More senses raise "
-        "it by chance alone, but not the adjusted Rand index.",
+        HOW_TO_READ,
         "Neither paper reports CoarseWSD.",
     ]
     if tuned := [word for word in words if word in _TUNED_ON]:
         notes.append(f"Polyseme's senses were tuned on these words, which flatters their figures: {', '.join(tuned)}.")
-    if lacking := [word for word in words if word not in model]:
+    if lacking:
         notes.append(f"Not in the model, and so counted as one sense: {', '.join(lacking)}.")
     return Report("coarsewsd", "CoarseWSD: senses against labelled senses", sizes(model), tables, notes)

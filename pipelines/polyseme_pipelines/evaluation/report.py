@@ -8,10 +8,17 @@ from polyseme.model import Model
 from polyseme.storage.folder import Part
 
 # Each benchmark's added part, whose name can hold letters only.
-PARTS = {"scws": "scws", "20news": "newsgroups", "mrpc": "mrpc", "wic": "wic", "coarsewsd": "coarsewsd"}
+PARTS = {
+    "scws": "scws",
+    "20news": "newsgroups",
+    "mrpc": "mrpc",
+    "wic": "wic",
+    "coarsewsd": "coarsewsd",
+    "senses": "labelled",
+}
 
 # What a benchmark's figures depend on besides the alignment.
-_FURTHER_INPUTS = {"scws": ["birae"], "wic": ["birae"], "coarsewsd": ["senses"]}
+_FURTHER_INPUTS = {"scws": ["birae"], "wic": ["birae"], "coarsewsd": ["senses"], "senses": ["senses"]}
 _FILE = "report.json"
 
 

@@ -95,6 +95,14 @@ def purity(found: np.ndarray, labelled: np.ndarray) -> float:
     return float(sum(commonest) / len(found))
 
 
+def b_cubed(found: np.ndarray, labelled: np.ndarray) -> float:
+    """The harmonic mean of the items' mean precision and mean recall (Bagga and Baldwin, 1998). Both count from 0."""
+    table = np.zeros((found.max() + 1, labelled.max() + 1))
+    np.add.at(table, (found, labelled), 1)
+    precision, recall = ((table**2 / table.sum(axis, keepdims=True).clip(1)).sum() / len(found) for axis in (1, 0))
+    return float(2 * precision * recall / (precision + recall))
+
+
 def verdict(gain: Figure) -> str:
     """What a paired interval says of a claimed gain."""
     if gain.low is None or gain.high is None or gain.low <= 0 <= gain.high:
