@@ -21,6 +21,9 @@ _USES_POOLED_AT_ONCE = 24
 class Reader:
     """Over the `stored` vectors of a global space, less its `centre`. They are unpacked as they are needed."""
 
+    # Whether a reading points to the words that would fit the use's place.
+    guesses = False
+
     def __init__(self, vocabulary: Vocabulary, stored: np.ndarray, centre: np.ndarray) -> None:
         self.vocabulary, self.stored, self.centre, self.dim = vocabulary, stored, centre, len(centre)
         # The last row of each table answers for no word, -1.

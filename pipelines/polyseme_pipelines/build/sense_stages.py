@@ -1,5 +1,6 @@
 """The stages that find the vocabulary's senses by uses, from a corpus part, a trained part and a reader."""
 
+import gc
 from functools import lru_cache
 from itertools import pairwise
 from pathlib import Path
@@ -110,10 +111,15 @@ def _find(
     output: Output, corpus: PartFolder, trained: PartFolder, start: PartFolder, words: range, exact: bool
 ) -> None:
     # The corpus is mapped anew for each task, so that the pages that one has touched are let go.
+    gc.collect()
     part, text, found = _opened(trained, start), Corpus(corpus.open()), []
     for word in words:
         query = Query.of_word(part.trained.vocabulary.words[word])
-        found.append(Finder(text, part.trained, part.reader, part.calibration, query).find(exact=exact))
+        found.append(
+            Finder(text, part.trained, part.reader, part.calibration, part.part.arrays["lemmas"], query).find(
+                exact=exact
+            )
+        )
         output.report(len(found) / len(words))
     output.save(**pack(found, part.reader.dim, part.trained.settings.topics, "int8"))
 

@@ -92,6 +92,6 @@ def _read(
     notes = [f"{unlabelled:,} rows have no label, and were left out."] if unlabelled else []
     if "probability" in columns and label.lower() == "sense":
         notes.append(
-            "The labels are in `sense`, where Polyseme writes its answers; the scores mean nothing until you replace those."
+            "The labels are in `sense`, as Polyseme's own answers are; the scores mean nothing until you replace those."
         )
     return items, notes

@@ -17,6 +17,8 @@ _USES_AT_ONCE = 256
 class BiRaeReader(Reader):
     """For weights that guess words, with attention, and with one matrix for all of a fold's steps."""
 
+    guesses = True
+
     def __init__(self, vocabulary: Vocabulary, stored: np.ndarray, weights: Weights) -> None:
         self.weights = {name: array.astype(np.float32) for name, array in weights.items()}
         super().__init__(vocabulary, stored, self.weights["centre"])

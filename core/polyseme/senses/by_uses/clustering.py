@@ -10,7 +10,7 @@ import numpy as np
 from polyseme.encoders.reader import Reader
 from polyseme.maths.k_means import members_of, spherical_k_means
 from polyseme.maths.vectors import unit
-from polyseme.senses.by_uses.likeness import Target, summarise
+from polyseme.senses.by_uses.likeness import Target, related_part, summarise
 from polyseme.senses.by_uses.sample import Sample
 
 # Raise this with any change to how uses are read, clustered or assigned, so that saved senses are seen to be stale.
@@ -29,6 +29,8 @@ FOR_COHERENCE = 0.6
 # Groups of n₁ and n₂ uses differ by NOISE √(1/n₁ + 1/n₂) by chance, and two names by their different company.
 NOISE = 0.6
 BETWEEN_NAMES = 0.26
+# A bag of words tells only a use's subject. Groups of bags whose related words are this alike differ in nothing else.
+SAME_COMPANY = 0.98
 # A smaller group is no sense, and joins its likest.
 MIN_SHARE = 0.018
 MIN_SHARE_OF_A_NAME = 0.055
@@ -89,7 +91,11 @@ def grow_tree(
         1 - calibration.unrelated
     )
     sizes, named = weight * members.sum(axis=1), weight * calibration.names * members @ capitals
-    return Tree(clusters, *join(summaries, sizes, named, *apart))
+    tree = Tree(clusters, *join(summaries, sizes, named, *apart))
+    if not reader.guesses and tree.senses > 1:
+        related = unit(members_of(tree.cut()) @ related_part(summaries))
+        return tree._replace(senses=1) if (related @ related.T).min() > SAME_COMPANY else tree
+    return tree
 
 
 def join(

@@ -29,6 +29,8 @@ MIN_SUPPORT = 0.45
 COUNTED_USES = 5000
 DOCUMENTS_OF_A_SENSE = 3
 
+# If one of so many commonest words is grammar, so are all its forms: *being* goes with *is*.
+_AUXILIARIES = 30
 _USES_AT_ONCE = 4096
 _USES_FOR_TOPICS = 40
 _REACH_FOR_TOPICS = 20
@@ -75,12 +77,13 @@ def tag_uses(reader: Reader, own: list[int], groups: Groups, text: Stream, uses:
 
 @dataclass(frozen=True, eq=False)
 class Finder:
-    """One query's senses in a corpus."""
+    """One query's senses in a corpus. `lemmas` has, for the commonest words, the id of each one's commonest form."""
 
     corpus: Corpus
     trained: Trained
     reader: Reader
     calibration: Calibration
+    lemmas: np.ndarray
     query: Query
 
     @cached_property
@@ -157,6 +160,8 @@ class Finder:
     @property
     def _may_split(self) -> bool:
         (word,) = self.trained.vocabulary.ids([self.query.name])
+        if 0 <= word < len(self.lemmas) and self.lemmas[word] < _AUXILIARIES:
+            word = self.lemmas[word]
         return self.uses.size >= MIN_USES and not (word >= 0 and are_grammar(self.trained, np.array([word]))[0])
 
     def _support(self, senses: np.ndarray, count: int | None = None) -> np.ndarray:

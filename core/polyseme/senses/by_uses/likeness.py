@@ -69,6 +69,10 @@ def summarise(sample: Sample, members: np.ndarray, reader: Reader, target: Targe
     return np.hstack([READINGS * sums, sizes * SUBSTITUTE_WEIGHT * unit(substitutes), sizes * RELATED * unit(related)])
 
 
+def related_part(summaries: np.ndarray) -> np.ndarray:
+    return np.split(summaries, 3, axis=1)[-1]
+
+
 def _related_words(sample: Sample, labels: np.ndarray, reader: Reader, target: Target) -> np.ndarray:
     """The root of each word's summed weight is taken, so that no one collocation speaks for a group."""
     around, known = sample.around, len(target.cosines) - 1

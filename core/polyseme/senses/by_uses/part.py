@@ -71,7 +71,7 @@ class SensesPart:
 
     def _finder(self, query: Query) -> Finder:
         assert self.corpus
-        return Finder(self.corpus, self.trained, self.reader, self.calibration, query)
+        return Finder(self.corpus, self.trained, self.reader, self.calibration, self.part.arrays["lemmas"], query)
 
     def _found(self, query: Query) -> Found | None:
         """None for a query that does not occur or, with no text, was not saved."""
