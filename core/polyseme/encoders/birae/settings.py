@@ -4,7 +4,7 @@ import math
 from dataclasses import dataclass
 from typing import Literal
 
-from polyseme.errors import PolysemeError
+from polyseme.errors import PolysemeError, Setting
 from polyseme.settings import MAX_DIM, check_ranges
 
 Start = Literal["global", "random"]
@@ -53,11 +53,12 @@ class Settings:
         }
         check_ranges(self, limits)
         if self.passage == 1:
-            raise PolysemeError("--passage 1 leaves a word no context; 0 trains on sentences.")
+            raise PolysemeError(Setting("passage", "1"), " leaves a word no context; 0 trains on sentences.")
         if (self.residual or self.predict) and self.own_words:
             raise PolysemeError(
-                "--start random, --train-words and --evolve leave the global space, "
-                "so they need --no-residual and --no-predict, or --preset paper."
+                *(Setting("start", "random"), ", ", Setting("train_words"), " and ", Setting("evolve")),
+                " leave the global space, so they need ",
+                *(Setting("no_residual"), " and ", Setting("no_predict"), ", or ", Setting("preset", "paper"), "."),
             )
 
     @property

@@ -13,7 +13,7 @@ from polyseme.encoders.birae.batches import Batch, Group, Sentences, pad, plan, 
 from polyseme.encoders.birae.network import loss
 from polyseme.encoders.birae.settings import Settings
 from polyseme.encoders.birae.weights import Weights, initial_weights
-from polyseme.errors import PolysemeError
+from polyseme.errors import PolysemeError, Setting
 
 _NEGATIVES = 512
 _WARM_UP_STEPS = 50
@@ -90,7 +90,9 @@ class Trainer:
     def _step(self, batch: Batch, negatives: np.ndarray) -> Step:
         (value, outputs), gradient = _gradient(self._trained, self._fixed, batch, negatives, self.settings)
         if not np.isfinite(value := float(value)):
-            raise PolysemeError(f"Training diverged at step {len(self.losses) + 1}: try a lower --learning-rate.")
+            raise PolysemeError(
+                f"Training diverged at step {len(self.losses) + 1}: try a lower ", Setting("learning_rate"), "."
+            )
         self._trained, self._moments = _adam(self._trained, self._moments, gradient, self._rate())
         if outputs.evolved is not None:
             self._fixed["senses"] = _replace_rows(self._fixed["senses"], batch.targets.ravel(), outputs.evolved)

@@ -51,7 +51,8 @@ class ByUses:
 
     def inventory(self, word: str) -> "UseInventory":
         vocabulary, corpus = self.part.trained.vocabulary, self.part.corpus
-        if word in vocabulary or not corpus:
+        # A rare word of the text, such as masse, is not to be taken for a commoner one that differs in case alone: maße.
+        if not corpus or (word in vocabulary and vocabulary.tokeniser.fold(word) not in corpus.lexicon):
             return UseInventory(self, Query.of_word(vocabulary.words[vocabulary.id(word)]))
         if self.part.found(query := Query.parse(word, vocabulary.tokeniser, corpus.lexicon)) is None:
             raise UnknownWordError(word, vocabulary.close_spellings(word))
