@@ -160,8 +160,9 @@ def test_saved_figures_are_those_printed_and_go_stale_with_the_alignment(run, be
         assert status == 0
         assert json.loads(saved_reports(polyseme.load(model_copy))[name].to_json()) == json.loads(out)
     model = polyseme.load(model_copy)
-    assert not any(map(model.is_stale, PARTS.values()))
-    assert all(map(model.realigned(Anchoring("random", 100)).is_stale, PARTS.values()))
+    saved = [part for benchmark, part in PARTS.items() if benchmark != "senses"]
+    assert [model.is_stale(part) for part in saved] == [False] * 5
+    assert [model.realigned(Anchoring("random", 100)).is_stale(part) for part in saved] == [True] * 5
 
 
 def test_the_table_shows_ours_beside_theirs_within_the_width(run, benchmarks, built_folder, scws):

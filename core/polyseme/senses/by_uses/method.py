@@ -51,7 +51,7 @@ class ByUses:
 
     def inventory(self, word: str) -> "UseInventory":
         vocabulary, corpus = self.part.trained.vocabulary, self.part.corpus
-        # A rare word of the text, such as masse, is not to be taken for a commoner one that differs in case alone: maße.
+        # The text is asked first, since the vocabulary would take a rare Masse for Maße.
         if not corpus or (word in vocabulary and vocabulary.tokeniser.fold(word) not in corpus.lexicon):
             return UseInventory(self, Query.of_word(vocabulary.words[vocabulary.id(word)]))
         if self.part.found(query := Query.parse(word, vocabulary.tokeniser, corpus.lexicon)) is None:
