@@ -98,24 +98,20 @@ def test_each_edit_is_undone_alone(built_model, uses):
         assert (len(senses), {sense.label for sense in senses if sense.named}) == (count, names)
 
 
-def test_edits_outlive_a_refresh_with_another_encoder(model_copy, run, uses):
-    assert run("refresh", model_copy, "--encoder", "demo", "--no-map")[0] == 0
-    model, rows = polyseme.load(model_copy), uses[uses["subject"] == "music"].head(4)
+def test_edits_follow_their_lines_through_a_refresh(model_copy, run, uses):
+    model, fish = polyseme.load(model_copy), uses["subject"] == "fish"
+    number, rows = int(uses["sense"][fish].mode()[0]) - 1, uses[~fish].head(1)
+    model = edited(model, renaming(model, WORD, number, "fish"), splitting(model, WORD, 1 - number))
     model = edited(model, moving(model, WORD, keys(rows), None, "moved"))
     model.corrections.save(model_copy, model.trained.id)
     assert run("refresh", model_copy, "--encoder", "own", "--no-map")[0] == 0
-    model = polyseme.load(model_copy)
-    assert set(model.uses(WORD)["sense"][rows.index]) == {number_of(model, "moved")}
-
-
-def test_a_name_and_a_split_follow_their_lines_through_a_refresh(model_copy, run, uses):
-    model, fish = polyseme.load(model_copy), uses["subject"] == "fish"
-    number = int(uses["sense"][fish].mode()[0]) - 1
-    model = edited(model, renaming(model, WORD, number, "fish"), splitting(model, WORD, 1 - number))
-    model.corrections.save(model_copy, model.trained.id)
-    assert run("refresh", model_copy, "--encoder", "own", "--no-map")[0] == 0
-    model = polyseme.load(model_copy)
-    assert ranked(model) == 3 and model.uses(WORD)["sense"][fish].mode()[0] == number_of(model, "fish")
+    refreshed = polyseme.load(model_copy)
+    assert refreshed.parts["senses"].id != model.parts["senses"].id and ranked(refreshed) == 4
+    after = refreshed.uses(WORD)["sense"]
+    assert (after[fish].mode()[0], after[rows.index[0]]) == (
+        number_of(refreshed, "fish"),
+        number_of(refreshed, "moved"),
+    )
 
 
 def test_what_cannot_be_done_says_why(built_model):

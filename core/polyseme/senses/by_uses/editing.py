@@ -9,12 +9,12 @@ import numpy as np
 from polyseme.corpus.collocations import MOST, Phrase
 from polyseme.senses.by_uses.finder import NO_PINS, Finder, Pins, read_uses, tag_readings
 from polyseme.senses.by_uses.found import Found, Profile
-from polyseme.senses.by_uses.groups import Groups
+from polyseme.senses.by_uses.groups import SHARPNESS, Groups
 from polyseme.senses.corrections import Edit, Line, SenseKey
 
-# A moved line teaches as much as this share of an average cluster's uses, and so many of one move teach alone.
-_WEIGHT_OF_A_LINE = 0.5
-_LINES_TEACHING_ALONE = 30
+# So many moved lines take half of a cluster's weight with them. A smaller part than the least is not worth a cluster.
+_LINES_TAKING_HALF = 2.5
+_LEAST_YIELDED = 0.1
 _UNLIKELY = 1e-3
 
 
@@ -57,23 +57,30 @@ class Editor:
             self._relabel(np.where(leaving, self.groups.senses, self.groups.labels))
 
     def _move(self, edit: Edit) -> None:
-        """The lines become clusters of their new sense, together and each alone, so that lines like them follow."""
+        """The lines become a cluster of their new sense, and the clusters that they lay in yield part of their weight.
+
+        One stray line takes little from a cluster, and several take most of it, so lines that are like them follow.
+        """
         groups, (rows, readings, capitals) = self.groups, self._read(edit.lines)
         sense = self._sense(edit.senses[0]) if edit.senses else groups.senses
         if sense is None or not len(rows) or not self._finder:
             return
-        alone = slice(_LINES_TEACHING_ALONE if len(rows) > 1 else 0)
-        means = np.vstack([readings.mean(axis=0), readings[alone]])
-        sizes = _WEIGHT_OF_A_LINE * groups.sizes.mean() * np.append(len(rows) ** 0.5, np.ones(len(means) - 1))
-        # A cluster most of whose uses were moved stops pulling the others back.
-        moved = np.bincount(groups.cosines(readings).argmax(1), minlength=len(groups.sizes)) * (groups.labels != sense)
-        left = np.maximum(groups.sizes - moved * len(self._finder.sample) / self._finder.uses.size, _UNLIKELY)
-        self._pinned |= dict.fromkeys(rows.tolist(), len(groups.sizes))
-        self.names |= {len(groups.sizes): edit.name} if edit.name else {}
+        cosines = groups.cosines(readings)
+        nearness = np.exp(SHARPNESS * (cosines - cosines.max(axis=1, keepdims=True))) * readings.any(1, keepdims=True)
+        evidence = nearness.sum(axis=0) * (groups.labels != sense)
+        shares = evidence**2 / (evidence**2 + _LINES_TAKING_HALF**2)
+        giving = np.flatnonzero(shares >= _LEAST_YIELDED)
+        # What a cluster yields lies halfway between it and the lines.
+        pulled = nearness[:, giving].T @ readings / evidence[giving, None]
+        means = np.vstack([readings.mean(axis=0), (groups.means[giving] + pulled) / 2])
+        yielded, left = (shares * groups.sizes)[giving], groups.sizes.copy()
+        left[giving] -= yielded
+        self._pinned |= dict.fromkeys(rows.tolist(), len(left))
+        self.names |= {len(left): edit.name} if edit.name else {}
         self.groups = Groups(
-            np.vstack([groups.means, means]),
-            np.append(left, sizes).astype(np.float32),
-            np.append(groups.capitals, np.full(len(means), np.nan_to_num(capitals, nan=0.5).mean())),
+            np.vstack([groups.means, means]).astype(np.float32),
+            np.concatenate([left, [min(len(rows), groups.sizes.mean())], yielded]).clip(_UNLIKELY).astype(np.float32),
+            np.concatenate([groups.capitals, [np.nan_to_num(capitals, nan=0.5).mean()], groups.capitals[giving]]),
             np.append(groups.labels, np.full(len(means), sense)),
             groups.mean,
         )
