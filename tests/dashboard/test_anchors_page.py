@@ -136,7 +136,8 @@ def test_the_five_steps_follow_a_word_of_the_loaded_model(open_page, uneven_fold
     assert [header.value[0] for header in app.header[:5]] == list("12345")
     assert f"{len(model.trained.vocabulary):,} words" in html(app) and "5 groups" in html(app)
     if word in model:
-        assert all(sense.label in re.sub("<.*?>", "", html(app)) for sense in model.senses(word))
+        labels = [sense.label for sense in model.senses(word)]
+        assert labels and all(label in re.sub("<.*?>", "", html(app)) for label in labels)
 
 
 def test_a_word_with_no_topic_vector_is_not_followed(open_page, demo):

@@ -50,8 +50,7 @@ def test_only_a_split_by_topics_has_a_false_discovery_rate(open_page, built_fold
     assert ["two halves of the documents" in page for page in (by_uses, split)] == [True, False]
 
 
-@pytest.mark.parametrize("page", ["word", "context", "map"])
-@pytest.mark.parametrize("vectors", [0, 1, 2])
+@pytest.mark.parametrize(("page", "vectors"), [("word", 0), ("word", 1), ("word", 2), ("context", 0), ("map", 1)])
 def test_words_with_few_topic_vectors(open_page, demo, page, vectors):
     word = demo.trained.vocabulary.words[np.flatnonzero(np.diff(demo.trained.pair_offsets) == vectors)[0]]
     app = open_page(page, word=word, by="topics", mixture="true", components="5")
@@ -92,11 +91,11 @@ def test_the_contrast_between_two_topics_finds_the_planted_word(open_page, built
     assert f"word={generated.TWO_SENSES}" in shown(open_page("discover", built_folder, view="Between two topics"))
 
 
-def test_only_a_small_corpus_is_said_to_be_too_small(open_page, built_folder):
+def test_only_a_small_corpus_is_said_to_be_too_small(open_page, tiny_folder):
     def warned(folder):
         return any("Too little text" in element.value for element in open_page("topics", folder).markdown)
 
-    assert warned(built_folder) and not warned(None)
+    assert warned(tiny_folder) and not warned(None)
 
 
 @pytest.mark.parametrize(

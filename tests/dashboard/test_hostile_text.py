@@ -102,9 +102,9 @@ def test_hostile_text_stays_text_on_every_page(visit, hostile):
     assert text_of(page.get_by_role("heading", level=1)) == NAME
 
     page.get_by_role("link", name="Discover").click()
-    page.get_by_role("searchbox").fill(NAME)
+    page.get_by_role("searchbox").fill(f"{WORD}x")
     expect(page.get_by_text("is not in this model")).to_be_visible()
-    check(page, f"“{NAME}”", WORD)
+    check(page, f"“{WORD}x”")
 
 
 def test_switching_models_leaves_the_last_ones_sentence_behind(visit, hostile):

@@ -28,7 +28,7 @@ def test_from_a_word_to_one_partys_lines_of_one_sense_and_their_download(visit, 
     uses = uses[uses["sense"].eq(len(example.senses("interest"))).fillna(False)]
     page.locator(".ps-phrases").last.get_by_role("link").first.click()
     expect_lines(page, sense.phrases[0].uses)
-    page.locator(".ps-sense").last.get_by_role("link", name=f"{len(uses):,} uses").click()
+    page.locator(".ps-sense").last.get_by_role("link", name=f"{sense.count:,} uses").click()
     expect_lines(page, len(uses))
     expect(page.locator(".ps-line").first).to_be_in_viewport()
     assert (
@@ -78,14 +78,21 @@ def test_forms_are_added_and_dropped_and_points_list_their_lines(visit, example)
     settle(page)
     point.hover(force=True)
     expect(page.locator(".hovertext")).to_contain_text(re.compile("rais", re.IGNORECASE))
-    point.click(force=True)
-    expect_lines(page, 1)
+    x, y = (point.bounding_box()[axis] for axis in "xy")
+    page.mouse.move(x - 20, y - 20)
+    page.mouse.down()
+    for right, down in ((30, -20), (30, 30), (-20, 30)):
+        page.mouse.move(x + right, y + down, steps=2)
+    page.mouse.up()
+    expect(page.locator(".ps-line").first).to_be_attached()
+    settle(page)
+    selected = page.locator(".ps-line").all_text_contents()
     page.get_by_role("slider").press("End")
     group = page.locator("tbody tr", has_text="Group 2").first
     group.get_by_role("link").first.click()
     expect_lines(page, int(group.locator("td").last.inner_text()))
     page.go_back()
-    expect_lines(page, 1)
+    expect(page.locator(".ps-line")).to_have_text(selected)
 
     page.get_by_role("searchbox").fill("united states")
     page.get_by_role("searchbox").press("Enter")
@@ -95,28 +102,26 @@ def test_forms_are_added_and_dropped_and_points_list_their_lines(visit, example)
     expect(page).to_have_url(re.compile("by=topics"))
 
 
-def test_a_split_and_moved_lines_outlive_the_server_and_reach_the_library(visit, example, tmp_path):
-    folder, found = shutil.copytree(example.folder, tmp_path / "mine"), len(example.senses("power"))
-    with browsing.serving(tmp_path / "models", folder) as address:
-        page = visit("word?word=power", address)
-        page.get_by_role("button", name="Split a sense").click()
-        page.get_by_role("button", name="Split", exact=True).click()
-        expect(page.locator(".ps-sense")).to_have_count(found + 1)
-        settle(page)
-        page.get_by_role("button", name="Move lines").click()
-        for number in range(3):
-            page.get_by_role("dialog").get_by_test_id("stCheckbox").nth(number).locator("label").click()
-        choose(page, "Move to", "A new sense")
-        write(page, "Name, if the sense is new", "the first three", "Tab")
-        page.get_by_role("button", name="Move", exact=True).click()
-        expect(page.locator(".ps-sense")).to_have_count(found + 2)
-        page.goto("about:blank")
+def test_a_split_and_moved_lines_reach_the_library_and_a_new_server(visit, example, models_folder, tmp_path):
+    folder, found = shutil.copytree(example.folder, models_folder / "corrected"), len(example.senses("welfare"))
+    page = visit("word?model=corrected&word=welfare")
+    page.get_by_role("button", name="Split a sense").click()
+    page.get_by_role("button", name="Split", exact=True).click()
+    expect(page.locator(".ps-sense")).to_have_count(found + 1)
+    settle(page)
+    page.get_by_role("button", name="Move lines").click()
+    for number in range(3):
+        page.get_by_role("dialog").get_by_test_id("stCheckbox").nth(number).locator("label").click()
+    choose(page, "Move to", "A new sense")
+    write(page, "Name, if the sense is new", "the first three", "Tab")
+    page.get_by_role("button", name="Move", exact=True).click()
+    expect(page.locator(".ps-sense")).to_have_count(found + 2)
 
     model = polyseme.load(folder)
-    labels = [sense.label for sense in model.senses("power")]
-    assert model.uses("power")["sense"][:3].tolist() == [labels.index("the first three") + 1] * 3
+    labels = [sense.label for sense in model.senses("welfare")]
+    assert model.uses("welfare")["sense"][:3].tolist() == [labels.index("the first three") + 1] * 3
     with browsing.serving(tmp_path / "models", folder) as address:
-        page = visit("word?word=power", address)
+        page = visit("word?word=welfare", address)
         expect(page.locator(".ps-sense header b")).to_have_text(labels)
         page.get_by_role("button", name=re.compile("Undo$")).first.click()
         expect(page.locator(".ps-sense")).to_have_count(found + 1)

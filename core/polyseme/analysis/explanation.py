@@ -5,6 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from polyseme.contents import Contents
+from polyseme.senses.inventory import SURE as SURE
 from polyseme.text.tokeniser import Token
 
 

@@ -67,8 +67,9 @@ def starting_least_count(model: Contents) -> int:
 
 
 def starting_topics(model: Contents) -> tuple[int, int]:
-    """Two that have spaces: where possible, those of the starting word's first two senses."""
+    """Two that have spaces: where possible, those of the starting word's first two senses by topics."""
     spaces = model.trained.topics.tolist()
+    model = model.using("topics") if spaces else model
     leading = [topic for topic in model.inventory(starting_word(model)).topic_mix.argmax(1).tolist() if topic in spaces]
     first, second, *_ = dict.fromkeys([*leading, *spaces, 0, 1])
     return first, second

@@ -8,10 +8,10 @@ import streamlit as st
 
 from polyseme.analysis import birae_path
 from polyseme.analysis.birae_path import MAX_SENTENCES, Context, Step, follow, obstacle, project, sense_cosines
+from polyseme.analysis.explanation import SURE
 from polyseme.analysis.overview import overview
 from polyseme.analysis.starters import starting_path, starting_word
 from polyseme.model import Model
-from polyseme.senses.inventory import SURE
 from polyseme.senses.sense import Sense
 from polyseme_dashboard import url, visitor
 from polyseme_dashboard.components.choosing import word_from_url

@@ -5,12 +5,11 @@ from functools import partial
 import pandas as pd
 import streamlit as st
 
-from polyseme.analysis.explanation import explain
+from polyseme.analysis.explanation import SURE, explain
 from polyseme.analysis.overview import overview
 from polyseme.analysis.sentence_pair import words_to_ask_about
 from polyseme.analysis.starters import starting_sentences, starting_word
 from polyseme.model import Metric, Model
-from polyseme.senses.inventory import SURE
 from polyseme_dashboard import url, visitor
 from polyseme_dashboard.components.choosing import word_from_url
 from polyseme_dashboard.components.display import show_table, side_by_side

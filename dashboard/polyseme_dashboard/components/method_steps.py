@@ -10,11 +10,11 @@ import streamlit as st
 
 from polyseme.analysis import walkthrough
 from polyseme.analysis.birae_path import training
+from polyseme.analysis.explanation import SURE
 from polyseme.analysis.overview import overview
 from polyseme.analysis.starters import companions
 from polyseme.analysis.topic_views import TopicViews, sense_of_each_topic, view_by_topic
 from polyseme.model import Model
-from polyseme.senses.inventory import SURE
 from polyseme_dashboard import visitor
 from polyseme_dashboard.components.display import show_figure, show_html, side_by_side
 from polyseme_dashboard.components.masthead import note_saved_alignment

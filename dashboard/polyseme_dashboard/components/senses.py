@@ -20,6 +20,8 @@ KINDS = {
     "compound": "Most of its uses stand in one fixed phrase.",
 }
 LOG_DICE = "How strongly the words of a phrase belong together: 14 if they always do, and 1 less for each halving."
+# As in a dictionary, it stands for any of the forms.
+_HEADWORD = "~"
 WEAK = "It may be a shade of another sense, or noise. Judge it by its neighbours and by where it occurs."
 FALSE_DISCOVERY = (
     "Of the splits that are supported this well, the share that also turn up when sentences are dealt to topics at "
@@ -75,10 +77,12 @@ def _sense_card(model: Model, sense: Sense, number: int, split: bool, occurrence
 def _collocations(model: Model, sense: Sense, number: int) -> str:
     phrases = []
     for phrase, uses, log_dice, before, after in sense.phrases:
+        if len(model.query(sense.word).alternatives) > 1:
+            phrase = " ".join([*before, _HEADWORD, *after])
         shown = f'<span dir="auto">{escape(phrase)}</span>'
         if model.has_text:
             shown = html_link(phrase, lines_url(sense.word, number + 1, before=" ".join(before), after=" ".join(after)))
-        phrases.append(f"<span>{shown} <small>{'~' * sense.estimated}{uses:,} · {log_dice:.1f}</small></span>")
+        phrases.append(f"<span>{shown} <small>{'≈' * sense.estimated}{uses:,} · {log_dice:.1f}</small></span>")
     heading = f'<dt>Collocations, with uses · <abbr title="{LOG_DICE}">logDice</abbr></dt>'
     return f'{heading}<dd class="ps-phrases">{"".join(phrases)}</dd>' if phrases else ""
 

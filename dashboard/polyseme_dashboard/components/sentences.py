@@ -3,10 +3,9 @@
 from collections.abc import Callable, Sequence
 from html import escape
 
-from polyseme.analysis.explanation import Explanation, Influence
+from polyseme.analysis.explanation import SURE, Explanation, Influence
 from polyseme.analysis.sentence_pair import clearly_ambiguous
 from polyseme.model import Model
-from polyseme.senses.inventory import SURE
 from polyseme.senses.sense import Sense
 from polyseme_dashboard.components.display import dot, show_html
 from polyseme_dashboard.components.text import html_words, percent
