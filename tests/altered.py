@@ -40,6 +40,7 @@ def trained_part(folder):
 
 
 def save(part, folder):
+    """With senses by topics only, and no text."""
     derived = derive(Trained(part), Anchoring(count=100), None, with_map=False)
     publish_model(folder, {"trained": part, "derived": derived.to_part()})
     return folder
@@ -53,8 +54,7 @@ def with_markup(source, folder):
     links = ["javascript:alert(1)", 'https://example.org/"><img src=x onerror=alert(1)>']
     titles = [f"{MARKUP} {number}" for number in range(count)]
     pq.write_table(pa.table({"title": titles, "url": (links * count)[:count]}), documents)
-    text = part.arrays["example_text"].tobytes().replace(b"ommon", b"<img>")
-    arrays = part.arrays | {"words": words, "example_text": pack_lines([text.decode()])}
+    arrays = part.arrays | {"words": words}
     info = part.info | {
         "training": part.info["training"] | {"tokeniser": "whitespace"},
         "corpus": part.info["corpus"] | {"credit": MARKUP},

@@ -17,7 +17,6 @@ from polyseme.text.tokenised import SENTENCE
 if TYPE_CHECKING:
     import pandas as pd
 
-_USES_READ = 500
 _PHRASES = 3
 _WORDS_A_SIDE = 10
 _LINES_TRIED = 5
@@ -50,7 +49,7 @@ def with_evidence(table: "pd.DataFrame", evidence: list[Evidence]) -> "pd.DataFr
 
 def _evidence(model: Contents, grouping: Grouping, word: str, sides: Sides) -> Evidence:
     corpus, reader = model.corpus, reader_of(model)
-    uses = sample_uses(corpus, find_uses(model, word), grouping.groups, _USES_READ)
+    uses = sample_uses(corpus, find_uses(model, word), grouping.groups)
     readings = read_sample(corpus, reader, uses, own_words(model.query(word), reader))
     side, groups = sides.of(grouping, readings.documents), grouping.groups[readings.documents]
     first, second = (_likeness(readings, side == number) for number in range(2))

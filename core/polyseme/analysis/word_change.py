@@ -14,12 +14,12 @@ from polyseme.senses.by_uses.method import ByUses
 from polyseme.senses.by_uses.sample import capitals_of, evenly
 from polyseme.text.tokenised import REPEAT
 
-SAMPLED_USES = 200
+SAMPLED_USES = 600
 SHUFFLES = 59
 MOST_GROUPS = 40
 
 # The correlation assumed between two uses in one document. It sets only how much a long document counts.
-_ALIKE = 0.25
+_ALIKE = 0.15
 _MOST_IN_A_DOCUMENT = 10
 _FEWEST_DOCUMENTS = 2
 
@@ -102,8 +102,7 @@ def measure_change(readings: Readings, grouping: Grouping, keys: np.ndarray) -> 
     groups = np.searchsorted(present, grouping.groups[documents])
     # Each group keeps its number of this word's documents: a word that is merely commoner in one has not changed.
     deals = np.vstack([groups, np.sort(groups)[keys[documents].T.argsort(axis=1, kind="stable").argsort(axis=1)]])
-    pairs = np.square(present[:, None] - present) if grouping.ordered else np.ones((len(present),) * 2)
-    scores = separation(means, weights, deals, pairs)
+    scores = separation(means, weights, deals, present if grouping.ordered else None)
 
     places = np.arange(len(present))
     sides = (places[1:, None] <= groups if grouping.ordered else places[:, None] == groups) * weights

@@ -3,20 +3,22 @@
 import numpy as np
 
 # A separation is lowered by this many of its standard errors, so that a word with little evidence cannot lead.
-CAUTION = 3
+CAUTION = 4
+# Over time, this much of a separation is the trend. The rest lets a rise and fall count too.
+TREND = 0.85
 
 
-def separation(vectors: np.ndarray, weights: np.ndarray, deals: np.ndarray, pairs: np.ndarray) -> np.ndarray:
+def separation(vectors: np.ndarray, weights: np.ndarray, deals: np.ndarray, times: np.ndarray | None) -> np.ndarray:
     """A cautious distance between the groups' means, for each row of `deals` (deals, documents), which has groups.
 
     `vectors` (documents, d) have variances in inverse proportion to their `weights`. Every group needs two documents.
-    `pairs` (groups, groups) says how much each pair counts, beside its size. Only products of different documents are
+    Groups that have `times` are mostly judged by their trend. Only products of different documents are
     used, so the squared distance has no bias, however few or unequal the groups are.
     """
     vectors = (vectors - weights @ vectors / weights.sum()).astype(np.float32)
-    weights, diagonal = weights.astype(np.float32), np.arange(len(pairs))
+    weights, diagonal = weights.astype(np.float32), np.arange(deals.max() + 1)
     members = (deals[:, None, :] == diagonal[:, None]).reshape(-1, len(weights)) * weights
-    shape = len(deals), len(pairs), -1
+    shape = len(deals), len(diagonal), -1
     sums = (members @ vectors).reshape(shape)
     own = np.column_stack([np.ones_like(weights), weights, weights * np.einsum("nd,nd->n", vectors, vectors)])
     sizes, own_weights, own_products = (members @ own).reshape(shape).transpose(2, 0, 1)
@@ -24,11 +26,7 @@ def separation(vectors: np.ndarray, weights: np.ndarray, deals: np.ndarray, pair
     products[:, diagonal, diagonal] -= own_products
     amounts[:, diagonal, diagonal] -= own_weights
 
-    # The mean over pairs of |a - b|² is a sum over the means' products, with these factors.
-    factors = -pairs * sizes[:, :, None] * sizes[:, None, :]
-    factors[:, diagonal, diagonal] = 0
-    factors /= -factors.sum(axis=(1, 2), keepdims=True) / 2
-    factors[:, diagonal, diagonal] = -factors.sum(axis=2)
+    factors = _factors(sizes, times)
     squared = (factors * products / amounts).sum(axis=(1, 2))
 
     scaled = vectors * np.sqrt(weights)[:, None]
@@ -36,6 +34,22 @@ def separation(vectors: np.ndarray, weights: np.ndarray, deals: np.ndarray, pair
     noise = (np.square(gram).sum() - np.square(gram.diagonal()).sum()) / (len(gram) * (len(gram) - 1))
     errors = np.sqrt(2 * max(noise, 0) * (factors**2 / amounts).sum(axis=(1, 2)))
     return np.sqrt((squared - CAUTION * errors).clip(0))
+
+
+def _factors(sizes: np.ndarray, times: np.ndarray | None) -> np.ndarray:
+    """(deals, groups, groups): the squared distance is the sum of the means' products, with these factors.
+
+    It is the mean over pairs of groups of |a - b|². A trend is |the mean of (later - earlier)|², in which a pair counts
+    by its gap; noise cancels in it. With two groups, both are the plain squared distance.
+    """
+    identity = np.eye(sizes.shape[1], dtype=np.float32)
+    pairs = sizes[:, :, None] * sizes[:, None, :] * (1 - identity)
+    factors = 2 * (identity * pairs.sum(axis=2, keepdims=True) - pairs) / pairs.sum(axis=(1, 2), keepdims=True)
+    if times is None:
+        return factors
+    gaps = pairs * (times[:, None] - times).astype(np.float32)
+    trend = 2 * gaps.sum(axis=2) / np.abs(gaps).sum(axis=(1, 2))[:, None]
+    return TREND * trend[:, :, None] * trend[:, None, :] + (1 - TREND) * factors
 
 
 def false_discovery_rates(scores: np.ndarray, shuffled: np.ndarray) -> np.ndarray:

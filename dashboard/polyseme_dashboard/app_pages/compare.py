@@ -6,11 +6,12 @@ import pandas as pd
 import streamlit as st
 
 from polyseme.analysis.change_evidence import Evidence, gather_evidence
-from polyseme.analysis.changes import FINDING, cached_changes, find_changes
+from polyseme.analysis.changes import FINDING
 from polyseme.analysis.columns import Grouping
 from polyseme.model import Model
 from polyseme_dashboard import url, visitor
 from polyseme_dashboard.components.compare_choices import choose_grouping, chosen_parameters, documents_note
+from polyseme_dashboard.components.compare_progress import changes_with_progress
 from polyseme_dashboard.components.compare_rows import show_rows
 from polyseme_dashboard.components.display import offer_download, show_caption, show_downloads
 from polyseme_dashboard.components.text import escape
@@ -19,21 +20,6 @@ from polyseme_pipelines.export.study import Study
 
 ROWS_A_PAGE = 15
 BARS = 30
-
-
-def rank_with_progress(model: Model, grouping: Grouping) -> None:
-    label, shown = "Comparing every word's uses. This is done once for each comparison.", 0.0
-    bar = st.progress(shown, label)
-
-    def update(share: float) -> None:
-        nonlocal shown
-        if share - shown >= 0.01:
-            bar.progress(shown := share, label)
-
-    try:
-        find_changes(model, grouping, update)
-    finally:
-        bar.empty()
 
 
 @st.cache_resource(max_entries=32, show_spinner="Finding their lines…")
@@ -48,8 +34,7 @@ with st.container(horizontal=True, vertical_alignment="bottom"):
         st.stop()
     capitals = "Leaves out words that mostly have a capital on either side, such as *white* in *White House*."
     no_names = url.toggle("Leave out names", "no-names", resets=["page"], help=capitals)
-if not cached_changes(model, grouping):
-    rank_with_progress(model, grouping)
+changes_with_progress(model, grouping)
 
 study, name = Study(model, grouping, names=not no_names), f"changes by {grouping.column}"
 table = study.ranking

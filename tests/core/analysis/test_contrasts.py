@@ -1,12 +1,16 @@
 import pytest
 
+import dated
 import generated
-from polyseme.analysis.contrasts import between_topics, shifted_in_topic
+import polyseme
+from polyseme.analysis.changes import find_changes
+from polyseme.analysis.contrasts import between_topics, documents_of_topics, findings_of, shifted_in_topic
+from polyseme.storage.cache import CACHE_VARIABLE
 
 
 @pytest.fixture
 def topics(built_model):
-    return [sense.topic_ids[0] for sense in built_model.senses(generated.TWO_SENSES)]
+    return [sense.topic_ids[0] for sense in built_model.senses(generated.TWO_SENSES, by="topics")]
 
 
 def test_the_planted_word_differs_most_between_its_topics(built_model, topics):
@@ -28,3 +32,22 @@ def test_no_word_differs_between_a_topic_and_itself(built_model, topics):
 
 def test_the_planted_word_shifts_most_in_one_of_its_topics(built_model, topics):
     assert generated.TWO_SENSES in [found.word for topic in topics for found in shifted_in_topic(built_model, topic, 1)]
+
+
+def test_neighbours_are_words_of_their_own_topic(built_model, topics):
+    trained, contrasts = built_model.trained, between_topics(built_model, *topics, 40)
+    for side, topic in enumerate(topics):
+        present = set(built_model.vocabulary.spell(trained.pair_words[trained.pairs_in(topic)]))
+        assert set() < {word for contrast in contrasts for word in contrast[2 + side]} <= present
+
+
+def test_groups_of_documents_list_only_what_beats_a_shuffle(made_once, built_model, topics, monkeypatch, tmp_path):
+    monkeypatch.setenv(CACHE_VARIABLE, str(tmp_path))
+    model = polyseme.load(dated.folder(made_once))
+    pair = [model.topic_names.index(subject) for subject in ("fish", "music")]
+    grouping = documents_of_topics(model, *pair)
+    assert (grouping.column, grouping.sizes.tolist()) == ("subject", [62, 62])
+    findings = findings_of(model, find_changes(model, grouping), grouping)
+    assert between_topics(model, *pair, 40, findings)[0].word == generated.TWO_SENSES
+    assert between_topics(model, *pair, 40, findings[:0]) == []
+    assert documents_of_topics(built_model, *topics) is None

@@ -14,6 +14,8 @@ import polyseme
 from generated import ONE_SENSE, TWO_SENSES
 from polyseme.alignment.anchoring import Anchoring
 from polyseme.errors import PolysemeError
+from polyseme.spaces.trained import Document, Example
+from polyseme_pipelines.export import report
 from polyseme_pipelines.export.destination import write_whole
 from polyseme_pipelines.export.report import MAX_WORDS, report_html
 from polyseme_pipelines.export.vectors import word2vec_file
@@ -93,7 +95,6 @@ def test_markup_stays_text_in_a_report(marked_up):
     page = Page(report_html(model, [altered.TWO_SENSES, model.trained.vocabulary.words[0]]))
     assert altered.TWO_SENSES in page.text
     assert altered.MARKUP[:-1] in page.text
-    assert "c<img>" in page.text
     assert not {"img", "script", "link"} & set(page.tags)
     assert not [name for name, _ in page.attributes if name.startswith("on") or name == "src"]
     assert {value[:5] for name, value in page.attributes if name == "href"} == {"#word", "https"}
@@ -222,3 +223,10 @@ def test_a_failed_write_leaves_the_old_file(tmp_path):
     with pytest.raises(PolysemeError, match=r"a\.csv could not be written"):
         write_whole(out, pieces())
     assert files_in(tmp_path) == {out: b"old"}
+
+
+def test_markup_in_an_example_sentence_stays_text(built_model, monkeypatch):
+    example = Example(f"{altered.MARKUP} <bass>", Document("", ""), (len(altered.MARKUP) + 1, len(altered.MARKUP) + 7))
+    monkeypatch.setattr(report, "file_examples", lambda *_: [report.Occurrences([example], [])] * 9)
+    html = report_html(built_model, [TWO_SENSES])
+    assert example.sentence in Page(html).text and "<mark>&lt;bass&gt;</mark>" in html and "<img" not in html

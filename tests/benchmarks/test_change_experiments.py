@@ -1,0 +1,48 @@
+"""Quick versions of the experiments in benchmarks/change.py."""
+
+import runpy
+from pathlib import Path
+from types import SimpleNamespace
+
+import numpy as np
+import pytest
+
+import polyseme
+from polyseme.analysis import changes
+from polyseme.corpus.grouping import Grouping
+
+bench = SimpleNamespace(**runpy.run_path(str(Path(__file__).parents[2] / "benchmarks" / "change.py")))
+
+
+@pytest.fixture(scope="module")
+def example(example_folder):
+    model = polyseme.load(example_folder)
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(changes, "MOST_WORDS", 350)
+        return model, bench.read_all(model)
+
+
+@pytest.mark.parametrize(("documents", "share", "correlation"), [(5, 0.5, 0.4), (40, 0.5, 0.4), (40, 0.1, 0.05)])
+def test_intervals_cover_about_as_often_as_they_claim(documents, share, correlation):
+    covered = bench.coverage(documents, share, correlation, trials=400)
+    assert 0.9 < covered["share"] < 0.99 and 0.89 < covered["rate"] < 0.99
+    assert covered["uses as independent"] < 0.89
+
+
+def test_random_deals_of_real_text_seldom_yield_a_finding(example):
+    model, words = example
+    deals = [bench.dealt(model.corpus.documents, seed, (0.5, 0.1)[seed % 2]) for seed in range(10)]
+    assert sum(changes.count_findings(bench.rank(model, words, deal)) > 0 for deal in deals) <= 2
+
+
+def test_meanings_planted_in_real_text_are_findings_and_little_else_is(example):
+    model, words = example
+    groups = np.random.default_rng(0).permutation(model.corpus.documents) % 10
+    periods = Grouping("year", True, tuple(map(str, range(10))), groups, groups < 0)
+    words, hosts = bench.plant(words, groups / 9, seed=0)
+    table = bench.rank(model, words, periods)
+    findings, planted = (
+        set(table["word"].head(changes.count_findings(table))),
+        set(model.vocabulary.spell(np.array(hosts))),
+    )
+    assert len(findings & planted) >= 14 and len(findings - planted) <= 4

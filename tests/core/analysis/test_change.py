@@ -1,0 +1,120 @@
+import numpy as np
+import pytest
+
+import altered
+import dated
+import polyseme
+from generated import ONE_SENSE, TWO_SENSES
+from polyseme.analysis import changes
+from polyseme.analysis.change_evidence import gather_evidence
+from polyseme.analysis.columns import NO_VALUE, comparable_columns, group_documents
+from polyseme.analysis.shifting_phrases import Sides, middle_group, shifting_phrases
+from polyseme.analysis.uses import find_uses
+from polyseme.analysis.word_change import sample_uses
+from polyseme.errors import PolysemeError, UnknownWordError
+from polyseme.storage.cache import CACHE_VARIABLE
+
+
+@pytest.fixture(scope="module")
+def model(made_once):
+    return polyseme.load(dated.folder(made_once))
+
+
+@pytest.fixture(autouse=True)
+def cache(monkeypatch, tmp_path):
+    monkeypatch.setenv(CACHE_VARIABLE, str(tmp_path / "cache"))
+    return tmp_path / "cache"
+
+
+def test_planted_shares_are_recovered(model):
+    uses = model.uses(TWO_SENSES)
+    music = uses.loc[uses["subject"] == "music", "sense"].mode()[0]
+    rows = model.shares(TWO_SENSES, "year", bins="25 years").query(f"sense == {music}").head(4)
+    assert rows["share"].tolist() == pytest.approx(dated.MUSIC, abs=0.12)
+    assert ((rows["low"] <= dated.MUSIC) & (rows["high"] >= dated.MUSIC)).sum() >= 3
+
+
+def test_shares_count_exactly_the_lines_and_show_documents_with_no_value(model):
+    uses, table = model.uses(TWO_SENSES), model.shares(TWO_SENSES, by="year", bins=[1950])
+    periods = uses["year"].ge(1950).astype("Int64").fillna(2)
+    assert table["uses"].tolist() == uses.groupby([periods, "sense"]).size().tolist()
+    assert list(table)[:6] == ["group", "sense", "uses", "share", "low", "high"]
+    assert table.iloc[-1][["group", "documents"]].tolist() == [NO_VALUE, 8]
+    assert table["per_million"].tolist() == pytest.approx(1e6 * table["uses"] / (600 * table["documents"]))
+    assert table["uses"].sum() + table["unsure"][::2].sum() == len(uses)
+
+
+def test_a_group_with_few_uses_is_thin_and_one_with_none_has_no_share(model):
+    table = model.shares(TWO_SENSES, "subject").groupby("group").first()
+    assert table["thin"].to_dict() == {"fish": False, "music": False, "law": True, "star": True}
+    assert np.isnan(table.loc["law", "share"]) and table.loc["law", "per_million_high"] > 0
+
+
+def test_shares_follow_a_merge_and_serve_a_phrase(model):
+    merged = altered.edited(model, altered.senses_merged(model, TWO_SENSES))
+    assert merged.shares(TWO_SENSES, "shelf")["share"].tolist() == [1, 1]
+    phrase = f"{ONE_SENSE} commonab"
+    assert model.shares(phrase, "shelf")["uses"].sum() == model.uses(phrase)["sense"].count() > 0
+
+
+def test_the_word_whose_sense_changed_leads_and_says_how(model):
+    grouping = group_documents(model.corpus.metadata, "year", bins="25 years")
+    table = changes.changes_table(model, changes.find_changes(model, grouping), grouping)
+    assert table.iloc[0][["word", "first", "second"]].tolist() == [TWO_SENSES, "before 1950", "from 1950"]
+    assert table["false_discovery_rate"].iloc[0] <= 0.05 and table["false_discovery_rate"].is_monotonic_increasing
+    (evidence,) = gather_evidence(model, grouping, table.head(1))
+    assert evidence.course.tolist() == pytest.approx(dated.MUSIC, abs=0.15)
+    for (sentence, document, span), subject in zip(evidence.examples, ("fish", "music"), strict=True):
+        assert sentence[slice(*span)].lower() == TWO_SENSES and subject in document.title
+
+
+def test_a_column_that_means_nothing_or_a_fixed_subject_leaves_no_finding(model):
+    assert changes.count_findings(model.changes("shelf")) == 0
+    assert changes.count_findings(model.changes("year", groups=("..1949", "1950.."), where={"subject": "fish"})) == 0
+
+
+def test_collocations_that_rose_and_fell_and_names(example_folder, monkeypatch):
+    example = polyseme.load(example_folder)
+    years = group_documents(example.corpus.metadata, "year")
+    fell, rose = shifting_phrases(example, "welfare", years, Sides.at(years, middle_group(example, "welfare", years)))
+    assert "general welfare" in [shift.phrase for shift in fell] and "welfare reform" in [
+        shift.phrase for shift in rose
+    ]
+    monkeypatch.setattr(changes, "MOST_WORDS", 150)
+    every, common = (set(example.changes("year", names=names)["word"]) for names in (True, False))
+    assert {"congress", "american"} <= every - common and "power" in common
+
+
+def test_a_small_group_keeps_its_documents_in_the_sample(model):
+    corpus, uses = model.corpus, find_uses(model, ONE_SENSE)
+    having = np.unique(corpus.documents_of(uses.places))
+    groups = np.isin(np.arange(corpus.documents), having[:5]).astype(int)
+    assert np.bincount(groups[corpus.documents_of(sample_uses(corpus, uses, groups, 40).places)]).tolist() == [35, 5]
+
+
+def test_a_ranking_is_cached_by_what_it_was_made_from_and_never_in_the_model(model, cache, monkeypatch):
+    def computed(**options):
+        model.changes("shelf", where={"subject": "fish"} | options, progress=(shares := []).append)
+        return shares[-1:] == [1]
+
+    before = {file: file.stat().st_mtime_ns for file in model.folder.rglob("*")}
+    assert [computed(), computed(), computed(year="..1949")] == [True, False, True]
+    for file in cache.rglob("*.npz"):
+        file.write_bytes(file.read_bytes()[:100])
+    assert [computed(), computed()] == [True, False]
+    monkeypatch.setenv(CACHE_VARIABLE, str(file / "not a folder"))
+    assert [computed(), computed()] == [True, False]
+    assert before == {file: file.stat().st_mtime_ns for file in model.folder.rglob("*")}
+
+
+def test_what_cannot_be_compared_says_why(model, demo):
+    assert comparable_columns(model) == ["year", "sent", "shelf", "subject"]
+    for ask in (lambda: demo.changes("year"), lambda: demo.shares("java", "year")):
+        with pytest.raises(PolysemeError, match="does not keep its corpus's text"):
+            ask()
+    with pytest.raises(PolysemeError, match="two documents each"):
+        model.changes("title")
+    with pytest.raises(PolysemeError, match="no column 'yaer'"):
+        model.shares(TWO_SENSES, "yaer")
+    with pytest.raises(UnknownWordError, match="Did you mean bass"):
+        model.shares("basss", "year")
