@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Annotated, Literal
 import typer
 
 import polyseme
-from polyseme.errors import PolysemeError
+from polyseme.errors import PolysemeError, Setting
 from polyseme_pipelines.cli import changes, options
 
 if TYPE_CHECKING:
@@ -30,6 +30,7 @@ _SUFFIXES: dict[str, Format] = {
     ".vec": "word2vec",
     ".bin": "word2vec-binary",
 }
+_WHOLE = " is about the whole model, and takes no "
 _COMPARING = ("shares", "changes")
 _PICTURES = ("svg", "pdf", "png")
 _TOP_FOR_FIGURES, _TOP_FOR_REPORTS, _TOP_FOR_TABLES = 6, 20, 100
@@ -69,19 +70,21 @@ def export(
     file_format = _choose_format(file_format, out, table, figure)
     given = [*(words or []), *(_read_words(word_list) if word_list else [])]
     if figure == "quality" and (given or top):
-        raise PolysemeError("--figure quality is about the whole model, and takes no words or --top.")
+        raise PolysemeError(Setting("figure", "quality"), _WHOLE, "words or ", Setting("top"), ".")
     if given and top:
-        raise PolysemeError("Give words or --top, not both.")
+        raise PolysemeError("Give words or ", Setting("top"), ", not both.")
     if given and figure == "changes":
-        raise PolysemeError("--figure changes is about the whole model, and takes no words.")
+        raise PolysemeError(Setting("figure", "changes"), _WHOLE, "words.")
     of_words = (None, "senses", "shares")
     if (given and table not in of_words) or (top and table not in (*of_words, "polysemous", "changes")):
-        raise PolysemeError(f"--table {table} is about the whole model, and takes no {'words' if given else '--top'}.")
+        raise PolysemeError(Setting("table", str(table)), _WHOLE, "words" if given else Setting("top"), ".")
     compares = bool(by or bins or groups or where or dates or not names or {table, figure} & {*_COMPARING})
     if compares and not (
         file_format in ("html", "csv", "latex", *_PICTURES) and {table, figure} <= {None, *_COMPARING}
     ):
-        raise PolysemeError("--by and its options go with a report, or with the table or figure `shares` or `changes`.")
+        raise PolysemeError(
+            Setting("by"), " and its options go with a report, or a table or figure of shares or changes."
+        )
     if out:
         check_destination(out, [word_list] if word_list else [], force=force)
     loaded = polyseme.load(model)
@@ -101,8 +104,8 @@ def export(
 def _choose_format(stated: Format | None, out: Path | None, table: Table | None, figure: Figure | None) -> Format:
     chosen = stated or (_SUFFIXES.get(out.suffix.lower()) if out else "csv" if table else "svg" if figure else None)
     if chosen is None:
-        suffixes = ", ".join(_SUFFIXES)
-        raise PolysemeError(f"Say what to write: give --out a file that ends in one of {suffixes}, or give --format.")
+        ending = f" a file that ends in one of {', '.join(_SUFFIXES)}, or give "
+        raise PolysemeError("Say what to write: give ", Setting("out"), ending, Setting("format"), ".")
     if table and chosen not in ("csv", "latex"):
         raise PolysemeError(f"A table is written as csv or latex, not as {chosen}.")
     if figure and chosen not in _PICTURES:

@@ -4,7 +4,7 @@ import os
 from collections.abc import Iterable
 from pathlib import Path
 
-from polyseme.errors import PolysemeError
+from polyseme.errors import PolysemeError, Setting
 from polyseme.storage.folder import MANIFEST
 
 
@@ -18,11 +18,11 @@ def check_destination(out: Path, inputs: Iterable[Path], *, force: bool) -> None
     if not target.exists():
         return
     if not target.is_file():
-        raise PolysemeError(f"{out} is not an ordinary file, and --out needs a file's name.")
+        raise PolysemeError(f"{out} is not an ordinary file, and ", Setting("out"), " needs a file's name.")
     if any(map(target.samefile, inputs)):
         raise PolysemeError(f"{out} is an input of this command, so it was left alone.")
     if not force:
-        raise PolysemeError(f"{out} exists; add --force to replace it.")
+        raise PolysemeError(f"{out} exists; add ", Setting("force"), " to replace it.")
 
 
 def write_whole(out: Path, pieces: Iterable[bytes]) -> None:

@@ -148,11 +148,11 @@ def test_the_tables_hold_the_models_figures(export, built_model):
 
 @pytest.mark.parametrize("name", ["senses.vec", "senses.bin"])
 def test_gensim_loads_every_sense(export, marked_up, tmp_path, name):
-    from gensim.models import KeyedVectors
+    keyed_vectors = pytest.importorskip("gensim.models").KeyedVectors
 
     assert export("--out", tmp_path / name, model=marked_up)[0] == 0
     loaded, model = (
-        KeyedVectors.load_word2vec_format(tmp_path / name, binary=name.endswith("bin")),
+        keyed_vectors.load_word2vec_format(tmp_path / name, binary=name.endswith("bin")),
         polyseme.load(marked_up),
     )
     expected = {
