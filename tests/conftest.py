@@ -7,6 +7,7 @@ from filelock import FileLock
 from hypothesis import settings
 
 import generated
+import in_process
 import polyseme
 from polyseme_pipelines.cli import main
 
@@ -30,6 +31,14 @@ def pytest_collection_modifyitems(items):
     browsing = {item.path for item in items if {"browser", "server"} & set(item.fixturenames)}
     for item in items:
         item.add_marker(pytest.mark.xdist_group("browser" if item.path in browsing else item.path.stem))
+
+
+@pytest.fixture(scope="session", autouse=True)
+def own_cache(tmp_path_factory):
+    """Keeps the tests, and the servers that they start, out of the user's cache."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("POLYSEME_CACHE", str(tmp_path_factory.mktemp("cache")))
+        yield
 
 
 @pytest.fixture(scope="session")
@@ -61,10 +70,23 @@ def corpus_file(made_once):
 
 
 @pytest.fixture(scope="session")
+def small_corpus(made_once):
+    return made_once("small/small.jsonl", lambda file: generated.write_corpus(file, 48))
+
+
+@pytest.fixture
+def executor(monkeypatch):
+    """Makes this test's builds small, and runs their tasks in its own process."""
+    pytest.importorskip("numba")
+    return in_process.take_over_builds(monkeypatch)
+
+
+@pytest.fixture(scope="session")
 def built_folder(corpus_file, made_once):
     """A model of the generated corpus, with no map. Never change it: `model_copy` is for that."""
 
     def build(folder):
+        pytest.importorskip("numba")
         options = [*generated.BUILD_OPTIONS, "--control", "--no-map", "--workers", "1"]
         assert main(["build", str(corpus_file), "--out", str(folder), *options]) == 0
 
@@ -76,6 +98,7 @@ def example_folder(made_once):
     """The State of the Union model, with no map; or the one that POLYSEME_TEST_EXAMPLE names. Never change it."""
 
     def build(folder):
+        pytest.importorskip("numba")
         assert main(["example", "--out", str(folder), "--no-open", "--no-map"]) == 0
 
     given = os.environ.get("POLYSEME_TEST_EXAMPLE")
@@ -90,6 +113,12 @@ def built_model(built_folder):
 @pytest.fixture
 def model_copy(built_folder, tmp_path):
     return Path(shutil.copytree(built_folder, tmp_path / "model"))
+
+
+@pytest.fixture
+def format_1_copy(tmp_path):
+    """A model of the first format, with a control, a map, Bi-RAE and a user's names."""
+    return Path(shutil.copytree(Path(__file__).with_name("storage") / "format-1", tmp_path / "format-1"))
 
 
 @pytest.fixture(scope="session")

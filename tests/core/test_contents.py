@@ -1,27 +1,23 @@
 """One rule says what is stale, and a damaged optional part costs only itself."""
 
 import json
-import shutil
-from pathlib import Path
 
 import numpy as np
 import pytest
 
 import altered
 import polyseme
+from generated import sentence_about
 from polyseme.errors import ModelWarning
 from polyseme.senses.by_topics import grouping
-from polyseme.storage.folder import Part
+from polyseme.storage.folder import Part, publish_parts
 from polyseme.storage.migration import checksum
 from polyseme_pipelines.evaluation.report import Report, save_report
 
-FORMAT_1 = Path(__file__).parents[1] / "storage" / "format-1"
-
 
 @pytest.fixture
-def folder(tmp_path):
-    """A model with a control, a map and Bi-RAE."""
-    return Path(shutil.copytree(FORMAT_1, tmp_path / "model"))
+def folder(format_1_copy):
+    return format_1_copy
 
 
 def retrain_birae(folder):
@@ -78,3 +74,40 @@ def test_a_model_opens_without_a_birae_file_and_says_so_until_it_is_replaced(fol
 def test_a_refresh_draws_no_map_for_a_model_built_without_one(model_copy, run):
     assert "map" not in run("refresh", model_copy)[2].replace(str(model_copy), "")
     assert polyseme.load(model_copy).sense_map is None
+
+
+@pytest.fixture(params=["no text", "format 1"])
+def without_text(request):
+    if request.param == "format 1":
+        return polyseme.load(request.getfixturevalue("format_1_copy"))
+    folder = request.getfixturevalue("model_copy")
+    publish_parts(folder, {"corpus": None}, polyseme.load(folder).trained.id)
+    return polyseme.load(folder)
+
+
+def test_a_model_with_no_text_answers_all_that_needs_none(without_text):
+    model, fishing, music = without_text, sentence_about("fish"), sentence_about("music")
+    assert len(model.senses("bass")) == len(model.mixture("bass").weights) == 2
+    senses = model.disambiguate_many("bass", [fishing, music]).argmax(axis=1)
+    assert sorted(senses) == [0, 1]
+    assert model.tag([fishing, music], "bass")["sense"].tolist() == list(senses + 1)
+    assert model.similarity("bass", "fishab", fishing, fishing) > model.similarity("bass", "fishab", music, fishing)
+    assert "bass" in model.polysemous(1000)["word"].tolist()
+    assert polyseme.DocumentFeatures(model).fit_transform([fishing]).any()
+
+
+def test_a_model_with_no_text_says_what_the_other_calls_need(without_text, run):
+    with pytest.raises(polyseme.PolysemeError, match=r"does not keep its corpus's text.*polyseme reread"):
+        without_text.uses("bass")
+    with pytest.raises(polyseme.PolysemeError, match="--language"):
+        without_text.forms("bass")
+    with pytest.raises(polyseme.UnknownWordError):
+        without_text.senses("fishab bass")
+    for command in (("uses", "bass", "--model"), ("refresh", "--encoder", "own", "--no-map")):
+        status, printed, said = run(*command, without_text.folder)
+        assert (status, printed, "polyseme reread" in said.splitlines()[-1]) == (1, "", True)
+
+
+def test_format_1_says_how_to_get_senses_by_uses(folder):
+    with pytest.raises(polyseme.PolysemeError, match=r"by topics only.*polyseme reread"):
+        polyseme.load(folder).senses("bass", by="uses")

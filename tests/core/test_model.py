@@ -2,6 +2,7 @@ import pickle
 from dataclasses import replace
 
 import numpy as np
+import pandas as pd
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -19,60 +20,72 @@ texts = st.lists(st.sampled_from([*FISHING.split(), *MUSIC.split(), ONE_SENSE, "
 )
 
 
+@pytest.fixture(scope="module", params=["uses", "topics"])
+def model(built_model, request):
+    return built_model.using(request.param)
+
+
+@pytest.fixture(scope="module")
+def by_topics(built_model):
+    return built_model.using("topics")
+
+
 def sense_of(model, subject):
     (number,) = [n for n, sense in enumerate(model.senses(TWO_SENSES)) if sense.topics[0].startswith(subject)]
     return number
 
 
-def test_the_planted_word_has_its_two_senses_and_leads_the_ranking(built_model):
-    senses = built_model.senses(TWO_SENSES.upper())
+def test_the_planted_word_has_its_two_senses(model):
+    senses = model.senses(TWO_SENSES.upper())
     assert len(senses) == 2 and senses[0].share >= senses[1].share > 0.4
     for subject in ("fish", "music"):
-        neighbours = senses[sense_of(built_model, subject)].neighbours
+        neighbours = senses[sense_of(model, subject)].neighbours
         assert sum(word.startswith(subject) for word in neighbours) >= 5
         assert TWO_SENSES not in neighbours
-    assert built_model.polysemous(5)["word"][0] == TWO_SENSES
-    assert len(built_model.polysemous(1000)) <= 3
-    assert [sense.share for sense in built_model.senses(ONE_SENSE)] == [1]
 
 
-def test_only_a_split_can_be_weak(built_model):
-    split, whole = built_model.senses(TWO_SENSES)[0], built_model.senses(ONE_SENSE)[0]
+def test_by_topics_it_leads_the_ranking_and_a_word_of_every_subject_is_whole(by_topics):
+    assert by_topics.polysemous(5)["word"][0] == TWO_SENSES
+    assert len(by_topics.polysemous(1000)) <= 3
+    assert [sense.share for sense in by_topics.senses(ONE_SENSE)] == [1]
+
+
+def test_only_a_split_can_be_weak(by_topics):
+    split, whole = by_topics.senses(TWO_SENSES)[0], by_topics.senses(ONE_SENSE)[0]
     assert replace(split, support=0.24).weak
     assert not replace(split, support=0.25).weak
     assert not replace(whole, support=0.01).weak
 
 
 @pytest.mark.parametrize("subject", ["fish", "music"])
-def test_a_context_picks_the_sense_whether_the_word_is_there_once_twice_or_not(built_model, subject):
+def test_a_context_picks_the_sense_whether_the_word_is_there_once_twice_or_not(model, subject):
     once = sentence_about(subject)
-    for sentence in (once, f"{once}, {once}!", once.replace(TWO_SENSES, ""), once.upper()):
-        assert built_model.disambiguate(TWO_SENSES, sentence)[sense_of(built_model, subject)] > 0.9
+    without = [once.replace(TWO_SENSES, "")] if model.by == "topics" else []
+    for sentence in (once, f"{once}, {once}!", once.upper(), *without):
+        assert model.disambiguate(TWO_SENSES, sentence)[sense_of(model, subject)] > 0.9
 
 
 @pytest.mark.parametrize("sentence", [None, "", "...", TWO_SENSES, "qqq bass zzz"])
-def test_no_usable_context_gives_the_shares_and_the_global_vector(built_model, sentence):
-    shares = [sense.share for sense in built_model.senses(TWO_SENSES)]
-    np.testing.assert_allclose(built_model.disambiguate(TWO_SENSES, sentence), shares, rtol=1e-6)
-    np.testing.assert_allclose(
-        built_model.vector(TWO_SENSES, sentence), built_model.vector(TWO_SENSES, metric="global"), atol=1e-6
-    )
+def test_no_usable_context_gives_the_shares_and_the_global_vector(model, sentence):
+    shares = [sense.share for sense in model.senses(TWO_SENSES)]
+    np.testing.assert_allclose(model.disambiguate(TWO_SENSES, sentence), shares, rtol=1e-6)
+    np.testing.assert_allclose(model.vector(TWO_SENSES, sentence), model.vector(TWO_SENSES, metric="global"), atol=1e-6)
 
 
 @given(st.lists(texts, max_size=4))
-def test_a_batch_is_labelled_as_its_sentences_are_alone(built_model, sentences):
-    batch = built_model.disambiguate_many(TWO_SENSES, iter(sentences))
+def test_a_batch_is_labelled_as_its_sentences_are_alone(model, sentences):
+    batch = model.disambiguate_many(TWO_SENSES, iter(sentences))
     assert batch.shape == (len(sentences), 2)
     for row, sentence in zip(batch, sentences, strict=True):
-        np.testing.assert_allclose(row, built_model.disambiguate(TWO_SENSES, sentence), atol=1e-4)
+        np.testing.assert_allclose(row, model.disambiguate(TWO_SENSES, sentence), atol=1e-4)
         assert row.sum() == pytest.approx(1)
 
 
-def test_labels_do_not_depend_on_where_batches_end(built_model, monkeypatch):
+def test_labels_do_not_depend_on_where_batches_end(by_topics, monkeypatch):
     sentences = [FISHING, MUSIC, "", MUSIC, FISHING]
-    at_once = built_model.disambiguate_many(TWO_SENSES, sentences)
+    at_once = by_topics.disambiguate_many(TWO_SENSES, sentences)
     monkeypatch.setattr(disambiguation, "_CONTEXTS_AT_ONCE", 2)
-    np.testing.assert_allclose(built_model.disambiguate_many(TWO_SENSES, sentences), at_once, atol=1e-4)
+    np.testing.assert_allclose(by_topics.disambiguate_many(TWO_SENSES, sentences), at_once, atol=1e-4)
 
 
 @given(texts, texts)
@@ -117,13 +130,13 @@ def test_the_saved_ranking_has_the_senses_that_are_found_live(built_model):
         np.testing.assert_array_equal(alone.labels, built_model.derived.labels[built_model.trained.pairs_of(word)])
 
 
-def test_an_unknown_word_is_a_key_error_with_close_spellings(built_model):
-    assert "Bass" in built_model and "basss" not in built_model and 3 not in built_model
+def test_an_unknown_word_is_a_key_error_with_close_spellings(model):
+    assert "Bass" in model and "basss" not in model and 3 not in model
     for ask in (
-        built_model.senses,
-        built_model.vector,
-        built_model.mixture,
-        lambda word: built_model.disambiguate(word, ""),
+        model.senses,
+        model.vector,
+        model.mixture,
+        lambda word: model.disambiguate(word, ""),
     ):
         with pytest.raises(KeyError, match="Did you mean bass") as raised:
             ask("basss")
@@ -140,17 +153,72 @@ def test_wrong_arguments_are_named(built_model):
             built_model.similarity(TWO_SENSES, ONE_SENSE, **mistake)
 
 
-def test_only_a_control_made_under_this_alignment_gives_a_rate(built_model):
-    assert all(0 < sense.false_discovery_rate <= 1 for sense in built_model.senses(TWO_SENSES))
-    assert "false_discovery_rate" in built_model.polysemous()
-    other = built_model.realigned(Anchoring("random", 200))
+def test_only_a_control_made_under_this_alignment_gives_a_rate(by_topics):
+    assert [0 < sense.false_discovery_rate <= 1 for sense in by_topics.senses(TWO_SENSES)] == [True, True]
+    assert "false_discovery_rate" in by_topics.polysemous()
+    other = by_topics.realigned(Anchoring("random", 200))
     assert [sense.false_discovery_rate for sense in other.senses(TWO_SENSES)] == [None, None]
 
 
-def test_a_user_names_and_merges_senses(built_model):
-    first = built_model.senses(TWO_SENSES)[0]
-    names = altered.sense_named(built_model, TWO_SENSES, 1, "mine"), altered.topic_named(first.topic_ids[0], "ours")
-    renamed = altered.edited(built_model, *names).senses(TWO_SENSES)
+def test_a_user_names_and_merges_senses(model):
+    first = model.senses(TWO_SENSES)[0]
+    names = altered.sense_named(model, TWO_SENSES, 1, "mine"), altered.topic_named(first.topic_ids[0], "ours")
+    renamed = altered.edited(model, *names).senses(TWO_SENSES)
     assert [renamed[0].label, renamed[0].topics[0], renamed[1].label] == [first.label, "ours", "mine"]
-    (merged,) = altered.edited(built_model, *names, altered.senses_merged(built_model, TWO_SENSES)).senses(TWO_SENSES)
+    (merged,) = altered.edited(model, *names, altered.senses_merged(model, TWO_SENSES)).senses(TWO_SENSES)
     assert (merged.label, merged.share) == ("mine", 1)
+
+
+def test_a_model_pickles_after_it_has_been_used(model):
+    uses = model.uses(TWO_SENSES)
+    copy = pickle.loads(pickle.dumps(model))
+    assert copy.uses(TWO_SENSES).equals(uses)
+    np.testing.assert_array_equal(copy.disambiguate(TWO_SENSES, MUSIC), model.disambiguate(TWO_SENSES, MUSIC))
+
+
+@pytest.mark.parametrize(
+    ("by", "query"),
+    [("topics", "bass"), ("uses", "bass"), ("uses", "bass|fishab"), ("uses", "fishab bass|bass fishab")],
+)
+def test_tagging_the_corpus_gives_the_rows_of_its_uses(built_model, corpus_file, by, query):
+    model = built_model.using(by)
+    documents = polyseme.read(corpus_file)
+    uses, tagged = model.uses(query), model.tag(documents, query)
+    assert len(uses) > 3
+    assert list(uses)[:8] == ["document", "start", "end", "before", "word", "after", "sense", "probability"]
+    pd.testing.assert_frame_equal(tagged, uses, atol=1e-3)
+    assert [documents["text"][row.document][row.start : row.end] for row in uses.itertuples()] == list(uses["word"])
+
+
+def test_a_senses_count_and_collocations_are_of_its_lines(built_model):
+    uses = built_model.uses(TWO_SENSES)
+    for number, sense in enumerate(built_model.senses(TWO_SENSES), start=1):
+        own = uses[uses["sense"] == number]
+        assert len(own) == sense.count > 200
+        assert own["subject"].value_counts(normalize=True).iloc[0] > 0.95
+        assert list(sense.collocations) == ["phrase", "count", "log_dice"]
+
+
+def test_what_does_not_occur_has_no_rows_but_the_same_columns(built_model):
+    columns = built_model.uses(TWO_SENSES).dtypes
+    for query in ("zzz", "", "|", "bass zzz"):
+        assert built_model.uses(query).empty
+        assert built_model.uses(query).dtypes.equals(columns)
+    for texts in ([], [None, float("nan"), pd.NA, "", "nothing here"]):
+        assert built_model.tag(texts, TWO_SENSES).empty
+        assert built_model.tag(texts, TWO_SENSES).dtypes.equals(columns[:8])
+
+
+def test_missing_values_are_empty_texts_and_other_values_are_named(built_model):
+    assert built_model.tag(pd.Series([None, MUSIC], index=[7, 5]), [TWO_SENSES])["document"].tolist() == [1]
+    rows = built_model.disambiguate_many(TWO_SENSES, pd.Series([None, ""]))
+    np.testing.assert_array_equal(*rows)
+    with pytest.raises(polyseme.PolysemeError, match=r"Text 1 .*int"):
+        built_model.tag([MUSIC, 3], TWO_SENSES)
+
+
+def test_senses_are_a_table_in_a_notebook_with_their_text_escaped(built_model):
+    named = altered.edited(built_model, altered.sense_named(built_model, TWO_SENSES, 0, "<b>mine"))
+    shown = named.senses(TWO_SENSES)._repr_html_()
+    assert shown.count("<tr") == 3
+    assert "&lt;b&gt;mine" in shown

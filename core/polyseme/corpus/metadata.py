@@ -11,7 +11,7 @@ if TYPE_CHECKING:
     import pandas as pd
 
 # "unknown" is for a column of a file, which may or may not hold numbers.
-Kind = Literal["unknown", "text", "integer", "number", "boolean", "date"]
+Kind = Literal["unknown", "text", "integer", "unsigned", "number", "boolean", "date"]
 
 _INTEGER = r"0|-?[1-9]\d{0,17}"
 _NUMBER = r"-?(?:0|[1-9]\d{0,14})(?:\.\d+)?"
@@ -71,6 +71,8 @@ def typed(texts: "pd.Series", kind: Kind = "unknown") -> "pd.Series":
     complete = len(given) == len(texts)
     if kind == "integer":
         return texts.astype("int64[pyarrow]").astype("int64" if complete else "Int64")
+    if kind == "unsigned":
+        return texts.astype("uint64[pyarrow]").astype("uint64" if complete else "UInt64")
     if kind == "number":
         return texts.astype(float)
     if kind == "boolean":
@@ -82,5 +84,5 @@ def typed(texts: "pd.Series", kind: Kind = "unknown") -> "pd.Series":
 
 def kind_of(column: "pd.Series") -> Kind:
     """Under which a data frame's column comes back as it went in."""
-    kinds: dict[str, Kind] = {"i": "integer", "u": "integer", "f": "number", "b": "boolean", "M": "date"}
+    kinds: dict[str, Kind] = {"i": "integer", "u": "unsigned", "f": "number", "b": "boolean", "M": "date"}
     return kinds.get(column.dtype.kind, "text")

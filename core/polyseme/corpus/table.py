@@ -19,7 +19,7 @@ def as_text(value: Any, number: int = 0) -> str:
 
     if pd.isna(value) is True:
         return ""
-    raise PolysemeError(f"Text {number} is a {type(value).__name__}, not a string.")
+    raise PolysemeError(f"Text {number} is of type {type(value).__name__}, not a string.")
 
 
 def as_texts(values: Iterable[Any]) -> list[str]:

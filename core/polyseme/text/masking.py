@@ -15,6 +15,8 @@ _TAG = re.compile(r"""</?[a-zA-Z][\w:]{0,20}(?:\s+[\w:-]+=(?:"[^"<>]*"|'[^'<>]*'
 _ADDRESS = re.compile(r"""(?i:https?://|ftp://|www\.)[^\s<>"\u3000-\u9fff\uff00-\uffef]*[\w/=](?<![\u3000-\u9fff])""")
 _ENTITY = re.compile(r"&(?:amp;){0,3}#?\w{1,10};")
 _BROKEN_WORD = re.compile(r"[-\u00ad\u2010¬](?<=[^\W\d_].)[ \t]*\r?\n[ \t]*(?=(\w))")
+# Normalising a run of combining marks takes time in the square of its length.
+_ENDLESS_MARKS = re.compile(r"([^\w\s]{256})[^\w\s]+")
 # C++, C# and AT&T.
 _SYMBOL = re.compile(
     r"(?:\+\+|\#)(?:(?<=[a-zA-Z]\+\+)|(?<=\b[a-zA-Z]\#))(?![\w+])"
@@ -33,6 +35,8 @@ def even_spaces(text: str) -> str:
 
 def mask_markup(text: str) -> str:
     """Blanks tags and web addresses, reads entities, and joins words that a line's end or a symbol would part."""
+    if not text.isascii():
+        text = _ENDLESS_MARKS.sub(lambda run: run[1].ljust(len(run[0])), text)
     if "<" in text:
         text = _TAG.sub(_blank, text)
     if "://" in text or "ww." in text or "WW." in text:

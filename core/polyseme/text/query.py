@@ -26,7 +26,8 @@ class Query:
         """A `known` word stays whole. So do tagged words such as `bank|NOUN`, between bars that stand apart."""
         if len(typed) > MAX_ALTERNATIVES * MAX_WORD_LENGTH:
             raise PolysemeError(f"A query has at most {MAX_ALTERNATIVES * MAX_WORD_LENGTH:,} characters.")
-        pieces = [typed] if tokeniser.fold(typed) in known else typed.split(" | " if " | " in typed else "|")
+        bar = " | " if tokeniser.name == "whitespace" and " | " in typed else "|"
+        pieces = [typed] if tokeniser.fold(typed) in known else typed.split(bar)
         runs = [[word] if (word := tokeniser.fold(piece)) in known else tokeniser.words(piece) for piece in pieces]
         alternatives = sorted({tuple(run) for run in runs if run})
         if (longest := max(map(len, alternatives), default=0)) > MAX_PHRASE_WORDS:

@@ -33,7 +33,7 @@ def leaves(tree):
 @pytest.mark.parametrize("damage", ["missing", "empty", "truncated", "altered"])
 def test_every_file_of_every_part(model_copy, damage):
     files = sorted(model_copy.glob("*/*"))
-    assert {file.parent.name for file in files} == {"trained-1", "derived-1", "added-control-1"}
+    assert {file.parent.name for file in files} == {"trained-1", "derived-1", "corpus-1", "senses-1", "added-control-1"}
     for file in files:
         content = file.read_bytes()
         file.unlink()
@@ -64,7 +64,9 @@ def test_a_file_too_large_for_a_checksum_is_checked_by_size_and_header(tmp_path,
 
 def test_every_entry_of_the_manifest_removed_or_changed(model_copy):
     manifest = json.loads((file := model_copy / "manifest.json").read_text())
-    for holder, key in leaves(manifest["parts"]):
+    entries = list(leaves(manifest["parts"]))
+    assert len(entries) > 100
+    for holder, key in entries:
         value = holder.pop(key)
         for change in ({}, {key: value + 1 if isinstance(value, int | float) else "other"}):
             holder |= change

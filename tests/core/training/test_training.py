@@ -1,6 +1,5 @@
 import numpy as np
 import pytest
-from gensim.models import LdaModel
 from hypothesis import given
 from hypothesis import strategies as st
 from scipy import sparse
@@ -11,6 +10,9 @@ import generated
 from polyseme.maths.vectors import unit
 from polyseme.spaces.topic_model import TopicModel
 from polyseme.text.tokenised import CAPITALISED, INSIDE
+
+pytest.importorskip("numba")
+
 from polyseme.training import lda, pruning, word2vec
 from polyseme.training.simd import padded_zeros
 from polyseme.training.usage import Usage
@@ -56,6 +58,7 @@ def test_the_kernel_takes_the_steps_of_a_naive_word2vec(skipgram, sentence, dim)
 
 @pytest.mark.parametrize("skipgram", [True, False])
 def test_our_space_has_the_similarities_of_gensims(corpus, skipgram):
+    pytest.importorskip("gensim")
     tokens = corpus[1].ravel()
     starts = np.arange(0, len(tokens), 12)
     parts = [lambda: word2vec.Sentences(tokens, starts, starts + 12)]
@@ -82,7 +85,9 @@ def test_batched_inference_agrees_with_gensims(corpus):
     def as_gensim(texts):
         return [list(zip(*np.unique(text, return_counts=True), strict=True)) for text in texts]
 
-    reference = LdaModel(as_gensim(documents), 4, dict(enumerate(words)), passes=4, random_state=0)
+    reference = pytest.importorskip("gensim.models").LdaModel(
+        as_gensim(documents), 4, dict(enumerate(words)), passes=4, random_state=0
+    )
     sentences = documents[:40].reshape(-1, 12)[::5]
     gammas, _ = reference.inference(as_gensim(sentences))
     log_weights = reference.state.get_Elogbeta().T

@@ -8,6 +8,8 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
+pytest.importorskip("jax")
+
 import generated
 import polyseme
 from polyseme.analysis.birae_path import follow, obstacle, project, sense_cosines
@@ -16,8 +18,10 @@ from polyseme.encoders.birae.settings import PAPER, Settings
 from polyseme.encoders.birae.trainer import Trainer
 from polyseme.encoders.birae.weights import initial_weights, input_scale
 from polyseme.errors import PolysemeError
+from polyseme.storage.folder import publish_parts
 from polyseme_pipelines.birae import run as pipeline
 from polyseme_pipelines.birae.passages import passages
+from polyseme_pipelines.build import sense_stages
 from polyseme_pipelines.cli import main
 
 WORD = generated.TWO_SENSES
@@ -37,20 +41,46 @@ def files_of(folder):
 
 
 @pytest.fixture(scope="module")
-def model(built_folder, corpus_file, tmp_path_factory):
-    return train(corpus_file, shutil.copytree(built_folder, tmp_path_factory.mktemp("birae") / "model"), VARIANT)
+def plain_folder(built_model, tmp_path_factory):
+    """With no text, so that new weights start no search for senses."""
+    folder = shutil.copytree(built_model.folder, tmp_path_factory.mktemp("plain") / "model")
+    publish_parts(folder, {"corpus": None, "senses": None}, built_model.trained.id)
+    return folder
+
+
+@pytest.fixture
+def model_copy(plain_folder, tmp_path):
+    return shutil.copytree(plain_folder, tmp_path / "model")
 
 
 @pytest.fixture(scope="module")
-def published(built_folder, corpus_file, tmp_path_factory):
-    return train(corpus_file, shutil.copytree(built_folder, tmp_path_factory.mktemp("birae") / "model"), PUBLISHED)
+def model(plain_folder, corpus_file, tmp_path_factory):
+    return train(corpus_file, shutil.copytree(plain_folder, tmp_path_factory.mktemp("birae") / "model"), VARIANT)
 
 
-def test_training_lowers_the_loss_and_leaves_the_rest_of_the_model(model, published, built_folder):
+@pytest.fixture(scope="module")
+def published(plain_folder, corpus_file, tmp_path_factory):
+    return train(corpus_file, shutil.copytree(plain_folder, tmp_path_factory.mktemp("birae") / "model"), PUBLISHED)
+
+
+def test_in_a_model_with_text_new_weights_read_the_uses_anew(model, built_folder, tmp_path, executor, monkeypatch):
+    def add_the_trained_weights(into, *_):
+        into.save_part(PART, model.parts[PART])
+        return model.parts[PART]
+
+    monkeypatch.setattr(pipeline, "add_birae", add_the_trained_weights)
+    monkeypatch.setattr(sense_stages, "MIN_USES", 1200)
+    trained = train("unread.txt", shutil.copytree(built_folder, tmp_path / "model"), ())
+    assert trained.parts["senses"].info["reader"] == {"kind": "Bi-RAE", "borrowed_from": ""}
+    assert trained.problems == []
+    assert trained.disambiguate(WORD, FISH).sum() == pytest.approx(1)
+
+
+def test_training_lowers_the_loss_and_leaves_the_rest_of_the_model(model, published, plain_folder):
     for trained in (model, published):
         curve, files = trained.parts[PART].info["curve"], files_of(trained.folder)
         assert np.mean(curve[-10:]) < 0.95 * np.mean(curve[:10])
-        changed = {path.parts[0] for path, _ in files.items() ^ files_of(built_folder).items()}
+        changed = {path.parts[0] for path, _ in files.items() ^ files_of(plain_folder).items()}
         assert changed - {".polyseme-lock"} == {"manifest.json", "added-birae-1"}
 
 

@@ -4,48 +4,24 @@ import signal
 import subprocess
 import sys
 import time
-from concurrent.futures import Executor, Future
-from contextlib import contextmanager, suppress
+from contextlib import suppress
 from pathlib import Path
 
 import numpy as np
 import psutil
 import pytest
-from threadpoolctl import threadpool_limits
 
-import generated
 from polyseme.storage.folder import open_part, read_manifest
-from polyseme_pipelines.build import reading
-from polyseme_pipelines.build import run as running
-from polyseme_pipelines.build.workers import Workers
 
 QUICK = ("--dim", "8", "--epochs", "1", "--no-map", "--workers", "1")
-PART_CHARACTERS = 120_000
 PATIENCE = 300
-
-
-class InProcess(Executor):
-    """Runs each task at once, and remembers its folder."""
-
-    def __init__(self):
-        self.ran = []
-
-    def submit(self, _, task):
-        future = Future()
-        self.ran.append(task.folder)
-        try:
-            with threadpool_limits(1):
-                future.set_result(task.run())
-        except Exception as error:
-            future.set_exception(error)
-        return future
 
 
 class Builds:
     """Runs `polyseme build` in this process, in small parts, from `corpus` into `out` unless told otherwise."""
 
-    def __init__(self, run, corpus, out):
-        self._run, self.corpus, self.out, self.executor = run, corpus, out, InProcess()
+    def __init__(self, run, corpus, out, executor):
+        self._run, self.corpus, self.out, self.executor = run, corpus, out, executor
 
     def arguments(self, *options, corpus=None, out=None):
         arguments = ("build", corpus or self.corpus, "--out", out or self.out, *QUICK, *options)
@@ -75,22 +51,9 @@ class Builds:
         return {(one.parent if one.name.isdigit() else one).name.partition("-")[0] for one in self.executor.ran}
 
 
-@pytest.fixture(scope="session")
-def small_corpus(tmp_path_factory):
-    return generated.write_corpus(tmp_path_factory.mktemp("small") / "small.jsonl", 48)
-
-
 @pytest.fixture
-def build(run, small_corpus, tmp_path, monkeypatch):
-    builds = Builds(run, small_corpus, tmp_path / "models" / "model")
-
-    @contextmanager
-    def local_workers(count):
-        yield Workers(builds.executor, count)
-
-    monkeypatch.setattr(running, "local_workers", local_workers)
-    monkeypatch.setattr(reading, "PART_CHARACTERS", PART_CHARACTERS)
-    return builds
+def build(run, small_corpus, tmp_path, executor):
+    return Builds(run, small_corpus, tmp_path / "models" / "model", executor)
 
 
 @pytest.fixture
@@ -104,10 +67,10 @@ def write_documents(tmp_path):
 
 @pytest.fixture(scope="session")
 def assert_same_arrays():
-    def check(first, second, parts=("trained", "derived")):
+    def check(first, second, parts=("trained", "derived", "corpus", "senses")):
         for name in parts:
             one, other = (open_part(folder, read_manifest(folder), name).arrays for folder in (first, second))
-            assert one.keys() == other.keys()
+            assert one and one.keys() == other.keys()
             for key, array in one.items():
                 np.testing.assert_array_equal(array, other[key], err_msg=f"{name}/{key}", strict=True)
 
@@ -143,7 +106,7 @@ def start(tmp_path):
 
     def start(*arguments, **variables):
         log = tmp_path / f"log-{len(started)}.txt"
-        variables = os.environ | {"PART_CHARACTERS": str(PART_CHARACTERS)} | variables
+        variables = os.environ | {"PYTHONPATH": os.pathsep.join(sys.path)} | variables
         with log.open("w") as stream:
             command = [sys.executable, *map(str, arguments)]
             # A child would inherit an ignored Ctrl-C from tests that run in the background.

@@ -10,8 +10,9 @@ import time
 from contextlib import suppress
 from pathlib import Path
 
+import in_process
 from polyseme.storage import folder
-from polyseme_pipelines.build import reading, tasks
+from polyseme_pipelines.build import tasks
 from polyseme_pipelines.cli import main
 
 
@@ -25,7 +26,7 @@ def _save_and_pause(file, array, save=folder.save_array):
 
 
 folder.save_array = tasks.save_array = _save_and_pause
-reading.PART_CHARACTERS = int(os.environ["PART_CHARACTERS"])
+in_process.make_builds_small()
 
 if __name__ == "__main__":
     sys.exit(main())

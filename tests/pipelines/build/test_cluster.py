@@ -53,7 +53,7 @@ def test_a_cluster_that_loses_a_worker_builds_the_same_arrays(
     assert "Traceback" not in building.log.read_text()
     assert build.beside == ["model"]
     build("--control", out=tmp_path / "local")
-    assert_same_arrays(build.out, tmp_path / "local", ("trained", "derived", "added-control"))
+    assert_same_arrays(build.out, tmp_path / "local", ("trained", "derived", "corpus", "senses", "added-control"))
 
     # A task's own error arrives as one line, as does a worker that is not set up like this machine.
     assert "lower --topics" in build.refused("--scheduler", scheduler.address, "--topics", 200)

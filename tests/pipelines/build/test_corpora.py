@@ -10,12 +10,12 @@ import pytest
 import generated
 import polyseme
 from polyseme.alignment.anchoring import PAPER_ANCHORING
+from polyseme.analysis.usage_examples import file_examples
 from polyseme.settings import PAPER_TRAINING
 from polyseme.storage.arrays import ArrayFolder
 from polyseme.storage.encoding import compact, pack_lines
-from polyseme_pipelines.build import run as running
-from polyseme_pipelines.build import stages
-from polyseme_pipelines.build.indexing import count_words
+from polyseme_pipelines.build import sense_stages, text_stages
+from polyseme_pipelines.build.indexing import choose_vocabulary, count_words
 from polyseme_pipelines.build.tasks import Output, Task, read_info
 from polyseme_pipelines.build.tokenising import tokenise_part
 
@@ -29,17 +29,18 @@ def naive_counts(documents):
 
 
 def examples_of(model, word):
-    trained = model.trained
-    return [one for pair in trained.pairs_of(trained.vocabulary.id(word)) for one in trained.examples_of_pair(pair)]
+    return [example for sense in file_examples(model, word) for example in sense.examples]
 
 
-def test_a_planted_word_of_two_senses_goes_from_text_to_senses(built_model):
+@pytest.mark.parametrize("by", ["uses", "topics"])
+def test_a_planted_word_of_two_senses_goes_from_text_to_senses(built_model, by):
+    built_model = built_model.using(by)
     fish, music = (built_model.disambiguate("bass", generated.sentence_about(one)) for one in ("fish", "music"))
     assert len(fish) == 2
     senses = built_model.senses("bass")
     assert senses[fish.argmax()].neighbours[0].startswith("fish")
     assert senses[music.argmax()].neighbours[0].startswith("music")
-    assert len(built_model.senses(generated.ONE_SENSE)) == 1
+    assert len(built_model.senses(generated.ONE_SENSE, by="topics")) == 1
 
 
 def test_counts_and_examples_are_the_corpus_own(build):
@@ -48,7 +49,7 @@ def test_counts_and_examples_are_the_corpus_own(build):
     assert counts_of(model) == naive_counts(documents)
     texts = {(document["title"], document["url"]): document["text"] for document in documents}
     assert len(examples := examples_of(model, "bass")) >= 3
-    assert all("bass" in sentence.lower() and sentence in texts[document] for sentence, document in examples)
+    assert all("bass" in sentence.lower() and sentence in texts[document] for sentence, document, _ in examples)
 
 
 @pytest.mark.parametrize("word", ["forêt", "ёлка", "किताब", "音乐", "です"])
@@ -66,6 +67,7 @@ def test_a_word_of_any_script_is_found_composed_or_not(build, write_documents, w
 
 @pytest.mark.parametrize("trainer", ["polyseme", "gensim"])
 def test_one_long_line_with_no_punctuation(build, tmp_path, trainer):
+    pytest.importorskip(trainer)
     documents = sorted(generated.documents(48), key=lambda document: document["subject"])
     (tmp_path / "long.txt").write_text(" ".join(document["text"] for document in documents).lower().replace(".", ""))
     said = build("--topics", 4, "--min-count", 1, "--trainer", trainer, corpus=tmp_path / "long.txt")
@@ -87,6 +89,8 @@ def test_already_tokenised_text(build, tmp_path):
 
 @pytest.mark.parametrize("options", [(), ("--group-by", "subject"), ("--lda", "gensim", "--control")])
 def test_whole_parts_with_no_word_or_no_known_word(build, write_documents, options):
+    if "gensim" in options:
+        pytest.importorskip("gensim")
     wordless = [{"text": "*** --- " * 20_000, "subject": "art"}] * 2
     unknown = [{"text": f"hapax{number} " + "- " * 70_000, "subject": "fish"} for number in range(2)]
     documents = list(generated.documents(24))
@@ -94,7 +98,7 @@ def test_whole_parts_with_no_word_or_no_known_word(build, write_documents, optio
     model = polyseme.load(build.out)
     assert "4 of the documents hold no word" in said
     assert "art" not in model.topic_names
-    assert {one.document.title.split(",")[0] for one in examples_of(model, "bass")} == {"On fish", "On music"}
+    assert {title.split(",")[0] for title in model.uses("bass")["title"]} == {"On fish", "On music"}
 
 
 def test_groups_take_the_place_of_topics_and_tiny_ones_are_reported(build, write_documents):
@@ -104,7 +108,7 @@ def test_groups_take_the_place_of_topics_and_tiny_ones_are_reported(build, write
     assert model.topic_names == ["a tiny one", "fish", "law", "music", "star", "zero"]
     assert "Too small for a space of its own: a tiny one (18 words)." in said
     assert "Too small for a space of its own: zero (0 words)." in said
-    assert {topic for sense in model.senses("bass") for topic in sense.topics} == {"fish", "music"}
+    assert {topic for sense in model.senses("bass", by="topics") for topic in sense.topics} == {"fish", "music"}
     assert model.disambiguate("commonaa", "Commonaa commonab.").sum() == pytest.approx(1)
 
 
@@ -116,6 +120,7 @@ def test_far_more_topics_than_the_corpus_has(build):
 
 
 def test_the_paper_preset_yields_only_to_given_options(build):
+    pytest.importorskip("gensim")
     build("--preset", "paper", "--topics", 3)
     model = polyseme.load(build.out)
     expected = PAPER_TRAINING | {"topics": 3, "dim": 8, "epochs": 1}
@@ -123,7 +128,8 @@ def test_the_paper_preset_yields_only_to_given_options(build):
     assert model.space.anchoring == PAPER_ANCHORING
 
 
-def test_planted_pairs_are_trained_as_one_word_and_scored(build, corpus_file):
+def test_planted_pairs_are_trained_as_one_word_and_scored(build, corpus_file, monkeypatch):
+    monkeypatch.setattr(sense_stages, "MIN_USES", 2000)
     build(*generated.BUILD_OPTIONS, "--plant", corpus=corpus_file)
     model = polyseme.load(build.out)
     planted, counts, naive = model.parts["planted"].info, counts_of(model), naive_counts(generated.documents())
@@ -141,7 +147,8 @@ def test_counts_past_two_to_the_31(tmp_path):
     for part in parts:
         counts = np.array([3, 2**31 - 1])
         Task(part, lambda output, counts=counts: output.save(words=pack_lines(["rare", "the"]), counts=counts)).run()
-    Task(tmp_path / "vocabulary", count_words, (parts, 1, {})).run()
+    Task(tmp_path / "lexicon", count_words, (parts, None, {})).run()
+    Task(tmp_path / "vocabulary", choose_vocabulary, (tmp_path / "lexicon", 1)).run()
     assert ArrayFolder(tmp_path / "vocabulary")["counts"].tolist() == [3 * (2**31 - 1), 9]
     for largest in (127, 128, 2**15, 2**31 - 1, 2**31, 2**40):
         assert compact(np.array([-1, largest])).tolist() == [-1, largest]
@@ -154,13 +161,15 @@ def test_sentences_and_documents_numbered_past_two_to_the_32(build, assert_same_
         Output.save_info(output, info | {unit: info[unit] + 2**31 for unit in ("sentences", "documents")})
 
     build(out=tmp_path / "plain")
-    monkeypatch.setattr(stages, "tokenise_part", tokenise_as_if_huge)
+    monkeypatch.setattr(text_stages, "tokenise_part", tokenise_as_if_huge)
     build()
     assert polyseme.load(build.out).trained.corpus["sentences"] > 2**32
     assert_same_arrays(build.out, tmp_path / "plain")
 
 
 def test_a_saved_model_answers_as_the_one_that_was_built(build):
+    from polyseme_pipelines.build import run as running
+
     request = running.Request.of([build.corpus], build.out, {"topics": 4, "dim": 8, "epochs": 3, "map": False})
     built, saved, sentence = running.build(request), polyseme.load(build.out), generated.sentence_about("fish")
     assert built.polysemous().equals(saved.polysemous())
@@ -174,3 +183,26 @@ def test_a_saved_model_answers_as_the_one_that_was_built(build):
             for model in (built, saved)
         ]
         assert answers[0] == answers[1]
+
+
+def test_a_corpus_too_small_for_topic_spaces_has_senses_by_uses_alone(run, executor, tmp_path):
+    corpus = generated.write_corpus(tmp_path / "tiny.jsonl", 4)
+    status, _, said = run("build", corpus, "--out", tmp_path / "model", "--no-map", "--control", "--epochs", 1)
+    model = polyseme.load(tmp_path / "model")
+    assert (status, model.kinds) == (0, ["uses"])
+    assert "too small for topic spaces" in said
+    assert len(model.uses(word := model.vocabulary.words[0])) == model.senses(word)[0].count > 0
+    assert model.senses(word, by="topics")[0].share == 1
+    assert model.similarity(word, word, f"fishab {word}", f"fishab {word}") == pytest.approx(1)
+    assert model.polysemous().empty
+    assert run("refresh", model.folder)[0] == 0
+
+
+@pytest.mark.parametrize("option", [("--no-text",), ("--examples", 0)], ids=str)
+def test_a_model_can_leave_its_text_out(build, option):
+    said = build(*option)
+    model = polyseme.load(build.out)
+    assert "none of the corpus's sentences" in said
+    assert not list(build.out.glob("corpus*"))
+    assert examples_of(model, word := model.vocabulary.words[0]) == []
+    assert file_examples(model, word)[0].documents[0].title.startswith("On ")

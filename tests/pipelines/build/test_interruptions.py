@@ -63,9 +63,10 @@ def test_a_build_killed_at_each_stage_resumes_and_harms_nothing(
     build("--seed", 5)
     old, corpus, work = contents(build.out), build.corpus.read_bytes(), tmp_path / "work"
     old_answer = polyseme.load(build.out).similarity("bass", "commonaa")
-    for stage in ("tokens-.*/000001", "topics-", "space-", "trained-.*partial", "model/derived-2"):
+    for stage in ("tokens-.*/000001", "topics-", "space-", "senses-.*partial", "model/derived-2"):
         process, _ = paused_build(stage, "--work", work)
         children = process.children(recursive=True)
+        assert children or stage.startswith("model/")
         process.kill()
         wait_until(lambda children=children: all(map(has_ended, children)))
         assert old.items() <= contents(build.out).items()
@@ -80,6 +81,8 @@ def test_a_build_killed_at_each_stage_resumes_and_harms_nothing(
         "manifest.json",
         "trained-2",
         "derived-2",
+        "corpus-2",
+        "senses-2",
     }
     assert not list(work.rglob("*partial*"))
 
@@ -89,6 +92,7 @@ def test_ctrl_c_and_a_second_build(build, paused_build, wait_until, assert_same_
     assert "Another build is writing" in build.refused()
 
     children = process.children(recursive=True)
+    assert children
     os.killpg(process.pid, signal.SIGINT)
     assert process.wait() == 130
     wait_until(lambda: all(map(has_ended, children)))
@@ -97,7 +101,7 @@ def test_ctrl_c_and_a_second_build(build, paused_build, wait_until, assert_same_
 
     build("--dry-run")
     build()
-    assert build.stages_run == {"space", "trained"}
+    assert build.stages_run == {"space", "trained", "reader", "senses"}
     assert build.beside == ["model"]
     build(out=tmp_path / "unbroken")
     assert_same_arrays(build.out, tmp_path / "unbroken")
@@ -120,7 +124,7 @@ def test_a_killed_worker_gets_one_line(paused_build):
     assert "Traceback" not in log
 
 
-@pytest.mark.parametrize("when", [100, 100_000, "space-", "trained-"])
+@pytest.mark.parametrize("when", [100, 100_000, "corpus-", "space-", "trained-"])
 def test_a_full_disk_gets_one_line_and_the_build_resumes(build, contents, assert_same_arrays, tmp_path, when):
     build(out=tmp_path / "unbroken")
     build("--seed", 5)

@@ -1,7 +1,10 @@
 """A mistake gets one line, and costs the user no file."""
 
+import errno
+import os
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 
@@ -100,6 +103,8 @@ def test_input_with_nothing_to_learn_from(build, contents, tmp_path, text, cause
         (("--group-by", "folder"), "from 2 to 200 groups"),
         (("--topics", 200), "add text, or lower --topics"),
         (("--dim", 400), "lower --dim"),
+        (("--language", "German"), "--language is a code"),
+        (("--encoder", "no-such-model"), "--encoder is own, demo or"),
     ],
 )
 def test_settings_that_cannot_work(build, options, cause):
@@ -107,12 +112,34 @@ def test_settings_that_cannot_work(build, options, cause):
     assert not build.out.exists()
 
 
+def test_under_groups_the_advice_does_not_name_topics(build):
+    assert build.refused("--group-by", "subject", "--dim", 400).endswith("add text, or lower --dim.")
+
+
+@pytest.mark.parametrize("exists", [False, True])
+def test_a_read_only_out_is_refused_before_any_work(build, monkeypatch, exists):
+    def refusing(function):
+        # Permissions would not hold back the root user, as whom CI runs.
+        def call(path, *arguments, **options):
+            if Path(path).is_relative_to(locked) and not (function.__name__ == "mkdir" and Path(path).exists()):
+                raise PermissionError(errno.EACCES, "Permission denied", str(path))
+            return function(path, *arguments, **options)
+
+        return call
+
+    (locked := build.out if exists else build.out.parent).mkdir(parents=True)
+    for name in ("open", "mkdir"):
+        monkeypatch.setattr(os, name, refusing(getattr(os, name)))
+    assert "cannot be written (Permission denied); choose another --out." in build.refused()
+    assert build.stages_run == set()
+
+
 def test_a_dry_run_counts_and_estimates_and_leaves_nothing(build):
     said = build("--dry-run")
     assert "48 documents, 2,400 sentences, 28,800 words." in said
     assert "too small for senses" in said
     assert "Estimate: about" in said
-    assert build.stages_run == {"tokens", "vocabulary"}
+    assert build.stages_run == {"tokens", "repeats", "lexicon", "vocabulary"}
     assert build.beside == []
 
 
@@ -124,8 +151,8 @@ from polyseme_pipelines.cli import main
 assert main(["--help"]) == main(["build", "--help"]) == 0
 heavy = {"pandas", "scipy", "numba", "gensim", "sklearn", "jax", "umap", "streamlit", "plotly", "distributed"}
 assert not (heavy | {"numpy", "pyarrow"}) & sys.modules.keys()
-from polyseme_pipelines.build.reading import ReadOptions, read_column, read_corpus
-parts, _ = read_corpus([Path(sys.argv[1])], ReadOptions(), Path(sys.argv[2]), print)
+from polyseme_pipelines.build.reading import Files, ReadOptions, read_column, read_corpus
+parts, _ = read_corpus(Files([Path(sys.argv[1])], ReadOptions()), Path(sys.argv[2]), print)
 assert len(read_column(parts[0], "text")) == 48
 assert not heavy & sys.modules.keys()
 """

@@ -1,51 +1,36 @@
 """The build's tokens are the ones that a query gets."""
 
 import tempfile
-import unicodedata
 from itertools import pairwise
 from pathlib import Path
 
+import numpy as np
 import pytest
 from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from polyseme.storage.arrays import ArrayFolder
 from polyseme.storage.encoding import unpack_lines
-from polyseme.text.tokenised import CAPITALISED, INSIDE
+from polyseme.text.tokenised import CAPITALISED, INSIDE, MARK_BITS
 from polyseme.text.tokeniser import Tokeniser
-from polyseme_pipelines.build.reading import _write_part
+from polyseme_pipelines.build.indexing import select_for_training
+from polyseme_pipelines.build.reading import numbered, write_part
 from polyseme_pipelines.build.tasks import Task, read_info
 from polyseme_pipelines.build.tokenising import MAX_SENTENCE_WORDS, tokenise_part
 from polyseme_pipelines.corpus import Document
-
-WORDS = "Café Việt straße İzmir ΟΔΟΣ ёлка Москва й हिन्दी क़लम 北京大学 我们 がっこう です パン 한국어 ไทย שלום"
-ODD_WORDS = "l'eau l'qu'on Java's 3.14 10 U.S. x_y 😀 ｶﾞ " + "a" * 61
-BETWEEN = [
-    "",
-    ". ",
-    "\n\n",
-    "\r\n",
-    *"  .\n\t。।!?'’-,:_\"\0\x1c\x85\xa0\xad\u0301\u200b\u200d\u2028\u202f\u3000\ufeff",
-]
-
-pieces = st.tuples(
-    st.sampled_from([*WORDS.split(), *ODD_WORDS.split()]), st.sampled_from(["NFC", "NFD"]), st.sampled_from(BETWEEN)
-)
-texts = st.lists(pieces.map(lambda piece: unicodedata.normalize(piece[1], piece[0]) + piece[2]), max_size=25).map(
-    "".join
-)
+from scripts import texts
 
 
 def tokenised(documents, name="icu"):
-    """The part's arrays and info, and each sentence's words and text."""
+    """The part's arrays and info, and each sentence's words."""
     with tempfile.TemporaryDirectory() as work:
         text, tokens = Path(work) / "text", Path(work) / "tokens"
-        Task(text, _write_part, ([Document(document) for document in documents],)).run()
+        Task(text, write_part, (list(numbered(map(Document, documents))),)).run()
         Task(tokens, tokenise_part, (text, Tokeniser(name))).run()
         part, info = {key: array.copy() for key, array in ArrayFolder(tokens).items()}, read_info(tokens)
     words = unpack_lines(part["words"])
     sentences = [[words[token] for token in part["tokens"][start:end]] for start, end in pairwise(part["offsets"])]
-    return part, info, sentences, [part["text"][start:end].tobytes().decode() for start, end in part["spans"]]
+    return part, info, sentences
 
 
 @pytest.mark.parametrize("name", ["icu", "whitespace"])
@@ -54,24 +39,12 @@ def tokenised(documents, name="icu"):
 @example(documents=["बी.जे.पी. ने कहा", "10\u202f000 mots", "...", "l'qu'on"])
 def test_the_build_sees_what_a_query_sees(name, documents):
     tokeniser = Tokeniser(name)
-    part, info, sentences, shown = tokenised(documents, name)
+    part, info, sentences = tokenised(documents, name)
     for number, document in enumerate(documents):
         own = [sentence for sentence, owner in zip(sentences, part["documents"], strict=True) if owner == number]
         assert [word for sentence in own for word in sentence] == tokeniser.words(document)
-    assert [tokeniser.words(text) for text in shown] == sentences
-    assert all(tokeniser.fold(word) == word for word in unpack_lines(part["words"]))
+    assert list(map(tokeniser.fold, words := unpack_lines(part["words"]))) == words
     assert info["wordless_documents"] == sum(not tokeniser.words(document) for document in documents)
-
-
-@settings(max_examples=200)
-@given(texts)
-@example("学校です。한국어.Word")
-def test_composed_and_decomposed_text_have_the_same_words_each_in_its_place(text):
-    tokeniser = Tokeniser()
-    for form in ("NFC", "NFD"):
-        tokens = tokeniser.tokens(written := unicodedata.normalize(form, text))
-        assert [token.word for token in tokens] == tokeniser.words(text)
-        assert all(tokeniser.fold(written[start:end]) == word for word, start, end in tokens)
 
 
 @pytest.mark.parametrize(
@@ -96,11 +69,16 @@ def test_tokenised_text_is_taken_as_it_is():
 
 def test_text_with_no_punctuation_is_cut_and_loses_nothing():
     words = [f"w{number}" for number in range(25_001)]
-    _, _, sentences, shown = tokenised([" ".join(words)])
+    _, _, sentences = tokenised([" ".join(words)])
     assert max(map(len, sentences)) == MAX_SENTENCE_WORDS
     assert [word for sentence in sentences for word in sentence] == words
-    assert [text.split() for text in shown] == sentences
 
 
-def test_a_capital_counts_only_inside_a_sentence():
-    assert tokenised(["Java is Java. “Java”"])[0]["cases"].tolist() == [0, INSIDE, CAPITALISED, 0]
+def test_a_capital_counts_only_inside_a_sentence(tmp_path):
+    part = tokenised(["Java is Java. “Java”"])[0]
+    Task(
+        tmp_path / "all",
+        lambda out: out.save(**part | {"tokens": part["tokens"] << MARK_BITS | part["marks"]}, ids=np.arange(2)),
+    ).run()
+    Task(tmp_path / "ids", select_for_training, (tmp_path / "all",) * 3).run()
+    assert ArrayFolder(tmp_path / "ids")["cases"].tolist() == [0, INSIDE, CAPITALISED, 0]

@@ -6,6 +6,7 @@ from pathlib import Path
 import pytest
 
 from polyseme.errors import Setting
+from polyseme.text.tokeniser import Tokeniser
 from polyseme_pipelines.corpus import ReadOptions, read_documents
 
 AWKWARD = Path(__file__).with_name("awkward")
@@ -80,3 +81,25 @@ def test_notes_carry_their_settings_as_data(report):
     list(read_documents([AWKWARD / "vertical.vrt", AWKWARD / "chat.jsonl"], ReadOptions(), report))
     settings = {piece for message in report.messages() for piece in message if isinstance(piece, Setting)}
     assert settings == {Setting("lemma_column"), Setting("sheet", "messages")}
+
+
+@pytest.mark.parametrize(
+    ("name", "language", "counts"),
+    [
+        ("hyphenated.txt", "", {"government": 1, "reconsider": 1, "assembly": 1, "register": 1, "ment": 0}),
+        ("turkish.txt", "tr", {"insan": 2, "ışık": 2}),
+        ("greek.txt", "", {"λόγος": 1, "της": 1, "ημέρας": 1}),
+        ("elision.txt", "", {"acqua": 3, "il": 3, "м'ясо": 2}),
+        ("arabic-persian.txt", "", {"كتاب": 4, "کتاب": 2, "bank": 2}),
+        ("gutenberg-like.txt", "", {"very": 2, "licence": 0}),
+        ("reddit-comments.jsonl", "", {"it": 2} | dict.fromkeys(["gt", "amp", "39", "br", "https", "river"], 0)),
+        ("symbols.txt", "", {"c": 1, "c++": 1, "c#": 1, "at&t": 1}),
+    ],
+)
+def test_the_right_words(texts, name, language, counts):
+    words = Tokeniser(language=language).words("\n\n".join(texts(AWKWARD / name)))
+    assert {word: words.count(word) for word in counts} == counts
+
+
+def test_titles_end_no_sentence(texts):
+    assert len(Tokeniser().sentences(*texts(AWKWARD / "abbreviations.txt"))) == 1

@@ -3,11 +3,14 @@
 from dataclasses import replace
 from types import SimpleNamespace
 
-import jax
 import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+
+pytest.importorskip("jax")
+
+import jax
 
 import naive_birae as naive
 from polyseme.encoders.birae.batches import Group, Sentences, pad, plan, thin

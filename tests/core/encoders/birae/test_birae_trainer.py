@@ -1,4 +1,7 @@
 import numpy as np
+import pytest
+
+pytest.importorskip("jax")
 
 from polyseme.encoders.birae import trainer as training
 from polyseme.encoders.birae.batches import Sentences

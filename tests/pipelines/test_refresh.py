@@ -9,14 +9,14 @@ from polyseme.storage.folder import Part
 
 
 def test_a_refresh_keeps_names_and_added_parts_and_marks_the_stale_ones(model_copy, run):
-    before = polyseme.load(model_copy)
+    before = polyseme.load(model_copy).using("topics")
     named = altered.edited(before, altered.topic_named(0, "First"), altered.sense_named(before, "bass", 0, "Mine"))
     named.corrections.save(model_copy, before.trained.id)
     before.save_part("plain", Part({"note": 1}, {"weights": np.arange(3)}))
     before.save_part("aligned", Part({"note": 2}), "anchoring")
 
     status, _, said = run("refresh", model_copy, "--anchors", "random", "--no-map")
-    after = polyseme.load(model_copy)
+    after = polyseme.load(model_copy).using("topics")
     assert status == 0
     assert "stale: control, aligned." in said
     assert {name for name in after.parts if after.is_stale(name)} == {"control", "aligned"}
@@ -26,7 +26,7 @@ def test_a_refresh_keeps_names_and_added_parts_and_marks_the_stale_ones(model_co
     assert "Mine" in [sense.label for sense in after.senses("bass")]
 
     assert "stale" not in run("refresh", model_copy, "--anchors", before.space.anchoring.strategy, "--no-map")[2]
-    assert "false_discovery_rate" in polyseme.load(model_copy).polysemous()
+    assert "false_discovery_rate" in polyseme.load(model_copy).polysemous(by="topics")
 
 
 @pytest.mark.parametrize("damage", [shutil.rmtree, lambda part: (part / "rotations.npy").write_bytes(b"?")])

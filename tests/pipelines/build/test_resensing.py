@@ -1,0 +1,64 @@
+"""`polyseme reread`, and the senses that `polyseme refresh` finds anew."""
+
+import shutil
+
+import pytest
+
+import generated
+import polyseme
+from polyseme.errors import ModelWarning
+from polyseme.senses.by_uses import clustering
+from polyseme_pipelines.build import sense_stages
+
+
+def test_rereading_gives_what_a_build_with_text_has_and_takes_it_away_again(build, run, assert_same_arrays, tmp_path):
+    build(out=tmp_path / "with")
+    build("--no-text")
+    shutil.copytree(build.out, tmp_path / "without")
+    assert run("reread", build.corpus, "--model", build.out)[0] == 0
+    assert_same_arrays(build.out, tmp_path / "with")
+    assert run("reread", build.corpus, "--model", build.out, "--no-text")[0] == 0
+    assert_same_arrays(build.out, tmp_path / "without", ("trained", "derived", "senses"))
+    assert not list(build.out.glob("corpus*"))
+    assert build.beside == ["model"]
+
+
+def test_other_text_is_refused(build, run, contents, tmp_path):
+    build()
+    before = contents(build.out)
+    status, _, said = run("reread", generated.write_corpus(tmp_path / "other.jsonl", 8), "--model", build.out)
+    assert (status, "built from 28,800 words, and these files have 4,800" in said) == (1, True)
+    assert contents(build.out) == before
+
+
+@pytest.mark.parametrize("text", ["--text", "--no-text"])
+def test_format_1_gains_senses_by_uses_and_keeps_all_that_it_had(
+    format_1_copy, corpus_file, executor, run, monkeypatch, text
+):
+    monkeypatch.setattr(sense_stages, "MIN_USES", 1200)
+    monkeypatch.setattr("polyseme_pipelines.deriving.add_map", lambda folder: None)
+    before = polyseme.load(format_1_copy).senses("bass")
+    status, _, said = run("reread", corpus_file, "--model", format_1_copy, text)
+    model = polyseme.load(format_1_copy)
+    assert (status, model.kinds, model.tokeniser.version, model.problems) == (0, ["uses", "topics"], 1, [])
+    assert [(one.label, one.share) for one in model.senses("bass", by="topics")] == [
+        (one.label, one.share) for one in before
+    ]
+    if text == "--text":
+        assert len(model.uses("bass")) == 635
+    else:
+        assert "keeps the example sentences" in said and "none of the corpus's sentences" not in said
+
+
+@pytest.mark.parametrize("cause", ["a newer method", "damage"])
+def test_a_refresh_finds_senses_again(build, run, monkeypatch, cause):
+    build()
+    if cause == "damage":
+        (build.out / "senses-1" / "usual.npy").unlink()
+    else:
+        monkeypatch.setattr(clustering, "CLUSTERING_VERSION", clustering.CLUSTERING_VERSION + 1)
+    with pytest.warns(ModelWarning, match="polyseme refresh"):
+        polyseme.load(build.out)
+    assert run("refresh", build.out)[0] == 0
+    model = polyseme.load(build.out)
+    assert (model.by, model.problems) == ("uses", [])
