@@ -3,6 +3,7 @@ from importlib.resources import files
 import pytest
 import streamlit as st
 from streamlit import config
+from streamlit.components.v2.component_manager import BidiComponentManager
 from streamlit.testing.v1 import AppTest
 
 import browsing
@@ -67,6 +68,8 @@ def visit(window, server):
 def open_page(monkeypatch, tmp_path):
     """`open_page("word", folder, word="bass")` runs a page with no browser, as if served on `host`."""
     address = st.get_option("server.address")
+    # Each test would search every installed package for components, of which the dashboard uses none.
+    monkeypatch.setattr(BidiComponentManager, "discover_and_register_components", lambda *_, **__: None)
 
     def open_page(name, folder=None, host="127.0.0.1", **parameters):
         monkeypatch.setenv(MODEL_VARIABLE, str(folder or ""))
