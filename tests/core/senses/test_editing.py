@@ -8,6 +8,7 @@ import polyseme
 from altered import edited
 from polyseme.analysis.correcting import describe_edits, merging, moving, renaming, splitting
 from polyseme.errors import PolysemeError
+from polyseme.senses.by_uses import clustering
 
 WORD = generated.TWO_SENSES
 
@@ -98,20 +99,39 @@ def test_each_edit_is_undone_alone(built_model, uses):
         assert (len(senses), {sense.label for sense in senses if sense.named}) == (count, names)
 
 
-def test_edits_follow_their_lines_through_a_refresh(model_copy, run, uses):
-    model, fish = polyseme.load(model_copy), uses["subject"] == "fish"
-    number, rows = int(uses["sense"][fish].mode()[0]) - 1, uses[~fish].head(1)
-    model = edited(model, renaming(model, WORD, number, "fish"), splitting(model, WORD, 1 - number))
-    model = edited(model, moving(model, WORD, keys(rows), None, "moved"))
+def with_three_edits(model, word, uses):
+    """The fishing sense is named, the other split, and its first line moved to a sense of its own."""
+    fish = uses["subject"] == "fish"
+    number = int(model.uses(word)["sense"][fish].mode()[0]) - 1
+    model = edited(model, renaming(model, word, number, "fish"), splitting(model, word, 1 - number))
+    return edited(model, moving(model, word, keys(uses[~fish].head(1)), None, "moved"))
+
+
+def check_three_edits(model, word, uses):
+    labels, after, fish = (
+        [sense.label for sense in model.senses(word)],
+        model.uses(word)["sense"],
+        uses["subject"] == "fish",
+    )
+    assert len(labels) == 4
+    assert (labels[after[fish].mode()[0] - 1], labels[after[~fish].iloc[0] - 1]) == ("fish", "moved")
+
+
+def test_edits_outlive_a_refresh(model_copy, run, uses):
+    model = with_three_edits(polyseme.load(model_copy), WORD, uses)
     model.corrections.save(model_copy, model.trained.id)
     assert run("refresh", model_copy, "--encoder", "own", "--no-map")[0] == 0
-    refreshed = polyseme.load(model_copy)
-    assert refreshed.parts["senses"].id != model.parts["senses"].id and ranked(refreshed) == 4
-    after = refreshed.uses(WORD)["sense"]
-    assert (after[fish].mode()[0], after[rows.index[0]]) == (
-        number_of(refreshed, "fish"),
-        number_of(refreshed, "moved"),
-    )
+    check_three_edits(polyseme.load(model_copy), WORD, uses)
+
+
+def test_edits_follow_their_lines_into_other_clusters(built_model, uses, monkeypatch):
+    """The query has the word's uses, but no saved senses, so they are found again with each loading."""
+    query = f"{WORD}|zzzzqq"
+    corrections = with_three_edits(built_model, query, uses).corrections
+    monkeypatch.setattr(clustering, "FINE_CLUSTERS", 17)
+    model = polyseme.load(built_model.folder)
+    assert sum(len(sense.members) for sense in model.senses(query)) == 17
+    check_three_edits(model.corrected(corrections), query, uses)
 
 
 def test_what_cannot_be_done_says_why(built_model):
