@@ -90,7 +90,7 @@ def test_asking_commands(succeeds, model, tmp_path):
     "options",
     [
         *(f"--format csv --table {table}" for table in ("senses", "polysemous", "topics", "anchors", "quality")),
-        *(f"bass --format svg --figure {figure}" for figure in ("senses", "topics", "projection", "densities")),
+        *(f"commonaa --format svg --figure {figure}" for figure in ("senses", "topics", "projection", "densities")),
         *(f"--top 1 --format {name}" for name in ("html", "latex", "word2vec", "word2vec-binary")),
         "--format csv --word-list words.txt",
     ],

@@ -10,6 +10,7 @@ import polyseme
 from generated import sentence_about
 
 FORMAT_1 = Path(__file__).with_name("format-1")
+FORMAT_2 = Path(__file__).with_name("format-2")
 FISHING, MUSIC = sentence_about("fish"), sentence_about("music")
 
 
@@ -46,3 +47,29 @@ def test_it_can_be_refreshed(run, tmp_path):
     copy = shutil.copytree(FORMAT_1, tmp_path / "model")
     assert run("refresh", copy, "--anchors", "paper", "--no-map")[0] == 0
     assert polyseme.load(copy).senses("bass")[0].label == "named sense"
+
+
+@pytest.fixture(scope="module")
+def second():
+    """With text, a borrowed encoder, a renamed sense, and its first line of *bass* moved to the music sense."""
+    # A later method of finding senses will make its senses stale, which `load` would warn of.
+    return polyseme.Model.open(FORMAT_2)
+
+
+def test_format_2_has_its_senses_and_the_users_corrections(second):
+    assert (second.damaged, second.kinds) == ({}, ["uses", "topics"])
+    music, fish = second.senses("bass")
+    assert (music.label, music.count, music.neighbours[:2]) == ("named sense", 170, ["musicaj", "musicac"])
+    assert (fish.count, fish.collocations.iloc[0].tolist()) == (146, ["fishab bass", 14, 11.1])
+    np.testing.assert_allclose(second.disambiguate_many("bass", [MUSIC, FISHING]), np.eye(2), atol=2e-3)
+    assert second.polysemous()[["word", "senses", "count"]].to_numpy().tolist() == [["bass", 2, 316]]
+    assert second.senses("bass", by="topics")[0].share == pytest.approx(0.5353, abs=1e-3)
+    assert second.similarity("bass", "fishab", MUSIC, FISHING) == pytest.approx(0.6191, abs=1e-3)
+
+
+def test_format_2_has_its_lines_and_metadata(second):
+    uses = second.uses("bass")
+    assert uses.value_counts(["subject", "sense"]).to_dict() == {("music", 1): 169, ("fish", 2): 146, ("fish", 1): 1}
+    assert uses.loc[0, ["document", "start", "end", "sense", "year"]].tolist() == [0, 655, 659, 1, 1800]
+    rows = second.uses("café 16")[["document", "word", "title"]].to_numpy().tolist()
+    assert rows == [[16, "Cafe\u0301 16", "On fish, 16"]]

@@ -7,7 +7,7 @@ from polyseme.text.tokeniser import Tokeniser
 LEMMAS = [("saw", "see"), ("seen", "see"), ("saws", "saw"), ("saw", "saw")]
 
 
-@pytest.mark.parametrize("word", ["raise", "raising"])
+@pytest.mark.parametrize("word", ["raise", "raises"])
 def test_the_dictionary_goes_from_any_form_to_all(word):
     assert forms_by_dictionary(word, "en", Tokeniser()) >= {"raise", "raised", "raises", "raising"}
 

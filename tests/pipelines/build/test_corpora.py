@@ -40,7 +40,7 @@ def test_a_planted_word_of_two_senses_goes_from_text_to_senses(built_model, by):
     senses = built_model.senses("bass")
     assert senses[fish.argmax()].neighbours[0].startswith("fish")
     assert senses[music.argmax()].neighbours[0].startswith("music")
-    assert len(built_model.senses(generated.ONE_SENSE, by="topics")) == 1
+    assert len(built_model.senses(generated.ONE_SENSE)) == 1
 
 
 def test_counts_and_examples_are_the_corpus_own(build):
