@@ -11,7 +11,7 @@ from polyseme_pipelines.build.workers import Workers
 
 PART_CHARACTERS = 120_000
 # A small build saves the senses of its few commonest words only. The others' are found when they are asked for.
-USES_OF_A_SAVED_WORD = 125
+USES_OF_A_SAVED_WORD = 105
 
 
 class InProcess(Executor):

@@ -182,7 +182,7 @@ def test_app(succeeds, command):
 # For each page, links that each add one parameter to the one before.
 LINKS = {
     "discover": {
-        "least": "once",
+        "least": "200 times",
         "no-names": "true",
         "topic": "1",
         "view": "Between two topics",
@@ -190,8 +190,8 @@ LINKS = {
         "second": "2",
     },
     "word": {"word": "commonaa", "monosemous": "true", "components": "3", "beside": "fishab", "mixture": "true"},
-    "context": {"word": "commonaa", "sentence": "fishab commonaa", "word2": "lawab", "sentence2": "lawac lawab"},
-    "topics": {"topic": "2", "alignment": "paper.60.raw.0"},
+    "context": {"word": "commonaa", "sentence": "fishab commonaa", "sentence2": "commonaa lawab", "word2": "lawab"},
+    "topics": {"topic": "1", "alignment": "paper.60.raw.0"},
     "map": {"word": "commonaa", "topic": "2"},
     "anchors": {
         "strategies": "Random",
