@@ -53,7 +53,8 @@ def coverage(documents: int, share: float, correlation: float, trials: int = 100
 
 
 def read_all(model: polyseme.Model) -> list[Word]:
-    return [Word(*word) for word in read_words(model, np.zeros(model.corpus.documents, int))]
+    """With all documents in one group, so that the sample serves every deal."""
+    return [Word(*word) for word in read_words(model, dealt(model.corpus.documents, 0, share=0))]
 
 
 def rank(model: polyseme.Model, words: list[Word], grouping: Grouping) -> pd.DataFrame:

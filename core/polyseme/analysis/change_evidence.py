@@ -49,7 +49,7 @@ def with_evidence(table: "pd.DataFrame", evidence: list[Evidence]) -> "pd.DataFr
 
 def _evidence(model: Contents, grouping: Grouping, word: str, sides: Sides) -> Evidence:
     corpus, reader = model.corpus, reader_of(model)
-    uses = sample_uses(corpus, find_uses(model, word), grouping.groups)
+    uses = sample_uses(corpus, find_uses(model, word), grouping)
     readings = read_sample(corpus, reader, uses, own_words(model.query(word), reader))
     side, groups = sides.of(grouping, readings.documents), grouping.groups[readings.documents]
     first, second = (_likeness(readings, side == number) for number in range(2))

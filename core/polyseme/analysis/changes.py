@@ -71,7 +71,7 @@ def find_changes(model: Contents, grouping: Grouping, progress: Progress | None 
     keys = shuffle_keys(len(grouping.groups))
     found = [
         (word, uses, change)
-        for word, uses, readings in read_words(model, grouping.groups, progress)
+        for word, uses, readings in read_words(model, grouping, progress)
         if (change := measure_change(readings, grouping, keys))
     ]
     if not found:
@@ -82,7 +82,7 @@ def find_changes(model: Contents, grouping: Grouping, progress: Progress | None 
 
 
 def read_words(
-    model: Contents, groups: np.ndarray, progress: Progress | None = None
+    model: Contents, grouping: Grouping, progress: Progress | None = None
 ) -> Iterator[tuple[int, int, Readings]]:
     """Each word that is worth comparing, how many uses it has in these groups, and a sample of them."""
     corpus, vocabulary, reader = model.corpus, model.vocabulary, reader_of(model)
@@ -91,8 +91,12 @@ def read_words(
     for done, word in enumerate(words.tolist(), start=1):
         query = Query.of_word(vocabulary.words[word])
         uses = corpus.find(query)
-        count = int((groups[corpus.documents_of(uses.places)] >= 0).sum())
-        if count >= MIN_USES and any(map(str.isalpha, query.name)) and (some := sample_uses(corpus, uses, groups)).size:
+        count = int((grouping.groups[corpus.documents_of(uses.places)] >= 0).sum())
+        if (
+            count >= MIN_USES
+            and any(map(str.isalpha, query.name))
+            and (some := sample_uses(corpus, uses, grouping)).size
+        ):
             yield word, count, read_sample(corpus, reader, some, own_words(query, reader))
         if progress:
             progress(done / len(words))

@@ -23,6 +23,7 @@ Measure = Literal["share", "rate"]
 MEASURES = {"share": ("share", "low", "high"), "rate": ("per_million", "per_million_low", "per_million_high")}
 
 _MILLION = 1e6
+_MINOR_SHARE = 0.15
 
 
 class Counts(NamedTuple):
@@ -88,10 +89,14 @@ def shares_table(model: Contents, counts: Counts, grouping: Grouping) -> "pd.Dat
 
 
 def charted(table: "pd.DataFrame", *, ordered: bool) -> "pd.DataFrame":
-    """The rows that a chart has room for. Those that are `joined` by a line are periods."""
+    """The rows that a chart has room for. Those that are `joined` by a line are periods.
+
+    A `minor` sense is small in every period, and its band would only muddy the others'.
+    """
     if not ordered:
         uses = table.groupby("group", observed=True)["uses"].sum()
         table = table[
             table["group"].isin([*uses.drop(NO_VALUE, errors="ignore").nlargest(MOST_CHARTED).index, NO_VALUE])
         ]
-    return table.assign(joined=ordered & (table["group"] != NO_VALUE))
+    minor = table["share"].mask(table["thin"]).groupby(table["sense"]).transform("max") < _MINOR_SHARE
+    return table.assign(joined=ordered & (table["group"] != NO_VALUE), minor=minor)

@@ -59,18 +59,18 @@ def reader_of(model: Contents) -> Reader:
     return method.part.reader
 
 
-def sample_uses(corpus: Corpus, uses: Uses, groups: np.ndarray, most: int = SAMPLED_USES) -> Uses:
-    """From as many documents as may be, shared fairly among their `groups`. Copied sentences are left out.
+def sample_uses(corpus: Corpus, uses: Uses, grouping: Grouping, most: int = SAMPLED_USES) -> Uses:
+    """From as many documents as may be, shared fairly among the groups. Copied sentences are left out.
 
     Every document gives up to the same number of uses, whatever its group, so that documents can be shuffled.
     """
-    documents = corpus.documents_of(uses.places)
+    documents, groups = corpus.documents_of(uses.places), grouping.groups
     rows = np.flatnonzero((groups[documents] >= 0) & (corpus.marks(uses.places) & REPEAT == 0))
     documents, firsts, sizes = np.unique(documents[rows], return_index=True, return_counts=True)
     if len(documents) > most:
         own, counts = groups[documents], np.bincount(groups[documents])
-        largest = np.argsort(-counts, kind="stable")[:MOST_GROUPS]
-        quota = _fair_share(counts[largest], most, most)
+        largest = _largest(counts, grouping)
+        quota = max(_fair_share(counts[largest], most, most), _FEWEST_DOCUMENTS)
         kept = np.sort(np.concatenate([np.flatnonzero(own == g)[evenly(counts[g], quota)] for g in largest]))
         firsts, sizes = firsts[kept], sizes[kept]
     taken = sizes.clip(max=_fair_share(sizes, most, _MOST_IN_A_DOCUMENT))
@@ -94,7 +94,7 @@ def shuffle_keys(documents: int) -> np.ndarray:
 def measure_change(readings: Readings, grouping: Grouping, keys: np.ndarray) -> Change | None:
     """None unless two groups each have the word in two documents."""
     counts = np.bincount(grouping.groups[np.unique(readings.documents)] + 1, minlength=1)[1:]
-    present = np.argsort(-counts, kind="stable")[: len(counts) if grouping.ordered else MOST_GROUPS]
+    present = _largest(counts, grouping)
     if len(present := np.sort(present[counts[present] >= _FEWEST_DOCUMENTS])) < 2:
         return None
     readings = readings.take(np.flatnonzero(np.isin(grouping.groups[readings.documents], present)))
@@ -112,6 +112,11 @@ def measure_change(readings: Readings, grouping: Grouping, keys: np.ndarray) -> 
     capitals = [readings.capitals[telling & side] for side in (inside, ~inside)]
     capitalised = max(own.sum() / max(len(own), 1) for own in capitals)
     return Change(scores, int(present[best + grouping.ordered]), float(capitalised))
+
+
+def _largest(counts: np.ndarray, grouping: Grouping) -> np.ndarray:
+    """The groups that are compared: every period, or the categories with most of the word's documents."""
+    return np.argsort(-counts, kind="stable")[: None if grouping.ordered else MOST_GROUPS]
 
 
 def _fair_share(sizes: np.ndarray, total: int, most: int) -> int:

@@ -18,7 +18,7 @@ from polyseme.analysis.columns import (
 from polyseme.errors import PolysemeError, Setting, worded
 from polyseme.model import Model
 from polyseme_dashboard import url, visitor
-from polyseme_dashboard.components.text import escape
+from polyseme_dashboard.components.text import with_commands
 
 PARAMETERS = ("over", "bins", "starts", "dates", "between", "periods", "within", "only", "range")
 
@@ -33,8 +33,7 @@ def choose_grouping(model: Model) -> Grouping | None:
     try:
         return _choose(model)
     except PolysemeError as error:
-        message = worded(error.message, _field)
-        st.info("".join(f" `{part}` " if place % 2 else escape(part) for place, part in enumerate(message.split("`"))))
+        st.info(with_commands(worded(error.message, _field)))
         return None
 
 

@@ -33,6 +33,7 @@ PARAMETERS = (*compare_choices.PARAMETERS, "measure")
 _MEASURES: dict[Measure, str] = {"share": "Share", "rate": "Per million"}
 _PHRASES = 5
 _HELP = (
+    "A sense that never reaches 15% has no band; point at it for its interval. "
     "The intervals allow for the uses in one document being alike. Uses that the model is unsure of are left out. "
     f"A hollow point rests on fewer than {THIN_USES} uses of the word, or fewer than {THIN_DOCUMENTS} documents."
 )
@@ -46,7 +47,7 @@ def show_timeline(model: Model, word: str) -> None:
         usual = "share" if len(counts.labels) > 1 else "rate"
         measure = url.choice("Show", "measure", list(_MEASURES), usual, _MEASURES.get, widget=st.segmented_control)
     table = shares_table(model, counts, grouping)
-    chart, phrases = side_by_side("timeline", (5, 2))
+    chart, phrases = side_by_side("timeline", (5, 3))
     with chart:
         caption = f"{documents_note(grouping)} {'Bands' if grouping.ordered else 'Bars'} are 95% intervals, and hollow "
         caption += "points have few uses. Click a point for its lines."

@@ -25,7 +25,7 @@ def timeline_figure(table: pd.DataFrame, *, ordered: bool, measure: Measure) -> 
         colour, joined, thin = sense_colour(number), rows["joined"].to_numpy(), rows["thin"].to_numpy()
         places = np.arange(len(rows)) + ~joined * 0.5 * (number - (senses - 1) / 2) / senses
         shared = {"legendgroup": str(sense), "showlegend": False, "hoverinfo": "skip", "mode": "lines"}
-        banded = joined & ~np.isnan(values)
+        banded = joined & ~np.isnan(values) & ~rows["minor"].to_numpy()
         band = {"x": np.r_[places[banded], places[banded][::-1]], "y": np.r_[low[banded], high[banded][::-1]]}
         behind.append(shared | band | {"fill": "toself", "fillcolor": translucent(colour, 0.13), "line": {"width": 0}})
         behind.append(shared | {"x": places[joined], "y": values[joined], "line": {"color": colour, "width": 2}})

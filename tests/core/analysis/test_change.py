@@ -7,7 +7,7 @@ import polyseme
 from generated import ONE_SENSE, TWO_SENSES
 from polyseme.analysis import changes
 from polyseme.analysis.change_evidence import gather_evidence
-from polyseme.analysis.columns import NO_VALUE, comparable_columns, group_documents
+from polyseme.analysis.columns import NO_VALUE, Grouping, comparable_columns, group_documents
 from polyseme.analysis.shifting_phrases import Sides, middle_group, shifting_phrases
 from polyseme.analysis.uses import find_uses
 from polyseme.analysis.word_change import sample_uses
@@ -89,7 +89,8 @@ def test_a_small_group_keeps_its_documents_in_the_sample(model):
     corpus, uses = model.corpus, find_uses(model, ONE_SENSE)
     having = np.unique(corpus.documents_of(uses.places))
     groups = np.isin(np.arange(corpus.documents), having[:5]).astype(int)
-    assert np.bincount(groups[corpus.documents_of(sample_uses(corpus, uses, groups, 40).places)]).tolist() == [35, 5]
+    sample = sample_uses(corpus, uses, Grouping("", False, ("large", "small"), groups, groups < 0), 40)
+    assert np.bincount(groups[corpus.documents_of(sample.places)]).tolist() == [35, 5]
 
 
 def test_a_ranking_is_cached_by_what_it_was_made_from_and_never_in_the_model(model, cache, monkeypatch):

@@ -38,7 +38,8 @@ def _draw(panel: "Axes", table: "pd.DataFrame", ordered: bool, measure: Measure)
         values, low, high = (rows[name].to_numpy() for name in MEASURES[measure])
         colour, joined, thin = colour_of(number), rows["joined"].to_numpy(), rows["thin"].to_numpy()
         places = np.arange(len(rows)) + ~joined * 0.5 * (number - (senses - 1) / 2) / senses
-        panel.fill_between(places[joined], low[joined], high[joined], color=colour, alpha=0.14, linewidth=0)
+        banded = joined & ~rows["minor"].to_numpy()
+        panel.fill_between(places[banded], low[banded], high[banded], color=colour, alpha=0.14, linewidth=0)
         panel.plot(places[joined], values[joined], color=colour, linewidth=1.4)
         panel.vlines(places[~joined], low[~joined], high[~joined], color=colour, alpha=0.5)
         look = {"color": colour, "marker": MARKERS[number % len(MARKERS)], "linestyle": "", "clip_on": False}
