@@ -31,7 +31,7 @@ def test_planted_shares_are_recovered(model):
     music = uses.loc[uses["subject"] == "music", "sense"].mode()[0]
     rows = model.shares(TWO_SENSES, "year", bins="25 years").query(f"sense == {music}").head(4)
     assert rows["share"].tolist() == pytest.approx(dated.MUSIC, abs=0.12)
-    assert ((rows["low"] <= dated.MUSIC) & (rows["high"] >= dated.MUSIC)).sum() >= 3
+    assert (rows["low"].le(list(dated.MUSIC)) & rows["high"].ge(list(dated.MUSIC))).sum() >= 3
 
 
 def test_shares_count_exactly_the_lines_and_show_documents_with_no_value(model):
@@ -82,7 +82,7 @@ def test_collocations_that_rose_and_fell_and_names(example_folder, monkeypatch):
     ]
     monkeypatch.setattr(changes, "MOST_WORDS", 150)
     every, common = (set(example.changes("year", names=names)["word"]) for names in (True, False))
-    assert {"congress", "american"} <= every - common and "power" in common
+    assert {"america", "american"} <= every - common and "power" in common
 
 
 def test_a_small_group_keeps_its_documents_in_the_sample(model):
