@@ -2,9 +2,11 @@
 
 import numpy as np
 import pandas as pd
+import pytest
 
 import generated
 import polyseme
+from in_process import take_over_builds
 
 YEARS = (1900, 1925, 1950, 1975)
 # The share of documents, and so about the share of the uses of *bass*, that are about music and not about fish.
@@ -27,9 +29,11 @@ def table():
 
 
 def build(folder):
-    polyseme.build(
-        table(), folder, group_by="subject", dim=24, epochs=5, sample=0, topic_sample=0, map=False, workers=1
-    )
+    pytest.importorskip("numba")
+    options = {"dim": 24, "epochs": 5, "sample": 0, "topic_sample": 0, "map": False, "workers": 1}
+    with pytest.MonkeyPatch.context() as patch:
+        take_over_builds(patch)
+        polyseme.build(table(), folder, group_by="subject", **options)
 
 
 def folder(made_once):
