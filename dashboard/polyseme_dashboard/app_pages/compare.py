@@ -44,7 +44,7 @@ if table.empty:
 st.caption(
     f"{documents_note(grouping)} **{study.findings:,} of {len(table):,} words** differ {escape(grouping.description)} "
     "beyond chance, the largest difference first. A bar for each group divides its uses by the side that they are more "
-    "like. Click a word for its senses.",
+    "like, and is faint if they are few. Click a word for its senses.",
     help=f"Chance is found by shuffling whole documents, and findings have a false-discovery rate of {FINDING:.0%}. "
     "The score is the distance between the word's mean contexts. It can follow subject as well as meaning.",
 )

@@ -33,7 +33,7 @@ def timeline_figure(table: pd.DataFrame, *, ordered: bool, measure: Measure) -> 
         symbol = topic_symbol(number * len(PALETTE))
         hovers = [
             f"{plain(group)}: {value:{number_format}} ({least:{number_format}} to {most:{number_format}})"
-            f"<br>{uses:,} uses{', too few to trust' * bool(few)}. Click for the lines."
+            f"<br>{uses:,} use{'s' * (uses != 1)}{', too few to trust' * bool(few)}. Click for the lines."
             for group, value, least, most, uses, few in zip(
                 rows["group"], values, low, high, rows["uses"], thin, strict=True
             )
