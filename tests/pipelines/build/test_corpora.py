@@ -57,7 +57,7 @@ def test_a_word_of_any_script_is_found_composed_or_not(build, write_documents, w
     documents = list(generated.documents(24))
     expected = naive_counts(documents)["bass"]
     for number, document in enumerate(documents):
-        document["text"] = document["text"].replace("bass", unicodedata.normalize(("NFC", "NFD")[number % 2], word))
+        document["text"] = re.sub("[Bb]ass", unicodedata.normalize(("NFC", "NFD")[number % 2], word), document["text"])
     build(corpus=write_documents(documents))
     model = polyseme.load(build.out)
     assert counts_of(model)[word] == expected
