@@ -8,11 +8,12 @@ import re
 import sys
 import time
 from contextlib import suppress
+from importlib import import_module
 from pathlib import Path
 
 import in_process
 from polyseme.storage import folder
-from polyseme_pipelines.build import tasks
+from polyseme_pipelines.build import tasks, workers
 from polyseme_pipelines.cli import main
 
 
@@ -25,8 +26,15 @@ def _save_and_pause(file, array, save=folder.save_array):
                 time.sleep(0.1)
 
 
-folder.save_array = tasks.save_array = _save_and_pause
-in_process.make_builds_small()
+def _start_worker(start=workers._follow_parent):
+    """Workers do not run the main script, so they import this module to find this function."""
+    start()
+
 
 if __name__ == "__main__":
+    import_module("pausing")
     sys.exit(main())
+else:
+    folder.save_array = tasks.save_array = _save_and_pause
+    workers._follow_parent = _start_worker
+    in_process.make_builds_small()
