@@ -21,14 +21,15 @@ USES_IN_A_CLUSTER = 12
 # Beside a use's own reading count the mean of its document's other uses, and its capital letter.
 DOCUMENT_WEIGHT = 0.5
 CAPITAL_WEIGHT = 0.8
-# Two groups are one sense unless they are this far apart, on a scale on which unrelated words are 1 apart.
+# Two groups are one sense unless they are this far apart, in units of the distance between unrelated words.
 APART = 0.27
-# Each sense beyond two must be this much further apart, and so must those of a word whose closest words are alike.
-FOR_EACH_SENSE = 0.008
+# Two names must be this much further apart, and so must the senses of a word whose closest words are alike.
+BETWEEN_NAMES = 0.465
 FOR_COHERENCE = 0.6
-# Groups of n₁ and n₂ uses differ by NOISE √(1/n₁ + 1/n₂) by chance, and two names by their different company.
-NOISE = 0.6
-BETWEEN_NAMES = 0.26
+# A distance d between groups of n₁ and n₂ uses errs in proportion to √(d (1/n₁ + 1/n₂)).
+NOISE = 0.8
+# What each sense beyond two adds to the distance that is asked for, whatever the unit.
+FOR_EACH_SENSE = 0.0045
 # A bag of words tells only a use's subject. Groups of bags whose related words are this alike differ in nothing else.
 SAME_COMPANY = 0.98
 # A smaller group is no sense, and joins its likest.
@@ -87,11 +88,9 @@ def grow_tree(
     coherence = UNKNOWN_COHERENCE
     if target.coherence is not None:
         coherence = (target.coherence - calibration.coherence) / max(1 - calibration.coherence, 0.1)
-    apart = np.array([APART + FOR_COHERENCE * max(coherence - LEAST_COHERENCE, 0), FOR_EACH_SENSE]) * (
-        1 - calibration.unrelated
-    )
+    apart = APART + FOR_COHERENCE * max(coherence - LEAST_COHERENCE, 0)
     sizes, named = weight * members.sum(axis=1), weight * calibration.names * members @ capitals
-    tree = Tree(clusters, *join(summaries, sizes, named, *apart))
+    tree = Tree(clusters, *join(summaries, sizes, named, apart, max(1 - calibration.unrelated, 0)))
     if not reader.guesses and tree.senses > 1:
         related = unit(members_of(tree.cut()) @ related_part(summaries))
         return tree._replace(senses=1) if (related @ related.T).min() > SAME_COMPANY else tree
@@ -99,18 +98,21 @@ def grow_tree(
 
 
 def join(
-    summaries: np.ndarray, sizes: np.ndarray, capitals: np.ndarray, apart: float, for_each_sense: float
+    summaries: np.ndarray, sizes: np.ndarray, capitals: np.ndarray, apart: float, unrelated: float
 ) -> tuple[list[tuple[int, int]], int]:
-    """All the joins, likest first, and how many groups were left when the rest were far enough apart."""
+    """All the joins, likest first, and how many groups were left when the rest were far enough apart.
+
+    `unrelated` is the distance between unrelated words, in units of which `apart` is given.
+    """
     products, sizes, capitals = (summaries @ summaries.T).astype(float), sizes.astype(float), capitals.astype(float)
     barred, joins, senses, total = np.where(np.eye(len(sizes)), -np.inf, 0), [], 0, sizes.sum()
     alive = np.ones(len(sizes), bool)
     for groups in range(len(sizes), 1, -1):
         lengths, named = np.sqrt(products.diagonal()) + 1e-12, capitals / sizes
-        likeness = products / lengths / lengths[:, None] + NOISE * np.sqrt(1 / sizes + 1 / sizes[:, None])
-        likeness += BETWEEN_NAMES * np.minimum(named, named[:, None]) + barred
+        likeness = products / lengths / lengths[:, None] + NOISE * np.sqrt(unrelated * (1 / sizes + 1 / sizes[:, None]))
+        likeness += BETWEEN_NAMES * unrelated * np.minimum(named, named[:, None]) + barred
         kept, joined = divmod(int(likeness.argmax()), len(sizes))
-        if not senses and 1 - likeness[kept, joined] > apart + for_each_sense * (groups - 2):
+        if not senses and 1 - likeness[kept, joined] > apart * unrelated + FOR_EACH_SENSE * (groups - 2):
             least = np.maximum(np.where(named > 0.5, MIN_SHARE_OF_A_NAME, MIN_SHARE) * total, USES_IN_A_CLUSTER)
             strengths = np.where(alive, sizes / least, np.inf)
             if strengths.min() >= 1:

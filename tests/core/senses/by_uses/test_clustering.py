@@ -12,7 +12,7 @@ from polyseme.senses.by_uses.support import measure_support
 seeds = st.integers(0, 10_000)
 
 
-def naive_senses(summaries, sizes, capitals, apart, for_each_sense):
+def naive_senses(summaries, sizes, capitals, apart, unrelated):
     groups = [[number] for number in range(len(sizes))]
 
     def named(group):
@@ -20,8 +20,8 @@ def naive_senses(summaries, sizes, capitals, apart, for_each_sense):
 
     def likeness(pair):
         first, second = (unit(summaries[group].sum(axis=0)) for group in pair)
-        noise = clustering.NOISE * np.sqrt(sum(1 / sizes[group].sum() for group in pair))
-        return first @ second + noise + clustering.BETWEEN_NAMES * min(map(named, pair))
+        noise = clustering.NOISE * np.sqrt(unrelated * sum(1 / sizes[group].sum() for group in pair))
+        return first @ second + noise + clustering.BETWEEN_NAMES * unrelated * min(map(named, pair))
 
     def strength(group):
         share = clustering.MIN_SHARE_OF_A_NAME if named(group) > 0.5 else clustering.MIN_SHARE
@@ -29,7 +29,7 @@ def naive_senses(summaries, sizes, capitals, apart, for_each_sense):
 
     while len(groups) > 1:
         pair = max(((a, b) for a in groups for b in groups if a < b), key=likeness)
-        if 1 - likeness(pair) > apart + for_each_sense * (len(groups) - 2):
+        if 1 - likeness(pair) > apart * unrelated + clustering.FOR_EACH_SENSE * (len(groups) - 2):
             if strength(weakest := min(groups, key=strength)) >= 1:
                 break
             pair = max(((weakest, other) for other in groups if other != weakest), key=likeness)
@@ -37,14 +37,14 @@ def naive_senses(summaries, sizes, capitals, apart, for_each_sense):
     return sorted(groups)
 
 
-@given(seeds, st.integers(2, 10), st.floats(0, 0.9))
-def test_joining_equals_a_naive_one_and_goes_on_to_one_group(seed, count, apart):
+@given(seeds, st.integers(2, 10), st.floats(0, 0.9), st.floats(0.2, 1))
+def test_joining_equals_a_naive_one_and_goes_on_to_one_group(seed, count, apart, unrelated):
     random = np.random.default_rng(seed)
     sizes = np.exp(random.uniform(1, 6, count))
     summaries, capitals = unit(random.normal(size=(count, 5))) * sizes[:, None], sizes * random.random(count)
-    tree = Tree(np.arange(count), *join(summaries, sizes, capitals, apart, 0.01))
+    tree = Tree(np.arange(count), *join(summaries, sizes, capitals, apart, unrelated))
     found = sorted(np.flatnonzero(tree.cut() == sense).tolist() for sense in range(tree.senses))
-    assert found == naive_senses(summaries, sizes, capitals, apart, 0.01)
+    assert found == naive_senses(summaries, sizes, capitals, apart, unrelated)
     assert [tree.cut(level).max() + 1 for level in range(1, count + 1)] == list(range(1, count + 1))
 
 
