@@ -95,7 +95,7 @@ def planted_at_the_top(words: list[Word], grouping: Grouping, seed: int) -> dict
     for least in (100, 300, 1000):
         planted, hosts = plant(words, grouping.groups / grouping.groups.max(), seed, least)
         ranked = pd.Series(untouched | scores([word for word in planted if word.number in hosts]))
-        found[least] = int(ranked[ranked > 0].nlargest(TOP).index.isin(hosts).sum())
+        found[least] = int(ranked.nlargest(TOP).index.isin(hosts).sum())
     return found
 
 

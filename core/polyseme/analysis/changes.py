@@ -103,17 +103,18 @@ def read_words(
 
 
 def changes_table(model: Contents, changes: Changes, grouping: Grouping, *, names: bool = True) -> "pd.DataFrame":
-    """Most changed first. The index has the group at which each word's `Sides` part."""
+    """Most changed first, and those that score 0 by their evidence. The index has where each word's `Sides` part."""
     import pandas as pd
 
     named = changes.capitalised > _NAME
     rows = np.flatnonzero(names | ~named)
     rows = rows[np.argsort(-changes.scores[rows, 0], kind="stable")]
+    scores = changes.scores[rows].clip(0)
     sides = {group: Sides.at(grouping, group).labels for group in set(changes.groups.tolist())}
     table = {
         "word": model.vocabulary.spell(changes.words[rows]),
-        "score": changes.scores[rows, 0].astype(float).round(4),
-        "false_discovery_rate": false_discovery_rates(changes.scores[rows, 0], changes.scores[rows, 1:]),
+        "score": scores[:, 0].astype(float).round(4),
+        "false_discovery_rate": false_discovery_rates(scores[:, 0], scores[:, 1:]),
         "uses": changes.uses[rows],
         "name": named[rows],
         "first": [sides[group][0] for group in changes.groups[rows].tolist()],

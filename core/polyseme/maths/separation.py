@@ -14,6 +14,8 @@ def separation(vectors: np.ndarray, weights: np.ndarray, deals: np.ndarray, time
     `vectors` (documents, d) have variances in inverse proportion to their `weights`. Every group needs two documents.
     Groups that have `times` are mostly judged by their trend. Only products of different documents are
     used, so the squared distance has no bias, however few or unequal the groups are.
+
+    Where caution leaves no distance, the result is negative: by how many standard errors it falls short.
     """
     vectors = (vectors - weights @ vectors / weights.sum()).astype(np.float32)
     weights, diagonal = weights.astype(np.float32), np.arange(deals.max() + 1)
@@ -33,7 +35,8 @@ def separation(vectors: np.ndarray, weights: np.ndarray, deals: np.ndarray, time
     gram = scaled @ scaled.T
     noise = (np.square(gram).sum() - np.square(gram.diagonal()).sum()) / (len(gram) * (len(gram) - 1))
     errors = np.sqrt(2 * max(noise, 0) * (factors**2 / amounts).sum(axis=(1, 2)))
-    return np.sqrt((squared - CAUTION * errors).clip(0))
+    cautious = squared - CAUTION * errors
+    return np.where(cautious > 0, np.sqrt(cautious.clip(0)), cautious / errors.clip(1e-12))
 
 
 def _factors(sizes: np.ndarray, times: np.ndarray | None) -> np.ndarray:

@@ -35,11 +35,19 @@ def test_the_score_rises_neither_with_rarity_nor_with_unequal_groups(shift):
     def mean_score(sizes):
         random, groups = np.random.default_rng(0), np.repeat([0, 1], sizes)
         samples = random.normal(scale=0.12, size=(100, len(groups), 64)) + shift * groups[:, None]
-        return np.mean([separation(vectors, np.ones(len(groups)), groups[None], None)[0] for vectors in samples])
+        return np.mean([separation(vectors, np.ones(len(groups)), groups[None], None).clip(0) for vectors in samples])
 
     plenty = mean_score((100, 100))
     assert plenty == pytest.approx(8 * shift, abs=0.02)
     assert max(mean_score((10, 10)), mean_score((190, 10)), mean_score((40, 4))) < plenty + 0.01
+
+
+def test_differences_too_small_to_score_keep_their_order():
+    groups = np.repeat([0, 1], 20)
+    noise = np.random.default_rng(0).normal(size=(20, 64))
+    samples = [np.vstack([noise, noise + shift]) for shift in (0, 0.2, 0.4, 1)]
+    scores = [separation(vectors, np.ones(40), groups[None], None)[0] for vectors in samples]
+    assert scores[0] < scores[1] < scores[2] < 0 < scores[3]
 
 
 def test_false_discovery_rates_count_the_shuffles_that_do_as_well():
