@@ -140,7 +140,8 @@ def _narrowed(model: Contents, uses: Uses, view: View) -> Uses:
         if len(query.single_words) < max(len(query.alternatives), 1):
             raise PolysemeError("A nearby word is one word, or several between bars, as in rate|rates.")
         wanted = np.array([corpus.lexicon.id(word) for word in query.single_words])
-        uses = uses.take(np.isin(_words_around(corpus, uses, NEAR, SENTENCE), wanted[wanted >= 0]).any(axis=1))
+        nearby = np.isin(_words_around(corpus, uses, NEAR, SENTENCE), wanted[wanted >= 0])
+        uses = uses.take(np.flatnonzero(nearby.any(axis=1)))
     return uses
 
 

@@ -71,7 +71,7 @@ def sample_uses(corpus: Corpus, uses: Uses, grouping: Grouping, most: int = SAMP
         own, counts = groups[documents], np.bincount(groups[documents])
         largest = _largest(counts, grouping)
         quota = max(_fair_share(counts[largest], most, most), _FEWEST_DOCUMENTS)
-        kept = np.sort(np.concatenate([np.flatnonzero(own == g)[evenly(counts[g], quota)] for g in largest]))
+        kept = np.sort(np.concatenate([np.flatnonzero(own == g)[evenly(counts[g], quota)] for g in largest.tolist()]))
         firsts, sizes = firsts[kept], sizes[kept]
     taken = sizes.clip(max=_fair_share(sizes, most, _MOST_IN_A_DOCUMENT))
     steps = np.arange(taken.sum()) - np.repeat(taken.cumsum() - taken, taken)

@@ -1,6 +1,7 @@
 """The column to compare by, its bins, and the documents to keep. The timeline and the Compare page share them."""
 
 from collections.abc import Hashable
+from typing import Any
 
 import streamlit as st
 
@@ -59,7 +60,9 @@ def _choose(model: Model) -> Grouping | None:
     held_name = url.get("within") if url.get("within") in others else None
     dates = None
     if any(_is_ambiguous(model, one) for one in (name, held_name) if one):
-        dates = url.choice("In dates like 03/04/1990", "dates", list(_ORDERS), None, _ORDERS.get, widget=st.pills)
+        dates = url.choice(
+            "In dates like 03/04/1990", "dates", list(_ORDERS), None, _ORDERS.__getitem__, widget=st.pills
+        )
         if dates is None:
             st.info("These dates can be read in two ways. Which comes first, the day or the month?")
             return None
@@ -75,7 +78,7 @@ def _choose(model: Model) -> Grouping | None:
     more = st.popover("More", icon=":material/tune:") if column.ordered else None
     if more:
         with more:
-            typed = {"max_chars": _MOST_TYPED, "resets": ["bins", "page"]}
+            typed: dict[str, Any] = {"max_chars": _MOST_TYPED, "resets": ["bins", "page"]}
             bins = url.text("Periods that start at", "starts", placeholder="1865, 1933", **typed).strip() or bins
             # One number alone would be a count of bins.
             bins = f"{bins}," if url.get("starts") else bins
@@ -105,7 +108,12 @@ def _choose(model: Model) -> Grouping | None:
 
 def _choose_values(label: str, name: str, column: Column, placeholder: str, width: int) -> list[str]:
     many = len(column.categories) > _MOST_OFFERED
-    options = {"placeholder": placeholder, "resets": ["page"], "width": width, "accept_new_options": many}
+    options: dict[str, Any] = {
+        "placeholder": placeholder,
+        "resets": ["page"],
+        "width": width,
+        "accept_new_options": many,
+    }
     return url.choices(label, name, column.categories[:_MOST_OFFERED], [], **options)
 
 

@@ -37,7 +37,7 @@ def lines_url(
     value: Any = None,
     low: Any = None,
     high: Any = None,
-    **more: str,
+    **more: str | list[str],
 ) -> str:
     """A word's lines. `sense` counts from 1, or is "unsure".
 

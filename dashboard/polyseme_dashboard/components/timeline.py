@@ -44,8 +44,10 @@ def show_timeline(model: Model, word: str) -> None:
         if not (grouping := choose_grouping(model)):
             return
         counts = _counts(visitor.cache_key(model), repr(model.corrections), model, word)
-        usual = "share" if len(counts.labels) > 1 else "rate"
-        measure = url.choice("Show", "measure", list(_MEASURES), usual, _MEASURES.get, widget=st.segmented_control)
+        usual: Measure = "share" if len(counts.labels) > 1 else "rate"
+        measure = url.choice(
+            "Show", "measure", list(_MEASURES), usual, _MEASURES.__getitem__, widget=st.segmented_control
+        )
     table = shares_table(model, counts, grouping)
     chart, phrases = side_by_side("timeline", (5, 3))
     with chart:

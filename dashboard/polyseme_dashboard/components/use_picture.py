@@ -119,7 +119,7 @@ def _decode(text: str, count: int) -> np.ndarray:
     try:
         bits = np.unpackbits(np.frombuffer(base64.urlsafe_b64decode(text), np.uint8))
     except ValueError:
-        bits = np.zeros(0)
+        bits = np.zeros(0, np.uint8)
     if 0 <= len(bits) - count < 8:
         return bits[:count].astype(bool)
     if text:

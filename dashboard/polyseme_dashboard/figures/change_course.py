@@ -21,7 +21,7 @@ def course_html(evidence: Evidence, labels: Sequence[str], *, ordered: bool) -> 
     if not ordered:
         groups = np.sort(np.argsort(-evidence.sampled, kind="stable")[:_MOST_BARS])
     bars = []
-    for group in groups:
+    for group in groups.tolist():
         share, said, style = evidence.course[group], f"{labels[group]}: no uses", ""
         if evidence.sampled[group]:
             said = f"{labels[group]}: {share:.0%} like {evidence.sides[1]}"

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from polyseme.errors import PolysemeError, Setting
 from polyseme.model import Model
+from polyseme.senses.sense import By
 from polyseme.text.context import Context
 from polyseme_pipelines.corpus import ReadOptions, ReadReport, list_columns, read_documents
 from polyseme_pipelines.evaluation.report import Figure, Report, Row, Table, sizes
@@ -26,7 +27,7 @@ class Item(NamedTuple):
 def evaluate_senses(model: Model, path: Path, label_column: str = "sense", encoding: str = "utf-8") -> Report:
     items, notes = _read(model, path, label_column, encoding)
     whole = {item: Scores.of_one_sense(labels) for item, (_, labels) in items.items()}
-    found: dict[str, dict[Item, Scores | None]] = {}
+    found: dict[By, dict[Item, Scores | None]] = {}
     for by in dict.fromkeys([model.by, *model.kinds]):
         with progress(KINDS[by], len(items)) as update:
             found[by] = {}
@@ -45,10 +46,10 @@ def evaluate_senses(model: Model, path: Path, label_column: str = "sense", encod
         rows[f"{prefix}one-sense"] = Row("One sense a word", mean_figures([whole[item] for item in own]), group)
     words = {}
     for item, (_, labels) in items.items():
-        scores = found[model.by][item]
-        figures = mean_figures([scores or whole[item]]) | {"labelled": Figure(len(set(labels)))}
+        scored = found[model.by][item]
+        figures = mean_figures([scored or whole[item]]) | {"labelled": Figure(len(set(labels)))}
         name = f"{item.query}, {item.word_class}" if item.word_class else item.query
-        words[name] = Row(name, figures, remark="" if scores else "not in the model")
+        words[name] = Row(name, figures, remark="" if scored else "not in the model")
 
     uses = sum(len(labels) for _, labels in items.values())
     notes = [f"Words: {len(items):,}. Uses: {uses:,}. Each use goes to its likeliest sense.", HOW_TO_READ, *notes]

@@ -9,7 +9,7 @@ import pandas as pd
 from polyseme.analysis.change_evidence import Evidence, gather_evidence, with_evidence
 from polyseme.analysis.changes import cached_changes, changes_table, count_findings, find_changes
 from polyseme.analysis.columns import Grouping
-from polyseme.analysis.shares import count_senses, shares_table
+from polyseme.analysis.shares import Measure, count_senses, shares_table
 from polyseme.model import Model
 from polyseme_pipelines.export.figures.canvas import Draw
 from polyseme_pipelines.export.figures.changes import draw_changes
@@ -51,7 +51,7 @@ class Study:
         tables, grouping = {word: self._shares(word) for word in words}, self.grouping
         # An only sense's share is always the whole.
         split = any(table["sense"].max() > 1 for table in tables.values())
-        measure = "share" if split else "rate"
+        measure: Measure = "share" if split else "rate"
         return partial(draw_timelines, tables, grouping.column, ordered=grouping.ordered, measure=measure)
 
     def _shares(self, word: str) -> pd.DataFrame:

@@ -1,7 +1,7 @@
 """Each sense's share or rate by period or group, with its interval."""
 
 from collections.abc import Mapping
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
@@ -42,7 +42,12 @@ def _draw(panel: "Axes", table: "pd.DataFrame", ordered: bool, measure: Measure)
         panel.fill_between(places[banded], low[banded], high[banded], color=colour, alpha=0.14, linewidth=0)
         panel.plot(places[joined], values[joined], color=colour, linewidth=1.4)
         panel.vlines(places[~joined], low[~joined], high[~joined], color=colour, alpha=0.5)
-        look = {"color": colour, "marker": MARKERS[number % len(MARKERS)], "linestyle": "", "clip_on": False}
+        look: dict[str, Any] = {
+            "color": colour,
+            "marker": MARKERS[number % len(MARKERS)],
+            "linestyle": "",
+            "clip_on": False,
+        }
         panel.plot(places[~thin], values[~thin], markersize=4.5, label=shortened(rows["label"].iloc[0], 30), **look)
         panel.plot(places[thin], values[thin], markersize=3.5, markerfacecolor="none", **look)
     labels = [shortened(label, 22) for label in table["group"].unique()]
@@ -53,4 +58,6 @@ def _draw(panel: "Axes", table: "pd.DataFrame", ordered: bool, measure: Measure)
     panel.grid(axis="y")
     # A label that starts with an underscore would be left out of a legend that Matplotlib gathers itself.
     keys = panel.lines[1::3]
-    panel.legend(keys, [line.get_label() for line in keys], loc="upper left", bbox_to_anchor=(1, 1), handletextpad=0.2)
+    panel.legend(
+        keys, [str(line.get_label()) for line in keys], loc="upper left", bbox_to_anchor=(1, 1), handletextpad=0.2
+    )
