@@ -24,19 +24,19 @@ CAPITAL_WEIGHT = 0.8
 # Two groups are one sense unless they are this far apart, in units of the distance between unrelated words.
 APART = 0.27
 # Two names must be this much further apart, and so must the senses of a word whose closest words are alike.
-BETWEEN_NAMES = 0.465
-FOR_COHERENCE = 0.6
+BETWEEN_NAMES = 0.55
+FOR_COHERENCE = 0.4
 # A distance d between groups of n₁ and n₂ uses errs in proportion to √(d (1/n₁ + 1/n₂)).
 NOISE = 0.8
 # What each sense beyond two adds to the distance that is asked for, whatever the unit.
-FOR_EACH_SENSE = 0.0045
+FOR_EACH_SENSE = 0.009
 # A bag of words tells only a use's subject. Groups of bags whose related words are this alike differ in nothing else.
 SAME_COMPANY = 0.98
 # A smaller group is no sense, and joins its likest.
-MIN_SHARE = 0.018
-MIN_SHARE_OF_A_NAME = 0.055
+MIN_SHARE = 0.025
+MIN_SHARE_OF_A_NAME = 0.05
 # Coherence is 0 for a typical word, and at most 1. It counts from the first value; an unknown word has the second.
-LEAST_COHERENCE = -0.24
+LEAST_COHERENCE = -0.22
 UNKNOWN_COHERENCE = 0.0
 
 

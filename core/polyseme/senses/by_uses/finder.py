@@ -24,7 +24,7 @@ from polyseme.text.query import Query
 
 # A rarer word is left whole, and so is one whose best split has less support.
 MIN_USES = 50
-MIN_SUPPORT = 0.45
+MIN_SUPPORT = 0.44
 # A word with more uses has its counts estimated from a sample.
 COUNTED_USES = 5000
 DOCUMENTS_OF_A_SENSE = 3
