@@ -99,7 +99,10 @@ def example_folder(made_once):
 
     def build(folder):
         pytest.importorskip("numba")
-        assert main(["example", "--out", str(folder), "--no-open", "--no-map"]) == 0
+        with pytest.MonkeyPatch.context() as patch:
+            # The commonest words' senses are saved, and the others' are found when they are asked for.
+            patch.setattr("polyseme_pipelines.build.sense_stages.MIN_USES", 1400)
+            assert main(["example", "--out", str(folder), "--no-open", "--no-map"]) == 0
 
     given = os.environ.get("POLYSEME_TEST_EXAMPLE")
     return Path(given).absolute() if given else made_once("example/state-of-the-union", build)

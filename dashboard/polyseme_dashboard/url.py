@@ -17,7 +17,7 @@ from streamlit.runtime.scriptrunner import get_script_run_ctx
 T = TypeVar("T")
 Value = str | int | Sequence[str] | None
 
-_ASSUMED, _GENERATIONS = "assumed-parameters", "control-generations"
+_ASSUMED, _DRAWN = "assumed-parameters", "drawn-controls"
 
 
 def begin() -> None:
@@ -167,11 +167,12 @@ def showing(name: str, value: Any, record: Callable[[Any], None], labels: Sequen
 
     A widget that holds anything else, or whose options had other `labels`, gives way to a new one.
     """
-    generations = st.session_state.setdefault(_GENERATIONS, {})
+    drawn = st.session_state.setdefault(_DRAWN, {})
+    generation, last_value = drawn.get(name, (0, value))
     stem = f"url-{name}-{zlib.crc32(ascii(labels).encode()):x}"
-    if st.session_state.get(f"{stem}-{generations.setdefault(name, 0)}", value) != value:
-        generations[name] += 1
-    key = f"{stem}-{generations[name]}"
+    # The server forgets a widget with its page, but after two quick steps the browser may still hold it.
+    generation += st.session_state.get(f"{stem}-{generation}", last_value) != value
+    drawn[name], key = (generation, value), f"{stem}-{generation}"
     return {"key": key, "on_change": recording(key, record)}
 
 

@@ -118,7 +118,7 @@ def test_it_takes_any_column_of_texts_and_can_give_a_data_frame(built_model):
         ({"method": "lda", "components": 2}, TEXTS, "smooths only"),
         ({}, "one text", "list of texts"),
         ({}, pd.DataFrame({"text": TEXTS}), "one column"),
-        ({}, ["fine", float("nan")], "Text 1 is a float"),
+        ({}, ["fine", 1.5], "Text 1 is of type float"),
     ],
 )
 def test_mistakes_are_named(built_model, settings, texts, message):

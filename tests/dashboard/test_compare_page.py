@@ -39,9 +39,8 @@ def test_from_the_ranking_to_a_timeline_and_from_a_point_to_exactly_its_lines(vi
         expect(page.get_by_text("Click a point for its lines")).to_be_visible()
         settle(page)
         click_point(page, sense=1, group=3)
-        expect(page.get_by_test_id("stMain")).to_contain_text(
-            re.compile(rf"\b{shares.query('sense == 1')['uses'].iloc[3]} lines?")
-        )
+        counted = shares.query("sense == 1")["uses"].iloc[3]
+        expect(page.get_by_text(f"{counted} lines.", exact=True)).to_be_visible()
         page.go_back()
     page.go_back()
     expect(page.locator(".ps-change").first).to_be_visible()

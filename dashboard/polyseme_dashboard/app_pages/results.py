@@ -50,6 +50,7 @@ TERMS = (
     "the topic vectors merged into that many. **LDA**: the text's topics, and no vectors. **Default**: what Polyseme "
     "uses unless told otherwise. **300d**, **500d**: the dimensions of the paper's vectors."
 )
+RIVALS = ("birae", "one-sense")
 MOST_ACROSS = 5
 DOTS = "Further right is better. A line through a dot is its 95% interval."
 DIFFERENCES = "A gain holds if its whole line, the 95% interval, lies right of zero, and is reversed if it lies left."
@@ -87,8 +88,8 @@ def show_headline(report: Report) -> None:
     column, row = next(iter(table.columns)), table.rows.get("default") or next(iter(table.rows.values()))
     value = row.figures[column].value if column in row.figures else None
     lines = [measure]
-    if birae := table.rows.get("birae"):
-        lines.append(f"{birae.label}: {cell(birae.figures.get(column)).partition(' ')[0]}")
+    for other in filter(None, map(table.rows.get, RIVALS)):
+        lines.append(f"{other.label}: {cell(other.figures.get(column)).partition(' ')[0]}")
     best = published.BEST.get(report.benchmark)
     lines.append(f"Paper's best: {best}" if best else "Not in the papers")
     with st.container(border=True, gap=None, height="stretch"):

@@ -18,7 +18,7 @@ from polyseme.senses.by_uses.finder import MIN_USES, Finder
 from polyseme.senses.by_uses.found import Found
 from polyseme.senses.by_uses.part import SensesPart
 from polyseme.senses.by_uses.sample import SAMPLED_USES
-from polyseme.senses.by_uses.saved import SavedSenses, pack
+from polyseme.senses.by_uses.saved import ARCHIVE, SavedSenses, archived, pack
 from polyseme.senses.ranking import Ranking
 from polyseme.spaces.trained import Document, Trained
 from polyseme.storage.arrays import ArrayFolder
@@ -33,8 +33,8 @@ _USES_IN_A_TASK = 250_000
 _USES_FOR_A_WORD = 150
 # Forms of one word are told apart in labels among this many of the commonest words.
 _WORDS_WITH_LEMMAS = 30_000
-# With the least precision and no text, a word keeps one cluster in so many, and two for each sense.
-_THINNING = 3
+# With the least precision and no text, a word keeps a cluster for so many sampled uses, and one for each sense.
+_USES_IN_A_THINNED_CLUSTER = 60
 
 
 class SenseStages:
@@ -76,6 +76,8 @@ class SenseStages:
         arrays = pack(map(_thinned, found) if small else found, dim, settings.topics, "int4" if small else "int8")
         arrays |= {name: getattr(ranking, name).astype(np.float16) for name in ("scores", "scores_without_names")}
         files = {} if self._with_text else {"documents.parquet": self._titles(arrays["sense_documents"])}
+        if small:
+            arrays, files[ARCHIVE] = {}, archived(arrays)
         own = None if start.info["reader"]["borrowed_from"] else birae
         made_from = MadeFrom(self._trained.id, birae=own, clustering=clustering.CLUSTERING_VERSION)
         return Part(start.info, start.arrays | arrays, files).made_from(made_from)
@@ -131,4 +133,4 @@ def _read(folder: Path) -> dict[str, np.ndarray]:
 def _thinned(found: Found) -> Found:
     if not (groups := found.groups):
         return found
-    return found._replace(groups=groups.thinned(max(len(groups.sizes) // _THINNING, 2 * groups.senses)))
+    return found._replace(groups=groups.thinned(int(groups.sizes.sum()) // _USES_IN_A_THINNED_CLUSTER))

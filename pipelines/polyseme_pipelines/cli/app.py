@@ -29,6 +29,9 @@ def app(
     from polyseme_pipelines.serving import limit_apples_blas, serve
 
     def announce(address: str) -> None:
+        if has_text:
+            advice = f"Build with {Setting('no_text')} to leave it out."
+            print(f"Visitors can read the corpus's whole text, which this model holds. {advice}")
         print(f"Polyseme is at {address} (Ctrl+C stops it)", flush=True)
         if browser:
             webbrowser.open(address)
@@ -36,12 +39,11 @@ def app(
     if not host.strip():
         raise PolysemeError(Setting("host"), " is empty; 0.0.0.0 listens on every interface.")
     limit_apples_blas()
-    serve(_checked(model), host, port, read_only, announce)
+    folder, has_text = _checked(model)
+    serve(folder, host, port, read_only, announce)
 
 
-def _checked(folder: Path | None) -> Path | None:
+def _checked(folder: Path | None) -> tuple[Path | None, bool]:
+    """The model's full path, and whether it has its text. It is closed again, so that its files can be replaced."""
     model = polyseme.load(folder)
-    if "corpus" in model.parts:
-        advice = f"Build with {Setting('no_text')} to leave it out."
-        print(f"Visitors can read the corpus's whole text, which this model holds. {advice}")
-    return model.folder if folder else None
+    return model.folder if folder else None, model.has_text

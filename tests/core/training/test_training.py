@@ -112,14 +112,13 @@ def test_usage_equals_a_naive_tally(corpus):
     words, documents = corpus
     sentences, random = documents[:8].reshape(-1, 12), np.random.default_rng(0)
     cases, shares = random.integers(3, size=sentences.shape).astype(np.int8), random.uniform(0.1, 1, len(sentences))
-    numbers, usage = np.arange(len(sentences)), Usage(len(words), 2)
+    numbers, usage = np.arange(len(sentences)), Usage(len(words))
     usage.add(
         sentences.ravel(),
         cases.ravel(),
         numbers * 12,
         numbers * 12 + 12,
         shares.astype(np.float32),
-        numbers,
         numbers // 50,
     )
     for word in np.unique(sentences)[::7]:
@@ -129,7 +128,6 @@ def test_usage_equals_a_naive_tally(corpus):
         assert usage.use[word] == pytest.approx(by_document.sum())
         assert usage.capitalised[word] == (cases[here] == CAPITALISED).sum() / max((cases[here] >= INSIDE).sum(), 1)
         assert usage.documents[word, 0] == by_document.argmax()
-        assert usage.examples[word, 0] == (here.any(axis=1) * shares).argmax()
 
 
 def test_pruning_keeps_every_vector_of_the_best_shared_words():

@@ -23,6 +23,16 @@ def test_rereading_gives_what_a_build_with_text_has_and_takes_it_away_again(buil
     assert build.beside == ["model"]
 
 
+def test_the_smallest_model_keeps_its_senses_compressed(build, corpus_file, monkeypatch):
+    monkeypatch.setattr(sense_stages, "MIN_USES", 1200)
+    build(*generated.BUILD_OPTIONS, "--precision", "int4", "--no-text", corpus=corpus_file)
+    small = polyseme.load(build.out)
+    assert not list(build.out.glob("senses-*/cluster*"))
+    assert small.polysemous(1)["word"].tolist() == [generated.TWO_SENSES]
+    sentences = [generated.sentence_about(subject) for subject in ("fish", "music")]
+    assert sorted(small.disambiguate_many(generated.TWO_SENSES, sentences).argmax(axis=1)) == [0, 1]
+
+
 def test_other_text_is_refused(build, run, contents, tmp_path):
     build()
     before = contents(build.out)

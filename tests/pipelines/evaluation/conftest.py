@@ -57,6 +57,11 @@ def write_coarsewsd(folder):
         write(folder / word / "test.gold.txt", senses)
 
 
+def write_senses(folder):
+    rows = [["bass", *sides(subject, number), subject] for subject in ("fish", "music") for number in range(4)]
+    write(folder / "uses.csv", ["word,before,after,sense", *map(",".join, rows)])
+
+
 def write_mrpc(folder):
     for split, repeats in (("train", 4), ("test", 2)):
         pairs = list(product(generated.SUBJECTS[2:], repeat=2)) * repeats * 2
@@ -77,7 +82,7 @@ def write_20news(folder):
 def benchmarks(tmp_path_factory):
     """A folder for each benchmark, under its name. Never change it: `benchmarks_copy` is for that."""
     folder = tmp_path_factory.mktemp("benchmarks")
-    for writer in (write_scws, write_wic, write_coarsewsd, write_mrpc, write_20news):
+    for writer in (write_scws, write_wic, write_coarsewsd, write_senses, write_mrpc, write_20news):
         writer(folder / writer.__name__.removeprefix("write_"))
     return folder
 

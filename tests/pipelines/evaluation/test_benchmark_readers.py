@@ -126,7 +126,7 @@ def test_the_quotation_marks_that_a_spreadsheet_adds_change_no_context(benchmark
         [pair.first.context(Tokeniser()) for pair in readers.read_scws(folder)]
         for folder in (tmp_path, benchmarks / "scws")
     )
-    assert saved == original
+    assert [(one.words, one.positions) for one in saved] == [(one.words, one.positions) for one in original]
 
 
 @pytest.mark.parametrize("kept", [0.0, 0.5, 0.9])

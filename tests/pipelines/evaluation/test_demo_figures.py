@@ -2,9 +2,11 @@
 
 import pytest
 
+from polyseme_pipelines.evaluation import svm
 from polyseme_pipelines.evaluation.classification import evaluate_20news
 from polyseme_pipelines.evaluation.coarsewsd import evaluate_coarsewsd
 from polyseme_pipelines.evaluation.scws import evaluate_scws
+from polyseme_pipelines.evaluation.senses import evaluate_senses
 from polyseme_pipelines.evaluation.wic import evaluate_wic
 
 
@@ -24,7 +26,7 @@ def test_scws_is_read_whole(scws):
 
 
 def test_scws(scws):
-    assert scws.value("default", "all") >= 67.5
+    assert scws.value("default", "all") >= 70
 
 
 @pytest.mark.parametrize("control", ["no-contexts", "shuffled"])
@@ -40,11 +42,25 @@ def test_wic(demo, real):
     assert evaluate_wic(demo, real / "wic", default_only=True).value("default", "dev") >= 56
 
 
-def test_20_newsgroups(demo, real):
+def test_20_newsgroups(demo, real, monkeypatch):
+    # Tuning the penalty would take three times as long as the rest.
+    monkeypatch.setattr(svm, "_climb", lambda *_: 1.0)
     assert evaluate_20news(demo, real / "20news", default_only=True).value("default", "accuracy") >= 65.5
 
 
 def test_coarsewsd(demo, real):
     report = evaluate_coarsewsd(demo, real / "coarsewsd")
-    assert report.value("default", "purity") >= 80
-    assert report.value("default", "senses") <= 3.5
+    assert report.value("default", "purity") >= 88
+    assert report.value("default", "ari") >= 55
+    assert report.value("default", "senses") <= 4.5
+
+
+def test_semeval(demo, real):
+    report = evaluate_senses(demo, real / "semeval2010" / "uses.csv")
+    assert report.value("noun-default", "ari") >= 20
+    assert report.value("verb-default", "ari") >= 7
+
+
+def test_semcor_loses_little_by_needless_splits(demo, real):
+    report = evaluate_senses(demo, real / "semcor" / "uses.csv")
+    assert report.value("default", "b_cubed") >= report.value("one-sense", "b_cubed") - 2

@@ -124,7 +124,11 @@ def test_coarsewsd_counts_a_missing_word_as_one_sense_and_names_it(evaluate, mon
     def by_subject(contexts):
         return np.array([[0.1, 0.2, 0.7] if "fishab" in each.words else [0.5, 0.2, 0.3] for each in contexts])
 
-    monkeypatch.setattr(polyseme.Model, "inventory", lambda model, word: SimpleNamespace(assign=by_subject))
+    def inventory(model, word):
+        model.vocabulary.id(word)
+        return SimpleNamespace(assign=by_subject)
+
+    monkeypatch.setattr(polyseme.Model, "inventory", inventory)
     report = evaluate("coarsewsd")
     assert [report.value("default", column) for column in ("purity", "ari", "senses")] == [87.5, 50, 2]
     assert [report.value("one-sense", column) for column in ("purity", "ari", "senses")] == [67.5, 0, 1]
@@ -156,13 +160,14 @@ def test_paraphrases_need_the_sentences_compared(evaluate):
 
 def test_saved_figures_are_those_printed_and_go_stale_with_the_alignment(run, benchmarks, model_copy):
     for name in PARTS:
-        status, out, _ = run("evaluate", name, benchmarks / name, "--model", model_copy, "--json", "--save")
+        path = benchmarks / name / ("uses.csv" if name == "senses" else "")
+        status, out, _ = run("evaluate", name, path, "--model", model_copy, "--json", "--save")
         assert status == 0
         assert json.loads(saved_reports(polyseme.load(model_copy))[name].to_json()) == json.loads(out)
     model = polyseme.load(model_copy)
-    saved = [part for benchmark, part in PARTS.items() if benchmark != "senses"]
-    assert [model.is_stale(part) for part in saved] == [False] * 5
-    assert [model.realigned(Anchoring("random", 100)).is_stale(part) for part in saved] == [True] * 5
+    saved = PARTS.values()
+    assert [model.is_stale(part) for part in saved] == [False] * 6
+    assert [model.realigned(Anchoring("random", 100)).is_stale(part) for part in saved] == [True] * 6
 
 
 def test_the_table_shows_ours_beside_theirs_within_the_width(run, benchmarks, built_folder, scws):

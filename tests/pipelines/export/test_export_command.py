@@ -85,7 +85,7 @@ def test_a_report_and_a_table_mark_weak_senses_and_names(demo, run):
 
 def test_a_report_on_words_too_rare_for_any_topic(demo):
     rare = demo.trained.vocabulary.spell(np.flatnonzero(np.diff(demo.trained.pair_offsets) == 0)[:2])
-    page = Page(report_html(demo, rare))
+    page = Page(report_html(demo.using("topics"), rare))
     assert page.text.count("Too rare in each") == 2
     assert "svg" not in page.tags
 

@@ -11,7 +11,7 @@ from polyseme.encoders.readers import reader_from
 from polyseme.senses.by_uses.clustering import Calibration
 from polyseme.senses.by_uses.finder import Finder
 from polyseme.senses.by_uses.found import Found
-from polyseme.senses.by_uses.saved import SavedSenses
+from polyseme.senses.by_uses.saved import SavedSenses, unarchived
 from polyseme.senses.ranking import Ranking
 from polyseme.spaces.trained import Document, Trained, read_documents
 from polyseme.storage.folder import Part
@@ -38,11 +38,11 @@ class SensesPart:
 
     @cached_property
     def saved(self) -> SavedSenses:
-        return SavedSenses(self.part.arrays, len(self.calibration.usual))
+        return SavedSenses(self._arrays, len(self.calibration.usual))
 
     @cached_property
     def ranking(self) -> Ranking:
-        arrays, ranking = self.part.arrays, Ranking.of_whole_words(len(self.trained.vocabulary))
+        arrays, ranking = self._arrays, Ranking.of_whole_words(len(self.trained.vocabulary))
         for own, name in zip(ranking, ("scores", "scores_without_names", "senses_of_words"), strict=True):
             own[: len(arrays[name])] = arrays[name]
         return ranking
@@ -64,6 +64,10 @@ class SensesPart:
         if self.corpus:
             return list(map(Document._make, self.corpus.metadata.titles_and_links(numbers)))
         return [self._titles[number] for number in numbers if number < len(self._titles)]
+
+    @cached_property
+    def _arrays(self) -> dict[str, np.ndarray]:
+        return self.part.arrays | unarchived(self.part.files)
 
     @cached_property
     def _titles(self) -> list[Document]:

@@ -1,5 +1,6 @@
 """The senses of a vocabulary's words as flat arrays, each cut into runs by an array of offsets."""
 
+import io
 from collections.abc import Iterable, Mapping
 
 import numpy as np
@@ -13,6 +14,9 @@ from polyseme.settings import Precision
 from polyseme.storage.encoding import compact, quantise, restore
 
 Arrays = Mapping[str, np.ndarray]
+
+# A model that is made as small as it can be keeps these arrays compressed, in one file.
+ARCHIVE = "saved.npz"
 
 
 def pack(found: Iterable[Found], dim: int, topics: int, precision: Precision) -> dict[str, np.ndarray]:
@@ -49,6 +53,15 @@ def pack(found: Iterable[Found], dim: int, topics: int, precision: Precision) ->
         "phrase_shapes": np.array([3 * len(one.before) + len(one.after) for one in phrases], np.uint8),
         "phrase_uses": np.array([one.uses for one in phrases], np.uint16),
     }
+
+
+def archived(arrays: Arrays) -> bytes:
+    np.savez_compressed(sink := io.BytesIO(), allow_pickle=False, **arrays)
+    return sink.getvalue()
+
+
+def unarchived(files: Mapping[str, bytes]) -> dict[str, np.ndarray]:
+    return dict(np.load(io.BytesIO(files[ARCHIVE]), allow_pickle=False)) if ARCHIVE in files else {}
 
 
 class SavedSenses:
