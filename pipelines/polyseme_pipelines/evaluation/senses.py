@@ -25,7 +25,7 @@ class Item(NamedTuple):
 
 
 def evaluate_senses(model: Model, path: Path, label_column: str = "sense", encoding: str = "utf-8") -> Report:
-    items, notes = _read(model, path, label_column, encoding)
+    items, notes = read_labelled_uses(model, path, label_column, encoding)
     whole = {item: Scores.of_one_sense(labels) for item, (_, labels) in items.items()}
     found: dict[By, dict[Item, Scores | None]] = {}
     for by in dict.fromkeys([model.by, *model.kinds]):
@@ -64,7 +64,7 @@ def evaluate_senses(model: Model, path: Path, label_column: str = "sense", encod
     return Report("senses", title, sizes(model), tables, notes)
 
 
-def _read(
+def read_labelled_uses(
     model: Model, path: Path, label_column: str, encoding: str
 ) -> tuple[dict[Item, tuple[list[Context], list[str]]], list[str]]:
     """Each item's uses and their labels, and notes on the table."""
