@@ -64,23 +64,30 @@ class SenseStages:
     def finish(self, birae: str) -> Part:
         """`birae` identifies the model's own weights, on which a reader that is not borrowed depends."""
         start, settings = self._start.open(), self._trained.settings
-        dim, names = len(start.arrays["usual"]), start.info["calibration"]["names"]
-        saved = [SavedSenses(_read(folder), dim) for folder in self._runner.run("Finding senses", self._tasks)]
-        found = [some[word] for some in saved for word in range(len(some))]
-        ranking = Ranking.of_whole_words(len(found))
-        for word, one in enumerate(found):
-            if len(one.profiles) > 1:
-                are_names = np.array([profile.kind(names) == "name" for profile in one.profiles])
-                ranking.enter(word, np.array([profile.support for profile in one.profiles]), are_names)
         small = settings.precision == "int4" and not self._with_text
-        arrays = pack(map(_thinned, found) if small else found, dim, settings.topics, "int4" if small else "int8")
-        arrays |= {name: getattr(ranking, name).astype(np.float16) for name in ("scores", "scores_without_names")}
+        # One task's words at a time, since unpacked clusters take many times the room.
+        packed = [
+            self._ranked_and_packed(folder, start, small) for folder in self._runner.run("Finding senses", self._tasks)
+        ]
+        arrays = {name: np.concatenate([some[name] for some in packed]) for name in packed[0]}
         files = {} if self._with_text else {"documents.parquet": self._titles(arrays["sense_documents"])}
         if small:
             arrays, files[ARCHIVE] = {}, archived(arrays)
         own = None if start.info["reader"]["borrowed_from"] else birae
         made_from = MadeFrom(self._trained.id, birae=own, clustering=clustering.CLUSTERING_VERSION)
         return Part(start.info, start.arrays | arrays, files).made_from(made_from)
+
+    def _ranked_and_packed(self, folder: Path, start: Part, small: bool) -> dict[str, np.ndarray]:
+        dim, names = len(start.arrays["usual"]), start.info["calibration"]["names"]
+        saved = SavedSenses(_read(folder), dim)
+        found, ranking = [saved[word] for word in range(len(saved))], Ranking.of_whole_words(len(saved))
+        for word, one in enumerate(found):
+            if len(one.profiles) > 1:
+                are_names = np.array([profile.kind(names) == "name" for profile in one.profiles])
+                ranking.enter(word, np.array([profile.support for profile in one.profiles]), are_names)
+        topics = self._trained.settings.topics
+        arrays = pack(map(_thinned, found) if small else found, dim, topics, "int4" if small else "int8")
+        return arrays | {name: getattr(ranking, name).astype(np.float16) for name in ("scores", "scores_without_names")}
 
     def _titles(self, referred_to: np.ndarray) -> bytes:
         corpus, sink = Corpus(self._corpus.open()), pa.BufferOutputStream()
@@ -112,8 +119,6 @@ def _opened(trained: PartFolder, start: PartFolder) -> SensesPart:
 def _find(
     output: Output, corpus: PartFolder, trained: PartFolder, start: PartFolder, words: range, exact: bool
 ) -> None:
-    # The corpus is mapped anew for each task, so that the pages that one has touched are let go.
-    gc.collect()
     part, text, found = _opened(trained, start), Corpus(corpus.open()), []
     for word in words:
         query = Query.of_word(part.trained.vocabulary.words[word])
@@ -124,6 +129,9 @@ def _find(
         )
         output.report(len(found) / len(words))
     output.save(**pack(found, part.reader.dim, part.trained.settings.topics, "int8"))
+    # The corpus is mapped anew for each task, so that the pages that one has touched are let go.
+    del text
+    gc.collect()
 
 
 def _read(folder: Path) -> dict[str, np.ndarray]:

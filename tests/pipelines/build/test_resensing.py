@@ -24,7 +24,7 @@ def test_rereading_gives_what_a_build_with_text_has_and_takes_it_away_again(buil
 
 
 def test_the_smallest_model_keeps_its_senses_compressed(build, corpus_file, monkeypatch):
-    monkeypatch.setattr(sense_stages, "MIN_USES", 1200)
+    monkeypatch.setattr(sense_stages, "MIN_USES", 600)
     build(*generated.BUILD_OPTIONS, "--precision", "int4", "--no-text", corpus=corpus_file)
     small = polyseme.load(build.out)
     assert not list(build.out.glob("senses-*/cluster*"))
