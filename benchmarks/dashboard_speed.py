@@ -1,6 +1,7 @@
 """How long the Word page takes in a real browser, beside an empty Streamlit page with as many charts.
 
     python benchmarks/dashboard_speed.py
+    python benchmarks/dashboard_speed.py MODEL    a query's page beside a stored word's, in a model that keeps its text
 
 The two pages take turns, so that both feel the same load. A time runs from the change of URL to the last change on the
 screen. Then ten visitors, each with an alignment of their own, open the page at once, and the server's memory is read.
@@ -28,6 +29,7 @@ WORDS = ["mercury", "october", "bank", "python", "cell", "the", "mouse", "spring
 OTHER_WORDS = ["bat", "march", "key", "jaguar", "plant", "and", "bass", "seal", "palm", "court", "match", "chair"]
 ANCHORS = (500, 1000, 2000)
 STRATEGIES = ("frequent", "paper", "random", "monosemous", "paper-per-topic", "variance", "paper-scaled")
+STEMS = ("state", "play", "form", "work", "point", "line", "record", "place", "force", "order", "name", "light")
 VISITORS = 10
 
 EMPTY_PAGE = """
@@ -47,7 +49,8 @@ TIME_A_CHANGE = """query => new Promise(resolve => {
     history.pushState({}, "", query);
     dispatchEvent(new PopStateEvent("popstate"));
     const timer = setInterval(() => {
-        const drawn = plots().length == before.length && plots().some((data, n) => data !== before[n]);
+        const redrawn = plots().length == before.length && plots().some((data, n) => data !== before[n]);
+        const drawn = before.length ? redrawn : last > 0;
         const idle = document.querySelector('[data-test-script-state="notRunning"]');
         if (drawn && idle && performance.now() - last > 600) {
             clearInterval(timer);
@@ -111,6 +114,15 @@ def memory_with_visitors(browser: Browser, address: str) -> float:
     return max(most, server.memory_info().rss) / 1e6
 
 
+def compare_queries(model: str) -> None:
+    """A word's senses were saved by the build, and those of the word with its plural are found on the spot."""
+    with tempfile.TemporaryDirectory() as folder, serving(folder, model) as address, chromium() as browser:
+        page = warm_page(browser, f"{address}/word")
+        times = [[page.evaluate(TIME_A_CHANGE, f"?word={one}") for one in (stem, f"{stem}|{stem}s")] for stem in STEMS]
+    stored, found = map(statistics.median, zip(*times, strict=True))
+    print(f"A stored word: {stored:.0f} ms. A query: {found:.0f} ms, {found / stored:.1f} times.")
+
+
 def main() -> None:
     with tempfile.TemporaryDirectory() as folder, serving(folder) as address, chromium() as browser:
         with serving_empty_page(Path(folder)) as empty_address:
@@ -129,4 +141,4 @@ def main() -> None:
 
 
 if __name__ == "__main__":
-    main()
+    compare_queries(sys.argv[1]) if sys.argv[1:] else main()

@@ -6,6 +6,7 @@ from pathlib import Path
 import streamlit as st
 
 from polyseme.errors import PolysemeError
+from polyseme.settings import WORDS_FOR_SENSES
 from polyseme_dashboard import access, url
 from polyseme_dashboard.components.build_fields import ask_training, in_page_terms
 from polyseme_dashboard.components.build_input import choose_reading, choose_source
@@ -67,7 +68,7 @@ if not access.can_write():
     raise PolysemeError("Models can be built here only when the server listens on this computer alone.")
 
 st.title("Build a model of your own texts", anchor=False)
-st.markdown("In any language. Senses need a million words or more, on varied subjects. Nothing leaves this computer.")
+st.markdown(f"In any language, from about {WORDS_FOR_SENSES:,} words; more is better. Nothing leaves this computer.")
 named = next((job for job in list_jobs(access.models_folder()) if job.name == url.get("job")), None)
 builds, form, models = st.container(), st.container(), st.container()
 if named and named.state in ("failed", "stopped") and (request := named.request):

@@ -50,7 +50,7 @@ TERMS = (
     "the topic vectors merged into that many. **LDA**: the text's topics, and no vectors. **Default**: what Polyseme "
     "uses unless told otherwise. **300d**, **500d**: the dimensions of the paper's vectors."
 )
-RIVALS = ("birae", "one-sense")
+RIVALS = ("birae", "weighted-global", "topics", "one-sense")
 MOST_ACROSS = 5
 DOTS = "Further right is better. A line through a dot is its 95% interval."
 DIFFERENCES = "A gain holds if its whole line, the 95% interval, lies right of zero, and is reversed if it lies left."

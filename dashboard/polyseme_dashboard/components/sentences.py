@@ -43,7 +43,7 @@ def show_probabilities(senses: Sequence[Sense], explanation: Explanation) -> Non
     rows, notable = [], _notable(explanation)
     for number, (sense, probability) in enumerate(zip(senses, explanation.probabilities, strict=True)):
         words = list(dict.fromkeys(influence.token.word for influence in notable if influence.sense == number))
-        reasons = f"<small>Pointed to by {html_words(words[:_DECIDING_WORDS])}</small>" if words else ""
+        reasons = f"<small>Words that point to it: {html_words(words[:_DECIDING_WORDS])}</small>" if words else ""
         weight = "b" if probability >= SURE else "span"
         rows.append(
             f"<li><header><{weight}>{dot(sense_colour(number))}{escape(sense.label)}</{weight}>"
