@@ -47,6 +47,7 @@ def test_numbers_stay_numbers_in_the_csv():
 def test_the_headline_stands_beside_its_rival(open_page):
     captions = " ".join(caption.value for caption in open_page("results").caption).replace("\\", "")
     assert "Our Bi-RAE variant alone: " in captions and "no decoder" in captions and "like chance" in captions
+    assert (captions.count("Global space, weighted: "), captions.count("Senses by topics: ")) == (2, 2)
 
 
 def test_a_report_of_a_new_kind_is_shown(open_page, model_copy, monkeypatch):

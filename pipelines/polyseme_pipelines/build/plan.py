@@ -14,7 +14,7 @@ from polyseme_pipelines.build.text_stages import TextStages
 from polyseme_pipelines.progress import duration, say, warn
 
 MIN_WORDS = 2000
-# Measured with planted words: see docs/your-own-corpus.md.
+# Measured with planted words: see docs/results.md.
 OCCURRENCES_FOR_A_SPLIT = 100
 HOLDS_TEXT = "The model will hold the corpus's whole text and its metadata, so whoever has the model can read them."
 HOLDS_NO_TEXT = (
