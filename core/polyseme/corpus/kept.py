@@ -1,6 +1,6 @@
 """The corpus part: the text that a model was built from, with its metadata and each word's places."""
 
-from functools import cached_property, lru_cache
+from functools import cached_property, lru_cache, partial
 
 import numpy as np
 
@@ -26,8 +26,9 @@ class Corpus(Stream):
         self.tokens, self.document_starts = arrays["tokens"], arrays["document_starts"]
         self.document_tokens = arrays["document_tokens"]
         self.metadata = Metadata(arrays["metadata"], part.info["columns"])
-        self._block_tokens, self._block_starts, self._block_bytes = arrays["blocks"]
-        self._block = lru_cache(_BLOCKS_KEPT)(self._read_block)
+        self._block_tokens, self._block_starts, _ = arrays["blocks"]
+        # A cache of a method would hold the corpus in a cycle, and keep its files mapped after their last use.
+        self._block = lru_cache(_BLOCKS_KEPT)(partial(_read_block, arrays["text"], arrays["blocks"]))
 
     def __reduce__(self) -> tuple[type, tuple[Part]]:
         return Corpus, (self._part,)
@@ -85,9 +86,10 @@ class Corpus(Stream):
         found = np.flatnonzero(self._block(number).starts == first + start - self._block_starts[number])
         return int(self._block_tokens[number] + found[0]) if len(found) else -1
 
-    def _read_block(self, number: int) -> Block:
-        packed = self._arrays["text"][self._block_bytes[number] : self._block_bytes[number + 1]]
-        try:
-            return Block.unpack(packed.data, int(self._block_tokens[number + 1] - self._block_tokens[number]))
-        except (OSError, ValueError) as error:
-            raise PolysemeError("The model's text is damaged. It is made again by `polyseme reread`.") from error
+
+def _read_block(text: np.ndarray, blocks: np.ndarray, number: int) -> Block:
+    (first_token, end_token), _, (first_byte, end_byte) = blocks[:, number : number + 2].tolist()
+    try:
+        return Block.unpack(text[first_byte:end_byte].data, end_token - first_token)
+    except (OSError, ValueError) as error:
+        raise PolysemeError("The model's text is damaged. It is made again by `polyseme reread`.") from error

@@ -1,6 +1,5 @@
 """The stages that find the vocabulary's senses by uses, from a corpus part, a trained part and a reader."""
 
-import gc
 from functools import lru_cache
 from itertools import pairwise
 from pathlib import Path
@@ -119,6 +118,7 @@ def _opened(trained: PartFolder, start: PartFolder) -> SensesPart:
 def _find(
     output: Output, corpus: PartFolder, trained: PartFolder, start: PartFolder, words: range, exact: bool
 ) -> None:
+    # The corpus is mapped anew for each task, so that the pages that one has touched are let go.
     part, text, found = _opened(trained, start), Corpus(corpus.open()), []
     for word in words:
         query = Query.of_word(part.trained.vocabulary.words[word])
@@ -129,9 +129,6 @@ def _find(
         )
         output.report(len(found) / len(words))
     output.save(**pack(found, part.reader.dim, part.trained.settings.topics, "int8"))
-    # The corpus is mapped anew for each task, so that the pages that one has touched are let go.
-    del text
-    gc.collect()
 
 
 def _read(folder: Path) -> dict[str, np.ndarray]:
