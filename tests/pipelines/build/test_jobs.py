@@ -12,7 +12,7 @@ from polyseme_pipelines.corpus import ReadOptions
 from polyseme_pipelines.jobs import inputs
 from polyseme_pipelines.jobs.job import Job, list_jobs, start_detached, start_job
 
-QUICK = {"dim": 8, "epochs": 1, "no_map": True, "control": False, "topics": None, "workers": 1, "min_count": 100}
+QUICK = {"dim": 8, "epochs": 1, "no_map": True, "control": False, "topics": None, "workers": 1}
 
 
 @pytest.fixture
