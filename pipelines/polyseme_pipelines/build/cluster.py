@@ -47,8 +47,9 @@ def cluster_workers(address: str, work: Path) -> Iterator[Workers]:
         from distributed.comm import CommClosedError
     except ImportError as error:
         raise PolysemeError(Setting("scheduler"), " needs Dask: install Polyseme with its `cluster` extra.") from error
-    # Dask logs a traceback for each failure that is told here in one line.
-    logging.getLogger("distributed.client").setLevel(logging.CRITICAL)
+    # Dask and its event loop log a traceback for each failure that is told here in one line.
+    for logger in ("distributed.client", "tornado.application"):
+        logging.getLogger(logger).setLevel(logging.CRITICAL)
     try:
         client = Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
     except (OSError, ValueError) as error:
