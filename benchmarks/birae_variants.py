@@ -21,11 +21,11 @@ from polyseme.encoders.birae.settings import Settings
 from polyseme.encoders.birae.weights import initial_weights
 from polyseme.model import Model
 from polyseme_pipelines.birae.run import add_birae
-from polyseme_pipelines.corpus import ReadOptions
 from polyseme_pipelines.evaluation.readers import read_scws, read_wic
 from polyseme_pipelines.evaluation.rival import tuned_rival
 from polyseme_pipelines.evaluation.statistics import Spearman, similarities
 from polyseme_pipelines.evaluation.wic import answers
+from polyseme_pipelines.reading import ReadOptions
 
 COLUMNS = ("SCWS", "covered", "covered odd", "covered even", "same", "same odd", "same even", "WiC train", "WiC dev")
 SHORT = Settings(passage=32, epochs=1)

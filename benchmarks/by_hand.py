@@ -19,7 +19,7 @@ from scipy.stats import spearmanr
 from sklearn.mixture import GaussianMixture
 
 from polyseme_pipelines.evaluation.readers import Occurrence, read_scws
-from polyseme_pipelines.progress import progress
+from polyseme_pipelines.running.progress import progress
 
 WORD, SENTENCE_END = re.compile(r"\w+"), re.compile(r"(?<=[.!?])\s+")
 

@@ -21,9 +21,9 @@ import pandas as pd
 from scipy.stats import spearmanr
 
 import polyseme
-from polyseme.analysis.changes import Changes, changes_table, count_findings, find_changes, read_words
-from polyseme.analysis.contrasts import between_topics, documents_of_topics, findings_of
-from polyseme.analysis.word_change import Readings, measure_change, shuffle_keys
+from polyseme.analysis.change.changes import Changes, changes_table, count_findings, find_changes, read_words
+from polyseme.analysis.change.word_change import Readings, measure_change, shuffle_keys
+from polyseme.analysis.topics.contrasts import between_topics, documents_of_topics, findings_of
 from polyseme.corpus.grouping import Grouping, group_documents
 from polyseme.maths.intervals import rate_interval, share_interval
 

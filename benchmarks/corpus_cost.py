@@ -17,7 +17,7 @@ from polyseme_pipelines.build.reading import Files
 from polyseme_pipelines.build.runner import Runner
 from polyseme_pipelines.build.text_stages import TextStages
 from polyseme_pipelines.build.workers import local_workers
-from polyseme_pipelines.corpus import ReadOptions
+from polyseme_pipelines.reading import ReadOptions
 
 ALONE = "--text-stages-alone"
 

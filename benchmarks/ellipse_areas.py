@@ -13,7 +13,7 @@ from pathlib import Path
 import numpy as np
 
 import polyseme
-from polyseme.analysis.projection import project_words
+from polyseme.analysis.anchors.projection import project_words
 from polyseme.model import Model
 from polyseme.text.wordnet import count_synsets
 

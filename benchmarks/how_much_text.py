@@ -14,7 +14,7 @@ from tempfile import TemporaryDirectory
 from measuring import POLYSEME
 
 import polyseme
-from polyseme_pipelines.corpus import ReadOptions, ReadReport, read_documents
+from polyseme_pipelines.reading import ReadOptions, ReadReport, read_documents
 
 BANDS = {"50 to 199": (50, 200), "200 or more": (200, 10**9)}
 

@@ -18,8 +18,8 @@ from scipy.stats import spearmanr
 from polyseme.maths.vectors import unit
 from polyseme.text.tokeniser import Tokeniser
 from polyseme.training import word2vec
-from polyseme_pipelines.corpus import ReadOptions, ReadReport, read_documents
 from polyseme_pipelines.evaluation.readers import read_scws
+from polyseme_pipelines.reading import ReadOptions, ReadReport, read_documents
 
 DIM, EPOCHS, SAMPLE = 128, 5, 1e-4
 

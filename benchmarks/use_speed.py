@@ -16,8 +16,8 @@ import numpy as np
 from threadpoolctl import threadpool_limits
 
 import polyseme
-from polyseme.analysis.uses import uses_table
-from polyseme.senses.by_uses.sample import evenly
+from polyseme.analysis.lines.uses import uses_table
+from polyseme.senses.finding.sample import evenly
 from polyseme.text.context import Context
 
 USES, PAGE = 4000, 50

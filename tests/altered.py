@@ -11,7 +11,7 @@ from polyseme.senses.corrections import Corrections, Edit, SenseKey
 from polyseme.spaces.trained import Trained
 from polyseme.storage.encoding import pack_lines, unpack_lines
 from polyseme.storage.folder import Part, open_part, publish_model, read_manifest
-from polyseme_pipelines.deriving import derive
+from polyseme_pipelines.build.deriving import derive
 
 MARKUP = "<img src=x onerror=alert(1)> **bold** $x^2$ [a](javascript:alert(1)) \\input{a} </svg>\x01"
 FORMULA = "=1+1"

@@ -12,7 +12,7 @@ from streamlit.testing.v1 import AppTest
 
 import polyseme
 from generated import sentence_about
-from polyseme_pipelines.serving import MODEL_VARIABLE
+from polyseme_pipelines.running.serving import MODEL_VARIABLE
 
 FORMAT_1 = Path(__file__).with_name("storage") / "format-1"
 FISHING, MUSIC = sentence_about("fish"), sentence_about("music")
@@ -174,7 +174,7 @@ def test_birae(succeeds, small_corpus, switches, on):
 
 @pytest.mark.parametrize("command", [("app", FORMAT_1, "--no-browser"), ("--browser",)])
 def test_app(succeeds, command):
-    with mock.patch("polyseme_pipelines.serving.serve") as serve:
+    with mock.patch("polyseme_pipelines.running.serving.serve") as serve:
         succeeds(*command, "--port 8600 --host 127.0.0.1 --read-only")
     assert {8600, "127.0.0.1", True} <= {*serve.call_args.args, *serve.call_args.kwargs.values()}
 

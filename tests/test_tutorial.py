@@ -1,7 +1,7 @@
 import re
 from pathlib import Path
 
-from polyseme.analysis import changes
+from polyseme.analysis.change import changes
 from polyseme.storage.cache import CACHE_VARIABLE
 
 

@@ -9,7 +9,7 @@ if TYPE_CHECKING:
     from polyseme.document_features import DocumentFeatures
     from polyseme.model import Model, load
     from polyseme.senses.sense import Sense
-    from polyseme_pipelines.frames import build, read
+    from polyseme_pipelines.build.frames import build, read
 
 __all__ = ["DocumentFeatures", "Model", "PolysemeError", "Sense", "UnknownWordError", "build", "load", "read"]
 
@@ -20,8 +20,8 @@ _MODULES = {
     "Model": "polyseme.model",
     "Sense": "polyseme.senses.sense",
     "load": "polyseme.model",
-    "build": "polyseme_pipelines.frames",
-    "read": "polyseme_pipelines.frames",
+    "build": "polyseme_pipelines.build.frames",
+    "read": "polyseme_pipelines.build.frames",
 }
 
 

@@ -1,8 +1,11 @@
-"""What a model folder holds, opened. `Model` adds the public calls, and `analysis` asks its questions of this."""
+"""What a model folder holds, opened. `Model` offers the public calls on it, and `analysis` asks its questions."""
 
+import warnings
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
 from importlib.resources import files
+from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self, get_args
 
@@ -10,18 +13,23 @@ import numpy as np
 
 from polyseme.alignment.aligning import UnifiedSpace, align
 from polyseme.alignment.anchoring import Anchoring
+from polyseme.corpus.asking import query_of
 from polyseme.corpus.kept import Corpus
-from polyseme.errors import PolysemeError
+from polyseme.encoders.blend import Blend
+from polyseme.encoders.global_vectors import GlobalVectors
+from polyseme.encoders.protocol import Encoder, Metric
+from polyseme.encoders.topic_weighted import TopicWeighted
+from polyseme.errors import ModelWarning, PolysemeError
 from polyseme.senses.by_topics.control import Control
 from polyseme.senses.by_topics.derived import Derived, provenance
 from polyseme.senses.by_topics.method import ByTopics
-from polyseme.senses.by_uses import clustering
 from polyseme.senses.by_uses.method import ByUses
-from polyseme.senses.by_uses.part import SensesPart
 from polyseme.senses.corrections import Corrections
+from polyseme.senses.finding import clustering
+from polyseme.senses.finding.part import SensesPart
 from polyseme.senses.inventory import Inventory, Method
 from polyseme.senses.ranking import Ranking
-from polyseme.senses.sense import By
+from polyseme.senses.sense import By, Senses
 from polyseme.senses.sense_map import SenseMap
 from polyseme.spaces.trained import Trained
 from polyseme.spaces.vectors import open_spaces
@@ -57,6 +65,14 @@ _CURES = {
 
 def demo_folder() -> Path:
     return Path(str(files("polyseme_demo"))) / "model"
+
+
+def open_contents(path: str | PathLike[str] | None = None) -> "Contents":
+    """Of a folder, or with no path of the demo, with a warning for each part that is damaged or stale."""
+    contents = Contents.open(demo_folder() if path is None else Path(path).expanduser().absolute())
+    for problem in contents.problems:
+        warnings.warn(problem, ModelWarning, stacklevel=3)
+    return contents
 
 
 def cure(part: str) -> str:
@@ -96,17 +112,18 @@ class Contents:
                     damaged[name] = f"{error} {cure(name)}"
             if "derived" in damaged:
                 raise PolysemeError(damaged["derived"])
-            return cls.of_parts(folder, trained, parts, damaged, Corrections.read(folder, trained.id))
+            return replace(
+                cls.of_parts(folder, trained, parts), damaged=damaged, corrections=Corrections.read(folder, trained.id)
+            )
 
     @classmethod
-    def of_parts(
-        cls, folder: Path, trained: Trained, parts: dict[str, Part], damaged: dict[str, str], corrections: Corrections
-    ) -> Self:
+    def of_parts(cls, folder: Path, trained: Trained, parts: dict[str, Part]) -> Self:
+        """As the model drafted it, with nothing of a user's."""
         derived = Derived.from_part(parts["derived"], trained)
         corpus = Corpus(parts["corpus"]) if "corpus" in parts else None
         senses = SensesPart(parts["senses"], trained, corpus) if "senses" in parts else None
         by: By = "uses" if senses else "topics"
-        return cls(folder, trained, derived, derived.space, parts, damaged, corrections, by, corpus, senses)
+        return cls(folder, trained, derived, derived.space, parts, {}, Corrections(), by, corpus, senses)
 
     @property
     def kinds(self) -> list[By]:
@@ -190,12 +207,7 @@ class Contents:
         return Context.find(self.query(word), text, self.tokeniser)
 
     def query(self, typed: str) -> Query:
-        if self.has_text and (word := self.tokeniser.fold(typed)) in self.corpus.lexicon:
-            # Asked first, since the vocabulary would take a rare Masse for Maße.
-            return Query.of_word(word)
-        if typed in self.vocabulary:
-            return Query.of_word(self.vocabulary.fold(typed))
-        return Query.parse(typed, self.tokeniser, self.corpus.lexicon if self.has_text else self.vocabulary)
+        return query_of(typed, self.vocabulary, self._corpus)
 
     @cached_property
     def method(self) -> Method:
@@ -204,6 +216,9 @@ class Contents:
         applies = "control" in self.parts and not (self.saved.is_stale("control") or self.saved.is_stale("derived"))
         control = Control.from_part(self.parts["control"]) if applies else None
         return ByTopics(self.space, self.derived, control, self.corrections, self.topic_names)
+
+    def senses(self, word: str) -> Senses:
+        return self.inventory(word).senses
 
     def inventory(self, word: str) -> Inventory:
         """A word's senses, of the kind in use."""
@@ -218,6 +233,23 @@ class Contents:
     @cached_property
     def _inventories(self) -> Any:
         return lru_cache(_INVENTORIES_KEPT)(self.method.inventory)
+
+    def vectors(self, contexts: Sequence[Context], metric: Metric = "default", components: int = 0) -> np.ndarray:
+        return self._encoder(metric, components).vectors(contexts)
+
+    def _encoder(self, metric: Metric, components: int) -> Encoder:
+        if metric not in get_args(Metric):
+            raise PolysemeError(f"{metric!r} is no metric; choose from {', '.join(get_args(Metric))}.")
+        if components < 0 or (components and metric not in ("avgsimc", "maxsimc")):
+            raise PolysemeError("`components` is a positive number, and smooths only the metrics avgsimc and maxsimc.")
+        encoders: dict[Metric, Callable[[], Encoder]] = {
+            "default": lambda: Blend(self.space, self.guessing_birae),
+            "global": lambda: GlobalVectors(self.space.spaces),
+            "avgsimc": lambda: TopicWeighted(self.space, components),
+            "maxsimc": lambda: TopicWeighted(self.space, components, likeliest=True),
+            "birae": lambda: self.birae,
+        }
+        return encoders[metric]()
 
     def __getstate__(self) -> dict[str, Any]:
         return {name: value for name, value in vars(self).items() if name in self.__dataclass_fields__}
@@ -256,6 +288,10 @@ class Contents:
 
     def corrected(self, corrections: Corrections) -> Self:
         return self if corrections == self.corrections else replace(self, corrections=corrections)
+
+    def as_drafted(self) -> Self:
+        """This model with nothing of a user's."""
+        return self.corrected(Corrections())
 
     def without(self, part: str) -> Self:
         return replace(self, parts={name: other for name, other in self.parts.items() if name != part})

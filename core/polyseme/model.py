@@ -1,60 +1,57 @@
 """The model: one object that answers questions about words."""
 
-import warnings
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from os import PathLike
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Literal, get_args
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from polyseme.analysis.changes import changes_table, find_changes
-from polyseme.analysis.polysemous import ranking_table
-from polyseme.analysis.shares import count_senses, shares_table
-from polyseme.analysis.uses import forms_of, tag_table, uses_table
-from polyseme.contents import Contents, demo_folder
+from polyseme.analysis.change.changes import changes_table, find_changes
+from polyseme.analysis.change.shares import count_senses, shares_table
+from polyseme.analysis.lines.uses import forms_of, tag_table, uses_table
+from polyseme.analysis.word.polysemous import ranking_table
+from polyseme.contents import Contents, open_contents
 from polyseme.corpus.dates import Dates
 from polyseme.corpus.grouping import Bins, group_documents
 from polyseme.corpus.table import as_table, as_text, as_texts
-from polyseme.encoders.blend import Blend
-from polyseme.encoders.global_vectors import GlobalVectors
-from polyseme.encoders.protocol import Encoder
-from polyseme.encoders.topic_weighted import TopicWeighted
-from polyseme.errors import ModelWarning, PolysemeError
+from polyseme.encoders.protocol import Metric
+from polyseme.errors import PolysemeError
 from polyseme.maths.mixture import Mixture, fit_mixture
 from polyseme.senses.sense import By, Sense, Senses
-from polyseme.text.context import Context
 
 if TYPE_CHECKING:
     import pandas as pd
 
-Metric = Literal["default", "global", "avgsimc", "maxsimc", "birae"]
-
 
 def load(path: str | PathLike[str] | None = None) -> "Model":
     """Opens a model folder, or with no path the demo. Vectors and text stay on disk until they are needed."""
-    model = Model.open(demo_folder() if path is None else Path(path).expanduser().absolute())
-    for problem in model.problems:
-        warnings.warn(problem, ModelWarning, stacklevel=2)
-    return model
+    return Model(open_contents(path))
 
 
-class Model(Contents):
+class Model:
     """Made by `load`. Words and contexts are given as people type them; an unknown word raises `UnknownWordError`.
 
     `by="topics"` gives the first paper's senses in place of those by uses. In `shares` and `changes`, `by` is a column.
     """
 
+    def __init__(self, contents: Contents) -> None:
+        self._contents = contents
+
+    @property
+    def folder(self) -> Path:
+        return self._contents.folder
+
     def __repr__(self) -> str:
-        settings = self.trained.settings
-        return f"<Model {self.folder}: {len(self.vocabulary):,} words, {settings.topics} topics, {settings.dim}d>"
+        settings, words = self._contents.trained.settings, len(self._contents.vocabulary)
+        return f"<Model {self.folder}: {words:,} words, {settings.topics} topics, {settings.dim}d>"
 
     def __contains__(self, word: object) -> bool:
-        return word in self.vocabulary
+        return word in self._contents.vocabulary
 
     def senses(self, word: str, *, by: By | None = None) -> list[Sense]:
         """The word's senses, most used first."""
-        return Senses(self.using(by).inventory(word).senses)
+        return Senses(self._contents.using(by).inventory(word).senses)
 
     def disambiguate(self, word: str, sentence: str | None, *, by: By | None = None) -> np.ndarray:
         """A probability for each of `senses(word)`; with no usable context, their shares."""
@@ -64,7 +61,11 @@ class Model(Contents):
         """A row of probabilities for each sentence. A missing one is an empty text."""
         if isinstance(sentences, str):
             raise TypeError("disambiguate_many takes a list of sentences; for one, use disambiguate.")
-        return self.using(by).inventory(word).assign([self.context(word, text) for text in as_texts(sentences)])
+        return (
+            self._contents.using(by)
+            .inventory(word)
+            .assign([self._contents.context(word, text) for text in as_texts(sentences)])
+        )
 
     def uses(self, query: str, *, by: By | None = None) -> "pd.DataFrame":
         """A row for each use in the corpus of a word, a phrase, or several between bars, as in "raise|raised".
@@ -72,18 +73,18 @@ class Model(Contents):
         The columns are `document`, `start`, `end`, `before`, `word`, `after`, `sense`, `probability`, and the
         documents' own. `sense` counts from 1, and is missing where the model is unsure.
         """
-        return uses_table(self.using(by), query)
+        return uses_table(self._contents.using(by), query)
 
     def forms(self, word: str) -> list[str]:
         """The word's inflections that occur in the corpus."""
-        return forms_of(self, word)
+        return forms_of(self._contents, word)
 
     def tag(
         self, documents: Any, words: str | Iterable[str], *, text_column: str | None = None, by: By | None = None
     ) -> "pd.DataFrame":
         """The same rows as `uses`, for a data frame of new documents or a list of texts."""
         queries = [words] if isinstance(words, str) else list(words)
-        return tag_table(self.using(by), *as_table(documents, text_column), queries)
+        return tag_table(self._contents.using(by), *as_table(documents, text_column), queries)
 
     def shares(
         self,
@@ -102,8 +103,10 @@ class Model(Contents):
         `where` keeps some documents only, as in `{"year": "1933.."}`. `dates` is "day-first", "month-first", "unix" or
         "spreadsheet", where the column does not show it.
         """
-        grouping = group_documents(self.corpus.metadata, by, bins=bins, groups=groups, where=where, dates=dates)
-        return shares_table(self, count_senses(self, word), grouping)
+        grouping = group_documents(
+            self._contents.corpus.metadata, by, bins=bins, groups=groups, where=where, dates=dates
+        )
+        return shares_table(self._contents, count_senses(self._contents, word), grouping)
 
     def changes(
         self,
@@ -121,15 +124,19 @@ class Model(Contents):
         The first columns are `word`, `score` and `false_discovery_rate`. `names=False` leaves out words that mostly
         have a capital on either side. A new comparison takes a while, and calls `progress` with the share that is done.
         """
-        grouping = group_documents(self.corpus.metadata, by, bins=bins, groups=groups, where=where, dates=dates)
-        return changes_table(self, find_changes(self, grouping, progress), grouping, names=names).reset_index(drop=True)
+        grouping = group_documents(
+            self._contents.corpus.metadata, by, bins=bins, groups=groups, where=where, dates=dates
+        )
+        return changes_table(
+            self._contents, find_changes(self._contents, grouping, progress), grouping, names=names
+        ).reset_index(drop=True)
 
     def vector(
         self, word: str, context: str | None = None, *, metric: Metric = "default", components: int = 0
     ) -> np.ndarray:
         """The word's global vector, or its vector in the context; `components` smooths the paper's two metrics."""
-        self.vocabulary.id(word)
-        return self.vectors([self.context(word, as_text(context))], metric, components)[0]
+        self._contents.vocabulary.id(word)
+        return self._contents.vectors([self._contents.context(word, as_text(context))], metric, components)[0]
 
     def similarity(
         self,
@@ -149,7 +156,9 @@ class Model(Contents):
         """The paper's Gaussian mixture over the word's topic vectors; by default with a component for each sense."""
         if components is not None and components < 1:
             raise PolysemeError(f"A mixture needs at least one component, not {components}.")
-        return fit_mixture(self.space.points_of(self.vocabulary.id(word)), components or len(self.senses(word)))
+        return fit_mixture(
+            self._contents.space.points_of(self._contents.vocabulary.id(word)), components or len(self.senses(word))
+        )
 
     def polysemous(self, n: int = 100, *, names: bool = True, by: By | None = None) -> "pd.DataFrame":
         """The `n` most polysemous words. `names=False` leaves out splits that only part a name from a common word.
@@ -158,23 +167,9 @@ class Model(Contents):
         """
         if n < 0:
             raise PolysemeError(f"The number of words cannot be negative: {n}.")
-        return ranking_table(self.using(by), names=names).head(n)
+        return ranking_table(self._contents.using(by), names=names).head(n)
 
-    # What follows serves the pipelines, and is no part of the public interface.
 
-    def vectors(self, contexts: Sequence[Context], metric: Metric = "default", components: int = 0) -> np.ndarray:
-        return self._encoder(metric, components).vectors(contexts)
-
-    def _encoder(self, metric: Metric, components: int) -> Encoder:
-        if metric not in get_args(Metric):
-            raise PolysemeError(f"{metric!r} is no metric; choose from {', '.join(get_args(Metric))}.")
-        if components < 0 or (components and metric not in ("avgsimc", "maxsimc")):
-            raise PolysemeError("`components` is a positive number, and smooths only the metrics avgsimc and maxsimc.")
-        encoders: dict[Metric, Callable[[], Encoder]] = {
-            "default": lambda: Blend(self.space, self.guessing_birae),
-            "global": lambda: GlobalVectors(self.space.spaces),
-            "avgsimc": lambda: TopicWeighted(self.space, components),
-            "maxsimc": lambda: TopicWeighted(self.space, components, likeliest=True),
-            "birae": lambda: self.birae,
-        }
-        return encoders[metric]()
+def contents_of(model: Model) -> Contents:
+    """For Polyseme's own layers, which ask more of a model than its public calls."""
+    return model._contents

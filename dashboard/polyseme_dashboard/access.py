@@ -5,9 +5,9 @@ from pathlib import Path
 
 import streamlit as st
 
-from polyseme_pipelines.jobs.models import demo_folder, list_models
-from polyseme_pipelines.serving import MODEL_VARIABLE, READ_ONLY_VARIABLE, is_loopback
-from polyseme_pipelines.serving import models_folder as models_folder
+from polyseme.contents import demo_folder
+from polyseme_pipelines.jobs.models import list_models
+from polyseme_pipelines.running.serving import MODEL_VARIABLE, READ_ONLY_VARIABLE, is_loopback, models_folder
 
 DEMO = "demo"
 

@@ -17,8 +17,8 @@ import streamlit as st
 
 from polyseme.alignment.anchoring import Anchoring
 from polyseme.analysis.overview import identity, overview, saved_corrections, training_id
+from polyseme.contents import Contents
 from polyseme.errors import PolysemeError
-from polyseme.model import Model
 from polyseme.senses.corrections import Corrections
 from polyseme.senses.sense import By
 from polyseme_dashboard import access, url
@@ -28,7 +28,7 @@ _MODEL, _ALIGNMENT, _BY = "model", "alignment", "by"
 _MOST_OPEN = 4
 
 # By folder and time of saving.
-_open: dict[tuple[Path, int], Model] = {}
+_open: dict[tuple[Path, int], Contents] = {}
 _opening = threading.RLock()
 
 
@@ -41,7 +41,7 @@ class _Visit:
     parameters: dict[str, str] = field(default_factory=dict)
     anchoring: Anchoring | None = None
     by: By | None = None
-    view: Model | None = None
+    view: Contents | None = None
 
 
 def arrive() -> list[str]:
@@ -68,7 +68,7 @@ def arrive() -> list[str]:
     return problems
 
 
-def model() -> Model:
+def model() -> Contents:
     """The chosen model, under this visitor's alignment, kind of sense and corrections."""
     visit = _visit()
     if visit.view is None:
@@ -76,18 +76,18 @@ def model() -> Model:
     return visit.view
 
 
-def saved_model() -> Model:
+def saved_model() -> Contents:
     """The chosen model under its saved alignment, with this visitor's corrections."""
     return _corrected(_loaded())
 
 
-def realigned(anchoring: Anchoring) -> Model:
+def realigned(anchoring: Anchoring) -> Contents:
     """The chosen model under any alignment, which is computed once for all visitors."""
     loaded = _loaded()
     return _corrected(_align((loaded.folder, last_saved(loaded.folder), repr(anchoring)), loaded, anchoring))
 
 
-def cache_key(view: Model) -> Hashable:
+def cache_key(view: Contents) -> Hashable:
     """Stands for a model and its alignment in a cached function. It leaves out corrections, the visitor's own."""
     return identity(view)
 
@@ -157,7 +157,7 @@ def _kept(kind: str) -> dict[Any, Any]:
     return st.session_state.setdefault(f"visitor-{kind}", {})
 
 
-def _loaded() -> Model:
+def _loaded() -> Contents:
     folder = _visit().folder
     key = folder, last_saved(folder)
     if (loaded := _open.get(key)) is None:
@@ -165,12 +165,12 @@ def _loaded() -> Model:
             if key not in _open:
                 if len(_open) >= _MOST_OPEN:
                     close_models()
-                _open[key] = Model.open(folder)
+                _open[key] = Contents.open(folder)
             loaded = _open[key]
     return loaded
 
 
-def _corrected(shared: Model) -> Model:
+def _corrected(shared: Contents) -> Contents:
     shared = shared.using(_visit().by)
     corrections = _kept("corrections").get((shared.folder, training_id(shared))) or saved_corrections(shared)
     if corrections == shared.corrections:
@@ -206,5 +206,5 @@ def _parse(described: str) -> Anchoring:
 
 
 @st.cache_resource(max_entries=12, show_spinner="Aligning the spaces…")
-def _align(key: Hashable, _model: Model, _anchoring: Anchoring) -> Model:
+def _align(key: Hashable, _model: Contents, _anchoring: Anchoring) -> Contents:
     return _model.realigned(_anchoring)

@@ -4,19 +4,19 @@ import json
 import tempfile
 from collections.abc import Iterator, Sequence
 
-from polyseme.analysis.uses import free_names
+from polyseme.analysis.lines.uses import free_names
+from polyseme.contents import Contents
 from polyseme.corpus.new_text import NewText
-from polyseme.model import Model
 from polyseme.text.tokenised import SENTENCE
 from polyseme_pipelines.build.reading import Piece, columns_of, in_parts, numbered
-from polyseme_pipelines.corpus import Document
-from polyseme_pipelines.spreadsheet import as_cell
+from polyseme_pipelines.export.spreadsheet import as_cell
+from polyseme_pipelines.reading import Document
 
 # Text with no punctuation is one endless sentence; an occurrence shows this many words on each side of it.
 _REACH = 100
 
 
-def label_occurrences(model: Model, words: Sequence[str], documents: Iterator[Document]) -> Iterator[list[str]]:
+def label_occurrences(model: Contents, words: Sequence[str], documents: Iterator[Document]) -> Iterator[list[str]]:
     """A header, then a row for each occurrence. Rows wait on disk, since the last document may bring a new column."""
     most = max(len(model.senses(word)) for word in words)
     header = ["document", "before", "word", "after", "sense", "label", *(f"p{n + 1}" for n in range(most))]
@@ -33,7 +33,7 @@ def label_occurrences(model: Model, words: Sequence[str], documents: Iterator[Do
 
 
 def _rows(
-    model: Model, words: Sequence[str], pieces: list[Piece], most: int
+    model: Contents, words: Sequence[str], pieces: list[Piece], most: int
 ) -> Iterator[tuple[tuple[int, str], list[str], dict[str, str]]]:
     text = NewText([piece.document.text for piece in pieces], model.tokeniser)
     for query, inventory in {model.query(word): model.inventory(word) for word in words}.items():

@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 
 import polyseme
-from polyseme.analysis import changes
+from polyseme.analysis.change import changes
 from polyseme.corpus.grouping import Grouping
 
 bench = SimpleNamespace(**runpy.run_path(str(Path(__file__).parents[2] / "benchmarks" / "change.py")))

@@ -7,7 +7,7 @@ from streamlit.components.v2.component_manager import BidiComponentManager
 from streamlit.testing.v1 import AppTest
 
 import browsing
-from polyseme_pipelines.serving import MODEL_VARIABLE
+from polyseme_pipelines.running.serving import MODEL_VARIABLE
 
 
 @pytest.fixture(scope="session")

@@ -8,7 +8,7 @@ import pytest
 import generated
 import polyseme
 from browsing import shown
-from polyseme_pipelines import refresh
+from polyseme_pipelines.build import refresh
 from polyseme_pipelines.cli import main
 
 PAGES = ["discover", "word", "context", "topics", "map", "how_it_works"]

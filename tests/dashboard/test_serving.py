@@ -4,7 +4,7 @@ from http.client import HTTPConnection
 import pytest
 
 import browsing
-from polyseme_pipelines.serving import is_loopback, server_options
+from polyseme_pipelines.running.serving import is_loopback, server_options
 
 
 @pytest.mark.parametrize("host", ["127.0.0.1", "127.0.0.2", "localhost", "::1"])

@@ -8,7 +8,7 @@ import pytest
 import generated
 import polyseme
 from polyseme.storage import arrays
-from polyseme_pipelines.serving import READ_ONLY_VARIABLE
+from polyseme_pipelines.running.serving import READ_ONLY_VARIABLE
 
 WORD = generated.TWO_SENSES
 

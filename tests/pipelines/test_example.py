@@ -8,7 +8,7 @@ import pytest
 
 import generated
 import polyseme
-from polyseme_pipelines import example
+from polyseme_pipelines.build import example
 
 
 def test_the_addresses_keep_their_columns_and_borrow_the_demos_encoder(example_folder):

@@ -5,7 +5,7 @@ from itertools import chain, zip_longest
 import numpy as np
 
 from polyseme.analysis.overview import topic_vector_count
-from polyseme.analysis.usage_examples import file_examples
+from polyseme.analysis.word.examples import file_examples
 from polyseme.contents import Contents
 
 # The demo holds no sentence of its corpus, so these were written for it.

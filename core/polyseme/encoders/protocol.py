@@ -1,11 +1,13 @@
 """What every encoder offers."""
 
 from collections.abc import Sequence
-from typing import Protocol
+from typing import Literal, Protocol
 
 import numpy as np
 
 from polyseme.text.context import Context
+
+Metric = Literal["default", "global", "avgsimc", "maxsimc", "birae"]
 
 
 class Encoder(Protocol):

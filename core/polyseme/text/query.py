@@ -5,7 +5,8 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from polyseme.errors import PolysemeError
-from polyseme.text.tokeniser import MAX_WORD_LENGTH, Tokeniser
+from polyseme.text.spelling import MAX_WORD_LENGTH
+from polyseme.text.tokeniser import Tokeniser
 
 MAX_PHRASE_WORDS = 5
 MAX_ALTERNATIVES = 200

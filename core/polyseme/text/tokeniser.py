@@ -12,7 +12,6 @@ from icu4py.breakers import SentenceBreaker, WordBreaker
 
 from polyseme.settings import TokeniserName
 from polyseme.text.masking import encodable, even_spaces, mask_markup
-from polyseme.text.spelling import MAX_WORD_LENGTH as MAX_WORD_LENGTH
 from polyseme.text.spelling import Spelling, spell
 
 # A model is queried through the version that built it, so a change to what counts as a word needs a new one.

@@ -8,7 +8,8 @@ from itertools import islice
 import numpy as np
 
 from polyseme.errors import UnknownWordError
-from polyseme.text.tokeniser import MAX_WORD_LENGTH, Tokeniser
+from polyseme.text.spelling import MAX_WORD_LENGTH
+from polyseme.text.tokeniser import Tokeniser
 
 
 def commonest_words(counts: np.ndarray) -> int:

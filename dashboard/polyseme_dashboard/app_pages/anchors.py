@@ -4,9 +4,15 @@ from functools import partial
 
 import streamlit as st
 
-from polyseme.analysis.anchor_words import review_list
-from polyseme.analysis.anchors import anchoring_of, describe_alignment
-from polyseme.analysis.strategy_comparison import RANDOM_DRAWS, best_first, comparison_table, curves_through, judge
+from polyseme.analysis.anchors.choices import anchoring_of, describe_alignment
+from polyseme.analysis.anchors.strategy_comparison import (
+    RANDOM_DRAWS,
+    best_first,
+    comparison_table,
+    curves_through,
+    judge,
+)
+from polyseme.analysis.anchors.words import review_list
 from polyseme.errors import PolysemeError
 from polyseme_dashboard import url, visitor
 from polyseme_dashboard.components.anchors import trials as shared

@@ -6,31 +6,34 @@ from typing import Any
 
 import streamlit as st
 
-from polyseme.analysis import birae_path
-from polyseme.analysis.birae_path import MAX_SENTENCES, Context, Step, follow, obstacle, project, sense_cosines
-from polyseme.analysis.explanation import SURE
+from polyseme.analysis.method import birae_path
+from polyseme.analysis.method.birae_path import MAX_SENTENCES, Step, follow, obstacle, project, sense_cosines
 from polyseme.analysis.overview import overview
 from polyseme.analysis.starters import starting_path, starting_word
+from polyseme.contents import Contents
 from polyseme.model import Model
+from polyseme.senses.inventory import SURE
 from polyseme.senses.sense import Sense
+from polyseme.text.context import Context
 from polyseme_dashboard import url, visitor
 from polyseme_dashboard.components.choosing import word_from_url
 from polyseme_dashboard.components.display import dot, show_figure, show_html, side_by_side
 from polyseme_dashboard.components.masthead import has_spaces
-from polyseme_dashboard.components.method_steps import describe_birae
-from polyseme_dashboard.components.search import word_search
-from polyseme_dashboard.components.text import escape, html_words, percent, word_links
+from polyseme_dashboard.components.method.steps import describe_birae
+from polyseme_dashboard.components.text import escape, html_words, word_links
+from polyseme_dashboard.components.word.search import word_search
 from polyseme_dashboard.figures.birae import curve_figure, path_figure, sense_bars
-from polyseme_dashboard.figures.style import sense_colour, shortened, translucent
+from polyseme_dashboard.figures.style import sense_colour, translucent
 from polyseme_pipelines.export.figures.birae_path import draw_path
 from polyseme_pipelines.export.figures.sense_bars import draw_sense_bars
 from polyseme_pipelines.export.figures.training_curve import draw_curve
+from polyseme_pipelines.export.looks import percent, shortened
 
 # The text stands in the URL, and servers refuse a long one.
 MAX_CHARACTERS = 6000
 
 
-def usable_lines(model: Model, word: str, text: str) -> list[tuple[str, Context]]:
+def usable_lines(model: Contents, word: str, text: str) -> list[tuple[str, Context]]:
     """Says which lines are left out, and why."""
     lines = [(number, line) for number, line in enumerate(text.splitlines(), 1) if line.strip()]
     if len(lines) > MAX_SENTENCES:
@@ -47,7 +50,7 @@ def usable_lines(model: Model, word: str, text: str) -> list[tuple[str, Context]
     return usable
 
 
-def shaded(model: Model, line: str, context: Context, step: Step, colour: str) -> str:
+def shaded(model: Contents, line: str, context: Context, step: Step, colour: str) -> str:
     """The part of the line that was read, each word as dark as its influence."""
     tokens, target = model.tokeniser.tokens(line), context.positions[0]
     first, last = min(target, *step.influences), max(target, *step.influences)
@@ -68,7 +71,7 @@ def shaded(model: Model, line: str, context: Context, step: Step, colour: str) -
     return "".join(parts) + (" …" if last + 1 < len(tokens) else html.escape(line[end:]))
 
 
-def show_steps(model: Model, lines: list[tuple[str, Context]], steps: list[Step], nearest: list[int]) -> None:
+def show_steps(model: Contents, lines: list[tuple[str, Context]], steps: list[Step], nearest: list[int]) -> None:
     st.subheader("What moved it", anchor=False)
     rows = (
         f"<tr><td style='white-space:nowrap'>{dot(sense_colour(sense))}{number}</td>"
@@ -90,7 +93,7 @@ def show_reading(reading: birae_path.Reading, senses: list[Sense], number_format
     show_figure(sense_bars(senses, reading.scores, number_format), f"{measure}.", measure.lower(), draw=draw)
 
 
-def show_both_methods(model: Model, senses: list[Sense], lines: list[tuple[str, Context]]) -> None:
+def show_both_methods(model: Contents, senses: list[Sense], lines: list[tuple[str, Context]]) -> None:
     st.subheader("Both methods on one sentence", anchor=False)
     labels = {number: f"{number}. {shortened(line, 110)}" for number, (line, _) in enumerate(lines, 1)}
     step = url.choice("Sentence", "step", list(labels), 1, labels.__getitem__, label_visibility="collapsed")
@@ -107,13 +110,13 @@ def show_both_methods(model: Model, senses: list[Sense], lines: list[tuple[str, 
         st.markdown("**Bi-RAE**", help="This sentence alone, with nothing carried over from the others.")
         show_reading(birae_path.read_by_birae(model, context), senses, ".2f", "Cosine with each sense")
     if model.by == "uses" and len(senses) > 1:
-        probabilities = model.disambiguate(context.word, context.text)
+        probabilities = Model(model).disambiguate(context.word, context.text)
         best = f"**{escape(senses[probabilities.argmax()].label)}**, at {percent(probabilities.max())}"
         verdict = f"is {best}" if probabilities.max() >= SURE else f"is unsure; the likeliest is {best}"
         st.markdown(f"Compared with the corpus's own uses, this one's sense {verdict}.")
 
 
-def show_word(model: Model, word: str, picture: Any, inputs: Any) -> None:
+def show_word(model: Contents, word: str, picture: Any, inputs: Any) -> None:
     encoder, senses = model.birae, model.senses(word)
     with inputs:
         label, usual = f"Sentences with “{escape(word)}”, one a line", "\n".join(starting_path(model, word))
@@ -137,7 +140,7 @@ def show_word(model: Model, word: str, picture: Any, inputs: Any) -> None:
     show_both_methods(model, senses, lines)
 
 
-def show_training(model: Model) -> None:
+def show_training(model: Contents) -> None:
     losses, words, words_seen, guesses = birae_path.training(model)
     st.subheader("Training", anchor=False)
     task = "guesses a hidden word from its contexts" if guesses else "rebuilds a sentence from its code"

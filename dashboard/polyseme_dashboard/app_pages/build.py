@@ -8,10 +8,10 @@ import streamlit as st
 from polyseme.errors import PolysemeError
 from polyseme.settings import WORDS_FOR_SENSES
 from polyseme_dashboard import access, url
-from polyseme_dashboard.components.build_fields import ask_training, in_page_terms
-from polyseme_dashboard.components.build_input import choose_reading, choose_source
-from polyseme_dashboard.components.build_jobs import settings_at_fault, show_jobs
-from polyseme_dashboard.components.build_models import show_models
+from polyseme_dashboard.components.build.fields import ask_training, in_page_terms
+from polyseme_dashboard.components.build.inputs import choose_reading, choose_source
+from polyseme_dashboard.components.build.jobs import settings_at_fault, show_jobs
+from polyseme_dashboard.components.build.models import show_models
 from polyseme_dashboard.components.text import escape, page_link, page_url
 from polyseme_pipelines.jobs.job import Job, list_jobs, start_job
 from polyseme_pipelines.jobs.models import MAX_NAME_LENGTH

@@ -5,14 +5,14 @@ from collections.abc import Hashable
 import pandas as pd
 import streamlit as st
 
-from polyseme.analysis.change_evidence import Evidence, gather_evidence
-from polyseme.analysis.changes import FINDING
-from polyseme.analysis.columns import Grouping
-from polyseme.model import Model
+from polyseme.analysis.change.changes import FINDING
+from polyseme.analysis.change.evidence import Evidence, gather_evidence
+from polyseme.contents import Contents
+from polyseme.corpus.grouping import Grouping
 from polyseme_dashboard import url, visitor
-from polyseme_dashboard.components.compare_choices import choose_grouping, chosen_parameters, documents_note
-from polyseme_dashboard.components.compare_progress import changes_with_progress
-from polyseme_dashboard.components.compare_rows import show_rows
+from polyseme_dashboard.components.change.compare_choices import choose_grouping, chosen_parameters, documents_note
+from polyseme_dashboard.components.change.progress import changes_with_progress
+from polyseme_dashboard.components.change.rows import show_rows
 from polyseme_dashboard.components.display import offer_download, show_caption, show_downloads
 from polyseme_dashboard.components.text import escape
 from polyseme_pipelines.export.report import CHANGED_WORDS, report_html
@@ -23,7 +23,7 @@ BARS = 30
 
 
 @st.cache_resource(max_entries=32, show_spinner="Finding their lines…")
-def evidence_of(key: Hashable, _model: Model, _grouping: Grouping, _rows: pd.DataFrame) -> list[Evidence]:
+def evidence_of(key: Hashable, _model: Contents, _grouping: Grouping, _rows: pd.DataFrame) -> list[Evidence]:
     return gather_evidence(_model, _grouping, _rows)
 
 

@@ -5,16 +5,19 @@ from functools import partial
 import pandas as pd
 import streamlit as st
 
-from polyseme.analysis.explanation import SURE, explain
+from polyseme.analysis.context.explanation import explain
+from polyseme.analysis.context.sentence_pair import words_to_ask_about
 from polyseme.analysis.overview import overview
-from polyseme.analysis.sentence_pair import words_to_ask_about
 from polyseme.analysis.starters import starting_sentences, starting_word
-from polyseme.model import Metric, Model
+from polyseme.contents import Contents
+from polyseme.encoders.protocol import Metric
+from polyseme.model import Model
+from polyseme.senses.inventory import SURE
 from polyseme_dashboard import url, visitor
 from polyseme_dashboard.components.choosing import word_from_url
+from polyseme_dashboard.components.context.sentences import show_probabilities, show_sentence
 from polyseme_dashboard.components.display import show_table, side_by_side
 from polyseme_dashboard.components.masthead import has_spaces, note_saved_alignment
-from polyseme_dashboard.components.sentences import show_probabilities, show_sentence
 from polyseme_dashboard.components.text import escape, page_url, word_link
 
 MAX_CHARACTERS = 1000
@@ -29,7 +32,7 @@ METRICS: list[tuple[str, Metric, int, str]] = [
 ]
 
 
-def show_reading(model: Model, word: str, sentence: str, key: str, view: dict[str, str]) -> None:
+def show_reading(model: Contents, word: str, sentence: str, key: str, view: dict[str, str]) -> None:
     """`view` is all that the URL holds, of which a click on a word changes `key`."""
     senses, explanation = model.senses(word), explain(model, word, sentence)
     if sentence:
@@ -49,14 +52,14 @@ def show_reading(model: Model, word: str, sentence: str, key: str, view: dict[st
     show_probabilities(senses, explanation)
 
 
-def show_similarities(model: Model, words: list[str], sentences: list[str]) -> None:
+def show_similarities(model: Contents, words: list[str], sentences: list[str]) -> None:
     st.header("How alike are the two uses?", anchor=False)
     if not all(word in model.vocabulary for word in words):
         st.info("Similarity needs single words of the vocabulary.")
         return
     facts = overview(model)
     available = {"birae": facts.has_birae, "avgsimc": bool(facts.spaces), "maxsimc": bool(facts.spaces)}
-    similarity = partial(model.similarity, words[0], words[1], sentences[0], sentences[1])
+    similarity = partial(Model(model).similarity, words[0], words[1], sentences[0], sentences[1])
     rows = [
         (name, compares, similarity(metric=metric, components=components))
         for name, metric, components, compares in METRICS

@@ -2,21 +2,21 @@
 
 import streamlit as st
 
-from polyseme.analysis.polysemous import ranking_table
 from polyseme.analysis.starters import LEAST_COUNTS, starting_least_count
-from polyseme.model import Model
+from polyseme.analysis.word.polysemous import ranking_table
+from polyseme.contents import Contents
 from polyseme_dashboard import url, visitor
 from polyseme_dashboard.components.choosing import choose_topic
-from polyseme_dashboard.components.contrast import show_contrast
 from polyseme_dashboard.components.display import show_downloads
 from polyseme_dashboard.components.masthead import note_saved_alignment
-from polyseme_dashboard.components.search import word_search
-from polyseme_dashboard.components.senses import show_word_cards
+from polyseme_dashboard.components.topics.contrast import show_contrast
+from polyseme_dashboard.components.word.cards import show_word_cards
+from polyseme_dashboard.components.word.search import word_search
 
 CARDS_A_PAGE = 24
 
 
-def show_ranking(model: Model) -> None:
+def show_ranking(model: Contents) -> None:
     with st.container(horizontal=True, vertical_alignment="bottom", gap="medium"):
         least = url.choice(
             "Used at least",

@@ -5,11 +5,11 @@ import streamlit as st
 from polyseme.analysis.overview import topic_vector_count
 from polyseme.analysis.starters import starting_word
 from polyseme_dashboard import visitor
-from polyseme_dashboard.components import method_steps
 from polyseme_dashboard.components.choosing import word_from_url
 from polyseme_dashboard.components.masthead import has_spaces
-from polyseme_dashboard.components.search import word_search
+from polyseme_dashboard.components.method import steps
 from polyseme_dashboard.components.text import word_link
+from polyseme_dashboard.components.word.search import word_search
 
 model = visitor.model()
 heading, search = st.columns((3, 2), vertical_alignment="center")
@@ -28,12 +28,12 @@ st.markdown(
     * ("uses" in model.kinds)
 )
 if topic_vector_count(model, word):
-    method_steps.show_first_paper(model.using("topics"), word)
+    steps.show_first_paper(model.using("topics"), word)
 st.caption(
     "These five steps are the method of Briakou, Athanasiou and Potamianos, *Cross-Topic Distributional Semantic "
     "Representations via Unsupervised Mappings*, NAACL 2019. The paper fixes a word's number of senses beforehand; "
     "Polyseme lets the evidence decide."
 )
 if "uses" in model.kinds:
-    method_steps.show_senses_by_uses(model.using("uses"), word)
-method_steps.show_birae(model)
+    steps.show_senses_by_uses(model.using("uses"), word)
+steps.show_birae(model)

@@ -4,16 +4,16 @@ from functools import partial
 
 import streamlit as st
 
-from polyseme.analysis.landmarks import locate_senses, topics_on_map
 from polyseme.analysis.overview import overview
 from polyseme.analysis.starters import starting_word
+from polyseme.analysis.topics.landmarks import locate_senses, topics_on_map
 from polyseme_dashboard import url, visitor
 from polyseme_dashboard.components.choosing import choose_topic, word_from_url
 from polyseme_dashboard.components.display import show_figure
 from polyseme_dashboard.components.masthead import note_saved_alignment
-from polyseme_dashboard.components.search import word_search
-from polyseme_dashboard.components.senses import show_sense_cards
 from polyseme_dashboard.components.text import page_url, word_link, word_links
+from polyseme_dashboard.components.word.cards import show_sense_cards
+from polyseme_dashboard.components.word.search import word_search
 from polyseme_dashboard.figures.sense_map import map_figure
 from polyseme_pipelines.export.figures.sense_map import draw_map
 

@@ -6,18 +6,19 @@ import numpy as np
 import pandas as pd
 import streamlit as st
 
-from polyseme.analysis.contrasts import shifted_in_topic
-from polyseme.analysis.landmarks import topics_on_map
 from polyseme.analysis.starters import starting_topics
-from polyseme.analysis.topics import topic_accuracies, topics_table, typical_documents
-from polyseme.model import Model
+from polyseme.analysis.topics.contrasts import shifted_in_topic
+from polyseme.analysis.topics.landmarks import topics_on_map
+from polyseme.analysis.topics.summaries import topic_accuracies, topics_table, typical_documents
+from polyseme.contents import Contents
 from polyseme_dashboard import visitor
 from polyseme_dashboard.components.choosing import choose_topic
-from polyseme_dashboard.components.correcting import edit_topic
 from polyseme_dashboard.components.display import show_contrasts, show_html, show_table, side_by_side
 from polyseme_dashboard.components.masthead import has_spaces
-from polyseme_dashboard.components.text import escape, html_document, html_words, page_link, page_url, percent
+from polyseme_dashboard.components.text import escape, html_document, html_words, page_link, page_url
+from polyseme_dashboard.components.word.correcting import edit_topic
 from polyseme_dashboard.figures.style import topic_colour
+from polyseme_pipelines.export.looks import percent
 
 TOP_WORDS = 24
 SHIFTED_WORDS = 30
@@ -28,11 +29,11 @@ QUALITY = (
 
 
 @st.cache_data(max_entries=32, show_spinner=False)
-def accuracies(key: Hashable, _model: Model) -> np.ndarray:
+def accuracies(key: Hashable, _model: Contents) -> np.ndarray:
     return topic_accuracies(_model)
 
 
-def show_topic(model: Model, topic: int, row: pd.Series) -> None:
+def show_topic(model: Contents, topic: int, row: pd.Series) -> None:
     show_html(html_words(row["words"]), "ps-large")
     with st.container(horizontal=True):
         st.metric("Size", f"{row['share']:.1%}", help="Its share of the corpus's words.")

@@ -2,27 +2,27 @@
 
 import streamlit as st
 
-from polyseme.analysis.concordance import unsure_count
-from polyseme.analysis.correcting import can_regroup
-from polyseme.analysis.queries import finds_any_query, leads_of, written_form
+from polyseme.analysis.lines.concordance import unsure_count
 from polyseme.analysis.starters import starting_word
-from polyseme.analysis.usage_examples import file_examples
+from polyseme.analysis.word.correcting import can_regroup
+from polyseme.analysis.word.examples import file_examples
+from polyseme.analysis.word.queries import finds_any_query, leads_of, written_form
 from polyseme_dashboard import url, visitor
-from polyseme_dashboard.components import word_views
+from polyseme_dashboard.components.change.timeline import show_timeline
 from polyseme_dashboard.components.choosing import word_from_url
-from polyseme_dashboard.components.concordance import lacks_text, show_concordance
-from polyseme_dashboard.components.correcting import edit_senses, show_edits, split_sense
 from polyseme_dashboard.components.display import offer_download
-from polyseme_dashboard.components.occurrences import occurrences_html
-from polyseme_dashboard.components.queries import offer_all_forms, show_alternatives
-from polyseme_dashboard.components.search import MAX_TYPED, word_search
-from polyseme_dashboard.components.sections import Section, show_sections
-from polyseme_dashboard.components.senses import show_sense_cards
+from polyseme_dashboard.components.lines.concordance import lacks_text, show_concordance
 from polyseme_dashboard.components.text import escape, lines_url, page_link, with_commands
-from polyseme_dashboard.components.timeline import show_timeline
-from polyseme_dashboard.components.use_picture import lacks_picture, show_use_picture
-from polyseme_dashboard.components.word_views import lacks_topic_vectors
-from polyseme_dashboard.figures.style import shortened
+from polyseme_dashboard.components.topics import word_views
+from polyseme_dashboard.components.topics.word_views import lacks_topic_vectors
+from polyseme_dashboard.components.word.cards import show_sense_cards
+from polyseme_dashboard.components.word.correcting import edit_senses, show_edits, split_sense
+from polyseme_dashboard.components.word.occurrences import occurrences_html
+from polyseme_dashboard.components.word.queries import offer_all_forms, show_alternatives
+from polyseme_dashboard.components.word.search import MAX_TYPED, word_search
+from polyseme_dashboard.components.word.sections import Section, show_sections
+from polyseme_dashboard.components.word.use_picture import lacks_picture, show_use_picture
+from polyseme_pipelines.export.looks import shortened
 from polyseme_pipelines.export.report import report_html
 
 SECTIONS = [

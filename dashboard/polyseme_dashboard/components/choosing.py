@@ -4,9 +4,9 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import Any
 
-from polyseme.analysis.queries import known_form
+from polyseme.analysis.word.queries import known_form
 from polyseme_dashboard import url, visitor
-from polyseme_dashboard.components.search import MAX_TYPED, show_unknown
+from polyseme_dashboard.components.word.search import MAX_TYPED, show_unknown
 
 
 def word_from_url(default: str, page: str, key: str = "word") -> str | None:

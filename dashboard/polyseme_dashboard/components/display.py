@@ -10,11 +10,12 @@ import pandas as pd
 import plotly.graph_objects as go
 import streamlit as st
 
-from polyseme.analysis.contrasts import Contrast
+from polyseme.analysis.topics.contrasts import Contrast
 from polyseme_dashboard.components.text import html_link, html_words
 from polyseme_dashboard.figures.style import sense_colour
 from polyseme_pipelines.export.figures.canvas import SUFFIXES, Draw, to_bytes
-from polyseme_pipelines.export.tables import to_csv, to_latex
+from polyseme_pipelines.export.latex import to_latex
+from polyseme_pipelines.export.tables import to_csv
 
 _ROWS_SHOWN = 300
 _UNUSED_TOOLS = ["toImage", "select2d", "lasso2d", "autoScale2d"]

@@ -6,7 +6,7 @@ from urllib.parse import urlencode
 
 import streamlit as st
 
-from polyseme.analysis.anchors import describe_alignment
+from polyseme.analysis.anchors.choices import describe_alignment
 from polyseme.analysis.overview import overview
 from polyseme.settings import WORDS_FOR_SENSES
 from polyseme_dashboard import access, url, visitor

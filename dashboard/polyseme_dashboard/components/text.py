@@ -9,10 +9,9 @@ from urllib.parse import urlencode
 
 import streamlit as st
 
-from polyseme.analysis.conditions import as_written
-from polyseme.analysis.topics import Document
+from polyseme.analysis.lines.conditions import as_written
+from polyseme.spaces.trained import Document
 from polyseme_dashboard import access, url, visitor
-from polyseme_pipelines.export.looks import percent as percent
 
 _PUNCTUATION = re.compile(r"[!-/:-@\[-`{-~]")
 # Streamlit finds emoji codes, icons, arrows and addresses after backslashes are gone. An invisible joiner parts them.

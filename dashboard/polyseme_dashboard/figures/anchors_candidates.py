@@ -6,9 +6,10 @@ import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
 
-from polyseme.analysis.anchor_words import Candidates
-from polyseme_dashboard.figures.style import GREY, PALETTE, new_figure, plain, translucent
+from polyseme.alignment.anchor_lists import Candidates
+from polyseme_dashboard.figures.style import new_figure, plain, translucent
 from polyseme_pipelines.export.figures.anchors_criterion import BINS, DISTANCE
+from polyseme_pipelines.export.looks import GREY, PALETTE
 
 _MOST_POINTS = 3000
 

@@ -3,9 +3,10 @@
 import pandas as pd
 import plotly.graph_objects as go
 
-from polyseme.analysis.anchors import Strategy
+from polyseme.alignment.strategy import Strategy
 from polyseme_dashboard.figures.anchors_quality import strategy_trace
-from polyseme_dashboard.figures.style import GREY, new_figure, plain, translucent
+from polyseme_dashboard.figures.style import new_figure, plain, translucent
+from polyseme_pipelines.export.looks import GREY
 
 
 def reach_figure(reach: pd.DataFrame) -> go.Figure:

@@ -5,9 +5,10 @@ from typing import Any
 
 import plotly.graph_objects as go
 
-from polyseme.analysis.projection import Projection
+from polyseme.analysis.anchors.projection import Projection
 from polyseme_dashboard.figures.projection import projection_traces, shared_reach
-from polyseme_dashboard.figures.style import GREY, new_figure, translucent
+from polyseme_dashboard.figures.style import new_figure, translucent
+from polyseme_pipelines.export.looks import GREY
 
 _COLUMNS = 3
 _ROW_HEIGHT, _TITLE_HEIGHT, _GAP = 330, 28, 0.012

@@ -6,9 +6,10 @@ import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
 
-from polyseme.analysis.anchors import strategy_named
-from polyseme.analysis.strategy_comparison import RANDOM_DRAWS
-from polyseme_dashboard.figures.style import GREY, new_figure, plain, shortened, translucent
+from polyseme.alignment.strategies import strategy_named
+from polyseme.analysis.anchors.strategy_comparison import RANDOM_DRAWS
+from polyseme_dashboard.figures.style import new_figure, plain, translucent
+from polyseme_pipelines.export.looks import GREY, shortened
 
 _ACCURACY_AXIS = {"title": "Held-out words found", "tickformat": ".0%"}
 

@@ -5,9 +5,10 @@ from collections.abc import Sequence
 import numpy as np
 import plotly.graph_objects as go
 
-from polyseme.analysis.birae_path import Plane, Step
+from polyseme.analysis.method.birae_path import Plane, Step
 from polyseme.senses.sense import Sense
-from polyseme_dashboard.figures.style import GREY, new_figure, plain, sense_colour, shortened
+from polyseme_dashboard.figures.style import new_figure, plain, sense_colour
+from polyseme_pipelines.export.looks import GREY, shortened
 
 
 def path_figure(plane: Plane, senses: Sequence[Sense], steps: Sequence[Step], nearest: Sequence[int]) -> go.Figure:

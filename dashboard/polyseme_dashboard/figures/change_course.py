@@ -5,8 +5,8 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from polyseme.analysis.change_evidence import Evidence
-from polyseme_dashboard.figures.style import PALETTE
+from polyseme.analysis.change.evidence import Evidence
+from polyseme_pipelines.export.looks import PALETTE
 
 # Unlike the colours of the first senses, since a side is no sense.
 SIDE_COLOURS = PALETTE[6], PALETTE[7]

@@ -2,8 +2,9 @@
 
 import plotly.graph_objects as go
 
-from polyseme.analysis.densities import Densities
-from polyseme_dashboard.figures.style import GREY, PALETTE, framed_figure, translucent
+from polyseme.analysis.anchors.densities import Densities
+from polyseme_dashboard.figures.style import framed_figure, translucent
+from polyseme_pipelines.export.looks import GREY, PALETTE
 
 
 def densities_figure(densities: Densities, height: int = 320) -> go.Figure:

@@ -7,18 +7,10 @@ from typing import Any
 import numpy as np
 import plotly.graph_objects as go
 
-from polyseme.analysis.projection import Ellipse, Projection
+from polyseme.analysis.anchors.projection import Ellipse, Projection
 from polyseme.senses.sense import Sense
-from polyseme_dashboard.figures.style import (
-    GREY,
-    PALETTE,
-    framed_figure,
-    plain,
-    sense_colour,
-    shortened,
-    text_width,
-    translucent,
-)
+from polyseme_dashboard.figures.style import framed_figure, plain, sense_colour, text_width, translucent
+from polyseme_pipelines.export.looks import GREY, PALETTE, shortened
 
 MAX_WORDS = len(PALETTE)
 

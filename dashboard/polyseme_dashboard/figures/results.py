@@ -2,9 +2,10 @@
 
 import plotly.graph_objects as go
 
-from polyseme_dashboard.figures.style import GREY, new_figure, plain, translucent
+from polyseme_dashboard.figures.style import new_figure, plain, translucent
 from polyseme_pipelines.evaluation.dot_plots import DotPlot, Series
 from polyseme_pipelines.evaluation.printing import cell
+from polyseme_pipelines.export.looks import GREY
 
 _ROW_HEIGHT = 36
 

@@ -7,17 +7,11 @@ from typing import Any
 import numpy as np
 import plotly.graph_objects as go
 
-from polyseme.analysis.landmarks import Landmark, SenseMap, place_topic_names, spread_labels
+from polyseme.analysis.topics.landmarks import Landmark, place_topic_names, spread_labels
 from polyseme.senses.sense import Sense
-from polyseme_dashboard.figures.style import (
-    new_figure,
-    plain,
-    sense_colour,
-    shortened,
-    topic_colour,
-    topic_symbol,
-    translucent,
-)
+from polyseme.senses.sense_map import SenseMap
+from polyseme_dashboard.figures.style import new_figure, plain, sense_colour, topic_colour, topic_symbol, translucent
+from polyseme_pipelines.export.looks import shortened
 
 _ROOM_FOR_A_NAME = (0.24, 0.05)
 _CALLOUT_HEIGHT = 0.065

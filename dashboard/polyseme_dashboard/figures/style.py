@@ -6,9 +6,7 @@ from typing import Any
 
 import plotly.graph_objects as go
 
-from polyseme_pipelines.export.looks import GREY as GREY
-from polyseme_pipelines.export.looks import PALETTE as PALETTE
-from polyseme_pipelines.export.looks import shortened as shortened
+from polyseme_pipelines.export.looks import GREY, PALETTE
 
 FONT_SIZE = 13
 

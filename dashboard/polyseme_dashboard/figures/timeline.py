@@ -6,10 +6,10 @@ import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
 
-from polyseme.analysis.shares import MEASURES, Measure, charted
-from polyseme_dashboard.figures.style import new_figure, plain, sense_colour, shortened, topic_symbol, translucent
+from polyseme.analysis.change.shares import MEASURES, Measure, charted
+from polyseme_dashboard.figures.style import new_figure, plain, sense_colour, topic_symbol, translucent
 from polyseme_pipelines.export.figures.timeline import AXIS_TITLES
-from polyseme_pipelines.export.looks import PALETTE
+from polyseme_pipelines.export.looks import PALETTE, shortened
 
 _MOST_TICKS = 24
 

@@ -5,8 +5,8 @@ from collections.abc import Mapping
 import numpy as np
 import plotly.graph_objects as go
 
-from polyseme.analysis.concordance import Line
-from polyseme.analysis.use_picture import UsePicture
+from polyseme.analysis.word.use_picture import UsePicture
+from polyseme.corpus.stream import Line
 from polyseme_dashboard.figures.style import new_figure, plain, sense_colour, topic_symbol
 
 _CHARACTERS_A_SIDE = 45

@@ -9,7 +9,7 @@ import numpy as np
 
 from polyseme.encoders.birae.trainer import Trainer
 from polyseme.storage.folder import replace_file
-from polyseme_pipelines.progress import say
+from polyseme_pipelines.running.progress import say
 
 FILE = "birae-checkpoint.npz"
 

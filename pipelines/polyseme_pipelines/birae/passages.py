@@ -9,8 +9,8 @@ from polyseme.encoders.birae.batches import Sentences
 from polyseme.encoders.birae.settings import Settings
 from polyseme.errors import PolysemeError, Setting
 from polyseme.text.vocabulary import Vocabulary
-from polyseme_pipelines.corpus import ReadOptions, ReadReport, read_documents
-from polyseme_pipelines.progress import progress, say
+from polyseme_pipelines.reading import ReadOptions, ReadReport, read_documents
+from polyseme_pipelines.running.progress import progress, say
 
 
 def read_passages(

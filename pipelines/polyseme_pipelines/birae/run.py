@@ -8,22 +8,24 @@ from pathlib import Path
 
 import numpy as np
 
+from polyseme.contents import Contents
 from polyseme.encoders.birae.encoder import PART, BiRae, centred_vectors
 from polyseme.encoders.birae.settings import Settings
 from polyseme.encoders.birae.trainer import Trainer
-from polyseme.model import Model
 from polyseme.storage.folder import Part
 from polyseme_pipelines.birae.checkpoint import Checkpoint
 from polyseme_pipelines.birae.passages import read_passages
-from polyseme_pipelines.corpus import ReadOptions
-from polyseme_pipelines.progress import progress, say
+from polyseme_pipelines.reading import ReadOptions
+from polyseme_pipelines.running.progress import progress, say
 
 SECONDS_BETWEEN_CHECKPOINTS = 30
 
 _POINTS_IN_A_CURVE = 100
 
 
-def add_birae(model: Model, inputs: Sequence[Path], options: ReadOptions, settings: Settings, max_words: int) -> Part:
+def add_birae(
+    model: Contents, inputs: Sequence[Path], options: ReadOptions, settings: Settings, max_words: int
+) -> Part:
     """The model changes only at the end, in one step."""
     # A folder that cannot be written should fail now, and not after the training.
     with tempfile.NamedTemporaryFile(dir=model.folder):

@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING
 
 from polyseme.errors import PolysemeError, Setting
 from polyseme_pipelines.build.workers import Workers
-from polyseme_pipelines.progress import say
+from polyseme_pipelines.running.progress import say
 
 if TYPE_CHECKING:
     from distributed import Client

@@ -9,7 +9,7 @@ from polyseme.corpus.lexicon import Lexicon
 from polyseme.encoders.readers import reader_part
 from polyseme.errors import PolysemeError, Setting
 from polyseme.storage.folder import Part, read_manifest
-from polyseme_pipelines.progress import say, warn
+from polyseme_pipelines.running.progress import say, warn
 
 OWN, DEMO = "own", "demo"
 # The demo's reader is borrowed for a corpus with at least this share of its words in the demo's vocabulary.

@@ -5,13 +5,13 @@ from dataclasses import replace
 import numpy as np
 
 from polyseme.errors import PolysemeError, Setting
-from polyseme.senses.by_uses.finder import MIN_USES
-from polyseme.senses.by_uses.sample import SAMPLED_USES
+from polyseme.senses.finding.finder import MIN_USES
+from polyseme.senses.finding.sample import SAMPLED_USES
 from polyseme.settings import MAX_TOPICS, PAPER_TRAINING, WORDS_FOR_SENSES, Training, suited_to
 from polyseme_pipelines.build.request import Request
 from polyseme_pipelines.build.tasks import read_info
 from polyseme_pipelines.build.text_stages import TextStages
-from polyseme_pipelines.progress import duration, say, warn
+from polyseme_pipelines.running.progress import duration, say, warn
 
 MIN_WORDS = 2000
 # Measured with planted words: see docs/results.md.

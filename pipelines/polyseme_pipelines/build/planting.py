@@ -5,15 +5,15 @@ from pathlib import Path
 import numpy as np
 from scipy import sparse
 
-from polyseme.model import Model
-from polyseme.senses.by_uses.sample import evenly
+from polyseme.contents import Contents
+from polyseme.senses.finding.sample import evenly
 from polyseme.storage.arrays import ArrayFolder
 from polyseme.storage.encoding import unpack_lines
 from polyseme.storage.folder import Part
 from polyseme.text.query import Query
 from polyseme.training.planting import MIXTURES, PlantedPair, choose_pairs, is_split_again, summarise
 from polyseme_pipelines.build.tasks import Output, read_info
-from polyseme_pipelines.progress import progress
+from polyseme_pipelines.running.progress import progress
 
 _WORDS_IN_A_STRETCH = 1000
 _USES_TRIED = 150
@@ -45,7 +45,7 @@ def merged_names(pairs: list[PlantedPair]) -> dict[str, str]:
     return {word: pair.name for pair in pairs for word in (pair.first, pair.second)}
 
 
-def score_planted(model: Model, pairs: list[PlantedPair]) -> Part:
+def score_planted(model: Contents, pairs: list[PlantedPair]) -> Part:
     """How many pairs of each kind the model splits again. The text still says which word each use was."""
     corpus, split = model.corpus, []
     with progress("Testing the planted pairs", len(pairs)) as update:

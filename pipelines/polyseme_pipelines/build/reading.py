@@ -19,9 +19,9 @@ from polyseme.corpus.metadata import Kind
 from polyseme.errors import Message, Setting
 from polyseme.text.tokenised import DOCUMENT, PARAGRAPH, SENTENCE, SPACE
 from polyseme_pipelines.build.tasks import Output, Task, is_sound, read_info, stage_folder
-from polyseme_pipelines.corpus import Document, ReadOptions, ReadReport, list_files, read_documents
-from polyseme_pipelines.corpus.pieces import SENTENCE_END
-from polyseme_pipelines.progress import progress
+from polyseme_pipelines.reading import Document, ReadOptions, ReadReport, list_files, read_documents
+from polyseme_pipelines.reading.pieces import SENTENCE_END
+from polyseme_pipelines.running.progress import progress
 
 PART_CHARACTERS = 4_000_000
 

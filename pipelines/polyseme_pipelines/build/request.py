@@ -16,8 +16,8 @@ from polyseme_pipelines.build.lending import check_encoder
 from polyseme_pipelines.build.reading import Source
 from polyseme_pipelines.build.work_folder import beside
 from polyseme_pipelines.cli.options import anchoring_given
-from polyseme_pipelines.corpus import ReadOptions, list_files
-from polyseme_pipelines.libraries import require
+from polyseme_pipelines.reading import ReadOptions, list_files
+from polyseme_pipelines.running.libraries import require
 
 _ALIGNING = ("anchors", "anchor_count", "anchor_list", "centre")
 _PATHS = ("work", "wordnet", "anchor_list")

@@ -3,11 +3,10 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-from polyseme.contents import NO_TEXT
+from polyseme.contents import NO_TEXT, Contents
 from polyseme.corpus.kept import Corpus
 from polyseme.encoders.readers import reader_part, reader_within
 from polyseme.errors import PolysemeError, Setting
-from polyseme.model import Model
 from polyseme.storage.folder import Part, publish_parts
 from polyseme_pipelines.build import plan
 from polyseme_pipelines.build.lending import OWN, check_encoder, choose_reader
@@ -19,14 +18,14 @@ from polyseme_pipelines.build.tasks import PartFolder
 from polyseme_pipelines.build.text_stages import TextStages
 from polyseme_pipelines.build.work_folder import work_folder
 from polyseme_pipelines.build.workers import local_workers
-from polyseme_pipelines.corpus import ReadOptions
-from polyseme_pipelines.progress import say, warn
+from polyseme_pipelines.reading import ReadOptions
+from polyseme_pipelines.running.progress import say, warn
 
 # A later version's readers may find a little more or less text in the same files.
 _SAME_SIZE = 0.02
 
 
-def find_senses_again(model: Model, encoder: str | None = None) -> None:
+def find_senses_again(model: Contents, encoder: str | None = None) -> None:
     """In a model that keeps its text. Unless `encoder` is given, a borrowed reader stays."""
     check_encoder(encoder)
     model.part("corpus", NO_TEXT)
@@ -36,7 +35,12 @@ def find_senses_again(model: Model, encoder: str | None = None) -> None:
 
 
 def reread(
-    model: Model, inputs: Sequence[Path], options: ReadOptions, encoder: str | None, keep_text: bool, kept: Path | None
+    model: Contents,
+    inputs: Sequence[Path],
+    options: ReadOptions,
+    encoder: str | None,
+    keep_text: bool,
+    kept: Path | None,
 ) -> None:
     """Gives the model its text, or takes it away, and senses by uses in either case."""
     check_encoder(encoder)
@@ -44,7 +48,7 @@ def reread(
         _reread(model, Files(inputs, options), encoder, keep_text, Runner(work, workers))
 
 
-def _reread(model: Model, files: Files, encoder: str | None, keep_text: bool, runner: Runner) -> None:
+def _reread(model: Contents, files: Files, encoder: str | None, keep_text: bool, runner: Runner) -> None:
     text, built_from = TextStages(files, model.tokeniser, runner), model.trained.corpus["words"]
     if abs(text.sizes["words"] - built_from) > _SAME_SIZE * built_from:
         raise PolysemeError(
@@ -65,7 +69,7 @@ def _reread(model: Model, files: Files, encoder: str | None, keep_text: bool, ru
     publish_parts(model.folder, parts, model.trained.id)
 
 
-def _senses(model: Model, corpus: PartFolder, encoder: str | None, keep_text: bool, runner: Runner) -> Part:
+def _senses(model: Contents, corpus: PartFolder, encoder: str | None, keep_text: bool, runner: Runner) -> Part:
     if encoder is None and (old := model.parts.get("senses")):
         borrowed, language = reader_within(old) if old.info["reader"]["borrowed_from"] else None, model.language
     else:

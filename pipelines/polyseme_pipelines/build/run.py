@@ -8,11 +8,10 @@ from threadpoolctl import threadpool_limits
 
 from polyseme.alignment.aligning import align
 from polyseme.alignment.anchoring import PAPER_ANCHORING, anchoring_suited_to
+from polyseme.contents import Contents
 from polyseme.encoders.readers import reader_part
-from polyseme.model import Model
 from polyseme.senses.by_topics.control import Control, words_passing
 from polyseme.senses.by_topics.ranking import rank_words, tested_words
-from polyseme.senses.corrections import Corrections
 from polyseme.settings import Training
 from polyseme.spaces.trained import Trained
 from polyseme.spaces.vectors import open_spaces
@@ -21,6 +20,7 @@ from polyseme.storage.provenance import MadeFrom
 from polyseme.text.tokeniser import Tokeniser
 from polyseme_pipelines.build import plan, planting
 from polyseme_pipelines.build.cluster import cluster_workers
+from polyseme_pipelines.build.deriving import add_map, derive, wordnet_part
 from polyseme_pipelines.build.lending import choose_reader
 from polyseme_pipelines.build.reading import Files
 from polyseme_pipelines.build.request import Request
@@ -31,11 +31,10 @@ from polyseme_pipelines.build.tasks import PartFolder
 from polyseme_pipelines.build.text_stages import TextStages
 from polyseme_pipelines.build.work_folder import work_folder
 from polyseme_pipelines.build.workers import local_workers
-from polyseme_pipelines.deriving import add_map, derive, wordnet_part
-from polyseme_pipelines.progress import progress, say
+from polyseme_pipelines.running.progress import progress, say
 
 
-def build(request: Request, *, draw_map: bool = True) -> Model | None:
+def build(request: Request, *, draw_map: bool = True) -> Contents | None:
     """The model, or None after a dry run. Without `draw_map`, a map that is wanted is left to `add_map`."""
     request.check()
     with work_folder(request.out, request.work, request.dry_run) as work, threadpool_limits(request.workers):
@@ -47,7 +46,7 @@ def build(request: Request, *, draw_map: bool = True) -> Model | None:
     if request.map and draw_map:
         say(f"{request.out} can be opened now; only its map is still to come.")
         add_map(request.out)
-    return Model.open(request.out.absolute())
+    return Contents.open(request.out.absolute())
 
 
 def _build(request: Request, runner: Runner) -> None:
@@ -84,7 +83,7 @@ def _build(request: Request, runner: Runner) -> None:
         monosemous = parts["wordnet"].arrays["monosemous"] if parts else None
         parts["derived"] = derive(trained, anchoring, monosemous, request.map).to_part()
     parts |= {"senses": senses.finish(birae=""), "corpus": corpus.open().made_from(MadeFrom(trained.id))}
-    model = Model.of_parts(request.out, trained, parts, {}, Corrections())
+    model = Contents.of_parts(request.out, trained, parts)
     _report_small_topics(model)
     if control_stage:
         parts["control"] = _calibrate(model, Trained(PartFolder.of_stage(control_stage).open()))
@@ -98,7 +97,7 @@ def _build(request: Request, runner: Runner) -> None:
     )
 
 
-def _report_small_topics(model: Model) -> None:
+def _report_small_topics(model: Contents) -> None:
     trained = model.trained
     if not len(trained.topics):
         say("The corpus is too small for topic spaces, so the model has senses by uses only.")
@@ -107,7 +106,7 @@ def _report_small_topics(model: Model) -> None:
         say(f"Too small for a space of its own: {model.topic_names[topic]} ({trained.topic_use[topic]:,.0f} words).")
 
 
-def _calibrate(model: Model, control: Trained) -> Part:
+def _calibrate(model: Contents, control: Trained) -> Part:
     anchoring = model.space.anchoring
     with progress("Finding the control's senses") as update:
         space = align(open_spaces(control, anchoring.centre), anchoring, model.monosemous)

@@ -11,13 +11,13 @@ import pyarrow.parquet as pq
 from polyseme.corpus.forms import commonest_forms
 from polyseme.corpus.kept import Corpus
 from polyseme.encoders.readers import reader_from
-from polyseme.senses.by_uses import clustering
-from polyseme.senses.by_uses.calibration import calibrate
-from polyseme.senses.by_uses.finder import MIN_USES, Finder
-from polyseme.senses.by_uses.found import Found
-from polyseme.senses.by_uses.part import SensesPart
-from polyseme.senses.by_uses.sample import SAMPLED_USES
-from polyseme.senses.by_uses.saved import ARCHIVE, SavedSenses, archived, pack
+from polyseme.senses.describing.found import Found
+from polyseme.senses.finding import clustering
+from polyseme.senses.finding.calibration import calibrate
+from polyseme.senses.finding.finder import MIN_USES, Finder
+from polyseme.senses.finding.part import SensesPart
+from polyseme.senses.finding.sample import SAMPLED_USES
+from polyseme.senses.finding.saved import ARCHIVE, SavedSenses, archived, pack
 from polyseme.senses.ranking import Ranking
 from polyseme.spaces.trained import Document, Trained
 from polyseme.storage.arrays import ArrayFolder

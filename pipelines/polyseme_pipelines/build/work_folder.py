@@ -13,8 +13,8 @@ from pathlib import Path
 from filelock import FileLock, Timeout
 
 from polyseme.errors import PolysemeError, Setting
-from polyseme_pipelines.corpus.folders import WORK_SUFFIX
-from polyseme_pipelines.progress import say
+from polyseme_pipelines.reading.folders import WORK_SUFFIX
+from polyseme_pipelines.running.progress import say
 
 _WORK_ENTRY = re.compile(r"lock|\..*|[a-z]+-[0-9a-f]{12}(\..+)?")
 _NO_ROOM = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)

@@ -17,7 +17,7 @@ from threadpoolctl import threadpool_limits
 
 from polyseme.errors import PolysemeError, Setting
 from polyseme_pipelines.build.tasks import Task
-from polyseme_pipelines.progress import progress
+from polyseme_pipelines.running.progress import progress
 
 _ONE_THREAD = dict.fromkeys(
     ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "VECLIB_MAXIMUM_THREADS"), "1"

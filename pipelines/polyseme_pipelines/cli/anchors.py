@@ -5,7 +5,6 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-import polyseme
 from polyseme.alignment.strategies import NAMES, all_strategies, strategy_named
 from polyseme.errors import PolysemeError, Setting
 from polyseme_pipelines.cli import options
@@ -37,11 +36,12 @@ def anchors(
     as_json: options.Json = False,
 ) -> None:
     """Compares anchor strategies by the number of anchors, with intervals. The model is not changed."""
-    from polyseme_pipelines.comparing import compare_strategies
+    from polyseme.contents import open_contents
+    from polyseme_pipelines.anchors.comparing import compare_strategies
     from polyseme_pipelines.export.destination import check_destination, write_whole
     from polyseme_pipelines.export.figures.canvas import SUFFIXES, to_bytes
     from polyseme_pipelines.export.tables import table_bytes
-    from polyseme_pipelines.progress import say
+    from polyseme_pipelines.running.progress import say
 
     if scws and not scws.exists():
         raise PolysemeError(f"{scws} does not exist.")
@@ -55,7 +55,7 @@ def anchors(
     names = [strategy_named(name).name for name in (*(strategies or ()), *[against] * bool(against))]
     names += [one.name for one in all_strategies() if one.takes_words and words]
     comparison = compare_strategies(
-        polyseme.load(model), names if strategies else (), anchor_count or (), centre, seed, words
+        open_contents(model), names if strategies else (), anchor_count or (), centre, seed, words
     )
     if against and against not in comparison.curves:
         raise PolysemeError(Setting("against", against), " names a strategy that could not be tried.")
@@ -68,7 +68,7 @@ def anchors(
 
 
 def _as_text(table: "pd.DataFrame", verdicts: list[str]) -> str:
-    from polyseme.analysis.anchors import describe_count
+    from polyseme.analysis.anchors.choices import describe_count
     from polyseme_pipelines.evaluation.printing import as_text_table
     from polyseme_pipelines.evaluation.report import Figure, Row, Table
 

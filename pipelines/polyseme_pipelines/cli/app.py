@@ -5,7 +5,6 @@ from typing import Annotated
 
 import typer
 
-import polyseme
 from polyseme.errors import PolysemeError, Setting
 
 
@@ -26,7 +25,7 @@ def app(
     """Opens the dashboard."""
     import webbrowser
 
-    from polyseme_pipelines.serving import limit_apples_blas, serve
+    from polyseme_pipelines.running.serving import limit_apples_blas, serve
 
     def announce(address: str) -> None:
         if has_text:
@@ -45,5 +44,7 @@ def app(
 
 def _checked(folder: Path | None) -> tuple[Path | None, bool]:
     """The model's full path, and whether it has its text. It is closed again, so that its files can be replaced."""
-    model = polyseme.load(folder)
+    from polyseme.contents import open_contents
+
+    model = open_contents(folder)
     return model.folder if folder else None, model.has_text

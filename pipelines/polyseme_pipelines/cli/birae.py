@@ -9,7 +9,7 @@ from polyseme.errors import PolysemeError, Setting
 from polyseme_pipelines.cli import options
 from polyseme_pipelines.cli.options import given, option
 from polyseme_pipelines.cli.reading_options import with_reading_options
-from polyseme_pipelines.libraries import require
+from polyseme_pipelines.running.libraries import require
 
 _FORM, _VARIANT, _TRAINING = "The published form", "The variant", "Training"
 
@@ -55,17 +55,17 @@ def birae(
         raise PolysemeError(Setting("dim"), *needs, ": the global vectors have their own.")
 
     require("jax")
-    from polyseme.model import Model, load
+    from polyseme.contents import Contents, open_contents
     from polyseme_pipelines.birae.run import add_birae
+    from polyseme_pipelines.build.deriving import add_map
     from polyseme_pipelines.build.resensing import find_senses_again
-    from polyseme_pipelines.corpus import ReadOptions
-    from polyseme_pipelines.deriving import add_map
-    from polyseme_pipelines.progress import say, warn
+    from polyseme_pipelines.reading import ReadOptions
+    from polyseme_pipelines.running.progress import say, warn
 
-    part = add_birae(load(model), inputs, ReadOptions(**reading), settings, max_words)
+    part = add_birae(open_contents(model), inputs, ReadOptions(**reading), settings, max_words)
     first, last = part.info["curve"][0], part.info["curve"][-1]
     say(f"Added Bi-RAE to {model}. The loss went from {first:.4g} to {last:.4g}.")
-    trained = Model.open(model)
+    trained = Contents.open(model)
     if trained.has_text and "senses" in trained.parts and trained.is_stale("senses"):
         find_senses_again(trained)
         add_map(model)

@@ -7,7 +7,7 @@ from polyseme.settings import Architecture, Precision, TokeniserName, Trainer
 from polyseme_pipelines.cli import options
 from polyseme_pipelines.cli.options import option
 from polyseme_pipelines.cli.reading_options import with_reading_options
-from polyseme_pipelines.libraries import require
+from polyseme_pipelines.running.libraries import require
 
 
 @with_reading_options
@@ -78,7 +78,7 @@ def build(
     require("numba")
     from polyseme_pipelines.build import run
     from polyseme_pipelines.build.request import Request
-    from polyseme_pipelines.progress import say
+    from polyseme_pipelines.running.progress import say
 
     given |= given.pop("reading") | {"map": given.pop("with_map")}
     if model := run.build(Request.of(given.pop("inputs"), given.pop("out"), given)):

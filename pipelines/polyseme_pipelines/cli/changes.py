@@ -4,12 +4,11 @@ from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
-import polyseme
 from polyseme.errors import PolysemeError, Setting
 from polyseme_pipelines.cli import options
 
 if TYPE_CHECKING:
-    from polyseme.model import Model
+    from polyseme.contents import Contents
     from polyseme_pipelines.export.study import Study
 
 _PANEL = "Comparing"
@@ -44,10 +43,11 @@ def changes(
     as_json: options.Json = False,
 ) -> None:
     """Prints the words whose use differs most over time, or between groups of documents."""
-    from polyseme.analysis.changes import FINDING
-    from polyseme_pipelines.progress import say
+    from polyseme.analysis.change.changes import FINDING
+    from polyseme.contents import open_contents
+    from polyseme_pipelines.running.progress import say
 
-    study = open_study(polyseme.load(model), by, bins, groups, where, dates, names=names)
+    study = open_study(open_contents(model), by, bins, groups, where, dates, names=names)
     table = study.ranking_with_evidence(count)
     say(f"{study.findings:,} of {len(study.ranking):,} words differ {study.grouping.description} beyond chance.")
     if as_json:
@@ -62,12 +62,13 @@ def changes(
 
 
 def open_study(
-    model: "Model", by: By, bins: Bins, groups: Groups, where: Where, dates: Dates, *, names: bool
+    model: "Contents", by: By, bins: Bins, groups: Groups, where: Where, dates: Dates, *, names: bool
 ) -> "Study":
     """Says how many documents have no value."""
-    from polyseme.analysis.columns import NO_COLUMNS, comparable_columns, group_documents
+    from polyseme.analysis.change.columns import NO_COLUMNS, comparable_columns
+    from polyseme.corpus.grouping import group_documents
     from polyseme_pipelines.export.study import Study
-    from polyseme_pipelines.progress import say
+    from polyseme_pipelines.running.progress import say
 
     if by is None:
         if not (columns := comparable_columns(model)):

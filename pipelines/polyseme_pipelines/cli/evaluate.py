@@ -38,11 +38,12 @@ def evaluate(
         raise polyseme.PolysemeError(Setting(next(iter(of_table))), " goes only with `polyseme evaluate senses`.")
     from threadpoolctl import threadpool_limits
 
+    from polyseme.contents import open_contents
     from polyseme_pipelines.evaluation.printing import as_text
     from polyseme_pipelines.evaluation.report import save_report
-    from polyseme_pipelines.progress import say
+    from polyseme_pipelines.running.progress import say
 
-    opened = polyseme.load(model).using(by)
+    opened = open_contents(model).using(by)
     module = import_module(f"polyseme_pipelines.evaluation.{_MODULES.get(benchmark, benchmark)}")
     # The matrices are small, so more threads only wait for each other.
     with threadpool_limits(1):

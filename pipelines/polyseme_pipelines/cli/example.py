@@ -18,11 +18,11 @@ def example(
     with_map: options.Map = True,
 ) -> None:
     """Builds a model of the US State of the Union addresses, unless it is there, and opens it."""
-    from polyseme_pipelines.serving import limit_apples_blas, models_folder
+    from polyseme_pipelines.running.serving import limit_apples_blas, models_folder
 
     limit_apples_blas()
-    from polyseme_pipelines.example import NAME, build_example, draw_map_meanwhile
-    from polyseme_pipelines.progress import say
+    from polyseme_pipelines.build.example import NAME, build_example, draw_map_meanwhile
+    from polyseme_pipelines.running.progress import say
 
     folder = (out or models_folder() / NAME).expanduser().absolute()
     build_example(folder, bool(with_map))

@@ -12,7 +12,7 @@ from polyseme.errors import PolysemeError, Setting
 from polyseme_pipelines.cli import changes, options
 
 if TYPE_CHECKING:
-    from polyseme.model import Model
+    from polyseme.contents import Contents
     from polyseme_pipelines.export.study import Study
 
 Format = Literal["html", "csv", "latex", "svg", "pdf", "png", "word2vec", "word2vec-binary"]
@@ -64,8 +64,9 @@ def export(
     names: changes.Names = True,
 ) -> None:
     """Writes a report as HTML, a table as CSV or LaTeX, a figure as SVG, PDF or PNG, or sense vectors for gensim."""
+    from polyseme.contents import open_contents
     from polyseme_pipelines.export.destination import check_destination, write_whole
-    from polyseme_pipelines.progress import say
+    from polyseme_pipelines.running.progress import say
 
     file_format = _choose_format(file_format, out, table, figure)
     given = [*(words or []), *(_read_words(word_list) if word_list else [])]
@@ -87,7 +88,7 @@ def export(
         )
     if out:
         check_destination(out, [word_list] if word_list else [], force=force)
-    loaded = polyseme.load(model)
+    loaded = open_contents(model)
     chosen = list(dict.fromkeys(_spelt(loaded, word) for word in given))
     if compares:
         study = changes.open_study(loaded, by, bins, groups, where, dates, names=names)
@@ -119,7 +120,7 @@ def _read_words(file: Path) -> tuple[str, ...]:
     return words
 
 
-def _spelt(model: "Model", word: str) -> str:
+def _spelt(model: "Contents", word: str) -> str:
     """Only what is not in the vocabulary, such as a phrase, needs its senses found to be spelt."""
     return model.tokeniser.fold(word) if word in model.vocabulary else model.senses(word)[0].word
 
@@ -148,19 +149,20 @@ def _compared(study: "Study", words: list[str], top: int | None, file_format: Fo
 
 
 def _content(
-    model: "Model", words: list[str], top: int | None, file_format: Format, table: Table, figure: Figure
+    model: "Contents", words: list[str], top: int | None, file_format: Format, table: Table, figure: Figure
 ) -> Iterable[bytes]:
-    from polyseme.analysis.anchors import NO_SPACES, anchors_table, has_topic_spaces
-    from polyseme.analysis.sense_table import senses_table
-    from polyseme.analysis.strategy_comparison import quality_table
-    from polyseme.analysis.topics import topics_table
-    from polyseme_pipelines.comparing import compare_strategies
+    from polyseme.alignment.quality import NO_SPACES
+    from polyseme.analysis.anchors.choices import anchors_table, has_topic_spaces
+    from polyseme.analysis.anchors.strategy_comparison import quality_table
+    from polyseme.analysis.topics.summaries import topics_table
+    from polyseme.analysis.word.sense_table import senses_table
+    from polyseme_pipelines.anchors.comparing import compare_strategies
     from polyseme_pipelines.export import report, tables, vectors
     from polyseme_pipelines.export.figures.canvas import to_bytes
     from polyseme_pipelines.export.figures.named import named_figure
 
     def chosen(count: int) -> list[str]:
-        if found := words or model.polysemous(top or count)["word"].tolist():
+        if found := words or polyseme.Model(model).polysemous(top or count)["word"].tolist():
             return found
         raise PolysemeError("This model splits no word into senses, so name the words that you want.")
 
@@ -177,7 +179,7 @@ def _content(
         raise PolysemeError(NO_SPACES)
     frame = {
         "senses": lambda: senses_table(model, chosen(_TOP_FOR_TABLES)),
-        "polysemous": lambda: model.polysemous(top or _TOP_FOR_TABLES),
+        "polysemous": lambda: polyseme.Model(model).polysemous(top or _TOP_FOR_TABLES),
         "topics": lambda: topics_table(model),
         "anchors": lambda: anchors_table(model),
         "quality": lambda: quality_table(compare_strategies(model).curves),

@@ -6,7 +6,6 @@ from typing import Annotated, Any
 
 import typer
 
-import polyseme
 from polyseme_pipelines.cli import options
 from polyseme_pipelines.cli.reading_options import with_reading_options
 
@@ -22,12 +21,13 @@ def label(
     reading: dict[str, Any],
 ) -> None:
     """Labels every occurrence of some words in your files with its sense, as CSV on standard output."""
-    from polyseme_pipelines.corpus import ReadOptions, ReadReport, list_files, read_documents
+    from polyseme.contents import open_contents
     from polyseme_pipelines.labelling import label_occurrences
-    from polyseme_pipelines.progress import say
+    from polyseme_pipelines.reading import ReadOptions, ReadReport, list_files, read_documents
+    from polyseme_pipelines.running.progress import say
 
-    loaded, report, written = polyseme.load(model).using(by), ReadReport(), -1
-    words = [word] if word in loaded else [one for one in word.split(",") if one.strip()] or [word]
+    loaded, report, written = open_contents(model).using(by), ReadReport(), -1
+    words = [word] if word in loaded.vocabulary else [one for one in word.split(",") if one.strip()] or [word]
     list_files(inputs)
     sys.stdout.reconfigure(encoding="utf-8", newline="")  # type: ignore[union-attr]
     writer = csv.writer(sys.stdout)

@@ -62,7 +62,7 @@ def anchoring_given(
 
 def words_in(file: Path) -> tuple[str, ...]:
     """Says what it leaves out."""
-    from polyseme_pipelines.progress import say
+    from polyseme_pipelines.running.progress import say
 
     try:
         words, dropped = read_word_list(file.read_text(encoding="utf-8-sig"))

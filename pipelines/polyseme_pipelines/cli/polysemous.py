@@ -4,7 +4,6 @@ from typing import Annotated
 
 import typer
 
-import polyseme
 from polyseme_pipelines.cli import options
 
 
@@ -16,8 +15,11 @@ def polysemous(
     as_json: options.Json = False,
 ) -> None:
     """Prints the most polysemous words."""
-    loaded = polyseme.load(model).using(by)
-    table = loaded.polysemous(count, names=names)
+    from polyseme.contents import open_contents
+    from polyseme.model import Model
+
+    loaded = open_contents(model).using(by)
+    table = Model(loaded).polysemous(count, names=names)
     if as_json:
         print(table.to_json(orient="records", indent=1))
         return

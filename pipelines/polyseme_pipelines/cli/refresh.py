@@ -21,8 +21,8 @@ def refresh(
     with_map: options.Map = None,
 ) -> None:
     """Recomputes the alignment, senses, ranking and map, without the corpus. Options left out stay as saved."""
-    from polyseme_pipelines.progress import say
-    from polyseme_pipelines.refresh import refresh as recompute
+    from polyseme_pipelines.build.refresh import refresh as recompute
+    from polyseme_pipelines.running.progress import say
 
     changes = options.anchoring_given(anchors, anchor_count, anchor_list, centre) | options.given(seed=seed)
     refreshed = recompute(model, changes, wordnet, with_map, encoder)

@@ -3,7 +3,6 @@
 from pathlib import Path
 from typing import Annotated, Any
 
-import polyseme
 from polyseme_pipelines.cli import options
 from polyseme_pipelines.cli.reading_options import with_reading_options
 
@@ -19,11 +18,12 @@ def reread(
     reading: dict[str, Any],
 ) -> None:
     """Reads a model's corpus again, to give it lines and senses by uses. Nothing is trained anew."""
+    from polyseme.contents import open_contents
     from polyseme_pipelines.build import resensing
-    from polyseme_pipelines.corpus import ReadOptions
-    from polyseme_pipelines.deriving import add_map
-    from polyseme_pipelines.progress import say
+    from polyseme_pipelines.build.deriving import add_map
+    from polyseme_pipelines.reading import ReadOptions
+    from polyseme_pipelines.running.progress import say
 
-    resensing.reread(polyseme.load(model), inputs, ReadOptions(**reading), encoder, text, work)
+    resensing.reread(open_contents(model), inputs, ReadOptions(**reading), encoder, text, work)
     add_map(model)
     say(f"Saved in {model}.")

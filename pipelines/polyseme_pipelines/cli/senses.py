@@ -5,7 +5,6 @@ from typing import Annotated
 
 import typer
 
-import polyseme
 from polyseme_pipelines.cli import options
 
 _JSON_FIELDS = ("share", "topics", "neighbours", "label", "count", "support", "false_discovery_rate", "kind")
@@ -19,7 +18,9 @@ def senses(
     as_json: options.Json = False,
 ) -> None:
     """Prints a word's senses, most used first."""
-    found = polyseme.load(model).senses(word, by=by)
+    from polyseme.contents import open_contents
+
+    found = open_contents(model).using(by).senses(word)
     if as_json:
         print(
             json.dumps(

@@ -5,7 +5,6 @@ from typing import Annotated
 
 import typer
 
-import polyseme
 from polyseme_pipelines.cli import options
 
 _USES_AT_ONCE = 50_000
@@ -20,12 +19,14 @@ def uses(
     by: options.SensesBy = None,
 ) -> None:
     """Prints every use in the model's corpus, with its sense and metadata, as CSV."""
-    from polyseme.analysis.uses import find_uses, uses_table
+    from polyseme.analysis.lines.uses import find_uses, uses_table
+    from polyseme.contents import open_contents
+    from polyseme.model import Model
     from polyseme_pipelines.export.tables import to_csv
-    from polyseme_pipelines.progress import say
+    from polyseme_pipelines.running.progress import say
 
-    loaded = polyseme.load(model).using(by)
-    query = " | ".join(loaded.forms(query) or [query]) if all_forms else query
+    loaded = open_contents(model).using(by)
+    query = " | ".join(Model(loaded).forms(query) or [query]) if all_forms else query
     found = find_uses(loaded, query)
     sys.stdout.reconfigure(encoding="utf-8", newline="")  # type: ignore[union-attr]
     for first in range(0, found.size or 1, _USES_AT_ONCE):

@@ -7,16 +7,16 @@ from typing import NamedTuple
 import numpy as np
 from sklearn.metrics import precision_recall_fscore_support
 
+from polyseme.contents import Contents
 from polyseme.encoders.document_vectors import Bags, DocumentVectors, Method
 from polyseme.errors import PolysemeError
-from polyseme.model import Model
 from polyseme_pipelines.evaluation import published
 from polyseme_pipelines.evaluation.readers import LabelledTexts, read_20news, read_mrpc
 from polyseme_pipelines.evaluation.recipe import CONTROLS, OURS, PAPER, paper_recipe
 from polyseme_pipelines.evaluation.report import Figure, Report, Row, Table, sizes
 from polyseme_pipelines.evaluation.statistics import Estimate, accuracy, verdict
 from polyseme_pipelines.evaluation.svm import tuned_predictions
-from polyseme_pipelines.progress import progress
+from polyseme_pipelines.running.progress import progress
 
 _COMPONENTS = 2
 _NAMES: dict[Method, str] = {"lda": "LDA", "global": "Global space", "maxc": "MaxC", "avg": "Avg", "avgc": "AvgC"}
@@ -39,12 +39,12 @@ class _Features(NamedTuple):
     method: Method
 
 
-def evaluate_20news(model: Model, path: Path, *, default_only: bool = False) -> Report:
+def evaluate_20news(model: Contents, path: Path, *, default_only: bool = False) -> Report:
     report = Report("20news", "20 Newsgroups: classifying posts", sizes(model), {}, ["Headers are removed."])
     return _classify(model, *read_20news(path), report, default_only, lambda group, posts: posts[0])
 
 
-def evaluate_mrpc(model: Model, path: Path, *, default_only: bool = False) -> Report:
+def evaluate_mrpc(model: Contents, path: Path, *, default_only: bool = False) -> Report:
     def join(group: str, sentences: list[np.ndarray]) -> np.ndarray:
         first, second = sentences
         return np.hstack([first, second] if group == PAPER else [np.abs(first - second), first * second])
@@ -58,7 +58,7 @@ def evaluate_mrpc(model: Model, path: Path, *, default_only: bool = False) -> Re
 
 
 def _classify(
-    model: Model,
+    model: Contents,
     train: LabelledTexts,
     test: LabelledTexts,
     report: Report,
@@ -108,7 +108,7 @@ def _classify(
     return report
 
 
-def _wanted(model: Model, bags: Bags, report: Report, default_only: bool) -> dict[str, _Features]:
+def _wanted(model: Contents, bags: Bags, report: Report, default_only: bool) -> dict[str, _Features]:
     own, wanted = DocumentVectors(model.space, bags), {}
     if not default_only:
         recipe = paper_recipe(model)

@@ -2,11 +2,11 @@
 
 from pathlib import Path
 
-from polyseme.model import Model
+from polyseme.contents import Contents
 from polyseme_pipelines.evaluation.readers import read_coarsewsd
 from polyseme_pipelines.evaluation.report import Figure, Report, Row, Table, sizes
 from polyseme_pipelines.evaluation.sense_scores import HOW_TO_READ, KINDS, MEASURES, Scores, mean_figures, score_word
-from polyseme_pipelines.progress import progress
+from polyseme_pipelines.running.progress import progress
 
 _TUNED_ON = ("apple", "bank", "bow", "club", "deck", "hood", "mole", "pound", "spring", "trunk")
 _COLUMNS = {
@@ -18,7 +18,7 @@ _COLUMNS = {
 }
 
 
-def evaluate_coarsewsd(model: Model, path: Path) -> Report:
+def evaluate_coarsewsd(model: Contents, path: Path) -> Report:
     words, rows, whole = read_coarsewsd(path), {}, []
     found: dict[str, list[Scores]] = {by: [] for by in (model.by, *model.kinds)}
     lacking = []

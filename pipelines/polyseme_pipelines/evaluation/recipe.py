@@ -6,8 +6,8 @@ import numpy as np
 
 from polyseme.alignment.aligning import UnifiedSpace
 from polyseme.alignment.anchoring import PAPER_ANCHORING
+from polyseme.contents import Contents
 from polyseme.errors import PolysemeError
-from polyseme.model import Model
 from polyseme.text.context import Context
 
 PAPER, OURS, CONTROLS = "The paper's recipe", "This model's alignment", "Controls"
@@ -22,7 +22,7 @@ class Recipe(NamedTuple):
     note: str
 
 
-def paper_recipe(model: Model) -> Recipe:
+def paper_recipe(model: Contents) -> Recipe:
     try:
         space = model.realigned(PAPER_ANCHORING).space
     except PolysemeError as error:
@@ -38,7 +38,7 @@ def paper_recipe(model: Model) -> Recipe:
     return Recipe(space, anchors, note)
 
 
-def whole_text_posteriors(model: Model, contexts: list[Context]) -> np.ndarray:
+def whole_text_posteriors(model: Contents, contexts: list[Context]) -> np.ndarray:
     """The paper's posterior: that of all the context's words, the target among them."""
     trained = model.trained
     return trained.topic_model.posteriors([trained.vocabulary.ids(context.words) for context in contexts])

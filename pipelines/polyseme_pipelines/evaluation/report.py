@@ -4,7 +4,7 @@ import json
 from dataclasses import asdict, dataclass, field
 from typing import Any
 
-from polyseme.model import Model
+from polyseme.contents import Contents
 from polyseme.storage.folder import Part
 
 # Each benchmark's added part, whose name can hold letters only.
@@ -84,7 +84,7 @@ class Report:
         return cls(saved["benchmark"], saved["title"], saved["model"], tables, saved["notes"])
 
 
-def sizes(model: Model) -> dict[str, int]:
+def sizes(model: Contents) -> dict[str, int]:
     trained = model.trained
     return {
         "documents": trained.corpus["documents"],
@@ -95,12 +95,12 @@ def sizes(model: Model) -> dict[str, int]:
     }
 
 
-def save_report(model: Model, report: Report) -> None:
+def save_report(model: Contents, report: Report) -> None:
     part = Part({}, files={_FILE: report.to_json().encode()})
     model.save_part(PARTS[report.benchmark], part, "anchoring", "grouping", *_FURTHER_INPUTS.get(report.benchmark, ()))
 
 
-def saved_reports(model: Model) -> dict[str, Report]:
+def saved_reports(model: Contents) -> dict[str, Report]:
     return {
         benchmark: Report.from_json(model.parts[part].files[_FILE])
         for benchmark, part in PARTS.items()

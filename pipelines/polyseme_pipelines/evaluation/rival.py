@@ -4,9 +4,9 @@ from collections.abc import Callable
 
 import numpy as np
 
+from polyseme.contents import Contents
 from polyseme.encoders.evidence import gather_evidence
 from polyseme.maths.vectors import unit
-from polyseme.model import Model
 from polyseme.text.context import Context
 from polyseme_pipelines.evaluation.statistics import similarities
 
@@ -20,17 +20,17 @@ BIRAE_NOTE = (
 _SHARES = (0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.8, 1.0, 1.25, 1.5, 2.0, 3.0, 5.0, 10.0)
 
 
-def birae_label(model: Model) -> str:
+def birae_label(model: Contents) -> str:
     """A user can also train the published form."""
     return BIRAE_VARIANT if model.birae.settings.predict else "Bi-RAE alone, with its decoder"
 
 
-def birae_notes(model: Model) -> list[str]:
+def birae_notes(model: Contents) -> list[str]:
     return [BIRAE_NOTE] if "birae" in model.parts and model.birae.settings.predict else []
 
 
 def tuned_rival(
-    model: Model, contexts: list[Context], merit: Callable[[np.ndarray], float]
+    model: Contents, contexts: list[Context], merit: Callable[[np.ndarray], float]
 ) -> tuple[np.ndarray, float]:
     """The pairs' similarities at the context words' share that has the most `merit`, and that share."""
     evidence = gather_evidence(model.space.spaces, contexts)

@@ -6,14 +6,14 @@ from pathlib import Path
 
 import numpy as np
 
-from polyseme.model import Model
+from polyseme.contents import Contents
 from polyseme_pipelines.evaluation import published, rival
 from polyseme_pipelines.evaluation.readers import read_scws
 from polyseme_pipelines.evaluation.recipe import CONTROLS, OURS, PAPER, paper_recipe, whole_text_posteriors
 from polyseme_pipelines.evaluation.report import Figure, Report, Row, Table, sizes
 from polyseme_pipelines.evaluation.scws_methods import DRAWS, Scored, default_methods, own_methods, paper_methods
 from polyseme_pipelines.evaluation.statistics import RESAMPLES, Estimate, Spearman, mean_of, verdict
-from polyseme_pipelines.progress import progress
+from polyseme_pipelines.running.progress import progress
 
 _ROWS = 27
 _PAPER_COLUMNS = {"paper_300": "Paper, 300d", "paper_500": "Paper, 500d"}
@@ -36,7 +36,7 @@ _GAINS = {
 }
 
 
-def evaluate_scws(model: Model, path: Path, *, default_only: bool = False) -> Report:
+def evaluate_scws(model: Contents, path: Path, *, default_only: bool = False) -> Report:
     pairs, vocabulary = read_scws(path), model.vocabulary
     occurrences = [pair.first for pair in pairs] + [pair.second for pair in pairs]
     contexts = [occurrence.context(vocabulary.tokeniser) for occurrence in occurrences]

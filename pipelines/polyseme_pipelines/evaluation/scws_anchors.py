@@ -7,16 +7,16 @@ import numpy as np
 import pandas as pd
 
 from polyseme.alignment.aligning import align_on
-from polyseme.analysis.strategy_comparison import Trial
+from polyseme.analysis.anchors.strategy_comparison import Trial
+from polyseme.contents import Contents
 from polyseme.encoders.topic_weighted import WordTable
-from polyseme.model import Model
 from polyseme_pipelines.evaluation.readers import read_scws
 from polyseme_pipelines.evaluation.recipe import whole_text_posteriors
 from polyseme_pipelines.evaluation.statistics import Estimate, Spearman, similarities
-from polyseme_pipelines.progress import progress
+from polyseme_pipelines.running.progress import progress
 
 
-def score_alignments(model: Model, curves: Mapping[str, Sequence[Trial]], against: str, path: Path) -> pd.DataFrame:
+def score_alignments(model: Contents, curves: Mapping[str, Sequence[Trial]], against: str, path: Path) -> pd.DataFrame:
     """A row for each trial: Spearman × 100 by the paper's AvgSimC, which rests on the topic vectors alone.
 
     `scws_gain` is the difference from the strategy `against` at the same count, paired over the resampled pairs.

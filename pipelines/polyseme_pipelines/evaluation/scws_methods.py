@@ -7,8 +7,8 @@ from typing import NamedTuple
 import numpy as np
 
 from polyseme.alignment.aligning import UnifiedSpace, align, no_rotations
+from polyseme.contents import Contents
 from polyseme.encoders.topic_weighted import WordTable
-from polyseme.model import Model
 from polyseme.text.context import Context
 from polyseme_pipelines.evaluation.readers import Occurrence
 from polyseme_pipelines.evaluation.recipe import CONTROLS, METRICS, OURS, PAPER, Recipe
@@ -28,7 +28,7 @@ class Scored(NamedTuple):
     draws: list[np.ndarray]
 
 
-def default_methods(model: Model, occurrences: list[Occurrence], contexts: list[Context]) -> Iterator[Scored]:
+def default_methods(model: Contents, occurrences: list[Occurrence], contexts: list[Context]) -> Iterator[Scored]:
     tokeniser = model.tokeniser
     bare = [model.context(occurrence.word, "") for occurrence in occurrences]
     shuffled = [
@@ -40,7 +40,9 @@ def default_methods(model: Model, occurrences: list[Occurrence], contexts: list[
     yield Scored("default-shuffled", "Default, contexts shuffled", CONTROLS, [similarities(model.vectors(shuffled))])
 
 
-def own_methods(model: Model, contexts: list[Context], words: np.ndarray, posteriors: np.ndarray) -> Iterator[Scored]:
+def own_methods(
+    model: Contents, contexts: list[Context], words: np.ndarray, posteriors: np.ndarray
+) -> Iterator[Scored]:
     yield Scored("own-global", "Global space", OURS, [similarities(model.vectors(contexts, "global"))])
     yield from _both_metrics("own", "Topic vectors", OURS, [model.space], words, posteriors)
     if "birae" in model.parts:

@@ -6,8 +6,8 @@ from typing import NamedTuple
 import numpy as np
 from sklearn.metrics import adjusted_rand_score, v_measure_score
 
+from polyseme.contents import Contents
 from polyseme.errors import UnknownWordError
-from polyseme.model import Model
 from polyseme.text.context import Context
 from polyseme_pipelines.evaluation.report import Figure
 from polyseme_pipelines.evaluation.statistics import b_cubed, purity
@@ -45,7 +45,7 @@ class Scores(NamedTuple):
         return cls.of(np.ones((len(labels), 1)), labels)
 
 
-def score_word(model: Model, word: str, contexts: Sequence[Context], labels: Sequence[object]) -> Scores | None:
+def score_word(model: Contents, word: str, contexts: Sequence[Context], labels: Sequence[object]) -> Scores | None:
     """None for a word that the model lacks. The uses are only assigned: the senses come from the model's corpus."""
     try:
         return Scores.of(model.inventory(word).assign(contexts), labels)

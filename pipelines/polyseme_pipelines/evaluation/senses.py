@@ -4,14 +4,14 @@ from collections import defaultdict
 from pathlib import Path
 from typing import NamedTuple
 
+from polyseme.contents import Contents
 from polyseme.errors import PolysemeError, Setting
-from polyseme.model import Model
 from polyseme.senses.sense import By
 from polyseme.text.context import Context
-from polyseme_pipelines.corpus import ReadOptions, ReadReport, list_columns, read_documents
 from polyseme_pipelines.evaluation.report import Figure, Report, Row, Table, sizes
 from polyseme_pipelines.evaluation.sense_scores import HOW_TO_READ, KINDS, MEASURES, Scores, mean_figures, score_word
-from polyseme_pipelines.progress import progress
+from polyseme_pipelines.reading import ReadOptions, ReadReport, list_columns, read_documents
+from polyseme_pipelines.running.progress import progress
 
 _NEEDED = ("word", "before", "after")
 _WORDS_NAMED = 20
@@ -24,7 +24,7 @@ class Item(NamedTuple):
     word_class: str
 
 
-def evaluate_senses(model: Model, path: Path, label_column: str = "sense", encoding: str = "utf-8") -> Report:
+def evaluate_senses(model: Contents, path: Path, label_column: str = "sense", encoding: str = "utf-8") -> Report:
     items, notes = read_labelled_uses(model, path, label_column, encoding)
     whole = {item: Scores.of_one_sense(labels) for item, (_, labels) in items.items()}
     found: dict[By, dict[Item, Scores | None]] = {}
@@ -65,7 +65,7 @@ def evaluate_senses(model: Model, path: Path, label_column: str = "sense", encod
 
 
 def read_labelled_uses(
-    model: Model, path: Path, label_column: str, encoding: str
+    model: Contents, path: Path, label_column: str, encoding: str
 ) -> tuple[dict[Item, tuple[list[Context], list[str]]], list[str]]:
     """Each item's uses and their labels, and notes on the table."""
     columns = {name.strip().lower(): name for name in list_columns([path], ReadOptions(encoding=encoding))}
@@ -83,7 +83,7 @@ def read_labelled_uses(
             unlabelled += 1
             continue
         typed = cells.get("query") or row.text.strip()
-        query = model.query(typed if typed in model else typed.replace("_", " ")).name or typed
+        query = model.query(typed if typed in model.vocabulary else typed.replace("_", " ")).name or typed
         contexts, labels = items[Item(query, cells.get("class", ""))]
         form = cells.get("form") or row.text.strip()
         contexts.append(Context.between(query, f"{cells['before']} ", f" {cells['after']}", model.tokeniser, form))

@@ -4,19 +4,19 @@ from pathlib import Path
 
 import numpy as np
 
+from polyseme.contents import Contents
 from polyseme.encoders.topic_weighted import WordTable
-from polyseme.model import Model
 from polyseme_pipelines.evaluation import rival
 from polyseme_pipelines.evaluation.readers import read_wic
 from polyseme_pipelines.evaluation.recipe import METRICS, OURS, PAPER, paper_recipe, whole_text_posteriors
 from polyseme_pipelines.evaluation.report import Figure, Report, Row, Table, sizes
 from polyseme_pipelines.evaluation.statistics import accuracy, best_threshold, similarities, verdict
-from polyseme_pipelines.progress import progress
+from polyseme_pipelines.running.progress import progress
 
 _GAINS = {"own-global": "Over the global space", "rival": "Over global + context words", "birae": "Over Bi-RAE alone"}
 
 
-def evaluate_wic(model: Model, path: Path, *, default_only: bool = False) -> Report:
+def evaluate_wic(model: Contents, path: Path, *, default_only: bool = False) -> Report:
     train, dev = read_wic(path, "train"), read_wic(path, "dev")
     pairs, vocabulary = train + dev, model.vocabulary
     occurrences = [pair.first for pair in pairs] + [pair.second for pair in pairs]

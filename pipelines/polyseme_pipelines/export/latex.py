@@ -8,7 +8,7 @@ import pandas as pd
 from pandas.api.types import is_bool_dtype, is_float_dtype, is_numeric_dtype
 
 from polyseme_pipelines.export.latex_text import BREAK, escape, needs_unicode_engine
-from polyseme_pipelines.spreadsheet import cell_text
+from polyseme_pipelines.export.spreadsheet import cell_text
 
 # In characters: a line of the article class at its normal size and in \small, and the room between two columns.
 _LINE, _SMALL_LINE, _GAP = 60, 64, 2

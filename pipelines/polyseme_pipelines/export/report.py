@@ -7,14 +7,15 @@ from typing import NamedTuple
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
-from polyseme.analysis.anchors import describe_alignment, has_topic_spaces
-from polyseme.analysis.changes import FINDING
+from polyseme.analysis.anchors.choices import describe_alignment, has_topic_spaces
+from polyseme.analysis.change.changes import FINDING
+from polyseme.analysis.lines.uses import find_uses
 from polyseme.analysis.overview import topic_vector_count
-from polyseme.analysis.usage_examples import Occurrences, file_examples
-from polyseme.analysis.uses import find_uses
-from polyseme.analysis.word_topics import word_topics
+from polyseme.analysis.topics.word_topics import word_topics
+from polyseme.analysis.word.examples import file_examples
+from polyseme.contents import Contents
 from polyseme.errors import PolysemeError
-from polyseme.model import Model
+from polyseme.senses.inventory import Occurrences
 from polyseme.senses.sense import Sense
 from polyseme.spaces.trained import Example
 from polyseme_pipelines.export.figures.canvas import Draw, to_inline_svg
@@ -41,7 +42,7 @@ class Entry(NamedTuple):
     topic_vectors: Draw | None
 
 
-def report_html(model: Model, words: Sequence[str], study: Study | None = None, *, ranking: bool = False) -> str:
+def report_html(model: Contents, words: Sequence[str], study: Study | None = None, *, ranking: bool = False) -> str:
     """`words` are as people type them. A `study` adds their timelines and, with `ranking`, its most changed words."""
     if not 0 < len(words) <= MAX_WORDS:
         raise PolysemeError(f"A report takes from 1 to {MAX_WORDS} words, not {len(words):,}.")
@@ -61,7 +62,7 @@ def report_html(model: Model, words: Sequence[str], study: Study | None = None, 
     )
 
 
-def _entry(model: Model, word: str, study: Study | None) -> Entry:
+def _entry(model: Contents, word: str, study: Study | None) -> Entry:
     senses, topics = model.senses(word), word_topics(model, word)
     return Entry(
         word,
@@ -74,7 +75,7 @@ def _entry(model: Model, word: str, study: Study | None) -> Entry:
     )
 
 
-def _marked(model: Model, word: str, occurrences: Occurrences) -> Occurrences:
+def _marked(model: Contents, word: str, occurrences: Occurrences) -> Occurrences:
     """A model of format 1 does not know where the word stands in its examples."""
 
     def span(example: Example) -> tuple[int, int]:

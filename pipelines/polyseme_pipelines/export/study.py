@@ -6,20 +6,20 @@ from functools import cached_property, partial
 
 import pandas as pd
 
-from polyseme.analysis.change_evidence import Evidence, gather_evidence, with_evidence
-from polyseme.analysis.changes import cached_changes, changes_table, count_findings, find_changes
-from polyseme.analysis.columns import Grouping
-from polyseme.analysis.shares import Measure, count_senses, shares_table
-from polyseme.model import Model
+from polyseme.analysis.change.changes import cached_changes, changes_table, count_findings, find_changes
+from polyseme.analysis.change.evidence import Evidence, gather_evidence, with_evidence
+from polyseme.analysis.change.shares import Measure, count_senses, shares_table
+from polyseme.contents import Contents
+from polyseme.corpus.grouping import Grouping
 from polyseme_pipelines.export.figures.canvas import Draw
 from polyseme_pipelines.export.figures.changes import draw_changes
 from polyseme_pipelines.export.figures.timeline import draw_timelines
-from polyseme_pipelines.progress import progress
+from polyseme_pipelines.running.progress import progress
 
 
 @dataclass(frozen=True, eq=False)
 class Study:
-    model: Model
+    model: Contents
     grouping: Grouping
     names: bool = True
 

@@ -3,8 +3,8 @@
 import pandas as pd
 from pandas.api.types import is_number, is_numeric_dtype
 
-from polyseme_pipelines.export.latex import to_latex as to_latex
-from polyseme_pipelines.spreadsheet import as_cell, cell_text
+from polyseme_pipelines.export.latex import to_latex
+from polyseme_pipelines.export.spreadsheet import as_cell, cell_text
 
 
 def to_csv(frame: pd.DataFrame, *, header: bool = True, digits: int = 6) -> str:

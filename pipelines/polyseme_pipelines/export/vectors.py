@@ -4,10 +4,10 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from polyseme.model import Model
+from polyseme.contents import Contents
 
 
-def word2vec_file(model: Model, words: Sequence[str] | None, *, binary: bool) -> Iterator[bytes]:
+def word2vec_file(model: Contents, words: Sequence[str] | None, *, binary: bool) -> Iterator[bytes]:
     """The file's content, in pieces. With no `words`, the whole vocabulary's senses, commonest word first."""
     vocabulary, dim = model.vocabulary, model.space.spaces.dim
     chosen = vocabulary.words if words is None else words

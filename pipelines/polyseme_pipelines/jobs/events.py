@@ -4,7 +4,7 @@ import json
 from collections.abc import Callable
 
 from polyseme.errors import Message, PolysemeError, Setting
-from polyseme_pipelines.progress import Event, Remark, Step
+from polyseme_pipelines.running.progress import Event, Remark, Step
 
 
 def to_json(event: Event) -> str:

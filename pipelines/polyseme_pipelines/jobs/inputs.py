@@ -12,7 +12,7 @@ from typing import IO, NamedTuple
 
 from polyseme.errors import Message, PolysemeError, Setting
 from polyseme.settings import MAX_TOPICS
-from polyseme_pipelines.corpus import Document, ReadOptions, ReadReport, list_columns, read_documents
+from polyseme_pipelines.reading import Document, ReadOptions, ReadReport, list_columns, read_documents
 
 MAX_UPLOADS = 2000
 MAX_UPLOAD_BYTES = 2_000_000_000

@@ -18,11 +18,11 @@ from filelock import FileLock, Timeout
 from polyseme.errors import Message, PolysemeError
 from polyseme.storage.folder import replace_file
 from polyseme_pipelines.build.request import Request
-from polyseme_pipelines.corpus.folders import WORK_SUFFIX
 from polyseme_pipelines.jobs.events import from_json
 from polyseme_pipelines.jobs.models import check_free, check_name, last_saved, list_models, move_model, remove_model
 from polyseme_pipelines.jobs.runner import CANCEL, LOCK, PROGRESS, REMARKS, REQUEST, UPLOADS
-from polyseme_pipelines.progress import Remark, Step
+from polyseme_pipelines.reading.folders import WORK_SUFFIX
+from polyseme_pipelines.running.progress import Remark, Step
 
 State = Literal["running", "cancelling", "finished", "failed", "stopped"]
 

@@ -5,10 +5,9 @@ import re
 import shutil
 from pathlib import Path
 
-from polyseme.contents import demo_folder as demo_folder
 from polyseme.errors import PolysemeError
 from polyseme.storage.folder import MANIFEST
-from polyseme_pipelines.corpus.folders import WORK_SUFFIX
+from polyseme_pipelines.reading.folders import WORK_SUFFIX
 
 MAX_NAME_LENGTH = 60
 

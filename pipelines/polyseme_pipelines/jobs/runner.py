@@ -11,9 +11,9 @@ from pathlib import Path
 
 from filelock import FileLock
 
-from polyseme_pipelines import progress
 from polyseme_pipelines.jobs.events import attempt, to_json
-from polyseme_pipelines.progress import Event, Step
+from polyseme_pipelines.running import progress
+from polyseme_pipelines.running.progress import Event, Step
 
 REQUEST, REMARKS, PROGRESS = "request.json", "remarks.jsonl", "progress.json"
 CANCEL, LOCK, UPLOADS = "cancel", "lock", "uploads"

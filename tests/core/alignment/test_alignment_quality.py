@@ -14,13 +14,13 @@ from polyseme.alignment.anchor_lists import anchor_words, overlaps, own_anchor_w
 from polyseme.alignment.anchoring import Anchoring
 from polyseme.alignment.quality import HeldOutTest, measure_quality
 from polyseme.alignment.strategies import NAMES
-from polyseme.analysis.alignment_differences import (
+from polyseme.analysis.anchors.differences import (
     disagreement,
     project_side_by_side,
     sense_differences,
     words_to_compare,
 )
-from polyseme.analysis.projection import project_words
+from polyseme.analysis.anchors.projection import project_words
 from polyseme.errors import PolysemeError
 from polyseme.spaces.neighbours import global_neighbours, topic_neighbours
 from polyseme.spaces.trained import Trained

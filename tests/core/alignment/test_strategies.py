@@ -14,7 +14,7 @@ from polyseme.alignment.anchoring import Anchoring
 from polyseme.alignment.anchors import choose_anchors
 from polyseme.alignment.strategies import NAMES, all_strategies
 from polyseme.errors import PolysemeError
-from polyseme_pipelines.saving_alignment import save_alignment, save_alignment_in_copy
+from polyseme_pipelines.anchors.saving import save_alignment, save_alignment_in_copy
 
 
 @pytest.fixture(scope="module")

@@ -5,12 +5,14 @@ import altered
 import dated
 import polyseme
 from generated import ONE_SENSE, TWO_SENSES
-from polyseme.analysis import changes
-from polyseme.analysis.change_evidence import gather_evidence
-from polyseme.analysis.columns import NO_VALUE, Grouping, comparable_columns, group_documents
-from polyseme.analysis.shifting_phrases import Sides, middle_group, shifting_phrases
-from polyseme.analysis.uses import find_uses
-from polyseme.analysis.word_change import sample_uses
+from polyseme.analysis.change import changes
+from polyseme.analysis.change.columns import comparable_columns
+from polyseme.analysis.change.evidence import gather_evidence
+from polyseme.analysis.change.shifting_phrases import Sides, middle_group, shifting_phrases
+from polyseme.analysis.change.word_change import sample_uses
+from polyseme.analysis.lines.uses import find_uses
+from polyseme.corpus.columns import NO_VALUE
+from polyseme.corpus.grouping import Grouping, group_documents
 from polyseme.errors import PolysemeError, UnknownWordError
 from polyseme.storage.cache import CACHE_VARIABLE
 

@@ -6,11 +6,11 @@ import pandas as pd
 import pytest
 
 import generated
-from polyseme.analysis import concordance
-from polyseme.analysis.concordance import UNSURE, View, find_lines, lines_table, spell_lines
-from polyseme.analysis.conditions import Condition, choices_of
-from polyseme.analysis.queries import alternatives_of, known_form
-from polyseme.analysis.use_picture import level_of, picture_uses
+from polyseme.analysis.lines import concordance
+from polyseme.analysis.lines.concordance import UNSURE, View, find_lines, lines_table, spell_lines
+from polyseme.analysis.lines.conditions import Condition, choices_of
+from polyseme.analysis.word.queries import alternatives_of, known_form
+from polyseme.analysis.word.use_picture import level_of, picture_uses
 from polyseme.senses.by_uses.method import UseInventory
 
 WORD = generated.TWO_SENSES

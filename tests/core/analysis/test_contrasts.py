@@ -3,8 +3,8 @@ import pytest
 import dated
 import generated
 import polyseme
-from polyseme.analysis.changes import find_changes
-from polyseme.analysis.contrasts import between_topics, documents_of_topics, findings_of, shifted_in_topic
+from polyseme.analysis.change.changes import find_changes
+from polyseme.analysis.topics.contrasts import between_topics, documents_of_topics, findings_of, shifted_in_topic
 from polyseme.storage.cache import CACHE_VARIABLE
 
 

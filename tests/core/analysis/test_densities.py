@@ -3,8 +3,8 @@ import pytest
 from scipy.stats import gaussian_kde
 
 import generated
-from polyseme.analysis import densities
-from polyseme.analysis.densities import similarity_densities, similarity_rows, smooth_density, topics_anchored
+from polyseme.analysis.anchors import densities
+from polyseme.analysis.anchors.densities import similarity_densities, similarity_rows, smooth_density, topics_anchored
 
 
 def naive_rows(spaces, word):

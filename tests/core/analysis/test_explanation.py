@@ -3,7 +3,7 @@ import pytest
 from scipy.special import logit
 
 import generated
-from polyseme.analysis.explanation import explain
+from polyseme.analysis.context.explanation import explain
 
 SENTENCE = "On Java, an island of Indonesia near Sumatra, she bought a compiler."
 

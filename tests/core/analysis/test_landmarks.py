@@ -2,7 +2,7 @@ from itertools import combinations
 
 import numpy as np
 
-from polyseme.analysis.landmarks import locate_senses, place_topic_names, spread_labels
+from polyseme.analysis.topics.landmarks import locate_senses, place_topic_names, spread_labels
 
 
 def test_a_mapped_words_senses_stand_at_its_points(demo):

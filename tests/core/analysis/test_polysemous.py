@@ -1,4 +1,4 @@
-from polyseme.analysis.polysemous import ranking_table
+from polyseme.analysis.word.polysemous import ranking_table
 
 
 def test_filters_keep_the_order_and_exactly_the_words_that_pass(demo):

@@ -4,7 +4,7 @@ from sklearn.decomposition import PCA
 from sklearn.mixture import GaussianMixture
 
 import generated
-from polyseme.analysis.projection import fit_ellipse, principal_plane, project_words
+from polyseme.analysis.anchors.projection import fit_ellipse, principal_plane, project_words
 
 
 @pytest.mark.parametrize("points", [3, 8, 60])

@@ -1,6 +1,6 @@
 import pytest
 
-from polyseme.analysis.sentence_pair import clearly_ambiguous, words_to_ask_about
+from polyseme.analysis.context.sentence_pair import clearly_ambiguous, words_to_ask_about
 
 RIVER, LOAN = "I sat on the bank of the river.", "I got a loan from the bank."
 

@@ -6,9 +6,9 @@ from scipy.stats import ttest_rel
 
 from polyseme.alignment.anchoring import Anchoring
 from polyseme.alignment.quality import Quality, measure_quality
-from polyseme.analysis.anchor_coverage import anchor_coverage, reasons_table
-from polyseme.analysis.anchors import describe_alignment
-from polyseme.analysis.strategy_comparison import Bench, comparison_table, difference, judge
+from polyseme.analysis.anchors.choices import describe_alignment
+from polyseme.analysis.anchors.coverage import anchor_coverage, reasons_table
+from polyseme.analysis.anchors.strategy_comparison import Bench, comparison_table, difference, judge
 
 
 @pytest.fixture(scope="module")

@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from polyseme.analysis.topic_views import NEIGHBOURS, describe_mixture, view_by_topic
+from polyseme.analysis.topics.topic_views import NEIGHBOURS, describe_mixture, view_by_topic
 
 
 @pytest.mark.parametrize("monosemous", [False, True])

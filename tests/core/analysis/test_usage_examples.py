@@ -2,7 +2,7 @@ import numpy as np
 
 import altered
 import generated
-from polyseme.analysis.usage_examples import file_examples
+from polyseme.analysis.word.examples import file_examples
 
 WORD = generated.TWO_SENSES
 

@@ -6,9 +6,9 @@ import pytest
 import generated
 import polyseme
 from altered import edited
-from polyseme.analysis.correcting import describe_edits, merging, moving, renaming, splitting
+from polyseme.analysis.word.correcting import describe_edits, merging, moving, renaming, splitting
 from polyseme.errors import PolysemeError
-from polyseme.senses.by_uses import clustering
+from polyseme.senses.finding import clustering
 
 WORD = generated.TWO_SENSES
 

@@ -12,7 +12,7 @@ pytest.importorskip("jax")
 
 import generated
 import polyseme
-from polyseme.analysis.birae_path import follow, obstacle, project, sense_cosines
+from polyseme.analysis.method.birae_path import follow, obstacle, project, sense_cosines
 from polyseme.encoders.birae.encoder import PART, BiRae
 from polyseme.encoders.birae.settings import PAPER, Settings
 from polyseme.encoders.birae.trainer import Trainer
@@ -141,7 +141,7 @@ def test_many_contexts_at_once_equal_each_alone(model):
 
 def test_using_the_weights_loads_no_jax(model):
     script = (
-        "import sys, polyseme, polyseme.analysis.birae_path\n"
+        "import sys, polyseme, polyseme.analysis.method.birae_path\n"
         f"polyseme.load(sys.argv[1]).vector({WORD!r}, {FISH!r}, metric='birae')\n"
         "assert not {'jax', 'optax', 'scipy', 'numba'} & sys.modules.keys()"
     )

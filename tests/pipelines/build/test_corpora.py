@@ -10,7 +10,7 @@ import pytest
 import generated
 import polyseme
 from polyseme.alignment.anchoring import PAPER_ANCHORING
-from polyseme.analysis.usage_examples import file_examples
+from polyseme.analysis.word.examples import file_examples
 from polyseme.settings import PAPER_TRAINING
 from polyseme.storage.arrays import ArrayFolder
 from polyseme.storage.encoding import compact, pack_lines

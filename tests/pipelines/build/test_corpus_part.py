@@ -16,13 +16,12 @@ from polyseme.corpus.kept import Corpus
 from polyseme.corpus.new_text import NewText
 from polyseme.text.query import Query
 from polyseme.text.tokeniser import Tokeniser
-from polyseme_pipelines import frames
-from polyseme_pipelines.build import corpus_part, reading
+from polyseme_pipelines.build import corpus_part, frames, reading
 from polyseme_pipelines.build.reading import Files
 from polyseme_pipelines.build.tasks import PartFolder
 from polyseme_pipelines.build.text_stages import TextStages
-from polyseme_pipelines.corpus import ReadOptions
-from polyseme_pipelines.corpus.pieces import cut
+from polyseme_pipelines.reading import ReadOptions
+from polyseme_pipelines.reading.pieces import cut
 from scripts import texts
 
 TOKENISER = Tokeniser()

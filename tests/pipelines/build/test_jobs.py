@@ -8,9 +8,9 @@ import pytest
 
 import polyseme
 from polyseme.errors import PolysemeError, Setting, worded
-from polyseme_pipelines.corpus import ReadOptions
 from polyseme_pipelines.jobs import inputs
 from polyseme_pipelines.jobs.job import Job, list_jobs, start_detached, start_job
+from polyseme_pipelines.reading import ReadOptions
 
 QUICK = {"dim": 8, "epochs": 1, "no_map": True, "control": False, "topics": None, "workers": 1}
 

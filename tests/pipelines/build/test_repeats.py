@@ -8,7 +8,7 @@ import polyseme
 from polyseme.text.tokenised import REPEAT
 from polyseme_pipelines.build import repeats
 
-AWKWARD = Path(__file__).parents[1] / "corpus" / "awkward"
+AWKWARD = Path(__file__).parents[1] / "reading" / "awkward"
 FOOTER = " Sign up for our letter. Thank you."
 
 

@@ -7,7 +7,7 @@ import pytest
 import generated
 import polyseme
 from polyseme.errors import ModelWarning
-from polyseme.senses.by_uses import clustering
+from polyseme.senses.finding import clustering
 from polyseme_pipelines.build import sense_stages
 
 
@@ -46,7 +46,7 @@ def test_format_1_gains_senses_by_uses_and_keeps_all_that_it_had(
     format_1_copy, corpus_file, executor, run, monkeypatch, text
 ):
     monkeypatch.setattr(sense_stages, "MIN_USES", 1200)
-    monkeypatch.setattr("polyseme_pipelines.deriving.add_map", lambda folder: None)
+    monkeypatch.setattr("polyseme_pipelines.build.deriving.add_map", lambda folder: None)
     before = polyseme.load(format_1_copy).senses("bass")
     status, _, said = run("reread", corpus_file, "--model", format_1_copy, text)
     model = polyseme.load(format_1_copy)

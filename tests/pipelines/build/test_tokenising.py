@@ -17,7 +17,7 @@ from polyseme_pipelines.build.indexing import select_for_training
 from polyseme_pipelines.build.reading import numbered, write_part
 from polyseme_pipelines.build.tasks import Task, read_info
 from polyseme_pipelines.build.tokenising import MAX_SENTENCE_WORDS, tokenise_part
-from polyseme_pipelines.corpus import Document
+from polyseme_pipelines.reading import Document
 from scripts import texts
 
 

@@ -7,7 +7,8 @@ import pandas as pd
 from hypothesis import given
 from hypothesis import strategies as st
 
-from polyseme_pipelines.export.tables import to_csv, to_latex
+from polyseme_pipelines.export.latex import to_latex
+from polyseme_pipelines.export.tables import to_csv
 
 texts = st.text('ab é語=+-@\t\r\n,"\\{}$&#%_^~[]*<>|', max_size=12)
 

@@ -6,11 +6,11 @@ import pypdfium2
 import pytest
 
 from polyseme.alignment.anchoring import Anchoring
-from polyseme.analysis.anchor_coverage import anchor_coverage
-from polyseme.analysis.anchor_words import criterion_of, overlap_table
-from polyseme.analysis.birae_path import Plane
-from polyseme.analysis.strategy_comparison import Bench, quality_by_topic
-from polyseme_pipelines.comparing import compare_strategies
+from polyseme.analysis.anchors.coverage import anchor_coverage
+from polyseme.analysis.anchors.strategy_comparison import Bench, quality_by_topic
+from polyseme.analysis.anchors.words import criterion_of, overlap_table
+from polyseme.analysis.method.birae_path import Plane
+from polyseme_pipelines.anchors.comparing import compare_strategies
 from polyseme_pipelines.evaluation.dot_plots import dot_plot
 from polyseme_pipelines.evaluation.report import saved_reports
 from polyseme_pipelines.export.figures import fonts

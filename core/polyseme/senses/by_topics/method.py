@@ -14,8 +14,8 @@ from polyseme.senses.by_topics.disambiguation import sense_probabilities
 from polyseme.senses.by_topics.grouping import Grouping, group_words, sense_vectors
 from polyseme.senses.by_topics.occurrences import file_occurrences
 from polyseme.senses.corrections import Corrections
+from polyseme.senses.describing.labels import LABEL_CANDIDATES, choose_label, listed_topics
 from polyseme.senses.inventory import Occurrences, Tags
-from polyseme.senses.labels import LABEL_CANDIDATES, choose_label, listed_topics
 from polyseme.senses.ranking import Ranking, polysemy
 from polyseme.senses.sense import NEIGHBOURS, By, Sense, Senses
 from polyseme.senses.sense_map import Point

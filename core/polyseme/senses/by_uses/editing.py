@@ -7,10 +7,10 @@ from dataclasses import replace
 import numpy as np
 
 from polyseme.corpus.collocations import MOST, Phrase
-from polyseme.senses.by_uses.finder import NO_PINS, Finder, Pins, read_uses, tag_readings
-from polyseme.senses.by_uses.found import Found, Profile
-from polyseme.senses.by_uses.groups import SHARPNESS, Groups
 from polyseme.senses.corrections import Edit, Line, SenseKey
+from polyseme.senses.describing.found import Found, Profile
+from polyseme.senses.finding.finder import NO_PINS, Finder, Pins, read_uses, tag_readings
+from polyseme.senses.tagging.groups import SHARPNESS, Groups
 
 # So many moved lines take half of a cluster's weight with them. A smaller part than the least is not worth a cluster.
 _LINES_TAKING_HALF = 2.5

@@ -12,18 +12,18 @@ from polyseme.corpus.stream import Stream, Uses
 from polyseme.errors import UnknownWordError
 from polyseme.maths.vectors import largest, unit
 from polyseme.senses.by_uses.editing import Editor, merged_without_text
-from polyseme.senses.by_uses.finder import NO_PINS, Finder, attestation, tag_uses
-from polyseme.senses.by_uses.found import Found, Profile
-from polyseme.senses.by_uses.groups import Groups
-from polyseme.senses.by_uses.likeness import target_vector
-from polyseme.senses.by_uses.part import SensesPart
-from polyseme.senses.by_uses.sample import capitals_of, own_words
 from polyseme.senses.corrections import Corrections
+from polyseme.senses.describing.found import Found, Profile
+from polyseme.senses.describing.labels import LABEL_CANDIDATES, choose_label, listed_topics
+from polyseme.senses.finding.finder import NO_PINS, Finder, attestation, tag_uses
+from polyseme.senses.finding.likeness import target_vector
+from polyseme.senses.finding.part import SensesPart
+from polyseme.senses.finding.sample import capitals_of, own_words
 from polyseme.senses.inventory import Occurrences, Tags
-from polyseme.senses.labels import LABEL_CANDIDATES, choose_label, listed_topics
 from polyseme.senses.ranking import Ranking
 from polyseme.senses.sense import NEIGHBOURS, By, Collocation, Sense, Senses
 from polyseme.senses.sense_map import Point
+from polyseme.senses.tagging.groups import Groups
 from polyseme.spaces.vectors import Spaces
 from polyseme.text.context import Context
 from polyseme.text.query import Query

@@ -5,8 +5,9 @@ from typing import NamedTuple
 import streamlit as st
 
 from polyseme.alignment.anchoring import Anchoring
-from polyseme.analysis.anchor_words import WordList, read_word_list
-from polyseme.analysis.anchors import Strategy, all_strategies, strategy_named
+from polyseme.alignment.strategies import all_strategies, strategy_named
+from polyseme.alignment.strategy import Strategy
+from polyseme.alignment.word_lists import WordList, read_word_list
 from polyseme.errors import PolysemeError
 from polyseme_dashboard import url
 from polyseme_dashboard.components.display import side_by_side

@@ -2,13 +2,13 @@
 
 import streamlit as st
 
-from polyseme.analysis.anchors import alignment_has_dependants, describe_alignment
+from polyseme.analysis.anchors.choices import alignment_has_dependants, describe_alignment
 from polyseme.analysis.starters import starting_word
+from polyseme.contents import Contents
 from polyseme.errors import PolysemeError
-from polyseme.model import Model
 from polyseme_dashboard import access, visitor
 from polyseme_dashboard.components.text import escape, page_url
-from polyseme_pipelines.saving_alignment import save_alignment, save_alignment_in_copy
+from polyseme_pipelines.anchors.saving import save_alignment, save_alignment_in_copy
 
 _SAVED = "anchors-saved"
 
@@ -28,7 +28,7 @@ def show_saving() -> None:
 
 
 @st.dialog("Save this alignment")
-def _confirm(model: Model) -> None:
+def _confirm(model: Contents) -> None:
     if model.is_demo:
         st.markdown(f"The demo stays as it is. Its copy goes into {escape(str(access.models_folder()))}.")
     else:
@@ -48,7 +48,7 @@ def _confirm(model: Model) -> None:
     st.rerun()
 
 
-def _save(model: Model) -> str:
+def _save(model: Contents) -> str:
     if not model.is_demo:
         save_alignment(model, model.folder)
         return str(model.folder)

@@ -7,9 +7,9 @@ from html import escape
 import pandas as pd
 import streamlit as st
 
-from polyseme.analysis.anchor_words import outcomes
-from polyseme.analysis.anchors import anchoring_of, describe_count
-from polyseme.analysis.strategy_comparison import Trial, difference
+from polyseme.analysis.anchors.choices import anchoring_of, describe_count
+from polyseme.analysis.anchors.strategy_comparison import Trial, difference
+from polyseme.analysis.anchors.words import outcomes
 from polyseme_dashboard import visitor
 from polyseme_dashboard.components.display import dot, show_downloads, show_html
 

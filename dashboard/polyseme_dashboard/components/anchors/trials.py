@@ -5,36 +5,36 @@ from collections.abc import Hashable, Sequence
 import pandas as pd
 import streamlit as st
 
-from polyseme.analysis.alignment_differences import changed_senses
-from polyseme.analysis.anchor_words import Criterion, criterion_of
-from polyseme.analysis.strategy_comparison import Bench, Trial
-from polyseme.model import Model
+from polyseme.analysis.anchors.differences import changed_senses
+from polyseme.analysis.anchors.strategy_comparison import Bench, Trial
+from polyseme.analysis.anchors.words import Criterion, criterion_of
+from polyseme.contents import Contents
 from polyseme_dashboard import visitor
 
 
-def bench(model: Model, centre: bool) -> Bench:
+def bench(model: Contents, centre: bool) -> Bench:
     return _bench(visitor.cache_key(model), model, centre)
 
 
-def criterion(model: Model, trials: Sequence[Trial]) -> Criterion:
+def criterion(model: Contents, trials: Sequence[Trial]) -> Criterion:
     tried = [(trial.strategy.name, trial.anchoring.centre) for trial in trials]
     return _criterion(visitor.cache_key(model), repr(tried), model, trials)
 
 
-def differences(model: Model, first: Trial, second: Trial) -> pd.DataFrame:
+def differences(model: Contents, first: Trial, second: Trial) -> pd.DataFrame:
     return _differences(visitor.cache_key(model), repr((first.anchoring, second.anchoring)), model, first, second)
 
 
 @st.cache_resource(max_entries=4, show_spinner=False)
-def _bench(key: Hashable, _model: Model, centre: bool) -> Bench:
+def _bench(key: Hashable, _model: Contents, centre: bool) -> Bench:
     return Bench(_model, centre)
 
 
 @st.cache_resource(max_entries=20, show_spinner=False)
-def _criterion(key: Hashable, tried: str, _model: Model, _trials: Sequence[Trial]) -> Criterion:
+def _criterion(key: Hashable, tried: str, _model: Contents, _trials: Sequence[Trial]) -> Criterion:
     return criterion_of(_model, _trials)
 
 
 @st.cache_resource(max_entries=100, show_spinner="Finding senses under both alignments…")
-def _differences(key: Hashable, pair: str, _model: Model, _first: Trial, _second: Trial) -> pd.DataFrame:
+def _differences(key: Hashable, pair: str, _model: Contents, _first: Trial, _second: Trial) -> pd.DataFrame:
     return changed_senses(_model, _first, _second)

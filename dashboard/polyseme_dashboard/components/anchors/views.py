@@ -6,18 +6,18 @@ from typing import Any
 
 import streamlit as st
 
-from polyseme.analysis.alignment_differences import areas_table, project_trials, senses_under
-from polyseme.analysis.anchor_coverage import anchor_coverage, reasons_table
-from polyseme.analysis.anchor_words import lists_table, overlap_table, taken_by
-from polyseme.analysis.starters import starting_words
-from polyseme.analysis.strategy_comparison import (
+from polyseme.analysis.anchors.coverage import anchor_coverage, reasons_table
+from polyseme.analysis.anchors.differences import areas_table, project_trials, senses_under
+from polyseme.analysis.anchors.strategy_comparison import (
     Trial,
     comparison_table,
     curves_through,
     quality_by_topic,
     topics_with_spaces,
 )
-from polyseme.model import Model
+from polyseme.analysis.anchors.words import lists_table, overlap_table, taken_by
+from polyseme.analysis.starters import starting_words
+from polyseme.contents import Contents
 from polyseme_dashboard import url
 from polyseme_dashboard.components.anchors import trials as shared
 from polyseme_dashboard.components.choosing import choose_topic
@@ -30,15 +30,14 @@ from polyseme_dashboard.components.display import (
     side_by_side,
 )
 from polyseme_dashboard.components.masthead import note_saved_alignment
-from polyseme_dashboard.components.senses import show_word_cards
 from polyseme_dashboard.components.text import html_words, word_link
-from polyseme_dashboard.components.word_views import drawable
+from polyseme_dashboard.components.topics.word_views import drawable
+from polyseme_dashboard.components.word.cards import show_word_cards
 from polyseme_dashboard.figures.anchors_candidates import distribution_figure, frequency_figure, overlap_figure
 from polyseme_dashboard.figures.anchors_coverage import places_figure, reach_figure
 from polyseme_dashboard.figures.anchors_motion import motion_figure, motion_reach
 from polyseme_dashboard.figures.anchors_quality import curves_figure, topics_figure
 from polyseme_dashboard.figures.densities import densities_figure
-from polyseme_dashboard.figures.style import PALETTE
 from polyseme_pipelines.export.figures.anchors_by_topic import draw_quality_by_topic
 from polyseme_pipelines.export.figures.anchors_criterion import draw_criterion
 from polyseme_pipelines.export.figures.anchors_overlap import draw_overlap
@@ -47,6 +46,7 @@ from polyseme_pipelines.export.figures.anchors_quality import draw_quality
 from polyseme_pipelines.export.figures.anchors_reach import draw_reach
 from polyseme_pipelines.export.figures.densities import draw_densities
 from polyseme_pipelines.export.figures.projection import MAX_WORDS, draw_projection
+from polyseme_pipelines.export.looks import PALETTE
 
 _LISTED_ANCHORS = 24
 _CHANGED_WORDS = 8
@@ -54,7 +54,7 @@ _PANELS_IN_A_ROW = 4
 _NO_TOOLBAR = {"displayModeBar": False}
 
 
-def show_reasons(model: Model, trials: Sequence[Trial]) -> None:
+def show_reasons(model: Contents, trials: Sequence[Trial]) -> None:
     left, right = side_by_side("reasons")
     with left:
         st.markdown(
@@ -77,7 +77,7 @@ def show_reasons(model: Model, trials: Sequence[Trial]) -> None:
     show_caption(caption, "places of anchors", partial(draw_places, places))
 
 
-def show_movement(model: Model, trials: Sequence[Trial]) -> None:
+def show_movement(model: Contents, trials: Sequence[Trial]) -> None:
     place, offered = st.container(), starting_words(model)[:MAX_WORDS]
     options = {"accept_new_options": True, "max_selections": MAX_WORDS, "select_all": False}
     chosen = url.choices("Words", "words", offered, offered, placeholder="Type any word", **options)  # type: ignore[arg-type]
@@ -108,7 +108,7 @@ def show_movement(model: Model, trials: Sequence[Trial]) -> None:
     )
 
 
-def show_topics(model: Model, trials: Sequence[Trial]) -> None:
+def show_topics(model: Contents, trials: Sequence[Trial]) -> None:
     left, right = side_by_side("by-topic")
     with left:
         table = quality_by_topic(model, trials)
@@ -127,7 +127,7 @@ def show_topics(model: Model, trials: Sequence[Trial]) -> None:
         show_figure(curves_figure(table, band, anchoring.count), caption, "quality in a topic", draw=draw)
 
 
-def show_criterion(model: Model, trials: Sequence[Trial]) -> None:
+def show_criterion(model: Contents, trials: Sequence[Trial]) -> None:
     strategy, candidates, best, worst = shared.criterion(model, trials)
     count, colour = trials[0].anchoring.count, strategy.colour
     st.markdown(
@@ -163,7 +163,7 @@ def show_criterion(model: Model, trials: Sequence[Trial]) -> None:
         )
 
 
-def show_lists(model: Model, trials: Sequence[Trial]) -> None:
+def show_lists(model: Contents, trials: Sequence[Trial]) -> None:
     cards = []
     for strategy, words, own, same in taken_by(model, trials):
         entries = {"Commonest" if same else "In most topics": words, "No other strategy here has": own}
@@ -185,7 +185,7 @@ def show_lists(model: Model, trials: Sequence[Trial]) -> None:
         show_figure(overlap_figure(overlap), caption, "overlap", draw=partial(draw_overlap, overlap), width=width)
 
 
-def show_changed_senses(model: Model, trials: Sequence[Trial]) -> None:
+def show_changed_senses(model: Contents, trials: Sequence[Trial]) -> None:
     if len(trials) < 2:
         st.info("Choose a second strategy, to see which words get other senses under it.")
         return
@@ -212,7 +212,7 @@ def show_changed_senses(model: Model, trials: Sequence[Trial]) -> None:
     show_downloads(changed, "changed senses")
 
 
-def _ask_topic(model: Model) -> tuple[int, str]:
+def _ask_topic(model: Contents) -> tuple[int, str]:
     """Its place among those that have a space, and its name."""
     topics = topics_with_spaces(model)
     topic = choose_topic("Topic", "topic", topics, topics[0])

@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from polyseme.analysis.anchor_words import Candidates
+from polyseme.alignment.anchor_lists import Candidates
 from polyseme_pipelines.export.figures.canvas import PAGE, count_ticks, key, legend_below, new_figure
 from polyseme_pipelines.export.looks import GREY
 

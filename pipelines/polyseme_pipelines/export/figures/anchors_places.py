@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING
 
 import pandas as pd
 
-from polyseme.analysis.anchors import strategy_named
+from polyseme.alignment.strategies import strategy_named
 from polyseme_pipelines.export.figures.canvas import new_grid
 from polyseme_pipelines.export.looks import GREY
 

@@ -4,8 +4,8 @@ from typing import TYPE_CHECKING
 
 import pandas as pd
 
-from polyseme.analysis.anchors import describe_centring
-from polyseme.analysis.strategy_comparison import RANDOM_DRAWS
+from polyseme.analysis.anchors.choices import describe_centring
+from polyseme.analysis.anchors.strategy_comparison import RANDOM_DRAWS
 from polyseme_pipelines.export.figures.canvas import count_ticks, legend_below, new_figure
 from polyseme_pipelines.export.figures.strategy_looks import look_of
 from polyseme_pipelines.export.looks import GREY

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from itertools import pairwise
 from typing import TYPE_CHECKING
 
-from polyseme.analysis.birae_path import Plane
+from polyseme.analysis.method.birae_path import Plane
 from polyseme.senses.sense import Sense
 from polyseme_pipelines.export.figures.canvas import legend_below, new_figure, sense_keys
 from polyseme_pipelines.export.looks import GREY, colour_of

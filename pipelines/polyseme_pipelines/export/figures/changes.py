@@ -2,7 +2,7 @@
 
 from typing import TYPE_CHECKING
 
-from polyseme.analysis.changes import FINDING, count_findings
+from polyseme.analysis.change.changes import FINDING, count_findings
 from polyseme_pipelines.export.figures.canvas import new_figure
 from polyseme_pipelines.export.looks import GREY, INK, colour_of, shortened
 

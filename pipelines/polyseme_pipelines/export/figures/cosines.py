@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from polyseme.analysis.topic_views import TopicViews
+from polyseme.analysis.topics.topic_views import TopicViews
 from polyseme.senses.sense import Sense
 from polyseme_pipelines.export.figures.canvas import legend_below, new_figure, sense_keys
 from polyseme_pipelines.export.looks import INK, colour_of, shortened

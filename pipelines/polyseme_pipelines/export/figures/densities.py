@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import TYPE_CHECKING
 
-from polyseme.analysis.densities import Densities
+from polyseme.analysis.anchors.densities import Densities
 from polyseme_pipelines.export.figures.canvas import COLUMN, new_grid
 from polyseme_pipelines.export.looks import GREY, PALETTE, shortened
 

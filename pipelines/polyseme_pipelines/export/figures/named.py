@@ -3,15 +3,15 @@
 from collections.abc import Callable, Sequence
 from functools import partial
 
-from polyseme.analysis.anchors import has_topic_spaces
-from polyseme.analysis.densities import similarity_densities
-from polyseme.analysis.landmarks import locate_senses
+from polyseme.analysis.anchors.choices import has_topic_spaces
+from polyseme.analysis.anchors.densities import similarity_densities
+from polyseme.analysis.anchors.projection import project_words
 from polyseme.analysis.overview import topic_vector_count
-from polyseme.analysis.projection import project_words
-from polyseme.analysis.topic_views import view_by_topic
-from polyseme.analysis.word_topics import word_topics
+from polyseme.analysis.topics.landmarks import locate_senses
+from polyseme.analysis.topics.topic_views import view_by_topic
+from polyseme.analysis.topics.word_topics import word_topics
+from polyseme.contents import Contents
 from polyseme.errors import PolysemeError
-from polyseme.model import Model
 from polyseme_pipelines.export.figures.canvas import Draw
 from polyseme_pipelines.export.figures.cosines import draw_cosines
 from polyseme_pipelines.export.figures.densities import draw_densities
@@ -25,21 +25,21 @@ POINTS_FOR_A_PLANE = 3
 MAX_PANELS = 60
 
 
-def named_figure(model: Model, name: str, words: Sequence[str]) -> Draw:
+def named_figure(model: Contents, name: str, words: Sequence[str]) -> Draw:
     return _FIGURES[name](model, words)
 
 
-def _senses(model: Model, words: Sequence[str]) -> Draw:
+def _senses(model: Contents, words: Sequence[str]) -> Draw:
     _require(model, words, POINTS_FOR_A_PLANE)
     return partial(draw_topic_vectors, [word_topics(model, word) for word in words])
 
 
-def _topics(model: Model, words: Sequence[str]) -> Draw:
+def _topics(model: Contents, words: Sequence[str]) -> Draw:
     _require(model, words, 0 if model.by == "uses" else 1)
     return partial(draw_topic_shares, [word_topics(model, word) for word in words])
 
 
-def _densities(model: Model, words: Sequence[str]) -> Draw:
+def _densities(model: Contents, words: Sequence[str]) -> Draw:
     _require(model, words, 1)
     found = {word: similarity_densities(model.space.spaces, model.vocabulary.id(word)) for word in words}
     if not all(found.values()):
@@ -47,7 +47,7 @@ def _densities(model: Model, words: Sequence[str]) -> Draw:
     return partial(draw_densities, {word: densities for word, densities in found.items() if densities})
 
 
-def _projection(model: Model, words: Sequence[str]) -> Draw:
+def _projection(model: Contents, words: Sequence[str]) -> Draw:
     if len(words) > MAX_WORDS:
         raise PolysemeError(f"The projection has colours for {MAX_WORDS} words, not {len(words):,}.")
     _require(model, words, 1)
@@ -56,13 +56,13 @@ def _projection(model: Model, words: Sequence[str]) -> Draw:
     return partial(draw_projection, panels, model.vocabulary.words)
 
 
-def _cosines(model: Model, words: Sequence[str]) -> Draw:
+def _cosines(model: Contents, words: Sequence[str]) -> Draw:
     word = _only(words)
     _require(model, words, 2)
     return partial(draw_cosines, view_by_topic(model, word), model.topic_names, model.senses(word))
 
 
-def _map(model: Model, words: Sequence[str]) -> Draw:
+def _map(model: Contents, words: Sequence[str]) -> Draw:
     if (sense_map := model.sense_map) is None:
         raise PolysemeError("This model has no map; `polyseme refresh MODEL --map` draws one.")
     word = _only(words)
@@ -75,7 +75,7 @@ def _only(words: Sequence[str]) -> str:
     return words[0]
 
 
-def _require(model: Model, words: Sequence[str], topic_vectors: int) -> None:
+def _require(model: Contents, words: Sequence[str], topic_vectors: int) -> None:
     if len(words) > MAX_PANELS:
         raise PolysemeError(f"A figure has panels for {MAX_PANELS} words, not {len(words):,}.")
     if topic_vectors and not has_topic_spaces(model):
@@ -84,7 +84,7 @@ def _require(model: Model, words: Sequence[str], topic_vectors: int) -> None:
         raise PolysemeError(f"{rare[0]!r} has too few topic vectors for this figure.")
 
 
-_FIGURES: dict[str, Callable[[Model, Sequence[str]], Draw]] = {
+_FIGURES: dict[str, Callable[[Contents, Sequence[str]], Draw]] = {
     "senses": _senses,
     "topics": _topics,
     "projection": _projection,

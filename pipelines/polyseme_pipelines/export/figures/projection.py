@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from polyseme.analysis.projection import Ellipse, Projection
+from polyseme.analysis.anchors.projection import Ellipse, Projection
 from polyseme.senses.sense import Sense
 from polyseme_pipelines.export.figures.canvas import MARKERS, PAGE, key, legend_below, new_grid, sense_keys
 from polyseme_pipelines.export.looks import GREY, INK, PALETTE, colour_of, shortened

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from polyseme.analysis.landmarks import Landmark, place_topic_names, spread_labels
+from polyseme.analysis.topics.landmarks import Landmark, place_topic_names, spread_labels
 from polyseme.senses.sense import Sense
 from polyseme.senses.sense_map import SenseMap
 from polyseme_pipelines.export.figures.canvas import MARKERS, PAGE, new_figure

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from polyseme.analysis.anchors import strategy_named
+from polyseme.alignment.strategies import strategy_named
 
 _MARKERS = {"circle": "o", "square": "s", "diamond": "D", "triangle-up": "^", "triangle-down": "v"}
 _MARKERS |= {"hexagon": "h", "cross": "P", "x": "X", "star": "*"}

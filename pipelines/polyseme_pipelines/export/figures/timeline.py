@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from polyseme.analysis.shares import MEASURES, Measure, charted
+from polyseme.analysis.change.shares import MEASURES, Measure, charted
 from polyseme_pipelines.export.figures.canvas import MARKERS, PAGE, key, legend_below, new_grid
 from polyseme_pipelines.export.looks import GREY, colour_of, shortened
 

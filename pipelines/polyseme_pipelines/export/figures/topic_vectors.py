@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from polyseme.analysis.word_topics import WordTopics
+from polyseme.analysis.topics.word_topics import WordTopics
 from polyseme_pipelines.export.figures.canvas import legend_under, new_grid, sense_keys
 from polyseme_pipelines.export.looks import colour_of, shortened
 

@@ -4,10 +4,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from polyseme.maths.vectors import unit
-from polyseme.senses.by_uses import clustering
-from polyseme.senses.by_uses.clustering import Tree, join
-from polyseme.senses.by_uses.groups import Groups
-from polyseme.senses.by_uses.support import measure_support
+from polyseme.senses.finding import clustering
+from polyseme.senses.finding.clustering import Tree, join
+from polyseme.senses.finding.support import measure_support
+from polyseme.senses.tagging.groups import Groups
 
 seeds = st.integers(0, 10_000)
 

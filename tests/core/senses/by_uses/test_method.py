@@ -7,7 +7,7 @@ import generated
 import polyseme
 from generated import ONE_SENSE, TWO_SENSES, sentence_about
 from polyseme.errors import ModelWarning
-from polyseme.senses.by_uses import clustering
+from polyseme.senses.finding import clustering
 from polyseme.senses.inventory import SURE
 
 

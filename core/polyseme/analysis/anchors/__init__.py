@@ -1,0 +1,1 @@
+"""Anchors, and the alignments that they give."""

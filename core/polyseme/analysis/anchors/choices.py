@@ -1,0 +1,50 @@
+"""Which anchors hold a model's topic spaces together, and how else could they be chosen?"""
+
+import pandas as pd
+
+from polyseme.alignment.anchor_lists import anchor_words, anchors_by_topic
+from polyseme.alignment.anchoring import Anchoring
+from polyseme.contents import Contents
+
+
+def has_topic_spaces(model: Contents) -> bool:
+    return len(model.trained.topics) > 0
+
+
+def anchoring_of(model: Contents) -> Anchoring:
+    return model.space.anchoring
+
+
+def anchors_used(model: Contents) -> tuple[int, int]:
+    """The fewest and the most in any topic. A strategy may have fewer to offer than were asked for."""
+    counts = anchors_by_topic(model.space).tolist() or [0]
+    return min(counts), max(counts)
+
+
+def describe_count(fewest: int, most: int) -> str:
+    return f"{most:,} anchors" if fewest == most else f"{fewest:,} to {most:,} anchors"
+
+
+def describe_centring(centre: bool) -> str:
+    return "centred" if centre else "not centred"
+
+
+def describe_alignment(model: Contents) -> str:
+    """Such as "Paper, 2,700 anchors for each topic, centred", with the anchors really used."""
+    if not has_topic_spaces(model):
+        return "None, since there are no topic spaces"
+    anchoring, count = model.space.anchoring, describe_count(*anchors_used(model))
+    return f"{anchoring.chooser.label}, {count} for each topic, {describe_centring(anchoring.centre)}"
+
+
+def alignment_has_dependants(model: Contents) -> bool:
+    """Whether saving another would leave parts stale that a refresh does not make again."""
+    kept = [part for name, part in model.parts.items() if name not in ("derived", "map")]
+    return any("anchoring" in part.info["made_from"] for part in kept)
+
+
+def anchors_table(model: Contents) -> pd.DataFrame:
+    """Each anchor `word`, the number of `topics` that it anchors, and its `count`."""
+    words, topics = anchor_words(model.space)
+    vocabulary = model.vocabulary
+    return pd.DataFrame({"word": vocabulary.spell(words), "topics": topics, "count": vocabulary.counts[words]})

@@ -1,0 +1,105 @@
+"""Which words did each strategy take, which does the paper's criterion prefer, and what became of a pasted list?"""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from polyseme.alignment import anchor_lists
+from polyseme.alignment.anchor_lists import Candidates
+from polyseme.alignment.strategies import all_strategies
+from polyseme.alignment.strategy import Strategy
+from polyseme.alignment.word_lists import WordList
+from polyseme.analysis.anchors.densities import Densities, similarity_densities
+from polyseme.analysis.anchors.strategy_comparison import Trial
+from polyseme.contents import Contents
+
+USED = "used"
+
+
+class Taken(NamedTuple):
+    """One strategy's anchors: those of most topics first, and its `own`, which no other has."""
+
+    strategy: Strategy
+    words: list[str]
+    own: list[str]
+    same_in_every_topic: bool
+
+
+class Criterion(NamedTuple):
+    """`best` and `worst` are the candidates at each end, for the paper's Figure 2: a word, its distance, its curves."""
+
+    strategy: Strategy
+    candidates: Candidates
+    best: list[tuple[str, float, Densities]]
+    worst: list[tuple[str, float, Densities]]
+
+
+def taken_by(model: Contents, trials: Sequence[Trial]) -> list[Taken]:
+    spaces, spell, taken = [trial.space for trial in trials], model.vocabulary.spell, []
+    for trial, own in zip(trials, anchor_lists.own_anchor_words(spaces), strict=True):
+        words, topics = anchor_lists.anchor_words(trial.space)
+        taken.append(Taken(trial.strategy, spell(words), spell(own), bool(topics.min() == len(trial.anchors))))
+    return taken
+
+
+def lists_table(model: Contents, trials: Sequence[Trial]) -> pd.DataFrame:
+    """Every anchor of every trial, with the number of its topics."""
+    found = {trial.strategy.label: anchor_lists.anchor_words(trial.space) for trial in trials}
+    return pd.concat(
+        pd.DataFrame({"Strategy": label, "Word": model.vocabulary.spell(words), "Topics": topics})
+        for label, (words, topics) in found.items()
+    )
+
+
+def overlap_table(trials: Sequence[Trial]) -> pd.DataFrame:
+    """The share of a row's anchors that the column's strategy has too, in the same topic."""
+    labels = [trial.strategy.label for trial in trials]
+    return pd.DataFrame(anchor_lists.overlaps([trial.space for trial in trials]), labels, labels)
+
+
+def criterion_of(model: Contents, trials: Sequence[Trial]) -> Criterion:
+    """That of the first strategy on trial that has one, or else the paper's."""
+    spaces, tried = trials[0].spaces, [trial.strategy for trial in trials]
+    strategies = sorted(all_strategies(), key=lambda strategy: strategy not in tried)
+    strategy, distances = next((one, one.criterion(spaces)) for one in strategies if one.criterion)
+    candidates = anchor_lists.rank_candidates(spaces, distances)
+
+    def at(places: slice) -> list[tuple[str, float, Densities]]:
+        return [
+            (model.vocabulary.words[word], float(distance), densities)
+            for word, distance in zip(candidates.words[places], candidates.distances[places], strict=True)
+            if (densities := similarity_densities(spaces, int(word)))
+        ]
+
+    return Criterion(strategy, candidates, at(slice(2)), at(slice(-1, -3, -1)))
+
+
+def review_list(model: Contents, listed: WordList, trial: Trial | None) -> pd.DataFrame:
+    """Each `Entry` of a pasted list, its `Outcome`, and the `Topics` that it anchors. A failed list has no trial."""
+    trained, vocabulary = model.trained, model.vocabulary
+    pairs = np.concatenate(trial.anchors) if trial else np.zeros(0, int)
+    anchored, held_out = np.bincount(trained.pair_words[pairs], minlength=len(vocabulary)), set(trained.held_out)
+    rows, seen = [], set()
+    for entry, word in zip(listed.words, vocabulary.ids(map(model.tokeniser.fold, listed.words)), strict=True):
+        if word < 0:
+            outcome = "not in the model"
+        elif word in seen:
+            outcome = "repeated"
+        elif word in held_out:
+            outcome = "held out for testing"
+        elif not len(trained.pairs_of(word)):
+            outcome = "too rare in every topic"
+        else:
+            outcome = USED if anchored[word] else "beyond the number of anchors" if trial else "usable"
+        rows.append((entry, outcome, int(anchored[word]) if outcome == USED else 0))
+        seen.add(word)
+    rows += [(entry, reason, 0) for entry, reason in listed.dropped]
+    return pd.DataFrame(rows, columns=["Entry", "Outcome", "Topics"])
+
+
+def outcomes(review: pd.DataFrame) -> dict[str, list[str]]:
+    """The entries of a `review_list` by outcome, the used ones first."""
+    grouped = {outcome: rows["Entry"].tolist() for outcome, rows in review.groupby("Outcome", sort=False)}
+    return dict(sorted(grouped.items(), key=lambda item: item[0] != USED))

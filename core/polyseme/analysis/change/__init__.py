@@ -1,0 +1,1 @@
+"""Senses and words over time, and among groups of documents."""

@@ -1,0 +1,1 @@
+"""Words in sentences that a reader has typed."""

@@ -1,0 +1,1 @@
+"""A word's lines, narrowed and sorted."""

@@ -1,0 +1,171 @@
+"""Which of a word's lines does a reader want, and in what order? Only the lines that are shown are spelt out."""
+
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Literal, NamedTuple
+
+import numpy as np
+
+from polyseme.analysis.lines.conditions import Condition, ranks_of_documents
+from polyseme.analysis.lines.uses import find_uses, uses_table
+from polyseme.contents import Contents
+from polyseme.corpus.collocations import adjoining
+from polyseme.corpus.dates import Dates
+from polyseme.corpus.stream import Line, Stream, Uses
+from polyseme.errors import PolysemeError
+from polyseme.senses.finding.finder import COUNTED_USES
+from polyseme.senses.finding.sample import evenly
+from polyseme.text.tokenised import SENTENCE
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+Sort = Literal["corpus", "left", "right", "typical", "random", "column"]
+
+UNSURE = -1
+# A nearby word stands in the same sentence, at most this many words away.
+NEAR = 5
+# Typicality needs every line read. Of more lines than this, an even sample is ranked, and the others follow it.
+MOST_RANKED = 20_000
+# A longer paragraph is cut this many words from the use.
+PARAGRAPH_REACH = 400
+
+_WORDS_SORTED_BY = 3
+_WINDOWS_AT_ONCE = 200_000
+
+
+@dataclass(frozen=True)
+class View:
+    """`sense` counts from 0, or is `UNSURE`. `near` is a word, or several between bars.
+
+    `before` and `after` are the words of a collocation. `rows` are those of the word's uses to choose from.
+    `dates` says how a column's dates are written, where that is ambiguous.
+    """
+
+    sense: int | None = None
+    near: str = ""
+    before: tuple[str, ...] = ()
+    after: tuple[str, ...] = ()
+    conditions: tuple[Condition, ...] = ()
+    rows: tuple[int, ...] | None = None
+    sort: Sort = "corpus"
+    column: str = ""
+    reverse: bool = False
+    seed: int = 0
+    dates: Dates | None = None
+
+
+class Matches(NamedTuple):
+    """The lines that match, in order. If only the first were sought, their `total` is `estimated`."""
+
+    uses: Uses
+    total: int
+    estimated: bool = False
+
+
+class Shown(NamedTuple):
+    """A line with its sense, or `UNSURE`, and the likeliest sense's probability."""
+
+    line: Line
+    sense: int
+    probability: float
+
+
+def find_lines(model: Contents, word: str, view: View, needed: int | None = None) -> Matches:
+    """At least the first `needed` of them; by default, all."""
+    uses = _ordered(model, word, _narrowed(model, find_uses(model, word), view), view)
+    if view.sense is None or not uses.size:
+        return Matches(uses, uses.size)
+    inventory = model.inventory(word)
+    if len(inventory.senses) == 1:
+        return Matches(uses, uses.size) if view.sense == 0 else Matches(uses.take(slice(0)), 0)
+    found: list[np.ndarray] = []
+    for first in range(0, uses.size, COUNTED_USES):
+        if needed is not None and found and (count := sum(map(len, found))) >= needed:
+            # The first lines of an order are no fair sample, so the share is taken from all over it.
+            share = np.mean(inventory.tag(model.corpus, uses.take(evenly(uses.size, 1000))).senses == view.sense)
+            return Matches(uses.take(np.concatenate(found)), max(round(share * uses.size), count + 1), True)
+        batch = uses.take(slice(first, first + COUNTED_USES))
+        found.append(first + np.flatnonzero(inventory.tag(model.corpus, batch).senses == view.sense))
+    return Matches(uses.take(rows := np.concatenate(found)), len(rows))
+
+
+def unsure_count(model: Contents, word: str) -> int:
+    """How many uses the senses' counts leave over. It is an estimate if they are."""
+    senses = model.inventory(word).senses
+    return max(find_uses(model, word).size - sum(sense.count for sense in senses), 0) if len(senses) > 1 else 0
+
+
+def spell_lines(model: Contents, word: str, uses: Uses, reach: int) -> list[Shown]:
+    """With up to `reach` words of its paragraph on each side of a use."""
+    if not uses.size:
+        return []
+    tags = model.inventory(word).tag(model.corpus, uses)
+    return list(map(Shown, model.corpus.lines(uses, reach), tags.senses.tolist(), tags.probabilities.max(1).tolist()))
+
+
+def lines_table(model: Contents, word: str, view: View) -> "pd.DataFrame":
+    """The rows of `model.uses` that match, in the view's order."""
+    return uses_table(model, word, find_lines(model, word, view).uses)
+
+
+def metadata_of(model: Contents, lines: list[Shown]) -> "pd.DataFrame":
+    return model.corpus.metadata.rows(np.array([shown.line.document for shown in lines], np.int64))
+
+
+def keys_of(model: Contents, uses: Uses) -> list[tuple[int, int]]:
+    """Each line's document and first character, as an edit names it."""
+    return model.corpus.keys(uses)
+
+
+def _narrowed(model: Contents, uses: Uses, view: View) -> Uses:
+    corpus = model.corpus
+    if view.rows is not None:
+        uses = uses.take(np.array([row for row in sorted(view.rows) if 0 <= row < uses.size], np.int64))
+    if view.conditions:
+        passing = np.logical_and.reduce([condition.passes(model, view.dates) for condition in view.conditions])
+        uses = uses.take(passing[corpus.documents_of(uses.places)])
+    if view.before or view.after:
+        if max(len(view.before), len(view.after)) > 2:
+            raise PolysemeError(
+                "A collocation has at most two words on each side; search for a longer one as a phrase."
+            )
+        wanted = np.array([corpus.lexicon.id(word) for word in (*view.before, *view.after)])
+        places = slice(2 - len(view.before), 2 + len(view.after))
+        around = np.vstack([adjoining(corpus.windows(batch, 2))[:, places] for batch in _batches(uses)])
+        uses = uses.take(((around == wanted) & (wanted >= 0)).all(axis=1))
+    if view.near:
+        query = model.query(view.near)
+        if len(query.single_words) < max(len(query.alternatives), 1):
+            raise PolysemeError("A nearby word is one word, or several between bars, as in rate|rates.")
+        wanted = np.array([corpus.lexicon.id(word) for word in query.single_words])
+        nearby = np.isin(_words_around(corpus, uses, NEAR, SENTENCE), wanted[wanted >= 0])
+        uses = uses.take(np.flatnonzero(nearby.any(axis=1)))
+    return uses
+
+
+def _ordered(model: Contents, word: str, uses: Uses, view: View) -> Uses:
+    """Ties keep the corpus's order. The lexicon is sorted, so its ids sort as the words do."""
+    corpus = model.corpus
+    if view.sort == "column":
+        ranks = ranks_of_documents(model, view.column, view.dates, reverse=view.reverse)
+        return uses.take(np.argsort(ranks[corpus.documents_of(uses.places)], kind="stable"))
+    if view.sort in ("left", "right"):
+        around = _words_around(corpus, uses, _WORDS_SORTED_BY)
+        farthest_first = around[:, :_WORDS_SORTED_BY] if view.sort == "left" else around[:, : _WORDS_SORTED_BY - 1 : -1]
+        uses = uses.take(np.lexsort(farthest_first.T))
+    elif view.sort == "random":
+        uses = uses.take(np.random.default_rng(view.seed).permutation(uses.size))
+    elif view.sort == "typical" and uses.size:
+        ranked, costs = evenly(uses.size, MOST_RANKED), np.full(uses.size, np.inf, np.float32)
+        typicality = model.inventory(word).tag(corpus, uses.take(ranked), typicality=True).typicality
+        costs[ranked] = typicality if view.reverse else -typicality
+        return uses.take(np.argsort(costs, kind="stable"))
+    return uses.take(slice(None, None, -1)) if view.reverse else uses
+
+
+def _words_around(text: Stream, uses: Uses, *window: int) -> np.ndarray:
+    return np.vstack([text.windows(batch, *window).words for batch in _batches(uses)])
+
+
+def _batches(uses: Uses) -> list[Uses]:
+    return [uses.take(slice(first, first + _WINDOWS_AT_ONCE)) for first in range(0, uses.size or 1, _WINDOWS_AT_ONCE)]

@@ -1,0 +1,79 @@
+"""Which documents have a certain value in a column of their metadata, or one within a range?"""
+
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from polyseme.analysis.change.columns import read_column
+from polyseme.contents import Contents
+from polyseme.corpus.columns import NO_VALUE
+from polyseme.corpus.dates import Dates
+from polyseme.errors import PolysemeError
+
+MOST_VALUES_OFFERED = 500
+
+
+class Choices(NamedTuple):
+    """What a column can be narrowed to: some of its `values` or, if it has an `extent`, a range within that."""
+
+    values: list[str]
+    extent: tuple[str, str] | None
+
+
+@dataclass(frozen=True)
+class Condition:
+    """As people type them, and empty if not asked for. A range includes both its ends, and a year is the whole year.
+
+    Each of the `values` may be anything that `Column.matching` takes.
+    """
+
+    column: str
+    values: tuple[str, ...] = ()
+    low: str = ""
+    high: str = ""
+
+    def passes(self, model: Contents, dates: Dates | None = None) -> np.ndarray:
+        """For each document."""
+        column = read_column(model, self.column, dates)
+        passing = column.matching(self.values) if self.values else np.ones(len(column.values), bool)
+        if (self.low or self.high) and not column.ordered:
+            raise PolysemeError(f"The column {self.column!r} holds neither numbers nor dates, so it has no ranges.")
+        if self.low:
+            passing &= column.values >= column.span(self.low)[0]
+        if self.high:
+            passing &= column.lasts <= column.span(self.high)[1]
+        return passing
+
+
+def columns_of(model: Contents) -> list[str]:
+    return model.corpus.metadata.columns
+
+
+def choices_of(model: Contents, name: str, dates: Dates | None = None) -> Choices:
+    """Of very many values, the commonest."""
+    column = read_column(model, name, dates)
+    given = ~np.isnan(column.values)
+    if column.ordered and given.any():
+        cells, ends = model.corpus.metadata[name], (np.nanargmin(column.values), np.nanargmax(column.values))
+        return Choices([], (as_written(cells.iloc[ends[0]]), as_written(cells.iloc[ends[1]])))
+    commonest = np.argsort(-np.bincount(column.values[given].astype(int)), kind="stable")[:MOST_VALUES_OFFERED]
+    return Choices(sorted(column.categories[place] for place in commonest) + [NO_VALUE] * (not given.all()), None)
+
+
+def ranks_of_documents(model: Contents, name: str, dates: Dates | None = None, *, reverse: bool = False) -> np.ndarray:
+    """Numbers by which the documents sort as this column does. Those with no value come last."""
+    column = read_column(model, name, dates)
+    values = column.values
+    if not column.ordered:
+        alphabetical = pd.Series(column.categories, dtype="str").str.casefold().rank().to_numpy(float)
+        values = np.append(alphabetical, np.nan)[np.nan_to_num(values, nan=-1).astype(int)]
+    return np.where(np.isnan(values), np.inf, -values if reverse else values)
+
+
+def as_written(value: Any) -> str:
+    """A value of any column, as text."""
+    if pd.isna(value):
+        return ""
+    return str(value).removesuffix(" 00:00:00") if isinstance(value, pd.Timestamp) else str(value)

@@ -1,0 +1,1 @@
+"""The two papers' methods, shown on one word."""

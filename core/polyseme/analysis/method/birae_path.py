@@ -1,0 +1,149 @@
+"""A word's evolved vector followed through sentences, and placed among its senses."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from polyseme.contents import Contents
+from polyseme.encoders.birae.encoder import BiRae
+from polyseme.encoders.topic_weighted import TopicWeighted
+from polyseme.errors import PolysemeError
+from polyseme.maths.pca import principal_axes
+from polyseme.maths.vectors import unit
+from polyseme.senses.sense import Sense
+from polyseme.text.context import Context
+
+MAX_SENTENCES = 30
+
+_NEIGHBOURS = 6
+
+
+@dataclass(frozen=True, eq=False)
+class Step:
+    """One sentence, at the word's first occurrence. Angles are in degrees.
+
+    `vector` is the unit code, and `turn` its angle to the one before. `influences` has, for each of the sentence's
+    words that was read, its place and how far the code turns when it is left out.
+    """
+
+    vector: np.ndarray
+    turn: float
+    neighbours: list[str]
+    influences: dict[int, float]
+
+
+class Plane(NamedTuple):
+    """Points in two dimensions. `path` starts with the resting vector."""
+
+    senses: np.ndarray
+    path: np.ndarray
+
+
+class Reading(NamedTuple):
+    """What one method makes of a sentence: the word's neighbours there, and a score for each sense."""
+
+    neighbours: list[str]
+    scores: np.ndarray
+
+
+class Training(NamedTuple):
+    """`losses` are means over equal parts of the run. A network that `guesses` words is our variant."""
+
+    losses: list[float]
+    words: int
+    words_seen: int
+    guesses: bool
+
+
+def training(model: Contents) -> Training:
+    info = model.parts["birae"].info
+    return Training(info["curve"], info["words"], info["words"] * info["epochs"], model.birae.settings.predict)
+
+
+def can_follow(model: Contents, word: str) -> bool:
+    return word in model.vocabulary and bool(model.birae.knows(model.vocabulary.id(word)))
+
+
+def read_by_topics(model: Contents, context: Context) -> Reading:
+    """Neighbours by the first paper's vector, with the probabilities of senses by topics, or else its cosines."""
+    word = model.vocabulary.id(context.word)
+    vectors, inventory = TopicWeighted(model.space, 0).vectors([context]), model.inventory(context.word)
+    (nearest,) = model.space.spaces.neighbours(vectors, _NEIGHBOURS + 1)
+    neighbours = model.vocabulary.spell(nearest[nearest != word][:_NEIGHBOURS])
+    return Reading(
+        neighbours, inventory.assign([context])[0] if model.by == "topics" else inventory.vectors @ unit(vectors[0])
+    )
+
+
+def read_by_birae(model: Contents, context: Context) -> Reading:
+    """Neighbours of the code, and its cosines with the senses."""
+    encoder, senses = model.birae, model.inventory(context.word).senses
+    (code,) = encoder.vectors([context])
+    neighbours = encoder.neighbours(model.vocabulary.id(context.word), code, _NEIGHBOURS)
+    return Reading(neighbours, sense_cosines(encoder, senses, code)[0])
+
+
+def obstacle(encoder: BiRae, context: Context) -> str | None:
+    """Why the context cannot move its word, if it cannot."""
+    if not context.words:
+        return "It has no words."
+    if not context.positions:
+        return f"It does not contain “{context.word}”."
+    if not len(encoder.windows(context)[0].ids):
+        return f"It has no known word besides “{context.word}”."
+    return None
+
+
+def follow(encoder: BiRae, word: str, contexts: Sequence[Context]) -> list[Step]:
+    """Each sentence starts from the vector that the one before it left."""
+    number = _known(encoder, word)
+    if len(contexts) > MAX_SENTENCES:
+        raise PolysemeError(f"A path can have {MAX_SENTENCES} sentences at most, not {len(contexts):,}.")
+    steps, sense = [], encoder.resting(number)
+    previous = sense
+    for context in contexts:
+        window = encoder.windows(context)[0]
+        windows = [window, *map(window.without, range(len(window.ids)))]
+        code, *others = encoder.codes(np.full(len(windows), number), np.tile(sense, (len(windows), 1)), windows)
+        influences = {int(place): _angle(code, other) for place, other in zip(window.places, others, strict=True)}
+        steps.append(
+            Step(unit(code), _angle(code, previous), encoder.neighbours(number, code, _NEIGHBOURS), influences)
+        )
+        previous, sense = code, encoder.next_sense(number, code)
+    return steps
+
+
+def sense_vectors(encoder: BiRae, senses: Sequence[Sense]) -> np.ndarray:
+    """The senses among the codes. Outside the global space, a sense is the mean of its neighbours."""
+    if not encoder.settings.own_words:
+        return np.array([sense.vector for sense in senses])
+    neighbours = (encoder.trained.vocabulary.ids(sense.neighbours) for sense in senses)
+    return unit(np.array([unit(encoder.resting(ids[encoder.knows(ids)])).sum(0) for ids in neighbours]))
+
+
+def sense_cosines(encoder: BiRae, senses: Sequence[Sense], codes: Sequence[np.ndarray] | np.ndarray) -> np.ndarray:
+    """(codes, senses), for unit codes."""
+    return np.reshape(codes, (-1, encoder.dim)) @ sense_vectors(encoder, senses).T
+
+
+def project(encoder: BiRae, word: str, senses: Sequence[Sense], steps: Sequence[Step]) -> Plane:
+    """Onto the plane in which the senses differ most. With fewer than three, the path supplies the missing axes."""
+    points = sense_vectors(encoder, senses)
+    path = np.array([unit(encoder.resting(_known(encoder, word))), *(step.vector for step in steps)])
+    axes = principal_axes(points, min(2, len(points) - 1))[0]
+    axes = np.concatenate([axes, principal_axes(path - path @ axes.T @ axes, 2 - len(axes))[0]])
+    return Plane((points - path[0]) @ axes.T, (path - path[0]) @ axes.T)
+
+
+def _known(encoder: BiRae, word: str) -> int:
+    number = encoder.trained.vocabulary.id(word)
+    if not encoder.knows(number):
+        raise PolysemeError(f"{word!r} was not in the text that this model's Bi-RAE was trained on.")
+    return number
+
+
+def _angle(first: np.ndarray, second: np.ndarray) -> float:
+    """From the chord, which stays exact for small angles where the cosine does not."""
+    return float(np.degrees(2 * np.arcsin(min(1, float(np.linalg.norm(unit(first) - unit(second))) / 2))))

@@ -1,0 +1,75 @@
+"""One word taken through the steps of the first paper's method."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from polyseme.alignment.aligning import no_rotations
+from polyseme.alignment.anchor_lists import anchor_words, anchors_by_topic
+from polyseme.alignment.quality import HeldOutTest
+from polyseme.analysis.anchors.differences import project_side_by_side
+from polyseme.analysis.anchors.projection import Projection
+from polyseme.analysis.topics.topic_views import TopicViews
+from polyseme.contents import Contents
+from polyseme.spaces.neighbours import global_neighbours, topic_neighbours
+
+
+class Neighbour(NamedTuple):
+    """`sense` is the place of the word's sense that it is nearest to."""
+
+    word: str
+    cosine: float
+    sense: int
+
+
+class TopicSpace(NamedTuple):
+    topic: int
+    sense: int
+    neighbours: list[str]
+
+
+class AlignmentSummary(NamedTuple):
+    """`accuracies` are held-out, before and after; None if the model holds no word out."""
+
+    most_anchors: int
+    examples: list[str]
+    accuracies: tuple[float, float] | None
+
+
+def split_word_count(model: Contents) -> int:
+    return int(np.count_nonzero(model.ranking.sense_counts > 1))
+
+
+def neighbours_in_global_space(model: Contents, word: str, count: int) -> list[Neighbour]:
+    spaces = model.space.spaces
+    words, cosines = global_neighbours(spaces, model.vocabulary.id(word), count)
+    senses = (spaces.global_vectors(words) @ model.inventory(word).vectors.T).argmax(axis=1)
+    return list(map(Neighbour, model.vocabulary.spell(words), cosines.tolist(), senses.tolist()))
+
+
+def some_topic_spaces(model: Contents, word: str, views: TopicViews, count: int, neighbours: int) -> list[TopicSpace]:
+    """Each sense's leading topic, then each one's second, and so on."""
+    turns = np.arange(len(views.senses)) - np.searchsorted(views.senses, views.senses)
+    found = []
+    for row in np.argsort(turns, kind="stable")[:count]:
+        topic = int(views.topics[row])
+        words, _ = topic_neighbours(model.space.spaces, model.vocabulary.id(word), topic, neighbours)
+        found.append(TopicSpace(topic, int(views.senses[row]), model.vocabulary.spell(words)))
+    return found
+
+
+def summarise_alignment(model: Contents) -> AlignmentSummary:
+    space, accuracies = model.space, None
+    counts = anchors_by_topic(space)
+    # An even sample, since the first are all function words.
+    examples = anchor_words(space)[0][np.linspace(0, counts.min() - 1, 6, dtype=int)[1:-1]]
+    if len(model.trained.held_out):
+        test = HeldOutTest(space.spaces)
+        accuracies = test.score(no_rotations(space.spaces)).accuracy, test.score(space.rotations).accuracy
+    return AlignmentSummary(int(counts.max()), model.vocabulary.spell(examples), accuracies)
+
+
+def facing_alike(model: Contents, words: list[int]) -> tuple[Projection, Projection]:
+    """The words before and after alignment, in planes that are turned for a film from one to the other."""
+    before, (after,) = project_side_by_side([model.space], words)
+    return before, after

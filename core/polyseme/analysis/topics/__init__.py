@@ -1,0 +1,1 @@
+"""Topics, and words as each topic sees them."""

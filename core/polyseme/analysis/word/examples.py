@@ -1,0 +1,53 @@
+"""Which sentences and documents show each sense best?"""
+
+import numpy as np
+
+from polyseme.contents import Contents
+from polyseme.corpus.stream import Line, Uses
+from polyseme.senses.finding.sample import evenly
+from polyseme.senses.inventory import Occurrences
+from polyseme.spaces.trained import Document, Example
+from polyseme.text.tokenised import SENTENCE
+
+_USES_CONSIDERED = 600
+_LINES_READ = 40
+# A sentence of fewer or more words is hard to read as an example.
+_EASY_WORDS = (6, 35)
+_LONGEST_SIDE = 60
+
+
+def file_examples(model: Contents, word: str) -> list[Occurrences]:
+    """For each of `model.senses(word)`. With text: whole, typical sentences of its lines, from different documents."""
+    inventory = model.inventory(word)
+    if not model.has_text:
+        return inventory.saved_occurrences()
+    uses = model.corpus.find(model.query(word))
+    uses = uses.take(evenly(uses.size, _USES_CONSIDERED))
+    tags = inventory.tag(model.corpus, uses, typicality=True)
+    lengths = (model.corpus.windows(uses, _LONGEST_SIDE, SENTENCE).words >= 0).sum(axis=1) + uses.lengths
+    order = np.lexsort((-tags.typicality, (lengths < _EASY_WORDS[0]) | (lengths > _EASY_WORDS[1])))
+    return [
+        _occurrences(model, uses.take(order[tags.senses[order] == sense][:_LINES_READ]))
+        for sense in range(len(inventory.senses))
+    ]
+
+
+def _occurrences(model: Contents, best_first: Uses) -> Occurrences:
+    lines = sorted(model.corpus.lines(best_first, _LONGEST_SIDE, SENTENCE), key=lambda line: not _reads_well(line))
+    chosen: dict[int, Line] = {}
+    for line in lines:
+        if all(line[3:] != other[3:] for other in chosen.values()):
+            chosen.setdefault(line.document, line)
+    documents = list(map(Document._make, model.corpus.metadata.titles_and_links(chosen)))
+    examples = [
+        Example(line.before + line.word + line.after, document, (len(line.before), len(line.before + line.word)))
+        for line, document in zip(chosen.values(), documents, strict=True)
+    ]
+    return Occurrences(examples[: model.trained.settings.examples or None], list(filter(any, documents)))
+
+
+def _reads_well(line: Line) -> bool:
+    """It is prose, and neither a heading nor the tail of something else."""
+    sentence = line.before + line.word + line.after
+    prose = sum(one.isalpha() or one.isspace() for one in sentence) >= 0.88 * len(sentence)
+    return prose and not sentence[0].islower() and not sentence[-1].isalnum()

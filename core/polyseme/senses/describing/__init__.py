@@ -1,0 +1,1 @@
+"""A sense's label, counts, collocations and topics."""

@@ -1,0 +1,48 @@
+"""What is known of a word's senses once its uses have been clustered and counted. It needs no text."""
+
+from dataclasses import replace
+from typing import NamedTuple
+
+import numpy as np
+
+from polyseme.corpus.collocations import Phrase
+from polyseme.senses.finding.clustering import by_size
+from polyseme.senses.sense import Kind
+from polyseme.senses.tagging.groups import Groups
+
+_MOSTLY = 0.7
+
+
+class Profile(NamedTuple):
+    """One sense, in the uses that were counted: how many are sure to have it, and the share of those with a capital.
+
+    `topics` says how they are divided among the topics, and `documents` are those that have most of them.
+    """
+
+    uses: int
+    support: float
+    capitalised: float
+    topics: np.ndarray
+    phrases: list[Phrase]
+    documents: list[int]
+
+    def kind(self, capitals_mark_names: bool) -> Kind:
+        if capitals_mark_names and self.capitalised > _MOSTLY:
+            return "name"
+        return "compound" if any(phrase.uses > _MOSTLY * self.uses for phrase in self.phrases) else "meaning"
+
+
+class Found(NamedTuple):
+    """Senses stand most used first. Each counted use stands for `scale` of the corpus's.
+
+    A saved word of one sense has no `groups`.
+    """
+
+    groups: Groups | None
+    profiles: list[Profile]
+    scale: float
+
+    @classmethod
+    def in_order(cls, groups: Groups, profiles: list[Profile], scale: float) -> "Found":
+        places = by_size(np.arange(len(profiles)), np.array([profile.uses for profile in profiles]))
+        return cls(replace(groups, labels=places[groups.labels]), [profiles[n] for n in np.argsort(places)], scale)

@@ -1,0 +1,85 @@
+"""The senses part: a reader, how it sees the corpus, and the senses that it found for the vocabulary."""
+
+from functools import cached_property, lru_cache
+from typing import Any
+
+import numpy as np
+
+from polyseme.corpus.kept import Corpus
+from polyseme.encoders.reader import Reader
+from polyseme.encoders.readers import reader_from
+from polyseme.senses.describing.found import Found
+from polyseme.senses.finding.clustering import Calibration
+from polyseme.senses.finding.finder import Finder
+from polyseme.senses.finding.saved import SavedSenses, unarchived
+from polyseme.senses.ranking import Ranking
+from polyseme.spaces.trained import Document, Trained, read_documents
+from polyseme.storage.folder import Part
+from polyseme.text.query import Query
+
+_QUERIES_KEPT = 16
+
+
+class SensesPart:
+    """Shared by every view of a model, since it knows nothing of a user's corrections."""
+
+    def __init__(self, part: Part, trained: Trained, corpus: Corpus | None) -> None:
+        self.part, self.trained, self.corpus = part, trained, corpus
+        self.calibration = Calibration(np.array(part.arrays["usual"]), **part.info["calibration"])
+        self.finder = lru_cache(_QUERIES_KEPT)(self._finder)
+        self.found = lru_cache(4 * _QUERIES_KEPT)(self._found)
+
+    def __reduce__(self) -> tuple[type, tuple[Any, ...]]:
+        return SensesPart, (self.part, self.trained, self.corpus)
+
+    @cached_property
+    def reader(self) -> Reader:
+        return reader_from(self.part, self.trained)
+
+    @cached_property
+    def saved(self) -> SavedSenses:
+        return SavedSenses(self._arrays, len(self.calibration.usual))
+
+    @cached_property
+    def ranking(self) -> Ranking:
+        arrays, ranking = self._arrays, Ranking.of_whole_words(len(self.trained.vocabulary))
+        for own, name in zip(ranking, ("scores", "scores_without_names", "senses_of_words"), strict=True):
+            own[: len(arrays[name])] = arrays[name]
+        return ranking
+
+    @cached_property
+    def shared_words(self) -> np.ndarray:
+        """For each of the reader's common words, its id in the model's vocabulary, or -1."""
+        common = len(self.reader.common_vectors)
+        if self.reader.vocabulary is self.trained.vocabulary:
+            return np.arange(common)
+        return self.trained.vocabulary.ids(self.reader.vocabulary.words[:common])
+
+    def lemma(self, word: str) -> str:
+        """The commonest form of a word of the vocabulary, as far as the language was known."""
+        (number,), lemmas = self.trained.vocabulary.ids([word]), self.part.arrays["lemmas"]
+        return self.trained.vocabulary.words[lemmas[number]] if 0 <= number < len(lemmas) else word
+
+    def documents(self, numbers: list[int]) -> list[Document]:
+        if self.corpus:
+            return list(map(Document._make, self.corpus.metadata.titles_and_links(numbers)))
+        return [self._titles[number] for number in numbers if number < len(self._titles)]
+
+    @cached_property
+    def _arrays(self) -> dict[str, np.ndarray]:
+        return self.part.arrays | unarchived(self.part.files)
+
+    @cached_property
+    def _titles(self) -> list[Document]:
+        return read_documents(self.part) if self.part.files else []
+
+    def _finder(self, query: Query) -> Finder:
+        assert self.corpus
+        return Finder(self.corpus, self.trained, self.reader, self.calibration, self.part.arrays["lemmas"], query)
+
+    def _found(self, query: Query) -> Found | None:
+        """None for a query that does not occur or, with no text, was not saved."""
+        (word,) = self.trained.vocabulary.ids([query.name] if query.is_word else [""])
+        if 0 <= word < len(self.saved):
+            return self.saved[word]
+        return self.finder(query).find() if self.corpus and self.finder(query).uses.size else None

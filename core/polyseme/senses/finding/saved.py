@@ -1,0 +1,114 @@
+"""The senses of a vocabulary's words as flat arrays, each cut into runs by an array of offsets."""
+
+import io
+from collections.abc import Iterable, Mapping
+
+import numpy as np
+
+from polyseme.corpus.collocations import Phrase
+from polyseme.maths.vectors import unit
+from polyseme.senses.describing.found import Found, Profile
+from polyseme.senses.finding.finder import DOCUMENTS_OF_A_SENSE
+from polyseme.senses.tagging.groups import Groups
+from polyseme.settings import Precision
+from polyseme.storage.encoding import compact, quantise, restore
+
+Arrays = Mapping[str, np.ndarray]
+
+# A model that is made as small as it can be keeps these arrays compressed, in one file.
+ARCHIVE = "saved.npz"
+
+
+def pack(found: Iterable[Found], dim: int, topics: int, precision: Precision) -> dict[str, np.ndarray]:
+    """For the words with ids 0, 1, 2 and so on."""
+    words = list(found)
+    groups = [word.groups for word in words if word.groups and word.groups.senses > 1]
+    profiles = [profile for word in words for profile in word.profiles]
+    phrases = [phrase for profile in profiles for phrase in profile.phrases]
+    means = np.concatenate([np.zeros((0, dim), np.float32), *(own.means for own in groups)])
+    documents = [[*profile.documents, *[-1] * DOCUMENTS_OF_A_SENSE][:DOCUMENTS_OF_A_SENSE] for profile in profiles]
+    mixes = [profile.topics for word in words if len(word.profiles) > 1 for profile in word.profiles]
+
+    def of_clusters(name: str, kind: type) -> np.ndarray:
+        return np.concatenate([np.zeros(0), *(getattr(own, name) for own in groups)]).astype(kind)
+
+    return {
+        "senses_of_words": np.array([len(word.profiles) for word in words], np.uint8),
+        "clusters_of_words": np.array(
+            [len(w.groups.sizes) if w.groups and len(w.profiles) > 1 else 0 for w in words], np.uint8
+        ),
+        "scales": np.array([word.scale for word in words], np.float32),
+        "cluster_means": quantise(unit(means), precision),
+        "cluster_lengths": np.linalg.norm(means, axis=1).astype(np.float16),
+        "cluster_sizes": of_clusters("sizes", np.uint16),
+        "cluster_capitals": of_clusters("capitals", np.float16),
+        "cluster_labels": of_clusters("labels", np.uint8),
+        "sense_uses": np.array([profile.uses for profile in profiles], np.uint16),
+        "sense_supports": np.array([profile.support for profile in profiles], np.float16),
+        "sense_capitalised": np.array([profile.capitalised for profile in profiles], np.float16),
+        "sense_topics": np.round(255 * np.sqrt(np.reshape(mixes, (-1, topics)))).astype(np.uint8),
+        "sense_documents": compact(np.array(documents, np.int64).reshape(-1, DOCUMENTS_OF_A_SENSE)),
+        "phrases_of_senses": np.array([len(profile.phrases) for profile in profiles], np.uint8),
+        "phrase_words": np.array([(*one.before, *one.after, 0)[:2] for one in phrases], np.uint16).reshape(-1, 2),
+        "phrase_shapes": np.array([3 * len(one.before) + len(one.after) for one in phrases], np.uint8),
+        "phrase_uses": np.array([one.uses for one in phrases], np.uint16),
+    }
+
+
+def archived(arrays: Arrays) -> bytes:
+    np.savez_compressed(sink := io.BytesIO(), allow_pickle=False, **arrays)
+    return sink.getvalue()
+
+
+def unarchived(files: Mapping[str, bytes]) -> dict[str, np.ndarray]:
+    return dict(np.load(io.BytesIO(files[ARCHIVE]), allow_pickle=False)) if ARCHIVE in files else {}
+
+
+class SavedSenses:
+    """Topics are saved only for split words; the trained part knows the others'."""
+
+    def __init__(self, arrays: Arrays, dim: int) -> None:
+        self._arrays, self._dim = arrays, dim
+        counts = arrays["senses_of_words"]
+        self._senses, self._mixes = _offsets(counts), _offsets(counts * (counts > 1))
+        self._clusters, self._phrases = _offsets(arrays["clusters_of_words"]), _offsets(arrays["phrases_of_senses"])
+
+    def __len__(self) -> int:
+        return len(self._senses) - 1
+
+    def __getitem__(self, word: int) -> Found:
+        arrays, senses = self._arrays, range(*self._senses[word : word + 2])
+        mixes = np.square(arrays["sense_topics"][slice(*self._mixes[word : word + 2])] / 255)
+        profiles = [
+            Profile(
+                int(arrays["sense_uses"][sense]),
+                round(float(arrays["sense_supports"][sense]), 3),
+                float(arrays["sense_capitalised"][sense]),
+                mixes[number] / (mixes[number].sum() or 1) if len(mixes) else np.zeros(mixes.shape[1]),
+                list(map(self._phrase, range(*self._phrases[sense : sense + 2]))),
+                [document for document in arrays["sense_documents"][sense].tolist() if document >= 0],
+            )
+            for number, sense in enumerate(senses)
+        ]
+        return Found(self._groups(word) if len(senses) > 1 else None, profiles, float(arrays["scales"][word]))
+
+    def led_by(self, topic: int) -> np.ndarray:
+        """The split words with a sense that is used in this topic more than in any other."""
+        words = np.repeat(np.arange(len(self)), np.diff(self._mixes))
+        return np.unique(words[self._arrays["sense_topics"].argmax(axis=1) == topic])
+
+    def _groups(self, word: int) -> Groups:
+        names = ("means", "lengths", "sizes", "capitals", "labels")
+        own = slice(*self._clusters[word : word + 2])
+        means, lengths, sizes, capitals, labels = (self._arrays[f"cluster_{name}"][own] for name in names)
+        means = restore(means, self._dim) * lengths[:, None]
+        return Groups(means, sizes.astype(np.float32), capitals.astype(np.float32), labels.astype(int))
+
+    def _phrase(self, number: int) -> Phrase:
+        before, after = divmod(int(self._arrays["phrase_shapes"][number]), 3)
+        words = tuple(self._arrays["phrase_words"][number].tolist())
+        return Phrase(words[:before], words[before : before + after], int(self._arrays["phrase_uses"][number]))
+
+
+def _offsets(counts: np.ndarray) -> np.ndarray:
+    return np.append(0, np.cumsum(counts, dtype=np.int64))

@@ -1,0 +1,1 @@
+"""Gives each use a sense, or none."""

@@ -1,0 +1,104 @@
+"""The Build page's first two steps: which texts, and how they are read. A URL never names a file to read."""
+
+import os
+from collections.abc import Mapping
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any
+
+import pandas as pd
+import streamlit as st
+
+from polyseme.errors import PolysemeError
+from polyseme_dashboard.components.build import fields as build_fields
+from polyseme_dashboard.components.build.fields import Keys, Options, in_page_terms
+from polyseme_dashboard.components.display import show_html
+from polyseme_dashboard.components.text import escape
+from polyseme_pipelines.export.looks import shortened
+from polyseme_pipelines.jobs import inputs
+from polyseme_pipelines.jobs.inputs import MAX_UPLOAD_BYTES, MAX_UPLOADS, Preview
+from polyseme_pipelines.reading import FORMAT_NAMES, ReadOptions, list_columns
+
+_UPLOAD, _FOLDER = "Upload files", "Name a folder"
+_GROUPS_SHOWN = 30
+
+
+def choose_source(key: Keys) -> tuple[Path | None, Path | None]:
+    """What to read, and if it was uploaded, the folder that holds it."""
+    way = st.radio("Where the texts are", [_UPLOAD, _FOLDER], horizontal=True, label_visibility="collapsed")
+    if way == _FOLDER:
+        typed = st.text_input("A folder or file on this computer", placeholder="~/corpora/speeches", key=key("path"))
+        st.caption("It is read where it lies, at any size, and never changed.")
+        # A file manager copies a path with quotation marks. Unlike Path's, this leaves an unknown ~name as it is.
+        typed = os.path.expanduser(typed.strip().strip("\"'"))  # noqa: PTH111
+        return (Path(typed).absolute() if typed else None), None
+    files = st.file_uploader("Files", accept_multiple_files=True, label_visibility="collapsed", key=key("files"))
+    st.caption(
+        f"Formats, zipped or not: {', '.join(FORMAT_NAMES)}. "
+        f"Up to {MAX_UPLOADS:,} files and {MAX_UPLOAD_BYTES // 10**9} GB in all; for more, name a folder."
+    )
+    chosen = [file.file_id for file in files]
+    if st.session_state.get("build-uploads", [[]])[0] != chosen:
+        st.session_state.pop("build-uploads", None)
+        if files:
+            # The folder goes when the visit lets go of it.
+            folder = TemporaryDirectory(prefix="polyseme-upload-")
+            source = inputs.save_uploads([(file.name, file) for file in files], Path(folder.name))
+            st.session_state["build-uploads"] = (chosen, folder, source)
+    if not files:
+        return None, None
+    _, folder, source = st.session_state["build-uploads"]
+    return source, Path(folder.name)
+
+
+def choose_reading(
+    source: Path, uploads: Path | None, saved: Mapping[str, Any], key: Keys, about: list[str]
+) -> Options | None:
+    """Shows the first documents under the chosen options, which are returned unless they fail.
+
+    The fields that a message mentions are laid open, as are those that an earlier failure was `about`.
+    """
+    columns_place, preview_place, files_place = st.container(horizontal=True), st.container(), st.container()
+    opened = st.session_state.get(key("opened"), False) or any(name not in build_fields.COLUMNS for name in about)
+    with files_place.expander("If the files are read wrongly", expanded=opened):
+        options = build_fields.ask_file_options(saved, key)
+    try:
+        with columns_place:
+            options |= build_fields.ask_columns(list_columns([source], _read(options)), saved, key)
+            options |= build_fields.ask_groups(inputs.list_groupings(source, _read(options)), saved, key)
+        preview = _preview(source, _read(options), inputs.last_changed(source))
+    except PolysemeError as error:
+        preview_place.warning(in_page_terms(error.message, uploads))
+        if not opened and set(error.settings) - {*build_fields.COLUMNS, "group_by"}:
+            st.session_state[key("opened")] = True
+            st.rerun()
+        return None
+    with preview_place:
+        _show_preview(preview, uploads)
+    return options
+
+
+def _read(options: Options) -> ReadOptions:
+    return ReadOptions(**{name: value for name, value in options.items() if value is not None})
+
+
+@st.cache_data(max_entries=8, ttl=30, show_spinner="Reading…")
+def _preview(source: Path, options: ReadOptions, changed: float) -> Preview:
+    return inputs.preview(source, options)
+
+
+def _show_preview(preview: Preview, uploads: Path | None) -> None:
+    def cell(text: str, length: int) -> str:
+        return shortened(" ".join(text[: 10 * length].split()), length)
+
+    rows = [(cell(one.title, 60), cell(one.group, 60), cell(one.text, 160)) for one in preview.documents]
+    table = pd.DataFrame(rows, columns=["Title", "Group", "Text"]).drop(columns=[] if preview.groups else "Group")
+    show_html(table.to_html(index=False, border=0, justify="left", escape=True), "ps-table")
+    read = f"{preview.read:,} documents" if preview.whole else f"the first {preview.read:,} documents"
+    st.caption(f"The first documents, as the build will read them. Checked: {read}.")
+    if groups := preview.groups:
+        listed = [f"{escape(cell(name, 40))} ({count:,})" for name, count in groups.most_common(_GROUPS_SHOWN)]
+        rest = [f"and {len(groups) - _GROUPS_SHOWN:,} more"] * (len(groups) > _GROUPS_SHOWN)
+        st.markdown(f"**Groups** in {read}: {' · '.join(listed + rest)}")
+    for message in preview.report:
+        st.caption(in_page_terms(message, uploads))

@@ -1,0 +1,1 @@
+"""A word's lines, and the controls that narrow them."""

@@ -1,0 +1,132 @@
+"""The Word page's concordance: the controls that narrow and sort a word's lines."""
+
+from collections.abc import Hashable
+from typing import Any, cast
+
+import streamlit as st
+
+from polyseme.analysis.lines.concordance import MOST_RANKED, NEAR, UNSURE, Sort, View
+from polyseme.analysis.lines.conditions import Choices, Condition, choices_of, columns_of
+from polyseme.contents import Contents
+from polyseme.corpus.dates import AmbiguousDatesError, Dates
+from polyseme_dashboard import url, visitor
+from polyseme_dashboard.components.lines.listing import PLACE, show_lines
+from polyseme_dashboard.components.text import escape
+from polyseme_pipelines.export.looks import shortened
+
+_SORTS = {
+    "corpus": "Order in the corpus",
+    "left": "Words on the left",
+    "right": "Words on the right",
+    "typical": "Most typical first",
+    "random": "At random",
+}
+_BY_COLUMN = "column."
+_CONDITIONS = ("is.", "from.", "to.")
+_LONGEST_FIELD = 200
+
+
+def lacks_text(model: Contents, word: str) -> str | None:
+    if model.has_text:
+        return None
+    if model.is_demo:
+        return (
+            "The demo holds no sentence of its corpus. To read lines, run `polyseme example`, which builds the US "
+            "State of the Union addresses and opens them."
+        )
+    return "This needs the corpus's text, which this model does not keep. `polyseme reread INPUT --model DIR` adds it."
+
+
+def show_concordance(model: Contents, word: str) -> None:
+    senses, columns = model.senses(word), columns_of(model)
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        named = {str(number): f"{number}. {shortened(sense.label, 40)}" for number, sense in enumerate(senses, 1)}
+        named["unsure"] = "Unsure"
+        look: dict[str, Any] = {"resets": PLACE, "width": 250, "placeholder": "Any sense"}
+        sense = url.choice("Sense", "sense", list(named), None, named.__getitem__, **look)
+        tip = f"Within {NEAR} words, in the same sentence. Put bars between several, as in `rate|rates`."
+        near = url.text("Near the word", "near", resets=PLACE, max_chars=_LONGEST_FIELD, width=150, help=tip).strip()
+        narrowed = _ask_columns(columns)
+        sorts = _SORTS | {f"{_BY_COLUMN}{column}": f"Column: {column}" for column in columns}
+        sort = url.choice("Sort by", "sort", list(sorts), "corpus", sorts.__getitem__, resets=PLACE, width=200)
+        seed = url.number("Seed", "seed", 0, 10**9, 0, resets=PLACE, width=120) if sort == "random" else 0
+        reverse = sort != "random" and url.toggle("Reverse", "reverse", resets=PLACE)
+    before, after = (tuple(map(model.tokeniser.fold, url.get(side).split())) for side in ("before", "after"))
+    by_column = "" if sort in _SORTS else sort.removeprefix(_BY_COLUMN)
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        dates = _ask_dates(model, [*narrowed, *filter(None, [by_column])])
+        conditions = [_ask_condition(model, column, dates) for column in narrowed]
+        if before or after:
+            st.button(
+                f"In the phrase “{escape(shortened(' '.join([*before, word, *after]), 80))}”",
+                icon=":material/close:",
+                on_click=url.change,
+                args=(dict.fromkeys(["before", "after", *PLACE]),),
+            )
+    if sort == "typical" and sum(one.count for one in senses) > MOST_RANKED:
+        st.caption(f"Of more than {MOST_RANKED:,} lines, an even sample of that many is ranked, and the others follow.")
+    view = View(
+        sense=None if sense is None else UNSURE if sense == "unsure" else int(sense) - 1,
+        near=near,
+        before=before,
+        after=after,
+        conditions=tuple(one for one in conditions if one.values or one.low or one.high),
+        sort=cast(Sort, sort) if sort in _SORTS else "column",
+        column=by_column,
+        reverse=reverse,
+        seed=seed,
+        dates=dates,
+    )
+    show_lines(model, word, view)
+
+
+def _ask_columns(columns: list[str]) -> list[str]:
+    """Those that the URL narrows by, and those that a visitor has only chosen so far."""
+    named = [name.split(".", 1)[1] for name in st.query_params if name.startswith(_CONDITIONS)]
+    named += st.query_params.get_all("filter")
+    if not set(named) <= set(columns):
+        st.warning("The link narrows by a column that this corpus lacks, which is left out.")
+    chosen = [column for column in columns if column in named]
+
+    def record(new: list[str]) -> None:
+        dropped = [f"{kind}{column}" for column in chosen if column not in new for kind in _CONDITIONS]
+        url.change({"filter": new or None} | dict.fromkeys([*dropped, *PLACE] if dropped else []))
+
+    if columns:
+        look: dict[str, Any] = {"placeholder": "Any document", "width": 250, "select_all": False}
+        st.multiselect("Narrow by", columns, chosen, **look, **url.showing("filter", chosen, record, columns))
+    return chosen
+
+
+@st.cache_data(max_entries=64, show_spinner=False)
+def _choices(key: Hashable, column: str, dates: Dates | None, _model: Contents) -> Choices:
+    return choices_of(_model, column, dates)
+
+
+def _ask_dates(model: Contents, columns: list[str]) -> Dates | None:
+    """Only if one of these columns has dates such as 03/04/1990. The page waits for the answer."""
+    try:
+        for column in columns:
+            _choices(visitor.cache_key(model), column, None, model)
+    except AmbiguousDatesError:
+        orders: dict[Dates, str] = {"day-first": "3 April", "month-first": "March 4"}
+        if not (dates := url.choice("03/04 means", "dates", list(orders), None, orders.__getitem__, width=170)):
+            st.info("This column's dates can be read in two ways. Say which is meant.")
+            st.stop()
+        return dates
+    return None
+
+
+def _ask_condition(model: Contents, column: str, dates: Dates | None) -> Condition:
+    (offered, extent), label = _choices(visitor.cache_key(model), column, dates, model), escape(column)
+    values, low, high = [], "", ""
+    if not extent or f"is.{column}" in st.query_params:
+        look: dict[str, Any] = {"accept_new_options": True, "placeholder": "Any", "select_all": False, "width": 300}
+        values = url.choices(label, f"is.{column}", offered, [], resets=PLACE, **look)
+    if extent or f"from.{column}" in st.query_params or f"to.{column}" in st.query_params:
+        look = {"resets": PLACE, "max_chars": _LONGEST_FIELD, "width": 150}
+        low, high = (
+            url.text(f"{label} {end}", f"{end}.{column}", placeholder=limit, **look).strip()
+            for end, limit in zip(("from", "to"), extent or ("", ""), strict=True)
+        )
+    return Condition(column, tuple(values), low, high)

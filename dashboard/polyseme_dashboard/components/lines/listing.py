@@ -1,0 +1,124 @@
+"""A page of a word's lines, with the keyword aligned. A click on a line opens its paragraph."""
+
+import unicodedata
+from collections.abc import Hashable, Sequence
+from html import escape
+
+import pandas as pd
+import streamlit as st
+
+from polyseme.analysis.lines import concordance
+from polyseme.analysis.lines.concordance import UNSURE, Matches, Shown, View
+from polyseme.analysis.lines.conditions import as_written
+from polyseme.analysis.word.correcting import can_regroup
+from polyseme.contents import Contents
+from polyseme.corpus.stream import Line
+from polyseme.senses.sense import Sense
+from polyseme.spaces.trained import Document
+from polyseme_dashboard import url, visitor
+from polyseme_dashboard.components.display import dot, offer_download, show_html
+from polyseme_dashboard.components.text import html_document, this_view
+from polyseme_dashboard.components.word.correcting import move_lines
+from polyseme_dashboard.figures.style import sense_colour
+from polyseme_pipelines.export.looks import percent, shortened
+from polyseme_pipelines.export.tables import to_csv
+
+LINES_A_PAGE = 25
+# The parameters that say where a reader is in a list.
+PLACE = ["page", "line"]
+
+_WORDS_A_SIDE = 16
+_PAGES_SOUGHT_AT_ONCE = 20
+_LONGEST_VALUE = 300
+
+
+def show_lines(model: Contents, word: str, view: View) -> None:
+    needed = (url.page_asked() // _PAGES_SOUGHT_AT_ONCE + 1) * _PAGES_SOUGHT_AT_ONCE * LINES_A_PAGE
+    key = visitor.cache_key(model), repr(model.corrections.of(word, model.by)), repr(view)
+    matches = _find(key, word, needed if view.sense is not None else 0, model, view)
+    if not matches.total:
+        st.info("No line passes these filters.")
+        return
+    bar, listing = st.container(horizontal=True, vertical_alignment="center", gap="medium"), st.container()
+    page = url.pages(-(-matches.total // LINES_A_PAGE), resets=["line"])
+    uses = matches.uses.take(slice((page - 1) * LINES_A_PAGE, page * LINES_A_PAGE))
+    lines, senses = concordance.spell_lines(model, word, uses, _WORDS_A_SIDE), model.senses(word)
+    metadata, rows = concordance.metadata_of(model, lines), []
+    for number, shown in enumerate(lines):
+        about, name = metadata.iloc[[number]], f"{shown.line.document}.{shown.line.start}"
+        is_open = url.get("line") == name
+        rows.append(_row(shown, senses, _source(about, view, shown.line), this_view(line=None if is_open else name)))
+        if is_open:
+            (whole,) = concordance.spell_lines(
+                model, word, uses.take(slice(number, number + 1)), concordance.PARAGRAPH_REACH
+            )
+            rows.append(_paragraph(whole, senses, about))
+    with listing:
+        show_html("".join(rows), "ps-lines")
+    with bar:
+        count = f"{'About ' * matches.estimated}{matches.total:,} line{'s' * (matches.total > 1)}"
+        st.caption(f"**{count}.** A keyword has its sense's colour, or grey if unsure. Click a line to read around it.")
+        if can_regroup(model) and st.button("Move lines", type="tertiary", icon=":material/move_down:"):
+            move_lines(word, lines, matches)
+        offer_download("CSV", lambda: _as_csv(model, word, view), f"{word} lines", "csv")
+
+
+@st.cache_resource(max_entries=8, show_spinner="Reading the lines…")
+def _find(key: Hashable, word: str, needed: int, _model: Contents, _view: View) -> Matches:
+    return concordance.find_lines(_model, word, _view, needed)
+
+
+def _as_csv(model: Contents, word: str, view: View) -> bytes:
+    return to_csv(concordance.lines_table(model, word, view), digits=15).encode("utf-8-sig")
+
+
+def _source(about: pd.DataFrame, view: View, line: Line) -> str:
+    """What the lines are sorted by, and the document's title or else its first column."""
+    names = dict.fromkeys(
+        name for name in (view.column, "title" if "title" in about else next(iter(about), "")) if name in about
+    )
+    return " · ".join(filter(None, (as_written(about[name].iloc[0]) for name in names))) or f"Document {line.document}"
+
+
+def _row(shown: Shown, senses: Sequence[Sense], source: str, address: str) -> str:
+    line, source = shown.line, escape(shortened(source, _LONGEST_VALUE))
+    return (
+        f'<a class="ps-line ps-stay" href="{escape(address)}" style="--colour:{sense_colour(shown.sense)}">'
+        f'<small dir="auto" title="{source}">{source}</small><span class="ps-kwic" dir="{_direction(line)}">'
+        f'<span class="ps-before"><span>{_on_one_line(line.before)}</span></span>'
+        f'<mark title="{escape(_verdict(shown, senses))}">{_on_one_line(line.word)}</mark>'
+        f'<span class="ps-after">{_on_one_line(line.after)}</span></span>'
+        f"<small>{'?' if shown.sense == UNSURE else shown.sense + 1}</small></a>"
+    )
+
+
+def _paragraph(shown: Shown, senses: Sequence[Sense], about: pd.DataFrame) -> str:
+    line, colour = shown.line, sense_colour(shown.sense)
+    values = {str(name): as_written(about[name].iloc[0]) for name in about}
+    facts = "".join(_fact(name, value) for name, value in values.items() if value)
+    return (
+        f'<div class="ps-paragraph" style="--colour:{colour}"><p dir="{_direction(line)}">{escape(line.before)}'
+        f"<mark>{escape(line.word)}</mark>{escape(line.after)}</p>"
+        f"<dl><div><dt>Sense</dt><dd>{dot(colour)}{escape(_verdict(shown, senses))}</dd></div>{facts}</dl></div>"
+    )
+
+
+def _fact(name: str, value: str) -> str:
+    shown = html_document(Document("", value)) if name == "url" else escape(shortened(value, _LONGEST_VALUE))
+    return f'<div><dt dir="auto">{escape(name)}</dt><dd dir="auto">{shown}</dd></div>'
+
+
+def _verdict(shown: Shown, senses: Sequence[Sense]) -> str:
+    if shown.sense == UNSURE:
+        return f"Unsure: no sense is likelier than {percent(shown.probability)}"
+    return f"{senses[shown.sense].label} ({percent(shown.probability)})"
+
+
+def _on_one_line(text: str) -> str:
+    return escape(" ".join(f"x{text}x".split())[1:-1])
+
+
+def _direction(line: Line) -> str:
+    """That of most of its letters. A browser would go by the first, and a line may start with a foreign name."""
+    kinds = list(map(unicodedata.bidirectional, line.before + line.word + line.after))
+    return "rtl" if kinds.count("R") + kinds.count("AL") > kinds.count("L") else "ltr"

@@ -1,0 +1,227 @@
+"""The steps of the method, each told in a few lines and shown on one word of the loaded model."""
+
+from collections.abc import Hashable, Sequence
+from functools import partial
+from html import escape as escape_html
+from typing import Any
+
+import numpy as np
+import streamlit as st
+
+from polyseme.analysis.method import walkthrough
+from polyseme.analysis.method.birae_path import training
+from polyseme.analysis.overview import overview
+from polyseme.analysis.starters import companions
+from polyseme.analysis.topics.topic_views import TopicViews, sense_of_each_topic, view_by_topic
+from polyseme.contents import Contents
+from polyseme.senses.inventory import SURE
+from polyseme_dashboard import visitor
+from polyseme_dashboard.components.display import show_figure, show_html, side_by_side
+from polyseme_dashboard.components.masthead import note_saved_alignment
+from polyseme_dashboard.components.text import escape, html_link, html_words, page_url, word_link, word_links
+from polyseme_dashboard.components.word.cards import show_sense_cards
+from polyseme_dashboard.figures.anchors_motion import motion_figure
+from polyseme_dashboard.figures.projection import MAX_WORDS
+from polyseme_dashboard.figures.style import sense_colour
+from polyseme_pipelines.export.figures.projection import draw_projection
+from polyseme_pipelines.export.looks import percent
+
+_ROWS, _NEIGHBOURS, _SPACES = 7, 8, 3
+
+
+def show_first_paper(model: Contents, word: str) -> None:
+    """For a word that has topic vectors, in a model that uses senses by topics."""
+    views, alignment = view_by_topic(model, word), _summarise_alignment(visitor.cache_key(model), model)
+    _show_outline(model, alignment.most_anchors)
+    _show_global_space(model, word)
+    _show_topics(model, word, views)
+    _show_topic_spaces(model, word, views)
+    _show_alignment(model, word, alignment)
+    _show_senses(model, word)
+
+
+def show_senses_by_uses(model: Contents, word: str) -> None:
+    senses = model.senses(word)
+    outcome = "stay together, so it has one sense" if len(senses) == 1 else f"fall into {len(senses)} groups"
+    picture = f" [See them as points]({page_url('word', word=word, section='uses', by='uses')})." * model.has_text
+    with _step(
+        "6. Group the uses",
+        "Meanings that share a topic need a closer look. So each **use** of the word is read on its own: Bi-RAE, or "
+        "else the bag of nearby words, turns its context into a vector. Uses that are alike form fine clusters, which "
+        "are joined for as long as the same words could stand in them.",
+        f"What is left are the **senses by uses**. Those of {word_link(word)} {outcome}.{picture}",
+        "A sense's **support** says whether it comes back when senses are found anew in two halves of the documents. "
+        f"A use that no sense fits with a probability of {SURE:.0%} is left **unsure**.",
+    ):
+        show_sense_cards(model, senses)
+
+
+def describe_birae(model: Contents) -> str:
+    """Says which form this model has, since the two are far apart."""
+    form = (
+        "This model has the published auto-encoder, which scored like chance on word similarity in our runs."
+        if overview(model).has_birae and not training(model).guesses
+        else "Ours is a variant with no decoder: the published auto-encoder scored like chance in our runs."
+    )
+    return f"**Bi-RAE** reads the words on each side of a word, and gives it a vector for that sentence. {form}"
+
+
+def show_birae(model: Contents) -> None:
+    with _step("Another way: Bi-RAE", describe_birae(model)):
+        st.markdown(
+            "Topics ignore word order, and Bi-RAE does not. It folds the words on the left into one vector, a word at "
+            "a time, and those on the right into another. From these two and the word's own vector it makes a "
+            "**code**: the word, as this sentence uses it. The next sentence can start from that code, so the vector "
+            "*evolves*.\n\n"
+            "The published network, by Bouraoui, Jamoussi and Ben Hamadou, learns by rebuilding the sentence from the "
+            "code. Our variant starts from the global space, and learns by guessing a hidden word from its context. "
+            f"[Follow a word through sentences]({page_url('birae')}), or [see the scores]({page_url('results')})."
+        )
+
+
+@st.cache_data(max_entries=32, show_spinner=False)
+def _summarise_alignment(key: Hashable, _model: Contents) -> walkthrough.AlignmentSummary:
+    return walkthrough.summarise_alignment(_model)
+
+
+def _show_outline(model: Contents, anchors: int) -> None:
+    facts, split = overview(model), walkthrough.split_word_count(model)
+    kind = "groups" if facts.grouped else "topics"
+    steps = (
+        ("Learn the words", f"{len(model.vocabulary):,} words", f"from {facts.documents:,} documents"),
+        ("Divide the text", f"{facts.topics} {kind}", f"over {facts.sentences:,} sentences"),
+        ("Learn them again", f"{facts.topic_vectors:,} vectors", f"in {len(facts.spaces)} topic spaces"),
+        ("Align the spaces", f"{anchors:,} anchors", "at most, for each topic"),
+        ("Group the vectors", f"{split:,} words", "have more than one sense"),
+    )
+    cards = (
+        f'<article class="ps-card"><small>{number} · {step}</small><header><b>{figure}</b></header>'
+        f"<small>{rest}</small></article>"
+        for number, (step, figure, rest) in enumerate(steps, start=1)
+    )
+    columns = "grid-template-columns:repeat(auto-fit,minmax(7.5rem,1fr))"
+    show_html(f'<div class="ps-cards" style="{columns}">{"".join(cards)}</div>')
+    note_saved_alignment("The number of words with several senses")
+
+
+def _show_global_space(model: Contents, word: str) -> None:
+    with _step(
+        "1. Learn the words",
+        "Words that keep the same company mean similar things. A program, word2vec, reads the whole corpus and gives "
+        f"each word a **vector**: a point in a space of {overview(model).dim} dimensions, close to the words that "
+        "are used like it, its **neighbours**.",
+        f"This is the **global space**. It has one point for {word_link(word)}, however many things the word means.",
+    ):
+        rows = walkthrough.neighbours_in_global_space(model, word, _ROWS)
+        _show_bars([(html_words([other]), sense_colour(n), max(cos, 0), f"{cos:.2f}") for other, cos, n in rows])
+        st.caption(
+            f"The nearest neighbours of {escape(word)} by cosine. The colours are the senses that step 5 will find.",
+            help="The cosine says how alike two vectors are: 1 for the same direction, about 0 for unrelated words.",
+        )
+
+
+def _show_topics(model: Contents, word: str, views: TopicViews) -> None:
+    facts = overview(model)
+    if facts.grouped:
+        how = f"This corpus came divided into {facts.topics} groups, which serve as its **topics**."
+    else:
+        how = (
+            f"Another program, LDA, finds {facts.topics} **topics**: sets of words that tend to fill the "
+            f"same documents. A sentence joins each topic that makes up over {facts.topic_threshold:.0%} of it."
+        )
+    with _step(
+        "2. Divide the text",
+        how,
+        f"So the uses of {word_link(word)} are dealt out among topics, and different meanings tend to land in "
+        "different ones.",
+    ):
+        rows = []
+        for row in np.argsort(-views.shares, kind="stable")[:_ROWS]:
+            topic, share = int(views.topics[row]), views.shares[row]
+            link = html_link(model.topic_names[topic], page_url("topics", topic=topic))
+            rows.append((link, sense_colour(views.senses[row]), share, percent(share)))
+        _show_bars(rows)
+        st.caption(f"Where {escape(word)} is used most: each topic's share of its uses.")
+
+
+def _show_topic_spaces(model: Contents, word: str, views: TopicViews) -> None:
+    with _step(
+        "3. Learn them again",
+        "Now word2vec reads each topic's sentences alone, and makes a **topic space** of each. A word gets a "
+        "**topic vector** in every topic that uses it often enough.",
+        f"The word {word_link(word)} has {len(views.topics)}. A topic vector shows what it means in one subject.",
+    ):
+        cards = []
+        for topic, number, words in walkthrough.some_topic_spaces(model, word, views, _SPACES, _NEIGHBOURS):
+            cards.append(
+                f'<article class="ps-card ps-sense" style="--colour:{sense_colour(number)}"><small>In the topic</small>'
+                f"<br><b>{html_link(model.topic_names[topic], page_url('topics', topic=topic))}</b>"
+                f"<dl><dt>Neighbours</dt><dd>{html_words(words)}</dd></dl></article>"
+            )
+        columns = "grid-template-columns:repeat(auto-fit,minmax(11rem,1fr))"
+        show_html(f'<div class="ps-cards" style="{columns}">{"".join(cards)}</div>')
+        st.caption(f"The neighbours of {escape(word)} inside single topic spaces.")
+
+
+def _show_alignment(model: Contents, word: str, alignment: walkthrough.AlignmentSummary) -> None:
+    vocabulary = model.vocabulary
+    result = f"[Compare ways to choose anchors]({page_url('anchors')})."
+    if alignment.accuracies:
+        before, after = alignment.accuracies
+        result = (
+            f"Does it work? A test word that was never an anchor lands on its own place in the global space "
+            f"{after:.0%} of the time; before alignment, {before:.1%}. {result}"
+        )
+    with _step(
+        "4. Align the spaces",
+        "The topic spaces are like maps drawn with north in different directions: they cannot be compared yet. So "
+        f"each is turned until its **anchors** lie where they do in the global space. These are words taken to mean "
+        f"much the same everywhere: here {word_links(alignment.examples)} and many more. All other words turn "
+        "with them, into one **unified space**.",
+        result,
+    ):
+        words = [vocabulary.id(other) for other in companions(model, word)[:MAX_WORDS]]
+        unaligned, aligned = walkthrough.facing_alike(model, words)
+        panels = {"Topic spaces": unaligned, "Unified space": aligned}
+        senses = sense_of_each_topic(model, word)
+        show_figure(
+            motion_figure(unaligned, panels, words, vocabulary.words, model.topic_names, senses),
+            f"A point is a word in one topic; the large ones are {escape(word)}. Press **Play** to see alignment "
+            "gather the points that mean the same.",
+            f"{word} alignment",
+            draw=partial(draw_projection, panels, vocabulary.words, None, model.senses(word), senses),
+            key="alignment",
+        )
+
+
+def _show_senses(model: Contents, word: str) -> None:
+    senses = model.senses(word)
+    outcome = "stay together, so it has one sense" if len(senses) == 1 else f"fall into {len(senses)} groups"
+    with _step(
+        "5. Group the vectors",
+        "In the unified space a word's topic vectors can be compared. Those that lie together form a **sense by "
+        f"topics**, which is named after its neighbours. The vectors of {word_link(word)} {outcome}.",
+        "Meanings that live in the same topics cannot be told apart this way, and a split may follow subject matter "
+        f"rather than meaning. [Try the word in a sentence]({page_url('context', word=word, by='topics')}).",
+    ):
+        show_sense_cards(model, senses)
+
+
+def _step(title: str, *paragraphs: str) -> Any:
+    """Tells the step on the left, and returns the column in which to show it."""
+    st.divider()
+    left, right = side_by_side(f"step-{title[0]}", (2, 3))
+    left.header(title, anchor=False)
+    left.markdown("\n\n".join(paragraphs))
+    return right
+
+
+def _show_bars(rows: Sequence[tuple[str, str, float, str]]) -> None:
+    """Each row is a label in HTML, a colour, a length from 0 to 1, and that length as text."""
+    layout = "display:grid;grid-template-columns:fit-content(45%) 1fr auto;gap:.45rem 1rem;align-items:center"
+    cells = (
+        f'<span>{label}</span><div class="ps-bar"><i style="--colour:{colour};width:{length:.1%}"></i></div>'
+        f"<small>{escape_html(value)}</small>"
+        for label, colour, length, value in rows
+    )
+    show_html(f'<div style="{layout}">{"".join(cells)}</div>', "ps-odds")

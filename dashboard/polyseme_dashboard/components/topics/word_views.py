@@ -1,0 +1,164 @@
+"""The sections of the Word page that show a word's topic vectors."""
+
+from functools import partial
+from typing import Any
+
+import streamlit as st
+
+from polyseme.analysis.anchors.densities import judge_as_anchor
+from polyseme.analysis.anchors.projection import compare_alignment
+from polyseme.analysis.overview import overview, topic_vector_count
+from polyseme.analysis.starters import companions
+from polyseme.analysis.topics.topic_views import mixture_table, sense_of_each_topic, view_by_topic, views_table
+from polyseme.contents import Contents
+from polyseme_dashboard import url
+from polyseme_dashboard.components.display import share_bar, show_figure, show_table, side_by_side
+from polyseme_dashboard.components.masthead import note_saved_alignment
+from polyseme_dashboard.components.text import escape, page_url, word_link, word_links
+from polyseme_dashboard.components.word.search import show_unknown
+from polyseme_dashboard.figures.cosines import cosines_figure
+from polyseme_dashboard.figures.densities import densities_figure
+from polyseme_dashboard.figures.projection import MAX_WORDS, projection_figure, shared_reach
+from polyseme_pipelines.export.figures.cosines import draw_cosines
+from polyseme_pipelines.export.figures.densities import draw_densities
+from polyseme_pipelines.export.figures.projection import draw_projection
+from polyseme_pipelines.export.looks import percent
+
+_MOST_COMPONENTS = 12
+
+
+def lacks_topic_vectors(model: Contents, word: str) -> str | None:
+    if not overview(model).spaces:
+        return "This needs topic spaces, and this model's corpus was too small for any."
+    if word not in model.vocabulary:
+        return "This needs topic vectors, which only single words of the vocabulary have."
+    return None if topic_vector_count(model, word) else "This word is too rare in every topic to have topic vectors."
+
+
+def show_topic_by_topic(model: Contents, word: str) -> None:
+    st.markdown(
+        "A word has a **topic vector** in each topic that uses it enough, learnt from that topic's sentences alone. "
+        "This is the paper's Table 4."
+    )
+    if monosemous := url.toggle("Only neighbours that have one sense", "monosemous"):
+        note_saved_alignment("Which words have one sense")
+    views, senses = view_by_topic(model, word, monosemous=monosemous), model.senses(word)
+    table = views_table(model, views)
+    left, right = side_by_side("topics", (3, 2))
+    with left:
+        show_table(
+            table[["Sense", "Topic", "Share", "Neighbours", "Cosine"]].rename(columns={"Sense": "Senses"}),
+            f"{word} by topic",
+            caption="A row is a topic vector. Its bar is that topic's mix of senses; its cosine is with the first row.",
+            words=["Neighbours"],
+            formats={"Share": ".1%"},
+            links={"Topic": [page_url("topics", topic=topic) for topic in views.topics]},
+            drawn={"Senses": [share_bar(mix, [sense.label for sense in senses]) for mix in views.mix]},
+            download=table,
+        )
+    with right:
+        show_figure(
+            cosines_figure(views, model.topic_names),
+            "The stronger the colour, the more alike the word is in two topics. An outline holds the topics that one "
+            "sense leads.",
+            f"{word} cosines",
+            draw=partial(draw_cosines, views, model.topic_names, senses),
+            key="cosines",
+        )
+
+
+def show_mixture(model: Contents, word: str) -> None:
+    st.markdown(
+        "The paper groups a word's topic vectors into a number of components that is fixed beforehand, and counts a "
+        "rare vector as much as a common one. The senses above do neither, so the two can differ."
+    )
+    asked = _ask_components()
+    table, caption = mixture_table(model, word, asked), "A component's weight is its share of the topic vectors."
+    if asked and len(table) < asked:
+        caption += f" This word's topic vectors allow no more than {len(table)}."
+    show_table(table, f"{word} mixture", caption=caption, words=["Neighbours"], formats={"Weight": ".0%"})
+
+
+def show_before_and_after(model: Contents, word: str) -> None:
+    st.markdown(
+        "Each topic space is trained on its own, so its axes mean nothing in another. **Alignment** rotates them all "
+        "onto the global space. This is the paper's Figure 3, by principal component analysis."
+    )
+    offered = companions(model, word)[1:MAX_WORDS]
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        typing: dict[str, Any] = {"accept_new_options": True, "placeholder": "Type any word", "select_all": False}
+        others = url.choices("Beside these words", "beside", offered, offered, max_selections=MAX_WORDS - 1, **typing)
+        mixed = url.toggle("An ellipse for each mixture component", "mixture")
+        components = _ask_components() if mixed else None
+    words, spellings = drawable(model, [word, *others]), model.vocabulary.words
+    before, after = panels = compare_alignment(model, words, mixed=mixed, components=components)
+    senses, sense_of_topic = model.senses(word), sense_of_each_topic(model, word)
+    titled = {"Before alignment": before, "After alignment": after}
+    projections, ellipses = ({title: panel[part] for title, panel in titled.items()} for part in (0, 1))
+    draw = partial(draw_projection, projections, spellings, ellipses, senses, sense_of_topic)  # type: ignore[arg-type]
+    captions = {
+        "before": "**Before.** A point is a word in one topic. Unaligned, its place says little about meaning.",
+        "after": f"**After,** on the same scale. “{escape(word)}” has the colour of its main sense in each topic.",
+    }
+    for column, panel, (when, caption) in zip(side_by_side("figure-3"), panels, captions.items(), strict=True):
+        with column:
+            figure = projection_figure(
+                *panel, spellings, model.topic_names, shared_reach(panels), senses, sense_of_topic
+            )
+            show_figure(figure, caption, f"{word} alignment", draw=draw if panel is after else None, key=when)
+    areas = [
+        f"{word_link(spellings[n])} {before.projection.ellipse(n).area:.2f} → {after.projection.ellipse(n).area:.2f}"
+        for n in words
+    ]
+    st.caption(
+        f"Areas: {' · '.join(areas)}. An area is a weak hint of polysemy, and depends on the other words drawn.",
+        help="The area within two standard deviations of one Gaussian over all the word's points in the plane.",
+    )
+
+
+def show_as_anchor(model: Contents, word: str) -> None:
+    st.markdown(
+        "**Anchors** are the words on which the spaces are aligned. The paper chooses those whose similarities to "
+        "other words are the same in the topics as in the whole corpus. This is its Figure 2."
+    )
+    (densities, anchored, held_out), facts = judge_as_anchor(model, word), overview(model)
+    if densities is None:
+        st.info("This model's topic spaces share too few words to tell.")
+        return
+    left, right = side_by_side("figure-2", (3, 2))
+    with left:
+        caption = "The word's similarities to other words. For a good anchor the two curves are alike."
+        if densities.topics < len(facts.spaces):
+            caption += f" The mean is over the {densities.topics} of {len(facts.spaces)} topics that have the word."
+        draw = partial(draw_densities, {word: densities})
+        show_figure(densities_figure(densities), caption, f"{word} densities", draw=draw, key="densities")
+    with right:
+        st.metric(
+            "Distance by the paper's criterion",
+            f"{'about ' * densities.estimated}{densities.distance:.2f}",
+            help="The Euclidean distance between the two rows of similarities. The smaller, the better the anchor.",
+        )
+        st.markdown(f"Of the words that all spaces share, {percent(densities.nearer_share)} have a smaller distance.")
+        strategy = f"the strategy in use, *{facts.anchoring.strategy}*"
+        if anchored:
+            st.markdown(f"**It is an anchor** in {anchored} of {len(facts.spaces)} topics under {strategy}.")
+        elif held_out:
+            st.markdown("**It is never an anchor:** it is one of the words held out to test alignments.")
+        else:
+            st.markdown(f"**It is not an anchor** under {strategy}.")
+
+
+def drawable(model: Contents, words: list[str]) -> list[int]:
+    """The ids of those that have topic vectors; the visitor is told of the others."""
+    vocabulary = model.vocabulary
+    for word in words:
+        if word not in vocabulary:
+            show_unknown(word)
+    known = list(dict.fromkeys(vocabulary.id(word) for word in words if word in vocabulary))
+    if rare := [number for number in known if not topic_vector_count(model, vocabulary.words[number])]:
+        st.markdown(f"Too rare in every topic to be drawn: {word_links(vocabulary.spell(rare))}.")
+    return [number for number in known if number not in rare]
+
+
+def _ask_components() -> int | None:
+    return url.number("Components", "components", 1, _MOST_COMPONENTS, None, placeholder="As many as senses", width=220)

@@ -1,0 +1,1 @@
+"""The Word page: cards, search, sections and the picture of the uses."""

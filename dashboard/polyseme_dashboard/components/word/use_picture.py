@@ -1,0 +1,127 @@
+"""The Word page's picture of the uses, with the hierarchy's levels, and the lines of the chosen points."""
+
+import base64
+import zlib
+from collections.abc import Hashable
+from typing import Any
+
+import numpy as np
+import pandas as pd
+import streamlit as st
+
+from polyseme.analysis.lines.concordance import UNSURE, View
+from polyseme.analysis.word.use_picture import Level, UsePicture, level_of, picture_uses
+from polyseme.contents import Contents
+from polyseme_dashboard import url, visitor
+from polyseme_dashboard.components.display import show_figure, show_table, side_by_side
+from polyseme_dashboard.components.lines.concordance import lacks_text
+from polyseme_dashboard.components.lines.listing import PLACE, show_lines
+from polyseme_dashboard.components.text import html_link, this_view
+from polyseme_dashboard.figures.style import sense_colour
+from polyseme_dashboard.figures.uses import uses_figure
+
+_AS_FOUND = "senses"
+
+
+def lacks_picture(model: Contents, word: str) -> str | None:
+    return lacks_text(model, word) or (None if model.by == "uses" else "This picture is of senses by uses.")
+
+
+def show_use_picture(model: Contents, word: str) -> None:
+    picture = _picture((visitor.cache_key(model), repr(model.corrections.of(word, model.by))), word, model)
+    if not picture.lines:
+        st.info("There are too few uses to draw.")
+        return
+    chosen = _decode(url.get("points"), len(picture.rows))
+    left, right = side_by_side("uses", (3, 2))
+    with right:
+        level = _ask_level(model, word, picture)
+        if level:
+            groups, names = level.groups, {number: f"Group {number + 1}" for number in range(len(level.words))}
+        else:
+            groups, names = picture.senses, dict(enumerate(sense.label for sense in model.senses(word)))
+            names |= {UNSURE: "Unsure"} if UNSURE in groups else {}
+        _show_groups(word, groups, names, level)
+
+    def record(state: Any) -> None:
+        points = [point["customdata"] for point in state["selection"]["points"]]
+        url.change({"points": _encode(np.isin(np.arange(len(chosen)), points)), **dict.fromkeys(PLACE)})
+
+    with left:
+        # A new figure for each selection, so that Back and a pasted link show the one that the URL holds.
+        key = f"uses-{zlib.crc32(chosen.tobytes()):x}"
+        sampled = f" These are {len(chosen):,} of {picture.total:,}." * (len(chosen) < picture.total)
+        show_figure(
+            uses_figure(picture, groups, names, chosen),
+            f"A point is a use: point at it for its line, or drag around some to list theirs.{sampled}",
+            f"{word} uses",
+            help="The plane is the one in which the senses differ most, so it shows them at their clearest. Groups "
+            "that overlap here may lie apart in the full space.",
+            key=key,
+            on_select=url.recording(key, record),
+            selection_mode=("points", "box", "lasso"),
+            config={"displayModeBar": True, "modeBarButtonsToRemove": ["toImage", "autoScale2d"]},
+        )
+    if chosen.any():
+        cleared = dict.fromkeys(["points", *PLACE])
+        st.button("Clear the selection", icon=":material/close:", on_click=url.change, args=(cleared,))
+        show_lines(model, word, View(rows=tuple(picture.rows[chosen].tolist())))
+
+
+@st.cache_resource(max_entries=8, show_spinner="Reading the uses…")
+def _picture(key: Hashable, word: str, _model: Contents) -> UsePicture:
+    return picture_uses(_model, word)
+
+
+def _ask_level(model: Contents, word: str, picture: UsePicture) -> Level | None:
+    if picture.finest < 2:
+        return None
+    counts, senses = list(map(str, range(2, picture.finest + 1))), len(model.senses(word))
+    count = url.choice(
+        "Coarser or finer",
+        "groups",
+        [*counts[: senses - 1], _AS_FOUND, *counts[senses - 1 :]],
+        _AS_FOUND,
+        lambda count: "The senses" if count == _AS_FOUND else f"{count} groups",
+        widget=st.select_slider,
+        help="Uses are cut into fine clusters, which are joined, the likest first, until the senses are left. This "
+        "shows the groups at any step. To keep one as a sense, list its lines and move them.",
+    )
+    return None if count == _AS_FOUND else level_of(model, word, int(count))
+
+
+def _show_groups(word: str, groups: np.ndarray, names: dict[int, str], level: Level | None) -> None:
+    table = pd.DataFrame({"Group" if level else "Sense": names.values()})
+    if level:
+        table["Nearby words"] = level.words
+    table["Points"] = [int((groups == number).sum()) for number in names]
+    links = [
+        html_link(name, this_view(points=_encode(groups == number), page=None, line=None), stay=True)
+        for number, name in names.items()
+    ]
+    with st.container(height=360 if len(names) > 8 else "content", border=False):
+        show_table(
+            table,
+            f"{word} groups",
+            caption="Click one to list its lines.",
+            words=["Nearby words"],
+            colours=list(map(sense_colour, names)),
+            drawn={table.columns[0]: links},
+        )
+
+
+def _encode(chosen: np.ndarray) -> str | None:
+    """A bit for each point, which keeps any selection short enough for a URL."""
+    return base64.urlsafe_b64encode(np.packbits(chosen).tobytes()).decode() if chosen.any() else None
+
+
+def _decode(text: str, count: int) -> np.ndarray:
+    try:
+        bits = np.unpackbits(np.frombuffer(base64.urlsafe_b64decode(text), np.uint8))
+    except ValueError:
+        bits = np.zeros(0, np.uint8)
+    if 0 <= len(bits) - count < 8:
+        return bits[:count].astype(bool)
+    if text:
+        st.warning("The link's selection is not one of this picture, so it is left out.")
+    return np.zeros(count, bool)

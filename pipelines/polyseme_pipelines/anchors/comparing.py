@@ -1,0 +1,71 @@
+"""Compares anchor strategies on one model, in memory: on the held-out words and, if it is at hand, on SCWS."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+
+import pandas as pd
+
+from polyseme.alignment.strategies import all_strategies, strategy_named
+from polyseme.analysis.anchors.choices import anchoring_of
+from polyseme.analysis.anchors.strategy_comparison import Bench, Trial, comparison_table, judge
+from polyseme.contents import Contents
+from polyseme.errors import PolysemeError, Setting
+from polyseme_pipelines.export.figures.anchors_quality import draw_quality
+from polyseme_pipelines.export.figures.canvas import Draw
+from polyseme_pipelines.running.progress import progress, say
+
+
+@dataclass(frozen=True)
+class Comparison:
+    model: Contents
+    bench: Bench
+    curves: dict[str, list[Trial]]
+
+    def table(self, against: str | None = None, scws: Path | None = None) -> pd.DataFrame:
+        table = comparison_table(self.curves, against)
+        if scws is None:
+            return table
+        from polyseme_pipelines.evaluation.scws_anchors import score_alignments
+
+        return table.join(score_alignments(self.model, self.curves, table["against"][0], scws))
+
+    def figure(self) -> Draw:
+        counts = [trial.anchoring.count for trial in next(iter(self.curves.values()))]
+        return partial(draw_quality, self.table(), self.bench.random_band(counts=counts))
+
+    def verdicts(self) -> list[str]:
+        return [judge(trials).worded() for trials in zip(*self.curves.values(), strict=True)]
+
+
+def compare_strategies(
+    model: Contents,
+    names: Sequence[str] = (),
+    counts: Sequence[int] = (),
+    centre: bool | None = None,
+    seed: int | None = None,
+    words: tuple[str, ...] = (),
+) -> Comparison:
+    """With no `names`, all that the model can use. Other settings that are left out are as saved."""
+    saved, curves = anchoring_of(model), {}
+    centre, seed = saved.centre if centre is None else centre, saved.seed if seed is None else seed
+    bench, words = Bench(model, centre), words or saved.words
+    saved.varied(saved.strategy, min(counts or bench.counts), centre, seed, words).check_enough_for(bench.spaces.dim)
+    strategies = [*map(strategy_named, dict.fromkeys(names))] or [
+        one for one in all_strategies() if words or not one.takes_words
+    ]
+    with progress("Comparing strategies", len(strategies)) as update:
+        for done, strategy in enumerate(strategies, 1):
+            if strategy.takes_words and not words:
+                raise PolysemeError(f"The strategy '{strategy.name}' needs ", Setting("anchor_list"), ".")
+            try:
+                curves[strategy.name] = bench.curve(saved.varied(strategy.name, 1, centre, seed, words), counts)
+            except PolysemeError as error:
+                if names or (strategy.takes_words and words != saved.words):
+                    raise
+                say(f"{strategy.name} is left out. {error}")
+            update(done)
+    if not curves:
+        raise PolysemeError("No strategy finds enough anchors in this model.")
+    return Comparison(model, bench, curves)

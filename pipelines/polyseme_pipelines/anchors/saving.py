@@ -1,0 +1,54 @@
+"""Saves the alignment that a model is using: into its folder, or into a copy."""
+
+import itertools
+import json
+import subprocess
+import sys
+import tempfile
+from dataclasses import asdict
+from pathlib import Path
+
+from polyseme.contents import Contents
+from polyseme.errors import PolysemeError
+from polyseme.storage.folder import publish_model, read_manifest
+from polyseme_pipelines.jobs.events import attempt, from_json, to_json
+from polyseme_pipelines.running.progress import Remark
+
+
+def save_alignment(model: Contents, folder: Path) -> None:
+    """The refresh runs as a process of its own, so a server does not keep the memory that the map takes."""
+    request = json.dumps({"folder": str(folder.absolute()), "anchoring": asdict(model.space.anchoring)})
+    command = [sys.executable, "-P", "-m", "polyseme_pipelines.anchors.saving"]
+    done = subprocess.run(command, input=request.encode(), capture_output=True, check=False)
+    if done.returncode:
+        last = [from_json(line) for line in done.stdout.splitlines()[-1:]]
+        cause = next((event.message for event in last if isinstance(event, Remark)), ("The refresh was stopped.",))
+        raise PolysemeError("The alignment was not saved. ", *cause)
+
+
+def save_alignment_in_copy(model: Contents, parent: Path) -> Path:
+    """The copy appears in `parent`, with the model's names, only once it is refreshed, and replaces nothing."""
+    anchoring, parts = model.space.anchoring, read_manifest(model.folder)["parts"]
+    name = f"{'demo' if model.is_demo else model.folder.name}-{anchoring.strategy}-{anchoring.count}"
+    try:
+        parent.mkdir(parents=True, exist_ok=True)
+        with tempfile.TemporaryDirectory(prefix=".", dir=parent) as staging:
+            copy = Path(staging) / name
+            publish_model(copy, {part: (model.folder / kept["folder"], kept["info"]) for part, kept in parts.items()})
+            model.corrections.save(copy, model.trained.id)
+            save_alignment(model, copy)
+            names = itertools.chain([name], (f"{name}-{number}" for number in itertools.count(2)))
+            return copy.rename(next(parent / free for free in names if not (parent / free).exists()))
+    except OSError as error:
+        raise PolysemeError(f"The copy could not be made in {parent}: {error.strerror}.") from error
+
+
+def _refresh_as_asked() -> None:
+    from polyseme_pipelines.build.refresh import refresh
+
+    request = json.load(sys.stdin)
+    refresh(Path(request["folder"]), request["anchoring"] | {"words": tuple(request["anchoring"]["words"])})
+
+
+if __name__ == "__main__":
+    sys.exit(attempt(_refresh_as_asked, lambda event: print(to_json(event))))

@@ -1,0 +1,43 @@
+"""`polyseme refresh`: brings whatever a model derives up to date, without its corpus's files."""
+
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from polyseme.contents import Contents
+from polyseme.senses.by_topics.derived import saved_anchoring
+from polyseme.spaces.trained import Trained
+from polyseme.storage.folder import open_part, publish_part, read_manifest, reporting_damage
+from polyseme_pipelines.build.deriving import add_map, derive, wordnet_part
+from polyseme_pipelines.build.resensing import find_senses_again
+
+
+def refresh(
+    folder: Path,
+    changes: dict[str, Any],
+    wordnet: Path | None = None,
+    with_map: bool | None = None,
+    encoder: str | None = None,
+) -> Contents:
+    """Keeps the saved settings but for those given. The old derived part is not opened, so a damaged one is mended."""
+    with reporting_damage(folder):
+        manifest = read_manifest(folder)
+        trained, saved = Trained(open_part(folder, manifest, "trained")), manifest["parts"]["derived"]["info"]
+        anchoring, with_map = (
+            replace(saved_anchoring(saved), **changes),
+            saved["with_map"] if with_map is None else with_map,
+        )
+    if not anchoring.chooser.takes_words:
+        anchoring = replace(anchoring, words=())
+    flags = wordnet_part(trained, wordnet) if wordnet else None
+    if flags is None and anchoring.chooser.needs_wordnet and "added-wordnet" in manifest["parts"]:
+        flags = open_part(folder, manifest, "added-wordnet")
+    derived = derive(trained, anchoring, flags.arrays["monosemous"] if flags else None, with_map)
+    if flags and wordnet:
+        publish_part(folder, "added-wordnet", flags, trained.id)
+    publish_part(folder, "derived", derived.to_part(), trained.id)
+    model = Contents.open(folder)
+    if encoder or (model.has_text and ("senses" not in model.parts or model.is_stale("senses"))):
+        find_senses_again(model, encoder)
+    add_map(folder)
+    return Contents.open(folder)

@@ -1,0 +1,33 @@
+"""Refuses options that no file could be read with."""
+
+import io
+
+from polyseme.errors import PolysemeError, Setting
+from polyseme_pipelines.reading.formats import FORMAT_NAMES
+from polyseme_pipelines.reading.formats.dialects import NAMED_DELIMITERS, NAMED_QUOTES
+from polyseme_pipelines.reading.records import ReadOptions
+
+
+def check_options(options: ReadOptions) -> None:
+    try:
+        io.TextIOWrapper(io.BytesIO(), options.encoding)
+    except LookupError as error:
+        raise PolysemeError(
+            Setting("encoding"),
+            f" {options.encoding!r} is not a text encoding. Examples: utf-8, cp1252, utf-16, gb18030.",
+        ) from error
+    if options.documents not in ("auto", "line", "file"):
+        raise PolysemeError(Setting("documents"), f" is auto, line or file, not {options.documents!r}.")
+    if options.format and options.format not in FORMAT_NAMES:
+        raise PolysemeError(Setting("format"), f" is one of {', '.join(FORMAT_NAMES)}, not {options.format!r}.")
+    if (options.header_row or 0) < 0:
+        raise PolysemeError(Setting("header_row"), " is a row's number, counted from 1, or 0 for no header.")
+    if (options.lemma_column or 0) < 0:
+        raise PolysemeError(Setting("lemma_column"), " is a column's number, counted from 1, or 0 for no lemmas.")
+    for setting, names in (("delimiter", NAMED_DELIMITERS), ("quote", NAMED_QUOTES)):
+        value = getattr(options, setting)
+        if value and value not in names and (len(value) > 1 or value in "\r\n\0"):
+            raise PolysemeError(Setting(setting), f" is one character or one of {', '.join(names)}, not {value!r}.")
+    delimiter = NAMED_DELIMITERS.get(options.delimiter or "", options.delimiter)
+    if delimiter == NAMED_QUOTES.get(options.quote or "double", options.quote) is not None or options.quote == " ":
+        raise PolysemeError(Setting("quote"), " must differ from ", Setting("delimiter"), " and from a space.")

@@ -1,0 +1,101 @@
+"""Turns a table's rows into documents, each with its title, link, group and metadata."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from polyseme.errors import PolysemeError, Setting
+from polyseme_pipelines.reading import limits
+from polyseme_pipelines.reading.metadata import NO_GROUP, as_metadata
+from polyseme_pipelines.reading.pieces import in_pieces
+from polyseme_pipelines.reading.records import Document, ReadOptions, ReadReport, UnusableFileError
+from polyseme_pipelines.reading.sources import Source
+from polyseme_pipelines.reading.tables import (
+    LEMMAS,
+    OFFSET,
+    SKIPPED_BEFORE,
+    Table,
+    cell_text,
+    find_name,
+    folded,
+    listed,
+)
+from polyseme_pipelines.reading.text_column import TITLE_NAMES, choose_text_columns
+
+URL_NAMES = ("url", "link", "permalink")
+TITLE_CHARACTERS = 200
+# What Reddit and Scopus export in place of a text.
+PLACEHOLDERS = {"[deleted]", "[removed]", "[deleted by user]", "[ Removed by Reddit ]", "[No abstract available]"}
+
+
+def read_table(
+    table: Table, source: Source, about: Document, options: ReadOptions, report: ReadReport
+) -> Iterator[Document]:
+    """`about` is what is known of the whole file. A row's own cells come before it."""
+    if not table.sample:
+        raise UnusableFileError("no rows")
+    text_columns = choose_text_columns(table, source, options, report)
+    title_column = _named("title_column", table, source, options, about.title) or usual(TITLE_NAMES, table)
+    url_column = _named("url_column", table, source, options, about.url) or usual(URL_NAMES, table)
+    group_column = _named("group_by", table, source, options, about.group)
+    spoken_for = {folded(column) for column in (*text_columns, title_column, url_column) if column}
+    used = {*text_columns, *(column for column in table.columns if folded(column) in spoken_for)}
+
+    skipped = 0
+    for place, cells in table.rows:
+        skipped += cells.get(SKIPPED_BEFORE, 0)
+        where = f"{source.title}, {place}" if place else source.title
+        text = next(filter(str.strip, (_cell(cells, column, options) for column in text_columns)), "")
+        if len(text) > limits.MAX_RECORD_CHARACTERS:
+            raise limits.too_long(where)
+        if not text or text.strip() in PLACEHOLDERS:
+            report.skip("deleted or missing text" if text else "empty document", where)
+            skipped += 1
+            continue
+        own_title = " ".join(_cell(cells, title_column, options)[:TITLE_CHARACTERS].split())
+        # A title that the user gave a whole file is better than the one that a PDF or a web page gives itself.
+        title = (own_title or about.title) if place else (about.title or own_title)
+        group = " ".join(_cell(cells, group_column, options).split()) if group_column else about.group
+        if group_column and not group:
+            report.note(f"Put in the group {NO_GROUP}, having no {group_column!r}", where)
+            group = NO_GROUP
+        url = _cell(cells, url_column, options).strip() or about.url
+        own = as_metadata({name: cell for name, cell in cells.items() if name not in used})
+        metadata = about.metadata | own if place else own | about.metadata
+        lemmas, offset = cells.get(LEMMAS, frozenset()), cells.get(OFFSET, 0)
+        yield from in_pieces(
+            [text], Document("", title or where, url, group, metadata, lemmas, offset, skipped), report
+        )
+        skipped = 0
+
+
+def usual(names: tuple[str, ...], table: Table) -> str | None:
+    return next((column for name in names for column in table.columns if folded(column) == name), None)
+
+
+def _named(setting: str, table: Table, source: Source, options: ReadOptions, of_file: str) -> str | None:
+    """The column that a setting names. There need be none if the file as a whole has the value, `of_file`."""
+    wanted = getattr(options, setting)
+    if not wanted or (of_file and table.text_column):
+        return None
+    column = find_name(wanted, table.columns)
+    if column or of_file:
+        return column
+    if not table.text_column:
+        raise PolysemeError(
+            f"{source.label} has no column {wanted!r} for ", Setting(setting), f". It has {listed(table.columns)}."
+        )
+    if setting == "group_by" or source.named_directly:
+        raise UnusableFileError(f"no column {wanted!r} for ", Setting(setting), f" among {listed(table.columns)}")
+    return None
+
+
+def _cell(cells: dict[str, Any], column: str | None, options: ReadOptions) -> str:
+    if column is None:
+        return ""
+    if column in cells:
+        value = cells[column]
+    else:
+        value = next((cell for name, cell in cells.items() if folded(name) == folded(column)), None)
+    if isinstance(value, bytes):
+        return value.decode(options.encoding)
+    return str(value) if isinstance(value, str) else cell_text(value)

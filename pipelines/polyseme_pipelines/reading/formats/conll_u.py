@@ -1,0 +1,85 @@
+"""CoNLL-U, as Universal Dependencies treebanks and most parsers write it."""
+
+import re
+from collections.abc import Iterator
+from typing import Any
+
+from polyseme.errors import PolysemeError, Setting
+from polyseme_pipelines.reading import limits
+from polyseme_pipelines.reading.formats.sentences import Sentence, gathered
+from polyseme_pipelines.reading.records import ReadOptions, ReadReport
+from polyseme_pipelines.reading.sources import Source
+from polyseme_pipelines.reading.tables import Table, make_table
+
+FIELDS = ("id", "form", "lemma", "upos", "xpos", "feats", "head", "deprel", "deps", "misc")
+# CoNLL-X, its forerunner, has the same first columns and no comments.
+OPENING = re.compile(r"(?:#.*\n+)*(?:1(?:-\d+)?\t)(?:[^\t\n]+\t){5}(?:\d+|_)(?:\t[^\t\n]+){3}\t*$", re.MULTILINE)
+NOT_OF_THE_DOCUMENT = re.compile(r"text(_\w+|\[\w+\])?$|translit|newpar|newdoc$|global\.")
+DOCUMENT_PREFIX = re.compile(r"^(newdoc[ _]|meta::)")
+
+
+def is_conllu(head: str) -> bool:
+    return bool(OPENING.match(head)) or head.startswith("# global.columns")
+
+
+def open_conllu(source: Source, options: ReadOptions, report: ReadReport) -> Table:
+    return make_table(gathered(_sentences(source, options)), text_column="text")
+
+
+def _sentences(source: Source, options: ReadOptions) -> Iterator[Sentence]:
+    from conllu import parse_token_and_metadata
+    from conllu.exceptions import ParseException
+
+    # Only the words are wanted, so a fault in the syntax does no harm and takes no time.
+    unparsed: Any = dict.fromkeys(("xpos", "feats", "head", "deps", "misc"), lambda cells, at: cells[at])
+    columns, document = list(FIELDS), ""
+    of_document: dict[str, str] = {}
+    for number, block in limits.bounded_blocks(source.text(options.encoding), source.label):
+        if declared := re.match(r"(?:#.*\n)*?# global\.columns *=(.*)", block):
+            columns = declared[1].lower().split()
+        try:
+            tokens = parse_token_and_metadata(block, columns, unparsed)
+        except ParseException as error:
+            raise _not_conllu(source, number, str(error)) from error
+        if any(len(token) < len(columns) or "form" not in token for token in tokens):
+            raise _not_conllu(source, number, f"a word lacks some of the {len(columns)} columns")
+        comments = {name: value for name, value in tokens.metadata.items() if not NOT_OF_THE_DOCUMENT.match(name)}
+        fields = {DOCUMENT_PREFIX.sub("", name): value for name, value in comments.items()}
+        if any(name.startswith(("newdoc id", "newdoc_id")) or name == "newdoc" for name in tokens.metadata):
+            document, of_document = fields.get("id") or f"line {number}", {}
+        of_document |= {name: fields[name] for name in fields.keys() - comments.keys()}
+        sentence_id = fields.pop("sent_id", "")
+        if not tokens:
+            continue
+        text, lemmas = _words(tokens)
+        text = tokens.metadata.get("text") or text
+        if options.documents == "line":
+            yield Sentence(f"line {number}", text, of_document | fields | {"sent_id": sentence_id}, lemmas)
+        else:
+            yield Sentence(document, text, of_document | fields, lemmas)
+
+
+def _words(tokens: Any) -> tuple[str, set[tuple[str, str]]]:
+    """The sentence as it was written, where "du" stands for the words "de le", and the lemmas of its other words."""
+    written: list[str] = []
+    lemmas, covered = set(), 0
+    for token in tokens:
+        position = token.get("id")
+        if isinstance(position, tuple):
+            if position[1] == ".":  # A word that the annotator supplied.
+                continue
+            covered = position[2]
+        elif position and position <= covered:
+            continue
+        elif token.get("lemma", "_") != "_":
+            lemmas.add((token["form"], token["lemma"]))
+        written += token["form"], "" if "SpaceAfter=No" in token.get("misc", "") else " "
+    return "".join(written).strip(), lemmas
+
+
+def _not_conllu(source: Source, number: int, cause: str) -> PolysemeError:
+    return PolysemeError(
+        f"{source.label}: the sentence at line {number} is cut short or is not CoNLL-U ({cause.rstrip('.')}). ",
+        Setting("format", "vertical"),
+        " reads other files with one word a line.",
+    )

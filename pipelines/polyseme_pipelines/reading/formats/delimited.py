@@ -1,0 +1,146 @@
+"""CSV and TSV."""
+
+import csv
+import re
+from collections import deque
+from collections.abc import Iterator
+
+from polyseme.errors import PolysemeError, Setting
+from polyseme_pipelines.reading import limits
+from polyseme_pipelines.reading.formats.dialects import NO_DELIMITER, Dialect, choose_dialect
+from polyseme_pipelines.reading.headers import table_from_grid
+from polyseme_pipelines.reading.records import ReadOptions, ReadReport
+from polyseme_pipelines.reading.sources import Source
+from polyseme_pipelines.reading.tables import Table
+
+# A cell that has swallowed this many rows is given up, before it swallows the file.
+LINES_JUDGED = 20
+UNQUOTED, QUOTED, LOOSE = Setting("quote", "none"), Setting("quote", "double"), Setting("quote", "loose")
+
+
+def open_delimited(source: Source, options: ReadOptions, report: ReadReport) -> Table:
+    csv.field_size_limit(max(csv.field_size_limit(), limits.MAX_RECORD_CHARACTERS))
+    dialect = choose_dialect(source.head(options.encoding), options)
+    if dialect.quote == "'" and not options.quote:
+        report.note(("Read with ' as the quotation mark (", Setting("quote"), " changes that)"), source.title)
+    return table_from_grid(_Rows(source, dialect, options, report), source, options, report, may_overflow=True)
+
+
+class _Rows:
+    """Parses strictly, since an unclosed quotation mark would otherwise swallow the rows after it."""
+
+    def __init__(self, source: Source, dialect: Dialect, options: ReadOptions, report: ReadReport) -> None:
+        self._source, self._dialect, self._report = source, dialect, report
+        self._lines = (line for _, line in limits.bounded_lines(source.text(options.encoding), source.label))
+        self._is_loose = options.quote == "loose"
+        # Many programs write TSV with no quoting, so there a quotation mark may be part of the text.
+        self._may_be_unquoted = not options.quote and dialect.delimiter in ("\t", NO_DELIMITER)
+        self._is_quoting_known = bool(options.quote)
+        self._met_unquoted = False
+        self._taken: list[str] = []  # the lines of the row being parsed
+        self._given_back: deque[str] = deque()
+        self._number = 1
+        self._width = 0
+
+    def __iter__(self) -> Iterator[list[str]]:
+        while True:
+            try:
+                for row in self._dialect.rows(self._feed()):
+                    if len(self._taken) > 1:
+                        self._check_long_row()
+                    yield self._finished(row, len(self._taken))
+                return
+            except csv.Error as error:
+                yield self._mended(error)
+
+    def _next_line(self) -> str:
+        line = self._given_back.popleft() if self._given_back else next(self._lines, "")
+        if line:
+            self._taken.append(line)
+        return line
+
+    def _feed(self) -> Iterator[str]:
+        while line := self._next_line():
+            if len(self._taken) == LINES_JUDGED and self._may_be_unquoted and self._has_swallowed_rows():
+                raise csv.Error("rows in a cell")
+            yield line
+
+    def _finished(self, row: list[str], lines: int) -> list[str]:
+        self._given_back.extendleft(reversed(self._taken[lines:]))
+        self._taken.clear()
+        self._number += lines
+        self._width = max(self._width, len(row))
+        return row
+
+    def _place(self) -> str:
+        return f"{self._source.title}, line {self._number}"
+
+    def _check_long_row(self) -> None:
+        has_swallowed_rows = self._has_swallowed_rows()
+        if self._may_be_unquoted and (has_swallowed_rows or (self._met_unquoted and self._width < 2)):
+            raise csv.Error("rows in a cell")
+        if not self._is_quoting_known and (has_swallowed_rows or self._dialect.delimiter == NO_DELIMITER):
+            self._report.note(("A quoted cell runs over lines that may be rows (see ", UNQUOTED, ")"), self._place())
+
+    def _has_swallowed_rows(self) -> bool:
+        """Whether the lines of one row would each pass for a row: as wide, and numbered if the first is."""
+        first, *others = (line.split(self._dialect.delimiter) for line in self._taken if line.strip("\n"))
+        if len(first) < 2 or len(first) < self._width - 1:
+            return False
+        is_numbered = first[0].isdigit()
+        alike = [len(cells) == len(first) and (cells[0].isdigit() or not is_numbered) for cells in others]
+        return 2 * sum(alike) > len(alike)
+
+    def _mended(self, error: csv.Error) -> list[str]:
+        """The row that did not parse, where it is clear what was meant."""
+        place = f"{self._source.label}, line {self._number}"
+        if "field limit" in str(error):
+            raise limits.too_long(f"{self._source.label}, the cell at line {self._number},") from error
+        ran_out = "end of data" in str(error)
+        if self._may_be_unquoted and (not ran_out or self._met_unquoted or self._has_swallowed_rows()):
+            self._met_unquoted = True
+            self._report.note(("Quotation marks kept as text (", QUOTED, " changes that)"), self._place())
+            return self._finished(self._taken[0].rstrip("\n").split(self._dialect.delimiter), 1)
+        if self._is_loose and (row := self._loose_row()):
+            self._report.note("Stray quotation marks kept as text", self._place())
+            return self._finished(row, len(self._taken))
+        if ran_out or self._is_loose:
+            raise PolysemeError(
+                f"{place}: a quotation mark is never closed; the file may be cut short. If its cells are not quoted, ",
+                UNQUOTED,
+                " reads it.",
+            ) from error
+        raise PolysemeError(
+            f'{place}: a quotation mark inside a cell is not doubled (""). ',
+            LOOSE,
+            " keeps such marks as text, and ",
+            Setting("quote"),
+            " also takes another mark, or none.",
+        ) from error
+
+    def _loose_row(self) -> list[str] | None:
+        """Here a mark closes a cell only before a delimiter that no space follows, or at the end of the row."""
+        delimiter = re.escape(self._dialect.delimiter)
+        opening, inner = re.compile(r' *"'), rf'"{delimiter}(?! +[^" ])'
+        self._given_back.extendleft(reversed(self._taken))
+        self._taken.clear()
+        row: list[str] = []
+        line, at, size = self._next_line(), 0, 0
+        while True:
+            if opened := opening.match(line, at):
+                at, parts = opened.end(), []
+                closing = re.compile(inner if len(row) + 1 < self._width else f'{inner}|"$')
+                while not (closed := closing.search(line, at)):
+                    parts.append(line[at:])
+                    line, at, size = self._next_line(), 0, size + len(line)
+                    if not line or size > limits.MAX_RECORD_CHARACTERS:
+                        return None
+                row.append(re.sub(r'""|\\"', '"', "".join([*parts, line[at : closed.start()]])))
+                at, is_last = closed.end(), closed[0] == '"'
+            else:
+                end = line.find(self._dialect.delimiter, at)
+                row.append(line[at:] if end < 0 else line[at:end])
+                at, is_last = end + 1, end < 0
+            if is_last:
+                # A row that ran on to later lines and came out the wrong width has swallowed others.
+                return row if len(self._taken) == 1 or len(row) == self._width else None

@@ -1,0 +1,223 @@
+"""JSON and JSON Lines, in the shapes that programs save them."""
+
+import json
+import re
+from collections.abc import Iterable, Iterator
+from itertools import chain, islice
+from typing import Any
+
+from polyseme.errors import PolysemeError, Setting
+from polyseme_pipelines.reading import limits
+from polyseme_pipelines.reading.headers import table_from_grid
+from polyseme_pipelines.reading.records import ReadOptions, ReadReport, UnusableFileError
+from polyseme_pipelines.reading.sources import Source
+from polyseme_pipelines.reading.tables import (
+    IN_LIST,
+    SAMPLE_ROWS,
+    Label,
+    Row,
+    Table,
+    cell_text,
+    find_name,
+    flatten,
+    folded,
+    is_list_of_records,
+    listed,
+    make_table,
+)
+from polyseme_pipelines.reading.text_column import TEXT_NAMES, TITLE_NAMES, prose_length
+
+# Not strict: scrapers leave raw tabs and line breaks inside strings.
+DECODER = json.JSONDecoder(strict=False)
+PADDING = re.compile(r"[\s\ufeff]*")
+OPENING = re.compile(r'(\[\s*)?\{\s*"[^"\n]*"\s*:')
+USE_LINES = "Save it as JSON Lines."
+
+Placed = tuple[str, Any]
+
+
+def is_json(head: str) -> bool:
+    return bool(OPENING.match(head))
+
+
+def open_json(source: Source, options: ReadOptions, report: ReadReport) -> Table:
+    """Goes by what the file holds, since either suffix is used for either layout."""
+    values = _values(source, options)
+    first = list(islice(values, 2))
+    records: Iterator[Placed] = chain(first, values)
+    if len(first) == 1:
+        records = iter(_unpack(first[0][1], source, options))
+    elif options.sheet and any(_holds_a_list(value) for _, value in first):
+        records = _in_named_lists(records, source, options.sheet, report)
+    first = list(islice(records, SAMPLE_ROWS // 10))
+    records = chain(first, records)
+    if _is_grid([value for _, value in first]):
+        grid = (value if isinstance(value, list) else [value] for _, value in records)
+        return table_from_grid(grid, source, options, report)
+    return make_table(_rows(records))
+
+
+def _values(source: Source, options: ReadOptions) -> Iterator[Placed]:
+    """The file's top-level values: streamed if each has a line to itself, and otherwise parsed in memory."""
+    text, label = source.text(options.encoding), source.label
+    number, line = 0, "\n"
+    while line.isspace():
+        number, line = number + 1, text.readline(limits.MAX_RECORD_CHARACTERS + 1)
+    try:
+        first = list(_parse(line, number, label)) if len(line) <= limits.MAX_RECORD_CHARACTERS else None
+    except PolysemeError:
+        first = None
+    if first is None:
+        line += text.read(limits.BYTES_HELD_UNMEASURED)
+        source.check_fits_in_memory(USE_LINES)
+        line += text.read()
+        yield from _parse(line, number, label)
+        return
+    yield from first
+    for later, line in limits.bounded_lines(text, label, number + 1):
+        yield from _parse(line, later, label)
+
+
+def _in_named_lists(values: Iterable[Placed], source: Source, sheet: str, report: ReadReport) -> Iterator[Placed]:
+    """The records in the list `sheet` of every value, such as each page from an API, with that value's own fields."""
+    met: dict[str, None] = {}
+    found = False
+    for place, value in values:
+        cells = flatten(value, open_lists=False) if isinstance(value, dict) else {}
+        lists = [name for name, cell in cells.items() if isinstance(cell, list)]
+        if (name := find_name(sheet, lists)) is None:
+            met.update(dict.fromkeys(lists[:SAMPLE_ROWS] if len(met) < SAMPLE_ROWS else ()))
+            report.skip(f"record with no list {sheet!r}", f"{source.title}, {place}")
+            continue
+        found = True
+        outer = {key: Label(cell_text(cell)) for key, cell in cells.items() if key not in lists}
+        for inner, record in _numbered(cells[name]):
+            own = record if isinstance(record, dict) else {"text": record}
+            yield f"{place}, {inner}", own | {key: cell for key, cell in outer.items() if key not in own}
+    if not found:
+        raise UnusableFileError(f"no list {sheet!r} for ", Setting("sheet"), f" among {listed(list(met))}")
+
+
+def _parse(text: str, first_line: int, label: str) -> Iterator[Placed]:
+    line, start, end = first_line, 0, 0
+    while (padding := PADDING.match(text, end)) and padding.end() < len(text):
+        line += text.count("\n", start, padding.end())
+        start = padding.end()
+        try:
+            value, end = DECODER.raw_decode(text, start)
+        except json.JSONDecodeError as error:
+            line = first_line + text.count("\n", 0, min(error.pos, len(text) - 1))
+            cause = error.msg.removesuffix(" at").removesuffix(" starting")
+            raise PolysemeError(f"{label}, line {line} is cut short or is not valid JSON ({cause}).") from error
+        except ValueError as error:
+            raise limits.damaged(label, error) from error
+        yield f"line {line}", value
+
+
+def _holds_a_list(value: Any) -> bool:
+    return isinstance(value, dict) and any(isinstance(cell, list) for cell in flatten(value, open_lists=False).values())
+
+
+def _unpack(value: Any, source: Source, options: ReadOptions) -> Iterable[Placed]:
+    """The records in a file that is one value."""
+    if isinstance(value, list):
+        return _numbered(value)
+    if not isinstance(value, dict) or not value:
+        return [("", value)]
+    if _is_split_frame(value):
+        return _numbered(dict(zip(map(str, value["columns"]), row, strict=False)) for row in value["data"])
+    cells = flatten(value, open_lists=False)
+    named = find_name(options.sheet or "", [name for name, cell in cells.items() if isinstance(cell, list)])
+    if options.sheet and named and is_list_of_records(cells[named]):
+        return _numbered(cells[named])
+    if IN_LIST in (options.text_column or "") and find_name(options.text_column or "", list(flatten(value))):
+        return [("", value)]
+    wanted = (folded(options.text_column),) if options.text_column else TEXT_NAMES
+    if any(folded(name) in wanted and isinstance(cell, str) for name, cell in cells.items()):
+        return [("", value)]
+    if columns := _as_columns(value, wanted):
+        return _numbered(dict(zip(value, row, strict=True)) for row in zip(*columns, strict=True))
+    if any(folded(name) in wanted and prose_length(cell) for name, cell in cells.items()):
+        return [("", value)]
+    has_title = any(folded(name) in TITLE_NAMES and isinstance(cell, str) for name, cell in value.items())
+    if has_title and not any(map(is_list_of_records, cells.values())):
+        return [("", value)]
+    if _is_keyed_by_id(value):
+        return value.items()
+    if records := _wrapped_list(cells, source, options):
+        return _numbered(records)
+    return [("", value)]
+
+
+def _numbered(records: Iterable[Any]) -> Iterator[Placed]:
+    return ((f"record {number}", record) for number, record in enumerate(records, 1))
+
+
+def _is_split_frame(value: dict[str, Any]) -> bool:
+    columns, data = value.get("columns"), value.get("data")
+    return isinstance(columns, list) and isinstance(data, list) and all(isinstance(row, list) for row in data)
+
+
+def _as_columns(value: dict[str, Any], wanted: tuple[str, ...]) -> list[list[Any]] | None:
+    """The columns of {"text": [...], "year": [...]} or of pandas' default, {"text": {"0": ...}, ...}."""
+    parts = list(value.values())
+    is_named = any(folded(name) in wanted for name in value)
+    if all(isinstance(part, list) and len(part) == len(parts[0]) for part in parts):
+        holds_records = any(isinstance(cell, dict) for part in parts for cell in part[:1])
+        return parts if (is_named and len(parts) > 1) or not holds_records else None
+    if all(isinstance(part, dict) and part.keys() == parts[0].keys() for part in parts) and (
+        is_named or all(key.isdigit() for key in parts[0])
+    ):
+        return [[part[key] for key in parts[0]] for part in parts]
+    return None
+
+
+def _is_keyed_by_id(value: dict[str, Any]) -> bool:
+    """Whether the object is {"id": record, ...} or {"id": "text", ...}, and not itself one record."""
+    parts = list(value.values())
+    if len(parts) < 2:
+        return False
+    if all(isinstance(part, dict) for part in parts):
+        return all(part.keys() & parts[0].keys() for part in parts if part)
+    texts = [part for part in parts if part]
+    return all(isinstance(part, str) for part in texts) and sum(map(bool, map(prose_length, texts))) > 0.8 * len(texts)
+
+
+def _wrapped_list(cells: dict[str, Any], source: Source, options: ReadOptions) -> list[Any] | None:
+    """The list that holds the text in {"meta": ..., "data": [...]}, unless the text lies outside any list."""
+    lists = {name: cell for name, cell in cells.items() if isinstance(cell, list)}
+    if options.sheet:
+        if name := find_name(options.sheet, list(lists)):
+            return lists[name]
+        raise UnusableFileError(f"no list {options.sheet!r} for ", Setting("sheet"), f" among {listed(list(lists))}")
+    prose = {name: sum(map(_prose_in, cell[:SAMPLE_ROWS])) for name, cell in lists.items()}
+    outside = max((prose_length(cell) for cell in cells.values() if isinstance(cell, str)), default=0)
+    likely = [name for name in lists if prose[name] > outside]
+    if len(likely) > 1:
+        raise PolysemeError(
+            f"{source.label} has several lists of text: {listed(likely)}. Choose one with ", Setting("sheet"), "."
+        )
+    return lists[likely[0]] if likely else None
+
+
+def _prose_in(record: Any) -> int:
+    return sum(map(prose_length, flatten(record).values())) if isinstance(record, dict) else prose_length(record)
+
+
+def _is_grid(records: list[Any]) -> bool:
+    """Whether the records are rows of cells. Other lists are one document's tokens or sentences."""
+    if not records or not all(isinstance(record, list) for record in records):
+        return False
+    if any(isinstance(cell, list | dict) for record in records for cell in record):
+        return False
+    return len(set(map(len, records))) == 1 and any(prose_length(cell) for record in records for cell in record)
+
+
+def _rows(records: Iterable[Placed]) -> Iterator[Row]:
+    for place, record in records:
+        if isinstance(record, dict):
+            yield place, flatten(record)
+        elif is_list_of_records(record):
+            yield from _rows((f"{place}, {inner}", part) for inner, part in _numbered(record))
+        else:
+            yield place, {"text": record} if isinstance(record, str | list) else {}

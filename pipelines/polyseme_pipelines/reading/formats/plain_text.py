@@ -1,0 +1,62 @@
+"""Plain text: one document a file, or one a line."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+from functools import partial
+from itertools import pairwise
+from typing import IO
+
+from polyseme.errors import Message, Setting
+from polyseme_pipelines.reading.pieces import PIECE_CHARACTERS, SENTENCE_END, in_pieces
+from polyseme_pipelines.reading.records import Document, ReadOptions, ReadReport
+from polyseme_pipelines.reading.sources import Source
+
+WIDEST_MARGIN = 120
+LONGEST_WORD = 15
+FEWEST_FULL_LINES = 4
+BY_LINE = Setting("documents", "line")
+ENDS_SENTENCE = re.compile(SENTENCE_END)
+
+
+def read_plain_text(source: Source, about: Document, options: ReadOptions, report: ReadReport) -> Iterator[Document]:
+    by_line, decision = _decide_unit(source, options)
+    report.note(decision, source.title)
+    text = source.text(options.encoding)
+    title = about.title or source.title
+    if not by_line:
+        yield from in_pieces(iter(partial(text.read, PIECE_CHARACTERS), ""), replace(about, title=title), report)
+        return
+    for number, start in enumerate(iter(partial(text.readline, PIECE_CHARACTERS), ""), 1):
+        line = Document("", f"{title}, line {number}", about.url, about.group, about.metadata)
+        yield from in_pieces(_whole_line(start, text), line, report)
+
+
+def is_hard_wrapped(sample: str) -> bool:
+    """Whether most lines run to one margin and stop there in mid-sentence."""
+    lines = [line.rstrip() for line in sample.splitlines()]
+    widths = sorted(len(line) for line in lines if line)
+    if not widths or (margin := widths[len(widths) * 9 // 10]) > WIDEST_MARGIN:
+        return False
+    continued = [(line, after) for line, after in pairwise(lines) if line and after]
+    full = [line for line, after in continued if len(line) + min(len(after.split()[0]), LONGEST_WORD) >= 0.9 * margin]
+    broken_off = sum(not ENDS_SENTENCE.search(line[-3:] + " ") for line in full)
+    # Without sentences, lines of even length are as likely to be headlines or tokenised documents.
+    has_sentences = len(ENDS_SENTENCE.findall(sample)) >= len(widths) / 10
+    return has_sentences and len(full) >= max(FEWEST_FULL_LINES, 0.6 * len(continued)) and broken_off > 0.7 * len(full)
+
+
+def _decide_unit(source: Source, options: ReadOptions) -> tuple[bool, str | Message]:
+    if options.documents != "auto":
+        return options.documents == "line", f"Read as one document a {options.documents}"
+    if not source.named_directly:
+        return False, ("Read as one document a file (", BY_LINE, " changes that)")
+    if is_hard_wrapped(source.head(options.encoding)):
+        return False, ("Read as one document, being hard-wrapped prose (", BY_LINE, " changes that)")
+    return True, ("Read as one document a line (", Setting("documents", "file"), " changes that)")
+
+
+def _whole_line(block: str, text: IO[str]) -> Iterator[str]:
+    yield block.removesuffix("\n")
+    while not block.endswith("\n") and (block := text.readline(PIECE_CHARACTERS)):
+        yield block.removesuffix("\n")

@@ -1,0 +1,47 @@
+"""Gathers a stream of sentences into documents, for the formats that mark their sentences."""
+
+from collections.abc import Iterable, Iterator, Set
+from itertools import groupby
+from typing import NamedTuple
+
+from polyseme_pipelines.reading.pieces import PIECE_CHARACTERS
+from polyseme_pipelines.reading.tables import LEMMAS, OFFSET, Row
+
+# The tokeniser ends a sentence here, whatever its punctuation.
+BETWEEN_SENTENCES = "\n\n"
+
+
+class Sentence(NamedTuple):
+    document: str  # the place where its document starts, such as "line 7"
+    text: str
+    fields: dict[str, str]  # of its document
+    lemmas: Set[tuple[str, str]] = frozenset()
+
+
+def gathered(sentences: Iterable[Sentence]) -> Iterator[Row]:
+    """A row for each document, or several for a long one. A field that its sentences disagree on is left out."""
+    for place, of_document in groupby(sentences, key=lambda sentence: sentence.document):
+        fields: dict[str, str] = {}
+        offset = 0
+        for part in _parts(of_document):
+            for sentence in part:
+                for name, value in sentence.fields.items():
+                    fields[name] = value if fields.get(name, value) == value else ""
+            text = BETWEEN_SENTENCES * bool(offset) + BETWEEN_SENTENCES.join(sentence.text for sentence in part)
+            lemmas = frozenset(pair for sentence in part for pair in sentence.lemmas)
+            agreed = {name: value for name, value in fields.items() if value}
+            yield place, {**agreed, "text": text, LEMMAS: lemmas, OFFSET: offset}
+            offset += len(text)
+
+
+def _parts(sentences: Iterable[Sentence]) -> Iterator[list[Sentence]]:
+    part: list[Sentence] = []
+    size = 0
+    for sentence in sentences:
+        length = len(sentence.text) + len(BETWEEN_SENTENCES)
+        if part and size + length > PIECE_CHARACTERS:
+            yield part
+            part, size = [], 0
+        part.append(sentence)
+        size += length
+    yield part

@@ -1,0 +1,63 @@
+"""WikiExtractor's output, as <doc> elements or as JSON Lines."""
+
+import html
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+
+from polyseme.errors import PolysemeError, Setting
+from polyseme_pipelines.reading import limits
+from polyseme_pipelines.reading.formats.json_records import open_json
+from polyseme_pipelines.reading.records import ReadOptions, ReadReport
+from polyseme_pipelines.reading.sources import Source
+from polyseme_pipelines.reading.tables import Row, Table, cell_text, make_table
+
+# The elements are not XML: a title may hold bare quotation marks and ampersands.
+OPENING = re.compile(r'<doc id="(?P<id>[^"]*)"(?: revid="[^"]*")?(?: url="(?P<url>[^"]*)")? title="(?P<title>.*)">')
+
+
+def is_wikiextractor(head: str) -> bool:
+    return head.startswith('<doc id="')
+
+
+def open_wikiextractor(source: Source, options: ReadOptions, report: ReadReport) -> Table:
+    holds_json = source.head(options.encoding).lstrip().startswith("{")
+    table = open_json(source, options, report) if holds_json else make_table(_elements(source, options))
+    return replace(table, rows=map(_tidied, table.rows))
+
+
+def _elements(source: Source, options: ReadOptions) -> Iterator[Row]:
+    fields: dict[str, str] | None = None
+    lines: list[str] = []
+    start = size = 0
+    for number, line in limits.bounded_lines(source.text(options.encoding), source.label):
+        opening = OPENING.fullmatch(line.strip()) if line.startswith("<doc ") else None
+        if fields is None:
+            if opening:
+                fields, lines, start, size = opening.groupdict(""), [], number, 0
+            elif line.strip():
+                raise PolysemeError(
+                    f"{source.label}, line {number} is outside WikiExtractor's <doc> elements. ",
+                    Setting("format", "text"),
+                    " reads the file as it is.",
+                )
+        elif opening:
+            break
+        elif line.strip() == "</doc>":
+            yield f"line {start}", {**fields, "text": "".join(lines)}
+            fields = None
+        else:
+            lines.append(line)
+            size += len(line)
+            if size > limits.MAX_RECORD_CHARACTERS:
+                raise limits.too_long(f"{source.label}, the article at line {start},")
+    if fields is not None:
+        raise limits.damaged(source.label, f"the <doc> at line {start} is never closed")
+
+
+def _tidied(row: Row) -> Row:
+    """Undoes the escaping, and drops the copy of the title that some versions put above the text."""
+    place, cells = row
+    title, text = (html.unescape(cell_text(cells.get(name))).strip() for name in ("title", "text"))
+    first_line, _, rest = text.partition("\n")
+    return place, {**cells, "title": title, "text": rest.lstrip() if first_line.strip() == title else text}

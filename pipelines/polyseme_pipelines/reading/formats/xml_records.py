@@ -1,0 +1,121 @@
+"""XML of any other kind, as a table: a record's attributes and child elements are its columns."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator
+from itertools import chain, islice
+from typing import Any
+from xml.etree.ElementTree import Element
+
+from polyseme.errors import Setting
+from polyseme_pipelines.reading.formats.xml_trees import (
+    BREAK,
+    NEW_LINE,
+    PROLOGUE,
+    Parser,
+    blocks_of,
+    has_own_text,
+    inner_text,
+    no_such_element,
+    tidied,
+)
+from polyseme_pipelines.reading.records import ReadOptions, ReadReport, UnusableFileError
+from polyseme_pipelines.reading.sources import Source
+from polyseme_pipelines.reading.tables import LEMMAS, Label, Passages, Row, Table, make_table
+
+OPENING = re.compile(r"(?=<\?xml\s)" + PROLOGUE + "<")
+BLOCKS_JUDGED = 32
+# Parts of a running text, in the usual vocabularies. They are neither records nor columns.
+PARAGRAPHS = {"p", "para", "paragraph", "s", "sentence", "head", "heading", "h1", "h2", "h3", "li", "l", "line"}
+DIVISIONS = {"div", "sec", "section"}
+WORDS = {"w", "word", "token", "tok", "wf", "pc", "punc"}
+RUNNING = PARAGRAPHS | DIVISIONS | WORDS
+STYLES = {"i", "b", "u", "em", "strong", "italic", "bold", "sub", "sup", "span", "a", "hi", "emphasis"}
+
+
+def is_xml(head: str) -> bool:
+    return bool(OPENING.match(head))
+
+
+def open_xml(source: Source, options: ReadOptions, report: ReadReport) -> Table:
+    blocks: Iterable[bytes | str] = blocks_of(source, options)
+    name = options.element
+    if not name:
+        first = list(islice(blocks, BLOCKS_JUDGED))
+        blocks, sample = chain(first, blocks), Parser(source, ReadReport())
+        for block in first:
+            sample.feed(block)
+        if sample.root is None:
+            raise UnusableFileError("no rows")
+        name = _record_name(sample.root)
+        report.note((f"Read as one document a <{name}> (", Setting("element"), " changes that)"), source.title)
+    return make_table(_rows(Parser(source, report, [name]), blocks, name))
+
+
+def _record_name(root: Element) -> str:
+    """The outermost element that is repeated and holds most of the file, or else the root."""
+    parent = root
+    while len(parent) and not has_own_text(parent):
+        sizes: Counter[str] = Counter()
+        for child in parent:
+            sizes[child.tag] += sum(
+                len((part.text or "").strip()) + len("".join(part.attrib.values())) for part in child.iter()
+            )
+        name, size = sizes.most_common(1)[0]
+        alike = [child for child in parent if child.tag == name]
+        if name.lower() in RUNNING | STYLES or 2 * size < sizes.total():
+            break
+        if len(alike) > 1:
+            return name
+        parent = alike[0]
+    return root.tag
+
+
+def _rows(parser: Parser, blocks: Iterable[bytes | str], name: str) -> Iterator[Row]:
+    found = False
+    for line, element, ancestors in parser.records(blocks):
+        found = True
+        fields: dict[str, Passages] = defaultdict(Passages)
+        _gather(element, "", fields)
+        cells: dict[str, Any] = {f"{up.tag}.{key}": Label(value) for up in ancestors for key, value in up.items()}
+        cells |= {column: values[0] if len(values) == 1 else values for column, values in fields.items()}
+        words = (part for part in element.iter() if part.get("lemma"))
+        cells[LEMMAS] = frozenset((form, word.attrib["lemma"]) for word in words if (form := tidied(_text(word))))
+        yield f"line {line}" if ancestors else "", cells
+    if not found:
+        raise no_such_element(parser, name)
+
+
+def _gather(element: Element, path: str, fields: dict[str, Passages]) -> None:
+    """Adds the element's attributes, its running text, and its other children under dotted names."""
+    prefix = f"{path}." if path else ""
+    for key, value in element.items():
+        fields[prefix + key].append(value)
+    is_mixed = has_own_text(element)
+    is_running = [child.tag.lower() in RUNNING or child.tag.lower() in STYLES for child in element]
+    if not len(element) and "\n\n" in (element.text or ""):  # Plain text in an element keeps its paragraphs.
+        fields[path or "text"].append((element.text or "").strip())
+    elif is_mixed or (path and any(is_running)):
+        fields[path or "text"].append(tidied(_text(element)))
+    else:
+        if any(is_running):
+            parts = (_text(child) for child, is_text in zip(element, is_running, strict=True) if is_text)
+            fields["text"].append(tidied("".join(parts)))
+        for child, is_text in zip(element, is_running, strict=True):
+            if not is_text:
+                _gather(child, prefix + child.tag, fields)
+
+
+def _text(element: Element) -> str:
+    tag = element.tag.lower()
+    if tag in ("br", "lb"):
+        return NEW_LINE
+    # Where no text lies between the children, only their tags keep the words apart.
+    apart = "" if has_own_text(element) or tag in WORDS else " " if tag in PARAGRAPHS | STYLES else BREAK
+
+    def of_child(child: Element) -> str:
+        gap = " " if apart and child.tag.lower() in WORDS | STYLES else apart
+        return gap + _text(child) + gap
+
+    text = inner_text(element, of_child)
+    return BREAK + text + BREAK if tag in PARAGRAPHS | DIVISIONS else f" {text}" if tag in WORDS else text

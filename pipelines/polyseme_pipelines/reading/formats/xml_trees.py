@@ -1,0 +1,136 @@
+"""Parses XML a record at a time, and gives an element's running text. No other file or address is ever opened."""
+
+import html.entities
+import re
+from collections.abc import Callable, Iterable, Iterator
+from functools import partial
+from typing import Any, NamedTuple
+from xml.etree.ElementTree import Element, TreeBuilder
+from xml.parsers import expat
+
+from polyseme.errors import Message, Setting
+from polyseme_pipelines.reading import limits
+from polyseme_pipelines.reading.records import ReadOptions, ReadReport, UnusableFileError
+from polyseme_pipelines.reading.sources import Source
+from polyseme_pipelines.reading.tables import listed
+
+# They stand for a paragraph's end, a line's end and the lack of any space, until `tidied`. XML cannot hold them.
+BREAK, NEW_LINE, GLUE = "\x01", "\x02", "\x03"
+PROLOGUE = r"(?:<\?[^>]*>\s*|<!--(?:(?!-->)[\s\S])*+-->\s*|<!DOCTYPE[^>\[]*(?:\[[^\]]*\])?\s*>\s*)*+"
+
+
+class Record(NamedTuple):
+    line: int
+    element: Element
+    ancestors: list[Element]  # outermost first, with the children that came before the record
+
+
+class Parser:
+    """Builds a tree without namespaces, from which each outermost element named in `wanted` is taken when it ends."""
+
+    def __init__(self, source: Source, report: ReadReport, wanted: Iterable[str] = ()) -> None:
+        self._source, self._report, self._wanted = source, report, set(wanted)
+        self._builder = TreeBuilder()
+        self._open: list[Element] = []
+        self._record: Record | None = None
+        self._finished: list[Record] = []
+        self._held = 0
+        self.root: Element | None = None
+        self.names: dict[str, None] = {}
+        self._expat = expat.ParserCreate()
+        self._expat.buffer_text = True
+        self._expat.UseForeignDTD(True)  # So that &mdash;, from a DTD that is not read, is passed on and no error.
+        self._expat.StartElementHandler, self._expat.EndElementHandler = self._start, self._end
+        self._expat.CharacterDataHandler = self._builder.data
+        self._expat.SkippedEntityHandler, self._expat.ExternalEntityRefHandler = self._entity, self._external
+
+    def feed(self, block: bytes | str, is_last: bool = False) -> list[Record]:
+        self._held += len(block)
+        if self._held > limits.MAX_RECORD_CHARACTERS:
+            raise limits.too_long(self._source.label, Setting("element"), " names a smaller element to read by.")
+        try:
+            self._expat.Parse(block, is_last)
+        except (expat.ExpatError, LookupError, ValueError) as error:  # The last two are about its declared encoding.
+            raise UnusableFileError(*_not_xml(error)) from error
+        finished, self._finished = self._finished, []
+        return finished
+
+    def records(self, blocks: Iterable[bytes | str]) -> Iterator[Record]:
+        has_begun = False
+        try:
+            for block in blocks:
+                for record in self.feed(block):
+                    has_begun = True
+                    yield record
+            yield from self.feed(b"", is_last=True)
+        except UnusableFileError as error:
+            if not has_begun:
+                raise
+            raise limits.damaged(self._source.label, error.__cause__) from error
+
+    def _start(self, name: str, attributes: dict[str, str]) -> None:
+        name = name.rpartition(":")[2]
+        local = {key.rpartition(":")[2]: value for key, value in attributes.items() if not key.startswith("xmlns")}
+        element = self._builder.start(name, local)
+        if not self._open:
+            self.root = element
+        if self._record is None and name in self._wanted:
+            self._record = Record(self._expat.CurrentLineNumber, element, self._open.copy())
+        self._open.append(element)
+        self.names[name] = None
+
+    def _end(self, name: str) -> None:
+        element = self._builder.end(self._open.pop().tag)
+        if self._record and self._record.element is element:
+            self._finished.append(self._record)
+            self._record, self._held = None, 0
+            if self._open:
+                del self._open[-1][-1]
+
+    def _entity(self, name: str, is_parameter: bool) -> None:
+        character = html.entities.html5.get(f"{name};")
+        if character is None:
+            self._report.skip("entity that the file does not define", f"{self._source.title}, &{name};")
+        self._builder.data(character or " ")
+
+    def _external(self, *_: Any) -> int:
+        self._report.skip(
+            "external entity, never opened", f"{self._source.title}, line {self._expat.CurrentLineNumber}"
+        )
+        return 1
+
+
+def _not_xml(error: Exception) -> Message:
+    return (
+        f"cut short or not well-formed XML ({error}); set ",
+        Setting("encoding"),
+        " if that is the cause, or ",
+        Setting("format", "html"),
+        " to read its text regardless",
+    )
+
+
+def blocks_of(source: Source, options: ReadOptions) -> Iterator[bytes | str]:
+    """XML declares its own encoding, which the parser reads unless the user has named another."""
+    if options.encoding == ReadOptions.encoding:
+        return iter(partial(source.stream.read, limits.BUFFER_BYTES), b"")
+    return iter(partial(source.text(options.encoding).read, limits.BUFFER_BYTES), "")
+
+
+def no_such_element(parser: Parser, wanted: str) -> UnusableFileError:
+    return UnusableFileError(f"no element {wanted!r} for ", Setting("element"), f" among {listed(list(parser.names))}")
+
+
+def has_own_text(element: Element) -> bool:
+    return any(text and not text.isspace() for text in (element.text, *(child.tail for child in element)))
+
+
+def inner_text(element: Element, of_child: Callable[[Element], str]) -> str:
+    return "".join([element.text or "", *(of_child(child) + (child.tail or "") for child in element)])
+
+
+def tidied(text: str) -> str:
+    """One space for each run of white space, which in markup is only layout, and then the breaks that were marked."""
+    text = re.sub(f" ?{GLUE}[ {GLUE}]*", "", re.sub(r"[ \t\r\n]+", " ", text))
+    text = re.sub(f" ?{NEW_LINE} ?", "\n", text)
+    return "\n\n".join(filter(None, map(str.strip, re.split(f"{BREAK}|\n\n", text))))

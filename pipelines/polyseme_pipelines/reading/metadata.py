@@ -1,0 +1,78 @@
+"""What is known of a document besides its text: its other columns, and where its file lies."""
+
+import re
+from collections.abc import Mapping
+from pathlib import PurePosixPath
+from typing import Any
+
+from polyseme_pipelines.reading import limits
+from polyseme_pipelines.reading.folders import DiskFile
+from polyseme_pipelines.reading.records import ReadOptions, ReadReport
+from polyseme_pipelines.reading.sources import Source
+from polyseme_pipelines.reading.tables import NOT_COLUMNS, cell_text, folded
+
+NO_GROUP = "(none)"
+PLACE_COLUMN = re.compile(r"file|input|folder [1-9]\d*")
+
+
+def place_columns(source: Source, file: DiskFile) -> dict[str, str]:
+    """For train/autos/1.txt: `folder` is train, `folder 2` is autos, and `file` is 1.txt."""
+    if source.named_directly:
+        return {"file": source.title} if file.among else {}
+    *folders, name = PurePosixPath(source.title).parts or [source.title]
+    levels = {"folder" if level == 1 else f"folder {level}": part for level, part in enumerate(folders, 1)}
+    return ({"input": file.among} if file.among else {}) | levels | {"file": name}
+
+
+def group_by_place(source: Source, place: dict[str, str], options: ReadOptions) -> str:
+    """The file's group, if files are grouped by where they lie. `folder` is a file's own, and `folder 1` the first."""
+    wanted = folded(options.group_by or "")
+    if wanted == "folder":
+        return source.folder
+    if PLACE_COLUMN.fullmatch(wanted):
+        return place.get(wanted.removesuffix(" 1"), source.title if wanted == "file" else NO_GROUP)
+    return ""
+
+
+def as_metadata(cells: Mapping[str, Any]) -> dict[str, str]:
+    """The cells that hold something, as text. Raw bytes, such as pictures, are left out."""
+    return {name: text for name, cell in cells.items() if name not in NOT_COLUMNS and (text := _text(cell))}
+
+
+def _text(cell: Any) -> str:
+    if isinstance(cell, int):
+        return str(cell)
+    if isinstance(cell, (list, tuple)):
+        more = "; …" if len(cell) > limits.MAX_METADATA_ITEMS else ""
+        return "; ".join(filter(None, map(_text, cell[: limits.MAX_METADATA_ITEMS]))) + more
+    text = "" if isinstance(cell, (bytes, dict)) else cell_text(cell).strip()
+    # pandas writes 1990.0 for every year in a column that has a gap.
+    return text[:-2] if text.endswith(".0") and text[:-2].removeprefix("-").isdigit() else text
+
+
+class KeptColumns:
+    """Gives a column one spelling across all files, and holds the metadata within its limits."""
+
+    def __init__(self, report: ReadReport) -> None:
+        self._report = report
+        self._by_folded: dict[str, str] = {}
+        self._spellings: dict[str, str] = {}
+
+    def __call__(self, metadata: dict[str, str], place: str) -> dict[str, str]:
+        kept: dict[str, str] = {}
+        for name, value in metadata.items():
+            spelling = self._spellings[name] if name in self._spellings else self._admit(name)
+            if spelling is None:
+                self._report.note(f"Left out of the metadata, which has {limits.MAX_COLUMNS:,} columns already", name)
+                continue
+            if len(value) > limits.MAX_METADATA_CHARACTERS:
+                self._report.note(f"{name!r} cut to {limits.MAX_METADATA_CHARACTERS:,} characters", place)
+                value = value[: limits.MAX_METADATA_CHARACTERS]
+            kept[name if spelling in metadata else spelling] = value
+        return kept
+
+    def _admit(self, name: str) -> str | None:
+        if len(self._spellings) >= limits.MAX_COLUMNS:
+            return None
+        self._spellings[name] = self._by_folded.setdefault(folded(name), name)
+        return self._spellings[name]

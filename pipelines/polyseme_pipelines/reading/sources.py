@@ -1,0 +1,210 @@
+"""Opens a file on disk as a series of plain byte streams, through compression and archives. Nothing is unpacked."""
+
+import codecs
+import io
+import stat
+import tarfile
+import zipfile
+import zlib
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
+from functools import partial
+from pathlib import PurePosixPath
+from typing import IO, Any
+
+from polyseme.errors import PolysemeError
+from polyseme_pipelines.reading import limits
+from polyseme_pipelines.reading.folders import MANIFEST, MODEL_FOLDER, DiskFile, is_model_manifest, reason_to_ignore
+from polyseme_pipelines.reading.limits import BUFFER_BYTES, ExpandingStream, MeteredFile, damaged
+from polyseme_pipelines.reading.records import ReadReport
+
+COMPRESSIONS = {".gz", ".bz2", ".xz", ".zst", ".lz4"}
+TAR_SHORTHANDS = {".tgz": ".gz", ".tbz": ".bz2", ".tbz2": ".bz2", ".txz": ".xz"}
+ZIP_ENCRYPTED_FLAG, ZIP_UTF8_FLAG = 0x1, 0x800
+ZIP_MADE_ON_UNIX = 3
+
+
+@dataclass(frozen=True)
+class Source:
+    """One file's bytes, wherever it lies."""
+
+    stream: io.BufferedReader
+    meter: MeteredFile
+    label: str  # where to find it, for messages
+    title: str  # its path inside the folder or archive that was named
+    name: str  # its own name, without the suffix of a compression already undone
+    folder: str
+    named_directly: bool
+    layers: int = 0  # of compression and archives around it
+
+    @property
+    def suffix(self) -> str:
+        return PurePosixPath(self.name).suffix.lower()
+
+    def head(self, encoding: str) -> str:
+        """The first characters, to judge the layout by; the stream stays at its start."""
+        text = self.stream.peek(BUFFER_BYTES).decode(encoding, "ignore").lstrip("\ufeff")
+        return text.replace("\r\n", "\n").replace("\r", "\n")
+
+    def text(self, encoding: str) -> IO[str]:
+        return io.TextIOWrapper(self.stream, "utf-8-sig" if codecs.lookup(encoding).name == "utf-8" else encoding)
+
+    def random_access(self) -> IO[bytes]:
+        return self.in_memory("Unpack it first.") if self.layers else self.stream
+
+    def in_memory(self, advice: str) -> io.BytesIO:
+        # Measuring a packed file means unpacking it twice, which a small one is spared.
+        start = self.stream.read(limits.BYTES_HELD_UNMEASURED)
+        self.check_fits_in_memory(advice)
+        return io.BytesIO(start + self.stream.read())
+
+    def check_fits_in_memory(self, advice: str) -> None:
+        """Measures the file without holding it, and leaves the stream where it was."""
+        if not self.layers:
+            limits.check_fits_in_memory(self.meter.size, self.label, advice)
+            return
+        size = position = self.stream.tell()
+        with self.meter.uncounted():
+            while block := self.stream.read(BUFFER_BYTES):
+                size += len(block)
+                limits.check_fits_in_memory(size, self.label, advice)
+        limits.check_fits_in_memory(size, self.label, advice)
+        if size > position:
+            with self.meter.uncounted():
+                self.stream.seek(position)
+
+
+@dataclass(frozen=True)
+class Member:
+    path: PurePosixPath
+    open: Callable[[], Any] | None  # None for a link or a device
+
+
+@contextmanager
+def open_file(file: DiskFile) -> Iterator[Source]:
+    try:
+        with file.path.open("rb", buffering=0) as raw:
+            meter = MeteredFile(raw, str(file.path), file.size)
+            parent = file.path.parent
+            folder = parent.resolve().name if parent.name in ("", "..") else parent.name
+            stream: io.BufferedReader = io.BufferedReader(meter, BUFFER_BYTES)
+            yield Source(stream, meter, str(file.path), file.title, file.path.name, folder, file.named_directly)
+    except OSError as error:
+        raise PolysemeError(f"{file.path} cannot be read: {error.strerror or error}.") from error
+
+
+def unwrap(source: Source, report: ReadReport, *, on_disk: bool = True) -> Iterator[Source]:
+    """The plain files inside `source`, or itself. Each is readable until the next is asked for."""
+    if source.layers > limits.MAX_LAYERS:
+        raise PolysemeError(f"{source.label} lies under over {limits.MAX_LAYERS} layers of packing. Unpack it first.")
+    if source.suffix in COMPRESSIONS or source.suffix in TAR_SHORTHANDS:
+        yield from unwrap(_decompressed(source), report, on_disk=on_disk)
+    elif source.suffix in (".zip", ".tar"):
+        try:
+            members = _zip_members(source) if source.suffix == ".zip" else _tar_members(source, on_disk)
+            for member in _open_members(source, members, report, on_disk):
+                yield from unwrap(member, report, on_disk=False)
+        except (zipfile.BadZipFile, tarfile.TarError, zlib.error, EOFError, NotImplementedError, ValueError) as error:
+            raise damaged(source.label, error) from error
+    else:
+        yield source
+
+
+def _counted(stream: IO[bytes], label: str, meter: MeteredFile) -> io.BufferedReader:
+    return io.BufferedReader(ExpandingStream(stream, label, meter), BUFFER_BYTES)
+
+
+def _decompressed(source: Source) -> Source:
+    # This part of smart_open takes an open stream, so no name can be mistaken for a URL.
+    from smart_open.compression import compression_wrapper
+
+    compression = TAR_SHORTHANDS.get(source.suffix, source.suffix)
+    try:
+        stream = compression_wrapper(source.stream, "rb", compression)
+    except ImportError as error:
+        install = f"pip install 'smart_open[{compression[1:]}]'"
+        raise PolysemeError(f"{source.label} needs a decompressor that is missing: {install}") from error
+    name = PurePosixPath(source.name).stem + (".tar" if source.suffix in TAR_SHORTHANDS else "")
+    expanding = ExpandingStream(stream, source.label, source.meter)
+    if not source.layers:
+        limits.probe(expanding, source.meter)
+    return replace(source, stream=io.BufferedReader(expanding, BUFFER_BYTES), name=name, layers=source.layers + 1)
+
+
+def _zip_members(source: Source) -> list[Member]:
+    archive = zipfile.ZipFile(source.random_access())
+    entries = [entry for entry in archive.infolist() if not entry.filename.endswith(("/", "\\"))]
+    source.meter.check_expansion(sum(entry.file_size for entry in entries), of_whole_file=True)
+    if any(entry.flag_bits & ZIP_ENCRYPTED_FLAG for entry in entries):
+        raise PolysemeError(f"{source.label} is protected by a password. Unpack it first.")
+    members = [
+        Member(_zip_path(entry), None if stat.S_ISLNK(entry.external_attr >> 16) else partial(archive.open, entry))
+        for entry in entries
+    ]
+    return sorted(members, key=lambda member: member.path.parts)
+
+
+def _zip_path(entry: zipfile.ZipInfo) -> PurePosixPath:
+    name = entry.filename
+    if entry.create_system == ZIP_MADE_ON_UNIX and not entry.flag_bits & ZIP_UTF8_FLAG:
+        # macOS writes UTF-8 names without saying so.
+        name = name.encode("cp437", "replace").decode("utf-8", "replace")
+    return PurePosixPath(name.replace("\\", "/"))
+
+
+def _tar_members(source: Source, on_disk: bool) -> list[Member]:
+    """In the archive's own order: any other would decompress it again for each file."""
+    stream = source.stream if on_disk else source.random_access()
+    archive = tarfile.TarFile(fileobj=stream)
+    entries = [entry for entry in archive if not entry.isdir()]
+    # tarfile takes a missing or broken header for the end of the archive.
+    stream.seek(archive.offset)
+    if stream.read(tarfile.BLOCKSIZE) != bytes(tarfile.BLOCKSIZE):
+        raise damaged(source.label, "no end-of-archive mark")
+    while stream.read(BUFFER_BYTES):  # A compressed stream's checksum comes last.
+        pass
+    return [
+        Member(PurePosixPath(entry.name), partial(archive.extractfile, entry) if entry.isfile() else None)
+        for entry in entries
+    ]
+
+
+def _open_members(archive: Source, members: list[Member], report: ReadReport, on_disk: bool) -> Iterator[Source]:
+    models = {member.path.parent for member in members if _marks_model(member)}
+    if on_disk and archive.suffix == ".tar":
+        archive.meter.start_again()  # Listing it took one pass already.
+    if not members:
+        report.skip("empty archive", archive.label)
+    ignored = set()
+    for member in members:
+        label = f"{archive.label}/{member.path}"
+        if found := _ignored_part(member.path, models):
+            if found not in ignored:
+                ignored.add(found)
+                report.skip(found[1], f"{archive.label}/{found[0]}")
+        elif member.open is None:
+            report.skip("link or special file in an archive", label)
+        else:
+            title = str(member.path) if archive.named_directly else f"{archive.title}/{member.path}"
+            folder = member.path.parent.name or PurePosixPath(archive.name).stem
+            with member.open() as opened:
+                stream = _counted(opened, label, archive.meter)
+                yield Source(stream, archive.meter, label, title, member.path.name, folder, False, archive.layers + 1)
+
+
+def _marks_model(member: Member) -> bool:
+    if member.path.name != MANIFEST or member.open is None:
+        return False
+    with member.open() as stream:
+        return is_model_manifest(stream)
+
+
+def _ignored_part(path: PurePosixPath, models: set[PurePosixPath]) -> tuple[PurePosixPath, str] | None:
+    """The outermost part of the path that is to be skipped, and why."""
+    for part in (*reversed(path.parents), path):
+        if part in models:
+            return part, MODEL_FOLDER
+        if part.name != ".." and (reason := reason_to_ignore(part.name)):
+            return part, reason
+    return None

@@ -1,0 +1,47 @@
+import re
+
+import pytest
+
+from polyseme.errors import PolysemeError
+from polyseme_pipelines.reading import ReadOptions, ReadReport, read_documents
+
+
+@pytest.fixture
+def write(tmp_path):
+    def write_file(name, content=b""):
+        path = tmp_path / name
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(content.encode() if isinstance(content, str) else content)
+        return path
+
+    return write_file
+
+
+@pytest.fixture
+def report():
+    return ReadReport()
+
+
+@pytest.fixture
+def read(report):
+    return lambda *inputs, **options: list(read_documents(inputs, ReadOptions(**options), report))
+
+
+@pytest.fixture
+def texts(read):
+    return lambda *inputs, **options: [document.text for document in read(*inputs, **options)]
+
+
+@pytest.fixture
+def refusal(read):
+    def message(*inputs, **options):
+        with pytest.raises(PolysemeError) as caught:
+            read(*inputs, **options)
+        assert "\n" not in str(caught.value)
+        # The dashboard shows a field for each Setting, and would show a flag that is part of the text.
+        assert not re.search(
+            r"(?<!\S)--[a-z]", " ".join(piece for piece in caught.value.args if isinstance(piece, str))
+        )
+        return str(caught.value)
+
+    return message

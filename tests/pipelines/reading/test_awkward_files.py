@@ -1,0 +1,105 @@
+"""Each file in `awkward` stands for a kind that people bring."""
+
+import gzip
+from pathlib import Path
+
+import pytest
+
+from polyseme.errors import Setting
+from polyseme.text.tokeniser import Tokeniser
+from polyseme_pipelines.reading import ReadOptions, read_documents
+
+AWKWARD = Path(__file__).with_name("awkward")
+SHORT = ["The bank raised its rate.", "We sat on the river bank.", "A spring rose behind the mill."]
+SHORT += ["The court heard the case."]
+LONG = [
+    "The bank raised its rate again this spring and the savers were glad of it.",
+    "We sat on the river bank all day and watched the boats go by the mill.",
+    "A spring rose behind the mill and fed the pond through the dry summer.",
+    "The court heard the case on Monday and gave its ruling before noon.",
+]
+RIGHT_RESULTS = {
+    "treebank.conllu": ({}, ["The bank closed.\n\nRivers rise."]),
+    "vertical.vrt": ({}, ["The bank closed."]),
+    "vertical-doc-id-title.vert": ({}, ["The bank closed."]),
+    "subtitles.srt": ({}, ["We should meet by the river bank. The bank is closed today."]),
+    "wos-tagged.txt": ({}, ["We measure how a river bank wears away over ten wet springs."]),
+    "wos-tabs.txt": ({}, SHORT),
+    "records.ris": ({}, ["We measure how a river bank wears away."]),
+    "tei.tei": ({}, ["The bank closed."]),
+    "notes.md": ({}, ["River notes\n\nSee the bank and the old mill."]),
+    "unquoted.tsv": ({}, ['"We sat on the bank and waited.', SHORT[0], SHORT[2], 'Then we all went home."', SHORT[3]]),
+    "scopus-like.csv": ({}, LONG),
+    "titles-and-nested.jsonl": ({}, ["\n\n".join(SHORT)] * 2),
+    "gutenberg-like.txt": ({}, ["It was a _very_ steep bank, and she was very tired."]),
+    "pipe-in-title.csv": ({}, LONG),
+    "stray-quote.csv": ({"quote": "loose"}, [SHORT[0], 'A so-called "river bank" model is tested.', SHORT[3]]),
+    "single-quoted.csv": (
+        {"header_row": 0},
+        ["The bank raised its rate; savers were glad.", '"Soft" ground gave way at the river bank.', SHORT[3]],
+    ),
+    "api-pages.jsonl": ({"sheet": "data"}, SHORT),
+    "chat.jsonl": ({}, ["\n\n".join(SHORT[:2]), "\n\n".join(SHORT[2:])]),
+}
+SAVED = {
+    "as it is": lambda name, content: (name, content),
+    "on Windows": lambda name, content: (name.upper(), b"\xef\xbb\xbf" + content.replace(b"\n", b"\r\n")),
+    "with no last line break": lambda name, content: (name, content.rstrip()),
+    "compressed": lambda name, content: (f"{name}.gz", gzip.compress(content)),
+}
+
+
+@pytest.mark.parametrize("saved", SAVED)
+@pytest.mark.parametrize("name", RIGHT_RESULTS)
+def test_the_right_result(write, texts, name, saved):
+    options, expected = RIGHT_RESULTS[name]
+    assert texts(write(*SAVED[saved](name, (AWKWARD / name).read_bytes())), **options) == expected
+
+
+@pytest.mark.parametrize("name", ["treebank.conllu", "vertical.vrt", "subtitles.srt", "records.ris", "tei.tei"])
+def test_a_format_is_known_under_the_suffix_txt(write, texts, name):
+    assert texts(write("in/a.txt", (AWKWARD / name).read_bytes()).parent) == RIGHT_RESULTS[name][1]
+
+
+@pytest.mark.parametrize("name", RIGHT_RESULTS)
+def test_utf_16_is_read_once_it_is_named(write, texts, name):
+    options, expected = RIGHT_RESULTS[name]
+    path = write(name, (AWKWARD / name).read_text(encoding="utf-8").encode("utf-16"))
+    assert texts(path, encoding="utf-16", **options) == expected
+
+
+def test_deleted_comments_are_skipped(read, report):
+    assert [document.metadata["id"] for document in read(AWKWARD / "reddit-comments.jsonl")] == ["c0", "c3"]
+    assert report.skipped == {"deleted or missing text": 2}
+
+
+def test_a_stray_quotation_mark_is_refused_with_a_way_on(refusal):
+    assert "--quote loose" in refusal(AWKWARD / "stray-quote.csv")
+
+
+def test_notes_carry_their_settings_as_data(report):
+    list(read_documents([AWKWARD / "vertical.vrt", AWKWARD / "chat.jsonl"], ReadOptions(), report))
+    settings = {piece for message in report.messages() for piece in message if isinstance(piece, Setting)}
+    assert settings == {Setting("lemma_column"), Setting("sheet", "messages")}
+
+
+@pytest.mark.parametrize(
+    ("name", "language", "counts"),
+    [
+        ("hyphenated.txt", "", {"government": 1, "reconsider": 1, "assembly": 1, "register": 1, "ment": 0}),
+        ("turkish.txt", "tr", {"insan": 2, "ışık": 2}),
+        ("greek.txt", "", {"λόγος": 1, "της": 1, "ημέρας": 1}),
+        ("elision.txt", "", {"acqua": 3, "il": 3, "м'ясо": 2}),
+        ("arabic-persian.txt", "", {"كتاب": 4, "کتاب": 2, "bank": 2}),
+        ("gutenberg-like.txt", "", {"very": 2, "licence": 0}),
+        ("reddit-comments.jsonl", "", {"it": 2} | dict.fromkeys(["gt", "amp", "39", "br", "https", "river"], 0)),
+        ("symbols.txt", "", {"c": 1, "c++": 1, "c#": 1, "at&t": 1}),
+    ],
+)
+def test_the_right_words(texts, name, language, counts):
+    words = Tokeniser(language=language).words("\n\n".join(texts(AWKWARD / name)))
+    assert {word: words.count(word) for word in counts} == counts
+
+
+def test_titles_end_no_sentence(texts):
+    assert len(Tokeniser().sentences(*texts(AWKWARD / "abbreviations.txt"))) == 1
