@@ -9,6 +9,7 @@ from hypothesis import settings
 import generated
 import in_process
 import polyseme
+from polyseme.model import contents_of
 from polyseme_pipelines.cli import main
 
 settings.register_profile("quick", derandomize=True, deadline=None, max_examples=40, database=None)
@@ -113,6 +114,11 @@ def built_model(built_folder):
     return polyseme.load(built_folder)
 
 
+@pytest.fixture(scope="session")
+def built_contents(built_model):
+    return contents_of(built_model)
+
+
 @pytest.fixture
 def model_copy(built_folder, tmp_path):
     return Path(shutil.copytree(built_folder, tmp_path / "model"))
@@ -127,6 +133,11 @@ def format_1_copy(tmp_path):
 @pytest.fixture(scope="session")
 def demo():
     return polyseme.load()
+
+
+@pytest.fixture(scope="session")
+def demo_contents(demo):
+    return contents_of(demo)
 
 
 @pytest.fixture
