@@ -68,6 +68,15 @@ class Column:
         places = of_documents(np.argsort(order))
         return cls(name, "category", places, places, tuple(texts[place] for place in order))
 
+    @classmethod
+    def of_categories(cls, cells: "pd.Series") -> "Column":
+        import pandas as pd
+
+        stripped = cells.astype("str").str.strip()
+        codes, distinct = pd.factorize(stripped.mask(stripped == ""))
+        places = np.where(codes < 0, np.nan, codes)
+        return cls(str(cells.name), "category", places, places, tuple(distinct.tolist()))
+
     @property
     def ordered(self) -> bool:
         return self.kind != "category"

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from itertools import pairwise
 
 import numpy as np
@@ -39,7 +39,9 @@ _WIDTH = re.compile(r"(\d*\.?\d+(?:e[+-]?\d+)?)?\s*([a-z]+?)s?")
 class Grouping:
     """`groups` has each document's place among `labels`, or -1. Those `missing` would be in one, but have no value.
 
-    `where` has each column that chose the documents, with its values.
+    `where` has each column that chose the documents, with its values. For each document, `originals` has the first of
+    its family of near copies, and `units` the first document of its independent unit, such as its author's. Both are
+    the document itself unless `compare` found otherwise. `independent` is the column that gave the units, if any.
     """
 
     column: str
@@ -48,6 +50,27 @@ class Grouping:
     groups: np.ndarray
     missing: np.ndarray
     where: tuple[tuple[str, tuple[str, ...]], ...] = ()
+    originals: np.ndarray = field(default_factory=lambda: np.zeros(0, np.int64))
+    units: np.ndarray = field(default_factory=lambda: np.zeros(0, np.int64))
+    independent: str | None = None
+
+    def __post_init__(self) -> None:
+        if not len(self.originals):
+            object.__setattr__(self, "originals", np.arange(len(self.groups)))
+        if not len(self.units):
+            object.__setattr__(self, "units", self.originals)
+
+    @property
+    def independence(self) -> str:
+        """What tests and intervals count as one, in plain sentences."""
+        inside = self.groups >= 0
+        note = "Each document counts as one."
+        if self.independent:
+            count = len(np.unique(self.units[inside]))
+            note = f"Documents with the same {self.independent} count as one, which makes {count:,} in all."
+        if copies := int(inside.sum()) - len(np.unique(self.originals[inside])):
+            note += f" Copies and near copies ({copies:,} of the documents) count as one with what they repeat."
+        return note
 
     @property
     def description(self) -> str:

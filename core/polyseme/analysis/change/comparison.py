@@ -1,0 +1,108 @@
+"""Which documents are compared, in which groups, and which of them are independent of each other?"""
+
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from weakref import WeakKeyDictionary
+
+import numpy as np
+
+from polyseme.contents import Contents
+from polyseme.corpus.columns import Column
+from polyseme.corpus.dates import Dates
+from polyseme.corpus.grouping import Bins, Grouping, group_documents
+from polyseme.corpus.kept import Corpus
+from polyseme.errors import PolysemeError, Setting
+from polyseme.maths.near_copies import find_near_copies
+from polyseme.storage.cache import cache_file, read_cached, write_cached
+from polyseme.text.tokenised import MARK_BITS
+
+# As `independent`, it takes every document as independent.
+DOCUMENTS = "documents"
+
+_NAMED_AS_PERSON = re.compile(r"author|autor|auteur|writer|speaker|sprecher|creator|president|user|participant|byline")
+# A column lies within the groups if this share of the documents have a value that no other group has. It is under 1,
+# so that "Anonymous", or one speaker who changed sides, does not make all the others many.
+_WITHIN = 0.9
+# Any other column than a person's needs this many values in the median group. Fewer are more likely kinds of text.
+_VALUES_IN_A_GROUP = 4
+
+_found_originals: WeakKeyDictionary[Corpus, np.ndarray] = WeakKeyDictionary()
+
+
+def compare(
+    model: Contents,
+    by: str,
+    *,
+    bins: Bins = None,
+    groups: Sequence[object] | None = None,
+    where: Mapping[str, object] | None = None,
+    dates: Dates | None = None,
+    independent: str | None = None,
+) -> Grouping:
+    """The arguments are those of `Model.shares`."""
+    grouping = group_documents(model.corpus.metadata, by, bins=bins, groups=groups, where=where, dates=dates)
+    return with_units(model, grouping, independent)
+
+
+def with_units(model: Contents, grouping: Grouping, independent: str | None = None) -> Grouping:
+    """With its near copies, and the units of the `independent` column: by default, one that lies within the groups."""
+    metadata, originals = model.corpus.metadata, originals_of(model)
+    if independent == grouping.column:
+        raise PolysemeError(Setting("independent"), " takes another column than the one that is compared.")
+    if independent is None:
+        independent = _column_within(model, grouping)
+    elif independent == DOCUMENTS and DOCUMENTS not in metadata.columns:
+        independent = None
+    if independent is None:
+        return replace(grouping, originals=originals, units=originals, independent=None)
+    # A near copy goes with its original's author: to join the two authors would soon join them all.
+    units = _units(Column.of_categories(metadata[independent]))[originals]
+    return replace(grouping, originals=originals, units=units, independent=independent)
+
+
+def originals_of(model: Contents) -> np.ndarray:
+    """For each document, the first of its family of near copies. A model of an earlier format is searched once."""
+    corpus, part = model.corpus, model.parts["corpus"]
+    if "originals" in part.arrays:
+        return part.arrays["originals"].astype(np.int64)
+    if corpus not in _found_originals:
+        file = cache_file("originals", model.trained.id, part.id)
+        if not (found := read_cached(file)):
+            found = {"originals": find_near_copies(corpus.tokens, corpus.document_tokens, MARK_BITS).originals}
+            write_cached(file, found)
+        _found_originals[corpus] = found["originals"]
+    return _found_originals[corpus]
+
+
+def _units(column: Column) -> np.ndarray:
+    """For each document, the first with its value. One with no value stands alone."""
+    _, firsts, rows = np.unique(np.nan_to_num(column.values, nan=-1), return_index=True, return_inverse=True)
+    return np.where(np.isnan(column.values), np.arange(len(rows)), firsts[rows])
+
+
+def _column_within(model: Contents, grouping: Grouping) -> str | None:
+    """A column that divides the groups further, with several documents to a value. People come first, then fewest."""
+    metadata, inside = model.corpus.metadata, grouping.groups >= 0
+    groups, ranks = grouping.groups[inside], {}
+    for name in metadata.columns:
+        person = bool(_NAMED_AS_PERSON.search(name.lower()))
+        if name == grouping.column or not (person or _may_name_sources(model, name)):
+            continue
+        units = _units(Column.of_categories(metadata[name]))[inside]
+        # Each pair of a unit and a group that has it.
+        cell_units, cell_groups = np.divmod(np.unique(units * len(grouping.labels) + groups), len(grouping.labels))
+        groups_of_units, units_of_groups = np.bincount(cell_units), np.bincount(cell_groups)
+        count = np.count_nonzero(groups_of_units)
+        divides = np.count_nonzero(units_of_groups) < count < len(units)
+        enough = person or np.median(units_of_groups[units_of_groups > 0]) >= _VALUES_IN_A_GROUP
+        if divides and enough and (groups_of_units[units] == 1).mean() >= _WITHIN:
+            ranks[name] = (not person, count)
+    return min(ranks, key=ranks.__getitem__, default=None)
+
+
+def _may_name_sources(model: Contents, name: str) -> bool:
+    """Dates and measures do not."""
+    return bool(re.search(r"(^|[^a-z])id$", name.lower())) or not any(
+        Column.read(model.corpus.metadata[name], order).ordered for order in ("day-first", "month-first")
+    )
