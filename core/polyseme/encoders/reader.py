@@ -1,13 +1,15 @@
-"""Reads many uses of one word at once, for finding senses. This reader knows only which words are near."""
+"""The simplest fast encoder: a use is the weighted bag of the words around it."""
 
+import hashlib
 from functools import cached_property
 
 import numpy as np
 
-from polyseme.corpus.stream import REACH, Windows
+from polyseme.corpus.stream import REACH, Stream, Uses, Windows
 from polyseme.encoders.evidence import informativeness
 from polyseme.maths.vectors import unit
 from polyseme.storage.encoding import restore
+from polyseme.text.query import Query
 from polyseme.text.vocabulary import Vocabulary
 
 # Substitutes are sought among this many of the commonest words.
@@ -16,6 +18,7 @@ DISTANCES = np.abs(np.r_[-REACH:0, 1 : REACH + 1]).astype(np.float32)
 
 # So few that their words' vectors stay in the processor's cache.
 _USES_POOLED_AT_ONCE = 24
+_USES_READ_AT_ONCE = 4096
 
 
 class Reader:
@@ -23,13 +26,32 @@ class Reader:
 
     # Whether a reading points to the words that would fit the use's place.
     guesses = False
+    name = "bags"
 
     def __init__(self, vocabulary: Vocabulary, stored: np.ndarray, centre: np.ndarray) -> None:
-        self.vocabulary, self.stored, self.centre, self.dim = vocabulary, stored, centre, len(centre)
+        self.vocabulary, self.stored, self.centre, self.width = vocabulary, stored, centre, len(centre)
         # The last row of each table answers for no word, -1.
-        self._table = np.zeros((len(vocabulary) + 1, self.dim), np.float32)
+        self._table = np.zeros((len(vocabulary) + 1, self.width), np.float32)
         self._unpacked = np.append(np.zeros(len(vocabulary), bool), True)
         self.weights_of_words = np.append(informativeness(vocabulary.counts, vocabulary.counts.sum()), np.float32(0))
+
+    @cached_property
+    def id(self) -> str:
+        digest = hashlib.sha256(b"".join(array.astype(np.float32).tobytes() for array in self._identifying()))
+        return f"{self.name} {digest.hexdigest()[:12]}"
+
+    def read(self, text: Stream, uses: Uses, query: Query | None = None) -> np.ndarray:
+        if query is None:
+            return self.read_around(text, uses)  # type: ignore[arg-type]
+        readings, own = np.empty((uses.size, self.width), np.float32), self.own_words(query)
+        for first in range(0, uses.size, _USES_READ_AT_ONCE):
+            rows = slice(first, first + _USES_READ_AT_ONCE)
+            readings[rows] = self.read_around(self.words_around(text.windows(uses.take(rows))), own)
+        return readings
+
+    def own_words(self, query: Query) -> list[int]:
+        """The ids of the query's words, which are hidden when its uses are read."""
+        return [word for word in self.vocabulary.ids(query.single_words).tolist() if word >= 0]
 
     def vectors(self, ids: np.ndarray) -> np.ndarray:
         self._unpack(ids)
@@ -51,15 +73,19 @@ class Reader:
             ids[rows] = np.take_along_axis(ids[rows], np.argsort(ranks, axis=1, kind="stable"), axis=1)
         return ids
 
-    def read(self, around: np.ndarray, own: list[int]) -> np.ndarray:
+    def read_around(self, around: np.ndarray, own: list[int]) -> np.ndarray:
         """A unit vector for each row of `words_around`, or zeros if it has no word but the `own` ones."""
         weights = self.weights_of_words[around] * others(around, own) / np.sqrt(DISTANCES)
         return unit(self._pool(around, weights[:, None])[:, 0])
 
+    def _identifying(self) -> list[np.ndarray]:
+        """The centre is the mean of the vectors, so it stands for them all."""
+        return [self.centre]
+
     def _pool(self, around: np.ndarray, weights: np.ndarray) -> np.ndarray:
         """(uses, heads, d): the words' vectors, summed under `weights` (uses, heads, words)."""
         self._unpack(around)
-        pooled = np.empty((*weights.shape[:2], self.dim), np.float32)
+        pooled = np.empty((*weights.shape[:2], self.width), np.float32)
         for first in range(0, len(around), _USES_POOLED_AT_ONCE):
             rows = slice(first, first + _USES_POOLED_AT_ONCE)
             np.matmul(weights[rows], self._table.take(around[rows], axis=0, mode="wrap"), out=pooled[rows])
@@ -71,7 +97,7 @@ class Reader:
             self._unpacked[new] = True
 
     def _learn(self, words: np.ndarray) -> None:
-        self._table[words] = unit(restore(self.stored[words], self.dim) - self.centre)
+        self._table[words] = unit(restore(self.stored[words], self.width) - self.centre)
 
 
 def others(around: np.ndarray, own: list[int]) -> np.ndarray:

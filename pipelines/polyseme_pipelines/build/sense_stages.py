@@ -123,12 +123,12 @@ def _find(
     for word in words:
         query = Query.of_word(part.trained.vocabulary.words[word])
         found.append(
-            Finder(text, part.trained, part.reader, part.calibration, part.part.arrays["lemmas"], query).find(
+            Finder(text, part.trained, part.encoder, part.calibration, part.part.arrays["lemmas"], query).find(
                 exact=exact
             )
         )
         output.report(len(found) / len(words))
-    output.save(**pack(found, part.reader.dim, part.trained.settings.topics, "int8"))
+    output.save(**pack(found, part.encoder.width, part.trained.settings.topics, "int8"))
 
 
 def _read(folder: Path) -> dict[str, np.ndarray]:

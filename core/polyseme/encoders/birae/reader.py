@@ -18,25 +18,29 @@ class BiRaeReader(Reader):
     """For weights that guess words, with attention, and with one matrix for all of a fold's steps."""
 
     guesses = True
+    name = "Bi-RAE"
 
     def __init__(self, vocabulary: Vocabulary, stored: np.ndarray, weights: Weights) -> None:
         self.weights = {name: array.astype(np.float32) for name, array in weights.items()}
         super().__init__(vocabulary, stored, self.weights["centre"])
-        self._scale = np.float32(input_scale(self.dim))
+        self._scale = np.float32(input_scale(self.width))
         self._salience = np.zeros((len(vocabulary) + 1, len(weights["gates"])), np.float32)
         offsets = np.r_[-REACH:0, 1 : REACH + 1]
         by_place = self.weights["offset_bias"][offsets.clip(-NEAR, NEAR) + NEAR]
         by_place -= np.abs(offsets)[:, None] / np.exp(self.weights["log_reach"])
         self._by_place = np.ascontiguousarray(np.exp(by_place).T)
 
-    def read(self, around: np.ndarray, own: list[int]) -> np.ndarray:
+    def read_around(self, around: np.ndarray, own: list[int]) -> np.ndarray:
         """The guess, with its pooled words counted twice, since they carry the subject."""
         self._unpack(around)
-        readings = np.empty((len(around), self.dim), np.float32)
+        readings = np.empty((len(around), self.width), np.float32)
         for first in range(0, len(around), _USES_AT_ONCE):
             rows = slice(first, first + _USES_AT_ONCE)
             readings[rows] = self._guess(around[rows], others(around[rows], own))
         return unit(readings)
+
+    def _identifying(self) -> list[np.ndarray]:
+        return [self.weights[name] for name in sorted(self.weights)]
 
     def _guess(self, around: np.ndarray, visible: np.ndarray) -> np.ndarray:
         weights = self.weights

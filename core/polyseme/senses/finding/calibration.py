@@ -8,7 +8,7 @@ from polyseme.maths.k_means import members_of
 from polyseme.maths.vectors import unit
 from polyseme.senses.finding.clustering import Calibration
 from polyseme.senses.finding.likeness import Target, summarise
-from polyseme.senses.finding.sample import Sample, evenly, own_words
+from polyseme.senses.finding.sample import Sample, evenly
 from polyseme.text.query import Query
 from polyseme.text.vocabulary import Vocabulary, commonest_words
 
@@ -24,9 +24,9 @@ def calibrate(corpus: Corpus, vocabulary: Vocabulary, reader: Reader, language: 
     first = commonest_words(vocabulary.counts)
     common = max(int((vocabulary.counts >= 4 * _USES).sum()), min(first + _WORDS, len(vocabulary)))
     queries = map(Query.of_word, vocabulary.spell(first + evenly(common - first, _WORDS)))
-    samples = [Sample.draw(corpus, corpus.find(query), reader, own_words(query, reader), _USES) for query in queries]
+    samples = [Sample.draw(corpus, corpus.find(query), reader, reader.own_words(query), _USES) for query in queries]
     if len(samples := [sample for sample in samples if len(sample)]) < 2:
-        return Calibration(np.zeros(reader.dim, np.float32), 0.0, 1.0, True)
+        return Calibration(np.zeros(reader.width, np.float32), 0.0, 1.0, True)
     means = np.array([sample.readings.mean(axis=0) for sample in samples])
     usual = means.mean(axis=0)
     coherences = [

@@ -6,14 +6,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from polyseme.corpus.collocations import adjoining, find_collocations
 from polyseme.corpus.kept import Corpus
 from polyseme.corpus.stream import Stream, Uses
 from polyseme.encoders.reader import Reader
-from polyseme.senses.describing.found import Found, Profile
+from polyseme.senses.describing.found import Found
+from polyseme.senses.describing.profiles import profiles_of
 from polyseme.senses.finding.clustering import Calibration, Tree, grow_tree
 from polyseme.senses.finding.likeness import Target
-from polyseme.senses.finding.sample import Sample, capitals_of, evenly, own_words
+from polyseme.senses.finding.sample import Sample, capitals_of, evenly
 from polyseme.senses.finding.support import find_in_halves, measure_support
 from polyseme.senses.inventory import Tags
 from polyseme.senses.ranking import polysemy
@@ -27,13 +27,10 @@ MIN_USES = 50
 MIN_SUPPORT = 0.44
 # A word with more uses has its counts estimated from a sample.
 COUNTED_USES = 5000
-DOCUMENTS_OF_A_SENSE = 3
 
 # If one of so many commonest words is grammar, so are all its forms: *being* goes with *is*.
 _AUXILIARIES = 30
 _USES_AT_ONCE = 4096
-_USES_FOR_TOPICS = 40
-_REACH_FOR_TOPICS = 20
 
 
 class Pins(NamedTuple):
@@ -61,7 +58,7 @@ def attestation(uses: int) -> float:
 def read_uses(reader: Reader, own: list[int], text: Stream, uses: Uses) -> tuple[np.ndarray, np.ndarray]:
     """Their readings and their capitals."""
     windows = text.windows(uses)
-    return reader.read(reader.words_around(windows), own), capitals_of(windows)
+    return reader.read_around(reader.words_around(windows), own), capitals_of(windows)
 
 
 def tag_readings(groups: Groups, readings: np.ndarray, capitals: np.ndarray) -> Tags:
@@ -92,7 +89,7 @@ class Finder:
 
     @cached_property
     def sample(self) -> Sample:
-        return Sample.draw(self.corpus, self.uses, self.reader, own_words(self.query, self.reader))
+        return Sample.draw(self.corpus, self.uses, self.reader, self.reader.own_words(self.query))
 
     @cached_property
     def tree(self) -> Tree:
@@ -102,9 +99,9 @@ class Finder:
     def groups(self) -> Groups:
         """The fine clusters, of which a word of one sense has as many as any."""
         if not len(self.sample):
-            return Groups(np.zeros((1, self.reader.dim), np.float32), np.ones(1), np.zeros(1), np.zeros(1, int))
+            return Groups(np.zeros((1, self.reader.width), np.float32), np.ones(1), np.zeros(1), np.zeros(1, int))
         labels = self.tree.cut()
-        if not (self._may_split and polysemy(self._support(labels[self.tree.clusters])) >= MIN_SUPPORT):
+        if not (self.may_split and polysemy(self.support(labels[self.tree.clusters])) >= MIN_SUPPORT):
             labels[:] = 0
         return Groups.of(self.sample, self.tree.clusters, labels).as_stored()
 
@@ -129,27 +126,9 @@ class Finder:
                 rest = np.setdiff1d(np.arange(size), rows, assume_unique=True)
                 more = tag_uses(self.reader, sample.own, groups, self.corpus, self.uses.take(rest))
                 rows, tagged = np.append(rows, rest), np.append(tagged, pins.overrule(more, rest, groups).senses)
-            supports = self._support(sampled.probabilities.argmax(axis=1) if senses is None else senses, groups.senses)
+            supports = self.support(sampled.probabilities.argmax(axis=1) if senses is None else senses, groups.senses)
 
-        counted, vocabulary = self.uses.take(rows), self.trained.vocabulary
-        windows = self.corpus.windows(counted, 2)
-        around = windows.lexicon.translate(adjoining(windows), vocabulary)
-        capitals, documents = capitals_of(windows, trusting=True), self.corpus.documents_of(counted.places)
-        profiles = []
-        for sense, support in enumerate(supports.tolist()):
-            own = tagged == sense
-            telling = capitals[own & ~np.isnan(capitals)]
-            numbers, counts = np.unique(documents[own], return_counts=True)
-            profiles.append(
-                Profile(
-                    int(own.sum()),
-                    support,
-                    float(telling.mean()) if len(telling) else 0.0,
-                    self._topics(counted.take(np.flatnonzero(own)[evenly(int(own.sum()), _USES_FOR_TOPICS)])),
-                    find_collocations(around[own], vocabulary.counts, self.trained.corpus["words"]),
-                    numbers[np.argsort(-counts, kind="stable")[:DOCUMENTS_OF_A_SENSE]].tolist(),
-                )
-            )
+        profiles = profiles_of(self.corpus, self.trained, self.uses.take(rows), tagged, groups.senses, supports)
         return Found.in_order(groups, profiles, size / max(len(rows), 1))
 
     @cached_property
@@ -158,22 +137,17 @@ class Finder:
         return Target.of(self.reader, self.sample.own, mean, self.calibration.usual)
 
     @property
-    def _may_split(self) -> bool:
+    def may_split(self) -> bool:
         (word,) = self.trained.vocabulary.ids([self.query.name])
         if 0 <= word < len(self.lemmas) and self.lemmas[word] < _AUXILIARIES:
             word = self.lemmas[word]
         return self.uses.size >= MIN_USES and not (word >= 0 and are_grammar(self.trained, np.array([word]))[0])
 
-    def _support(self, senses: np.ndarray, count: int | None = None) -> np.ndarray:
+    def support(self, senses: np.ndarray, count: int | None = None) -> np.ndarray:
+        """Of each sense, given each sampled use's."""
         count = count or int(senses.max()) + 1
         return measure_support(senses, count, self._halves) if count > 1 else np.ones(1)
 
     @cached_property
     def _halves(self) -> list[tuple[np.ndarray, np.ndarray]]:
         return find_in_halves(self.sample, self.reader, self._target, self.calibration, self.trained.settings.seed)
-
-    def _topics(self, uses: Uses) -> np.ndarray:
-        windows = self.corpus.windows(uses, _REACH_FOR_TOPICS)
-        return self.trained.topic_model.mean_posterior(
-            windows.lexicon.translate(windows.words, self.trained.vocabulary)
-        )

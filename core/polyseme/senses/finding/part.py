@@ -1,6 +1,7 @@
 """The senses part: a reader, how it sees the corpus, and the senses that it found for the vocabulary."""
 
-from functools import cached_property, lru_cache
+import weakref
+from functools import cached_property, lru_cache, partial
 from typing import Any
 
 import numpy as np
@@ -26,15 +27,22 @@ class SensesPart:
     def __init__(self, part: Part, trained: Trained, corpus: Corpus | None) -> None:
         self.part, self.trained, self.corpus = part, trained, corpus
         self.calibration = Calibration(np.array(part.arrays["usual"]), **part.info["calibration"])
-        self.finder = lru_cache(_QUERIES_KEPT)(self._finder)
-        self.found = lru_cache(4 * _QUERIES_KEPT)(self._found)
+        # A cache of a bound method would hold the part in a cycle, and keep its files mapped after their last use.
+        unowned = weakref.proxy(self)
+        self.finder = lru_cache(_QUERIES_KEPT)(partial(SensesPart._finder, unowned))
+        self.found = lru_cache(4 * _QUERIES_KEPT)(partial(SensesPart._found, unowned))
 
     def __reduce__(self) -> tuple[type, tuple[Any, ...]]:
         return SensesPart, (self.part, self.trained, self.corpus)
 
     @cached_property
-    def reader(self) -> Reader:
+    def encoder(self) -> Reader:
+        """The model's fast one."""
         return reader_from(self.part, self.trained)
+
+    @property
+    def reader(self) -> Reader:
+        return self.encoder
 
     @cached_property
     def saved(self) -> SavedSenses:
@@ -50,10 +58,10 @@ class SensesPart:
     @cached_property
     def shared_words(self) -> np.ndarray:
         """For each of the reader's common words, its id in the model's vocabulary, or -1."""
-        common = len(self.reader.common_vectors)
-        if self.reader.vocabulary is self.trained.vocabulary:
+        common = len(self.encoder.common_vectors)
+        if self.encoder.vocabulary is self.trained.vocabulary:
             return np.arange(common)
-        return self.trained.vocabulary.ids(self.reader.vocabulary.words[:common])
+        return self.trained.vocabulary.ids(self.encoder.vocabulary.words[:common])
 
     def lemma(self, word: str) -> str:
         """The commonest form of a word of the vocabulary, as far as the language was known."""
@@ -75,7 +83,7 @@ class SensesPart:
 
     def _finder(self, query: Query) -> Finder:
         assert self.corpus
-        return Finder(self.corpus, self.trained, self.reader, self.calibration, self.part.arrays["lemmas"], query)
+        return Finder(self.corpus, self.trained, self.encoder, self.calibration, self.part.arrays["lemmas"], query)
 
     def _found(self, query: Query) -> Found | None:
         """None for a query that does not occur or, with no text, was not saved."""

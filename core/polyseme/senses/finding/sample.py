@@ -20,7 +20,7 @@ def evenly(size: int, most: int) -> np.ndarray:
 
 
 def own_words(query: Query, reader: Reader) -> list[int]:
-    return [word for word in reader.vocabulary.ids(query.single_words).tolist() if word >= 0]
+    return reader.own_words(query)
 
 
 def capitals_of(windows: Windows, *, trusting: bool = False) -> np.ndarray:
@@ -53,7 +53,12 @@ class Sample:
         windows = corpus.windows(uses.take(rows))
         around = reader.words_around(windows)
         sample = cls(
-            rows, corpus.documents_of(uses.places[rows]), around, reader.read(around, own), capitals_of(windows), own
+            rows,
+            corpus.documents_of(uses.places[rows]),
+            around,
+            reader.read_around(around, own),
+            capitals_of(windows),
+            own,
         )
         readable = np.flatnonzero(sample.readings.any(axis=1))
         return sample if len(readable) == len(sample) else sample.take(readable)

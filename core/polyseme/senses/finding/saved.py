@@ -8,7 +8,7 @@ import numpy as np
 from polyseme.corpus.collocations import Phrase
 from polyseme.maths.vectors import unit
 from polyseme.senses.describing.found import Found, Profile
-from polyseme.senses.finding.finder import DOCUMENTS_OF_A_SENSE
+from polyseme.senses.describing.profiles import DOCUMENTS_OF_A_SENSE
 from polyseme.senses.tagging.groups import Groups
 from polyseme.settings import Precision
 from polyseme.storage.encoding import compact, quantise, restore
