@@ -3,6 +3,7 @@
 import hashlib
 import os
 import re
+from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, fields, replace
 from os import PathLike
@@ -18,12 +19,16 @@ from polyseme.model import Model
 from polyseme.text.masking import encodable
 from polyseme_pipelines.build.reading import columns_of, numbered
 from polyseme_pipelines.reading import Document, ReadOptions, ReadReport, read_documents
-from polyseme_pipelines.reading.pieces import cut
+from polyseme_pipelines.reading.pieces import cut, with_opening
+from polyseme_pipelines.reading.tagged_text import with_tags_apart
+from polyseme_pipelines.reading.tokens import Tokens, Word, located
 from polyseme_pipelines.running.libraries import require
 from polyseme_pipelines.running.progress import say
 
 Paths = str | PathLike[str] | Iterable[str | PathLike[str]]
 
+# The column that has a line for each word of a text: its form, lemma and tag, with tabs between.
+TAGGED = "tagged"
 # A longer string is a text, and some systems would refuse to look it up.
 _LONGEST_PATH = 1000
 _LIKE_A_PATH = re.compile(r"\S*(?:[/\\]\S*|\.[a-z]\w{1,6})")
@@ -33,6 +38,7 @@ def read(inputs: Paths, **options: Any) -> pd.DataFrame:
     """The files' documents as a build reads them: `text`, `title`, and every other column.
 
     The options are the command line's, such as `encoding` and `text_column`. A skipped row has an empty text.
+    An annotated corpus also gets the column `tagged`, from which `build` takes its lemmas and tags.
     """
     if unknown := options.keys() - {one.name for one in fields(ReadOptions)}:
         raise PolysemeError(f"Reading has no option {min(unknown)!r}.")
@@ -41,16 +47,21 @@ def read(inputs: Paths, **options: Any) -> pd.DataFrame:
     }
     report = ReadReport()
     pieces: list[list[str]] = []
+    tagged: defaultdict[int, list[str]] = defaultdict(list)
     rows: list[dict[str, str]] = []
     for document, number, _ in numbered(read_documents(_as_paths(inputs), ReadOptions(**given), report)):
         while len(rows) <= number:
             pieces.append([])
             rows.append({"title": ""} | (columns_of(document) if len(rows) == number else {}))
         pieces[number].append(document.text)
+        if document.tokens:
+            tagged[number] += map("\t".join, document.tokens.words(document.text))
     for message in report.messages():
         say(*message)
     table = pd.DataFrame(rows).rename(columns={"text": "text_metadata"})
     columns = {name: typed(table[name], "text" if name in ("title", "url", "file") else "unknown") for name in table}
+    if tagged:
+        columns[TAGGED] = pd.Series(["\n".join(tagged[row]) for row in range(len(rows))], dtype="str")
     return pd.DataFrame({"text": pd.array(list(map("".join, pieces)), "str")} | columns)
 
 
@@ -80,6 +91,8 @@ class Table:
     texts: list[str]
     columns: pd.DataFrame
     roles: dict[str, str]
+    tagged: list[str]
+    tags: str | None
 
     @classmethod
     def of(cls, documents: Any, options: ReadOptions) -> "Table":
@@ -87,13 +100,18 @@ class Table:
         if not any(map(str.strip, texts)):
             raise PolysemeError("There is no text to build from.")
         columns = columns.rename(columns=str)
+        tagged = columns[TAGGED].astype("string").fillna("").tolist() if TAGGED in columns else []
+        if any("\t" in cell for cell in tagged):
+            columns = columns.drop(columns=TAGGED)
+        else:
+            tagged = [""] * len(texts)
         roles = {name: name for name in ("title", "url") if name in columns}
         for role, setting in {"title": "title_column", "url": "url_column", "group": "group_by"}.items():
             if (name := getattr(options, setting)) is not None:
                 if name not in columns:
                     raise PolysemeError(Setting(setting), f" names {name!r}, which is no column of the data frame.")
                 roles[role] = name
-        return cls(texts, columns, roles)
+        return cls(texts, columns, roles, tagged, options.tags)
 
     @property
     def kinds(self) -> dict[str, Kind]:
@@ -109,13 +127,23 @@ class Table:
         return digest.hexdigest()
 
     def documents(self, report: ReadReport) -> Iterator[Document]:
+        opening, documents = with_opening(self._as_given(report))
+        return documents if self.tags == "keep" else with_tags_apart(documents, opening, "the texts", report)
+
+    def _as_given(self, report: ReadReport) -> Iterator[Document]:
         report.bytes_total = len(self.texts)
         cells = {name: self.columns[name].astype("string").fillna("").tolist() for name in self.columns}
         for row, text in enumerate(self.texts):
             metadata = {name: encodable(column[row]) for name, column in cells.items() if column[row]}
             roles, offset = {role: metadata.get(name, "") for role, name in self.roles.items()}, 0
+            words = [Word(*line.split("\t")[:3]) for line in encodable(self.tagged[row]).splitlines()]
+            spans = list(located(words, text))
+            if len(spans) < len(words):
+                report.note(f"Some words of the column {TAGGED!r} are not in the text, and were left out", f"row {row}")
+            tokens = Tokens.of(spans)
             for piece in cut([encodable(text)]):
-                yield Document(piece, **roles, metadata=metadata, offset=offset)  # type: ignore[arg-type]
+                own = tokens.within(offset, offset + len(piece))
+                yield Document(piece, **roles, metadata=metadata, tokens=own, offset=offset)  # type: ignore[arg-type]
                 offset += len(piece)
             report.bytes_read = row + 1
 

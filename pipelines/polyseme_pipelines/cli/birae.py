@@ -62,7 +62,10 @@ def birae(
     from polyseme_pipelines.reading import ReadOptions
     from polyseme_pipelines.running.progress import say, warn
 
-    part = add_birae(open_contents(model), inputs, ReadOptions(**reading), settings, max_words)
+    contents = open_contents(model)
+    part = add_birae(
+        contents, inputs, ReadOptions(**reading).for_tokeniser(contents.tokeniser.name), settings, max_words
+    )
     first, last = part.info["curve"][0], part.info["curve"][-1]
     say(f"Added Bi-RAE to {model}. The loss went from {first:.4g} to {last:.4g}.")
     trained = Contents.open(model)

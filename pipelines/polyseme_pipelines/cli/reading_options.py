@@ -26,6 +26,8 @@ READING_OPTIONS = {
     "quote": _option(str, "A table's quotation mark: a character, `single`, `double`, `loose` or `none`."),
     "element": _option(str, "The element of an XML or vertical file that is one document."),
     "lemma_column": _option(int, "The column of a vertical file that holds the lemmas; 0 for none."),
+    "tag_column": _option(int, "The column of a vertical or CoNLL-U file that holds the tags; 0 for none."),
+    "tags": _option(Literal["apart", "keep"], "Whether `bank_NN` is a word with a tag, or is kept as one word."),
     "metadata": _option(str, "A table with a row for each file, joined to the files by name.", "--metadata"),
 }
 

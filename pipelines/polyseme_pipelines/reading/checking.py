@@ -24,6 +24,10 @@ def check_options(options: ReadOptions) -> None:
         raise PolysemeError(Setting("header_row"), " is a row's number, counted from 1, or 0 for no header.")
     if (options.lemma_column or 0) < 0:
         raise PolysemeError(Setting("lemma_column"), " is a column's number, counted from 1, or 0 for no lemmas.")
+    if (options.tag_column or 0) < 0:
+        raise PolysemeError(Setting("tag_column"), " is a column's number, counted from 1, or 0 for no tags.")
+    if options.tags not in (None, "apart", "keep"):
+        raise PolysemeError(Setting("tags"), f" is apart or keep, not {options.tags!r}.")
     for setting, names in (("delimiter", NAMED_DELIMITERS), ("quote", NAMED_QUOTES)):
         value = getattr(options, setting)
         if value and value not in names and (len(value) > 1 or value in "\r\n\0"):

@@ -10,9 +10,9 @@ from polyseme_pipelines.reading.pieces import in_pieces
 from polyseme_pipelines.reading.records import Document, ReadOptions, ReadReport, UnusableFileError
 from polyseme_pipelines.reading.sources import Source
 from polyseme_pipelines.reading.tables import (
-    LEMMAS,
     OFFSET,
     SKIPPED_BEFORE,
+    Annotated,
     Table,
     cell_text,
     find_name,
@@ -20,6 +20,7 @@ from polyseme_pipelines.reading.tables import (
     listed,
 )
 from polyseme_pipelines.reading.text_column import TITLE_NAMES, choose_text_columns
+from polyseme_pipelines.reading.tokens import NO_TOKENS
 
 URL_NAMES = ("url", "link", "permalink")
 TITLE_CHARACTERS = 200
@@ -58,12 +59,12 @@ def read_table(
         if group_column and not group:
             report.note(f"Put in the group {NO_GROUP}, having no {group_column!r}", where)
             group = NO_GROUP
-        url = _cell(cells, url_column, options).strip() or about.url
+        url = str(_cell(cells, url_column, options)).strip() or about.url
         own = as_metadata({name: cell for name, cell in cells.items() if name not in used})
         metadata = about.metadata | own if place else own | about.metadata
-        lemmas, offset = cells.get(LEMMAS, frozenset()), cells.get(OFFSET, 0)
+        tokens, offset = text.tokens if isinstance(text, Annotated) else NO_TOKENS, cells.get(OFFSET, 0)
         yield from in_pieces(
-            [text], Document("", title or where, url, group, metadata, lemmas, offset, skipped), report
+            [str(text)], Document("", title or where, url, group, metadata, tokens, offset, skipped), report
         )
         skipped = 0
 
@@ -98,4 +99,4 @@ def _cell(cells: dict[str, Any], column: str | None, options: ReadOptions) -> st
         value = next((cell for name, cell in cells.items() if folded(name) == folded(column)), None)
     if isinstance(value, bytes):
         return value.decode(options.encoding)
-    return str(value) if isinstance(value, str) else cell_text(value)
+    return value if isinstance(value, str) else cell_text(value)

@@ -15,9 +15,11 @@ from polyseme_pipelines.reading.formats import TABLE_FORMATS, choose_format
 from polyseme_pipelines.reading.formats.plain_text import read_plain_text
 from polyseme_pipelines.reading.joined_table import JoinedTable
 from polyseme_pipelines.reading.metadata import NO_GROUP, KeptColumns, group_by_place, place_columns
+from polyseme_pipelines.reading.pieces import with_opening
 from polyseme_pipelines.reading.records import Document, ReadOptions, ReadReport, UnusableFileError, printable
 from polyseme_pipelines.reading.sources import Source, open_file, unwrap
 from polyseme_pipelines.reading.tables import Table, folded
+from polyseme_pipelines.reading.tagged_text import with_tags_apart
 
 TABLES_SEARCHED = 10
 FILES_SEARCHED = 1_000
@@ -123,7 +125,10 @@ def _read_file(
     bytes_before, characters = report.bytes_read, 0
     for source in _sources([file], report):
         with _explained(source, options, report):
-            for document in _read_source(source, file, joined, options, report):
+            opening, documents = with_opening(_read_source(source, file, joined, options, report))
+            if options.tags != "keep":
+                documents = with_tags_apart(documents, opening, source.title, report)
+            for document in documents:
                 # Workbooks, Parquet and XML can store a text once and repeat it without end.
                 characters += len(document.text) + sum(map(len, document.metadata.values()))
                 source.meter.check_expansion(characters, of_whole_file=True)

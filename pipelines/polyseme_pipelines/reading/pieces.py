@@ -8,9 +8,21 @@ from itertools import chain
 from polyseme_pipelines.reading.records import Document, ReadReport
 
 PIECE_CHARACTERS = 200_000
+OPENING_CHARACTERS = 5_000
 SENTENCE_END = r"[.!?…؟][\"'”’»)]*\s|[。！？।][」』”]*"
 # Best first. The greedy prefix finds the last such place.
 BREAKS = [re.compile(f"(?s).*(?:{mark})") for mark in (r"\n\n", SENTENCE_END, r"\n", r"\s", "[，、；,;]")]
+
+
+def with_opening(documents: Iterator[Document]) -> tuple[str, Iterator[Document]]:
+    """The start of the documents' text, to judge it by, and all the documents."""
+    first, size = [], 0
+    for document in documents:
+        first.append(document)
+        size += len(document.text)
+        if size > OPENING_CHARACTERS:
+            break
+    return "\n".join(document.text for document in first)[:OPENING_CHARACTERS], chain(first, documents)
 
 
 def in_pieces(blocks: Iterable[str], about: Document, report: ReadReport) -> Iterator[Document]:
@@ -23,12 +35,13 @@ def in_pieces(blocks: Iterable[str], about: Document, report: ReadReport) -> Ite
     else:
         report.skip("empty document", about.title)
         return
-    offset, skipped = about.offset, about.skipped_before
+    start, skipped = 0, about.skipped_before
     for count, piece in enumerate(chain(opening, pieces), 1):
         if count == 2:
             report.note(f"Cut into parts of up to {PIECE_CHARACTERS:,} characters", about.title)
-        yield Document(piece, about.title, about.url, about.group, dict(about.metadata), about.lemmas, offset, skipped)
-        offset, skipped = offset + len(piece), 0
+        tokens, offset = about.tokens.within(start, start + len(piece)), about.offset + start
+        yield Document(piece, about.title, about.url, about.group, dict(about.metadata), tokens, offset, skipped)
+        start, skipped = start + len(piece), 0
 
 
 def cut(blocks: Iterable[str], size: int = PIECE_CHARACTERS) -> Iterator[str]:

@@ -2,9 +2,10 @@
 
 import re
 from collections import Counter
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from polyseme.errors import Message, PolysemeError, worded
+from polyseme_pipelines.reading.tokens import NO_TOKENS, Tokens
 
 EXAMPLES_SHOWN = 3
 
@@ -22,9 +23,13 @@ class Document:
     url: str = ""
     group: str = ""
     metadata: dict[str, str] = field(default_factory=dict, hash=False)  # its other columns, without the empty ones
-    lemmas: frozenset[tuple[str, str]] = frozenset()  # (form, lemma), where the file is annotated
+    tokens: Tokens = NO_TOKENS  # its words' lemmas and tags, where the file is annotated
     offset: int = 0  # where this piece starts in its whole text; above 0, it continues the document before
     skipped_before: int = 0  # the rows of its table, with no text, that lie just before it
+
+    @property
+    def lemmas(self) -> frozenset[tuple[str, str]]:
+        return frozenset((form, lemma) for form, lemma, _ in self.tokens.words(self.text) if lemma)
 
 
 @dataclass(frozen=True)
@@ -44,7 +49,13 @@ class ReadOptions:
     quote: str | None = None  # a character, "double", "single", "loose" or "none"
     element: str | None = None  # of XML or a vertical file, that is one document
     lemma_column: int | None = None  # of a vertical file, counted from 1; 0 for none
+    tag_column: int | None = None  # of a vertical or CoNLL-U file, in the same way
+    tags: str | None = None  # "keep" leaves `bank_NN` in the text as it is, and "apart" does not
     metadata: str | None = None  # the path of a table with a row for each file
+
+    def for_tokeniser(self, name: str) -> "ReadOptions":
+        """The whitespace tokeniser takes each token as it is, with any tag, unless the user says otherwise."""
+        return replace(self, tags=self.tags or "keep") if name == "whitespace" else self
 
 
 @dataclass

@@ -10,13 +10,14 @@ from itertools import chain
 from typing import Any
 
 from polyseme_pipelines.reading.records import ReadOptions
+from polyseme_pipelines.reading.tokens import Tokens
 
 SAMPLE_ROWS = 200
 SAMPLE_CHARACTERS = 2_000_000
 NAMES_SHOWN = 12
 LONGEST_TOKEN = 30
 # Cells that a reader may add to a row for the Document's fields of these names. They are not columns.
-LEMMAS, OFFSET, SKIPPED_BEFORE = NOT_COLUMNS = "\0lemmas", "\0offset", "\0skipped before"
+OFFSET, SKIPPED_BEFORE = NOT_COLUMNS = "\0offset", "\0skipped before"
 IN_LIST = "[]."
 
 Row = tuple[str, dict[str, Any]]  # its place in the file, such as "row 7", and its cells
@@ -24,6 +25,20 @@ Row = tuple[str, dict[str, Any]]  # its place in the file, such as "row 7", and 
 
 class Label(str):
     """A cell that describes a document, and is never taken for its text unless the user says so."""
+
+
+class Annotated(str):
+    """A cell whose words have lemmas or tags."""
+
+    tokens: Tokens
+
+    @classmethod
+    def of(cls, text: str, tokens: Tokens) -> str:
+        if not tokens:
+            return text
+        cell = cls(text)
+        cell.tokens = tokens
+        return cell
 
 
 class Passages(list[Any]):

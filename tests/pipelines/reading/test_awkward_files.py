@@ -80,7 +80,7 @@ def test_a_stray_quotation_mark_is_refused_with_a_way_on(refusal):
 def test_notes_carry_their_settings_as_data(report):
     list(read_documents([AWKWARD / "vertical.vrt", AWKWARD / "chat.jsonl"], ReadOptions(), report))
     settings = {piece for message in report.messages() for piece in message if isinstance(piece, Setting)}
-    assert settings == {Setting("lemma_column"), Setting("sheet", "messages")}
+    assert settings == {Setting("lemma_column"), Setting("tag_column"), Setting("sheet", "messages")}
 
 
 @pytest.mark.parametrize(

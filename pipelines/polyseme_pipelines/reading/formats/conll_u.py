@@ -10,6 +10,7 @@ from polyseme_pipelines.reading.formats.sentences import Sentence, gathered
 from polyseme_pipelines.reading.records import ReadOptions, ReadReport
 from polyseme_pipelines.reading.sources import Source
 from polyseme_pipelines.reading.tables import Table, make_table
+from polyseme_pipelines.reading.tokens import Word
 
 FIELDS = ("id", "form", "lemma", "upos", "xpos", "feats", "head", "deprel", "deps", "misc")
 # CoNLL-X, its forerunner, has the same first columns and no comments.
@@ -51,30 +52,43 @@ def _sentences(source: Source, options: ReadOptions) -> Iterator[Sentence]:
         sentence_id = fields.pop("sent_id", "")
         if not tokens:
             continue
-        text, lemmas = _words(tokens)
+        text, words = _words(tokens, columns, options)
         text = tokens.metadata.get("text") or text
         if options.documents == "line":
-            yield Sentence(f"line {number}", text, of_document | fields | {"sent_id": sentence_id}, lemmas)
+            yield Sentence(f"line {number}", text, of_document | fields | {"sent_id": sentence_id}, words)
         else:
-            yield Sentence(document, text, of_document | fields, lemmas)
+            yield Sentence(document, text, of_document | fields, words)
 
 
-def _words(tokens: Any) -> tuple[str, set[tuple[str, str]]]:
-    """The sentence as it was written, where "du" stands for the words "de le", and the lemmas of its other words."""
+def _words(tokens: Any, columns: list[str], options: ReadOptions) -> tuple[str, list[Word]]:
+    """The sentence as it was written, where "du" stands for the words "de le", and its words."""
+
+    def given(token: Any, column: int | None, *usual: str) -> str:
+        names = usual if column is None else columns[max(column - 1, 0) : column]
+        return next((str(token[name]) for name in names if token.get(name) not in (None, "_")), "")
+
     written: list[str] = []
-    lemmas, covered = set(), 0
+    words: list[Word] = []
+    parts: list[Word] = []
+    contraction, last_part = "", 0
     for token in tokens:
-        position = token.get("id")
+        position, form = token.get("id") or 0, token["form"]
+        word = Word(form, given(token, options.lemma_column, "lemma"), given(token, options.tag_column, "upos", "xpos"))
         if isinstance(position, tuple):
             if position[1] == ".":  # A word that the annotator supplied.
                 continue
-            covered = position[2]
-        elif position and position <= covered:
+            contraction, last_part, parts = form, position[2], []
+        elif 0 < position <= last_part:
+            parts.append(word)
+            if position == last_part:
+                # "do" and "n't" each have a place in "don't". "du" has room only for its first word.
+                spell_it = "".join(part.form for part in parts) == contraction
+                words += parts if spell_it else [parts[0]._replace(form=contraction)]
             continue
-        elif token.get("lemma", "_") != "_":
-            lemmas.add((token["form"], token["lemma"]))
-        written += token["form"], "" if "SpaceAfter=No" in token.get("misc", "") else " "
-    return "".join(written).strip(), lemmas
+        else:
+            words.append(word)
+        written += form, "" if "SpaceAfter=No" in token.get("misc", "") else " "
+    return "".join(written).strip(), words
 
 
 def _not_conllu(source: Source, number: int, cause: str) -> PolysemeError:

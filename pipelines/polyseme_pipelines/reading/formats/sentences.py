@@ -1,11 +1,12 @@
 """Gathers a stream of sentences into documents, for the formats that mark their sentences."""
 
-from collections.abc import Iterable, Iterator, Set
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby
 from typing import NamedTuple
 
 from polyseme_pipelines.reading.pieces import PIECE_CHARACTERS
-from polyseme_pipelines.reading.tables import LEMMAS, OFFSET, Row
+from polyseme_pipelines.reading.tables import OFFSET, Annotated, Row
+from polyseme_pipelines.reading.tokens import Span, Tokens, Word, located
 
 # The tokeniser ends a sentence here, whatever its punctuation.
 BETWEEN_SENTENCES = "\n\n"
@@ -15,7 +16,7 @@ class Sentence(NamedTuple):
     document: str  # the place where its document starts, such as "line 7"
     text: str
     fields: dict[str, str]  # of its document
-    lemmas: Set[tuple[str, str]] = frozenset()
+    words: Sequence[Word] = ()
 
 
 def gathered(sentences: Iterable[Sentence]) -> Iterator[Row]:
@@ -28,10 +29,16 @@ def gathered(sentences: Iterable[Sentence]) -> Iterator[Row]:
                 for name, value in sentence.fields.items():
                     fields[name] = value if fields.get(name, value) == value else ""
             text = BETWEEN_SENTENCES * bool(offset) + BETWEEN_SENTENCES.join(sentence.text for sentence in part)
-            lemmas = frozenset(pair for sentence in part for pair in sentence.lemmas)
+            tokens = Tokens.of(_spans(part, len(BETWEEN_SENTENCES) * bool(offset)))
             agreed = {name: value for name, value in fields.items() if value}
-            yield place, {**agreed, "text": text, LEMMAS: lemmas, OFFSET: offset}
+            yield place, {**agreed, "text": Annotated.of(text, tokens), OFFSET: offset}
             offset += len(text)
+
+
+def _spans(sentences: list[Sentence], start: int) -> Iterator[Span]:
+    for sentence in sentences:
+        yield from located(sentence.words, sentence.text, start)
+        start += len(sentence.text) + len(BETWEEN_SENTENCES)
 
 
 def _parts(sentences: Iterable[Sentence]) -> Iterator[list[Sentence]]:

@@ -13,12 +13,14 @@ from polyseme_pipelines.reading.formats.xml_trees import (
     Record,
     blocks_of,
     inner_text,
+    marked,
     no_such_element,
     tidied,
+    unmarked,
 )
 from polyseme_pipelines.reading.records import ReadOptions, ReadReport
 from polyseme_pipelines.reading.sources import Source
-from polyseme_pipelines.reading.tables import LEMMAS, Row, Table, make_table
+from polyseme_pipelines.reading.tables import Row, Table, make_table
 
 DOCUMENTS = ("TEI", "TEI.2", "tei", "bncDoc")
 OPENING = re.compile(PROLOGUE + r"<(?:\w+:)?(?:TEI|TEI\.2|tei|teiCorpus|teiCorpus\.2|bncDoc)[\s>]")
@@ -29,7 +31,7 @@ UNREAD = {"teiHeader", "facsimile", "sourceDoc", "standOff", "fw", "del", "surpl
 UNREAD |= {"speaker", "formula", "binaryObject", "linkGrp", "spanGrp", "interpGrp", "fs", "index", "listBibl"}
 # Of a <choice>, the editor's reading.
 PREFERRED = ("corr", "reg", "expan")
-TOKENS = ("w", "pc", "c")
+WORDS = ("w", "pc", "c")
 # Each fact is at the first of its paths that the header has.
 FACTS = {
     "title": ("fileDesc/titleStmt/title",),
@@ -98,7 +100,6 @@ def _fact(element: Element) -> str:
 
 def _cells(record: Record) -> dict[str, object]:
     notes: list[str] = []
-    lemmas: set[tuple[str, str]] = set()
 
     def read(element: Element) -> str:
         tag = element.tag
@@ -112,23 +113,20 @@ def _cells(record: Record) -> dict[str, object]:
         if tag == "note" and element is not record.element:
             notes.append(text)  # In its place, it would break into a sentence.
             return ""
-        if tag in TOKENS:
+        if tag in WORDS:
             return token(element, text)
         if tag in BLOCKS:
             return BREAK + text + BREAK
         return text + NEW_LINE if tag == "l" else " " if tag in ("gap", "space", "pause") else text
 
     def token(element: Element, text: str) -> str:
-        lemma = element.get("lemma") or element.get("hw")
-        if lemma and (form := tidied(text)):
-            lemmas.add((form, lemma))
         join = element.get("join", "")
         is_joined = element.tag != "w" or element.get("hw") or element.get("part") in ("M", "F") or not text.strip()
         before = GLUE if join in ("left", "both") else "" if is_joined else " "
-        return before + text + GLUE * (join in ("right", "both"))
+        return before + marked(element, text) + GLUE * (join in ("right", "both"))
 
-    text = tidied(BREAK.join([read(record.element), *notes]))
+    text = unmarked(tidied(BREAK.join([read(record.element), *notes])))
     speaker = record.element.findtext("speaker", "").strip(" \n\t.:")
     outer = {f"{parent.tag}.{name}": value for parent in record.ancestors for name, value in parent.items()}
     cells = {**outer, **record.element.attrib, **({"speaker": speaker} if speaker else {})}
-    return {**cells, "text": text, LEMMAS: frozenset(lemmas)}
+    return {**cells, "text": text}

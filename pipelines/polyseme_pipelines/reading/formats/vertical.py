@@ -13,16 +13,15 @@ from polyseme_pipelines.reading.formats.sentences import Sentence, gathered
 from polyseme_pipelines.reading.records import ReadOptions, ReadReport, UnusableFileError
 from polyseme_pipelines.reading.sources import Source
 from polyseme_pipelines.reading.tables import Table, listed, make_table
+from polyseme_pipelines.reading.token_columns import TokenColumns
+from polyseme_pipelines.reading.tokens import Word
 
 TAG = re.compile(r"<(?P<closes>/?)(?P<name>[A-Za-z_][\w:.-]*)(?P<attributes>\s.*?)?(?P<empty>/?)>")
 ATTRIBUTE = re.compile(r"""(?<![\w:.-])([\w:.-]+)\s*=\s*(?:"([^"]*)"|'([^']*)'|([^\s"']+))""")
 DECLARED = re.compile(r"<!--\s*#vrt positional-attributes:(.*?)-->")
 ENTITY = re.compile(r"&#?\w+;")
-# Sketch Engine's "lempos", such as bank-n.
-PART_OF_SPEECH = re.compile(r"(?<=.)-[a-z]$")
 DOCUMENT_NAMES = ("doc", "text", "document", "article", "file")
 SENTENCE_NAMES = {"s", "sentence", "seg", "p", "paragraph", "head", "u", "l", "item", "div"}
-NO_LEMMA = {"", "_", "<unknown>", "@card@", "@ord@", "[number]", "[url]"}
 LINES_JUDGED = 2000
 # Where no sentences are marked, text is handed on at a full stop after this many words, or after twice as many.
 WORDS_HELD = 5000
@@ -41,10 +40,18 @@ def open_vertical(source: Source, options: ReadOptions, report: ReadReport) -> T
     head = source.head(options.encoding)
     opened = [tag["name"] for line in head.split("\n") if (tag := TAG.fullmatch(line.strip())) and not tag["closes"]]
     element = options.element or next((name for name in DOCUMENT_NAMES if name in opened), "")
-    column = _lemma_column(head) if options.lemma_column is None else options.lemma_column
-    if options.lemma_column is None and column:
-        report.note((f"Lemmas taken from column {column} (", Setting("lemma_column"), " changes that)"), source.title)
-    return make_table(gathered(_sentences(source, element, column, _are_lempos(head, column), options)), (), "text")
+    names = declared[1].split() if (declared := DECLARED.search(head)) else []
+    lemma = _declared(names, "lemma") if options.lemma_column is None else options.lemma_column
+    tag = _declared(names, "pos", "upos", "tag") if options.tag_column is None else options.tag_column
+    columns = TokenColumns(_word_lines(head), lemma, tag)
+    for what, setting, column in (("Lemmas", "lemma_column", columns.lemma), ("Tags", "tag_column", columns.tag)):
+        if column and getattr(options, setting) is None:
+            report.note((f"{what} taken from column {column} (", Setting(setting), " changes that)"), source.title)
+    return make_table(gathered(_sentences(source, element, columns, options)), text_column="text")
+
+
+def _declared(names: list[str], *wanted: str) -> int | None:
+    return next((names.index(name) + 1 for name in wanted if name in names), None)
 
 
 def _word_lines(head: str) -> list[list[str]]:
@@ -56,30 +63,9 @@ def _is_markup(line: str) -> bool:
     return line.startswith("<") and line.endswith(">") and len(line) > 2 and "\t" not in line
 
 
-def _lemma_column(head: str) -> int:
-    """The column declared to be the lemmas, or else the one that starts like the words and is not their copy."""
-    declared = DECLARED.search(head)
-    if declared and "lemma" in (names := declared[1].split()):
-        return names.index("lemma") + 1
-    words = [cells for cells in _word_lines(head) if cells[0][:1].isalpha()]
-
-    def likeness(at: int) -> tuple[bool, bool, bool]:
-        pairs = [(cells[0].casefold(), cells[at].casefold()) for cells in words if len(cells) > at]
-        is_alike = 2 * sum(form[:2] == other[:2] for form, other in pairs) >= max(len(words), 1)
-        return is_alike, any(form != other for form, other in pairs), not _are_lempos(head, at + 1)
-
-    best = max(range(1, max(map(len, words), default=0)), key=likeness, default=0)
-    return best + 1 if best and likeness(best)[0] else 0
-
-
-def _are_lempos(head: str, column: int) -> bool:
-    lemmas = [cells[column - 1] for cells in _word_lines(head) if len(cells) >= column > 0]
-    return 2 * sum(bool(PART_OF_SPEECH.search(lemma)) for lemma in lemmas) > len(lemmas)
-
-
-def _sentences(source: Source, element: str, column: int, are_lempos: bool, options: ReadOptions) -> Iterator[Sentence]:
-    words: list[str] = []
-    lemmas: set[tuple[str, str]] = set()
+def _sentences(source: Source, element: str, columns: TokenColumns, options: ReadOptions) -> Iterator[Sentence]:
+    written: list[str] = []
+    words: list[Word] = []
     around: dict[str, dict[str, str]] = {}  # the attributes of each open element
     fields: dict[str, str] = {}
     met: dict[str, None] = {}
@@ -89,10 +75,10 @@ def _sentences(source: Source, element: str, column: int, are_lempos: bool, opti
         is_markup = _is_markup(line)
         tag = TAG.fullmatch(line) if is_markup else None
         name = tag["name"] if tag else ""
-        is_long = len(words) > WORDS_HELD and (words[-1] in (" .", ".") or len(words) > 2 * WORDS_HELD)
+        is_long = len(words) > WORDS_HELD and (words[-1].form == "." or len(words) > 2 * WORDS_HELD)
         if words and (not line or is_long or name in SENTENCE_NAMES or (name and name == element)):
-            yield Sentence(document, "".join(words).strip(), fields, lemmas)
-            words, lemmas = [], set()
+            yield Sentence(document, "".join(written).strip(), fields, words)
+            written, words = [], []
         if name in ("g", "glue"):
             space = ""
         elif tag and tag["closes"]:
@@ -107,19 +93,15 @@ def _sentences(source: Source, element: str, column: int, are_lempos: bool, opti
             if name == element:
                 document, fields = f"line {number}", _fields(around, element)
         elif line and not is_markup:
-            cells = _unescaped(line).split("\t")
-            words.append(space + cells[0])
+            words.append(columns.word(_unescaped(line).split("\t")))
+            written += space, words[-1].form
             space = " "
-            if 0 < column <= len(cells):
-                lemma = PART_OF_SPEECH.sub("", cells[column - 1]) if are_lempos else cells[column - 1]
-                if lemma not in NO_LEMMA:
-                    lemmas.add((cells[0], lemma))
     if options.element and element not in met:
         raise UnusableFileError(f"no element {element!r} for ", Setting("element"), f" among {listed(list(met))}")
     if element in around:
         raise limits.damaged(source.label, f"the <{element}> at {document} is never closed")
     if words:
-        yield Sentence(document, "".join(words).strip(), fields, lemmas)
+        yield Sentence(document, "".join(written).strip(), fields, words)
 
 
 def _fields(around: dict[str, dict[str, str]], element: str) -> dict[str, str]:

@@ -16,12 +16,14 @@ from polyseme_pipelines.reading.formats.xml_trees import (
     blocks_of,
     has_own_text,
     inner_text,
+    marked,
     no_such_element,
     tidied,
+    unmarked,
 )
 from polyseme_pipelines.reading.records import ReadOptions, ReadReport, UnusableFileError
 from polyseme_pipelines.reading.sources import Source
-from polyseme_pipelines.reading.tables import LEMMAS, Label, Passages, Row, Table, make_table
+from polyseme_pipelines.reading.tables import Label, Passages, Row, Table, make_table
 
 OPENING = re.compile(r"(?=<\?xml\s)" + PROLOGUE + "<")
 BLOCKS_JUDGED = 32
@@ -79,8 +81,6 @@ def _rows(parser: Parser, blocks: Iterable[bytes | str], name: str) -> Iterator[
         _gather(element, "", fields)
         cells: dict[str, Any] = {f"{up.tag}.{key}": Label(value) for up in ancestors for key, value in up.items()}
         cells |= {column: values[0] if len(values) == 1 else values for column, values in fields.items()}
-        words = (part for part in element.iter() if part.get("lemma"))
-        cells[LEMMAS] = frozenset((form, word.attrib["lemma"]) for word in words if (form := tidied(_text(word))))
         yield f"line {line}" if ancestors else "", cells
     if not found:
         raise no_such_element(parser, name)
@@ -96,11 +96,11 @@ def _gather(element: Element, path: str, fields: dict[str, Passages]) -> None:
     if not len(element) and "\n\n" in (element.text or ""):  # Plain text in an element keeps its paragraphs.
         fields[path or "text"].append((element.text or "").strip())
     elif is_mixed or (path and any(is_running)):
-        fields[path or "text"].append(tidied(_text(element)))
+        fields[path or "text"].append(unmarked(tidied(_text(element))))
     else:
         if any(is_running):
             parts = (_text(child) for child, is_text in zip(element, is_running, strict=True) if is_text)
-            fields["text"].append(tidied("".join(parts)))
+            fields["text"].append(unmarked(tidied("".join(parts))))
         for child, is_text in zip(element, is_running, strict=True):
             if not is_text:
                 _gather(child, prefix + child.tag, fields)
@@ -118,4 +118,6 @@ def _text(element: Element) -> str:
         return gap + _text(child) + gap
 
     text = inner_text(element, of_child)
+    if tag in WORDS or element.get("lemma"):
+        text = marked(element, text)
     return BREAK + text + BREAK if tag in PARAGRAPHS | DIVISIONS else f" {text}" if tag in WORDS else text

@@ -12,10 +12,16 @@ from polyseme.errors import Message, Setting
 from polyseme_pipelines.reading import limits
 from polyseme_pipelines.reading.records import ReadOptions, ReadReport, UnusableFileError
 from polyseme_pipelines.reading.sources import Source
-from polyseme_pipelines.reading.tables import listed
+from polyseme_pipelines.reading.tables import Annotated, listed
+from polyseme_pipelines.reading.tokens import Span, Tokens
 
 # They stand for a paragraph's end, a line's end and the lack of any space, until `tidied`. XML cannot hold them.
 BREAK, NEW_LINE, GLUE = "\x01", "\x02", "\x03"
+# It stands around a token's lemma, tag and text, until `unmarked`.
+MARK = "\x04"
+LAYOUT = f" \t\r\n{BREAK}{NEW_LINE}{GLUE}"
+# Where a word's tag may be, best first. c5 is the British National Corpus's.
+TAG_ATTRIBUTES = ("c5", "upos", "pos", "tag", "type", "ana", "msd")
 PROLOGUE = r"(?:<\?[^>]*>\s*|<!--(?:(?!-->)[\s\S])*+-->\s*|<!DOCTYPE[^>\[]*(?:\[[^\]]*\])?\s*>\s*)*+"
 
 
@@ -127,6 +133,29 @@ def has_own_text(element: Element) -> bool:
 
 def inner_text(element: Element, of_child: Callable[[Element], str]) -> str:
     return "".join([element.text or "", *(of_child(child) + (child.tail or "") for child in element)])
+
+
+def marked(word: Element, text: str) -> str:
+    """The word's text with its lemma and tag. A contraction whose parts have no text gets its first part's."""
+    form = text.strip(LAYOUT)
+    if not form or MARK in form:
+        return text
+    stated = next((part.attrib for part in word.iter() if part.get("lemma")), word.attrib)
+    universal = re.search(r"UPosTag=(\w+)", stated.get("msd", ""))
+    tag = universal[1] if universal else next(filter(None, map(stated.get, TAG_ATTRIBUTES)), "").lstrip("#")
+    before, _, after = text.partition(form)
+    return MARK.join([before, stated.get("lemma") or stated.get("hw", ""), tag, form, after])
+
+
+def unmarked(text: str) -> str:
+    parts = text.split(MARK)
+    spans: list[Span] = []
+    end = 0
+    for at in range(0, len(parts) - 1, 4):
+        before, lemma, tag, form = parts[at : at + 4]
+        end += len(before) + len(form)
+        spans.append((end - len(form), end, lemma, tag))
+    return Annotated.of("".join(part for at, part in enumerate(parts) if at % 4 in (0, 3)), Tokens.of(spans))
 
 
 def tidied(text: str) -> str:

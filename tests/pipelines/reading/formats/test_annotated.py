@@ -16,7 +16,7 @@ FRENCH += word("3.1", "est", "être") + word(4, "pain", "pain", "SpaceAfter=No")
 def test_conllu_without_its_text_is_put_together_as_written(write, read):
     (document,) = read(write("a.conllu", FRENCH * 2))
     assert document.text == "Il du pain!\n\nIl du pain!"
-    assert document.lemmas == {("Il", "il"), ("pain", "pain")}
+    assert document.lemmas == {("Il", "il"), ("du", "de"), ("pain", "pain")}
 
 
 def test_conllu_keeps_what_is_true_of_a_whole_document(write, read):

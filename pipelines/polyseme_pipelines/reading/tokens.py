@@ -1,0 +1,77 @@
+"""The lemmas and tags that a corpus gives its words, each with its place in the text."""
+
+import sys
+from array import array
+from bisect import bisect_left
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+# How many characters of text, that no word accounts for, `located` can pass over.
+LONGEST_GAP = 200
+
+Span = tuple[int, int, str, str]  # start, end, lemma and tag
+
+
+class Word(NamedTuple):
+    """A word as an annotated file lists it. A lemma or tag that is not given is ""."""
+
+    form: str
+    lemma: str = ""
+    tag: str = ""
+
+
+@dataclass(frozen=True)
+class Tokens:
+    """Token `n` is `text[starts[n]:ends[n]]`. They are in order, do not overlap, and each has a lemma or a tag."""
+
+    starts: Sequence[int] = field(default=(), hash=False)
+    ends: Sequence[int] = field(default=(), hash=False)
+    lemmas: tuple[str, ...] = ()
+    tags: tuple[str, ...] = ()
+
+    @classmethod
+    def of(cls, spans: Iterable[Span]) -> "Tokens":
+        kept = [span for span in spans if span[2] or span[3]]
+        if not kept:
+            return NO_TOKENS
+        starts, ends, lemmas, tags = zip(*kept, strict=True)
+        return cls(array("i", starts), array("i", ends), tuple(map(sys.intern, lemmas)), tuple(map(sys.intern, tags)))
+
+    def __len__(self) -> int:
+        return len(self.starts)
+
+    def __iter__(self) -> Iterator[Span]:
+        return zip(self.starts, self.ends, self.lemmas, self.tags, strict=True)
+
+    def within(self, start: int, end: int) -> "Tokens":
+        """The tokens that begin in `text[start:end]`, counted from `start`."""
+        if not self or (start == 0 and self.ends[-1] <= end):
+            return self
+        return Tokens.of(
+            (self.starts[at] - start, min(self.ends[at], end) - start, self.lemmas[at], self.tags[at])
+            for at in range(bisect_left(self.starts, start), bisect_left(self.starts, end))
+        )
+
+    def words(self, text: str) -> list[Word]:
+        return [Word(text[start:end], lemma, tag) for start, end, lemma, tag in self]
+
+
+NO_TOKENS = Tokens()
+
+
+def located(words: Sequence[Word], text: str, offset: int = 0) -> Iterator[Span]:
+    """Each word's place in `text`, plus `offset`. A word that the text does not have is left out."""
+    at = 0
+    for number, (form, lemma, tag) in enumerate(words, 1):
+        start = text.find(form, at, at + LONGEST_GAP + len(form)) if form else -1
+        if start < 0:
+            continue
+        end = start + len(form)
+        if start > at and not text[at:start].isspace():
+            # The text has something that the words lack. This is the place only if the next word follows it.
+            following = words[number].form if number < len(words) else ""
+            if not text[end : end + LONGEST_GAP].lstrip().startswith(following):
+                continue
+        at = end
+        yield start + offset, end + offset, lemma, tag
