@@ -1,7 +1,9 @@
-"""Figures and tables, each with its caption and its downloads."""
+"""Figures and tables, each with its caption and its downloads.
+
+A `title` names the subject and every choice that shaped it. It stands in each file, and gives the file its name.
+"""
 
 import html
-import re
 from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 from typing import Any
@@ -11,11 +13,12 @@ import plotly.graph_objects as go
 import streamlit as st
 
 from polyseme.analysis.topics.contrasts import Contrast
+from polyseme_dashboard import visitor
 from polyseme_dashboard.components.text import html_link, html_words
 from polyseme_dashboard.figures.style import sense_colour
 from polyseme_pipelines.export.figures.canvas import SUFFIXES, Draw, to_bytes
-from polyseme_pipelines.export.latex import to_latex
-from polyseme_pipelines.export.tables import to_csv
+from polyseme_pipelines.export.tables import table_bytes
+from polyseme_pipelines.export.title import Title
 
 _ROWS_SHOWN = 300
 _UNUSED_TOOLS = ["toImage", "select2d", "lasso2d", "autoScale2d"]
@@ -27,29 +30,39 @@ def show_html(content: str, kind: str = "") -> None:
 
 
 def show_figure(
-    figure: go.Figure, caption: str, name: str, *, draw: Draw | None = None, help: str | None = None, **options: Any
+    figure: go.Figure,
+    caption: str,
+    title: Title | str,
+    *,
+    draw: Draw | None = None,
+    help: str | None = None,
+    **options: Any,
 ) -> Any:
-    """`draw` makes the same figure for print, which downloads as `name`. `options` go to `st.plotly_chart`."""
+    """`draw` makes the same figure for print. `options` go to `st.plotly_chart`."""
     config = {"displaylogo": False, "displayModeBar": False, "modeBarButtonsToRemove": _UNUSED_TOOLS}
-    options = {"key": f"figure-{name}"} | options | {"config": config | options.get("config", {})}
+    options = {"key": f"figure-{_whole(title).heading}"} | options | {"config": config | options.get("config", {})}
     selection = st.plotly_chart(figure, **options)
-    show_caption(caption, name, draw, help)
+    show_caption(caption, title, draw, help)
     return selection
 
 
-def show_caption(caption: str, name: str, draw: Draw | None, help: str | None = None) -> None:
+def show_caption(caption: str, title: Title | str, draw: Draw | None, help: str | None = None) -> None:
     """Under a figure, or under several that download as one."""
     with st.container(horizontal=True, horizontal_alignment="right", vertical_alignment="center"):
         st.caption(caption, help=help)
         if draw:
-            with st.popover("Download", type="tertiary", icon=":material/download:"):
-                for suffix in SUFFIXES:
-                    offer_download(suffix.upper(), partial(to_bytes, draw, suffix), name, suffix)
+            offer_figure(draw, title)
+
+
+def offer_figure(draw: Draw, title: Title | str, label: str = "Download") -> None:
+    with st.popover(label, type="tertiary", icon=":material/download:"):
+        for suffix in SUFFIXES:
+            offer_download(suffix.upper(), partial(to_bytes, draw, suffix, _whole(title)), title, suffix)
 
 
 def show_table(
     table: pd.DataFrame,
-    name: str,
+    title: Title | str,
     *,
     caption: str = "",
     words: Sequence[str] = (),
@@ -81,30 +94,35 @@ def show_table(
     show_html(f"<table><thead><tr>{head}</tr></thead><tbody>{body}</tbody></table>", "ps-table")
     if len(table) > _ROWS_SHOWN:
         caption += f" These are the first {_ROWS_SHOWN} rows; the downloads have all {len(table):,}."
-    show_downloads(table if download is None else download, name, caption)
+    show_downloads(table if download is None else download, title, caption)
 
 
-def show_contrasts(contrasts: Sequence[Contrast], sides: list[str], name: str, caption: str) -> None:
+def show_contrasts(contrasts: Sequence[Contrast], sides: list[str], title: Title, caption: str) -> None:
     """`sides` head the two lists of neighbours."""
     table = pd.DataFrame(contrasts, columns=["Word", "Cosine", *sides])[["Word", *sides, "Cosine"]]
-    show_table(table, name, caption=caption, words=["Word", *sides])
+    show_table(table, title, caption=caption, words=["Word", *sides])
 
 
-def show_downloads(table: pd.DataFrame, name: str, caption: str = "") -> None:
-    """The files are made only when asked for."""
+def show_downloads(table: pd.DataFrame, title: Title | str, caption: str = "") -> None:
     with st.container(horizontal=True, horizontal_alignment="right", vertical_alignment="center"):
         if caption:
             st.caption(caption)
-        offer_download("CSV", lambda: to_csv(table).encode("utf-8-sig"), name, "csv")
-        offer_download("LaTeX", lambda: to_latex(table), name, "tex")
+        offer_table("CSV", lambda: table, title, "csv")
+        offer_table("LaTeX", lambda: table, title, "tex")
 
 
-def offer_download(label: str, write: Callable[[], str | bytes], name: str, suffix: str) -> None:
+def offer_table(label: str, table: Callable[[], pd.DataFrame], title: Title | str, suffix: str = "csv") -> None:
+    whole = _whole(title)
+    offer_download(label, lambda: table_bytes(table(), suffix, whole), title, suffix)
+
+
+def offer_download(label: str, write: Callable[[], str | bytes], title: Title | str, suffix: str) -> None:
+    """The file is made only when asked for."""
     st.download_button(
         label,
         write,
-        f"{file_name(name)}.{suffix}",
-        key=f"{suffix}-{name}",
+        f"{_whole(title).file_name}.{suffix}",
+        key=f"{suffix}-{label}-{title}",
         on_click="ignore",
         type="tertiary",
         icon=":material/download:",
@@ -127,8 +145,8 @@ def dot(colour: str) -> str:
     return f'<i class="ps-dot" style="--colour:{colour}"></i>'
 
 
-def file_name(name: str) -> str:
-    return re.sub(r"\W+", "-", name).strip("-") or "polyseme"
+def _whole(title: Title | str) -> Title:
+    return (Title(title) if isinstance(title, str) else title).noting(f"Model: {visitor.model_name()}")
 
 
 def _cell(value: Any, linked: bool, number_format: str | None) -> str:

@@ -6,7 +6,7 @@ from typing import Any
 
 import plotly.graph_objects as go
 
-from polyseme_pipelines.export.looks import GREY, PALETTE
+from polyseme_pipelines.export.looks import GREY, PALETTE, wrapped
 
 FONT_SIZE = 13
 
@@ -36,6 +36,11 @@ def translucent(colour: str, opacity: float) -> str:
 def plain(text: str) -> str:
     """Plotly reads tags, entities, `$` and `%{}` in its text; this makes them characters."""
     return html.escape(text, quote=False).replace("$", "&#36;").replace("%", "&#37;")
+
+
+def plain_lines(text: str, width: int = 34) -> str:
+    """As `plain`, and wrapped, for a title or a legend."""
+    return plain(wrapped(text, width)).replace("\n", "<br>")
 
 
 def text_width(text: str) -> float:

@@ -7,9 +7,9 @@ import pandas as pd
 import plotly.graph_objects as go
 
 from polyseme.analysis.change.shares import MEASURES, Measure, charted
-from polyseme_dashboard.figures.style import new_figure, plain, sense_colour, topic_symbol, translucent
-from polyseme_pipelines.export.figures.timeline import AXIS_TITLES
-from polyseme_pipelines.export.looks import PALETTE, shortened
+from polyseme_dashboard.figures.style import new_figure, plain, plain_lines, sense_colour, topic_symbol, translucent
+from polyseme_pipelines.export.figures.timeline import AXIS_TITLES, axis_top
+from polyseme_pipelines.export.looks import PALETTE
 
 _MOST_TICKS = 24
 
@@ -38,7 +38,7 @@ def timeline_figure(table: pd.DataFrame, *, ordered: bool, measure: Measure) -> 
                 rows["group"], values, low, high, rows["uses"], thin, strict=True
             )
         ]
-        name = plain(shortened(rows["label"].iloc[0], 34))
+        name = plain_lines(rows["label"].iloc[0])
         look = {"color": colour, "symbol": symbol, "size": 10}
         behind.append(
             shared | {"x": [None], "y": [None], "mode": "markers", "marker": look, "name": name, "showlegend": True}
@@ -51,14 +51,13 @@ def timeline_figure(table: pd.DataFrame, *, ordered: bool, measure: Measure) -> 
             | {"customdata": [[group, str(sense)] for group in rows["group"]]}
             | {"error_y": bars | {"color": translucent(colour, 0.55)}}
         )
-    labels = [plain(shortened(label, 22)) for label in table["group"].unique()]
+    labels = [plain_lines(label, 22) for label in table["group"].unique()]
     step = -(-len(labels) // _MOST_TICKS)
     xaxis = {"tickvals": list(range(len(labels)))[::step], "ticktext": labels[::step], "zeroline": False}
-    top = 1 if measure == "share" else 1.3 * table["per_million"].max() or 1
     yaxis = {
         "title": AXIS_TITLES[measure],
         "tickformat": ".0%" if measure == "share" else ",",
-        "range": [0, 1.02 * top],
+        "range": [0, 1.02 * axis_top(table, measure)],
     }
     fixed = {"fixedrange": True}
     xaxis |= {"range": [-0.5, len(labels) - 0.5]}

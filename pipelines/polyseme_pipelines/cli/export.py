@@ -2,6 +2,7 @@
 
 import sys
 from collections.abc import Iterable
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Literal
 
@@ -62,6 +63,10 @@ def export(
     where: changes.Where = None,
     dates: changes.Dates = None,
     names: changes.Names = True,
+    measure: Annotated[
+        Literal["share", "rate"] | None,
+        options.option("Comparing", "What a timeline draws; rate is per million words."),
+    ] = None,
 ) -> None:
     """Writes a report as HTML, a table as CSV or LaTeX, a figure as SVG, PDF or PNG, or sense vectors for gensim."""
     from polyseme.contents import open_contents
@@ -79,7 +84,7 @@ def export(
     of_words = (None, "senses", "shares")
     if (given and table not in of_words) or (top and table not in (*of_words, "polysemous", "changes")):
         raise PolysemeError(Setting("table", str(table)), _WHOLE, "words" if given else Setting("top"), ".")
-    compares = bool(by or bins or groups or where or dates or not names or {table, figure} & {*_COMPARING})
+    compares = bool(by or bins or groups or where or dates or measure or not names or {table, figure} & {*_COMPARING})
     if compares and not (
         file_format in ("html", "csv", "latex", *_PICTURES) and {table, figure} <= {None, *_COMPARING}
     ):
@@ -91,7 +96,7 @@ def export(
     loaded = open_contents(model)
     chosen = list(dict.fromkeys(_spelt(loaded, word) for word in given))
     if compares:
-        study = changes.open_study(loaded, by, bins, groups, where, dates, names=names)
+        study = replace(changes.open_study(loaded, by, bins, groups, where, dates, names=names), measure=measure)
         pieces = _compared(study, chosen, top, file_format, table or figure or ("shares" if chosen else "changes"))
     else:
         pieces = _content(loaded, chosen, top, file_format, table or "senses", figure or "senses")
@@ -130,22 +135,19 @@ def _compared(study: "Study", words: list[str], top: int | None, file_format: Fo
     from polyseme_pipelines.export.figures.canvas import to_bytes
     from polyseme_pipelines.export.figures.changes import MAX_BARS
     from polyseme_pipelines.export.figures.named import MAX_PANELS
-
-    def chosen(count: int) -> list[str]:
-        return words or study.ranking["word"].head(top or count).tolist()
+    from polyseme_pipelines.export.timelines import Timelines
 
     if file_format == "html":
-        return [report.report_html(study.model, chosen(_TOP_FOR_REPORTS), study, ranking=not words).encode()]
-    if file_format not in _PICTURES:
-        count = top or _TOP_FOR_TABLES
-        frame = study.shares(chosen(count)) if name == "shares" else study.ranking_with_evidence(count)
-        return [tables.table_bytes(frame, file_format)]
-    if (count := top or len(words)) > (most := MAX_PANELS if name == "shares" else MAX_BARS):
+        changed = None if words else study.changed(top or _TOP_FOR_REPORTS)
+        return [report.report_html(study.model, changed.words if changed else words, study, changed).encode()]
+    most, usual = (MAX_PANELS, _TOP_FOR_FIGURES) if name == "shares" else (MAX_BARS, _TOP_FOR_REPORTS)
+    count = top or len(words) or (usual if file_format in _PICTURES else _TOP_FOR_TABLES)
+    if file_format in _PICTURES and count > most:
         raise PolysemeError(f"This figure has room for {most} words, not {count:,}.")
-    draw = (
-        study.timelines(chosen(_TOP_FOR_FIGURES)) if name == "shares" else study.ranking_figure(top or _TOP_FOR_REPORTS)
-    )
-    return [to_bytes(draw, file_format)]
+    view = Timelines.of(study, words or study.changed(count).words) if name == "shares" else study.changed(count)
+    if file_format in _PICTURES:
+        return [to_bytes(view.draw, file_format, view.title)]
+    return [tables.table_bytes(view.table, file_format, view.title)]
 
 
 def _content(

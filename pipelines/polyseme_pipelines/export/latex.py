@@ -34,8 +34,8 @@ class _Column(NamedTuple):
         return max(heading + 1, longest if self.numbers else min(longest, _NARROWEST_TEXT))
 
 
-def to_latex(frame: pd.DataFrame) -> str:
-    """For `\\input`. A first line names what it needs besides the package booktabs, if anything.
+def to_latex(frame: pd.DataFrame, title: str = "") -> str:
+    """For `\\input`. A first line names what it needs besides the package booktabs, if anything; the next, its title.
 
     Columns named as another, with `_low` and `_high` or `, low`, `, high` and `, spread`, join that one's cells.
     """
@@ -53,7 +53,8 @@ def to_latex(frame: pd.DataFrame) -> str:
         text = f"\\begingroup\\small\\setlength{{\\tabcolsep}}{{4pt}}\n{_UNINDENTED[kind]}{text}\\endgroup\n"
     needs = ["the package longtable"] * (kind == "longtable")
     needs += ["XeLaTeX, with a font that has its letters"] * needs_unicode_engine(text)
-    return (f"% Needs the package booktabs, and {', and '.join(needs)}.\n" if needs else "") + text
+    comments = [f"Needs the package booktabs, and {', and '.join(needs)}." * bool(needs), _one_line(title)]
+    return "".join(f"% {comment}\n" for comment in comments if comment) + text
 
 
 def _columns(frame: pd.DataFrame) -> list[_Column]:

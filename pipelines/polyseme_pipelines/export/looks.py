@@ -1,5 +1,7 @@
 """Colours and short texts that are the same on the screen, in a report and in print."""
 
+import textwrap
+
 # After Okabe and Ito, and Tol: colour-blind readers can tell these apart, and they show on white and on black.
 PALETTE = ("#2a86c4", "#e69f00", "#009e73", "#cc79a7", "#d55e00", "#56b4e9", "#999933", "#8877dd")
 GREY = "#8a9099"
@@ -14,6 +16,11 @@ def colour_of(number: int) -> str:
 def percent(share: float) -> str:
     """Never rounded to nothing or to everything."""
     return "<1%" if 0 < share < 0.005 else ">99%" if 0.995 <= share < 1 else f"{share:.0%}"
+
+
+def wrapped(text: str, width: int = 34) -> str:
+    """For titles and legends, which are never cut."""
+    return textwrap.fill(text, width, break_on_hyphens=False)
 
 
 def shortened(text: str, length: int = 28) -> str:

@@ -24,10 +24,10 @@ from polyseme_pipelines.export.figures.projection import MAX_WORDS as MAX_PROJEC
 from polyseme_pipelines.export.figures.topic_shares import draw_topic_shares
 from polyseme_pipelines.export.figures.topic_vectors import draw_topic_vectors
 from polyseme_pipelines.export.looks import colour_of, percent
-from polyseme_pipelines.export.study import Study
+from polyseme_pipelines.export.study import ChangedWords, Study
+from polyseme_pipelines.export.timelines import Timelines
 
 MAX_WORDS = 200
-CHANGED_WORDS = 20
 
 
 class Entry(NamedTuple):
@@ -37,13 +37,15 @@ class Entry(NamedTuple):
     uses: int
     senses: list[Sense]
     occurrences: list[Occurrences]
-    timeline: Draw | None
+    timeline: Timelines | None
     topic_shares: Draw | None
     topic_vectors: Draw | None
 
 
-def report_html(model: Contents, words: Sequence[str], study: Study | None = None, *, ranking: bool = False) -> str:
-    """`words` are as people type them. A `study` adds their timelines and, with `ranking`, its most changed words."""
+def report_html(
+    model: Contents, words: Sequence[str], study: Study | None = None, changed: ChangedWords | None = None
+) -> str:
+    """`words` are as people type them. A `study` adds their timelines, and `changed` a part of its ranking."""
     if not 0 < len(words) <= MAX_WORDS:
         raise PolysemeError(f"A report takes from 1 to {MAX_WORDS} words, not {len(words):,}.")
     entries = [_entry(model, word, study) for word in dict.fromkeys(model.senses(word)[0].word for word in words)]
@@ -57,7 +59,7 @@ def report_html(model: Contents, words: Sequence[str], study: Study | None = Non
         projection=named_figure(model, "projection", projected) if len(projected) > 1 else None,
         alignment=describe_alignment(model) if has_topic_spaces(model) else None,
         study=study,
-        changed=CHANGED_WORDS * ranking,
+        changed=changed,
         finding=FINDING,
     )
 
@@ -69,7 +71,7 @@ def _entry(model: Contents, word: str, study: Study | None) -> Entry:
         find_uses(model, word).size if model.has_text else model.count(word),
         senses,
         [_marked(model, word, own) for own in file_examples(model, word)],
-        study.timelines([word]) if study else None,
+        Timelines.of(study, [word]) if study else None,
         partial(draw_topic_shares, [topics]) if topics.mix.any() else None,
         partial(draw_topic_vectors, [topics]) if topic_vector_count(model, word) >= POINTS_FOR_A_PLANE else None,
     )

@@ -1,6 +1,5 @@
-"""A comparison by a column, and the tables and figures that it gives."""
+"""Comparisons by a column. Each record here is one view: the screen and every download are drawn from it."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property, partial
 
@@ -8,20 +7,34 @@ import pandas as pd
 
 from polyseme.analysis.change.changes import cached_changes, changes_table, count_findings, find_changes
 from polyseme.analysis.change.evidence import Evidence, gather_evidence, with_evidence
-from polyseme.analysis.change.shares import Measure, count_senses, shares_table
+from polyseme.analysis.change.shares import Measure
 from polyseme.contents import Contents
 from polyseme.corpus.grouping import Grouping
 from polyseme_pipelines.export.figures.canvas import Draw
 from polyseme_pipelines.export.figures.changes import draw_changes
-from polyseme_pipelines.export.figures.timeline import draw_timelines
+from polyseme_pipelines.export.title import Title
 from polyseme_pipelines.running.progress import progress
+
+_GROUPS_NAMED = 12
 
 
 @dataclass(frozen=True, eq=False)
 class Study:
+    """All that was chosen for a comparison. With no `measure`, a timeline takes the one that suits its words."""
+
     model: Contents
     grouping: Grouping
     names: bool = True
+    measure: Measure | None = None
+
+    @property
+    def documents(self) -> str:
+        """Such as "93 documents in 2 groups (Democratic, Republican)"."""
+        grouping, labels = self.grouping, self.grouping.labels
+        said = f"{grouping.sizes.sum():,} documents in {len(labels):,} {'periods' if grouping.ordered else 'groups'}"
+        if grouping.ordered or len(labels) <= _GROUPS_NAMED:
+            said += f" ({labels[0]} to {labels[-1]})" if grouping.ordered else f" ({', '.join(labels)})"
+        return said + (f", and {missing:,} with no value" if (missing := int(grouping.missing.sum())) else "")
 
     @cached_property
     def ranking(self) -> pd.DataFrame:
@@ -34,25 +47,43 @@ class Study:
     def findings(self) -> int:
         return count_findings(self.ranking)
 
-    def evidence(self, count: int) -> list[Evidence]:
-        return gather_evidence(self.model, self.grouping, self.ranking.head(count))
+    @property
+    def ranking_title(self) -> Title:
+        heading = f"Words that differ most {self.grouping.description}" + ", without names" * (not self.names)
+        return Title(heading, (self.documents,))
+
+    def changed(self, count: int, start: int = 0) -> "ChangedWords":
+        return ChangedWords(self, self.ranking.iloc[start : start + count], start)
 
     def ranking_with_evidence(self, count: int) -> pd.DataFrame:
-        return with_evidence(self.ranking.head(count), self.evidence(count))
+        return self.changed(count).table
 
-    def ranking_figure(self, count: int) -> Draw:
-        return partial(draw_changes, self.ranking.head(count), f"Words that differ most {self.grouping.description}")
 
-    def shares(self, words: Sequence[str]) -> pd.DataFrame:
-        tables = {word: self._shares(word) for word in words}
-        return pd.concat(tables, names=["word", None]).reset_index("word").reset_index(drop=True)
+@dataclass(frozen=True, eq=False)
+class ChangedWords:
+    """The `rows` of a study's ranking from the place `start`."""
 
-    def timelines(self, words: Sequence[str]) -> Draw:
-        tables, grouping = {word: self._shares(word) for word in words}, self.grouping
-        # An only sense's share is always the whole.
-        split = any(table["sense"].max() > 1 for table in tables.values())
-        measure: Measure = "share" if split else "rate"
-        return partial(draw_timelines, tables, grouping.column, ordered=grouping.ordered, measure=measure)
+    study: Study
+    rows: pd.DataFrame
+    start: int
 
-    def _shares(self, word: str) -> pd.DataFrame:
-        return shares_table(self.model, count_senses(self.model, word), self.grouping)
+    @property
+    def words(self) -> list[str]:
+        return self.rows["word"].tolist()
+
+    @property
+    def title(self) -> Title:
+        ranks = f"Ranks {self.start + 1:,} to {self.start + len(self.rows):,} of {len(self.study.ranking):,}"
+        return self.study.ranking_title.noting(ranks)
+
+    @cached_property
+    def evidence(self) -> list[Evidence]:
+        return gather_evidence(self.study.model, self.study.grouping, self.rows)
+
+    @property
+    def table(self) -> pd.DataFrame:
+        return with_evidence(self.rows, self.evidence)
+
+    @property
+    def draw(self) -> Draw:
+        return partial(draw_changes, self.rows)

@@ -5,6 +5,7 @@ from pandas.api.types import is_number, is_numeric_dtype
 
 from polyseme_pipelines.export.latex import to_latex
 from polyseme_pipelines.export.spreadsheet import as_cell, cell_text
+from polyseme_pipelines.export.title import Title
 
 
 def to_csv(frame: pd.DataFrame, *, header: bool = True, digits: int = 6) -> str:
@@ -19,8 +20,11 @@ def to_csv(frame: pd.DataFrame, *, header: bool = True, digits: int = 6) -> str:
     )
 
 
-def table_bytes(frame: pd.DataFrame, file_format: str) -> bytes:
-    return to_csv(frame).encode("utf-8-sig") if file_format == "csv" else to_latex(frame).encode()
+def table_bytes(frame: pd.DataFrame, file_format: str, title: Title | None = None) -> bytes:
+    """In CSV the title is a last column, `view`: a line above the table would trip the programs that read it."""
+    if file_format == "csv":
+        return to_csv(frame.assign(view=str(title)) if title else frame).encode("utf-8-sig")
+    return to_latex(frame, str(title or "")).encode()
 
 
 def _cell(cell: object) -> str:

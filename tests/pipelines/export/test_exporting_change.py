@@ -49,7 +49,11 @@ def test_a_timeline_as_a_table_and_a_figure_keeps_text_as_text(run, folder):
 
 def test_a_report_holds_the_ranking_and_the_timelines(run, folder):
     report = run("export", "--by", "year", "--top", 2, "--format", "html", "--model", folder)[1]
-    assert "Words that differ most" in report and f"{TWO_SENSES}, by year" in report and "(no value)" in report
+    assert (
+        "Words that differ most" in report
+        and f"{TWO_SENSES}: shares of the senses by year" in report
+        and "(no value)" in report
+    )
 
 
 def test_a_phrase_has_a_report_with_whole_sentences_and_a_vector(run, folder):

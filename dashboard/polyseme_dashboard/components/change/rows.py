@@ -3,17 +3,16 @@
 import html
 from pathlib import Path
 
-import pandas as pd
 import streamlit as st
 
 from polyseme.analysis.change.changes import FINDING
 from polyseme.analysis.change.evidence import Evidence
-from polyseme.corpus.grouping import Grouping
 from polyseme_dashboard.components.change.compare_choices import chosen_parameters
 from polyseme_dashboard.components.display import dot, show_html
 from polyseme_dashboard.components.text import html_document, html_link, page_url
 from polyseme_dashboard.figures.change_course import SIDE_COLOURS, course_html
 from polyseme_pipelines.export.looks import percent
+from polyseme_pipelines.export.study import ChangedWords
 
 _STYLE = Path(__file__).with_suffix(".css").read_text(encoding="utf-8")
 _END = (
@@ -22,19 +21,19 @@ _END = (
 )
 
 
-def show_rows(table: pd.DataFrame, evidence: list[Evidence], grouping: Grouping) -> None:
-    """Some rows of a `changes_table`."""
-    rows, ended = [], False
-    for row, one in zip(table.to_dict("records"), evidence, strict=True):
-        if row["false_discovery_rate"] > FINDING and not ended:
+def show_rows(shown: ChangedWords, evidence: list[Evidence]) -> None:
+    rows, grouping, findings = [], shown.study.grouping, shown.study.findings
+    for place, (row, one) in enumerate(zip(shown.rows.to_dict("records"), evidence, strict=True), shown.start):
+        if place == findings:
             rows.append(_END)
-            ended = True
         link = html_link(one.word, page_url("word", word=one.word, section="timeline", **chosen_parameters()))
         facts = f"{row['uses']:,} uses; false-discovery rate {percent(row['false_discovery_rate'])}"
         score = f'<small>{"name · " * row["name"]}<abbr title="{html.escape(facts)}">{row["score"]:.2f}</abbr></small>'
         course = course_html(one, grouping.labels, ordered=grouping.ordered)
         head = f"<div><header><b>{link}</b>{score}</header>{course}</div>"
-        rows.append(f'<div class="ps-change{" ps-chance" * ended}">{head}{_side(one, 0)}{_side(one, 1)}</div>')
+        rows.append(
+            f'<div class="ps-change{" ps-chance" * (place >= findings)}">{head}{_side(one, 0)}{_side(one, 1)}</div>'
+        )
     st.html(f"<style>{_STYLE}</style>")
     show_html("".join(rows))
 

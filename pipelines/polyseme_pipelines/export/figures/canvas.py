@@ -9,7 +9,8 @@ from typing import TYPE_CHECKING, Any
 
 from polyseme.senses.sense import Sense
 from polyseme_pipelines.export.figures.fonts import families_for
-from polyseme_pipelines.export.looks import GREY, INK, colour_of, shortened
+from polyseme_pipelines.export.looks import GREY, INK, colour_of, wrapped
+from polyseme_pipelines.export.title import Title
 
 if TYPE_CHECKING:
     from matplotlib.artist import Artist
@@ -45,6 +46,8 @@ _STYLE = {
 _UNDATED = {"svg": {"Date": None}, "pdf": {"CreationDate": None}}
 _NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 _LETTERS_NAMED = 6
+# A line's height and a letter's usual width, as shares of the font's size.
+_LINE_HEIGHT, _LETTER_WIDTH = 1.25, 0.55
 # Matplotlib's settings belong to the process, and the dashboard's visitors are its threads.
 _drawing = threading.Lock()
 
@@ -71,12 +74,12 @@ def key(label: str, colour: str, marker: str = "o", **look: Any) -> "Artist":
     """An entry for a legend."""
     from matplotlib.lines import Line2D
 
-    return Line2D([], [], label=label, color=colour, marker=marker, linestyle="", **look)
+    return Line2D([], [], label=wrapped(label), color=colour, marker=marker, linestyle="", **look)
 
 
 def sense_keys(senses: Sequence[Sense], marker: str = "o", start: str = "") -> list["Artist"]:
     return [
-        key(f"{start}{shortened(sense.label, 40)}{' (weak)' * sense.weak}", colour_of(number), marker)
+        key(f"{start}{sense.label}{' (weak)' * sense.weak}", colour_of(number), marker)
         for number, sense in enumerate(senses)
     ]
 
@@ -91,9 +94,14 @@ def legend_under(panel: "Axes", keys: Sequence["Artist"]) -> None:
     panel.legend(keys, labels, loc="upper left", bbox_to_anchor=(0, 0), borderpad=0, handletextpad=0.2)
 
 
-def note_above(figure: "Figure", text: str, **look: Any) -> None:
-    """A legend keeps to the foot of the saved picture, so a note there would cover it."""
-    figure.text(0, 1.01, text + "\n" * 2 * len(figure.texts), va="bottom", **look)
+def note_above(figure: "Figure", text: str, size: float = 7.5, **look: Any) -> None:
+    """Wrapped, and above any earlier one. A legend keeps to the foot of the saved picture, so notes cannot go there."""
+    from matplotlib.transforms import offset_copy
+
+    heights = [_LINE_HEIGHT * float(one.get_fontsize()) * (one.get_text().count("\n") + 1) for one in figure.texts]
+    place = offset_copy(figure.transFigure, figure, y=sum(heights) + 3 * (len(heights) + 1), units="points")
+    width = int(figure.get_figwidth() * 72 / (_LETTER_WIDTH * size))
+    figure.text(0, 1, wrapped(text, width), size=size, va="bottom", transform=place, **look)
 
 
 def count_ticks(axis: "Axis", ticks: Sequence[int] | None = None) -> None:
@@ -104,9 +112,18 @@ def count_ticks(axis: "Axis", ticks: Sequence[int] | None = None) -> None:
     axis.set_minor_formatter("")
 
 
-def to_bytes(draw: Draw, suffix: str) -> bytes:
+def to_bytes(draw: Draw, suffix: str, title: Title | None = None) -> bytes:
     """The content of a file with one of `SUFFIXES`. A user's own settings for Matplotlib have no say."""
-    return _save(draw, suffix, bbox_inches="tight", metadata=_UNDATED.get(suffix))
+
+    def titled() -> "Figure":
+        figure = draw()
+        if title:
+            if title.notes:
+                note_above(figure, " · ".join(title.notes), alpha=0.75)
+            note_above(figure, title.heading, 11.5)
+        return figure
+
+    return _save(titled, suffix, bbox_inches="tight", metadata=_UNDATED.get(suffix))
 
 
 def to_inline_svg(draw: Draw) -> str:
@@ -131,8 +148,8 @@ def _save(draw: Draw, suffix: str, **options: Any) -> bytes:
         if lacking and suffix != "svg":
             codes = " ".join(f"U+{ord(letter):04X}" for letter in lacking[:_LETTERS_NAMED])
             codes += " …" * (len(lacking) > _LETTERS_NAMED)
-            note = f"No installed font has {codes}.\nInstall one, such as Noto Sans for that script, or save as SVG."
+            note = f"No installed font has {codes}. Install one, such as Noto Sans for that script, or save as SVG."
             note_above(figure, note, color="#b3261e")
-            warnings.warn(note.replace("\n", " "), stacklevel=3)
+            warnings.warn(note, stacklevel=3)
         figure.savefig(file, format=suffix, **options)
     return _NOT_IN_XML.sub("\ufffd", file.getvalue().decode()).encode() if suffix == "svg" else file.getvalue()

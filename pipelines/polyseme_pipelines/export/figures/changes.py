@@ -13,15 +13,15 @@ if TYPE_CHECKING:
 MAX_BARS = 100
 
 
-def draw_changes(table: "pd.DataFrame", title: str) -> "Figure":
-    """Of the first rows of a `changes_table`."""
+def draw_changes(table: "pd.DataFrame") -> "Figure":
+    """Of some rows of a `changes_table`."""
     table = table.head(MAX_BARS)
     figure, (panel,) = new_figure(5.2, 1 + 0.19 * len(table))
     rows, findings = range(len(table)), count_findings(table)
     panel.barh(rows, table["score"], 0.7, color=[colour_of(0) if row < findings else GREY for row in rows])
     names = [shortened(word) + " (name)" * name for word, name in zip(table["word"], table["name"], strict=True)]
     panel.set_yticks(rows, names)
-    panel.set(title=shortened(title, 60), xlabel="Size of the difference", ylim=(len(table) - 0.4, -0.6))
+    panel.set(xlabel="Size of the difference", ylim=(len(table) - 0.4, -0.6))
     panel.set_xlim(0, 1.05 * table["score"].max() if table["score"].any() else 1)
     panel.grid(axis="x")
     if findings < len(table):

@@ -1,6 +1,5 @@
 """Benchmark figures as dots with their intervals, beside the published ones."""
 
-import textwrap
 from typing import TYPE_CHECKING
 
 from polyseme_pipelines.evaluation.dot_plots import DotPlot
@@ -34,5 +33,5 @@ def draw_results(plot: DotPlot) -> "Figure":
     panel.grid()
     legend_below(figure, keys, 4)
     if BIRAE_VARIANT in plot.labels:
-        note_above(figure, textwrap.fill(BIRAE_NOTE, 125), size=7)
+        note_above(figure, BIRAE_NOTE)
     return figure

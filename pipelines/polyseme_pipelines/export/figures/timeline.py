@@ -7,7 +7,7 @@ import numpy as np
 
 from polyseme.analysis.change.shares import MEASURES, Measure, charted
 from polyseme_pipelines.export.figures.canvas import MARKERS, PAGE, key, legend_below, new_grid
-from polyseme_pipelines.export.looks import GREY, colour_of, shortened
+from polyseme_pipelines.export.looks import GREY, colour_of, wrapped
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -19,17 +19,22 @@ AXIS_TITLES = {"share": "Share of the word's uses", "rate": "Uses per million wo
 _MOST_TICKS = 24
 
 
-def draw_timelines(
-    tables: Mapping[str, "pd.DataFrame"], column: str, *, ordered: bool, measure: Measure = "share"
-) -> "Figure":
+def draw_timelines(tables: Mapping[str, "pd.DataFrame"], *, ordered: bool, measure: Measure) -> "Figure":
     """A panel for each word's `shares_table`."""
     figure, panels = new_grid(len(tables), PAGE, 3.3, 1)
     for panel, (word, table) in zip(panels, tables.items(), strict=True):
         _draw(panel, table, ordered, measure)
-        panel.set(title=f"{shortened(word, 80)}, by {shortened(column)}", ylabel=AXIS_TITLES[measure])
+        panel.set(title=wrapped(word, 60) * (len(tables) > 1), ylabel=AXIS_TITLES[measure])
     if any(table["thin"].any() for table in tables.values()):
         legend_below(figure, [key("few uses", GREY, markerfacecolor="none")])
     return figure
+
+
+def axis_top(table: "pd.DataFrame", measure: Measure) -> float:
+    """Above every interval but those of groups with few uses, which would flatten the rest."""
+    if measure == "share":
+        return 1
+    return 1.05 * table["per_million_high"].mask(table["thin"], 1.25 * table["per_million"]).max() or 1
 
 
 def _draw(panel: "Axes", table: "pd.DataFrame", ordered: bool, measure: Measure) -> None:
@@ -48,12 +53,12 @@ def _draw(panel: "Axes", table: "pd.DataFrame", ordered: bool, measure: Measure)
             "linestyle": "",
             "clip_on": False,
         }
-        panel.plot(places[~thin], values[~thin], markersize=4.5, label=shortened(rows["label"].iloc[0], 30), **look)
+        panel.plot(places[~thin], values[~thin], markersize=4.5, label=wrapped(rows["label"].iloc[0], 24), **look)
         panel.plot(places[thin], values[thin], markersize=3.5, markerfacecolor="none", **look)
-    labels = [shortened(label, 22) for label in table["group"].unique()]
+    labels = [wrapped(label, 22) for label in table["group"].unique()]
     step = -(-len(labels) // _MOST_TICKS)
     panel.set_xticks(range(len(labels))[::step], labels[::step], rotation=35, ha="right", rotation_mode="anchor")
-    panel.set_ylim(0, 1 if measure == "share" else 1.3 * table["per_million"].max() or 1)
+    panel.set(xlim=(-0.5, len(labels) - 0.5), ylim=(0, axis_top(table, measure)))
     panel.yaxis.set_major_formatter("{x:.0%}" if measure == "share" else "{x:,.10g}")
     panel.grid(axis="y")
     # A label that starts with an underscore would be left out of a legend that Matplotlib gathers itself.

@@ -1,0 +1,64 @@
+"""Words' senses over time or among groups, as one record from which the screen and every download are drawn."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property, partial
+
+import pandas as pd
+
+from polyseme.analysis.change.shares import Counts, Measure, count_senses, shares_table
+from polyseme.analysis.change.shifting_phrases import Shift, Sides, middle_group, shifting_phrases
+from polyseme_pipelines.export.figures.canvas import Draw
+from polyseme_pipelines.export.figures.timeline import draw_timelines
+from polyseme_pipelines.export.study import Study
+from polyseme_pipelines.export.title import Title, senses_note
+
+_MEASURES = {"share": "shares of the senses", "rate": "uses per million words"}
+_PHRASES = 5
+
+
+@dataclass(frozen=True, eq=False)
+class Timelines:
+    study: Study
+    counts: dict[str, Counts]
+
+    @classmethod
+    def of(cls, study: Study, words: Sequence[str]) -> "Timelines":
+        return cls(study, {word: count_senses(study.model, word) for word in words})
+
+    @property
+    def measure(self) -> Measure:
+        return self.study.measure or usual_measure(*self.counts.values())
+
+    @property
+    def title(self) -> Title:
+        heading = f"{', '.join(self.counts)}: {_MEASURES[self.measure]} {self.study.grouping.description}"
+        return Title(heading, (self.study.documents, senses_note(self.study.model)))
+
+    @cached_property
+    def tables(self) -> dict[str, pd.DataFrame]:
+        return {word: shares_table(self.study.model, own, self.study.grouping) for word, own in self.counts.items()}
+
+    @property
+    def table(self) -> pd.DataFrame:
+        return pd.concat(self.tables, names=["word", None]).reset_index("word").reset_index(drop=True)
+
+    @property
+    def draw(self) -> Draw:
+        return partial(draw_timelines, self.tables, ordered=self.study.grouping.ordered, measure=self.measure)
+
+    def collocations(self, word: str) -> tuple[str, dict[str, list[Shift]]]:
+        """What the shares compare, and under a heading for each side, the phrases that are commoner there."""
+        model, grouping = self.study.model, self.study.grouping
+        if len(grouping.labels) < 2:
+            return "", {}
+        sides = Sides.at(grouping, middle_group(model, word, grouping))
+        headings = ("Fell", "Rose") if grouping.ordered else tuple(f"More in {label}" for label in sides.labels)
+        shifts = shifting_phrases(model, word, grouping, sides)
+        note = f"Each collocation's share of the uses: {sides.labels[0]} → {sides.labels[1]}."
+        return note, {headings[side]: shifts[side][:_PHRASES] for side in (1, 0)}
+
+
+def usual_measure(*counts: Counts) -> Measure:
+    """An only sense's share is always the whole, so its rate says more."""
+    return "share" if any(len(own.labels) > 1 for own in counts) else "rate"

@@ -1,0 +1,36 @@
+"""What a download shows, in words. Every file of one view gets the same title."""
+
+import re
+from typing import NamedTuple
+
+from polyseme.analysis.anchors.choices import describe_alignment
+from polyseme.contents import Contents
+
+# In bytes, well below the 255 that file systems allow.
+_LONGEST_FILE_NAME = 150
+
+
+class Title(NamedTuple):
+    """The `heading` has the subject and its filters. `notes` say what else decided the numbers."""
+
+    heading: str
+    notes: tuple[str, ...] = ()
+
+    def noting(self, *notes: str) -> "Title":
+        return Title(self.heading, (*self.notes, *filter(None, notes)))
+
+    @property
+    def file_name(self) -> str:
+        name = re.sub(r"\W+", "-", self.heading).encode()[:_LONGEST_FILE_NAME].decode(errors="ignore")
+        return name.strip("-") or "polyseme"
+
+    def __str__(self) -> str:
+        return " ".join(" · ".join([self.heading, *self.notes]).split())
+
+
+def senses_note(model: Contents) -> str:
+    return f"Senses by {model.by}" + (f" · {alignment_note(model)}" if model.saved is not model else "")
+
+
+def alignment_note(model: Contents) -> str:
+    return f"Alignment: {describe_alignment(model)}"
