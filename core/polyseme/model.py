@@ -8,12 +8,13 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from polyseme.analysis.change.changes import changes_table, find_changes
+from polyseme.analysis.change.comparison import compare
 from polyseme.analysis.change.shares import count_senses, shares_table
 from polyseme.analysis.lines.uses import forms_of, tag_table, uses_table
 from polyseme.analysis.word.polysemous import ranking_table
 from polyseme.contents import Contents, open_contents
 from polyseme.corpus.dates import Dates
-from polyseme.corpus.grouping import Bins, group_documents
+from polyseme.corpus.grouping import Bins
 from polyseme.corpus.table import as_table, as_text, as_texts
 from polyseme.encoders.protocol import Metric
 from polyseme.errors import PolysemeError
@@ -95,16 +96,19 @@ class Model:
         groups: Sequence[object] | None = None,
         where: Mapping[str, object] | None = None,
         dates: Dates | None = None,
+        independent: str | None = None,
     ) -> "pd.DataFrame":
         """Each sense's share of the word's uses, and its rate, in each period or group of the column `by`.
 
         The first columns are `group`, `sense`, `uses`, `share`, `low`, `high` and `per_million`. `bins` is a number of
         bins, a width such as "25 years", or a list of their starts. `groups` names the values or ranges to compare, and
-        `where` keeps some documents only, as in `{"year": "1933.."}`. `dates` is "day-first", "month-first", "unix" or
-        "spreadsheet", where the column does not show it.
+        `where` keeps some documents only, as in `{"year": "1933.."}`. `dates` overrules how the column is read:
+        "day-first", "month-first", "years", "unix", "spreadsheet", "numbers" or "categories". Documents with the same
+        value in the column `independent`, such as an author, count as one. By default it is a column that lies within
+        the groups, if there is one; "documents" takes none.
         """
-        grouping = group_documents(
-            self._contents.corpus.metadata, by, bins=bins, groups=groups, where=where, dates=dates
+        grouping = compare(
+            self._contents, by, bins=bins, groups=groups, where=where, dates=dates, independent=independent
         )
         return shares_table(self._contents, count_senses(self._contents, word), grouping)
 
@@ -116,6 +120,7 @@ class Model:
         groups: Sequence[object] | None = None,
         where: Mapping[str, object] | None = None,
         dates: Dates | None = None,
+        independent: str | None = None,
         names: bool = True,
         progress: Callable[[float], object] | None = None,
     ) -> "pd.DataFrame":
@@ -124,8 +129,8 @@ class Model:
         The first columns are `word`, `score` and `false_discovery_rate`. `names=False` leaves out words that mostly
         have a capital on either side. A new comparison takes a while, and calls `progress` with the share that is done.
         """
-        grouping = group_documents(
-            self._contents.corpus.metadata, by, bins=bins, groups=groups, where=where, dates=dates
+        grouping = compare(
+            self._contents, by, bins=bins, groups=groups, where=where, dates=dates, independent=independent
         )
         return changes_table(
             self._contents, find_changes(self._contents, grouping, progress), grouping, names=names
