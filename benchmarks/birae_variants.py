@@ -15,11 +15,10 @@ from pathlib import Path
 
 import numpy as np
 
-import polyseme
+from polyseme.contents import Contents, open_contents
 from polyseme.encoders.birae.encoder import BiRae
 from polyseme.encoders.birae.settings import Settings
 from polyseme.encoders.birae.weights import initial_weights
-from polyseme.model import Model
 from polyseme_pipelines.birae.run import add_birae
 from polyseme_pipelines.evaluation.readers import read_scws, read_wic
 from polyseme_pipelines.evaluation.rival import tuned_rival
@@ -43,7 +42,7 @@ CHANGES = {
 class Benchmarks:
     """Scored as by `polyseme evaluate`. The pairs are SCWS's, then WiC's training and development pairs."""
 
-    def __init__(self, folder: Path, model: Model) -> None:
+    def __init__(self, folder: Path, model: Contents) -> None:
         scws, train, dev = read_scws(folder / "scws"), *(read_wic(folder / "wic", part) for part in ("train", "dev"))
         vocabulary, pairs = model.trained.vocabulary, [*scws, *train, *dev]
         occurrences = [pair.first for pair in pairs] + [pair.second for pair in pairs]
@@ -78,7 +77,7 @@ def untrained(encoder: BiRae) -> BiRae:
     return BiRae(encoder.settings, encoder.weights | initial_weights(encoder.settings, own_words), encoder.trained)
 
 
-def compare(benchmarks: Benchmarks, model: Model) -> None:
+def compare(benchmarks: Benchmarks, model: Contents) -> None:
     contexts, encoder = benchmarks.contexts, model.birae
     benchmarks.report("Global vectors", similarities(model.vectors(contexts, "global")))
     scws, scws_share = tuned_rival(model, contexts, lambda scores: benchmarks.score(scores)["covered odd"])
@@ -91,10 +90,10 @@ def compare(benchmarks: Benchmarks, model: Model) -> None:
     benchmarks.report_encoder("Bi-RAE", encoder)
 
 
-def train_each(benchmarks: Benchmarks, model: Model, inputs: list[Path], max_words: int) -> None:
+def train_each(benchmarks: Benchmarks, model: Contents, inputs: list[Path], max_words: int) -> None:
     trained: dict[Settings, BiRae] = {}
     with tempfile.TemporaryDirectory() as folder:
-        copy = polyseme.load(shutil.copytree(model.folder, Path(folder) / "model"))
+        copy = open_contents(shutil.copytree(model.folder, Path(folder) / "model"))
         for name, settings in CHANGES.items():
             # The residual path and the substitutes change how weights are used, and not how they are trained.
             training, started = replace(settings, residual=True, substitutes=0), time.process_time()
@@ -112,7 +111,7 @@ if __name__ == "__main__":
     parser.add_argument("--train", type=Path, nargs="+")
     parser.add_argument("--max-words", type=int, default=600_000)
     arguments = parser.parse_args()
-    loaded = polyseme.load(arguments.model)
+    loaded = open_contents(arguments.model)
     print(f"| | {' | '.join(COLUMNS)} |\n{'|---' * (len(COLUMNS) + 1)}|")
     if arguments.train:
         train_each(Benchmarks(arguments.benchmarks, loaded), loaded, arguments.train, arguments.max_words)

@@ -15,12 +15,12 @@ import numpy as np
 from measuring import POLYSEME, measure
 from scipy.stats import spearmanr
 
-import polyseme
+from polyseme.contents import open_contents
 from polyseme_pipelines.evaluation.readers import read_scws
 
 
 def score(folder: Path, scws: Path) -> dict[str, float]:
-    model, pairs = polyseme.load(folder), read_scws(scws)
+    model, pairs = open_contents(folder), read_scws(scws)
     sides = [[pair[side].context(model.tokeniser) for pair in pairs] for side in (1, 2)]
     scores = {}
     for metric in ("global", "avgsimc", "default"):

@@ -12,9 +12,8 @@ from pathlib import Path
 
 import numpy as np
 
-import polyseme
 from polyseme.analysis.anchors.projection import project_words
-from polyseme.model import Model
+from polyseme.contents import Contents, open_contents
 from polyseme.text.wordnet import count_synsets
 
 FEWEST_VECTORS = 5
@@ -22,7 +21,7 @@ COUNT_RATIO = 1.15
 PAIRS_IN_A_FIGURE = 3
 
 
-def matched_pairs(model: Model, polysemous: np.ndarray, monosemous: np.ndarray) -> np.ndarray:
+def matched_pairs(model: Contents, polysemous: np.ndarray, monosemous: np.ndarray) -> np.ndarray:
     """Word ids (pairs, 2), the polysemous word first. No word is used twice."""
     vectors, logs = np.diff(model.trained.pair_offsets), np.log(model.trained.vocabulary.counts)
     free, pairs = polysemous.copy(), []
@@ -35,7 +34,7 @@ def matched_pairs(model: Model, polysemous: np.ndarray, monosemous: np.ndarray) 
     return np.array(pairs)
 
 
-def areas(model: Model, pairs: np.ndarray, aligned: bool) -> np.ndarray:
+def areas(model: Contents, pairs: np.ndarray, aligned: bool) -> np.ndarray:
     found = []
     for start in range(0, len(pairs), PAIRS_IN_A_FIGURE):
         words = pairs[start : start + PAIRS_IN_A_FIGURE].ravel().tolist()
@@ -49,7 +48,7 @@ def main() -> None:
     parser.add_argument("wordnet", type=Path)
     parser.add_argument("--model")
     arguments = parser.parse_args()
-    model = polyseme.load(arguments.model)
+    model = open_contents(arguments.model)
     words = model.trained.vocabulary.words
     synsets = count_synsets(arguments.wordnet, words) * np.array([word.isalpha() for word in words])
     print("| Synsets, against one | Pairs | Larger area before | Larger area after |\n|---|---|---|---|")

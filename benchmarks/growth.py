@@ -11,7 +11,7 @@ from tempfile import TemporaryDirectory
 
 from measuring import POLYSEME, measure
 
-import polyseme
+from polyseme.contents import open_contents
 from polyseme.settings import Training
 
 
@@ -26,7 +26,7 @@ def main(sizes: str, *rest: str) -> None:
             measured = measure(
                 [*POLYSEME, "build", *shards[:size], "--out", Path(folder) / "model", "--no-map", *fixed, *options]
             )
-            trained = polyseme.load(Path(folder) / "model").trained
+            trained = open_contents(Path(folder) / "model").trained
         for stage in [name for name in measured.stages if "plant" in name]:
             measured.seconds -= measured.stages.pop(stage).seconds
         rate = measured.seconds / trained.corpus["words"]

@@ -13,7 +13,7 @@ from tempfile import TemporaryDirectory
 
 from measuring import POLYSEME
 
-import polyseme
+from polyseme.contents import Contents, open_contents
 from polyseme_pipelines.reading import ReadOptions, ReadReport, read_documents
 
 BANDS = {"50 to 199": (50, 200), "200 or more": (200, 10**9)}
@@ -27,7 +27,7 @@ def write_sample(file: Path, inputs: list[str], words: int) -> None:
                 return
 
 
-def describe(model: polyseme.Model) -> str:
+def describe(model: Contents) -> str:
     planted, cells = model.parts["planted"].info, []
     for mixture in ("even", "90/10"):
         for name, (least, most) in BANDS.items():
@@ -49,7 +49,7 @@ def main(sizes: str, *rest: str) -> None:
             write_sample(sample, [argument for argument in rest if argument not in options], words)
             command = [*POLYSEME, "build", sample, "--out", out, "--plant", "--no-map", "--no-text", *options]
             subprocess.run(command, check=True, capture_output=True)
-            model = polyseme.load(out)
+            model = open_contents(out)
             print(f"{model.trained.corpus['words']:,} words, {model.parts['senses'].info['reader']}: {describe(model)}")
             del model
 

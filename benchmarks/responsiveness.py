@@ -11,6 +11,7 @@ from statistics import median
 import numpy as np
 
 import polyseme
+from polyseme.model import contents_of
 
 PROGRAMS = {
     "import NumPy and pandas": "import numpy, pandas",
@@ -32,7 +33,7 @@ def main() -> None:
         print(f"{name:<42}{seconds:.2f} s, {seconds / medians[0]:.2f} of the first")
 
     model = polyseme.load()
-    vocabulary = model.trained.vocabulary
+    vocabulary = contents_of(model).trained.vocabulary
     drawn = np.random.default_rng(0).choice(
         len(vocabulary), (10_000, 24), p=vocabulary.counts / vocabulary.counts.sum()
     )

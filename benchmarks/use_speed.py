@@ -15,8 +15,9 @@ from statistics import median
 import numpy as np
 from threadpoolctl import threadpool_limits
 
-import polyseme
 from polyseme.analysis.lines.uses import uses_table
+from polyseme.contents import Contents, open_contents
+from polyseme.model import Model
 from polyseme.senses.finding.sample import evenly
 from polyseme.text.context import Context
 
@@ -32,9 +33,9 @@ def seconds(action: Callable[[], object], rounds: int = 3) -> float:
     return median(times)
 
 
-def compare_tagging(model: polyseme.Model, profile: bool) -> None:
-    table = model.polysemous(10**6)
-    word, corpus, demo = table["word"][table["count"].idxmax()], model.corpus, polyseme.load()
+def compare_tagging(model: Contents, profile: bool) -> None:
+    table = Model(model).polysemous(10**6)
+    word, corpus, demo = table["word"][table["count"].idxmax()], model.corpus, open_contents()
     uses = corpus.find(model.query(word))
     uses, inventory = uses.take(evenly(uses.size, USES)), model.inventory(word)
     contexts = [Context.between(word, line.before, line.after, demo.tokeniser) for line in corpus.lines(uses)]
@@ -51,7 +52,7 @@ def first_page(folder: str, word: str) -> float:
     """From a model that has answered only about another word."""
 
     def once() -> float:
-        model = polyseme.load(folder)
+        model = open_contents(folder)
 
         def page(query: str) -> None:
             uses_table(model, query, model.corpus.find(model.query(query)).take(slice(PAGE)))
@@ -64,12 +65,12 @@ def first_page(folder: str, word: str) -> float:
 
 def main(*arguments: str) -> None:
     folders = [argument for argument in arguments if argument != "--profile"]
-    model = polyseme.load(folders[0])
+    model = open_contents(folders[0])
     compare_tagging(model, "--profile" in arguments)
     for query in ("raise|raised", "carry out", "state|states"):
         print(f"Senses of “{query}”, found on the spot: {seconds(lambda query=query: model.senses(query), 1):.2f} s")
     for folder in folders:
-        opened = polyseme.load(folder)
+        opened = open_contents(folder)
         size = sum(array.nbytes for array in opened.parts["corpus"].arrays.values())
         print(f"{opened.trained.corpus['words']:,} words: {size / opened.trained.corpus['words']:.1f} bytes each")
     for word in ("the", "state", "bank"):

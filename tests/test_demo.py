@@ -41,12 +41,12 @@ def test_a_sentence_with_little_to_go_on_is_not_sure(demo):
     )
 
 
-def test_the_demo_fits_and_holds_no_sentence(demo):
-    assert sum(file.stat().st_size for file in demo.folder.rglob("*") if file.is_file()) <= 60e6
-    assert not any(map(demo.trained.examples_of_pair, range(0, len(demo.trained.pair_topics), 100)))
-    assert len(demo.trained.shared_words) >= 3000
+def test_the_demo_fits_and_holds_no_sentence(demo_contents):
+    assert sum(file.stat().st_size for file in demo_contents.folder.rglob("*") if file.is_file()) <= 60e6
+    assert not any(map(demo_contents.trained.examples_of_pair, range(0, len(demo_contents.trained.pair_topics), 100)))
+    assert len(demo_contents.trained.shared_words) >= 3000
 
 
-def test_every_part_of_the_demo_is_current(demo):
-    assert {"control", "wordnet", "birae", "senses", "map"} < set(demo.parts)
-    assert [name for name in demo.parts if demo.is_stale(name)] == []
+def test_every_part_of_the_demo_is_current(demo_contents):
+    assert {"control", "wordnet", "birae", "senses", "map"} < set(demo_contents.parts)
+    assert [name for name in demo_contents.parts if demo_contents.is_stale(name)] == []

@@ -14,13 +14,13 @@ SCRIPTS = Path(__file__).parents[2] / "benchmarks"
 
 
 @pytest.fixture(scope="module")
-def figures(demo, shared_data):
+def figures(demo_contents, shared_data):
     script = runpy.run_path(str(SCRIPTS / "birae_variants.py"))
-    benchmarks = script["Benchmarks"](shared_data / "benchmarks", demo)
+    benchmarks = script["Benchmarks"](shared_data / "benchmarks", demo_contents)
     vectors = {
-        "global": demo.vectors(benchmarks.contexts, "global"),
-        "trained": demo.vectors(benchmarks.contexts, "birae"),
-        "untrained": script["untrained"](demo.birae).vectors(benchmarks.contexts),
+        "global": demo_contents.vectors(benchmarks.contexts, "global"),
+        "trained": demo_contents.vectors(benchmarks.contexts, "birae"),
+        "untrained": script["untrained"](demo_contents.birae).vectors(benchmarks.contexts),
     }
     return {name: benchmarks.score(similarities(found)) for name, found in vectors.items()}
 

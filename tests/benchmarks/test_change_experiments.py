@@ -7,8 +7,8 @@ from types import SimpleNamespace
 import numpy as np
 import pytest
 
-import polyseme
 from polyseme.analysis.change import changes
+from polyseme.contents import open_contents
 from polyseme.corpus.grouping import Grouping
 
 bench = SimpleNamespace(**runpy.run_path(str(Path(__file__).parents[2] / "benchmarks" / "change.py")))
@@ -16,7 +16,7 @@ bench = SimpleNamespace(**runpy.run_path(str(Path(__file__).parents[2] / "benchm
 
 @pytest.fixture(scope="module")
 def example(example_folder):
-    model = polyseme.load(example_folder)
+    model = open_contents(example_folder)
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(changes, "MOST_WORDS", 350)
         return model, bench.read_all(model)

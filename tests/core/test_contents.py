@@ -8,7 +8,9 @@ import pytest
 import altered
 import polyseme
 from generated import sentence_about
+from polyseme.contents import open_contents
 from polyseme.errors import ModelWarning
+from polyseme.model import Model, contents_of
 from polyseme.senses.by_topics import grouping
 from polyseme.storage.folder import Part, publish_parts
 from polyseme.storage.migration import checksum
@@ -21,7 +23,7 @@ def folder(format_1_copy):
 
 
 def retrain_birae(folder):
-    model = polyseme.load(folder)
+    model = open_contents(folder)
     old = model.parts["birae"]
     model.save_part("birae", Part(old.info, old.arrays | {"gates": old.arrays["gates"] * 2}))
 
@@ -29,15 +31,15 @@ def retrain_birae(folder):
 @pytest.mark.parametrize("saved_in_format_1", [False, True])
 def test_new_birae_weights_make_the_benchmarks_that_used_them_stale(folder, saved_in_format_1):
     for benchmark in ("scws", "mrpc"):
-        save_report(polyseme.load(folder), Report(benchmark, "", {}, {}))
+        save_report(open_contents(folder), Report(benchmark, "", {}, {}))
     if saved_in_format_1:
         parts = json.loads((folder / "manifest.json").read_text())["parts"]
         del parts["added-scws"]["info"]["made_from"]["birae"], parts["derived"]["info"]["with_map"]
         manifest = {"polyseme_format": 1, "crc32": checksum(parts), "parts": parts}
         (folder / "manifest.json").write_text(json.dumps(manifest))
-    assert not polyseme.load(folder).is_stale("scws")
+    assert not open_contents(folder).is_stale("scws")
     retrain_birae(folder)
-    model = polyseme.load(folder)
+    model = open_contents(folder)
     assert [name for name in model.parts if model.is_stale(name)] == ["scws"]
 
 
@@ -47,19 +49,19 @@ def test_a_ranking_by_an_older_grouping_is_named_and_gives_no_rates_until_a_refr
         assert "false_discovery_rate" not in polyseme.load(folder).polysemous()
     assert "Warning: The ranking" in run("polysemous", "--model", folder)[2]
     run("refresh", folder, "--no-map")
-    assert polyseme.load(folder).problems == []
+    assert open_contents(folder).problems == []
 
 
 def test_a_merge_reaches_the_ranking_and_its_exports(folder, run):
-    model = polyseme.load(folder)
-    assert model.polysemous()["word"].tolist() == ["bass"]
+    model = open_contents(folder)
+    assert Model(model).polysemous()["word"].tolist() == ["bass"]
     altered.edited(model, altered.senses_merged(model, "bass")).corrections.save(folder, model.trained.id)
     assert polyseme.load(folder).polysemous().empty
     assert "bass" not in run("export", "--table", "polysemous", "--format", "csv", "--model", folder)[1]
 
 
 def test_a_model_opens_without_a_birae_file_and_says_so_until_it_is_replaced(folder, run):
-    weights = polyseme.load(folder).parts["birae"]
+    weights = open_contents(folder).parts["birae"]
     (folder / "added-birae-1" / "gates.npy").unlink()
     with pytest.warns(ModelWarning, match=r"gates.npy is missing.*polyseme birae"):
         model = polyseme.load(folder)
@@ -67,13 +69,13 @@ def test_a_model_opens_without_a_birae_file_and_says_so_until_it_is_replaced(fol
         model.vector("bass", "fishab bass", metric="birae")
     status, _, said = run("refresh", folder, "--no-map")
     assert (status, "gates.npy is missing" in said) == (1, True)
-    model.save_part("birae", weights)
+    contents_of(model).save_part("birae", weights)
     assert np.any(polyseme.load(folder).vector("bass", "fishab bass", metric="birae"))
 
 
 def test_a_refresh_draws_no_map_for_a_model_built_without_one(model_copy, run):
     assert "map" not in run("refresh", model_copy)[2].replace(str(model_copy), "")
-    assert polyseme.load(model_copy).sense_map is None
+    assert open_contents(model_copy).sense_map is None
 
 
 @pytest.fixture(params=["no text", "format 1"])
@@ -81,7 +83,7 @@ def without_text(request):
     if request.param == "format 1":
         return polyseme.load(request.getfixturevalue("format_1_copy"))
     folder = request.getfixturevalue("model_copy")
-    publish_parts(folder, {"corpus": None}, polyseme.load(folder).trained.id)
+    publish_parts(folder, {"corpus": None}, open_contents(folder).trained.id)
     return polyseme.load(folder)
 
 

@@ -38,14 +38,14 @@ def topic_weighted_vectors(space, words, posteriors, metric, components=0):
 
 @pytest.mark.parametrize("components", [0, 1, 2, 10])
 @pytest.mark.parametrize("metric", ["avgsimc", "maxsimc"])
-def test_the_table_agrees_with_one_word_at_a_time(demo, metric, components):
+def test_the_table_agrees_with_one_word_at_a_time(demo_contents, metric, components):
     random = np.random.default_rng(0)
-    last = len(demo.trained.vocabulary) - 1
+    last = len(demo_contents.trained.vocabulary) - 1
     words = np.array([-1, 500, 500, last, *random.integers(20_000, size=40), -1])
-    posteriors = random.dirichlet([0.3] * demo.trained.settings.topics, len(words)).astype(np.float32)
-    found = WordTable(demo.space, words, components).vectors(words, posteriors, likeliest=metric == "maxsimc")
+    posteriors = random.dirichlet([0.3] * demo_contents.trained.settings.topics, len(words)).astype(np.float32)
+    found = WordTable(demo_contents.space, words, components).vectors(words, posteriors, likeliest=metric == "maxsimc")
     np.testing.assert_allclose(
-        found, topic_weighted_vectors(demo.space, words, posteriors, metric, components), atol=1e-5
+        found, topic_weighted_vectors(demo_contents.space, words, posteriors, metric, components), atol=1e-5
     )
 
 
@@ -53,9 +53,9 @@ def test_the_table_agrees_with_one_word_at_a_time(demo, metric, components):
     ("method", "components"),
     [("avgc", 0), ("avg", 0), ("maxc", 0), ("avgc", 2), ("maxc", 2), ("global", 0), ("lda", 0)],
 )
-def test_features_are_the_papers_equations(built_model, monkeypatch, method, components):
+def test_features_are_the_papers_equations(built_model, built_contents, monkeypatch, method, components):
     monkeypatch.setattr(word_table, "_OCCURRENCES_AT_ONCE", 7)
-    trained, space = built_model.trained, built_model.space
+    trained, space = built_contents.trained, built_contents.space
     features = DocumentFeatures(built_model, method, components).fit_transform(ODD_TEXTS)
     for text, found in zip(ODD_TEXTS, features, strict=True):
         words = np.array(

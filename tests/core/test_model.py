@@ -11,6 +11,7 @@ import altered
 import polyseme
 from generated import ONE_SENSE, TWO_SENSES, sentence_about
 from polyseme.alignment.anchoring import Anchoring
+from polyseme.model import Model, contents_of
 from polyseme.senses.by_topics import disambiguation
 from polyseme.senses.by_topics.grouping import group_words
 
@@ -21,13 +22,18 @@ texts = st.lists(st.sampled_from([*FISHING.split(), *MUSIC.split(), ONE_SENSE, "
 
 
 @pytest.fixture(scope="module", params=["uses", "topics"])
-def model(built_model, request):
-    return built_model.using(request.param)
+def contents(built_contents, request):
+    return built_contents.using(request.param)
 
 
 @pytest.fixture(scope="module")
-def by_topics(built_model):
-    return built_model.using("topics")
+def model(contents):
+    return Model(contents)
+
+
+@pytest.fixture(scope="module")
+def by_topics(built_contents):
+    return Model(built_contents.using("topics"))
 
 
 def sense_of(model, subject):
@@ -58,9 +64,9 @@ def test_only_a_split_can_be_weak(by_topics):
 
 
 @pytest.mark.parametrize("subject", ["fish", "music"])
-def test_a_context_picks_the_sense_whether_the_word_is_there_once_twice_or_not(model, subject):
+def test_a_context_picks_the_sense_whether_the_word_is_there_once_twice_or_not(model, contents, subject):
     once = sentence_about(subject)
-    without = [once.replace(TWO_SENSES, "")] if model.by == "topics" else []
+    without = [once.replace(TWO_SENSES, "")] if contents.by == "topics" else []
     for sentence in (once, f"{once}, {once}!", once.upper(), *without):
         assert model.disambiguate(TWO_SENSES, sentence)[sense_of(model, subject)] > 0.9
 
@@ -103,12 +109,12 @@ def test_contexts_of_one_sense_are_more_alike(built_model, metric):
 
 
 @pytest.mark.parametrize("components", [0, 2])
-def test_avgsimc_and_maxsimc_are_the_papers_formulas(built_model, components):
-    trained, sides = built_model.trained, []
+def test_avgsimc_and_maxsimc_are_the_papers_formulas(built_model, built_contents, components):
+    trained, sides = built_contents.trained, []
     for word, text in ((TWO_SENSES, f"{FISHING} musicbb musiccc"), (ONE_SENSE, "lawaa lawbb starcc")):
         pairs = trained.pairs_of(trained.vocabulary.id(word))
         weights = trained.topic_model.posteriors([trained.vocabulary.ids(text.split())])[0, trained.pair_topics[pairs]]
-        vectors = built_model.space.vectors(pairs)
+        vectors = built_contents.space.vectors(pairs)
         if components:
             mixture = built_model.mixture(word, components)
             vectors, weights = mixture.means, weights @ mixture.responsibilities
@@ -124,10 +130,12 @@ def test_avgsimc_and_maxsimc_are_the_papers_formulas(built_model, components):
         ) == pytest.approx(value, abs=1e-5)
 
 
-def test_the_saved_ranking_has_the_senses_that_are_found_live(built_model):
-    for word in range(0, len(built_model.trained.vocabulary), 9):
-        (alone,) = group_words(built_model.space, np.array([word]))
-        np.testing.assert_array_equal(alone.labels, built_model.derived.labels[built_model.trained.pairs_of(word)])
+def test_the_saved_ranking_has_the_senses_that_are_found_live(built_contents):
+    for word in range(0, len(built_contents.trained.vocabulary), 9):
+        (alone,) = group_words(built_contents.space, np.array([word]))
+        np.testing.assert_array_equal(
+            alone.labels, built_contents.derived.labels[built_contents.trained.pairs_of(word)]
+        )
 
 
 def test_an_unknown_word_is_a_key_error_with_close_spellings(model):
@@ -156,16 +164,16 @@ def test_wrong_arguments_are_named(built_model):
 def test_only_a_control_made_under_this_alignment_gives_a_rate(by_topics):
     assert [0 < sense.false_discovery_rate <= 1 for sense in by_topics.senses(TWO_SENSES)] == [True, True]
     assert "false_discovery_rate" in by_topics.polysemous()
-    other = by_topics.realigned(Anchoring("random", 200))
+    other = contents_of(by_topics).realigned(Anchoring("random", 200))
     assert [sense.false_discovery_rate for sense in other.senses(TWO_SENSES)] == [None, None]
 
 
-def test_a_user_names_and_merges_senses(model):
-    first = model.senses(TWO_SENSES)[0]
-    names = altered.sense_named(model, TWO_SENSES, 1, "mine"), altered.topic_named(first.topic_ids[0], "ours")
-    renamed = altered.edited(model, *names).senses(TWO_SENSES)
+def test_a_user_names_and_merges_senses(contents):
+    first = contents.senses(TWO_SENSES)[0]
+    names = altered.sense_named(contents, TWO_SENSES, 1, "mine"), altered.topic_named(first.topic_ids[0], "ours")
+    renamed = altered.edited(contents, *names).senses(TWO_SENSES)
     assert [renamed[0].label, renamed[0].topics[0], renamed[1].label] == [first.label, "ours", "mine"]
-    (merged,) = altered.edited(model, *names, altered.senses_merged(model, TWO_SENSES)).senses(TWO_SENSES)
+    (merged,) = altered.edited(contents, *names, altered.senses_merged(contents, TWO_SENSES)).senses(TWO_SENSES)
     assert (merged.label, merged.share) == ("mine", 1)
 
 
@@ -180,8 +188,8 @@ def test_a_model_pickles_after_it_has_been_used(model):
     ("by", "query"),
     [("topics", "bass"), ("uses", "bass"), ("uses", "bass|fishab"), ("uses", "fishab bass|bass fishab")],
 )
-def test_tagging_the_corpus_gives_the_rows_of_its_uses(built_model, corpus_file, by, query):
-    model = built_model.using(by)
+def test_tagging_the_corpus_gives_the_rows_of_its_uses(built_contents, corpus_file, by, query):
+    model = Model(built_contents.using(by))
     documents = polyseme.read(corpus_file)
     uses, tagged = model.uses(query), model.tag(documents, query)
     assert len(uses) > 3
@@ -217,8 +225,8 @@ def test_missing_values_are_empty_texts_and_other_values_are_named(built_model):
         built_model.tag([MUSIC, 3], TWO_SENSES)
 
 
-def test_senses_are_a_table_in_a_notebook_with_their_text_escaped(built_model):
-    named = altered.edited(built_model, altered.sense_named(built_model, TWO_SENSES, 0, "<b>mine"))
-    shown = named.senses(TWO_SENSES)._repr_html_()
+def test_senses_are_a_table_in_a_notebook_with_their_text_escaped(built_contents):
+    named = altered.edited(built_contents, altered.sense_named(built_contents, TWO_SENSES, 0, "<b>mine"))
+    shown = Model(named).senses(TWO_SENSES)._repr_html_()
     assert shown.count("<tr") == 3
     assert "&lt;b&gt;mine" in shown

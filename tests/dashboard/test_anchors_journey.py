@@ -6,10 +6,10 @@ from urllib.parse import urlencode
 from playwright.sync_api import expect
 
 import altered
-import polyseme
 from browsing import settle
 from polyseme.alignment.anchoring import Anchoring
 from polyseme.alignment.quality import measure_quality
+from polyseme.contents import open_contents
 
 # Places are written to two decimals at first, and in single precision after moving.
 POINTS = """() => [...document.querySelectorAll('.st-key-movement .point')]
@@ -20,14 +20,14 @@ def score(page, strategy):
     return page.locator(f".st-key-score-{strategy}")
 
 
-def test_comparing_two_strategies_and_applying_one(visit, demo):
+def test_comparing_two_strategies_and_applying_one(visit, demo_contents):
     page = visit("anchors?strategies=Paper&count=200")
     page.get_by_role("button", name="Most frequent", exact=True).click()
     expect(score(page, "frequent")).to_be_visible()
     page.get_by_role("slider").press("ArrowRight")
     expect(page.get_by_role("heading", name="With 300 anchors")).to_be_visible()
     for strategy in ("paper", "frequent"):
-        space = demo.realigned(Anchoring(strategy, 300)).space
+        space = demo_contents.realigned(Anchoring(strategy, 300)).space
         expect(score(page, strategy)).to_contain_text(f"{measure_quality(space.spaces, space.rotations).accuracy:.1%}")
     settle(page)
 
@@ -42,7 +42,7 @@ def test_comparing_two_strategies_and_applying_one(visit, demo):
     score(page, "paper").get_by_role("button", name="Use this alignment").click()
     expect(score(page, "paper").get_by_role("button", name="In use")).to_be_disabled()
     page.get_by_role("link", name="See a word under it").click()
-    for sense in demo.realigned(Anchoring("paper", 300)).senses("java", by="topics"):
+    for sense in demo_contents.realigned(Anchoring("paper", 300)).senses("java", by="topics"):
         expect(page.locator(".ps-sense", has_text=", ".join(sense.neighbours))).to_be_visible()
     expect(page.get_by_text("Your alignment: Paper, 300 anchors")).to_be_visible()
 
@@ -64,8 +64,11 @@ def test_score_bars_share_one_scale_and_a_phone_stacks_the_panels(visit):
     assert first["width"] > 300 and second["y"] >= first["y"] + first["height"]
 
 
-def test_a_pasted_list_is_saved_in_a_users_model(visit, built_model, models_folder):
-    folder, words = shutil.copytree(built_model.folder, models_folder / "listed"), built_model.trained.vocabulary.words
+def test_a_pasted_list_is_saved_in_a_users_model(visit, built_contents, models_folder):
+    folder, words = (
+        shutil.copytree(built_contents.folder, models_folder / "listed"),
+        built_contents.trained.vocabulary.words,
+    )
     page = visit("anchors?model=listed&strategies=Your+list&count=50")
     expect(page.get_by_text("The anchor list is empty.")).to_be_visible()
     for count, outcome in ((3, "3 anchors cannot fix a rotation"), (len(words), "Use this alignment")):
@@ -74,11 +77,11 @@ def test_a_pasted_list_is_saved_in_a_users_model(visit, built_model, models_fold
         expect(page.get_by_text(outcome)).to_be_visible()
     page.get_by_role("button", name="Use this alignment").click()
     page.get_by_role("button", name="Save in the model").click()
-    assert polyseme.load(folder).space.anchoring == built_model.space.anchoring
+    assert open_contents(folder).space.anchoring == built_contents.space.anchoring
     page.get_by_role("dialog").get_by_role("button", name="Save", exact=True).click()
     expect(page.get_by_text("Saved in")).to_be_visible()
     expect(page.get_by_text("Your alignment")).to_have_count(0)
-    assert polyseme.load(folder).space.anchoring == Anchoring("list", 50, words=tuple(words))
+    assert open_contents(folder).space.anchoring == Anchoring("list", 50, words=tuple(words))
 
 
 def test_markup_stays_text(visit, built_folder, models_folder):

@@ -9,10 +9,10 @@ import pytest
 
 import altered
 import generated
-import polyseme
 from polyseme.alignment.anchoring import Anchoring
 from polyseme.alignment.quality import measure_quality
 from polyseme.alignment.strategies import all_strategies, strategy_named
+from polyseme.contents import open_contents
 
 VIEWS = [
     "Before and after",
@@ -66,12 +66,12 @@ def test_one_strategy_alone(open_page, built_folder, view):
     assert "has only" in html(app)
 
 
-def test_the_scores_and_the_curve_are_the_librarys(open_page, built_model):
-    app = open_page("anchors", built_model.folder, strategies=["paper", "Random"], count="37", seed="4")
+def test_the_scores_and_the_curve_are_the_librarys(open_page, built_contents):
+    app = open_page("anchors", built_contents.folder, strategies=["paper", "Random"], count="37", seed="4")
     traces = json.loads(app.get("plotly_chart")[0].proto.spec)["data"]
     assert [trace["name"] for trace in traces] == ["5 random draws", "Paper", "Random"]
     for strategy in ("paper", "random"):
-        space = built_model.realigned(Anchoring(strategy, 37, seed=4)).space
+        space = built_contents.realigned(Anchoring(strategy, 37, seed=4)).space
         accuracy = measure_quality(space.spaces, space.rotations).accuracy
         assert f"{strategy_named(strategy).label}</b><b>{accuracy:.1%}" in html(app)
 
@@ -94,21 +94,21 @@ def test_a_nonsensical_link_gets_a_plain_message(open_page, built_folder, query,
     assert message in messages(open_page("anchors", built_folder, **query))
 
 
-def test_bad_lists_get_a_message_and_a_good_one_a_score(open_page, built_model):
-    app = open_page("anchors", built_model.folder, strategies=["Paper", "Your list"])
+def test_bad_lists_get_a_message_and_a_good_one_a_score(open_page, built_contents):
+    app = open_page("anchors", built_contents.folder, strategies=["Paper", "Your list"])
     for text, message in (
         (" ,;\n", "The anchor list is empty."),
         ("a b a", "2 anchors cannot fix a rotation in 24 dimensions"),
         (" ".join(f"<i>{number}" for number in range(99)), "knows 0 of the 99 listed words"),
     ):
         assert message in messages(app.text_area(key="anchor-list").set_value(text).run())
-    app.text_area(key="anchor-list").set_value(", ".join(built_model.trained.vocabulary.words).upper()).run()
+    app.text_area(key="anchor-list").set_value(", ".join(built_contents.trained.vocabulary.words).upper()).run()
     assert not app.warning and not app.exception
     assert app.button(key="use-list").click().run().button(key="use-list").label == "In use"
 
 
-def test_a_list_with_ranks_and_quotes_scores_as_a_clean_one_and_is_accounted_for(open_page, built_model):
-    app, words = open_page("anchors", built_model.folder, strategies="list"), built_model.vocabulary.words[:90]
+def test_a_list_with_ranks_and_quotes_scores_as_a_clean_one_and_is_accounted_for(open_page, built_contents):
+    app, words = open_page("anchors", built_contents.folder, strategies="list"), built_contents.vocabulary.words[:90]
     clean = app.text_area(key="anchor-list").set_value(" ".join(words)).run().subheader[0].value
     pasted = "\n".join(f"{rank}\t‘{word}’" for rank, word in enumerate([*words, "zzzzqq"], 1))
     assert app.text_area(key="anchor-list").set_value(pasted).run().subheader[0].value == clean
@@ -132,15 +132,15 @@ def test_a_model_with_no_held_out_words(open_page, built_folder, tmp_path):
 
 @pytest.mark.parametrize("word", [generated.TWO_SENSES, generated.ONE_SENSE, "fishab", "zzzzqq"])
 def test_the_five_steps_follow_a_word_of_the_loaded_model(open_page, uneven_folder, word):
-    app, model = open_page("how_it_works", uneven_folder, word=word), polyseme.load(uneven_folder)
+    app, model = open_page("how_it_works", uneven_folder, word=word), open_contents(uneven_folder)
     assert [header.value[0] for header in app.header[:5]] == list("12345")
     assert f"{len(model.trained.vocabulary):,} words" in html(app) and "5 groups" in html(app)
-    if word in model:
+    if word in model.vocabulary:
         labels = [sense.label for sense in model.senses(word)]
         assert labels and all(label in re.sub("<.*?>", "", html(app)) for label in labels)
 
 
-def test_a_word_with_no_topic_vector_is_not_followed(open_page, demo):
-    rare = demo.trained.vocabulary.words[np.flatnonzero(np.diff(demo.trained.pair_offsets) == 0)[0]]
+def test_a_word_with_no_topic_vector_is_not_followed(open_page, demo_contents):
+    rare = demo_contents.trained.vocabulary.words[np.flatnonzero(np.diff(demo_contents.trained.pair_offsets) == 0)[0]]
     app = open_page("how_it_works", word=rare)
     assert "has no topic vectors" in messages(app) and len(app.header) >= 5

@@ -6,8 +6,8 @@ import numpy as np
 import pytest
 
 import generated
-import polyseme
 from browsing import shown
+from polyseme.contents import open_contents
 from polyseme_pipelines.build import refresh
 from polyseme_pipelines.cli import main
 
@@ -36,7 +36,7 @@ def test_each_page_opens_on_a_users_model(open_page, request, page, folder):
 
 
 def test_a_topic_with_no_space_says_so(open_page, grouped_folder):
-    topic = polyseme.load(grouped_folder).topic_names.index("tiny")
+    topic = open_contents(grouped_folder).topic_names.index("tiny")
     assert "too little text" in shown(open_page("topics", grouped_folder, topic=str(topic)))
 
 
@@ -51,8 +51,10 @@ def test_only_a_split_by_topics_has_a_false_discovery_rate(open_page, built_fold
 
 
 @pytest.mark.parametrize(("page", "vectors"), [("word", 0), ("word", 1), ("word", 2), ("context", 0), ("map", 1)])
-def test_words_with_few_topic_vectors(open_page, demo, page, vectors):
-    word = demo.trained.vocabulary.words[np.flatnonzero(np.diff(demo.trained.pair_offsets) == vectors)[0]]
+def test_words_with_few_topic_vectors(open_page, demo_contents, page, vectors):
+    word = demo_contents.trained.vocabulary.words[
+        np.flatnonzero(np.diff(demo_contents.trained.pair_offsets) == vectors)[0]
+    ]
     app = open_page(page, word=word, by="topics", mixture="true", components="5")
     assert word in shown(app) and not app.warning
 

@@ -10,8 +10,8 @@ from playwright.sync_api import expect
 
 import altered
 import generated
-import polyseme
 from browsing import choose, downloaded, settle
+from polyseme.contents import open_contents
 from polyseme_pipelines.cli import main
 
 WORD = "=<s>$x$**b**[l](u)&amp;:smile:%{x}"
@@ -45,7 +45,7 @@ def hostile(models_folder, tmp_path_factory):
         "1",
     ]
     assert main(["build", str(file), "--out", str(folder), *options]) == 0
-    model = polyseme.load(folder)
+    model = open_contents(folder)
     topics = model.senses(WORD)[0].topic_ids
     named = altered.edited(model, altered.topic_named(topics[0], NAME), altered.sense_named(model, WORD, 0, NAME))
     named.corrections.save(folder, model.trained.id)

@@ -8,6 +8,7 @@ import pytest
 import generated
 import polyseme
 from browsing import shown
+from polyseme.contents import Contents
 
 WORD = generated.TWO_SENSES
 HEBREW = {ord("a") + number: 0x5D0 + number for number in range(26)}
@@ -61,12 +62,12 @@ def test_a_nonsensical_link_gets_a_plain_message(open_page, built_folder, query,
 
 def test_with_no_text_a_collocation_leads_to_its_word_and_sense(open_page, model_copy, built_model, monkeypatch):
     phrase = built_model.senses(WORD)[1].phrases[0].phrase
-    opened = polyseme.Model.of_parts.__func__
+    opened = Contents.of_parts.__func__
 
     def without_text(cls, folder, trained, parts, *rest):
         return opened(cls, folder, trained, {name: part for name, part in parts.items() if name != "corpus"}, *rest)
 
-    monkeypatch.setattr(polyseme.Model, "of_parts", classmethod(without_text))
+    monkeypatch.setattr(Contents, "of_parts", classmethod(without_text))
     app = open_page("word", model_copy, word=phrase)
     assert app.title[0].value.split()[0] in phrase.split() and f"“{phrase}” is a collocation" in app.info[0].value
 

@@ -3,7 +3,7 @@ import shutil
 import pytest
 from playwright.sync_api import expect
 
-import polyseme
+from polyseme.contents import open_contents
 from polyseme_dashboard.figures.results import results_figure
 from polyseme_pipelines.evaluation.dot_plots import dot_plot
 from polyseme_pipelines.evaluation.printing import as_frame
@@ -23,7 +23,7 @@ SCORES = Table(
 
 @pytest.fixture
 def scored(model_copy):
-    model = polyseme.load(model_copy)
+    model = open_contents(model_copy)
     save_report(model, Report("scws", "SCWS", sizes(model), {"scores": SCORES}, ["A note."]))
     means = Table("Means", {"purity": "Purity"}, {"default": Row("Senses", {"purity": Figure(81.2)})})
     words = Table("Each word", means.columns, {HOSTILE: Row(HOSTILE, {"purity": Figure(81.2)})})
@@ -52,7 +52,7 @@ def test_the_headline_stands_beside_its_rival(open_page):
 
 def test_a_report_of_a_new_kind_is_shown(open_page, model_copy, monkeypatch):
     monkeypatch.setitem(PARTS, "novel", "novel")
-    model, table = polyseme.load(model_copy), Table("Means", {"ari": "ARI"}, {"x": Row("X", {"ari": Figure(12.3)})})
+    model, table = open_contents(model_copy), Table("Means", {"ari": "ARI"}, {"x": Row("X", {"ari": Figure(12.3)})})
     save_report(model, Report("novel", "Novel: something else", sizes(model), {"means": table}))
     page = open_page("results", model_copy)
     assert [(metric.label, metric.value) for metric in page.metric] == [("Novel", "12.3")]

@@ -32,8 +32,8 @@ def spaces_with(folder, **arrays):
     return open_spaces(Trained(replace(part, arrays=part.arrays | arrays)), centre=False)
 
 
-def test_quality_equals_a_word_by_word_count(built_model):
-    space, trained = built_model.space, built_model.trained
+def test_quality_equals_a_word_by_word_count(built_contents):
+    space, trained = built_contents.space, built_contents.trained
     quality, everything = measure_quality(space.spaces, space.rotations), space.spaces.global_vectors(slice(None))
     for column, word in enumerate(trained.held_out):
         cosines = space.vectors(trained.pairs_of(word)) @ everything.T
@@ -43,12 +43,12 @@ def test_quality_equals_a_word_by_word_count(built_model):
 
 
 @pytest.mark.parametrize("strategy", NAMES)
-def test_every_strategy_recovers_known_rotations(built_model, strategy):
-    trained = built_model.trained
+def test_every_strategy_recovers_known_rotations(built_contents, strategy):
+    trained = built_contents.trained
     turns = ortho_group.rvs(trained.settings.dim, trained.settings.topics, 0).astype(np.float32)
     whole = np.random.default_rng(0).normal(size=trained.stored_global_vectors.shape).astype(np.float32)
     turned = np.einsum("pd,ped->pe", whole[trained.pair_words], turns[trained.pair_topics])
-    spaces = spaces_with(built_model.folder, global_vectors=whole, topic_vectors=turned)
+    spaces = spaces_with(built_contents.folder, global_vectors=whole, topic_vectors=turned)
     anchoring = Anchoring(strategy, 48, centre=False, words=tuple(trained.vocabulary.words))
     space = align(spaces, anchoring, np.ones(len(whole), bool))
     np.testing.assert_allclose(space.rotations, turns, atol=1e-4)
@@ -74,11 +74,11 @@ def test_a_model_with_no_topic_spaces_needs_no_anchors(built_folder, strategy):
         HeldOutTest(spaces)
 
 
-def test_lists_cuts_and_overlaps(built_model):
-    few, many = (built_model.realigned(Anchoring("paper", count)).space for count in (30, 120))
+def test_lists_cuts_and_overlaps(built_contents):
+    few, many = (built_contents.realigned(Anchoring("paper", count)).space for count in (30, 120))
     candidates, (words, topics) = rank_candidates(few.spaces, few.spaces.criterion), anchor_words(few)
     assert set(words) == set(candidates.words[candidates.distances <= candidates.cut(30)])
-    assert topics.tolist() == [len(built_model.trained.topics)] * 30
+    assert topics.tolist() == [len(built_contents.trained.topics)] * 30
     assert overlaps([few, many]).tolist() == [[1, 1], [0.25, 1]]
     assert list(map(set, own_anchor_words([few, many]))) == [set(), set(candidates.words[30:120])]
 
@@ -90,27 +90,27 @@ def test_disagreement_counts_pairs_of_uses(points):
     assert disagreement(first, second, uses) == pytest.approx((pairs[0, 1] + pairs[1, 0]) / uses.sum() ** 2)
 
 
-def test_senses_differ_only_between_different_alignments(built_model):
-    space = built_model.space
-    words, unaligned = words_to_compare(space, built_model.derived.ranking), no_rotations(space.spaces)
-    assert built_model.trained.vocabulary.id(generated.TWO_SENSES) in words
+def test_senses_differ_only_between_different_alignments(built_contents):
+    space = built_contents.space
+    words, unaligned = words_to_compare(space, built_contents.derived.ranking), no_rotations(space.spaces)
+    assert built_contents.trained.vocabulary.id(generated.TWO_SENSES) in words
     assert not sense_differences(space, space, words).any()
     assert sense_differences(space, replace(space, rotations=unaligned), words).any()
 
 
-def test_turning_the_pictures_to_face_alike_keeps_their_areas(built_model):
-    spaces = [built_model.space, built_model.realigned(Anchoring("random", 30)).space]
-    words = built_model.trained.shared_words[:3].tolist()
+def test_turning_the_pictures_to_face_alike_keeps_their_areas(built_contents):
+    spaces = [built_contents.space, built_contents.realigned(Anchoring("random", 30)).space]
+    words = built_contents.trained.shared_words[:3].tolist()
     before, after = project_side_by_side(spaces, words)
     plain = [project_words(spaces[0], words, aligned=False), *(project_words(space, words) for space in spaces)]
     for turned, unturned in zip([before, *after], plain, strict=True):
         assert turned.ellipse(words[0]).area == pytest.approx(unturned.ellipse(words[0]).area)
 
 
-def test_neighbours_inside_a_topic_show_the_sense_there(built_model):
-    spaces, vocabulary = built_model.space.spaces, built_model.trained.vocabulary
+def test_neighbours_inside_a_topic_show_the_sense_there(built_contents):
+    spaces, vocabulary = built_contents.space.spaces, built_contents.trained.vocabulary
     word, subjects = vocabulary.id(generated.TWO_SENSES), set()
-    for sense in built_model.senses(generated.TWO_SENSES):
+    for sense in built_contents.senses(generated.TWO_SENSES):
         subjects |= {
             other[:4] for other in vocabulary.spell(topic_neighbours(spaces, word, sense.topic_ids[0], 3).words)
         }

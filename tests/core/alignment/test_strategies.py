@@ -9,17 +9,17 @@ from scipy.linalg import orthogonal_procrustes
 
 import altered
 import generated
-import polyseme
 from polyseme.alignment.anchoring import Anchoring
 from polyseme.alignment.anchors import choose_anchors
 from polyseme.alignment.strategies import NAMES, all_strategies
+from polyseme.contents import open_contents
 from polyseme.errors import PolysemeError
 from polyseme_pipelines.anchors.saving import save_alignment, save_alignment_in_copy
 
 
 @pytest.fixture(scope="module")
-def spaces(built_model):
-    return built_model.space.spaces
+def spaces(built_contents):
+    return built_contents.space.spaces
 
 
 def chosen_words(spaces, *settings, monosemous=None, **more):
@@ -125,14 +125,14 @@ def test_too_few_anchors_get_a_message(spaces, settings, message):
 
 @pytest.mark.parametrize("strategy", NAMES)
 def test_every_strategy_through_refresh(run, model_copy, tmp_path, write_wordnet, strategy):
-    words, options = polyseme.load(model_copy).trained.vocabulary.words, ["--anchors", strategy]
+    words, options = open_contents(model_copy).trained.vocabulary.words, ["--anchors", strategy]
     if strategy == "list":
         (tmp_path / "list.txt").write_text(",\r\n".join(words), encoding="utf-8-sig")
         options += ["--anchor-list", tmp_path / "list.txt"]
     if strategy == "monosemous":
         options += ["--wordnet", write_wordnet(noun={word: [n] for n, word in enumerate(words[::2])})]
     assert run("refresh", model_copy, *options, "--anchor-count", 100, "--no-map")[0] == 0
-    model = polyseme.load(model_copy)
+    model = open_contents(model_copy)
     anchoring = model.space.anchoring
     assert (anchoring.strategy, anchoring.count) == (strategy, 100)
     live = choose_anchors(model.space.spaces, anchoring, model.monosemous)
@@ -140,17 +140,17 @@ def test_every_strategy_through_refresh(run, model_copy, tmp_path, write_wordnet
     assert len(model.senses(generated.TWO_SENSES)) == 2
 
 
-def test_saving_into_a_copy_keeps_the_names_and_replaces_nothing(built_model, tmp_path):
-    anchoring = Anchoring("list", 80, centre=False, seed=3, words=("--force", *built_model.trained.vocabulary.words))
-    model = altered.edited(built_model.realigned(anchoring), altered.topic_named(0, "Mine"))
+def test_saving_into_a_copy_keeps_the_names_and_replaces_nothing(built_contents, tmp_path):
+    anchoring = Anchoring("list", 80, centre=False, seed=3, words=("--force", *built_contents.trained.vocabulary.words))
+    model = altered.edited(built_contents.realigned(anchoring), altered.topic_named(0, "Mine"))
     (taken := tmp_path / "model-list-80").mkdir()
-    copy = polyseme.load(save_alignment_in_copy(model, tmp_path))
+    copy = open_contents(save_alignment_in_copy(model, tmp_path))
     assert sorted(tmp_path.iterdir()) == [taken, copy.folder]
     assert (copy.space.anchoring, copy.topic_names[0]) == (anchoring, "Mine")
     np.testing.assert_allclose(copy.space.rotations, model.space.rotations, atol=1e-4)
-    assert polyseme.load(built_model.folder).space.anchoring == built_model.space.anchoring
+    assert open_contents(built_contents.folder).space.anchoring == built_contents.space.anchoring
 
 
-def test_a_failed_save_gives_the_cause(built_model, tmp_path):
+def test_a_failed_save_gives_the_cause(built_contents, tmp_path):
     with pytest.raises(PolysemeError, match=r"not saved\. .* is not a model"):
-        save_alignment(built_model, tmp_path)
+        save_alignment(built_contents, tmp_path)

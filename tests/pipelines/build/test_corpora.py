@@ -11,6 +11,8 @@ import generated
 import polyseme
 from polyseme.alignment.anchoring import PAPER_ANCHORING
 from polyseme.analysis.word.examples import file_examples
+from polyseme.contents import open_contents
+from polyseme.model import Model, contents_of
 from polyseme.settings import PAPER_TRAINING
 from polyseme.storage.arrays import ArrayFolder
 from polyseme.storage.encoding import compact, pack_lines
@@ -33,19 +35,19 @@ def examples_of(model, word):
 
 
 @pytest.mark.parametrize("by", ["uses", "topics"])
-def test_a_planted_word_of_two_senses_goes_from_text_to_senses(built_model, by):
-    built_model = built_model.using(by)
-    fish, music = (built_model.disambiguate("bass", generated.sentence_about(one)) for one in ("fish", "music"))
+def test_a_planted_word_of_two_senses_goes_from_text_to_senses(built_contents, by):
+    model = Model(built_contents.using(by))
+    fish, music = (model.disambiguate("bass", generated.sentence_about(one)) for one in ("fish", "music"))
     assert len(fish) == 2
-    senses = built_model.senses("bass")
+    senses = model.senses("bass")
     assert senses[fish.argmax()].neighbours[0].startswith("fish")
     assert senses[music.argmax()].neighbours[0].startswith("music")
-    assert len(built_model.senses(generated.ONE_SENSE)) == 1
+    assert len(model.senses(generated.ONE_SENSE)) == 1
 
 
 def test_counts_and_examples_are_the_corpus_own(build):
     build("--min-count", 1)
-    model, documents = polyseme.load(build.out), list(generated.documents(48))
+    model, documents = open_contents(build.out), list(generated.documents(48))
     assert counts_of(model) == naive_counts(documents)
     texts = {(document["title"], document["url"]): document["text"] for document in documents}
     assert len(examples := examples_of(model, "bass")) >= 3
@@ -59,7 +61,7 @@ def test_a_word_of_any_script_is_found_composed_or_not(build, write_documents, w
     for number, document in enumerate(documents):
         document["text"] = re.sub("[Bb]ass", unicodedata.normalize(("NFC", "NFD")[number % 2], word), document["text"])
     build(corpus=write_documents(documents))
-    model = polyseme.load(build.out)
+    model = open_contents(build.out)
     assert counts_of(model)[word] == expected
     assert model.senses(unicodedata.normalize("NFD", word.upper()))[0].word == word
     assert word in unicodedata.normalize("NFC", examples_of(model, word)[0].sentence)
@@ -71,7 +73,7 @@ def test_one_long_line_with_no_punctuation(build, tmp_path, trainer):
     documents = sorted(generated.documents(48), key=lambda document: document["subject"])
     (tmp_path / "long.txt").write_text(" ".join(document["text"] for document in documents).lower().replace(".", ""))
     said = build("--topics", 4, "--min-count", 1, "--trainer", trainer, corpus=tmp_path / "long.txt")
-    model = polyseme.load(build.out)
+    model = open_contents(build.out)
     assert "Cut into parts" in said
     assert counts_of(model) == naive_counts(documents)
     assert {re.match("|".join(generated.SUBJECTS), name)[0] for name in model.topic_names} == set(generated.SUBJECTS)
@@ -84,7 +86,7 @@ def test_already_tokenised_text(build, tmp_path):
     model = polyseme.load(build.out)
     assert "Bass|noun" in model
     assert "bass" not in model
-    assert model.context("bass|NOUN", "fishab bass|NOUN .").words == ["fishab", "bass|noun"]
+    assert contents_of(model).context("bass|NOUN", "fishab bass|NOUN .").words == ["fishab", "bass|noun"]
 
 
 @pytest.mark.parametrize("options", [(), ("--group-by", "subject"), ("--lda", "gensim", "--control")])
@@ -97,7 +99,7 @@ def test_whole_parts_with_no_word_or_no_known_word(build, write_documents, optio
     said = build(*options, corpus=write_documents(wordless + documents[:12] + unknown + documents[12:] + wordless))
     model = polyseme.load(build.out)
     assert "4 of the documents hold no word" in said
-    assert "art" not in model.topic_names
+    assert "art" not in contents_of(model).topic_names
     assert {title.split(",")[0] for title in model.uses("bass")["title"]} == {"On fish", "On music"}
 
 
@@ -105,7 +107,7 @@ def test_groups_take_the_place_of_topics_and_tiny_ones_are_reported(build, write
     tiny = [{"text": "Commonaa commonab. " * 9, "subject": "a tiny one"}, {"text": "Hapax.", "subject": "zero"}]
     said = build("--group-by", "subject", corpus=write_documents([*generated.documents(48), *tiny]))
     model = polyseme.load(build.out)
-    assert model.topic_names == ["a tiny one", "fish", "law", "music", "star", "zero"]
+    assert contents_of(model).topic_names == ["a tiny one", "fish", "law", "music", "star", "zero"]
     assert "Too small for a space of its own: a tiny one (18 words)." in said
     assert "Too small for a space of its own: zero (0 words)." in said
     assert {topic for sense in model.senses("bass", by="topics") for topic in sense.topics} == {"fish", "music"}
@@ -114,7 +116,7 @@ def test_groups_take_the_place_of_topics_and_tiny_ones_are_reported(build, write
 
 def test_far_more_topics_than_the_corpus_has(build):
     said = build("--topics", 25, "--control")
-    model = polyseme.load(build.out)
+    model = open_contents(build.out)
     assert said.count("Too small for a space") == 25 - len(model.trained.topics) > 0
     assert sum(sense.share for sense in model.senses("bass")) == pytest.approx(1)
 
@@ -122,7 +124,7 @@ def test_far_more_topics_than_the_corpus_has(build):
 def test_the_paper_preset_yields_only_to_given_options(build):
     pytest.importorskip("gensim")
     build("--preset", "paper", "--topics", 3)
-    model = polyseme.load(build.out)
+    model = open_contents(build.out)
     expected = PAPER_TRAINING | {"topics": 3, "dim": 8, "epochs": 1}
     assert {name: getattr(model.trained.settings, name) for name in expected} == expected
     assert model.space.anchoring == PAPER_ANCHORING
@@ -131,12 +133,12 @@ def test_the_paper_preset_yields_only_to_given_options(build):
 def test_planted_pairs_are_trained_as_one_word_and_scored(build, corpus_file, monkeypatch):
     monkeypatch.setattr(sense_stages, "MIN_USES", 2000)
     build(*generated.BUILD_OPTIONS, "--plant", corpus=corpus_file)
-    model = polyseme.load(build.out)
+    model = open_contents(build.out)
     planted, counts, naive = model.parts["planted"].info, counts_of(model), naive_counts(generated.documents())
     for name in planted["words"]:
         first, second = name.split("_")
         assert counts[name] == naive[first] + naive[second]
-        assert first not in model
+        assert first not in model.vocabulary
     assert sum(row["pairs"] for row in planted["rows"]) == len(planted["words"])
     assert sum(row["split"] for row in planted["rows"] if row["unrelated"]) > 0
     assert len(build.printed.splitlines()) == 1 + len(planted["rows"])
@@ -163,7 +165,7 @@ def test_sentences_and_documents_numbered_past_two_to_the_32(build, assert_same_
     build(out=tmp_path / "plain")
     monkeypatch.setattr(text_stages, "tokenise_part", tokenise_as_if_huge)
     build()
-    assert polyseme.load(build.out).trained.corpus["sentences"] > 2**32
+    assert open_contents(build.out).trained.corpus["sentences"] > 2**32
     assert_same_arrays(build.out, tmp_path / "plain")
 
 
@@ -171,7 +173,7 @@ def test_a_saved_model_answers_as_the_one_that_was_built(build):
     from polyseme_pipelines.build import run as running
 
     request = running.Request.of([build.corpus], build.out, {"topics": 4, "dim": 8, "epochs": 3, "map": False})
-    built, saved, sentence = running.build(request), polyseme.load(build.out), generated.sentence_about("fish")
+    built, saved, sentence = Model(running.build(request)), polyseme.load(build.out), generated.sentence_about("fish")
     assert built.polysemous().equals(saved.polysemous())
     for word in ("bass", "fishab", "commonaa"):
         answers = [
@@ -189,9 +191,9 @@ def test_a_corpus_too_small_for_topic_spaces_has_senses_by_uses_alone(run, execu
     corpus = generated.write_corpus(tmp_path / "tiny.jsonl", 4)
     status, _, said = run("build", corpus, "--out", tmp_path / "model", "--no-map", "--control", "--epochs", 1)
     model = polyseme.load(tmp_path / "model")
-    assert (status, model.kinds) == (0, ["uses"])
+    assert (status, contents_of(model).kinds) == (0, ["uses"])
     assert "too small for topic spaces" in said
-    assert len(model.uses(word := model.vocabulary.words[0])) == model.senses(word)[0].count > 0
+    assert len(model.uses(word := contents_of(model).vocabulary.words[0])) == model.senses(word)[0].count > 0
     assert model.senses(word, by="topics")[0].share == 1
     assert model.similarity(word, word, f"fishab {word}", f"fishab {word}") == pytest.approx(1)
     assert model.polysemous().empty
@@ -201,7 +203,7 @@ def test_a_corpus_too_small_for_topic_spaces_has_senses_by_uses_alone(run, execu
 @pytest.mark.parametrize("option", [("--no-text",), ("--examples", 0)], ids=str)
 def test_a_model_can_leave_its_text_out(build, option):
     said = build(*option)
-    model = polyseme.load(build.out)
+    model = open_contents(build.out)
     assert "none of the corpus's sentences" in said
     assert not list(build.out.glob("corpus*"))
     assert examples_of(model, word := model.vocabulary.words[0]) == []

@@ -8,6 +8,8 @@ import pytest
 
 import generated
 import polyseme
+from polyseme.contents import open_contents
+from polyseme.model import contents_of
 from polyseme_pipelines.build import example
 
 
@@ -17,7 +19,7 @@ def test_the_addresses_keep_their_columns_and_borrow_the_demos_encoder(example_f
     assert len(uses) > 1000
     assert uses["year"].min() == 1790
     assert {"Democratic", "Republican"} <= set(uses["party"])
-    assert model.parts["senses"].info["reader"]["borrowed_from"] == "the demo"
+    assert contents_of(model).parts["senses"].info["reader"]["borrowed_from"] == "the demo"
     assert {"raise", "raised", "raising"} <= set(model.forms("raise"))
 
 
@@ -34,7 +36,7 @@ def test_it_opens_before_its_map_is_drawn_and_is_built_once(run, executor, monke
         yield SimpleNamespace(terminate=lambda: events.append("drawing is stopped"))
 
     def serve(folder, *_, **__):
-        model = polyseme.load(folder)
+        model = open_contents(folder)
         events.append(f"opens, map wanted: {model.derived.with_map}, drawn: {model.sense_map is not None}")
 
     monkeypatch.setattr(example, "draw_map_meanwhile", drawing)

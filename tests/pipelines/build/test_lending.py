@@ -6,12 +6,13 @@ import numpy as np
 import pytest
 
 import polyseme
+from polyseme.contents import open_contents
 from polyseme.corpus.lexicon import Lexicon
 from polyseme_pipelines.build.lending import choose_reader
 
 
 def lender_of(folder):
-    return polyseme.load(folder).parts["senses"].info["reader"]["borrowed_from"]
+    return open_contents(folder).parts["senses"].info["reader"]["borrowed_from"]
 
 
 @pytest.mark.parametrize(

@@ -13,6 +13,7 @@ import pytest
 
 import generated
 import polyseme
+from polyseme.contents import open_contents
 from polyseme.storage import arrays
 from polyseme.storage.folder import read_manifest
 from polyseme_pipelines.build import sense_stages, workers
@@ -61,7 +62,7 @@ def test_200_topics_build_with_256_open_files(build, write_documents, monkeypatc
     monkeypatch.setattr(sense_stages, "MIN_USES", 500)
     corpus = write_documents(generated.documents(200))
     build("--group-by", "title", "--dim", 4, "--topic-min-count", 2, "--anchors", "frequent", corpus=corpus)
-    assert len(polyseme.load(build.out).trained.topics) == 200
+    assert len(open_contents(build.out).trained.topics) == 200
 
 
 def test_many_models_are_open_at_once_with_256_open_files(built_folder, few_open_files):

@@ -10,6 +10,7 @@ import pytest
 
 import generated
 import polyseme
+from polyseme.contents import open_contents
 
 
 @pytest.mark.parametrize(
@@ -41,7 +42,7 @@ def test_a_rebuild_keeps_whatever_else_lies_in_the_model_folder(build):
     build("--seed", 1)
     assert all((build.out / name).read_text() == "mine" for name in theirs)
     assert not (build.out / "trained-1").exists()
-    assert polyseme.load(build.out).trained.settings.seed == 1
+    assert open_contents(build.out).trained.settings.seed == 1
 
 
 def test_out_may_be_empty_or_a_link(build, tmp_path):

@@ -12,16 +12,16 @@ def compare(run, built_folder):
     return lambda *arguments: run("anchors", *arguments, "--model", built_folder)
 
 
-def test_one_run_prints_and_writes_every_strategy(compare, built_model, tmp_path):
+def test_one_run_prints_and_writes_every_strategy(compare, built_contents, tmp_path):
     (listed := tmp_path / "list.txt").write_text(
-        "\n".join(f"{n}\t{w}" for n, w in enumerate(built_model.vocabulary.words))
+        "\n".join(f"{n}\t{w}" for n, w in enumerate(built_contents.vocabulary.words))
     )
     files = ["--out", tmp_path / "all.csv", "--out", tmp_path / "all.svg"]
     status, out, said = compare("--anchor-count", 40, "--anchor-count", 900, "--anchor-list", listed, *files)
     assert status == 0 and "With 40 anchors, centred" in out and "Gain over random" in out
     assert "monosemous is left out" in said and "a rank or count" in said
     table = pd.read_csv(tmp_path / "all.csv").set_index(["strategy", "anchors_asked"])
-    space = built_model.realigned(Anchoring("spanning", 40)).space
+    space = built_contents.realigned(Anchoring("spanning", 40)).space
     assert table["found"]["spanning", 40] == pytest.approx(
         measure_quality(space.spaces, space.rotations).accuracy, 1e-5
     )

@@ -16,8 +16,8 @@ def real(shared_data):
 
 
 @pytest.fixture(scope="module")
-def scws(demo, real):
-    return evaluate_scws(demo, real / "scws", default_only=True)
+def scws(demo_contents, real):
+    return evaluate_scws(demo_contents, real / "scws", default_only=True)
 
 
 def test_scws_is_read_whole(scws):
@@ -38,29 +38,29 @@ def test_scws_same_word_pairs(scws):
     assert scws.value("default", "same") >= 42
 
 
-def test_wic(demo, real):
-    assert evaluate_wic(demo, real / "wic", default_only=True).value("default", "dev") >= 56
+def test_wic(demo_contents, real):
+    assert evaluate_wic(demo_contents, real / "wic", default_only=True).value("default", "dev") >= 56
 
 
-def test_20_newsgroups(demo, real, monkeypatch):
+def test_20_newsgroups(demo_contents, real, monkeypatch):
     # Tuning the penalty would take three times as long as the rest.
     monkeypatch.setattr(svm, "_climb", lambda *_: 1.0)
-    assert evaluate_20news(demo, real / "20news", default_only=True).value("default", "accuracy") >= 65.5
+    assert evaluate_20news(demo_contents, real / "20news", default_only=True).value("default", "accuracy") >= 65.5
 
 
-def test_coarsewsd(demo, real):
-    report = evaluate_coarsewsd(demo, real / "coarsewsd")
+def test_coarsewsd(demo_contents, real):
+    report = evaluate_coarsewsd(demo_contents, real / "coarsewsd")
     assert report.value("default", "purity") >= 88
     assert report.value("default", "ari") >= 55
     assert report.value("default", "senses") <= 4.5
 
 
-def test_semeval(demo, real):
-    report = evaluate_senses(demo, real / "semeval2010" / "uses.csv")
+def test_semeval(demo_contents, real):
+    report = evaluate_senses(demo_contents, real / "semeval2010" / "uses.csv")
     assert report.value("noun-default", "ari") >= 19.8  # the goal is 20, and the demo has 19.9
     assert report.value("verb-default", "ari") >= 7
 
 
-def test_semcor_loses_little_by_needless_splits(demo, real):
-    report = evaluate_senses(demo, real / "semcor" / "uses.csv")
+def test_semcor_loses_little_by_needless_splits(demo_contents, real):
+    report = evaluate_senses(demo_contents, real / "semcor" / "uses.csv")
     assert report.value("default", "b_cubed") >= report.value("one-sense", "b_cubed") - 2

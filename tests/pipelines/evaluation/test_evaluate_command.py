@@ -7,8 +7,8 @@ import pytest
 from scipy.stats import spearmanr
 from sklearn.metrics import precision_recall_fscore_support
 
-import polyseme
 from polyseme.alignment.anchoring import PAPER_ANCHORING, Anchoring
+from polyseme.contents import Contents, open_contents
 from polyseme.encoders.topic_weighted import WordTable
 from polyseme_pipelines.evaluation import classification, published, recipe
 from polyseme_pipelines.evaluation.readers import read_20news, read_scws
@@ -28,8 +28,8 @@ def evaluate(run, benchmarks, built_folder):
 
 
 @pytest.fixture(scope="module")
-def scws(built_model, benchmarks):
-    return evaluate_scws(built_model, benchmarks / "scws")
+def scws(built_contents, benchmarks):
+    return evaluate_scws(built_contents, benchmarks / "scws")
 
 
 def spearman_a_pair_at_a_time(model, pairs, vector):
@@ -58,29 +58,29 @@ def test_scws_has_every_row_of_the_papers_table_beside_ours(scws):
         ("even", slice(1, None, 2)),
     ],
 )
-def test_scws_scores_the_models_own_similarity(scws, built_model, benchmarks, column, chosen):
+def test_scws_scores_the_models_own_similarity(scws, built_contents, benchmarks, column, chosen):
     pairs = read_scws(benchmarks / "scws")[chosen]
     assert scws.tables["scores"].columns[column].endswith(f"({len(pairs)})")
-    expected = spearman_a_pair_at_a_time(built_model, pairs, lambda context: built_model.vectors([context])[0])
+    expected = spearman_a_pair_at_a_time(built_contents, pairs, lambda context: built_contents.vectors([context])[0])
     assert scws.value("default", column) == expected
 
 
 @pytest.mark.parametrize(("row", "components"), [("paper-avgsimc", 0), ("paper-maxsimc", 0), ("mixture2-avgsimc", 2)])
-def test_the_papers_rows_follow_its_recipe(scws, built_model, benchmarks, row, components):
-    space, trained = built_model.realigned(PAPER_ANCHORING).space, built_model.trained
+def test_the_papers_rows_follow_its_recipe(scws, built_contents, benchmarks, row, components):
+    space, trained = built_contents.realigned(PAPER_ANCHORING).space, built_contents.trained
 
     def vector(context):
         posteriors = trained.topic_model.posteriors([trained.vocabulary.ids(context.words)])
         word = trained.vocabulary.ids([context.word])
         return WordTable(space, word, components).vectors(word, posteriors, likeliest=row.endswith("maxsimc"))[0]
 
-    assert scws.value(row, "all") == spearman_a_pair_at_a_time(built_model, read_scws(benchmarks / "scws"), vector)
+    assert scws.value(row, "all") == spearman_a_pair_at_a_time(built_contents, read_scws(benchmarks / "scws"), vector)
 
 
-def test_the_default_is_set_beside_our_birae_variant_alone(demo, shared_data, tmp_path):
+def test_the_default_is_set_beside_our_birae_variant_alone(demo_contents, shared_data, tmp_path):
     source = next(file for file in (shared_data / "benchmarks" / "scws").iterdir() if "rating" in file.name)
     (few := tmp_path / source.name).write_bytes(b"".join(source.read_bytes().splitlines(keepends=True)[:20]))
-    report = evaluate_scws(demo, few)
+    report = evaluate_scws(demo_contents, few)
     gain = report.tables["gains"].rows["birae"].figures["all"]
     assert gain.value == pytest.approx(report.value("default", "all") - report.value("birae", "all"), abs=2e-3)
     assert gain.low < gain.value < gain.high
@@ -95,13 +95,13 @@ def test_scws_controls_lose_what_the_contexts_give(scws):
     assert scws.value("shuffled", "all", "gains") == pytest.approx(gain, abs=2e-3)
 
 
-def test_the_rivals_share_is_blind_to_the_even_pairs(scws, built_model, benchmarks_copy):
+def test_the_rivals_share_is_blind_to_the_even_pairs(scws, built_contents, benchmarks_copy):
     file = benchmarks_copy / "scws" / "ratings.txt"
     rows = [line.split("\t") for line in file.read_text().splitlines()]
     for row in rows[1::2]:
         row[7] = str(10 - float(row[7]))
     file.write_text("\n".join(map("\t".join, rows)))
-    changed = evaluate_scws(built_model, file)
+    changed = evaluate_scws(built_contents, file)
     assert changed.notes == scws.notes
     assert changed.value("rival", "even") == pytest.approx(-scws.value("rival", "even"))
 
@@ -128,7 +128,7 @@ def test_coarsewsd_counts_a_missing_word_as_one_sense_and_names_it(evaluate, mon
         model.vocabulary.id(word)
         return SimpleNamespace(assign=by_subject)
 
-    monkeypatch.setattr(polyseme.Model, "inventory", inventory)
+    monkeypatch.setattr(Contents, "inventory", inventory)
     report = evaluate("coarsewsd")
     assert [report.value("default", column) for column in ("purity", "ari", "senses")] == [87.5, 50, 2]
     assert [report.value("one-sense", column) for column in ("purity", "ari", "senses")] == [67.5, 0, 1]
@@ -142,11 +142,11 @@ def test_posts_are_classified_beside_table_2(evaluate):
     assert (report.value("avgc", "paper_precision"), report.value("avgc", "paper_accuracy", "gains")) == (64.6, 2.2)
 
 
-def test_the_four_metrics_are_scikit_learns_weighted_ones(built_model, benchmarks, monkeypatch):
+def test_the_four_metrics_are_scikit_learns_weighted_ones(built_contents, benchmarks, monkeypatch):
     truth = read_20news(benchmarks / "20news")[1].labels
     predicted = np.array([*truth[:9], *["fish"] * 7])
     monkeypatch.setattr(classification, "tuned_predictions", lambda *_: (predicted, 1.0))
-    report = classification.evaluate_20news(built_model, benchmarks / "20news", default_only=True)
+    report = classification.evaluate_20news(built_contents, benchmarks / "20news", default_only=True)
     expected = [*precision_recall_fscore_support(truth, predicted, average="weighted", zero_division=0)[:3], 9 / 16]
     found = [report.value("default", column) / 100 for column in ("precision", "recall", "f1", "accuracy")]
     assert found == pytest.approx(expected, abs=1e-4)
@@ -163,8 +163,8 @@ def test_saved_figures_are_those_printed_and_go_stale_with_the_alignment(run, be
         path = benchmarks / name / ("uses.csv" if name == "senses" else "")
         status, out, _ = run("evaluate", name, path, "--model", model_copy, "--json", "--save")
         assert status == 0
-        assert json.loads(saved_reports(polyseme.load(model_copy))[name].to_json()) == json.loads(out)
-    model = polyseme.load(model_copy)
+        assert json.loads(saved_reports(open_contents(model_copy))[name].to_json()) == json.loads(out)
+    model = open_contents(model_copy)
     saved = PARTS.values()
     assert [model.is_stale(part) for part in saved] == [False] * 6
     assert [model.realigned(Anchoring("random", 100)).is_stale(part) for part in saved] == [True] * 6

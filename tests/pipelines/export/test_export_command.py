@@ -10,9 +10,9 @@ import numpy as np
 import pytest
 
 import altered
-import polyseme
 from generated import ONE_SENSE, TWO_SENSES
 from polyseme.alignment.anchoring import Anchoring
+from polyseme.contents import open_contents
 from polyseme.errors import PolysemeError
 from polyseme.spaces.trained import Document, Example
 from polyseme_pipelines.export import report
@@ -67,31 +67,33 @@ def test_a_report_shows_each_word_once_with_its_senses(export, built_model, tmp_
         assert ", ".join(sense.neighbours) in page.text
 
 
-def test_a_report_names_an_alignment_that_is_not_the_saved_one(built_model):
-    assert "not its saved alignment" not in report_html(built_model, [TWO_SENSES])
-    assert "not its saved alignment" in report_html(built_model.realigned(Anchoring("paper", 99)), [TWO_SENSES])
+def test_a_report_names_an_alignment_that_is_not_the_saved_one(built_contents):
+    assert "not its saved alignment" not in report_html(built_contents, [TWO_SENSES])
+    assert "not its saved alignment" in report_html(built_contents.realigned(Anchoring("paper", 99)), [TWO_SENSES])
 
 
-def test_a_report_and_a_table_mark_weak_senses_and_names(demo, run):
-    senses = demo.using("topics").senses("mercury")
-    cards = report_html(demo.using("topics"), ["mercury"]).split("<article")[1:]
+def test_a_report_and_a_table_mark_weak_senses_and_names(demo_contents, run):
+    senses = demo_contents.using("topics").senses("mercury")
+    cards = report_html(demo_contents.using("topics"), ["mercury"]).split("<article")[1:]
     assert [">weak<" in card.partition("</article>")[0] for card in cards] == [sense.weak for sense in senses]
     assert [">name<" in card.partition("</article>")[0] for card in cards] == [s.kind == "name" for s in senses]
     assert any(sense.weak for sense in senses)
     rows = rows_of(run("export", "mercury", "--format", "csv")[1])
     assert list(rows[0])[-4:] == ["topics", "kind", "weak", "collocations"]
-    assert [(row["kind"], row["weak"]) for row in rows] == [(s.kind, str(s.weak)) for s in demo.senses("mercury")]
+    assert [(row["kind"], row["weak"]) for row in rows] == [
+        (s.kind, str(s.weak)) for s in demo_contents.senses("mercury")
+    ]
 
 
-def test_a_report_on_words_too_rare_for_any_topic(demo):
-    rare = demo.trained.vocabulary.spell(np.flatnonzero(np.diff(demo.trained.pair_offsets) == 0)[:2])
-    page = Page(report_html(demo.using("topics"), rare))
+def test_a_report_on_words_too_rare_for_any_topic(demo_contents):
+    rare = demo_contents.trained.vocabulary.spell(np.flatnonzero(np.diff(demo_contents.trained.pair_offsets) == 0)[:2])
+    page = Page(report_html(demo_contents.using("topics"), rare))
     assert page.text.count("Too rare in each") == 2
     assert "svg" not in page.tags
 
 
 def test_markup_stays_text_in_a_report(marked_up):
-    model = polyseme.load(marked_up)
+    model = open_contents(marked_up)
     page = Page(report_html(model, [altered.TWO_SENSES, model.trained.vocabulary.words[0]]))
     assert altered.TWO_SENSES in page.text
     assert altered.MARKUP[:-1] in page.text
@@ -123,12 +125,12 @@ def test_markup_stays_text_in_tables(export, marked_up, table):
     assert latex.count("\\\\\n") == latex.count("toprule") * (len(rows) + 1)
 
 
-def test_the_tables_hold_the_models_figures(export, built_model):
+def test_the_tables_hold_the_models_figures(export, built_contents):
     senses = rows_of(export(TWO_SENSES, "--format", "csv")[1])
-    for row, sense in zip(senses, built_model.senses(TWO_SENSES), strict=True):
+    for row, sense in zip(senses, built_contents.senses(TWO_SENSES), strict=True):
         assert (row["label"], float(row["share"])) == (sense.label, pytest.approx(sense.share, abs=1e-5))
     anchors = rows_of(export("--table", "anchors")[1])
-    assert sum(int(row["topics"]) for row in anchors) == len(built_model.space.anchors)
+    assert sum(int(row["topics"]) for row in anchors) == len(built_contents.space.anchors)
     quality = {row.pop("strategy"): row for row in rows_of(export("--table", "quality")[1])}
     assert list(quality) == [
         "frequent",
@@ -141,7 +143,7 @@ def test_the_tables_hold_the_models_figures(export, built_model):
         "spanning",
         "spanning-shared",
     ]
-    trained, (*_, last) = built_model.trained, (name for name in quality["paper"] if name.startswith("used of"))
+    trained, (*_, last) = built_contents.trained, (name for name in quality["paper"] if name.startswith("used of"))
     assert int(quality["paper"][last]) == len(trained.shared_words) - len(trained.held_out) < int(last.split()[-1])
     assert 0 < float(quality["paper"]["24 anchors"]) < 1
 
@@ -153,7 +155,7 @@ def test_gensim_loads_every_sense(export, marked_up, tmp_path, name):
     assert export("--out", tmp_path / name, model=marked_up)[0] == 0
     loaded, model = (
         keyed_vectors.load_word2vec_format(tmp_path / name, binary=name.endswith("bin")),
-        polyseme.load(marked_up),
+        open_contents(marked_up),
     )
     expected = {
         f"{word}#{number}": sense.vector
@@ -165,8 +167,8 @@ def test_gensim_loads_every_sense(export, marked_up, tmp_path, name):
     np.testing.assert_allclose(loaded.vectors, list(expected.values()), atol=1e-5)
 
 
-def test_vectors_follow_a_merge(built_model):
-    merged = altered.edited(built_model, altered.senses_merged(built_model, TWO_SENSES))
+def test_vectors_follow_a_merge(built_contents):
+    merged = altered.edited(built_contents, altered.senses_merged(built_contents, TWO_SENSES))
     header, row = word2vec_file(merged, [TWO_SENSES], binary=False)
     assert (header, row.split()[0]) == (b"1 24\n", f"{TWO_SENSES}#1".encode())
 
@@ -191,11 +193,11 @@ def test_vectors_follow_a_merge(built_model):
         (["bass", "--out", "all.txt", "--format", "csv"], "add --force"),
     ],
 )
-def test_a_mistake_is_one_line_and_writes_nothing(export, built_model, tmp_path, monkeypatch, arguments, message):
+def test_a_mistake_is_one_line_and_writes_nothing(export, built_contents, tmp_path, monkeypatch, arguments, message):
     monkeypatch.chdir(tmp_path)
     (tmp_path / "empty.txt").write_text("\n")
     (tmp_path / "binary.txt").write_bytes(b"\xff\x00")
-    (tmp_path / "all.txt").write_text(" ".join(built_model.trained.vocabulary.words))
+    (tmp_path / "all.txt").write_text(" ".join(built_contents.trained.vocabulary.words))
     before = files_in(tmp_path)
     status, out, error = export(*arguments)
     assert (status, out, error.count("\n")) == (1, "", 1)
@@ -225,8 +227,8 @@ def test_a_failed_write_leaves_the_old_file(tmp_path):
     assert files_in(tmp_path) == {out: b"old"}
 
 
-def test_markup_in_an_example_sentence_stays_text(built_model, monkeypatch):
+def test_markup_in_an_example_sentence_stays_text(built_contents, monkeypatch):
     example = Example(f"{altered.MARKUP} <bass>", Document("", ""), (len(altered.MARKUP) + 1, len(altered.MARKUP) + 7))
     monkeypatch.setattr(report, "file_examples", lambda *_: [report.Occurrences([example], [])] * 9)
-    html = report_html(built_model, [TWO_SENSES])
+    html = report_html(built_contents, [TWO_SENSES])
     assert example.sentence in Page(html).text and "<mark>&lt;bass&gt;</mark>" in html and "<img" not in html

@@ -38,23 +38,27 @@ def compiled(engine, frames, folder, preamble=""):
     return log
 
 
-def test_every_kind_of_table_compiles_and_fits_the_page(demo, tmp_path):
-    bench, words = Bench(demo, centre=True), [demo.vocabulary.id("java")]
+def test_every_kind_of_table_compiles_and_fits_the_page(demo, demo_contents, tmp_path):
+    bench, words = Bench(demo_contents, centre=True), [demo_contents.vocabulary.id("java")]
     curves = {name: bench.curve(Anchoring(name), [200, 500]) for name in ("paper", "frequent", "random")}
     trials = [curve[0] for curve in curves.values()]
     frames = [
-        senses_table(demo, ["mercury", "java"]),
+        senses_table(demo_contents, ["mercury", "java"]),
         demo.polysemous(100),
-        topics_table(demo),
-        anchors_table(demo).head(3000),
+        topics_table(demo_contents),
+        anchors_table(demo_contents).head(3000),
         comparison_table(curves),
         quality_table(curves),
-        quality_by_topic(demo, trials),
-        reasons_table(demo, trials),
-        lists_table(demo, trials[:2]),
-        areas_table(demo, project_trials(trials, words)[1], words),
+        quality_by_topic(demo_contents, trials),
+        reasons_table(demo_contents, trials),
+        lists_table(demo_contents, trials[:2]),
+        areas_table(demo_contents, project_trials(trials, words)[1], words),
         pd.DataFrame({altered.MARKUP: [altered.MARKUP, altered.WORD_MARKUP, "α-helix"], "n": [-1, 2, 3]}),
-        *(as_frame(table, numbers=True) for report in saved_reports(demo).values() for table in report.tables.values()),
+        *(
+            as_frame(table, numbers=True)
+            for report in saved_reports(demo_contents).values()
+            for table in report.tables.values()
+        ),
     ]
     assert int(re.search(r"\((\d+) pages", compiled("xelatex", frames, tmp_path))[1]) > len(frames) + 50
 

@@ -36,26 +36,26 @@ def bars_labelled(demo, label):
     return partial(draw_sense_bars, [replace(demo.senses("java")[0], label=label)], np.array([0.5]), ".0%", "Share")
 
 
-def test_each_figure_keeps_its_text_on_the_page(demo, built_model):
+def test_each_figure_keeps_its_text_on_the_page(demo_contents, built_contents):
     bench, senses, claims = (
-        Bench(built_model, centre=True),
-        demo.senses("java"),
-        saved_reports(demo)["scws"].tables["claims"],
+        Bench(built_contents, centre=True),
+        demo_contents.senses("java"),
+        saved_reports(demo_contents)["scws"].tables["claims"],
     )
     trials = [bench.trial(Anchoring(name, 40)) for name in ("spanning", "paper")]
-    places, reach = anchor_coverage(built_model, trials, 0)
+    places, reach = anchor_coverage(built_contents, trials, 0)
     plane = Plane(np.eye(len(senses), 2), np.array([[0, 0], [0.5, 0.2]]))
     expected = {
-        "Held-out words found": compare_strategies(built_model, ["paper"], [30, 60]).figure(),
-        built_model.topic_names[0][:20]: partial(draw_quality_by_topic, quality_by_topic(built_model, trials)),
+        "Held-out words found": compare_strategies(built_contents, ["paper"], [30, 60]).figure(),
+        built_contents.topic_names[0][:20]: partial(draw_quality_by_topic, quality_by_topic(built_contents, trials)),
         "Directions, strongest first": partial(draw_reach, reach),
         "Spanning": partial(draw_places, places),
-        "Passed over": partial(draw_criterion, criterion_of(built_model, trials).candidates, 40, "red"),
+        "Passed over": partial(draw_criterion, criterion_of(built_contents, trials).candidates, 40, "red"),
         "100%": partial(draw_overlap, overlap_table(trials)),
         "Chosen anchors beat random": partial(draw_results, dot_plot(claims, list(claims.rows.values()), "Gain")),
         senses[1].label[:30]: partial(draw_path, plane, senses, [1]),
         "Words seen": partial(draw_curve, [3, 2, 1], 10**6),
-        f"java: {senses[0].label[:30]}": named_figure(demo, "map", ["java"]),
+        f"java: {senses[0].label[:30]}": named_figure(demo_contents, "map", ["java"]),
     }
     for text, draw in expected.items():
         assert text in (found := text_in_pdf(draw)) and "$" not in found

@@ -17,8 +17,8 @@ def naive_rows(spaces, word):
 
 
 @pytest.mark.parametrize("spelling", [generated.ONE_SENSE, generated.TWO_SENSES])
-def test_rows_and_distance_are_the_papers(built_model, spelling):
-    spaces, word = built_model.space.spaces, built_model.trained.vocabulary.id(spelling)
+def test_rows_and_distance_are_the_papers(built_contents, spelling):
+    spaces, word = built_contents.space.spaces, built_contents.trained.vocabulary.id(spelling)
     expected = naive_rows(spaces, word)
     np.testing.assert_allclose(similarity_rows(spaces, word, spaces.trained.shared_words), expected, atol=1e-5)
     found = similarity_densities(spaces, word)
@@ -27,8 +27,8 @@ def test_rows_and_distance_are_the_papers(built_model, spelling):
     assert not found.estimated
 
 
-def test_a_large_model_is_sampled_and_says_so(built_model, monkeypatch):
-    spaces, word = built_model.space.spaces, built_model.trained.vocabulary.id(generated.TWO_SENSES)
+def test_a_large_model_is_sampled_and_says_so(built_contents, monkeypatch):
+    spaces, word = built_contents.space.spaces, built_contents.trained.vocabulary.id(generated.TWO_SENSES)
     monkeypatch.setattr(spaces, "criterion", spaces.criterion[spaces.trained.shared_words != word])
     monkeypatch.setattr(spaces.trained, "shared_words", np.setdiff1d(spaces.trained.shared_words, word))
     exact = similarity_densities(spaces, word)
@@ -44,7 +44,7 @@ def test_the_density_is_scipys():
     np.testing.assert_allclose(smooth_density(values, grid), gaussian_kde(values)(grid), atol=2e-3)
 
 
-def test_anchors_are_counted_by_word(built_model):
-    space, trained = built_model.space, built_model.trained
+def test_anchors_are_counted_by_word(built_contents):
+    space, trained = built_contents.space, built_contents.trained
     expected = np.bincount(trained.pair_words[space.anchors], minlength=len(trained.vocabulary))
     assert [topics_anchored(space, word) for word in range(len(expected))] == expected.tolist()

@@ -31,15 +31,15 @@ def test_an_ellipse_is_one_full_gaussian_and_its_outline_encloses_its_area():
     assert abs(x[:-1] @ y[1:] - x[1:] @ y[:-1]) / 2 == pytest.approx(ellipse.area, rel=1e-4)
 
 
-def test_alignment_gathers_each_words_points(built_model):
-    words = built_model.trained.vocabulary.ids([generated.ONE_SENSE, "commonba", "commonca"]).tolist()
-    before, after = (project_words(built_model.space, words, aligned=aligned) for aligned in (False, True))
+def test_alignment_gathers_each_words_points(built_contents):
+    words = built_contents.trained.vocabulary.ids([generated.ONE_SENSE, "commonba", "commonca"]).tolist()
+    before, after = (project_words(built_contents.space, words, aligned=aligned) for aligned in (False, True))
     assert sum(after.ellipse(word).area for word in words) < sum(before.ellipse(word).area for word in words) / 5
 
 
-def test_one_component_is_the_words_own_ellipse(built_model):
-    word = built_model.trained.vocabulary.id(generated.ONE_SENSE)
-    projection = project_words(built_model.space, [word, word + 1])
+def test_one_component_is_the_words_own_ellipse(built_contents):
+    word = built_contents.trained.vocabulary.id(generated.ONE_SENSE)
+    projection = project_words(built_contents.space, [word, word + 1])
     (only,) = projection.mixture_ellipses(word, 1)
     np.testing.assert_allclose(only.covariance, projection.ellipse(word).covariance, atol=1e-9)
     assert len(projection.mixture_ellipses(word, 2)) == 2

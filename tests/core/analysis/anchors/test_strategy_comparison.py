@@ -12,15 +12,15 @@ from polyseme.analysis.anchors.strategy_comparison import Bench, comparison_tabl
 
 
 @pytest.fixture(scope="module")
-def bench(built_model):
-    return Bench(built_model, centre=True)
+def bench(built_contents):
+    return Bench(built_contents, centre=True)
 
 
 @pytest.mark.parametrize("strategy", ["spanning", "paper", "random", "variance"])
-def test_a_curve_equals_separate_alignments(built_model, bench, strategy):
+def test_a_curve_equals_separate_alignments(built_contents, bench, strategy):
     curve = bench.curve(Anchoring(strategy, seed=2), [60, 30, 5000])
     for count, trial in zip([30, 60, 5000], curve, strict=True):
-        space = built_model.realigned(Anchoring(strategy, count, seed=2)).space
+        space = built_contents.realigned(Anchoring(strategy, count, seed=2)).space
         assert trial.quality.hits.tolist() == measure_quality(space.spaces, space.rotations).hits.tolist()
         assert trial.space.anchors.tolist() == space.anchors.tolist()
 
@@ -51,19 +51,19 @@ def test_one_word_gained_in_every_topic_makes_no_winner(bench):
     assert clear.startswith("With 30 anchors, centred, Paper aligns best") and "20.0 points [12.0, 28.0]" in clear
 
 
-def test_the_anchors_named_are_those_really_used(built_model, bench):
-    offered = len(built_model.trained.shared_words) - len(built_model.trained.held_out)
+def test_the_anchors_named_are_those_really_used(built_contents, bench):
+    offered = len(built_contents.trained.shared_words) - len(built_contents.trained.held_out)
     trials = [bench.trial(Anchoring(name, 6000)) for name in ("paper", "frequent")]
     assert f"Paper ({offered} anchors)" in judge(trials).worded()
-    described = describe_alignment(built_model.realigned(Anchoring("paper", 6000, centre=False)))
+    described = describe_alignment(built_contents.realigned(Anchoring("paper", 6000, centre=False)))
     assert described == f"Paper, {offered} anchors for each topic, not centred"
 
 
-def test_spanning_leads_on_the_demo_and_covers_more(demo):
-    bench = Bench(demo, centre=True)
+def test_spanning_leads_on_the_demo_and_covers_more(demo_contents):
+    bench = Bench(demo_contents, centre=True)
     spanning, frequent = (bench.curve(Anchoring(name), [200, 500]) for name in ("spanning", "frequent"))
     assert difference(spanning[0], frequent[0])[0] >= 0.03
     assert difference(spanning[1], frequent[1])[0] >= 0.02
-    first, second = reasons_table(demo, [spanning[0], frequent[0]])["Coverage"]
-    reach = anchor_coverage(demo, [spanning[0], frequent[0]], 0).reach
+    first, second = reasons_table(demo_contents, [spanning[0], frequent[0]])["Coverage"]
+    reach = anchor_coverage(demo_contents, [spanning[0], frequent[0]], 0).reach
     assert first > second and reach["spanning"].iloc[-1] > reach["frequent"].iloc[-1]

@@ -11,15 +11,22 @@ from polyseme.analysis.change.evidence import gather_evidence
 from polyseme.analysis.change.shifting_phrases import Sides, middle_group, shifting_phrases
 from polyseme.analysis.change.word_change import sample_uses
 from polyseme.analysis.lines.uses import find_uses
+from polyseme.contents import open_contents
 from polyseme.corpus.columns import NO_VALUE
 from polyseme.corpus.grouping import Grouping, group_documents
 from polyseme.errors import PolysemeError, UnknownWordError
+from polyseme.model import Model, contents_of
 from polyseme.storage.cache import CACHE_VARIABLE
 
 
 @pytest.fixture(scope="module")
 def model(made_once):
     return polyseme.load(dated.folder(made_once))
+
+
+@pytest.fixture(scope="module")
+def contents(model):
+    return contents_of(model)
 
 
 @pytest.fixture(autouse=True)
@@ -52,19 +59,19 @@ def test_a_group_with_few_uses_is_thin_and_one_with_none_has_no_share(model):
     assert np.isnan(table.loc["law", "share"]) and table.loc["law", "per_million_high"] > 0
 
 
-def test_shares_follow_a_merge_and_serve_a_phrase(model):
-    merged = altered.edited(model, altered.senses_merged(model, TWO_SENSES))
+def test_shares_follow_a_merge_and_serve_a_phrase(model, contents):
+    merged = Model(altered.edited(contents, altered.senses_merged(contents, TWO_SENSES)))
     assert merged.shares(TWO_SENSES, "shelf")["share"].tolist() == [1, 1]
     phrase = f"{ONE_SENSE} commonab"
     assert model.shares(phrase, "shelf")["uses"].sum() == model.uses(phrase)["sense"].count() > 0
 
 
-def test_the_word_whose_sense_changed_leads_and_says_how(model):
-    grouping = group_documents(model.corpus.metadata, "year", bins="25 years")
-    table = changes.changes_table(model, changes.find_changes(model, grouping), grouping)
+def test_the_word_whose_sense_changed_leads_and_says_how(contents):
+    grouping = group_documents(contents.corpus.metadata, "year", bins="25 years")
+    table = changes.changes_table(contents, changes.find_changes(contents, grouping), grouping)
     assert table.iloc[0][["word", "first", "second"]].tolist() == [TWO_SENSES, "before 1950", "from 1950"]
     assert table["false_discovery_rate"].iloc[0] <= 0.05 and table["false_discovery_rate"].is_monotonic_increasing
-    (evidence,) = gather_evidence(model, grouping, table.head(1))
+    (evidence,) = gather_evidence(contents, grouping, table.head(1))
     assert evidence.course.tolist() == pytest.approx(dated.MUSIC, abs=0.15)
     for (sentence, document, span), subject in zip(evidence.examples, ("fish", "music"), strict=True):
         assert sentence[slice(*span)].lower() == TWO_SENSES and subject in document.title
@@ -76,19 +83,19 @@ def test_a_column_that_means_nothing_or_a_fixed_subject_leaves_no_finding(model)
 
 
 def test_collocations_that_rose_and_fell_and_names(example_folder, monkeypatch):
-    example = polyseme.load(example_folder)
+    example = open_contents(example_folder)
     years = group_documents(example.corpus.metadata, "year")
     fell, rose = shifting_phrases(example, "welfare", years, Sides.at(years, middle_group(example, "welfare", years)))
     assert "general welfare" in [shift.phrase for shift in fell] and "welfare reform" in [
         shift.phrase for shift in rose
     ]
     monkeypatch.setattr(changes, "MOST_WORDS", 150)
-    every, common = (set(example.changes("year", names=names)["word"]) for names in (True, False))
+    every, common = (set(Model(example).changes("year", names=names)["word"]) for names in (True, False))
     assert {"america", "american"} <= every - common and "power" in common
 
 
-def test_a_small_group_keeps_its_documents_in_the_sample(model):
-    corpus, uses = model.corpus, find_uses(model, ONE_SENSE)
+def test_a_small_group_keeps_its_documents_in_the_sample(contents):
+    corpus, uses = contents.corpus, find_uses(contents, ONE_SENSE)
     having = np.unique(corpus.documents_of(uses.places))
     groups = np.isin(np.arange(corpus.documents), having[:5]).astype(int)
     sample = sample_uses(corpus, uses, Grouping("", False, ("large", "small"), groups, groups < 0), 40)
@@ -110,8 +117,8 @@ def test_a_ranking_is_cached_by_what_it_was_made_from_and_never_in_the_model(mod
     assert before == {file: file.stat().st_mtime_ns for file in model.folder.rglob("*")}
 
 
-def test_what_cannot_be_compared_says_why(model, demo):
-    assert comparable_columns(model) == ["year", "sent", "shelf", "subject"]
+def test_what_cannot_be_compared_says_why(model, contents, demo):
+    assert comparable_columns(contents) == ["year", "sent", "shelf", "subject"]
     for ask in (lambda: demo.changes("year"), lambda: demo.shares("java", "year")):
         with pytest.raises(PolysemeError, match="does not keep its corpus's text"):
             ask()

@@ -16,16 +16,16 @@ RIVER, LOAN = "I sat on the bank of the river.", "I got a loan from the bank."
         (("zzzzqq", "of the"), (None, "of"), [None, "of"]),
     ],
 )
-def test_the_word_is_the_named_one_or_else_the_shared_one(demo, sentences, named, expected):
-    assert words_to_ask_about(demo.using("topics"), sentences, named) == expected
+def test_the_word_is_the_named_one_or_else_the_shared_one(demo_contents, sentences, named, expected):
+    assert words_to_ask_about(demo_contents.using("topics"), sentences, named) == expected
 
 
-def test_a_sentence_is_about_one_of_its_own_content_words(demo):
+def test_a_sentence_is_about_one_of_its_own_content_words(demo_contents):
     first, second = words_to_ask_about(
-        demo.using("topics"), ("The dog began to bark", "The island of Java"), (None, None)
+        demo_contents.using("topics"), ("The dog began to bark", "The island of Java"), (None, None)
     )
     assert first in ("dog", "bark") and second == "java"
 
 
-def test_only_known_words_with_a_firm_split_are_ambiguous(demo):
-    assert clearly_ambiguous(demo.using("topics"), ["october", "zzzzqq", "java"]) == {"java"}
+def test_only_known_words_with_a_firm_split_are_ambiguous(demo_contents):
+    assert clearly_ambiguous(demo_contents.using("topics"), ["october", "zzzzqq", "java"]) == {"java"}

@@ -16,9 +16,9 @@ def example(example_folder):
     return polyseme.load(example_folder)
 
 
-def test_the_planted_words_uses_part_by_subject_and_it_leads_the_ranking(built_model):
+def test_the_planted_words_uses_part_by_subject_and_it_leads_the_ranking(built_model, built_contents):
     uses = built_model.uses(TWO_SENSES).dropna(subset="sense")
-    assert built_model.by == "uses"
+    assert built_contents.by == "uses"
     assert len(built_model.senses(TWO_SENSES)) == 2
     assert uses.groupby("subject")["sense"].agg(lambda own: own.value_counts(normalize=True).max()).min() > 0.97
     assert built_model.polysemous(1)["word"].tolist() == [TWO_SENSES]
@@ -38,8 +38,8 @@ def test_a_sentence_that_lacks_the_word_is_no_evidence(built_model):
     np.testing.assert_allclose(built_model.disambiguate(TWO_SENSES, lacking), shares)
 
 
-def test_saved_senses_are_those_found_on_the_spot(built_model):
-    inventory = built_model.inventory(TWO_SENSES)
+def test_saved_senses_are_those_found_on_the_spot(built_contents):
+    inventory = built_contents.inventory(TWO_SENSES)
     found = inventory.finder.find()
     assert [profile.uses for profile in found.profiles] == [sense.count for sense in inventory.senses]
     assert [len(profile.phrases) for profile in found.profiles] == [len(sense.phrases) for sense in inventory.senses]
