@@ -1,7 +1,8 @@
 """Installs Polyseme into .venv if need be, and runs it.
 
-python3 run.py [ARGUMENT...]         `polyseme` with these arguments; with none, the dashboard
-python3 run.py test [ARGUMENT...]    the tests
+python3 run.py [ARGUMENT...]               `polyseme` with these arguments; with none, the dashboard
+python3 run.py pretrained [ARGUMENT...]    the same, after installing what a pretrained encoder needs, which then stays
+python3 run.py test [ARGUMENT...]          the tests
 
 On Windows, write `py` for `python3`.
 """
@@ -51,6 +52,9 @@ def main(arguments: list[str]) -> None:
         os.chdir(ROOT)
         command = [str(PYTHON), "-m", "pytest", *arguments[1:]]
     else:
+        if arguments[:1] == ["pretrained"]:
+            install("requirements-pretrained.txt")
+            arguments = arguments[1:]
         install("requirements.txt")
         command = [str(PYTHON), "-m", "polyseme_pipelines.cli", *arguments]
     if os.name == "nt":

@@ -3,6 +3,9 @@
 python .ci/wheels.py                     looks for each wheel in PyPI's lists of files, and downloads none
 python .ci/wheels.py --download FOLDER   runs `pip download --only-binary :all:`, which fetches several gigabytes
 
+With `--requirements requirements-pretrained.txt` it checks the pretrained encoder's libraries too. Intel Macs get none
+of those, and Apple silicon needs macOS 14, so add `--system linux windows macos-14`.
+
 It needs the network, and `packaging`, which the project's environment has.
 """
 
@@ -36,6 +39,7 @@ SYSTEMS = {
     "linux": System("linux", "Linux", "x86_64", GLIBC_2_28),
     "windows": System("win32", "Windows", "AMD64", ["win_amd64"]),
     "mac-apple-silicon": System("darwin", "Darwin", "arm64", list(tags.mac_platforms((13, 0), "arm64"))),
+    "macos-14": System("darwin", "Darwin", "arm64", list(tags.mac_platforms((14, 0), "arm64"))),
     "mac-intel": System("darwin", "Darwin", "x86_64", list(tags.mac_platforms((13, 0), "x86_64"))),
 }
 

@@ -53,7 +53,7 @@ def test_an_environment_of_another_python_is_replaced(installed, fate):
     assert run.made_by_this_python()
 
 
-@pytest.mark.parametrize("requirements", ["requirements.txt", "requirements-dev.txt"])
+@pytest.mark.parametrize("requirements", ["requirements.txt", "requirements-pretrained.txt", "requirements-dev.txt"])
 def test_each_system_gets_all_that_has_wheels_for_it(requirements):
     wheels = script(ROOT / ".ci" / "wheels.py")
     absent = {}
@@ -64,6 +64,16 @@ def test_each_system_gets_all_that_has_wheels_for_it(requirements):
             if missing := {"gensim", "jax", "numba", "numpy", "optax", "umap-learn"} - set(names):
                 absent[name, python] = missing
     assert absent == {
-        **{(name, "3.14"): {"gensim"} for name in ("linux", "windows", "mac-apple-silicon")},
+        **{(name, "3.14"): {"gensim"} for name in ("linux", "windows", "mac-apple-silicon", "macos-14")},
         ("mac-intel", "3.14"): {"gensim", "jax", "numba", "optax", "umap-learn"},
     }
+
+
+@pytest.mark.parametrize("requirements", ["requirements-pretrained.txt", "requirements-dev.txt"])
+def test_pytorch_comes_everywhere_but_on_intel_macs_and_brings_its_own_cuda(requirements):
+    wheels = script(ROOT / ".ci" / "wheels.py")
+    for name, system in wheels.SYSTEMS.items():
+        names = {pin.name for pin in wheels.pins(ROOT / requirements, system, "3.12")}
+        assert names & {"torch", "transformers"} == (set() if name == "mac-intel" else {"torch", "transformers"})
+        assert not any(one.startswith(("nvidia", "cuda")) for one in names)
+        assert "torch" not in {pin.name for pin in wheels.pins(ROOT / "requirements.txt", system, "3.12")}
