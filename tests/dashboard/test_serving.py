@@ -1,9 +1,11 @@
+import os
 import socket
 from http.client import HTTPConnection
 
 import pytest
 
 import browsing
+from polyseme_pipelines.running import serving
 from polyseme_pipelines.running.serving import is_loopback, server_options
 
 
@@ -17,9 +19,15 @@ def test_anything_else_is_beyond_loopback(host):
     assert not is_loopback(host)
 
 
-def test_a_server_that_can_write_answers_only_to_this_machines_names():
-    assert "--server.allowedHosts=localhost" in server_options("127.0.0.1", 8501, read_only=False)
-    assert not any("allowedHosts" in option for option in server_options("127.0.0.1", 8501, read_only=True))
+def test_beyond_loopback_any_name_is_answered_unless_some_are_listed():
+    assert not any("allowedHosts" in option for option in server_options("192.0.2.1", 8501))
+    assert "--server.allowedHosts=senses.example" in server_options("192.0.2.1", 8501, ["senses.example"])
+
+
+def test_a_listed_host_is_a_bare_name(run, built_folder):
+    for name in ("https://senses.example", "senses.example:443", "*", ""):
+        status, _, error = run("app", built_folder, "--allow-host", name, "--no-browser")
+        assert status == 1 and "--allow-host takes a name" in error
 
 
 def test_an_occupied_port_gets_one_line(run, built_folder):
@@ -64,3 +72,26 @@ def test_a_users_own_streamlit_settings_do_not_open_the_server(tmp_path):
         assert handshake(address, Origin=address) == 101
         assert handshake(address, Origin="http://site.example") == 403
         assert handshake(address, Origin="http://site.example", Host="site.example") == 403
+
+
+def test_a_read_only_server_answers_only_to_this_machines_names_and_those_listed(tmp_path):
+    def status(name):
+        return handshake(address, Origin=f"http://{name}", Host=name)
+
+    with browsing.serving(tmp_path, "--read-only") as address:
+        assert [status("localhost"), status("site.example")] == [101, 403]
+    with browsing.serving(tmp_path, "--allow-host", "proxy.example") as address:
+        assert [status("localhost"), status("proxy.example"), status("site.example")] == [101, 101, 403]
+
+
+def test_a_server_behind_a_proxy_writes_nothing(run, monkeypatch):
+    from streamlit import net_util
+    from streamlit.web import cli
+
+    monkeypatch.setattr(os, "environ", dict(os.environ))
+    for name in ("get_external_ip", "get_internal_ip"):
+        monkeypatch.setattr(net_util, name, getattr(net_util, name))
+    monkeypatch.setattr(cli, "main", lambda *_, **__: None)
+    monkeypatch.setattr(serving, "_announce", lambda *_: None)
+    assert run("app", "--allow-host", "proxy.example", "--port", browsing.free_port(), "--no-browser")[0] == 0
+    assert os.environ[serving.READ_ONLY_VARIABLE]

@@ -16,10 +16,11 @@ def app(
     host: Annotated[
         str, typer.Option(help="The address to listen on. Beyond loopback, visitors can write nothing.")
     ] = "127.0.0.1",
-    read_only: Annotated[
-        bool,
-        typer.Option("--read-only", help="Let visitors write nothing, and accept any host name, as behind a proxy."),
-    ] = False,
+    read_only: Annotated[bool, typer.Option("--read-only", help="Let visitors write nothing.")] = False,
+    allow_host: Annotated[
+        list[str] | None,
+        typer.Option(metavar="NAME", help="Also answer to this host name, such as a proxy's. Implies --read-only."),
+    ] = None,
     browser: Annotated[bool, typer.Option(help="Open a browser.")] = True,
 ) -> None:
     """Opens the dashboard."""
@@ -39,7 +40,7 @@ def app(
         raise PolysemeError(Setting("host"), " is empty; 0.0.0.0 listens on every interface.")
     limit_apples_blas()
     folder, has_text = _checked(model)
-    serve(folder, host, port, read_only, announce)
+    serve(folder, host, port, read_only, allow_host or [], announce)
 
 
 def _checked(folder: Path | None) -> tuple[Path | None, bool]:

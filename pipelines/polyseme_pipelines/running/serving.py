@@ -2,11 +2,12 @@
 
 import ipaddress
 import os
+import re
 import socket
 import threading
 import time
 import tomllib
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from importlib.resources import files
 from pathlib import Path
 
@@ -20,6 +21,7 @@ MODEL_VARIABLE = "POLYSEME_SERVED_MODEL"
 READ_ONLY_VARIABLE = "POLYSEME_READ_ONLY"
 
 _GUARDED = ("global", "browser", "server", "client")
+_HOST_NAME = re.compile(r"(\*\.)?[a-zA-Z0-9_-]+(\.[a-zA-Z0-9_-]+)*")
 
 
 def models_folder() -> Path:
@@ -36,11 +38,12 @@ def is_loopback(host: str | None) -> bool:
         return False
 
 
-def server_options(host: str, port: int, read_only: bool) -> list[str]:
+def server_options(host: str, port: int, allowed_hosts: Sequence[str] = ()) -> list[str]:
     options = [f"--server.address={host}", f"--server.port={port}"]
-    if is_loopback(host) and not read_only:
-        # Otherwise a web site could point its own name at this machine, and write here through the user's browser.
-        options += [f"--server.allowedHosts={name}" for name in dict.fromkeys([host, "localhost", "127.0.0.1"])]
+    if is_loopback(host) or allowed_hosts:
+        # Otherwise a web site could point its own name at this machine, and come in through the user's browser.
+        names = dict.fromkeys([host, "localhost", "127.0.0.1", "::1", *allowed_hosts])
+        options += [f"--server.allowedHosts={name}" for name in names]
     return options
 
 
@@ -57,11 +60,23 @@ def drop_overriding_variables() -> None:
         del os.environ[variable]
 
 
-def serve(model: Path | None, host: str, port: int, read_only: bool, on_ready: Callable[[str], None]) -> None:
+def serve(
+    model: Path | None,
+    host: str,
+    port: int,
+    read_only: bool,
+    allowed_hosts: Sequence[str],
+    on_ready: Callable[[str], None],
+) -> None:
     """Runs until interrupted. `on_ready` is given the address once the server answers."""
+    for name in allowed_hosts:
+        if not _HOST_NAME.fullmatch(name):
+            advice = f" takes a name such as senses.example.org, with no scheme, port or path, not {name!r}."
+            raise PolysemeError(Setting("allow_host"), advice)
     _check_free(host, port)
     os.environ[MODEL_VARIABLE] = str(model or "")
-    os.environ[READ_ONLY_VARIABLE] = "1" if read_only else ""
+    # Behind a proxy, every visitor seems to be at this machine.
+    os.environ[READ_ONLY_VARIABLE] = "1" if read_only or allowed_hosts else ""
     drop_overriding_variables()
 
     from streamlit import net_util
@@ -73,7 +88,7 @@ def serve(model: Path | None, host: str, port: int, read_only: bool, on_ready: C
     script = files("polyseme_dashboard") / "app.py"
     # A page's products are small, and BLAS's threads would spin on the cores that the browser and other visitors need.
     with threadpool_limits(1):
-        cli.main(["run", str(script), *server_options(host, port, read_only)], standalone_mode=False)
+        cli.main(["run", str(script), *server_options(host, port, allowed_hosts)], standalone_mode=False)
 
 
 def _check_free(host: str, port: int) -> None:
