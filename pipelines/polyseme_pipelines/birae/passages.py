@@ -1,6 +1,8 @@
 """From documents to the runs of word ids that Bi-RAE trains on."""
 
+import heapq
 from collections.abc import Iterable, Iterator, Sequence
+from operator import itemgetter
 from pathlib import Path
 
 import numpy as np
@@ -12,25 +14,46 @@ from polyseme.text.vocabulary import Vocabulary
 from polyseme_pipelines.reading import ReadOptions, ReadReport, read_documents
 from polyseme_pipelines.running.progress import progress, say
 
+_GOLDEN_RATIO = (5**0.5 - 1) / 2
+
 
 def read_passages(
     inputs: Sequence[Path], options: ReadOptions, vocabulary: Vocabulary, settings: Settings, max_words: int
 ) -> Sentences:
-    """Up to the passage that holds the `max_words`th known word."""
-    report, found, total = ReadReport(), [], 0
-    texts = (document.text for document in read_documents(inputs, options, report))
+    """Of a longer text, about `max_words` known words, in passages from all over it."""
+    report = ReadReport()
     with progress("Reading") as update:
-        for passage in passages(texts, vocabulary, settings):
-            found.append(passage)
-            if (total := total + len(passage)) >= max_words:
-                say(f"Only the first {total:,} known words are used; ", Setting("max_words"), " raises that.")
-                break
-            update(max(total / max_words, report.bytes_read / max(report.bytes_total, 1)))
+
+        def texts() -> Iterator[str]:
+            for document in read_documents(inputs, options, report):
+                update(report.bytes_read / max(report.bytes_total, 1))
+                yield document.text
+
+        found, total = sample_evenly(passages(texts(), vocabulary, settings), max_words)
+    if (used := sum(map(len, found))) < total:
+        say(
+            f"{used:,} of the {total:,} known words are used, from all over the text; ",
+            Setting("max_words"),
+            " raises that.",
+        )
     for line in report.lines():
         say(line)
     if not found:
         raise PolysemeError("No sentence of the input has two words that the model knows.")
     return Sentences(np.concatenate(found), np.cumsum([0, *map(len, found)]))
+
+
+def sample_evenly(passages: Iterable[np.ndarray], words: int) -> tuple[list[np.ndarray], int]:
+    """The fewest passages that have so many words, in their order, and how many words all had. One pass is enough."""
+    kept: list[tuple[float, int, np.ndarray]] = []
+    held = total = 0
+    for number, passage in enumerate(passages):
+        total, held = total + len(passage), held + len(passage)
+        # Those with the highest keys stay. Multiples of the golden ratio spread them more evenly than chance would.
+        heapq.heappush(kept, (number * _GOLDEN_RATIO % 1, number, passage.copy()))
+        while held - len(kept[0][2]) >= words:
+            held -= len(heapq.heappop(kept)[2])
+    return [passage for _, _, passage in sorted(kept, key=itemgetter(1))], total
 
 
 def passages(texts: Iterable[str], vocabulary: Vocabulary, settings: Settings) -> Iterator[np.ndarray]:

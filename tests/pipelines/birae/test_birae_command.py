@@ -8,11 +8,14 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
+from polyseme.model import contents_of
+
 pytest.importorskip("jax")
 
 import generated
 import polyseme
 from polyseme.analysis.method.birae_path import follow, obstacle, project, sense_cosines
+from polyseme.contents import open_contents
 from polyseme.encoders.birae.encoder import PART, BiRae
 from polyseme.encoders.birae.settings import PAPER, Settings
 from polyseme.encoders.birae.trainer import Trainer
@@ -20,7 +23,7 @@ from polyseme.encoders.birae.weights import initial_weights, input_scale
 from polyseme.errors import PolysemeError
 from polyseme.storage.folder import publish_parts
 from polyseme_pipelines.birae import run as pipeline
-from polyseme_pipelines.birae.passages import passages
+from polyseme_pipelines.birae.passages import passages, sample_evenly
 from polyseme_pipelines.build import sense_stages
 from polyseme_pipelines.cli import main
 
@@ -41,10 +44,10 @@ def files_of(folder):
 
 
 @pytest.fixture(scope="module")
-def plain_folder(built_model, tmp_path_factory):
+def plain_folder(built_contents, tmp_path_factory):
     """With no text, so that new weights start no search for senses."""
-    folder = shutil.copytree(built_model.folder, tmp_path_factory.mktemp("plain") / "model")
-    publish_parts(folder, {"corpus": None, "senses": None}, built_model.trained.id)
+    folder = shutil.copytree(built_contents.folder, tmp_path_factory.mktemp("plain") / "model")
+    publish_parts(folder, {"corpus": None, "senses": None}, built_contents.trained.id)
     return folder
 
 
@@ -59,40 +62,45 @@ def model(plain_folder, corpus_file, tmp_path_factory):
 
 
 @pytest.fixture(scope="module")
+def contents(model):
+    return contents_of(model)
+
+
+@pytest.fixture(scope="module")
 def published(plain_folder, corpus_file, tmp_path_factory):
     return train(corpus_file, shutil.copytree(plain_folder, tmp_path_factory.mktemp("birae") / "model"), PUBLISHED)
 
 
-def test_in_a_model_with_text_new_weights_read_the_uses_anew(model, built_folder, tmp_path, executor, monkeypatch):
+def test_in_a_model_with_text_new_weights_read_the_uses_anew(contents, built_folder, tmp_path, executor, monkeypatch):
     def add_the_trained_weights(into, *_):
-        into.save_part(PART, model.parts[PART])
-        return model.parts[PART]
+        into.save_part(PART, contents.parts[PART])
+        return contents.parts[PART]
 
     monkeypatch.setattr(pipeline, "add_birae", add_the_trained_weights)
     monkeypatch.setattr(sense_stages, "MIN_USES", 1200)
     trained = train("unread.txt", shutil.copytree(built_folder, tmp_path / "model"), ())
-    assert trained.parts["senses"].info["reader"] == {"kind": "Bi-RAE", "borrowed_from": ""}
-    assert trained.problems == []
+    assert contents_of(trained).parts["senses"].info["reader"] == {"kind": "Bi-RAE", "borrowed_from": ""}
+    assert contents_of(trained).problems == []
     assert trained.disambiguate(WORD, FISH).sum() == pytest.approx(1)
 
 
 def test_training_lowers_the_loss_and_leaves_the_rest_of_the_model(model, published, plain_folder):
     for trained in (model, published):
-        curve, files = trained.parts[PART].info["curve"], files_of(trained.folder)
+        curve, files = contents_of(trained).parts[PART].info["curve"], files_of(trained.folder)
         assert np.mean(curve[-10:]) < 0.95 * np.mean(curve[:10])
         changed = {path.parts[0] for path, _ in files.items() ^ files_of(plain_folder).items()}
         assert changed - {".polyseme-lock"} == {"manifest.json", "added-birae-1"}
 
 
-def test_the_trained_guess_makes_hidden_words_likelier_than_the_untrained_one(model):
-    encoder, vocabulary = model.birae, model.trained.vocabulary
+def test_the_trained_guess_makes_hidden_words_likelier_than_the_untrained_one(contents):
+    encoder, vocabulary = contents.birae, contents.trained.vocabulary
     untrained = encoder.weights | initial_weights(encoder.settings, np.zeros((0, encoder.dim)))
     sentences = next(generated.documents(seed=1))["text"].split(". ")
 
     def log_likelihood(encoder):
         logs = []
         for sentence in sentences:
-            context = model.context(sentence.split()[3], sentence)
+            context = contents.context(sentence.split()[3], sentence)
             word = vocabulary.id(context.word)
             scores = (
                 encoder.resting(slice(None)) @ encoder.guesses(np.array([word]), encoder.windows(context)[:1])[0][0]
@@ -101,7 +109,7 @@ def test_the_trained_guess_makes_hidden_words_likelier_than_the_untrained_one(mo
             logs.append(scores[word] - np.logaddexp.reduce(scores))
         return np.mean(logs)
 
-    assert log_likelihood(encoder) > log_likelihood(BiRae(encoder.settings, untrained, model.trained)) + 0.2
+    assert log_likelihood(encoder) > log_likelihood(BiRae(encoder.settings, untrained, contents.trained)) + 0.2
 
 
 def test_the_context_picks_the_sense(model):
@@ -111,7 +119,7 @@ def test_the_context_picks_the_sense(model):
         )
 
 
-def test_unusual_contexts(model):
+def test_unusual_contexts(model, contents):
     def vector(text):
         return model.vector(WORD, text, metric="birae")
 
@@ -122,21 +130,21 @@ def test_unusual_contexts(model):
     for text in (f"{WORD} fishac fishad", f"fishac fishad {WORD}", "fishac fishad", " ".join([FISH] * 1000)):
         assert np.linalg.norm(vector(text)) == pytest.approx(1)
         assert vector(text) @ fish > vector("") @ fish
-    assert not model.birae.vectors([model.context("zzz", FISH)]).any()
+    assert not contents.birae.vectors([contents.context("zzz", FISH)]).any()
 
 
-def test_only_words_within_reach_are_read(model):
+def test_only_words_within_reach_are_read(contents):
     near = " ".join(["fishab"] * 7 + [WORD] + ["fishac"] * 7)
-    vectors = model.birae.vectors([model.context(WORD, t) for t in (near, f"lawaa {near} {'lawab ' * 5000}")])
+    vectors = contents.birae.vectors([contents.context(WORD, t) for t in (near, f"lawaa {near} {'lawab ' * 5000}")])
     np.testing.assert_allclose(*vectors, atol=1e-6)
 
 
-def test_many_contexts_at_once_equal_each_alone(model):
+def test_many_contexts_at_once_equal_each_alone(contents):
     texts = [FISH, "", f"{MUSIC} {FISH}", "fishab", f"lawaa {WORD}"]
-    contexts = [model.context(word, text) for text in texts for word in (WORD, "zzz", "fishab")]
-    alone = np.concatenate([model.birae.vectors([context]) for context in contexts])
-    np.testing.assert_allclose(model.birae.vectors(contexts * 30), np.tile(alone, (30, 1)), atol=1e-5)
-    assert model.birae.vectors([]).shape == (0, 24)
+    contexts = [contents.context(word, text) for text in texts for word in (WORD, "zzz", "fishab")]
+    alone = np.concatenate([contents.birae.vectors([context]) for context in contexts])
+    np.testing.assert_allclose(contents.birae.vectors(contexts * 30), np.tile(alone, (30, 1)), atol=1e-5)
+    assert contents.birae.vectors([]).shape == (0, 24)
 
 
 def test_using_the_weights_loads_no_jax(model):
@@ -152,14 +160,14 @@ def test_a_refresh_does_not_change_the_codes(model, tmp_path, run):
     folder = shutil.copytree(model.folder, tmp_path / "model")
     assert run("refresh", folder, "--no-centre", "--no-map")[0] == 0
     refreshed = polyseme.load(folder)
-    assert not refreshed.is_stale(PART)
+    assert not contents_of(refreshed).is_stale(PART)
     np.testing.assert_array_equal(*(each.vector(WORD, FISH, metric="birae") for each in (model, refreshed)))
 
 
-def test_a_path_follows_the_sentences_among_the_senses(model):
-    encoder = model.birae
+def test_a_path_follows_the_sentences_among_the_senses(model, contents):
+    encoder = contents.birae
     senses = [replace(model.senses(WORD)[0], vector=model.vector(word)) for word in ("fishab", "musicab")]
-    contexts = [model.context(WORD, text) for text in (FISH, FISH, MUSIC, MUSIC)]
+    contexts = [contents.context(WORD, text) for text in (FISH, FISH, MUSIC, MUSIC)]
     steps = follow(encoder, WORD, contexts)
     np.testing.assert_allclose(steps[0].vector, encoder.vectors(contexts[:1])[0], atol=1e-6)
     assert steps[2].turn > steps[1].turn > 0
@@ -170,9 +178,9 @@ def test_a_path_follows_the_sentences_among_the_senses(model):
     assert np.linalg.norm(plane.path[[2, 4], None] - plane.senses, axis=2).argmin(1).tolist() == [0, 1]
 
 
-def test_an_influence_is_the_turn_without_the_word(model):
+def test_an_influence_is_the_turn_without_the_word(model, contents):
     words = ["zzz", *FISH.split()]
-    (step,) = follow(model.birae, WORD, [model.context(WORD, " ".join(words))])
+    (step,) = follow(contents.birae, WORD, [contents.context(WORD, " ".join(words))])
     assert list(step.influences) == [1, 2, 4, 5]
     for place, angle in step.influences.items():
         without = model.vector(WORD, " ".join(words[:place] + words[place + 1 :]), metric="birae")
@@ -180,18 +188,19 @@ def test_an_influence_is_the_turn_without_the_word(model):
 
 
 @pytest.mark.parametrize(("text", "reason"), [("…", "no words"), ("fishab", "not contain"), ("zz bass", "no known")])
-def test_a_sentence_that_cannot_move_the_word_says_why(model, text, reason):
-    assert reason in obstacle(model.birae, model.context(WORD, text))
+def test_a_sentence_that_cannot_move_the_word_says_why(contents, text, reason):
+    assert reason in obstacle(contents.birae, contents.context(WORD, text))
 
 
 def test_the_published_form_has_its_own_words(published):
-    encoder, vocabulary = published.birae, published.trained.vocabulary
+    contents = contents_of(published)
+    encoder, vocabulary = contents.birae, contents.trained.vocabulary
     known = encoder.knows(np.arange(len(vocabulary)))
     first, second, *_ = vocabulary.spell(np.flatnonzero(known))
     evolved = encoder.weights["senses"][0]
     assert not np.allclose(evolved, initial_weights(encoder.settings, np.zeros((known.sum(), 1)))["senses"][0])
     np.testing.assert_allclose(published.vector(first, metric="birae"), evolved / np.linalg.norm(evolved), atol=1e-6)
-    steps = follow(encoder, first, [published.context(first, f"{second} {first}")])
+    steps = follow(encoder, first, [contents.context(first, f"{second} {first}")])
     plane = project(encoder, first, published.senses(first), steps)
     assert plane.path.shape == (2, 2)
     assert np.isfinite(plane.senses).all()
@@ -213,7 +222,7 @@ def stopped(model_copy, corpus_file, monkeypatch, run):
         patch.setattr(Trainer, "_step", interrupted)
         patch.setattr(pipeline, "SECONDS_BETWEEN_CHECKPOINTS", 0)
         assert run("birae", corpus_file, "--model", model_copy, *PUBLISHED)[0] != 0
-    assert PART not in polyseme.load(model_copy).parts
+    assert PART not in open_contents(model_copy).parts
     return model_copy
 
 
@@ -229,7 +238,7 @@ def test_a_checkpoint_of_other_text_is_not_resumed(stopped, tmp_path, run):
     sentences = next(generated.documents())["text"].split(". ")
     (text := tmp_path / "other.txt").write_text(". ".join([sentences[1], sentences[0], *sentences[2:]]))
     assert "starts afresh" in run("birae", text, "--model", stopped, *PUBLISHED)[2]
-    assert PART in polyseme.load(stopped).parts
+    assert PART in open_contents(stopped).parts
 
 
 def test_a_damaged_checkpoint_is_not_resumed(stopped, published, corpus_file, run):
@@ -264,24 +273,24 @@ def test_a_model_without_weights_says_how_to_add_them(built_model):
         built_model.similarity(WORD, WORD, FISH, MUSIC, metric="birae")
 
 
-def test_weights_that_do_not_fit_are_named(model):
-    part = model.parts[PART]
+def test_weights_that_do_not_fit_are_named(contents):
+    part = contents.parts[PART]
     other_settings = part.info | {"settings": {"heads": 2}}
     for damaged in (replace(part, arrays={}), replace(part, info={}), replace(part, info=other_settings)):
         with pytest.raises(PolysemeError, match="do not fit"):
-            BiRae.from_part(damaged, model.trained)
+            BiRae.from_part(damaged, contents.trained)
 
 
-def test_long_sentences_are_cut_and_every_other_text_runs_on(built_model):
+def test_long_sentences_are_cut_and_every_other_text_runs_on(built_contents):
     def lengths(texts, settings):
-        return [len(passage) for passage in passages(texts, built_model.trained.vocabulary, settings)]
+        return [len(passage) for passage in passages(texts, built_contents.trained.vocabulary, settings)]
 
     assert lengths(["Fishab zzz fishac. " + "Bass " * 5000], PAPER) == [2, *[96] * 52, 8]
     assert lengths([f"{FISH}. Bass fishab."] * 2, Settings()) == [5, 2, 7]
 
 
 def test_reading_stops_at_the_limit(published):
-    assert 40 <= published.parts[PART].info["words"] < 48
+    assert 40 <= contents_of(published).parts[PART].info["words"] < 48
 
 
 def test_the_default_similarity_takes_in_the_variant_but_not_the_published_form(model, published, built_model):
@@ -290,3 +299,13 @@ def test_the_default_similarity_takes_in_the_variant_but_not_the_published_form(
     np.testing.assert_allclose(model.vector(WORD, FISH), summed / np.linalg.norm(summed), atol=1e-6)
     np.testing.assert_allclose(model.vector(WORD), built_model.vector(WORD), atol=1e-6)
     np.testing.assert_array_equal(published.vector(WORD, FISH), plain)
+
+
+@pytest.mark.parametrize("words", [1, 500, 5000, 10**6])
+def test_a_long_text_is_sampled_from_end_to_end(words):
+    lengths = np.random.default_rng(0).integers(2, 20, 4000)
+    kept, total = sample_evenly((np.full(length, number) for number, length in enumerate(lengths)), words)
+    numbers = [passage[0] for passage in kept]
+    assert total == lengths.sum() and numbers == sorted(set(numbers))
+    assert min(words, total) <= sum(map(len, kept)) < words + 20
+    assert np.ptp(np.bincount(np.array(numbers) // 400, minlength=10)) <= 3
