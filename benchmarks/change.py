@@ -24,6 +24,7 @@ import polyseme
 from polyseme.analysis.change.changes import Changes, changes_table, count_findings, find_changes, read_words
 from polyseme.analysis.change.word_change import Readings, measure_change, shuffle_keys
 from polyseme.analysis.topics.contrasts import between_topics, documents_of_topics, findings_of
+from polyseme.contents import Contents, open_contents
 from polyseme.corpus.grouping import Grouping, group_documents
 from polyseme.maths.intervals import rate_interval, share_interval
 
@@ -52,12 +53,12 @@ def coverage(documents: int, share: float, correlation: float, trials: int = 100
     return dict(zip(("share", "rate", "uses as independent"), np.mean(covered, axis=0).round(3).tolist(), strict=True))
 
 
-def read_all(model: polyseme.Model) -> list[Word]:
+def read_all(model: Contents) -> list[Word]:
     """With all documents in one group, so that the sample serves every deal."""
     return [Word(*word) for word in read_words(model, dealt(model.corpus.documents, 0, share=0))]
 
 
-def rank(model: polyseme.Model, words: list[Word], grouping: Grouping) -> pd.DataFrame:
+def rank(model: Contents, words: list[Word], grouping: Grouping) -> pd.DataFrame:
     keys = shuffle_keys(len(grouping.groups))
     found = [(word, uses, change) for word, uses, read in words if (change := measure_change(read, grouping, keys))]
     return changes_table(model, Changes.of(found), grouping)
@@ -99,7 +100,7 @@ def planted_at_the_top(words: list[Word], grouping: Grouping, seed: int) -> dict
     return found
 
 
-def ranking(model: polyseme.Model) -> None:
+def ranking(model: Contents) -> None:
     years, documents = group_documents(model.corpus.metadata, "year"), model.corpus.documents
     started = time.process_time()
     words = read_all(model)
@@ -117,7 +118,7 @@ def ranking(model: polyseme.Model) -> None:
         print("  mean score by uses:", by_count.round(4).to_dict(), spearmanr(every["uses"], every["score"]).statistic)
 
 
-def topics(model: polyseme.Model, folder: Path) -> None:
+def topics(model: Contents, folder: Path) -> None:
     """Two words trade places in one group, so these two are the only true differences."""
     if not folder.exists():
         starts, groups = model.corpus.document_starts.tolist(), dealt(model.corpus.documents, 0).groups
@@ -128,7 +129,7 @@ def topics(model: polyseme.Model, folder: Path) -> None:
         ]
         table = pd.DataFrame({"text": texts, "group": groups.astype(str)})[::2]
         polyseme.build(table, folder, group_by="group", map=False, encoder="demo", workers=1)
-    swapped = polyseme.load(folder)
+    swapped = open_contents(folder)
     grouping = documents_of_topics(swapped, 0, 1)
     assert grouping
     for among in (None, findings_of(swapped, find_changes(swapped, grouping), grouping)):
@@ -144,9 +145,9 @@ def main() -> None:
             for share, correlation in ((0.5, 0.05), (0.5, 0.4), (0.1, 0.05), (0.1, 0.4)):
                 print(documents, share, correlation, coverage(documents, share, correlation))
     elif sys.argv[1:2] == ["ranking"]:
-        ranking(polyseme.load(sys.argv[2]))
+        ranking(open_contents(sys.argv[2]))
     elif sys.argv[1:2] == ["topics"]:
-        topics(polyseme.load(sys.argv[2]), Path(sys.argv[3]))
+        topics(open_contents(sys.argv[2]), Path(sys.argv[3]))
     else:
         sys.exit(__doc__)
 

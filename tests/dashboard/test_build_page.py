@@ -100,13 +100,6 @@ def wait_for_end(job):
     job.cancel()
 
 
-def test_an_earlier_versions_job_can_only_be_removed(open_page, tmp_path):
-    (folder := tmp_path / "models" / ".builds" / "old").mkdir(parents=True)
-    for name, content in {"arguments.json": '["build"]', "log.txt": "Error: x", "progress.json": '["a", 0, 1]'}.items():
-        (folder / name).write_text(content)
-    assert [button.label for button in open_page("build").button] == ["Remove…"]
-
-
 def test_a_named_folder_is_previewed_once_its_encoding_is_given(open_page, tmp_path):
     (tmp_path / "texts" / "poems").mkdir(parents=True)
     (tmp_path / "texts" / "poems" / "one.txt").write_text("Un café <i>noir</i>.", encoding="cp1252")

@@ -16,7 +16,7 @@ RUN = 4
 FEWEST_WORDS = 8
 # A near copy has this share of its words, or of a shorter original's, in passages that the two share.
 SHARED = 0.6
-# What many documents share may be a footer, so they must share nearly everything.
+# What over this many documents share, or a fifth of all, may be a footer. So they must share nearly everything.
 MANY, SHARED_BY_MANY = 20, 0.9
 
 # A shared passage has this many words, or this share of a short document's. Stock phrases are shorter.
@@ -80,7 +80,7 @@ def find_near_copies(tokens: np.ndarray, firsts: np.ndarray, ignored_bits: int =
     shared, own = np.bincount(pairs, ends - starts, len(later)), text.sizes(later)
     shares = shared / np.minimum(own, text.sizes(earlier)) * (shared >= _LEAST_PART * own)
     copying = shares >= SHARED
-    copying &= (np.bincount(earlier, copying)[earlier] <= MANY) | (shares >= SHARED_BY_MANY)
+    copying &= (np.bincount(earlier, copying)[earlier] <= min(MANY, len(originals) / 5)) | (shares >= SHARED_BY_MANY)
 
     best = np.flatnonzero(copying)
     best = best[np.lexsort((earlier[best], -shared[best], later[best]))]

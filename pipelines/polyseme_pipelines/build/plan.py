@@ -1,6 +1,7 @@
 """What a build will do with this corpus, and what the user should know before the time is spent."""
 
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 
@@ -11,7 +12,7 @@ from polyseme.settings import MAX_TOPICS, PAPER_TRAINING, WORDS_FOR_SENSES, Trai
 from polyseme_pipelines.build.request import Request
 from polyseme_pipelines.build.tasks import read_info
 from polyseme_pipelines.build.text_stages import TextStages
-from polyseme_pipelines.running.progress import duration, say, warn
+from polyseme_pipelines.running.progress import Quotation, duration, say, warn
 
 MIN_WORDS = 2000
 # Measured with planted words: see docs/results.md.
@@ -61,20 +62,27 @@ def choose_settings(corpus: TextStages, request: Request, groups: list[str]) -> 
 
 
 def describe_corpus(corpus: TextStages, request: Request) -> None:
-    sizes, repeats = corpus.sizes, read_info(corpus.repeats)
+    sizes = corpus.sizes
     say(f"{sizes['documents']:,} documents, {sizes['sentences']:,} sentences, {sizes['words']:,} words.")
     if sizes["wordless_documents"]:
         say(f"{sizes['wordless_documents']:,} of the documents hold no word.")
-    for message in corpus.report:
-        say(*message)
-    if repeats["words"]:
-        share = repeats["words"] / sizes["words"]
-        copies = " and ".join(f"{repeats[unit]:,} {unit}" for unit in ("documents", "sentences") if repeats[unit])
-        found = f"{copies} are copies of earlier ones ({share:.1%} of the text), such as “{repeats['example']}”. "
-        kept = request.training.get("keep_repeats", request.paper)
-        advice = ("Each is learnt from once, unless you give ", Setting("keep_repeats"), "; the lines hold them all.")
-        (warn if share >= _NOTABLE_REPEATS else say)(found, *(("They are all learnt from.",) if kept else advice))
-    say(*((f"{HOLDS_TEXT} ", Setting("no_text"), " leaves them out.") if request.keeps_text else (HOLDS_NO_TEXT,)))
+    for *message, examples in corpus.report:
+        say(*message, Quotation(examples) if isinstance(examples, str) else examples)
+    _describe_repeats(read_info(corpus.repeats), sizes["words"], request)
+    say(*((f"{HOLDS_TEXT} ", Setting("no_text"), " leaves them out.") if request.text else (HOLDS_NO_TEXT,)))
+
+
+def _describe_repeats(repeats: dict[str, Any], words: int, request: Request) -> None:
+    if not (share := repeats["words"] / max(words, 1)):
+        return
+    exact = " and ".join(f"{repeats[unit]:,} {unit}" for unit in ("documents", "sentences") if repeats[unit])
+    kinds = [f"{exact} are copies"] * bool(exact)
+    kinds += [f"{repeats['near']:,} documents are near copies"] * bool(repeats["near"])
+    example = f", such as “{repeats['example']}”" if request.text else ""
+    found = f"{', and '.join(kinds)} of earlier ones ({share:.1%} of the text){example}. "
+    kept = request.training.get("keep_repeats", request.paper)
+    advice = ("Each is learnt from once, unless you give ", Setting("keep_repeats"), "; the lines hold them all.")
+    (warn if share >= _NOTABLE_REPEATS else say)(found, *(("They are all learnt from.",) if kept else advice))
 
 
 def describe_plan(corpus: TextStages, counts: np.ndarray, settings: Training, groups: list[str]) -> None:

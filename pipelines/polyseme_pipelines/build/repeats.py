@@ -1,13 +1,16 @@
-"""Finds the documents and sentences that are copies of earlier ones, so that they are learnt from once."""
+"""Finds the documents and sentences that are copies or near copies of earlier ones, to learn from them once."""
 
+import zlib
 from collections.abc import Iterator
 from pathlib import Path
 
 import numpy as np
 
-from polyseme.storage.arrays import ArrayFolder
-from polyseme.storage.encoding import unpack_lines
+from polyseme.maths.near_copies import NearCopies, find_near_copies
+from polyseme.storage.arrays import ArrayFolder, map_array, save_rows
+from polyseme.storage.encoding import compact, unpack_lines
 from polyseme_pipelines.build.tasks import Output, read_info
+from polyseme_pipelines.build.tokenising import first_numbers
 
 # A shorter sentence, such as "Thank you", recurs without being copied.
 MIN_WORDS = 3
@@ -16,25 +19,55 @@ _HASHES_AT_ONCE = 2_000_000
 _WORDS_QUOTED = 12
 
 
-def find_repeats(output: Output, tokenised: list[Path]) -> None:
-    """Saves, under each part's name, which of its sentences are copies."""
-    parts = list(map(ArrayFolder, tokenised))
-    documents, sentences, words = 0, 0, 0
-    of_pieces = _copies(parts, "piece_hashes", sum(read_info(part)["pieces"] for part in tokenised))
-    of_sentences = _copies(parts, "sentence_hashes", sum(read_info(part)["sentences"] for part in tokenised))
+def find_repeats(output: Output, texts: list[Path], tokenised: list[Path]) -> None:
+    """Saves, under each part's name, which of its sentences are copies; and each document's first version."""
+    parts, infos = list(map(ArrayFolder, tokenised)), list(map(read_info, tokenised))
+    numbers = [np.array(ArrayFolder(part)["numbers"]) for part in texts]
+    near = _near_copies(output.folder / "words.npy", parts, np.concatenate(numbers))
+    is_near = near.originals != np.arange(len(near.originals))
+    of_pieces = _copies(parts, "piece_hashes", sum(info["pieces"] for info in infos))
+    of_sentences = _copies(parts, "sentence_hashes", sum(info["sentences"] for info in infos))
+    firsts = first_numbers([info["words"] for info in infos])
+    is_exact, sentences, words = np.zeros(len(is_near), bool), 0, 0
     example, most = "", 0
-    for folder, part, pieces, own in zip(tokenised, parts, of_pieces, of_sentences, strict=True):
-        sizes, in_copies = np.diff(part["offsets"]), pieces[part["documents"]]
+    for folder, part, own_numbers, first, pieces, own in zip(
+        tokenised, parts, numbers, firsts, of_pieces, of_sentences, strict=True
+    ):
+        sizes = np.diff(part["offsets"])
         pieces &= part["piece_sizes"][0] >= MIN_WORDS
-        repeated = own & (sizes >= MIN_WORDS) | pieces[part["documents"]]
+        copied = np.diff(_words_before(near.passages, first + part["offsets"].astype(np.int64)))
+        repeated = own & (sizes >= MIN_WORDS) | pieces[part["documents"]] | (2 * copied >= sizes)
         output.save(**{folder.name: repeated})
-        documents, words = documents + int(pieces.sum()), words + int(sizes[repeated].sum())
-        sentences += int((repeated & ~in_copies).sum())
-        _, first, counts = np.unique(part["sentence_hashes"][repeated], return_index=True, return_counts=True)
-        if (counts * sizes[repeated][first]).max(initial=0) > most:
-            most = (weights := counts * sizes[repeated][first]).max()
-            example = _quoted(part, int(np.flatnonzero(repeated)[first[weights.argmax()]]))
-    output.save_info({"documents": documents, "sentences": sentences, "words": words, "example": example})
+        is_exact[own_numbers[pieces]] = True
+        words += int(sizes[repeated].sum())
+        sentences += int((repeated & ~(is_exact | is_near)[own_numbers[part["documents"]]]).sum())
+        _, places, counts = np.unique(part["sentence_hashes"][repeated], return_index=True, return_counts=True)
+        if (counts * sizes[repeated][places]).max(initial=0) > most:
+            most = (weights := counts * sizes[repeated][places]).max()
+            example = _quoted(part, int(np.flatnonzero(repeated)[places[weights.argmax()]]))
+    output.save(originals=compact(near.originals))
+    counted = {"documents": int(is_exact.sum()), "near": int((is_near & ~is_exact).sum()), "sentences": sentences}
+    output.save_info(counted | {"words": words, "example": example})
+
+
+def _near_copies(scratch: Path, parts: list[ArrayFolder], numbers: np.ndarray) -> NearCopies:
+    """`numbers` has each piece's document. The parts have no ids in common yet, so words go by their checksums."""
+
+    def checksums(part: ArrayFolder) -> np.ndarray:
+        return np.array([zlib.crc32(word.encode()) for word in unpack_lines(part["words"])], np.uint32)[part["tokens"]]
+
+    ends = np.cumsum(np.concatenate([[0], *(np.array(part["piece_sizes"][0]) for part in parts)]))
+    save_rows(scratch, int(ends[-1]), map(checksums, parts))
+    found = find_near_copies(map_array(scratch), ends[np.searchsorted(numbers, np.arange(numbers[-1] + 2))])
+    scratch.unlink()
+    return found
+
+
+def _words_before(passages: np.ndarray, places: np.ndarray) -> np.ndarray:
+    """How many tokens of these passages lie before each place."""
+    starts, ends = np.vstack([[0, 0], passages]).T
+    last = np.searchsorted(starts, places, side="right") - 1
+    return np.cumsum(ends - starts)[last] - (ends[last] - places).clip(0)
 
 
 def _copies(parts: list[ArrayFolder], name: str, total: int) -> Iterator[np.ndarray]:

@@ -72,21 +72,20 @@ class Request:
             hint = "".join(f" Did you mean {close}?" for close in difflib.get_close_matches(name, known, 1))
             raise PolysemeError(f"A build has no option {name!r}.{hint}")
         paths = [Path(path) for path in inputs]
-        return cls(paths, Path(out).expanduser(), ReadOptions(**reading), training, anchoring, **given)
+        how = ReadOptions(**reading).for_tokeniser(training.get("tokeniser", ""))
+        return cls(paths, Path(out).expanduser(), how, training, anchoring, **given)
 
     @property
     def paper(self) -> bool:
         return self.preset == "paper"
-
-    @property
-    def keeps_text(self) -> bool:
-        return self.text and self.training.get("examples") != 0
 
     def check(self) -> None:
         """Whatever can be refused is refused before any time is spent."""
         given, anchoring = Training(**self.training), Anchoring(**self.anchoring)
         if self.preset not in (None, "paper"):
             raise PolysemeError(Setting("preset"), f" can only be paper, not {self.preset!r}.")
+        if given.examples < 1:
+            raise PolysemeError(Setting("examples"), " must be at least 1; ", Setting("no_text"), " keeps no sentence.")
         if self.workers < 1:
             raise PolysemeError(Setting("workers"), f" must be at least 1, not {self.workers}.")
         if anchoring.chooser.needs_wordnet and not self.wordnet:

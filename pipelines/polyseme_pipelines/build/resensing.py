@@ -3,11 +3,11 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-from polyseme.contents import NO_TEXT, Contents
+from polyseme.contents import NO_TEXT, Contents, open_contents
 from polyseme.corpus.kept import Corpus
 from polyseme.encoders.readers import reader_part, reader_within
-from polyseme.errors import PolysemeError, Setting
-from polyseme.storage.folder import Part, publish_parts
+from polyseme.errors import PolysemeError
+from polyseme.storage.folder import Part, Source, open_part, publish_parts, read_manifest
 from polyseme_pipelines.build import plan
 from polyseme_pipelines.build.lending import OWN, check_encoder, choose_reader
 from polyseme_pipelines.build.reading import Files
@@ -15,11 +15,12 @@ from polyseme_pipelines.build.request import available_cores
 from polyseme_pipelines.build.runner import Runner
 from polyseme_pipelines.build.sense_stages import SenseStages
 from polyseme_pipelines.build.tasks import PartFolder
+from polyseme_pipelines.build.text_removal import remove_traces, without_examples
 from polyseme_pipelines.build.text_stages import TextStages
 from polyseme_pipelines.build.work_folder import work_folder
 from polyseme_pipelines.build.workers import local_workers
 from polyseme_pipelines.reading import ReadOptions
-from polyseme_pipelines.running.progress import say, warn
+from polyseme_pipelines.running.progress import say
 
 # A later version's readers may find a little more or less text in the same files.
 _SAME_SIZE = 0.02
@@ -35,7 +36,7 @@ def find_senses_again(model: Contents, encoder: str | None = None) -> None:
 
 
 def reread(
-    model: Contents,
+    folder: Path,
     inputs: Sequence[Path],
     options: ReadOptions,
     encoder: str | None,
@@ -44,8 +45,13 @@ def reread(
 ) -> None:
     """Gives the model its text, or takes it away, and senses by uses in either case."""
     check_encoder(encoder)
-    with work_folder(model.folder, kept) as work, local_workers(available_cores()) as workers:
-        _reread(model, Files(inputs, options), encoder, keep_text, Runner(work, workers))
+    model = open_contents(folder)
+    files = Files(inputs, options.for_tokeniser(model.tokeniser.name))
+    with work_folder(model.folder, kept, text=keep_text) as work, local_workers(available_cores()) as workers:
+        _reread(model, files, encoder, keep_text, Runner(work, workers))
+    if not keep_text:
+        del model
+        remove_traces(folder.expanduser())
 
 
 def _reread(model: Contents, files: Files, encoder: str | None, keep_text: bool, runner: Runner) -> None:
@@ -57,15 +63,13 @@ def _reread(model: Contents, files: Files, encoder: str | None, keep_text: bool,
         )
     for message in text.report:
         say(*message)
-    if keep_text or not model.trained.has_examples:
-        say(plan.HOLDS_TEXT if keep_text else plan.HOLDS_NO_TEXT)
-    else:
-        kept = "The model keeps the example sentences that it was built with; a new build with "
-        warn(kept, Setting("no_text"), " has none.")
+    say(plan.HOLDS_TEXT if keep_text else plan.HOLDS_NO_TEXT)
     text.count(model.trained.settings.keep_repeats, {})
     corpus = PartFolder.of_stage(runner.run("Keeping the text", [text.keeping()])[0])
     source = (corpus.folder, corpus.info | model.made_from.only().as_info()) if keep_text else None
-    parts = {"senses": _senses(model, corpus, encoder, keep_text, runner), "corpus": source}
+    parts: dict[str, Source | None] = {"senses": _senses(model, corpus, encoder, keep_text, runner), "corpus": source}
+    if model.trained.has_examples and not keep_text:
+        parts["trained"] = without_examples(open_part(model.folder, read_manifest(model.folder), "trained"))
     publish_parts(model.folder, parts, model.trained.id)
 
 

@@ -28,6 +28,7 @@ from polyseme_pipelines.build.runner import Runner
 from polyseme_pipelines.build.sense_stages import SenseStages
 from polyseme_pipelines.build.space_stages import SpaceStages
 from polyseme_pipelines.build.tasks import PartFolder
+from polyseme_pipelines.build.text_removal import remove_traces
 from polyseme_pipelines.build.text_stages import TextStages
 from polyseme_pipelines.build.work_folder import work_folder
 from polyseme_pipelines.build.workers import local_workers
@@ -37,12 +38,17 @@ from polyseme_pipelines.running.progress import progress, say
 def build(request: Request, *, draw_map: bool = True) -> Contents | None:
     """The model, or None after a dry run. Without `draw_map`, a map that is wanted is left to `add_map`."""
     request.check()
-    with work_folder(request.out, request.work, request.dry_run) as work, threadpool_limits(request.workers):
+    with (
+        work_folder(request.out, request.work, request.dry_run, request.text) as work,
+        threadpool_limits(request.workers),
+    ):
         cluster = request.scheduler
         with cluster_workers(cluster, work) if cluster else local_workers(request.workers) as workers:
             _build(request, Runner(work, workers))
     if request.dry_run:
         return None
+    if not request.text:
+        remove_traces(request.out)
     if request.map and draw_map:
         say(f"{request.out} can be opened now; only its map is still to come.")
         add_map(request.out)
@@ -75,7 +81,7 @@ def _build(request: Request, runner: Runner) -> None:
     trained_stage, control_stage = spaces.train(about, request.control, topics_needed)
     corpus, kept = PartFolder.of_stage(runner.run("Keeping the text", [keeping])[0]), PartFolder.of_stage(trained_stage)
     trained = Trained(kept.open())
-    senses = SenseStages(corpus, kept, borrowed or reader_part(trained, None), language, request.keeps_text, runner)
+    senses = SenseStages(corpus, kept, borrowed or reader_part(trained, None), language, request.text, runner)
 
     parts = {"wordnet": wordnet_part(trained, request.wordnet)} if request.wordnet else {}
     # The workers are finding senses meanwhile, on every core.
@@ -92,9 +98,7 @@ def _build(request: Request, runner: Runner) -> None:
 
     sources: dict[str, Source] = {"trained": (kept.folder, kept.info)}
     sources |= {entry_name(name): part for name, part in parts.items() if name != "corpus"}
-    publish_model(
-        request.out, sources | ({"corpus": (corpus.folder, parts["corpus"].info)} if request.keeps_text else {})
-    )
+    publish_model(request.out, sources | ({"corpus": (corpus.folder, parts["corpus"].info)} if request.text else {}))
 
 
 def _report_small_topics(model: Contents) -> None:

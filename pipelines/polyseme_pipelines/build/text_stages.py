@@ -27,7 +27,7 @@ class TextStages:
         for info in map(read_info, self.tokenised):
             self.groups.update(info.pop("groups"))
             self.sizes.update(info)
-        self.repeats = runner.single("Finding repeated text", "repeats", find_repeats, self.tokenised)
+        self.repeats = runner.single("Finding repeated text", "repeats", find_repeats, self.texts, self.tokenised)
 
     def count(self, keep_repeats: bool, merged: dict[str, str]) -> Path:
         """Returns the lexicon's folder."""

@@ -14,7 +14,7 @@ from filelock import FileLock, Timeout
 
 from polyseme.errors import PolysemeError, Setting
 from polyseme_pipelines.reading.folders import WORK_SUFFIX
-from polyseme_pipelines.running.progress import say
+from polyseme_pipelines.running.progress import say, warn
 
 _WORK_ENTRY = re.compile(r"lock|\..*|[a-z]+-[0-9a-f]{12}(\..+)?")
 _NO_ROOM = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
@@ -26,8 +26,8 @@ def beside(out: Path) -> Path:
 
 
 @contextmanager
-def work_folder(out: Path, kept: Path | None = None, dry_run: bool = False) -> Iterator[Path]:
-    """The default one lasts only while there is something to resume."""
+def work_folder(out: Path, kept: Path | None = None, dry_run: bool = False, text: bool = True) -> Iterator[Path]:
+    """The default one lasts only while there is something to resume. `text` is whether the model will have its text."""
     folder = beside(out)
     if folder.exists() and not all(_WORK_ENTRY.fullmatch(path.name) for path in folder.iterdir()):
         cause = f"{folder} is not a build's folder. It was left alone; move it, or choose another "
@@ -39,11 +39,11 @@ def work_folder(out: Path, kept: Path | None = None, dry_run: bool = False) -> I
         raise PolysemeError(
             f"Another build is writing {out}; wait for it, or choose another ", Setting("out"), "."
         ) from error
-    work, resuming, finished = (
-        kept.resolve() / f"stages{WORK_SUFFIX}" if kept else folder,
-        _worth_keeping(folder),
-        False,
-    )
+    work = kept.resolve() / f"stages{WORK_SUFFIX}" if kept else folder
+    resuming, finished = _worth_keeping(folder), False
+    if not text and not kept:
+        # A build that is killed can say nothing then.
+        say(f"Until this has finished, {work} holds the corpus's whole text and its metadata.")
     try:
         with lock, _explaining_stops(f"{out} or {kept}" if kept else str(out)):
             try:
@@ -55,6 +55,12 @@ def work_folder(out: Path, kept: Path | None = None, dry_run: bool = False) -> I
                     # Windows deletes no file that is still mapped, nor the lock while it is held.
                     gc.collect()
                     shutil.rmtree(folder, ignore_errors=True)
+                for left in dict.fromkeys([work, folder]):
+                    if any(left.glob("text-*")):
+                        tell = say if text else warn
+                        tell(
+                            f"{left} still holds the corpus's whole text and its metadata. Delete it when you are done."
+                        )
     finally:
         with suppress(OSError):
             folder.rmdir()

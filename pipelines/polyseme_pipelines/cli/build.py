@@ -32,7 +32,7 @@ def build(
     ] = None,
     keep_repeats: Annotated[
         bool | None,
-        option("Reading", "Learn from every copy of a repeated sentence.", "--keep-repeats/--no-keep-repeats"),
+        option("Reading", "Learn from every copy and near copy.", "--keep-repeats/--no-keep-repeats"),
     ] = None,
     encoder: options.Encoder = None,
     group_by: Annotated[
@@ -64,9 +64,7 @@ def build(
     text: options.Text = True,
     precision: Annotated[Precision | None, option("Size", "How each number of a vector is stored.")] = None,
     max_vectors: Annotated[int | None, option("Size", "Keep this many topic vectors, dropping rare ones.")] = None,
-    examples: Annotated[
-        int | None, option("Size", "Example sentences for each sense; 0 also leaves the text out.")
-    ] = None,
+    examples: Annotated[int | None, option("Size", "Example sentences shown for each sense.")] = None,
     workers: Annotated[
         int | None, option("Running", "Processes; one for each core if left out.", min=1, max=512)
     ] = None,

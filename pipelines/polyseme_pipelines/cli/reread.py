@@ -18,12 +18,11 @@ def reread(
     reading: dict[str, Any],
 ) -> None:
     """Reads a model's corpus again, to give it lines and senses by uses. Nothing is trained anew."""
-    from polyseme.contents import open_contents
     from polyseme_pipelines.build import resensing
     from polyseme_pipelines.build.deriving import add_map
     from polyseme_pipelines.reading import ReadOptions
     from polyseme_pipelines.running.progress import say
 
-    resensing.reread(open_contents(model), inputs, ReadOptions(**reading), encoder, text, work)
+    resensing.reread(model, inputs, ReadOptions(**reading), encoder, text, work)
     add_map(model)
     say(f"Saved in {model}.")

@@ -52,12 +52,9 @@ class Job:
         return self.models / _JOBS / self.name
 
     @property
-    def request(self) -> dict[str, Any] | None:
-        """`inputs`, `out` and `options`. None for an earlier version's job, which cannot be resumed."""
-        try:
-            return json.loads((self._folder / REQUEST).read_bytes())
-        except (FileNotFoundError, ValueError):
-            return None
+    def request(self) -> dict[str, Any]:
+        """`inputs`, `out` and `options`."""
+        return json.loads((self._folder / REQUEST).read_bytes())
 
     @property
     def has_model(self) -> bool:
@@ -99,8 +96,7 @@ class Job:
             _check_idle(self.models)
             if self.out.exists():
                 raise PolysemeError(f"{self.out} exists already, and was left alone.")
-            if (request := self.request) is None:
-                raise PolysemeError("An earlier version began this build. Remove it, and start again.")
+            request = self.request
             self._ask(request["inputs"], request["options"] if options is None else options)
             for name in (CANCEL, PROGRESS, REMARKS):
                 (self._folder / name).unlink(missing_ok=True)
@@ -117,9 +113,13 @@ class Job:
 
     def discard(self) -> None:
         """Removes the job with its uploads and unfinished work, and never a model or a folder that the user named."""
+        self.forget()
+        shutil.rmtree(self.models / (self.name + WORK_SUFFIX), ignore_errors=True)
+
+    def forget(self) -> None:
+        """Removes the job's own folder: its request, what it said, and any uploads."""
         self._check_ended()
-        for folder in (self.models / (self.name + WORK_SUFFIX), self._folder):
-            shutil.rmtree(folder, ignore_errors=True)
+        shutil.rmtree(self._folder, ignore_errors=True)
 
     def _ask(self, inputs: list[str], options: Mapping[str, object]) -> None:
         Request.of(inputs, self.out, options).check()
@@ -160,7 +160,7 @@ def start_detached(command: list[str], log: Path, platform: str = sys.platform) 
 def list_jobs(models: Path) -> list[Job]:
     """The latest at work comes first."""
     logs = sorted((models / _JOBS).glob(f"*/{_LOG}"), key=lambda file: -file.stat().st_mtime)
-    return [Job(models, file.parent.name) for file in logs]
+    return [Job(models, file.parent.name) for file in logs if file.with_name(REQUEST).exists()]
 
 
 def start_job(models: Path, name: str, source: Path, options: Mapping[str, object], *, uploaded: bool) -> Job:
@@ -172,7 +172,7 @@ def start_job(models: Path, name: str, source: Path, options: Mapping[str, objec
     check_name(job.name)
     _check_idle(job.models)
     Request.of([source], job.out, options).check()
-    if not job.has_model and (job.error or not job.request) and job in list_jobs(job.models):
+    if not job.has_model and job.error and job in list_jobs(job.models):
         job.discard()
     if job in list_jobs(job.models) and not job.has_model:
         raise PolysemeError(f"A stopped build is called {job.name}; resume it, remove it, or choose another name.")

@@ -6,14 +6,16 @@ import shutil
 import sys
 import threading
 import time
+from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 
 from filelock import FileLock
 
 from polyseme_pipelines.jobs.events import attempt, to_json
+from polyseme_pipelines.jobs.models import last_saved
 from polyseme_pipelines.running import progress
-from polyseme_pipelines.running.progress import Event, Step
+from polyseme_pipelines.running.progress import Event, Quotation, Step
 
 REQUEST, REMARKS, PROGRESS = "request.json", "remarks.jsonl", "progress.json"
 CANCEL, LOCK, UPLOADS = "cancel", "lock", "uploads"
@@ -22,32 +24,50 @@ _SECONDS_BETWEEN_LOOKS = 0.2
 
 
 def run(folder: Path) -> int:
-    latest = [Step("Starting")]
+    request, latest, tidied = json.loads((folder / REQUEST).read_bytes()), [Step("Starting")], threading.Event()
+    quoting = False
 
     def record(event: Event) -> None:
         if isinstance(event, Step):
             latest[0] = event
-        else:
-            with (folder / REMARKS).open("a", encoding="utf-8") as remarks:
-                remarks.write(to_json(event) + "\n")
+            return
+        message = tuple(piece for piece in event.message if quoting or not isinstance(piece, Quotation))
+        with (folder / REMARKS).open("a", encoding="utf-8") as remarks:
+            remarks.write(to_json(event._replace(message=message)) + "\n")
 
     def work() -> None:
+        nonlocal quoting
+        from polyseme_pipelines.build.deriving import add_map
         from polyseme_pipelines.build.request import Request
         from polyseme_pipelines.build.run import build
 
-        build(Request.of(**json.loads((folder / REQUEST).read_bytes())))
-        shutil.rmtree(folder / UPLOADS, ignore_errors=True)
+        try:
+            asked = Request.of(**request)
+            quoting = asked.text
+            build(asked, draw_map=False)
+        finally:
+            if last_saved(out):
+                shutil.rmtree(folder / UPLOADS, ignore_errors=True)
+            tidied.set()
+        if asked.map:
+            add_map(out)
 
+    def cancelled() -> bool:
+        """Once the model is saved, the job cannot be resumed, so its copies of the corpus have to go first."""
+        return (folder / CANCEL).exists() and (tidied.is_set() or not last_saved(out))
+
+    out = Path(request["out"])
     with FileLock(folder / LOCK):
-        threading.Thread(target=_attend, args=(folder, latest), daemon=True).start()
+        threading.Thread(target=_attend, args=(folder, latest, cancelled), daemon=True).start()
+        progress.print_nothing()
         progress.listeners.append(record)
         return attempt(work, record)
 
 
-def _attend(folder: Path, latest: list[Step]) -> None:
+def _attend(folder: Path, latest: list[Step], cancelled: Callable[[], bool]) -> None:
     """Shows progress until the job is cancelled. A build may be killed at any point, and its workers end with it."""
     staged = folder / f"{PROGRESS}.new"
-    while not (folder / CANCEL).exists():
+    while not cancelled():
         with suppress(OSError):
             staged.write_text(to_json(latest[0]), encoding="utf-8")
             staged.replace(folder / PROGRESS)

@@ -29,6 +29,10 @@ class Remark(NamedTuple):
     message: Message
 
 
+class Quotation(str):
+    """A piece of a message that may quote the corpus. It is kept out of the records of a model without text."""
+
+
 Event = Step | Remark
 Update = Callable[[float], None]
 
@@ -47,6 +51,11 @@ def warn(*message: str | Setting) -> None:
     """Of something that makes the result less trustworthy."""
     _emit(Remark("warning", message))
     _print(f"Warning: {worded(message)}")
+
+
+def print_nothing() -> None:
+    """For a process whose listeners record all that it has to say."""
+    _console.quiet = True
 
 
 def duration(seconds: float) -> str:

@@ -6,7 +6,7 @@ import subprocess
 import psutil
 import pytest
 
-import polyseme
+from polyseme.contents import open_contents
 from polyseme.errors import PolysemeError, Setting, worded
 from polyseme_pipelines.jobs import inputs
 from polyseme_pipelines.jobs.job import Job, list_jobs, start_detached, start_job
@@ -46,7 +46,7 @@ def test_a_job_is_cancelled_and_resumed_after_its_upload_is_gone(models, small_c
     assert not job.uploads.exists()
     job.discard()
     assert list_jobs(models) == []
-    assert polyseme.load(job.out).trained.settings.dim == 8
+    assert open_contents(job.out).trained.settings.dim == 8
 
 
 def test_a_failed_job_says_why_and_its_removal_spares_the_users_folder(models, tmp_path, wait_until):

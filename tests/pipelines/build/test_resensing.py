@@ -6,7 +6,9 @@ import pytest
 
 import generated
 import polyseme
+from polyseme.contents import open_contents
 from polyseme.errors import ModelWarning
+from polyseme.model import contents_of
 from polyseme.senses.finding import clustering
 from polyseme_pipelines.build import sense_stages
 
@@ -50,14 +52,15 @@ def test_format_1_gains_senses_by_uses_and_keeps_all_that_it_had(
     before = polyseme.load(format_1_copy).senses("bass")
     status, _, said = run("reread", corpus_file, "--model", format_1_copy, text)
     model = polyseme.load(format_1_copy)
-    assert (status, model.kinds, model.tokeniser.version, model.problems) == (0, ["uses", "topics"], 1, [])
+    opened = contents_of(model)
+    assert (status, opened.kinds, opened.tokeniser.version, opened.problems) == (0, ["uses", "topics"], 1, [])
     assert [(one.label, one.share) for one in model.senses("bass", by="topics")] == [
         (one.label, one.share) for one in before
     ]
     if text == "--text":
         assert len(model.uses("bass")) == 635
     else:
-        assert "keeps the example sentences" in said and "none of the corpus's sentences" not in said
+        assert "none of the corpus's sentences" in said and not list(format_1_copy.rglob("*example*"))
 
 
 @pytest.mark.parametrize("cause", ["a newer method", "damage"])
@@ -70,5 +73,5 @@ def test_a_refresh_finds_senses_again(build, run, monkeypatch, cause):
     with pytest.warns(ModelWarning, match="polyseme refresh"):
         polyseme.load(build.out)
     assert run("refresh", build.out)[0] == 0
-    model = polyseme.load(build.out)
+    model = open_contents(build.out)
     assert (model.by, model.problems) == ("uses", [])

@@ -24,7 +24,8 @@ _NAMED_AS_PERSON = re.compile(r"author|autor|auteur|writer|speaker|sprecher|crea
 # A column lies within the groups if this share of the documents have a value that no other group has. It is under 1,
 # so that "Anonymous", or one speaker who changed sides, does not make all the others many.
 _WITHIN = 0.9
-# Any other column than a person's needs this many values in the median group. Fewer are more likely kinds of text.
+# Any other column than a person's needs two documents to a value, and this many values in the median group. Fewer are
+# more likely kinds of text than sources of it.
 _VALUES_IN_A_GROUP = 4
 
 _found_originals: WeakKeyDictionary[Corpus, np.ndarray] = WeakKeyDictionary()
@@ -95,7 +96,8 @@ def _column_within(model: Contents, grouping: Grouping) -> str | None:
         groups_of_units, units_of_groups = np.bincount(cell_units), np.bincount(cell_groups)
         count = np.count_nonzero(groups_of_units)
         divides = np.count_nonzero(units_of_groups) < count < len(units)
-        enough = person or np.median(units_of_groups[units_of_groups > 0]) >= _VALUES_IN_A_GROUP
+        several = np.median(units_of_groups[units_of_groups > 0]) >= _VALUES_IN_A_GROUP
+        enough = person or (several and count <= len(units) / 2)
         if divides and enough and (groups_of_units[units] == 1).mean() >= _WITHIN:
             ranks[name] = (not person, count)
     return min(ranks, key=ranks.__getitem__, default=None)

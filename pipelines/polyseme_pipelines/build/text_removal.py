@@ -1,0 +1,37 @@
+"""What a model without text must not leave behind: earlier sentences in its folder, and an earlier build's log."""
+
+import gc
+from dataclasses import replace
+from pathlib import Path
+
+from polyseme.errors import PolysemeError
+from polyseme.storage.folder import Part, publish_parts, read_manifest
+from polyseme_pipelines.jobs.job import Job
+
+# Format 1 kept example sentences in these arrays of the trained part.
+_EXAMPLE_ARRAYS = ("example_text", "example_offsets", "example_documents", "pair_examples")
+
+
+def without_examples(trained: Part) -> Part:
+    return replace(trained, arrays={name: one for name, one in trained.arrays.items() if name not in _EXAMPLE_ARRAYS})
+
+
+def remove_traces(folder: Path) -> None:
+    """Once a model is saved without its text, and this process has let go of the model that it replaced."""
+    folder = folder.resolve()
+    if (job := Job(folder.parent, folder.name)).state == "finished":
+        job.forget()
+    if _left_behind(folder):
+        # Windows deletes no file that is still mapped. Every save tries the leftovers again.
+        gc.collect()
+        publish_parts(folder, {}, read_manifest(folder)["parts"]["trained"]["info"]["id"])
+    if left := _left_behind(folder):
+        raise PolysemeError(
+            f"The model was saved without its text, but {left[0]} still holds it. "
+            "Close any program that has the model open, and delete that folder."
+        )
+
+
+def _left_behind(folder: Path) -> list[Path]:
+    texts = [*folder.glob("corpus-[0-9]*/words.npy"), *folder.glob("trained-[0-9]*/example_text.npy")]
+    return sorted({file.parent for file in texts})
