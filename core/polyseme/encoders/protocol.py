@@ -1,6 +1,6 @@
 """What encoders offer: vectors for comparing words in context, and readings for finding and tagging senses."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Literal, Protocol
 
 import numpy as np
@@ -10,6 +10,8 @@ from polyseme.text.context import Context
 from polyseme.text.query import Query
 
 Metric = Literal["default", "global", "avgsimc", "maxsimc", "birae"]
+# Is told how much is done, and how much there is. It may raise an error to stop the work.
+Progress = Callable[[int, int], None]
 
 
 class Encoder(Protocol):

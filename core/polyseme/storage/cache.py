@@ -37,13 +37,13 @@ def read_cached(file: Path) -> dict[str, np.ndarray] | None:
     return _unwritten.get(file)
 
 
-def write_cached(file: Path, arrays: dict[str, np.ndarray]) -> None:
+def write_cached(file: Path, arrays: dict[str, np.ndarray], files_kept: int = _FILES_KEPT) -> None:
     """The oldest files of the kind make way."""
     np.savez(content := io.BytesIO(), allow_pickle=False, **arrays)
     try:
         file.parent.mkdir(parents=True, exist_ok=True)
         replace_file(file, content.getvalue())
-        for old in sorted(file.parent.glob(f"{'[0-9a-f]' * 32}.npz"), key=os.path.getmtime)[:-_FILES_KEPT]:
+        for old in sorted(file.parent.glob(f"{'[0-9a-f]' * 32}.npz"), key=os.path.getmtime)[:-files_kept]:
             old.unlink()
     except OSError:
         _unwritten[file] = arrays
