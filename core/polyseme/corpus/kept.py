@@ -4,7 +4,9 @@ from functools import cached_property, lru_cache, partial
 
 import numpy as np
 
+from polyseme.corpus.analyses import Analyses
 from polyseme.corpus.blocks import Block
+from polyseme.corpus.forms import ListedParadigms, Paradigms
 from polyseme.corpus.lexicon import Lexicon
 from polyseme.corpus.metadata import Metadata
 from polyseme.corpus.stream import Stream, Uses
@@ -21,10 +23,11 @@ _BLOCKS_KEPT = 256
 class Corpus(Stream):
     def __init__(self, part: Part) -> None:
         arrays = self._arrays = part.arrays
-        self._part = part
+        self._part, self.id = part, part.id
         self.lexicon = Lexicon(arrays["words"], arrays["word_offsets"], arrays["counts"])
         self.tokens, self.document_starts = arrays["tokens"], arrays["document_starts"]
         self.document_tokens = arrays["document_tokens"]
+        self.analyses = Analyses.from_arrays(arrays)
         self.metadata = Metadata(arrays["metadata"], part.info["columns"])
         self._block_tokens, self._block_starts, _ = arrays["blocks"]
         # A cache of a method would hold the corpus in a cycle, and keep its files mapped after their last use.
@@ -39,8 +42,15 @@ class Corpus(Stream):
 
     @cached_property
     def lemmas(self) -> list[tuple[str, str]]:
-        """Each form with its lemma, if the corpus was annotated."""
-        return [(form, lemma) for form, lemma in (line.split("\t") for line in unpack_lines(self._arrays["lemmas"]))]
+        """Each form with each of its lemmas, if the corpus has lemmas. Format 2 kept these pairs and no more."""
+        if self.analyses:
+            return self.analyses.forms_with_lemmas(self.lexicon)
+        lines = unpack_lines(self._arrays["lemmas"]) if "lemmas" in self._arrays else []
+        return [(form, lemma) for form, lemma in (line.split("\t") for line in lines)]
+
+    @cached_property
+    def paradigms(self) -> Paradigms | None:
+        return ListedParadigms(self.lemmas) if self.lemmas else None
 
     def places_of(self, word: int) -> np.ndarray:
         first = int(self._arrays["place_offsets"][word])

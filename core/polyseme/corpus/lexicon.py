@@ -8,9 +8,11 @@ from weakref import WeakKeyDictionary
 import numpy as np
 
 from polyseme.storage.encoding import compact, pack_lines
+from polyseme.text.query import Pattern
 from polyseme.text.vocabulary import Vocabulary
 
 _NOT_LOOKED_UP = -2
+_PATTERNS_KEPT = 64
 
 
 class Lexicon:
@@ -19,6 +21,7 @@ class Lexicon:
     def __init__(self, packed: np.ndarray, offsets: np.ndarray, counts: np.ndarray) -> None:
         self.packed, self.offsets, self.counts = packed, offsets, counts
         self._translations: WeakKeyDictionary[Vocabulary, np.ndarray] = WeakKeyDictionary()
+        self._matches: dict[Pattern, np.ndarray] = {}
 
     @classmethod
     def of(cls, sorted_words: Iterable[str], counts: np.ndarray) -> "Lexicon":
@@ -45,6 +48,33 @@ class Lexicon:
 
     def starting_with(self, prefix: str) -> range:
         return range(bisect_left(self, prefix), bisect_left(self, prefix + "\U0010ffff"))
+
+    def matching(self, pattern: Pattern) -> np.ndarray:
+        """The ids of the words that match, in rising order."""
+        if pattern.literal is not None:
+            number = self.id(pattern.literal)
+            return np.array([number] * (number >= 0), np.int64)
+        if (ids := self._matches.get(pattern)) is None:
+            if len(self._matches) >= _PATTERNS_KEPT:
+                self._matches.clear()
+            ids = self._matches[pattern] = self._scan(pattern)
+        return ids
+
+    def ids(self, words: Iterable[str]) -> np.ndarray:
+        """Of those that occur, in rising order."""
+        return np.array(sorted({self.id(word) for word in words} - {-1}), np.int64)
+
+    def _scan(self, pattern: Pattern) -> np.ndarray:
+        within = self.starting_with(pattern.prefix)
+        if not within or pattern.text == f"{pattern.prefix}*":
+            return np.arange(within.start, within.stop)
+        import pyarrow as pa
+        import pyarrow.compute as pc
+
+        offsets = self.offsets[within.start : within.stop + 1].astype(np.int64)
+        lines = pa.LargeStringArray.from_buffers(len(within), pa.py_buffer(offsets), pa.py_buffer(self.packed))
+        found = pc.match_substring_regex(lines, f"^{pattern.regex}\n")
+        return within.start + np.array(pc.indices_nonzero(found).to_pylist(), np.int64)
 
     def translate(self, ids: np.ndarray, vocabulary: Vocabulary) -> np.ndarray:
         """The same words' ids in the vocabulary. -1 is no word, or one that it lacks."""

@@ -25,6 +25,9 @@ class NewText(Stream):
     def places_of(self, word: int) -> np.ndarray:
         return np.flatnonzero(self._ids == word)
 
+    def places_of_any(self, words: np.ndarray) -> np.ndarray:
+        return np.flatnonzero(np.isin(self._ids, words))
+
     def spans(self, places: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         return self._starts[places], self._ends[places]
 
@@ -42,7 +45,7 @@ class NewText(Stream):
 
 def windows_of(contexts: Sequence[Context], tokeniser: Tokeniser, most: int) -> tuple[Windows, np.ndarray]:
     """Around the first `most` occurrences in each context, with the number of each one's context."""
-    # A last word of its own gives even an occurrence with no letters a token to stand before.
+    # Append a dummy word, so that every occurrence has a token after it.
     text = NewText([*(context.text for context in contexts), "x"], tokeniser)
 
     def find(tokens: list[tuple[int, int, int]]) -> Uses:

@@ -6,9 +6,11 @@ from typing import NamedTuple
 
 import numpy as np
 
+from polyseme.corpus.analyses import Analyses
 from polyseme.corpus.lexicon import Lexicon
+from polyseme.corpus.searching import search
 from polyseme.text.query import Query
-from polyseme.text.tokenised import DOCUMENT, GAP, MARK_BITS, PARAGRAPH, SENTENCE
+from polyseme.text.tokenised import DOCUMENT, GAP, MARK_BITS, PARAGRAPH
 
 # A use is read, and shown, with this many words on each side.
 REACH = 30
@@ -69,10 +71,17 @@ class Stream(ABC):
     lexicon: Lexicon
     tokens: np.ndarray
     document_starts: np.ndarray
+    analyses: Analyses | None = None
 
     @abstractmethod
     def places_of(self, word: int) -> np.ndarray:
         """In rising order."""
+
+    def places_of_any(self, words: np.ndarray) -> np.ndarray:
+        """In rising order."""
+        if len(words) == 1:
+            return self.places_of(int(words[0]))
+        return np.sort(np.concatenate([np.zeros(0, np.int64), *map(self.places_of, words.tolist())]))
 
     @abstractmethod
     def spans(self, places: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
@@ -85,13 +94,15 @@ class Stream(ABC):
     def documents_of(self, places: np.ndarray) -> np.ndarray: ...
 
     def find(self, query: Query) -> Uses:
-        """In the text's order. Of alternatives that start at the same word, the longest is taken."""
-        found = [self._find_run(run) for run in sorted(query.alternatives, key=len, reverse=True)]
-        if len(found) == 1:
-            return found[0]
-        places, lengths = (np.concatenate([np.zeros(0, np.int64), *(uses[n] for uses in found)]) for n in range(2))
-        places, first = np.unique(places, return_index=True)
-        return Uses(places, lengths[first])
+        """In the text's order. Of alternatives that start at the same word, the longest is taken.
+
+        Gaps are as short as they can be, and no use runs from one sentence into the next.
+        """
+        return Uses(*search(self, query))
+
+    def words_at(self, places: np.ndarray) -> np.ndarray:
+        """The lexicon's ids."""
+        return (self.tokens[places] >> MARK_BITS).astype(np.int64)
 
     def marks(self, places: np.ndarray) -> np.ndarray:
         return (self.tokens[places] & _MARKS).astype(np.uint8)
@@ -140,21 +151,6 @@ class Stream(ABC):
             text[end - origin : right],
         )
         return Line(document, start - first, end - first, before, word, after)
-
-    def _find_run(self, run: tuple[str, ...]) -> Uses:
-        """A phrase does not run from one sentence into the next."""
-        ids = [self.lexicon.id(word) for word in run]
-        places = np.zeros(0, np.int64)
-        if min(ids) >= 0:
-            rarest = int(self.lexicon.counts[ids].argmin())
-            places = self.places_of(ids[rarest])
-        if len(run) > 1 and len(places):
-            places = places.astype(np.int64) - rarest
-            places = places[(places >= 0) & (places + len(run) <= len(self.tokens))]
-            for step, word in enumerate(ids):
-                tokens = self.tokens[places + step]
-                places = places[(tokens >> MARK_BITS == word) & ((tokens & GAP < SENTENCE) | (step == 0))]
-        return Uses(places, np.broadcast_to(np.int64(len(run)), places.shape))
 
 
 def _punctuation(text: str) -> int:

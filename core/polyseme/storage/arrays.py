@@ -47,6 +47,9 @@ class ArrayFolder(Mapping[str, np.ndarray]):
     def __getitem__(self, name: str) -> np.ndarray:
         return map_array(self._folder / f"{name}.npy")
 
+    def __contains__(self, name: object) -> bool:
+        return (self._folder / f"{name}.npy").exists()
+
     def __iter__(self) -> Iterator[str]:
         return iter(sorted(file.stem for file in self._folder.glob("*.npy")))
 

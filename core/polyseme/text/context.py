@@ -48,10 +48,9 @@ class Context:
 
 
 def _joining_matches(query: Query, tokens: list[Token]) -> list[Token]:
-    words, longest_first = tuple(token.word for token in tokens), sorted(query.alternatives, key=len, reverse=True)
-    joined, place = [], 0
+    words, joined, place = [token.word for token in tokens], [], 0
     while place < len(tokens):
-        length = next((len(run) for run in longest_first if words[place : place + len(run)] == run), 0)
+        length = query.length_at(words, place)
         joined.append(
             Token(query.name, tokens[place].start, tokens[place + length - 1].end) if length else tokens[place]
         )

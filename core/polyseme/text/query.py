@@ -1,52 +1,175 @@
-"""What a user looks for: a word, a phrase, or several of these between bars."""
+"""What a user looks for: words, patterns, lemmas and phrases of these. `syntax` reads it from typed text."""
 
-from collections.abc import Container
-from dataclasses import dataclass
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
 from functools import cached_property
 
-from polyseme.errors import PolysemeError
-from polyseme.text.spelling import MAX_WORD_LENGTH
-from polyseme.text.tokeniser import Tokeniser
+# In a pattern, these stand for themselves only after a backslash.
+_SIGN = re.compile(r"[\\*?+_|{}\[\]()<>^=~]|^-")
+_PIECES = re.compile(r"\\.|.")
+# A Greek word's last sigma has its own form, and a pattern does not show where the word ends.
+_AS_REGEX = {"*": ".*", "?": ".", "σ": "[σς]", "ς": "[σς]"}
 
-MAX_PHRASE_WORDS = 5
-MAX_ALTERNATIVES = 200
+
+@dataclass(frozen=True)
+class Pattern:
+    """In `text`, * is any letters and ? is one. A backslash makes the next character plain."""
+
+    text: str
+
+    @classmethod
+    def exactly(cls, word: str) -> "Pattern":
+        return cls(_SIGN.sub(r"\\\g<0>", word))
+
+    @cached_property
+    def _pieces(self) -> list[str]:
+        return _PIECES.findall(self.text)
+
+    @cached_property
+    def literal(self) -> str | None:
+        """The one word that it matches, if it has no wildcard."""
+        return None if {"*", "?"} & set(self._pieces) else "".join(piece[-1] for piece in self._pieces)
+
+    @property
+    def prefix(self) -> str:
+        """What every match starts with."""
+        end = next((place for place, piece in enumerate(self._pieces) if piece in _AS_REGEX), None)
+        return "".join(piece[-1] for piece in self._pieces[:end])
+
+    @cached_property
+    def regex(self) -> str:
+        """In the syntax that Python and RE2 share."""
+        return "".join(_AS_REGEX.get(piece) or re.escape(piece[-1]) for piece in self._pieces)
+
+    def matches(self, word: str) -> bool:
+        return re.fullmatch(self.regex, word) is not None
+
+
+ANYTHING = Pattern("*")
+
+
+@dataclass(frozen=True)
+class Term:
+    """One token of a query, where a plain word does not say enough. The `tag` is in capitals.
+
+    `pattern` is for the word or, with `is_lemma`, for its lemma. Text with no lemmas is searched for the lemma's
+    `forms`, which are looked up in the model and are no part of the term's identity.
+    """
+
+    pattern: Pattern = ANYTHING
+    is_lemma: bool = False
+    tag: Pattern | None = None
+    optional: bool = False
+    forms: frozenset[str] = field(default=frozenset(), compare=False, repr=False)
+
+    def __str__(self) -> str:
+        if self.is_gap:
+            return "*" if self.optional else "+"
+        word = f"{{{self.pattern.text}}}" if self.is_lemma else "" if self.pattern == ANYTHING else self.pattern.text
+        return f"{word}_{self.tag.text}" if self.tag else word
+
+    @property
+    def is_gap(self) -> bool:
+        return self.pattern == ANYTHING and not (self.is_lemma or self.tag)
+
+    def matches(self, word: str) -> bool:
+        """Judged by the form alone."""
+        return word in self.forms if self.is_lemma else self.pattern.matches(word)
+
+
+ONE_WORD, ONE_WORD_OR_NONE = Term(), Term(optional=True)
+
+# A plain word is its folded form.
+Step = str | Term
+Run = tuple[Step, ...]
 
 
 @dataclass(frozen=True)
 class Query:
-    """Each alternative is a run of folded words. They are sorted, so that the order of typing changes nothing."""
+    """A use is a match of one of the `alternatives` that is not also a match of one of the `excluded`.
 
-    alternatives: tuple[tuple[str, ...], ...]
+    `matched` has the single words that its terms match in the model, commonest first.
+    """
+
+    alternatives: tuple[Run, ...]
+    excluded: tuple[Run, ...] = ()
+    matched: tuple[str, ...] = field(default=(), compare=False, repr=False)
+
+    @classmethod
+    def of(cls, alternatives: Sequence[Run], excluded: Sequence[Run] = ()) -> "Query":
+        """Sorted, so that the order of typing changes nothing."""
+        return cls(
+            *(tuple(sorted(set(runs), key=lambda run: list(map(str, run)))) for runs in (alternatives, excluded))
+        )
 
     @classmethod
     def of_word(cls, word: str) -> "Query":
         return cls(((word,),))
 
-    @classmethod
-    def parse(cls, typed: str, tokeniser: Tokeniser, known: Container[str] = ()) -> "Query":
-        """A `known` word stays whole. So do tagged words such as `bank|NOUN`, between bars that stand apart."""
-        if len(typed) > MAX_ALTERNATIVES * MAX_WORD_LENGTH:
-            raise PolysemeError(f"A query has at most {MAX_ALTERNATIVES * MAX_WORD_LENGTH:,} characters.")
-        bar = " | " if tokeniser.name == "whitespace" and " | " in typed else "|"
-        pieces = [typed] if tokeniser.fold(typed) in known else typed.split(bar)
-        runs = [[word] if (word := tokeniser.fold(piece)) in known else tokeniser.words(piece) for piece in pieces]
-        alternatives = sorted({tuple(run) for run in runs if run})
-        if (longest := max(map(len, alternatives), default=0)) > MAX_PHRASE_WORDS:
-            raise PolysemeError(f"A phrase has at most {MAX_PHRASE_WORDS} words, and this one has {longest}.")
-        if len(alternatives) > MAX_ALTERNATIVES:
-            raise PolysemeError(f"A query has at most {MAX_ALTERNATIVES} alternatives, not {len(alternatives)}.")
-        return cls(tuple(alternatives))
-
     @cached_property
     def name(self) -> str:
         """It parses to this query again."""
-        phrases = [" ".join(words) for words in self.alternatives]
-        return (" | " if any("|" in phrase for phrase in phrases) else "|").join(phrases)
+        phrases, excluded = list(map(written, self.alternatives)), list(map(written, self.excluded))
+        bar = " | " if any("|" in phrase for phrase in phrases + excluded) else "|"
+        return " -".join([bar.join(phrases), *excluded])
+
+    @property
+    def terms(self) -> list[Term]:
+        return [step for run in self.alternatives + self.excluded for step in run if isinstance(step, Term)]
 
     @property
     def is_word(self) -> bool:
-        return len(self.alternatives) == 1 and len(self.alternatives[0]) == 1
+        return self.is_one_form and len(self.alternatives[0]) == 1
 
     @property
+    def is_one_form(self) -> bool:
+        """Whether it is one plain word or phrase."""
+        return len(self.alternatives) == 1 and not (self.terms or self.excluded)
+
+    @cached_property
     def single_words(self) -> list[str]:
-        return [words[0] for words in self.alternatives if len(words) == 1]
+        """The words that are a use by themselves."""
+        plain = [run[0] for run in self.alternatives if len(run) == 1 and isinstance(run[0], str)]
+        words = list(dict.fromkeys([*plain, *self.matched]))
+        return [word for word in words if not any(1 in lengths_of(run, [word]) for run in self._excluded_forms)]
+
+    @property
+    def words(self) -> list[str]:
+        """Its single words, and the words and lemmas that its phrases name."""
+        named = [step if isinstance(step, str) else step.pattern.literal for run in self.alternatives for step in run]
+        return list(dict.fromkeys([*self.single_words, *filter(None, named)]))
+
+    def could_match(self, words: Sequence[str]) -> bool:
+        """Whether an alternative matches just these words. Tags are not looked at."""
+        return any(len(words) in lengths_of(run, words) for run in self.alternatives)
+
+    def length_at(self, words: Sequence[str], place: int = 0) -> int:
+        """How many of the words the use that starts here has, or 0. Tags are not looked at."""
+        length = max((min(lengths_of(run, words, place), default=0) for run in self.alternatives), default=0)
+        return 0 if any(length in lengths_of(run, words, place) for run in self._excluded_forms) else length
+
+    @cached_property
+    def _excluded_forms(self) -> list[Run]:
+        return [run for run in self.excluded if not any(isinstance(step, Term) and step.tag for step in run)]
+
+    @classmethod
+    def parse(cls, typed, tokeniser, known=()):  # type: ignore[no-untyped-def]  # noqa: ANN001, ANN206
+        from polyseme.text.syntax import Parser
+
+        return Parser(tokeniser, known).query(typed)
+
+
+def written(run: Run) -> str:
+    return " ".join(map(str, run))
+
+
+def lengths_of(run: Run, words: Sequence[str], place: int = 0) -> Iterator[int]:
+    """Of each match of the run that starts at this place."""
+    ends = {place}
+    for step in run:
+        matching = step.__eq__ if isinstance(step, str) else step.matches
+        further = {end + 1 for end in ends if end < len(words) and matching(words[end])}
+        if not (ends := ends | further if step == ONE_WORD_OR_NONE else further):
+            break
+    return (end - place for end in ends)

@@ -16,6 +16,9 @@ _PLAIN = str.maketrans({"’": "'", **dict.fromkeys(_INVISIBLE)})
 # Arabic is written with or without its stretching stroke and its vowel marks.
 _OPTIONAL = str.maketrans({"ʼ": "'", **dict.fromkeys([0x640, *range(0x64B, 0x653), 0x670])})
 _DOTLESS_LANGUAGES = ("tr", "az")
+# Old German and Swedish print has a small e above the vowel, where today there are two dots.
+_SMALL_E = "\u0364"
+_OLD_UMLAUT = re.compile(f"(?<=[aou]){_SMALL_E}")
 
 # ICU keeps "Java's" and "l'eau" whole, which would scatter one word's uses over several.
 _CLITIC_1 = re.compile(r"^(?:(?:[cdjlmnst]|qu)'(?=\w\w))+|(?<=\w)(?:'s)+$")
@@ -45,6 +48,8 @@ def spell(segment: str, as_it_is: bool, version: int, language: str) -> Spelling
         found = Spelling(_lower(segment.translate(_PLAIN), language))
     else:
         found = _spell_prose(segment, language)
+    if version > 2 and _SMALL_E in found.word:
+        found = found._replace(word=unicodedata.normalize("NFC", _OLD_UMLAUT.sub("\u0308", found.word)))
     return found if len(found.word) <= MAX_WORD_LENGTH and any(map(str.isalnum, found.word)) else Spelling("")
 
 

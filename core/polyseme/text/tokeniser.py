@@ -15,12 +15,22 @@ from polyseme.text.masking import encodable, even_spaces, mask_markup
 from polyseme.text.spelling import Spelling, spell
 
 # A model is queried through the version that built it, so a change to what counts as a word needs a new one.
-VERSION = 2
+VERSION = 3
 
 _ANY_LANGUAGE = "und"
 _CHARACTERS_AROUND_A_BREAK = 8
 # ICU's lists of abbreviations lack "Dr.", "St." and most initials.
 _TITLE_OR_INITIAL = re.compile(r"(?<![\w.])[^\W\d_]{1,2}\. +$")
+# These languages write an ordinal number with a full stop, as in "am 3. Oktober". A year has four digits.
+_DOTTED_ORDINALS = {"bs", "cs", "da", "de", "et", "eu", "fi", "fo", "hr", "hu", "is", "lb", "lv", "nb", "nn", "no"}
+_DOTTED_ORDINALS |= {"pl", "sk", "sl", "sr", "tr"}
+_ORDINAL = re.compile(r"(?<![\w.,:])(?:\d{1,3}|\d\d?\.\d\d?|[IVX]{2,5})\. +$")
+# "z. B.", "u. a." and "i. e.", seen from the first full stop and from the second.
+_LETTER = re.compile(r"(?<![\w.'’])[^\W\d_]\. $")
+_NEXT_LETTER = re.compile(r"[^\W\d_]\.")
+_TWO_LETTERS = re.compile(r"(?<![\w.])[^\W\d_]\. [^\W\d_]\. +$")
+# In German, a capital often follows an abbreviation. ICU's list lacks these, which never end a sentence.
+_GERMAN_ABBREVIATION = re.compile(r"(?<![\w.])(?:bzw|bspw|ca|evtl|ggf|inkl|sog|d\.h|u\.a|v\.a)\. +$", re.IGNORECASE)
 
 
 class Token(NamedTuple):
@@ -97,7 +107,17 @@ class Tokeniser:
             around = before + text[end : end + _CHARACTERS_AROUND_A_BREAK]
             return len(before) in accumulate(map(len, _break_words(around)))
         short = self.version > 1 and _TITLE_OR_INITIAL.search(before)
-        return not (short and short[0].istitle())
+        if short and short[0].istitle():
+            return False
+        return self.version < 3 or not self._inside_an_expression(before, text[end : end + 2])
+
+    def _inside_an_expression(self, before: str, after: str) -> bool:
+        return bool(
+            (_LETTER.search(before) and _NEXT_LETTER.match(after))
+            or _TWO_LETTERS.search(before)
+            or (self.language in _DOTTED_ORDINALS and _ORDINAL.search(before))
+            or (self.language == "de" and _GERMAN_ABBREVIATION.search(before))
+        )
 
 
 def _break_words(text: str) -> Iterable[str]:

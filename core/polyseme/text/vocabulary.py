@@ -1,14 +1,16 @@
 """The model's words, commonest first."""
 
-import difflib
 from collections.abc import Iterable
+from contextlib import suppress
 from functools import cached_property
 from itertools import islice
 
 import numpy as np
 
-from polyseme.errors import UnknownWordError
+from polyseme.errors import PolysemeError, UnknownWordError
+from polyseme.text.query import ANYTHING
 from polyseme.text.spelling import MAX_WORD_LENGTH
+from polyseme.text.syntax import Parser, fold_plain
 from polyseme.text.tokeniser import Tokeniser
 
 
@@ -34,7 +36,7 @@ class Vocabulary:
 
     def fold(self, word: str) -> str:
         """As the tokeniser does; but STRASSE finds straße, unless there is a word strasse."""
-        folded = self.tokeniser.fold(word)
+        folded = fold_plain(word, self.tokeniser)
         return folded if folded in self._ids else self._by_case_folding.get(folded.casefold(), folded)
 
     @cached_property
@@ -54,18 +56,24 @@ class Vocabulary:
         return [self.words[number] for number in ids]
 
     def starting_with(self, prefix: str, count: int = 10) -> list[str]:
-        folded = self.tokeniser.fold(prefix)
+        folded = fold_plain(prefix, self.tokeniser)
         return list(islice((word for word in self.words if word.startswith(folded)), count)) if folded else []
 
     def close_spellings(self, word: str, count: int = 5) -> list[str]:
-        """For a phrase, its known words; otherwise words spelt alike."""
-        if known := [part for part in self.tokeniser.words(word[: 4 * MAX_WORD_LENGTH]) if part in self._ids]:
+        """For a pattern or a phrase, its known words. Otherwise those that are fewest slips away, commonest first."""
+        from rapidfuzz import process
+        from rapidfuzz.distance import OSA
+
+        named = self.tokeniser.words(word := word[: 4 * MAX_WORD_LENGTH])
+        with suppress(PolysemeError):
+            query = Parser(self.tokeniser, self._ids).query(word)
+            if patterns := [term.pattern for term in query.terms if not term.is_gap and term.pattern != ANYTHING]:
+                matching = (other for other in self.words if any(pattern.matches(other) for pattern in patterns))
+                named = list(islice(matching, count)) or query.words or named
+        if known := [part for part in named if part in self._ids]:
             return list(dict.fromkeys(known))[:count]
-        folded = self.tokeniser.fold(word)
-        letters = set(folded)
-        candidates = [
-            other for other in self.words if abs(len(other) - len(folded)) <= 2 and len(letters.difference(other)) <= 2
-        ]
-        close = difflib.get_close_matches(folded, candidates, 3 * count, cutoff=0.5 if len(folded) < 4 else 0.7)
-        alike = {other: round(difflib.SequenceMatcher(None, folded, other).ratio(), 1) for other in close}
-        return sorted(close, key=lambda other: (-alike[other], self._ids[other]))[:count]
+        folded = named[0] if len(named) == 1 else self.tokeniser.fold(word)
+        # A slip is a letter added, dropped or changed, or two swapped. Longer words may have more.
+        slips = min(1 + len(folded) // 4, 3, len(folded) - 1)
+        close = process.extract(folded, self.words, scorer=OSA.distance, score_cutoff=max(slips, 0), limit=None)
+        return [other for other, *_ in sorted(close, key=lambda found: found[1:])[:count]]

@@ -8,11 +8,12 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.parquet as pq
 
+from polyseme.corpus.lexicon import Lexicon
 from polyseme.corpus.metadata import Kind
 from polyseme.storage.arrays import ArrayFolder, save_rows
-from polyseme.storage.encoding import compact, pack_lines
+from polyseme.storage.encoding import compact
 from polyseme.text.tokenised import DOCUMENT
-from polyseme.text.tokeniser import Tokeniser
+from polyseme_pipelines.build.analysing import write_analyses
 from polyseme_pipelines.build.reading import read_column, strings
 from polyseme_pipelines.build.tasks import Output, read_info
 from polyseme_pipelines.build.tokenising import first_numbers
@@ -27,8 +28,8 @@ def write_corpus(
     tokenised: list[Path],
     indexed: list[Path],
     lexicon: Path,
+    repeats: Path,
     kinds: dict[str, Kind],
-    tokeniser: Tokeniser,
 ) -> None:
     output, words = task.inside("part"), ArrayFolder(lexicon)
     sizes = [read_info(part)["words"] for part in tokenised]
@@ -41,15 +42,15 @@ def write_corpus(
     numbers = np.concatenate([np.array(ArrayFolder(part)["numbers"]) for part in texts])
     pieces = np.hstack([np.zeros((2, 1), np.int64), *(np.array(ArrayFolder(p)["piece_sizes"]) for p in tokenised)])
     document_tokens, document_starts = pieces.cumsum(axis=1)[:, np.searchsorted(numbers, np.arange(numbers[-1] + 2))]
-    lemmas = {tuple(map(tokeniser.fold, pair)) for part in texts for pair in read_info(part)["lemmas"]}
     output.save(
         **{name: words[name] for name in ("words", "word_offsets", "counts")},
         place_offsets=compact(place_offsets),
         blocks=np.ascontiguousarray(blocks.cumsum(axis=0).T),
         document_tokens=document_tokens,
         document_starts=document_starts,
-        lemmas=pack_lines("\t".join(pair) for pair in sorted(lemmas) if all(len(word.split()) == 1 for word in pair)),
+        originals=ArrayFolder(repeats)["originals"],
     )
+    write_analyses(output, tokenised, indexed, Lexicon(words["words"], words["word_offsets"], words["counts"]))
     found: dict[str, Kind] = {name: "unknown" for part in texts for name in read_info(part)["columns"]}
     columns = kinds or found | {name: "text" for name in ("title", "url", "file") if name in found}
     _write_metadata(task.folder / "metadata.parquet", output.folder / "metadata.npy", texts, list(columns))

@@ -18,6 +18,7 @@ import pyarrow.parquet as pq
 from polyseme.corpus.metadata import Kind
 from polyseme.errors import Message, Setting
 from polyseme.text.tokenised import DOCUMENT, PARAGRAPH, SENTENCE, SPACE
+from polyseme_pipelines.build.analysing import save_spans
 from polyseme_pipelines.build.tasks import Output, Task, is_sound, read_info, stage_folder
 from polyseme_pipelines.reading import Document, ReadOptions, ReadReport, list_files, read_documents
 from polyseme_pipelines.reading.pieces import SENTENCE_END
@@ -122,7 +123,8 @@ def write_part(output: Output, pieces: list[Piece]) -> None:
     pq.write_table(table, output.folder / "documents.parquet", use_dictionary=False, write_statistics=False)
     output.save(numbers=np.array([piece.number for piece in pieces]), gaps=np.array([piece.gap for piece in pieces]))
     names = dict.fromkeys(name for one in documents for name in columns_of(one))
-    output.save_info({"columns": list(names), "lemmas": sorted(frozenset().union(*(one.lemmas for one in documents)))})
+    output.save_info({"columns": list(names)})
+    save_spans(output, documents)
 
 
 def columns_of(document: Document) -> dict[str, str]:

@@ -44,6 +44,30 @@ def test_sentences(text, count):
     assert len(Tokeniser().sentences(text)) == count
 
 
+@pytest.mark.parametrize(
+    ("language", "text", "count"),
+    [
+        ("de", "Am 3. Oktober kam z. B. Peter.", 1),
+        ("de", "Er sah u. a. Berlin bzw. Bonn. Das war am 3.10. 1990. Dann ging er.", 3),
+        ("cs", "Přišel 3. Května.", 1),
+        ("en", "See page 3. Then take plan b. It works.", 3),
+    ],
+)
+def test_ordinals_and_abbreviations_end_no_sentence(language, text, count):
+    assert len(Tokeniser(language=language).sentences(text)) == count
+
+
+@pytest.mark.parametrize("name", ["icu", "whitespace"])
+def test_an_old_umlaut_is_the_modern_one(name):
+    assert Tokeniser(name).words("Scho\u0364n U\u0364bel schön") == ["schön", "übel", "schön"]
+
+
+def test_version_2_is_as_it_was_released():
+    tokeniser = Tokeniser(language="de", version=2)
+    assert tokeniser.words("Scho\u0364n") == ["scho\u0364n"]
+    assert len(tokeniser.sentences("Am 3. Oktober kam z. B.")) == 3
+
+
 def test_folding_keeps_words_apart():
     assert Tokeniser().fold(" Take  off ") == "take off"
 

@@ -1,46 +1,21 @@
 """The kept text finds what a naive scan of the documents finds."""
 
-import tempfile
 from bisect import bisect_right
 from functools import cache, partial
-from pathlib import Path
 from unittest import mock
 
 import pytest
-from hypothesis import Phase, example, given, settings
+from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
-from in_process import InProcess
-from polyseme.corpus import blocks
-from polyseme.corpus.kept import Corpus
+from keeping import NO_SHRINKING, TOKENISER, kept
 from polyseme.corpus.new_text import NewText
 from polyseme.text.query import Query
-from polyseme.text.tokeniser import Tokeniser
-from polyseme_pipelines.build import corpus_part, frames, reading
+from polyseme_pipelines.build import frames
 from polyseme_pipelines.build.reading import Files
-from polyseme_pipelines.build.tasks import PartFolder
-from polyseme_pipelines.build.text_stages import TextStages
 from polyseme_pipelines.reading import ReadOptions
 from polyseme_pipelines.reading.pieces import cut
 from scripts import texts
-
-TOKENISER = Tokeniser()
-EXECUTOR = InProcess()
-# Each try runs five stages, so shrinking a failure would take many minutes.
-NO_SHRINKING = (Phase.explicit, Phase.generate)
-
-
-def kept(source):
-    """In parts, blocks and batches so small that every edge is crossed."""
-    with (
-        tempfile.TemporaryDirectory() as work,
-        mock.patch.object(reading, "PART_CHARACTERS", 150),
-        mock.patch.object(blocks, "TOKENS_IN_A_BLOCK", 4),
-        mock.patch.object(corpus_part, "_PLACES_AT_ONCE", 9),
-    ):
-        stages = TextStages(source, TOKENISER, runner := EXECUTOR.runner(Path(work)))
-        stages.count(False, {})
-        return Corpus(PartFolder.of_stage(runner.run("", [stages.keeping()])[0]).open())
 
 
 @cache

@@ -1,14 +1,17 @@
 """What can be looked up in this model, and how is it written?"""
 
+import math
 from collections import Counter
+from contextlib import suppress
 from typing import NamedTuple
 
 import numpy as np
 
-from polyseme.analysis.lines.uses import find_uses, forms_of
+from polyseme.analysis.lines.uses import find_uses
 from polyseme.contents import Contents
+from polyseme.errors import PolysemeError
 from polyseme.senses.finding.sample import evenly
-from polyseme.text.query import Query
+from polyseme.text.syntax import fold_plain
 from polyseme.text.tokenised import CAPITAL, GAP, SENTENCE
 
 _NEARLY_ALWAYS = 0.9
@@ -31,50 +34,54 @@ def finds_any_query(model: Contents) -> bool:
 
 
 def known_form(model: Contents, typed: str) -> str | None:
-    """A word or phrase as the model spells it; None if the model has no senses for it."""
-    if typed in model.vocabulary:
-        return model.vocabulary.fold(typed)
-    if finds_any_query(model) and find_uses(model, typed).size:
-        return model.query(typed).name
+    """A query as the model spells it; None if it cannot be understood, or has no senses."""
+    if not finds_any_query(model):
+        return model.vocabulary.fold(typed) if typed in model.vocabulary else None
+    with suppress(PolysemeError):
+        if typed in model.vocabulary or find_uses(model, typed).size:
+            return model.query(typed).name
     return None
 
 
 def completions(model: Contents, prefix: str, count: int) -> list[str]:
     """The commonest words that start so."""
     words = model.vocabulary.starting_with(prefix, count)
-    if len(words) < count and finds_any_query(model) and (folded := model.tokeniser.fold(prefix)):
+    if len(words) < count and finds_any_query(model) and (folded := fold_plain(prefix, model.tokeniser)):
         lexicon = model.corpus.lexicon
         ids = np.array(lexicon.starting_with(folded)[:_COMPLETIONS_LOOKED_AT], np.int64)
         words += lexicon.spell(ids[np.argsort(-lexicon.counts[ids].astype(np.int64), kind="stable")[:count]])
     return list(dict.fromkeys(words))[:count]
 
 
-def alternatives_of(model: Contents, word: str) -> dict[str, str]:
-    """Each of a query's alternatives, with the query that is left without it."""
-    runs = model.query(word).alternatives
-    return {" ".join(run): Query(tuple(other for other in runs if other != run)).name for run in runs}
-
-
-def with_all_forms(model: Contents, word: str) -> str:
-    """The query that also finds the inflections of its single words."""
-    query = model.query(word)
-    forms = {(form,) for single in query.single_words for form in forms_of(model, single)}
-    return Query(tuple(sorted({*query.alternatives, *forms}))).name
+def commonest_tags(model: Contents, most: int) -> list[str]:
+    """Of the corpus's parts of speech, if it has any."""
+    return model.corpus.analyses.commonest_tags(most) if model.has_text and model.corpus.analyses else []
 
 
 def leads_of(model: Contents, typed: str) -> list[Lead]:
-    """For a phrase in a model with no text. The sense with most uses of it comes first."""
-    runs, leads = model.query(typed).alternatives, []
-    for run in runs if len(runs) == 1 and typed not in model.vocabulary else ():
-        for word in [word for word in dict.fromkeys(run) if word in model.vocabulary]:
-            for number, sense in enumerate(model.inventory(word).senses):
-                leads += [Lead(word, number, one.uses) for one in sense.phrases if one.phrase == " ".join(run)]
-    return sorted(leads, key=lambda lead: -lead.uses)
+    """For a phrase in a model with no text. The sense that the phrase tells most about comes first.
+
+    That is the one that it singles out: *interest rate* picks a rare sense of *interest*, and the usual one of *rate*.
+    """
+    try:
+        query, leads = model.query(typed), []
+    except PolysemeError:
+        return []
+    if not query.is_one_form or query.is_word:
+        return []
+    for word in [word for word in query.words if word in model.vocabulary]:
+        senses = model.inventory(word).senses
+        uses = [sum(one.uses for one in sense.phrases if one.phrase == query.name) for sense in senses]
+        for number in np.flatnonzero(uses).tolist():
+            given_the_phrase = uses[number] / sum(uses)
+            gain = given_the_phrase * math.log(given_the_phrase / senses[number].share)
+            leads.append((gain, Lead(word, number, uses[number])))
+    return [lead for _, lead in sorted(leads, key=lambda pair: (-pair[0], -pair[1].uses))]
 
 
 def written_form(model: Contents, word: str) -> str:
     """As the corpus usually writes it, if that is nearly always with a capital: Straße, NATO, New York."""
-    if not model.has_text or len(model.query(word).alternatives) != 1:
+    if not model.has_text or not model.query(word).is_one_form:
         return word
     uses = find_uses(model, word)
     uses = uses.take(evenly(uses.size, _USES_LOOKED_AT))

@@ -1,35 +1,60 @@
-"""A query's alternatives, each of which can be dropped, and a way to add a word's other forms."""
+"""The forms that a query found, each of which can be dropped, and a way to add a word's other forms."""
 
 from html import escape as escape_html
 
 import streamlit as st
 
-from polyseme.analysis.word.queries import alternatives_of, finds_any_query, with_all_forms
+from polyseme.analysis.word.forms import Form, can_add_forms, found_forms, with_all_forms
+from polyseme.analysis.word.queries import finds_any_query
 from polyseme.contents import Contents
 from polyseme.errors import PolysemeError
 from polyseme_dashboard import url
 from polyseme_dashboard.components.display import show_html
-from polyseme_dashboard.components.text import escape, html_words, page_url
+from polyseme_dashboard.components.text import escape, html_link, lines_url, page_url
+
+_FORMS_IN_VIEW = 12
+_FORMS_LISTED = 200
 
 
 def show_alternatives(model: Contents, word: str) -> None:
-    if len(alternatives := alternatives_of(model, word)) > 1:
-        chips = (
-            f"<span>{html_words([one])} <a href='{escape_html(page_url('word', word=rest))}' "
-            f"aria-label='Drop {escape_html(one)}' title='Leave this one out'>×</a></span>"
-            for one, rest in alternatives.items()
+    """The forms that the query found, with their counts."""
+    if not finds_any_query(model) or model.query(word).is_one_form:
+        return
+    forms, total = found_forms(model, word, _FORMS_LISTED)
+    occurring = sum(form.uses > 0 for form in forms)
+    chips = [_chip(word, form, can_drop=occurring > 1 or not form.uses) for form in forms]
+    show_html("".join(chips[:_FORMS_IN_VIEW]), "ps-chips")
+    if any(form.also for form in forms):
+        st.caption(
+            "This text does not say which lemma each use has, so a form that is also another word brings that word's "
+            "uses with it. × leaves a form out."
         )
-        show_html("".join(chips), "ps-chips")
+    if total > _FORMS_IN_VIEW:
+        with st.expander(f"{total - _FORMS_IN_VIEW:,} rarer form{'s' * (total > _FORMS_IN_VIEW + 1)}", type="compact"):
+            show_html("".join(chips[_FORMS_IN_VIEW:]), "ps-chips")
+            if total > len(forms):
+                st.caption(f"The {len(forms)} commonest are listed. The lines' download has every use's form.")
 
 
 def offer_all_forms(model: Contents, word: str) -> None:
     """The dictionary takes a moment to load, so the forms are found only when asked for."""
-    if not (finds_any_query(model) and model.query(word).single_words):
+    if not (finds_any_query(model) and can_add_forms(model, word)):
         return
     if st.button("All forms", type="tertiary", icon=":material/join:", help="Adds the inflections in this corpus."):
         try:
-            if (joined := with_all_forms(model, word)) != word:
-                url.go(page_url("word", word=joined))
+            if (widened := with_all_forms(model, word)) != word:
+                url.go(page_url("word", word=widened))
             st.toast("The corpus has no other form of this word.")
         except PolysemeError as error:
             st.toast(escape(str(error)), duration="long")
+
+
+def _chip(word: str, form: Form, *, can_drop: bool) -> str:
+    parts = [html_link(form.text, lines_url(word, form=form.text)), f"<small>{form.uses:,}</small>"]
+    if form.also:
+        others = ("a word of its own" if other == form.text else other for other in form.also)
+        parts.append(f"<small><i>also {escape_html(', '.join(others))}</i></small>")
+    if can_drop:
+        address, label = escape_html(page_url("word", word=form.without)), escape_html(f"Drop {form.text}")
+        parts.append(f'<a href="{address}" aria-label="{label}" title="Leave this one out">×</a>')
+    return f"<span>{' '.join(parts)}</span>"

@@ -1,0 +1,201 @@
+"""Reads a query in CQPweb's simple syntax. Whatever it cannot read is an error, and never another search."""
+
+import re
+from collections.abc import Callable, Collection, Container
+from dataclasses import dataclass
+from itertools import groupby
+
+from polyseme.errors import PolysemeError
+from polyseme.text.query import ANYTHING, ONE_WORD, ONE_WORD_OR_NONE, Pattern, Query, Run, Step, Term
+from polyseme.text.spelling import MAX_WORD_LENGTH
+from polyseme.text.tokeniser import Tokeniser
+
+MAX_PHRASE_WORDS = 5
+MAX_GAPS = 10
+MAX_ALTERNATIVES = 200
+MAX_CHARACTERS = MAX_ALTERNATIVES * MAX_WORD_LENGTH
+# Each pattern is a pass over the whole lexicon, and each of its stars multiplies the work on a long word.
+MAX_PATTERNS = 20
+MAX_STARS = 4
+
+# While a query is parsed, an escaped ASCII sign is held as a private-use character, which no rule takes for syntax.
+_HELD = 0xF0000
+_RELEASED = {_HELD + code: code for code in range(128)}
+_ESCAPE = re.compile(r"\\([!-/:-@\[-`{-~])")
+# While a pattern is folded, its wildcards are held as caseless letters that no language uses.
+_WILDCARDS_AS_LETTERS = str.maketrans("*?", "\u01bb\ua66e")
+_LETTERS_AS_WILDCARDS = str.maketrans("\u01bb\ua66e", "*?")
+
+_SYNTAX = re.compile(r"[\\*?+|{}\[\]()<>^=~]|(?<!\S)-(?=\S)|(?<!\S)_(?=[A-Z][^_a-z\s]*(?!\S))")
+_PIECE = re.compile(r"(?:\{[^{}]*\}|\S)+")
+_CHOICES = re.compile(r"\[(?P<letters>[^][\s|=]*,[^][\s|=]*)\]|(?<![^\s|])\((?P<words>[^()]*\|[^()]*)\)(?![^\s|_])")
+_LEMMA = re.compile(r"\{([^{}]*)\}")
+_BETWEEN_WORDS = re.compile(r"[-\u2010-\u2015/\"“”„«»!;]|^['‘.,:]+|['’.,:]+$")
+_NAME_WITH_PLUSES = re.compile(r"(?<=[a-zA-Z])\+\+(?![\w+*?])")
+_ADVICE = {
+    "+": "A + stands by itself, for one word; for one letter or more, write ?*.",
+    "{}": "A lemma stands between braces, as in {leave} or {leave}_V*.",
+    "[]": "Square brackets hold choices of letters, as in colo[u,]r.",
+    "()": "Round brackets hold choices of words, as in (take|took) off.",
+    "\\": "A backslash stands before a sign that is meant as it is.",
+    "<>^=~|": "It is no part of the syntax.",
+}
+
+
+def fold_plain(typed: str, tokeniser: Tokeniser) -> str:
+    """As `Tokeniser.fold`, but "" where that would drop some of a query's syntax, as from `secure *`."""
+    folded = tokeniser.fold(typed)
+    return folded if len(_SYNTAX.findall(typed)) <= len(_SYNTAX.findall(folded)) else ""
+
+
+@dataclass(frozen=True)
+class Parser:
+    """A `known` word is taken as it is, whatever signs it has. `tags` are the corpus's."""
+
+    tokeniser: Tokeniser
+    known: Container[str] = ()
+    tags: Collection[str] = ()
+
+    def query(self, typed: str) -> Query:
+        if len(typed) > MAX_CHARACTERS:
+            raise PolysemeError(f"A query has at most {MAX_CHARACTERS:,} characters.")
+        if word := self._known_word(typed):
+            return Query.of_word(word)
+        sought, *excluded = self._clauses(_ESCAPE.sub(lambda sign: chr(_HELD + ord(sign[1])), typed))
+        if excluded and not sought.strip():
+            raise PolysemeError("A minus leaves a form out of what stands before it, as in secur* -securities.")
+        # Tokens such as bank|NOUN keep their bar, where other bars stand apart.
+        bar = " | " if self.tokeniser.name == "whitespace" and " | " in typed else "|"
+        query = Query.of(self._runs([sought], bar), self._runs(excluded, bar))
+        if len({term.pattern for term in query.terms if term.pattern.literal is None} - {ANYTHING}) > MAX_PATTERNS:
+            raise PolysemeError(f"A query has at most {MAX_PATTERNS} words with wildcards.")
+        return query
+
+    def _known_word(self, text: str) -> str:
+        word = fold_plain(text, self.tokeniser)
+        if not word or word not in self.known:
+            return ""
+        _, underscore, tag = text.strip().rpartition("_")
+        return "" if underscore and tag.isupper() and tag in map(str.upper, self.tags) else word
+
+    def _clauses(self, text: str) -> list[str]:
+        """What is sought, and then each form that a minus leaves out."""
+        clauses: list[list[str]] = [[]]
+        for piece in text.split():
+            if piece[0] == "-" and piece.strip("-") and not self._known_word(piece):
+                clauses.append([piece[1:]])
+            else:
+                clauses[-1].append(piece)
+        return list(map(" ".join, clauses))
+
+    def _runs(self, clauses: list[str], bar: str) -> list[Run]:
+        waiting, runs, tried = list(clauses), set(), 0
+        while waiting:
+            text = waiting.pop()
+            if word := self._known_word(text):
+                runs.add((word,))
+            elif (choices := _CHOICES.search(text)) and not self._known_word(_piece_around(text, choices.start())):
+                options = choices["letters"].split(",") if choices["letters"] else choices["words"].split("|")
+                # Only the alternative that holds the brackets is repeated.
+                *earlier, before = text[: choices.start()].split(bar)
+                after, *later = re.split(rf"{re.escape(bar)}(?![^(]*\))", text[choices.end() :], maxsplit=1)
+                waiting += [*earlier, *later, *(before + option.strip() + after for option in options)]
+            elif bar in text and not all(self._known_word(piece) for piece in text.split() if "|" in piece):
+                waiting += text.split(bar)
+            elif run := self._run(text):
+                runs.add(run)
+            if len(runs) > MAX_ALTERNATIVES or (tried := tried + 1) > MAX_CHARACTERS:
+                raise PolysemeError(f"A query has at most {MAX_ALTERNATIVES} alternatives.")
+        return list(runs)
+
+    def _run(self, text: str) -> Run:
+        steps = [step for piece in _PIECE.findall(text) for step in self._steps(piece)]
+        gaps = sum(step in (ONE_WORD, ONE_WORD_OR_NONE) for step in steps)
+        if steps and gaps == len(steps):
+            raise PolysemeError("That would find every word. Give some letters too, as in secur*.")
+        if (words := len(steps) - gaps) > MAX_PHRASE_WORDS:
+            raise PolysemeError(f"A phrase has at most {MAX_PHRASE_WORDS} words, and this one has {words}.")
+        if gaps > MAX_GAPS:
+            raise PolysemeError(f"A phrase has at most {MAX_GAPS} gaps, and this one has {gaps}.")
+        # "+ *" and "* +" are the same gap.
+        stretches = groupby(steps, key=lambda step: step in (ONE_WORD, ONE_WORD_OR_NONE))
+        steps = [step for _, stretch in stretches for step in sorted(stretch, key=_is_optional)]
+        if any(map(_is_optional, steps[:1] + steps[-1:])):
+            raise PolysemeError(
+                "A * by itself is a gap between two words, as in take * off. For any ending, write it with no space."
+            )
+        return tuple(steps)
+
+    def _steps(self, piece: str) -> list[Step]:
+        """Of what stands between two spaces."""
+        if not piece.strip("*+"):
+            return [ONE_WORD if sign == "+" else ONE_WORD_OR_NONE for sign in piece]
+        if word := self._known_word(piece):
+            return [word]
+        word, tag = self._without_tag(piece)
+        if lemma := _LEMMA.fullmatch(word):
+            if re.search("/[A-Z]", lemma[1]):
+                raise PolysemeError("A tag follows its lemma after an underscore, as in {leave}_V*.")
+            if not (patterns := self._patterns(lemma[1], piece)) or ANYTHING in patterns:
+                raise PolysemeError(f"{_released(piece)} names no lemma. {_ADVICE['{}']}")
+            return [Term(pattern, True, tag) for pattern in patterns]
+        patterns = [ANYTHING] if tag and word in ("", "+") else self._patterns(word, piece)
+        if tag and not patterns:
+            raise PolysemeError(f"In {_released(piece)}, {_released(word)} is no word. Punctuation is not searched.")
+        return [self._step(pattern, tag) for pattern in patterns]
+
+    def _step(self, pattern: Pattern, tag: Pattern | None) -> Step:
+        """A plain word wherever the word, written as it is, would be read as itself again."""
+        word = pattern.literal
+        if word is None or tag:
+            return Term(pattern, tag=tag)
+        has_syntax = _SYNTAX.search(_NAME_WITH_PLUSES.sub("", word)) or self._without_tag(word)[1]
+        return Term(pattern) if has_syntax and word not in self.known else word
+
+    def _without_tag(self, piece: str) -> tuple[str, Pattern | None]:
+        """Where the corpus has no tags, snake_case is a word, and only capitals or wildcards show that one is meant."""
+        word, underscore, tag = piece.rpartition("_")
+        if not (underscore and tag) or "}" in tag:
+            return piece, None
+        if not (self.tags or tag.isupper() or _SYNTAX.search(word) or {"*", "?"} & set(tag)):
+            return piece, None
+        # Tags have signs of their own, such as the $( of STTS and the NN+BEZ of Brown.
+        return word, _pattern(tag.translate(_WILDCARDS_AS_LETTERS), str.upper)
+
+    def _patterns(self, text: str, piece: str) -> list[Pattern]:
+        """One for each word of the text: e-mail has two."""
+        if word := self._known_word(text):
+            return [Pattern.exactly(word)]
+        plain = _NAME_WITH_PLUSES.sub("", text)
+        for signs, advice in _ADVICE.items():
+            if sign := next((sign for sign in signs if sign in plain), None):
+                raise PolysemeError(f"The {sign} in {_released(piece)} cannot be understood. {advice}")
+        if not {"*", "?"} & set(text):
+            return list(map(Pattern.exactly, self.tokeniser.words(_released(text))))
+        text = text.translate(_WILDCARDS_AS_LETTERS)
+        words = (_BETWEEN_WORDS.sub(" ", text) if self.tokeniser.name == "icu" else text).split()
+        patterns = [_pattern(word, self.tokeniser.fold) for word in words]
+        if not all(pattern.text for pattern in patterns):
+            raise PolysemeError(f"{_released(piece)} can match no word.")
+        return patterns
+
+
+def _pattern(text: str, fold: Callable[[str], str]) -> Pattern:
+    """Of a text whose wildcards are held as letters."""
+    pattern = Pattern.exactly(fold(_released(text))).text
+    pattern = re.sub("\u01bb+", "\u01bb", pattern)
+    if pattern.count("\u01bb") > MAX_STARS:
+        raise PolysemeError(f"A word has at most {MAX_STARS} stars.")
+    return Pattern(pattern.translate(_LETTERS_AS_WILDCARDS))
+
+
+def _is_optional(step: Step) -> bool:
+    return step == ONE_WORD_OR_NONE
+
+
+def _piece_around(text: str, place: int) -> str:
+    return text[:place].rpartition(" ")[2] + text[place:].partition(" ")[0]
+
+
+def _released(text: str) -> str:
+    return text.translate(_RELEASED)
