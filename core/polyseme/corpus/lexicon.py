@@ -8,6 +8,7 @@ from weakref import WeakKeyDictionary
 import numpy as np
 
 from polyseme.storage.encoding import compact, pack_lines
+from polyseme.text.ordering import alphabetical_ranks
 from polyseme.text.query import Pattern
 from polyseme.text.vocabulary import Vocabulary
 
@@ -63,6 +64,13 @@ class Lexicon:
     def ids(self, words: Iterable[str]) -> np.ndarray:
         """Of those that occur, in rising order."""
         return np.array(sorted({self.id(word) for word in words} - {-1}), np.int64)
+
+    def alphabetical_ranks(self, ids: np.ndarray, language: str) -> np.ndarray:
+        """Numbers, in the shape of `ids`, that sort as the words do in this language. -1, for no word, stays."""
+        present = np.unique(ids[ids >= 0]).astype(np.int64)
+        ranks = np.full(len(self) + 1, -1, np.int32)
+        ranks[present] = alphabetical_ranks(self.spell(present), language)
+        return ranks[ids]
 
     def _scan(self, pattern: Pattern) -> np.ndarray:
         within = self.starting_with(pattern.prefix)

@@ -10,7 +10,7 @@ from polyseme.corpus.analyses import Analyses
 from polyseme.corpus.lexicon import Lexicon
 from polyseme.corpus.searching import search
 from polyseme.text.query import Query
-from polyseme.text.tokenised import DOCUMENT, GAP, MARK_BITS, PARAGRAPH
+from polyseme.text.tokenised import DOCUMENT, GAP, MARK_BITS, PARAGRAPH, SENTENCE
 
 # A use is read, and shown, with this many words on each side.
 REACH = 30
@@ -125,6 +125,15 @@ class Stream(ABC):
         marks[around >= len(self.tokens)] = DOCUMENT
         words = np.where(beyond, -1, (tokens >> MARK_BITS).astype(np.int32))
         return Windows(words, marks, (own >> MARK_BITS).astype(np.int32), (own & _MARKS).astype(np.uint8), self.lexicon)
+
+    def are_near(self, uses: Uses, others: Uses, reach: int) -> np.ndarray:
+        """True for each use whose sentence has one of the others within `reach` words of it."""
+        inside = self.windows(uses, reach, SENTENCE).words >= 0
+        starts = uses.places.astype(np.int64)
+        ends = starts + uses.lengths
+        edges = np.stack([starts - inside[:, :reach].sum(1), starts, ends, ends + inside[:, reach:].sum(1)])
+        earlier = others.places.searchsorted(edges.astype(others.places.dtype))
+        return (earlier[1] > earlier[0]) | (earlier[3] > earlier[2])
 
     def lines(self, uses: Uses, reach: int = REACH, within: int = PARAGRAPH) -> Iterator[Line]:
         """The text of each use's window, as it is written."""
