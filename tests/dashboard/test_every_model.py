@@ -22,7 +22,7 @@ def grouped_folder(tmp_path_factory):
         {"text": row["text"].lower().translate(letters), "group": row["subject"]} for row in generated.documents(40)
     ]
     (folder / "rows.jsonl").write_text("\n".join(map(json.dumps, [*rows, {"text": "一 七", "group": "tiny"}])))
-    options = ["--group-by", "group", "--tokeniser", "whitespace", "--examples", "0", "--dim", "8", "--epochs", "1"]
+    options = ["--group-by", "group", "--tokeniser", "whitespace", "--no-text", "--dim", "8", "--epochs", "1"]
     arguments = ["build", str(folder / "rows.jsonl"), "--out", str(folder / "model"), "--no-map", "--workers", "1"]
     assert main([*arguments, *options]) == 0
     return folder / "model"

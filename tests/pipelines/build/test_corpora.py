@@ -200,9 +200,9 @@ def test_a_corpus_too_small_for_topic_spaces_has_senses_by_uses_alone(run, execu
     assert run("refresh", model.folder)[0] == 0
 
 
-@pytest.mark.parametrize("option", [("--no-text",), ("--examples", 0)], ids=str)
-def test_a_model_can_leave_its_text_out(build, option):
-    said = build(*option)
+def test_a_model_can_leave_its_text_out(build):
+    assert "--no-text keeps no sentence" in build.refused("--examples", 0)
+    said = build("--no-text")
     model = open_contents(build.out)
     assert "none of the corpus's sentences" in said
     assert not list(build.out.glob("corpus*"))
