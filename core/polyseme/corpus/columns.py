@@ -1,13 +1,26 @@
 """A column of the documents' metadata, read as categories, numbers or dates, and the documents that have a value."""
 
 import re
+import unicodedata
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
+from functools import cached_property
 from typing import TYPE_CHECKING, Literal, get_args
 
 import numpy as np
 
-from polyseme.corpus.dates import MONTH_NUMBERS, UNKNOWN, Dates, Span, comes_day_first, counted_days, read_date
+from polyseme.corpus.cells import MOSTLY, Cells, is_named_as_dates, likely_reading
+from polyseme.corpus.dates import (
+    LONGEST_YEAR,
+    Dates,
+    Span,
+    counted_days,
+    days_of,
+    span_of_years,
+    units_of,
+    written_span,
+)
+from polyseme.corpus.written_dates import Convention, names_in, plain
 from polyseme.errors import PolysemeError, Setting
 
 if TYPE_CHECKING:
@@ -16,22 +29,19 @@ if TYPE_CHECKING:
 NO_VALUE = "(no value)"
 DASH = "\N{EN DASH}"
 
-# A column holds dates, or numbers, if this share of its values are such. The others, like "n.d.", count as no value.
-_MOSTLY = 0.8
-_VALUES_TRIED = 200
-_VALUES_NAMED = 12
+_VALUES_NAMED, _EXAMPLES = 12, 4
 _RANGE = re.compile(rf"(.*?)\s*(?:\.\.|{DASH}|(?<=^\d{{4}})-(?=\d{{4}}$))\s*(<?)(.*)")
-_NAMED_AS_TIME = re.compile(r"date|time|created|published|posted|utc|epoch", re.IGNORECASE)
-_YEARS, _PACKED_DATES = (1000, 2200), (10_000_101, 22_001_231)
-# Unix times from 1995 to 2039 need no telling name.
-_RECENT_SECONDS, _SERIALS = (8e8, 2.2e9), (2200, 80_000)
+
+# A few years of under four digits, this many years before all the others, are slips such as 199.
+_STRAY_YEARS = 1000
 
 
 @dataclass(frozen=True, eq=False)
 class Column:
     """For each document, `values` has its number, its first day or its place among `categories`; NaN if it has none.
 
-    `lasts` has a date's last day, and otherwise the same.
+    `lasts` has a date's last day, and otherwise the same. `how` names the reading that was chosen, `unread` has the
+    values that it could not read, with their documents, and `respelt` those that joined another category.
     """
 
     name: str
@@ -39,47 +49,63 @@ class Column:
     values: np.ndarray
     lasts: np.ndarray
     categories: tuple[str, ...] = ()
+    how: str = "categories"
+    unread: tuple[tuple[str, int], ...] = ()
+    respelt: tuple[tuple[str, str], ...] = ()
+    convention: Convention = field(default_factory=Convention)
 
     @classmethod
-    def read(cls, cells: "pd.Series", dates: Dates | None = None) -> "Column":
-        """`dates` says how they are written, where the column itself cannot."""
-        import pandas as pd
-
+    def read(cls, series: "pd.Series", dates: Dates | None = None) -> "Column":
+        """`dates` says how it is written, where the column itself cannot, or misleads."""
         if dates not in (None, *get_args(Dates)):
             raise PolysemeError(Setting("dates"), f" is one of {', '.join(get_args(Dates))}, not {dates!r}.")
-        name, stripped = str(cells.name), cells.astype("str").str.strip()
-        codes, distinct = pd.factorize(stripped.mask(stripped == ""))
-        texts, given = distinct.tolist(), codes[codes >= 0]
-        numbers = pd.to_numeric(pd.Series(texts, dtype=object), errors="coerce").to_numpy(float, copy=True)
-        numbers[np.isinf(numbers)] = np.nan
-
-        def of_documents(values: np.ndarray) -> np.ndarray:
-            return np.append(values, np.nan)[codes]
-
-        numeric = _mostly(~np.isnan(numbers[given]))
-        spans = _numbers_as_dates(name, numbers, given, dates) if numeric else None
-        spans = _texts_as_dates(name, texts, given, dates) if spans is None and not numeric else spans
-        if spans is not None:
-            return cls(name, "date", of_documents(spans[:, 0]), of_documents(spans[:, 1] - 1))
-        if numeric and not any(re.match(r"0\d", text) for text in texts):
-            return cls(name, "number", of_documents(numbers), of_documents(numbers))
-        months = [MONTH_NUMBERS.get(text.lower().rstrip("."), 0) for text in texts]
-        order = np.argsort(months, kind="stable") if all(months) else np.arange(len(texts))
-        places = of_documents(np.argsort(order))
-        return cls(name, "category", places, places, tuple(texts[place] for place in order))
-
-    @classmethod
-    def of_categories(cls, cells: "pd.Series") -> "Column":
-        import pandas as pd
-
-        stripped = cells.astype("str").str.strip()
-        codes, distinct = pd.factorize(stripped.mask(stripped == ""))
-        places = np.where(codes < 0, np.nan, codes)
-        return cls(str(cells.name), "category", places, places, tuple(distinct.tolist()))
+        cells = Cells.of(series)
+        reading = dates if dates not in (None, "day-first", "month-first") else likely_reading(cells)
+        if reading == "categories":
+            return _as_categories(cells)
+        if reading == "numbers":
+            values = cells.of_documents(cells.numbers)
+            return cls(cells.name, "number", values, values, how="numbers", unread=cells.unread(cells.numbers))
+        if reading in ("unix", "spreadsheet"):
+            days = counted_days(cells.numbers, "unix" if reading == "unix" else "spreadsheet")
+            how = "Unix times" if reading == "unix" else "a spreadsheet's serial numbers of days"
+            values = cells.of_documents(days)
+            return cls(cells.name, "date", values, values, how=how, unread=cells.unread(days))
+        return _as_written_dates(cells, dates)
 
     @property
     def ordered(self) -> bool:
         return self.kind != "category"
+
+    @property
+    def understanding(self) -> str:
+        """How the column was read, and which values were not, in plain sentences."""
+        given = ~np.isnan(self.values)
+        note = f"“{self.name}” is read as {self.how}"
+        if self.ordered and given.any():
+            first, last = self.values[given].min(), self.lasts[given].max()
+            ends = written_span(first, last + 1) if self.kind == "date" else (f"{first:.15g}", f"{last:.15g}")
+            note += f", from {ends[0]} to {ends[1]}"
+        if self.respelt:
+            note += ". Spellings are joined: " + _some([f"“{own}” is “{usual}”" for own, usual in self.respelt])
+        if self.unread:
+            note += ". Not understood: " + _some([f"“{text[:40]}” ({count:,})" for text, count in self.unread])
+        return f"{note}."
+
+    @cached_property
+    def middles(self) -> tuple[np.ndarray, np.ndarray]:
+        """As `values` and `lasts`, but a span of several years is placed by its middle year."""
+        firsts, lasts = self.values.copy(), self.lasts.copy()
+        long = np.flatnonzero(lasts - firsts >= LONGEST_YEAR)
+        years = (units_of(firsts[long], "Y") + units_of(lasts[long], "Y")) // 2
+        firsts[long], lasts[long] = days_of(years, "Y"), days_of(years + 1, "Y") - 1
+        return firsts, lasts
+
+    def inside(self, start: np.ndarray | float, last: np.ndarray | float) -> np.ndarray:
+        """Whether each document lies from `start` to `last`. One that spans over twice as long is too vague to."""
+        firsts, lasts = self.middles
+        vague = self.lasts - self.values > 2 * np.maximum(last - start + 1, LONGEST_YEAR)
+        return (firsts >= start) & (lasts <= last) & ~vague
 
     def matching(self, wanted: object) -> np.ndarray:
         """Whether each document has a value, lies in a range such as "1933.." or "1900..1949", or in any of a list.
@@ -89,36 +115,52 @@ class Column:
         return np.any([np.zeros(len(self.values), bool), *map(self._matching, listed(wanted))], axis=0)
 
     def _matching(self, text: str) -> np.ndarray:
-        if text in self.categories:
-            return self.values == self.categories.index(text)
+        if (place := self._places.get(category_key(text))) is not None:
+            return self.values == place
         if text == NO_VALUE:
             return np.isnan(self.values)
         if not self.ordered:
             named = ", ".join(map(repr, self.categories[:_VALUES_NAMED]))
             more = "…" if len(self.categories) > _VALUES_NAMED else "."
             raise PolysemeError(f"The column {self.name!r} has no value {text!r}. It has {named or 'none'}{more}")
-        low, below, high = found.groups() if (found := _RANGE.fullmatch(text)) else (text, "", text)
-        inside = self.values >= (self.span(low)[0] if low else -np.inf)
-        if below:
-            return inside & (self.lasts < self.span(high)[0])
-        return inside & (self.lasts <= (self.span(high)[1] if high else np.inf))
+        if not (found := _RANGE.fullmatch(text)):
+            first, last = self._value(text)
+            # The session 2001-02 is asked for alone, without the next one, which starts within it.
+            same = (self.values == first) & (self.lasts == last)
+            return same if last - first >= LONGEST_YEAR and same.any() else self.inside(first, last)
+        low, below, high = found.groups()
+        last = np.nextafter(self._value(high)[0], -np.inf) if below else self._value(high)[1] if high else np.inf
+        return self.inside(self._value(low)[0] if low else -np.inf, last)
+
+    @cached_property
+    def _places(self) -> dict[str, int]:
+        return {category_key(category): place for place, category in enumerate(self.categories)}
 
     def span(self, text: str) -> Span:
-        """The least and the greatest value that a typed number or date stands for."""
+        """The least and the greatest value that a typed number, date or range stands for. An open end is left out."""
+        low, _, high = found.groups() if (found := _RANGE.fullmatch(text.strip())) else (text, "", text)
+        return self._value(low or high)[0], self._value(high or low)[1]
+
+    def _value(self, text: str) -> Span:
         text = text.strip()
         try:
             if self.kind == "number":
                 first = last = float(text)
             else:
-                first, end = UNKNOWN if re.match(r"\d\d?[-/.]\d\d?[-/.]", text) else read_date(text.zfill(4))
+                first, end = span_of_years(0, 0) if text == "0" else self._typing.read(plain(text))
                 last = end - 1
         except ValueError:
             first = last = np.nan
-        if not np.isfinite(first):
+        # A typed 03/04/1990 may not be in the column's order.
+        if not np.isfinite(first) or (self.kind == "date" and re.match(r"\d\d?[-/.]\d\d?[-/.]", text)):
             forms = "a date as 1933 or 1933-03-04, and a range as 1900..1949 or 1933.."
             forms = forms if self.kind == "date" else "a number, or a range as 10..20 or 10.."
             raise PolysemeError(f"{text!r} is no value of the column {self.name!r}. Write {forms}")
         return first, last
+
+    @property
+    def _typing(self) -> Convention:
+        return replace(self.convention, names={**names_in([]), **self.convention.names}, loose=False)
 
 
 def listed(wanted: object) -> tuple[str, ...]:
@@ -127,31 +169,51 @@ def listed(wanted: object) -> tuple[str, ...]:
     return tuple(str(value).strip() for value in several)
 
 
-def _mostly(flags: np.ndarray) -> bool:
-    return bool(len(flags) and flags.mean() >= _MOSTLY)
+def category_key(text: str) -> str:
+    """Categories are typed by hand, so "News", "NEWS" and "news." are one."""
+    return " ".join(unicodedata.normalize("NFKC", text).casefold().replace("_", " ").split()).rstrip(". ")
 
 
-def _numbers_as_dates(name: str, numbers: np.ndarray, given: np.ndarray, dates: Dates | None) -> np.ndarray | None:
-    def within(low: float, high: float) -> bool:
-        return _mostly((numbers[given] >= low) & (numbers[given] <= high))
-
-    whole, named = not np.nansum(numbers % 1), bool(_NAMED_AS_TIME.search(name))
-    if dates not in ("unix", "spreadsheet"):
-        if whole and (within(*_YEARS) or within(*_PACKED_DATES) or (name.lower() == "year" and within(100, _YEARS[1]))):
-            spans = np.array([read_date(f"{number:04.0f}") for number in numbers])
-            return spans if _mostly(~np.isnan(spans[given, 0])) else None
-        recent = any(within(*np.multiply(_RECENT_SECONDS, scale)) for scale in (1, 1000))
-        if not (recent or (named and (within(1e8, np.inf) or within(*_SERIALS)))):
-            return None
-        dates = "spreadsheet" if within(*_SERIALS) else "unix"
-    return counted_days(numbers, dates)[:, None] + np.arange(2)
+def _some(texts: list[str]) -> str:
+    return ", ".join(texts[:_EXAMPLES]) + f" and {len(texts) - _EXAMPLES:,} more" * (len(texts) > _EXAMPLES)
 
 
-def _texts_as_dates(name: str, texts: list[str], given: np.ndarray, dates: Dates | None) -> np.ndarray | None:
-    tried = [texts[code] for code in given[:: len(given) // _VALUES_TRIED + 1]]
-    if not _mostly(
-        np.array([UNKNOWN is not read_date(t) or UNKNOWN is not read_date(t, day_first=True) for t in tried])
-    ):
-        return None
-    day_first = comes_day_first(name, texts, dates)
-    return np.array([read_date(text, day_first=day_first) for text in texts])
+def _as_categories(cells: Cells) -> Column:
+    """Each is spelt as it is first met. Months' names are put in order."""
+    spellings: dict[str, str] = {}
+    usual = [spellings.setdefault(category_key(text), text) for text in cells.texts]
+    months = names_in(spellings) if len(spellings) <= 12 else {}
+    keys = sorted(spellings, key=months.__getitem__) if all(map(months.get, spellings)) else spellings
+    places = {spellings[key]: place for place, key in enumerate(keys)}
+    values = cells.of_documents(np.array([places[text] for text in usual]))
+    respelt = tuple((own, text) for own, text in zip(cells.texts, usual, strict=True) if own != text)
+    return Column(cells.name, "category", values, values, tuple(places), respelt=respelt)
+
+
+def _as_written_dates(cells: Cells, dates: Dates | None) -> Column:
+    # Whole numbers with gaps reach us as 1990.0, and 05 may have become 5.
+    texts = [
+        f"{number:02.0f}" if number % 1 == 0 else plain(text[:200])
+        for text, number in zip(cells.texts, cells.numbers.tolist(), strict=True)
+    ]
+    distinct = list(dict.fromkeys(texts))
+    convention = Convention.of(
+        cells.name, distinct, dates, loose=dates in ("years", "months") or is_named_as_dates(cells)
+    )
+    read = dict(zip(distinct, map(convention.read, distinct), strict=True))
+    firsts, ends = np.array([read[text] for text in texts], float).reshape(-1, 2).T
+    if dates != "years":
+        firsts[_strays(firsts, cells)] = np.nan
+    lasts = np.where(np.isnan(firsts), np.nan, ends - 1)
+    how = convention.describe(distinct, years=not np.any(lasts - firsts < 364))
+    spans = cells.of_documents(firsts), cells.of_documents(lasts)
+    return Column(cells.name, "date", *spans, how=how, unread=cells.unread(firsts), convention=convention)
+
+
+def _strays(firsts: np.ndarray, cells: Cells) -> np.ndarray:
+    early = firsts < span_of_years(1000, 1000)[0]
+    later = firsts[~early & ~np.isnan(firsts)]
+    far = firsts < later.min(initial=np.inf) - 365 * _STRAY_YEARS
+    documents = np.bincount(cells.codes + 1)[1:]
+    few = documents[early].sum() <= max(1, (1 - MOSTLY) * documents[~np.isnan(firsts)].sum())
+    return early & far & (few and len(later) > 0)

@@ -4,9 +4,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from polyseme.corpus.bins import offered_widths
 from polyseme.corpus.columns import NO_VALUE, Column
 from polyseme.corpus.dates import AmbiguousDatesError
-from polyseme.corpus.grouping import group_documents, offered_widths
+from polyseme.corpus.grouping import group_documents
 from polyseme.errors import PolysemeError
 
 DASH = "\N{EN DASH}"
@@ -125,7 +126,10 @@ def test_a_filter_holds_another_column_fixed():
         {"party": list("ABCAB"), "date": ["1900-01-01", "1932-12-31", "1933-01-01", "1950-05-05", "1960-12-31"]}
     )
     grouping = group_documents(table, "party", groups=("B", "A"), where={"date": "1933..1960"})
-    assert (grouping.groups.tolist(), grouping.description) == ([-1, -1, -1, 1, 0], "between B and A (date 1933..1960)")
+    assert (grouping.groups.tolist(), grouping.description) == (
+        [-1, -1, -1, 1, 0],
+        "between B and A (date 1933 to 1960)",
+    )
 
 
 @pytest.mark.parametrize(

@@ -21,8 +21,6 @@ def comparable_columns(model: Contents) -> list[str]:
     ranks = {}
     for name in model.corpus.metadata.columns:
         column = read_column(model, name, "day-first")
-        if column.kind == "category" and (other := read_column(model, name, "month-first")).kind == "date":
-            column = other
         given = column.values[~np.isnan(column.values)]
         distinct = len(np.unique(given))
         if distinct > 1 and (column.ordered or distinct <= len(given) / 2):

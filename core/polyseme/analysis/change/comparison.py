@@ -8,9 +8,11 @@ from weakref import WeakKeyDictionary
 import numpy as np
 
 from polyseme.contents import Contents
+from polyseme.corpus.bins import Bins
+from polyseme.corpus.cells import Cells, likely_reading
 from polyseme.corpus.columns import Column
 from polyseme.corpus.dates import Dates
-from polyseme.corpus.grouping import Bins, Grouping, group_documents
+from polyseme.corpus.grouping import Grouping, group_documents
 from polyseme.corpus.kept import Corpus
 from polyseme.errors import PolysemeError, Setting
 from polyseme.maths.near_copies import find_near_copies
@@ -58,7 +60,7 @@ def with_units(model: Contents, grouping: Grouping, independent: str | None = No
     if independent is None:
         return replace(grouping, originals=originals, units=originals, independent=None)
     # A near copy goes with its original's author: to join the two authors would soon join them all.
-    units = _units(Column.of_categories(metadata[independent]))[originals]
+    units = _units(Column.read(metadata[independent], "categories"))[originals]
     return replace(grouping, originals=originals, units=units, independent=independent)
 
 
@@ -90,7 +92,7 @@ def _column_within(model: Contents, grouping: Grouping) -> str | None:
         person = bool(_NAMED_AS_PERSON.search(name.lower()))
         if name == grouping.column or not (person or _may_name_sources(model, name)):
             continue
-        units = _units(Column.of_categories(metadata[name]))[inside]
+        units = _units(Column.read(metadata[name], "categories"))[inside]
         # Each pair of a unit and a group that has it.
         cell_units, cell_groups = np.divmod(np.unique(units * len(grouping.labels) + groups), len(grouping.labels))
         groups_of_units, units_of_groups = np.bincount(cell_units), np.bincount(cell_groups)
@@ -105,6 +107,7 @@ def _column_within(model: Contents, grouping: Grouping) -> str | None:
 
 def _may_name_sources(model: Contents, name: str) -> bool:
     """Dates and measures do not."""
-    return bool(re.search(r"(^|[^a-z])id$", name.lower())) or not any(
-        Column.read(model.corpus.metadata[name], order).ordered for order in ("day-first", "month-first")
+    return (
+        bool(re.search(r"(^|[^a-z])id$", name.lower()))
+        or likely_reading(Cells.of(model.corpus.metadata[name])) == "categories"
     )

@@ -40,10 +40,9 @@ class Condition:
         passing = column.matching(self.values) if self.values else np.ones(len(column.values), bool)
         if (self.low or self.high) and not column.ordered:
             raise PolysemeError(f"The column {self.column!r} holds neither numbers nor dates, so it has no ranges.")
-        if self.low:
-            passing &= column.values >= column.span(self.low)[0]
-        if self.high:
-            passing &= column.lasts <= column.span(self.high)[1]
+        if self.low or self.high:
+            start = column.span(self.low)[0] if self.low else -np.inf
+            passing &= column.inside(start, column.span(self.high)[1] if self.high else np.inf)
         return passing
 
 

@@ -7,9 +7,10 @@ import streamlit as st
 
 from polyseme.analysis.change.columns import NO_COLUMNS, comparable_columns, read_column
 from polyseme.contents import Contents
+from polyseme.corpus.bins import offered_widths
 from polyseme.corpus.columns import Column
 from polyseme.corpus.dates import AmbiguousDatesError, Dates
-from polyseme.corpus.grouping import Grouping, group_documents, offered_widths
+from polyseme.corpus.grouping import Grouping, group_documents
 from polyseme.errors import PolysemeError, Setting, worded
 from polyseme_dashboard import url, visitor
 from polyseme_dashboard.components.text import with_commands
