@@ -7,6 +7,9 @@ from functools import cached_property
 
 # In a pattern, these stand for themselves only after a backslash.
 _SIGN = re.compile(r"[\\*?+_|{}\[\]()<>^=~]|^-")
+# Of the many words that a pattern may match, so many stand for it.
+_WORDS_NAMED = 200
+
 _PIECES = re.compile(r"\\.|.")
 # A Greek word's last sigma has its own form, and a pattern does not show where the word ends.
 _AS_REGEX = {"*": ".*", "?": ".", "σ": "[σς]", "ς": "[σς]"}
@@ -136,9 +139,9 @@ class Query:
 
     @property
     def words(self) -> list[str]:
-        """Its single words, and the words and lemmas that its phrases name."""
+        """Its commonest single words, and the words and lemmas that its phrases name."""
         named = [step if isinstance(step, str) else step.pattern.literal for run in self.alternatives for step in run]
-        return list(dict.fromkeys([*self.single_words, *filter(None, named)]))
+        return list(dict.fromkeys([*self.single_words[:_WORDS_NAMED], *filter(None, named)]))
 
     def could_match(self, words: Sequence[str]) -> bool:
         """Whether an alternative matches just these words. Tags are not looked at."""
