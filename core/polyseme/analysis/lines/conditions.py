@@ -11,6 +11,7 @@ from polyseme.contents import Contents
 from polyseme.corpus.columns import NO_VALUE
 from polyseme.corpus.dates import Dates
 from polyseme.errors import PolysemeError
+from polyseme.text.ordering import alphabetical_ranks, alphabetically
 
 MOST_VALUES_OFFERED = 500
 
@@ -58,7 +59,8 @@ def choices_of(model: Contents, name: str, dates: Dates | None = None) -> Choice
         cells, ends = model.corpus.metadata[name], (np.nanargmin(column.values), np.nanargmax(column.values))
         return Choices([], (as_written(cells.iloc[ends[0]]), as_written(cells.iloc[ends[1]])))
     commonest = np.argsort(-np.bincount(column.values[given].astype(int)), kind="stable")[:MOST_VALUES_OFFERED]
-    return Choices(sorted(column.categories[place] for place in commonest) + [NO_VALUE] * (not given.all()), None)
+    values = alphabetically([column.categories[place] for place in commonest], model.language)
+    return Choices(values + [NO_VALUE] * (not given.all()), None)
 
 
 def ranks_of_documents(model: Contents, name: str, dates: Dates | None = None, *, reverse: bool = False) -> np.ndarray:
@@ -66,7 +68,7 @@ def ranks_of_documents(model: Contents, name: str, dates: Dates | None = None, *
     column = read_column(model, name, dates)
     values = column.values
     if not column.ordered:
-        alphabetical = pd.Series(column.categories, dtype="str").str.casefold().rank().to_numpy(float)
+        alphabetical = alphabetical_ranks(column.categories, model.language)
         values = np.append(alphabetical, np.nan)[np.nan_to_num(values, nan=-1).astype(int)]
     return np.where(np.isnan(values), np.inf, -values if reverse else values)
 
