@@ -29,7 +29,7 @@ def wordings_of(
 ) -> list[Wording]:
     """`means` (senses, width) has each sense's mean reading by the fast encoder. A word of one sense may have none."""
     nearest = _nearest(part, spaces, query, means, profiles)
-    forms = [word for words in query.alternatives for word in words]
+    forms = query.words
     return [
         Wording(choose_label(part.trained.vocabulary, forms, number, nearest, part.lemma), neighbours)
         for number, neighbours in enumerate(nearest)
@@ -41,7 +41,7 @@ def _nearest(
 ) -> list[np.ndarray]:
     encoder, vocabulary, usual = part.encoder, part.trained.vocabulary, part.calibration.usual
     own, known = vocabulary.ids(query.single_words), encoder.own_words(query)
-    count = LABEL_CANDIDATES + len(query.alternatives)
+    count = LABEL_CANDIDATES + len(query.single_words)
     if means is None and not (encoder.vocabulary is not vocabulary and known):
         rows = spaces.neighbours(spaces.global_vectors(own), count)
     else:
