@@ -1,3 +1,5 @@
+import shlex
+import shutil
 import time
 
 import openpyxl
@@ -5,8 +7,11 @@ import pytest
 from playwright.sync_api import expect
 
 import generated
-from browsing import PATIENCE, choose, settle
-from polyseme_pipelines.jobs.job import list_jobs, start_job
+from browsing import PATIENCE, choose, settle, shown
+from polyseme.errors import PolysemeError
+from polyseme_pipelines.anchors import saving
+from polyseme_pipelines.jobs.job import Job, list_jobs, start_job
+from polyseme_pipelines.running import serving
 
 MARKUP = "<b>**x**</b> :red[y] [z](w)"
 
@@ -86,6 +91,9 @@ def test_a_build_that_failed_on_its_encoding_is_corrected_and_goes_on(open_page,
     wait_for_end(job)
     app = open_page("build")
     assert "“Encoding”" in app.error[0].value and "Resume" not in [button.label for button in app.button]
+    with pytest.raises(PolysemeError, match="An unfinished build is called texts"):
+        start_job(tmp_path / "models", "texts", file, {}, uploaded=True)
+    assert job.state == "failed" and (job.uploads / file.name).exists()
     app = open_page("build", job="texts")
     field(app.text_input, "Encoding").set_value("cp1252").run()
     field(app.button, "Go on with these settings").click().run()
@@ -104,7 +112,7 @@ def test_a_named_folder_is_previewed_once_its_encoding_is_given(open_page, tmp_p
     (tmp_path / "texts" / "poems").mkdir(parents=True)
     (tmp_path / "texts" / "poems" / "one.txt").write_text("Un café <i>noir</i>.", encoding="cp1252")
     (tmp_path / "texts" / "prose" / "short").mkdir(parents=True)
-    (tmp_path / "texts" / "prose" / "short" / "two.txt").write_text("Un autre.")
+    (tmp_path / "texts" / "prose" / "short" / "two.txt").write_text("Un autre. " * 1000)
     app = open_page("build")
     app.radio[0].set_value("Name a folder").run()
     app.text_input[0].set_value(str(tmp_path / "absent")).run()
@@ -114,7 +122,7 @@ def test_a_named_folder_is_previewed_once_its_encoding_is_given(open_page, tmp_p
     field(app.text_input, "Encoding").set_value("cp1252").run()
     assert field(app.selectbox, "Group by").options[:3] == ["folder", "folder 1", "file"]
     field(app.selectbox, "Group by").set_value("folder 1").run()
-    table = app.get("html")[-1].proto.body
+    table = shown(app)
     assert "<td>poems</td>" in table and "<td>prose</td>" in table
     assert "<td>Un café &lt;i&gt;noir&lt;/i&gt;.</td>" in table
 
@@ -122,6 +130,44 @@ def test_a_named_folder_is_previewed_once_its_encoding_is_given(open_page, tmp_p
     next(button for button in app.button if button.label == "Start the build").click().run()
     assert "A name starts with" in app.warning[0].value
     assert list_jobs(tmp_path / "models") == []
+
+
+@pytest.mark.parametrize("text", ["Only a few words.", "--- *** ---"])
+def test_too_little_text_stops_at_the_check(open_page, tmp_path, text):
+    (file := tmp_path / "short.txt").write_text(text)
+    app = open_page("build")
+    app.radio[0].set_value("Name a folder").run().text_input[0].set_value(str(file)).run()
+    assert "A model needs at least" in app.warning[0].value and not app.button
+
+
+def test_uploaded_metadata_is_joined_and_goes_with_the_job_as_does_the_language(open_page, tmp_path, monkeypatch):
+    monkeypatch.setattr(Job, "start", lambda job: None)
+    app, texts = open_page("build"), [document["text"].encode() for document in generated.documents(8)]
+    table = "file,author\n" + "".join(f"{number}.txt,Writer {number % 2}\n" for number in range(8))
+    files = [(f"{number}.txt", text, "text/plain") for number, text in enumerate(texts)]
+    app.file_uploader[0].set_value([*files, ("metadata.csv", table.encode(), "text/csv")]).run()
+    assert field(app.selectbox, "Table of metadata").value == "metadata.csv"
+    assert "Checked: 8 documents" in shown(app) and "author" in field(app.selectbox, "Group by").options
+    field(app.text_input, "Language").set_value("DE")
+    field(app.button, "Start the build").click().run()
+    job = Job(tmp_path / "models", "My texts")
+    assert job.request["options"]["language"] == "de"
+    assert job.request["options"]["metadata"] == str(job.uploads / "metadata.csv")
+
+
+def test_a_missing_map_can_be_drawn_only_by_the_models_owner(open_page, built_folder, monkeypatch):
+    monkeypatch.setattr(saving, "add_missing_map", (asked := []).append)
+    assert not open_page("map", built_folder, host="0.0.0.0").button
+    field(open_page("map", built_folder).button, "Draw the map").click().run()
+    assert asked == [built_folder]
+
+
+def test_the_command_for_colleagues_opens_the_model_by_its_name(open_page, built_folder, tmp_path, run, monkeypatch):
+    folder = shutil.copytree(built_folder, tmp_path / "models" / "My texts")
+    _, *arguments = shlex.split(open_page("build").code[0].value)
+    served = []
+    monkeypatch.setattr(serving, "serve", lambda model, *_: served.append(model))
+    assert run(*arguments)[0] == run("app", "demo")[0] == 0 and served == [folder, None]
 
 
 def test_the_page_is_off_beyond_loopback(open_page):

@@ -9,7 +9,7 @@ from polyseme.errors import PolysemeError
 from polyseme.settings import WORDS_FOR_SENSES
 from polyseme_dashboard import access, url
 from polyseme_dashboard.components.build.fields import ask_training, in_page_terms
-from polyseme_dashboard.components.build.inputs import choose_reading, choose_source
+from polyseme_dashboard.components.build.inputs import choose_reading, choose_source, drop_uploads
 from polyseme_dashboard.components.build.jobs import settings_at_fault, show_jobs
 from polyseme_dashboard.components.build.models import show_models
 from polyseme_dashboard.components.text import escape, page_link, page_url
@@ -24,6 +24,7 @@ def field_key(form: str, name: str) -> str:
 
 def show_the_new_build() -> None:
     st.session_state["build-round"] = st.session_state.get("build-round", 0) + 1
+    drop_uploads()
     url.go(page_url("build"))
 
 
@@ -71,7 +72,8 @@ st.title("Build a model of your own texts", anchor=False)
 st.markdown(f"In any language, from about {WORDS_FOR_SENSES:,} words; more is better. Nothing leaves this computer.")
 named = next((job for job in list_jobs(access.models_folder()) if job.name == url.get("job")), None)
 builds, form, models = st.container(), st.container(), st.container()
-if named and named.state in ("failed", "stopped") and (request := named.request):
+if named and named.state in ("failed", "stopped"):
+    request = named.request
     show_form = partial(show_settings_of, named, Path(request["inputs"][0]), request["options"])
 else:
     with builds:

@@ -1,4 +1,4 @@
-"""Saves the alignment that a model is using: into its folder, or into a copy."""
+"""Saves the alignment that a model is using: into its folder, or into a copy. Also adds a missing map."""
 
 import itertools
 import json
@@ -7,6 +7,7 @@ import sys
 import tempfile
 from dataclasses import asdict
 from pathlib import Path
+from typing import Any
 
 from polyseme.contents import Contents
 from polyseme.errors import PolysemeError
@@ -16,14 +17,22 @@ from polyseme_pipelines.running.progress import Remark
 
 
 def save_alignment(model: Contents, folder: Path) -> None:
+    _refresh_apart(folder, "The alignment was not saved. ", changes=asdict(model.space.anchoring))
+
+
+def add_missing_map(folder: Path) -> None:
+    _refresh_apart(folder, "The map was not drawn. ", changes={}, with_map=True)
+
+
+def _refresh_apart(folder: Path, failure: str, **arguments: Any) -> None:
     """The refresh runs as a process of its own, so a server does not keep the memory that the map takes."""
-    request = json.dumps({"folder": str(folder.absolute()), "anchoring": asdict(model.space.anchoring)})
+    request = json.dumps({"folder": str(folder.absolute()), **arguments})
     command = [sys.executable, "-P", "-m", "polyseme_pipelines.anchors.saving"]
     done = subprocess.run(command, input=request.encode(), capture_output=True, check=False)
     if done.returncode:
         last = [from_json(line) for line in done.stdout.splitlines()[-1:]]
         cause = next((event.message for event in last if isinstance(event, Remark)), ("The refresh was stopped.",))
-        raise PolysemeError("The alignment was not saved. ", *cause)
+        raise PolysemeError(failure, *cause)
 
 
 def save_alignment_in_copy(model: Contents, parent: Path) -> Path:
@@ -47,7 +56,8 @@ def _refresh_as_asked() -> None:
     from polyseme_pipelines.build.refresh import refresh
 
     request = json.load(sys.stdin)
-    refresh(Path(request["folder"]), request["anchoring"] | {"words": tuple(request["anchoring"]["words"])})
+    changes = {name: tuple(value) if name == "words" else value for name, value in request["changes"].items()}
+    refresh(Path(request["folder"]), changes, with_map=request.get("with_map"))
 
 
 if __name__ == "__main__":

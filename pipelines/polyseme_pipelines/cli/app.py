@@ -10,7 +10,7 @@ from polyseme.errors import PolysemeError, Setting
 
 def app(
     model: Annotated[
-        Path | None, typer.Argument(help="A model folder; the demo if left out.", show_default=False)
+        Path | None, typer.Argument(help="A model's folder, or its name in the dashboard; the demo if left out.", show_default=False)
     ] = None,
     port: Annotated[int, typer.Option(min=1, max=65535, help="The port to listen on.")] = 8501,
     host: Annotated[
@@ -46,6 +46,12 @@ def app(
 def _checked(folder: Path | None) -> tuple[Path | None, bool]:
     """The model's full path, and whether it has its text. It is closed again, so that its files can be replaced."""
     from polyseme.contents import open_contents
+    from polyseme_pipelines.jobs.models import last_saved
+    from polyseme_pipelines.running.serving import models_folder
 
+    if folder and not last_saved(folder.expanduser()):
+        # The folder of texts that a model was built from often has its name.
+        named = models_folder() / folder
+        folder = named if last_saved(named) else None if str(folder) == "demo" else folder
     model = open_contents(folder)
     return model.folder if folder else None, model.has_text

@@ -12,7 +12,9 @@ from typing import IO, NamedTuple
 
 from polyseme.errors import Message, PolysemeError, Setting
 from polyseme.settings import MAX_TOPICS
-from polyseme_pipelines.reading import Document, ReadOptions, ReadReport, list_columns, read_documents
+from polyseme.text.tokeniser import Tokeniser
+from polyseme_pipelines.build.plan import MIN_WORDS
+from polyseme_pipelines.reading import Document, ReadOptions, ReadReport, list_columns, list_files, read_documents
 
 MAX_UPLOADS = 2000
 MAX_UPLOAD_BYTES = 2_000_000_000
@@ -20,26 +22,38 @@ DOCUMENTS_PREVIEWED = 6
 
 _SECONDS_OF_READING = 2
 _DOCUMENTS_SEARCHED = 200
+_CHARACTERS_COUNTED = 50 * MIN_WORDS
+_TABLE_SUFFIXES = (".csv", ".tsv", ".xlsx", ".xls", ".ods", ".parquet")
 _NAME_BYTES = 200
 _NOT_IN_A_NAME = re.compile(r'[\x00-\x1f<>:"|?*]')
 
 
 class Preview(NamedTuple):
-    """The first documents, and what was found in the `read` ones, which may be the `whole` input."""
+    """The first documents, and what was found in the `read` ones, which may be the `whole` input.
+
+    `words` are counted only until there are enough for a model.
+    """
 
     documents: list[Document]
     report: list[Message]
     groups: Counter[str]
     read: int
     whole: bool
+    words: int
+
+    @property
+    def too_small(self) -> bool:
+        return self.whole and self.words < MIN_WORDS
 
 
 def preview(source: Path, options: ReadOptions) -> Preview:
     """Reads on for a moment, so that most of what would stop a build is met before it starts."""
     report, first, groups = ReadReport(), list[Document](), Counter[str]()
-    read, whole, deadline = 0, True, time.monotonic() + _SECONDS_OF_READING
+    read, words, whole, deadline = 0, 0, True, time.monotonic() + _SECONDS_OF_READING
     with closing(read_documents([source], options, report)) as documents:
         for read, document in enumerate(documents, start=1):
+            if words < MIN_WORDS:
+                words += len(Tokeniser().words(document.text[:_CHARACTERS_COUNTED]))
             if options.group_by:
                 groups[document.group] += 1
             if read <= DOCUMENTS_PREVIEWED:
@@ -50,7 +64,7 @@ def preview(source: Path, options: ReadOptions) -> Preview:
     if len(groups) > MAX_TOPICS or (whole and len(groups) == 1):
         found = f"{len(groups):,}{' or more' * (not whole)} ({', '.join(name[:40] for name in list(groups)[:3])})"
         raise PolysemeError(Setting("group_by"), f" needs from 2 to {MAX_TOPICS} groups, and finds {found}.")
-    return Preview(first, report.messages(), groups, read, whole)
+    return Preview(first, report.messages(), groups, read, whole, words)
 
 
 def list_groupings(source: Path, options: ReadOptions) -> list[str]:
@@ -62,6 +76,14 @@ def list_groupings(source: Path, options: ReadOptions) -> list[str]:
             names |= document.metadata
     found = ["folder 1" if name == "folder" else name for name in names]
     return list(dict.fromkeys([*list_columns([source], options), "folder", *found]))
+
+
+def list_tables(source: Path) -> list[Path]:
+    """The files in a folder that could hold the others' metadata."""
+    with suppress(PolysemeError):
+        files = list_files([source])
+        return [file for file in files if file.suffix.lower() in _TABLE_SUFFIXES and len(files) > 1]
+    return []
 
 
 def last_changed(source: Path) -> float:

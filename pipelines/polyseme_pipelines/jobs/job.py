@@ -164,22 +164,19 @@ def list_jobs(models: Path) -> list[Job]:
 
 
 def start_job(models: Path, name: str, source: Path, options: Mapping[str, object], *, uploaded: bool) -> Job:
-    """`options` are those of `Request.of`. A job of that name that failed is replaced.
-
-    An `uploaded` source is copied, so that the job outlives the visit.
-    """
+    """`options` are those of `Request.of`. An `uploaded` source is copied, so that the job outlives the visit."""
     job = Job(models.absolute(), name.strip())
     check_name(job.name)
     _check_idle(job.models)
     Request.of([source], job.out, options).check()
-    if not job.has_model and job.error and job in list_jobs(job.models):
-        job.discard()
     if job in list_jobs(job.models) and not job.has_model:
-        raise PolysemeError(f"A stopped build is called {job.name}; resume it, remove it, or choose another name.")
+        raise PolysemeError(f"An unfinished build is called {job.name}; go on with it, remove it, or choose another name.")
     check_free(job.models, job.name)
     try:
         shutil.rmtree(job._folder, ignore_errors=True)
         job._folder.mkdir(parents=True)
+        if uploaded and (table := Path(str(options.get("metadata")))).parent == source:
+            options = {**options, "metadata": str(job.uploads / table.name)}
         job._ask([str((_copy_uploads(source, job.uploads) if uploaded else source).absolute())], options)
         job.start()
     except (OSError, PolysemeError) as error:

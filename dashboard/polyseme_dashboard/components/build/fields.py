@@ -18,7 +18,7 @@ Options = dict[str, Any]
 Keys = Callable[[str], str]
 
 COLUMNS = ("text_column", "title_column", "url_column")
-_OTHER_FIELDS = ("group_by", "topics", "dim", "map", "text", "control", "tokeniser")
+_OTHER_FIELDS = ("group_by", "topics", "dim", "language", "map", "text", "control", "tokeniser")
 # Any other field is called after its option.
 _LABELS = {
     "url_column": "Link column",
@@ -56,10 +56,10 @@ def in_page_terms(message: Message, uploads: Path | None = None) -> str:
 
 
 def ask_file_options(saved: Mapping[str, Any], key: Keys) -> Options:
-    """A field for each reading option but the columns, by its declaration for the command line."""
+    """A field for each reading option but the columns and the metadata, by its declaration for the command line."""
     options: Options = {}
     row = st.container(horizontal=True)
-    for name in [name for name in READING_OPTIONS if name not in COLUMNS]:
+    for name in [name for name in READING_OPTIONS if name not in (*COLUMNS, "metadata")]:
         optional, declared = get_args(READING_OPTIONS[name])
         kind, was = get_args(optional)[0], saved.get(name)
         look = {"key": key(name), "help": declared.help, "placeholder": "Automatic", "width": 200}
@@ -74,6 +74,18 @@ def ask_file_options(saved: Mapping[str, Any], key: Keys) -> Options:
             typed = row.text_input(label(name), was or "", max_chars=1000, **look)
             options[name] = typed.strip() or typed or None
     return options
+
+
+def ask_metadata(folder: Path, tables: list[Path], saved: Mapping[str, Any], key: Keys) -> Options:
+    """One of the `tables` in the folder, or any other file by its path. One called metadata is chosen at first."""
+    offered = [os.path.relpath(table, folder) for table in tables]
+    usual = next((name for name in offered if Path(name).stem.lower() == "metadata"), None)
+    was = (saved.get("metadata") and str(saved["metadata"]).removeprefix(f"{folder}{os.sep}")) if saved else usual
+    tip = "A table with a row for each file, such as its author and year. Choose one of your files, or type a path."
+    look: Options = {"placeholder": "None", "help": tip, "width": 220, "accept_new_options": True}
+    offered = list(dict.fromkeys(filter(None, [was, *offered])))
+    chosen = _menu(st, "metadata", offered, was, key=f"{key('metadata')}-{usual}", **look)
+    return {"metadata": chosen and os.path.normpath(folder / os.path.expanduser(chosen))}  # noqa: PTH111
 
 
 def ask_columns(columns: list[str], saved: Mapping[str, Any], key: Keys) -> Options:
@@ -101,6 +113,9 @@ def ask_training(saved: Mapping[str, Any], key: Keys, *, grouped: bool) -> Optio
             st.session_state.setdefault(key(name), saved.get(name))
             suited = "Suited to the corpus"
             options[name] = st.number_input(label(name), 2, most, None, key=key(name), placeholder=suited, width=220)
+        tip = "A code such as en, de or tr. Finding a word's forms needs it, except in English."
+        look: Options = {"key": key("language"), "placeholder": "Such as de", "help": tip, "width": 220}
+        options["language"] = st.text_input(label("language"), saved.get("language") or "", 3, **look).lower() or None
     with st.container(horizontal=True, gap="medium"):
         options["text"] = tick("text", True, "Reading a sense's lines needs it.")
         options["map"] = tick("map", True, "It is drawn last, and the model can be opened meanwhile.")

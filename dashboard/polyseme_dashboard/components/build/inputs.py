@@ -10,10 +10,12 @@ import pandas as pd
 import streamlit as st
 
 from polyseme.errors import PolysemeError
+from polyseme.settings import WORDS_FOR_SENSES
 from polyseme_dashboard.components.build import fields as build_fields
 from polyseme_dashboard.components.build.fields import Keys, Options, in_page_terms
 from polyseme_dashboard.components.display import show_html
 from polyseme_dashboard.components.text import escape
+from polyseme_pipelines.build.plan import MIN_WORDS
 from polyseme_pipelines.export.looks import shortened
 from polyseme_pipelines.jobs import inputs
 from polyseme_pipelines.jobs.inputs import MAX_UPLOAD_BYTES, MAX_UPLOADS, Preview
@@ -39,7 +41,7 @@ def choose_source(key: Keys) -> tuple[Path | None, Path | None]:
     )
     chosen = [file.file_id for file in files]
     if st.session_state.get("build-uploads", [[]])[0] != chosen:
-        st.session_state.pop("build-uploads", None)
+        drop_uploads()
         if files:
             # The folder goes when the visit lets go of it.
             folder = TemporaryDirectory(prefix="polyseme-upload-")
@@ -49,6 +51,12 @@ def choose_source(key: Keys) -> tuple[Path | None, Path | None]:
         return None, None
     _, folder, source = st.session_state["build-uploads"]
     return source, Path(folder.name)
+
+
+def drop_uploads() -> None:
+    """Deletes the visit's copy of the uploaded files."""
+    if held := st.session_state.pop("build-uploads", None):
+        held[1].cleanup()
 
 
 def choose_reading(
@@ -64,17 +72,23 @@ def choose_reading(
         options = build_fields.ask_file_options(saved, key)
     try:
         with columns_place:
+            folder = source if os.path.isdir(source) else source.parent  # noqa: PTH112
+            options |= build_fields.ask_metadata(folder, _tables(source, inputs.last_changed(source)), saved, key)
             options |= build_fields.ask_columns(list_columns([source], _read(options)), saved, key)
             options |= build_fields.ask_groups(inputs.list_groupings(source, _read(options)), saved, key)
         preview = _preview(source, _read(options), inputs.last_changed(source))
     except PolysemeError as error:
         preview_place.warning(in_page_terms(error.message, uploads))
-        if not opened and set(error.settings) - {*build_fields.COLUMNS, "group_by"}:
+        if not opened and set(error.settings) - {*build_fields.COLUMNS, "group_by", "metadata"}:
             st.session_state[key("opened")] = True
             st.rerun()
         return None
     with preview_place:
         _show_preview(preview, uploads)
+        if preview.too_small:
+            needs = f"A model needs at least {MIN_WORDS:,}, and senses about {WORDS_FOR_SENSES:,}."
+            st.warning(f"Read in this way, the texts have {preview.words:,} words. {needs}")
+            return None
     return options
 
 
@@ -85,6 +99,11 @@ def _read(options: Options) -> ReadOptions:
 @st.cache_data(max_entries=8, ttl=30, show_spinner="Reading…")
 def _preview(source: Path, options: ReadOptions, changed: float) -> Preview:
     return inputs.preview(source, options)
+
+
+@st.cache_data(max_entries=8, ttl=30, show_spinner=False)
+def _tables(source: Path, changed: float) -> list[Path]:
+    return inputs.list_tables(source)
 
 
 def _show_preview(preview: Preview, uploads: Path | None) -> None:

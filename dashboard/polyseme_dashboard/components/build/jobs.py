@@ -77,7 +77,7 @@ def _show_ended(job: Job, state: State) -> None:
             _link_to_model(job)
             if st.button("Dismiss", f"dismiss-{job.name}", "Takes it off this list. The model stays.", type="tertiary"):
                 action = job.discard
-        elif job.request:
+        else:
             page_link("Change the settings", "tune", "build", job=job.name)
             # The same settings would fail in the same way.
             if not settings_at_fault(job) and st.button("Resume", f"resume-{job.name}", type="primary"):
@@ -85,6 +85,8 @@ def _show_ended(job: Job, state: State) -> None:
     if action:
         attempt(action)
     _show_remarks(job, expanded=False)
+    if state != "finished":
+        st.caption("The unfinished work holds the whole corpus until you resume or remove it.")
     # On a line of its own, away from where Cancel was.
     if state != "finished" and st.button("Remove…", f"remove-{job.name}", type="tertiary", icon=":material/delete:"):
         question = f"Remove the unfinished work on **{escape(job.name)}**, and the copy of any upload?"

@@ -20,6 +20,8 @@ def show_models() -> None:
         name = escape(folder.name)
         with st.container(horizontal=True, vertical_alignment="center", gap="medium"):
             st.markdown(f"[{name}]({model_url(folder)})", width="stretch")
+            with st.popover("Show to colleagues", type="tertiary", icon=":material/group:"):
+                _explain_sharing(folder)
             if folder.resolve() == next(iter(access.offered_models().values())):
                 st.caption("The server was started with it.", width="content")
                 continue
@@ -28,6 +30,16 @@ def show_models() -> None:
             if st.button("Delete…", f"delete-{folder.name}", type="tertiary", icon=":material/delete:"):
                 question = f"Delete **{name}**, with your corrections and all else in its folder?"
                 confirm(question, "Delete the model", partial(_delete, folder))
+
+
+def _explain_sharing(folder: Path) -> None:
+    st.markdown("To open it to your network, where visitors can look but change nothing:")
+    st.code(f'polyseme app "{folder.name}" --host 0.0.0.0 --port 8502', language=None)
+    st.markdown(
+        "Colleagues then open `http://NAME:8502`, with this computer's name or address. Or give them a copy of its "
+        f"folder, {escape(str(folder))}, for their own `polyseme app`."
+    )
+    st.caption("Either way they can read the corpus's whole text, if the model keeps it. There is no login.")
 
 
 @st.dialog("Rename this model")
