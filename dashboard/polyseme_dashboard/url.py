@@ -10,6 +10,7 @@ import json
 import zlib
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any, TypeVar
+from urllib.parse import urlencode, urlsplit
 
 import streamlit as st
 from streamlit.runtime.scriptrunner import get_script_run_ctx
@@ -39,6 +40,12 @@ def changed(changes: Mapping[str, Value]) -> dict[str, Any]:
     present = {name: st.query_params.get_all(name) for name in st.query_params}
     parameters = {**st.session_state.get(_ASSUMED, {}), **present, **changes}
     return {name: value for name, value in parameters.items() if value is not None}
+
+
+def with_changes(changes: Mapping[str, Value]) -> str:
+    """A link to this page, as `change` would leave it."""
+    page = urlsplit(st.context.url or "").path.rpartition("/")[2]
+    return f"./{page}?{urlencode(changed(changes), doseq=True)}"
 
 
 def replace(parameters: Mapping[str, Any]) -> None:
@@ -88,11 +95,11 @@ def choice(
 ) -> T:
     """`widget` may also be `st.radio`, `st.select_slider`, `st.pills` or `st.segmented_control`.
 
-    The URL gets `str(option)`, and may also hold the option's label. With None for a default, a menu can be emptied.
+    The URL holds `str(option)`. With None for a default, a menu can be emptied.
     """
-    spellings = _spellings(offered, format_func)
+    spellings = {str(option): option for option in offered}
     value = _read(name, default, spellings.__getitem__, label)
-    tied = _tied(name, value, default, str, options, list(spellings))
+    tied = _tied(name, value, default, str, options, [*spellings, *map(format_func, offered)])
     if widget == st.select_slider:
         tied["value"] = value
     elif widget not in (st.selectbox, st.radio):
@@ -116,7 +123,7 @@ def choices(
     **options: Any,
 ) -> list[T]:
     """Several, as with `choice`. `widget` may also be `st.pills`. With `accept_new_options`, any text is one."""
-    spellings, value = _spellings(offered, format_func), list(default)
+    spellings, value = {str(option): option for option in offered}, list(default)
     if name in st.query_params:
         given = list(filter(None, st.query_params.get_all(name)))
         if options.get("accept_new_options"):
@@ -134,13 +141,13 @@ def choices(
 
 
 def tabs(name: str, titles: Mapping[str, str], default: str | None = None, **options: Any) -> tuple[str, Any]:
-    """The key of the open tab, and its container: the others are never drawn. The URL may also hold a title.
+    """The key of the open tab, and its container: the others are never drawn.
 
     A `default` that the page chose by other parameters stays open when those change.
     """
     keys = {title: key for key, title in titles.items()}
     first = next(iter(titles))
-    value = _read(name, default or first, (keys | {key: key for key in titles}).__getitem__, name)
+    value = _read(name, default or first, {key: key for key in titles}.__getitem__, name)
     if default and value != first:
         st.session_state[_ASSUMED][name] = value
     tied = _tied(name, titles[value], None, keys.__getitem__, options, list(keys))
@@ -148,7 +155,7 @@ def tabs(name: str, titles: Mapping[str, str], default: str | None = None, **opt
 
 
 def pages(count: int, name: str = "page", **options: Any) -> int:
-    """From 1. A page beyond the last is the last."""
+    """From 1. A page beyond the last is the last. Turning it scrolls to the top of the element before this one."""
     value = min(_read(name, 1, lambda given: _whole(given, 1, 10**9), name), count)
     st.pagination(count, default=value, **_tied(name, value, 1, str, options, [str(count)]))
     return value
@@ -199,10 +206,6 @@ def _whole(given: str, least: int, most: int) -> int:
     if not least <= (value := int(given)) <= most:
         raise ValueError(given)
     return value
-
-
-def _spellings(offered: Sequence[Any], format_func: Callable[[Any], str]) -> dict[str, Any]:
-    return {format_func(option): option for option in offered} | {str(option): option for option in offered}
 
 
 def _tied(

@@ -1,5 +1,6 @@
 """In a browser: comparing strategies, applying and saving one, and opening a report."""
 
+import re
 import shutil
 from urllib.parse import urlencode
 
@@ -21,7 +22,7 @@ def score(page, strategy):
 
 
 def test_comparing_two_strategies_and_applying_one(visit, demo_contents):
-    page = visit("anchors?strategies=Paper&count=200")
+    page = visit("anchors?strategies=paper&count=200")
     page.get_by_role("button", name="Most frequent", exact=True).click()
     expect(score(page, "frequent")).to_be_visible()
     page.get_by_role("slider").press("ArrowRight")
@@ -41,8 +42,12 @@ def test_comparing_two_strategies_and_applying_one(visit, demo_contents):
     link = page.url
     score(page, "paper").get_by_role("button", name="Use this alignment").click()
     expect(score(page, "paper").get_by_role("button", name="In use")).to_be_disabled()
-    page.get_by_role("link", name="See a word under it").click()
-    for sense in demo_contents.realigned(Anchoring("paper", 300)).senses("java", by="topics"):
+    word = page.get_by_role("link", name="the senses of").locator("em").inner_text()
+    page.get_by_role("link", name="the senses of").click()
+    by_topics = demo_contents.using("topics")
+    before, after = (model.senses(word) for model in (by_topics, by_topics.realigned(Anchoring("paper", 300))))
+    assert [sense.topic_ids for sense in before] != [sense.topic_ids for sense in after]
+    for sense in after:
         expect(page.locator(".ps-sense", has_text=", ".join(sense.neighbours))).to_be_visible()
     expect(page.get_by_text("Your alignment: Paper, 300 anchors")).to_be_visible()
 
@@ -69,13 +74,16 @@ def test_a_pasted_list_is_saved_in_a_users_model(visit, built_contents, models_f
         shutil.copytree(built_contents.folder, models_folder / "listed"),
         built_contents.trained.vocabulary.words,
     )
-    page = visit("anchors?model=listed&strategies=Your+list&count=50")
+    page = visit("anchors?model=listed&strategies=list&count=50")
     expect(page.get_by_text("The anchor list is empty.")).to_be_visible()
     for count, outcome in ((3, "3 anchors cannot fix a rotation"), (len(words), "Use this alignment")):
         page.get_by_role("textbox", name="Your anchors").fill("\n".join(words[:count]))
         page.get_by_role("textbox", name="Your anchors").blur()
         expect(page.get_by_text(outcome)).to_be_visible()
     page.get_by_role("button", name="Use this alignment").click()
+    page.wait_for_url(re.compile("alignment=list"))
+    page.reload()
+    expect(page.get_by_role("textbox", name="Your anchors")).to_have_value("\n".join(words))
     page.get_by_role("button", name="Save in the model").click()
     assert open_contents(folder).space.anchoring == built_contents.space.anchoring
     page.get_by_role("dialog").get_by_role("button", name="Save", exact=True).click()

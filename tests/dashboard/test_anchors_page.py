@@ -14,15 +14,8 @@ from polyseme.alignment.quality import measure_quality
 from polyseme.alignment.strategies import all_strategies, strategy_named
 from polyseme.contents import open_contents
 
-VIEWS = [
-    "Before and after",
-    "Why they differ",
-    "By topic",
-    "The paper's criterion",
-    "Anchor lists",
-    "Senses that change",
-]
-NAMES = [strategy.label for strategy in all_strategies()]
+VIEWS = ["movement", "why", "topics", "criterion", "lists", "senses"]
+NAMES = [strategy.name for strategy in all_strategies()]
 
 
 def messages(app):
@@ -56,18 +49,18 @@ def test_every_strategy_in_every_view_of_a_grouped_model(open_page, uneven_folde
     assert [warning.value.split(":")[0] for warning in app.warning] == ["**Monosemous", "**Your list"]
     assert "The anchor list is empty." in messages(app)
     assert len([button for button in app.button if button.label == "Use this alignment"]) == len(NAMES) - 2
-    assert next(tab for tab in app.tabs if tab.label == view).children
+    assert app.tabs[VIEWS.index(view)].children
 
 
 @pytest.mark.parametrize("view", VIEWS)
 def test_one_strategy_alone(open_page, built_folder, view):
-    app = open_page("anchors", built_folder, view=view, strategies="Paper, scaled", count="100000")
+    app = open_page("anchors", built_folder, view=view, strategies="paper-scaled", count="100000")
     assert not app.warning
     assert "has only" in html(app)
 
 
 def test_the_scores_and_the_curve_are_the_librarys(open_page, built_contents):
-    app = open_page("anchors", built_contents.folder, strategies=["paper", "Random"], count="37", seed="4")
+    app = open_page("anchors", built_contents.folder, strategies=["paper", "random"], count="37", seed="4")
     traces = json.loads(app.get("plotly_chart")[0].proto.spec)["data"]
     assert [trace["name"] for trace in traces] == ["5 random draws", "Paper", "Random"]
     for strategy in ("paper", "random"):
@@ -83,9 +76,11 @@ def test_the_scores_and_the_curve_are_the_librarys(open_page, built_contents):
         ({"count": "0"}, "at least 1"),
         ({"count": "²"}, "is not one that is offered"),
         ({"count": "9" * 5000}, "is not one that is offered"),
-        ({"strategies": ["Paper", "<b>"]}, "not offered here"),
+        ({"strategies": ["paper", "<b>"]}, "not offered here"),
+        ({"strategies": "Paper"}, "not offered here"),
+        ({"strategies": "list", "list": "0123"}, "no longer on this server"),
         ({"strategies": ""}, "Choose two or more"),
-        ({"view": "By topic", "topic": "99"}, "is not one that is offered"),
+        ({"view": "topics", "topic": "99"}, "is not one that is offered"),
         ({"seed": "inf"}, "is not one that is offered"),
         ({"words": "zzzzqq"}, "Type a word"),
     ],
@@ -95,24 +90,33 @@ def test_a_nonsensical_link_gets_a_plain_message(open_page, built_folder, query,
 
 
 def test_bad_lists_get_a_message_and_a_good_one_a_score(open_page, built_contents):
-    app = open_page("anchors", built_contents.folder, strategies=["Paper", "Your list"])
+    app = open_page("anchors", built_contents.folder, strategies=["paper", "list"])
     for text, message in (
         (" ,;\n", "The anchor list is empty."),
         ("a b a", "2 anchors cannot fix a rotation in 24 dimensions"),
-        (" ".join(f"<i>{number}" for number in range(99)), "knows 0 of the 99 listed words"),
+        (" ".join(f"zq{number}" for number in range(99)), "knows 0 of the 99 listed words"),
     ):
-        assert message in messages(app.text_area(key="anchor-list").set_value(text).run())
-    app.text_area(key="anchor-list").set_value(", ".join(built_contents.trained.vocabulary.words).upper()).run()
+        assert message in messages(app.text_area[0].set_value(text).run())
+    app.text_area[0].set_value(", ".join(built_contents.trained.vocabulary.words).upper()).run()
     assert not app.warning and not app.exception
     assert app.button(key="use-list").click().run().button(key="use-list").label == "In use"
 
 
 def test_a_list_with_ranks_and_quotes_scores_as_a_clean_one_and_is_accounted_for(open_page, built_contents):
     app, words = open_page("anchors", built_contents.folder, strategies="list"), built_contents.vocabulary.words[:90]
-    clean = app.text_area(key="anchor-list").set_value(" ".join(words)).run().subheader[0].value
+    clean = app.text_area[0].set_value(" ".join(words)).run().subheader[0].value
     pasted = "\n".join(f"{rank}\t‘{word}’" for rank, word in enumerate([*words, "zzzzqq"], 1))
-    assert app.text_area(key="anchor-list").set_value(pasted).run().subheader[0].value == clean
-    assert "Not in the model: 1 · A rank or count: 91" in app.expander[0].label
+    assert app.text_area[0].set_value(pasted).run().subheader[0].value == clean
+    assert "Not in the model: 1 · A number: 91" in app.expander[0].label
+
+
+def test_a_table_gives_all_its_words_until_a_column_is_unticked(open_page, built_contents):
+    app, words = open_page("anchors", built_contents.folder, strategies="list"), built_contents.vocabulary.words[:80]
+    clean = app.text_area[0].set_value(" ".join(words)).run().subheader[0].value
+    ranked = "\n".join(f"{n + 1}\t{words[n]}\t{n + 41}\t{words[n + 40]}" for n in range(40))
+    assert app.text_area[0].set_value(ranked).run().subheader[0].value == clean and "80 words taken" in html(app)
+    app.query_params["columns"] = "3"
+    assert f"40 words taken:</b> {words[40]}," in html(app.run())
 
 
 def test_nobody_can_save_on_a_shared_server(open_page, built_folder):

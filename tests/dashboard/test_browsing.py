@@ -61,12 +61,12 @@ def test_a_pasted_link_shows_the_same_view_and_downloads_work(visit):
     page.keyboard.type("volcano")
     expect(page.get_by_role("option", name="volcano")).to_be_visible()
     page.keyboard.press("Enter")
-    expect(page.locator(".st-key-after .legend", has_text="volcano")).to_be_visible()
+    expect(page.locator(".st-key-after .annotation", has_text="volcano")).to_be_visible()
     settle(page)
 
     other = visit(page.url.split("/", 3)[3])
     expect(other.get_by_text(re.compile("Your alignment: random.* 400 anchors", re.IGNORECASE))).to_be_visible()
-    expect(other.locator(".st-key-after .legend")).to_contain_text("volcano")
+    expect(other.locator(".ps-legend")).to_contain_text("volcano")
     assert other.locator(".ps").all_inner_texts() == page.locator(".ps").all_inner_texts()
     other.get_by_role("button", name="Download").click()
     assert "volcano" in downloaded(other, other.get_by_role("button", name="SVG"))
@@ -124,7 +124,7 @@ MISPLACED_TEXT = """() => [...document.querySelectorAll(".js-plotly-plot")].flat
 def test_the_word_pages_margins_hold_its_labels_at_any_width(visit, demo):
     others = ("international", "government", "philosophical", "mathematics", "environmental", "television", "movement")
     page = visit("word?word=the&" + "&".join(f"beside={word}" for word in others))
-    expect(page.locator(".st-key-after .legendtext")).to_have_count(8 + len(demo.senses("the")))
+    expect(page.locator(".ps-legend span")).to_have_count(7 + len(demo.senses("the")))
     for width in (1440, 980, 800):
         page.set_viewport_size({"width": width, "height": 1000})
         page.wait_for_function(
@@ -133,3 +133,9 @@ def test_the_word_pages_margins_hold_its_labels_at_any_width(visit, demo):
         )
         settle(page)
         assert page.evaluate(MISPLACED_TEXT) == []
+    expect(page.locator(".gtitle")).to_have_text(["Before alignment", "After alignment"])
+    assert page.evaluate("new Set([...document.querySelectorAll('.ps-legend i')].map(i => i.style.cssText)).size") == 8
+    page.get_by_role("tab", name="Would it make an anchor?").click()
+    expect(page.locator(".st-key-densities .xtitle")).to_be_visible()
+    settle(page)
+    assert page.evaluate(MISPLACED_TEXT) == []

@@ -90,7 +90,7 @@ def test_what_ignores_the_visitors_alignment_is_labelled(open_page):
 
 
 def test_the_contrast_between_two_topics_finds_the_planted_word(open_page, built_folder):
-    assert f"word={generated.TWO_SENSES}" in shown(open_page("discover", built_folder, view="Between two topics"))
+    assert f"word={generated.TWO_SENSES}" in shown(open_page("discover", built_folder, view="contrast"))
 
 
 def test_only_a_small_corpus_is_said_to_be_too_small(open_page, tiny_folder):

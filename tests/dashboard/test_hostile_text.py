@@ -88,8 +88,8 @@ def test_hostile_text_stays_text_on_every_page(visit, hostile):
     assert "'=<s>a</s>" in downloaded(page, page.get_by_role("button", name="CSV").first)
 
     page.get_by_role("tab", name="Before and after").click()
-    expect(page.locator(".st-key-after .legendtext").first).to_have_text(WORD)
-    expect(page.locator(".st-key-after .legend")).to_contain_text(NAME[:12])
+    expect(page.locator(".st-key-after .annotation-text").first).to_contain_text(WORD[:15])
+    expect(page.locator(".ps-legend")).to_contain_text(f"{WORD}: {NAME}")
 
     page.get_by_role("link", name="Try it in a sentence").click()
     expect(page.locator(".ps-chosen").first).to_have_text(WORD)

@@ -4,10 +4,12 @@ import pytest
 from playwright.sync_api import expect
 
 from polyseme.contents import open_contents
-from polyseme_dashboard.figures.results import results_figure
+from polyseme_dashboard.figures.results import results_figures
+from polyseme_pipelines.evaluation import published
 from polyseme_pipelines.evaluation.dot_plots import dot_plot
 from polyseme_pipelines.evaluation.printing import as_frame
-from polyseme_pipelines.evaluation.report import PARTS, Figure, Report, Row, Table, save_report, sizes
+from polyseme_pipelines.evaluation.recipe import CONTROLS
+from polyseme_pipelines.evaluation.report import PARTS, Figure, Report, Row, Table, save_report, saved_reports, sizes
 from polyseme_pipelines.export.tables import to_csv
 
 HOSTILE = "<b>bank</b> *x* $y$"
@@ -32,11 +34,23 @@ def scored(model_copy):
 
 
 def test_a_published_figure_stands_on_the_line_of_ours():
-    figure = results_figure(dot_plot(SCORES, list(SCORES.rows.values()), "Spearman"))
+    (figure,) = results_figures(dot_plot(SCORES, list(SCORES.rows.values()), "Spearman"))
     ours, theirs = figure.data
     assert [figure.layout.annotations[place].text for place in ours.y] == ["Global space", "Default"]
     assert (ours.x, ours.error_x.arrayminus[0], ours.error_x.array[0]) == ((61.5, 66.6), 1.5, 2.5)
     assert (theirs.x, theirs.y) == ((67.6,), ours.y[:1])
+
+
+def test_each_published_figure_has_its_own_authors_and_a_long_chart_fits_a_screen(demo_contents):
+    table = published.credited(saved_reports(demo_contents)["scws"].tables["scores"])
+    row = as_frame(table, numbers=True).set_index("Row").loc["Our Bi-RAE variant alone"]
+    assert row.filter(like="et al.").dropna().to_dict() == {"Bouraoui et al., 300d": 67.2}
+    rows = [row for row in table.rows.values() if row.group != CONTROLS]
+    figures = results_figures(dot_plot(table, rows, "Spearman"))
+    assert [trace.x for figure in figures for trace in figure.data if "Bouraoui" in trace.name] == [(67.2,)]
+    assert sum(len(figure.data[0].x) for figure in figures) == len(rows)
+    assert max(figure.layout.height for figure in figures) < 640
+    assert len({figure.layout.xaxis.range for figure in figures}) == 1
 
 
 def test_numbers_stay_numbers_in_the_csv():
@@ -76,7 +90,7 @@ def test_a_visitor_compares_the_figures_with_the_papers(visit, models_folder, sc
     shutil.copytree(scored, models_folder / "scored")
     page = visit("results?model=scored")
     expect(page.get_by_text("8.5 million Wikipedia articles")).to_contain_text("400 documents")
-    expect(page.locator(".legendtext")).to_have_text(["This model", "Paper, 500d"])
+    expect(page.locator(".legendtext")).to_have_text(["This model", "Briakou et al., 500d"])
     expect(page.get_by_text("Not measured yet: WiC, Newsgroups, MRPC")).to_be_visible()
     page.get_by_test_id("stRadio").get_by_text("CoarseWSD").click()
     expect(page.locator(".annotation-text")).to_have_text([HOSTILE])

@@ -1,89 +1,89 @@
-"""Lists of words as people paste them: from a text, a spreadsheet, a program or a numbered list."""
+"""Lists of words as people paste them. Whatever the layout, every word that the tokeniser finds is taken."""
 
 import csv
 import re
 from collections import Counter
+from collections.abc import Collection
 from typing import NamedTuple
 
+from polyseme.text.tokeniser import Tokeniser
+
 _NUMBER = re.compile(r"[#(\[]?[-+−]?\d[\d.,']*(e[-+]?\d+)?[%.):\]]?", re.IGNORECASE)
-_ITEM = re.compile(r'[^\s,;"“”„«»「」『』，、；\ufeff\u200b]+')
-_QUOTED = re.compile(r"[`'‘’‚‹›](.+)[`'‘’‹›][:.]?")
-_DECORATION = re.compile(r"[-*•·‣◦–—|:.]+|c?\(")
-_BRACKETS = (("(", ")"), ("[", "]"), ("{", "}"))
-_HEADINGS = ("word", "words", "anchor", "anchors", "lemma", "term", "token", "type")
-# Fewer numbers than this, or a smaller share of the entries, are taken to be words, such as years.
-_FEWEST_NUMBERS, _SHARE_OF_NUMBERS = 5, 1 / 3
-_MOST = 0.8
+# These part words even for a tokeniser that knows only spaces.
+_SEPARATORS = re.compile(r"""[,;|"“”\ufeff]|(?<!\w)['‘]([^\s,]+)['’](?!\w)""")
+# R's name for a vector, and the position that its console prints before each row.
+_R = re.compile(r"\bc\(|^ *\[\d+\]", re.MULTILINE)
+_DELIMITERS = "\t|;, "
+_HEADINGS = ("word", "words")
+_MOST_COLUMNS = 12
+# The share of the lines that must have the same number of cells, for a list to be a table.
+_ALIKE = 0.8
 
 
 class WordList(NamedTuple):
-    """`words` in their order, each once, and each entry that was `dropped`, with the reason."""
+    """`words` in their order, each once, and each entry that was `dropped`, with the reason.
+
+    For a table, `columns` has the words of each column that has any, and `taken` the places of those that were read.
+    """
 
     words: tuple[str, ...]
     dropped: list[tuple[str, str]]
+    columns: dict[int, list[str]] = {}  # noqa: RUF012
+    taken: tuple[int, ...] = ()
 
 
-def read_word_list(text: str) -> WordList:
-    """Quotation marks, brackets and bullets go silently; ranks, counts, a table's other cells and repeats are named."""
-    lines = [line for line in text.splitlines() if line.strip(" \t|:-")]
-    entries = next(filter(None, (_column(lines, delimiter) for delimiter in "\t|;, ")), None) or _running(text)
+def read_word_list(text: str, tokeniser: Tokeniser, taken: Collection[int] | None = None) -> WordList:
+    """Of a table, the columns that are `taken`. By default that is all of them, unless some are headed "word"."""
+    rows = _rows(_R.sub(" ", text))
+    headed = [place for place, cell in enumerate(rows[0]) if cell.strip().lower() in _HEADINGS and len(rows[0]) > 1]
+    cells = [(place, _tokens(cell, tokeniser)) for row in rows[bool(headed) :] for place, cell in enumerate(row)]
+    columns: dict[int, list[str]] = {}
+    for place, tokens in cells:
+        for word in filter(_is_word, tokens):
+            columns.setdefault(place, []).append(word)
+    columns = dict(sorted(columns.items()))
+    taken = (headed or columns) if taken is None else taken
     words: dict[str, None] = {}
     dropped = []
-    for entry, reason in entries:
-        if reason or entry in words:
-            dropped.append((entry, reason or "repeated"))
+    for token, place in _by_rank([(token, place) for place, tokens in cells for token in tokens]):
+        if not _is_word(token):
+            dropped.append((token, "a number"))
+        elif place not in taken or token in words:
+            dropped.append((token, "repeated" if place in taken else "in another column"))
         else:
-            words[entry] = None
-    return WordList(tuple(words), dropped)
+            words[token] = None
+    return WordList(tuple(words), dropped, columns, tuple(place for place in columns if place in taken))
 
 
-def _running(text: str) -> list[tuple[str, str]]:
-    items = _items(text)
-    numbers = sum(map(_is_number, items))
-    ranked = max(_FEWEST_NUMBERS, _SHARE_OF_NUMBERS * len(items)) <= numbers < len(items)
-    return [(item, "a rank or count" * (ranked and _is_number(item))) for item in items]
+def _rows(text: str) -> list[list[str]]:
+    """The cells of a table. Any other text is one cell, so nothing but the offer of columns depends on this."""
+    lines = [line.strip(" |\ufeff") for line in text.splitlines() if line.strip(" \t|:-")]
+    for delimiter in _DELIMITERS if len(lines) > 2 else "":
+        try:
+            rows = [next(csv.reader([line], delimiter=delimiter, skipinitialspace=True), []) for line in lines]
+        except csv.Error:
+            break
+        width, alike = Counter(map(len, rows)).most_common(1)[0]
+        if width > 1 and alike >= _ALIKE * len(rows) and max(map(len, rows)) <= _MOST_COLUMNS:
+            return rows
+    return [[text]]
 
 
-def _column(lines: list[str], delimiter: str) -> list[tuple[str, str]]:
-    """The entries of a table with this delimiter, if it is one: it has a column of numbers, or one headed as words."""
-    try:
-        rows = [next(csv.reader([line.strip(" |")], delimiter=delimiter, skipinitialspace=True)) for line in lines]
-    except csv.Error:
-        return []
-    rows = [[" ".join(_items(cell)) if not _is_number(cell) else cell.strip() for cell in row] for row in rows]
-    if len(rows) < 3:
-        return []
-    width, alike = Counter(map(len, rows)).most_common(1)[0]
-    if width < 2 or alike < _MOST * (len(rows) - 1):
-        return []
-    columns = list(zip(*(row for row in rows if len(row) == width), strict=True))
-    texts = [n for n, cells in enumerate(columns) if sum(map(_is_number, cells[1:])) < _MOST * len(cells[1:])]
-    headed = [n for n in texts if columns[n][0].lower() in _HEADINGS]
-    if not texts or (len(texts) == width and not (headed and delimiter in "\t|")):
-        return []
-    chosen = headed[0] if headed else max(texts, key=lambda n: len(set(columns[n])))
-    has_header = not any(map(_is_number, rows[0]))
-    entries = [(cell, "a heading") for cell in rows[0] if cell and has_header]
-    for row in rows[has_header:]:
-        for place, cell in enumerate(row):
-            if place == chosen:
-                entries += [(item, "") for item in cell.split()]
-            elif cell:
-                entries.append((cell, "a rank or count" if _is_number(cell) else "in another column"))
-    return entries
+def _tokens(cell: str, tokeniser: Tokeniser) -> list[str]:
+    pieces = _SEPARATORS.sub(lambda found: f" {found[1] or ''} ", cell).split()
+    found = (token for piece in pieces for token in ([piece] if _NUMBER.fullmatch(piece) else tokeniser.words(piece)))
+    return [token for token in found if any(map(str.isalnum, token))]
 
 
-def _items(text: str) -> list[str]:
-    return [item for item in map(_bare, _ITEM.findall(text)) if item and not _DECORATION.fullmatch(item)]
+def _is_word(token: str) -> bool:
+    return not _NUMBER.fullmatch(token)
 
 
-def _bare(item: str) -> str:
-    """Brackets and quotation marks inside a word stay, as in don't and bank_(river)."""
-    item = re.sub(r"^(c\(|[(\[{•])+", "", item)
-    while any(item.endswith(close) and item.count(close) > item.count(start) for start, close in _BRACKETS):
-        item = item[:-1]
-    return quoted[1] if (quoted := _QUOTED.fullmatch(item)) else item
-
-
-def _is_number(cell: str) -> bool:
-    return bool(_NUMBER.fullmatch(cell.strip()))
+def _by_rank(tokens: list[tuple[str, int]]) -> list[tuple[str, int]]:
+    """A ranking is often printed in several columns. If each word follows its own rank, they are put in that order."""
+    places = [place for place, (token, _) in enumerate(tokens) if _is_word(token)]
+    ranked = {tokens[place - 1][0].strip("#().:[]"): tokens[place] for place in places if place}
+    ranks = list(map(str, range(1, len(places) + 1)))
+    if set(ranked) != set(ranks):
+        return tokens
+    return [ranked[rank] for rank in ranks] + [token for token in tokens if not _is_word(token[0])]

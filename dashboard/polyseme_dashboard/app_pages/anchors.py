@@ -11,6 +11,7 @@ from polyseme.analysis.anchors.strategy_comparison import (
     comparison_table,
     curves_through,
     judge,
+    scores_table,
 )
 from polyseme.analysis.anchors.words import review_list
 from polyseme.errors import PolysemeError
@@ -19,12 +20,12 @@ from polyseme_dashboard.components.anchors import trials as shared
 from polyseme_dashboard.components.anchors import views
 from polyseme_dashboard.components.anchors.choices import ask_choices
 from polyseme_dashboard.components.anchors.saving import show_saving
-from polyseme_dashboard.components.anchors.scores import show_review, show_scores
+from polyseme_dashboard.components.anchors.scores import show_review, show_scores, title_of
 from polyseme_dashboard.components.display import show_downloads, show_figure, side_by_side
 from polyseme_dashboard.components.masthead import has_spaces
 from polyseme_dashboard.components.text import escape
 from polyseme_dashboard.figures.anchors_quality import curves_figure
-from polyseme_pipelines.export.figures.anchors_quality import draw_quality
+from polyseme_pipelines.export.figures.anchors_quality import QUALITY, draw_quality
 
 VIEWS = {
     "movement": ("Before and after", views.show_movement),
@@ -45,7 +46,7 @@ st.markdown(
 if not has_spaces("Comparing anchors"):
     st.stop()
 as_saved = shared.bench(model, saved.centre)
-strategies, count, centre, seed, listed = ask_choices(saved, as_saved.counts)
+strategies, count, centre, seed, listed = ask_choices(saved, as_saved.counts, model.tokeniser)
 bench = shared.bench(model, centre)
 
 trials = []
@@ -60,7 +61,7 @@ with st.container():
         except PolysemeError as error:
             st.warning(f"**{strategy.label}:** {escape(str(error))}")
         if strategy.takes_words and (listed.words or listed.dropped):
-            show_review(review_list(model, listed, trial))
+            show_review(listed.words, review_list(model, listed, trial))
 if not trials:
     st.stop()
 
@@ -68,11 +69,11 @@ ranked = best_first(trials)
 st.subheader(judge(trials).worded("**{}**"), anchor=False)
 chart, scores = side_by_side("answer")
 with scores:
-    show_scores(ranked)
-    st.caption(
+    show_scores(
+        ranked,
         "Differences are from the best, with 95% intervals paired over the held-out words. "
         f"Before any alignment: {bench.unaligned.accuracy:.1%}. "
-        f"The saved alignment ({describe_alignment(model)}): {as_saved.trial(saved).quality.accuracy:.1%}."
+        f"The saved alignment ({describe_alignment(model)}): {as_saved.trial(saved).quality.accuracy:.1%}.",
     )
     show_saving()
 
@@ -83,15 +84,16 @@ with tab:
 # Last, since the first visitor to ask for a curve has to wait for it.
 with chart:
     with st.spinner("Trying other numbers of anchors…"):
-        table, band = comparison_table(curves_through(bench, trials)), bench.random_band()
+        curves, band = curves_through(bench, trials), bench.random_band()
+    table, title = comparison_table(curves), title_of(QUALITY.heading, trials, at_count=False)
     show_figure(
         curves_figure(table, band, count),
         f"Higher is better. {bench.held_out:,} **held-out words** are never anchors; one is *found* "
         "when the alignment carries it from a topic to its own place in the global space.",
-        "quality against anchors",
+        title,
         draw=partial(draw_quality, table, band),
         help=f"That is, when its own global vector is the nearest of {bench.rivals:,} to its aligned topic vector. "
         f"The share is over all topics. The grey band runs from the worst to the best of {RANDOM_DRAWS} draws of "
         "random anchors.",
     )
-    show_downloads(table, "strategies compared", "Every point, with its interval and its gain.")
+    show_downloads(scores_table(curves, ranked[0]), title, "Every point, with its interval.")

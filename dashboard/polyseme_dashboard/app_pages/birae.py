@@ -28,6 +28,7 @@ from polyseme_pipelines.export.figures.birae_path import draw_path
 from polyseme_pipelines.export.figures.sense_bars import draw_sense_bars
 from polyseme_pipelines.export.figures.training_curve import draw_curve
 from polyseme_pipelines.export.looks import percent, shortened
+from polyseme_pipelines.export.title import Title, senses_note
 
 # The text stands in the URL, and servers refuse a long one.
 MAX_CHARACTERS = 6000
@@ -87,10 +88,12 @@ def show_steps(model: Contents, lines: list[tuple[str, Context]], steps: list[St
     )
 
 
-def show_reading(reading: birae_path.Reading, senses: list[Sense], number_format: str, measure: str) -> None:
+def show_reading(model: Contents, reading: birae_path.Reading, context: Context, method: str) -> None:
     st.markdown(word_links(reading.neighbours))
-    draw = partial(draw_sense_bars, senses, reading.scores, number_format, measure)
-    show_figure(sense_bars(senses, reading.scores, number_format), f"{measure}.", measure.lower(), draw=draw)
+    senses, measure = model.senses(context.word), "Cosine with each sense"
+    draw = partial(draw_sense_bars, senses, reading.scores, ".2f", measure)
+    title = Title(f"{context.word}, read by {method}", (f"“{context.text}”", senses_note(model)))
+    show_figure(sense_bars(senses, reading.scores, ".2f"), f"{measure}.", title, draw=draw)
 
 
 def show_both_methods(model: Contents, senses: list[Sense], lines: list[tuple[str, Context]]) -> None:
@@ -102,18 +105,15 @@ def show_both_methods(model: Contents, senses: list[Sense], lines: list[tuple[st
     with topics:
         st.markdown("**Topic spaces**", help="The first method: a vector for each topic, weighted by the sentence's.")
         if has_spaces("This method"):
-            measure = (
-                (".0%", "Probability of each sense") if model.by == "topics" else (".2f", "Its cosine with each sense")
-            )
-            show_reading(birae_path.read_by_topics(model, context), senses, *measure)
+            show_reading(model, birae_path.read_by_topics(model, context), context, "topic spaces")
     with recursive:
         st.markdown("**Bi-RAE**", help="This sentence alone, with nothing carried over from the others.")
-        show_reading(birae_path.read_by_birae(model, context), senses, ".2f", "Cosine with each sense")
-    if model.by == "uses" and len(senses) > 1:
+        show_reading(model, birae_path.read_by_birae(model, context), context, "Bi-RAE")
+    if len(senses) > 1:
         probabilities = Model(model).disambiguate(context.word, context.text)
         best = f"**{escape(senses[probabilities.argmax()].label)}**, at {percent(probabilities.max())}"
         verdict = f"is {best}" if probabilities.max() >= SURE else f"is unsure; the likeliest is {best}"
-        st.markdown(f"Compared with the corpus's own uses, this one's sense {verdict}.")
+        st.markdown(f"This use's sense {verdict}.")
 
 
 def show_word(model: Contents, word: str, picture: Any, inputs: Any) -> None:
@@ -133,7 +133,8 @@ def show_word(model: Contents, word: str, picture: Any, inputs: Any) -> None:
             path_figure(plane, senses, steps, nearest),
             "Stars are the word's senses. Each number is the evolved vector after that sentence, in the colour of its "
             "nearest sense.",
-            "evolved-vector",
+            Title(f"{word}: its evolved vector", tuple(f"{n}. {line}" for n, (line, _) in enumerate(lines, 1))),
+            key="figure-evolved-vector",
             draw=partial(draw_path, plane, senses, nearest),
         )
     show_steps(model, lines, steps, nearest)
@@ -146,7 +147,9 @@ def show_training(model: Contents) -> None:
     task = "guesses a hidden word from its contexts" if guesses else "rebuilds a sentence from its code"
     caption = f"The lower the loss, the better the network {task}. Its text had {words:,} words."
     draw = partial(draw_curve, losses, words_seen)
-    show_figure(curve_figure(losses, words_seen), caption, "training-curve", draw=draw)
+    show_figure(
+        curve_figure(losses, words_seen), caption, "Bi-RAE's loss in training", draw=draw, key="figure-training-curve"
+    )
 
 
 model = visitor.model()

@@ -1,12 +1,13 @@
 """Which sense does this sentence show?"""
 
+from collections.abc import Callable
 from functools import partial
 
 import pandas as pd
 import streamlit as st
 
 from polyseme.analysis.context.explanation import explain
-from polyseme.analysis.context.sentence_pair import words_to_ask_about
+from polyseme.analysis.context.sentence_pair import form_in, unknown_shared_words, words_to_ask_about
 from polyseme.analysis.overview import overview
 from polyseme.analysis.starters import starting_sentences, starting_word
 from polyseme.contents import Contents
@@ -19,8 +20,12 @@ from polyseme_dashboard.components.context.sentences import show_probabilities, 
 from polyseme_dashboard.components.display import show_table, side_by_side
 from polyseme_dashboard.components.masthead import has_spaces, note_saved_alignment
 from polyseme_dashboard.components.text import escape, page_url, word_link
+from polyseme_dashboard.components.word.search import show_unknown
+from polyseme_pipelines.export.title import Title, alignment_note
 
 MAX_CHARACTERS = 1000
+# The parameters of the URL.
+WORDS, SENTENCES = ("word", "word2"), {"sentence": "A sentence", "sentence2": "Another, to compare"}
 METRICS: list[tuple[str, Metric, int, str]] = [
     ("Polyseme's default", "default", 0, "The words' vectors, moved by each sentence's topics and words"),
     ("AvgSimC", "avgsimc", 0, "All their topic vectors, weighted by each sentence's topics"),
@@ -32,17 +37,13 @@ METRICS: list[tuple[str, Metric, int, str]] = [
 ]
 
 
-def show_reading(model: Contents, word: str, sentence: str, key: str, view: dict[str, str]) -> None:
-    """`view` is all that the URL holds, of which a click on a word changes `key`."""
+def show_reading(model: Contents, word: str, sentence: str, link: Callable[[str], str]) -> None:
+    """`link` gives the address that asks about another of the sentence's words."""
     senses, explanation = model.senses(word), explain(model, word, sentence)
     if sentence:
-        show_sentence(model, sentence, explanation, lambda other: page_url("context", **view | {key: other}))
+        show_sentence(model, sentence, explanation, link)
     if not sentence:
         st.markdown(f"With no sentence, the senses of {word_link(word)} have their usual shares.")
-    elif not explanation.positions and model.by == "uses":
-        st.markdown(f"The sentence lacks {word_link(word)}, so its senses have their usual shares.")
-    elif not explanation.positions:
-        st.markdown(f"The sentence lacks {word_link(word)}, so all of it is taken as that word's context.")
     elif len(senses) == 1:
         st.markdown(f"This model knows one sense of {word_link(word)}.")
     elif explanation.probabilities.max() < SURE:
@@ -66,8 +67,29 @@ def show_similarities(model: Contents, words: list[str], sentences: list[str]) -
         if available.get(metric, True)
     ]
     caption = f"From −1 to 1, for “{escape(words[0])}” in the first sentence and “{escape(words[1])}” in the second."
-    show_table(pd.DataFrame(rows, columns=["Metric", "What it compares", "Similarity"]), "similarity", caption=caption)
+    title = Title(
+        f"Similarity of {words[0]} and {words[1]}", (*(f"“{text}”" for text in sentences), alignment_note(model))
+    )
+    show_table(pd.DataFrame(rows, columns=["Metric", "What it compares", "Similarity"]), title, caption=caption)
     has_spaces("AvgSimC, like MaxSimC,")
+
+
+def asking_about(sentences: list[str], words: list[str | None], word: str) -> str:
+    """Each sentence that has the word is asked about it, and the other stays with its own."""
+    asked = [form_in(model, word, text) or own for text, own in zip(sentences, words, strict=True)]
+    return page_url(
+        "context", **dict(zip((*WORDS, *SENTENCES), (*(one or "" for one in asked), *sentences), strict=True))
+    )
+
+
+def respelt(sentences: list[str], wrong: str, right: str) -> str:
+    """A link to the same sentences with one word put right."""
+    changes = {}
+    for key, text in zip(SENTENCES, sentences, strict=True):
+        for token in reversed(model.tokeniser.tokens(text)):
+            text = text[: token.start] + right + text[token.end :] if token.word == wrong else text
+        changes[key] = text
+    return url.with_changes(changes | dict.fromkeys(WORDS))
 
 
 model = visitor.model()
@@ -76,31 +98,37 @@ heading.title("Which sense is meant?", anchor=False)
 heading.markdown("Type a sentence, then click any of its words to ask about that one.")
 with naming:
     url.text("Word to ask about", "word", placeholder="The one that both sentences share", resets=["word2"])
-    named = [word_from_url("", "context", key) if url.get(key) else None for key in ("word", "word2")]
+    named = [word_from_url("", "context", key) if url.get(key) else None for key in WORDS]
 usual = named[0] or starting_word(model)
+unknown_place = st.container()
 columns, sentences = side_by_side("sentences"), []
-labels = {"sentence": "A sentence", "sentence2": "Another, to compare"}
-for column, (key, label), example in zip(columns, labels.items(), starting_sentences(model, usual), strict=True):
+for column, (key, label), example in zip(columns, SENTENCES.items(), starting_sentences(model, usual), strict=True):
     with column:
         hint = f"Write one with “{usual}” in it, and press Enter"
         sentences.append(url.text(label, key, example, max_chars=MAX_CHARACTERS, placeholder=hint).strip())
 
+with unknown_place:
+    for unknown in unknown_shared_words(model, sentences)[:3]:
+        show_unknown(unknown, address=partial(respelt, sentences, unknown))
+
 # The examples were chosen for their word, whatever else they share.
-wanted = [named[0] or (None if url.get("sentence") else usual), named[1]]
-words = [word or usual for word in words_to_ask_about(model, sentences, wanted)]
-if named[0] and words[0] != named[0]:
-    columns[0].caption(f"This sentence lacks “{escape(named[0])}”, so another of its words is shown.")
-view = {"word": words[0], "word2": words[1], "sentence": sentences[0], "sentence2": sentences[1]}
-with columns[0]:
-    show_reading(model, words[0], sentences[0], "word", view)
-if sentences[1]:
-    with columns[1]:
-        show_reading(model, words[1], sentences[1], "word2", view)
+wanted = [named[0] or (None if any(map(url.get, SENTENCES)) else usual), named[1]]
+words = words_to_ask_about(model, sentences, wanted)
+if not sentences[0]:
+    words[0] = named[0] or (None if sentences[1] else usual)
+elif named[0] and not form_in(model, named[0], sentences[0]):
+    columns[0].caption(f"This sentence lacks “{escape(named[0])}”.")
+for column, word, sentence in zip(columns, words, sentences, strict=True):
+    with column:
+        if word:
+            show_reading(model, word, sentence, partial(asking_about, sentences, words))
+        elif sentence:
+            st.info("None of this sentence's words is in this model.")
 st.caption(
     "A word is shaded in the colour of the sense that it points to. Dotted words have clear senses of their own.",
     help="Each word is left out in turn. The more a sense's odds fall without it, the deeper its shade.",
 )
 if model.by == "topics":
     note_saved_alignment("Which words are dotted")
-if all(sentences):
-    show_similarities(model, words, sentences)
+if all(sentences) and words[0] and words[1]:
+    show_similarities(model, [words[0], words[1]], sentences)

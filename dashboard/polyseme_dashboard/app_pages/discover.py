@@ -4,14 +4,16 @@ import streamlit as st
 
 from polyseme.analysis.starters import LEAST_COUNTS, starting_least_count
 from polyseme.analysis.word.polysemous import ranking_table
+from polyseme.analysis.word.sense_table import senses_table
 from polyseme.contents import Contents
 from polyseme_dashboard import url, visitor
 from polyseme_dashboard.components.choosing import choose_topic
-from polyseme_dashboard.components.display import show_downloads
+from polyseme_dashboard.components.display import offer_table, show_downloads
 from polyseme_dashboard.components.masthead import note_saved_alignment
 from polyseme_dashboard.components.topics.contrast import show_contrast
 from polyseme_dashboard.components.word.cards import show_word_cards
 from polyseme_dashboard.components.word.search import word_search
+from polyseme_pipelines.export.title import Title, senses_note
 
 CARDS_A_PAGE = 24
 
@@ -48,14 +50,16 @@ def show_ranking(model: Contents) -> None:
     with cards:
         shown = table[(page - 1) * CARDS_A_PAGE : page * CARDS_A_PAGE]
         show_word_cards([model.senses(word) for word in shown["word"]], shown["count"])
-    columns = {"word": "Word", "senses": "Senses", "count": "Uses", "score": "Score"}
-    table = table[list(columns)].rename(columns=columns)
+    filters = [f"used at least {least:,} times"] * (least > 1) + ["without names"] * no_names
+    filters += [] if topic is None else [f"with a sense in “{model.topic_names[topic]}”"]
+    title = Title(", ".join(["Words with several senses", *filters]), (senses_note(model),))
     caption = (
-        f"{len(table):,} words, the best-supported splits first"
-        + (": those that come back most clearly in two halves of the documents" if model.by == "uses" else "")
-        + ". A bar shows each sense's share of the word's use. A sense in italics is weakly supported."
+        "The best-supported splits come first. A bar shows each sense's share of the word's use, and a sense in "
+        "italics is weakly supported. The downloads have this page's senses."
     )
-    show_downloads(table, "polysemous words", caption)
+    ranks = f"Ranks {shown.index[0] + 1:,} to {shown.index[-1] + 1:,} of {len(table):,}"
+    show_downloads(senses_table(model, shown["word"].tolist()), title.noting(ranks), caption)
+    offer_table(f"The scores of all {len(table):,} words", lambda: table, title)
 
 
 heading, search = st.columns((3, 2))

@@ -4,10 +4,9 @@ from functools import partial
 
 import streamlit as st
 
-from polyseme.analysis.overview import overview
 from polyseme.analysis.starters import starting_word
 from polyseme.analysis.topics.landmarks import locate_senses, topics_on_map
-from polyseme_dashboard import url, visitor
+from polyseme_dashboard import access, url, visitor
 from polyseme_dashboard.components.choosing import choose_topic, word_from_url
 from polyseme_dashboard.components.display import show_figure
 from polyseme_dashboard.components.masthead import note_saved_alignment
@@ -15,19 +14,28 @@ from polyseme_dashboard.components.text import page_url, word_link, word_links
 from polyseme_dashboard.components.word.cards import show_sense_cards
 from polyseme_dashboard.components.word.search import word_search
 from polyseme_dashboard.figures.sense_map import map_figure
+from polyseme_pipelines.anchors.saving import add_missing_map
 from polyseme_pipelines.export.figures.sense_map import draw_map
+from polyseme_pipelines.export.title import Title, senses_note
+from polyseme_pipelines.jobs.job import list_jobs
 
 model = visitor.model()
 heading, search, menu = st.columns((2, 2, 1.5))
 heading.title("Map of senses", anchor=False)
 if (sense_map := model.sense_map) is None:
-    if overview(model).wants_map:
-        st.info(
-            "This model's map is not drawn yet. A build draws it last, so reload in a minute. If no build is running, "
-            "`polyseme refresh MODEL` draws it."
-        )
+    if any(
+        job.out.resolve() == model.folder.resolve() and job.state == "running"
+        for job in list_jobs(access.models_folder())
+    ):
+        st.info("The build is drawing this model's map, so reload in a minute.")
+    elif not access.can_write():
+        st.info("This model has no map. `polyseme refresh MODEL --map` draws one.")
     else:
-        st.info("This model was built without a map. `polyseme refresh MODEL --map` draws one.")
+        st.info("This model has no map yet. Drawing it takes a minute or two.")
+        if st.button("Draw the map", type="primary"):
+            with st.spinner("Drawing the map…", show_time=True):
+                add_missing_map(model.folder)
+            st.rerun()
     st.stop()
 if sense_map.by != model.by:
     st.caption(f"This map shows senses by {sense_map.by}, and the other pages senses by {model.by}.")
@@ -47,14 +55,16 @@ landmarks = locate_senses(model, sense_map, word) if word else []
 if model.by == "topics":
     note_saved_alignment("The map")
 
+picked = [f"with {word}"] * bool(word) + ([] if topic is None else [f"in “{model.topic_names[topic]}”"])
 spellings = model.vocabulary.words
 clicked = show_figure(
     map_figure(sense_map, spellings, model.topic_names, senses, landmarks, topic),
     "A point is a sense, coloured by its topic; lines join one word's senses. Click a point to open its word.",
-    "map of senses",
+    Title(", ".join(["Map of senses", *picked]), (senses_note(model.saved),)),
     help="Drawn by UMAP, which keeps near senses near but distorts long distances. It holds the most polysemous words "
     "and the commonest. The neighbours below come from the full space, never from this picture.",
     draw=partial(draw_map, sense_map, model.topic_names, senses, landmarks, topic),
+    key="figure-map-of-senses",
     on_select="rerun",
     selection_mode="points",
     config={"displayModeBar": True},

@@ -7,16 +7,17 @@ from typing import NamedTuple
 import streamlit as st
 
 from polyseme_dashboard import access, url, visitor
-from polyseme_dashboard.components.display import show_figure, show_table
+from polyseme_dashboard.components.display import show_caption, show_table, side_by_side
 from polyseme_dashboard.components.masthead import note_saved_alignment
 from polyseme_dashboard.components.text import escape
-from polyseme_dashboard.figures.results import results_figure
+from polyseme_dashboard.figures.results import results_figures
 from polyseme_pipelines.evaluation import published, rival
 from polyseme_pipelines.evaluation.dot_plots import DotPlot, dot_plot
 from polyseme_pipelines.evaluation.printing import as_frame, cell, describe_model
 from polyseme_pipelines.evaluation.recipe import CONTROLS, OURS, PAPER
 from polyseme_pipelines.evaluation.report import PARTS, Report, Table, saved_reports
 from polyseme_pipelines.export.figures.results import draw_results
+from polyseme_pipelines.export.title import Title
 
 
 class Benchmark(NamedTuple):
@@ -75,13 +76,6 @@ def main_table(report: Report) -> Table:
     return report.tables.get("scores") or next(iter(report.tables.values()))
 
 
-def name_birae(report: Report) -> None:
-    """Reports of the first release call our variant plainly Bi-RAE."""
-    if (row := main_table(report).rows.get("birae")) and row.label == "Bi-RAE" and model.guessing_birae:
-        row.label = rival.BIRAE_VARIANT
-        report.notes.append(rival.BIRAE_NOTE)
-
-
 def show_headline(report: Report) -> None:
     name, measure, question = about(report)
     table = main_table(report)
@@ -108,8 +102,18 @@ def show_rival(report: Report) -> None:
         st.caption(rival.BIRAE_NOTE)
 
 
-def show_plot(plot: DotPlot, caption: str, name: str, help: str | None = None) -> None:
-    show_figure(results_figure(plot), caption, name, draw=partial(draw_results, plot), help=help)
+def title_of(report: Report, subject: str) -> Title:
+    stale = "Stale: the model has changed since" * model.is_stale(PARTS[report.benchmark])
+    return Title(f"{about(report).name}: {subject}").noting(describe_model(report.model).rstrip("."), stale)
+
+
+def show_plot(plot: DotPlot, caption: str, title: Title, help: str | None = None) -> None:
+    figures = results_figures(plot)
+    for number, (column, figure) in enumerate(
+        zip(side_by_side(title.heading, [1] * len(figures)), figures, strict=True)
+    ):
+        column.plotly_chart(figure, key=f"{title.heading}-{number}", config={"displayModeBar": False})
+    show_caption(caption, title, partial(draw_results, plot), help)
 
 
 def show_charts(report: Report) -> None:
@@ -121,18 +125,20 @@ def show_charts(report: Report) -> None:
     rows.sort(key=lambda row: (row.group != OURS, row.group != PAPER))
     if benchmark == "coarsewsd":
         caption = "The further a dot lies right of its square, the more the word's senses tell its uses apart."
-        show_plot(dot_plot(table, rows, measure), caption, benchmark)
+        show_plot(dot_plot(table, rows, measure), caption, title_of(report, "each word"))
     else:
-        show_plot(dot_plot(table, rows, measure), DOTS, benchmark, TERMS if benchmark in BENCHMARKS else None)
+        show_plot(
+            dot_plot(table, rows, measure), DOTS, title_of(report, measure), TERMS if benchmark in BENCHMARKS else None
+        )
     for key in ("claims", "gains"):
         if gains := report.tables.get(key):
             st.subheader(escape(gains.title), anchor=False)
             plot = dot_plot(gains, list(gains.rows.values()), f"Gain: {measure}", differences=True)
-            show_plot(plot, DIFFERENCES, f"{benchmark}-{key}")
+            show_plot(plot, DIFFERENCES, title_of(report, gains.title))
     if controls:
         st.subheader("With a part taken away", anchor=False)
         caption = "The lower a control scores than the figures above, the more the part that it lacks matters."
-        show_plot(dot_plot(table, controls, measure), caption, f"{benchmark}-controls")
+        show_plot(dot_plot(table, controls, measure), caption, title_of(report, "with a part taken away"))
 
 
 model = visitor.saved_model()
@@ -150,7 +156,6 @@ note_saved_alignment("Every figure")
 across = max(len(reports), 3) if len(reports) <= MOST_ACROSS else -(-len(reports) // 2)
 columns = [column for _ in range(0, len(reports), across) for column in st.columns(across)]
 for column, report in zip(columns, reports.values(), strict=False):
-    name_birae(report)
     with column:
         show_headline(report)
 
@@ -165,6 +170,7 @@ chosen = url.choice(
     label_visibility="collapsed",
 )
 report = reports[chosen]
+report.tables = {key: published.credited(table) for key, table in report.tables.items()}
 st.markdown(about(report).question)
 show_rival(report)
 if model.is_stale(PARTS[chosen]):
@@ -173,9 +179,9 @@ if model.is_stale(PARTS[chosen]):
 show_charts(report)
 
 with st.expander("All the figures, and how they were measured"):
-    for key, table in report.tables.items():
+    for table in report.tables.values():
         shown, download = as_frame(table, numbers=False), as_frame(table, numbers=True)
-        show_table(shown, f"{chosen}-{key}-table", caption=escape(table.title), download=download)
+        show_table(shown, title_of(report, table.title), caption=escape(table.title), download=download)
     st.markdown("\n".join(f"- {escape(note)}" for note in report.notes))
 
 if missing := [benchmark for benchmark in BENCHMARKS if benchmark not in reports]:

@@ -19,6 +19,7 @@ from polyseme_dashboard.components.text import escape, html_document, html_words
 from polyseme_dashboard.components.word.correcting import edit_topic
 from polyseme_dashboard.figures.style import topic_colour
 from polyseme_pipelines.export.looks import percent
+from polyseme_pipelines.export.title import Title, alignment_note
 
 TOP_WORDS = 24
 SHIFTED_WORDS = 30
@@ -49,7 +50,8 @@ def show_topic(model: Contents, topic: int, row: pd.Series) -> None:
         st.info("This topic has too little text for a space of its own.")
     elif shifted := shifted_in_topic(model, topic, SHIFTED_WORDS):
         caption = "The cosine is between the word here and in the whole corpus."
-        show_contrasts(shifted, ["Neighbours here", "In the whole corpus"], "words that shift", caption)
+        title = Title(f"Words that shift most in “{model.topic_names[topic]}”", (alignment_note(model),))
+        show_contrasts(shifted, ["Neighbours here", "In the whole corpus"], [topic], title, caption)
     else:
         st.info("No word shifts here by more than noise would explain.")
 
@@ -73,7 +75,8 @@ with listing:
     headings = {"topic": "Topic", "share": "Size", "accuracy": "Alignment"}
     show_table(
         topics[list(headings)].rename(columns=headings),
-        "topics",
+        Title("Topics", (alignment_note(model),)),
+        marked=[topics.index.get_loc(topic)],
         formats={"Size": ".1%", "Alignment": ".0%"},
         colours=[topic_colour(other) for other in topics.index],
         links={"Topic": [page_url("topics", topic=other) for other in topics.index]},

@@ -10,10 +10,13 @@ from polyseme_dashboard.components.word.search import MAX_TYPED, show_unknown
 
 
 def word_from_url(default: str, page: str, key: str = "word") -> str | None:
-    """As the model spells it. For a word that the model lacks: None, and a message with close spellings."""
+    """As the model spells it. For a word that the model lacks: None, and a message with close spellings.
+
+    Their links keep the rest of the view, such as its sentences.
+    """
     typed = url.get(key)[:MAX_TYPED] or default
     if (word := known_form(visitor.model(), typed)) is None:
-        show_unknown(typed, page)
+        show_unknown(typed, page, lambda right: url.with_changes({key: right}))
     return word
 
 

@@ -4,7 +4,7 @@ A `title` names the subject and every choice that shaped it. It stands in each f
 """
 
 import html
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from functools import partial
 from typing import Any
 
@@ -14,7 +14,7 @@ import streamlit as st
 
 from polyseme.analysis.topics.contrasts import Contrast
 from polyseme_dashboard import visitor
-from polyseme_dashboard.components.text import html_link, html_words
+from polyseme_dashboard.components.text import html_link, html_words, page_url
 from polyseme_dashboard.figures.style import sense_colour
 from polyseme_pipelines.export.figures.canvas import SUFFIXES, Draw, to_bytes
 from polyseme_pipelines.export.tables import table_bytes
@@ -70,12 +70,13 @@ def show_table(
     colours: Sequence[str] = (),
     links: Mapping[str, Sequence[str]] | None = None,
     drawn: Mapping[str, Sequence[str]] | None = None,
+    marked: Collection[int] = (),
     download: pd.DataFrame | None = None,
 ) -> None:
     """Cells in the columns `words` hold a word or a list of words, and become links.
 
     `formats` has a format such as ".0%" for a column of numbers, `colours` a dot for each row, and `links` a
-    `page_url` for each cell of a column. `drawn` has HTML to stand in a column's cells.
+    `page_url` for each cell of a column. `drawn` has HTML to stand in a column's cells. The `marked` rows stand out.
     `download` is the table for files, where that differs.
     """
     kinds = {column: ' class="ps-number"' * pd.api.types.is_numeric_dtype(table[column]) for column in table}
@@ -90,17 +91,20 @@ def show_table(
         if colours:
             cells[0] = dot(colours[number]) + cells[0]
         rows.append("".join(f"<td{kind}>{cell}</td>" for kind, cell in zip(kinds.values(), cells, strict=True)))
-    body = "".join(f"<tr>{row}</tr>" for row in rows)
+    body = "".join(f"<tr{' class=ps-marked' * (number in marked)}>{row}</tr>" for number, row in enumerate(rows))
     show_html(f"<table><thead><tr>{head}</tr></thead><tbody>{body}</tbody></table>", "ps-table")
     if len(table) > _ROWS_SHOWN:
         caption += f" These are the first {_ROWS_SHOWN} rows; the downloads have all {len(table):,}."
     show_downloads(table if download is None else download, title, caption)
 
 
-def show_contrasts(contrasts: Sequence[Contrast], sides: list[str], title: Title, caption: str) -> None:
-    """`sides` head the two lists of neighbours."""
+def show_contrasts(
+    contrasts: Sequence[Contrast], sides: list[str], topics: list[int], title: Title, caption: str
+) -> None:
+    """`sides` head the two lists of neighbours. A word opens on its rows for these `topics`."""
     table = pd.DataFrame(contrasts, columns=["Word", "Cosine", *sides])[["Word", *sides, "Cosine"]]
-    show_table(table, title, caption=caption, words=["Word", *sides])
+    links = [page_url("word", word=word, section="topics", topic=list(map(str, topics))) for word in table["Word"]]
+    show_table(table, title, caption=caption, words=sides, links={"Word": links})
 
 
 def show_downloads(table: pd.DataFrame, title: Title | str, caption: str = "") -> None:

@@ -3,6 +3,7 @@ if (!window.polysemeOpen) {
   const TOP_BAR = '[data-testid="stTopNavLink"], [data-testid="stTopNavDropdownLink"], [data-testid="stSidebarNavLink"]';
   const LONGEST_WAIT = 1500;
   const LONGEST_DRAWING = 20000;
+  const ROOM_ABOVE_A_LIST = 120;
   let editedAt = null;
 
   // Leaving a field sends its text to the server, which puts it in the URL. The view is left only after that.
@@ -22,14 +23,25 @@ if (!window.polysemeOpen) {
     if (new URL(address, location.href).pathname === location.pathname) push(state, title, address);
   };
 
-  // A link to a word's lines leads past its cards, once the lines are drawn.
-  const showLines = async (address) => {
+  // A link to a section of a word's page leads past the cards once it is drawn, and to its marked row if it has one.
+  const showSection = async (address) => {
     for (let waited = 0; waited < LONGEST_DRAWING && location.href === address; waited += 50) {
       await new Promise((go) => setTimeout(go, 50));
       const drawn = document.querySelector('[data-test-script-state="notRunning"] .st-key-sections');
-      if (drawn && waited > 100) return drawn.scrollIntoView();
+      if (drawn && waited > 100 && !drawn.querySelector('[data-testid="stSkeleton"]')) {
+        drawn.scrollIntoView();
+        return drawn.querySelector(".ps-marked")?.scrollIntoView({ block: "nearest" });
+      }
     }
   };
+  if (new URLSearchParams(location.search).has("section")) showSection(location.href);
+
+  // A list's next page is read from its top.
+  document.addEventListener("click", (event) => {
+    const pages = event.target.closest('[data-testid="stPagination"] button')?.closest(".stElementContainer");
+    const top = pages?.previousElementSibling?.getBoundingClientRect().top;
+    if (top < ROOM_ABOVE_A_LIST) document.querySelector('[data-testid="stMain"]').scrollBy(0, top - ROOM_ABOVE_A_LIST);
+  });
 
   window.polysemeOpen = async (address, stay = false) => {
     await editArrived();
@@ -39,9 +51,9 @@ if (!window.polysemeOpen) {
     if (url.href !== location.href) push({}, "", url);
     window.dispatchEvent(new PopStateEvent("popstate"));
     if (stay) return;
-    const toLines = url.searchParams.get("section") === "lines";
-    if (!(toLines && samePage)) document.querySelector('[data-testid="stMain"]')?.scrollTo(0, 0);
-    if (toLines) showLines(url.href);
+    const toSection = url.searchParams.has("section");
+    if (!(toSection && samePage)) document.querySelector('[data-testid="stMain"]')?.scrollTo(0, 0);
+    if (toSection) showSection(url.href);
   };
 
   const open = (event, address) => {

@@ -5,36 +5,36 @@ from typing import Any
 
 import plotly.graph_objects as go
 
-from polyseme.analysis.anchors.projection import Projection
-from polyseme_dashboard.figures.projection import projection_traces, shared_reach
+from polyseme.analysis.anchors.projection import Panel, Projection, plane_reach
+from polyseme_dashboard.figures.projection import projection_traces
 from polyseme_dashboard.figures.style import new_figure, translucent
-from polyseme_pipelines.export.looks import GREY
+from polyseme_pipelines.export.looks import GREY, word_colours
 
 _COLUMNS = 3
 _ROW_HEIGHT, _TITLE_HEIGHT, _GAP = 330, 28, 0.012
 _PAUSE, _MOVE = 700, 1800
 
 
-def motion_reach(before: Projection, after: Mapping[str, Projection], words: Sequence[int]) -> float:
+def motion_reach(before: Projection, after: Mapping[str, Projection]) -> float:
     """The scale on which all these panels fit."""
-    ends = [(panel, {word: [panel.ellipse(word)] for word in words}) for panel in after.values()]
-    return shared_reach([(before, {}), *ends])
+    return float(plane_reach([Panel(before, {}), *map(Panel.of, after.values())]).max())
 
 
 def motion_figure(
     before: Projection,
     after: Mapping[str, Projection],
-    words: Sequence[int],
     spellings: Sequence[str],
     topic_names: Sequence[str],
     sense_of_topic: Mapping[int, int] | None = None,
+    senses: int = 0,
     reach: float | None = None,
 ) -> go.Figure:
     """A panel for each entry of `after`, under its title, and all on one scale."""
-    panels = [(panel, {word: [panel.ellipse(word)] for word in words}) for panel in (before, *after.values())]
-    start, *ends = (projection_traces(*panel, spellings, topic_names, sense_of_topic) for panel in panels)
+    panels = [Panel.of(projection) for projection in (before, *after.values())]
+    colours = word_colours(len(panels[0].ellipses), senses)
+    start, *ends = (projection_traces(panel, colours, spellings, topic_names, sense_of_topic) for panel in panels)
     columns = 2 if len(after) == 4 else min(len(after), _COLUMNS)
-    rows, reach = -(-len(after) // columns), reach or motion_reach(before, after, words)
+    rows, reach = -(-len(after) // columns), reach or motion_reach(before, after)
     start.append(_moment("before alignment", reach))
     traces: list[dict[str, Any]] = []
     layout: dict[str, Any] = {"annotations": [], "shapes": []}

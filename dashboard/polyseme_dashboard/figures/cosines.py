@@ -1,5 +1,6 @@
 """The heat map of the cosines between a word's topic vectors."""
 
+import unicodedata
 from collections.abc import Sequence
 from itertools import pairwise
 
@@ -7,7 +8,7 @@ import numpy as np
 import plotly.graph_objects as go
 
 from polyseme.analysis.topics.topic_views import TopicViews
-from polyseme_dashboard.figures.style import FONT_SIZE, framed_figure, plain, sense_colour, text_width
+from polyseme_dashboard.figures.style import framed_figure, plain, sense_colour
 from polyseme_pipelines.export.looks import shortened
 
 # Translucent, so that a low cosine fades into either theme's background.
@@ -56,6 +57,11 @@ def cosines_figure(views: TopicViews, topic_names: Sequence[str]) -> go.Figure:
         "fixedrange": True,
     }
     height = min(max(32 * size + 60, 220), 560)
-    left = 10 + (max(map(text_width, labels)) * _LABEL_SIZE / FONT_SIZE if labelled else 0)
+    left = 10 + (max(map(_width, labels)) * _LABEL_SIZE if labelled else 0)
     columns = {"visible": False, "fixedrange": True}
     return framed_figure([heat], height, left=left, bottom=10, right=56, shapes=blocks, xaxis=columns, yaxis=rows)
+
+
+def _width(text: str) -> float:
+    """In units of the font's size. An estimate, since the reader's font is not known."""
+    return sum(1 if unicodedata.east_asian_width(one) in "WF" else 0.7 if one.isupper() else 0.53 for one in text)

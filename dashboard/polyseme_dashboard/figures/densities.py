@@ -10,7 +10,7 @@ from polyseme_pipelines.export.looks import GREY, PALETTE
 def densities_figure(densities: Densities, height: int = 320) -> go.Figure:
     curves = (
         ("Global space", densities.in_global, GREY, "dash"),
-        ("Mean of the topic spaces", densities.in_topics, PALETTE[-1], "solid"),
+        ("Topic spaces, mean", densities.in_topics, PALETTE[-1], "solid"),
     )
     traces = [
         go.Scatter(
@@ -24,5 +24,7 @@ def densities_figure(densities: Densities, height: int = 320) -> go.Figure:
         )
         for name, density, colour, dash in curves
     ]
-    xaxis = {"title": "Cosine with the words that all spaces share"}
-    return framed_figure(traces, height, left=64, bottom=64, xaxis=xaxis, yaxis={"title": "Density"})
+    xaxis = {"title": {"text": "Cosine with the words that all spaces share", "standoff": 10}}
+    legend = {"orientation": "h", "x": 0, "y": 1.02, "yanchor": "bottom"}
+    yaxis = {"title": {"text": "Density", "standoff": 10}}
+    return framed_figure(traces, height, left=64, bottom=60, xaxis=xaxis, yaxis=yaxis, legend=legend)

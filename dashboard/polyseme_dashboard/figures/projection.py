@@ -1,85 +1,87 @@
 """Figure 3: words' topic vectors in the plane, with an ellipse over each word."""
 
-import math
+import html
 from collections.abc import Mapping, Sequence
 from typing import Any
 
 import numpy as np
 import plotly.graph_objects as go
 
-from polyseme.analysis.anchors.projection import Ellipse, Projection
+from polyseme.analysis.anchors.projection import Panel, name_places
 from polyseme.senses.sense import Sense
-from polyseme_dashboard.figures.style import framed_figure, plain, sense_colour, text_width, translucent
-from polyseme_pipelines.export.looks import GREY, PALETTE, shortened
+from polyseme_dashboard.figures.style import framed_figure, plain, sense_colour, translucent
+from polyseme_pipelines.export.looks import GREY, INK, PALETTE, shortened, word_colours
 
 MAX_WORDS = len(PALETTE)
 
-# For each word's id, its ellipses.
-Ellipses = Mapping[int, Sequence[Ellipse]]
-
-_SYMBOLS = ("circle", "diamond", "square", "triangle-up", "cross", "x", "star", "triangle-down")
-# In pixels: the legend in the narrowest column, a row of it, and an entry's symbol.
-_LEGEND_WIDTH, _LEGEND_ROW, _LEGEND_SYMBOL = 320, 20, 40
-
-
-def shared_reach(panels: Sequence[tuple[Projection, Ellipses]]) -> float:
-    """How far from the origin the axes must go for all the panels to have one scale."""
-    outlines = [ellipse.outline() for _, ellipses in panels for own in ellipses.values() for ellipse in own]
-    return 1.05 * max(float(np.abs(np.vstack([*outlines, *(panel.places for panel, _ in panels)])).max()), 0.1)
+# Plotly's name for each, and its character in the legend.
+_SYMBOLS = {"circle": "●", "diamond": "◆", "square": "■", "triangle-up": "▲"}
+_SYMBOLS |= {"cross": "✚", "x": "✖", "star": "★", "triangle-down": "▼"}
+# In pixels: the plane's usual width, and the margins around it.
+_WIDTH, _LEFT, _TOP_AND_BOTTOM = 470, 62, 90
 
 
 def projection_figure(
-    projection: Projection,
-    ellipses: Ellipses,
+    title: str,
+    panel: Panel,
     spellings: Sequence[str],
     topic_names: Sequence[str],
-    reach: float,
-    senses: Sequence[Sense],
+    reach: np.ndarray,
     sense_of_topic: Mapping[int, int],
+    senses: int,
 ) -> go.Figure:
-    """One panel, whose axes run from `-reach` to `reach`. `senses` are the first word's."""
-    traces = projection_traces(projection, ellipses, spellings, topic_names, sense_of_topic)
-    labels = [shortened(sense.label, 16) for sense in senses]
-    traces += [
-        {"x": [None], "y": [None], "mode": "markers", "name": plain(label)}
-        | {"marker": {"color": sense_colour(number), "size": 10}}
-        for number, label in enumerate(labels)
+    """One panel, with each word's name beside its ellipse. `senses` is how many the first word has."""
+    colours = word_colours(len(panel.ellipses), senses)
+    traces, places = (
+        projection_traces(panel, colours, spellings, topic_names, sense_of_topic),
+        name_places(panel, reach),
+    )
+    names = [
+        {"text": f"<b>{plain(shortened(spellings[word], 20))}</b>", "x": places[word][0], "y": places[word][1]}
+        | {"showarrow": False, "font": {"size": 14} | ({} if colour == GREY else {"color": colour})}
+        for word, colour in zip(panel.ellipses, colours, strict=True)
     ]
-    axes = [
-        {"title": f"{ordinal} component, {share:.0%} of the variance", "range": [-reach, reach], "zeroline": False}
-        | {"showgrid": False, "showline": True, "constrain": "domain"}
-        for ordinal, share in zip(("First", "Second"), projection.explained, strict=True)
-    ]
-    legend = {"orientation": "h", "x": 0, "y": 0, "yref": "container", "yanchor": "bottom", "tracegroupgap": 0}
-    yaxis = axes[1] | {"scaleanchor": "x"}
-    entries = [*(spellings[word] for word in ellipses), *labels]
-    in_a_row = max(1, _LEGEND_WIDTH // (_LEGEND_SYMBOL + max(map(text_width, entries))))
-    bottom = 72 + _LEGEND_ROW * math.ceil(len(entries) / in_a_row)
-    return framed_figure(traces, 400 + bottom, left=72, bottom=bottom, xaxis=axes[0], yaxis=yaxis, legend=legend)
+    across, up = (
+        {"title": {"text": f"Component {number}, {share:.0%} of the variance", "standoff": 6}, "range": [-end, end]}
+        | {"zeroline": False, "showgrid": False, "showline": True, "constrain": "domain"}
+        for number, (share, end) in enumerate(zip(panel.projection.explained, reach, strict=True), 1)
+    )
+    height = _TOP_AND_BOTTOM + round(_WIDTH * min(reach[1] / reach[0], 0.85))
+    heading = {"text": title, "x": 0, "y": 1, "yanchor": "top", "pad": {"t": 6}}
+    layout = {"xaxis": across, "yaxis": up | {"scaleanchor": "x"}, "title": heading, "annotations": names}
+    return framed_figure(traces, height, left=_LEFT, bottom=56, showlegend=False, **layout)
+
+
+def legend_html(words: Sequence[str], senses: Sequence[Sense]) -> str:
+    """One for both panels. Unlike Plotly's, it wraps to any width."""
+    entries = [(sense_colour(number), "●", f"{words[0]}: {sense.label}") for number, sense in enumerate(senses)]
+    entries += list(zip(word_colours(len(words), len(senses)), _SYMBOLS.values(), words, strict=False))[1:]
+    return "".join(
+        f'<span><i style="--colour:{colour}">{symbol}</i><bdi>{html.escape(text)}</bdi></span>'
+        for colour, symbol, text in entries
+    )
 
 
 def projection_traces(
-    projection: Projection,
-    ellipses: Ellipses,
+    panel: Panel,
+    colours: Sequence[str],
     spellings: Sequence[str],
     topic_names: Sequence[str],
     sense_of_topic: Mapping[int, int] | None = None,
 ) -> list[dict[str, Any]]:
-    """`spellings` is the vocabulary's words. A word's colour and symbol follow its place in `ellipses`.
-
-    With `sense_of_topic`, the first word's points take its senses' colours, and the others are grey.
-    """
-    colours = (GREY,) if sense_of_topic else PALETTE
+    """With `sense_of_topic`, the first word's points take its senses' colours."""
+    projection, ellipses = panel
     traces: list[dict[str, Any]] = []
     for number, (word, own) in enumerate(ellipses.items()):
-        colour, name = colours[number % len(colours)], plain(spellings[word])
+        colour, name = colours[number], plain(spellings[word])
         places, topics = projection.places[projection.words == word], projection.topics[projection.words == word]
         tips = [f"<b>{name}</b> in {plain(topic_names[topic])}" for topic in topics]
-        marker = {"color": colour, "size": 7, "symbol": _SYMBOLS[number % len(_SYMBOLS)]}
+        marker = {"color": colour, "size": 7, "symbol": list(_SYMBOLS)[number]}
         if sense_of_topic and not number:
             # The legend shows the first point's colour, so a grey one that is nowhere goes first.
             places, tips = np.vstack([np.full_like(places[:1], np.nan), places]), ["", *tips]
-            marker |= {"color": [colour, *(sense_colour(sense_of_topic[topic]) for topic in topics)], "size": 10}
+            marker |= {"color": [colour, *(sense_colour(sense_of_topic[topic]) for topic in topics)], "size": 12}
+            marker["line"] = {"color": INK, "width": 1}
         outline = np.vstack([np.vstack([ellipse.outline(), [np.nan, np.nan]]) for ellipse in own]).astype(np.float32)
         traces += [
             {

@@ -10,7 +10,15 @@ import plotly.graph_objects as go
 from polyseme.analysis.topics.landmarks import Landmark, place_topic_names, spread_labels
 from polyseme.senses.sense import Sense
 from polyseme.senses.sense_map import SenseMap
-from polyseme_dashboard.figures.style import new_figure, plain, sense_colour, topic_colour, topic_symbol, translucent
+from polyseme_dashboard.figures.style import (
+    new_figure,
+    plain,
+    plain_lines,
+    sense_colour,
+    topic_colour,
+    topic_symbol,
+    translucent,
+)
 from polyseme_pipelines.export.looks import shortened
 
 _ROOM_FOR_A_NAME = (0.24, 0.05)
@@ -52,6 +60,8 @@ def map_figure(
 
 def _points(sense_map: SenseMap, topic: int, spellings: Sequence[str], name: str, faded: bool) -> dict[str, Any]:
     own = sense_map.topics == topic
+    # Plotly gives a click to the nearest point that has a tooltip, however faint it is.
+    tooltip = {"hoverinfo": "skip"} if faded else {"hovertemplate": f"<b>%{{text}}</b><br>{plain(name)}<extra></extra>"}
     return {
         "x": sense_map.places[own, 0],
         "y": sense_map.places[own, 1],
@@ -60,8 +70,7 @@ def _points(sense_map: SenseMap, topic: int, spellings: Sequence[str], name: str
         | {"symbol": topic_symbol(topic)},
         "customdata": sense_map.words[own].tolist(),
         "text": np.array([plain(spellings[word]) for word in sense_map.words[own]], object),
-        "hovertemplate": f"<b>%{{text}}</b><br>{plain(name)}<extra></extra>",
-    }
+    } | tooltip
 
 
 def _label(text: str, place: np.ndarray, colour: str, size: int) -> dict[str, Any]:
@@ -78,7 +87,7 @@ def _label(text: str, place: np.ndarray, colour: str, size: int) -> dict[str, An
 
 def _callout(sense: Sense, landmark: Landmark, label: np.ndarray) -> dict[str, Any]:
     colour = sense_colour(landmark.sense)
-    text = f"<b>{plain(sense.word)}</b>: {plain(shortened(sense.label, 36))}"
+    text = f"<b>{plain(sense.word)}</b>: {plain_lines(sense.label, 40)}"
     arrow = {"showarrow": True, "arrowcolor": colour, "arrowhead": 6, "arrowwidth": 2, "arrowsize": 1.4}
     box = {"ax": float(label[0]), "ay": float(label[1]), "axref": "x", "ayref": "y"}
     return (

@@ -1,14 +1,11 @@
 """Colours, safe text and the layout that every figure shares."""
 
 import html
-import unicodedata
 from typing import Any
 
 import plotly.graph_objects as go
 
 from polyseme_pipelines.export.looks import GREY, PALETTE, wrapped
-
-FONT_SIZE = 13
 
 _SYMBOLS = ("circle", "diamond", "square", "triangle-up", "cross", "x", "star")
 _MARGIN = {"l": 10, "r": 10, "t": 30, "b": 10}
@@ -41,13 +38,6 @@ def plain(text: str) -> str:
 def plain_lines(text: str, width: int = 34) -> str:
     """As `plain`, and wrapped, for a title or a legend."""
     return plain(wrapped(text, width)).replace("\n", "<br>")
-
-
-def text_width(text: str) -> float:
-    """In pixels. An estimate, since the reader's font is not known."""
-    return FONT_SIZE * sum(
-        1 if unicodedata.east_asian_width(letter) in "WF" else 0.7 if letter.isupper() else 0.53 for letter in text
-    )
 
 
 def new_figure(traces: list[Any], height: int = 380, **layout: Any) -> go.Figure:

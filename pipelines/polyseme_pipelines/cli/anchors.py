@@ -39,6 +39,7 @@ def anchors(
     from polyseme.contents import open_contents
     from polyseme_pipelines.anchors.comparing import compare_strategies
     from polyseme_pipelines.export.destination import check_destination, write_whole
+    from polyseme_pipelines.export.figures.anchors_quality import QUALITY
     from polyseme_pipelines.export.figures.canvas import SUFFIXES, to_bytes
     from polyseme_pipelines.export.tables import table_bytes
     from polyseme_pipelines.running.progress import say
@@ -49,21 +50,22 @@ def anchors(
         if file.suffix.lower() not in _FORMATS:
             raise PolysemeError(Setting("out"), f" must end in one of {', '.join(_FORMATS)}, and {file} does not.")
         check_destination(file, filter(None, (anchor_list, scws)), force=force)
-    words = options.words_in(anchor_list) if anchor_list else ()
+    loaded = open_contents(model)
+    words = options.words_in(anchor_list, loaded.tokeniser) if anchor_list else ()
     if anchor_list and not words:
         raise PolysemeError(f"{anchor_list} lists no word.")
     names = [strategy_named(name).name for name in (*(strategies or ()), *[against] * bool(against))]
     names += [one.name for one in all_strategies() if one.takes_words and words]
-    comparison = compare_strategies(
-        open_contents(model), names if strategies else (), anchor_count or (), centre, seed, words
-    )
+    comparison = compare_strategies(loaded, names if strategies else (), anchor_count or (), centre, seed, words)
     if against and against not in comparison.curves:
         raise PolysemeError(Setting("against", against), " names a strategy that could not be tried.")
     table = comparison.table(against, scws)
     print(table.to_json(orient="records", indent=1) if as_json else _as_text(table, comparison.verdicts()))
     for file in out or ():
         kind = _FORMATS[file.suffix.lower()]
-        write_whole(file, [to_bytes(comparison.figure(), kind) if kind in SUFFIXES else table_bytes(table, kind)])
+        write_whole(
+            file, [to_bytes(comparison.figure(), kind, QUALITY) if kind in SUFFIXES else table_bytes(table, kind)]
+        )
         say(f"Wrote {file}.")
 
 

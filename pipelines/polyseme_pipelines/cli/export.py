@@ -74,7 +74,8 @@ def export(
     from polyseme_pipelines.running.progress import say
 
     file_format = _choose_format(file_format, out, table, figure)
-    given = [*(words or []), *(_read_words(word_list) if word_list else [])]
+    loaded = open_contents(model)
+    given = [*(words or []), *(_read_words(word_list, loaded) if word_list else [])]
     if figure == "quality" and (given or top):
         raise PolysemeError(Setting("figure", "quality"), _WHOLE, "words or ", Setting("top"), ".")
     if given and top:
@@ -93,7 +94,6 @@ def export(
         )
     if out:
         check_destination(out, [word_list] if word_list else [], force=force)
-    loaded = open_contents(model)
     chosen = list(dict.fromkeys(_spelt(loaded, word) for word in given))
     if compares:
         study = replace(changes.open_study(loaded, by, bins, groups, where, dates, names=names), measure=measure)
@@ -119,8 +119,8 @@ def _choose_format(stated: Format | None, out: Path | None, table: Table | None,
     return chosen
 
 
-def _read_words(file: Path) -> tuple[str, ...]:
-    if not (words := options.words_in(file)):
+def _read_words(file: Path, model: "Contents") -> tuple[str, ...]:
+    if not (words := options.words_in(file, model.tokeniser)):
         raise PolysemeError(f"{file} lists no word.")
     return words
 
@@ -160,8 +160,9 @@ def _content(
     from polyseme.analysis.word.sense_table import senses_table
     from polyseme_pipelines.anchors.comparing import compare_strategies
     from polyseme_pipelines.export import report, tables, vectors
+    from polyseme_pipelines.export.figures.anchors_quality import QUALITY
     from polyseme_pipelines.export.figures.canvas import to_bytes
-    from polyseme_pipelines.export.figures.named import named_figure
+    from polyseme_pipelines.export.figures.named import figure_title, named_figure
 
     def chosen(count: int) -> list[str]:
         if found := words or polyseme.Model(model).polysemous(top or count)["word"].tolist():
@@ -171,10 +172,10 @@ def _content(
     if file_format == "html":
         return [report.report_html(model, chosen(_TOP_FOR_REPORTS)).encode()]
     if figure == "quality":
-        return [to_bytes(compare_strategies(model).figure(), file_format)]
+        return [to_bytes(compare_strategies(model).figure(), file_format, QUALITY)]
     if file_format in _PICTURES:
         words = chosen(1 if figure in ("cosines", "map") else _TOP_FOR_FIGURES)
-        return [to_bytes(named_figure(model, figure, words), file_format)]
+        return [to_bytes(named_figure(model, figure, words), file_format, figure_title(model, figure, words))]
     if file_format in ("word2vec", "word2vec-binary"):
         return vectors.word2vec_file(model, chosen(0) if words or top else None, binary=file_format != "word2vec")
     if table == "anchors" and not has_topic_spaces(model):

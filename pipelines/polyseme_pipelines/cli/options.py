@@ -2,13 +2,15 @@
 
 from collections import Counter
 from pathlib import Path
-from typing import Annotated, Any, Literal
+from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 import typer
 
 from polyseme.alignment.strategies import NAMES, all_strategies
-from polyseme.alignment.word_lists import read_word_list
 from polyseme.errors import PolysemeError, Setting
+
+if TYPE_CHECKING:
+    from polyseme.text.tokeniser import Tokeniser
 
 
 def option(panel: str | None, text: str, *names: str, **more: Any) -> Any:
@@ -48,7 +50,11 @@ Map = Annotated[
 
 
 def anchoring_given(
-    strategy: str | None, count: int | None, listed: Path | None, centre: bool | None
+    strategy: str | None,
+    count: int | None,
+    listed: Path | None,
+    centre: bool | None,
+    tokeniser: "Tokeniser | None" = None,
 ) -> dict[str, Any]:
     changes = given(strategy=strategy, count=count, centre=centre)
     if listed is None:
@@ -56,16 +62,18 @@ def anchoring_given(
     takers = [one.name for one in all_strategies() if one.takes_words]
     if strategy not in (None, *takers):
         raise PolysemeError(Setting("anchor_list"), " cannot go with ", Setting("anchors", str(strategy)), ".")
-    words = words_in(listed)
+    words = words_in(listed, tokeniser)
     return {"count": max(len(words), 1), "strategy": takers[0]} | changes | {"words": words}
 
 
-def words_in(file: Path) -> tuple[str, ...]:
+def words_in(file: Path, tokeniser: "Tokeniser | None") -> tuple[str, ...]:
     """Says what it leaves out."""
+    from polyseme.alignment.word_lists import read_word_list
+    from polyseme.text.tokeniser import Tokeniser
     from polyseme_pipelines.running.progress import say
 
     try:
-        words, dropped = read_word_list(file.read_text(encoding="utf-8-sig"))
+        words, dropped, *_ = read_word_list(file.read_text(encoding="utf-8-sig"), tokeniser or Tokeniser())
     except UnicodeDecodeError as error:
         raise PolysemeError(f"{file} is not UTF-8 text.") from error
     if reasons := Counter(reason for _, reason in dropped):

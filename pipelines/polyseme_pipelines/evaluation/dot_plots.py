@@ -29,9 +29,10 @@ class DotPlot(NamedTuple):
 
 # The columns that stand on the same scale as a table's first.
 _BESIDE = {
-    "paper_300": ("Paper, 300d", "diamond", True, PALETTE[1]),
-    "paper_500": ("Paper, 500d", "diamond", False, PALETTE[1]),
-    "paper_accuracy": ("Paper, 500d", "diamond", False, PALETTE[1]),
+    "paper_300": ("Briakou et al., 300d", "diamond", True, PALETTE[1]),
+    "paper_500": ("Briakou et al., 500d", "diamond", False, PALETTE[1]),
+    "paper_accuracy": ("Briakou et al., 500d", "diamond", False, PALETTE[1]),
+    "paper_birae": ("Bouraoui et al., 300d", "triangle-up", False, PALETTE[2]),
     "one_sense": ("One sense a word", "square", True, GREY),
 }
 

@@ -7,10 +7,25 @@ PALETTE = ("#2a86c4", "#e69f00", "#009e73", "#cc79a7", "#d55e00", "#56b4e9", "#9
 GREY = "#8a9099"
 INK = "#1f2429"
 
+_LONGEST_WORD = 80
+
 
 def colour_of(number: int) -> str:
     """A sense has the colour of its place in `model.senses(word)`."""
     return PALETTE[number % len(PALETTE)]
+
+
+def word_colours(words: int, senses: int = 0) -> list[str]:
+    """In Figure 3. If the first word's points take the colours of its `senses`, the other words get the rest."""
+    if not senses:
+        return list(map(colour_of, range(words)))
+    return [
+        GREY,
+        *(
+            colour_of(min(senses, len(PALETTE) - 1) + number % max(len(PALETTE) - senses, 1))
+            for number in range(words - 1)
+        ),
+    ]
 
 
 def percent(share: float) -> str:
@@ -19,8 +34,9 @@ def percent(share: float) -> str:
 
 
 def wrapped(text: str, width: int = 34) -> str:
-    """For titles and legends, which are never cut."""
-    return textwrap.fill(text, width, break_on_hyphens=False)
+    """For titles and legends, which are never cut. A word stays whole, but a run of unspaced script does not."""
+    unspaced = max(map(len, text.split()), default=0) > _LONGEST_WORD
+    return textwrap.fill(text, width, break_long_words=unspaced, break_on_hyphens=False)
 
 
 def shortened(text: str, length: int = 28) -> str:

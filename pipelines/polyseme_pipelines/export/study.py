@@ -50,7 +50,7 @@ class Study:
     @property
     def ranking_title(self) -> Title:
         heading = f"Words that differ most {self.grouping.description}" + ", without names" * (not self.names)
-        return Title(heading, (self.documents,))
+        return Title(heading, (self.documents, self.grouping.independence.rstrip(".")))
 
     def changed(self, count: int, start: int = 0) -> "ChangedWords":
         return ChangedWords(self, self.ranking.iloc[start : start + count], start)

@@ -3,7 +3,7 @@
 import re
 from typing import NamedTuple
 
-from polyseme.analysis.anchors.choices import describe_alignment
+from polyseme.analysis.anchors.choices import describe_alignment, describe_centring
 from polyseme.contents import Contents
 
 # In bytes, well below the 255 that file systems allow.
@@ -29,7 +29,11 @@ class Title(NamedTuple):
 
 
 def senses_note(model: Contents) -> str:
-    return f"Senses by {model.by}" + (f" · {alignment_note(model)}" if model.saved is not model else "")
+    return f"Senses by {model.by}"
+
+
+def centring_note(model: Contents) -> str:
+    return describe_centring(model.space.anchoring.centre).capitalize()
 
 
 def alignment_note(model: Contents) -> str:

@@ -25,6 +25,7 @@ from polyseme_pipelines.export.figures.named import named_figure
 from polyseme_pipelines.export.figures.results import draw_results
 from polyseme_pipelines.export.figures.sense_bars import draw_sense_bars
 from polyseme_pipelines.export.figures.training_curve import draw_curve
+from polyseme_pipelines.export.title import Title
 
 
 def text_in_pdf(draw):
@@ -63,6 +64,15 @@ def test_each_figure_keeps_its_text_on_the_page(demo_contents, built_contents):
 
 def test_a_users_text_is_never_mathematics(demo):
     assert r"$x^2$ \bad{ λόγος" in text_in_pdf(bars_labelled(demo, r"$x^2$ \bad{ λόγος"))
+
+
+def test_titles_and_legends_wrap_and_are_never_cut(demo):
+    words = [f"word{number}" for number in range(90)]
+    heading, note, label = (" ".join(words[start : start + 30]) for start in (0, 30, 60))
+    senses = [replace(demo.senses("java")[0], label=label)]
+    draw = partial(draw_path, Plane(np.eye(1, 2), np.array([[0, 0], [0.5, 0.2]])), senses, [0])
+    page = pypdfium2.PdfDocument(to_bytes(draw, "pdf", Title(heading, (note,))))[0]
+    assert set(page.get_textpage().get_text_bounded().split()) >= set(words) and page.get_width() < 7 * 72
 
 
 def test_the_same_figure_is_the_same_file(demo):

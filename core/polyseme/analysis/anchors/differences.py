@@ -52,6 +52,13 @@ def changed_senses(model: Contents, first: Trial, second: Trial) -> pd.DataFrame
     return table.sort_values("Difference", ascending=False, kind="stable", ignore_index=True)
 
 
+def most_changed_word(model: Contents) -> str | None:
+    """The word whose senses by topics differ most between the model's alignment and its saved one, if any does."""
+    words = words_to_compare(model.derived.space, model.derived.ranking)
+    differences = sense_differences(model.derived.space, model.space, words)
+    return model.vocabulary.words[words[differences.argmax()]] if differences.any() else None
+
+
 def senses_under(model: Contents, trial: Trial, word: str) -> Senses:
     return replace(model, space=trial.space).using("topics").inventory(word).senses
 

@@ -12,6 +12,8 @@ from polyseme.maths.pca import principal_axes
 
 # An ellipse is drawn this many standard deviations from its centre.
 _DEVIATIONS = 2
+# A name's width and height, as shares of the first axis's reach.
+_ROOM_FOR_A_NAME = np.array([0.3, 0.11])
 
 
 class Ellipse(NamedTuple):
@@ -61,6 +63,11 @@ class Panel(NamedTuple):
     projection: Projection
     ellipses: dict[int, list[Ellipse]]
 
+    @classmethod
+    def of(cls, projection: Projection) -> "Panel":
+        """With one ellipse for each word."""
+        return cls(projection, {word: [projection.ellipse(word)] for word in dict.fromkeys(projection.words.tolist())})
+
 
 def compare_alignment(
     model: Contents, words: Sequence[int], *, mixed: bool = False, components: int | None = None
@@ -76,6 +83,32 @@ def compare_alignment(
 
     projections = [project_words(model.space, words, aligned=aligned) for aligned in (False, True)]
     return [Panel(projection, {word: ellipses(projection, word) for word in words}) for projection in projections]
+
+
+def plane_reach(panels: Sequence[Panel]) -> np.ndarray:
+    """(2): how far from the origin each axis must go for all the panels to have one scale, with room for names."""
+    outlines = [ellipse.outline() for _, ellipses in panels for own in ellipses.values() for ellipse in own]
+    reach = np.abs(np.vstack([*outlines, *(panel.places for panel, _ in panels)])).max(axis=0)
+    return 1.12 * np.maximum(reach, max(0.1, 0.6 * reach.max()))
+
+
+def name_places(panel: Panel, reach: np.ndarray) -> dict[int, np.ndarray]:
+    """For each word, a place just outside its ellipse that is clear of the points and of the other names."""
+    places: dict[int, np.ndarray] = {}
+    room = reach[0] * _ROOM_FOR_A_NAME
+    for word, ellipses in sorted(panel.ellipses.items(), key=lambda item: item[1][0].area):
+        edge = ellipses[0].outline()
+        angles = np.linspace(0, 2 * np.pi, len(edge))
+        spots = (edge + 0.6 * room * np.column_stack([np.cos(angles), np.sin(angles)])).clip(
+            room / 2 - reach, reach - room / 2
+        )
+
+        def clearance(others: np.ndarray, spots: np.ndarray = spots) -> np.ndarray:
+            return np.abs((spots[:, None] - others) / room).max(axis=2).min(axis=1, initial=1.2)
+
+        names = np.reshape(list(places.values()), (-1, 2))
+        places[word] = spots[(3 * clearance(names) + clearance(panel.projection.places)).argmax()]
+    return places
 
 
 def project_words(space: UnifiedSpace, words: Sequence[int], *, aligned: bool = True) -> Projection:

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property, lru_cache
+from functools import cached_property, lru_cache, partial
 from typing import NamedTuple
 
 import numpy as np
@@ -12,7 +12,7 @@ from polyseme.alignment.aligning import UnifiedSpace, align_on, no_rotations
 from polyseme.alignment.anchoring import Anchoring
 from polyseme.alignment.anchors import choose_anchors
 from polyseme.alignment.quality import HeldOutTest, Quality, curve_counts, mean_with_interval
-from polyseme.alignment.strategies import all_strategies
+from polyseme.alignment.strategies import all_strategies, strategy_named
 from polyseme.alignment.strategy import Anchors, Strategy
 from polyseme.analysis.anchors.choices import describe_centring, describe_count
 from polyseme.contents import Contents
@@ -60,10 +60,12 @@ class Bench:
     def __init__(self, model: Contents, centre: bool) -> None:
         saved = model.derived.space
         self.spaces = saved.spaces if centre == saved.anchoring.centre else open_spaces(model.trained, centre)
-        self._test, self._monosemous, self.centre = HeldOutTest(self.spaces), model.monosemous, centre
+        self._test, self.centre = HeldOutTest(self.spaces), centre
         self.counts = curve_counts(self.spaces)
         self.held_out, self.rivals = len(model.trained.held_out), self._test.rivals
-        self._trials, self._curves = lru_cache(_TRIALS_KEPT)(self._try), lru_cache(_CURVES_KEPT)(self._try)
+        # A cached method would refer back to the bench, and so keep the model's files open after it was dropped.
+        attempt = partial(_try, self.spaces, self._test, model.monosemous)
+        self._trials, self._curves = lru_cache(_TRIALS_KEPT)(attempt), lru_cache(_CURVES_KEPT)(attempt)
 
     @cached_property
     def unaligned(self) -> Quality:
@@ -84,16 +86,19 @@ class Bench:
         anchors = [trial.used[1] for trial in draws[0]]
         return pd.DataFrame({"anchors": anchors, "worst": found.min(axis=0), "best": found.max(axis=0)})
 
-    def _try(self, anchoring: Anchoring, counts: tuple[int, ...]) -> list[Trial]:
-        wanted = [replace(anchoring, count=count) for count in counts]
-        wanted[0].check_enough_for(self.spaces.dim)
-        if len(wanted) > 1 and not anchoring.chooser.nested:
-            return [self._try(one, (one.count,))[0] for one in wanted]
-        ranked = choose_anchors(self.spaces, wanted[-1], self._monosemous)
-        return [
-            Trial(self.spaces, one, [pairs[: one.count].copy() for pairs in ranked], quality)
-            for one, quality in zip(wanted, self._test.along(ranked, counts), strict=True)
-        ]
+
+def _try(
+    spaces: Spaces, test: HeldOutTest, monosemous: np.ndarray | None, anchoring: Anchoring, counts: tuple[int, ...]
+) -> list[Trial]:
+    wanted = [replace(anchoring, count=count) for count in counts]
+    wanted[0].check_enough_for(spaces.dim)
+    if len(wanted) > 1 and not anchoring.chooser.nested:
+        return [_try(spaces, test, monosemous, one, (one.count,))[0] for one in wanted]
+    ranked = choose_anchors(spaces, wanted[-1], monosemous)
+    return [
+        Trial(spaces, one, [pairs[: one.count].copy() for pairs in ranked], quality)
+        for one, quality in zip(wanted, test.along(ranked, counts), strict=True)
+    ]
 
 
 class Verdict(NamedTuple):
@@ -165,6 +170,17 @@ def comparison_table(
     columns = ["strategy", "anchors_asked", "fewest_anchors", "most_anchors", "centred"]
     columns += ["found", "found_low", "found_high", "against", "gain", "gain_low", "gain_high", "cosine", "coverage"]
     return pd.DataFrame(rows, columns=columns)
+
+
+def scores_table(curves: Mapping[str, Sequence[Trial]], best: Trial) -> pd.DataFrame:
+    """A `comparison_table` as the Anchors page words it: by label, in percent, and in points from the `best`."""
+    table = comparison_table(curves, best.strategy.name)
+    scores = pd.DataFrame({"Strategy": [strategy_named(name).label for name in table["strategy"]]})
+    scores[["Fewest anchors", "Most anchors"]] = table[["fewest_anchors", "most_anchors"]]
+    for column, heading in (("found", "Found, %"), ("gain", f"Points against {best.strategy.label}")):
+        ends = [heading, f"{heading}, low", f"{heading}, high"]
+        scores[ends] = 100 * table[[column, f"{column}_low", f"{column}_high"]]
+    return scores
 
 
 def curves_through(bench: Bench, trials: Sequence[Trial]) -> dict[str, list[Trial]]:

@@ -1,28 +1,48 @@
 """Which word are two sentences about, and how alike are its two uses?"""
 
 from collections.abc import Sequence
+from contextlib import suppress
 
 import numpy as np
 
+from polyseme.analysis.word.forms import forms_of
+from polyseme.analysis.word.queries import known_form
 from polyseme.contents import Contents
+from polyseme.errors import PolysemeError
 from polyseme.senses.sense import WEAK_SUPPORT
+from polyseme.spaces.grammar import are_grammar
 from polyseme.text.vocabulary import commonest_words
+
+# The few words that make up this much of any text, such as "the" and "of", are shared by accident.
+_EVERYWHERE = 1 / 3
 
 
 def words_to_ask_about(model: Contents, sentences: Sequence[str], named: Sequence[str | None]) -> list[str | None]:
-    """For each sentence: the word named for it if it has that, else one that all share, else its own most telling.
+    """For each of two sentences: the word named for it or for the other, else the one that both share, else its own.
 
-    None for a sentence that has no known word.
+    A word is shared in any of its forms. None for a sentence that has no known word.
     """
-    own = [[word for word in model.tokeniser.words(text) if word in model.vocabulary] for text in sentences]
-    written = [set(words) for words, text in zip(own, sentences, strict=True) if text]
-    shared = [word for word in _content_words(model, own[0]) if all(word in words for words in written)]
-    chosen: list[str | None] = []
-    for text, words, name in zip(sentences, own, named, strict=True):
-        candidates = [word for word in (name, *chosen[:1]) if word and model.context(word, text).positions]
-        pool = (text and shared) or _content_words(model, words) or words
-        chosen.append(candidates[0] if candidates else _most_telling(model, pool) if pool else None)
-    return chosen
+    own = [_known_words(model, text) for text in sentences]
+    chosen = [
+        next(filter(None, (form_in(model, word, text) for word in names if word)), None)
+        for text, names in zip(sentences, (named, named[::-1]), strict=True)
+    ]
+    if not any(chosen) and (shared := _shared_word(model, *own)):
+        return [form_in(model, shared, text) for text in sentences]
+    return [word or _most_telling(model, words) for word, words in zip(chosen, own, strict=True)]
+
+
+def form_in(model: Contents, word: str, sentence: str) -> str | None:
+    """The word if the sentence has it, or else another of its forms that it has, as *bats* for *bat*."""
+    if model.context(word, sentence).positions:
+        return word
+    words = model.tokeniser.words(sentence)
+    return next((form for form in _forms(model, word) if form in words), None) if words else None
+
+
+def unknown_shared_words(model: Contents, sentences: Sequence[str]) -> list[str]:
+    first, second = (dict.fromkeys(model.tokeniser.words(text)) for text in sentences)
+    return [word for word in first if word in second and any(map(str.isalpha, word)) and not known_form(model, word)]
 
 
 def clearly_ambiguous(model: Contents, words: Sequence[str]) -> set[str]:
@@ -31,14 +51,46 @@ def clearly_ambiguous(model: Contents, words: Sequence[str]) -> set[str]:
     return {word for word, n in zip(words, ids, strict=True) if n >= 0 and model.ranking.scores[n] >= WEAK_SUPPORT}
 
 
-def _content_words(model: Contents, words: list[str]) -> list[str]:
-    """Neither the commonest words, which are mostly grammar, nor single letters of an alphabet."""
-    grammar = commonest_words(model.vocabulary.counts)
-    return [w for w in words if model.vocabulary.id(w) >= grammar and (len(w) > 1 or w.upper() == w.lower())]
+def _known_words(model: Contents, sentence: str) -> list[str]:
+    return [word for word in dict.fromkeys(model.tokeniser.words(sentence)) if known_form(model, word)]
 
 
-def _most_telling(model: Contents, words: list[str]) -> str:
-    """The most polysemous, where a weak split counts for none; among equals, the rarest."""
+def _forms(model: Contents, word: str) -> list[str]:
+    """No others for a phrase, or in a language that has no dictionary of forms."""
+    with suppress(PolysemeError):
+        return forms_of(model, word)
+    return []
+
+
+def _shared_word(model: Contents, first: list[str], second: list[str]) -> str | None:
+    counts = model.vocabulary.counts
+    everywhere = int(np.searchsorted(counts.cumsum(), _EVERYWHERE * model.trained.corpus["words"]))
+    ranks = dict(zip(first, _ranks(model, first).tolist(), strict=True))
+    words = [word for word in first if ranks[word] >= everywhere and not _is_letter(word)]
+    shared = [word for word in words if word in second]
+    # The dictionary of forms takes a moment to load, and is not needed if an uncommon word is shared as it stands.
+    if second and all(ranks[word] < commonest_words(counts) for word in shared):
+        shared = [word for word in words if word in second or set(_forms(model, word)) & set(second)]
+    return _most_telling(model, shared)
+
+
+def _most_telling(model: Contents, words: list[str]) -> str | None:
+    """The most polysemous, where a weak split counts for none; among equals, the rarest. Grammar comes last."""
+    if not words:
+        return None
+    ranks = _ranks(model, words)
+    scores = np.append(model.ranking.scores, 0)[ranks]
+    grammar = are_grammar(model.trained, ranks) | np.array(list(map(_is_letter, words)))
+    common = ranks < commonest_words(model.vocabulary.counts)
+    return words[np.lexsort((ranks, scores * (scores >= WEAK_SUPPORT), ~common, ~grammar))[-1]]
+
+
+def _ranks(model: Contents, words: list[str]) -> np.ndarray:
+    """From the commonest. A word that is too rare for the vocabulary comes after all of it."""
     ids = model.vocabulary.ids(words)
-    scores = model.ranking.scores[ids]
-    return words[np.lexsort((ids, scores * (scores >= WEAK_SUPPORT)))[-1]]
+    return np.where(ids < 0, len(model.vocabulary), ids)
+
+
+def _is_letter(word: str) -> bool:
+    """Of an alphabet, unlike a Chinese character."""
+    return len(word) == 1 and word.upper() != word.lower()

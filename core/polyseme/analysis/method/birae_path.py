@@ -67,14 +67,12 @@ def can_follow(model: Contents, word: str) -> bool:
 
 
 def read_by_topics(model: Contents, context: Context) -> Reading:
-    """Neighbours by the first paper's vector, with the probabilities of senses by topics, or else its cosines."""
+    """Neighbours by the first paper's vector, and its cosine with each sense."""
     word = model.vocabulary.id(context.word)
     vectors, inventory = TopicWeighted(model.space, 0).vectors([context]), model.inventory(context.word)
     (nearest,) = model.space.spaces.neighbours(vectors, _NEIGHBOURS + 1)
     neighbours = model.vocabulary.spell(nearest[nearest != word][:_NEIGHBOURS])
-    return Reading(
-        neighbours, inventory.assign([context])[0] if model.by == "topics" else inventory.vectors @ unit(vectors[0])
-    )
+    return Reading(neighbours, inventory.vectors @ unit(vectors[0]))
 
 
 def read_by_birae(model: Contents, context: Context) -> Reading:

@@ -1,4 +1,4 @@
-"""What the visitor wants compared. The URL holds all of it but a pasted list."""
+"""What the visitor wants compared. The URL holds all of it."""
 
 from typing import NamedTuple
 
@@ -9,8 +9,10 @@ from polyseme.alignment.strategies import all_strategies, strategy_named
 from polyseme.alignment.strategy import Strategy
 from polyseme.alignment.word_lists import WordList, read_word_list
 from polyseme.errors import PolysemeError
-from polyseme_dashboard import url
+from polyseme.text.tokeniser import Tokeniser
+from polyseme_dashboard import pasted, url
 from polyseme_dashboard.components.display import side_by_side
+from polyseme_dashboard.components.text import escape
 
 _STEPS = (10, 20, 30, 50, 75, 100, 150, 200, 300, 500, 750, 1000, 1500, 2000, 3000, 5000, 10_000)
 _MOST_ANCHORS = 1_000_000
@@ -25,7 +27,7 @@ class Choices(NamedTuple):
     listed: WordList
 
 
-def ask_choices(saved: Anchoring, counts: list[int]) -> Choices:
+def ask_choices(saved: Anchoring, counts: list[int], tokeniser: Tokeniser) -> Choices:
     """`counts` suit the model, from the fewest anchors that fix a rotation."""
     offered = {*counts, saved.count, *(step for step in _STEPS if counts[0] < step < counts[-1])}
     offered |= _count_in_url(counts[0])
@@ -53,9 +55,7 @@ def ask_choices(saved: Anchoring, counts: list[int]) -> Choices:
             st.caption("Subtracts each space's mean vector before anything else. The paper does not.")
             seed = url.number("Seed of random anchors", "seed", 0, 2**31 - 1, saved.seed)
     chosen = [strategy for strategy in strategies if strategy.name in names]
-    text = _ask_list(saved, counts[0]) if any(strategy.takes_words for strategy in chosen) else ""
-    # The saved list was read once already.
-    listed = WordList(saved.words, []) if text == "\n".join(saved.words) else read_word_list(text)
+    listed = _ask_list(saved, counts[0], tokeniser) if any(one.takes_words for one in chosen) else WordList((), [])
     return Choices(chosen, int(count), centre, seed, listed)
 
 
@@ -72,14 +72,28 @@ def _count_in_url(dimensions: int) -> set[int]:
     return {int(given)}
 
 
-def _ask_list(saved: Anchoring, fewest: int) -> str:
-    return st.text_area(
+def _ask_list(saved: Anchoring, fewest: int, tokeniser: Tokeniser) -> WordList:
+    # Whoever comes back from another page finds the list that they left.
+    key = st.session_state["anchor-list"] = url.get("list") or st.session_state.get("anchor-list", "")
+    if (text := pasted.recall(key)) is None:
+        if url.get("list"):
+            st.warning("The link's list of anchors is no longer on this server. Paste it again.")
+        text = "\n".join(saved.words)
+    st.text_area(
         "Your anchors",
-        "\n".join(saved.words),
+        text,
         max_chars=None if saved.words else _MOST_CHARACTERS,
-        key="anchor-list",
-        persist_state="session",
         placeholder=f"At least {fewest} words: from a text, a spreadsheet or a program",
-        help="Quotation marks, ranks and counts are left out. Each topic takes the first words of the list that it "
-        "has, up to the number of anchors. A link to this page does not carry the list.",
+        help="Every word is taken, and numbers are left out. Each topic takes the first words of the list that it "
+        "has, up to the number of anchors. A link to this page carries the list until the server is restarted.",
+        **url.showing("list", text, lambda new: url.change({"list": pasted.keep(new), "columns": None})),
     )
+    # The saved list was read once already.
+    if text == "\n".join(saved.words):
+        return WordList(saved.words, [])
+    listed = read_word_list(text, tokeniser)
+    if len(listed.columns) < 2:
+        return listed
+    labels = {place: escape(f"{place + 1}: {', '.join(words[:3])}…") for place, words in listed.columns.items()}
+    taken = url.choices("Columns to take", "columns", list(labels), listed.taken, labels.__getitem__, widget=st.pills)
+    return read_word_list(text, tokeniser, taken)

@@ -1,8 +1,11 @@
 """Makes the visitor's own alignment a model's saved one."""
 
+from collections.abc import Hashable
+
 import streamlit as st
 
 from polyseme.analysis.anchors.choices import alignment_has_dependants, describe_alignment
+from polyseme.analysis.anchors.differences import most_changed_word
 from polyseme.analysis.starters import starting_word
 from polyseme.contents import Contents
 from polyseme.errors import PolysemeError
@@ -19,12 +22,24 @@ def show_saving() -> None:
     if not visitor.uses_own_alignment():
         return
     model = visitor.model().using("topics")
+    word = _most_changed(visitor.cache_key(model), model)
+    figure = page_url("word", word=word or starting_word(model), by="topics", section="alignment")
+    senses = (
+        f"[the senses of *{escape(word)}*]({page_url('word', word=word, by='topics')}), which change most, or "
+        if word
+        else ""
+    )
     st.markdown(
-        f"Every page now uses this alignment, for you alone: {describe_alignment(model)}. "
-        f"[See a word under it]({page_url('word', word=starting_word(model), by='topics')})."
+        f"You alone now see this alignment: {describe_alignment(model)}. It changes topic vectors and senses by "
+        f"topics, but not senses by uses. See {senses}[Figure 3 under it]({figure})."
     )
     if access.can_write() and st.button("Save in a copy of the demo…" if model.is_demo else "Save in the model…"):
         _confirm(model)
+
+
+@st.cache_data(max_entries=32, show_spinner="Finding what it changes…")
+def _most_changed(key: Hashable, _model: Contents) -> str | None:
+    return most_changed_word(_model)
 
 
 @st.dialog("Save this alignment")

@@ -7,22 +7,33 @@ from html import escape
 import pandas as pd
 import streamlit as st
 
-from polyseme.analysis.anchors.choices import anchoring_of, describe_count
-from polyseme.analysis.anchors.strategy_comparison import Trial, difference
+from polyseme.analysis.anchors.choices import anchoring_of, describe_centring, describe_count
+from polyseme.analysis.anchors.strategy_comparison import Trial, scores_table
 from polyseme.analysis.anchors.words import outcomes
 from polyseme_dashboard import visitor
 from polyseme_dashboard.components.display import dot, show_downloads, show_html
+from polyseme_pipelines.export.title import Title
 
 _ENTRIES_SHOWN = 30
 
 
-def show_scores(trials: Sequence[Trial]) -> None:
+def title_of(subject: str, trials: Sequence[Trial], *, at_count: bool = True) -> Title:
+    """For anything on the Anchors page: with the strategies, and all the settings that they were tried under."""
+    anchoring = trials[0].anchoring
+    settings = [describe_count(anchoring.count, anchoring.count)] * at_count + [describe_centring(anchoring.centre)]
+    seeds = {f"Seed {trial.anchoring.seed}" for trial in trials if trial.strategy.seeded}
+    strategies = "; ".join(trial.strategy.label for trial in trials)
+    return Title(f"{subject} ({', '.join(settings)})", (f"Strategies: {strategies}", *seeds))
+
+
+def show_scores(trials: Sequence[Trial], caption: str) -> None:
     """Best first. The buttons have one width and never wrap, so that the bars beside them have one scale."""
-    for trial in trials:
+    table = scores_table({trial.strategy.name: [trial] for trial in trials}, trials[0])
+    for trial, row in zip(trials, table.itertuples(index=False), strict=True):
         name, in_use = trial.strategy.name, trial.anchoring == anchoring_of(visitor.model())
         with st.container(horizontal=True, wrap=False, vertical_alignment="center", key=f"score-{name}"):
             with st.container():
-                show_html(_score(trial, trials[0]))
+                show_html(_score(trial, *row[-3:]))
             st.button(
                 "In use" if in_use else "Use this alignment",
                 key=f"use-{name}",
@@ -32,10 +43,13 @@ def show_scores(trials: Sequence[Trial]) -> None:
                 on_click=visitor.use_alignment,
                 args=(trial.anchoring,),
             )
+    show_downloads(table, title_of("Held-out words found", trials), caption)
 
 
-def show_review(review: pd.DataFrame) -> None:
-    """What became of each entry of a pasted list."""
+def show_review(words: Sequence[str], review: pd.DataFrame) -> None:
+    """The words taken from a pasted list, and what became of each entry."""
+    first = escape(", ".join(words[:_ENTRIES_SHOWN])) + " …" * (len(words) > _ENTRIES_SHOWN)
+    show_html(f"<small><b>{len(words):,} words taken:</b> {first}</small>")
     grouped = outcomes(review)
     with st.expander("Your list. " + " · ".join(f"{name.capitalize()}: {len(own):,}" for name, own in grouped.items())):
         lines = (
@@ -43,14 +57,14 @@ def show_review(review: pd.DataFrame) -> None:
             for name, own in grouped.items()
         )
         show_html(f"<dl>{''.join(lines)}</dl>", "ps-card")
-        show_downloads(review, "your list", "The downloads have every entry.")
+        show_downloads(review, "Your list of anchors", "The downloads have every entry.")
 
 
-def _score(trial: Trial, best: Trial) -> str:
+def _score(trial: Trial, gap: float, low: float, high: float) -> str:
+    """`gap` is from the best, and NaN for the best itself."""
     strategy, found = trial.strategy, trial.quality.accuracy
     facts = "has only " * (trial.used[0] < trial.anchoring.count) + describe_count(*trial.used)
-    if trial is not best:
-        gap, low, high = (100 * share for share in difference(trial, best))
+    if not math.isnan(gap):
         interval = "" if math.isnan(low) else f" [{low:z.1f}, {high:z.1f}]"
         facts += f" · {gap:z.1f}{interval} points".replace("-", "−")
     return (

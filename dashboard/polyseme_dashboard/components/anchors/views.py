@@ -6,6 +6,7 @@ from typing import Any
 
 import streamlit as st
 
+from polyseme.analysis.anchors.choices import describe_centring
 from polyseme.analysis.anchors.coverage import anchor_coverage, reasons_table
 from polyseme.analysis.anchors.differences import areas_table, project_trials, senses_under
 from polyseme.analysis.anchors.strategy_comparison import (
@@ -20,6 +21,7 @@ from polyseme.analysis.starters import starting_words
 from polyseme.contents import Contents
 from polyseme_dashboard import url
 from polyseme_dashboard.components.anchors import trials as shared
+from polyseme_dashboard.components.anchors.scores import title_of
 from polyseme_dashboard.components.choosing import choose_topic
 from polyseme_dashboard.components.display import (
     show_caption,
@@ -46,7 +48,8 @@ from polyseme_pipelines.export.figures.anchors_quality import draw_quality
 from polyseme_pipelines.export.figures.anchors_reach import draw_reach
 from polyseme_pipelines.export.figures.densities import draw_densities
 from polyseme_pipelines.export.figures.projection import MAX_WORDS, draw_projection
-from polyseme_pipelines.export.looks import PALETTE
+from polyseme_pipelines.export.looks import PALETTE, percent
+from polyseme_pipelines.export.title import Title
 
 _LISTED_ANCHORS = 24
 _CHANGED_WORDS = 8
@@ -63,44 +66,55 @@ def show_reasons(model: Contents, trials: Sequence[Trial]) -> None:
             "**Agreement** is the mean cosine between an anchor's two vectors, under the saved alignment."
         )
         colours, formats = [trial.strategy.colour for trial in trials], {"Found": ".1%", "Coverage": ".0%"}
-        show_table(reasons_table(model, trials), "why strategies differ", formats=formats, colours=colours)
+        show_table(
+            reasons_table(model, trials),
+            title_of("Why the strategies differ", trials),
+            formats=formats,
+            colours=colours,
+        )
     with right:
         place, name = _ask_topic(model)
         places, reach = anchor_coverage(model, trials, place)
         caption = "The flatter a line, the better: its right end is the direction that the anchors fix worst."
-        show_figure(reach_figure(reach), caption, "reach of anchors", draw=partial(draw_reach, reach, name))
+        show_figure(
+            reach_figure(reach),
+            caption,
+            title_of(f"Reach of the anchors in “{name}”", trials),
+            draw=partial(draw_reach, reach),
+        )
     for panel, trial in zip(_panels(len(trials)), trials, strict=False):
         panel.plotly_chart(
             places_figure(places, trial.strategy), key=f"places-{trial.strategy.name}", config=_NO_TOOLBAR
         )
     caption = "Each strategy's anchors, over the topic's words in grey, in the global space's two main directions."
-    show_caption(caption, "places of anchors", partial(draw_places, places))
+    show_caption(caption, title_of(f"Places of the anchors in “{name}”", trials), partial(draw_places, places))
 
 
 def show_movement(model: Contents, trials: Sequence[Trial]) -> None:
     place, offered = st.container(), starting_words(model)[:MAX_WORDS]
     options = {"accept_new_options": True, "max_selections": MAX_WORDS, "select_all": False}
     chosen = url.choices("Words", "words", offered, offered, placeholder="Type any word", **options)  # type: ignore[arg-type]
-    if not (words := drawable(model, chosen)):
+    if not (words := drawable(model, chosen, "words")):
         st.info("Type a word or several, to see where each alignment puts them.")
         return
     before, after = project_trials(trials, words)
-    panels, spellings, reach = {"Before": before} | after, model.vocabulary.words, motion_reach(before, after, words)
+    named = ", ".join(model.vocabulary.spell(words))
+    panels, spellings, reach = {"Before": before} | after, model.vocabulary.words, motion_reach(before, after)
     with place, st.container(key="movement"):
         for panel, (label, projection) in zip(_panels(len(after)), after.items(), strict=False):
-            figure = motion_figure(before, {label: projection}, words, spellings, model.topic_names, reach=reach)
+            figure = motion_figure(before, {label: projection}, spellings, model.topic_names, reach=reach)
             panel.plotly_chart(figure, key=f"movement-{label}", config=_NO_TOOLBAR)
         show_caption(
             "A point is a word in one topic. Press **Play**: alignment draws a word's points together. Those of a word "
             "with many meanings tend to stay further apart.",
-            "before and after",
+            title_of(f"{named}: before and after alignment", trials),
             partial(draw_projection, panels, spellings),
             "The paper's Figure 3. Each picture is the plane of its own first two principal components, and all have "
             "one scale. The movement is a blend between two pictures.",
         )
     show_table(
         areas_table(model, panels, words),
-        "ellipse areas",
+        title_of(f"{named}: areas of the ellipses", trials),
         caption="Areas of the ellipses. The paper expects a large one for a polysemous word, only after alignment.",
         words=["Word"],
         formats=dict.fromkeys(panels, ".3f"),
@@ -111,10 +125,11 @@ def show_movement(model: Contents, trials: Sequence[Trial]) -> None:
 def show_topics(model: Contents, trials: Sequence[Trial]) -> None:
     left, right = side_by_side("by-topic")
     with left:
-        table = quality_by_topic(model, trials)
+        table, title = quality_by_topic(model, trials), title_of("Held-out words found in each topic", trials)
         caption = "Each topic has its own rotation. The further right, the better it is aligned."
-        show_figure(topics_figure(table), caption, "quality by topic", draw=partial(draw_quality_by_topic, table))
-        show_downloads(table, "quality by topic")
+        show_figure(topics_figure(table), caption, title, draw=partial(draw_quality_by_topic, table))
+        percents = {f"{trial.strategy.label}, %": 100 * table[trial.strategy.name] for trial in trials}
+        show_downloads(table[["topic"]].rename(columns=str.title).assign(**percents), title)
     with right:
         (place, name), anchoring = _ask_topic(model), trials[0].anchoring
         with st.spinner("Trying other numbers of anchors…"):
@@ -122,14 +137,16 @@ def show_topics(model: Contents, trials: Sequence[Trial]) -> None:
             table, band = comparison_table(curves_through(bench, trials), topic=place), bench.random_band(place)
         caption, draw = (
             "Quality in this topic alone, against the number of anchors.",
-            partial(draw_quality, table, band, name),
+            partial(draw_quality, table, band),
         )
-        show_figure(curves_figure(table, band, anchoring.count), caption, "quality in a topic", draw=draw)
+        title = title_of(f"Held-out words found in “{name}”", trials, at_count=False)
+        show_figure(curves_figure(table, band, anchoring.count), caption, title, draw=draw)
 
 
 def show_criterion(model: Contents, trials: Sequence[Trial]) -> None:
     strategy, candidates, best, worst = shared.criterion(model, trials)
     count, colour = trials[0].anchoring.count, strategy.colour
+    notes = f"Criterion: {strategy.label}", describe_centring(trials[0].anchoring.centre).capitalize()
     st.markdown(
         "The paper trusts a word whose similarities to other words are the same inside the topics as in the whole "
         f"corpus. **{strategy.label}** ranks the {len(candidates.words):,} words that every topic has and that are not "
@@ -138,29 +155,30 @@ def show_criterion(model: Contents, trials: Sequence[Trial]) -> None:
     for column, (end, words) in zip(side_by_side("figure-2"), (("best", best), ("worst", worst)), strict=True):
         with column:
             st.subheader(f"The {end} candidates", anchor=False)
-            for number, (word, distance, densities) in enumerate(words, 1):
+            for word, distance, densities in words:
                 caption, draw = (
                     f"**{word_link(word)}**: distance {distance:.2f}.",
                     partial(draw_densities, {word: densities}),
                 )
-                show_figure(densities_figure(densities, 240), caption, f"{end} {number} {word} densities", draw=draw)
+                title = Title(f"{word}: one of the {end} candidates", (f"Distance {distance:.2f}", *notes))
+                show_figure(densities_figure(densities, 260), caption, title, draw=draw)
     st.caption(
         "The paper's Figure 2: the closer a word's two curves, the better an anchor. The distance compares "
         "similarities word by word, so it also sees changes that leave the curves alike."
     )
     left, right = side_by_side("criterion")
-    draw_both = partial(draw_criterion, candidates, count, colour)
     with left:
-        caption = f"Words left of the cut become the {min(count, len(candidates.words)):,} anchors."
-        show_figure(distribution_figure(candidates, count, colour), caption, "criterion", draw=draw_both)
+        st.plotly_chart(distribution_figure(candidates, count, colour), key="criterion", config=_NO_TOOLBAR)
     with right:
-        show_figure(
-            frequency_figure(candidates, count, colour, model.vocabulary.words),
-            f"Does the criterion only pick common words? Its rank correlation with use is "
-            f"{candidates.frequency_correlation:+.2f}, where −1 would mean that it does.".replace("-", "−"),
-            "criterion against frequency",
-            draw=draw_both,
-        )
+        figure = frequency_figure(candidates, count, colour, model.vocabulary.words)
+        st.plotly_chart(figure, key="frequency", config=_NO_TOOLBAR)
+    anchors, correlation = min(count, len(candidates.words)), f"{candidates.frequency_correlation:+.2f}"
+    show_caption(
+        f"Words below the cut become the {anchors:,} anchors. The criterion's rank correlation with use is "
+        f"{correlation.replace('-', '−')}, where −1 would mean that it only picks common words.",
+        Title(f"The candidates' distances, and the cut at {anchors:,} anchors", notes),
+        partial(draw_criterion, candidates, count, colour),
+    )
 
 
 def show_lists(model: Contents, trials: Sequence[Trial]) -> None:
@@ -178,11 +196,21 @@ def show_lists(model: Contents, trials: Sequence[Trial]) -> None:
             f"</small><dl>{listed}</dl></article>"
         )
     show_html("".join(cards), "ps-cards")
-    show_downloads(lists_table(model, trials), "anchors", "The downloads list every anchor, and its number of topics.")
+    show_downloads(
+        lists_table(model, trials),
+        title_of("Anchors", trials),
+        "The downloads list every anchor, and its number of topics.",
+    )
     if len(trials) > 1:
         overlap, width = overlap_table(trials), 260 + 130 * len(trials)
         caption = "Overlap: the share of a row's anchors that the column's strategy has too, in the same topic."
-        show_figure(overlap_figure(overlap), caption, "overlap", draw=partial(draw_overlap, overlap), width=width)
+        show_figure(
+            overlap_figure(overlap),
+            caption,
+            title_of("Overlap of the anchors", trials),
+            draw=partial(draw_overlap, overlap),
+            width=width,
+        )
 
 
 def show_changed_senses(model: Contents, trials: Sequence[Trial]) -> None:
@@ -197,7 +225,7 @@ def show_changed_senses(model: Contents, trials: Sequence[Trial]) -> None:
                 named[url.choice(label, key, list(named), usual.strategy.name, lambda n: named[n].strategy.label)]
             )
     compared = shared.differences(model, *pair)
-    changed = compared[compared["Difference"] > 0]
+    changed = compared[compared["Difference"] > 0].copy()
     st.markdown(
         f"Of the {len(compared):,} most polysemous words, **{len(changed):,}** are split differently."
         + " These differ most." * bool(len(changed)),
@@ -205,11 +233,13 @@ def show_changed_senses(model: Contents, trials: Sequence[Trial]) -> None:
         "the other.",
     )
     note_saved_alignment("The choice of words to compare")
-    for word, uses, _ in changed.head(_CHANGED_WORDS).itertuples(index=False):
+    for row, word, uses, _ in changed.head(_CHANGED_WORDS).itertuples():
         for column, trial in zip(st.columns(2), pair, strict=True):
             with column:
-                show_word_cards([senses_under(model, trial, word)], [uses])
-    show_downloads(changed, "changed senses")
+                show_word_cards([senses := senses_under(model, trial, word)], [uses])
+            labels = " | ".join(f"{sense.label} ({percent(sense.share)})" for sense in senses)
+            changed.loc[row, f"Senses under {trial.strategy.label}"] = labels
+    show_downloads(changed, title_of("Words that are split differently", pair))
 
 
 def _ask_topic(model: Contents) -> tuple[int, str]:

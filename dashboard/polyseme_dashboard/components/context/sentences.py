@@ -5,6 +5,7 @@ from html import escape
 
 from polyseme.analysis.context.explanation import Explanation, Influence
 from polyseme.analysis.context.sentence_pair import clearly_ambiguous
+from polyseme.analysis.word.queries import known_form
 from polyseme.contents import Contents
 from polyseme.senses.inventory import SURE
 from polyseme.senses.sense import Sense
@@ -21,7 +22,7 @@ _NOTABLE_STRENGTH = 0.05
 
 def show_sentence(model: Contents, sentence: str, explanation: Explanation, url: Callable[[str], str]) -> None:
     """Each known word is a link to `url(that word)`."""
-    vocabulary, notable = model.vocabulary, _notable(explanation)
+    notable = _notable(explanation)
     pieces, done = [], 0
     ambiguous = clearly_ambiguous(model, [influence.token.word for influence in explanation.influences])
     for place, influence in enumerate(explanation.influences):
@@ -29,7 +30,7 @@ def show_sentence(model: Contents, sentence: str, explanation: Explanation, url:
         piece = escape(sentence[token.start : token.end])
         if place in explanation.positions:
             piece = f'<span class="ps-chosen">{piece}</span>'
-        elif token.word in vocabulary:
+        elif known_form(model, token.word):
             piece = (
                 f'<a class="{"ps-ambiguous" * (token.word in ambiguous)}" href="{escape(url(token.word))}">{piece}</a>'
             )

@@ -23,8 +23,10 @@ from polyseme_dashboard.components.word.cards import show_sense_cards
 from polyseme_dashboard.figures.anchors_motion import motion_figure
 from polyseme_dashboard.figures.projection import MAX_WORDS
 from polyseme_dashboard.figures.style import sense_colour
+from polyseme_pipelines.export.figures.named import figure_title
 from polyseme_pipelines.export.figures.projection import draw_projection
 from polyseme_pipelines.export.looks import percent
+from polyseme_pipelines.export.title import senses_note
 
 _ROWS, _NEIGHBOURS, _SPACES = 7, 8, 3
 
@@ -185,11 +187,11 @@ def _show_alignment(model: Contents, word: str, alignment: walkthrough.Alignment
         panels = {"Topic spaces": unaligned, "Unified space": aligned}
         senses = sense_of_each_topic(model, word)
         show_figure(
-            motion_figure(unaligned, panels, words, vocabulary.words, model.topic_names, senses),
+            motion_figure(unaligned, panels, vocabulary.words, model.topic_names, senses, len(model.senses(word))),
             f"A point is a word in one topic; the large ones are {escape(word)}. Press **Play** to see alignment "
             "gather the points that mean the same.",
-            f"{word} alignment",
-            draw=partial(draw_projection, panels, vocabulary.words, None, model.senses(word), senses),
+            figure_title(model, "projection", vocabulary.spell(words)).noting(senses_note(model)),
+            draw=partial(draw_projection, panels, vocabulary.words, model.senses(word), senses),
             key="alignment",
         )
 

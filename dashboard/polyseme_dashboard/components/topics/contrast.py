@@ -11,6 +11,7 @@ from polyseme_dashboard.components.choosing import choose_topic
 from polyseme_dashboard.components.display import show_contrasts
 from polyseme_dashboard.components.masthead import has_spaces
 from polyseme_dashboard.components.text import page_link
+from polyseme_pipelines.export.title import Title, alignment_note
 
 CONTRASTS = 40
 
@@ -40,7 +41,9 @@ def show_contrast(model: Contents) -> None:
         sides = [f"First: {model.topic_names[first]}", f"Second: {model.topic_names[second]}"]
         caption = "The words that differ most between the two topics, with their neighbours among each topic's words. "
         ending = _UNTESTED if findings is None else _TESTED + _ENDED * (len(contrasts) < CONTRASTS)
-        show_contrasts(contrasts, sides, "words that differ", caption + ending)
+        heading = f"Words that differ most between “{model.topic_names[first]}” and “{model.topic_names[second]}”"
+        title = Title(heading, ("Not tested against chance" if findings is None else "Findings", alignment_note(model)))
+        show_contrasts(contrasts, sides, [first, second], title, caption + ending)
     else:
         st.info("No word differs between these topics by more than noise would explain.")
     if model.has_text:

@@ -6,23 +6,32 @@ from typing import Any
 import streamlit as st
 
 from polyseme.analysis.anchors.densities import judge_as_anchor
-from polyseme.analysis.anchors.projection import compare_alignment
+from polyseme.analysis.anchors.projection import compare_alignment, plane_reach
 from polyseme.analysis.overview import overview, topic_vector_count
 from polyseme.analysis.starters import companions
 from polyseme.analysis.topics.topic_views import mixture_table, sense_of_each_topic, view_by_topic, views_table
 from polyseme.contents import Contents
 from polyseme_dashboard import url
-from polyseme_dashboard.components.display import share_bar, show_figure, show_table, side_by_side
+from polyseme_dashboard.components.display import (
+    share_bar,
+    show_caption,
+    show_figure,
+    show_html,
+    show_table,
+    side_by_side,
+)
 from polyseme_dashboard.components.masthead import note_saved_alignment
 from polyseme_dashboard.components.text import escape, page_url, word_link, word_links
 from polyseme_dashboard.components.word.search import show_unknown
 from polyseme_dashboard.figures.cosines import cosines_figure
 from polyseme_dashboard.figures.densities import densities_figure
-from polyseme_dashboard.figures.projection import MAX_WORDS, projection_figure, shared_reach
+from polyseme_dashboard.figures.projection import MAX_WORDS, legend_html, projection_figure
 from polyseme_pipelines.export.figures.cosines import draw_cosines
 from polyseme_pipelines.export.figures.densities import draw_densities
+from polyseme_pipelines.export.figures.named import figure_title
 from polyseme_pipelines.export.figures.projection import draw_projection
 from polyseme_pipelines.export.looks import percent
+from polyseme_pipelines.export.title import Title, alignment_note, senses_note
 
 _MOST_COMPONENTS = 12
 
@@ -43,17 +52,19 @@ def show_topic_by_topic(model: Contents, word: str) -> None:
     if monosemous := url.toggle("Only neighbours that have one sense", "monosemous"):
         note_saved_alignment("Which words have one sense")
     views, senses = view_by_topic(model, word, monosemous=monosemous), model.senses(word)
-    table = views_table(model, views)
+    table, asked = views_table(model, views), st.query_params.get_all("topic")
+    heading = f"{word}, topic by topic" + ", with only neighbours that have one sense" * monosemous
     left, right = side_by_side("topics", (3, 2))
     with left:
         show_table(
             table[["Sense", "Topic", "Share", "Neighbours", "Cosine"]].rename(columns={"Sense": "Senses"}),
-            f"{word} by topic",
+            Title(heading, (senses_note(model), alignment_note(model))),
             caption="A row is a topic vector. Its bar is that topic's mix of senses; its cosine is with the first row.",
             words=["Neighbours"],
             formats={"Share": ".1%"},
             links={"Topic": [page_url("topics", topic=topic) for topic in views.topics]},
             drawn={"Senses": [share_bar(mix, [sense.label for sense in senses]) for mix in views.mix]},
+            marked=[row for row, topic in enumerate(views.topics) if str(topic) in asked],
             download=table,
         )
     with right:
@@ -61,7 +72,7 @@ def show_topic_by_topic(model: Contents, word: str) -> None:
             cosines_figure(views, model.topic_names),
             "The stronger the colour, the more alike the word is in two topics. An outline holds the topics that one "
             "sense leads.",
-            f"{word} cosines",
+            figure_title(model, "cosines", [word]),
             draw=partial(draw_cosines, views, model.topic_names, senses),
             key="cosines",
         )
@@ -76,7 +87,8 @@ def show_mixture(model: Contents, word: str) -> None:
     table, caption = mixture_table(model, word, asked), "A component's weight is its share of the topic vectors."
     if asked and len(table) < asked:
         caption += f" This word's topic vectors allow no more than {len(table)}."
-    show_table(table, f"{word} mixture", caption=caption, words=["Neighbours"], formats={"Weight": ".0%"})
+    title = Title(f"{word} as a mixture of {len(table)} component{'s' * (len(table) > 1)}", (alignment_note(model),))
+    show_table(table, title, caption=caption, words=["Neighbours"], formats={"Weight": ".0%"})
 
 
 def show_before_and_after(model: Contents, word: str) -> None:
@@ -90,22 +102,25 @@ def show_before_and_after(model: Contents, word: str) -> None:
         others = url.choices("Beside these words", "beside", offered, offered, max_selections=MAX_WORDS - 1, **typing)
         mixed = url.toggle("An ellipse for each mixture component", "mixture")
         components = _ask_components() if mixed else None
-    words, spellings = drawable(model, [word, *others]), model.vocabulary.words
+    words, spellings = drawable(model, [word, *others], "beside"), model.vocabulary.words
     before, after = panels = compare_alignment(model, words, mixed=mixed, components=components)
     senses, sense_of_topic = model.senses(word), sense_of_each_topic(model, word)
     titled = {"Before alignment": before, "After alignment": after}
-    projections, ellipses = ({title: panel[part] for title, panel in titled.items()} for part in (0, 1))
-    draw = partial(draw_projection, projections, spellings, ellipses, senses, sense_of_topic)  # type: ignore[arg-type]
-    captions = {
-        "before": "**Before.** A point is a word in one topic. Unaligned, its place says little about meaning.",
-        "after": f"**After,** on the same scale. “{escape(word)}” has the colour of its main sense in each topic.",
-    }
-    for column, panel, (when, caption) in zip(side_by_side("figure-3"), panels, captions.items(), strict=True):
-        with column:
-            figure = projection_figure(
-                *panel, spellings, model.topic_names, shared_reach(panels), senses, sense_of_topic
-            )
-            show_figure(figure, caption, f"{word} alignment", draw=draw if panel is after else None, key=when)
+    for column, when, (heading, panel) in zip(
+        side_by_side("figure-3"), ("before", "after"), titled.items(), strict=True
+    ):
+        figure = projection_figure(
+            heading, panel, spellings, model.topic_names, plane_reach(panels), sense_of_topic, len(senses)
+        )
+        column.plotly_chart(figure, key=when, config={"displayModeBar": False})
+    show_html(legend_html(named := model.vocabulary.spell(words), senses), "ps-legend")
+    mixture = f"An ellipse for each of {components} components" if components else "An ellipse for each component"
+    show_caption(
+        "A point is a word in one topic, and both panels have one scale. Before alignment its place says little; after "
+        f"it, points that mean the same lie together. “{escape(word)}” has the colour of its main sense in each topic.",
+        figure_title(model, "projection", named).noting(senses_note(model), mixture * mixed),
+        partial(draw_projection, titled, spellings, senses, sense_of_topic),
+    )
     areas = [
         f"{word_link(spellings[n])} {before.projection.ellipse(n).area:.2f} → {after.projection.ellipse(n).area:.2f}"
         for n in words
@@ -131,7 +146,8 @@ def show_as_anchor(model: Contents, word: str) -> None:
         if densities.topics < len(facts.spaces):
             caption += f" The mean is over the {densities.topics} of {len(facts.spaces)} topics that have the word."
         draw = partial(draw_densities, {word: densities})
-        show_figure(densities_figure(densities), caption, f"{word} densities", draw=draw, key="densities")
+        title = figure_title(model, "densities", [word])
+        show_figure(densities_figure(densities), caption, title, draw=draw, key="densities")
     with right:
         st.metric(
             "Distance by the paper's criterion",
@@ -148,16 +164,20 @@ def show_as_anchor(model: Contents, word: str) -> None:
             st.markdown(f"**It is not an anchor** under {strategy}.")
 
 
-def drawable(model: Contents, words: list[str]) -> list[int]:
-    """The ids of those that have topic vectors; the visitor is told of the others."""
+def drawable(model: Contents, words: list[str], parameter: str) -> list[int]:
+    """The ids of those that have topic vectors. The visitor is told of the others, which are in this `parameter`."""
     vocabulary = model.vocabulary
     for word in words:
         if word not in vocabulary:
-            show_unknown(word)
+            show_unknown(word, address=partial(_respelt, parameter, word))
     known = list(dict.fromkeys(vocabulary.id(word) for word in words if word in vocabulary))
     if rare := [number for number in known if not topic_vector_count(model, vocabulary.words[number])]:
         st.markdown(f"Too rare in every topic to be drawn: {word_links(vocabulary.spell(rare))}.")
     return [number for number in known if number not in rare]
+
+
+def _respelt(parameter: str, wrong: str, right: str) -> str:
+    return url.with_changes({parameter: [right if one == wrong else one for one in st.query_params.get_all(parameter)]})
 
 
 def _ask_components() -> int | None:

@@ -12,11 +12,11 @@ if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
 
-def draw_reach(reach: pd.DataFrame, title: str = "") -> "Figure":
+def draw_reach(reach: pd.DataFrame) -> "Figure":
     figure, (panel,) = new_figure(5.2, 3.5)
     lines = [panel.plot(reach["direction"], reach[n], markevery=0.15, **look_of(n))[0] for n in reach.columns[1:]]
     panel.axhline(1, color=GREY, lw=0.7)
-    panel.set(yscale="log", xlabel="Directions, strongest first", ylabel="Reach; 1 is an even share", title=title)
+    panel.set(yscale="log", xlabel="Directions, strongest first", ylabel="Reach; 1 is an even share")
     count_ticks(panel.yaxis)
     legend_below(figure, lines, 4)
     return figure

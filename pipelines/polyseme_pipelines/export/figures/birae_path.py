@@ -27,6 +27,5 @@ def draw_path(plane: Plane, senses: Sequence[Sense], nearest: Sequence[int]) -> 
     panel.set_aspect("equal", "datalim")
     panel.margins(0.1)
     panel.set_axis_off()
-    panel.set_title(senses[0].word)
     legend_below(figure, sense_keys(senses, "*"), 2)
     return figure

@@ -40,6 +40,6 @@ def draw_cosines(views: TopicViews, topic_names: Sequence[str], senses: Sequence
     panel.set_xticks(range(size), map(str, range(1, size + 1)), size=6)
     panel.tick_params(length=0)
     panel.spines[:].set_visible(False)
-    panel.set(aspect="equal", xlim=edges[[0, -1]], ylim=edges[[-1, 0]], title=senses[0].word)
+    panel.set(aspect="equal", xlim=edges[[0, -1]], ylim=edges[[-1, 0]])
     legend_below(figure, sense_keys(senses, "s"), 2)
     return figure

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 from polyseme.analysis.anchors.densities import Densities
 from polyseme_pipelines.export.figures.canvas import COLUMN, new_grid
-from polyseme_pipelines.export.looks import GREY, PALETTE, shortened
+from polyseme_pipelines.export.looks import GREY, PALETTE, wrapped
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -19,7 +19,11 @@ def draw_densities(words: Mapping[str, Densities]) -> "Figure":
         for label, density, colour, line in curves:
             panel.plot(densities.cosines, density, line, color=colour, label=label)
             panel.fill_between(densities.cosines, density, color=colour, alpha=0.15, lw=0)
-        panel.set(title=shortened(word, 80), xlabel="Cosine with the words that all spaces share", ylabel="Density")
+        panel.set(
+            title=wrapped(word) * (len(words) > 1),
+            xlabel="Cosine with the words that all spaces share",
+            ylabel="Density",
+        )
         panel.set_ylim(0, 1.3 * max(densities.in_global.max(), densities.in_topics.max()))
         panel.legend(loc="upper right", borderpad=0)
     return figure

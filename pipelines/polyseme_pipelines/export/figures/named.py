@@ -19,6 +19,7 @@ from polyseme_pipelines.export.figures.projection import MAX_WORDS, draw_project
 from polyseme_pipelines.export.figures.sense_map import draw_map
 from polyseme_pipelines.export.figures.topic_shares import draw_topic_shares
 from polyseme_pipelines.export.figures.topic_vectors import draw_topic_vectors
+from polyseme_pipelines.export.title import Title, alignment_note, centring_note, senses_note
 
 # Fewer points span no plane.
 POINTS_FOR_A_PLANE = 3
@@ -26,7 +27,13 @@ MAX_PANELS = 60
 
 
 def named_figure(model: Contents, name: str, words: Sequence[str]) -> Draw:
-    return _FIGURES[name](model, words)
+    return _FIGURES[name][0](model, words)
+
+
+def figure_title(model: Contents, name: str, words: Sequence[str]) -> Title:
+    """The same on the command line and in the dashboard."""
+    _, subject, notes = _FIGURES[name]
+    return Title(f"{', '.join(words)}: {subject}", tuple(note(model) for note in notes))
 
 
 def _senses(model: Contents, words: Sequence[str]) -> Draw:
@@ -35,8 +42,10 @@ def _senses(model: Contents, words: Sequence[str]) -> Draw:
 
 
 def _topics(model: Contents, words: Sequence[str]) -> Draw:
-    _require(model, words, 0 if model.by == "uses" else 1)
-    return partial(draw_topic_shares, [word_topics(model, word) for word in words])
+    _require(model, words, 0)
+    found = [word_topics(model, word) for word in words]
+    _require(model, [word for word, topics in zip(words, found, strict=True) if not topics.mix.any()], 1)
+    return partial(draw_topic_shares, found)
 
 
 def _densities(model: Contents, words: Sequence[str]) -> Draw:
@@ -78,17 +87,18 @@ def _only(words: Sequence[str]) -> str:
 def _require(model: Contents, words: Sequence[str], topic_vectors: int) -> None:
     if len(words) > MAX_PANELS:
         raise PolysemeError(f"A figure has panels for {MAX_PANELS} words, not {len(words):,}.")
-    if topic_vectors and not has_topic_spaces(model):
+    if words and topic_vectors and not has_topic_spaces(model):
         raise PolysemeError("This figure needs topic spaces, and this model's corpus was too small for any.")
     if rare := [word for word in words if topic_vector_count(model, word) < topic_vectors]:
         raise PolysemeError(f"{rare[0]!r} has too few topic vectors for this figure.")
 
 
-_FIGURES: dict[str, Callable[[Contents, Sequence[str]], Draw]] = {
-    "senses": _senses,
-    "topics": _topics,
-    "projection": _projection,
-    "densities": _densities,
-    "cosines": _cosines,
-    "map": _map,
+# For each: how it is made, what it shows, and what else decides it.
+_FIGURES: dict[str, tuple[Callable[[Contents, Sequence[str]], Draw], str, list[Callable[[Contents], str]]]] = {
+    "senses": (_senses, "topic vectors", [senses_note, alignment_note]),
+    "topics": (_topics, "use by topic", [senses_note]),
+    "projection": (_projection, "before and after alignment", [alignment_note]),
+    "densities": (_densities, "similarities in the global space and in the topics", [centring_note]),
+    "cosines": (_cosines, "cosines between topic vectors", [senses_note, alignment_note]),
+    "map": (_map, "on the map of senses", [senses_note]),
 }

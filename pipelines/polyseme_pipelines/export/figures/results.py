@@ -5,16 +5,19 @@ from typing import TYPE_CHECKING
 from polyseme_pipelines.evaluation.dot_plots import DotPlot
 from polyseme_pipelines.evaluation.rival import BIRAE_NOTE, BIRAE_VARIANT
 from polyseme_pipelines.export.figures.canvas import PAGE, key, legend_below, new_figure, note_above
-from polyseme_pipelines.export.looks import GREY, shortened
+from polyseme_pipelines.export.looks import GREY, wrapped
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
-_MARKERS = {"circle": "o", "diamond": "D", "square": "s"}
+_MARKERS = {"circle": "o", "diamond": "D", "square": "s", "triangle-up": "^"}
+_LABEL_WIDTH = 60
 
 
 def draw_results(plot: DotPlot) -> "Figure":
-    figure, (panel,) = new_figure(PAGE, 1 + 0.19 * len(plot.labels))
+    figure, (panel,) = new_figure(
+        PAGE, 1 + 0.16 * len(plot.labels) * (1.2 + any(len(label) > _LABEL_WIDTH for label in plot.labels) / 2)
+    )
     keys = []
     for series in plot.series:
         marker, look = _MARKERS[series.marker], {"markersize": 4.5, "mfc": "white" if series.hollow else series.colour}
@@ -25,7 +28,7 @@ def draw_results(plot: DotPlot) -> "Figure":
         keys.append(key(series.name, series.colour, marker, **look))
     if plot.differences:
         panel.axvline(0, color=GREY)
-    panel.set_yticks(range(len(plot.labels)), [shortened(label, 60) for label in plot.labels])
+    panel.set_yticks(range(len(plot.labels)), [wrapped(label, _LABEL_WIDTH) for label in plot.labels])
     for row in plot.headings:
         panel.get_yticklabels()[row].set_fontweight("bold")
     panel.set(xlabel=plot.axis, ylim=(len(plot.labels) - 0.5, -0.5))

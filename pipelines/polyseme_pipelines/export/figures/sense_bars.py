@@ -7,7 +7,7 @@ import numpy as np
 
 from polyseme.senses.sense import Sense
 from polyseme_pipelines.export.figures.canvas import new_figure
-from polyseme_pipelines.export.looks import colour_of, shortened
+from polyseme_pipelines.export.looks import colour_of, wrapped
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -19,8 +19,8 @@ def draw_sense_bars(senses: Sequence[Sense], values: np.ndarray, number_format: 
     rows = range(len(senses))
     bars = panel.barh(rows, values, 0.65, color=list(map(colour_of, rows)))
     panel.bar_label(bars, [format(value, number_format) for value in values], padding=3)
-    panel.set_yticks(rows, [f"{shortened(sense.label, 40)}{' (weak)' * sense.weak}" for sense in senses])
-    panel.set(title=senses[0].word, xlabel=axis_title, xticks=[], ylim=(len(senses) - 0.5, -0.5))
+    panel.set_yticks(rows, [f"{wrapped(sense.label, 40)}{' (weak)' * sense.weak}" for sense in senses])
+    panel.set(xlabel=axis_title, xticks=[], ylim=(len(senses) - 0.5, -0.5))
     panel.set_xlim(min(values) - 0.2 if min(values) < 0 else 0, 1.15)
     panel.spines["bottom"].set_visible(False)
     return figure

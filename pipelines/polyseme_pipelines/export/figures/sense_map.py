@@ -10,7 +10,7 @@ from polyseme.analysis.topics.landmarks import Landmark, place_topic_names, spre
 from polyseme.senses.sense import Sense
 from polyseme.senses.sense_map import SenseMap
 from polyseme_pipelines.export.figures.canvas import MARKERS, PAGE, new_figure
-from polyseme_pipelines.export.looks import GREY, PALETTE, colour_of, shortened
+from polyseme_pipelines.export.looks import GREY, PALETTE, colour_of, shortened, wrapped
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -45,6 +45,6 @@ def draw_map(
     for landmark, label in zip(landmarks, labels, strict=True):
         sense, colour = senses[landmark.sense], colour_of(landmark.sense)
         panel.plot(*np.transpose([landmark.place, label]), "o-", color=colour, markevery=[0], mec="white", zorder=4)
-        text, box = f"{sense.word}: {shortened(sense.label, 36)}", {"fc": "white", "ec": colour, "lw": 1.5, "pad": 2.5}
+        text, box = f"{sense.word}: {wrapped(sense.label, 40)}", {"fc": "white", "ec": colour, "lw": 1.5, "pad": 2.5}
         panel.text(*label, text, ha="center", va="center", bbox=box, zorder=5)
     return figure

@@ -7,7 +7,7 @@ import numpy as np
 
 from polyseme.analysis.topics.word_topics import WordTopics
 from polyseme_pipelines.export.figures.canvas import legend_under, new_grid, sense_keys
-from polyseme_pipelines.export.looks import colour_of, shortened
+from polyseme_pipelines.export.looks import colour_of, shortened, wrapped
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -29,7 +29,7 @@ def draw_topic_vectors(words: Sequence[WordTopics]) -> "Figure":
         panel.scatter(*places.T, (2 * radii) ** 2, [colour_of(sense) for sense in word.main_senses[rows]], alpha=0.75)
         _label(panel, [shortened(word.names[row], 26) for row in rows], places, radii)
         panel.set(xlim=(0, _BOX[0]), ylim=(0, _BOX[1]), xticks=[], yticks=[], aspect="equal")
-        panel.set_title(f"{shortened(word.senses[0].word, 80)}: topic vectors")
+        panel.set_title(wrapped(word.senses[0].word))
         panel.spines[:].set_visible(True)
         legend_under(panel, sense_keys(word.senses))
     return figure

@@ -1,3 +1,5 @@
+import gc
+import weakref
 from dataclasses import replace
 
 import numpy as np
@@ -67,3 +69,16 @@ def test_spanning_leads_on_the_demo_and_covers_more(demo_contents):
     first, second = reasons_table(demo_contents, [spanning[0], frequent[0]])["Coverage"]
     reach = anchor_coverage(demo_contents, [spanning[0], frequent[0]], 0).reach
     assert first > second and reach["spanning"].iloc[-1] > reach["frequent"].iloc[-1]
+
+
+def test_a_bench_goes_as_soon_as_it_is_dropped(built_contents):
+    """It holds a model's files, which Windows cannot delete while they are open."""
+    gc.disable()
+    try:
+        bench = Bench(built_contents, centre=False)
+        bench.trial(Anchoring("paper", 40, centre=False))
+        held = weakref.ref(bench)
+        del bench
+        assert held() is None
+    finally:
+        gc.enable()

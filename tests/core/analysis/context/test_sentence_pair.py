@@ -13,6 +13,12 @@ RIVER, LOAN = "I sat on the bank of the river.", "I got a loan from the bank."
         ((RIVER, LOAN), ("river", "loan"), ["river", "loan"]),
         ((RIVER, LOAN), ("the", None), ["the", "the"]),
         (("In October we saw Java", ""), (None, None), ["java", None]),
+        ((RIVER, "The river is wide"), (None, "river"), ["river", "river"]),
+        (("The power station burned coal", "The king lost his power"), (None, None), ["power", "power"]),
+        (("You may sit in the garden", "The snow melts in May"), (None, None), ["may", "may"]),
+        (("They threw a party", "They joined a party in Java"), (None, None), ["party", "party"]),
+        (("He saw bats in the cave", "He swung the bat"), (None, None), ["bats", "bat"]),
+        (("Two mice ran", "Click the mouse"), ("mouse", None), ["mice", "mouse"]),
         (("zzzzqq", "of the"), (None, "of"), [None, "of"]),
     ],
 )
