@@ -16,6 +16,7 @@ from polyseme.text.vocabulary import Vocabulary
 # The most that the wildcards and bare tags of a query may match. In a phrase, only its narrowest word counts.
 MAX_MATCHED_WORDS = 10_000
 MAX_MATCHED_USES = 2_000_000
+MAX_MATCHED_LEMMAS = 1000
 
 _TAGS_LISTED = 20
 
@@ -85,8 +86,8 @@ def _check_tag(term: Term, tag: Pattern, corpus: Corpus) -> None:
 def _forms(pattern: Pattern, paradigms: Paradigms) -> frozenset[str]:
     if (word := pattern.literal) is None:
         lemmas = list(filter(pattern.matches, paradigms.lemmas))
-        if len(lemmas) > MAX_MATCHED_WORDS:
-            raise PolysemeError(f"{{{pattern.text}}} matches over {MAX_MATCHED_WORDS:,} lemmas; give more letters.")
+        if len(lemmas) > MAX_MATCHED_LEMMAS:
+            raise PolysemeError(f"{{{pattern.text}}} matches over {MAX_MATCHED_LEMMAS:,} lemmas; give more letters.")
         return frozenset(form for lemma in lemmas for form in paradigms.forms_of(lemma))
     if (lemmas := sorted(paradigms.headwords(word))) != [word]:
         offered = " or ".join(f"{{{lemma}}}" for lemma in lemmas)

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from functools import lru_cache
 
+from polyseme.corpus.analogy import Analogies
 from polyseme.errors import PolysemeError, Setting
 from polyseme.text.tokeniser import Tokeniser
 
@@ -24,7 +25,7 @@ class Paradigms(ABC):
 
     @abstractmethod
     def forms_of(self, lemma: str) -> set[str]:
-        """None, if it is no lemma."""
+        """Empty, if it is no lemma."""
 
     @abstractmethod
     def lemmas_of(self, form: str) -> set[str]: ...
@@ -70,14 +71,17 @@ class Dictionary(Paradigms):
         for table in self._tables:
             for form, lemma in table.items():
                 self._forms[lemma.lower()].append(form)
+        self._analogies = Analogies(self._forms)
 
     @property
     def lemmas(self) -> Iterable[str]:
         return self._forms
 
     def forms_of(self, lemma: str) -> set[str]:
-        forms = [form for form in self._forms.get(lemma, ()) if lemma in self.lemmas_of(form.lower())]
-        return {lemma, *map(self._fold, forms)} - {""} if forms else set()
+        if not (listed := self._listed_forms(lemma)):
+            return listed
+        # An expected form is missing for one of two reasons: it does not exist, or it is listed under another lemma.
+        return listed | set(map(self._fold, filter(self.lemmas_of, self._analogies.expected_forms(lemma)))) - {""}
 
     def lemmas_of(self, form: str) -> set[str]:
         lemmas = set()
@@ -88,6 +92,10 @@ class Dictionary(Paradigms):
                     lemmas.add(table[spelling].lower())
         return lemmas
 
+    def _listed_forms(self, lemma: str) -> set[str]:
+        forms = [form for form in self._forms.get(lemma, ()) if lemma in self.lemmas_of(form.lower())]
+        return {lemma, *map(self._fold, forms)} - {""} if forms else set()
+
 
 class EnglishDictionary(Dictionary):
     """LemmInflect gives every lemma of a form, so *left* is also *leave*. simplemma adds rare and old forms."""
@@ -96,7 +104,7 @@ class EnglishDictionary(Dictionary):
         from lemminflect import getAllInflections
 
         inflected = {self._fold(form) for forms in getAllInflections(lemma).values() for form in forms} - {""}
-        return inflected | super().forms_of(lemma)
+        return inflected | self._listed_forms(lemma)
 
     def lemmas_of(self, form: str) -> set[str]:
         from lemminflect import getAllInflections, getAllLemmas

@@ -43,6 +43,11 @@ def test_a_form_that_is_also_another_word_is_known_as_both():
     ]
 
 
+def test_forms_that_are_listed_under_another_lemma_are_found_by_analogy():
+    assert inflections("porter", "fr") >= {"porte", "portes", "portait"}
+    assert inflections("maison", "fr") == {"maison", "maisons"}
+
+
 def test_a_word_that_the_dictionary_lacks_is_its_only_form():
     assert inflections("zzzq") == {"zzzq"}
 

@@ -24,6 +24,11 @@ class Form(NamedTuple):
     also: list[str]
     without: str
 
+    @property
+    def remark(self) -> str:
+        others = ["a word of its own" if other == self.text else other for other in self.also]
+        return f"also {' or '.join(others)}" if others else ""
+
 
 def forms_of(model: Contents, typed: str) -> list[str]:
     """Those that occur in the corpus or, with no text, in the vocabulary: the word itself, then the commonest."""

@@ -52,8 +52,7 @@ def offer_all_forms(model: Contents, word: str) -> None:
 def _chip(word: str, form: Form, *, can_drop: bool) -> str:
     parts = [html_link(form.text, lines_url(word, form=form.text)), f"<small>{form.uses:,}</small>"]
     if form.also:
-        others = ("a word of its own" if other == form.text else other for other in form.also)
-        parts.append(f"<small><i>also {escape_html(', '.join(others))}</i></small>")
+        parts.append(f"<small><i>{escape_html(form.remark)}</i></small>")
     if can_drop:
         address, label = escape_html(page_url("word", word=form.without)), escape_html(f"Drop {form.text}")
         parts.append(f'<a href="{address}" aria-label="{label}" title="Leave this one out">×</a>')

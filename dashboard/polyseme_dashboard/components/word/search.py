@@ -102,7 +102,7 @@ def _why_not(model: Contents, typed: str, quoted: str, page: str, address: Calla
         )
         return f"{quoted} is a collocation of {' and of '.join(links)}."
     if not model.query(typed).is_one_form:
-        return f"This model keeps no text to search for {quoted}, so it looks up one word at a time."
+        return f"{quoted} is not in this model, which keeps no text to search and so looks up one word at a time."
     return f"{quoted} is not in this model, which keeps no text to search for a phrase, and has no such collocation."
 
 

@@ -9,7 +9,7 @@ import generated
 from polyseme.analysis.lines import concordance
 from polyseme.analysis.lines.concordance import UNSURE, View, find_lines, lines_table, spell_lines
 from polyseme.analysis.lines.conditions import Condition, choices_of
-from polyseme.analysis.word.queries import alternatives_of, known_form
+from polyseme.analysis.word.queries import known_form
 from polyseme.analysis.word.use_picture import level_of, picture_uses
 from polyseme.senses.by_uses.method import UseInventory
 
@@ -110,9 +110,8 @@ def test_a_range_includes_both_ends_and_reversing_keeps_missing_values_last(buil
     np.testing.assert_array_equal(table["subject"].astype(float), -np.sort(-of_uses))
 
 
-def test_queries_are_spelt_one_way_and_an_alternative_can_be_dropped(built_contents):
+def test_queries_are_spelt_one_way(built_contents):
     assert known_form(built_contents, "Fishab|BASS") == "bass|fishab"
-    assert alternatives_of(built_contents, "bass|fishab") == {"bass": "fishab", "fishab": "bass"}
     assert (
         known_form(built_contents, "fishab musicab")
         is known_form(built_contents.using("topics"), "bass|fishab")
