@@ -11,6 +11,7 @@ from polyseme.alignment.anchoring import Anchoring
 from polyseme.errors import PolysemeError, Setting
 from polyseme.settings import PAPER_TRAINING, Training
 from polyseme.storage.folder import check_replaceable
+from polyseme.text.tokeniser import Tokeniser
 from polyseme.text.wordnet import monosemous_words
 from polyseme_pipelines.build.lending import check_encoder
 from polyseme_pipelines.build.reading import Source
@@ -64,7 +65,9 @@ class Request:
         def take(kind: type) -> dict[str, Any]:
             return {one.name: given.pop(one.name) for one in fields(kind) if one.name in given}
 
-        anchoring = anchoring_given(*(given.pop(name, None) for name in _ALIGNING))
+        tokeniser = Tokeniser(given.get("tokeniser", "icu"), given.get("language", ""))
+        strategy, count, listed, centre = (given.pop(name, None) for name in _ALIGNING)
+        anchoring = anchoring_given(strategy, count, listed, centre, tokeniser)
         reading, training = take(ReadOptions), take(Training)
         own = [one.name for one in fields(cls)][5:-1]
         for name in given.keys() - set(own):
