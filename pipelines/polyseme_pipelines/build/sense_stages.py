@@ -2,7 +2,6 @@
 
 from functools import lru_cache
 from itertools import pairwise
-from pathlib import Path
 
 import numpy as np
 import pyarrow as pa
@@ -13,11 +12,11 @@ from polyseme.corpus.kept import Corpus
 from polyseme.encoders.readers import reader_from
 from polyseme.senses.describing.found import Found
 from polyseme.senses.finding import clustering
-from polyseme.senses.finding.calibration import calibrate
+from polyseme.senses.finding.calibration import calibrate, with_bar
 from polyseme.senses.finding.finder import MIN_USES, Finder
 from polyseme.senses.finding.part import SensesPart
 from polyseme.senses.finding.sample import SAMPLED_USES
-from polyseme.senses.finding.saved import ARCHIVE, SavedSenses, archived, pack
+from polyseme.senses.finding.saved import ARCHIVE, archived, pack
 from polyseme.senses.ranking import Ranking
 from polyseme.spaces.trained import Document, Trained
 from polyseme.storage.arrays import ArrayFolder
@@ -34,6 +33,8 @@ _USES_FOR_A_WORD = 150
 _WORDS_WITH_LEMMAS = 30_000
 # With the least precision and no text, a word keeps a cluster for so many sampled uses, and one for each sense.
 _USES_IN_A_THINNED_CLUSTER = 60
+# The clusters of a word of one sense serve only to notice a use that is unlike its lines.
+_USES_IN_A_CLUSTER_OF_A_WHOLE_WORD = 200
 
 
 class SenseStages:
@@ -62,31 +63,14 @@ class SenseStages:
 
     def finish(self, birae: str) -> Part:
         """`birae` identifies the model's own weights, on which a reader that is not borrowed depends."""
-        start, settings = self._start.open(), self._trained.settings
-        small = settings.precision == "int4" and not self._with_text
-        # One task's words at a time, since unpacked clusters take many times the room.
-        packed = [
-            self._ranked_and_packed(folder, start, small) for folder in self._runner.run("Finding senses", self._tasks)
-        ]
-        arrays = {name: np.concatenate([some[name] for some in packed]) for name in packed[0]}
+        start, packed = self._start.open(), list(map(ArrayFolder, self._runner.run("Finding senses", self._tasks)))
+        arrays = {name: np.concatenate([np.array(some[name]) for some in packed]) for name in packed[0]}
         files = {} if self._with_text else {"documents.parquet": self._titles(arrays["sense_documents"])}
-        if small:
+        if _is_small(self._trained, self._with_text):
             arrays, files[ARCHIVE] = {}, archived(arrays)
         own = None if start.info["reader"]["borrowed_from"] else birae
         made_from = MadeFrom(self._trained.id, birae=own, clustering=clustering.CLUSTERING_VERSION)
         return Part(start.info, start.arrays | arrays, files).made_from(made_from)
-
-    def _ranked_and_packed(self, folder: Path, start: Part, small: bool) -> dict[str, np.ndarray]:
-        dim, names = len(start.arrays["usual"]), start.info["calibration"]["names"]
-        saved = SavedSenses(_read(folder), dim)
-        found, ranking = [saved[word] for word in range(len(saved))], Ranking.of_whole_words(len(saved))
-        for word, one in enumerate(found):
-            if len(one.profiles) > 1:
-                are_names = np.array([profile.kind(names) == "name" for profile in one.profiles])
-                ranking.enter(word, np.array([profile.support for profile in one.profiles]), are_names)
-        topics = self._trained.settings.topics
-        arrays = pack(map(_thinned, found) if small else found, dim, topics, "int4" if small else "int8")
-        return arrays | {name: getattr(ranking, name).astype(np.float16) for name in ("scores", "scores_without_names")}
 
     def _titles(self, referred_to: np.ndarray) -> bytes:
         corpus, sink = Corpus(self._corpus.open()), pa.BufferOutputStream()
@@ -103,9 +87,10 @@ class SenseStages:
 def _calibrate(output: Output, corpus: PartFolder, trained: PartFolder, reader: Part, language: str) -> None:
     """Writes a senses part with no word's senses yet."""
     text, model = Corpus(corpus.open()), Trained(trained.open())
-    calibration = calibrate(text, model.vocabulary, reader_from(reader, model), language)._asdict()
-    lemmas = commonest_forms(model.vocabulary.words[:_WORDS_WITH_LEMMAS], text.lemmas, language)
-    output.inside("part").save(**reader.arrays, usual=calibration.pop("usual"), lemmas=np.array(lemmas, np.uint16))
+    encoder = reader_from(reader, model)
+    lemmas = np.array(commonest_forms(model.vocabulary.words[:_WORDS_WITH_LEMMAS], text.lemmas, language), np.uint16)
+    calibration = with_bar(calibrate(text, model.vocabulary, encoder, language), text, model, encoder, lemmas)._asdict()
+    output.inside("part").save(**reader.arrays, usual=calibration.pop("usual"), lemmas=lemmas)
     output.save_info(reader.info | {"calibration": calibration, "language": language})
 
 
@@ -116,26 +101,37 @@ def _opened(trained: PartFolder, start: PartFolder) -> SensesPart:
 
 
 def _find(
-    output: Output, corpus: PartFolder, trained: PartFolder, start: PartFolder, words: range, exact: bool
+    output: Output, corpus: PartFolder, trained: PartFolder, start: PartFolder, words: range, with_text: bool
 ) -> None:
     # The corpus is mapped anew for each task, so that the pages that one has touched are let go.
     part, text, found = _opened(trained, start), Corpus(corpus.open()), []
-    for word in words:
-        query = Query.of_word(part.trained.vocabulary.words[word])
-        found.append(
-            Finder(text, part.trained, part.encoder, part.calibration, part.part.arrays["lemmas"], query).find(
-                exact=exact
-            )
+    for word in part.trained.vocabulary.spell(words):
+        finder = Finder(
+            text, part.trained, part.encoder, part.calibration, part.part.arrays["lemmas"], Query.of_word(word)
         )
+        found.append(finder.find(exact=with_text))
         output.report(len(found) / len(words))
-    output.save(**pack(found, part.encoder.width, part.trained.settings.topics, "int8"))
+    output.save(**_packed(found, part, _is_small(part.trained, with_text)))
 
 
-def _read(folder: Path) -> dict[str, np.ndarray]:
-    return {name: np.array(array) for name, array in ArrayFolder(folder).items()}
+def _is_small(trained: Trained, with_text: bool) -> bool:
+    return trained.settings.precision == "int4" and not with_text
+
+
+def _packed(found: list[Found], part: SensesPart, small: bool) -> dict[str, np.ndarray]:
+    ranking = Ranking.of_whole_words(len(found))
+    for word, one in enumerate(found):
+        if len(one.profiles) > 1:
+            are_names = np.array([profile.kind(part.calibration.names) == "name" for profile in one.profiles])
+            ranking.enter(word, np.array([profile.support for profile in one.profiles]), are_names)
+    width, topics = part.encoder.width, part.trained.settings.topics
+    arrays = pack(map(_thinned, found) if small else found, width, topics, "int4" if small else "int8")
+    return arrays | {name: getattr(ranking, name).astype(np.float16) for name in ("scores", "scores_without_names")}
 
 
 def _thinned(found: Found) -> Found:
     if not (groups := found.groups):
         return found
-    return found._replace(groups=groups.thinned(int(groups.sizes.sum()) // _USES_IN_A_THINNED_CLUSTER))
+    uses, whole = int(groups.sizes.sum()), groups.senses == 1
+    count = uses // (_USES_IN_A_CLUSTER_OF_A_WHOLE_WORD if whole else _USES_IN_A_THINNED_CLUSTER)
+    return found._replace(groups=None if whole and not count else groups.thinned(count))

@@ -17,6 +17,7 @@ class Profile(NamedTuple):
     """One sense, in the uses that were counted: how many are sure to have it, and the share of those with a capital.
 
     `topics` says how they are divided among the topics, and `documents` are those that have most of them.
+    `keywords` are the ids of the words that stand near them far more often than chance would have it.
     """
 
     uses: int
@@ -25,6 +26,7 @@ class Profile(NamedTuple):
     topics: np.ndarray
     phrases: list[Phrase]
     documents: list[int]
+    keywords: tuple[int, ...] = ()
 
     def kind(self, capitals_mark_names: bool) -> Kind:
         if capitals_mark_names and self.capitalised > _MOSTLY:
@@ -35,7 +37,7 @@ class Profile(NamedTuple):
 class Found(NamedTuple):
     """Senses stand most used first. Each counted use stands for `scale` of the corpus's.
 
-    A saved word of one sense has no `groups`.
+    A word of one sense has no `groups` if it is rare, or was saved by an earlier version.
     """
 
     groups: Groups | None

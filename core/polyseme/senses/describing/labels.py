@@ -19,16 +19,28 @@ def choose_label(
     number: int,
     nearest: Sequence[np.ndarray],
     lemma: Callable[[str], str] = str,
+    keywords: Sequence[int] = (),
 ) -> str:
-    """Of each sense's `nearest` words: near, familiar ones that the others lack, and that are none of the `forms`."""
+    """Of each sense's `nearest` words: near, familiar ones that the others lack, and that are none of the `forms`.
+
+    The first of the `keywords` that adds something takes the last place.
+    """
     own = nearest[number]
     elsewhere = np.isin(own, [word for other, row in enumerate(nearest) if other != number for word in row])
     cost = np.log(np.arange(len(own)) + 2) - 0.5 * np.log(vocabulary.counts[own]) + 10 * elsewhere
     chosen = list(forms)
-    for candidate in vocabulary.spell(own[np.argsort(cost, kind="stable")]):
-        if not any(_is_form_of(candidate, other) or lemma(candidate) == lemma(other) for other in chosen):
-            chosen.append(candidate)
-    return ", ".join(chosen[len(forms) :][:_LABEL_WORDS] or vocabulary.spell(own[:_LABEL_WORDS]))
+    substitutes = vocabulary.spell(own[np.argsort(cost, kind="stable")])
+    for candidates, room in (
+        (substitutes, _LABEL_WORDS - 1),
+        (vocabulary.spell(keywords), _LABEL_WORDS),
+        (substitutes, _LABEL_WORDS),
+    ):
+        for candidate in candidates:
+            if len(chosen) - len(forms) < room and not any(
+                _is_form_of(candidate, other) or lemma(candidate) == lemma(other) for other in chosen
+            ):
+                chosen.append(candidate)
+    return ", ".join(chosen[len(forms) :] or vocabulary.spell(own[:_LABEL_WORDS]))
 
 
 def listed_topics(topic_ids: list[int], use: np.ndarray, names: Sequence[str]) -> list[str]:

@@ -28,27 +28,44 @@ def wordings_of(
     part: SensesPart, spaces: Spaces, query: Query, means: np.ndarray | None, profiles: Sequence[Profile]
 ) -> list[Wording]:
     """`means` (senses, width) has each sense's mean reading by the fast encoder. A word of one sense may have none."""
-    nearest = _nearest(part, spaces, query, means, profiles)
-    forms = query.words
+    vocabulary, forms = part.trained.vocabulary, query.words
+    own, borrowed = vocabulary.ids(query.single_words), part.encoder.vocabulary is not vocabulary
+    own, count = own[own >= 0], LABEL_CANDIDATES + len(query.single_words)
+    if len(profiles) == 1 and len(own) and (means is None or (query.is_word and not borrowed)):
+        rows, keywords = spaces.neighbours(unit(spaces.global_vectors(own).sum(axis=0))[None], count), [[]]
+    else:
+        scores = _scores(part, spaces, query, own, part.calibration.usual[None] if means is None else means, profiles)
+        rows = part.shared_words[largest(scores, min(count, scores.shape[1]))]
+        keywords = [_keywords(part, number, profiles, scores[number]) for number in range(len(profiles))]
+    nearest = [row[(row >= 0) & ~np.isin(row, own)][:LABEL_CANDIDATES] for row in rows]
     return [
-        Wording(choose_label(part.trained.vocabulary, forms, number, nearest, part.lemma), neighbours)
+        Wording(choose_label(vocabulary, forms, number, nearest, part.lemma, keywords[number]), neighbours)
         for number, neighbours in enumerate(nearest)
     ]
 
 
-def _nearest(
-    part: SensesPart, spaces: Spaces, query: Query, means: np.ndarray | None, profiles: Sequence[Profile]
-) -> list[np.ndarray]:
-    encoder, vocabulary, usual = part.encoder, part.trained.vocabulary, part.calibration.usual
-    own, known = vocabulary.ids(query.single_words), encoder.own_words(query)
-    count = LABEL_CANDIDATES + len(query.single_words)
-    if means is None and not (encoder.vocabulary is not vocabulary and known):
-        rows = spaces.neighbours(spaces.global_vectors(own), count)
-    else:
-        means = usual[None] if means is None else means
-        mean = np.average(means, axis=0, weights=[profile.uses + 0.5 for profile in profiles]).astype(np.float32)
-        target = target_vector(encoder, known, mean, usual)
-        scores = (unit(means - usual) + _LIKE_THE_WORD * target) @ encoder.common_vectors.T
-        scores[:, part.shared_words < 0] = -np.inf
-        rows = part.shared_words[largest(scores, min(count, scores.shape[1]))]
-    return [row[(row >= 0) & ~np.isin(row, own)][:LABEL_CANDIDATES] for row in rows]
+def _scores(
+    part: SensesPart, spaces: Spaces, query: Query, own: np.ndarray, means: np.ndarray, profiles: Sequence[Profile]
+) -> np.ndarray:
+    """(senses, the encoder's common words): how well each could stand in the word's place."""
+    encoder, usual = part.encoder, part.calibration.usual
+    mean = np.average(means, axis=0, weights=[profile.uses + 0.5 for profile in profiles]).astype(np.float32)
+    like_the_word = encoder.common_vectors @ target_vector(encoder, encoder.own_words(query), mean, usual)
+    if len(own) and encoder.vocabulary is not part.trained.vocabulary:
+        # A borrowed encoder knows what the word means in the lender's corpus, so this corpus has an equal say.
+        here = unit(np.sqrt(part.trained.vocabulary.counts[own]).astype(np.float32) @ spaces.global_vectors(own))
+        like_the_word = (like_the_word + spaces.global_vectors(part.shared_words) @ here) / 2
+    scores = unit(means - usual) @ encoder.common_vectors.T + _LIKE_THE_WORD * like_the_word
+    scores[:, part.shared_words < 0] = -np.inf
+    return scores
+
+
+def _keywords(part: SensesPart, number: int, profiles: Sequence[Profile], scores: np.ndarray) -> list[int]:
+    """Those that no commoner sense has, the nearest in meaning first."""
+    taken = {word for profile in profiles if profile.uses > profiles[number].uses for word in profile.keywords}
+    words = [word for word in profiles[number].keywords if word not in taken]
+    known = part.encoder.vocabulary.ids(part.trained.vocabulary.spell(words)).tolist()
+    nearness = {
+        word: scores[row] if 0 <= row < len(scores) else -np.inf for word, row in zip(words, known, strict=True)
+    }
+    return sorted(words, key=lambda word: -nearness[word])

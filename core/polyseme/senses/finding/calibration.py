@@ -7,8 +7,10 @@ from polyseme.encoders.reader import Reader
 from polyseme.maths.k_means import members_of
 from polyseme.maths.vectors import unit
 from polyseme.senses.finding.clustering import Calibration
+from polyseme.senses.finding.finder import MIN_USES, Finder
 from polyseme.senses.finding.likeness import Target, summarise
 from polyseme.senses.finding.sample import Sample, evenly
+from polyseme.spaces.trained import Trained
 from polyseme.text.query import Query
 from polyseme.text.vocabulary import Vocabulary, commonest_words
 
@@ -17,6 +19,9 @@ _USES = 100
 _CAPITALISING_NOUNS = ("de", "lb")
 # With no language given: if more of the common words than this are nearly always capitalised, they are not all names.
 _MOST_NAMES = 0.35
+# With bags, a word is split only if its split is stronger than those of this share of the corpus's ordinary words.
+_NULL_SHARE = 0.85
+_FEWEST_IN_A_NULL = 20
 
 
 def calibrate(corpus: Corpus, vocabulary: Vocabulary, reader: Reader, language: str) -> Calibration:
@@ -39,10 +44,21 @@ def calibrate(corpus: Corpus, vocabulary: Vocabulary, reader: Reader, language: 
     return Calibration(usual, round(float(np.median(likenesses)), 4), round(float(np.median(known)), 4), names)
 
 
+def with_bar(
+    calibration: Calibration, corpus: Corpus, trained: Trained, reader: Reader, lemmas: np.ndarray
+) -> Calibration:
+    """Bags see only subjects, and any word's uses differ by subject. So the corpus's own words are the null."""
+    counts = trained.vocabulary.counts
+    first, end = commonest_words(counts), int((counts >= MIN_USES).sum())
+    if reader.guesses or end - first < _FEWEST_IN_A_NULL:
+        return calibration
+    queries = map(Query.of_word, trained.vocabulary.spell(first + evenly(end - first, _WORDS)))
+    strengths = [Finder(corpus, trained, reader, calibration, lemmas, query).strength for query in queries]
+    return calibration._replace(least_strength=round(float(np.quantile(strengths, _NULL_SHARE)), 4))
+
+
 def _likeness(first: Sample, second: Sample, reader: Reader, usual: np.ndarray) -> float:
-    names = ("rows", "documents", "around", "readings", "capitals")
-    arrays = {name: np.concatenate([getattr(first, name), getattr(second, name)]) for name in names}
-    both = Sample(**arrays, own=first.own + second.own)
+    both = first.joined(second)
     target = Target.of(reader, both.own, both.readings.mean(axis=0), usual)
     one, other = unit(summarise(both, members_of(np.repeat([0, 1], [len(first), len(second)])), reader, target, usual))
     return float(one @ other)

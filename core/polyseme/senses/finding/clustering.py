@@ -45,20 +45,26 @@ class Calibration(NamedTuple):
 
     `usual` is the mean reading, `unrelated` the likeness of unrelated words, and `coherence` a typical word's.
     `names` says whether a capital letter marks a name, which in German it does not.
+    `least_strength` is what a split must exceed, where the reader has only bags.
     """
 
     usual: np.ndarray
     unrelated: float
     coherence: float
     names: bool
+    least_strength: float = 0.0
 
 
 class Tree(NamedTuple):
-    """Each use's fine cluster; the pairs of clusters that were joined, in turn; and how many senses there are."""
+    """Each use's fine cluster; the pairs of clusters that were joined, in turn; and how many senses there are.
+
+    `distance` is from the commonest sense to the furthest, beyond chance, where unrelated words are 1 apart.
+    """
 
     clusters: np.ndarray
     joins: list[tuple[int, int]]
     senses: int
+    distance: float = 0.0
 
     def cut(self, groups: int | None = None) -> np.ndarray:
         """Each fine cluster's group, largest first, at the level that has so many; by default, its sense."""
@@ -90,11 +96,16 @@ def grow_tree(
         coherence = (target.coherence - calibration.coherence) / max(1 - calibration.coherence, 0.1)
     apart = APART + FOR_COHERENCE * max(coherence - LEAST_COHERENCE, 0)
     sizes, named = weight * members.sum(axis=1), weight * calibration.names * members @ capitals
-    tree = Tree(clusters, *join(summaries, sizes, named, apart, max(1 - calibration.unrelated, 0)))
-    if not reader.guesses and tree.senses > 1:
-        related = unit(members_of(tree.cut()) @ related_part(summaries))
-        return tree._replace(senses=1) if (related @ related.T).min() > SAME_COMPANY else tree
-    return tree
+    unrelated = max(1 - calibration.unrelated, 0)
+    tree = Tree(clusters, *join(summaries, sizes, named, apart, unrelated))
+    if tree.senses == 1:
+        return tree
+    senses = members_of(tree.cut())
+    related, directions, counts = unit(senses @ related_part(summaries)), unit(senses @ summaries), senses @ sizes
+    if not reader.guesses and (related @ related.T).min() > SAME_COMPANY:
+        return tree._replace(senses=1)
+    distances = 1 - directions @ directions[0] - NOISE * np.sqrt(unrelated * (1 / counts + 1 / counts[0]))
+    return tree._replace(distance=float(distances.max() / max(unrelated, 0.01)))
 
 
 def join(

@@ -1,6 +1,6 @@
 """Finds the senses of any query in a corpus."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import NamedTuple
 
@@ -12,6 +12,7 @@ from polyseme.encoders.reader import Reader
 from polyseme.senses.describing.found import Found
 from polyseme.senses.describing.profiles import profiles_of
 from polyseme.senses.finding.clustering import Calibration, Tree, grow_tree
+from polyseme.senses.finding.inflections import families_of, levelled
 from polyseme.senses.finding.likeness import Target
 from polyseme.senses.finding.sample import Sample, capitals_of, evenly
 from polyseme.senses.finding.support import find_in_halves, measure_support
@@ -89,7 +90,16 @@ class Finder:
 
     @cached_property
     def sample(self) -> Sample:
-        return Sample.draw(self.corpus, self.uses, self.reader, self.reader.own_words(self.query))
+        sample = Sample.draw(self.corpus, self.uses, self.reader, self.reader.own_words(self.query))
+        return replace(sample, compared=self.without_inflection(sample.rows, sample.readings))
+
+    def without_inflection(self, rows: np.ndarray, readings: np.ndarray) -> np.ndarray:
+        """`readings` are of these rows of the uses, by any encoder."""
+        if self.query.is_word or not len(rows):
+            return readings
+        words, forms = np.unique(self.corpus.windows(self.uses.take(rows), 1).own_words, return_inverse=True)
+        families = families_of(self.corpus.lexicon.spell(words), self.query, self.trained.vocabulary, self.lemmas)
+        return levelled(readings, forms, families[forms])
 
     @cached_property
     def tree(self) -> Tree:
@@ -100,10 +110,21 @@ class Finder:
         """The fine clusters, of which a word of one sense has as many as any."""
         if not len(self.sample):
             return Groups(np.zeros((1, self.reader.width), np.float32), np.ones(1), np.zeros(1), np.zeros(1, int))
-        labels = self.tree.cut()
-        if not (self.may_split and polysemy(self.support(labels[self.tree.clusters])) >= MIN_SUPPORT):
-            labels[:] = 0
-        return Groups.of(self.sample, self.tree.clusters, labels).as_stored()
+        labels = self.tree.cut(None if self.strength > self.calibration.least_strength else 1)
+        return self.grouped(self.tree.clusters, labels)
+
+    def grouped(self, clusters: np.ndarray, labels: np.ndarray) -> Groups:
+        """`clusters` has each sampled use's, and `labels` each cluster's sense."""
+        groups = Groups.of(self.sample, clusters, labels).as_stored()
+        return groups.wary(self.calibration.usual) if self.may_split else groups
+
+    @cached_property
+    def strength(self) -> float:
+        """Of the split that the clusters suggest: its support times its distance, or 0 if it cannot stand."""
+        if not (self.may_split and self.tree.senses > 1):
+            return 0.0
+        support = polysemy(self.support(self.tree.cut()[self.tree.clusters]))
+        return support * self.tree.distance if support >= MIN_SUPPORT else 0.0
 
     def find(self, *, exact: bool = True) -> Found:
         """Unless `exact`, a split word's counts are estimated from the sample."""

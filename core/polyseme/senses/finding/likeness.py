@@ -61,7 +61,7 @@ def target_vector(reader: Reader, own: list[int], mean_reading: np.ndarray, usua
 
 def summarise(sample: Sample, members: np.ndarray, reader: Reader, target: Target, usual: np.ndarray) -> np.ndarray:
     """A row for each group of `members` (groups, uses). Rows add up, and their cosine is the groups' likeness."""
-    sizes, sums = members.sum(axis=1, keepdims=True), members @ sample.readings
+    sizes, sums = members.sum(axis=1, keepdims=True), members @ sample.compared
     scores = (unit(sums / sizes - usual) + target.vector) @ target.candidates.T
     count = min(_SUBSTITUTES_OF_A_GROUP, near_limit(reader), scores.shape[1])
     substitutes = (scores >= np.partition(scores, -count, axis=1)[:, -count, None]) @ target.candidates

@@ -46,7 +46,7 @@ class SensesPart:
 
     @cached_property
     def saved(self) -> SavedSenses:
-        return SavedSenses(self._arrays, len(self.calibration.usual))
+        return SavedSenses(self._arrays, self.calibration.usual)
 
     @cached_property
     def ranking(self) -> Ranking:

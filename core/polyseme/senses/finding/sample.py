@@ -13,6 +13,8 @@ from polyseme.text.tokenised import CAPITAL, GAP, REPEAT, SENTENCE
 # Senses are found in this many of a word's uses.
 SAMPLED_USES = 2400
 
+_BY_USE = ("rows", "documents", "around", "readings", "compared", "capitals")
+
 
 def evenly(size: int, most: int) -> np.ndarray:
     """At most so many rows, spread over the whole corpus. They are the same on every run."""
@@ -35,12 +37,16 @@ def capitals_of(windows: Windows, *, trusting: bool = False) -> np.ndarray:
 
 @dataclass(frozen=True, eq=False)
 class Sample:
-    """For each of the `rows` of a word's uses: its document, the reader's words around it, and its reading."""
+    """For each of the `rows` of a word's uses: its document, the reader's words around it, and its reading.
+
+    `compared` are the readings by which groups of uses are compared. They may have had the word's inflection taken out.
+    """
 
     rows: np.ndarray
     documents: np.ndarray
     around: np.ndarray
     readings: np.ndarray
+    compared: np.ndarray
     capitals: np.ndarray
     own: list[int]
 
@@ -52,14 +58,8 @@ class Sample:
         rows = rows[evenly(len(rows), most)]
         windows = corpus.windows(uses.take(rows))
         around = reader.words_around(windows)
-        sample = cls(
-            rows,
-            corpus.documents_of(uses.places[rows]),
-            around,
-            reader.read_around(around, own),
-            capitals_of(windows),
-            own,
-        )
+        readings, documents = reader.read_around(around, own), corpus.documents_of(uses.places[rows])
+        sample = cls(rows, documents, around, readings, readings, capitals_of(windows), own)
         readable = np.flatnonzero(sample.readings.any(axis=1))
         return sample if len(readable) == len(sample) else sample.take(readable)
 
@@ -67,5 +67,8 @@ class Sample:
         return len(self.rows)
 
     def take(self, rows: np.ndarray) -> "Sample":
-        names = ("rows", "documents", "around", "readings", "capitals")
-        return replace(self, **{name: getattr(self, name)[rows] for name in names})
+        return replace(self, **{name: getattr(self, name)[rows] for name in _BY_USE})
+
+    def joined(self, other: "Sample") -> "Sample":
+        arrays = {name: np.concatenate([getattr(self, name), getattr(other, name)]) for name in _BY_USE}
+        return Sample(**arrays, own=self.own + other.own)

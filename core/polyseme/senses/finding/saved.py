@@ -2,13 +2,14 @@
 
 import io
 from collections.abc import Iterable, Mapping
+from dataclasses import replace
 
 import numpy as np
 
 from polyseme.corpus.collocations import Phrase
 from polyseme.maths.vectors import unit
 from polyseme.senses.describing.found import Found, Profile
-from polyseme.senses.describing.profiles import DOCUMENTS_OF_A_SENSE
+from polyseme.senses.describing.profiles import DOCUMENTS_OF_A_SENSE, KEYWORDS_OF_A_SENSE
 from polyseme.senses.tagging.groups import Groups
 from polyseme.settings import Precision
 from polyseme.storage.encoding import compact, quantise, restore
@@ -18,31 +19,40 @@ Arrays = Mapping[str, np.ndarray]
 # A model that is made as small as it can be keeps these arrays compressed, in one file.
 ARCHIVE = "saved.npz"
 
+_NO_WORD = 0xFFFF
+# In place of 0 or 1, for the clusters of a word whose every use gets a sense.
+_NOT_WARY = 2
+
 
 def pack(found: Iterable[Found], dim: int, topics: int, precision: Precision) -> dict[str, np.ndarray]:
     """For the words with ids 0, 1, 2 and so on."""
     words = list(found)
-    groups = [word.groups for word in words if word.groups and word.groups.senses > 1]
+    groups = [word.groups for word in words if word.groups]
     profiles = [profile for word in words for profile in word.profiles]
     phrases = [phrase for profile in profiles for phrase in profile.phrases]
     means = np.concatenate([np.zeros((0, dim), np.float32), *(own.means for own in groups)])
     documents = [[*profile.documents, *[-1] * DOCUMENTS_OF_A_SENSE][:DOCUMENTS_OF_A_SENSE] for profile in profiles]
-    mixes = [profile.topics for word in words if len(word.profiles) > 1 for profile in word.profiles]
+    of_split_words = [profile for word in words if len(word.profiles) > 1 for profile in word.profiles]
+    mixes = [profile.topics for profile in of_split_words]
+    keywords = [
+        [*profile.keywords, *[_NO_WORD] * KEYWORDS_OF_A_SENSE][:KEYWORDS_OF_A_SENSE] for profile in of_split_words
+    ]
+    strays = [np.full(len(own.sizes), _NOT_WARY) if own.strays is None else own.strays for own in groups]
 
     def of_clusters(name: str, kind: type) -> np.ndarray:
         return np.concatenate([np.zeros(0), *(getattr(own, name) for own in groups)]).astype(kind)
 
     return {
         "senses_of_words": np.array([len(word.profiles) for word in words], np.uint8),
-        "clusters_of_words": np.array(
-            [len(w.groups.sizes) if w.groups and len(w.profiles) > 1 else 0 for w in words], np.uint8
-        ),
+        "clusters_of_words": np.array([len(word.groups.sizes) if word.groups else 0 for word in words], np.uint8),
         "scales": np.array([word.scale for word in words], np.float32),
         "cluster_means": quantise(unit(means), precision),
         "cluster_lengths": np.linalg.norm(means, axis=1).astype(np.float16),
         "cluster_sizes": of_clusters("sizes", np.uint16),
         "cluster_capitals": of_clusters("capitals", np.float16),
         "cluster_labels": of_clusters("labels", np.uint8),
+        "cluster_strays": np.concatenate([np.zeros(0), *strays]).astype(np.uint8),
+        "sense_keywords": np.array(keywords, np.uint16).reshape(-1, KEYWORDS_OF_A_SENSE),
         "sense_uses": np.array([profile.uses for profile in profiles], np.uint16),
         "sense_supports": np.array([profile.support for profile in profiles], np.float16),
         "sense_capitalised": np.array([profile.capitalised for profile in profiles], np.float16),
@@ -65,10 +75,10 @@ def unarchived(files: Mapping[str, bytes]) -> dict[str, np.ndarray]:
 
 
 class SavedSenses:
-    """Topics are saved only for split words; the trained part knows the others'."""
+    """Topics and keywords are saved only for split words. Earlier versions saved neither keywords nor strays."""
 
-    def __init__(self, arrays: Arrays, dim: int) -> None:
-        self._arrays, self._dim = arrays, dim
+    def __init__(self, arrays: Arrays, usual: np.ndarray) -> None:
+        self._arrays, self._usual = arrays, usual
         counts = arrays["senses_of_words"]
         self._senses, self._mixes = _offsets(counts), _offsets(counts * (counts > 1))
         self._clusters, self._phrases = _offsets(arrays["clusters_of_words"]), _offsets(arrays["phrases_of_senses"])
@@ -78,7 +88,9 @@ class SavedSenses:
 
     def __getitem__(self, word: int) -> Found:
         arrays, senses = self._arrays, range(*self._senses[word : word + 2])
-        mixes = np.square(arrays["sense_topics"][slice(*self._mixes[word : word + 2])] / 255)
+        if_split = slice(*self._mixes[word : word + 2])
+        mixes = np.square(arrays["sense_topics"][if_split] / 255)
+        keywords = arrays.get("sense_keywords", np.zeros(0))[if_split].tolist()
         profiles = [
             Profile(
                 int(arrays["sense_uses"][sense]),
@@ -87,22 +99,28 @@ class SavedSenses:
                 mixes[number] / (mixes[number].sum() or 1) if len(mixes) else np.zeros(mixes.shape[1]),
                 list(map(self._phrase, range(*self._phrases[sense : sense + 2]))),
                 [document for document in arrays["sense_documents"][sense].tolist() if document >= 0],
+                tuple(keyword for keyword in keywords[number] if keyword != _NO_WORD) if keywords else (),
             )
             for number, sense in enumerate(senses)
         ]
-        return Found(self._groups(word) if len(senses) > 1 else None, profiles, float(arrays["scales"][word]))
+        return Found(self._groups(word), profiles, float(arrays["scales"][word]))
 
     def led_by(self, topic: int) -> np.ndarray:
         """The split words with a sense that is used in this topic more than in any other."""
         words = np.repeat(np.arange(len(self)), np.diff(self._mixes))
         return np.unique(words[self._arrays["sense_topics"].argmax(axis=1) == topic])
 
-    def _groups(self, word: int) -> Groups:
+    def _groups(self, word: int) -> Groups | None:
         names = ("means", "lengths", "sizes", "capitals", "labels")
         own = slice(*self._clusters[word : word + 2])
         means, lengths, sizes, capitals, labels = (self._arrays[f"cluster_{name}"][own] for name in names)
-        means = restore(means, self._dim) * lengths[:, None]
-        return Groups(means, sizes.astype(np.float32), capitals.astype(np.float32), labels.astype(int))
+        if not len(sizes):
+            return None
+        means = restore(means, len(self._usual)) * lengths[:, None]
+        groups = Groups(means, sizes.astype(np.float32), capitals.astype(np.float32), labels.astype(int))
+        strays = self._arrays.get("cluster_strays", np.zeros(0))[own]
+        wary = len(strays) and strays[0] != _NOT_WARY
+        return replace(groups, usual=self._usual, strays=strays > 0) if wary else groups
 
     def _phrase(self, number: int) -> Phrase:
         before, after = divmod(int(self._arrays["phrase_shapes"][number]), 3)

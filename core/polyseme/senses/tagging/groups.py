@@ -14,6 +14,13 @@ from polyseme.storage.encoding import quantise, restore
 SHARPNESS = 11.0
 # No capital letter, or lack of one, rules a cluster out.
 _SLIP = 0.04
+# A use is unlike a word's lines if its cosine with the nearest cluster is this much lower than those lines' own.
+UNLIKE = 0.35
+_SOFTNESS = 0.05
+# A cluster is a stray if it is less like the rest of its sense than this share of what is usual for the word.
+STRAY = 0.5
+# Where the usual likeness is lower, as for a light verb, the senses have no centre to stray from.
+_LEAST_BELONGING = 0.25
 
 
 @dataclass(frozen=True, eq=False)
@@ -21,6 +28,8 @@ class Groups:
     """For each cluster: its mean reading, its uses, the share of them with a capital, and its sense.
 
     Clusters are compared about their mean, or about a `centre` that was fixed before a user added some.
+    Groups that know the corpus's `usual` reading can say that a use has none of their senses. `strays` marks the
+    clusters that lie in a sense only because they were too small, or too mixed, to be one.
     """
 
     means: np.ndarray
@@ -28,6 +37,8 @@ class Groups:
     capitals: np.ndarray
     labels: np.ndarray
     centre: np.ndarray | None = None
+    usual: np.ndarray | None = None
+    strays: np.ndarray | None = None
 
     @classmethod
     def of(cls, sample: Sample, clusters: np.ndarray, labels: np.ndarray) -> "Groups":
@@ -53,10 +64,30 @@ class Groups:
         means = restore(quantise(unit(self.means), "int8"), self.means.shape[1]) * lengths
         return replace(self, means=means, capitals=self.capitals.astype(np.float16).astype(np.float32))
 
+    def wary(self, usual: np.ndarray) -> "Groups":
+        """With their strays marked."""
+        sums = self.sizes[:, None] * (self.means - usual)
+        rests = (members_of(self.labels) @ sums)[self.labels] - sums
+        belonging, several = (unit(rests) * unit(sums)).sum(axis=1), np.bincount(self.labels)[self.labels] > 2
+        typical = np.average(belonging[several], weights=self.sizes[several]) if several.any() else 0
+        strays = several & (belonging < STRAY * typical) & (typical >= _LEAST_BELONGING)
+        return replace(self, usual=usual, strays=strays).with_labels(self.labels)
+
+    def with_labels(self, labels: np.ndarray) -> "Groups":
+        """Strays that make up half of a sense are that sense, and strays no longer."""
+        if self.strays is None:
+            return replace(self, labels=labels)
+        few = np.bincount(labels, self.sizes * self.strays) < np.bincount(labels, self.sizes) / 2
+        return replace(self, labels=labels, strays=self.strays & few[labels])
+
     def thinned(self, count: int) -> "Groups":
-        """With each sense's nearest clusters joined, by Ward's rule, until no more than `count` are left."""
-        means, sizes, capitals, labels = self.means.copy(), self.sizes.copy(), self.capitals.copy(), self.labels
-        while len(sizes) > max(count, self.senses):
+        """With each sense's nearest clusters joined, by Ward's rule, until no more than `count` are left.
+
+        A stray is joined only to a stray.
+        """
+        means, sizes, capitals = self.means.copy(), self.sizes.copy(), self.capitals.copy()
+        labels = 2 * self.labels + (0 if self.strays is None else self.strays)
+        while len(sizes) > max(count, len(set(labels.tolist()))):
             products = means @ means.T
             distances = products.diagonal() + products.diagonal()[:, None] - 2 * products
             costs = np.where(
@@ -71,7 +102,8 @@ class Groups:
             )
             left = np.arange(len(sizes)) != pair[1]
             means, sizes, capitals, labels = means[left], sizes[left], capitals[left], labels[left]
-        return Groups(means, sizes, capitals, labels)
+        strays = None if self.strays is None else labels % 2 > 0
+        return Groups(means, sizes, capitals, labels // 2, usual=self.usual, strays=strays)
 
     def sense_means(self) -> np.ndarray:
         weights = members_of(self.labels) * self.sizes
@@ -82,11 +114,28 @@ class Groups:
         return unit(readings - self.mean) @ unit(self.means - self.mean).T * readings.any(axis=1, keepdims=True)
 
     def probabilities(self, readings: np.ndarray, capitals: np.ndarray) -> np.ndarray:
-        """(uses, senses). `capitals` is as in a `Sample`."""
+        """(uses, senses). They add up to 1, or to under a half for a use that has none of the senses.
+
+        `capitals` is as in a `Sample`.
+        """
         chances = _SLIP + (1 - 2 * _SLIP) * self.capitals
         by_capital = np.where(capitals[:, None] == 1, chances, np.where(capitals[:, None] == 0, 1 - chances, 1))
-        weights = (np.exp(SHARPNESS * self.cosines(readings)) * self.sizes * by_capital) @ members_of(self.labels).T
-        return weights / weights.sum(axis=1, keepdims=True)
+        weights = np.exp(SHARPNESS * self.cosines(readings)) * self.sizes * by_capital
+        weights /= weights.sum(axis=1, keepdims=True)
+        probabilities = weights @ members_of(self.labels).T
+        if self.usual is None or self.strays is None:
+            return probabilities
+        any_sense = np.minimum(self._familiarity(readings, self.usual), 1 - weights @ self.strays).clip(0.001)
+        return probabilities * np.where((any_sense < 0.5) & readings.any(axis=1), any_sense, 1)[:, None]
+
+    def _familiarity(self, readings: np.ndarray, usual: np.ndarray) -> np.ndarray:
+        """From 0 to 1. Readings have length 1, so how near a cluster's own lines lie follows from its mean and size."""
+        offsets, sizes = self.means - usual, self.sizes
+        squares = 1 - 2 * self.means @ usual + usual @ usual
+        shared = (sizes * (offsets**2).sum(axis=1) - squares) / np.maximum(sizes - 1, 1)
+        typical = np.average(np.sqrt((shared / squares.clip(1e-6)).clip(0, 1)), weights=sizes)
+        nearest = (unit(readings - usual) @ unit(offsets).T).max(axis=1)
+        return 1 / (1 + np.exp((typical - UNLIKE - nearest) / _SOFTNESS))
 
     def typicality(self, readings: np.ndarray, probabilities: np.ndarray) -> np.ndarray:
         """Each use's cosine with its likeliest sense's mean, times that sense's probability."""

@@ -1,0 +1,30 @@
+import pytest
+
+from polyseme.contents import open_contents
+from polyseme.senses.describing.wording import wordings_of
+
+
+@pytest.fixture(scope="module")
+def example(example_folder):
+    return open_contents(example_folder)
+
+
+def described(contents, typed):
+    part, query = contents._senses, contents.query(typed)
+    found = part.finder(query).find()
+    wordings = wordings_of(part, contents.space.spaces, query, found.groups.sense_means(), found.profiles)
+    return [wording.label.split(", ") for wording in wordings], found.profiles
+
+
+def test_a_borrowed_encoder_does_not_lend_its_own_worlds_label(example):
+    (label,), _ = described(example, "liberal")
+    assert "generous" in label
+    assert not {"democratic", "party", "conservative"} & set(label)
+
+
+def test_a_split_words_label_has_a_word_from_its_lines(example):
+    labels, profiles = described(example, "interest")
+    for label, profile in zip(labels, profiles, strict=True):
+        assert len(label) == 3
+        assert set(label) & set(example.vocabulary.spell(profile.keywords))
+        assert "interest" not in example.vocabulary.spell(profile.keywords)
