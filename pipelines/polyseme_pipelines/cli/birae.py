@@ -21,7 +21,7 @@ def birae(
     *,
     preset: Annotated[Literal["paper"] | None, option(None, "The published form; other options override it.")] = None,
     reading: dict[str, Any],
-    max_words: Annotated[int, option("Reading", "Stop after this many known words; 20 million.", min=2)] = 20_000_000,
+    max_words: Annotated[int, option("Reading", "Sample this many known words; 20 million.", min=2)] = 20_000_000,
     start: Annotated[Start | None, option(_FORM, "Where the word vectors start.")] = None,
     dim: Annotated[int | None, option(_FORM, "Dimensions of a random start.")] = None,
     train_words: Annotated[

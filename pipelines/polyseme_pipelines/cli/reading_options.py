@@ -28,7 +28,9 @@ READING_OPTIONS = {
     "lemma_column": _option(int, "The column of a vertical file that holds the lemmas; 0 for none."),
     "tag_column": _option(int, "The column of a vertical or CoNLL-U file that holds the tags; 0 for none."),
     "tags": _option(Literal["apart", "keep"], "Whether `bank_NN` is a word with a tag, or is kept as one word."),
-    "metadata": _option(str, "A table with a row for each file, joined to the files by name.", "--metadata"),
+    "metadata": _option(str, "A table with a row for each file or document.", "--metadata"),
+    "join_column": _option(str, "The column that joins that table to the documents: `id`, or `speaker_id=id`."),
+    "allow_non_prose": _option(bool, "Reads files that are mostly numbers, code or markup.", "--allow-non-prose"),
 }
 
 

@@ -26,6 +26,8 @@ def check_options(options: ReadOptions) -> None:
         raise PolysemeError(Setting("lemma_column"), " is a column's number, counted from 1, or 0 for no lemmas.")
     if (options.tag_column or 0) < 0:
         raise PolysemeError(Setting("tag_column"), " is a column's number, counted from 1, or 0 for no tags.")
+    if options.join_column and not options.metadata:
+        raise PolysemeError(Setting("join_column"), " needs a table to join: name it with ", Setting("metadata"), ".")
     if options.tags not in (None, "apart", "keep"):
         raise PolysemeError(Setting("tags"), f" is apart or keep, not {options.tags!r}.")
     for setting, names in (("delimiter", NAMED_DELIMITERS), ("quote", NAMED_QUOTES)):

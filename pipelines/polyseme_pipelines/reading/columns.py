@@ -13,6 +13,7 @@ from polyseme_pipelines.reading.tables import (
     OFFSET,
     SKIPPED_BEFORE,
     Annotated,
+    Merged,
     Table,
     cell_text,
     find_name,
@@ -45,7 +46,8 @@ def read_table(
     for place, cells in table.rows:
         skipped += cells.get(SKIPPED_BEFORE, 0)
         where = f"{source.title}, {place}" if place else source.title
-        text = next(filter(str.strip, (_cell(cells, column, options) for column in text_columns)), "")
+        texts = (_cell(cells, column, options) for column in text_columns if not isinstance(cells.get(column), Merged))
+        text = next(filter(str.strip, texts), "")
         if len(text) > limits.MAX_RECORD_CHARACTERS:
             raise limits.too_long(where)
         if not text or text.strip() in PLACEHOLDERS:

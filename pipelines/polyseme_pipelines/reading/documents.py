@@ -2,20 +2,23 @@
 
 import re
 from collections.abc import Generator, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
 from polyseme.errors import PolysemeError, Setting
 from polyseme_pipelines.reading.checking import check_options
+from polyseme_pipelines.reading.column_join import with_companion
 from polyseme_pipelines.reading.columns import read_table
 from polyseme_pipelines.reading.folders import DiskFile, find_files
-from polyseme_pipelines.reading.formats import TABLE_FORMATS, choose_format
+from polyseme_pipelines.reading.formats import BINARY_FORMATS, FORMATS, choose_format
 from polyseme_pipelines.reading.formats.plain_text import read_plain_text
 from polyseme_pipelines.reading.joined_table import JoinedTable
 from polyseme_pipelines.reading.metadata import NO_GROUP, KeptColumns, group_by_place, place_columns
+from polyseme_pipelines.reading.mixed_encodings import check_not_garbled, encoding_error
 from polyseme_pipelines.reading.pieces import with_opening
+from polyseme_pipelines.reading.prose import NOT_PROSE, is_prose
 from polyseme_pipelines.reading.records import Document, ReadOptions, ReadReport, UnusableFileError, printable
 from polyseme_pipelines.reading.sources import Source, open_file, unwrap
 from polyseme_pipelines.reading.tables import Table, folded
@@ -27,16 +30,21 @@ REASONS_SHOWN = 3
 SURROGATE = re.compile("[\ud800-\udfff]")
 
 
+class _UndecodableError(Exception):
+    """Its argument is the file's label."""
+
+
 def list_files(inputs: Sequence[Path], options: ReadOptions | None = None) -> list[Path]:
     """Every file on disk that reading the inputs would open, in order."""
     with _one_line_errors():
         files, table = _files(inputs, options or ReadOptions(), ReadReport())
-        return [file.path for file in ([table, *files] if table else files)]
+        files = [table, *files] if table else files
+        return [path for file in files for path in (file.path, file.companion) if path]
 
 
 def read_documents(inputs: Sequence[Path], options: ReadOptions, report: ReadReport) -> Generator[Document]:
     """The inputs' documents, always in the same order. There is at least one, and only a piece may be blank."""
-    with _one_line_errors():
+    with _one_line_errors(), _encodings_compared(inputs, options):
         check_options(options)
         files, table = _files(inputs, options, report)
         joined = _join(table, options, report) if table else None
@@ -62,13 +70,13 @@ def list_columns(inputs: Sequence[Path], options: ReadOptions) -> list[str]:
     """The columns of the first few tables among the inputs, and of any joined to them; plain text has none."""
     columns: list[str] = []
     report, tables = ReadReport(), 0
-    with _one_line_errors():
+    with _one_line_errors(), _encodings_compared(inputs, options):
         check_options(options)
         files, table = _files(inputs, options, report)
         for number, source in enumerate(_sources(files, report), 1):
             with _explained(source, options, report):
-                if open_table := TABLE_FORMATS.get(choose_format(source, options)):
-                    columns += open_table(source, options, report).columns
+                if texts := _open_table(source, options, report):
+                    columns += texts.columns
                     tables += 1
             if tables == TABLES_SEARCHED or number == FILES_SEARCHED:
                 break
@@ -93,11 +101,11 @@ def _join(file: DiskFile, options: ReadOptions, report: ReadReport) -> JoinedTab
     """The other options describe the texts, so only the encoding applies to this table."""
 
     def joined(table_options: ReadOptions) -> JoinedTable:
-        table: Table | None = None
         for source in _sources([file], report):
             with _explained(source, table_options, report):
-                open_table = TABLE_FORMATS.get(choose_format(source, table_options), TABLE_FORMATS["csv"])
-                table = open_table(source, table_options, ReadReport())
+                name = _format_of(source, table_options)
+                is_table = name in FORMATS and FORMATS[name].suffixes and name != "vertical"
+                table = FORMATS[name if is_table else "csv"].open(source, table_options, ReadReport())
                 if table.sample and table.columns:
                     return JoinedTable(table, source.label, options, report)
         raise PolysemeError(f"{file.path} has no rows for ", Setting("metadata"), ".")
@@ -128,6 +136,9 @@ def _read_file(
             opening, documents = with_opening(_read_source(source, file, joined, options, report))
             if options.tags != "keep":
                 documents = with_tags_apart(documents, opening, source.title, report)
+                opening, documents = with_opening(documents)
+                if not (options.allow_non_prose or is_prose(opening)):
+                    raise UnusableFileError(*NOT_PROSE)
             for document in documents:
                 # Workbooks, Parquet and XML can store a text once and repeat it without end.
                 characters += len(document.text) + sum(map(len, document.metadata.values()))
@@ -140,10 +151,12 @@ def _read_file(
 def _read_source(
     source: Source, file: DiskFile, joined: JoinedTable | None, options: ReadOptions, report: ReadReport
 ) -> Iterator[Document]:
-    open_table = TABLE_FORMATS.get(choose_format(source, options))
+    table = _open_table(source, options, report)
+    if table and joined and (with_rows := joined.by_column(table, source)):
+        table, joined = with_rows, None
     about = _about_file(source, file, joined, options, report)
-    if open_table:
-        return read_table(open_table(source, options, report), source, about, options, report)
+    if table:
+        return read_table(table, source, about, options, report)
     if options.text_column:
         raise UnusableFileError(
             f"plain text has no column {options.text_column!r}; ", Setting("format"), " reads it as a table"
@@ -153,6 +166,21 @@ def _read_source(
             f"plain text has no column {options.group_by!r}; ", Setting("group_by", "folder"), " groups files"
         )
     return read_plain_text(source, about, options, report)
+
+
+def _format_of(source: Source, options: ReadOptions) -> str:
+    name = choose_format(source, options)
+    if name not in BINARY_FORMATS:
+        check_not_garbled(source, options.encoding)
+    return name
+
+
+def _open_table(source: Source, options: ReadOptions, report: ReadReport) -> Table | None:
+    """None for plain text."""
+    if (name := _format_of(source, options)) not in FORMATS:
+        return None
+    table = FORMATS[name].open(source, options, report)
+    return table if options.metadata else with_companion(table, source, options, report)
 
 
 def _about_file(
@@ -199,13 +227,26 @@ def _explained(source: Source, options: ReadOptions, report: ReadReport) -> Iter
             raise PolysemeError(f"{source.label} cannot be used: ", *reason.message, ".") from None
         report.skip(reason.message, source.label)
     except UnicodeError as error:
-        raise PolysemeError(
-            f"{source.label} is not {options.encoding} text. Name its encoding with ",
-            Setting("encoding"),
-            ", such as cp1252, latin-1, utf-16 or gb18030.",
-        ) from error
+        raise _UndecodableError(source.label) from error
     except RecursionError as error:
         raise PolysemeError(f"{source.label} is nested too deeply to be a corpus.") from error
+
+
+@contextmanager
+def _encodings_compared(inputs: Sequence[Path], options: ReadOptions) -> Iterator[None]:
+    """What to do about a file in another encoding depends on the other files, so they are looked at too."""
+
+    def text_files() -> Iterator[Source]:
+        files, table = _files(inputs, options, ReadReport())
+        for source in _sources([table, *files] if table else files, ReadReport()):
+            with suppress(UnusableFileError):
+                if choose_format(source, options) not in BINARY_FORMATS:
+                    yield source
+
+    try:
+        yield
+    except _UndecodableError as error:
+        raise encoding_error(error.args[0], options.encoding, text_files()) from error
 
 
 @contextmanager

@@ -3,10 +3,11 @@
 import glob
 import json
 import os
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from pathlib import Path
-from typing import IO
+from pathlib import Path, PurePath
+from typing import IO, TypeVar
 
 from polyseme.errors import PolysemeError
 from polyseme_pipelines.reading.records import ReadReport
@@ -15,7 +16,12 @@ MANIFEST = "manifest.json"
 MANIFEST_BYTES = 10_000_000
 MODEL_FOLDER = "Polyseme model folder"
 WORK_SUFFIX = ".polyseme-work"
+# ParlaMint describes the speeches of X.txt in X-meta.tsv, and again in English, and by sentence.
+COMPANIONS = ("-meta.tsv", "-meta-en.tsv")
+COMPANION = re.compile(r"(.+?)(?:-ana)?-meta(?:-en)?\.tsv")
 SYSTEM_NAMES = {"__macosx", "thumbs.db", "desktop.ini"}
+
+AnyPath = TypeVar("AnyPath", bound=PurePath)
 
 
 @dataclass(frozen=True)
@@ -25,6 +31,7 @@ class DiskFile:
     named_directly: bool
     size: int
     among: str = ""  # the name of the input that it lies in, where there are several
+    companion: Path | None = None  # the table beside it that describes its documents
 
 
 def find_files(inputs: Sequence[Path], report: ReadReport) -> list[DiskFile]:
@@ -44,7 +51,22 @@ def find_files(inputs: Sequence[Path], report: ReadReport) -> list[DiskFile]:
             files += [replace(file, among=among) for file in found]
     except OSError as error:
         raise PolysemeError(f"{error.filename} cannot be read: {error.strerror}.") from error
-    return files
+    companions = companions_among([file.path for file in files])
+    return [
+        replace(file, companion=next(filter(Path.is_file, companion_paths(file.path)), None))
+        for file in files
+        if file.path not in companions
+    ]
+
+
+def companion_paths(text: AnyPath) -> list[AnyPath]:
+    return [text.with_name(text.stem + end) for end in COMPANIONS] if text.suffix in (".txt", ".conllu") else []
+
+
+def companions_among(paths: list[AnyPath]) -> set[AnyPath]:
+    """The tables that describe another of the files, and so are no texts themselves."""
+    stems = {(path.parent, stem) for path in paths for stem in (path.stem, path.name.partition(".")[0])}
+    return {path for path in paths if (table := COMPANION.fullmatch(path.name)) and (path.parent, table[1]) in stems}
 
 
 def _expanded(path: Path) -> list[Path]:

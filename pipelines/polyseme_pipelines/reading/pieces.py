@@ -8,7 +8,7 @@ from itertools import chain
 from polyseme_pipelines.reading.records import Document, ReadReport
 
 PIECE_CHARACTERS = 200_000
-OPENING_CHARACTERS = 5_000
+OPENING_CHARACTERS = 100_000
 SENTENCE_END = r"[.!?…؟][\"'”’»)]*\s|[。！？।][」』”]*"
 # Best first. The greedy prefix finds the last such place.
 BREAKS = [re.compile(f"(?s).*(?:{mark})") for mark in (r"\n\n", SENTENCE_END, r"\n", r"\s", "[，、；,;]")]

@@ -27,10 +27,6 @@ class Document:
     offset: int = 0  # where this piece starts in its whole text; above 0, it continues the document before
     skipped_before: int = 0  # the rows of its table, with no text, that lie just before it
 
-    @property
-    def lemmas(self) -> frozenset[tuple[str, str]]:
-        return frozenset((form, lemma) for form, lemma, _ in self.tokens.words(self.text) if lemma)
-
 
 @dataclass(frozen=True)
 class ReadOptions:
@@ -51,7 +47,9 @@ class ReadOptions:
     lemma_column: int | None = None  # of a vertical file, counted from 1; 0 for none
     tag_column: int | None = None  # of a vertical or CoNLL-U file, in the same way
     tags: str | None = None  # "keep" leaves `bank_NN` in the text as it is, and "apart" does not
-    metadata: str | None = None  # the path of a table with a row for each file
+    metadata: str | None = None  # the path of a table with a row for each file or document
+    join_column: str | None = None  # that joins it to the documents: a name, or theirs=its
+    allow_non_prose: bool = False
 
     def for_tokeniser(self, name: str) -> "ReadOptions":
         """The whitespace tokeniser takes each token as it is, with any tag, unless the user says otherwise."""

@@ -15,7 +15,15 @@ from typing import IO, Any
 
 from polyseme.errors import PolysemeError
 from polyseme_pipelines.reading import limits
-from polyseme_pipelines.reading.folders import MANIFEST, MODEL_FOLDER, DiskFile, is_model_manifest, reason_to_ignore
+from polyseme_pipelines.reading.folders import (
+    MANIFEST,
+    MODEL_FOLDER,
+    DiskFile,
+    companion_paths,
+    companions_among,
+    is_model_manifest,
+    reason_to_ignore,
+)
 from polyseme_pipelines.reading.limits import BUFFER_BYTES, ExpandingStream, MeteredFile, damaged
 from polyseme_pipelines.reading.records import ReadReport
 
@@ -37,6 +45,7 @@ class Source:
     folder: str
     named_directly: bool
     layers: int = 0  # of compression and archives around it
+    companion: Callable[[], bytes] | None = None  # gives the table beside it that describes its documents
 
     @property
     def suffix(self) -> str:
@@ -89,7 +98,8 @@ def open_file(file: DiskFile) -> Iterator[Source]:
             parent = file.path.parent
             folder = parent.resolve().name if parent.name in ("", "..") else parent.name
             stream: io.BufferedReader = io.BufferedReader(meter, BUFFER_BYTES)
-            yield Source(stream, meter, str(file.path), file.title, file.path.name, folder, file.named_directly)
+            source = Source(stream, meter, str(file.path), file.title, file.path.name, folder, file.named_directly)
+            yield replace(source, companion=file.companion.read_bytes if file.companion else None)
     except OSError as error:
         raise PolysemeError(f"{file.path} cannot be read: {error.strerror or error}.") from error
 
@@ -172,12 +182,13 @@ def _tar_members(source: Source, on_disk: bool) -> list[Member]:
 
 def _open_members(archive: Source, members: list[Member], report: ReadReport, on_disk: bool) -> Iterator[Source]:
     models = {member.path.parent for member in members if _marks_model(member)}
+    tables = _companions(archive, members)
     if on_disk and archive.suffix == ".tar":
         archive.meter.start_again()  # Listing it took one pass already.
     if not members:
         report.skip("empty archive", archive.label)
     ignored = set()
-    for member in members:
+    for member in (member for member in members if member.path not in tables):
         label = f"{archive.label}/{member.path}"
         if found := _ignored_part(member.path, models):
             if found not in ignored:
@@ -190,7 +201,22 @@ def _open_members(archive: Source, members: list[Member], report: ReadReport, on
             folder = member.path.parent.name or PurePosixPath(archive.name).stem
             with member.open() as opened:
                 stream = _counted(opened, label, archive.meter)
-                yield Source(stream, archive.meter, label, title, member.path.name, folder, False, archive.layers + 1)
+                source = Source(
+                    stream, archive.meter, label, title, member.path.name, folder, False, archive.layers + 1
+                )
+                yield replace(source, companion=next(filter(None, map(tables.get, companion_paths(member.path))), None))
+
+
+def _companions(archive: Source, members: list[Member]) -> dict[PurePosixPath, Callable[[], bytes]]:
+    """They are read first and held compressed, since a tar archive may have them in any order."""
+    paths = companions_among([member.path for member in members])
+    tables: dict[PurePosixPath, Callable[[], bytes]] = {}
+    for member in members:
+        if member.path in paths and member.open:
+            with member.open() as opened:
+                content = _counted(opened, archive.label, archive.meter).read()
+            tables[member.path] = partial(zlib.decompress, zlib.compress(content, 1))
+    return tables
 
 
 def _marks_model(member: Member) -> bool:

@@ -15,6 +15,7 @@ from polyseme_pipelines.reading.tokens import Tokens
 SAMPLE_ROWS = 200
 SAMPLE_CHARACTERS = 2_000_000
 NAMES_SHOWN = 12
+LONGEST_NAME_SHOWN = 200
 LONGEST_TOKEN = 30
 # Cells that a reader may add to a row for the Document's fields of these names. They are not columns.
 OFFSET, SKIPPED_BEFORE = NOT_COLUMNS = "\0offset", "\0skipped before"
@@ -25,6 +26,10 @@ Row = tuple[str, dict[str, Any]]  # its place in the file, such as "row 7", and 
 
 class Label(str):
     """A cell that describes a document, and is never taken for its text unless the user says so."""
+
+
+class Merged(Label):
+    """The value of a merged cell, in a row below its first. A text that spans rows is read only once."""
 
 
 class Annotated(str):
@@ -133,9 +138,11 @@ def find_name(wanted: str, names: list[str]) -> str | None:
         return wanted
     numbered = {str(number): name for number, name in enumerate(names, 1)}
     plain = folded(wanted).replace("[]", "")
-    return next((name for name in names if folded(name).replace("[]", "") == plain), numbered.get(wanted))
+    alike = (name for name in names if folded(name).replace("[]", "") == plain or name[:LONGEST_NAME_SHOWN] == wanted)
+    return next(alike, numbered.get(wanted))
 
 
 def listed(names: list[str]) -> str:
+    """Names as they can be typed. One that is too long for that goes by its start, which `find_name` accepts."""
     rest = f" and {len(names) - NAMES_SHOWN:,} more" if len(names) > NAMES_SHOWN else ""
-    return ", ".join(repr(name[:40]) for name in names[:NAMES_SHOWN]) + rest
+    return ", ".join(repr(name[:LONGEST_NAME_SHOWN]) for name in names[:NAMES_SHOWN]) + rest

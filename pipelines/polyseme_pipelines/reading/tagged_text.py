@@ -11,6 +11,7 @@ from polyseme_pipelines.reading.token_columns import TokenColumns
 from polyseme_pipelines.reading.tokens import Span, Tokens
 
 SEPARATORS = "/_|"
+CHARACTERS_JUDGED = 5_000
 FEWEST_TAGS = 3
 TAGGED_SHARE = 0.9
 LONGEST_TAG = 24
@@ -19,6 +20,7 @@ CHUNK = re.compile(r"(\s*)(\S*)")
 
 def with_tags_apart(documents: Iterator[Document], sample: str, place: str, report: ReadReport) -> Iterator[Document]:
     """The documents as they are, unless nearly every word of `sample`, their opening text, has a tag."""
+    sample = sample[:CHARACTERS_JUDGED]
     for separator in SEPARATORS:
         if sample.count(separator) < max(FEWEST_TAGS, sample.count(" ") / 10):  # Most text is settled here, quickly.
             continue

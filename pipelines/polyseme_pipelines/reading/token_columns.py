@@ -7,7 +7,6 @@ from polyseme_pipelines.reading.tokens import Word
 
 # Sketch Engine's "lempos", such as bank-n.
 PART_OF_SPEECH = re.compile(r"(?<=.)-[a-z]$")
-NOT_GIVEN = {"", "_", "__UNDEF__", "<unknown>", "@card@", "@ord@", "[number]", "[url]"}
 
 
 class TokenColumns:
@@ -28,7 +27,7 @@ class TokenColumns:
         tag = cells[self.tag - 1] if 0 < self.tag <= len(cells) else ""
         if self._strips_lempos:
             lemma = PART_OF_SPEECH.sub("", lemma)
-        return Word(cells[0], "" if lemma in NOT_GIVEN else lemma, "" if tag in NOT_GIVEN else tag)
+        return Word(cells[0], lemma, tag)
 
     def _pairs(self, column: int) -> list[tuple[str, str]]:
         return [(cells[0].casefold(), cells[column - 1].casefold()) for cells in self._rows if len(cells) >= column > 0]
@@ -36,9 +35,10 @@ class TokenColumns:
     def _is_like_the_words(self, column: int) -> bool:
         return 2 * sum(form[:2] == other[:2] for form, other in self._pairs(column)) >= len(self._rows)
 
-    def _merit(self, column: int) -> tuple[bool, bool]:
-        """Lemmas are no mere copy of the words, and plain ones are better than lempos."""
-        return any(form != other for form, other in self._pairs(column)), not self._is_lempos(column)
+    def _merit(self, column: int) -> tuple[bool, bool, int]:
+        """Lemmas differ from the words more than a respelling does, and plain ones are better than lempos."""
+        changed = sum(form != other for form, other in self._pairs(column))
+        return changed > 0, not self._is_lempos(column), changed
 
     def _is_lempos(self, column: int) -> bool:
         return 2 * sum(bool(PART_OF_SPEECH.search(other)) for _, other in self._pairs(column)) > len(self._rows)

@@ -9,6 +9,8 @@ from typing import NamedTuple
 
 # How many characters of text, that no word accounts for, `located` can pass over.
 LONGEST_GAP = 200
+# What taggers write where they have no lemma or tag.
+NOT_GIVEN = dict.fromkeys(("_", "__UNDEF__", "<unknown>", "@card@", "@ord@", "[number]", "[url]", "-PRON-"), "")
 
 Span = tuple[int, int, str, str]  # start, end, lemma and tag
 
@@ -32,7 +34,8 @@ class Tokens:
 
     @classmethod
     def of(cls, spans: Iterable[Span]) -> "Tokens":
-        kept = [span for span in spans if span[2] or span[3]]
+        given = ((start, end, NOT_GIVEN.get(lemma, lemma), NOT_GIVEN.get(tag, tag)) for start, end, lemma, tag in spans)
+        kept = [span for span in given if span[2] or span[3]]
         if not kept:
             return NO_TOKENS
         starts, ends, lemmas, tags = zip(*kept, strict=True)

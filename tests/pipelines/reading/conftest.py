@@ -33,6 +33,11 @@ def texts(read):
 
 
 @pytest.fixture
+def lemmas():
+    return lambda document: {(form, lemma) for form, lemma, _ in document.tokens.words(document.text) if lemma}
+
+
+@pytest.fixture
 def refusal(read):
     def message(*inputs, **options):
         with pytest.raises(PolysemeError) as caught:

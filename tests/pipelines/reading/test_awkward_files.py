@@ -1,6 +1,7 @@
 """Each file in `awkward` stands for a kind that people bring."""
 
 import gzip
+import re
 from pathlib import Path
 
 import pytest
@@ -40,7 +41,68 @@ RIGHT_RESULTS = {
     ),
     "api-pages.jsonl": ({"sheet": "data"}, SHORT),
     "chat.jsonl": ({}, ["\n\n".join(SHORT[:2]), "\n\n".join(SHORT[2:])]),
+    "tei-digital-source-date.xml": ({}, ["The mill stood on the bank."]),
+    "tei-gap-in-word.xml": ({}, ["They sought the kingˍom of heaven."]),
+    "tei-seg-paragraphs.xml": ({}, ["We have written to the bank\n\nHoliday pay is the next item."]),
+    "pubmed-one.xml": ({}, ["We grew cells in culture and counted them daily."]),
+    "alto-hyphen.xml": (
+        {},
+        ["The new government\nmet in the town hall on Monday.\n\nThe river rose over\nits bank during the night."],
+    ),
+    "article.nxml": ({}, ["We grew the cells in culture and counted them on every day of the week."]),
+    "child.cha": ({}, ["more juice .", "here it is ."]),
+    "captions.sbv": ({}, ["the mill stood on the river bank for many years"]),
+    "tagged-slash.txt": ({}, ["The mill stood on the river bank .", "The bank raised its rate ."]),
+    "nexis.txt": (
+        {},
+        [
+            "The river rose over its bank in the night, and by the morning the lower part\n"
+            "of the town stood under water, so that the market had to move up the hill to\nthe school.",
+            "The bank raised its rate for the third time in a year, and said that it would\n"
+            "do so again before the winter unless the price of bread and of fuel began to\nfall at last.",
+        ],
+    ),
+    "pubmed.nbib": (
+        {},
+        [
+            "We grew the cells in culture and counted them on every day of the week, and found that they doubled.",
+            "The culture of the ward changed slowly over the years that we spent there as its nurses.",
+        ],
+    ),
+    "voices-and-numbers.vtt": ({}, ["It happened in 1984\n\nHello there\n\nGood day 漢 end"]),
+    "no-milliseconds.srt": ({}, ["Hello there. Good day."]),
+    "odd-tag.ris": ({}, ["First."]),
+    "same-id-twice.conllu": ({}, ["One", "Two"]),
 }
+RIGHT_COLUMNS = {
+    "tei-digital-source-date.xml": {"date": ["1853"], "publisher": ["Lee and Sons"], "date.digitalSource": ["2000"]},
+    "pubmed-one.xml": {"title": ["Cells in culture"], "year": ["2018"], "authors": ["Lee; Roy; Kay"]},
+    "article.nxml": {"title": ["Cells"], "authors": ["Lee, Ann"]},
+    "child.cha": {"speaker": ["CHI", "MOT"], "date": ["15-OCT-1992"] * 2},
+    "nexis.txt": {
+        "title": ["River floods", "Rates rise"],
+        "source": ["Northtown Post"] * 2,
+        "date": ["January 11, 2010", "March 5, 2012"],
+        "author": ["Ann Lee"] * 2,
+    },
+    "pubmed.nbib": {"date": ["2019-07-24", "2018-12"], "title": ["Cells in culture.", "Wards."]},
+    "parlamint": {
+        "text": [
+            "I ask the minister about the river bank, which has given way twice.",
+            "The bank has lent the town enough money to mend it this year.",
+        ],
+        "Speaker_party": ["RED", "BLUE"],
+        "Date": ["2022-07-21"] * 2,
+    },
+    "book.epub": {"text": ["The mill stood on the bank."], "title": ["The Mill"]},
+    "zotero-dates.ris": {"date": ["2019/07/24/", "2018///", "2019/10//undefined"]},
+    "same-id-twice.conllu": {"year": ["1990", "1991"]},
+    "hidden-and-merged.xlsx": {"year": ["1990", "1990"], "email": [None, None]},
+    "hyphen.pdf": {
+        "text": ["The government met an Anglo-Saxon in 1990-1995, a wellknown man of the parliament there.\nEnd."]
+    },
+}
+NOT_KNOWN_AS_TXT = (".csv", ".tsv", ".jsonl", ".md", "slash.txt")
 SAVED = {
     "as it is": lambda name, content: (name, content),
     "on Windows": lambda name, content: (name.upper(), b"\xef\xbb\xbf" + content.replace(b"\n", b"\r\n")),
@@ -56,7 +118,29 @@ def test_the_right_result(write, texts, name, saved):
     assert texts(write(*SAVED[saved](name, (AWKWARD / name).read_bytes())), **options) == expected
 
 
-@pytest.mark.parametrize("name", ["treebank.conllu", "vertical.vrt", "subtitles.srt", "records.ris", "tei.tei"])
+@pytest.mark.parametrize("name", RIGHT_COLUMNS)
+def test_the_right_columns(read, name):
+    rows = [{"text": document.text, "title": document.title} | document.metadata for document in read(AWKWARD / name)]
+    assert {column: [row.get(column) for row in rows] for column in RIGHT_COLUMNS[name]} == RIGHT_COLUMNS[name]
+
+
+def test_a_year_under_newdoc_is_every_sentences(read):
+    sentences = read(AWKWARD / "year-under-newdoc.conllu", documents="line")
+    assert [sentence.metadata["year"] for sentence in sentences] == ["1990", "1990"]
+
+
+def test_what_a_workbook_hides_is_named(read, report):
+    read(AWKWARD / "hidden-and-merged.xlsx")
+    assert [line.rpartition(", ")[2] for line in report.lines() if "(hidden" in line] == ["'email'", "row 4"]
+
+
+def test_the_names_in_a_message_can_be_typed(texts, refusal):
+    element, column = re.search(r"--element (\S+) and --text-column (\S+)\.", refusal(AWKWARD / "talk.eaf")).groups()
+    assert repr(column) in refusal(AWKWARD / "talk.eaf", text_column="speech")
+    assert texts(AWKWARD / "talk.eaf", element=element, text_column=column)[1] == "was it\n\noh no\n\nwhat a pity"
+
+
+@pytest.mark.parametrize("name", [name for name in RIGHT_RESULTS if not name.endswith(NOT_KNOWN_AS_TXT)])
 def test_a_format_is_known_under_the_suffix_txt(write, texts, name):
     assert texts(write("in/a.txt", (AWKWARD / name).read_bytes()).parent) == RIGHT_RESULTS[name][1]
 
@@ -93,6 +177,7 @@ def test_notes_carry_their_settings_as_data(report):
         ("arabic-persian.txt", "", {"كتاب": 4, "کتاب": 2, "bank": 2}),
         ("gutenberg-like.txt", "", {"very": 2, "licence": 0}),
         ("reddit-comments.jsonl", "", {"it": 2} | dict.fromkeys(["gt", "amp", "39", "br", "https", "river"], 0)),
+        ("tei-gap-in-word.xml", "", {"king": 0, "om": 0, "kingˍom": 1}),
         ("symbols.txt", "", {"c": 1, "c++": 1, "c#": 1, "at&t": 1}),
     ],
 )

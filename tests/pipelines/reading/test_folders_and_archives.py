@@ -165,7 +165,8 @@ def test_progress_moves_within_a_compressed_tar(write, report):
     generator = random.Random(0)
     files = {str(number): generator.randbytes(50_000).hex().encode() for number in range(20)}
     path = write("a.tar.gz", PACKERS["a.tar.gz"](files))
-    progress = [report.bytes_read / report.bytes_total for _ in read_documents([path], ReadOptions(), report)]
+    documents = read_documents([path], ReadOptions(allow_non_prose=True), report)
+    progress = [report.bytes_read / report.bytes_total for _ in documents]
     assert progress == sorted(progress)
     assert progress[0] < 0.3 < progress[10] < 0.8 < progress[-1]
 

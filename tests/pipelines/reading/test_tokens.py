@@ -90,7 +90,7 @@ def test_only_the_marked_words_of_tei_are_tokens(write, read):
     ],
 )
 def test_other_text_with_slashes_or_underscores_is_left_alone(write, texts, text):
-    assert texts(write("a.txt", text), documents="file") == [text]
+    assert texts(write("a.txt", text), documents="file", allow_non_prose=True) == [text]
 
 
 def test_the_whitespace_tokeniser_keeps_tags_in_the_words(write, read):
@@ -110,6 +110,12 @@ def test_a_data_frame_carries_the_tags_through_filtering_and_editing(write):
     assert "tagged" not in documents[0].metadata
     (document,) = Table.of(["The/DT bank/NN rose/VBD"], ReadOptions()).documents(ReadReport())
     assert (document.text, document.tokens.tags) == ("The bank rose", ("DT", "NN", "VBD"))
+
+
+def test_a_taggers_placeholders_are_no_lemmas(write, read):
+    words = [("It", "-PRON-", "PP"), ("cost", "cost", "VVD"), ("12", "@card@", "CD"), ("zlots", "<unknown>", "NNS")]
+    for name in ("a.conllu", "a.vrt"):
+        assert read(write(name, FORMATS[name]([words])), lemma_column=3)[0].tokens.lemmas == ("", "cost", "", "")
 
 
 def test_a_word_that_the_text_lacks_takes_no_later_place():

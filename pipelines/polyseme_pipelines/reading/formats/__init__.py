@@ -3,86 +3,84 @@
 import codecs
 import re
 from collections.abc import Callable
+from typing import NamedTuple
 
 from polyseme.errors import Setting
-from polyseme_pipelines.reading.formats.conll_u import is_conllu, open_conllu
-from polyseme_pipelines.reading.formats.delimited import open_delimited
-from polyseme_pipelines.reading.formats.gutenberg import is_gutenberg, open_gutenberg
-from polyseme_pipelines.reading.formats.json_records import is_json, open_json
-from polyseme_pipelines.reading.formats.leipzig import is_leipzig, is_leipzig_statistics, open_leipzig
-from polyseme_pipelines.reading.formats.markdown import open_markdown
-from polyseme_pipelines.reading.formats.parquet import open_parquet
-from polyseme_pipelines.reading.formats.pdf import open_pdf
-from polyseme_pipelines.reading.formats.ris import is_ris, open_ris
-from polyseme_pipelines.reading.formats.spreadsheets import open_spreadsheet
-from polyseme_pipelines.reading.formats.subtitles import is_subtitles, open_subtitles
-from polyseme_pipelines.reading.formats.tei import is_tei, open_tei
-from polyseme_pipelines.reading.formats.vertical import is_vertical, open_vertical
-from polyseme_pipelines.reading.formats.web_of_science import is_web_of_science, open_web_of_science
-from polyseme_pipelines.reading.formats.web_pages import is_html, open_html
-from polyseme_pipelines.reading.formats.wikiextractor import is_wikiextractor, open_wikiextractor
-from polyseme_pipelines.reading.formats.word import open_word
-from polyseme_pipelines.reading.formats.xml_records import is_xml, open_xml
+from polyseme_pipelines.reading.formats import (
+    alto,
+    articles,
+    chat,
+    conll_u,
+    delimited,
+    epub,
+    gutenberg,
+    json_records,
+    markdown,
+    nexis,
+    numbered_lines,
+    parquet,
+    pdf,
+    references,
+    refused,
+    spreadsheets,
+    subtitles,
+    tei,
+    trees,
+    vertical,
+    web_pages,
+    wikiextractor,
+    word,
+    xml_records,
+)
+from polyseme_pipelines.reading.formats.xml_trees import root_named
 from polyseme_pipelines.reading.records import ReadOptions, ReadReport, UnusableFileError
 from polyseme_pipelines.reading.sources import Source
 from polyseme_pipelines.reading.tables import Table
 
+
+class Format(NamedTuple):
+    open: Callable[[Source, ReadOptions, ReadReport], Table]
+    suffixes: str = ""
+    knows: Callable[[str], object] | None = None  # whether a file's opening characters are this format's
+    saved_as: tuple[str, ...] = ()  # more general formats, under whose suffixes it is also looked for
+
+
 PLAIN_TEXT = "text"
-TABLE_FORMATS: dict[str, Callable[[Source, ReadOptions, ReadReport], Table]] = {
-    "csv": open_delimited,
-    "tsv": open_delimited,
-    "json": open_json,
-    "jsonl": open_json,
-    "excel": open_spreadsheet,
-    "parquet": open_parquet,
-    "conllu": open_conllu,
-    "vertical": open_vertical,
-    "tei": open_tei,
-    "xml": open_xml,
-    "html": open_html,
-    "markdown": open_markdown,
-    "docx": open_word,
-    "pdf": open_pdf,
-    "srt": open_subtitles,
-    "vtt": open_subtitles,
-    "ris": open_ris,
-    "wos": open_web_of_science,
-    "leipzig": open_leipzig,
-    "gutenberg": open_gutenberg,
-    "wikiextractor": open_wikiextractor,
+# Under a suffix that says nothing, as .txt does not, a file has the first format that knows it.
+FORMATS = {
+    "csv": Format(delimited.open_delimited, ".csv"),
+    "tsv": Format(delimited.open_delimited, ".tsv .tab"),
+    "json": Format(json_records.open_json, ".json", json_records.OPENING.match),
+    "jsonl": Format(json_records.open_json, ".jsonl .ndjson .jl"),
+    "excel": Format(spreadsheets.open_spreadsheet, ".xlsx .xlsm .xlsb .xls .ods"),
+    "parquet": Format(parquet.open_parquet, ".parquet .pq"),
+    "conllu": Format(conll_u.open_conllu, ".conllu .conllup .cupt", conll_u.is_conllu, ("tsv",)),
+    "vertical": Format(vertical.open_vertical, ".vrt .vert", vertical.is_vertical, ("xml",)),
+    "trees": Format(trees.open_trees, ".mrg .psd", trees.OPENING.match),
+    "chat": Format(chat.open_chat, ".cha", chat.OPENING.match),
+    "wikiextractor": Format(wikiextractor.open_wikiextractor, "", wikiextractor.is_wikiextractor),
+    "tei": Format(tei.open_tei, ".tei", root_named(*tei.DOCUMENTS, "teiCorpus", "teiCorpus.2").match, ("xml",)),
+    "pubmed": Format(articles.open_pubmed, "", root_named("PubmedArticleSet", "PubmedArticle").match, ("xml",)),
+    "html": Format(web_pages.open_html, ".html .htm .xhtml", web_pages.OPENING.match, ("xml",)),
+    "jats": Format(articles.open_jats, ".nxml", articles.is_jats, ("xml",)),
+    "alto": Format(alto.open_alto, ".alto", root_named("alto").match, ("xml",)),
+    "xml": Format(xml_records.open_xml, ".xml", xml_records.OPENING.match),
+    "markdown": Format(markdown.open_markdown, ".md .markdown"),
+    "docx": Format(word.open_word, ".docx"),
+    "pdf": Format(pdf.open_pdf, ".pdf"),
+    "epub": Format(epub.open_epub, ".epub"),
+    "srt": Format(subtitles.open_subtitles, ".srt .sbv", subtitles.OPENING.match),
+    "vtt": Format(subtitles.open_subtitles, ".vtt"),
+    "ris": Format(references.open_ris, ".ris", references.RIS_OPENING.match),
+    "wos": Format(references.open_web_of_science, ".ciw", references.WOS_OPENING.match, ("tsv",)),
+    "medline": Format(references.open_medline, ".nbib", references.MEDLINE_OPENING.match, ("ris",)),
+    "leipzig": Format(numbered_lines.open_numbered_lines, "", numbered_lines.is_numbered),
+    "gutenberg": Format(gutenberg.open_gutenberg, "", gutenberg.is_gutenberg),
+    "nexis": Format(nexis.open_nexis, "", nexis.is_nexis),
 }
-FORMAT_NAMES = (PLAIN_TEXT, *TABLE_FORMATS)
-SUFFIXES = {
-    **{f".{name}": name for name in ("csv", "json", "tei", "xml", "docx", "pdf", "srt", "vtt", "ris")},
-    **dict.fromkeys((".tsv", ".tab"), "tsv"),
-    **dict.fromkeys((".jsonl", ".ndjson", ".jl"), "jsonl"),
-    **dict.fromkeys((".xlsx", ".xlsm", ".xlsb", ".xls", ".ods"), "excel"),
-    **dict.fromkeys((".parquet", ".pq"), "parquet"),
-    **dict.fromkeys((".conllu", ".conllup", ".cupt"), "conllu"),
-    **dict.fromkeys((".vrt", ".vert"), "vertical"),
-    **dict.fromkeys((".html", ".htm", ".xhtml"), "html"),
-    **dict.fromkeys((".md", ".markdown"), "markdown"),
-    ".ciw": "wos",
-}
-# For a file whose suffix says nothing, as .txt does not: the first that knows its opening characters.
-SIGNS: dict[str, Callable[[str], bool]] = {
-    "vertical": is_vertical,
-    "wikiextractor": is_wikiextractor,
-    "tei": is_tei,
-    "html": is_html,
-    "xml": is_xml,
-    "json": is_json,
-    "conllu": is_conllu,
-    "srt": is_subtitles,
-    "ris": is_ris,
-    "wos": is_web_of_science,
-    "leipzig": is_leipzig,
-    "gutenberg": is_gutenberg,
-}
-# Formats that are also saved under a more general format's suffix.
-KINDS = {"xml": ("vertical", "tei", "html"), "tsv": ("wos", "conllu")}
-BINARY_FORMATS = {"excel", "parquet", "docx", "pdf"}
-WORD_PROCESSED = {".doc", ".odt", ".rtf", ".epub", ".pages", ".pptx"}
+FORMAT_NAMES = (PLAIN_TEXT, *FORMATS)
+SUFFIXES = {suffix: name for name, one in FORMATS.items() for suffix in one.suffixes.split()}
+BINARY_FORMATS = {"excel", "parquet", "docx", "pdf", "epub"}
 MEDIA = {".png", ".jpg", ".jpeg", ".gif", ".svg", ".mp3", ".mp4", ".wav"}
 # What a saved web page or an XML corpus keeps beside its text.
 CODE = {".css", ".js", ".dtd", ".xsd", ".xsl", ".xslt", ".rng"}
@@ -91,26 +89,32 @@ NOT_TEXT = re.compile("[\x00-\x08\x0e-\x1a\ufffd]")
 
 
 def choose_format(source: Source, options: ReadOptions) -> str:
-    """PLAIN_TEXT or a key of TABLE_FORMATS, by the option, or else the suffix, or else the first characters."""
+    """PLAIN_TEXT or a key of FORMATS, by the option, or else the suffix, or else the first characters."""
     start = source.stream.peek(BYTES_JUDGED)
     if not start:
         raise UnusableFileError("empty file")
     chosen = options.format or SUFFIXES.get(source.suffix)
     if chosen in BINARY_FORMATS:
         return chosen
+    if source.suffix in refused.BY_SUFFIX and not options.format:
+        raise UnusableFileError(*refused.BY_SUFFIX[source.suffix])
     _check_is_text(source, start[:BYTES_JUDGED], chosen, options)
     if options.format:
         return options.format
     head = source.head(options.encoding).lstrip()
+    if chosen in (None, "xml") and not (options.element or options.text_column):
+        for opening, reason in refused.BY_OPENING.items():
+            if opening.match(head):
+                raise UnusableFileError(*reason)
     if not chosen and re.fullmatch(r"wiki_\d+", source.name) and head.startswith("{"):
         return "wikiextractor"
-    candidates = KINDS.get(chosen, ()) if chosen else SIGNS
-    return next((name for name in candidates if SIGNS[name](head)), chosen or PLAIN_TEXT)
+    for name, one in FORMATS.items():
+        if one.knows and (not chosen or chosen in one.saved_as) and one.knows(head):
+            return name
+    return chosen or PLAIN_TEXT
 
 
 def _check_is_text(source: Source, start: bytes, chosen: str | None, options: ReadOptions) -> None:
-    if source.suffix in WORD_PROCESSED and not (options.format and source.suffix == ".rtf"):
-        raise UnusableFileError("word-processor file; save it as .docx or plain text")
     is_binary = _is_binary(start, options.encoding)
     if is_binary and (chosen or source.suffix == ".txt"):
         raise UnusableFileError("binary file, or text that needs ", Setting("encoding", "utf-16-le"))
@@ -120,7 +124,7 @@ def _check_is_text(source: Source, start: bytes, chosen: str | None, options: Re
         return
     if source.suffix in CODE:
         raise UnusableFileError("script, style sheet or schema")
-    if is_leipzig_statistics(source.name):
+    if numbered_lines.is_leipzig_statistics(source.name):
         raise UnusableFileError("list of words or sources beside a Leipzig corpus")
 
 

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from itertools import takewhile
 from typing import Any
 
 from polyseme.errors import PolysemeError, Setting
@@ -47,7 +48,12 @@ def _sentences(source: Source, options: ReadOptions) -> Iterator[Sentence]:
         comments = {name: value for name, value in tokens.metadata.items() if not NOT_OF_THE_DOCUMENT.match(name)}
         fields = {DOCUMENT_PREFIX.sub("", name): value for name, value in comments.items()}
         if any(name.startswith(("newdoc id", "newdoc_id")) or name == "newdoc" for name in tokens.metadata):
-            document, of_document = fields.get("id") or f"line {number}", {}
+            # Documents are told apart by their places, so the same id twice must not give the same place.
+            given = fields.get("id")
+            document = given if given and given != document else f"line {number}"
+            # What stands above the first sentence's own comments is true of the whole document.
+            above = takewhile(lambda name: name not in ("sent_id", "text"), tokens.metadata)
+            of_document = {name: fields[name] for name in above if name in fields}
         of_document |= {name: fields[name] for name in fields.keys() - comments.keys()}
         sentence_id = fields.pop("sent_id", "")
         if not tokens:

@@ -36,10 +36,6 @@ USE_LINES = "Save it as JSON Lines."
 Placed = tuple[str, Any]
 
 
-def is_json(head: str) -> bool:
-    return bool(OPENING.match(head))
-
-
 def open_json(source: Source, options: ReadOptions, report: ReadReport) -> Table:
     """Goes by what the file holds, since either suffix is used for either layout."""
     values = _values(source, options)

@@ -6,14 +6,16 @@ from collections import Counter
 from contextlib import closing
 
 from polyseme_pipelines.reading import limits
+from polyseme_pipelines.reading.formats.nexis import is_nexis, nexis_articles
 from polyseme_pipelines.reading.records import ReadOptions, ReadReport, UnusableFileError
 from polyseme_pipelines.reading.sources import Source
 from polyseme_pipelines.reading.tables import Table, one_document
 
 # PDFium is not thread-safe, and the dashboard previews files from several threads.
 PDFIUM = threading.Lock()
-# What PDFium puts for a hyphen that ends a line.
-LINE_END_HYPHEN = re.compile("[\x02\ufffe]\\s*")
+# PDFium puts \x02 or \ufffe for a hyphen that ends a line, but not for one that ends a page.
+CUT_WORD = re.compile(r"(?<!\w)(\w*)(?:[\x02\ufffe]\s*|(?<=\w)[-\xad]\r?\n)(?=(\w*))")
+SHORTEST_PART = 3
 LIGATURES = str.maketrans({"ﬀ": "ff", "ﬁ": "fi", "ﬂ": "fl", "ﬃ": "ffi", "ﬄ": "ffl"})
 DATE = re.compile(r"(?:D:)?(\d{4})(\d\d)(\d\d)")
 FEWEST_REPEATS = 3
@@ -42,11 +44,29 @@ def open_pdf(source: Source, options: ReadOptions, report: ReadReport) -> Table:
     for number, page in enumerate(pages, 1):
         if not page.strip():
             report.skip("PDF page with no text layer", f"{source.title}, page {number}")
+    if is_nexis(text := "\n".join(line for page in pages for line in page.splitlines())):
+        # Its lines at the edges of pages, such as "End of Document", are no running heads.
+        return nexis_articles(_rejoined(re.sub(r"(?m)^Page \d+ of \d+ *\n", "", text)), source, report)
     text = "\n".join(_without_running_heads([page.strip().splitlines() for page in pages], source, report))
     fields = {name.lower(): stated.get(name, "") for name in ("Title", "Author", "Keywords")}
     created = DATE.match(stated.get("CreationDate", ""))
     fields["created"] = "-".join(created.groups()) if created else ""
-    return one_document(LINE_END_HYPHEN.sub("", text).translate(LIGATURES), fields, options)
+    return one_document(_rejoined(text), fields, options)
+
+
+def _rejoined(text: str) -> str:
+    """Joins the words that a line's end has cut. The hyphen stays in Anglo-Saxon, and in the text's own compounds."""
+    text = text.translate(LIGATURES)
+    words = set(re.findall(r"\w+(?:-\w+)?", re.sub(CUT_WORD.pattern + r"\w*", " ", text).lower()))
+
+    def joined(cut: re.Match[str]) -> str:
+        start, end = cut[1].lower(), cut[2].lower()
+        are_words = min(len(start), len(end)) >= SHORTEST_PART and {start, end} <= words
+        is_compound = start + end not in words and (are_words or f"{start}-{end}" in words)
+        is_name = cut[2].istitle() or cut[1].isupper() != cut[2].isupper()
+        return cut[1] + "-" * (is_compound or is_name or not (start + end).isalpha())
+
+    return CUT_WORD.sub(joined, text)
 
 
 def _without_running_heads(pages: list[list[str]], source: Source, report: ReadReport) -> list[str]:

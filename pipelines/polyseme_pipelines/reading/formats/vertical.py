@@ -20,17 +20,21 @@ TAG = re.compile(r"<(?P<closes>/?)(?P<name>[A-Za-z_][\w:.-]*)(?P<attributes>\s.*
 ATTRIBUTE = re.compile(r"""(?<![\w:.-])([\w:.-]+)\s*=\s*(?:"([^"]*)"|'([^']*)'|([^\s"']+))""")
 DECLARED = re.compile(r"<!--\s*#vrt positional-attributes:(.*?)-->")
 ENTITY = re.compile(r"&#?\w+;")
-DOCUMENT_NAMES = ("doc", "text", "document", "article", "file")
+DOCUMENT_NAMES = ("doc", "text", "document", "article", "file", "speech")
 SENTENCE_NAMES = {"s", "sentence", "seg", "p", "paragraph", "head", "u", "l", "item", "div"}
 LINES_JUDGED = 2000
+FEWEST_WORDS = 4
 # Where no sentences are marked, text is handed on at a full stop after this many words, or after twice as many.
 WORDS_HELD = 5000
 
 
 def is_vertical(head: str) -> bool:
-    if not head.startswith("<"):
+    if "\t" not in head and "\n<s>\n" not in head:
         return False
     words = _word_lines(head)
+    if not head.startswith("<"):  # A tagger's output has no structure, but a word and its tag on every line.
+        is_tagged = all(len(cells) > 1 and " " not in cells[0] + cells[1] for cells in words[:-1])
+        return is_tagged and len(words) >= FEWEST_WORDS and bool(TokenColumns(words).tag)
     is_annotated = sum(len(cells) > 1 and " " not in cells[0] and cells[0] != "" for cells in words) > 0.9 * len(words)
     is_bare = "\n<s>\n" in head and sum(len(cells[0].split()) == 1 for cells in words) > 0.9 * len(words)
     return (is_annotated or is_bare) and not any(re.search("</[a-zA-Z]", cells[0]) for cells in words)
@@ -42,8 +46,8 @@ def open_vertical(source: Source, options: ReadOptions, report: ReadReport) -> T
     element = options.element or next((name for name in DOCUMENT_NAMES if name in opened), "")
     names = declared[1].split() if (declared := DECLARED.search(head)) else []
     lemma = _declared(names, "lemma") if options.lemma_column is None else options.lemma_column
-    tag = _declared(names, "pos", "upos", "tag") if options.tag_column is None else options.tag_column
-    columns = TokenColumns(_word_lines(head), lemma, tag)
+    tags = _declared(names, "pos", "upos", "tag") if options.tag_column is None else options.tag_column
+    columns = TokenColumns(_word_lines(head), lemma, tags)
     for what, setting, column in (("Lemmas", "lemma_column", columns.lemma), ("Tags", "tag_column", columns.tag)):
         if column and getattr(options, setting) is None:
             report.note((f"{what} taken from column {column} (", Setting(setting), " changes that)"), source.title)

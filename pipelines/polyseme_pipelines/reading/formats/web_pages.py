@@ -4,6 +4,7 @@ import re
 
 from polyseme_pipelines.reading import limits
 from polyseme_pipelines.reading.formats.gutenberg import without_licence
+from polyseme_pipelines.reading.formats.nexis import is_nexis, nexis_articles
 from polyseme_pipelines.reading.formats.xml_trees import BREAK, GLUE, NEW_LINE, tidied
 from polyseme_pipelines.reading.records import ReadOptions, ReadReport
 from polyseme_pipelines.reading.sources import Source
@@ -12,8 +13,13 @@ from polyseme_pipelines.reading.tables import Table, one_document
 OPENING = re.compile(r"(<\?xml[^>]*>\s*)?<(!doctype html|html)[\s>]", re.IGNORECASE)
 UNREAD = (
     "script, style, noscript, template, iframe, svg, math, nav, footer, select, button, textarea, rt, rp, pre > code,"
-    "[hidden], [role=navigation], [role=banner], [role=contentinfo], .pg-boilerplate"
+    "[hidden], [role=navigation], [role=banner], [role=contentinfo], .pg-boilerplate, .pagenum, sup.reference,"
+    "[style*='display:none'], [style*='display: none'], [role=doc-noteref], [role=doc-pagebreak], [role=doc-toc],"
+) + ",".join(
+    rf"[epub\:type~={kind}]" for kind in ("noteref", "pagebreak", "toc", "copyright-page", "imprint", "colophon")
 )
+# XHTML may close any element in its own tag. To an HTML parser, all that follows <title/> would be the title.
+SELF_CLOSED = re.compile(r"<(?!br\b)([a-z]\w*)(\s[^<>]*)?/>")
 BLOCKS = (
     "p, div, h1, h2, h3, h4, h5, h6, li, dt, dd, td, th, caption, figcaption, blockquote, pre, hr, section, article,"
     "aside, header, address, summary, ul, ol, table, center, form"
@@ -28,12 +34,10 @@ FACTS = {
 }
 
 
-def is_html(head: str) -> bool:
-    return bool(OPENING.match(head))
-
-
 def open_html(source: Source, options: ReadOptions, report: ReadReport) -> Table:
     text, facts = read_page(limits.whole_text(source.text(options.encoding), source.label))
+    if is_nexis(text):
+        return nexis_articles(text, source, report)
     return one_document(without_licence(text, source, report), dict.fromkeys(FACTS, "") | facts, options)
 
 
@@ -41,6 +45,8 @@ def read_page(markup: str) -> tuple[str, dict[str, str]]:
     """The page's text, and what it says of itself."""
     from selectolax.lexbor import LexborHTMLParser
 
+    if "http://www.w3.org/1999/xhtml" in markup:
+        markup = SELF_CLOSED.sub(r"<\1\2></\1>", markup)
     page = LexborHTMLParser(re.sub(f"[{BREAK}{NEW_LINE}{GLUE}]", " ", markup))
     tags = [node.attributes for node in page.css("meta[content]")]
     stated = {(tag.get("name") or tag.get("property") or "").lower(): tag["content"] for tag in reversed(tags)}

@@ -5,11 +5,14 @@ import zlib
 from typing import Any
 
 from polyseme_pipelines.reading import limits
+from polyseme_pipelines.reading.formats.nexis import is_nexis, nexis_articles
 from polyseme_pipelines.reading.records import ReadOptions, ReadReport, UnusableFileError
 from polyseme_pipelines.reading.sources import Source
 from polyseme_pipelines.reading.tables import Table, one_document
 
 ADVICE = "Save it as plain text."
+W = "{http://schemas.openxmlformats.org/wordprocessingml/2006/main}"
+MOST_STYLES_BEHIND = 20
 CHARACTERS = {"tab": " ", "ptab": " ", "br": "\n", "cr": "\n", "noBreakHyphen": "-"}
 # A fallback repeats a text box for older versions of Word; "rt" is a reading aid above a word.
 UNREAD = {"del", "moveFrom", "Fallback", "pPr", "rPr", "rt", "oMath"}
@@ -37,27 +40,56 @@ def open_word(source: Source, options: ReadOptions, report: ReadReport) -> Table
         document = docx.Document(stream)
         related = [link for link in document.part.rels.values() if not link.is_external]
         notes = [link.target_part.blob for link in related if link.reltype in (RELATIONS.FOOTNOTES, RELATIONS.ENDNOTES)]
-        paragraphs: list[str] = []
+        reader = _Reader(document.styles.element)
         for part in (document.element, *map(parse_xml, notes)):
-            _read(part, paragraphs)
+            reader.read(part)
         fields = dict.fromkeys(PROPERTIES, "")
         # python-docx makes up a title and an author for a file that states none.
         if any(link.reltype == RELATIONS.CORE_PROPERTIES for link in document.part.package.rels.values()):
             fields = {name: getattr(document.core_properties, name) for name in PROPERTIES}
     except (OpcError, *DAMAGE) as error:
         raise UnusableFileError("Word file that is damaged or protected by a password") from error
-    return one_document("\n\n".join(filter(None, map(str.strip, paragraphs))), fields, options)
+    if reader.met_hidden:
+        report.skip("hidden text", source.title)
+    text = "\n\n".join(filter(None, map(str.strip, reader.paragraphs)))
+    return nexis_articles(text, source, report) if is_nexis(text) else one_document(text, fields, options)
 
 
-def _read(element: Any, paragraphs: list[str]) -> str:
-    """The element's text, apart from that of the paragraphs within it, which are added to `paragraphs`."""
-    name = element.tag.rpartition("}")[2] if isinstance(element.tag, str) else ""
-    if name == "t":
-        return element.text or ""
-    if name in UNREAD or name in CHARACTERS:
-        return CHARACTERS.get(name, "")
-    text = "".join(_read(child, paragraphs) for child in element)
-    if name != "p":
-        return text
-    paragraphs.append(text)
-    return ""
+class _Reader:
+    def __init__(self, styles: Any) -> None:
+        self._styles = {style.get(f"{W}styleId"): style for style in styles.iterfind(f"{W}style[@{W}styleId]")}
+        self.paragraphs: list[str] = []
+        self.met_hidden = False
+
+    def read(self, element: Any, in_hidden: bool = False) -> str:
+        """The element's text, apart from that of the paragraphs within it, which are added to `paragraphs`."""
+        name = element.tag.rpartition("}")[2] if isinstance(element.tag, str) else ""
+        if name == "t":
+            return element.text or ""
+        if name in UNREAD or name in CHARACTERS:
+            return CHARACTERS.get(name, "")
+        if name == "p":
+            in_hidden = self._hides(self._styles.get(_value(element, f"{W}pPr/{W}pStyle")), False)
+        elif name == "r" and self._hides(element, in_hidden):
+            self.met_hidden = True
+            return ""
+        text = "".join(self.read(child, in_hidden) for child in element)
+        if name != "p":
+            return text
+        self.paragraphs.append(text)
+        return ""
+
+    def _hides(self, element: Any, otherwise: bool) -> bool:
+        """Whether a run or a style is hidden, by its own format or by the nearest style behind it that says."""
+        for _ in range(MOST_STYLES_BEHIND):
+            if element is None:
+                break
+            if (stated := _value(element, f"{W}rPr/{W}vanish")) is not None:
+                return stated not in ("0", "false", "off")
+            element = self._styles.get(_value(element, f"{W}rPr/{W}rStyle") or _value(element, f"{W}basedOn"))
+        return otherwise
+
+
+def _value(element: Any, path: str) -> str | None:
+    found = element.find(path)
+    return None if found is None else found.get(f"{W}val", "")

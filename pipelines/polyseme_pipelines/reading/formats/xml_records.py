@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from itertools import chain, islice
 from typing import Any
 from xml.etree.ElementTree import Element
@@ -13,11 +13,12 @@ from polyseme_pipelines.reading.formats.xml_trees import (
     NEW_LINE,
     PROLOGUE,
     Parser,
+    Record,
     blocks_of,
     has_own_text,
     inner_text,
     marked,
-    no_such_element,
+    records_named,
     tidied,
     unmarked,
 )
@@ -25,18 +26,15 @@ from polyseme_pipelines.reading.records import ReadOptions, ReadReport, Unusable
 from polyseme_pipelines.reading.sources import Source
 from polyseme_pipelines.reading.tables import Label, Passages, Row, Table, make_table
 
-OPENING = re.compile(r"(?=<\?xml\s)" + PROLOGUE + "<")
+OPENING = re.compile(r"(?=<\?xml\s|<!DOCTYPE \S+\s+(?:PUBLIC|SYSTEM))" + PROLOGUE + "<")
 BLOCKS_JUDGED = 32
 # Parts of a running text, in the usual vocabularies. They are neither records nor columns.
 PARAGRAPHS = {"p", "para", "paragraph", "s", "sentence", "head", "heading", "h1", "h2", "h3", "li", "l", "line"}
 DIVISIONS = {"div", "sec", "section"}
 WORDS = {"w", "word", "token", "tok", "wf", "pc", "punc"}
 RUNNING = PARAGRAPHS | DIVISIONS | WORDS
+TEXTS = {"abstract", "body", "fulltext"}
 STYLES = {"i", "b", "u", "em", "strong", "italic", "bold", "sub", "sup", "span", "a", "hi", "emphasis"}
-
-
-def is_xml(head: str) -> bool:
-    return bool(OPENING.match(head))
 
 
 def open_xml(source: Source, options: ReadOptions, report: ReadReport) -> Table:
@@ -51,7 +49,7 @@ def open_xml(source: Source, options: ReadOptions, report: ReadReport) -> Table:
             raise UnusableFileError("no rows")
         name = _record_name(sample.root)
         report.note((f"Read as one document a <{name}> (", Setting("element"), " changes that)"), source.title)
-    return make_table(_rows(Parser(source, report, [name]), blocks, name))
+    return make_table(map(_row, records_named([name], source, options, report, blocks)))
 
 
 def _record_name(root: Element) -> str:
@@ -67,23 +65,22 @@ def _record_name(root: Element) -> str:
         alike = [child for child in parent if child.tag == name]
         if name.lower() in RUNNING | STYLES or 2 * size < sizes.total():
             break
+        # A record's list of authors or references may be longer than its own text.
+        if name.lower() not in TEXTS and any(child.tag.lower() in TEXTS for child in parent):
+            break
         if len(alike) > 1:
             return name
         parent = alike[0]
     return root.tag
 
 
-def _rows(parser: Parser, blocks: Iterable[bytes | str], name: str) -> Iterator[Row]:
-    found = False
-    for line, element, ancestors in parser.records(blocks):
-        found = True
-        fields: dict[str, Passages] = defaultdict(Passages)
-        _gather(element, "", fields)
-        cells: dict[str, Any] = {f"{up.tag}.{key}": Label(value) for up in ancestors for key, value in up.items()}
-        cells |= {column: values[0] if len(values) == 1 else values for column, values in fields.items()}
-        yield f"line {line}" if ancestors else "", cells
-    if not found:
-        raise no_such_element(parser, name)
+def _row(record: Record) -> Row:
+    fields: dict[str, Passages] = defaultdict(Passages)
+    _gather(record.element, "", fields)
+    cells: dict[str, Any] = {f"{up.tag}.{key}": Label(value) for up in record.ancestors for key, value in up.items()}
+    return record.place, cells | {
+        column: values[0] if len(values) == 1 else values for column, values in fields.items()
+    }
 
 
 def _gather(element: Element, path: str, fields: dict[str, Passages]) -> None:

@@ -2,7 +2,7 @@
 
 import html.entities
 import re
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial
 from typing import Any, NamedTuple
 from xml.etree.ElementTree import Element, TreeBuilder
@@ -29,6 +29,10 @@ class Record(NamedTuple):
     line: int
     element: Element
     ancestors: list[Element]  # outermost first, with the children that came before the record
+
+    @property
+    def place(self) -> str:
+        return f"line {self.line}" if self.ancestors else ""
 
 
 class Parser:
@@ -123,8 +127,27 @@ def blocks_of(source: Source, options: ReadOptions) -> Iterator[bytes | str]:
     return iter(partial(source.text(options.encoding).read, limits.BUFFER_BYTES), "")
 
 
-def no_such_element(parser: Parser, wanted: str) -> UnusableFileError:
-    return UnusableFileError(f"no element {wanted!r} for ", Setting("element"), f" among {listed(list(parser.names))}")
+def records_named(
+    names: Sequence[str],
+    source: Source,
+    options: ReadOptions,
+    report: ReadReport,
+    blocks: Iterable[bytes | str] | None = None,
+) -> Iterator[Record]:
+    """The elements with one of these names, or with the name that the user chose. There must be one."""
+    names = [options.element] if options.element else names
+    parser, found = Parser(source, report, names), False
+    for record in parser.records(blocks or blocks_of(source, options)):
+        found = True
+        yield record
+    if not found:
+        among = listed(list(parser.names))
+        raise UnusableFileError(f"no element {names[0]!r} for ", Setting("element"), f" among {among}")
+
+
+def root_named(*names: str) -> re.Pattern[str]:
+    """It matches the opening of a file whose root is one of these elements."""
+    return re.compile(PROLOGUE + rf"<(?:\w+:)?(?:{'|'.join(map(re.escape, names))})[\s>]")
 
 
 def has_own_text(element: Element) -> bool:

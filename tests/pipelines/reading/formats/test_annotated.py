@@ -1,4 +1,4 @@
-"""CoNLL-U, vertical files and Leipzig's sentences."""
+"""CoNLL-U, vertical files, trees, CHAT and Leipzig's sentences."""
 
 import pytest
 
@@ -13,10 +13,10 @@ FRENCH = word(1, "Il", "il") + word("2-3", "du") + word(2, "de", "de") + word(3,
 FRENCH += word("3.1", "est", "être") + word(4, "pain", "pain", "SpaceAfter=No") + word(5, "!") + "\n"
 
 
-def test_conllu_without_its_text_is_put_together_as_written(write, read):
+def test_conllu_without_its_text_is_put_together_as_written(write, read, lemmas):
     (document,) = read(write("a.conllu", FRENCH * 2))
     assert document.text == "Il du pain!\n\nIl du pain!"
-    assert document.lemmas == {("Il", "il"), ("du", "de"), ("pain", "pain")}
+    assert lemmas(document) == {("Il", "il"), ("du", "de"), ("pain", "pain")}
 
 
 def test_conllu_keeps_what_is_true_of_a_whole_document(write, read):
@@ -30,9 +30,9 @@ def test_conllu_keeps_what_is_true_of_a_whole_document(write, read):
     assert [document.group for document in read(path, documents="line", group_by="genre")] == ["news", "news", "blog"]
 
 
-def test_conllu_plus_declares_its_columns(write, read):
+def test_conllu_plus_declares_its_columns(write, read, lemmas):
     (document,) = read(write("a.conllup", "# global.columns = ID LEMMA FORM\n1\tbank\tbanks\n\n1\trise\trose\n"))
-    assert (document.text, document.lemmas) == ("banks\n\nrose", {("banks", "bank"), ("rose", "rise")})
+    assert (document.text, lemmas(document)) == ("banks\n\nrose", {("banks", "bank"), ("rose", "rise")})
 
 
 def test_a_long_treebank_comes_in_pieces_of_whole_sentences(write, read):
@@ -52,21 +52,21 @@ def test_a_broken_treebank_is_refused_by_line(write, refusal, end):
 @pytest.mark.parametrize(
     "line", ["{form}\t{tag}\t{lemma}", "{form}\t{lemma}\t{tag}", "{form}\t{lower}\t{tag}\t{lemma}-n\t{lemma}"]
 )
-def test_the_lemmas_of_a_vertical_file_are_found_in_any_column(write, read, line):
+def test_the_lemmas_of_a_vertical_file_are_found_in_any_column(write, read, line, lemmas):
     words = [("Banks", "NNS", "bank"), ("were", "VBD", "be"), ("closing", "VBG", "close")]
     lines = [line.format(form=form, lower=form.lower(), tag=tag, lemma=lemma) for form, tag, lemma in words]
     (document,) = read(write("a.vert", "\n".join(lines)))
     assert document.text == "Banks were closing"
-    assert document.lemmas == {(form, lemma) for form, _, lemma in words}
+    assert lemmas(document) == {(form, lemma) for form, _, lemma in words}
 
 
-def test_lemmas_with_a_part_of_speech_or_none(write, read):
-    assert read(write("a.vert", "Banks\tNNS\tbank-n\nrose\tVBD\trise-v\n"))[0].lemmas == {
+def test_lemmas_with_a_part_of_speech_or_none(write, read, lemmas):
+    assert lemmas(read(write("a.vert", "Banks\tNNS\tbank-n\nrose\tVBD\trise-v\n"))[0]) == {
         ("Banks", "bank"),
         ("rose", "rise"),
     }
-    assert read(write("a.vert", "Banks\tNNS\nrose\tVBD\n"))[0].lemmas == set()
-    assert read(write("a.vert", "went\tgo\n"), lemma_column=2)[0].lemmas == {("went", "go")}
+    assert lemmas(read(write("a.vert", "Banks\tNNS\nrose\tVBD\n"))[0]) == set()
+    assert lemmas(read(write("a.vert", "went\tgo\n"), lemma_column=2)[0]) == {("went", "go")}
 
 
 VERTICAL = """<corpus name="demo">
@@ -107,6 +107,55 @@ def test_a_vertical_files_structure(write, read, name):
 def test_bad_vertical_files(write, refusal):
     assert "<text> at line 16 is never closed" in refusal(write("a.vrt", VERTICAL[:-25]))
     assert "'corpus', 'text', 'p'" in refusal(write("a.vrt", VERTICAL), element="speech")
+
+
+def test_a_taggers_output_is_known_without_any_markup(write, read):
+    (document,) = read(write("a.txt", "The\tDT\tthe\nbanks\tNNS\tbank\nrose\tVVD\trise\n.\tSENT\t.\n"))
+    assert (document.text, document.tokens.tags) == ("The banks rose .", ("DT", "NNS", "VVD", "SENT"))
+
+
+def test_parlamints_vertical_file_has_a_respelling_before_the_lemma(write, read):
+    words = ["Banks Banks bank NOUN - 1", "closd closed close VERB - 2", "gates gates gate NOUN - 3"]
+    speech = '<speech id="u1">\n' + "\n".join(words).replace(" ", "\t") + "\n</speech>\n"
+    _, second = read(write("a.vert", speech * 2))
+    assert second.tokens.words(second.text)[1] == ("closd", "close", "VERB")
+
+
+TREES = """( (S (NP-SBJ-1 (DT The) (NN bank) )
+    (VP (VBD said) (SBAR (-NONE- 0) (-NONE- *T*-1)) (-LRB- -LRB-) (CD 1\\/2) (-RRB- -RRB-)) (. .) ))
+( (IP-MAT (CODE <P_2>) (NP-SBJ *con*) (VBD rose) (. .)) (ID MILL,2.1))
+"""
+
+
+@pytest.mark.parametrize(("name", "header"), [("a.mrg", "*x* Copyright (C) 1990 *x*\n\n"), ("a.txt", "")])
+def test_bracketed_trees(write, read, texts, refusal, name, header):
+    (document,) = read(write(name, header + TREES))
+    assert document.text == "The bank said ( 1/2 ) .\n\nrose ."
+    assert document.tokens.tags[:3] == ("DT", "NN", "VBD")
+    assert len(texts(write(name, TREES), documents="line")) == 2
+    assert "tree at line 3 is never closed" in refusal(write(name, TREES[:-3]))
+
+
+def test_chat_gives_the_words_without_their_codes(write, read):
+    transcript = """@UTF8
+@PID:\t11312/c-1
+@Begin
+@ID:\teng|Mill|CHI|2;03.04|female|||Target_Child|||
+*CHI:\t&-um <I want> [/] I wanna [: want to] (..) 0the ice+cream (be)cause
+\tit's yum:my@c [* p] +... \x151200_3400\x15
+%com:\tpoints at the
+\tfreezer
+*MOT:\txxx [=! laughs] .
+*MOT:\t+< &=coughs no_way !
+@End
+"""
+    first, second = read(write("a.cha", transcript))
+    assert (first.text, second.text) == ("I want I want to ice cream because it's yummy .", "no way !")
+    assert (first.metadata["age"], first.metadata["role"], second.metadata) == (
+        "2;03.04",
+        "Target_Child",
+        {"speaker": "MOT"},
+    )
 
 
 def test_a_leipzig_archive_gives_only_its_sentences(write, read, texts, report):

@@ -5,6 +5,7 @@ import random
 
 import docx
 import pytest
+from docx.enum.style import WD_STYLE_TYPE
 from docx.oxml import parse_xml
 
 from polyseme.errors import PolysemeError
@@ -76,6 +77,21 @@ def test_a_word_file(write, read):
     assert (document.title, document.metadata["author"]) == ("Rivers", "Ann Lee")
 
 
+def test_words_hidden_text_is_left_out(write, texts, report):
+    document, saved = docx.Document(), io.BytesIO()
+    document.styles.add_style("Secret", WD_STYLE_TYPE.CHARACTER).font.hidden = True
+    document.styles.add_style("Remark", WD_STYLE_TYPE.PARAGRAPH).font.hidden = True
+    document.styles.add_style("Aside", WD_STYLE_TYPE.PARAGRAPH).base_style = document.styles["Remark"]
+    paragraph = document.add_paragraph("The bank ")
+    paragraph.add_run("of Ann Lee ").font.hidden = True
+    paragraph.add_run("in Northtown ", "Secret")
+    paragraph.add_run("rose.", "Secret").font.hidden = False
+    document.add_paragraph("Check this.", "Aside")
+    document.save(saved)
+    assert texts(write("a.docx", saved.getvalue())) == ["The bank rose."]
+    assert report.skipped == {"hidden text": 1}
+
+
 def pdf_file(*pages):
     """The least that PDFium opens: it builds the table of objects itself."""
     kids = " ".join(f"{5 + 2 * number} 0 R" for number in range(len(pages)))
@@ -96,6 +112,23 @@ def test_a_pdf_loses_its_running_heads_and_mends_its_hyphens(write, read, report
     assert document.text == "They asked the government to look at the\nriver bank.\nIt did so."
     assert (document.title, document.metadata) == ("Rivers", {"created": "2020-01-02"})
     assert report.skipped == {"page number or running head": 6, "PDF page with no text layer": 1}
+
+
+def test_a_pdf_keeps_the_hyphens_of_its_own_compounds(write, texts):
+    lines = ["A co-op is well and is known, with or without. The co-", "op is well-", "known with-", "out the NATO-"]
+    (text,) = texts(write("a.pdf", pdf_file([*lines, "led GOVERN-", "MENT."])))
+    assert text.endswith("The co-op is well-known without the NATO-led GOVERNMENT.")
+
+
+def test_a_nexis_export_as_pdf(write, read):
+    def page(title):
+        head = ["Page 1 of 1", title, "in the north", "Northtown Post", "May 5, 2020 Tuesday", "Length: 3 words"]
+        return [*head, "Body", "The bank", "rose.", "Load-Date: May 6, 2020", "End of Document"]
+
+    articles = read(write("a.pdf", pdf_file(*map(page, ["Rain", "Snow", "Hail"]))))
+    assert [(one.title, one.text) for one in articles][1:] == [
+        (f"{title} in the north", "The bank\nrose.") for title in ("Snow", "Hail")
+    ]
 
 
 def test_files_that_cannot_be_read_say_what_to_do(write, refusal):
@@ -137,6 +170,14 @@ second-cue
 much later
 """
     assert texts(write("a.vtt", cues)) == ["Bread & butter, please\n\nNo\n\nmuch later"]
+
+
+def test_subrip_gives_only_what_is_said(write, texts, refusal):
+    shown = ["{\\an8}<i>It was in</i>\n1984", "[Music]", "ANN: Was it?\n- It was\n-5 outside", "12"]
+    cues = "".join(f"{at + 1}\n00:00:0{at},000 --> 00:00:0{at},900\n{lines}\n\n" for at, lines in enumerate(shown))
+    for saved in (cues, cues.replace("\n\n", "\n"), cues.replace("\n", "\n\n")):
+        assert texts(write("a.srt", saved)) == ["It was in 1984\n\nWas it?\n\nIt was -5 outside 12"]
+    assert "no line of times" in refusal(write("a.srt", "1\n1s to 2s\nHello"))
 
 
 def test_scrolling_captions_count_each_line_once(write, texts):

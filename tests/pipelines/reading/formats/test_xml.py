@@ -27,19 +27,31 @@ def tei(body, title="Rivers"):
         ("<sp><speaker>HAMLET</speaker><l>To be</l>\n<l>or not</l></sp>", "To be\nor not"),
         ("<p><app><lem>bank</lem><rdg>tank</rdg></app></p>", "bank"),
         ('<s><w>The</w><w join="right">bank</w>\n<pc>.</pc></s><s><w>Yes</w></s>', "The bank.\n\nYes"),
+        ('<p>govern-<lb break="no"/>ment of Anglo-<lb break="no"/>Saxons</p>', "government of Anglo-Saxons"),
+        ("<p>the govern-<pb/>ment<lb/>\n<fw>A 2</fw><lb/><pb/>\n<lb/>fell</p>", "the govern-\nment\nfell"),
+        ("<lg><l>To be<lb/></l>\n<l>or not</l></lg>", "To be\nor not"),
+        ('<p><gap extent="2 letters"/>ank of kin<gap/> and <gap/> so</p>', "ˍank of kinˍ and so"),
+        ('<p>the<gap unit="words" quantity="2"/>bank<vocal><desc>laughs</desc></vocal>rose</p>', "the bank rose"),
+        ("<u>a <seg>river</seg><seg>side</seg> walk</u>", "a riverside walk"),
+        ("<div><label>One</label><quote>Two</quote></div><p>a <quote>b</quote> c</p>", "One\n\nTwo\n\na b c"),
     ],
 )
 def test_the_reading_text_of_tei(write, texts, body, text):
     assert texts(write("a.xml", tei(body))) == [text]
 
 
-def test_a_tei_corpus_with_its_headers_and_lemmas(write, read):
+def test_a_tei_corpus_with_its_headers_and_lemmas(write, read, lemmas):
     speech = '<div type="debate"><u who="#{0}"><w lemma="bank">Banks</w> <w lemma="rise">rose</w></u></div>'
     path = write("a.xml", f"<teiCorpus>{tei(speech.format('a'))}{tei(speech.format('b') * 2, 'Keys')}</teiCorpus>")
     first, second = read(path)
     assert (first.title, second.title) == ("Rivers", "Keys")
-    assert first.metadata == {"author": "Ann Lee", "date": "1851-03-01"}
-    assert first.lemmas == {("Banks", "bank"), ("rose", "rise")}
+    assert first.metadata == {
+        "author": "Ann Lee",
+        "date": "1851-03-01",
+        "date.source": "1851-03-01",
+        "date.file": "2024",
+    }
+    assert lemmas(first) == {("Banks", "bank"), ("rose", "rise")}
     turns = read(path, element="u", group_by="who")
     assert [(turn.title, turn.group, turn.metadata["div.type"]) for turn in turns] == [
         ("Rivers", "#a", "debate"),
@@ -47,11 +59,11 @@ def test_a_tei_corpus_with_its_headers_and_lemmas(write, read):
     ]
 
 
-def test_the_british_national_corpus(write, read):
+def test_the_british_national_corpus(write, read, lemmas):
     words = '<s><w hw="we">We</w><w hw="be">\'re </w><w hw="here">here</w><c>.</c></s>'
     (document,) = read(write("A00.xml", f"<bncDoc><teiHeader/><wtext>{words}</wtext></bncDoc>"))
     assert document.text == "We're here."
-    assert ("'re", "be") in document.lemmas
+    assert ("'re", "be") in lemmas(document)
 
 
 TEXTS = ["The bank raised its rate.", "We sat on the river bank."]
@@ -78,6 +90,25 @@ def test_xml_that_is_one_document(write, read):
     (document,) = read(write("a.xml", f'<news id="7"><headline>Up</headline><tag>a</tag><tag>b</tag>{body}</news>'))
     assert (document.text, document.title) == ("The bank rose.\n\nIt fell.", "Up")
     assert document.metadata == {"id": "7", "tag": "a; b"}
+
+
+def test_a_record_is_not_mistaken_for_its_list_of_authors(write, texts):
+    author = "<author>Ann Lee, of the Department of Rivers at the University of Northtown</author>"
+    record = f"<record><abstract>The bank rose.</abstract><authors>{author * 3}</authors></record>"
+    assert texts(write("a.xml", record)) == ["The bank rose."]
+
+
+def test_alto_without_whole_words_leaves_the_hyphen_to_the_tokeniser(write, texts):
+    line = '<TextLine><String CONTENT="{}"/><SP/><String CONTENT="{}"/>{}</TextLine>'
+    head = f"<TopMargin><TextBlock>{line.format('Page', '2', '')}</TextBlock></TopMargin>"
+    blocks = [
+        line.format("The", "govern", '<HYP CONTENT="¬"/>'),
+        line.format("ment", "fell", ""),
+        line.format("A", "b", ""),
+    ]
+    body = "".join(f"<TextBlock>{block}</TextBlock>" for block in blocks)
+    page = f"<alto><Layout><Page>{head}<PrintSpace>{body}</PrintSpace></Page></Layout></alto>"
+    assert texts(write("a.xml", page)) == ["The govern-\nment fell\n\nA b"]
 
 
 def test_xml_declares_its_encoding_unless_one_is_named(write, texts, refusal):

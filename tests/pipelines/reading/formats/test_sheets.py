@@ -1,0 +1,58 @@
+"""Hidden and merged cells."""
+
+import io
+import zipfile
+
+import openpyxl
+import pytest
+
+ROWS = [["year", "text", "who", "mail"], [1990, "The bank rose.", "Ann", "a@x.org"], [None, None, "Bo", "b@x.org"]]
+ROWS += [[None, "Out of sight.", "Cy", "c@x.org"], [None, "It fell again.", "Di", "d@x.org"], [None, "No year here."]]
+
+
+def xlsx():
+    workbook, stream = openpyxl.Workbook(), io.BytesIO()
+    workbook.active.row_dimensions[2].hidden = True
+    sheet = workbook.create_sheet("Texts")
+    for row in ROWS:
+        sheet.append(row)
+    sheet.merge_cells("A2:A5")
+    sheet.merge_cells("B2:B3")
+    sheet.row_dimensions[4].hidden = True
+    sheet.column_dimensions.group("C", "D", hidden=True)
+    workbook.save(stream)
+    return stream.getvalue()
+
+
+def ods():
+    def cell(value):
+        if value is None:
+            return "<table:covered-table-cell/>"
+        span = {1990: 4, "The bank rose.": 2}.get(value, 1)
+        attributes = f'office:value-type="string" table:number-rows-spanned="{span}"'
+        return f"<table:table-cell {attributes}><text:p>{value}</text:p></table:table-cell>"
+
+    columns = '<table:table-column table:number-columns-repeated="2"{}/>'
+    content = columns.format("") + columns.format(' table:visibility="collapse"')
+    for number, row in enumerate(ROWS, 1):
+        hidden = ' table:visibility="filter"' * (number == 4)
+        content += f"<table:table-row{hidden}>{''.join(map(cell, row))}</table:table-row>"
+    stream = io.BytesIO()
+    with zipfile.ZipFile(stream, "w") as archive:
+        archive.writestr("mimetype", "application/vnd.oasis.opendocument.spreadsheet")
+        archive.writestr("META-INF/manifest.xml", "<manifest/>")
+        archive.writestr(
+            "content.xml", f'<office:body><table:table table:name="Texts">{content}</table:table></office:body>'
+        )
+    return stream.getvalue()
+
+
+@pytest.mark.parametrize(("name", "content"), [("a.xlsx", xlsx), ("a.ods", ods)])
+def test_a_sheet_is_read_as_it_is_seen(write, read, name, content):
+    path = write(name, content())
+    assert [(one.text, one.metadata, one.skipped_before) for one in read(path)] == [
+        ("The bank rose.", {"year": "1990"}, 0),
+        ("It fell again.", {"year": "1990"}, 2),
+        ("No year here.", {}, 0),
+    ]
+    assert [one.group for one in read(path, group_by="who")] == ["Ann", "Di", "(none)"]
