@@ -9,7 +9,7 @@ import zlib
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
-from functools import partial
+from functools import cached_property, partial
 from pathlib import PurePosixPath
 from typing import IO, Any
 
@@ -47,7 +47,7 @@ class Source:
     layers: int = 0  # of compression and archives around it
     companion: Callable[[], bytes] | None = None  # gives the table beside it that describes its documents
 
-    @property
+    @cached_property
     def suffix(self) -> str:
         return PurePosixPath(self.name).suffix.lower()
 

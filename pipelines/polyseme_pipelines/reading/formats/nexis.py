@@ -21,7 +21,8 @@ CLASSIC_START = _line(r"\ufeff?(?:FOCUS - )?\d+ (?:of|de|van) \d+ DOCUMENT\w*|Do
 UNI_END = _line("End of Document|Ende des Dokuments|Fin du document")
 UNI_BODY = _line("Body")
 UNI_COVER = _line(r"Job Number:\s.*")
-LENGTH = _line(r"(?:LENGTH|Length|LÄNGE|LONGUEUR|LENGTE):\s+\d.*")
+LENGTH_NAMES = ("LENGTH", "Length", "LÄNGE", "LONGUEUR", "LENGTE")
+LENGTH = _line(rf"(?:{'|'.join(LENGTH_NAMES)}):\s+\d.*")
 # Only known names end or begin the text, since in a transcript a speaker's name looks just like a field's.
 HEAD = re.compile(r"(?:BYLINE|SECTION|LENGTH|DATELINE|HIGHLIGHT|HEADLINE|SOURCE|GUESTS|AUTOR|RUBRIK|ORIGINE-DEPECHE):")
 TAIL = _line(
@@ -38,7 +39,7 @@ NAMES = {"headline": "title", "byline": "author", "autor": "author", "source": "
 def is_nexis(text: str) -> bool:
     if "Client/Matter:" in text and UNI_COVER.search(text):
         return True
-    if not LENGTH.search(text):
+    if not any(f"{name}:" in text for name in LENGTH_NAMES) or not LENGTH.search(text):
         return False
     return bool(
         CLASSIC_START.search(text) or (UNI_BODY.search(text) and (COPYRIGHT.search(text) or UNI_END.search(text)))

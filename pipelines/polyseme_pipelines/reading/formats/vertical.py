@@ -33,7 +33,7 @@ def is_vertical(head: str) -> bool:
         return False
     words = _word_lines(head)
     if not head.startswith("<"):  # A tagger's output has no structure, but a word and its tag on every line.
-        is_tagged = all(len(cells) > 1 and " " not in cells[0] + cells[1] for cells in words[:-1])
+        is_tagged = sum(len(cells) > 1 and " " not in "".join(cells) for cells in words) > 0.9 * len(words)
         return is_tagged and len(words) >= FEWEST_WORDS and bool(TokenColumns(words).tag)
     is_annotated = sum(len(cells) > 1 and " " not in cells[0] and cells[0] != "" for cells in words) > 0.9 * len(words)
     is_bare = "\n<s>\n" in head and sum(len(cells[0].split()) == 1 for cells in words) > 0.9 * len(words)

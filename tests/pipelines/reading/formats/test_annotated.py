@@ -114,6 +114,10 @@ def test_a_taggers_output_is_known_without_any_markup(write, read):
     assert (document.text, document.tokens.tags) == ("The banks rose .", ("DT", "NNS", "VVD", "SENT"))
 
 
+def test_sentences_beside_words_and_tags_are_no_vertical_file(write, texts):
+    assert texts(write("a.txt", "bank\tN\tThe bank rose.\n" * 9))[0].endswith("The bank rose.")
+
+
 def test_parlamints_vertical_file_has_a_respelling_before_the_lemma(write, read):
     words = ["Banks Banks bank NOUN - 1", "closd closed close VERB - 2", "gates gates gate NOUN - 3"]
     speech = '<speech id="u1">\n' + "\n".join(words).replace(" ", "\t") + "\n</speech>\n"
