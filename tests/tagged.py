@@ -7,6 +7,8 @@ import dated
 import polyseme
 from in_process import take_over_builds
 
+_DOCUMENTS = 140
+
 
 def analysed(word, random):
     """Form, lemma and tag."""
@@ -19,8 +21,8 @@ def analysed(word, random):
 
 def write(file):
     random, lines = np.random.default_rng(0), []
-    for number, row in dated.table().dropna().iterrows():
-        lines += [f"# newdoc id = d{number}", f"# year = {row['year']}", f"# subject = {row['subject']}"]
+    for number, row in dated.table().head(_DOCUMENTS).iterrows():
+        lines += [f"# newdoc id = d{number}", f"# year = {row['year']}", f"# domain = {row['subject']}"]
         for sentence in row["text"].lower().split(".")[:-1]:
             words = [analysed(word, random) for word in sentence.split()]
             words = [(words[0][0].capitalize(), *words[0][1:]), *words[1:], (".", ".", "PUNCT")]
@@ -35,7 +37,7 @@ def build(folder):
     options = {"dim": 24, "epochs": 5, "sample": 0, "topic_sample": 0, "map": False, "workers": 1}
     with pytest.MonkeyPatch.context() as patch:
         take_over_builds(patch)
-        polyseme.build(write(folder.with_suffix(".conllu")), folder, group_by="subject", **options)
+        polyseme.build(write(folder.with_suffix(".conllu")), folder, group_by="domain", **options)
 
 
 def folder(made_once):

@@ -6,7 +6,6 @@ nearly every lemma that ends and inflects like *porter* has such a form.
 
 from collections import Counter
 from collections.abc import Iterable, Mapping
-from os.path import commonprefix
 
 _ENDING = 3
 _MOST_PEERS = 200
@@ -44,4 +43,11 @@ class Analogies:
 
     def _changes(self, lemma: str) -> set[Change]:
         forms = {form.lower() for form in self._forms.get(lemma, ())} - {lemma}
-        return {(len(lemma) - (kept := len(commonprefix([lemma, form]))), form[kept:]) for form in forms}
+        return {_change(lemma, form) for form in forms}
+
+
+def _change(lemma: str, form: str) -> Change:
+    kept = min(len(lemma), len(form))
+    while not form.startswith(lemma[:kept]):
+        kept -= 1
+    return len(lemma) - kept, form[kept:]

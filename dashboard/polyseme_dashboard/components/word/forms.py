@@ -53,5 +53,5 @@ def _row(word: str, sense: int, name: str, shares: dict[str, float]) -> str:
         link = html_link(value, lines_url(word, sense, **{name: value}))
         items.append(f"<span>{link} <small>{escape(percent(share))}</small></span>")
     if len(shares) > _ON_A_CARD:
-        items.append("<small>and others</small>")
-    return f'<dt><abbr title="{_SHARES}">{_HEADINGS[name]}</abbr></dt><dd class="ps-phrases">{"".join(items)}</dd>'
+        items.append("<span><small>and others</small></span>")
+    return f'<dt title="{_SHARES}">{_HEADINGS[name]}</dt><dd class="ps-phrases">{"".join(items)}</dd>'
