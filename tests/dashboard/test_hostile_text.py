@@ -12,6 +12,7 @@ import altered
 import generated
 from browsing import choose, downloaded, settle
 from polyseme.contents import open_contents
+from polyseme.model import Model
 from polyseme_pipelines.cli import main
 
 WORD = "=<s>$x$**b**[l](u)&amp;:smile:%{x}"
@@ -49,7 +50,7 @@ def hostile(models_folder, tmp_path_factory):
     topics = model.senses(WORD)[0].topic_ids
     named = altered.edited(model, altered.topic_named(topics[0], NAME), altered.sense_named(model, WORD, 0, NAME))
     named.corrections.save(folder, model.trained.id)
-    return model
+    return Model(model)
 
 
 def text_of(locator):
