@@ -3,6 +3,7 @@
 from importlib.util import find_spec
 
 from polyseme.errors import Message, PolysemeError, Setting
+from polyseme_pipelines.running.numba_cache import provide_cache
 
 _ON_AN_INTEL_MAC = "On an Intel Mac it needs Python 3.11 to 3.13."
 _NEEDS: dict[str, Message] = {
@@ -15,6 +16,9 @@ _NEEDS: dict[str, Message] = {
 
 
 def require(*libraries: str) -> None:
+    """Call it before importing them."""
     for name in libraries:
         if find_spec(name) is None:
             raise PolysemeError(*_NEEDS[name])
+    if "numba" in libraries or "umap" in libraries:
+        provide_cache()
