@@ -104,8 +104,8 @@ def test_hostile_text_stays_text_on_every_page(visit, hostile):
 
     page.get_by_role("link", name="Discover").click()
     page.get_by_role("searchbox").fill(f"{WORD}x")
-    expect(page.get_by_text("is not in this model")).to_be_visible()
-    check(page, f"“{WORD}x”")
+    expect(page.get_by_text("cannot be understood")).to_be_visible()
+    check(page, f"{WORD}x")
 
 
 def test_switching_models_leaves_the_last_ones_sentence_behind(visit, hostile):

@@ -44,6 +44,8 @@ def show_reading(model: Contents, word: str, sentence: str, link: Callable[[str]
         show_sentence(model, sentence, explanation, link)
     if not sentence:
         st.markdown(f"With no sentence, the senses of {word_link(word)} have their usual shares.")
+    elif explanation.fits_no_sense:
+        st.markdown(f"**No sense:** this use is unlike the lines of {word_link(word)} that the model knows.")
     elif len(senses) == 1:
         st.markdown(f"This model knows one sense of {word_link(word)}.")
     elif explanation.probabilities.max() < SURE:

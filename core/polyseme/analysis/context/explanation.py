@@ -26,6 +26,11 @@ class Explanation(NamedTuple):
     influences: list[Influence]
     positions: tuple[int, ...] = ()
 
+    @property
+    def fits_no_sense(self) -> bool:
+        """The probabilities add up to less than a half for a use that is unlike all the word's lines."""
+        return bool(self.probabilities.sum() < 0.5)
+
 
 def explain(model: Contents, word: str, sentence: str) -> Explanation:
     """A token speaks for the winning sense if it helps it, and otherwise for the rival that it helps most."""
