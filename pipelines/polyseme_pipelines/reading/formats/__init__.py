@@ -49,7 +49,7 @@ PLAIN_TEXT = "text"
 # Under a suffix that says nothing, as .txt does not, a file has the first format that knows it.
 FORMATS = {
     "csv": Format(delimited.open_delimited, ".csv"),
-    "tsv": Format(delimited.open_delimited, ".tsv .tab"),
+    "tsv": Format(delimited.open_delimited, ".tsv .tab", delimited.has_tabbed_header),
     "json": Format(json_records.open_json, ".json", json_records.OPENING.match),
     "jsonl": Format(json_records.open_json, ".jsonl .ndjson .jl"),
     "excel": Format(spreadsheets.open_spreadsheet, ".xlsx .xlsm .xlsb .xls .ods"),

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from polyseme.errors import PolysemeError, Setting
 from polyseme_pipelines.reading import limits
 from polyseme_pipelines.reading.formats.dialects import NO_DELIMITER, Dialect, choose_dialect
-from polyseme_pipelines.reading.headers import table_from_grid
+from polyseme_pipelines.reading.headers import names_the_text, table_from_grid
 from polyseme_pipelines.reading.records import ReadOptions, ReadReport
 from polyseme_pipelines.reading.sources import Source
 from polyseme_pipelines.reading.tables import Table
@@ -16,6 +16,13 @@ from polyseme_pipelines.reading.tables import Table
 # A cell that has swallowed this many rows is given up, before it swallows the file.
 LINES_JUDGED = 20
 UNQUOTED, QUOTED, LOOSE = Setting("quote", "none"), Setting("quote", "double"), Setting("quote", "loose")
+
+
+def has_tabbed_header(head: str) -> bool:
+    """Excel saves a table with tabs as .txt."""
+    header, _, rest = head.partition("\n")
+    names = header.split("\t")
+    return len(names) > 1 and "\t" in rest and names_the_text([name.strip('"') for name in names], ReadOptions())
 
 
 def open_delimited(source: Source, options: ReadOptions, report: ReadReport) -> Table:

@@ -10,7 +10,7 @@ from polyseme_pipelines.reading.records import ReadOptions, ReadReport
 from polyseme_pipelines.reading.sources import Source
 from polyseme_pipelines.reading.tables import Table, make_table
 
-NUMBERED = re.compile(r"((?=[^\s\d]*\d)\S+)\t(.*)", re.DOTALL)
+NUMBERED = re.compile(r"((?=[^\s\d]*\d)\S+) *\t(.*)", re.DOTALL)
 # ParlaMint's remarks by the transcriber, such as [[Applause]].
 REMARK = re.compile(r" ?\[\[[^\[\]]*\]\]")
 # The other files of its archives, such as deu_news_2020_10K-words.txt.
@@ -23,7 +23,7 @@ def is_numbered(head: str) -> bool:
     lines = lines[:-1] or lines  # The last line of the sample may be cut short.
     # A speech that was only a remark has no text.
     numbered = [line.count("\t") == 1 and NUMBERED.match(line) for line in lines if " " in line or "\t" in line]
-    return bool(numbered) and all(numbered) and 2 * len(numbered) > len(lines)
+    return sum(map(bool, numbered)) > 0.9 * len(numbered) and 2 * len(numbered) > len(lines)
 
 
 def is_leipzig_statistics(name: str) -> bool:

@@ -74,3 +74,8 @@ def test_stray_marks_in_an_unused_column(write, read, refusal, cell, title):
 @pytest.mark.parametrize("options", [{"delimiter": "ab"}, {"quote": "\n"}, {"quote": ",", "delimiter": "comma"}])
 def test_impossible_marks(write, refusal, options):
     assert refusal(write("a.csv", "text\nsome words"), **options).startswith("--" + next(iter(options)))
+
+
+def test_a_table_that_excel_saved_as_txt(write, read):
+    (document,) = read(write("a.txt", 'Year\tText\r\n1990\t"The bank, they said, rose."\r\n'))
+    assert (document.text, document.metadata) == ("The bank, they said, rose.", {"Year": "1990"})
