@@ -1,7 +1,7 @@
 """The one rule that turns typed text into a query."""
 
 from dataclasses import dataclass, replace
-from functools import lru_cache
+from weakref import WeakKeyDictionary
 
 import numpy as np
 
@@ -9,7 +9,7 @@ from polyseme.corpus.forms import Paradigms, dictionary
 from polyseme.corpus.kept import Corpus
 from polyseme.corpus.searching import Candidates, candidates_of
 from polyseme.errors import PolysemeError
-from polyseme.text.query import Pattern, Query, Step, Term, written
+from polyseme.text.query import Pattern, Query, Run, Step, Term, written
 from polyseme.text.syntax import Parser, fold_plain
 from polyseme.text.vocabulary import Vocabulary
 
@@ -19,6 +19,10 @@ MAX_MATCHED_USES = 2_000_000
 MAX_MATCHED_LEMMAS = 1000
 
 _TAGS_LISTED = 20
+_QUERIES_KEPT = 64
+
+# A page asks for its query many times.
+_bound: WeakKeyDictionary[Corpus | Vocabulary, dict[tuple[Query, str], Query]] = WeakKeyDictionary()
 
 
 def query_of(typed: str, vocabulary: Vocabulary, corpus: Corpus | None, language: str = "") -> Query:
@@ -32,7 +36,12 @@ def query_of(typed: str, vocabulary: Vocabulary, corpus: Corpus | None, language
     query = Parser(tokeniser, corpus.lexicon if corpus else vocabulary, tags).query(typed)
     if not (query.terms or query.excluded):
         return query
-    return _Binder(vocabulary, corpus, language or tokeniser.language).bound(query)
+    kept, key = _bound.setdefault(corpus or vocabulary, {}), (query, language or tokeniser.language)
+    if (bound := kept.get(key)) is None:
+        if len(kept) >= _QUERIES_KEPT:
+            kept.clear()
+        bound = kept[key] = _Binder(vocabulary, corpus, key[1]).bound(query)
+    return bound
 
 
 def paradigms_of(vocabulary: Vocabulary, corpus: Corpus | None, language: str) -> Paradigms:
@@ -47,9 +56,7 @@ class _Binder:
     language: str
 
     def bound(self, query: Query) -> Query:
-        query = Query(
-            *(tuple(tuple(map(self._step, run)) for run in runs) for runs in (query.alternatives, query.excluded))
-        )
+        query = Query(self._runs(query.alternatives), self._runs(query.excluded))
         for run in query.excluded:
             words = [step for step in run if isinstance(step, str)]
             if len(words) == len(run) and not query.could_match(words):
@@ -60,6 +67,9 @@ class _Binder:
             return replace(query, matched=_single_words(query, self.corpus))
         terms = [run[0] for run in query.alternatives if len(run) == 1 and isinstance(run[0], Term)]
         return replace(query, matched=tuple(w for w in self.vocabulary.words if any(t.matches(w) for t in terms)))
+
+    def _runs(self, runs: tuple[Run, ...]) -> tuple[Run, ...]:
+        return tuple(tuple(map(self._step, run)) for run in runs)
 
     def _step(self, step: Step) -> Step:
         if isinstance(step, str):
@@ -82,7 +92,6 @@ def _check_tag(term: Term, tag: Pattern, corpus: Corpus) -> None:
         raise PolysemeError(f"No word of this corpus has the tag {tag.text}. Its commonest tags are {tags}.")
 
 
-@lru_cache(maxsize=32)
 def _forms(pattern: Pattern, paradigms: Paradigms) -> frozenset[str]:
     if (word := pattern.literal) is None:
         lemmas = list(filter(pattern.matches, paradigms.lemmas))
@@ -103,14 +112,14 @@ def _single_words(query: Query, corpus: Corpus) -> tuple[str, ...]:
         if len(run) == 1 and isinstance(run[0], Term):
             singles.append(steps[0][1].words)
         if all(isinstance(step, Term) and step.pattern.literal is None for step, _ in steps):
-            open_ended.append(min((found for _, found in steps), key=lambda found: found.count))
+            open_ended.append(min((found for _, found in steps), key=lambda found: found.uses))
     _check_size(query, open_ended)
     words = np.unique(np.concatenate(singles))
     return tuple(corpus.lexicon.spell(words[np.argsort(-corpus.lexicon.counts[words].astype(np.int64), kind="stable")]))
 
 
 def _check_size(query: Query, open_ended: list[Candidates]) -> None:
-    words, uses = sum(len(one.words) for one in open_ended), sum(one.count for one in open_ended)
+    words, uses = sum(len(one.words) for one in open_ended), sum(one.uses for one in open_ended)
     if words > MAX_MATCHED_WORDS or uses > MAX_MATCHED_USES:
         raise PolysemeError(
             f"{query.name} matches {words:,} different words, which occur {uses:,} times. The limits are "

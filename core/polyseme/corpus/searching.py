@@ -20,11 +20,11 @@ _LENGTH = (1 << _LENGTH_BITS) - 1
 class Candidates(NamedTuple):
     """What a step can match: the lexicon's `words`, and of their analyses only the `allowed`, if that is given.
 
-    The words occur `count` times in all.
+    The words occur `uses` times in all.
     """
 
     words: np.ndarray
-    count: int
+    uses: int
     allowed: np.ndarray | None = None
 
 
@@ -74,7 +74,7 @@ def _words_and_analyses(text: "Stream", term: Term) -> tuple[np.ndarray, np.ndar
 def _matches(text: "Stream", run: Run) -> np.ndarray:
     """All of them, in rising order."""
     steps = [candidates_of(text, step) for step in run]
-    _, rarest, anchor = min((one.count, place, one) for place, one in enumerate(steps) if one)
+    _, rarest, anchor = min((one.uses, place, one) for place, one in enumerate(steps) if one)
     places = text.places_of_any(anchor.words).astype(np.int64)
     if anchor.allowed is not None:
         places = places[_fit(text, anchor, places)]

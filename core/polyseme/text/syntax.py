@@ -45,7 +45,7 @@ _ADVICE = {
 def fold_plain(typed: str, tokeniser: Tokeniser) -> str:
     """As `Tokeniser.fold`, but "" where that would drop some of a query's syntax, as from `secure *`."""
     folded = tokeniser.fold(typed)
-    return folded if len(_SYNTAX.findall(typed)) <= len(_SYNTAX.findall(folded)) else ""
+    return folded if typed.isalnum() or len(_SYNTAX.findall(typed)) <= len(_SYNTAX.findall(folded)) else ""
 
 
 @dataclass(frozen=True)

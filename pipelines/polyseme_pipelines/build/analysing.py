@@ -42,7 +42,10 @@ def analyse_tokens(output: Output, part: Path, text: Tokenised, tokeniser: Token
     covered = np.flatnonzero((spans >= 0) & (text.starts < ends[spans]))
     spans = spans[covered]
     places_in_span, sizes = np.arange(len(spans)) - np.searchsorted(spans, spans), np.bincount(spans)[spans]
-    kinds, kind_of_token = np.unique(np.stack([pairs[spans], places_in_span, sizes], 1), axis=0, return_inverse=True)
+    about = np.stack([pairs[spans], places_in_span, sizes])
+    keys = np.ravel_multi_index(tuple(about), about.max(axis=1, initial=0) + 1)
+    _, examples, kind_of_token = np.unique(keys, return_index=True, return_inverse=True)
+    kinds = about[:, examples].T
 
     lemmas, tags = unpack_lines(arrays["span_lemmas"]), unpack_lines(arrays["span_tags"])
     lemma_words = {lemma: tokeniser.words(lemma) for lemma in set(lemmas)}

@@ -2,6 +2,7 @@
 
 import random
 from collections import Counter
+from copy import copy
 from fnmatch import fnmatchcase
 from itertools import product
 from typing import NamedTuple
@@ -202,13 +203,13 @@ def test_with_tags_and_no_lemmas_the_dictionary_gives_the_forms(tmp_path):
 def test_a_query_that_cannot_be_meant_gets_a_message(written, monkeypatch, query, message):
     monkeypatch.setattr(asking, "MAX_MATCHED_WORDS", 2)
     with pytest.raises(PolysemeError, match=message):
-        query_of(query, VOCABULARY, written[0])
+        query_of(query, VOCABULARY, copy(written[0]))
 
 
 def test_a_wide_pattern_is_allowed_beside_a_narrow_word(written, monkeypatch):
     monkeypatch.setattr(asking, "MAX_MATCHED_USES", 5)
     with pytest.raises(PolysemeError, match="5 uses"):
-        query_of("*e*", VOCABULARY, written[0])
+        query_of("*e*", VOCABULARY, copy(written[0]))
     assert written[0].find(query_of("*e* off", VOCABULARY, written[0])).size
 
 

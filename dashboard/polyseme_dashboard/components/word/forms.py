@@ -14,7 +14,7 @@ from polyseme_dashboard.components.text import html_link, lines_url
 from polyseme_pipelines.export.looks import percent
 
 _HEADINGS = {"form": "Forms", "tag": "Parts of speech"}
-_LABELS = {"form": "Form", "tag": "Part of speech"}
+_LABELS: dict[FacetName, str] = {"form": "Form", "tag": "Part of speech"}
 _SHARES = f"Shares of the uses of this sense, among at most {USES_PROFILED:,} lines from all over the corpus."
 _ON_A_CARD = 5
 _OFFERED = 500
@@ -37,7 +37,7 @@ def ask_forms_and_tags(model: Contents, word: str, **look: Any) -> tuple[tuple[s
         if len(counts) > 1 or name in st.query_params:
             offered = dict.fromkeys([*list(counts)[:_OFFERED], *filter(None, st.query_params.get_all(name))])
             labels = {value: f"{value} ({counts.get(value, 0):,})" for value in offered}
-            options = {"placeholder": "Any", "select_all": False, "width": 220} | look
+            options: dict[str, Any] = {"placeholder": "Any", "select_all": False, "width": 220} | look
             chosen[name] = tuple(url.choices(label, name, list(offered), [], labels.__getitem__, **options))
     return chosen.get("form", ()), chosen.get("tag", ())
 
