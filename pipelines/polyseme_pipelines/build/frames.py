@@ -19,7 +19,7 @@ from polyseme.model import Model
 from polyseme.text.masking import encodable
 from polyseme_pipelines.build.reading import columns_of, numbered
 from polyseme_pipelines.reading import Document, ReadOptions, ReadReport, read_documents
-from polyseme_pipelines.reading.pieces import cut, with_opening
+from polyseme_pipelines.reading.pieces import cut
 from polyseme_pipelines.reading.tagged_text import with_tags_apart
 from polyseme_pipelines.reading.tokens import Tokens, Word, located
 from polyseme_pipelines.running.libraries import require
@@ -127,8 +127,8 @@ class Table:
         return digest.hexdigest()
 
     def documents(self, report: ReadReport) -> Iterator[Document]:
-        opening, documents = with_opening(self._as_given(report))
-        return documents if self.tags == "keep" else with_tags_apart(documents, opening, "the texts", report)
+        documents = self._as_given(report)
+        return documents if self.tags == "keep" else with_tags_apart(documents, "the texts", report)
 
     def _as_given(self, report: ReadReport) -> Iterator[Document]:
         report.bytes_total = len(self.texts)

@@ -17,8 +17,7 @@ from polyseme_pipelines.reading.formats.plain_text import read_plain_text
 from polyseme_pipelines.reading.joined_table import JoinedTable
 from polyseme_pipelines.reading.metadata import NO_GROUP, KeptColumns, group_by_place, place_columns
 from polyseme_pipelines.reading.mixed_encodings import check_not_garbled, encoding_error
-from polyseme_pipelines.reading.pieces import with_opening
-from polyseme_pipelines.reading.prose import NOT_PROSE, is_prose
+from polyseme_pipelines.reading.prose import checked_as_prose
 from polyseme_pipelines.reading.records import Document, ReadOptions, ReadReport, UnusableFileError, printable
 from polyseme_pipelines.reading.sources import Source, open_file, unwrap
 from polyseme_pipelines.reading.tables import Table, folded
@@ -133,12 +132,11 @@ def _read_file(
     bytes_before, characters = report.bytes_read, 0
     for source in _sources([file], report):
         with _explained(source, options, report):
-            opening, documents = with_opening(_read_source(source, file, joined, options, report))
+            documents = _read_source(source, file, joined, options, report)
             if options.tags != "keep":
-                documents = with_tags_apart(documents, opening, source.title, report)
-                opening, documents = with_opening(documents)
-                if not (options.allow_non_prose or is_prose(opening)):
-                    raise UnusableFileError(*NOT_PROSE)
+                documents = with_tags_apart(documents, source.title, report)
+            if not options.allow_non_prose:
+                documents = checked_as_prose(documents)
             for document in documents:
                 # Workbooks, Parquet and XML can store a text once and repeat it without end.
                 characters += len(document.text) + sum(map(len, document.metadata.values()))

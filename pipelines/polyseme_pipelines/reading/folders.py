@@ -19,6 +19,7 @@ WORK_SUFFIX = ".polyseme-work"
 # ParlaMint describes the speeches of X.txt in X-meta.tsv, and again in English, and by sentence.
 COMPANIONS = ("-meta.tsv", "-meta-en.tsv")
 COMPANION = re.compile(r"(.+?)(?:-ana)?-meta(?:-en)?\.tsv")
+DESCRIBED = (".txt", ".conllu")
 SYSTEM_NAMES = {"__macosx", "thumbs.db", "desktop.ini"}
 
 AnyPath = TypeVar("AnyPath", bound=PurePath)
@@ -60,12 +61,17 @@ def find_files(inputs: Sequence[Path], report: ReadReport) -> list[DiskFile]:
 
 
 def companion_paths(text: AnyPath) -> list[AnyPath]:
-    return [text.with_name(text.stem + end) for end in COMPANIONS] if text.suffix in (".txt", ".conllu") else []
+    return [text.with_name(text.stem + end) for end in COMPANIONS] if text.suffix in DESCRIBED else []
 
 
 def companions_among(paths: list[AnyPath]) -> set[AnyPath]:
     """The tables that describe another of the files, and so are no texts themselves."""
-    stems = {(path.parent, stem) for path in paths for stem in (path.stem, path.name.partition(".")[0])}
+    stems = {
+        (path.parent, stem)
+        for path in paths
+        if path.suffix in (*DESCRIBED, ".xml", ".vert")
+        for stem in (path.stem, path.name.partition(".")[0])
+    }
     return {path for path in paths if (table := COMPANION.fullmatch(path.name)) and (path.parent, table[1]) in stems}
 
 

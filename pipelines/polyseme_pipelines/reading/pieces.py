@@ -8,21 +8,20 @@ from itertools import chain
 from polyseme_pipelines.reading.records import Document, ReadReport
 
 PIECE_CHARACTERS = 200_000
-OPENING_CHARACTERS = 100_000
 SENTENCE_END = r"[.!?…؟][\"'”’»)]*\s|[。！？।][」』”]*"
 # Best first. The greedy prefix finds the last such place.
 BREAKS = [re.compile(f"(?s).*(?:{mark})") for mark in (r"\n\n", SENTENCE_END, r"\n", r"\s", "[，、；,;]")]
 
 
-def with_opening(documents: Iterator[Document]) -> tuple[str, Iterator[Document]]:
+def with_opening(documents: Iterator[Document], characters: int) -> tuple[str, Iterator[Document]]:
     """The start of the documents' text, to judge it by, and all the documents."""
     first, size = [], 0
     for document in documents:
         first.append(document)
         size += len(document.text)
-        if size > OPENING_CHARACTERS:
+        if size > characters:
             break
-    return "\n".join(document.text for document in first)[:OPENING_CHARACTERS], chain(first, documents)
+    return "\n".join(document.text for document in first)[:characters], chain(first, documents)
 
 
 def in_pieces(blocks: Iterable[str], about: Document, report: ReadReport) -> Iterator[Document]:

@@ -52,8 +52,8 @@ class ReadOptions:
     allow_non_prose: bool = False
 
     def for_tokeniser(self, name: str) -> "ReadOptions":
-        """The whitespace tokeniser takes each token as it is, with any tag, unless the user says otherwise."""
-        return replace(self, tags=self.tags or "keep") if name == "whitespace" else self
+        """The whitespace tokeniser takes each token as it is, word or not, with any tag that is not to be `apart`."""
+        return replace(self, tags=self.tags or "keep", allow_non_prose=True) if name == "whitespace" else self
 
 
 @dataclass

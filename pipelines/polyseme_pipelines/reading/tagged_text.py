@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from polyseme.errors import Setting
+from polyseme_pipelines.reading.pieces import with_opening
 from polyseme_pipelines.reading.records import Document, ReadReport
 from polyseme_pipelines.reading.token_columns import TokenColumns
 from polyseme_pipelines.reading.tokens import Span, Tokens
@@ -18,9 +19,9 @@ LONGEST_TAG = 24
 CHUNK = re.compile(r"(\s*)(\S*)")
 
 
-def with_tags_apart(documents: Iterator[Document], sample: str, place: str, report: ReadReport) -> Iterator[Document]:
-    """The documents as they are, unless nearly every word of `sample`, their opening text, has a tag."""
-    sample = sample[:CHARACTERS_JUDGED]
+def with_tags_apart(documents: Iterator[Document], place: str, report: ReadReport) -> Iterator[Document]:
+    """The documents as they are, unless nearly every word at their start has a tag."""
+    sample, documents = with_opening(documents, CHARACTERS_JUDGED)
     for separator in SEPARATORS:
         if sample.count(separator) < max(FEWEST_TAGS, sample.count(" ") / 10):  # Most text is settled here, quickly.
             continue

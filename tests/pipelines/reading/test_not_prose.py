@@ -5,6 +5,7 @@ import random
 import pytest
 
 import polyseme
+from polyseme_pipelines.reading import ReadOptions, ReadReport, read_documents
 
 TEXTGRID = 'File type = "ooTextFile"\nObject class = "TextGrid"\n\nxmin = 0\n'
 INTERVALS = "".join(f'intervals [{at}]:\n  xmin = {at}.25\n  xmax = {at}.75\n  text = "bank"\n' for at in range(30))
@@ -72,6 +73,12 @@ def test_among_other_files_it_is_skipped_and_named(write, texts, report):
     write("in/a.txt", INTERVALS)
     assert texts(write("in/b.txt", "The bank rose.").parent) == ["The bank rose."]
     assert any("not prose" in line and line.endswith("a.txt") for line in report.lines())
+
+
+def test_tags_that_are_kept_in_the_words_need_the_whitespace_tokeniser_or_the_option(write, refusal):
+    path = write("a.txt", "The/DT bank/NN rose/VBD\n" * 20)
+    assert "--allow-non-prose" in refusal(path, tags="keep")
+    assert len(list(read_documents([path], ReadOptions().for_tokeniser("whitespace"), ReadReport()))) == 20
 
 
 def test_the_library_has_the_option(write):

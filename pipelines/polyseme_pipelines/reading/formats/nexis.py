@@ -25,10 +25,11 @@ LENGTH_NAMES = ("LENGTH", "Length", "LÄNGE", "LONGUEUR", "LENGTE")
 LENGTH = _line(rf"(?:{'|'.join(LENGTH_NAMES)}):\s+\d.*")
 # Only known names end or begin the text, since in a transcript a speaker's name looks just like a field's.
 HEAD = re.compile(r"(?:BYLINE|SECTION|LENGTH|DATELINE|HIGHLIGHT|HEADLINE|SOURCE|GUESTS|AUTOR|RUBRIK|ORIGINE-DEPECHE):")
-TAIL = _line(
-    r"(?:LOAD-DATE|Load-Date|LANGUAGE|PUBLICATION-TYPE|GRAPHIC|URL|CORRECTION(?:-DATE)?|UPDATE|SPRACHE|GRAFIK|LANGUE"
-    r"|DATE-CHARGEMENT):\s.*|Classification|Graphic|Copyright \d{4}\b.{0,100}"
+CLASSIC_TAIL = _line(
+    r"(?:LOAD-DATE|LANGUAGE|PUBLICATION-TYPE|GRAPHIC|URL|CORRECTION-DATE|SPRACHE|GRAFIK|LANGUE|DATE-CHARGEMENT):\s.*"
+    r"|UPDATE: \d\d?\. \w+ \d{4}|Copyright \d{4}\b.*(?=[\s\S]{0,200}\Z)"
 )
+UNI_TAIL = _line(r"Load-Date:\s.*|Classification|Graphic")
 FIELD = re.compile(r"([^\W\d][\w-]{2,25}):\s+(.*)", re.DOTALL)
 # "January 11, 2010", "Montag 11. Januar 2010" or "Spring 2010", before any weekday, hour or edition.
 DATE = re.compile(r"(?!Copyright)(?:\w+,? )??((?:\d\d?(?:\.|er)? (?:de )?)?[^\W\d]{3,}\.?,? (?:de |\d\d?, ?)?\d{4})\b")
@@ -60,7 +61,7 @@ def _rows(export: str) -> Iterator[Row]:
     articles = CLASSIC_START.split(export)[1:] if is_classic else UNI_END.split(export)
     for number, article in enumerate(filter(str.strip, articles), 1):
         cells, rest = _classic_head(article) if is_classic else _uni_head(article)
-        end = tail.start() if (tail := TAIL.search(rest)) else len(rest)
+        end = tail.start() if (tail := (CLASSIC_TAIL if is_classic else UNI_TAIL).search(rest)) else len(rest)
         fields = _fields(_paragraphs(rest[end:]) if "\n\n" in rest[end:].strip() else rest[end:].split("\n"))
         yield f"article {number}", fields | cells | {"text": rest[:end].strip()}
 

@@ -15,7 +15,7 @@ from polyseme_pipelines.reading.tables import Row, Table, make_table
 # A word processor turns the spaces and the hyphen after a tag into others.
 RIS_LINE = re.compile(r"([A-Z][A-Z0-9])\s{1,2}[-–—](?:\s|$)(.*)")
 WOS_LINE = re.compile(r"([A-Z][A-Z0-9])(?:\s|$)(.*)")
-MEDLINE_LINE = re.compile(r"([A-Z][A-Z\s]{3})-(?:\s|$)(.*)")
+MEDLINE_LINE = re.compile(r"([A-Z][A-Z\s]{3})[-–—](?:\s|$)(.*)")
 # Some databases write a few lines about themselves first.
 RIS_OPENING = re.compile(r"(?:.*\n){0,8}?TY  - \w+ *\n+[A-Z][A-Z0-9]  -")
 WOS_OPENING = re.compile(r"FN .*\n+VR \d|PT [A-Z] *\n+[A-Z][A-Z0-9] |PT(\t[A-Z][A-Z0-9]){2,}\s")

@@ -27,7 +27,7 @@ DATELINE: NORTHTOWN
 
 ROY: The bank rose.
 
-LEE: It did.
+UPDATE: It fell.
 
 GRAPHIC: The bank at dawn
 
@@ -116,7 +116,7 @@ def test_the_classic_layout(write, read, name):
             "May 2009 floods are back, says the mayor",
             "Northtown Post (England)",
             "January 11, 2010",
-            "ROY: The bank rose.\n\nLEE: It did.",
+            "ROY: The bank rose.\n\nUPDATE: It fell.",
         ),
         (f"{name}, article 2", "Southtown Times", "Spring 2004", "It has no headline."),
         ("Hochwasser", "Nordstadter Bote", "11. Januar 2010", "Das Ufer brach."),
