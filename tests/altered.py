@@ -7,7 +7,7 @@ import pyarrow.parquet as pq
 
 import generated
 from polyseme.alignment.anchoring import Anchoring
-from polyseme.senses.corrections import Corrections, Edit, SenseKey
+from polyseme.contents import Contents
 from polyseme.spaces.trained import Trained
 from polyseme.storage.encoding import pack_lines, unpack_lines
 from polyseme.storage.folder import Part, open_part, publish_model, read_manifest
@@ -20,19 +20,31 @@ TWO_SENSES = "=" + generated.TWO_SENSES + WORD_MARKUP
 
 
 def topic_named(topic, name):
-    return Edit("name topic", topic=topic, name=name)
+    return lambda model: model.editor().name_topic(model.trained.id, topic, name)
 
 
 def sense_named(model, word, number, name):
-    return Edit("rename", word, model.by, (SenseKey(model.senses(word)[number].members[0]),), name=name)
+    return lambda own: own.editor().rename(own.query(word), model.senses(word)[number], name)
 
 
 def senses_merged(model, word):
-    return Edit("merge", word, model.by, tuple(SenseKey(sense.members[0]) for sense in model.senses(word)))
+    return lambda own: own.editor().merge(own.query(word), model.senses(word))
+
+
+def in_memory(model):
+    """The same contents, with entries that can be changed and are never saved."""
+    return model.with_store(model.store.copy())
 
 
 def edited(model, *edits):
-    return model.corrected(model.corrections.adding(*edits))
+    model = in_memory(model)
+    for edit in edits:
+        edit(model)
+    return model.current()
+
+
+def save_entries(model, folder):
+    model.store.copy(folder).secure()
 
 
 def trained_part(folder):
@@ -60,7 +72,8 @@ def with_markup(source, folder):
         "corpus": part.info["corpus"] | {"credit": MARKUP},
     }
     save(Part(info, arrays, {"documents.parquet": documents.getvalue()}), folder)
+    model = Contents.open(folder)
     topics = [topic_named(topic, name) for topic, name in enumerate([MARKUP, FORMULA] * 2)]
-    senses = [Edit("rename", TWO_SENSES, "topics", (SenseKey(topic),), name=MARKUP) for topic in range(4)]
-    Corrections((*topics, *senses)).save(folder, part.info["id"])
+    senses = [sense_named(model, TWO_SENSES, n, MARKUP[: -n or None]) for n in range(len(model.senses(TWO_SENSES)))]
+    save_entries(edited(model, *topics, *senses), folder)
     return folder

@@ -3,7 +3,7 @@
 import warnings
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property, lru_cache
+from functools import cached_property
 from importlib.resources import files
 from os import PathLike
 from pathlib import Path
@@ -19,15 +19,21 @@ from polyseme.encoders.blend import Blend
 from polyseme.encoders.global_vectors import GlobalVectors
 from polyseme.encoders.protocol import Encoder, Metric
 from polyseme.encoders.topic_weighted import TopicWeighted
-from polyseme.errors import ModelWarning, PolysemeError
+from polyseme.errors import ModelWarning, PolysemeError, UnknownWordError
 from polyseme.senses.by_topics.control import Control
 from polyseme.senses.by_topics.derived import Derived, provenance
 from polyseme.senses.by_topics.method import ByTopics
+from polyseme.senses.by_uses.editor import LineEditor
 from polyseme.senses.by_uses.method import ByUses
-from polyseme.senses.corrections import Corrections
+from polyseme.senses.entries.book import Book
+from polyseme.senses.entries.desk import Desk
+from polyseme.senses.entries.editor import Editor
+from polyseme.senses.entries.old_edits import old_edits
+from polyseme.senses.entries.store import DamagedStoreError, Store
 from polyseme.senses.finding import clustering
 from polyseme.senses.finding.part import SensesPart
 from polyseme.senses.inventory import Inventory, Method
+from polyseme.senses.migration import migrated
 from polyseme.senses.ranking import Ranking
 from polyseme.senses.sense import By, Senses
 from polyseme.senses.sense_map import SenseMap
@@ -35,6 +41,7 @@ from polyseme.spaces.trained import Trained
 from polyseme.spaces.vectors import open_spaces
 from polyseme.storage.folder import Part, open_part, publish_part, read_manifest, reporting_damage
 from polyseme.storage.provenance import MadeFrom
+from polyseme.storage.recent import Recent
 from polyseme.text.context import Context
 from polyseme.text.query import Query
 from polyseme.text.tokeniser import Tokeniser
@@ -84,7 +91,7 @@ class Contents:
     """`parts` has every sound part but the trained one, and `damaged` says what is wrong with each of the others.
 
     `space` is the alignment in use, which after `realigned` is not the one that `derived` was saved under. `by` is the
-    kind of sense in use.
+    kind of sense in use. `book` has the entries as `store` held them at one moment, and `current` moves on from there.
     """
 
     folder: Path
@@ -93,10 +100,11 @@ class Contents:
     space: UnifiedSpace
     parts: dict[str, Part]
     damaged: dict[str, str]
-    corrections: Corrections
+    store: Store
+    book: Book
     by: By
     _corpus: Corpus | None
-    _senses: SensesPart | None
+    _desk: Desk | None
 
     @classmethod
     def open(cls, folder: Path) -> Self:
@@ -112,9 +120,8 @@ class Contents:
                     damaged[name] = f"{error} {cure(name)}"
             if "derived" in damaged:
                 raise PolysemeError(damaged["derived"])
-            return replace(
-                cls.of_parts(folder, trained, parts), damaged=damaged, corrections=Corrections.read(folder, trained.id)
-            )
+            drafted = replace(cls.of_parts(folder, trained, parts), damaged=damaged)
+        return drafted.with_saved_entries()
 
     @classmethod
     def of_parts(cls, folder: Path, trained: Trained, parts: dict[str, Part]) -> Self:
@@ -122,13 +129,35 @@ class Contents:
         derived = Derived.from_part(parts["derived"], trained)
         corpus = Corpus(parts["corpus"]) if "corpus" in parts else None
         senses = SensesPart(parts["senses"], trained, corpus) if "senses" in parts else None
+        desk = Desk(senses, parts["corpus"].id if corpus else "") if senses else None
         by: By = "uses" if senses else "topics"
-        return cls(folder, trained, derived, derived.space, parts, {}, Corrections(), by, corpus, senses)
+        return cls(folder, trained, derived, derived.space, parts, {}, Store(None), Book(), by, corpus, desk)
+
+    def with_saved_entries(self) -> Self:
+        """Those of its folder. An earlier format's corrections become entries in memory, until the first change."""
+        store = Store(None if self.is_demo else self.folder)
+        if not store.exists and (edits := old_edits(self.folder, self.trained.id)):
+            queries = {edit.word: self.query(edit.word) for edit in edits}
+            by_uses = self.by_uses if self._desk else None
+            store = migrated(edits, queries, self.trained.id, self.using("topics").method, by_uses).copy(self.folder)
+        return self.with_store(store)
+
+    def with_store(self, store: Store) -> Self:
+        try:
+            return replace(self, store=store, book=store.book())
+        except DamagedStoreError as error:
+            return replace(self, store=store, book=Book(), damaged=self.damaged | {"entries": str(error)})
+
+    def current(self) -> Self:
+        """With every change that has been made since, here or by another program."""
+        if "entries" in self.damaged or (book := self.store.book()) is self.book:
+            return self
+        return replace(self, book=book)
 
     @property
     def kinds(self) -> list[By]:
         """The kinds of sense on offer, the default first."""
-        return ["topics"] if not self._senses else ["uses", "topics"] if len(self.trained.topics) else ["uses"]
+        return ["topics"] if not self._desk else ["uses", "topics"] if len(self.trained.topics) else ["uses"]
 
     @property
     def vocabulary(self) -> Vocabulary:
@@ -148,7 +177,8 @@ class Contents:
             ", ".join(self.vocabulary.spell(words))
             for words in self.trained.topic_model.top_words(_WORDS_IN_A_TOPIC_NAME)
         ]
-        return [self.corrections.topic_names.get(topic) or name for topic, name in enumerate(automatic)]
+        given = self.book.topic_names(self.trained.id)
+        return [given.get(topic) or name for topic, name in enumerate(automatic)]
 
     @cached_property
     def birae(self) -> "BiRae":
@@ -207,32 +237,59 @@ class Contents:
         return Context.find(self.query(word), text, self.tokeniser)
 
     def query(self, typed: str) -> Query:
-        return query_of(typed, self.vocabulary, self._corpus)
+        return query_of(typed, self.vocabulary, self._corpus, self.language)
 
     @cached_property
     def method(self) -> Method:
-        if self.by == "uses" and self._senses:
-            return ByUses(self._senses, self.space.spaces, self.corrections, self.topic_names)
+        if self.by == "uses":
+            return self.by_uses
         applies = "control" in self.parts and not (self.saved.is_stale("control") or self.saved.is_stale("derived"))
         control = Control.from_part(self.parts["control"]) if applies else None
-        return ByTopics(self.space, self.derived, control, self.corrections, self.topic_names)
+        return ByTopics(self.space, self.derived, control, self.book, self.topic_names)
+
+    @cached_property
+    def by_uses(self) -> ByUses:
+        """For what only senses by uses offer, such as annotation, whatever the kind in use."""
+        if not self._desk:
+            raise PolysemeError(self.damaged.get("senses", _NO_SENSES_BY_USES))
+        return ByUses(self._desk, self.space.spaces, self.book, self.store, self.topic_names)
+
+    @property
+    def has_lines(self) -> bool:
+        """Whether its senses are made of lines that it can show, so that people can move and annotate those."""
+        return self.by == "uses" and self.has_text
+
+    def editor(self, annotator: str = "") -> Editor:
+        return Editor(self.method, self.store, annotator)
+
+    def line_editor(self, annotator: str = "") -> LineEditor:
+        self.part("corpus", NO_TEXT)
+        return LineEditor(self.by_uses, self.store, annotator)
+
+    def version_of(self, word: str) -> tuple[str, ...]:
+        """Changes whenever the word's senses or tags may."""
+        return entry.version if (entry := self.method.entry(self.query(word))) else ()
 
     def senses(self, word: str) -> Senses:
         return self.inventory(word).senses
 
     def inventory(self, word: str) -> Inventory:
         """A word's senses, of the kind in use."""
-        return self._inventories(word)
+        try:
+            return self._inventories.get(word, lambda: self.method.inventory(self.query(word)))
+        except UnknownWordError as error:
+            raise UnknownWordError(word, self.vocabulary.close_spellings(word)) from error
 
     @cached_property
     def ranking(self) -> Ranking:
-        """The saved one, with the user's corrections."""
-        words = [word for word in self.corrections.regrouped_words(self.by) if word in self.vocabulary]
-        return self.method.ranking.corrected({self.vocabulary.id(w): self.saved.inventory(w).senses for w in words})
+        """The saved one, with the senses of each word whose entry has other ones."""
+        entries = (self.book.entry(word, self.by) for word in self.book.words(self.by) if word in self.vocabulary)
+        words = [entry.word for entry in entries if entry and entry.regroups]
+        return self.method.ranking.with_senses({self.vocabulary.id(word): self.saved.senses(word) for word in words})
 
     @cached_property
-    def _inventories(self) -> Any:
-        return lru_cache(_INVENTORIES_KEPT)(self.method.inventory)
+    def _inventories(self) -> Recent[Inventory]:
+        return Recent(_INVENTORIES_KEPT)
 
     def vectors(self, contexts: Sequence[Context], metric: Metric = "default", components: int = 0) -> np.ndarray:
         return self._encoder(metric, components).vectors(contexts)
@@ -286,12 +343,9 @@ class Contents:
         spaces = saved.spaces if same_centres else open_spaces(self.trained, anchoring.centre)
         return replace(self, space=align(spaces, anchoring, self.monosemous))
 
-    def corrected(self, corrections: Corrections) -> Self:
-        return self if corrections == self.corrections else replace(self, corrections=corrections)
-
     def as_drafted(self) -> Self:
         """This model with nothing of a user's."""
-        return self.corrected(Corrections())
+        return self.with_store(Store(None))
 
     def without(self, part: str) -> Self:
         return replace(self, parts={name: other for name, other in self.parts.items() if name != part})

@@ -7,18 +7,29 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from polyseme.analysis.annotation.accuracy import accuracy_table, confusion_table
+from polyseme.analysis.annotation.agreement import agreement_table, side_by_side
+from polyseme.analysis.annotation.answers import codes_of_lines, read_answers
+from polyseme.analysis.annotation.asking import lines_to_annotate
+from polyseme.analysis.annotation.checked import within_text
+from polyseme.analysis.annotation.record import annotations_table
 from polyseme.analysis.change.changes import changes_table, find_changes
 from polyseme.analysis.change.comparison import compare
 from polyseme.analysis.change.shares import count_senses, shares_table
-from polyseme.analysis.lines.uses import forms_of, tag_table, uses_table
+from polyseme.analysis.lines.uses import tag_table, uses_table
+from polyseme.analysis.word.forms import forms_of
+from polyseme.analysis.word.history import entries_table, history_table
 from polyseme.analysis.word.polysemous import ranking_table
 from polyseme.contents import Contents, open_contents
+from polyseme.corpus.bins import Bins
 from polyseme.corpus.dates import Dates
-from polyseme.corpus.grouping import Bins
 from polyseme.corpus.table import as_table, as_text, as_texts
+from polyseme.encoders.choosing import open_encoder
 from polyseme.encoders.protocol import Metric
 from polyseme.errors import PolysemeError
 from polyseme.maths.mixture import Mixture, fit_mixture
+from polyseme.senses.entries.editor import Change
+from polyseme.senses.inventory import SenseGiven
 from polyseme.senses.sense import By, Sense, Senses
 
 if TYPE_CHECKING:
@@ -37,18 +48,24 @@ class Model:
     """
 
     def __init__(self, contents: Contents) -> None:
-        self._contents = contents
+        self._held = contents
+
+    @property
+    def _contents(self) -> Contents:
+        """With every change to its entries, whoever has made it."""
+        self._held = self._held.current()
+        return self._held
 
     @property
     def folder(self) -> Path:
-        return self._contents.folder
+        return self._held.folder
 
     def __repr__(self) -> str:
-        settings, words = self._contents.trained.settings, len(self._contents.vocabulary)
+        settings, words = self._held.trained.settings, len(self._held.vocabulary)
         return f"<Model {self.folder}: {words:,} words, {settings.topics} topics, {settings.dim}d>"
 
     def __contains__(self, word: object) -> bool:
-        return word in self._contents.vocabulary
+        return word in self._held.vocabulary
 
     def senses(self, word: str, *, by: By | None = None) -> list[Sense]:
         """The word's senses, most used first."""
@@ -62,17 +79,15 @@ class Model:
         """A row of probabilities for each sentence. A missing one is an empty text."""
         if isinstance(sentences, str):
             raise TypeError("disambiguate_many takes a list of sentences; for one, use disambiguate.")
-        return (
-            self._contents.using(by)
-            .inventory(word)
-            .assign([self._contents.context(word, text) for text in as_texts(sentences)])
-        )
+        model = self._contents.using(by)
+        return model.inventory(word).assign([model.context(word, text) for text in as_texts(sentences)])
 
     def uses(self, query: str, *, by: By | None = None) -> "pd.DataFrame":
-        """A row for each use in the corpus of a word, a phrase, or several between bars, as in "raise|raised".
+        """A row for each use in the corpus of a query, such as "raise|raised", "secur*", "take * off" or "{bank}_N*".
 
-        The columns are `document`, `start`, `end`, `before`, `word`, `after`, `sense`, `probability`, and the
-        documents' own. `sense` counts from 1, and is missing where the model is unsure.
+        The columns are `document`, `start`, `end`, `before`, `word`, `after`, `sense`, `probability`, `label`,
+        `annotation`, `form`, in a tagged corpus `lemma` and `tag`, and the documents' own. `sense` counts from 1, and
+        is missing where a use has none.
         """
         return uses_table(self._contents.using(by), query)
 
@@ -106,11 +121,12 @@ class Model:
         "day-first", "month-first", "years", "unix", "spreadsheet", "numbers" or "categories". Documents with the same
         value in the column `independent`, such as an author, count as one. By default it is a column that lies within
         the groups, if there is one; "documents" takes none.
+
+        Once some lines have been `checked`, the shares are corrected by them, and the intervals cover wrong tags too.
         """
-        grouping = compare(
-            self._contents, by, bins=bins, groups=groups, where=where, dates=dates, independent=independent
-        )
-        return shares_table(self._contents, count_senses(self._contents, word), grouping)
+        model = self._contents
+        grouping = compare(model, by, bins=bins, groups=groups, where=where, dates=dates, independent=independent)
+        return shares_table(model, count_senses(model, word), grouping)
 
     def changes(
         self,
@@ -129,19 +145,18 @@ class Model:
         The first columns are `word`, `score` and `false_discovery_rate`. `names=False` leaves out words that mostly
         have a capital on either side. A new comparison takes a while, and calls `progress` with the share that is done.
         """
-        grouping = compare(
-            self._contents, by, bins=bins, groups=groups, where=where, dates=dates, independent=independent
+        model = self._contents
+        grouping = compare(model, by, bins=bins, groups=groups, where=where, dates=dates, independent=independent)
+        return changes_table(model, find_changes(model, grouping, progress), grouping, names=names).reset_index(
+            drop=True
         )
-        return changes_table(
-            self._contents, find_changes(self._contents, grouping, progress), grouping, names=names
-        ).reset_index(drop=True)
 
     def vector(
         self, word: str, context: str | None = None, *, metric: Metric = "default", components: int = 0
     ) -> np.ndarray:
         """The word's global vector, or its vector in the context; `components` smooths the paper's two metrics."""
-        self._contents.vocabulary.id(word)
-        return self._contents.vectors([self._contents.context(word, as_text(context))], metric, components)[0]
+        self._held.vocabulary.id(word)
+        return self._held.vectors([self._held.context(word, as_text(context))], metric, components)[0]
 
     def similarity(
         self,
@@ -162,7 +177,7 @@ class Model:
         if components is not None and components < 1:
             raise PolysemeError(f"A mixture needs at least one component, not {components}.")
         return fit_mixture(
-            self._contents.space.points_of(self._contents.vocabulary.id(word)), components or len(self.senses(word))
+            self._held.space.points_of(self._held.vocabulary.id(word)), components or len(self.senses(word))
         )
 
     def polysemous(self, n: int = 100, *, names: bool = True, by: By | None = None) -> "pd.DataFrame":
@@ -173,6 +188,125 @@ class Model:
         if n < 0:
             raise PolysemeError(f"The number of words cannot be negative: {n}.")
         return ranking_table(self._contents.using(by), names=names).head(n)
+
+    def find_senses(self, word: str, *, encoder: str | None = None, senses: int | None = None) -> list[Sense]:
+        """Drafts the word's senses again, and makes them its entry. `senses` fixes their number.
+
+        `encoder` is "pretrained", a Hugging Face model's name or folder, or by default the model's fast one. Senses
+        that you have named or annotated stay. If you defined them all, another encoder only reads their lines.
+        """
+        model = self._contents
+        editor = model.line_editor()
+        # An unknown word is reported before anything is downloaded.
+        model.inventory(word)
+        reader = model.by_uses.part.encoder if encoder in (None, "fast") else open_encoder(str(encoder), model.language)
+        editor.redraft(model.query(word), reader, senses)
+        return self.senses(word)
+
+    def define(self, word: str, senses: Mapping[str, str] | Sequence[str]) -> list[Sense]:
+        """Your own senses in place of the draft: names with their definitions. A name that stays keeps its lines."""
+        if isinstance(senses, str):
+            raise TypeError("define takes a dictionary of names and definitions, or a list of names.")
+        written = senses.items() if isinstance(senses, Mapping) else [(name, "") for name in senses]
+        self._contents.line_editor().define(self._held.query(word), [(str(n), as_text(d)) for n, d in written])
+        return self.senses(word)
+
+    def add_sense(self, word: str, name: str, definition: str = "") -> Change:
+        """One more, with no lines yet."""
+        return self._contents.line_editor().add(self._held.query(word), name, definition)
+
+    def rename(
+        self,
+        word: str,
+        sense: SenseGiven,
+        name: str | None = None,
+        definition: str | None = None,
+        *,
+        by: By | None = None,
+    ) -> Change:
+        """`sense`, here and below, is a `Sense`, its id, its label or its number. "" restores the automatic label."""
+        return self._contents.using(by).editor().rename(self._held.query(word), sense, name, definition)
+
+    def merge(self, word: str, senses: Sequence[SenseGiven], *, by: By | None = None) -> Change:
+        """Joins two senses or more. The first keeps its id."""
+        return self._contents.using(by).editor().merge(self._held.query(word), senses)
+
+    def split(self, word: str, sense: SenseGiven) -> Change:
+        """Cuts a drafted sense in two, where its uses differ most. The larger part keeps its id and name."""
+        return self._contents.line_editor().split(self._held.query(word), sense)
+
+    def move(self, word: str, lines: "pd.DataFrame", sense: SenseGiven | None = None, *, name: str = "") -> Change:
+        """Gives some rows of `uses` another sense or, with no `sense`, a new one. Lines like them follow."""
+        model = self._contents
+        return model.line_editor().move(model.query(word), codes_of_lines(model, word, lines), sense, name)
+
+    def history(self, word: str, *, by: By | None = None) -> "pd.DataFrame":
+        """A row for each change to the word's entry, oldest first. Its `step` is what `undo` and `redo` take."""
+        return history_table(self._contents.using(by), word)
+
+    def undo(self, word: str, step: str | None = None, *, later: bool = False, by: By | None = None) -> Change:
+        """Takes back a change, by default the last. If later ones rest on it, `later=True` takes those back too."""
+        steps = None if step is None else [step]
+        return self._contents.using(by).editor().undo(self._held.query(word), steps, later=later)
+
+    def redo(self, word: str, step: str | None = None, *, by: By | None = None) -> Change:
+        """Brings back what was undone together with `step`; by default, what was undone last."""
+        return self._contents.using(by).editor().redo(self._held.query(word), step)
+
+    def entries(self) -> "pd.DataFrame":
+        """A row for each entry: its `word`, `by`, whether it `follows` this build, lines `annotated`, `unplaced`."""
+        return entries_table(self._contents)
+
+    def to_annotate(
+        self,
+        word: str,
+        n: int = 10,
+        *,
+        check: bool = False,
+        by: str | None = None,
+        bins: Bins = None,
+        groups: Sequence[object] | None = None,
+        where: Mapping[str, object] | None = None,
+        dates: Dates | None = None,
+        again_for: str | None = None,
+    ) -> "pd.DataFrame":
+        """The `n` rows of `uses` that would teach the tagger most.
+
+        With `check`, rows drawn at random and with no sign of the model's tag; evenly from the groups of the column
+        `by`, if given, as in `shares`. `again_for` names a second annotator, who gets lines that others have answered.
+        """
+        within = within_text(by, {"bins": bins, "groups": groups, "where": where, "dates": dates})
+        return lines_to_annotate(self._contents, word, n, check=check, within=within, again_for=again_for)
+
+    def annotate(self, word: str, lines: "pd.DataFrame", annotator: str = "", *, settle: bool = False) -> Change:
+        """Saves the answers in the column `annotation` of rows that have `document` and `start`: all of them, or none.
+
+        An answer is a sense, "none of these" or "cannot tell". Where people differ, the first answer stands until one
+        is given with `settle`.
+        """
+        model = self._contents
+        answers = read_answers(model, word, lines, annotator, settle=settle)
+        return model.line_editor(annotator).annotate(model.query(word), answers)
+
+    def annotations(self, word: str | None = None) -> "pd.DataFrame":
+        """The record of one word, or of all: each line, `annotation`, `annotator`, `time`, `asked` and `status`."""
+        return annotations_table(self._contents, word)
+
+    def accuracy(self, word: str) -> "pd.DataFrame":
+        """From the checked lines alone: `label`, `checked`, `precision`, `low`, `high`, `recall`, and a row "all"."""
+        return accuracy_table(self._contents, word)
+
+    def confusion(self, word: str) -> "pd.DataFrame":
+        """The checked lines, counted by annotation (rows) and by the tagger's tag (columns)."""
+        return confusion_table(self._contents, word)
+
+    def agreement(self, word: str) -> "pd.DataFrame":
+        """For each pair of annotators: their shared `lines`, the share `agreed`, `kappa` and `alpha`."""
+        return agreement_table(self._contents, word)
+
+    def side_by_side(self, word: str) -> "pd.DataFrame":
+        """The lines that several people have answered, with a column for each. The `disputed` ones come first."""
+        return side_by_side(self._contents, word)
 
 
 def contents_of(model: Model) -> Contents:

@@ -8,6 +8,7 @@ from polyseme.errors import PolysemeError
 from polyseme_dashboard import access
 from polyseme_dashboard.components.masthead import show_masthead
 from polyseme_dashboard.components.text import with_commands
+from polyseme_dashboard.components.word.changing import begin_changes
 
 HERE = Path(__file__).parent
 # The top bar's own pages, and then its menu.
@@ -15,6 +16,7 @@ TITLES = {
     "": {
         "discover": "Discover",
         "word": "Word",
+        "annotate": "Annotate",
         "context": "In context",
         "compare": "Compare",
         "topics": "Topics",
@@ -24,7 +26,7 @@ TITLES = {
     "Method": {"how_it_works": "How it works", "anchors": "Anchors", "birae": "Bi-RAE", "results": "Results"},
 }
 # These show both kinds of sense, or always the same.
-WITHOUT_A_SWITCH = ("anchors", "how_it_works", "results")
+WITHOUT_A_SWITCH = ("anchors", "annotate", "how_it_works", "results")
 
 
 def main() -> None:
@@ -41,6 +43,7 @@ def main() -> None:
     st.logo(str(HERE / "wordmark.svg"))
     try:
         show_masthead(with_model=page.url_path != "build", with_senses=page.url_path not in WITHOUT_A_SWITCH)
+        begin_changes()
         page.run()
     except PolysemeError as error:
         st.warning(with_commands(str(error)))

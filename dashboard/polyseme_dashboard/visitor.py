@@ -1,30 +1,31 @@
 """The model as this visitor sees it.
 
 Loaded models and alignments are shared between visitors and never changed. The URL says which a visitor has chosen.
-Their session holds only what a URL cannot: pasted lists of anchors, and corrections that may not be saved.
+Their session holds only what a URL cannot: their name, and changes that may not be saved.
 """
 
 import gc
 import threading
-import zlib
-from collections.abc import Callable, Hashable
+from collections.abc import Hashable
 from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, cast
+from urllib.parse import unquote
 
 import streamlit as st
 
 from polyseme.alignment.anchoring import Anchoring
-from polyseme.analysis.overview import identity, overview, saved_corrections, training_id
+from polyseme.analysis.overview import identity, overview
 from polyseme.contents import Contents
 from polyseme.errors import PolysemeError
-from polyseme.senses.corrections import Corrections
+from polyseme.senses.entries.entry import MAX_NAME_LENGTH
 from polyseme.senses.sense import By
-from polyseme_dashboard import access, url
+from polyseme_dashboard import access, pasted, url
 from polyseme_pipelines.jobs.models import last_saved
 
-_MODEL, _ALIGNMENT, _BY = "model", "alignment", "by"
+ANNOTATOR = "polyseme-annotator"
+_MODEL, _ALIGNMENT, _BY, _NO_NAMES = "model", "alignment", "by", "no-names"
 _MOST_OPEN = 4
 
 # By folder and time of saving.
@@ -59,6 +60,9 @@ def arrive() -> list[str]:
                 problems.append(f"The link asks for a kind of sense that this model lacks; these are by {kinds[0]}.")
             elif by != kinds[0]:
                 visit.by, visit.parameters[_BY] = cast(By, by), by
+    # Whoever has left out names in one ranking wants them left out on coming back.
+    if url.get(_NO_NAMES) == "true":
+        visit.parameters[_NO_NAMES] = "true"
     if described := url.get(_ALIGNMENT):
         try:
             if overview(realigned(anchoring := _parse(described))).realigned:
@@ -69,7 +73,7 @@ def arrive() -> list[str]:
 
 
 def model() -> Contents:
-    """The chosen model, under this visitor's alignment, kind of sense and corrections."""
+    """The chosen model, under this visitor's alignment, kind of sense and entries."""
     visit = _visit()
     if visit.view is None:
         visit.view = realigned(visit.anchoring) if visit.anchoring else saved_model()
@@ -77,18 +81,18 @@ def model() -> Contents:
 
 
 def saved_model() -> Contents:
-    """The chosen model under its saved alignment, with this visitor's corrections."""
-    return _corrected(_loaded())
+    """The chosen model under its saved alignment, with this visitor's entries."""
+    return _with_entries(_loaded())
 
 
 def realigned(anchoring: Anchoring) -> Contents:
     """The chosen model under any alignment, which is computed once for all visitors."""
     loaded = _loaded()
-    return _corrected(_align((loaded.folder, last_saved(loaded.folder), repr(anchoring)), loaded, anchoring))
+    return _with_entries(_align((loaded.folder, last_saved(loaded.folder), repr(anchoring)), loaded, anchoring))
 
 
 def cache_key(view: Contents) -> Hashable:
-    """Stands for a model and its alignment in a cached function. It leaves out corrections, the visitor's own."""
+    """Stands for a model and its alignment in a cached function. For a word's entry, add `version_of` it."""
     return identity(view)
 
 
@@ -120,33 +124,44 @@ def use_model(folder: Path) -> None:
 
 
 def close_models() -> None:
-    """Lets go of every model's files. Cached results hold on to them too, and a model's parts to each other.
+    """Lets go of every model's files. Cached results hold on to them too.
 
     macOS allows few open files, and Windows can neither move nor delete one that is mapped.
     """
     _visit().view = None
-    st.session_state.pop("visitor-corrected", None)
+    st.session_state.pop("visitor-entries", None)
     with _opening:
         _open.clear()
         st.cache_resource.clear()
     gc.collect()
 
 
-def names_are_saved() -> bool:
+def changes_are_saved() -> bool:
     return access.can_write() and not model().is_demo
 
 
-def change_names(change: Callable[[Corrections], Corrections]) -> None:
-    """In the model's folder if `names_are_saved`, and otherwise for this visit."""
-    view = saved_model()
-    if names_are_saved():
-        try:
-            Corrections.change(view.folder, training_id(view), change)
-        except OSError as error:
-            raise PolysemeError(f"The change could not be saved in {view.folder}: {error.strerror}.") from error
-    else:
-        _kept("corrections")[view.folder, training_id(view)] = change(view.corrections)
+def model_to_change() -> Contents:
+    """Its store is the model's own if `changes_are_saved`, and otherwise a copy that lasts for this visit."""
+    if not changes_are_saved() and (folder := _visit().folder) not in _kept("stores"):
+        _kept("stores")[folder] = _loaded().store.copy()
     _visit().view = None
+    changing, _visit().view = model(), None
+    return changing
+
+
+def model_of_everyone() -> Contents:
+    """The chosen model without the changes that last only for this visit."""
+    return _loaded().current()
+
+
+def annotator() -> str:
+    """The visitor's name. A cookie keeps it, since a URL that had it would sign a colleague's answers with it."""
+    return st.session_state.setdefault(ANNOTATOR, remembered_annotator())
+
+
+def remembered_annotator() -> str:
+    """As it was when this visit began."""
+    return " ".join(unquote(str(st.context.cookies.get(ANNOTATOR, ""))).split())[:MAX_NAME_LENGTH].strip()
 
 
 def _visit() -> _Visit:
@@ -170,39 +185,32 @@ def _loaded() -> Contents:
     return loaded
 
 
-def _corrected(shared: Contents) -> Contents:
+def _with_entries(shared: Contents) -> Contents:
+    """The last one is kept from run to run, with the senses that it has described."""
     shared = shared.using(_visit().by)
-    corrections = _kept("corrections").get((shared.folder, training_id(shared))) or saved_corrections(shared)
-    if corrections == shared.corrections:
-        return shared
-    # A corrected model finds its senses afresh, so the last one is kept from run to run.
-    source, view = st.session_state.get("visitor-corrected", (None, shared))
-    if source is not shared or view.corrections != corrections:
-        view = shared.corrected(corrections)
-        st.session_state["visitor-corrected"] = shared, view
+    store = _kept("stores").get(_visit().folder, shared.store)
+    source, view = st.session_state.get("visitor-entries", (None, shared))
+    if source is not shared or view.store is not store:
+        view = shared if store is shared.store else shared.with_store(store)
+    st.session_state["visitor-entries"] = shared, (view := view.current())
     return view
 
 
 def _describe(anchoring: Anchoring) -> str:
     """Such as `paper.500.centred.0`. A pasted list is too long for a URL, which gets a key to it instead."""
     described = f"{anchoring.strategy}.{anchoring.count}.{'centred' if anchoring.centre else 'raw'}.{anchoring.seed}"
-    if anchoring.words:
-        described += f".{zlib.crc32(ascii(anchoring.words).encode()):x}"
-        _kept("lists")[described] = anchoring
-    return described
+    return described + (f".{pasted.keep(' '.join(anchoring.words))}" if anchoring.words else "")
 
 
 def _parse(described: str) -> Anchoring:
-    if described in _kept("lists"):
-        return _kept("lists")[described]
-    if described.startswith("list."):
-        raise PolysemeError("The link was made with a pasted list of anchors, which a link cannot carry.")
     try:
-        strategy, count, centre, seed = described[:100].split(".")
+        strategy, count, centre, seed, *key = described[:100].split(".", 4)
         settings = int(count), {"centred": True, "raw": False}[centre], int(seed)
     except (ValueError, KeyError) as error:
         raise PolysemeError("The link's alignment makes no sense.") from error
-    return Anchoring(cast(Any, strategy), *settings)
+    if (words := pasted.recall(*key) if key else "") is None:
+        raise PolysemeError("The link was made with a pasted list of anchors, which is no longer on this server.")
+    return Anchoring(cast(Any, strategy), *settings, tuple(words.split()))
 
 
 @st.cache_resource(max_entries=12, show_spinner="Aligning the spaces…")

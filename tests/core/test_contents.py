@@ -55,7 +55,7 @@ def test_a_ranking_by_an_older_grouping_is_named_and_gives_no_rates_until_a_refr
 def test_a_merge_reaches_the_ranking_and_its_exports(folder, run):
     model = open_contents(folder)
     assert Model(model).polysemous()["word"].tolist() == ["bass"]
-    altered.edited(model, altered.senses_merged(model, "bass")).corrections.save(folder, model.trained.id)
+    altered.save_entries(altered.edited(model, altered.senses_merged(model, "bass")), folder)
     assert polyseme.load(folder).polysemous().empty
     assert "bass" not in run("export", "--table", "polysemous", "--format", "csv", "--model", folder)[1]
 

@@ -194,7 +194,7 @@ def test_tagging_the_corpus_gives_the_rows_of_its_uses(built_contents, corpus_fi
     uses, tagged = model.uses(query), model.tag(documents, query)
     assert len(uses) > 3
     assert list(uses)[:8] == ["document", "start", "end", "before", "word", "after", "sense", "probability"]
-    pd.testing.assert_frame_equal(tagged, uses, atol=1e-3)
+    pd.testing.assert_frame_equal(tagged, uses.drop(columns="annotation"), atol=1e-3)
     assert [documents["text"][row.document][row.start : row.end] for row in uses.itertuples()] == list(uses["word"])
 
 
@@ -214,7 +214,7 @@ def test_what_does_not_occur_has_no_rows_but_the_same_columns(built_model):
         assert built_model.uses(query).dtypes.equals(columns)
     for texts in ([], [None, float("nan"), pd.NA, "", "nothing here"]):
         assert built_model.tag(texts, TWO_SENSES).empty
-        assert built_model.tag(texts, TWO_SENSES).dtypes.equals(columns[:8])
+        assert built_model.tag(texts, TWO_SENSES).dtypes.equals(columns[:"form"].drop("annotation"))
 
 
 def test_missing_values_are_empty_texts_and_other_values_are_named(built_model):

@@ -60,7 +60,8 @@ def test_from_a_word_to_one_partys_lines_of_one_sense_and_their_download(visit, 
     page.reload()
     expect(page.locator(".ps-paragraph dl")).to_contain_text(first["president"])
     settle(page)
-    assert downloaded(page, page.get_by_role("button", name="CSV")) == to_csv(uses, digits=15)
+    view = f"interest: lines, of “{sense.label}”, party Republican · Senses by uses"
+    assert downloaded(page, page.get_by_role("button", name="CSV")) == to_csv(uses.assign(view=view), digits=15)
     page.go_back()
     expect(page.locator(".ps-paragraph")).to_have_count(0)
 
@@ -123,7 +124,7 @@ def test_a_split_and_moved_lines_reach_the_library_and_a_new_server(visit, examp
     with browsing.serving(tmp_path / "models", folder) as address:
         page = visit("word?word=welfare", address)
         expect(page.locator(".ps-sense header b")).to_have_text(labels)
-        page.get_by_role("button", name=re.compile("Undo$")).first.click()
+        page.get_by_role("button", name=re.compile("Undo$")).last.click()
         expect(page.locator(".ps-sense")).to_have_count(found + 1)
         expect(page.locator(".ps-sense", has_text="the first three")).to_have_count(1)
         page.goto("about:blank")

@@ -25,14 +25,14 @@ def press(app, label):
     return next(button for button in app.button if button.label == label).click()
 
 
-def edit(app, name="", merge=False, button="Save"):
+def edit(app, name="", merge=False):
     press(app, "Rename or merge").run()
     next(box for box in app.text_input if box.label.startswith("Sense 1")).set_value(name)
     for box in app.checkbox:
         box.set_value(merge)
     # AppTest runs the whole page where a browser runs only the dialogue, which must therefore be opened again.
     press(app, "Rename or merge")
-    press(app, button).run()
+    press(app, "Save").run()
     assert not app.exception
 
 
@@ -41,7 +41,10 @@ def test_on_loopback_names_and_merges_are_saved_with_a_users_model(open_page, mo
     edit(app, "my name", merge=True)
     assert [sense.label for sense in polyseme.load(model_copy).senses(WORD)] == ["my name"]
     assert "my name" in cards(open_page("word", model_copy, word=WORD))
-    edit(app, button="Undo all for this word")
+    press(app.run(), "Undo all").run()
+    assert len(polyseme.load(model_copy).senses(WORD)) == 1
+    press(app, "Undo all")
+    press(app, "Undo them").run()
     assert len(polyseme.load(model_copy).senses(WORD)) == 2
 
 
@@ -65,12 +68,12 @@ def test_one_tab_does_not_erase_anothers_edit(open_page, model_copy):
     one, other = (open_page("word", model_copy, word=WORD) for _ in range(2))
     edit(one, "my name")
     press(other, "Split a sense").run()
-    other.radio[0].set_value(1)
+    other.radio[0].set_value(polyseme.load(model_copy).senses(WORD)[1].id)
     press(other, "Split a sense")
     press(other, "Split").run()
     senses = polyseme.load(model_copy).senses(WORD)
     assert len(senses) == 3 and [sense.label for sense in senses if sense.named] == ["my name"]
-    press(other, "Undo").run()
+    [button for button in other.button if button.label == "Undo"][-1].click().run()
     senses = polyseme.load(model_copy).senses(WORD)
     assert len(senses) == 3 and not any(sense.named for sense in senses)
 

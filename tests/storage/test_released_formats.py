@@ -8,6 +8,8 @@ import pytest
 
 import polyseme
 from generated import sentence_about
+from polyseme.contents import Contents
+from polyseme.model import contents_of
 
 FORMAT_1 = Path(__file__).with_name("format-1")
 FORMAT_2 = Path(__file__).with_name("format-2")
@@ -37,6 +39,7 @@ def test_similarities(model, metric, value):
 
 def test_the_ranking_control_map_examples_and_documents(model):
     assert model.polysemous()[["word", "count", "false_discovery_rate"]].to_numpy().tolist() == [["bass", 635, 1]]
+    model = contents_of(model)
     assert model.sense_map.places.shape == (480, 2)
     (example,) = model.trained.examples_of_pair(0)
     assert example.sentence.startswith("Commoncf commonvi") and example.document.title == "On star, 3"
@@ -53,11 +56,11 @@ def test_it_can_be_refreshed(run, tmp_path):
 def second():
     """With text, a borrowed encoder, a renamed sense, and its first line of *bass* moved to the music sense."""
     # A later method of finding senses will make its senses stale, which `load` would warn of.
-    return polyseme.Model.open(FORMAT_2)
+    return polyseme.Model(Contents.open(FORMAT_2))
 
 
 def test_format_2_has_its_senses_and_the_users_corrections(second):
-    assert (second.damaged, second.kinds) == ({}, ["uses", "topics"])
+    assert (contents_of(second).damaged, contents_of(second).kinds) == ({}, ["uses", "topics"])
     music, fish = second.senses("bass")
     assert (music.label, music.count, music.neighbours[:2]) == ("named sense", 170, ["musicaj", "musicac"])
     assert (fish.count, fish.collocations.iloc[0].tolist()) == (146, ["fishab bass", 14, 11.1])

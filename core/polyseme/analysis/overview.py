@@ -5,7 +5,6 @@ from typing import NamedTuple
 
 from polyseme.alignment.anchoring import Anchoring
 from polyseme.contents import Contents
-from polyseme.senses.corrections import Corrections
 
 
 class Overview(NamedTuple):
@@ -48,19 +47,9 @@ def overview(model: Contents) -> Overview:
 
 
 def identity(model: Contents) -> Hashable:
-    """Equal for models that give the same answers, a user's corrections apart."""
+    """Equal for models that give the same answers, people's entries apart."""
     parts = tuple((name, part.id) for name, part in model.parts.items() if name != "map")
     return str(model.folder), model.trained.id, parts, repr(model.space.anchoring), model.by
-
-
-def training_id(model: Contents) -> str:
-    """What corrections belong to: it changes only when the model is built again."""
-    return model.trained.id
-
-
-def saved_corrections(model: Contents) -> Corrections:
-    """Those in its folder now, which another visitor may have changed since it was opened."""
-    return Corrections.read(model.folder, model.trained.id)
 
 
 def topic_vector_count(model: Contents, word: str) -> int:

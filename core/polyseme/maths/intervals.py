@@ -3,11 +3,12 @@
 Each finds how many independent uses would vary as much as the documents do, and gives the usual interval for that many.
 """
 
+from statistics import NormalDist
+
 import numpy as np
-from scipy.special import gammaincinv, ndtri, stdtrit
 
 _UPPER = 0.975
-_Z = float(ndtri(_UPPER))
+_Z = NormalDist().inv_cdf(_UPPER)
 
 
 def share_interval(counts: np.ndarray, totals: np.ndarray) -> tuple[float, float]:
@@ -28,6 +29,8 @@ def share_interval(counts: np.ndarray, totals: np.ndarray) -> tuple[float, float
 
 def rate_interval(counts: np.ndarray, lengths: np.ndarray, usual_burst: float) -> tuple[float, float]:
     """Poisson's, for uses that come in bursts. `usual_burst` serves where these documents cannot tell their size."""
+    from scipy.special import gammaincinv
+
     if not (length := lengths.sum()):
         return np.nan, np.nan
     count, variance = counts.sum(), _variance(counts, lengths)
@@ -37,8 +40,16 @@ def rate_interval(counts: np.ndarray, lengths: np.ndarray, usual_burst: float) -
     return float(low * burst / length), float(gammaincinv(count / burst + 0.5, _UPPER) * burst / length)
 
 
+def widened(value: float, *intervals: tuple[float, ...]) -> tuple[float, float]:
+    """One interval for independent sources of error, each with its own: the distances to their ends add in squares."""
+    below, above = (np.linalg.norm(side) for side in (np.array(intervals) - value).T)
+    return float(np.maximum(value - below, 0)), float(value + above)
+
+
 def _variance(counts: np.ndarray, totals: np.ndarray) -> float:
     """Of the ratio of the sums, corrected for large documents, and widened by Student's t for few."""
+    from scipy.special import stdtrit
+
     counts, totals = counts[totals > 0], totals[totals > 0]
     if len(totals) < 2:
         return np.inf

@@ -1,1 +1,1 @@
-"""A word's senses, the ways of finding them, their ranking, and a user's corrections."""
+"""A word's senses, the ways of finding them, their ranking, and people's entries."""

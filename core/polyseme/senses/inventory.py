@@ -1,19 +1,40 @@
 """What every way of finding senses offers. The rest of Polyseme sees senses only through these."""
 
+import hashlib
 from collections.abc import Iterator, Sequence
-from typing import NamedTuple, Protocol
+from numbers import Integral
+from typing import TYPE_CHECKING, Any, NamedTuple, Protocol, Self
 
 import numpy as np
 
 from polyseme.corpus.stream import Stream, Uses
+from polyseme.errors import PolysemeError
 from polyseme.senses.ranking import Ranking
-from polyseme.senses.sense import By, Senses
+from polyseme.senses.sense import By, Sense, Senses
 from polyseme.senses.sense_map import Point
 from polyseme.spaces.trained import Document, Example
 from polyseme.text.context import Context
+from polyseme.text.query import Query
+
+if TYPE_CHECKING:
+    from polyseme.senses.entries.book import Book
+    from polyseme.senses.entries.entry import Entry
 
 # A use gets no sense unless one is at least this likely.
 SURE = 0.6
+# A sense itself, its id, its label, or its number from 1.
+SenseGiven = Sense | str | int
+
+
+class Heading(NamedTuple):
+    """What a sense is called, which is known before anything is counted. The fields are those of `Sense`."""
+
+    id: str
+    label: str
+    named: bool = False
+    definition: str = ""
+    owned: bool = False
+    annotated: int = 0
 
 
 class Tags(NamedTuple):
@@ -29,8 +50,8 @@ class Tags(NamedTuple):
         return cls(senses, probabilities, typicality)
 
     @classmethod
-    def none(cls) -> "Tags":
-        return cls.of(np.ones((0, 1)), np.zeros(0))
+    def of_one_sense(cls, uses: int) -> "Tags":
+        return cls.of(np.ones((uses, 1)), np.ones(uses))
 
 
 class Occurrences(NamedTuple):
@@ -41,7 +62,11 @@ class Occurrences(NamedTuple):
 
 
 class Inventory(Protocol):
-    """One word's senses, with a user's corrections."""
+    """One word's senses: its entry's if it has one, and otherwise the model's draft."""
+
+    @property
+    def headings(self) -> list[Heading]:
+        """In the order of `senses`."""
 
     @property
     def senses(self) -> Senses:
@@ -72,11 +97,31 @@ class Method(Protocol):
     def by(self) -> By: ...
 
     @property
-    def ranking(self) -> Ranking:
-        """Of the vocabulary, as saved, before any corrections."""
+    def part_name(self) -> str:
+        """The part of the model that holds its ranking."""
 
-    def inventory(self, word: str) -> Inventory:
-        """Of a word as people type it."""
+    @property
+    def follows_alignment(self) -> bool: ...
+
+    @property
+    def ranking(self) -> Ranking:
+        """Of the vocabulary, as drafted."""
+
+    def with_book(self, book: "Book") -> Self: ...
+
+    def inventory(self, query: Query) -> Inventory: ...
+
+    def entry(self, query: Query) -> "Entry | None":
+        """The one that answers for the query."""
+
+    def follows(self, entry: "Entry") -> bool:
+        """Whether anything in this model stands for the entry's senses. After a new build, nothing may."""
+
+    def draft(self, query: Query) -> dict[str, Any]:
+        """The model's own senses, as the step with which an entry starts."""
+
+    def counted_senses(self, query: Query) -> tuple[np.ndarray, np.ndarray, float] | None:
+        """Some lines' codes, their senses' ids, and how many lines each stands for. None if it counts no lines."""
 
     def points(self, words: np.ndarray) -> Iterator[Point]:
         """The saved senses of the words with these ids, for the map."""
@@ -86,6 +131,24 @@ class Method(Protocol):
 
     def false_discovery_rates(self, scores: np.ndarray) -> np.ndarray | None:
         """Of the ranking's words that score as well as each of these; None with no control that applies."""
+
+
+def draft_id(source: str, word: str, member: int) -> str:
+    """A drafted sense has its id before its word has an entry. Another draft's senses have other ids."""
+    return "s" + hashlib.sha256(ascii((source, word, member)).encode()).hexdigest()[:7]
+
+
+def sense_place(headings: Sequence[Heading], given: SenseGiven, word: str) -> int:
+    """Counted from 0."""
+    if isinstance(given, Integral) and 1 <= int(given) <= len(headings):
+        return int(given) - 1
+    wanted = given.id if isinstance(given, Sense) else " ".join(str(given).split())
+    for field in ("id", "label") if not isinstance(given, Integral) else ():
+        for place, heading in enumerate(headings):
+            if getattr(heading, field).casefold() == wanted.casefold():
+                return place
+    listed = "; ".join(f"{number}. {heading.label}" for number, heading in enumerate(headings, start=1))
+    raise PolysemeError(f"“{word}” has no sense “{getattr(given, 'label', given)}”. Its senses are now: {listed}.")
 
 
 def holders(senses: Senses) -> dict[int, int]:

@@ -23,7 +23,7 @@ class Ranking(NamedTuple):
         self.scores[word], self.sense_counts[word] = polysemy(supports), len(supports)
         self.scores_without_names[word] = max(polysemy(supports[are_names]), polysemy(supports[~are_names]))
 
-    def corrected(self, words: Mapping[int, Sequence[Sense]]) -> "Ranking":
+    def with_senses(self, words: Mapping[int, Sequence[Sense]]) -> "Ranking":
         """With these words' senses in place of the saved ones."""
         ranking = Ranking(*map(np.array, self)) if words else self
         for word, senses in words.items():

@@ -36,9 +36,9 @@ class Sense:
     `false_discovery_rate` is None unless a control was calibrated on this split. `kind` says whether it is mostly a
     name, a fixed compound, or neither.
 
-    `members` are the fine clusters or topics that it is made of, most used first. They keep their numbers through a
-    user's corrections, so any of them identifies the sense. `named` says whether the label is a user's, and
-    `estimated` whether the count comes from a sample and not from every line.
+    `id` stays the same through every change to the word's entry. `members` are the fine clusters or topics that it was
+    drafted from, most used first. `named` says whether the label is a person's, and `owned` whether a person has
+    touched it. People have `annotated` so many lines with it. An `estimated` count comes from a sample.
     """
 
     word: str
@@ -53,8 +53,12 @@ class Sense:
     topic_ids: list[int] = field(repr=False)
     vector: np.ndarray = field(repr=False)
     kind: Kind = "meaning"
+    id: str = ""
+    definition: str = ""
     members: list[int] = field(default_factory=list, repr=False)
     named: bool = field(default=False, repr=False)
+    owned: bool = field(default=False, repr=False)
+    annotated: int = field(default=0, repr=False)
     estimated: bool = field(default=False, repr=False)
     phrases: list[Collocation] = field(default_factory=list, repr=False)
 
@@ -68,8 +72,8 @@ class Sense:
 
     @property
     def weak(self) -> bool:
-        """A word's only sense is never weak: there is no split to doubt."""
-        return self.share < 1 and self.support < WEAK_SUPPORT
+        """A word's only sense is never weak, since there is no split to doubt. Nor is one that a person owns."""
+        return not self.owned and self.share < 1 and self.support < WEAK_SUPPORT
 
     def _repr_html_(self) -> str:
         return Senses([self])._repr_html_()
@@ -84,6 +88,7 @@ class Senses(list[Sense]):
         rows = [
             {
                 "label": sense.label,
+                **({"definition": sense.definition} if any(one.definition for one in self) else {}),
                 "kind": sense.kind,
                 "share": f"{sense.share:.0%}",
                 "count": f"{sense.count:,}",

@@ -24,13 +24,16 @@ from polyseme.storage.arrays import open_array, save_array
 from polyseme.storage.migration import checksum, fingerprint, from_format_1
 from polyseme.storage.provenance import MadeFrom
 
-FORMAT = 2
+FORMAT = 3
 MANIFEST = "manifest.json"
+# What people have said about words. It is no part, so no build replaces it.
+ENTRIES = "entries.sqlite"
 
 # Larger files are checked by size alone, so that opening a large model does not read it.
 _CHECKSUM_LIMIT = 32 << 20
 _PART_FOLDER = re.compile(r"(trained|derived|corpus|senses|added-[a-z]+)-(\d+)")
 _STAGING_PREFIX = ".polyseme-staging-"
+_STAGED_FILE = re.compile(rf"{re.escape(_STAGING_PREFIX)}.+-[0-9a-f]{{8}}")
 _LOCK = ".polyseme-lock"
 # Lists the files of the parts being switched, and of old ones that could not be removed yet, for tidying up later.
 _JOURNAL = ".polyseme-journal"
@@ -130,7 +133,7 @@ def check_replaceable(folder: Path) -> None:
     """A build may fill a new or empty folder, or replace a model, and nothing else."""
     if folder.exists() and not folder.is_dir():
         raise PolysemeError(f"{folder} is a file, and ", Setting("out"), " needs a folder.")
-    ours = {_LOCK, _JOURNAL, *_SYSTEM_FILES, *_read_journal(folder)}
+    ours = {_LOCK, _JOURNAL, ENTRIES, f"{ENTRIES}-journal", *_SYSTEM_FILES, *_read_journal(folder)}
     if folder.exists() and not all(path.name in ours or _is_staged(path) for path in folder.iterdir()):
         try:
             read_manifest(folder)
@@ -241,8 +244,6 @@ def _tidy(folder: Path) -> None:
         except PermissionError:
             # Windows refuses while any program has the part open.
             held[name] = files
-    for path in filter(_is_staged, list(folder.iterdir())):
-        path.unlink()
     if held:
         replace_file(folder / _JOURNAL, json.dumps(held).encode())
     else:
@@ -278,7 +279,7 @@ def _read_journal(folder: Path) -> dict[str, list[str]]:
 
 
 def _is_staged(path: Path) -> bool:
-    return path.name.startswith((f"{_STAGING_PREFIX}{MANIFEST}-", f"{_STAGING_PREFIX}{_JOURNAL}-"))
+    return bool(_STAGED_FILE.fullmatch(path.name)) and path.is_file()
 
 
 def file_checksum(file: Path) -> int:
@@ -299,4 +300,7 @@ def locked(folder: Path) -> Iterator[None]:
     from filelock import FileLock
 
     with FileLock(folder / _LOCK):
+        # Files are staged only under this lock, so any that are here now were left by a kill.
+        for path in filter(_is_staged, list(folder.iterdir())):
+            path.unlink()
         yield

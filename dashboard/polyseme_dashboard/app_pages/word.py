@@ -4,7 +4,6 @@ import streamlit as st
 
 from polyseme.analysis.lines.concordance import unsure_count
 from polyseme.analysis.starters import starting_word
-from polyseme.analysis.word.correcting import can_regroup
 from polyseme.analysis.word.examples import file_examples
 from polyseme.analysis.word.queries import finds_any_query, leads_of, written_form
 from polyseme_dashboard import url, visitor
@@ -16,7 +15,10 @@ from polyseme_dashboard.components.text import escape, lines_url, page_link, wit
 from polyseme_dashboard.components.topics import word_views
 from polyseme_dashboard.components.topics.word_views import lacks_topic_vectors
 from polyseme_dashboard.components.word.cards import show_sense_cards
-from polyseme_dashboard.components.word.correcting import edit_senses, show_edits, split_sense
+from polyseme_dashboard.components.word.changing import show_entry_notes
+from polyseme_dashboard.components.word.correcting import edit_senses, split_sense
+from polyseme_dashboard.components.word.forms import forms_html
+from polyseme_dashboard.components.word.history import show_history
 from polyseme_dashboard.components.word.occurrences import occurrences_html
 from polyseme_dashboard.components.word.queries import offer_all_forms, show_alternatives
 from polyseme_dashboard.components.word.search import MAX_TYPED, word_search
@@ -26,7 +28,7 @@ from polyseme_pipelines.export.looks import shortened
 from polyseme_pipelines.export.report import report_html
 
 SECTIONS = [
-    Section("lines", "Lines", show_concordance, ("sense", "near", "sort"), lacks_text),
+    Section("lines", "Lines", show_concordance, ("sense", "source", "near", "form", "tag", "sort"), lacks_text),
     Section("uses", "Picture of the uses", show_use_picture, ("groups", "points"), lacks_picture),
     Section("timeline", "Over time and groups", show_timeline, ("over",), lacks_text),
     Section("topics", "Topic by topic", word_views.show_topic_by_topic, ("monosemous",), lacks_topic_vectors),
@@ -63,15 +65,17 @@ if lead:
         f"sense {lead.sense + 1}, **{escape(senses[lead.sense].label)}**."
     )
 show_alternatives(model, word)
-show_sense_cards(model, senses, [occurrences_html(model, word, own) for own in file_examples(model, word)])
-if model.by == "topics":
+show_entry_notes(model, word)
+occurrences = [occurrences_html(model, word, own) for own in file_examples(model, word)]
+show_sense_cards(model, senses, list(map("".join, zip(forms_html(model, word), occurrences, strict=True))))
+if model.method.follows_alignment:
     st.caption(
         "These senses are found by comparing topics, so meanings that live in the same topic stay invisible: "
         "*bank* the firm and *bank* the building would be one sense."
     )
 if finds_any_query(model) and (unsure := unsure_count(model, word)):
     count = f"{'About ' * senses[0].estimated}{unsure:,} more use{'s' * (unsure > 1)}"
-    st.caption(f"[{count}]({lines_url(word, 'unsure')}) could not be given a sense with confidence.")
+    st.caption(f"[{count}]({lines_url(word, 'unsure')}) {'has' if unsure == 1 else 'have'} no sense.")
 if model.is_demo and (offer := lacks_text(model, word)):
     st.caption(with_commands(offer))
 with st.container(horizontal=True, vertical_alignment="center", gap="medium"):
@@ -79,10 +83,12 @@ with st.container(horizontal=True, vertical_alignment="center", gap="medium"):
     if model.sense_map:
         page_link("Find it on the map", "map", "map", word=word)
     offer_all_forms(model, word)
-    if senses[0].members and st.button("Rename or merge", type="tertiary", icon=":material/edit:"):
-        edit_senses(word)
-    if can_regroup(model) and st.button("Split a sense", type="tertiary", icon=":material/call_split:"):
-        split_sense(word)
+    if model.has_lines:
+        page_link("Annotate", "edit_note", "annotate", word=word)
+    if st.button("Rename or merge", type="tertiary", icon=":material/edit:"):
+        edit_senses(word, senses)
+    if model.has_lines and st.button("Split a sense", type="tertiary", icon=":material/call_split:"):
+        split_sense(word, senses)
     offer_download("Report", lambda: report_html(model, [word]), word, "html")
-show_edits(model, word)
+show_history(model, word)
 show_sections(SECTIONS, model, word)

@@ -1,4 +1,4 @@
-"""Each sense's share or rate by period or group. A point carries its group's label and its sense."""
+"""Each sense's share or rate by period or group. A point carries its group's label and its sense's id."""
 
 from typing import Any
 
@@ -6,9 +6,9 @@ import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
 
-from polyseme.analysis.change.shares import MEASURES, Measure, charted
+from polyseme.analysis.change.shares import MEASURES, UNCHECKED, Measure, charted
 from polyseme_dashboard.figures.style import new_figure, plain, plain_lines, sense_colour, topic_symbol, translucent
-from polyseme_pipelines.export.figures.timeline import AXIS_TITLES, axis_top
+from polyseme_pipelines.export.figures.timeline import axis_title, axis_top
 from polyseme_pipelines.export.looks import PALETTE
 
 _MOST_TICKS = 24
@@ -18,6 +18,7 @@ def timeline_figure(table: pd.DataFrame, *, ordered: bool, measure: Measure) -> 
     """From a `shares_table`."""
     table, senses = charted(table, ordered=ordered), int(table["sense"].max())
     number_format = ".0%" if measure == "share" else ",.1f"
+    dash = "dot" if table["basis"].iloc[0] == UNCHECKED else "solid"
     behind: list[dict[str, Any]] = []
     points: list[dict[str, Any]] = []
     for number, (sense, rows) in enumerate(table.groupby("sense")):
@@ -28,14 +29,17 @@ def timeline_figure(table: pd.DataFrame, *, ordered: bool, measure: Measure) -> 
         banded = joined & ~np.isnan(values) & ~rows["minor"].to_numpy()
         band = {"x": np.r_[places[banded], places[banded][::-1]], "y": np.r_[low[banded], high[banded][::-1]]}
         behind.append(shared | band | {"fill": "toself", "fillcolor": translucent(colour, 0.13), "line": {"width": 0}})
-        behind.append(shared | {"x": places[joined], "y": values[joined], "line": {"color": colour, "width": 2}})
+        behind.append(
+            shared | {"x": places[joined], "y": values[joined], "line": {"color": colour, "width": 2, "dash": dash}}
+        )
         bars = {"array": (high - values) * ~joined, "arrayminus": (values - low) * ~joined, "width": 0}
         symbol = topic_symbol(number * len(PALETTE))
         hovers = [
             f"{plain(group)}: {value:{number_format}} ({least:{number_format}} to {most:{number_format}})"
-            f"<br>{uses:,} use{'s' * (uses != 1)}{', too few to trust' * bool(few)}. Click for the lines."
-            for group, value, least, most, uses, few in zip(
-                rows["group"], values, low, high, rows["uses"], thin, strict=True
+            f"<br>{uses:,} use{'s' * (uses != 1)}{f', {checked:,} checked' * bool(checked)}"
+            f"{', too few to trust' * bool(few)}. Click for the lines."
+            for group, value, least, most, uses, checked, few in zip(
+                rows["group"], values, low, high, rows["uses"], rows["checked"], thin, strict=True
             )
         ]
         name = plain_lines(rows["label"].iloc[0])
@@ -48,14 +52,14 @@ def timeline_figure(table: pd.DataFrame, *, ordered: bool, measure: Measure) -> 
             shared
             | {"x": places, "y": values, "mode": "markers", "marker": look | marker | {"opacity": 1, "line_width": 1}}
             | {"hoverinfo": "text", "hovertext": [f"<b>{name}</b><br>{hover}" for hover in hovers], "cliponaxis": False}
-            | {"customdata": [[group, str(sense)] for group in rows["group"]]}
+            | {"customdata": rows[["group", "id"]].astype(str).to_numpy().tolist()}
             | {"error_y": bars | {"color": translucent(colour, 0.55)}}
         )
     labels = [plain_lines(label, 22) for label in table["group"].unique()]
     step = -(-len(labels) // _MOST_TICKS)
     xaxis = {"tickvals": list(range(len(labels)))[::step], "ticktext": labels[::step], "zeroline": False}
     yaxis = {
-        "title": AXIS_TITLES[measure],
+        "title": axis_title(table, measure).replace("\n", "<br>"),
         "tickformat": ".0%" if measure == "share" else ",",
         "range": [0, 1.02 * axis_top(table, measure)],
     }

@@ -36,7 +36,7 @@ def _refresh_apart(folder: Path, failure: str, **arguments: Any) -> None:
 
 
 def save_alignment_in_copy(model: Contents, parent: Path) -> Path:
-    """The copy appears in `parent`, with the model's names, only once it is refreshed, and replaces nothing."""
+    """The copy appears in `parent`, with the model's entries, only once it is refreshed, and replaces nothing."""
     anchoring, parts = model.space.anchoring, read_manifest(model.folder)["parts"]
     name = f"{'demo' if model.is_demo else model.folder.name}-{anchoring.strategy}-{anchoring.count}"
     try:
@@ -44,7 +44,8 @@ def save_alignment_in_copy(model: Contents, parent: Path) -> Path:
         with tempfile.TemporaryDirectory(prefix=".", dir=parent) as staging:
             copy = Path(staging) / name
             publish_model(copy, {part: (model.folder / kept["folder"], kept["info"]) for part, kept in parts.items()})
-            model.corrections.save(copy, model.trained.id)
+            if model.book.steps:
+                model.store.copy(copy).secure()
             save_alignment(model, copy)
             names = itertools.chain([name], (f"{name}-{number}" for number in itertools.count(2)))
             return copy.rename(next(parent / free for free in names if not (parent / free).exists()))

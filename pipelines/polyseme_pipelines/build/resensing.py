@@ -9,6 +9,7 @@ from polyseme.encoders.readers import reader_part, reader_within
 from polyseme.errors import PolysemeError
 from polyseme.storage.folder import Part, Source, open_part, publish_parts, read_manifest
 from polyseme_pipelines.build import plan
+from polyseme_pipelines.build.carrying import carry_entries
 from polyseme_pipelines.build.lending import OWN, check_encoder, choose_reader
 from polyseme_pipelines.build.reading import Files
 from polyseme_pipelines.build.request import available_cores
@@ -32,7 +33,9 @@ def find_senses_again(model: Contents, encoder: str | None = None) -> None:
     model.part("corpus", NO_TEXT)
     with work_folder(model.folder) as work, local_workers(available_cores()) as workers:
         corpus, runner = PartFolder.of_model(model.folder, "corpus"), Runner(work, workers)
-        publish_parts(model.folder, {"senses": _senses(model, corpus, encoder, True, runner)}, model.trained.id)
+        senses = _senses(model, corpus, encoder, True, runner)
+        carry_entries(Contents.of_parts(model.folder, model.trained, model.parts | {"senses": senses}), keeps_text=True)
+        publish_parts(model.folder, {"senses": senses}, model.trained.id)
 
 
 def reread(
@@ -59,7 +62,7 @@ def _reread(model: Contents, files: Files, encoder: str | None, keep_text: bool,
     if abs(text.sizes["words"] - built_from) > _SAME_SIZE * built_from:
         raise PolysemeError(
             f"The model was built from {built_from:,} words, and these files have {text.sizes['words']:,}. "
-            "Give the same files and reading options; `polyseme label` tags any others."
+            "Give the same files and reading options; `polyseme tag` tags any others."
         )
     for message in text.report:
         say(*message)
@@ -67,7 +70,10 @@ def _reread(model: Contents, files: Files, encoder: str | None, keep_text: bool,
     text.count(model.trained.settings.keep_repeats, {})
     corpus = PartFolder.of_stage(runner.run("Keeping the text", [text.keeping()])[0])
     source = (corpus.folder, corpus.info | model.made_from.only().as_info()) if keep_text else None
-    parts: dict[str, Source | None] = {"senses": _senses(model, corpus, encoder, keep_text, runner), "corpus": source}
+    senses = _senses(model, corpus, encoder, keep_text, runner)
+    new = Contents.of_parts(model.folder, model.trained, model.parts | {"senses": senses, "corpus": corpus.open()})
+    carry_entries(new, keeps_text=keep_text)
+    parts: dict[str, Source | None] = {"senses": senses, "corpus": source}
     if model.trained.has_examples and not keep_text:
         parts["trained"] = without_examples(open_part(model.folder, read_manifest(model.folder), "trained"))
     publish_parts(model.folder, parts, model.trained.id)

@@ -19,6 +19,7 @@ from polyseme.storage.folder import Part, Source, entry_name, publish_model
 from polyseme.storage.provenance import MadeFrom
 from polyseme.text.tokeniser import Tokeniser
 from polyseme_pipelines.build import plan, planting
+from polyseme_pipelines.build.carrying import carry_entries
 from polyseme_pipelines.build.cluster import cluster_workers
 from polyseme_pipelines.build.deriving import add_map, derive, wordnet_part
 from polyseme_pipelines.build.lending import choose_reader
@@ -96,6 +97,7 @@ def _build(request: Request, runner: Runner) -> None:
     if pairs:
         parts["planted"] = planting.score_planted(model, pairs).made_from(model.made_from.only("clustering"))
 
+    carry_entries(model, keeps_text=request.text)
     sources: dict[str, Source] = {"trained": (kept.folder, kept.info)}
     sources |= {entry_name(name): part for name, part in parts.items() if name != "corpus"}
     publish_model(request.out, sources | ({"corpus": (corpus.folder, parts["corpus"].info)} if request.text else {}))

@@ -7,7 +7,17 @@ import typer
 
 from polyseme_pipelines.cli import options
 
-_JSON_FIELDS = ("share", "topics", "neighbours", "label", "count", "support", "false_discovery_rate", "kind")
+_JSON_FIELDS: tuple[str, ...] = (
+    "share",
+    "topics",
+    "neighbours",
+    "label",
+    "count",
+    "support",
+    "false_discovery_rate",
+    "kind",
+)
+_JSON_FIELDS += ("id", "definition")
 _COLLOCATION_FIELDS = ("phrase", "count", "log_dice")
 
 
@@ -37,6 +47,8 @@ def senses(
         rate = "" if sense.false_discovery_rate is None else f", false-discovery rate {sense.false_discovery_rate:.1%}"
         weak = " (weak)" * sense.weak
         print(f"{sense.word} {number}: {sense.label}" + f" ({sense.kind})" * (sense.kind != "meaning"))
+        if sense.definition:
+            print(f"  definition  {sense.definition}")
         print(f"  use         {sense.share:.0%}, {'about ' * sense.estimated}{sense.count:,} occurrences")
         print(f"  support     {sense.support:.2f}{weak}{rate}")
         print(f"  neighbours  {', '.join(sense.neighbours)}")

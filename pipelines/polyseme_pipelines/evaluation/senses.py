@@ -24,7 +24,7 @@ class Item(NamedTuple):
     word_class: str
 
 
-def evaluate_senses(model: Contents, path: Path, label_column: str = "sense", encoding: str = "utf-8") -> Report:
+def evaluate_senses(model: Contents, path: Path, label_column: str | None = None, encoding: str = "utf-8") -> Report:
     items, notes = read_labelled_uses(model, path, label_column, encoding)
     whole = {item: Scores.of_one_sense(labels) for item, (_, labels) in items.items()}
     found: dict[By, dict[Item, Scores | None]] = {}
@@ -65,12 +65,20 @@ def evaluate_senses(model: Contents, path: Path, label_column: str = "sense", en
 
 
 def read_labelled_uses(
-    model: Contents, path: Path, label_column: str, encoding: str
+    model: Contents, path: Path, label_column: str | None, encoding: str
 ) -> tuple[dict[Item, tuple[list[Context], list[str]]], list[str]]:
     """Each item's uses and their labels, and notes on the table."""
     columns = {name.strip().lower(): name for name in list_columns([path], ReadOptions(encoding=encoding))}
     if missing := [name for name in _NEEDED if name not in columns]:
         raise PolysemeError(f"{path} needs the columns {', '.join(_NEEDED)} and a label, and lacks {missing[0]!r}.")
+    if "probability" in columns and label_column is None:
+        raise PolysemeError(
+            f"{path} was exported by Polyseme, so its column `sense` has the model's own tags. Name the column "
+            "that has a person's labels, such as ",
+            Setting("label_column", "annotation"),
+            ".",
+        )
+    label_column = label_column or "sense"
     if (label := columns.get(label_column.strip().lower())) is None:
         raise PolysemeError(
             f"{path} has no column {label_column!r}; name its labels with ", Setting("label_column"), "."
@@ -85,14 +93,17 @@ def read_labelled_uses(
         typed = cells.get("query") or row.text.strip()
         query = model.query(typed if typed in model.vocabulary else typed.replace("_", " ")).name or typed
         contexts, labels = items[Item(query, cells.get("class", ""))]
+        # An exported table has the word as it is written, and its `form` in lower case.
         form = cells.get("form") or row.text.strip()
+        form = row.text.strip() if model.tokeniser.fold(row.text) == form else form
         contexts.append(Context.between(query, f"{cells['before']} ", f" {cells['after']}", model.tokeniser, form))
         labels.append(given)
     if not items:
         raise PolysemeError(f"No row of {path} has a label in the column {label!r}.")
     notes = [f"{unlabelled:,} rows have no label, and were left out."] if unlabelled else []
-    if "probability" in columns and label.lower() == "sense":
+    if taught := [query for query in dict.fromkeys(item.query for item in items) if model.version_of(query)]:
         notes.append(
-            "The labels are in `sense`, as Polyseme's own answers are; the scores mean nothing until you replace those."
+            f"These words have entries, which these very lines may have taught: {', '.join(taught[:_WORDS_NAMED])}. "
+            "`polyseme accuracy` scores an entry on checked lines."
         )
     return items, notes

@@ -4,15 +4,19 @@ from collections.abc import Sequence
 from functools import cache, partial
 from typing import NamedTuple
 
+import pandas as pd
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
 from polyseme.analysis.anchors.choices import describe_alignment, has_topic_spaces
+from polyseme.analysis.annotation.accuracy import accuracy_table
+from polyseme.analysis.annotation.checked import checked_lines
 from polyseme.analysis.change.changes import FINDING
 from polyseme.analysis.lines.uses import find_uses
 from polyseme.analysis.overview import topic_vector_count
 from polyseme.analysis.topics.word_topics import word_topics
 from polyseme.analysis.word.examples import file_examples
+from polyseme.analysis.word.method import method_of
 from polyseme.contents import Contents
 from polyseme.errors import PolysemeError
 from polyseme.senses.inventory import Occurrences
@@ -30,13 +34,15 @@ from polyseme_pipelines.export.timelines import Timelines
 MAX_WORDS = 200
 
 
-class Entry(NamedTuple):
+class Section(NamedTuple):
     """One word's section. A figure is None where there is nothing to draw."""
 
     word: str
     uses: int
     senses: list[Sense]
     occurrences: list[Occurrences]
+    method: str
+    accuracy: pd.DataFrame | None
     timeline: Timelines | None
     topic_shares: Draw | None
     topic_vectors: Draw | None
@@ -64,13 +70,15 @@ def report_html(
     )
 
 
-def _entry(model: Contents, word: str, study: Study | None) -> Entry:
+def _entry(model: Contents, word: str, study: Study | None) -> Section:
     senses, topics = model.senses(word), word_topics(model, word)
-    return Entry(
+    return Section(
         word,
         find_uses(model, word).size if model.has_text else model.count(word),
         senses,
         [_marked(model, word, own) for own in file_examples(model, word)],
+        method_of(model, word),
+        accuracy_table(model, word) if checked_lines(model, word) else None,
         Timelines.of(study, [word]) if study else None,
         partial(draw_topic_shares, [topics]) if topics.mix.any() else None,
         partial(draw_topic_vectors, [topics]) if topic_vector_count(model, word) >= POINTS_FOR_A_PLANE else None,

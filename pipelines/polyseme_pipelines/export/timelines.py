@@ -6,7 +6,7 @@ from functools import cached_property, partial
 
 import pandas as pd
 
-from polyseme.analysis.change.shares import Counts, Measure, count_senses, shares_table
+from polyseme.analysis.change.shares import ANNOTATED, UNCHECKED, Counts, Measure, basis_of, count_senses, shares_table
 from polyseme.analysis.change.shifting_phrases import Shift, Sides, middle_group, shifting_phrases
 from polyseme_pipelines.export.figures.canvas import Draw
 from polyseme_pipelines.export.figures.timeline import draw_timelines
@@ -33,7 +33,14 @@ class Timelines:
     @property
     def title(self) -> Title:
         heading = f"{', '.join(self.counts)}: {_MEASURES[self.measure]} {self.study.grouping.description}"
-        return Title(heading, (self.study.documents, senses_note(self.study.model)))
+        return Title(heading, (self.basis, self.study.documents, senses_note(self.study.model)))
+
+    @property
+    def basis(self) -> str:
+        """What the figures rest on, in a sentence for each word that differs."""
+        said = {word: _basis(counts, self.tables[word]) for word, counts in self.counts.items()}
+        alike = len(set(said.values())) == 1
+        return next(iter(said.values())) if alike else " ".join(f"{word}: {basis}" for word, basis in said.items())
 
     @cached_property
     def tables(self) -> dict[str, pd.DataFrame]:
@@ -57,6 +64,16 @@ class Timelines:
         shifts = shifting_phrases(model, word, grouping, sides)
         note = f"Each collocation's share of the uses: {sides.labels[0]} → {sides.labels[1]}."
         return note, {headings[side]: shifts[side][:_PHRASES] for side in (1, 0)}
+
+
+def _basis(counts: Counts, table: pd.DataFrame) -> str:
+    if basis_of(counts) == UNCHECKED:
+        return "These are unchecked tags: the intervals do not cover mistakes in tagging."
+    if basis_of(counts) == ANNOTATED:
+        return "Every line is annotated."
+    checked = table.loc[table["sense"] == 1, "checked"]
+    each = f"{checked.min():,}" + f" to {checked.max():,}" * int(checked.max() > checked.min())
+    return f"Corrected by {checked.sum():,} checked lines, {each} a group: the intervals cover mistakes in tagging."
 
 
 def usual_measure(*counts: Counts) -> Measure:

@@ -13,7 +13,7 @@ from polyseme.storage.folder import Part
 def test_a_refresh_keeps_names_and_added_parts_and_marks_the_stale_ones(model_copy, run):
     before = open_contents(model_copy).using("topics")
     named = altered.edited(before, altered.topic_named(0, "First"), altered.sense_named(before, "bass", 0, "Mine"))
-    named.corrections.save(model_copy, before.trained.id)
+    altered.save_entries(named, model_copy)
     before.save_part("plain", Part({"note": 1}, {"weights": np.arange(3)}))
     before.save_part("aligned", Part({"note": 2}), "anchoring")
 

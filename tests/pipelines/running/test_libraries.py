@@ -13,7 +13,7 @@ sys.modules.update(dict.fromkeys(["gensim", "numba", "jax", "optax", "umap", "di
 import polyseme
 from polyseme_pipelines.cli import main
 model, corpus, out = sys.argv[1:]
-for command in (["senses", "bass"], ["polysemous"], ["label", "bass", corpus], ["export", "bass", "--format", "csv"]):
+for command in (["senses", "bass"], ["polysemous"], ["tag", "bass", corpus], ["export", "bass", "--format", "csv"]):
     assert main([*command, "--model", model]) == 0
 assert main(["refresh", model, "--no-map"]) == 0
 for command in (["build", corpus, "--out", out], ["birae", corpus, "--model", model], ["example", "--out", out]):

@@ -5,22 +5,26 @@ from typing import TYPE_CHECKING, Literal, NamedTuple
 
 import numpy as np
 
+from polyseme.analysis.annotation.record import annotations_by_code
 from polyseme.analysis.lines.conditions import Condition, ranks_of_documents
 from polyseme.analysis.lines.uses import find_uses, uses_table
 from polyseme.contents import Contents
 from polyseme.corpus.collocations import adjoining
 from polyseme.corpus.dates import Dates
+from polyseme.corpus.facets import facet_of
 from polyseme.corpus.stream import Line, Stream, Uses
 from polyseme.errors import PolysemeError
 from polyseme.senses.finding.finder import COUNTED_USES
 from polyseme.senses.finding.sample import evenly
-from polyseme.text.tokenised import SENTENCE
+from polyseme.senses.tagging.readings import codes_of
 
 if TYPE_CHECKING:
     import pandas as pd
 
 Sort = Literal["corpus", "left", "right", "typical", "random", "column"]
 
+# Whose answer a line has.
+Source = Literal["people", "model"]
 UNSURE = -1
 # A nearby word stands in the same sentence, at most this many words away.
 NEAR = 5
@@ -38,14 +42,18 @@ class View:
     """`sense` counts from 0, or is `UNSURE`. `near` is a word, or several between bars.
 
     `before` and `after` are the words of a collocation. `rows` are those of the word's uses to choose from.
-    `dates` says how a column's dates are written, where that is ambiguous.
+    `forms` and `tags` are the forms and parts of speech to keep. `dates` says how a column's dates are written,
+    where that is ambiguous.
     """
 
     sense: int | None = None
+    source: Source | None = None
     near: str = ""
     before: tuple[str, ...] = ()
     after: tuple[str, ...] = ()
     conditions: tuple[Condition, ...] = ()
+    forms: tuple[str, ...] = ()
+    tags: tuple[str, ...] = ()
     rows: tuple[int, ...] | None = None
     sort: Sort = "corpus"
     column: str = ""
@@ -63,21 +71,21 @@ class Matches(NamedTuple):
 
 
 class Shown(NamedTuple):
-    """A line with its sense, or `UNSURE`, and the likeliest sense's probability."""
+    """A line with its sense, or `UNSURE`, the likeliest sense's probability, and a person's `annotation`."""
 
     line: Line
     sense: int
     probability: float
+    code: int
+    annotation: str | None
 
 
 def find_lines(model: Contents, word: str, view: View, needed: int | None = None) -> Matches:
     """At least the first `needed` of them; by default, all."""
-    uses = _ordered(model, word, _narrowed(model, find_uses(model, word), view), view)
+    uses = _ordered(model, word, _narrowed(model, word, view), view)
     if view.sense is None or not uses.size:
         return Matches(uses, uses.size)
     inventory = model.inventory(word)
-    if len(inventory.senses) == 1:
-        return Matches(uses, uses.size) if view.sense == 0 else Matches(uses.take(slice(0)), 0)
     found: list[np.ndarray] = []
     for first in range(0, uses.size, COUNTED_USES):
         if needed is not None and found and (count := sum(map(len, found))) >= needed:
@@ -92,7 +100,11 @@ def find_lines(model: Contents, word: str, view: View, needed: int | None = None
 def unsure_count(model: Contents, word: str) -> int:
     """How many uses the senses' counts leave over. It is an estimate if they are."""
     senses = model.inventory(word).senses
-    return max(find_uses(model, word).size - sum(sense.count for sense in senses), 0) if len(senses) > 1 else 0
+    return (
+        max(find_uses(model, word).size - sum(sense.count for sense in senses), 0)
+        if len(senses) > 1 or senses[0].owned
+        else 0
+    )
 
 
 def spell_lines(model: Contents, word: str, uses: Uses, reach: int) -> list[Shown]:
@@ -100,7 +112,9 @@ def spell_lines(model: Contents, word: str, uses: Uses, reach: int) -> list[Show
     if not uses.size:
         return []
     tags = model.inventory(word).tag(model.corpus, uses)
-    return list(map(Shown, model.corpus.lines(uses, reach), tags.senses.tolist(), tags.probabilities.max(1).tolist()))
+    senses, probabilities, codes = tags.senses.tolist(), tags.probabilities.max(1).tolist(), codes_of(uses).tolist()
+    annotations = map(annotations_by_code(model, word).get, codes)
+    return list(map(Shown, model.corpus.lines(uses, reach), senses, probabilities, codes, annotations))
 
 
 def lines_table(model: Contents, word: str, view: View) -> "pd.DataFrame":
@@ -112,18 +126,24 @@ def metadata_of(model: Contents, lines: list[Shown]) -> "pd.DataFrame":
     return model.corpus.metadata.rows(np.array([shown.line.document for shown in lines], np.int64))
 
 
-def keys_of(model: Contents, uses: Uses) -> list[tuple[int, int]]:
-    """Each line's document and first character, as an edit names it."""
-    return model.corpus.keys(uses)
+def line_codes(uses: Uses) -> list[int]:
+    """By which a change names these lines."""
+    return codes_of(uses).tolist()
 
 
-def _narrowed(model: Contents, uses: Uses, view: View) -> Uses:
-    corpus = model.corpus
+def _narrowed(model: Contents, word: str, view: View) -> Uses:
+    corpus, uses = model.corpus, find_uses(model, word)
     if view.rows is not None:
         uses = uses.take(np.array([row for row in sorted(view.rows) if 0 <= row < uses.size], np.int64))
+    if view.source:
+        uses = uses.take(np.isin(codes_of(uses), list(annotations_by_code(model, word))) == (view.source == "people"))
     if view.conditions:
         passing = np.logical_and.reduce([condition.passes(model, view.dates) for condition in view.conditions])
         uses = uses.take(passing[corpus.documents_of(uses.places)])
+    if view.forms:
+        uses = uses.take(facet_of(corpus, uses, "form").among(view.forms))
+    if view.tags:
+        uses = uses.take(facet_of(corpus, uses, "tag").among(view.tags))
     if view.before or view.after:
         if max(len(view.before), len(view.after)) > 2:
             raise PolysemeError(
@@ -135,22 +155,21 @@ def _narrowed(model: Contents, uses: Uses, view: View) -> Uses:
         uses = uses.take(((around == wanted) & (wanted >= 0)).all(axis=1))
     if view.near:
         query = model.query(view.near)
-        if len(query.single_words) < max(len(query.alternatives), 1):
+        if {len(run) for run in query.alternatives} != {1}:
             raise PolysemeError("A nearby word is one word, or several between bars, as in rate|rates.")
-        wanted = np.array([corpus.lexicon.id(word) for word in query.single_words])
-        nearby = np.isin(_words_around(corpus, uses, NEAR, SENTENCE), wanted[wanted >= 0])
-        uses = uses.take(np.flatnonzero(nearby.any(axis=1)))
+        others = corpus.find(query)
+        uses = uses.take(np.concatenate([corpus.are_near(batch, others, NEAR) for batch in _batches(uses)]))
     return uses
 
 
 def _ordered(model: Contents, word: str, uses: Uses, view: View) -> Uses:
-    """Ties keep the corpus's order. The lexicon is sorted, so its ids sort as the words do."""
+    """Ties keep the corpus's order."""
     corpus = model.corpus
     if view.sort == "column":
         ranks = ranks_of_documents(model, view.column, view.dates, reverse=view.reverse)
         return uses.take(np.argsort(ranks[corpus.documents_of(uses.places)], kind="stable"))
     if view.sort in ("left", "right"):
-        around = _words_around(corpus, uses, _WORDS_SORTED_BY)
+        around = corpus.lexicon.alphabetical_ranks(_words_around(corpus, uses, _WORDS_SORTED_BY), model.language)
         farthest_first = around[:, :_WORDS_SORTED_BY] if view.sort == "left" else around[:, : _WORDS_SORTED_BY - 1 : -1]
         uses = uses.take(np.lexsort(farthest_first.T))
     elif view.sort == "random":
@@ -163,8 +182,8 @@ def _ordered(model: Contents, word: str, uses: Uses, view: View) -> Uses:
     return uses.take(slice(None, None, -1)) if view.reverse else uses
 
 
-def _words_around(text: Stream, uses: Uses, *window: int) -> np.ndarray:
-    return np.vstack([text.windows(batch, *window).words for batch in _batches(uses)])
+def _words_around(text: Stream, uses: Uses, reach: int) -> np.ndarray:
+    return np.vstack([text.windows(batch, reach).words for batch in _batches(uses)])
 
 
 def _batches(uses: Uses) -> list[Uses]:

@@ -1,22 +1,22 @@
 """Where is a word used, and in which sense? In the model's own corpus, or in new text."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import TYPE_CHECKING
 
 import numpy as np
 
+from polyseme.analysis.annotation.record import annotations_by_code
 from polyseme.contents import Contents
-from polyseme.corpus.forms import forms_by_annotation, forms_by_dictionary
+from polyseme.corpus.facets import facet_names, facet_of
 from polyseme.corpus.new_text import NewText
 from polyseme.corpus.stream import Line, Stream, Uses
-from polyseme.errors import PolysemeError
-from polyseme.senses.inventory import Tags
+from polyseme.senses.inventory import Inventory, Tags
+from polyseme.senses.tagging.readings import codes_of
 from polyseme.text.masking import encodable
 
 if TYPE_CHECKING:
     import pandas as pd
 
-COLUMNS = (*Line._fields, "sense", "probability")
 
 _CHARACTERS_AT_ONCE = 2_000_000
 
@@ -25,11 +25,18 @@ def find_uses(model: Contents, typed: str) -> Uses:
     return model.corpus.find(model.query(typed))
 
 
-def uses_table(model: Contents, typed: str, uses: Uses | None = None) -> "pd.DataFrame":
-    """A row for each use in the corpus, or for each of `uses` in their order."""
+def uses_table(model: Contents, typed: str, uses: Uses | None = None, more: Mapping[str, str] = {}) -> "pd.DataFrame":
+    """A row for each use in the corpus, or for each of `uses` in their order. `more` columns precede the documents'."""
+    import pandas as pd
+
     corpus, uses = model.corpus, find_uses(model, typed) if uses is None else uses
-    table = _rows(corpus, uses, model.inventory(typed).tag(corpus, uses) if uses.size else Tags.none())
-    return with_columns(table, corpus.metadata.rows(table["document"].to_numpy()))
+    table, annotations = (
+        _rows(corpus, uses, model.inventory(typed) if uses.size else None),
+        annotations_by_code(model, typed),
+    )
+    given = pd.array(list(map(annotations.get, codes_of(uses).tolist())), "str")
+    table.insert(table.columns.get_loc("label") + 1, "annotation", given)
+    return with_columns(table.assign(**more), corpus.metadata.rows(table["document"].to_numpy()))
 
 
 def tag_table(model: Contents, texts: Sequence[str], columns: "pd.DataFrame", words: Sequence[str]) -> "pd.DataFrame":
@@ -37,27 +44,15 @@ def tag_table(model: Contents, texts: Sequence[str], columns: "pd.DataFrame", wo
     import pandas as pd
 
     inventories = {model.query(word): model.inventory(word) for word in words}
-    tables = [_rows(NewText([], model.tokeniser), Uses(*np.zeros((2, 0), np.int64)), Tags.none())]
+    tables = [_rows(NewText([], model.tokeniser), Uses(*np.zeros((2, 0), np.int64)), None)]
     for first, batch in _batches(texts):
         text = NewText(batch, model.tokeniser)
         for query, inventory in inventories.items():
             if (uses := text.find(query)).size:
-                tables.append(rows := _rows(text, uses, inventory.tag(text, uses)))
+                tables.append(rows := _rows(text, uses, inventory))
                 rows["document"] += first
     table = pd.concat(tables).sort_values(["document", "start"], kind="stable", ignore_index=True)
     return with_columns(table, columns.take(table["document"]).reset_index(drop=True))
-
-
-def forms_of(model: Contents, typed: str) -> list[str]:
-    """Those that occur in the corpus or, with no text, in the vocabulary: the word itself, then the commonest."""
-    if not (query := model.query(typed)).is_word:
-        raise PolysemeError(f"Forms are found for one word at a time, and {typed!r} is not one.")
-    if model.has_text and model.corpus.lemmas:
-        forms = forms_by_annotation(query.name, model.corpus.lemmas)
-    else:
-        forms = forms_by_dictionary(query.name, model.language, model.tokeniser)
-    counts = {form: count for form in forms if (count := model.count(form))}
-    return sorted(counts, key=lambda form: (form != query.name, -counts[form], form))
 
 
 def with_columns(table: "pd.DataFrame", columns: "pd.DataFrame") -> "pd.DataFrame":
@@ -76,13 +71,18 @@ def free_names(names: Sequence[str], taken: Sequence[str]) -> list[str]:
     return free
 
 
-def _rows(text: Stream, uses: Uses, tags: Tags) -> "pd.DataFrame":
+def _rows(text: Stream, uses: Uses, inventory: Inventory | None) -> "pd.DataFrame":
     import pandas as pd
 
+    tags = inventory.tag(text, uses) if inventory else Tags.of_one_sense(0)
+    labels = [heading.label for heading in inventory.headings] if inventory else []
     kinds = dict(zip(Line._fields, ["int64"] * 3 + ["str"] * 3, strict=True))
     table = pd.DataFrame(text.lines(uses), columns=list(kinds)).astype(kinds)
     table["sense"] = pd.arrays.IntegerArray(tags.senses.astype(np.int64) + 1, tags.senses < 0)
     table["probability"] = tags.probabilities.max(axis=1).astype(float).round(4)
+    table["label"] = pd.array(np.array([*labels, None], object)[tags.senses], "str")
+    for name in facet_names(text):
+        table[name] = pd.Series(facet_of(text, uses, name).of_each_use(), dtype="str")
     return table
 
 

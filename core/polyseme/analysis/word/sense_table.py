@@ -23,6 +23,9 @@ def senses_table(model: Contents, words: Sequence[str]) -> pd.DataFrame:
             "kind": sense.kind,
             "weak": sense.weak,
             "collocations": " | ".join(collocation.phrase for collocation in sense.phrases),
+            "id": sense.id,
+            "definition": sense.definition,
+            "annotated": sense.annotated,
         }
         for word in words
         for number, sense in enumerate(model.inventory(word).senses, start=1)

@@ -4,7 +4,6 @@ from typing import NamedTuple
 
 import numpy as np
 
-from polyseme.analysis.word.correcting import finder_of
 from polyseme.contents import Contents
 from polyseme.corpus.stream import Line
 from polyseme.encoders.reader import others
@@ -39,7 +38,7 @@ class Level(NamedTuple):
 
 
 def picture_uses(model: Contents, word: str) -> UsePicture:
-    finder = finder_of(model, word)
+    finder = model.by_uses.part.finder(model.query(word))
     sample, uses = finder.sample, finder.uses.take(finder.sample.rows)
     if len(sample) < 3:
         return UsePicture(sample.rows[:0], np.zeros((0, 2)), sample.rows[:0], [], finder.uses.size, 1)
@@ -51,7 +50,7 @@ def picture_uses(model: Contents, word: str) -> UsePicture:
 
 def level_of(model: Contents, word: str, count: int) -> Level:
     """Where the hierarchy has `count` groups. It is the model's own, whatever a user has corrected."""
-    finder = finder_of(model, word)
+    finder = model.by_uses.part.finder(model.query(word))
     sample, groups = finder.sample, finder.tree.cut(count)[finder.tree.clusters]
     uses, columns = np.nonzero(others(sample.around, sample.own))
     words, numbers = np.unique(sample.around[uses, columns], return_inverse=True)

@@ -1,8 +1,10 @@
 """Senses by topics, as the rest of Polyseme sees them."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
+from importlib.metadata import version
+from typing import Any
 
 import numpy as np
 
@@ -13,13 +15,15 @@ from polyseme.senses.by_topics.derived import Derived
 from polyseme.senses.by_topics.disambiguation import sense_probabilities
 from polyseme.senses.by_topics.grouping import Grouping, group_words, sense_vectors
 from polyseme.senses.by_topics.occurrences import file_occurrences
-from polyseme.senses.corrections import Corrections
 from polyseme.senses.describing.labels import LABEL_CANDIDATES, choose_label, listed_topics
-from polyseme.senses.inventory import Occurrences, Tags
+from polyseme.senses.entries.book import Book
+from polyseme.senses.entries.entry import Entry
+from polyseme.senses.inventory import Heading, Occurrences, Tags, draft_id
 from polyseme.senses.ranking import Ranking, polysemy
 from polyseme.senses.sense import NEIGHBOURS, By, Sense, Senses
 from polyseme.senses.sense_map import Point
 from polyseme.text.context import Context
+from polyseme.text.query import Query
 from polyseme.text.tokenised import SENTENCE
 
 _USES_AT_ONCE = 5000
@@ -34,16 +38,39 @@ class ByTopics:
     space: UnifiedSpace
     derived: Derived
     control: Control | None
-    corrections: Corrections
+    book: Book
     topic_names: list[str]
     by: By = "topics"
+    part_name: str = "derived"
+    follows_alignment: bool = True
 
     @property
     def ranking(self) -> Ranking:
         return self.derived.ranking
 
-    def inventory(self, word: str) -> "TopicInventory":
-        return TopicInventory(self, self.space.spaces.trained.vocabulary.id(word))
+    def with_book(self, book: Book) -> "ByTopics":
+        return replace(self, book=book)
+
+    def inventory(self, query: Query) -> "TopicInventory":
+        return TopicInventory(self, self.space.spaces.trained.vocabulary.id(query.name), self.entry(query))
+
+    def entry(self, query: Query) -> Entry | None:
+        entry = self.book.entry(query.name, self.by)
+        return entry if entry and self.follows(entry) else None
+
+    def follows(self, entry: Entry) -> bool:
+        """Its senses are known by their topics, and another training has others."""
+        return bool(entry.draft and entry.draft.data["source"] == self.space.spaces.trained.id)
+
+    def draft(self, query: Query) -> dict[str, Any]:
+        """Each sense is known by its leading topic, so that it can be followed into any alignment."""
+        trained = self.space.spaces.trained
+        senses = TopicInventory(self, trained.vocabulary.id(query.name), None).senses
+        drafted = [{"id": one.id, "automatic": one.label, "members": one.members[:1]} for one in senses]
+        return {"senses": drafted, "source": trained.id, "version": version("polyseme"), "seed": trained.settings.seed}
+
+    def counted_senses(self, query: Query) -> None:
+        """Its counts come from the topics, and not from lines."""
 
     def points(self, words: np.ndarray) -> Iterator[Point]:
         trained = self.space.spaces.trained
@@ -70,13 +97,13 @@ class ByTopics:
 class TopicInventory:
     """A word too rare for any topic space has one sense, its global vector."""
 
-    def __init__(self, method: ByTopics, word: int) -> None:
+    def __init__(self, method: ByTopics, word: int, entry: Entry | None) -> None:
         self._method, self._word, self._trained = method, word, method.space.spaces.trained
         self._pairs = self._trained.pairs_of(word)
         self._topics = self._trained.pair_topics[self._pairs]
         shares = self._trained.pair_shares[self._pairs].astype(np.float64)
         self._shares = shares / (shares.sum() or 1)
-        self._edits = method.corrections.of(self._trained.vocabulary.words[word], "topics")
+        self._own = list(entry.senses.values()) if entry else []
         (self._found,) = group_words(method.space, np.array([word]))
         self._labels, self._supports = self._merged() if len(self._pairs) else self._found
 
@@ -98,7 +125,6 @@ class TopicInventory:
         vocabulary, split = self._trained.vocabulary, len(self._supports) > 1
         rows = self._method.space.spaces.neighbours(self.vectors, LABEL_CANDIDATES + 1)
         nearest = [row[row != self._word] for row in rows]
-        given = {edit.senses[0].member: edit.name for edit in self._edits if edit.action == "rename"}
         spelling, senses = vocabulary.words[self._word], Senses()
         for number, (vector, rate) in enumerate(zip(self.vectors, self._rates(), strict=True)):
             own = np.flatnonzero(self._labels == number)
@@ -106,11 +132,11 @@ class TopicInventory:
             share, topic_ids = float(self._shares[own].sum()) if split else 1.0, self._topics[own].tolist()
             capitalised = self._trained.pair_capitalised[self._pairs[own]] @ self._shares[own] / share
             capitalised = capitalised if split else self._trained.capitalised[self._word]
-            name = next((given[topic] for topic in topic_ids if topic in given), "")
+            heading = self._heading(topic_ids, choose_label(vocabulary, [spelling], number, nearest))
             senses.append(
                 Sense(
                     word=spelling,
-                    label=name or choose_label(vocabulary, [spelling], number, nearest),
+                    **heading._asdict(),
                     share=share,
                     count=round(share * int(vocabulary.counts[self._word])),
                     support=float(self._supports[number]),
@@ -122,11 +148,14 @@ class TopicInventory:
                     vector=vector,
                     kind="name" if capitalised > 0.5 else "meaning",
                     members=topic_ids,
-                    named=bool(name),
                     estimated=split,
                 )
             )
         return senses
+
+    @property
+    def headings(self) -> list[Heading]:
+        return [Heading(*(getattr(sense, name) for name in Heading._fields)) for sense in self.senses]
 
     def assign(self, contexts: Sequence[Context]) -> np.ndarray:
         return sense_probabilities(self._method.space.spaces, self.senses, contexts)
@@ -144,11 +173,19 @@ class TopicInventory:
     def saved_occurrences(self) -> list[Occurrences]:
         return file_occurrences(self._trained, self)
 
+    def _heading(self, topics: list[int], label: str) -> Heading:
+        """Another alignment may put several of the entry's senses together. Then one with a name comes first."""
+        held = [sense for sense in self._own if set(sense.members) & set(topics) or not (sense.members or topics)]
+        if not (sense := max(held, key=lambda one: bool(one.name), default=None)):
+            return Heading(
+                draft_id(self._trained.id, self._trained.vocabulary.words[self._word], sum(topics[:1])), label
+            )
+        return Heading(sense.id, sense.name or label, bool(sense.name), sense.definition, sense.owned)
+
     def _merged(self) -> Grouping:
         labels = self._found.labels.copy()
-        for edit in self._edits:
-            topics = [key.member for key in edit.senses]
-            if edit.action == "merge" and len(joined := labels[np.isin(self._topics, topics)]):
+        for sense in self._own:
+            if len(joined := labels[np.isin(self._topics, sense.members)]):
                 labels[np.isin(labels, joined)] = joined.min()
         kept = np.unique(labels)
         kept = kept[np.argsort(-np.bincount(labels, self._shares)[kept], kind="stable")]

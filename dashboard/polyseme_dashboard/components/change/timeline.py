@@ -7,7 +7,16 @@ from typing import Any
 
 import streamlit as st
 
-from polyseme.analysis.change.shares import MOST_CHARTED, THIN_DOCUMENTS, THIN_USES, Counts, Measure, count_senses
+from polyseme.analysis.change.shares import (
+    ANNOTATED,
+    MOST_CHARTED,
+    THIN_DOCUMENTS,
+    THIN_USES,
+    Counts,
+    Measure,
+    basis_of,
+    count_senses,
+)
 from polyseme.contents import Contents
 from polyseme.corpus.grouping import Grouping
 from polyseme_dashboard import url, visitor
@@ -26,7 +35,7 @@ PARAMETERS = (*compare_choices.PARAMETERS, "measure")
 _MEASURES: dict[Measure, str] = {"share": "Share", "rate": "Per million"}
 _HELP = (
     "A sense that never reaches 15% has no band; point at it for its interval. "
-    "The intervals allow for the uses in one document being alike. Uses that the model is unsure of are left out. "
+    "The intervals allow for the uses in one document being alike. Uses with no sense are left out. "
     f"A hollow point rests on fewer than {THIN_USES} uses of the word, or fewer than {THIN_DOCUMENTS} documents."
 )
 
@@ -35,7 +44,7 @@ def show_timeline(model: Contents, word: str) -> None:
     with st.container(horizontal=True, vertical_alignment="bottom"):
         if not (grouping := choose_grouping(model)):
             return
-        counts = _counts(visitor.cache_key(model), repr(model.corrections), model, word)
+        counts = _counts(visitor.cache_key(model), model.version_of(word), model, word)
         measure = url.choice(
             "Show",
             "measure",
@@ -51,15 +60,26 @@ def show_timeline(model: Contents, word: str) -> None:
     with phrases:
         _show_phrases(view, word)
     with st.container(horizontal=True, vertical_alignment="center"):
+        if model.has_lines and basis_of(counts) != ANNOTATED:
+            _offer_check(word, grouping, more=bool(counts.checked))
         page_link("Which words differ most?", "leaderboard", "compare", **compare_choices.chosen_parameters())
         offer_download("Report with this chart", partial(report_html, model, [word], view.study), view.title, "html")
         show_downloads(view.table, view.title)
 
 
+def _offer_check(word: str, grouping: Grouping, *, more: bool) -> None:
+    label = (
+        f"Check {'more lines' if more else 'these tags'}, {'period by period' if grouping.ordered else 'in each group'}"
+    )
+    chosen = compare_choices.chosen_parameters() | {"over": [grouping.column]}
+    page_link(label, "fact_check", "annotate", word=word, step="check", **chosen)
+
+
 def _show_chart(view: Timelines, word: str) -> None:
     grouping = view.study.grouping
-    caption = f"{escape(view.study.documents)}. {'Bands' if grouping.ordered else 'Bars'} are 95% intervals, and "
-    caption += "hollow points have few uses. Click a point for its lines."
+    caption = f"**{escape(view.basis)}** {escape(view.study.documents)}. "
+    caption += f"{'Bands' if grouping.ordered else 'Bars'} are 95% intervals, and hollow points have few uses. "
+    caption += "Click a point for its lines."
     if not grouping.ordered and len(grouping.labels) > MOST_CHARTED:
         caption += f" These {MOST_CHARTED} groups use the word most; the table has all."
     # A selection would outlive the click, and open the lines again on the way back.
@@ -70,7 +90,7 @@ def _show_chart(view: Timelines, word: str) -> None:
     )
     if points := [point["customdata"] for point in clicked.selection.points if "customdata" in point]:
         st.session_state["timeline-clicks"] += 1
-        url.go(_lines_url(word, grouping, [points[0][0]], sense=int(points[0][1])))
+        url.go(_lines_url(word, grouping, [points[0][0]], sense=points[0][1]))
 
 
 def _show_phrases(view: Timelines, word: str) -> None:
@@ -92,9 +112,10 @@ def _show_phrases(view: Timelines, word: str) -> None:
 def _lines_url(word: str, grouping: Grouping, labels: list[str], **more: Any) -> str:
     """With the comparison's filter, so that the lines are exactly those that were counted."""
     held = {f"is.{name}": list(values) for name, values in grouping.where}
-    return lines_url(word, column=grouping.column, value=labels, **more | held | compare_choices.chosen_parameters())
+    more |= held | compare_choices.chosen_parameters()
+    return lines_url(word, column=grouping.column, value=labels, **more)
 
 
 @st.cache_resource(max_entries=32, show_spinner="Reading every use…")
-def _counts(key: Hashable, corrections: str, _model: Contents, word: str) -> Counts:
+def _counts(key: Hashable, version: Hashable, _model: Contents, word: str) -> Counts:
     return count_senses(_model, word)

@@ -5,13 +5,15 @@ from typing import Any, cast
 
 import streamlit as st
 
-from polyseme.analysis.lines.concordance import MOST_RANKED, NEAR, UNSURE, Sort, View
+from polyseme.analysis.annotation.record import annotations_by_code
+from polyseme.analysis.lines.concordance import MOST_RANKED, NEAR, UNSURE, Sort, Source, View
 from polyseme.analysis.lines.conditions import Choices, Condition, choices_of, columns_of
 from polyseme.contents import Contents
 from polyseme.corpus.dates import AmbiguousDatesError, Dates
 from polyseme_dashboard import url, visitor
 from polyseme_dashboard.components.lines.listing import PLACE, show_lines
 from polyseme_dashboard.components.text import escape
+from polyseme_dashboard.components.word.forms import ask_forms_and_tags
 from polyseme_pipelines.export.looks import shortened
 
 _SORTS = {
@@ -21,6 +23,7 @@ _SORTS = {
     "typical": "Most typical first",
     "random": "At random",
 }
+_SOURCES: dict[Source, str] = {"people": "People", "model": "The model"}
 _BY_COLUMN = "column."
 _CONDITIONS = ("is.", "from.", "to.")
 _LONGEST_FIELD = 200
@@ -40,12 +43,11 @@ def lacks_text(model: Contents, word: str) -> str | None:
 def show_concordance(model: Contents, word: str) -> None:
     senses, columns = model.senses(word), columns_of(model)
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        named = {str(number): f"{number}. {shortened(sense.label, 40)}" for number, sense in enumerate(senses, 1)}
-        named["unsure"] = "Unsure"
-        look: dict[str, Any] = {"resets": PLACE, "width": 250, "placeholder": "Any sense"}
-        sense = url.choice("Sense", "sense", list(named), None, named.__getitem__, **look)
+        sense = _ask_sense(model, word)
+        source = _ask_source(model, word)
         tip = f"Within {NEAR} words, in the same sentence. Put bars between several, as in `rate|rates`."
         near = url.text("Near the word", "near", resets=PLACE, max_chars=_LONGEST_FIELD, width=150, help=tip).strip()
+        forms, tags = ask_forms_and_tags(model, word, resets=PLACE)
         narrowed = _ask_columns(columns)
         sorts = _SORTS | {f"{_BY_COLUMN}{column}": f"Column: {column}" for column in columns}
         sort = url.choice("Sort by", "sort", list(sorts), "corpus", sorts.__getitem__, resets=PLACE, width=200)
@@ -66,11 +68,14 @@ def show_concordance(model: Contents, word: str) -> None:
     if sort == "typical" and sum(one.count for one in senses) > MOST_RANKED:
         st.caption(f"Of more than {MOST_RANKED:,} lines, an even sample of that many is ranked, and the others follow.")
     view = View(
-        sense=None if sense is None else UNSURE if sense == "unsure" else int(sense) - 1,
+        sense=sense,
+        source=source,
         near=near,
         before=before,
         after=after,
         conditions=tuple(one for one in conditions if one.values or one.low or one.high),
+        forms=forms,
+        tags=tags,
         sort=cast(Sort, sort) if sort in _SORTS else "column",
         column=by_column,
         reverse=reverse,
@@ -78,6 +83,28 @@ def show_concordance(model: Contents, word: str) -> None:
         dates=dates,
     )
     show_lines(model, word, view)
+
+
+def _ask_sense(model: Contents, word: str) -> int | None:
+    """Links hold a sense's id, which no change to the word can turn into another's. People may type its number."""
+    senses, given, entry = model.senses(word), url.get("sense"), model.method.entry(model.query(word))
+    meant = entry.merged.get(given, given) if entry else given
+    places = {given if meant in (one.id, str(n + 1)) else one.id: n for n, one in enumerate(senses)} | {
+        "unsure": UNSURE
+    }
+
+    def named(key: str) -> str:
+        return "No sense" if (n := places[key]) == UNSURE else f"{n + 1}. {shortened(senses[n].label, 40)}"
+
+    look: dict[str, Any] = {"resets": PLACE, "width": 250, "placeholder": "Any sense"}
+    return places.get(url.choice("Sense", "sense", list(places), None, named, **look) or "")
+
+
+def _ask_source(model: Contents, word: str) -> Source | None:
+    if not (url.get("source") or annotations_by_code(model, word)):
+        return None
+    look: dict[str, Any] = {"resets": PLACE, "width": 170, "placeholder": "Anyone"}
+    return url.choice("Answered by", "source", list(_SOURCES), None, _SOURCES.__getitem__, **look)
 
 
 def _ask_columns(columns: list[str]) -> list[str]:

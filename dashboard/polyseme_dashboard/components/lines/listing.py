@@ -10,18 +10,20 @@ import streamlit as st
 from polyseme.analysis.lines import concordance
 from polyseme.analysis.lines.concordance import UNSURE, Matches, Shown, View
 from polyseme.analysis.lines.conditions import as_written
-from polyseme.analysis.word.correcting import can_regroup
+from polyseme.analysis.lines.uses import with_columns
 from polyseme.contents import Contents
 from polyseme.corpus.stream import Line
 from polyseme.senses.sense import Sense
 from polyseme.spaces.trained import Document
 from polyseme_dashboard import url, visitor
 from polyseme_dashboard.components.display import dot, offer_download, show_html
+from polyseme_dashboard.components.lines.tagging import listen_for_tags, tag_buttons
 from polyseme_dashboard.components.text import html_document, this_view
 from polyseme_dashboard.components.word.correcting import move_lines
 from polyseme_dashboard.figures.style import sense_colour
 from polyseme_pipelines.export.looks import percent, shortened
 from polyseme_pipelines.export.tables import to_csv
+from polyseme_pipelines.export.title import Title, senses_note
 
 LINES_A_PAGE = 25
 # The parameters that say where a reader is in a list.
@@ -34,7 +36,7 @@ _LONGEST_VALUE = 300
 
 def show_lines(model: Contents, word: str, view: View) -> None:
     needed = (url.page_asked() // _PAGES_SOUGHT_AT_ONCE + 1) * _PAGES_SOUGHT_AT_ONCE * LINES_A_PAGE
-    key = visitor.cache_key(model), repr(model.corrections.of(word, model.by)), repr(view)
+    key = visitor.cache_key(model), model.book.revision, repr(view)
     matches = _find(key, word, needed if view.sense is not None else 0, model, view)
     if not matches.total:
         st.info("No line passes these filters.")
@@ -47,7 +49,8 @@ def show_lines(model: Contents, word: str, view: View) -> None:
     for number, shown in enumerate(lines):
         about, name = metadata.iloc[[number]], f"{shown.line.document}.{shown.line.start}"
         is_open = url.get("line") == name
-        rows.append(_row(shown, senses, _source(about, view, shown.line), this_view(line=None if is_open else name)))
+        row = _row(shown, senses, source_of(about, view.column, shown.line), this_view(line=None if is_open else name))
+        rows.append(f'<div class="ps-row">{row}{tag_buttons(shown, senses)}</div>' if model.has_lines else row)
         if is_open:
             (whole,) = concordance.spell_lines(
                 model, word, uses.take(slice(number, number + 1)), concordance.PARAGRAPH_REACH
@@ -55,12 +58,16 @@ def show_lines(model: Contents, word: str, view: View) -> None:
             rows.append(_paragraph(whole, senses, about))
     with listing:
         show_html("".join(rows), "ps-lines")
+        if model.has_lines:
+            listen_for_tags(model, word)
     with bar:
         count = f"{'About ' * matches.estimated}{matches.total:,} line{'s' * (matches.total > 1)}"
-        st.caption(f"**{count}.** A keyword has its sense's colour, or grey if unsure. Click a line to read around it.")
-        if can_regroup(model) and st.button("Move lines", type="tertiary", icon=":material/move_down:"):
-            move_lines(word, lines, matches)
-        offer_download("CSV", lambda: _as_csv(model, word, view), f"{word} lines", "csv")
+        how = " Click a number to confirm or change its sense; a filled one is a person's answer." * model.has_lines
+        st.caption(f"**{count}.** A keyword has its sense's colour, or grey for none. Click a line to read on.{how}")
+        if model.has_lines and st.button("Move lines", type="tertiary", icon=":material/move_down:"):
+            move_lines(word, senses, lines, matches, model.by_uses.desk.corpus_id)
+        title = Title(f"{word}: lines{_filters(view, senses)}", (senses_note(model),))
+        offer_download("CSV", lambda: _as_csv(model, word, view, title), title, "csv")
 
 
 @st.cache_resource(max_entries=8, show_spinner="Reading the lines…")
@@ -68,14 +75,30 @@ def _find(key: Hashable, word: str, needed: int, _model: Contents, _view: View) 
     return concordance.find_lines(_model, word, _view, needed)
 
 
-def _as_csv(model: Contents, word: str, view: View) -> bytes:
-    return to_csv(concordance.lines_table(model, word, view), digits=15).encode("utf-8-sig")
+def _as_csv(model: Contents, word: str, view: View, title: Title) -> bytes:
+    table = concordance.lines_table(model, word, view)
+    return to_csv(with_columns(table, pd.DataFrame({"view": str(title)}, table.index)), digits=15).encode("utf-8-sig")
 
 
-def _source(about: pd.DataFrame, view: View, line: Line) -> str:
-    """What the lines are sorted by, and the document's title or else its first column."""
+def _filters(view: View, senses: Sequence[Sense]) -> str:
+    """As the end of a title."""
+    said = (
+        [] if view.sense is None else ["with no sense" if view.sense == UNSURE else f"of “{senses[view.sense].label}”"]
+    )
+    said += [f"answered by {'the model' if view.source == 'model' else 'people'}"] * bool(view.source)
+    said += [f"near {view.near}"] * bool(view.near) + ["chosen in the picture"] * (view.rows is not None)
+    said += [f"in “{' '.join([*view.before, '~', *view.after])}”"] * bool(view.before or view.after)
+    said += [f"{name} {' or '.join(values)}" for name, values in (("form", view.forms), ("tag", view.tags)) if values]
+    for one in view.conditions:
+        said += [f"{one.column} {' or '.join(one.values)}"] * bool(one.values)
+        said += [f"{one.column} {one.low}..{one.high}"] * bool(one.low or one.high)
+    return "".join(f", {one}" for one in said)
+
+
+def source_of(about: pd.DataFrame, column: str, line: Line) -> str:
+    """Its value in the `column`, and the document's title or else its first column."""
     names = dict.fromkeys(
-        name for name in (view.column, "title" if "title" in about else next(iter(about), "")) if name in about
+        name for name in (column, "title" if "title" in about else next(iter(about), "")) if name in about
     )
     return " · ".join(filter(None, (as_written(about[name].iloc[0]) for name in names))) or f"Document {line.document}"
 
@@ -84,7 +107,7 @@ def _row(shown: Shown, senses: Sequence[Sense], source: str, address: str) -> st
     line, source = shown.line, escape(shortened(source, _LONGEST_VALUE))
     return (
         f'<a class="ps-line ps-stay" href="{escape(address)}" style="--colour:{sense_colour(shown.sense)}">'
-        f'<small dir="auto" title="{source}">{source}</small><span class="ps-kwic" dir="{_direction(line)}">'
+        f'<small dir="auto" title="{source}">{source}</small><span class="ps-kwic" dir="{direction_of(line)}">'
         f'<span class="ps-before"><span>{_on_one_line(line.before)}</span></span>'
         f'<mark title="{escape(_verdict(shown, senses))}">{_on_one_line(line.word)}</mark>'
         f'<span class="ps-after">{_on_one_line(line.after)}</span></span>'
@@ -97,7 +120,7 @@ def _paragraph(shown: Shown, senses: Sequence[Sense], about: pd.DataFrame) -> st
     values = {str(name): as_written(about[name].iloc[0]) for name in about}
     facts = "".join(_fact(name, value) for name, value in values.items() if value)
     return (
-        f'<div class="ps-paragraph" style="--colour:{colour}"><p dir="{_direction(line)}">{escape(line.before)}'
+        f'<div class="ps-paragraph" style="--colour:{colour}"><p dir="{direction_of(line)}">{escape(line.before)}'
         f"<mark>{escape(line.word)}</mark>{escape(line.after)}</p>"
         f"<dl><div><dt>Sense</dt><dd>{dot(colour)}{escape(_verdict(shown, senses))}</dd></div>{facts}</dl></div>"
     )
@@ -109,16 +132,17 @@ def _fact(name: str, value: str) -> str:
 
 
 def _verdict(shown: Shown, senses: Sequence[Sense]) -> str:
-    if shown.sense == UNSURE:
-        return f"Unsure: no sense is likelier than {percent(shown.probability)}"
-    return f"{senses[shown.sense].label} ({percent(shown.probability)})"
+    tag = "No sense" if shown.sense == UNSURE else senses[shown.sense].label
+    if shown.annotation:
+        return f"Annotated: {shown.annotation}"
+    return tag if shown.sense == UNSURE else f"{tag} ({percent(shown.probability)})"
 
 
 def _on_one_line(text: str) -> str:
     return escape(" ".join(f"x{text}x".split())[1:-1])
 
 
-def _direction(line: Line) -> str:
+def direction_of(line: Line) -> str:
     """That of most of its letters. A browser would go by the first, and a line may start with a foreign name."""
     kinds = list(map(unicodedata.bidirectional, line.before + line.word + line.after))
     return "rtl" if kinds.count("R") + kinds.count("AL") > kinds.count("L") else "ltr"

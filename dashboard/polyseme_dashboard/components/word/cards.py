@@ -48,8 +48,13 @@ def _sense_card(model: Contents, sense: Sense, number: int, split: bool, occurre
     uses = f"{'about ' * sense.estimated}{sense.count:,} use{'s' * (sense.count != 1)}"
     # A page may show senses of another kind than the visitor has chosen.
     kind: dict[str, Any] = {"by": model.by} if model.by != visitor.model().by else {}
-    facts = [html_link(uses, lines_url(sense.word, number + 1, **kind)) if model.has_text else uses]
-    if split:
+    facts = [html_link(uses, lines_url(sense.word, sense.id, **kind)) if model.has_text else uses]
+    if sense.annotated:
+        annotated = f"{sense.annotated:,} annotated"
+        facts.append(
+            html_link(annotated, lines_url(sense.word, sense.id, source="people")) if model.has_text else annotated
+        )
+    if split and not sense.owned:
         facts.append(f'<abbr title="{SUPPORT[model.by]}">support</abbr>&nbsp;{sense.support:.2f}')
     if weak := sense.weak:
         facts[-1] += f', <abbr title="{WEAK}"><strong>weak</strong></abbr>'
@@ -58,6 +63,7 @@ def _sense_card(model: Contents, sense: Sense, number: int, split: bool, occurre
         facts.append(f'<abbr title="{FALSE_DISCOVERY}">false-discovery rate</abbr>&nbsp;{rate}')
     if sense.kind in KINDS:
         facts.append(f'<span class="ps-kind" title="{KINDS[sense.kind]}">{sense.kind}</span>')
+    definition = f'<p class="ps-definition" dir="auto">{escape(sense.definition)}</p>' * bool(sense.definition)
     names = model.topic_names
     topics = "".join(
         f"<li>{html_link(names[topic], page_url('topics', topic=topic))}</li>"
@@ -69,20 +75,20 @@ def _sense_card(model: Contents, sense: Sense, number: int, split: bool, occurre
         f'<article class="ps-card ps-sense{" ps-weak" * weak}" style="--colour:{sense_colour(number)}">'
         f'<header><b dir="auto">{_label(sense)}</b>'
         f'<span title="Share of the word\'s use">{escape(percent(sense.share))}</span></header>'
-        f"<small>{' · '.join(facts)}</small><dl>{_collocations(model, sense, number)}"
+        f"{definition}<small>{' · '.join(facts)}</small><dl>{_collocations(model, sense)}"
         f"<dt>Neighbours</dt><dd>{html_words(sense.neighbours)}</dd>"
         f"{occurrences}{topics and f'<dt>Topics</dt><dd><ul>{topics}</ul></dd>'}</dl></article>"
     )
 
 
-def _collocations(model: Contents, sense: Sense, number: int) -> str:
+def _collocations(model: Contents, sense: Sense) -> str:
     phrases = []
     for phrase, uses, log_dice, before, after in sense.phrases:
-        if len(model.query(sense.word).alternatives) > 1:
+        if not model.query(sense.word).is_one_form:
             phrase = " ".join([*before, _HEADWORD, *after])
         shown = f'<span dir="auto">{escape(phrase)}</span>'
         if model.has_text:
-            shown = html_link(phrase, lines_url(sense.word, number + 1, before=" ".join(before), after=" ".join(after)))
+            shown = html_link(phrase, lines_url(sense.word, sense.id, before=" ".join(before), after=" ".join(after)))
         phrases.append(f"<span>{shown} <small>{'≈' * sense.estimated}{uses:,} · {log_dice:.1f}</small></span>")
     heading = f'<dt>Collocations, with uses · <abbr title="{LOG_DICE}">logDice</abbr></dt>'
     return f'{heading}<dd class="ps-phrases">{"".join(phrases)}</dd>' if phrases else ""

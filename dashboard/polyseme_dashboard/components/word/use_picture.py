@@ -24,11 +24,11 @@ _AS_FOUND = "senses"
 
 
 def lacks_picture(model: Contents, word: str) -> str | None:
-    return lacks_text(model, word) or (None if model.by == "uses" else "This picture is of senses by uses.")
+    return lacks_text(model, word) or (None if model.has_lines else "This picture is of senses by uses.")
 
 
 def show_use_picture(model: Contents, word: str) -> None:
-    picture = _picture((visitor.cache_key(model), repr(model.corrections.of(word, model.by))), word, model)
+    picture = _picture((visitor.cache_key(model), model.version_of(word)), word, model)
     if not picture.lines:
         st.info("There are too few uses to draw.")
         return

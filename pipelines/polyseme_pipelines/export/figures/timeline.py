@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from polyseme.analysis.change.shares import MEASURES, Measure, charted
+from polyseme.analysis.change.shares import MEASURES, UNCHECKED, Measure, charted
 from polyseme_pipelines.export.figures.canvas import MARKERS, PAGE, key, legend_below, new_grid
 from polyseme_pipelines.export.looks import GREY, colour_of, wrapped
 
@@ -14,7 +14,7 @@ if TYPE_CHECKING:
     from matplotlib.axes import Axes
     from matplotlib.figure import Figure
 
-AXIS_TITLES = {"share": "Share of the word's uses", "rate": "Uses per million words"}
+_AXIS_TITLES = {"share": "Share of the word's uses", "rate": "Uses per million words"}
 
 _MOST_TICKS = 24
 
@@ -24,7 +24,7 @@ def draw_timelines(tables: Mapping[str, "pd.DataFrame"], *, ordered: bool, measu
     figure, panels = new_grid(len(tables), PAGE, 3.3, 1)
     for panel, (word, table) in zip(panels, tables.items(), strict=True):
         _draw(panel, table, ordered, measure)
-        panel.set(title=wrapped(word, 60) * (len(tables) > 1), ylabel=AXIS_TITLES[measure])
+        panel.set(title=wrapped(word, 60) * (len(tables) > 1), ylabel=axis_title(table, measure))
     if any(table["thin"].any() for table in tables.values()):
         legend_below(figure, [key("few uses", GREY, markerfacecolor="none")])
     return figure
@@ -37,15 +37,21 @@ def axis_top(table: "pd.DataFrame", measure: Measure) -> float:
     return 1.05 * table["per_million_high"].mask(table["thin"], 1.25 * table["per_million"]).max() or 1
 
 
+def axis_title(table: "pd.DataFrame", measure: Measure) -> str:
+    """It says what the figures rest on, so that the chart cannot be shown without that."""
+    return f"{_AXIS_TITLES[measure]}\n({table['basis'].iloc[0]})"
+
+
 def _draw(panel: "Axes", table: "pd.DataFrame", ordered: bool, measure: Measure) -> None:
     table, senses = charted(table, ordered=ordered), table["sense"].max()
+    unchecked = table["basis"].iloc[0] == UNCHECKED
     for number, (_, rows) in enumerate(table.groupby("sense")):
         values, low, high = (rows[name].to_numpy() for name in MEASURES[measure])
         colour, joined, thin = colour_of(number), rows["joined"].to_numpy(), rows["thin"].to_numpy()
         places = np.arange(len(rows)) + ~joined * 0.5 * (number - (senses - 1) / 2) / senses
         banded = joined & ~rows["minor"].to_numpy()
         panel.fill_between(places[banded], low[banded], high[banded], color=colour, alpha=0.14, linewidth=0)
-        panel.plot(places[joined], values[joined], color=colour, linewidth=1.4)
+        panel.plot(places[joined], values[joined], color=colour, linewidth=1.4, linestyle=":" if unchecked else "-")
         panel.vlines(places[~joined], low[~joined], high[~joined], color=colour, alpha=0.5)
         look: dict[str, Any] = {
             "color": colour,

@@ -1,0 +1,70 @@
+"""Where several people have answered the same lines: how far do they agree, and what is left to settle?"""
+
+from itertools import combinations
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from polyseme.analysis.lines.uses import with_columns
+from polyseme.contents import Contents
+from polyseme.maths.agreement import cohens_kappa, krippendorffs_alpha
+from polyseme.senses.entries.entry import CANNOT_TELL
+from polyseme.senses.entries.verdicts import Verdict
+from polyseme.senses.tagging.readings import uses_of
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+EVERYONE, UNNAMED = "all", "(no name)"
+
+
+def shared_verdicts(model: Contents, word: str) -> dict[int, Verdict]:
+    """By code: of the lines that two people or more have answered."""
+    model.line_editor()
+    model.inventory(word)
+    taught = model.by_uses.taught(model.query(word))
+    verdicts = taught.placed.verdicts if taught else {}
+    return {code: one for code, one in verdicts.items() if len(one.blind) > 1 or one.disputed}
+
+
+def agreement_table(model: Contents, word: str) -> "pd.DataFrame":
+    """A row for each pair of annotators, and with three or more one for all. "Cannot tell" counts as no answer.
+
+    It takes their own answers, so settling a line does not raise it.
+    """
+    import pandas as pd
+
+    lines = [
+        {name or UNNAMED: one.answer for name, one in verdict.blind.items() if one.answer != CANNOT_TELL}
+        for verdict in shared_verdicts(model, word).values()
+    ]
+    names, rows = sorted({name for line in lines for name in line}), []
+    for pair in combinations(names, 2):
+        if both := [[line[name] for name in pair] for line in lines if line.keys() >= set(pair)]:
+            first, second = np.array(both).T
+            rows.append((*pair, len(both), np.mean(first == second), cohens_kappa(first, second), _alpha(both)))
+    if len(names) > 2 and (given := [list(line.values()) for line in lines if len(line) > 1]):
+        rows.append((EVERYONE, "", len(given), np.mean([len(set(one)) == 1 for one in given]), np.nan, _alpha(given)))
+    return pd.DataFrame(rows, columns=["first", "second", "lines", "agreed", "kappa", "alpha"])
+
+
+def side_by_side(model: Contents, word: str) -> "pd.DataFrame":
+    """A row for each shared line, the `disputed` first, with the `annotation` that stands and each annotator's."""
+    import pandas as pd
+
+    verdicts = dict(sorted(shared_verdicts(model, word).items(), key=lambda item: not item[1].disputed))
+    labels = {heading.id: heading.label for heading in model.inventory(word).headings}
+    lines = model.corpus.lines(uses_of(np.fromiter(verdicts, np.int64)))
+    table = pd.DataFrame(lines, columns=["document", "start", "end", "before", "word", "after"])
+    table["disputed"] = np.array([one.disputed for one in verdicts.values()], bool)
+    table["annotation"] = [labels.get(one.answer, one.answer) for one in verdicts.values()]
+    answers = [
+        {name or UNNAMED: labels.get(one.answer, one.answer) for name, one in verdict.blind.items()}
+        for verdict in verdicts.values()
+    ]
+    return with_columns(table, pd.DataFrame(answers).sort_index(axis=1))
+
+
+def _alpha(lines: list[list[str]]) -> float:
+    answers = sorted({answer for line in lines for answer in line})
+    return krippendorffs_alpha(np.array([[line.count(answer) for answer in answers] for line in lines]))

@@ -1,0 +1,97 @@
+"""What has been said of which line, by whom, when and why?"""
+
+from collections.abc import Iterator, Mapping
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from polyseme.contents import Contents
+from polyseme.senses.entries.book import Book
+from polyseme.senses.entries.entry import CANNOT_TELL, NONE_OF_THESE, Annotation, Entry
+from polyseme.senses.entries.verdicts import verdict_of
+from polyseme.senses.tagging.readings import codes_of, uses_of
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+_COLUMNS = {"query": "str", "document": "Int64", "start": "Int64", "end": "Int64"}
+_COLUMNS |= dict.fromkeys(["before", "word", "after", "annotation", "annotator", "time", "asked", "within"], "str")
+_COLUMNS |= dict.fromkeys(["status", "recorded_at"], "str")
+
+
+def annotations_by_code(model: Contents, word: str) -> dict[int, str]:
+    """The label that stands for every annotated line. Where two entries have a line, the word's own wins."""
+    if "uses" not in model.kinds:
+        return {}
+    own, labels = model.by_uses.entry(model.query(word)), dict[int, str]()
+    for entry in sorted(_entries(model.book), key=lambda entry: entry is own):
+        called, verdicts = entry.labels, model.by_uses.desk.placed(entry).verdicts
+        labels |= {code: called.get(verdict.answer, verdict.answer) for code, verdict in verdicts.items()}
+    return labels
+
+
+def annotations_table(model: Contents, word: str | None = None) -> "pd.DataFrame":
+    """Each annotator's last answer to each line of the word, or of every word, and the last correction."""
+    if not (model.has_text and "uses" in model.kinds):
+        return stored_annotations(model.book, word and model.query(word).name)
+    query = None if word is None else model.query(word)
+    wanted = None if query is None else set(codes_of(model.corpus.find(query)).tolist())
+    rows, codes = [], []
+    for entry in _entries(model.book):
+        for code, row in _rows(entry, model.by_uses.desk.placed(entry).codes):
+            if (
+                query is None
+                or wanted is None
+                or code in wanted
+                or (code < 0 and query.name in (entry.word, row["query"]))
+            ):
+                rows.append(row)
+                codes.append(code)
+    placed = [row for row, code in zip(rows, codes, strict=True) if code >= 0]
+    for row, line in zip(
+        placed, model.corpus.lines(uses_of(np.array([c for c in codes if c >= 0], np.int64))), strict=True
+    ):
+        row |= line._asdict()
+    return _table(rows)
+
+
+def stored_annotations(book: Book, word: str | None = None) -> "pd.DataFrame":
+    """From the store alone: with no text, each line is given as it was recorded."""
+    rows = []
+    for entry in _entries(book):
+        keys = {one.line.id: one.line for one in entry.annotations}
+        recorded = list(keys.values())
+        for number, row in _rows(entry, {line: number for number, line in enumerate(keys)}):
+            if word in (None, entry.word, row["query"]):
+                rows.append(row | {"document": recorded[number].document, "start": recorded[number].start})
+    return _table(rows)
+
+
+def _entries(book: Book) -> list[Entry]:
+    return [entry for word in book.words("uses") if (entry := book.entry(word, "uses")) and entry.annotations]
+
+
+def _rows(entry: Entry, codes: Mapping[str, int]) -> Iterator[tuple[int, dict[str, Any]]]:
+    """Each with its line's code, or -1."""
+    lines: dict[tuple[int | str, bool], list[Annotation]] = {}
+    labels = entry.retired | entry.labels
+    for one in entry.annotations:
+        valid = one.answer in entry.senses or one.answer in (NONE_OF_THESE, CANNOT_TELL)
+        lines.setdefault((codes.get(one.line.id, one.line.id), valid), []).append(one)
+    for (code, valid), answers in lines.items():
+        verdict = verdict_of(answers)
+        for one in dict.fromkeys([*verdict.blind.values(), verdict.standing]):
+            status = "disputed" if verdict.disputed else "stands" if one.answer == verdict.answer else "overruled"
+            row = {"query": one.line.query, "annotation": labels.get(one.answer, one.answer)}
+            row |= {"annotator": one.annotator, "time": one.time, "asked": one.asked, "within": one.within}
+            if verdict.check and one.annotator == verdict.check.annotator and one in verdict.blind.values():
+                row |= {"asked": "check", "within": verdict.check.within}
+            row["status"] = "unplaced" if isinstance(code, str) else status if valid else "sense replaced"
+            row["recorded_at"] = f"document {one.line.document} at {one.line.start}"
+            yield -1 if isinstance(code, str) else code, row
+
+
+def _table(rows: list[dict[str, Any]]) -> "pd.DataFrame":
+    import pandas as pd
+
+    return pd.DataFrame(rows, columns=list(_COLUMNS)).astype(_COLUMNS)

@@ -1,0 +1,113 @@
+"""What has been done to a word's entry, and what could not follow a new build?"""
+
+from collections.abc import Hashable, Sequence
+from itertools import groupby
+from typing import TYPE_CHECKING, NamedTuple
+
+from polyseme.contents import Contents
+from polyseme.senses.by_uses.editor import answering_told
+from polyseme.senses.entries.editor import Change, history_of
+from polyseme.senses.entries.steps import Step, with_dependents
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+
+class Following(NamedTuple):
+    """How one entry fares in this model. Of its `annotated` lines, so many are `unplaced`."""
+
+    word: str
+    by: str
+    follows: bool
+    annotated: int
+    unplaced: int
+
+
+class Stretch(NamedTuple):
+    """One change or, since each answer is a step, one person's run of answers."""
+
+    steps: list[str]
+    change: Change
+    annotator: str
+    time: str
+    undone: bool
+
+
+def stretches_of(model: Contents, word: str) -> list[Stretch]:
+    """Oldest first."""
+    return _stretches(model, [step for step, _ in steps_of(model, word)])
+
+
+def resting_on(model: Contents, word: str, steps: Sequence[str]) -> list[Stretch]:
+    """The later changes that would be undone with these."""
+    live = [step for step, undone in steps_of(model, word) if not undone]
+    return _stretches(model, [step for step in with_dependents(set(steps), live) if step.id not in steps])
+
+
+def _stretches(model: Contents, steps: Sequence[Step]) -> list[Stretch]:
+    def run_of(step: Step) -> Hashable:
+        single = step.action == "annotate" and len(step.lines) == 1 and not step.shapes
+        return (step.lines[0][2], step.annotator, model.book.undone.get(step.id)) if single else step.id
+
+    stretches = []
+    for _, own in groupby(steps, run_of):
+        first, *others = run = list(own)
+        change = Change(first.effect["told"], first.effect.get("changed"))
+        if others:
+            change = Change(answering_told([step.lines[0][2] for step in run]))
+        ids = [step.id for step in run]
+        stretches.append(Stretch(ids, change, first.annotator, run[-1].time, first.id in model.book.undone))
+    return stretches
+
+
+def steps_of(model: Contents, word: str) -> list[tuple[Step, bool]]:
+    """Oldest first, each with whether it is undone."""
+    steps = history_of(model.method, model.book, model.query(word))
+    return [(step, step.id in model.book.undone) for step in steps if step.action != "start"]
+
+
+def history_table(model: Contents, word: str) -> "pd.DataFrame":
+    import pandas as pd
+
+    rows = [
+        (step.id, step.time, step.annotator, step.action, step.effect["told"], step.effect.get("changed"), undone)
+        for step, undone in steps_of(model, word)
+    ]
+    columns = ["step", "time", "annotator", "action", "change", "other_lines", "undone"]
+    return pd.DataFrame(rows, columns=columns).astype({"other_lines": "Int64", "undone": bool})
+
+
+def following(model: Contents, word: str | None = None) -> list[Following]:
+    """Of every entry, or of this word's."""
+    found = []
+    for by in ("uses", "topics"):
+        for name in model.book.words(by):
+            if (entry := model.book.entry(name, by)) and word in (None, name):
+                follows = by in model.kinds and model.using(by).method.follows(entry)
+                lines, placed = {one.line.id for one in entry.annotations}, {}
+                if lines and follows:
+                    taught = None if model.has_text else model.by_uses.taught(model.query(name))
+                    placed = dict((taught.placed if taught else model.by_uses.desk.placed(entry)).codes)
+                annotated = len({placed.get(line, line) for line in lines})
+                found.append(Following(name, by, follows, annotated, len(lines - placed.keys())))
+    return found
+
+
+def entries_table(model: Contents) -> "pd.DataFrame":
+    import pandas as pd
+
+    return pd.DataFrame(following(model), columns=Following._fields)
+
+
+def losses(model: Contents, word: str | None = None) -> list[str]:
+    """A sentence for each thing of a user's that this model cannot show. All of it is kept."""
+    said = []
+    for one in following(model, word):
+        if not one.follows:
+            said.append(f"Nothing in this model stands for the senses by {one.by} of the entry for “{one.word}”.")
+        elif one.unplaced:
+            said.append(
+                f"{one.unplaced:,} of the {one.annotated:,} annotated lines of “{one.word}” could not be found."
+            )
+    named = sum(count for trained, count in model.book.named_topics().items() if trained != model.trained.id)
+    return said + [f"The names of {named:,} of an earlier build's topics do not fit this one's."] * (named and not word)

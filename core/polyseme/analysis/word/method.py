@@ -1,0 +1,90 @@
+"""How did a word get its senses and tags? In sentences that a paper could print."""
+
+from collections import Counter
+from importlib.metadata import version
+
+from polyseme.analysis.annotation.accuracy import accuracy_sentence
+from polyseme.analysis.annotation.agreement import agreement_table
+from polyseme.contents import Contents
+from polyseme.senses.entries.entry import Entry
+from polyseme.senses.entries.taught import Taught
+
+_DONE = {
+    "rename": "named or defined senses",
+    "merge": "merged senses",
+    "split": "split a sense",
+    "add": "added a sense",
+}
+
+
+def method_of(model: Contents, word: str) -> str:
+    """What the model did, what people did, and how far the result can be trusted."""
+    entry, settings = model.method.entry(model.query(word)), model.trained.settings
+    taught = model.by_uses.taught(model.query(word)) if entry and entry.by == "uses" else None
+    said = [_origin(model, entry), _changes(entry) if entry else "No person has changed them."]
+    if taught:
+        said += [_annotations(taught), who_answers(model, word)]
+    if model.has_lines:
+        said += [_agreement(model, word), accuracy_sentence(model, word) or "The tags have not been checked."]
+    said.append(f"Polyseme {version('polyseme')}, model {model.trained.id}, seed {settings.seed}.")
+    return " ".join(filter(None, said))
+
+
+def who_answers(model: Contents, word: str) -> str:
+    """Which encoder's readings the tags come from."""
+    fast, taught = model.by_uses.part.encoder.id, model.by_uses.taught(model.query(word))
+    if not (taught and (wanted := taught.entry.encoder)):
+        return f"Lines are tagged from readings by {fast}."
+    if not (taught.close and taught.readings):
+        return f"The readings by {wanted} are not at hand, so lines are tagged from readings by {fast}."
+    if (read := len(taught.close.codes)) >= taught.readings.uses.size:
+        return f"Every line is tagged from its reading by {wanted}."
+    return f"{read:,} lines are tagged from readings by {wanted}, and the others, after those, from readings by {fast}."
+
+
+def _origin(model: Contents, entry: Entry | None) -> str:
+    if entry and not entry.draft:
+        return f"The senses were defined by {_people({s.annotator for s in entry.steps if s.action == 'define'})}."
+    if model.method.follows_alignment:
+        return "The senses were drafted with no labels, as groups of the word's topic vectors."
+    draft = entry.draft.data if entry and entry.draft else {"encoder": model.by_uses.part.encoder.id}
+    then = f" (Polyseme {draft['version']}, seed {draft['seed']})" if entry else ""
+    encoder = draft.get("close_encoder") or draft["encoder"]
+    return f"The senses were drafted with no labels, from readings by {encoder}{then}."
+
+
+def _changes(entry: Entry) -> str:
+    steps = [step for step in entry.steps if step.action in _DONE]
+    done = [
+        f"{_DONE[action]} ({count:,}×)" if count > 1 else _DONE[action]
+        for action, count in Counter(s.action for s in steps).items()
+    ]
+    return f"Then {_people({step.annotator for step in steps})} {_joined(done)}." if done else ""
+
+
+def _annotations(taught: Taught) -> str:
+    verdicts = list(taught.placed.verdicts.values())
+    if not verdicts:
+        return ""
+    names = {name for one in verdicts for name in (*one.blind, one.standing.annotator)}
+    lessons, checks = len(taught.placed.taught), sum(bool(one.check) for one in verdicts)
+    said = f"{len(verdicts):,} line{' was' if len(verdicts) == 1 else 's were'} annotated by {_people(names)}, and "
+    said += f"{'keeps its answer' if len(verdicts) == 1 else 'keep their answers'}."
+    said += f" {lessons:,} taught the tagger, a kernel ridge regression." * bool(lessons)
+    return said + f" {checks:,} drawn at random, and answered with the tag hidden, taught it nothing." * bool(checks)
+
+
+def _agreement(model: Contents, word: str) -> str:
+    pairs = agreement_table(model, word).dropna(subset="kappa").itertuples()
+    return " ".join(
+        f"{one.first} and {one.second} agreed on {one.agreed:.0%} of {one.lines:,} lines (Cohen's κ = {one.kappa:.2f})."
+        for one in pairs
+    )
+
+
+def _people(names: set[str]) -> str:
+    return _joined(sorted(names - {""}) + ["a person"] * ("" in names))
+
+
+def _joined(parts: list[str]) -> str:
+    return " and ".join(filter(None, [", ".join(parts[:-1]), *parts[-1:]]))

@@ -1,0 +1,184 @@
+"""What is known of one word: the sum of its steps. It depends on no model, since steps name senses by id."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from typing import Any, Literal, NamedTuple
+
+from polyseme.errors import PolysemeError
+from polyseme.senses.entries.lines import LineKey
+from polyseme.senses.entries.steps import Step
+from polyseme.senses.sense import By
+
+# The two answers that are no sense.
+NONE_OF_THESE, CANNOT_TELL = "none of these", "cannot tell"
+MAX_NAME_LENGTH = 80
+MAX_DEFINITION_LENGTH = 1000
+MAX_SENSES = 50
+MOST_ANSWERS = 20_000
+# Why a line was answered. "corrected" and "settled" were given in sight of the line's sense, and overrule it.
+Asked = Literal["teach", "check", "chosen", "corrected", "settled"]
+
+
+@dataclass(frozen=True)
+class EntrySense:
+    """`automatic` is its label if it has no `name`. `members` are its draft's clusters or, by topics, leading topics.
+
+    A `written` sense was defined or added, and stays even with no line. An `owned` one has been touched by a person.
+    """
+
+    id: str
+    automatic: str = ""
+    name: str = ""
+    definition: str = ""
+    support: float = 1.0
+    members: tuple[int, ...] = ()
+    written: bool = False
+    owned: bool = False
+
+
+class Answer(NamedTuple):
+    """To be saved, for the line with this `code`. With no `annotator` or `time`, they are the editor's and now."""
+
+    code: int
+    answer: str
+    asked: Asked
+    within: str = ""
+    annotator: str = ""
+    time: str = ""
+
+
+class Annotation(NamedTuple):
+    """`answer` is a sense's id, or one of the two that are no sense. A check was drawn `within` some groups."""
+
+    line: LineKey
+    answer: str
+    asked: Asked
+    within: str
+    annotator: str
+    time: str
+
+
+@dataclass(eq=False)
+class Entry:
+    """`draft` is the step whose `lines` stand for the senses, if they were not defined. `encoder` reads it closely.
+
+    `retired` has the labels of the senses that `define` has replaced, to which annotations may still point.
+    """
+
+    word: str
+    by: By
+    steps: Sequence[Step]
+    senses: dict[str, EntrySense] = field(default_factory=dict)
+    draft: Step | None = None
+    lines: dict[LineKey, str] = field(default_factory=dict)
+    annotations: list[Annotation] = field(default_factory=list)
+    encoder: str = ""
+    retired: dict[str, str] = field(default_factory=dict)
+    merged: dict[str, str] = field(default_factory=dict)
+
+    @classmethod
+    def of(cls, steps: Sequence[Step]) -> "Entry":
+        entry = cls(steps[0].word, steps[0].by, steps)
+        for step in steps:
+            if not step.needs <= entry.senses.keys():
+                raise PolysemeError(f"This change is about a sense that “{entry.word}” no longer has.")
+            getattr(entry, f"_{step.action}")(step)
+        return entry
+
+    @property
+    def version(self) -> tuple[str, ...]:
+        return tuple(step.id for step in self.steps)
+
+    @property
+    def regroups(self) -> bool:
+        """Whether anything but names and definitions has changed."""
+        return any(step.action not in ("start", "rename") for step in self.steps)
+
+    @property
+    def labels(self) -> dict[str, str]:
+        """By id. No two are alike, since people answer with them."""
+        labels: dict[str, str] = {}
+        for sense in sorted(self.senses.values(), key=lambda sense: not sense.name):
+            label, taken = (stem := sense.name or sense.automatic), {other.casefold() for other in labels.values()}
+            for number in range(2, len(taken) + 2):
+                label = f"{stem} ({number})" if label.casefold() in taken else label
+            labels[sense.id] = label
+        return {sense: labels[sense] for sense in self.senses}
+
+    def _start(self, step: Step) -> None:
+        # A start that is redone finds a newer one in its place.
+        if not self.senses:
+            self._draft(step)
+
+    def _draft(self, step: Step) -> None:
+        """A sense that a person has touched stays, even if the new draft gives it no line."""
+        kept = {sense.id: replace(sense, members=()) for sense in self.senses.values() if sense.owned}
+        self.senses = {key: replace(sense, written=sense.written or bool(sense.name)) for key, sense in kept.items()}
+        for drafted in map(_sense, step.data["senses"]):
+            old = self.senses.get(drafted.id)
+            self.senses[drafted.id] = replace(old, members=drafted.members, support=drafted.support) if old else drafted
+        self.draft, self.lines, self.encoder = step, dict(step.lines), step.data.get("close_encoder", "")
+
+    def _read(self, step: Step) -> None:
+        self.encoder = step.data["close_encoder"]
+
+    def _define(self, step: Step) -> None:
+        self.retired |= self.labels
+        self.senses, self.draft, self.lines = {}, None, {}
+        self._add(step)
+
+    def _add(self, step: Step) -> None:
+        self.senses |= {one["id"]: replace(_sense(one), written=True, owned=True) for one in step.data["senses"]}
+
+    def _rename(self, step: Step) -> None:
+        (sense,) = step.needs
+        self._change(sense, name=step.data["name"], definition=step.data["definition"])
+
+    def _merge(self, step: Step) -> None:
+        first, *others = senses = [self.senses[sense] for sense in step.data["needs"]]
+        heirs = {other.id: first.id for other in others}
+        self._change(
+            first.id,
+            name=next((sense.name for sense in senses if sense.name), ""),
+            definition=next((sense.definition for sense in senses if sense.definition), ""),
+            support=max(sense.support for sense in senses),
+            members=tuple(member for sense in senses for member in sense.members),
+            written=any(sense.written for sense in senses),
+        )
+        self.senses = {key: sense for key, sense in self.senses.items() if key not in heirs}
+        self.lines = {line: heirs.get(sense, sense) for line, sense in self.lines.items()}
+        self.annotations = [one._replace(answer=heirs.get(one.answer, one.answer)) for one in self.annotations]
+        self.merged = {old: heirs.get(heir, heir) for old, heir in self.merged.items()} | heirs
+
+    def _split(self, step: Step) -> None:
+        (sense,), (new,), leaving = step.needs, map(_sense, step.data["senses"]), set(step.data["leaving"])
+        staying = tuple(member for member in self.senses[sense].members if member not in new.members)
+        self._change(sense, members=staying, automatic=step.data["automatic"])
+        self.senses[new.id] = replace(new, owned=True)
+        self.lines = {line: new.id if line.id in leaving else own for line, own in self.lines.items()}
+
+    def _annotate(self, step: Step) -> None:
+        self.senses |= {one["id"]: _sense(one) for one in step.data.get("senses", ())}
+        for sense in step.needs | step.shapes:
+            self._change(sense)
+        for line, answer, asked, within, annotator, time in step.lines:
+            self.annotations.append(Annotation(line, answer, asked, within, annotator, time or step.time))
+
+    def _change(self, sense: str, **changes: Any) -> None:
+        self.senses[sense] = replace(self.senses[sense], owned=True, **changes)
+
+
+def checked_name(typed: str) -> str:
+    if len(name := " ".join(typed.split())) > MAX_NAME_LENGTH:
+        raise PolysemeError(f"A name has at most {MAX_NAME_LENGTH} characters, and this one has {len(name):,}.")
+    return name
+
+
+def checked_definition(typed: str) -> str:
+    if len(definition := " ".join(typed.split())) > MAX_DEFINITION_LENGTH:
+        raise PolysemeError(f"A definition has at most {MAX_DEFINITION_LENGTH:,} characters, not {len(definition):,}.")
+    return definition
+
+
+def _sense(saved: dict[str, Any]) -> EntrySense:
+    return replace(sense := EntrySense(**saved), members=tuple(sense.members))

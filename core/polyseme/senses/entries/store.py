@@ -1,0 +1,197 @@
+"""The one SQLite file that holds a model's entries. Each change is a transaction, and no connection stays open."""
+
+import json
+import sqlite3
+import threading
+import zlib
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import closing, contextmanager
+from pathlib import Path
+from typing import Any
+
+from polyseme.errors import PolysemeError
+from polyseme.senses.entries.book import Book
+from polyseme.senses.entries.steps import Step, new_id
+from polyseme.storage.folder import ENTRIES, locked, replace_file
+
+_VERSION = 1
+_SCHEMA = f"""
+PRAGMA user_version = {_VERSION};
+CREATE TABLE revision (id TEXT NOT NULL);
+INSERT INTO revision VALUES ('');
+CREATE TABLE steps (
+    id TEXT PRIMARY KEY, position INTEGER NOT NULL, undone INTEGER, crc32 INTEGER NOT NULL,
+    word TEXT NOT NULL, kind TEXT NOT NULL, action TEXT NOT NULL, annotator TEXT NOT NULL, time TEXT NOT NULL,
+    effect TEXT NOT NULL, body TEXT NOT NULL
+);
+CREATE TABLE draws (word TEXT, corpus TEXT, code INTEGER, within TEXT NOT NULL, PRIMARY KEY (word, corpus, code));
+CREATE TABLE readings (word TEXT, encoder TEXT, arrays BLOB NOT NULL, PRIMARY KEY (word, encoder));
+"""
+_FIELDS = "word, kind, action, annotator, time, effect, body"
+_SECONDS_FOR_ANOTHER_WRITER = 120
+
+
+class DamagedStoreError(PolysemeError):
+    """The store cannot be read. Nothing is written to it."""
+
+
+class Store:
+    """With no `folder` it lies in memory. So it does until the first change, so that opening a model writes nothing."""
+
+    def __init__(self, folder: Path | None) -> None:
+        self.file = folder / ENTRIES if folder else None
+        self._memory: sqlite3.Connection | None = None
+        self._lock, self._book = threading.RLock(), Book()
+
+    def __getstate__(self) -> tuple[Path | None, bytes | None]:
+        return self.file.parent if self.file else None, None if self.exists or not self._memory else self.content()
+
+    def __setstate__(self, state: tuple[Path | None, bytes | None]) -> None:
+        Store.__init__(self, state[0])
+        if state[1]:
+            self._in_memory().deserialize(state[1])
+
+    def __del__(self) -> None:
+        if self._memory:
+            self._memory.close()
+
+    @property
+    def exists(self) -> bool:
+        return bool(self.file and self.file.exists())
+
+    def book(self) -> Book:
+        """The same object, for as long as nothing has changed."""
+        if not (self.exists or self._memory):
+            return self._book
+        with self._transaction("BEGIN") as connection:
+            return self._read(connection)
+
+    @contextmanager
+    def writing(self) -> Iterator["Transaction"]:
+        """Other writers wait, so the transaction's book stays the latest until it ends."""
+        self.secure()
+        with self._transaction("BEGIN IMMEDIATE") as connection:
+            yield Transaction(connection, self._read(connection))
+            if connection.total_changes:
+                connection.execute("UPDATE revision SET id = ?", [new_id()])
+
+    def secure(self) -> None:
+        """Makes the file if there is none, whole and in one step. So an empty file is a damaged one."""
+        if self.file and not self.exists:
+            if not self.file.parent.is_dir():
+                raise PolysemeError(f"Nothing could be saved: {self.file.parent} no longer exists.")
+            try:
+                with locked(self.file.parent):
+                    if not self.exists:
+                        replace_file(self.file, self.content())
+            except OSError as error:
+                raise PolysemeError(f"Nothing could be saved in {self.file.parent}: {error.strerror}.") from error
+
+    def copy(self, folder: Path | None = None) -> "Store":
+        """With the same entries, in memory. If it has a `folder`, the first change or `secure` saves it there."""
+        copy = Store(folder)
+        copy._in_memory().deserialize(self.content())
+        return copy
+
+    def draws(self, word: str, corpus: str) -> dict[int, str]:
+        """The codes of the lines that were drawn for a check, each with the groups that it was drawn within."""
+        return dict(self._select("SELECT code, within FROM draws WHERE word = ? AND corpus = ?", word, corpus))
+
+    def readings(self, word: str, encoder: str) -> bytes | None:
+        rows = self._select("SELECT arrays FROM readings WHERE word = ? AND encoder = ?", word, encoder)
+        return rows[0][0] if rows else None
+
+    def _select(self, statement: str, *values: str) -> list[Any]:
+        with self._connected() as connection:
+            return connection.execute(statement, values).fetchall()
+
+    def content(self) -> bytes:
+        with self._transaction("BEGIN") as connection:
+            return connection.serialize()
+
+    def _read(self, connection: sqlite3.Connection) -> Book:
+        ((revision,),) = connection.execute("SELECT id FROM revision")
+        if revision != (book := self._book).revision:
+            known = {step.id: step for step in book.steps}
+            rows = connection.execute("SELECT id, undone FROM steps ORDER BY position").fetchall()
+            steps = [known.get(step) or self._step(connection, step) for step, _ in rows]
+            book = self._book = Book(steps, {step: undone for step, undone in rows if undone}, revision)
+        return book
+
+    def _step(self, connection: sqlite3.Connection, step: str) -> Step:
+        row = connection.execute(f"SELECT crc32, {_FIELDS} FROM steps WHERE id = ?", [step]).fetchone()
+        if not row or row[0] != _checksum(row[1:]):
+            raise self._damaged("a change is not as it was saved")
+        word, by, action, annotator, time, effect, body = row[1:]
+        return Step(word, by, action, body, annotator, json.loads(effect), time, step)
+
+    @contextmanager
+    def _transaction(self, begin: str) -> Iterator[sqlite3.Connection]:
+        with self._connected() as connection, connection:
+            connection.execute(begin)
+            ((version,),) = connection.execute("PRAGMA user_version")
+            if version > _VERSION:
+                raise DamagedStoreError(f"{self.file} was saved by a newer version: upgrade Polyseme.")
+            yield connection
+
+    @contextmanager
+    def _connected(self) -> Iterator[sqlite3.Connection]:
+        try:
+            if self.file and self.exists:
+                # SQLite opens a write-protected file for reading only. Any other, it can roll back after a kill.
+                with closing(sqlite3.connect(self.file, _SECONDS_FOR_ANOTHER_WRITER, isolation_level=None)) as opened:
+                    yield opened
+            else:
+                with self._lock:
+                    yield self._in_memory()
+        except sqlite3.DatabaseError as error:
+            # An error with no code is Python's own, for text that is not UTF-8.
+            code = getattr(error, "sqlite_errorcode", 0) & 0xFF
+            if code in (0, sqlite3.SQLITE_ERROR, sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB):
+                raise self._damaged(str(error)) from error
+            raise PolysemeError(f"{self.file} could not be used, and is as it was: {error}.") from error
+
+    def _in_memory(self) -> sqlite3.Connection:
+        if not self._memory:
+            self._memory = sqlite3.connect(":memory:", isolation_level=None, check_same_thread=False)
+            self._memory.executescript(_SCHEMA)
+        return self._memory
+
+    def _damaged(self, cause: str) -> DamagedStoreError:
+        return DamagedStoreError(
+            f"{self.file} is damaged ({cause}), so your entries are not shown, and none can be saved. It was left as "
+            "it is: put a copy in its place, or move it away to start afresh."
+        )
+
+
+class Transaction:
+    """`book` is what the store held when it began."""
+
+    def __init__(self, connection: sqlite3.Connection, book: Book) -> None:
+        self._connection, self.book = connection, book
+
+    def append(self, steps: Sequence[Step]) -> None:
+        """New steps, or undone ones, become the latest."""
+        for step in steps:
+            fields = step.word, step.by, step.action, step.annotator, step.time, json.dumps(step.effect), step.body
+            self._connection.execute(
+                f"INSERT OR REPLACE INTO steps (id, position, crc32, {_FIELDS}) "
+                "VALUES (?, (SELECT coalesce(max(position), 0) + 1 FROM steps), ?, ?, ?, ?, ?, ?, ?, ?)",
+                [step.id, _checksum(fields), *fields],
+            )
+
+    def undo(self, steps: Sequence[Step]) -> None:
+        number = max(self.book.undone.values(), default=0) + 1
+        self._connection.executemany("UPDATE steps SET undone = ? WHERE id = ?", [(number, one.id) for one in steps])
+
+    def record_draws(self, word: str, corpus: str, codes: Iterable[int], within: str) -> None:
+        rows = [(word, corpus, code, within) for code in codes]
+        self._connection.executemany("INSERT OR REPLACE INTO draws VALUES (?, ?, ?, ?)", rows)
+
+    def keep_readings(self, word: str, encoder: str, arrays: bytes) -> None:
+        self._connection.execute("INSERT OR REPLACE INTO readings VALUES (?, ?, ?)", [word, encoder, arrays])
+
+
+def _checksum(fields: Sequence[object]) -> int:
+    """SQLite notices a damaged page's structure, but not its content."""
+    return zlib.crc32("\0".join(map(str, fields)).encode())

@@ -1,0 +1,118 @@
+"""One line at a time, with a key for each answer. Each button holds its own line, so no answer can land on another."""
+
+from collections.abc import Callable, Collection
+from dataclasses import dataclass, field
+from html import escape as escape_html
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import streamlit as st
+
+from polyseme.analysis.annotation.asking import answered_by, line_to_show
+from polyseme.contents import Contents
+from polyseme.senses.entries.entry import CANNOT_TELL, NONE_OF_THESE, Answer, Asked
+from polyseme_dashboard import visitor
+from polyseme_dashboard.components.display import show_html
+from polyseme_dashboard.components.lines.listing import direction_of, source_of
+from polyseme_dashboard.components.text import escape
+from polyseme_dashboard.components.word.changing import make_change
+from polyseme_dashboard.components.word.correcting import add_sense
+
+_SCRIPT = Path(__file__).with_suffix(".js").read_text(encoding="utf-8")
+# Streamlit keeps C and R for itself, and the page uses A, B, N, P, S and U.
+_KEYS = "123456789DEFGHIJKLMOQTVWXYZ"
+_OTHER_ANSWERS = {
+    NONE_OF_THESE: ("None of these", "N", "It has another sense. The tagger learns to give such lines no sense."),
+    CANNOT_TELL: ("Cannot tell", "U", "The line gets no sense. It teaches nothing, and counts in no figure."),
+}
+
+
+@dataclass
+class _Trail:
+    """The lines that this visitor has answered or skipped, and how many steps `back` among them they now stand."""
+
+    codes: list[int]
+    skipped: set[int] = field(default_factory=set)
+    back: int = 0
+    paragraph: bool = False
+
+    def leave(self, code: int) -> None:
+        if code not in self.codes:
+            self.codes.append(code)
+        self.back = len(self.codes) - 1 - self.codes.index(code) if self.back else 0
+
+    def toggle_paragraph(self) -> None:
+        self.paragraph = not self.paragraph
+
+    def go_back(self) -> None:
+        self.back = min(self.back + 1, len(self.codes))
+
+
+def show_next_line(
+    model: Contents, word: str, asked: Asked, choose: Callable[[Collection[int]], np.ndarray], within: str = ""
+) -> None:
+    """`choose` gives the code of the next line, if there is one, given those that were skipped."""
+    corpus, name = model.by_uses.desk.corpus_id, visitor.annotator()
+    given = answered_by(model, word, name, asked)
+    trail = st.session_state.setdefault(f"trail-{model.folder}-{corpus}-{word}-{asked}-{name}", _Trail(list(given)))
+    codes = [trail.codes[-trail.back]] if trail.back else choose(trail.skipped).tolist()
+    if not codes:
+        st.info(f"No line is left to ask{', but for those that you skipped' * bool(trail.skipped)}.")
+        with st.container(horizontal=True):
+            st.button("Back", shortcut="B", disabled=not trail.codes, on_click=trail.go_back)
+            st.button("Ask the skipped lines again", disabled=not trail.skipped, on_click=trail.skipped.clear)
+        return
+    (code,) = codes
+
+    def answer(sense: str) -> None:
+        given = [Answer(code, sense, asked, within)]
+        if make_change(lambda now: now.line_editor(name).annotate(now.query(word), given), tell=False, lines_of=corpus):
+            trail.skipped.discard(code)
+            trail.leave(code)
+
+    def skip() -> None:
+        trail.skipped.add(code)
+        trail.leave(code)
+
+    _show_line(model, code, trail)
+    _show_answers(model, word, code, given.get(code), answer)
+    with st.container(horizontal=True, gap="medium"):
+        st.button("Back", f"back-{code}", None, trail.go_back, type="tertiary", shortcut="B", disabled=not trail.codes)
+        st.button("Skip", f"skip-{code}", None, skip, type="tertiary", shortcut="S")
+        toggle = "Less text" if trail.paragraph else "Whole paragraph"
+        st.button(toggle, "paragraph", None, trail.toggle_paragraph, type="tertiary", shortcut="P")
+        if st.button("Add a sense", type="tertiary", shortcut="A"):
+            add_sense(word)
+
+
+def _show_line(model: Contents, code: int, trail: _Trail) -> None:
+    around, sentence = line_to_show(model, code, whole_paragraph=trail.paragraph)
+    source = source_of(model.corpus.metadata.rows(np.array([around.document])), "", around)
+    left, right = around.before.removesuffix(sentence.before), around.after.removeprefix(sentence.after)
+    back = f" · {trail.back} back" * bool(trail.back)
+    show_html(
+        f'<div data-line="{around.document}.{around.start}"><small dir="auto">{escape_html(source[:200])}{back}</small>'
+        f'<p dir="{direction_of(around)}"><span>{escape_html(left)}</span>{escape_html(sentence.before)}'
+        f"<mark>{escape_html(around.word)}</mark>{escape_html(sentence.after)}<span>{escape_html(right)}</span></p></div>",
+        "ps-asked",
+    )
+
+
+def _show_answers(model: Contents, word: str, code: int, given: str | None, answer: Callable[[str], None]) -> None:
+    """Senses keep their keys as their shares move, since they stand in the entry's own order."""
+    headings, entry = model.inventory(word).headings, model.method.entry(model.query(word))
+    headings = sorted(headings, key=lambda one: list(entry.senses).index(one.id)) if entry else headings
+
+    def button(label: str, sense: str, key: str | None, tip: str | None, width: Any) -> None:
+        kind: Any = "primary" if sense == given else "secondary"
+        st.button(label, f"answer-{code}-{sense}", tip, answer, (sense,), type=kind, shortcut=key, width=width)
+
+    with st.container(key="answers", gap="xsmall"):
+        for number, heading in enumerate(headings):
+            label = f"**{escape(heading.label)}**" + f" · {escape(heading.definition)}" * bool(heading.definition)
+            button(label, heading.id, _KEYS[number : number + 1] or None, None, "stretch")
+        with st.container(horizontal=True, gap="xsmall"):
+            for sense, (label, key, tip) in _OTHER_ANSWERS.items():
+                button(label, sense, key, tip, "content")
+            st.html(f"<script>{_SCRIPT}</script>", unsafe_allow_javascript=True)

@@ -1,0 +1,68 @@
+"""The first step: keep the drafted senses, or write your own."""
+
+from html import escape as escape_html
+
+import streamlit as st
+
+from polyseme.analysis.annotation.definitions import read_definitions
+from polyseme.contents import Contents
+from polyseme.senses.entries.entry import MAX_DEFINITION_LENGTH, MAX_SENSES
+from polyseme_dashboard import url, visitor
+from polyseme_dashboard.components.display import dot, show_html, side_by_side
+from polyseme_dashboard.components.text import escape, page_link
+from polyseme_dashboard.components.word.changing import make_change, show_entry_notes
+from polyseme_dashboard.components.word.correcting import add_sense, edit_senses
+from polyseme_dashboard.components.word.history import show_history
+from polyseme_dashboard.figures.style import sense_colour
+from polyseme_pipelines.export.looks import percent
+
+_EXAMPLE = "money: an institution that lends\nriver: land beside water"
+
+
+def show_defining(model: Contents, word: str) -> None:
+    show_entry_notes(model, word)
+    senses, (present, own) = model.senses(word), side_by_side("defining")
+    with present:
+        drafted = not any(sense.owned for sense in senses)
+        st.markdown(
+            "**The model's draft.** Start from it, and name or merge its senses." if drafted else "**Your senses**"
+        )
+        rows = (
+            f"<li>{dot(sense_colour(number))}<span><b dir='auto'>{escape_html(sense.label)}</b> <span dir='auto'>"
+            f"{escape_html(sense.definition or ' · '.join(one.phrase for one in sense.phrases[:3]))}</span></span>"
+            f"<small>{escape_html(percent(sense.share))}</small></li>"
+            for number, sense in enumerate(senses)
+        )
+        show_html(f"<ul>{''.join(rows)}</ul>", "ps-legend")
+        with st.container(horizontal=True, vertical_alignment="center", gap="medium"):
+            if st.button("Rename or merge", type="tertiary", icon=":material/edit:"):
+                edit_senses(word, senses)
+            if st.button("Add a sense", type="tertiary", icon=":material/add:"):
+                add_sense(word)
+            page_link("Teach these senses", "arrow_forward", "annotate", word=word, step="teach")
+    with own:
+        _ask_definitions(model, word)
+    show_history(model, word)
+
+
+def _ask_definitions(model: Contents, word: str) -> None:
+    key, headings = f"definitions-{word}", model.inventory(word).headings
+
+    def define() -> None:
+        written, query = read_definitions(st.session_state[key]), model.query(word)
+        if make_change(lambda now: now.line_editor(visitor.annotator()).define(query, written)):
+            url.change({"step": "teach"})
+
+    with st.form("definitions", border=False):
+        st.text_area(
+            "**Or write your own.** Type or paste a sense on each line, with its name before a colon.",
+            key=key,
+            placeholder=_EXAMPLE,
+            max_chars=MAX_SENSES * MAX_DEFINITION_LENGTH,
+            height=130,
+        )
+        st.form_submit_button("Use these senses", type="primary", on_click=define)
+    if annotated := [f"“{escape(heading.label)}”" for heading in headings if heading.annotated]:
+        st.caption(
+            f"They take the place of the present ones. Keep the names {', '.join(annotated)} to keep their lines."
+        )

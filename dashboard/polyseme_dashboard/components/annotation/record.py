@@ -1,0 +1,39 @@
+"""The last step: the word's method, its figures and its annotations, and all of it in one download."""
+
+from functools import partial
+
+import streamlit as st
+
+from polyseme.analysis.annotation.checked import checked_lines
+from polyseme.analysis.annotation.record import annotations_table
+from polyseme.contents import Contents
+from polyseme_dashboard.components.annotation.checking import show_figures
+from polyseme_dashboard.components.change.compare_choices import choose_grouping
+from polyseme_dashboard.components.display import offer_download, show_table
+from polyseme_dashboard.components.text import escape
+from polyseme_pipelines.annotation.archive import method_paragraph, word_archive
+from polyseme_pipelines.export.study import Study
+
+_CHARACTERS_A_SIDE = 60
+
+
+def show_record(model: Contents, word: str) -> None:
+    st.markdown(
+        "One file has the entry, every line with its sense and who gave it, the annotations, the accuracy, this "
+        "timeline, a report, and a paragraph of method."
+    )
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        study = Study(model, grouping) if (grouping := choose_grouping(model)) else None
+    offer_download("**Download everything**", partial(word_archive, model, word, study), word, "zip")
+    with st.container(border=True):
+        st.markdown(escape(method_paragraph(model, word)))
+    if checked_lines(model, word):
+        show_figures(model, word)
+    if len(table := annotations_table(model, word)):
+        line = table["before"].str[-_CHARACTERS_A_SIDE:] + table["word"] + table["after"].str[:_CHARACTERS_A_SIDE]
+        shown = table[["annotation", "annotator", "asked", "status"]].rename(columns=str.capitalize)
+        shown.insert(0, "Line", line.fillna("Not found; it was in " + table["recorded_at"]))
+        shown = shown.sort_values("Status", key=lambda status: status == "stands", kind="stable")
+        show_table(
+            shown, f"{word}: annotations", caption="Every annotation, and why its line was asked.", download=table
+        )

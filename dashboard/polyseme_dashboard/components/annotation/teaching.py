@@ -1,0 +1,58 @@
+"""The second step: answer the lines that teach most, and watch the shares settle."""
+
+from html import escape
+
+import numpy as np
+
+from polyseme.analysis.annotation.asking import codes_to_teach
+from polyseme.analysis.annotation.progress import RECENT_LINES, Teaching, teaching_of
+from polyseme.contents import Contents
+from polyseme_dashboard.components.annotation.answering import show_next_line
+from polyseme_dashboard.components.display import dot, show_html, side_by_side
+from polyseme_dashboard.components.text import html_link, page_url
+from polyseme_dashboard.figures.style import sense_colour
+from polyseme_pipelines.export.looks import percent
+
+_MOST_COLUMNS = 60
+
+
+def show_teaching(model: Contents, word: str) -> None:
+    asking, standing = side_by_side("teach", (2, 1))
+    with asking:
+        show_next_line(model, word, "teach", lambda skipped: codes_to_teach(model, word, 1, skipped))
+    with standing:
+        teaching, labels = teaching_of(model, word), [heading.label for heading in model.inventory(word).headings]
+        taught = (
+            f"<p><b>{teaching.taught:,} line{'s' * (teaching.taught != 1)} taught.</b> {_advice(teaching, word)}</p>"
+        )
+        show_html(taught + _moving(teaching, labels), "ps-legend")
+
+
+def _advice(teaching: Teaching, word: str) -> str:
+    if teaching.moving is None:
+        return "The first lines cover the word's variety, and later ones are those in doubt. Thirty often do."
+    said = f"Each of the last {RECENT_LINES} answers changed {teaching.moving:.1%} of the other tags, on average."
+    check = html_link("check the tags", page_url("annotate", word=word, step="check"))
+    return f"{said} " + (
+        f"<b>More lines now help little:</b> {check}." if teaching.settled else f"More still help; or {check}."
+    )
+
+
+def _moving(teaching: Teaching, labels: list[str]) -> str:
+    """A column for each step, divided as the shares then were."""
+    if not len(teaching.lines):
+        return ""
+    columns = []
+    for step in np.unique(np.linspace(0, len(teaching.lines) - 1, _MOST_COLUMNS).round().astype(int)).tolist():
+        parts = (
+            f'<i style="--colour:{sense_colour(n)};flex:{100 * s:.1f}"></i>'
+            for n, s in enumerate(teaching.shares[step])
+        )
+        columns.append(f'<div title="After {teaching.lines[step]:,} lines">{"".join(parts)}</div>')
+    legend = (
+        f'<li>{dot(sense_colour(number))}<span dir="auto">{escape(label)}</span>'
+        f"<small>{escape(percent(share))}</small></li>"
+        for number, (label, share) in enumerate(zip(labels, teaching.shares[-1], strict=True))
+    )
+    caption = "<small>The senses' shares of all the tags, after each answer.</small>"
+    return f'<div class="ps-moving">{"".join(columns)}</div>{caption}<ul>{"".join(legend)}</ul>'

@@ -1,0 +1,1 @@
+"""Annotations in files: blind sheets out and in, and everything about a word in one archive."""

@@ -1,0 +1,83 @@
+"""Everything about one word in one file: enough to publish it, and to repeat it."""
+
+import io
+import json
+import zipfile
+from dataclasses import asdict
+
+import numpy as np
+import pandas as pd
+
+from polyseme.analysis.annotation.accuracy import accuracy_table, confusion_table
+from polyseme.analysis.annotation.agreement import agreement_table
+from polyseme.analysis.annotation.checked import checked_lines
+from polyseme.analysis.annotation.record import annotations_table
+from polyseme.analysis.lines.uses import free_names, uses_table
+from polyseme.analysis.word.history import history_table
+from polyseme.analysis.word.method import method_of
+from polyseme.analysis.word.sense_table import senses_table
+from polyseme.contents import Contents
+from polyseme.senses.entries.editor import history_of
+from polyseme.senses.entries.store import Store
+from polyseme.storage.folder import ENTRIES
+from polyseme_pipelines.export.figures.canvas import to_bytes
+from polyseme_pipelines.export.report import report_html
+from polyseme_pipelines.export.study import Study
+from polyseme_pipelines.export.tables import table_bytes, to_csv
+from polyseme_pipelines.export.timelines import Timelines
+
+
+def word_archive(model: Contents, word: str, study: Study | None = None) -> bytes:
+    """A zip file. With a `study`, it has the word's timeline too."""
+    tables = {"entry": senses_table(model, [word]), "history": history_table(model, word), "lines": _lines(model, word)}
+    tables["annotations"] = annotations_table(model, word)
+    if checked_lines(model, word):
+        confusion = confusion_table(model, word).reset_index(allow_duplicates=True)
+        tables |= {"accuracy": accuracy_table(model, word), "confusion": confusion}
+    if len(agreement := agreement_table(model, word)):
+        tables["agreement"] = agreement
+    files = {f"{name}.csv": to_csv(table, digits=15).encode("utf-8-sig") for name, table in tables.items()}
+    timeline = Timelines.of(study, [word]) if study else None
+    if timeline:
+        files["timeline.csv"] = table_bytes(timeline.table, "csv", timeline.title)
+        files |= {f"timeline.{suffix}": to_bytes(timeline.draw, suffix, timeline.title) for suffix in ("svg", "pdf")}
+    files["method.txt"] = f"{method_paragraph(model, word, timeline)}\n".encode()
+    files["settings.json"] = json.dumps(asdict(model.trained.settings), indent=1).encode()
+    files |= {"report.html": report_html(model, [word], study).encode(), ENTRIES: _store_of(model, word)}
+    with zipfile.ZipFile(content := io.BytesIO(), "w", zipfile.ZIP_DEFLATED) as archive:
+        for name, own in files.items():
+            archive.writestr(name, own)
+    return content.getvalue()
+
+
+def method_paragraph(model: Contents, word: str, timeline: Timelines | None = None) -> str:
+    query, corpus = model.query(word), model.trained.corpus
+    said = (
+        f"The query “{query.name}” has {model.corpus.find(query).size:,} uses in {corpus['documents']:,} documents of "
+    )
+    said += f"{corpus['words']:,} words{f' ({credit})' if (credit := corpus.get('credit')) else ''}. "
+    said += method_of(model, word)
+    if timeline:
+        grouping = timeline.study.grouping
+        said += f" Shares were compared {grouping.description}, over {timeline.study.documents}, with 95% intervals. "
+        said += f"{timeline.basis} {grouping.independence}"
+    return f"{said} To repeat it, build the corpus as settings.json says, and put {ENTRIES} in the model's folder."
+
+
+def _lines(model: Contents, word: str) -> pd.DataFrame:
+    """With the `source` of each line's sense."""
+    lines, taught = uses_table(model, word), model.by_uses.taught(query := model.query(word))
+    verdicts = map((taught.placed.verdicts if taught else {}).get, model.by_uses.desk.readings(query).codes.tolist())
+    sources = np.array(["model" if not one else "checked" if one.check else "annotated" for one in verdicts])
+    lines.columns = pd.Index(free_names(list(lines), ["source"]))
+    lines.insert(lines.columns.get_loc("annotation") + 1, "source", sources)
+    return lines
+
+
+def _store_of(model: Contents, word: str) -> bytes:
+    """With this word's entry alone."""
+    store, book = Store(None), model.book
+    with store.writing() as transaction:
+        steps = history_of(model.by_uses, book, model.query(word))
+        transaction.append([step for step in steps if step.id not in book.undone])
+    return store.content()

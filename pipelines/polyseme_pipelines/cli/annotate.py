@@ -1,0 +1,37 @@
+"""`polyseme annotate`."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from polyseme_pipelines.cli import options
+
+
+def annotate(
+    given: Annotated[
+        list[str],
+        typer.Argument(
+            metavar="[WORD] FILE",
+            help="A table with the columns document, start and annotation. One with the column query needs no word.",
+            show_default=False,
+        ),
+    ],
+    *,
+    model: Annotated[Path, options.option(None, "The model folder.", "--model")],
+    annotator: Annotated[str, options.option(None, "Whose answers they are, unless the file says so.")] = "",
+    encoding: Annotated[str | None, options.option(None, "The file's encoding, if not UTF-8.")] = None,
+    sheet: Annotated[str | None, options.option(None, "The workbook's sheet, by name or number.")] = None,
+) -> None:
+    """Saves the answers in a filled-in sheet. If any row is at fault, it says which, and saves nothing."""
+    from polyseme.contents import open_contents
+    from polyseme.errors import PolysemeError
+    from polyseme_pipelines.annotation.sheets import answers_in_sheet, read_sheet
+    from polyseme_pipelines.running.progress import say
+
+    if len(given) > 2:
+        raise PolysemeError("Give one file, and before it one word if the file does not name it.")
+    loaded, table = open_contents(model), read_sheet(Path(given[-1]), **options.given(encoding=encoding, sheet=sheet))
+    answers = answers_in_sheet(loaded, given[0] if len(given) == 2 else None, table, annotator)
+    for word, own in answers.items():
+        say(f"{word}: {loaded.line_editor(annotator).annotate(loaded.query(word), own)!r}")
