@@ -1,5 +1,6 @@
 """A pretrained model as an encoder of uses. A reading is the mean of the word's subwords at one layer."""
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import cached_property
@@ -18,6 +19,7 @@ if TYPE_CHECKING:
 # A use is read with this many words on each side, and never with more characters than this.
 WORDS_A_SIDE = 12
 _CHARACTERS_A_SIDE = 200
+_POSSESSIVE = re.compile(r"(?<=\w)['’][sS]?$")
 
 
 class Passage(NamedTuple):
@@ -51,7 +53,13 @@ class PretrainedEncoder:
         """A unit vector for each span of each passage, in turn. A span that has no subword gets zeros."""
         if not passages:
             return np.zeros((0, self.width), np.float32)
-        return unit(self.network.vectors(passages))
+        return unit(self.network.vectors(list(map(_without_possessives, passages))))
+
+
+def _without_possessives(passage: Passage) -> Passage:
+    """A use of *poet* may be "poet's", whose ending would outweigh any difference of meaning."""
+    text, spans = passage
+    return Passage(text, [(start, start + len(_POSSESSIVE.sub("", text[start:end]))) for start, end in spans])
 
 
 def windows_as_passages(text: Stream, uses: Uses) -> Iterator[Passage]:

@@ -51,8 +51,9 @@ def _scores(
     encoder, usual = part.encoder, part.calibration.usual
     mean = np.average(means, axis=0, weights=[profile.uses + 0.5 for profile in profiles]).astype(np.float32)
     like_the_word = encoder.common_vectors @ target_vector(encoder, encoder.own_words(query), mean, usual)
-    if len(own) and encoder.vocabulary is not part.trained.vocabulary:
+    if len(own) and encoder.vocabulary is not part.trained.vocabulary and part.saved.has_keywords:
         # A borrowed encoder knows what the word means in the lender's corpus, so this corpus has an equal say.
+        # Senses from before keywords keep the labels that their users know.
         here = unit(np.sqrt(part.trained.vocabulary.counts[own]).astype(np.float32) @ spaces.global_vectors(own))
         like_the_word = (like_the_word + spaces.global_vectors(part.shared_words) @ here) / 2
     scores = unit(means - usual) @ encoder.common_vectors.T + _LIKE_THE_WORD * like_the_word

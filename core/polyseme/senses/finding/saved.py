@@ -79,7 +79,7 @@ class SavedSenses:
 
     def __init__(self, arrays: Arrays, usual: np.ndarray) -> None:
         self._arrays, self._usual = arrays, usual
-        counts = arrays["senses_of_words"]
+        counts, self.has_keywords = arrays["senses_of_words"], "sense_keywords" in arrays
         self._senses, self._mixes = _offsets(counts), _offsets(counts * (counts > 1))
         self._clusters, self._phrases = _offsets(arrays["clusters_of_words"]), _offsets(arrays["phrases_of_senses"])
 

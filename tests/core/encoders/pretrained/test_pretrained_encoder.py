@@ -105,6 +105,11 @@ def test_a_use_with_no_context_gets_zeros_and_one_among_junk_is_read(tiny):
     assert np.linalg.norm(readings, axis=1) == pytest.approx([0, 1])
 
 
+def test_a_possessive_ending_is_no_part_of_the_word(tiny):
+    encoder, text = open_encoder(str(tiny), ""), "the bank’s door"
+    assert encoder.read(*found("bank", [text])) == pytest.approx(plainly(encoder, [(text, [(4, 8)])]), abs=1e-4)
+
+
 def test_a_folders_id_pins_its_weights_and_holds_no_path(tiny, tmp_path):
     first = open_encoder(str(tiny), "").id
     assert first.startswith("tiny@sha256-")

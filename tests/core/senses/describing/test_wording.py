@@ -17,6 +17,8 @@ def described(contents, typed):
 
 
 def test_a_borrowed_encoder_does_not_lend_its_own_worlds_label(example):
+    if not example._senses.saved.has_keywords:
+        pytest.skip("needs an example built by this version")
     (label,), _ = described(example, "liberal")
     assert "generous" in label
     assert not {"democratic", "party", "conservative"} & set(label)
