@@ -13,7 +13,7 @@ from polyseme.encoders.pretrained import checkpoint, hub
 from polyseme.encoders.pretrained.encoder import Passage, windows_as_passages
 from polyseme.errors import PolysemeError
 from polyseme.maths.vectors import unit
-from polyseme.text.query import Query
+from polyseme.text.syntax import Parser
 from polyseme.text.tokeniser import Tokeniser
 from pretrained import real_encoder, write_tiny_encoder
 
@@ -27,7 +27,7 @@ BANKS = [
 
 
 def found(word, texts):
-    text, query = NewText(texts, TOKENISER), Query.parse(word, TOKENISER)
+    text, query = NewText(texts, TOKENISER), Parser(TOKENISER).query(word)
     return text, text.find(query), query
 
 
