@@ -148,11 +148,3 @@ def _is_fragment(form: str, table: Mapping[str, str]) -> bool:
     """
     contractions = [f"'{form}", f"{form}'t", f"{form}’t", *([f"{form}'"] if len(form) == 1 else [])]
     return table[form] != form and any(table.get(one) == table[form] for one in contractions)
-
-
-def forms_by_annotation(word: str, lemmas: list[tuple[str, str]]) -> set[str]:
-    return ListedParadigms(lemmas).inflections(word)
-
-
-def forms_by_dictionary(word: str, language: str, tokeniser: Tokeniser) -> set[str]:
-    return dictionary(language, tokeniser).inflections(word)

@@ -1,6 +1,5 @@
 """`polyseme uses`."""
 
-import sys
 from typing import Annotated
 
 import typer
@@ -22,16 +21,15 @@ def uses(
     from polyseme.analysis.lines.uses import find_uses, uses_table
     from polyseme.analysis.word.forms import found_forms, with_all_forms
     from polyseme.contents import open_contents
-    from polyseme_pipelines.export.tables import to_csv
+    from polyseme_pipelines.export.printing import print_csv
     from polyseme_pipelines.running.progress import say
 
     loaded = open_contents(model).using(by)
     query = with_all_forms(loaded, query) if all_forms else query
     found = find_uses(loaded, query)
-    sys.stdout.reconfigure(encoding="utf-8", newline="")  # type: ignore[union-attr]
     for first in range(0, found.size or 1, _USES_AT_ONCE):
         table = uses_table(loaded, query, found.take(slice(first, first + _USES_AT_ONCE)))
-        sys.stdout.write(to_csv(table, header=not first, digits=15))
+        print_csv(table, header=not first)
     say(f"{found.size:,} uses of {query}.")
     if found.size and loaded.query(query).terms:
         forms, total = found_forms(loaded, query, _FORMS_NAMED)

@@ -22,10 +22,11 @@ _OFFERED = 500
 
 def forms_html(model: Contents, word: str) -> list[str]:
     """For each sense's card: rows of its description list. Each form and tag leads to its lines."""
-    profiles = sense_profiles(model, word) or [{}] * len(model.senses(word))
+    headings = model.inventory(word).headings
+    profiles = sense_profiles(model, word) or [{}] * len(headings)
     return [
-        "".join(_row(word, number, name, shares) for name, shares in profile.items() if shares)
-        for number, profile in enumerate(profiles, 1)
+        "".join(_row(word, heading.id, name, shares) for name, shares in profile.items() if shares)
+        for heading, profile in zip(headings, profiles, strict=True)
     ]
 
 
