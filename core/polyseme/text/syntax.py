@@ -1,7 +1,7 @@
 """Reads a query in CQPweb's simple syntax. Whatever it cannot read is an error, and never another search."""
 
 import re
-from collections.abc import Callable, Collection, Container
+from collections.abc import Collection, Container
 from dataclasses import dataclass
 from itertools import groupby
 
@@ -18,19 +18,25 @@ MAX_CHARACTERS = MAX_ALTERNATIVES * MAX_WORD_LENGTH
 MAX_PATTERNS = 20
 MAX_STARS = 4
 
+# Brackets multiply, and may give the same alternatives again and again.
+_MOST_EXPANSIONS = 4 * MAX_ALTERNATIVES
+
 # While a query is parsed, an escaped ASCII sign is held as a private-use character, which no rule takes for syntax.
 _HELD = 0xF0000
 _RELEASED = {_HELD + code: code for code in range(128)}
 _ESCAPE = re.compile(r"\\([!-/:-@\[-`{-~])")
 # While a pattern is folded, its wildcards are held as caseless letters that no language uses.
-_WILDCARDS_AS_LETTERS = str.maketrans("*?", "\u01bb\ua66e")
-_LETTERS_AS_WILDCARDS = str.maketrans("\u01bb\ua66e", "*?")
+_STAR, _QUESTION_MARK = "\u01bb", "\ua66e"
+_WILDCARDS_AS_LETTERS = str.maketrans("*?", _STAR + _QUESTION_MARK)
+_LETTERS_AS_WILDCARDS = str.maketrans(_STAR + _QUESTION_MARK, "*?")
 
 _SYNTAX = re.compile(r"[\\*?+|{}\[\]()<>^=~]|(?<!\S)-(?=\S)|(?<!\S)_(?=[A-Z][^_a-z\s]*(?!\S))")
 _PIECE = re.compile(r"(?:\{[^{}]*\}|\S)+")
 _CHOICES = re.compile(r"\[(?P<letters>[^][\s|=]*,[^][\s|=]*)\]|(?<![^\s|])\((?P<words>[^()]*\|[^()]*)\)(?![^\s|_])")
 _LEMMA = re.compile(r"\{([^{}]*)\}")
-_BETWEEN_WORDS = re.compile(r"[-\u2010-\u2015/\"“”„«»!;]|^['‘.,:]+|['’.,:]+$")
+# ICU cannot part the words of a pattern: in Chinese, it would cut a wildcard from its word.
+_BETWEEN_WORDS = re.compile(r"[-\u2010-\u2015/\"“”„«»!;]")
+_ONLY_INSIDE_WORDS = "'‘’.,:"
 _NAME_WITH_PLUSES = re.compile(r"(?<=[a-zA-Z])\+\+(?![\w+*?])")
 _ADVICE = {
     "+": "A + stands by itself, for one word; for one letter or more, write ?*.",
@@ -104,7 +110,7 @@ class Parser:
                 waiting += text.split(bar)
             elif run := self._run(text):
                 runs.add(run)
-            if len(runs) > MAX_ALTERNATIVES or (tried := tried + 1) > MAX_CHARACTERS:
+            if len(runs) > MAX_ALTERNATIVES or (tried := tried + 1) > _MOST_EXPANSIONS:
                 raise PolysemeError(f"A query has at most {MAX_ALTERNATIVES} alternatives.")
         return list(runs)
 
@@ -160,7 +166,7 @@ class Parser:
         if not (self.tags or tag.isupper() or _SYNTAX.search(word) or {"*", "?"} & set(tag)):
             return piece, None
         # Tags have signs of their own, such as the $( of STTS and the NN+BEZ of Brown.
-        return word, _pattern(tag.translate(_WILDCARDS_AS_LETTERS), str.upper)
+        return word, _pattern(_released(tag.translate(_WILDCARDS_AS_LETTERS)).upper())
 
     def _patterns(self, text: str, piece: str) -> list[Pattern]:
         """One for each word of the text: e-mail has two."""
@@ -172,19 +178,21 @@ class Parser:
                 raise PolysemeError(f"The {sign} in {_released(piece)} cannot be understood. {advice}")
         if not {"*", "?"} & set(text):
             return list(map(Pattern.exactly, self.tokeniser.words(_released(text))))
-        text = text.translate(_WILDCARDS_AS_LETTERS)
-        words = (_BETWEEN_WORDS.sub(" ", text) if self.tokeniser.name == "icu" else text).split()
-        patterns = [_pattern(word, self.tokeniser.fold) for word in words]
-        if not all(pattern.text for pattern in patterns):
+        text, fold = _released(text.translate(_WILDCARDS_AS_LETTERS)), self.tokeniser.fold
+        if self.tokeniser.name == "icu":
+            words = [fold(word).strip(_ONLY_INSIDE_WORDS) for word in _BETWEEN_WORDS.sub(" ", text).split()]
+            patterns = [_pattern(fold(word)) for word in words if word]
+        else:
+            patterns = [_pattern(fold(word)) for word in text.split()]
+        if not (patterns and all(pattern.text for pattern in patterns)):
             raise PolysemeError(f"{_released(piece)} can match no word.")
         return patterns
 
 
-def _pattern(text: str, fold: Callable[[str], str]) -> Pattern:
+def _pattern(text: str) -> Pattern:
     """Of a text whose wildcards are held as letters."""
-    pattern = Pattern.exactly(fold(_released(text))).text
-    pattern = re.sub("\u01bb+", "\u01bb", pattern)
-    if pattern.count("\u01bb") > MAX_STARS:
+    pattern = re.sub(f"{_STAR}+", _STAR, Pattern.exactly(text).text)
+    if pattern.count(_STAR) > MAX_STARS:
         raise PolysemeError(f"A word has at most {MAX_STARS} stars.")
     return Pattern(pattern.translate(_LETTERS_AS_WILDCARDS))
 
