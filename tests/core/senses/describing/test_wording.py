@@ -10,14 +10,14 @@ def example(example_folder):
 
 
 def described(contents, typed):
-    part, query = contents._senses, contents.query(typed)
+    part, query = contents.by_uses.part, contents.query(typed)
     found = part.finder(query).find()
     wordings = wordings_of(part, contents.space.spaces, query, found.groups.sense_means(), found.profiles)
     return [wording.label.split(", ") for wording in wordings], found.profiles
 
 
 def test_a_borrowed_encoder_does_not_lend_its_own_worlds_label(example):
-    if not example._senses.saved.has_keywords:
+    if not example.by_uses.part.saved.has_keywords:
         pytest.skip("needs an example built by this version")
     (label,), _ = described(example, "liberal")
     assert "generous" in label

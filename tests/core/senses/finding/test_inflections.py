@@ -8,7 +8,7 @@ from polyseme.senses.finding.inflections import levelled
 @pytest.fixture(scope="module")
 def finder_of(example_folder):
     contents = open_contents(example_folder)
-    return lambda typed: contents._senses.finder(contents.query(typed))
+    return lambda typed: contents.by_uses.part.finder(contents.query(typed))
 
 
 def test_each_form_gets_its_familys_mean_and_keeps_its_spread():
