@@ -123,7 +123,8 @@ def choices(
     **options: Any,
 ) -> list[T]:
     """Several, as with `choice`. `widget` may also be `st.pills`. With `accept_new_options`, any text is one."""
-    spellings, value = {str(option): option for option in offered}, list(default)
+    spellings: dict[str, Any] = {str(option): option for option in offered}
+    value = list(default)
     if name in st.query_params:
         given = list(filter(None, st.query_params.get_all(name)))
         if options.get("accept_new_options"):

@@ -84,7 +84,7 @@ def test_visitors_do_not_see_each_others_choices(visit, demo):
     other = visit("word?word=java")
     assert labels(other) == [sense.label for sense in demo.senses("java")]
     expect(other.get_by_text("Your alignment")).to_have_count(0)
-    assert not list(demo.folder.glob("corrections-*"))
+    assert not list(demo.folder.glob("entries*"))
 
     open_from_top_bar(one, "In context")
     expect(one.locator(".ps-odds").first).to_contain_text("my own name")

@@ -70,7 +70,7 @@ def test_words_with_few_topic_vectors(open_page, demo_contents, page, vectors):
         ("context", {"word2": "zzzzqq"}, "is not in this model"),
         ("topics", {"topic": "-1"}, "not one that is offered"),
         ("discover", {"topic": "²", "page": "99999", "least": "no"}, "not one that is offered"),
-        ("discover", {"view": "Between two topics", "first": "1", "second": "1"}, "two different topics"),
+        ("discover", {"view": "contrast", "first": "1", "second": "1"}, "two different topics"),
         ("word", {"word": "a b c d e f"}, "at most 5 words"),
         ("word", {"word": "java mercury"}, "keeps no text"),
         ("word", {"section": "lines"}, "polyseme example"),

@@ -49,7 +49,7 @@ def hostile(models_folder, tmp_path_factory):
     model = open_contents(folder)
     topics = model.senses(WORD)[0].topic_ids
     named = altered.edited(model, altered.topic_named(topics[0], NAME), altered.sense_named(model, WORD, 0, NAME))
-    named.corrections.save(folder, model.trained.id)
+    altered.save_entries(named, folder)
     return Model(model)
 
 

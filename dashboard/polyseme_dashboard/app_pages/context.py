@@ -130,7 +130,7 @@ st.caption(
     "A word is shaded in the colour of the sense that it points to. Dotted words have clear senses of their own.",
     help="Each word is left out in turn. The more a sense's odds fall without it, the deeper its shade.",
 )
-if model.by == "topics":
+if model.method.follows_alignment:
     note_saved_alignment("Which words are dotted")
 if all(sentences) and words[0] and words[1]:
     show_similarities(model, [words[0], words[1]], sentences)

@@ -43,7 +43,7 @@ def show_ranking(model: Contents) -> None:
         split = not ranking_table(model).empty
         st.info("No word passes these filters." if split else "This model splits no word: it may need more text.")
         return
-    if model.by == "topics":
+    if model.method.follows_alignment:
         note_saved_alignment("The ranking")
     cards = st.container()
     page = url.pages(-(-len(table) // CARDS_A_PAGE))

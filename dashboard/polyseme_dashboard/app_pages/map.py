@@ -4,6 +4,7 @@ from functools import partial
 
 import streamlit as st
 
+from polyseme.analysis.overview import overview
 from polyseme.analysis.starters import starting_word
 from polyseme.analysis.topics.landmarks import locate_senses, topics_on_map
 from polyseme_dashboard import access, url, visitor
@@ -23,19 +24,16 @@ model = visitor.model()
 heading, search, menu = st.columns((2, 2, 1.5))
 heading.title("Map of senses", anchor=False)
 if (sense_map := model.sense_map) is None:
-    if any(
-        job.out.resolve() == model.folder.resolve() and job.state == "running"
-        for job in list_jobs(access.models_folder())
-    ):
-        st.info("The build is drawing this model's map, so reload in a minute.")
-    elif not access.can_write():
-        st.info("This model has no map. `polyseme refresh MODEL --map` draws one.")
+    if overview(model).wants_map:
+        st.info("This model's map is not drawn yet. A build draws it last, so if one is running, reload in a minute.")
     else:
-        st.info("This model has no map yet. Drawing it takes a minute or two.")
-        if st.button("Draw the map", type="primary"):
-            with st.spinner("Drawing the map…", show_time=True):
-                add_missing_map(model.folder)
-            st.rerun()
+        st.info("This model was built without a map.")
+    if not access.can_write():
+        st.caption("`polyseme refresh MODEL --map` draws one.")
+    elif all(job.state != "running" for job in list_jobs(access.models_folder())) and st.button("Draw the map"):
+        with st.spinner("Drawing the map, which takes a minute or two…", show_time=True):
+            add_missing_map(model.folder)
+        st.rerun()
     st.stop()
 if sense_map.by != model.by:
     st.caption(f"This map shows senses by {sense_map.by}, and the other pages senses by {model.by}.")
@@ -52,7 +50,7 @@ with menu:
 word = word_from_url(starting_word(model), "map") if topic is None or url.get("word") else None
 senses = model.senses(word) if word else []
 landmarks = locate_senses(model, sense_map, word) if word else []
-if model.by == "topics":
+if model.method.follows_alignment:
     note_saved_alignment("The map")
 
 picked = [f"with {word}"] * bool(word) + ([] if topic is None else [f"in “{model.topic_names[topic]}”"])

@@ -90,5 +90,6 @@ def _show_model() -> None:
         advice = f"Below {WORDS_FOR_SENSES:,} words of text, many splits are noise."
         st.badge("Too little text to trust the senses", color="gray", help=advice)
     if facts.realigned:
-        st.badge(f"Your alignment: {describe_alignment(model)}", color="orange")
+        reach = "It changes topic vectors and senses by topics. Senses by uses do not depend on it."
+        st.badge(f"Your alignment: {describe_alignment(model)}", color="orange", help=reach)
         st.button("Back to the saved one", type="tertiary", on_click=visitor.use_alignment, args=(None,))

@@ -48,7 +48,12 @@ def projection_figure(
     )
     height = _TOP_AND_BOTTOM + round(_WIDTH * min(reach[1] / reach[0], 0.85))
     heading = {"text": title, "x": 0, "y": 1, "yanchor": "top", "pad": {"t": 6}}
-    layout = {"xaxis": across, "yaxis": up | {"scaleanchor": "x"}, "title": heading, "annotations": names}
+    layout: dict[str, Any] = {
+        "xaxis": across,
+        "yaxis": up | {"scaleanchor": "x"},
+        "title": heading,
+        "annotations": names,
+    }
     return framed_figure(traces, height, left=_LEFT, bottom=56, showlegend=False, **layout)
 
 

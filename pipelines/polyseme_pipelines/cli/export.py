@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     from polyseme.contents import Contents
     from polyseme_pipelines.export.study import Study
 
-Format = Literal["html", "csv", "latex", "svg", "pdf", "png", "word2vec", "word2vec-binary"]
+Format = Literal["html", "csv", "latex", "svg", "pdf", "png", "word2vec", "word2vec-binary", "zip"]
 Table = Literal["senses", "polysemous", "topics", "anchors", "quality", "comparison", "shares", "changes"]
 Figure = Literal["senses", "topics", "projection", "densities", "cosines", "map", "quality", "shares", "changes"]
 
@@ -30,6 +30,7 @@ _SUFFIXES: dict[str, Format] = {
     ".png": "png",
     ".vec": "word2vec",
     ".bin": "word2vec-binary",
+    ".zip": "zip",
 }
 _WHOLE = " is about the whole model, and takes no "
 _COMPARING = ("shares", "changes")
@@ -43,7 +44,7 @@ def export(
         typer.Argument(help="If left out: the most polysemous, or for vectors every word.", show_default=False),
     ] = None,
     out: Annotated[
-        Path | None, options.option(None, "The file: .html, .csv, .tex, .svg, .pdf, .png, .vec or .bin.")
+        Path | None, options.option(None, "The file: .html, .csv, .tex, .svg, .pdf, .png, .vec, .bin or .zip.")
     ] = None,
     model: options.ModelFolder = None,
     file_format: Annotated[
@@ -87,16 +88,24 @@ def export(
         raise PolysemeError(Setting("table", str(table)), _WHOLE, "words" if given else Setting("top"), ".")
     compares = bool(by or bins or groups or where or dates or measure or not names or {table, figure} & {*_COMPARING})
     if compares and not (
-        file_format in ("html", "csv", "latex", *_PICTURES) and {table, figure} <= {None, *_COMPARING}
+        file_format in ("html", "zip", "csv", "latex", *_PICTURES) and {table, figure} <= {None, *_COMPARING}
     ):
         raise PolysemeError(
             Setting("by"), " and its options go with a report, or a table or figure of shares or changes."
         )
+    if file_format == "zip" and len(given) != 1:
+        raise PolysemeError(f"An archive holds one word, not {len(given):,}.")
     if out:
         check_destination(out, [word_list] if word_list else [], force=force)
     chosen = list(dict.fromkeys(_spelt(loaded, word) for word in given))
+    study = None
     if compares:
         study = replace(changes.open_study(loaded, by, bins, groups, where, dates, names=names), measure=measure)
+    if file_format == "zip":
+        from polyseme_pipelines.annotation.archive import word_archive
+
+        pieces: Iterable[bytes] = [word_archive(loaded, chosen[0], study)]
+    elif study:
         pieces = _compared(study, chosen, top, file_format, table or figure or ("shares" if chosen else "changes"))
     else:
         pieces = _content(loaded, chosen, top, file_format, table or "senses", figure or "senses")

@@ -29,7 +29,9 @@ class Title(NamedTuple):
 
 
 def senses_note(model: Contents) -> str:
-    return f"Senses by {model.by}"
+    """Senses that follow the alignment name it, unless it is the saved one."""
+    realigned = model.method.follows_alignment and model.saved is not model
+    return f"Senses by {model.by}" + (f", under {describe_alignment(model)}" if realigned else "")
 
 
 def centring_note(model: Contents) -> str:

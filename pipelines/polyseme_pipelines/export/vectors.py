@@ -12,7 +12,7 @@ def word2vec_file(model: Contents, words: Sequence[str] | None, *, binary: bool)
     vocabulary, dim = model.vocabulary, model.space.spaces.dim
     chosen = vocabulary.words if words is None else words
     # A ranking that is current knows which words have one sense.
-    current = words is None and not model.is_stale("derived" if model.by == "topics" else "senses")
+    current = words is None and not model.is_stale(model.method.part_name)
     maybe_split = vocabulary.spell(np.flatnonzero(model.ranking.sense_counts > 1)) if current else chosen
     split = {word: model.inventory(word).vectors for word in maybe_split}
     yield f"{len(chosen) + sum(len(vectors) - 1 for vectors in split.values())} {dim}\n".encode()

@@ -19,7 +19,7 @@ def test_one_run_prints_and_writes_every_strategy(compare, built_contents, tmp_p
     files = ["--out", tmp_path / "all.csv", "--out", tmp_path / "all.svg"]
     status, out, said = compare("--anchor-count", 40, "--anchor-count", 900, "--anchor-list", listed, *files)
     assert status == 0 and "With 40 anchors, centred" in out and "Gain over random" in out
-    assert "monosemous is left out" in said and "a rank or count" in said
+    assert "monosemous is left out" in said and "a number" in said
     table = pd.read_csv(tmp_path / "all.csv").set_index(["strategy", "anchors_asked"])
     space = built_contents.realigned(Anchoring("spanning", 40)).space
     assert table["found"]["spanning", 40] == pytest.approx(

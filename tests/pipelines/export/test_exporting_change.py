@@ -1,6 +1,7 @@
 import csv
 import io
 import json
+import zipfile
 from xml.etree import ElementTree
 
 import pytest
@@ -78,3 +79,10 @@ def test_a_phrase_has_a_report_with_whole_sentences_and_a_vector(run, folder):
 def test_a_mistake_is_one_line(run, folder, arguments, message):
     status, out, error = run(*arguments, "--model", folder)
     assert (status, out, error.count("\n")) == (1, "", 1) and message in error
+
+
+def test_an_archive_holds_one_word_with_its_shares(run, folder, tmp_path):
+    assert run("export", TWO_SENSES, "--by", "year", "--out", tmp_path / "word.zip", "--model", folder)[0] == 0
+    with zipfile.ZipFile(tmp_path / "word.zip") as archive:
+        assert any(name == "timeline.csv" for name in archive.namelist())
+    assert "holds one word" in run("export", "--out", tmp_path / "none.zip", "--model", folder)[2]

@@ -24,6 +24,8 @@ _LABELS = {
     "url_column": "Link column",
     "documents": "One document is",
     "metadata": "Table of metadata",
+    "tags": "Tags as in bank_NN",
+    "allow_non_prose": "Read what is not prose",
     "dim": "Dimensions",
     "map": "Draw the map",
     "text": "Keep the text in the model",
