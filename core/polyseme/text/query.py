@@ -156,12 +156,6 @@ class Query:
     def _excluded_forms(self) -> list[Run]:
         return [run for run in self.excluded if not any(isinstance(step, Term) and step.tag for step in run)]
 
-    @classmethod
-    def parse(cls, typed, tokeniser, known=()):  # type: ignore[no-untyped-def]  # noqa: ANN001, ANN206
-        from polyseme.text.syntax import Parser
-
-        return Parser(tokeniser, known).query(typed)
-
 
 def written(run: Run) -> str:
     return " ".join(map(str, run))

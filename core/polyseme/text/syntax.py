@@ -68,11 +68,11 @@ class Parser:
         if word := self._known_word(typed):
             return Query.of_word(word)
         sought, *excluded = self._clauses(_ESCAPE.sub(lambda sign: chr(_HELD + ord(sign[1])), typed))
-        if excluded and not sought.strip():
-            raise PolysemeError("A minus leaves a form out of what stands before it, as in secur* -securities.")
         # Tokens such as bank|NOUN keep their bar, where other bars stand apart.
         bar = " | " if self.tokeniser.name == "whitespace" and " | " in typed else "|"
         query = Query.of(self._runs([sought], bar), self._runs(excluded, bar))
+        if excluded and not query.alternatives:
+            raise PolysemeError("A minus leaves a form out of what stands before it, as in secur* -securities.")
         if len({term.pattern for term in query.terms if term.pattern.literal is None} - {ANYTHING}) > MAX_PATTERNS:
             raise PolysemeError(f"A query has at most {MAX_PATTERNS} words with wildcards.")
         return query
@@ -176,17 +176,24 @@ class Parser:
         for signs, advice in _ADVICE.items():
             if sign := next((sign for sign in signs if sign in plain), None):
                 raise PolysemeError(f"The {sign} in {_released(piece)} cannot be understood. {advice}")
-        if not {"*", "?"} & set(text):
-            return list(map(Pattern.exactly, self.tokeniser.words(_released(text))))
-        text, fold = _released(text.translate(_WILDCARDS_AS_LETTERS)), self.tokeniser.fold
-        if self.tokeniser.name == "icu":
-            words = [fold(word).strip(_ONLY_INSIDE_WORDS) for word in _BETWEEN_WORDS.sub(" ", text).split()]
-            patterns = [_pattern(fold(word)) for word in words if word]
-        else:
-            patterns = [_pattern(fold(word)) for word in text.split()]
-        if not (patterns and all(pattern.text for pattern in patterns)):
-            raise PolysemeError(f"{_released(piece)} can match no word.")
+        text = _released(text.translate(_WILDCARDS_AS_LETTERS))
+        if not _has_wildcards(text):
+            return list(map(Pattern.exactly, self.tokeniser.words(text)))
+        patterns = []
+        for part in (_BETWEEN_WORDS.sub(" ", text) if self.tokeniser.name == "icu" else text).split():
+            if not _has_wildcards(part):
+                patterns += map(Pattern.exactly, self.tokeniser.words(part))
+                continue
+            if self.tokeniser.name == "icu":
+                part = self.tokeniser.fold(part).strip(_ONLY_INSIDE_WORDS)
+            if not (word := self.tokeniser.fold(part)):
+                raise PolysemeError(f"{_released(piece)} can match no word.")
+            patterns.append(_pattern(word))
         return patterns
+
+
+def _has_wildcards(text: str) -> bool:
+    return _STAR in text or _QUESTION_MARK in text
 
 
 def _pattern(text: str) -> Pattern:

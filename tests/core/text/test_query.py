@@ -21,6 +21,7 @@ TAGGED = Parser(Tokeniser(), {"snake_case", "c++", "noun", "bank_noun"}, ["NOUN"
         ("Secur**|*NESS|wom?n", "*ness|secur*|wom?n"),
         ("“secur*”,", "secur*"),
         ("北京*", "北京*"),
+        ("’tis-*'s", "tis +"),
         ("take *+ off", "take + * off"),
         ("anti-*", "anti +"),
         ("{Schloß}_noun", "{schloß}_NOUN"),
