@@ -5,10 +5,10 @@ from functools import cached_property
 import numpy as np
 
 from polyseme.senses.describing.found import Found
-from polyseme.senses.finding.finder import tag_readings
 from polyseme.senses.finding.part import SensesPart
 from polyseme.senses.inventory import Heading, Tags, draft_id
 from polyseme.senses.tagging.groups import Groups
+from polyseme.senses.tagging.readings import uses_of
 from polyseme.senses.tagging.tagger import Read
 from polyseme.text.query import Query
 
@@ -20,7 +20,7 @@ class Drafted:
 
     @cached_property
     def groups(self) -> Groups | None:
-        """A word of one sense has its clusters only in a model with text."""
+        """A word of one sense may have none saved, and then has them only in a model with text."""
         return self._found.groups or (self._part.finder(self._query).groups if self._part.corpus else None)
 
     @cached_property
@@ -37,7 +37,15 @@ class Drafted:
         return [Heading(draft_id(self._part.part.id, self._query.name, own[0]), "") for own in self.members]
 
     def tags(self, read: Read, codes: np.ndarray | None = None) -> Tags:
-        return tag_readings(self.groups, *read) if self.groups else Tags.of_one_sense(len(read.vectors))
+        """`codes` are given for lines of the corpus. Those of a word of one sense all have it."""
+        if not (groups := self.groups):
+            return Tags.of_one_sense(len(read.vectors))
+        probabilities = groups.probabilities(*read)
+        if codes is not None and groups.senses == 1:
+            probabilities[:] = 1
+        elif codes is not None and (settled := self._found.settled):
+            probabilities = settled.overrule(uses_of(codes).places, probabilities)
+        return Tags.of(probabilities, groups.typicality(read.vectors, probabilities))
 
 
 def members_of_senses(groups: Groups) -> list[list[int]]:

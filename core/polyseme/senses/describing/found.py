@@ -34,6 +34,25 @@ class Profile(NamedTuple):
         return "compound" if any(phrase.uses > _MOSTLY * self.uses for phrase in self.phrases) else "meaning"
 
 
+class Settled(NamedTuple):
+    """The lines that a pretrained encoder read in a build: their places, rising, with a sense and its probability."""
+
+    places: np.ndarray
+    senses: np.ndarray
+    chances: np.ndarray
+
+    def probabilities(self, count: int) -> np.ndarray:
+        """The other senses share what is left."""
+        chances = self.chances[:, None].astype(float)
+        return np.where(self.senses[:, None] == np.arange(count), chances, (1 - chances) / max(count - 1, 1))
+
+    def overrule(self, places: np.ndarray, probabilities: np.ndarray) -> np.ndarray:
+        """`probabilities` are the fast encoder's, for the lines at `places`."""
+        read, probabilities = np.isin(places, self.places), probabilities.copy()
+        probabilities[read] = self.probabilities(probabilities.shape[1])[np.searchsorted(self.places, places[read])]
+        return probabilities
+
+
 class Found(NamedTuple):
     """Senses stand most used first. Each counted use stands for `scale` of the corpus's.
 
@@ -43,8 +62,11 @@ class Found(NamedTuple):
     groups: Groups | None
     profiles: list[Profile]
     scale: float
+    settled: Settled | None = None
 
     @classmethod
-    def in_order(cls, groups: Groups, profiles: list[Profile], scale: float) -> "Found":
+    def in_order(cls, groups: Groups, profiles: list[Profile], scale: float, settled: Settled | None = None) -> "Found":
         places = by_size(np.arange(len(profiles)), np.array([profile.uses for profile in profiles]))
-        return cls(replace(groups, labels=places[groups.labels]), [profiles[n] for n in np.argsort(places)], scale)
+        settled = settled._replace(senses=places[settled.senses]) if settled else None
+        ordered = [profiles[number] for number in np.argsort(places)]
+        return cls(replace(groups, labels=places[groups.labels]), ordered, scale, settled)

@@ -24,11 +24,15 @@ _NULL_SHARE = 0.85
 _FEWEST_IN_A_NULL = 20
 
 
-def calibrate(corpus: Corpus, vocabulary: Vocabulary, reader: Reader, language: str) -> Calibration:
-    """On the vocabulary's common words, after the commonest, which are mostly grammar."""
+def ordinary_words(vocabulary: Vocabulary, count: int) -> list[Query]:
+    """Some of the common words, after the commonest, which are mostly grammar."""
     first = commonest_words(vocabulary.counts)
     common = max(int((vocabulary.counts >= 4 * _USES).sum()), min(first + _WORDS, len(vocabulary)))
-    queries = map(Query.of_word, vocabulary.spell(first + evenly(common - first, _WORDS)))
+    return list(map(Query.of_word, vocabulary.spell(first + evenly(common - first, count))))
+
+
+def calibrate(corpus: Corpus, vocabulary: Vocabulary, reader: Reader, language: str) -> Calibration:
+    queries = ordinary_words(vocabulary, _WORDS)
     samples = [Sample.draw(corpus, corpus.find(query), reader, reader.own_words(query), _USES) for query in queries]
     if len(samples := [sample for sample in samples if len(sample)]) < 2:
         return Calibration(np.zeros(reader.width, np.float32), 0.0, 1.0, True)

@@ -35,9 +35,8 @@ SAME_COMPANY = 0.98
 # A smaller group is no sense, and joins its likest.
 MIN_SHARE = 0.025
 MIN_SHARE_OF_A_NAME = 0.05
-# Coherence is 0 for a typical word, and at most 1. It counts from the first value; an unknown word has the second.
+# Coherence adds to the distance that is asked for from this value up.
 LEAST_COHERENCE = -0.22
-UNKNOWN_COHERENCE = 0.0
 
 
 class Calibration(NamedTuple):
@@ -80,21 +79,24 @@ def by_size(labels: np.ndarray, sizes: np.ndarray) -> np.ndarray:
     return np.argsort(np.argsort(-np.bincount(labels, sizes), kind="stable"))[labels]
 
 
+def coherence_of(target: Target, calibration: Calibration) -> float:
+    """How alike the word's closest words are: 0 for a typical word or an unknown one, and at most 1."""
+    if target.coherence is None:
+        return 0.0
+    return (target.coherence - calibration.coherence) / max(1 - calibration.coherence, 0.1)
+
+
 def grow_tree(
     sample: Sample, reader: Reader, target: Target, calibration: Calibration, seed: int, weight: int = 1
 ) -> Tree:
     """Each use counts `weight` times, so that a half of a sample is judged as the whole is."""
     if (count := min(FINE_CLUSTERS, weight * len(sample) // USES_IN_A_CLUSTER)) < 2:
         return Tree(np.zeros(len(sample), int), [], 1)
-    telling = ~np.isnan(sample.capitals)
-    capitals = np.where(telling, sample.capitals, sample.capitals[telling].mean() if telling.any() else 0)
+    capitals = sample.known_capitals
     clusters = spherical_k_means(_points(sample, capitals), count, seed)
     members = members_of(clusters)
     summaries = summarise(sample, members, reader, target, calibration.usual)
-    coherence = UNKNOWN_COHERENCE
-    if target.coherence is not None:
-        coherence = (target.coherence - calibration.coherence) / max(1 - calibration.coherence, 0.1)
-    apart = APART + FOR_COHERENCE * max(coherence - LEAST_COHERENCE, 0)
+    apart = APART + FOR_COHERENCE * max(coherence_of(target, calibration) - LEAST_COHERENCE, 0)
     sizes, named = weight * members.sum(axis=1), weight * calibration.names * members @ capitals
     unrelated = max(1 - calibration.unrelated, 0)
     tree = Tree(clusters, *join(summaries, sizes, named, apart, unrelated))

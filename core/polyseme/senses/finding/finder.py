@@ -2,14 +2,13 @@
 
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import NamedTuple
 
 import numpy as np
 
 from polyseme.corpus.kept import Corpus
-from polyseme.corpus.stream import Stream, Uses
+from polyseme.corpus.stream import Uses
 from polyseme.encoders.reader import Reader
-from polyseme.senses.describing.found import Found
+from polyseme.senses.describing.found import Found, Settled
 from polyseme.senses.describing.profiles import profiles_of
 from polyseme.senses.finding.clustering import Calibration, Tree, grow_tree
 from polyseme.senses.finding.inflections import families_of, levelled
@@ -31,24 +30,6 @@ COUNTED_USES = 5000
 
 # If one of so many commonest words is grammar, so are all its forms: *being* goes with *is*.
 _AUXILIARIES = 30
-_USES_AT_ONCE = 4096
-
-
-class Pins(NamedTuple):
-    """The `rows` of a word's uses that a user has moved, each with a cluster of its new sense."""
-
-    rows: np.ndarray
-    clusters: np.ndarray
-
-    def overrule(self, tags: Tags, rows: np.ndarray, groups: Groups) -> Tags:
-        """`tags` are of these `rows`."""
-        pinned, order = np.flatnonzero(np.isin(rows, self.rows)), np.argsort(self.rows)
-        senses = groups.labels[self.clusters[order[np.searchsorted(self.rows[order], rows[pinned])]]]
-        tags.senses[pinned], tags.probabilities[pinned] = senses, np.eye(groups.senses)[senses]
-        return tags
-
-
-NO_PINS = Pins(np.zeros(0, np.int64), np.zeros(0, np.int64))
 
 
 def attestation(uses: int) -> float:
@@ -56,21 +37,9 @@ def attestation(uses: int) -> float:
     return uses / (uses + MIN_USES)
 
 
-def read_uses(reader: Reader, own: list[int], text: Stream, uses: Uses) -> tuple[np.ndarray, np.ndarray]:
-    """Their readings and their capitals."""
-    windows = text.windows(uses)
-    return reader.read_around(reader.words_around(windows), own), capitals_of(windows)
-
-
 def tag_readings(groups: Groups, readings: np.ndarray, capitals: np.ndarray) -> Tags:
     probabilities = groups.probabilities(readings, capitals)
     return Tags.of(probabilities, groups.typicality(readings, probabilities))
-
-
-def tag_uses(reader: Reader, own: list[int], groups: Groups, text: Stream, uses: Uses) -> Tags:
-    batches = [uses.take(slice(first, first + _USES_AT_ONCE)) for first in range(0, uses.size or 1, _USES_AT_ONCE)]
-    tags = [tag_readings(groups, *read_uses(reader, own, text, batch)) for batch in batches]
-    return Tags(*map(np.concatenate, zip(*tags, strict=True)))
 
 
 @dataclass(frozen=True, eq=False)
@@ -103,7 +72,7 @@ class Finder:
 
     @cached_property
     def tree(self) -> Tree:
-        return grow_tree(self.sample, self.reader, self._target, self.calibration, self.trained.settings.seed)
+        return grow_tree(self.sample, self.reader, self.target, self.calibration, self.trained.settings.seed)
 
     @cached_property
     def groups(self) -> Groups:
@@ -128,32 +97,37 @@ class Finder:
 
     def find(self, *, exact: bool = True) -> Found:
         """Unless `exact`, a split word's counts are estimated from the sample."""
-        if self.groups.senses == 1:
-            return self.describe(self.groups)
-        return self.describe(self.groups, senses=self.groups.labels[self.tree.clusters], exact=exact)
+        groups = self.groups
+        supports = self.support(groups.labels[self.tree.clusters]) if groups.senses > 1 else None
+        return self.describe(groups, supports, exact=exact)
 
     def describe(
-        self, groups: Groups, pins: Pins = NO_PINS, senses: np.ndarray | None = None, exact: bool = True
+        self, groups: Groups, supports: np.ndarray | None = None, settled: Settled | None = None, *, exact: bool = True
     ) -> Found:
-        """Counts these groups' senses. `senses` has each sampled use's, if it is not the likeliest."""
-        sample, size = self.sample, self.uses.size
-        if groups.senses == 1:
-            rows = evenly(size, COUNTED_USES)
-            tagged, supports = np.zeros(len(rows), np.int64), np.array([attestation(size)])
+        """Counts these groups' senses. A word of one sense has no `supports`."""
+        size = self.uses.size
+        if supports is None:
+            rows, supports = evenly(size, COUNTED_USES), np.array([attestation(size)])
+            senses = np.zeros(len(rows), np.int64)
         else:
-            sampled = pins.overrule(tag_readings(groups, sample.readings, sample.capitals), sample.rows, groups)
-            rows, tagged = sample.rows, sampled.senses
-            if exact and len(rows) < size <= COUNTED_USES:
-                rest = np.setdiff1d(np.arange(size), rows, assume_unique=True)
-                more = tag_uses(self.reader, sample.own, groups, self.corpus, self.uses.take(rest))
-                rows, tagged = np.append(rows, rest), np.append(tagged, pins.overrule(more, rest, groups).senses)
-            supports = self.support(sampled.probabilities.argmax(axis=1) if senses is None else senses, groups.senses)
+            rows, probabilities = self._counted(groups, exact and size <= COUNTED_USES)
+            probabilities = settled.overrule(self.uses.places[rows], probabilities) if settled else probabilities
+            senses = Tags.of(probabilities, np.ones(len(rows))).senses
+        profiles = profiles_of(self.corpus, self.trained, self.uses.take(rows), senses, groups.senses, supports)
+        return Found.in_order(groups, profiles, size / max(len(rows), 1), settled)
 
-        profiles = profiles_of(self.corpus, self.trained, self.uses.take(rows), tagged, groups.senses, supports)
-        return Found.in_order(groups, profiles, size / max(len(rows), 1))
+    def _counted(self, groups: Groups, every_use: bool) -> tuple[np.ndarray, np.ndarray]:
+        """The rows of the sample, or of every use, and their probabilities."""
+        sample = self.sample
+        rows, readings, capitals = sample.rows, sample.readings, sample.capitals
+        if every_use and len(rest := np.setdiff1d(np.arange(self.uses.size), rows, assume_unique=True)):
+            uses = self.uses.take(rest)
+            rows, capitals = np.append(rows, rest), np.append(capitals, capitals_of(self.corpus.windows(uses)))
+            readings = np.vstack([readings, self.reader.read(self.corpus, uses, self.query)])
+        return rows, groups.probabilities(readings, capitals)
 
     @cached_property
-    def _target(self) -> Target:
+    def target(self) -> Target:
         mean = self.sample.readings.sum(axis=0) / max(len(self.sample), 1)
         return Target.of(self.reader, self.sample.own, mean, self.calibration.usual)
 
@@ -164,11 +138,10 @@ class Finder:
             word = self.lemmas[word]
         return self.uses.size >= MIN_USES and not (word >= 0 and are_grammar(self.trained, np.array([word]))[0])
 
-    def support(self, senses: np.ndarray, count: int | None = None) -> np.ndarray:
-        """Of each sense, given each sampled use's."""
-        count = count or int(senses.max()) + 1
-        return measure_support(senses, count, self._halves) if count > 1 else np.ones(1)
+    def support(self, senses: np.ndarray) -> np.ndarray:
+        """Of each of several senses, given each sampled use's."""
+        return measure_support(senses, int(senses.max()) + 1, self._halves)
 
     @cached_property
     def _halves(self) -> list[tuple[np.ndarray, np.ndarray]]:
-        return find_in_halves(self.sample, self.reader, self._target, self.calibration, self.trained.settings.seed)
+        return find_in_halves(self.sample, self.reader, self.target, self.calibration, self.trained.settings.seed)

@@ -8,6 +8,8 @@ from polyseme.text.vocabulary import Vocabulary
 
 # Where no lemmas are known, words that share this many first letters are taken for one word's forms.
 _STEM = 3
+# The mean of a rare form is mostly the chance of its few contexts. A form with this many uses is moved halfway.
+_USES_MOVED_HALFWAY = 3
 
 
 def families_of(forms: list[str], query: Query, vocabulary: Vocabulary, lemmas: np.ndarray) -> np.ndarray:
@@ -22,11 +24,13 @@ def families_of(forms: list[str], query: Query, vocabulary: Vocabulary, lemmas: 
 
 
 def levelled(readings: np.ndarray, forms: np.ndarray, families: np.ndarray) -> np.ndarray:
-    """Each form's readings, moved so that their mean is their family's. Both have a number for each reading."""
+    """Each form's readings, moved so that their mean is nearly their family's. Both have a number for each reading."""
 
     def means(labels: np.ndarray) -> np.ndarray:
         members = members_of(labels := np.unique(labels, return_inverse=True)[1])
         return (members @ readings / members.sum(axis=1, keepdims=True))[labels]
 
-    inflected = len(np.unique(forms)) > len(np.unique(families))
-    return readings + means(families) - means(forms) if inflected else readings
+    if len(np.unique(forms)) == len(np.unique(families)):
+        return readings
+    counts = np.bincount(forms)[forms, None].astype(np.float32)
+    return readings + counts / (counts + _USES_MOVED_HALFWAY) * (means(families) - means(forms))

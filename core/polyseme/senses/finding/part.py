@@ -63,6 +63,11 @@ class SensesPart:
             return np.arange(common)
         return self.trained.vocabulary.ids(self.encoder.vocabulary.words[:common])
 
+    def drafted_by(self, query: Query) -> str:
+        """The id of the encoder that found the query's saved senses."""
+        (word,), closely = self.trained.vocabulary.ids([query.name]), self._arrays.get("read_closely", ())
+        return self.part.info["pretrained"] if query.is_word and word in closely else self.encoder.id
+
     def lemma(self, word: str) -> str:
         """The commonest form of a word of the vocabulary, as far as the language was known."""
         (number,), lemmas = self.trained.vocabulary.ids([word]), self.part.arrays["lemmas"]

@@ -55,13 +55,23 @@ class Sample:
         """Copies of earlier sentences are left out, and so are uses with no context."""
         rows = evenly(uses.size, 20 * most)
         rows = rows[corpus.marks(uses.places[rows]) & REPEAT == 0]
-        rows = rows[evenly(len(rows), most)]
+        return cls.of(corpus, uses, rows[evenly(len(rows), most)], reader, own)
+
+    @classmethod
+    def of(cls, corpus: Corpus, uses: Uses, rows: np.ndarray, reader: Reader, own: list[int]) -> "Sample":
+        """Of those of these rows that have a context."""
         windows = corpus.windows(uses.take(rows))
         around = reader.words_around(windows)
         readings, documents = reader.read_around(around, own), corpus.documents_of(uses.places[rows])
         sample = cls(rows, documents, around, readings, readings, capitals_of(windows), own)
         readable = np.flatnonzero(sample.readings.any(axis=1))
         return sample if len(readable) == len(sample) else sample.take(readable)
+
+    @property
+    def known_capitals(self) -> np.ndarray:
+        """With the share of the others where a use's says nothing."""
+        telling = ~np.isnan(self.capitals)
+        return np.where(telling, self.capitals, self.capitals[telling].mean() if telling.any() else 0)
 
     def __len__(self) -> int:
         return len(self.rows)

@@ -8,7 +8,7 @@ import numpy as np
 
 from polyseme.corpus.collocations import Phrase
 from polyseme.maths.vectors import unit
-from polyseme.senses.describing.found import Found, Profile
+from polyseme.senses.describing.found import Found, Profile, Settled
 from polyseme.senses.describing.profiles import DOCUMENTS_OF_A_SENSE, KEYWORDS_OF_A_SENSE
 from polyseme.senses.tagging.groups import Groups
 from polyseme.settings import Precision
@@ -39,6 +39,11 @@ def pack(found: Iterable[Found], dim: int, topics: int, precision: Precision) ->
     ]
     strays = [np.full(len(own.sizes), _NOT_WARY) if own.strays is None else own.strays for own in groups]
 
+    settled = [word.settled for word in words if word.settled]
+
+    def of_lines(name: str, kind: type) -> np.ndarray:
+        return np.concatenate([np.zeros(0), *(getattr(own, name) for own in settled)]).astype(kind)
+
     def of_clusters(name: str, kind: type) -> np.ndarray:
         return np.concatenate([np.zeros(0), *(getattr(own, name) for own in groups)]).astype(kind)
 
@@ -53,6 +58,10 @@ def pack(found: Iterable[Found], dim: int, topics: int, precision: Precision) ->
         "cluster_labels": of_clusters("labels", np.uint8),
         "cluster_strays": np.concatenate([np.zeros(0), *strays]).astype(np.uint8),
         "sense_keywords": np.array(keywords, np.uint16).reshape(-1, KEYWORDS_OF_A_SENSE),
+        "lines_of_words": np.array([len(word.settled.places) if word.settled else 0 for word in words], np.uint16),
+        "line_places": of_lines("places", np.int64),
+        "line_senses": of_lines("senses", np.uint8),
+        "line_chances": of_lines("chances", np.float32),
         "sense_uses": np.array([profile.uses for profile in profiles], np.uint16),
         "sense_supports": np.array([profile.support for profile in profiles], np.float16),
         "sense_capitalised": np.array([profile.capitalised for profile in profiles], np.float16),
@@ -82,6 +91,7 @@ class SavedSenses:
         counts, self.has_keywords = arrays["senses_of_words"], "sense_keywords" in arrays
         self._senses, self._mixes = _offsets(counts), _offsets(counts * (counts > 1))
         self._clusters, self._phrases = _offsets(arrays["clusters_of_words"]), _offsets(arrays["phrases_of_senses"])
+        self._lines = _offsets(arrays.get("lines_of_words", np.zeros_like(counts)))
 
     def __len__(self) -> int:
         return len(self._senses) - 1
@@ -103,7 +113,7 @@ class SavedSenses:
             )
             for number, sense in enumerate(senses)
         ]
-        return Found(self._groups(word), profiles, float(arrays["scales"][word]))
+        return Found(self._groups(word), profiles, float(arrays["scales"][word]), self._settled(word))
 
     def led_by(self, topic: int) -> np.ndarray:
         """The split words with a sense that is used in this topic more than in any other."""
@@ -121,6 +131,10 @@ class SavedSenses:
         strays = self._arrays.get("cluster_strays", np.zeros(0))[own]
         wary = len(strays) and strays[0] != _NOT_WARY
         return replace(groups, usual=self._usual, strays=strays > 0) if wary else groups
+
+    def _settled(self, word: int) -> Settled | None:
+        first, end = self._lines[word : word + 2]
+        return Settled(*(self._arrays[f"line_{name}"][first:end] for name in Settled._fields)) if end > first else None
 
     def _phrase(self, number: int) -> Phrase:
         before, after = divmod(int(self._arrays["phrase_shapes"][number]), 3)

@@ -18,11 +18,15 @@ _FEWEST_DOCUMENTS = 4
 _STRETCHES = 8
 
 
-def find_in_halves(sample: Sample, reader: Reader, target: Target, calibration: Calibration, seed: int) -> list[Half]:
+def halves_of(sample: Sample) -> list[np.ndarray]:
     documents = np.cumsum(np.diff(sample.documents, prepend=-1) != 0)
     if documents.max(initial=0) < _FEWEST_DOCUMENTS:
         documents = np.arange(len(sample)) * _STRETCHES // max(len(sample), 1)
-    halves = [documents % 2 == side for side in range(2)]
+    return [documents % 2 == side for side in range(2)]
+
+
+def find_in_halves(sample: Sample, reader: Reader, target: Target, calibration: Calibration, seed: int) -> list[Half]:
+    halves = halves_of(sample)
     trees = [grow_tree(sample.take(half), reader, target, calibration, seed, weight=2) for half in halves]
     return [(half, tree.cut()[tree.clusters]) for half, tree in zip(halves, trees, strict=True)]
 

@@ -27,7 +27,6 @@ _LEAST_BELONGING = 0.25
 class Groups:
     """For each cluster: its mean reading, its uses, the share of them with a capital, and its sense.
 
-    Clusters are compared about their mean, or about a `centre` that was fixed before a user added some.
     Groups that know the corpus's `usual` reading can say that a use has none of their senses. `strays` marks the
     clusters that lie in a sense only because they were too small, or too mixed, to be one.
     """
@@ -36,7 +35,6 @@ class Groups:
     sizes: np.ndarray
     capitals: np.ndarray
     labels: np.ndarray
-    centre: np.ndarray | None = None
     usual: np.ndarray | None = None
     strays: np.ndarray | None = None
 
@@ -54,8 +52,6 @@ class Groups:
 
     @cached_property
     def mean(self) -> np.ndarray:
-        if self.centre is not None:
-            return self.centre
         return (self.sizes @ self.means / self.sizes.sum()).astype(np.float32)
 
     def as_stored(self) -> "Groups":

@@ -13,10 +13,13 @@ def finder_of(example_folder):
 
 def test_each_form_gets_its_familys_mean_and_keeps_its_spread():
     random = np.random.default_rng(0)
-    readings, forms = random.normal(size=(60, 4)), random.integers(0, 5, 60)
+    readings, forms = random.normal(size=(3000, 4)), random.integers(0, 5, 3000)
+    readings += forms[:, None]
     moved = levelled(readings, forms, forms // 3)
     for form in range(5):
-        assert moved[forms == form].mean(axis=0) == pytest.approx(readings[forms // 3 == form // 3].mean(axis=0))
+        assert moved[forms == form].mean(axis=0) == pytest.approx(
+            readings[forms // 3 == form // 3].mean(axis=0), abs=0.01
+        )
         assert moved[forms == form].std(axis=0) == pytest.approx(readings[forms == form].std(axis=0))
 
 

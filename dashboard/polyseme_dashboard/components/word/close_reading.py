@@ -1,0 +1,95 @@
+"""“Read closely”: drafts a word's senses again with a pretrained encoder, after asking about any download."""
+
+import streamlit as st
+
+from polyseme.analysis.word.close_reading import has_only_bags, uses_to_read
+from polyseme.contents import Contents
+from polyseme.encoders.pretrained.checkpoint import (
+    NOT_INSTALLED,
+    PRETRAINED,
+    choose_checkpoint,
+    is_installed,
+    short_name,
+)
+from polyseme.encoders.pretrained.hub import needed_download
+from polyseme.errors import PolysemeError
+from polyseme_dashboard import visitor
+from polyseme_dashboard.components.text import escape, with_commands
+from polyseme_pipelines.running.close_reading import CloseReading, forget_reading, reading_of, start_reading
+
+_MOST_SENSES = 12
+_LONGEST_NAME = 500
+
+
+def offer_close_reading(model: Contents, word: str) -> None:
+    """A button, for a visitor whose changes are saved."""
+    if _may_read(model):
+        busy = bool((reading := reading_of(model, word)) and reading.running)
+        about = "Finds this word's senses again with a pretrained encoder, which is slower and tells them apart better."
+        if st.button("Read closely", type="tertiary", icon=":material/menu_book:", disabled=busy, help=about):
+            _ask(word)
+
+
+def show_close_reading(model: Contents, word: str) -> None:
+    """How a reading of this word is getting on, or why it failed."""
+    if not _may_read(model):
+        return
+    if (reading := reading_of(model, word)) and reading.running:
+        _follow(reading)
+    elif reading:
+        forget_reading(model, word)
+        if reading.error:
+            st.error(with_commands(reading.error))
+        elif reading.cancelled.is_set():
+            st.info("The reading was cancelled. What was read is kept, so the next one goes on from there.")
+    elif has_only_bags(model, word):
+        st.caption("These senses rest only on which words are near, and so are rough. **Read closely** does better.")
+
+
+def _may_read(model: Contents) -> bool:
+    return model.has_lines and visitor.changes_are_saved()
+
+
+@st.dialog("Read closely")
+def _ask(word: str) -> None:
+    model = visitor.model()
+    st.write(
+        f"A pretrained encoder reads {uses_to_read(model, word):,} uses of “{escape(word)}” on this machine, and "
+        "drafts its senses again. Senses that you have named or annotated stay, and the change can be undone."
+    )
+    if not is_installed():
+        st.info(with_commands(NOT_INSTALLED))
+        return
+    with st.expander("Settings"):
+        count = st.number_input("Number of senses", 1, _MOST_SENSES, None, placeholder="As many as it finds")
+        about = "A BERT-like model's name on the Hugging Face hub, or its folder. Add :9 to read its ninth layer."
+        encoder = st.text_input("Encoder", "", _LONGEST_NAME, placeholder=PRETRAINED, help=about).strip() or PRETRAINED
+    try:
+        checkpoint = choose_checkpoint(encoder, model.language)
+        download = needed_download(checkpoint)
+    except PolysemeError as error:
+        st.warning(with_commands(str(error)))
+        return
+    if download:
+        st.info(escape(str(download)))
+    else:
+        st.caption(f"The encoder is {escape(short_name(checkpoint.id))}.")
+    if st.button("Download and read" if download else "Read", type="primary"):
+        start_reading(visitor.model_to_change(), word, encoder, count, download)
+        st.rerun()
+
+
+@st.fragment(run_every=1)
+def _follow(reading: CloseReading) -> None:
+    if not reading.running:
+        st.rerun()
+    told = {
+        "waiting": "Waiting for another word's reading…",
+        "downloading": f"Downloading the encoder: {reading.done / 1e6:,.0f} of {reading.total / 1e6:,.0f} MB",
+        "loading": "Loading the encoder…",
+        "reading": f"Reading closely: {reading.done:,} of {reading.total:,} uses",
+    }
+    stopping = reading.cancelled.is_set()
+    with st.container(horizontal=True, vertical_alignment="bottom", border=True):
+        st.progress(reading.done / max(reading.total, 1), "Stopping…" if stopping else told[reading.stage])
+        st.button("Cancel", on_click=reading.cancelled.set, disabled=stopping)
