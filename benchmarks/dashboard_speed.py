@@ -62,11 +62,11 @@ TIME_A_CHANGE = """query => new Promise(resolve => {
 
 
 @contextmanager
-def serving_empty_page(folder: Path) -> Iterator[str]:
+def serving_empty_page(folder: Path, page: str = EMPTY_PAGE) -> Iterator[str]:
     """Under the dashboard's own settings."""
     (folder / ".streamlit").mkdir()
     (folder / ".streamlit/config.toml").write_text((files("polyseme_dashboard") / ".streamlit/config.toml").read_text())
-    (folder / "empty.py").write_text(EMPTY_PAGE)
+    (folder / "empty.py").write_text(page)
     address = f"http://127.0.0.1:{(port := free_port())}"
     command = [sys.executable, "-m", "streamlit", "run", str(folder / "empty.py"), f"--server.port={port}"]
     with subprocess.Popen(command, stdout=subprocess.DEVNULL) as process:

@@ -1,6 +1,6 @@
 """What some lines, drawn at random and checked by a person, say about all the lines that a tagger has tagged.
 
-`benchmarks/checked_intervals.py` measures how often these intervals hold the truth.
+`benchmarks/annotating.py` measures how often these intervals hold the truth.
 """
 
 from typing import NamedTuple
@@ -10,7 +10,7 @@ import numpy as np
 _TAIL = 0.025
 _DRAWS = 2000
 # A group's own checks are steadied by all the checks, which count as this many lines of each tag.
-_LINES_OF_THE_WHOLE = 0.5
+_LINES_OF_THE_WHOLE = 2
 
 
 class Estimate(NamedTuple):

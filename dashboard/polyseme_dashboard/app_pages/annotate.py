@@ -52,7 +52,7 @@ with search:
 if found is None:
     st.stop()
 
-warn_if_unsaved(model, found)
+warn_if_unsaved(found)
 step, tab = url.tabs("step", {key: title for key, (title, _) in STEPS.items()})
 with tab:
-    STEPS[step][1](model, found)
+    STEPS[step][1](found)

@@ -55,7 +55,9 @@ def method_paragraph(model: Contents, word: str, timeline: Timelines | None = No
     said = (
         f"The query “{query.name}” has {model.corpus.find(query).size:,} uses in {corpus['documents']:,} documents of "
     )
-    said += f"{corpus['words']:,} words{f' ({credit})' if (credit := corpus.get('credit')) else ''}. "
+    said += f"{corpus['words']:,} words. " + f"Corpus: {corpus.get('credit', '').rstrip('.')}. " * bool(
+        corpus.get("credit")
+    )
     said += method_of(model, word)
     if timeline:
         grouping = timeline.study.grouping

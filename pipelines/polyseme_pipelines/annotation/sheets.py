@@ -15,6 +15,7 @@ from polyseme_pipelines.export.tables import to_csv
 from polyseme_pipelines.reading import ReadOptions, ReadReport, list_columns, read_documents
 
 _WIDTHS = {"before": 60, "word": 14, "after": 60, "annotation": 22}
+WORKBOOKS = (".xlsx", ".xls", ".ods")
 _NEEDED = ("document", "start", "annotation")
 
 
@@ -32,8 +33,12 @@ def blind_sheet(model: Contents, word: str, lines: pd.DataFrame, suffix: str) ->
 
 
 def read_sheet(file: Path, **options: Any) -> pd.DataFrame:
-    """The rows that have an `annotation`. It is read as a corpus's tables are, with the same options."""
-    reading = ReadOptions(**options)
+    """The rows that have an `annotation`. It is read as a corpus's tables are, with the same options.
+
+    In a workbook, they are on the first sheet unless `sheet` names another.
+    """
+    first = {"sheet": "1"} if file.suffix.lower() in WORKBOOKS else {}
+    reading = ReadOptions(**first | options, allow_non_prose=True)
     columns = {name.strip().lower(): name for name in list_columns([file], reading)}
     if missing := [name for name in _NEEDED if name not in columns]:
         raise PolysemeError(f"{file.name} needs the columns {', '.join(_NEEDED)}, and lacks {missing[0]!r}.")

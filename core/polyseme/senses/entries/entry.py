@@ -160,7 +160,8 @@ class Entry:
     def _annotate(self, step: Step) -> None:
         self.senses |= {one["id"]: _sense(one) for one in step.data.get("senses", ())}
         for sense in step.needs | step.shapes:
-            self._change(sense)
+            if not self.senses[sense].owned:
+                self._change(sense)
         for line, answer, asked, within, annotator, time in step.lines:
             self.annotations.append(Annotation(line, answer, asked, within, annotator, time or step.time))
 

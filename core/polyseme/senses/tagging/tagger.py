@@ -20,7 +20,7 @@ _LINES_HALVING_THE_DRAFT = 5
 # A score is a log-probability divided by this, so that a sure sense has about 1, and one that is ruled out 0.
 _DRAFT_SHARPNESS = 8
 # The same for taught lines, whose scores are less sure. It was set so that the probabilities are calibrated.
-_TAUGHT_SHARPNESS = 4.5
+_TAUGHT_SHARPNESS = 5.5
 
 
 class Read(NamedTuple):

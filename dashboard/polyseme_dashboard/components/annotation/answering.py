@@ -16,7 +16,7 @@ from polyseme_dashboard import visitor
 from polyseme_dashboard.components.display import show_html
 from polyseme_dashboard.components.lines.listing import direction_of, source_of
 from polyseme_dashboard.components.text import escape
-from polyseme_dashboard.components.word.changing import make_change
+from polyseme_dashboard.components.word.changing import make_change, show_failure
 from polyseme_dashboard.components.word.correcting import add_sense
 
 _SCRIPT = Path(__file__).with_suffix(".js").read_text(encoding="utf-8")
@@ -84,6 +84,7 @@ def show_next_line(
         st.button(toggle, "paragraph", None, trail.toggle_paragraph, type="tertiary", shortcut="P")
         if st.button("Add a sense", type="tertiary", shortcut="A"):
             add_sense(word)
+    show_failure()
 
 
 def _show_line(model: Contents, code: int, trail: _Trail) -> None:

@@ -7,7 +7,7 @@ from polyseme.analysis.annotation.accuracy import accuracy_sentence, accuracy_ta
 from polyseme.analysis.annotation.asking import codes_to_check
 from polyseme.analysis.annotation.checked import within_groups
 from polyseme.contents import Contents
-from polyseme_dashboard import url
+from polyseme_dashboard import url, visitor
 from polyseme_dashboard.components.annotation.answering import show_next_line
 from polyseme_dashboard.components.change import compare_choices
 from polyseme_dashboard.components.display import show_table, side_by_side
@@ -20,8 +20,10 @@ _WHY = (
 )
 
 
-def show_checking(model: Contents, word: str) -> None:
-    asking, standing = side_by_side("check", (2, 1))
+@st.fragment
+def show_checking(word: str) -> None:
+    model = visitor.model()
+    asking, standing = side_by_side("check", (5, 3))
     with standing:
         said = accuracy_sentence(model, word)
         st.markdown(f"**{escape(said)}**" if said else "**No line has been checked yet.**")

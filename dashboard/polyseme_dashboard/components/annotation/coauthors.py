@@ -28,7 +28,8 @@ _DISPUTES_SHOWN = 10
 _LARGEST_UPLOAD_IN_MB = 20
 
 
-def show_coauthors(model: Contents, word: str) -> None:
+def show_coauthors(word: str) -> None:
+    model = visitor.model()
     tip = "You get the lines that others have answered, and do not see their answers."
     if url.toggle("Give a second opinion here", "second", help=tip):
         if name := visitor.annotator():

@@ -19,7 +19,8 @@ from polyseme_pipelines.export.looks import percent
 _EXAMPLE = "money: an institution that lends\nriver: land beside water"
 
 
-def show_defining(model: Contents, word: str) -> None:
+def show_defining(word: str) -> None:
+    model = visitor.model()
     show_entry_notes(model, word)
     senses, (present, own) = model.senses(word), side_by_side("defining")
     with present:
@@ -33,7 +34,7 @@ def show_defining(model: Contents, word: str) -> None:
             f"<small>{escape_html(percent(sense.share))}</small></li>"
             for number, sense in enumerate(senses)
         )
-        show_html(f"<ul>{''.join(rows)}</ul>", "ps-legend")
+        show_html(f"<ul>{''.join(rows)}</ul>", "ps-shares")
         with st.container(horizontal=True, vertical_alignment="center", gap="medium"):
             if st.button("Rename or merge", type="tertiary", icon=":material/edit:"):
                 edit_senses(word, senses)

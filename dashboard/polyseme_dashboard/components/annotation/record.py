@@ -6,7 +6,7 @@ import streamlit as st
 
 from polyseme.analysis.annotation.checked import checked_lines
 from polyseme.analysis.annotation.record import annotations_table
-from polyseme.contents import Contents
+from polyseme_dashboard import visitor
 from polyseme_dashboard.components.annotation.checking import show_figures
 from polyseme_dashboard.components.change.compare_choices import choose_grouping
 from polyseme_dashboard.components.display import offer_download, show_table
@@ -17,7 +17,8 @@ from polyseme_pipelines.export.study import Study
 _CHARACTERS_A_SIDE = 60
 
 
-def show_record(model: Contents, word: str) -> None:
+def show_record(word: str) -> None:
+    model = visitor.model()
     st.markdown(
         "One file has the entry, every line with its sense and who gave it, the annotations, the accuracy, this "
         "timeline, a report, and a paragraph of method."

@@ -38,17 +38,17 @@ def ask_name() -> None:
             st.html(f"<script>document.cookie = {json.dumps(cookie)}</script>", unsafe_allow_javascript=True)
 
 
-def warn_if_unsaved(model: Contents, word: str) -> None:
+def warn_if_unsaved(word: str) -> None:
     if not visitor.changes_are_saved():
         with st.container(horizontal=True, vertical_alignment="center"):
             st.warning(
                 "**Your answers are not saved here,** and go when you reload. Download your sheet, and send it on."
             )
-            own = partial(_own_answers, model, visitor.model_of_everyone(), word)
+            own = partial(_own_answers, visitor.model_to_change(), visitor.model_of_everyone(), word)
             offer_table("Your sheet", own, f"{word}: answers of {visitor.annotator() or 'a visitor'}")
 
 
 def _own_answers(model: Contents, everyones: Contents, word: str) -> pd.DataFrame:
-    table, theirs = annotations_table(model, word), annotations_table(everyones, word)
+    table, theirs = annotations_table(model.current(), word), annotations_table(everyones, word)
     keys = ["recorded_at", "annotator", "time"]
     return table[~table.set_index(keys).index.isin(theirs.set_index(keys).index)]

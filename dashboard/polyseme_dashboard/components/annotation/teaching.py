@@ -3,10 +3,11 @@
 from html import escape
 
 import numpy as np
+import streamlit as st
 
 from polyseme.analysis.annotation.asking import codes_to_teach
 from polyseme.analysis.annotation.progress import RECENT_LINES, Teaching, teaching_of
-from polyseme.contents import Contents
+from polyseme_dashboard import visitor
 from polyseme_dashboard.components.annotation.answering import show_next_line
 from polyseme_dashboard.components.display import dot, show_html, side_by_side
 from polyseme_dashboard.components.text import html_link, page_url
@@ -16,8 +17,10 @@ from polyseme_pipelines.export.looks import percent
 _MOST_COLUMNS = 60
 
 
-def show_teaching(model: Contents, word: str) -> None:
-    asking, standing = side_by_side("teach", (2, 1))
+@st.fragment
+def show_teaching(word: str) -> None:
+    model = visitor.model()
+    asking, standing = side_by_side("teach", (5, 3))
     with asking:
         show_next_line(model, word, "teach", lambda skipped: codes_to_teach(model, word, 1, skipped))
     with standing:
@@ -25,7 +28,7 @@ def show_teaching(model: Contents, word: str) -> None:
         taught = (
             f"<p><b>{teaching.taught:,} line{'s' * (teaching.taught != 1)} taught.</b> {_advice(teaching, word)}</p>"
         )
-        show_html(taught + _moving(teaching, labels), "ps-legend")
+        show_html(taught + _moving(teaching, labels), "ps-shares")
 
 
 def _advice(teaching: Teaching, word: str) -> str:

@@ -62,8 +62,8 @@ def show_lines(model: Contents, word: str, view: View) -> None:
             listen_for_tags(model, word)
     with bar:
         count = f"{'About ' * matches.estimated}{matches.total:,} line{'s' * (matches.total > 1)}"
-        how = " Click a number to confirm or change its sense; a filled one is a person's answer." * model.has_lines
-        st.caption(f"**{count}.** A keyword has its sense's colour, or grey for none. Click a line to read on.{how}")
+        how = " Click a number to confirm or change it." * model.has_lines
+        st.caption(f"**{count}.** Click one to read on. Its colour is its sense, or grey for none.{how}")
         if model.has_lines and st.button("Move lines", type="tertiary", icon=":material/move_down:"):
             move_lines(word, senses, lines, matches, model.by_uses.desk.corpus_id)
         title = Title(f"{word}: lines{_filters(view, senses)}", (senses_note(model),))

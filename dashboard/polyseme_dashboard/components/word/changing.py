@@ -24,8 +24,13 @@ def begin_changes() -> None:
     with st.container(key="change-message"):
         if told := st.session_state.pop(_TOLD, ""):
             st.toast(escape(told))
-        if failed := st.session_state.pop(_FAILED, ""):
-            st.error(with_commands(failed))
+        show_failure()
+
+
+def show_failure() -> None:
+    """A fragment calls this itself, since the rest of its page is not drawn again."""
+    if failed := st.session_state.pop(_FAILED, ""):
+        st.error(with_commands(failed))
 
 
 def make_change(change: Callable[[Contents], Change | None], *, tell: bool = True, lines_of: str | None = None) -> bool:

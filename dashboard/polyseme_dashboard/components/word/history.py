@@ -14,11 +14,11 @@ from polyseme_dashboard.components.word.changing import make_change, submit_chan
 _MOST_LISTED = 30
 
 
-def show_history(model: Contents, word: str, *, expanded: bool = True) -> None:
+def show_history(model: Contents, word: str) -> None:
     if not (stretches := stretches_of(model, word)):
         return
-    with st.expander("History of this word", icon=":material/history:", expanded=expanded):
-        with st.container(gap=None, height=200 if len(stretches) > 5 else "content", border=False):
+    with st.expander("History, with undo and redo", icon=":material/history:", key="history"):
+        with st.container(gap=None, height=260 if len(stretches) > 5 else "content", border=False):
             for stretch in stretches[::-1][:_MOST_LISTED]:
                 _show_stretch(model, word, stretch)
         if len(live := [one for one in stretches if not one.undone]) > 1 and st.button("Undo all", type="tertiary"):

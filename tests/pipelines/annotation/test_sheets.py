@@ -1,0 +1,161 @@
+"""A blind sheet goes out, and comes back as people really save it."""
+
+import io
+import json
+import shutil
+import zipfile
+
+import openpyxl
+import pandas as pd
+import pytest
+
+import generated
+import polyseme
+from altered import MARKUP
+from polyseme.analysis.change.comparison import compare
+from polyseme.contents import open_contents
+from polyseme.storage.folder import ENTRIES
+from polyseme_pipelines.annotation.archive import word_archive
+from polyseme_pipelines.export.study import Study
+
+WORD = generated.TWO_SENSES
+FISH, MUSIC = "=fish+1", "<b>músic</b>"
+
+
+@pytest.fixture
+def model(model_copy):
+    model = polyseme.load(model_copy)
+    model.define(WORD, {FISH: "=cmd|' /C calc'!A0", MUSIC: MARKUP})
+    return model
+
+
+@pytest.fixture
+def sheet(model, run, tmp_path):
+    assert (
+        run("annotations", WORD, "--model", model.folder, "--check", "--lines", 12, "--out", tmp_path / "blind.csv")[0]
+        == 0
+    )
+    return pd.read_csv(tmp_path / "blind.csv", keep_default_na=False)
+
+
+def truth(lines):
+    return lines["document"].map(lambda number: [FISH, MUSIC][number % 4])
+
+
+def saved(model):
+    return model.annotations(WORD).sort_values(["document", "start"])
+
+
+WAYS = {
+    "as it came": lambda table, file: table.to_csv(file, index=False),
+    "sorted, with columns moved": lambda table, file: (
+        table.sort_values("after").iloc[:, ::-1].to_csv(file, index=False)
+    ),
+    "semicolons": lambda table, file: table.to_csv(
+        file, index=False, sep=";", encoding="utf-8-sig", lineterminator="\r\n"
+    ),
+    "capitals": lambda table, file: (
+        table.assign(annotation=table["annotation"].str.upper() + " ")
+        .rename(columns=str.title)
+        .to_csv(file, index=False)
+    ),
+    "blank rows": lambda table, file: (
+        table.reindex(range(-2, 14)).sample(frac=1, random_state=0).to_csv(file, index=False)
+    ),
+    "three columns": lambda table, file: table[["start", "annotation", "document"]].to_csv(file, index=False, sep="\t"),
+    "guarded": lambda table, file: table.assign(annotation=table["annotation"].replace(FISH, f"'{FISH}")).to_csv(file),
+}
+
+
+@pytest.mark.parametrize("way", WAYS)
+def test_a_filled_in_sheet_is_read_however_it_was_saved_and_only_once(model, sheet, run, tmp_path, way):
+    assert not {"sense", "label", "probability", "subject"} & set(sheet)
+    WAYS[way](sheet.assign(annotation=truth(sheet)), file := tmp_path / "filled.csv")
+    for told in ("Checked 12 lines", "Nothing was new"):
+        status, _, said = run("annotate", WORD, file, "--model", model.folder, "--annotator", "CD")
+        assert (status, told in said) == (0, True), said
+    record = saved(model)
+    assert record["annotation"].tolist() == truth(record).tolist() and len(record) == 12
+    assert record[["annotator", "asked"]].drop_duplicates().to_numpy().tolist() == [["CD", "check"]]
+
+
+def test_a_workbook_holds_only_text_offers_the_answers_and_comes_back(model, run, tmp_path):
+    file = tmp_path / "blind.xlsx"
+    assert run("annotations", WORD, "--model", model.folder, "--out", file)[0] == 0
+    book = openpyxl.load_workbook(file)
+    assert not [cell for page in book for row in page for cell in row if cell.data_type == "f"]
+    assert [cell.value for cell in book["Senses"]["A"]][1:3] == [FISH, MUSIC] and book[
+        "Lines"
+    ].data_validations.count == 1
+    for row in list(book["Lines"])[1:-1]:
+        row[3].value, row[3].data_type, row[4].value = [FISH, MUSIC][row[6].value % 4], "s", "EF"
+    book.save(file)
+    status, _, said = run("annotate", file, "--model", model.folder)
+    assert status == 0, said
+    assert saved(model)["annotation"].tolist() == truth(saved(model)).tolist() and len(saved(model)) == 29
+    assert set(saved(model)["annotator"]) == {"EF"}
+
+
+def test_a_faulty_sheet_saves_nothing(model, sheet, run, tmp_path):
+    sheet = sheet.assign(annotation=truth(sheet))
+    sheet.loc[0, "annotation"], sheet.loc[1, "start"] = "1", 10**6
+    sheet.to_csv(file := tmp_path / "filled.csv")
+    status, _, said = run("annotate", file, "--model", model.folder)
+    assert status == 1 and "“1”" in said and "at 1000000" in said and saved(model).empty
+
+
+def test_the_record_goes_out_and_into_another_copy_and_needs_no_other_part_of_the_model(model, sheet, run, tmp_path):
+    other = shutil.copytree(model.folder, tmp_path / "other")
+    model.annotate(WORD, sheet.assign(annotation=truth(sheet)), "=AB")
+    model.move(WORD, model.to_annotate(WORD, 3), MUSIC)
+    (file := tmp_path / "record.csv").write_text(run("annotations", "--model", model.folder)[1], "utf-8", newline="")
+    assert "Nothing was new" in run("annotate", file, "--model", model.folder)[2]
+    assert run("annotate", file, "--model", other)[0] == 0
+    pd.testing.assert_frame_equal(
+        saved(polyseme.load(other)).reset_index(drop=True), saved(model).reset_index(drop=True)
+    )
+    (alone := tmp_path / "alone").mkdir()
+    shutil.copy(model.folder / ENTRIES, alone)
+    printed = pd.read_csv(io.StringIO(run("annotations", WORD, "--model", alone)[1]))
+    assert sorted(printed["start"]) == sorted(saved(model)["start"])
+
+
+def test_the_accuracy_command_needs_checked_lines(model, sheet, run):
+    assert "has been checked" in run("accuracy", WORD, "--model", model.folder)[2]
+    model.annotate(WORD, (lines := model.to_annotate(WORD, 20)).assign(annotation=truth(lines)))
+    model.annotate(WORD, sheet.assign(annotation=truth(sheet)))
+    assert "by 12 lines drawn at random" in run("accuracy", WORD, "--model", model.folder)[1]
+    assert json.loads(run("accuracy", WORD, "--model", model.folder, "--json")[1])[-1]["precision"] > 0.9
+
+
+def test_the_archive_has_everything_keeps_text_as_text_and_repeats_the_tags(model, sheet, built_folder, tmp_path):
+    model.annotate(WORD, (lines := model.to_annotate(WORD, 20)).assign(annotation=truth(lines)), "AB")
+    model.annotate(WORD, sheet.assign(annotation=truth(sheet)), "AB")
+    model.rename(generated.ONE_SENSE, 1, "private")
+    contents = open_contents(model.folder)
+    archive = zipfile.ZipFile(io.BytesIO(word_archive(contents, WORD, Study(contents, compare(contents, "subject")))))
+    tables = {name[:-4]: pd.read_csv(archive.open(name)) for name in archive.namelist() if name.endswith(".csv")}
+    assert set(tables) == {"entry", "history", "lines", "annotations", "accuracy", "confusion", "timeline"}
+    assert tables["lines"]["source"].value_counts().to_dict() == {
+        "model": len(tables["lines"]) - 32,
+        "annotated": 20,
+        "checked": 12,
+    }
+    assert not any(
+        str(cell).startswith("=") for table in tables.values() for cell in [*table, *table.to_numpy().ravel()]
+    )
+    report, method = (archive.read(name).decode() for name in ("report.html", "method.txt"))
+    assert (
+        "<img" not in report and "<b>músic" not in report and "&lt;b&gt;músic" in report and "weak</span>" not in report
+    )
+    assert "32 lines were annotated by AB" in report and "Corrected by 12 checked lines" in method
+    archive.extract(ENTRIES, fresh := shutil.copytree(built_folder, tmp_path / "fresh"))
+    pd.testing.assert_frame_equal(polyseme.load(fresh).uses(WORD), model.uses(WORD))
+    assert polyseme.load(fresh).entries()["word"].tolist() == [WORD]
+
+
+def test_an_exported_concordance_is_not_scored_against_its_own_tags(built_folder, run, tmp_path):
+    (file := tmp_path / "lines.csv").write_text(run("uses", WORD, "--model", built_folder)[1], "utf-8", newline="")
+    status, printed, said = run("evaluate", "senses", file, "--model", built_folder)
+    assert (status, printed) == (1, "") and "--label-column" in said
+    assert run("evaluate", "senses", file, "--model", built_folder, "--label-column", "subject")[0] == 0
