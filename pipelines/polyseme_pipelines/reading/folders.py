@@ -66,12 +66,8 @@ def companion_paths(text: AnyPath) -> list[AnyPath]:
 
 def companions_among(paths: list[AnyPath]) -> set[AnyPath]:
     """The tables that describe another of the files, and so are no texts themselves."""
-    stems = {
-        (path.parent, stem)
-        for path in paths
-        if path.suffix in (*DESCRIBED, ".xml", ".vert")
-        for stem in (path.stem, path.name.partition(".")[0])
-    }
+    texts = [path for path in paths if path.suffix in (*DESCRIBED, ".xml", ".vert")]
+    stems = {(path.parent, stem) for path in texts for stem in (path.stem, path.name.partition(".")[0])}
     return {path for path in paths if (table := COMPANION.fullmatch(path.name)) and (path.parent, table[1]) in stems}
 
 

@@ -14,6 +14,7 @@ from polyseme_pipelines.reading.formats.xml_trees import (
     inner_text,
     marked,
     records_named,
+    single_spaced,
     tidied,
     unmarked,
 )
@@ -107,7 +108,7 @@ def _mended(text: str) -> str:
         return hyphen + (NEW_LINE if hyphen or NEW_LINE in between else " ")
 
     breaks = NEW_LINE + NEW_PAGE + IN_WORD
-    text = re.sub(r"[ \t\r\n]+", " ", text)
+    text = single_spaced(text)
     text = re.sub(rf"([-¬\xad]?)( ?[{breaks}][ {breaks}]*)", at_break, text)
     return (
         re.sub(rf"(?<=[^\W\d_]){GAP}+|{GAP}(?=[^\W\d_])", LOST_LETTERS, text).replace(GAP, " ") if GAP in text else text

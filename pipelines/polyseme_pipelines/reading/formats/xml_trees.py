@@ -181,8 +181,12 @@ def unmarked(text: str) -> str:
     return Annotated.of("".join(part for at, part in enumerate(parts) if at % 4 in (0, 3)), Tokens.of(spans))
 
 
+def single_spaced(text: str) -> str:
+    return re.sub("  +", " ", text.replace("\n", " ").replace("\t", " ").replace("\r", " "))
+
+
 def tidied(text: str) -> str:
     """One space for each run of white space, which in markup is only layout, and then the breaks that were marked."""
-    text = re.sub(f" ?{GLUE}[ {GLUE}]*", "", re.sub(r"[ \t\r\n]+", " ", text))
+    text = re.sub(f" ?{GLUE}[ {GLUE}]*", "", single_spaced(text))
     text = re.sub(f" ?{NEW_LINE} ?", "\n", text)
     return "\n\n".join(filter(None, map(str.strip, re.split(f"{BREAK}|\n\n", text))))
