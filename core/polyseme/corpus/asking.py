@@ -84,8 +84,8 @@ class _Binder:
 def _check_tag(term: Term, tag: Pattern, corpus: Corpus) -> None:
     if not (corpus.analyses and corpus.analyses.tag_names):
         raise PolysemeError(
-            f"{term} asks for a part-of-speech tag, and this model's text has none. It needs tagged files, such as "
-            "CoNLL-U. For an underscore inside a word, write \\_."
+            f"{term} asks for a part-of-speech tag, and this model's text has none. Tags come from files such as "
+            "CoNLL-U, when a model is built or reread. For an underscore inside a word, write \\_."
         )
     if not corpus.analyses.tags_matching(tag):
         tags = ", ".join(corpus.analyses.commonest_tags(_TAGS_LISTED))

@@ -102,9 +102,7 @@ class Query:
     @classmethod
     def of(cls, alternatives: Sequence[Run], excluded: Sequence[Run] = ()) -> "Query":
         """Sorted, so that the order of typing changes nothing."""
-        return cls(
-            *(tuple(sorted(set(runs), key=lambda run: list(map(str, run)))) for runs in (alternatives, excluded))
-        )
+        return cls(_in_order(alternatives), _in_order(excluded))
 
     @classmethod
     def of_word(cls, word: str) -> "Query":
@@ -159,6 +157,10 @@ class Query:
 
 def written(run: Run) -> str:
     return " ".join(map(str, run))
+
+
+def _in_order(runs: Sequence[Run]) -> tuple[Run, ...]:
+    return tuple(sorted(set(runs), key=lambda run: list(map(str, run))))
 
 
 def lengths_of(run: Run, words: Sequence[str], place: int = 0) -> Iterator[int]:

@@ -95,7 +95,8 @@ class Parser:
         return list(map(" ".join, clauses))
 
     def _runs(self, clauses: list[str], bar: str) -> list[Run]:
-        waiting, runs, tried = list(clauses), set(), 0
+        runs: set[Run] = set()
+        waiting, tried = list(clauses), 0
         while waiting:
             text = waiting.pop()
             if word := self._known_word(text):
@@ -179,7 +180,7 @@ class Parser:
         text = _released(text.translate(_WILDCARDS_AS_LETTERS))
         if not _has_wildcards(text):
             return list(map(Pattern.exactly, self.tokeniser.words(text)))
-        patterns = []
+        patterns: list[Pattern] = []
         for part in (_BETWEEN_WORDS.sub(" ", text) if self.tokeniser.name == "icu" else text).split():
             if not _has_wildcards(part):
                 patterns += map(Pattern.exactly, self.tokeniser.words(part))

@@ -48,7 +48,7 @@ def _facet_counts(key: Hashable, word: str, _model: Contents) -> dict[FacetName,
     return facet_counts(_model, word)
 
 
-def _row(word: str, sense: int, name: str, shares: dict[str, float]) -> str:
+def _row(word: str, sense: str, name: str, shares: dict[str, float]) -> str:
     items = []
     for value, share in list(shares.items())[:_ON_A_CARD]:
         link = html_link(value, lines_url(word, sense, **{name: value}))
