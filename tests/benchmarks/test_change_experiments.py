@@ -46,3 +46,14 @@ def test_meanings_planted_in_real_text_are_findings_and_little_else_is(example):
         set(model.vocabulary.spell(np.array(hosts))),
     )
     assert len(findings & planted) >= 14 and len(findings - planted) <= 4
+
+
+def test_deals_of_whole_authors_seldom_yield_a_finding_unless_their_texts_are_taken_as_independent(example):
+    model, words = example
+
+    def deals_with_findings(count, independent):
+        deals = [bench.authors_dealt(model, "president", seed, independent) for seed in range(count)]
+        return sum(changes.count_findings(bench.rank(model, words, deal)) > 0 for deal in deals)
+
+    assert deals_with_findings(10, None) <= 2
+    assert deals_with_findings(3, "documents") == 3

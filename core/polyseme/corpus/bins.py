@@ -47,6 +47,8 @@ def put_in_bins(column: Column, bins: Bins, chosen: np.ndarray) -> tuple[tuple[s
 
 def offered_widths(column: Column) -> list[str]:
     """Round widths of bin that suit the column, narrowest first."""
+    if np.isnan(column.values).all():
+        return []
     least, most = _extent(column, ~np.isnan(column.values))
     return [width for width in _round_widths(column, least, most) if 1 < _count(column, width, least, most) <= 250]
 

@@ -19,7 +19,8 @@ class Grouping:
     `where` has each column that chose the documents, with its values. For each document, `originals` has the first of
     its family of near copies, and `units` the first document of its independent unit, such as its author's. Both are
     the document itself unless `compare` found otherwise. `independent` is the column that gave the units, if any.
-    `understanding` says how the compared column was read.
+    Where documents are too few, the ranking cuts them into passages of about `passage_words`. `understanding` says how
+    the compared column was read, and it is `dated` if that holds dates.
     """
 
     column: str
@@ -31,6 +32,8 @@ class Grouping:
     originals: np.ndarray = field(default_factory=lambda: np.zeros(0, np.int64))
     units: np.ndarray = field(default_factory=lambda: np.zeros(0, np.int64))
     independent: str | None = None
+    passage_words: int = 0
+    dated: bool = False
     understanding: str = ""
 
     def __post_init__(self) -> None:
@@ -47,6 +50,11 @@ class Grouping:
         if self.independent:
             count = len(np.unique(self.units[inside]))
             note = f"Documents with the same {self.independent} count as one, which makes {count:,} in all."
+        if self.passage_words:
+            note = (
+                f"The documents are too few to shuffle, so the ranking takes passages of about {self.passage_words:,} "
+                "words as independent. Its findings are about these very texts, and not others of their kind."
+            )
         if copies := int(inside.sum()) - len(np.unique(self.originals[inside])):
             note += f" Copies and near copies ({copies:,} of the documents) count as one with what they repeat."
         return note
@@ -89,7 +97,12 @@ def group_documents(
         chosen &= Column.read(metadata[name], order).matching(wanted)
     if not chosen.any():
         raise PolysemeError("No document passes the filter in ", Setting("where"), ".")
-    return replace(_grouped(column, bins, groups, chosen), where=filters, understanding=column.understanding)
+    return replace(
+        _grouped(column, bins, groups, chosen),
+        where=filters,
+        dated=column.kind == "date",
+        understanding=column.understanding,
+    )
 
 
 def _in_words(value: str) -> str:

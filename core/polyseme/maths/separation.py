@@ -2,41 +2,62 @@
 
 import numpy as np
 
-# A separation is lowered by this many of its standard errors, so that a word with little evidence cannot lead.
-CAUTION = 4
+# How much the readings' spread counts, beside their mean. A mean hides a new sense among old ones.
+SPREAD = 60
+# A larger product of two readings adds no more to the spread. Otherwise a set phrase, or a word's contexts being
+# regrouped, would outweigh one sense giving way to another, which moves only the mean.
+_LARGEST_PRODUCT = 0.2
+# A squared distance of this many standard errors counts half, so that a word with little evidence cannot lead.
+CAUTION = 2
 # Over time, this much of a separation is the trend. The rest lets a rise and fall count too.
 TREND = 0.85
 
 
-def separation(vectors: np.ndarray, weights: np.ndarray, deals: np.ndarray, times: np.ndarray | None) -> np.ndarray:
-    """A cautious distance between the groups' means, for each row of `deals` (deals, documents), which has groups.
+def likeness_of_sets(vectors: np.ndarray, sets: np.ndarray, weights: np.ndarray) -> np.ndarray:
+    """(2, sets, sets): the mean product of their `vectors`, and its mean square, each centred under the `weights`.
 
-    `vectors` (documents, d) have variances in inverse proportion to their `weights`. Every group needs two documents.
-    Groups that have `times` are mostly judged by their trend. Only products of different documents are
-    used, so the squared distance has no bias, however few or unequal the groups are.
-
-    Where caution leaves no distance, the result is negative: by how many standard errors it falls short.
+    `sets` has each vector's set. The distance that the products give between two groups is that of their means, and
+    the squares give that of their spread about the common mean. Both are maximum mean discrepancies.
     """
-    vectors = (vectors - weights @ vectors / weights.sum()).astype(np.float32)
-    weights, diagonal = weights.astype(np.float32), np.arange(deals.max() + 1)
-    members = (deals[:, None, :] == diagonal[:, None]).reshape(-1, len(weights)) * weights
-    shape = len(deals), len(diagonal), -1
-    sums = (members @ vectors).reshape(shape)
-    own = np.column_stack([np.ones_like(weights), weights, weights * np.einsum("nd,nd->n", vectors, vectors)])
-    sizes, own_weights, own_products = (members @ own).reshape(shape).transpose(2, 0, 1)
-    products, amounts = sums @ sums.transpose(0, 2, 1), sizes[:, :, None] * sizes[:, None, :]
-    products[:, diagonal, diagonal] -= own_products
-    amounts[:, diagonal, diagonal] -= own_weights
+    order, sizes = np.argsort(sets, kind="stable"), np.bincount(sets).astype(np.float32)
+    shares = (weights / weights.sum()).astype(np.float32)
+    vectors = (vectors - (shares / sizes)[sets] @ vectors)[order].astype(np.float32)
+    products = vectors @ vectors.T
+    likeness = np.stack([products, SPREAD * np.minimum(products * products, _LARGEST_PRODUCT**2)])
+    if len(sizes) < len(sets):
+        members = (sets[order] == np.arange(len(sizes))[:, None]) / sizes[:, None]
+        likeness = members @ likeness @ members.T
+    means = likeness @ shares
+    likeness -= means[:, None, :]
+    likeness -= (means - (means @ shares)[:, None])[:, :, None]
+    return likeness
+
+
+def separation(likeness: np.ndarray, weights: np.ndarray, deals: np.ndarray, times: np.ndarray | None) -> np.ndarray:
+    """(2, deals): a cautious distance between the groups, and the evidence for it, in standard errors.
+
+    Each row of `deals` (deals, documents) has the documents' groups, and every group needs two. `likeness` (kinds,
+    documents, documents) has products of centred vectors, whose variances are in inverse proportion to their `weights`.
+    Each kind adds to the squared distance as far as its own evidence goes, and the evidence is that of the clearest.
+
+    Groups that have `times` are mostly judged by their trend. Only products of different documents are used, so a
+    squared distance has no bias, however few or unequal the groups are.
+    """
+    weights, diagonal, count = weights.astype(np.float32), np.arange(deals.max() + 1), len(weights)
+    likeness = likeness.astype(np.float32)
+    likeness[:, np.arange(count), np.arange(count)] = 0
+    members = (deals[:, None, :] == diagonal[:, None]) * weights
+    pulls = (members.reshape(-1, count) @ likeness).reshape(-1, *members.shape)
+    sizes = members.sum(axis=2)
+    products, amounts = pulls @ members.transpose(0, 2, 1), sizes[:, :, None] * sizes[:, None, :]
+    amounts[:, diagonal, diagonal] -= members @ weights
 
     factors = _factors(sizes, times)
-    squared = (factors * products / amounts).sum(axis=(1, 2))
-
-    scaled = vectors * np.sqrt(weights)[:, None]
-    gram = scaled @ scaled.T
-    noise = (np.square(gram).sum() - np.square(gram.diagonal()).sum()) / (len(gram) * (len(gram) - 1))
-    errors = np.sqrt(2 * max(noise, 0) * (factors**2 / amounts).sum(axis=(1, 2)))
-    cautious = squared - CAUTION * errors
-    return np.where(cautious > 0, np.sqrt(cautious.clip(0)), cautious / errors.clip(1e-12))
+    squared = (factors * products / amounts).sum(axis=(2, 3))
+    noise = np.square(likeness) @ weights @ weights / (count * (count - 1))
+    evidence = squared / np.sqrt(2 * noise[:, None] * (factors**2 / amounts).sum(axis=(1, 2))).clip(1e-12)
+    trust = evidence**2 / (evidence**2 + CAUTION**2 + 1e-12)
+    return np.stack([np.sqrt((squared.clip(0) * trust).sum(axis=0)), evidence.max(axis=0)]).astype(np.float32)
 
 
 def _factors(sizes: np.ndarray, times: np.ndarray | None) -> np.ndarray:
@@ -53,6 +74,19 @@ def _factors(sizes: np.ndarray, times: np.ndarray | None) -> np.ndarray:
     gaps = pairs * (times[:, None] - times).astype(np.float32)
     trend = 2 * gaps.sum(axis=2) / np.abs(gaps).sum(axis=(1, 2))[:, None]
     return TREND * trend[:, :, None] * trend[:, None, :] + (1 - TREND) * factors
+
+
+def rank_findings(separations: np.ndarray, level: float) -> tuple[np.ndarray, np.ndarray]:
+    """The words' order, and each word's false-discovery rate. `separations` (words, 2, deals) has the real deal first.
+
+    The evidence decides which words are findings at this rate, and the distance their order. The rest follow by their
+    evidence. To test the distance itself would let the noise of rare words drown every small difference.
+    """
+    distances, evidence = separations.astype(float).transpose(1, 0, 2)
+    found = false_discovery_rates(evidence[:, 0], evidence[:, 1:]) <= level
+    passing = evidence >= evidence[found, 0].min(initial=np.inf)
+    merits = np.where(passing, evidence[~passing].max(initial=0) + 1 + distances, evidence)
+    return np.argsort(-merits[:, 0], kind="stable"), false_discovery_rates(merits[:, 0], merits[:, 1:])
 
 
 def false_discovery_rates(scores: np.ndarray, shuffled: np.ndarray) -> np.ndarray:

@@ -25,8 +25,14 @@ Where = Annotated[
     options.option(_PANEL, "Only these documents, as year=1933.. or party=Whig.", metavar="COLUMN=VALUE"),
 ]
 Dates = Annotated[
-    Literal["day-first", "month-first", "unix", "spreadsheet"] | None,
-    options.option(_PANEL, "How dates are written, where the column does not show it."),
+    Literal["day-first", "month-first", "years", "months", "unix", "spreadsheet", "numbers", "categories"] | None,
+    options.option(_PANEL, "How to read the column, where it does not show that itself."),
+]
+Independent = Annotated[
+    str | None,
+    options.option(
+        _PANEL, "The column whose values count as one each, such as author; or `documents`.", metavar="COLUMN"
+    ),
 ]
 Names = Annotated[bool, options.option(_PANEL, "Rank words that mostly have a capital.", "--names/--no-names")]
 
@@ -39,6 +45,7 @@ def changes(
     groups: Groups = None,
     where: Where = None,
     dates: Dates = None,
+    independent: Independent = None,
     names: Names = True,
     as_json: options.Json = False,
 ) -> None:
@@ -47,26 +54,37 @@ def changes(
     from polyseme.contents import open_contents
     from polyseme_pipelines.running.progress import say
 
-    study = open_study(open_contents(model), by, bins, groups, where, dates, names=names)
-    table = study.ranking_with_evidence(count)
+    study = open_study(open_contents(model), by, bins, groups, where, dates, independent, names=names)
+    table = study.changed(count).table
     say(f"{study.findings:,} of {len(study.ranking):,} words differ {study.grouping.description} beyond chance.")
     if as_json:
         print(table.to_json(orient="records", indent=1))
         return
-    print(f"score   FDR  {'word':<18}collocations")
+    print(f"score   FDR  {'word':<18}uses and collocations on each side")
     for place, row in enumerate(table.to_dict("records")):
         if place == study.findings:
             print(f"--- Findings end here: below, the false-discovery rate is above {FINDING:.0%}. ---")
-        sides = [f"{row[side]}: {phrases}" for side in ("first", "second") if (phrases := row[f"{side}_collocations"])]
-        print(f"{row['score']:5.2f} {row['false_discovery_rate']:5.0%}  {row['word']:<17} {'; '.join(sides)}".rstrip())
+        sides = [
+            f"{row[side]} ({row[f'{side}_uses']:,}): {row[f'{side}_collocations']}".removesuffix(": ")
+            for side in ("first", "second")
+        ]
+        print(f"{row['score']:5.2f} {row['false_discovery_rate']:5.0%}  {row['word']:<17} {'; '.join(sides)}")
 
 
 def open_study(
-    model: "Contents", by: By, bins: Bins, groups: Groups, where: Where, dates: Dates, *, names: bool
+    model: "Contents",
+    by: By,
+    bins: Bins,
+    groups: Groups,
+    where: Where,
+    dates: Dates,
+    independent: Independent = None,
+    *,
+    names: bool,
 ) -> "Study":
-    """Says how many documents have no value."""
+    """Says how the column was read, how many documents have no value, and what counts as one."""
     from polyseme.analysis.change.columns import NO_COLUMNS, comparable_columns
-    from polyseme.corpus.grouping import group_documents
+    from polyseme.analysis.change.comparison import compare
     from polyseme_pipelines.export.study import Study
     from polyseme_pipelines.running.progress import say
 
@@ -80,7 +98,9 @@ def open_study(
         if not equals:
             raise PolysemeError(Setting("where"), f" takes COLUMN=VALUE, such as year=1933.., not {condition!r}.")
         filters.setdefault(name.strip(), []).append(value)
-    grouping = group_documents(model.corpus.metadata, by, bins=bins, groups=groups or None, where=filters, dates=dates)
+    grouping = compare(model, by, bins=bins, groups=groups or None, where=filters, dates=dates, independent=independent)
+    say(grouping.understanding)
     if missing := int(grouping.missing.sum()):
         say(f"{missing:,} of the documents have no usable value in the column {by!r}.")
+    say(grouping.independence)
     return Study(model, grouping, names)

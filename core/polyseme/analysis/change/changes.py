@@ -1,26 +1,19 @@
 """Which words are used most differently over time, or among groups of documents?"""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
+from polyseme.analysis.change.comparison import DOCUMENTS
+from polyseme.analysis.change.design import design_of
 from polyseme.analysis.change.shifting_phrases import Sides
-from polyseme.analysis.change.word_change import (
-    Change,
-    Readings,
-    measure_change,
-    read_sample,
-    reader_of,
-    sample_uses,
-    shuffle_keys,
-)
+from polyseme.analysis.change.word_change import USES_A_SIDE, Readings, measure_change, read_sample
 from polyseme.contents import Contents
 from polyseme.corpus.grouping import Grouping
-from polyseme.errors import PolysemeError
-from polyseme.maths.separation import false_discovery_rates
-from polyseme.senses.finding.sample import own_words
+from polyseme.errors import PolysemeError, Setting
+from polyseme.maths.separation import rank_findings
 from polyseme.spaces.grammar import are_grammar
 from polyseme.storage.cache import cache_file, read_cached, write_cached
 from polyseme.text.query import Query
@@ -34,24 +27,31 @@ MIN_USES = 50
 MOST_WORDS = 10_000
 
 # Raise it when the scores change, so that cached ones are not used.
-_VERSION = 1
+_VERSION = 2
 _NAME = 0.5
 
 Progress = Callable[[float], object]
 
 
 class Changes(NamedTuple):
-    """For each of the vocabulary's `words` that could be compared: its `uses`, and the fields of its `Change`."""
+    """For each of the vocabulary's `words` that could be compared, the fields of its `Change`.
+
+    `uses` (words, 2) counts its lines on its two sides.
+    """
 
     words: np.ndarray
     uses: np.ndarray
-    scores: np.ndarray
+    separations: np.ndarray
     groups: np.ndarray
     capitalised: np.ndarray
 
-    @classmethod
-    def of(cls, found: list[tuple[int, int, Change]]) -> "Changes":
-        return cls(*map(np.array, zip(*((word, uses, *change) for word, uses, change in found), strict=True)))
+
+class Word(NamedTuple):
+    """A word of the vocabulary, the document of each of its lines, and a sample of its uses."""
+
+    number: int
+    documents: np.ndarray
+    readings: Readings
 
 
 def cached_changes(model: Contents, grouping: Grouping) -> Changes | None:
@@ -61,66 +61,77 @@ def cached_changes(model: Contents, grouping: Grouping) -> Changes | None:
 
 def find_changes(model: Contents, grouping: Grouping, progress: Progress | None = None) -> Changes:
     """`progress` is called with the share that is done."""
-    if np.count_nonzero(grouping.sizes > 1) < 2:
+    if np.count_nonzero(design_of(model.corpus, grouping).sizes > 1) < 2:
+        if grouping.independent:
+            raise PolysemeError(
+                f"A comparison needs two groups with at least two values of {grouping.independent!r} each, since a "
+                "difference may be one's own. To compare these very texts, give ",
+                Setting("independent", DOCUMENTS),
+                ".",
+            )
         raise PolysemeError(
-            f"A comparison needs two groups of at least two documents each, which {grouping.column!r} does not give. "
-            "Chance is measured between documents, so divide long texts into chapters or other parts."
+            f"A comparison needs two groups of at least two documents or passages each, which {grouping.column!r} does "
+            "not give."
         )
     if cached := cached_changes(model, grouping):
         return cached
-    keys = shuffle_keys(len(grouping.groups))
-    found = [
-        (word, uses, change)
-        for word, uses, readings in read_words(model, grouping, progress)
-        if (change := measure_change(readings, grouping, keys))
-    ]
-    if not found:
-        raise PolysemeError(f"These documents are too few to compare: no word has {MIN_USES} uses across two groups.")
-    changes = Changes.of(found)
+    changes = measure_words(model, read_words(model, grouping, progress), grouping)
     write_cached(_cache_file(model, grouping), changes._asdict())
     return changes
 
 
-def read_words(
-    model: Contents, grouping: Grouping, progress: Progress | None = None
-) -> Iterator[tuple[int, int, Readings]]:
-    """Each word that is worth comparing, how many uses it has in these groups, and a sample of them."""
-    corpus, vocabulary, reader = model.corpus, model.vocabulary, reader_of(model)
+def read_words(model: Contents, grouping: Grouping, progress: Progress | None = None) -> Iterator[Word]:
+    """Each word that is worth comparing."""
+    corpus, vocabulary, design = model.corpus, model.vocabulary, design_of(model.corpus, grouping)
     words = np.flatnonzero(vocabulary.counts >= MIN_USES)[:MOST_WORDS]
     words = words[~are_grammar(model.trained, words)]
     for done, word in enumerate(words.tolist(), start=1):
         query = Query.of_word(vocabulary.words[word])
         uses = corpus.find(query)
-        count = int((grouping.groups[corpus.documents_of(uses.places)] >= 0).sum())
-        if (
-            count >= MIN_USES
-            and any(map(str.isalpha, query.name))
-            and (some := sample_uses(corpus, uses, grouping)).size
-        ):
-            yield word, count, read_sample(corpus, reader, some, own_words(query, reader))
+        documents = corpus.documents_of(uses.places)
+        if (grouping.groups[documents] >= 0).sum() >= MIN_USES and any(map(str.isalpha, query.name)):
+            yield Word(word, documents, read_sample(model, query, uses, design))
         if progress:
             progress(done / len(words))
 
 
+def measure_words(model: Contents, words: Iterable[Word], grouping: Grouping) -> Changes:
+    design, found = design_of(model.corpus, grouping), []
+    for word in words:
+        if change := measure_change(word.readings, design):
+            sides = Sides.at(grouping, change.group).of(grouping, word.documents)
+            first, second = np.bincount(sides + 1, minlength=3)[1:]
+            found.append((word.number, (first, second), *change))
+    if not found:
+        raise PolysemeError(
+            f"These documents are too few to compare: no word has {MIN_USES} uses, with {USES_A_SIDE} on each side."
+        )
+    return Changes(*map(np.array, zip(*found, strict=True)))
+
+
 def changes_table(model: Contents, changes: Changes, grouping: Grouping, *, names: bool = True) -> "pd.DataFrame":
-    """Most changed first, and those that score 0 by their evidence. The index has where each word's `Sides` part."""
+    """Findings by their score, and then the rest, which score 0. The index has where each word's `Sides` part."""
     import pandas as pd
 
     named = changes.capitalised > _NAME
     rows = np.flatnonzero(names | ~named)
-    rows = rows[np.argsort(-changes.scores[rows, 0], kind="stable")]
-    scores = changes.scores[rows].clip(0)
+    order, rates = rank_findings(changes.separations[rows], FINDING)
+    rows, rates = rows[order], rates[order]
     sides = {group: Sides.at(grouping, group).labels for group in set(changes.groups.tolist())}
     table = {
         "word": model.vocabulary.spell(changes.words[rows]),
-        "score": scores[:, 0].astype(float).round(4),
-        "false_discovery_rate": false_discovery_rates(scores[:, 0], scores[:, 1:]),
-        "uses": changes.uses[rows],
+        "score": np.where(rates <= FINDING, changes.separations[rows, 0, 0].astype(float), 0).round(4),
+        "false_discovery_rate": rates,
+        "uses": changes.uses[rows].sum(axis=1),
         "name": named[rows],
         "first": [sides[group][0] for group in changes.groups[rows].tolist()],
         "second": [sides[group][1] for group in changes.groups[rows].tolist()],
+        "first_uses": changes.uses[rows, 0],
+        "second_uses": changes.uses[rows, 1],
     }
-    return pd.DataFrame(table, changes.groups[rows])
+    frame = pd.DataFrame(table, changes.groups[rows])
+    frame.attrs = {"understanding": grouping.understanding, "independence": grouping.independence}
+    return frame
 
 
 def count_findings(table: "pd.DataFrame") -> int:
@@ -129,4 +140,6 @@ def count_findings(table: "pd.DataFrame") -> int:
 
 def _cache_file(model: Contents, grouping: Grouping) -> Path:
     parts = [model.using("uses").parts[name].id for name in ("corpus", "senses")]
-    return cache_file("changes", _VERSION, model.trained.id, parts, grouping.ordered, grouping.groups.astype(np.int32))
+    documents = np.stack([grouping.groups, grouping.units, grouping.originals]).astype(np.int32)
+    kind = grouping.ordered, grouping.dated, grouping.passage_words
+    return cache_file("changes", _VERSION, model.trained.id, parts, kind, documents)

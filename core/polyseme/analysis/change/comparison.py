@@ -29,6 +29,10 @@ _WITHIN = 0.9
 # Any other column than a person's needs two documents to a value, and this many values in the median group. Fewer are
 # more likely kinds of text than sources of it.
 _VALUES_IN_A_GROUP = 4
+# With fewer documents in a group, no shuffle tells anything.
+_FEWEST_DOCUMENTS = 2
+# Neighbouring passages are alike, so they are made as long as leaves this many to a group.
+_PASSAGES, _SHORTEST_PASSAGE = 20, 200
 
 _found_originals: WeakKeyDictionary[Corpus, np.ndarray] = WeakKeyDictionary()
 
@@ -58,7 +62,8 @@ def with_units(model: Contents, grouping: Grouping, independent: str | None = No
     elif independent == DOCUMENTS and DOCUMENTS not in metadata.columns:
         independent = None
     if independent is None:
-        return replace(grouping, originals=originals, units=originals, independent=None)
+        grouping = replace(grouping, originals=originals, units=originals, independent=None)
+        return replace(grouping, passage_words=_passage_words(model.corpus, grouping))
     # A near copy goes with its original's author: to join the two authors would soon join them all.
     units = _units(Column.read(metadata[independent], "categories"))[originals]
     return replace(grouping, originals=originals, units=units, independent=independent)
@@ -76,6 +81,17 @@ def originals_of(model: Contents) -> np.ndarray:
             write_cached(file, found)
         _found_originals[corpus] = found["originals"]
     return _found_originals[corpus]
+
+
+def _passage_words(corpus: Corpus, grouping: Grouping) -> int:
+    """0 if two groups have enough documents. Otherwise a round length that gives enough passages to both."""
+    inside = np.flatnonzero(grouping.groups >= 0)
+    groups, count = grouping.groups[inside], len(grouping.labels)
+    families = np.bincount(np.unique(grouping.originals[inside] * count + groups) % count)
+    if count < 2 or np.count_nonzero(families >= _FEWEST_DOCUMENTS) >= 2:
+        return 0
+    second_largest = np.sort(np.bincount(groups, np.diff(corpus.document_tokens)[inside]))[-2]
+    return max(int(float(f"{second_largest / _PASSAGES:.1g}")), _SHORTEST_PASSAGE)
 
 
 def _units(column: Column) -> np.ndarray:

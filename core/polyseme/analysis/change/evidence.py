@@ -4,13 +4,13 @@ from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
+from polyseme.analysis.change.design import design_of
 from polyseme.analysis.change.shifting_phrases import Sides, shifting_phrases
-from polyseme.analysis.change.word_change import Readings, read_sample, reader_of, sample_uses
+from polyseme.analysis.change.word_change import Readings, read_sample
 from polyseme.analysis.lines.uses import find_uses
 from polyseme.contents import Contents
 from polyseme.corpus.grouping import Grouping
 from polyseme.corpus.stream import Line
-from polyseme.senses.finding.sample import own_words
 from polyseme.spaces.trained import Document, Example
 from polyseme.text.tokenised import SENTENCE
 
@@ -48,11 +48,11 @@ def with_evidence(table: "pd.DataFrame", evidence: list[Evidence]) -> "pd.DataFr
 
 
 def _evidence(model: Contents, grouping: Grouping, word: str, sides: Sides) -> Evidence:
-    corpus, reader = model.corpus, reader_of(model)
-    uses = sample_uses(corpus, find_uses(model, word), grouping)
-    readings = read_sample(corpus, reader, uses, own_words(model.query(word), reader))
-    side, groups = sides.of(grouping, readings.documents), grouping.groups[readings.documents]
-    first, second = (_likeness(readings, side == number) for number in range(2))
+    design = design_of(model.corpus, grouping)
+    readings = read_sample(model, model.query(word), find_uses(model, word), design)
+    groups, cells = design.groups[readings.stretches], design.cells[readings.stretches]
+    side = sides.of_groups[groups]
+    first, second = (_nearness(readings.vectors, cells, side == number) for number in range(2))
     sampled = np.bincount(groups, minlength=len(grouping.labels))
     course = np.bincount(groups, second > first, len(sampled)) / np.where(sampled, sampled, np.nan)
     shifts = shifting_phrases(model, word, grouping, sides)
@@ -64,12 +64,15 @@ def _evidence(model: Contents, grouping: Grouping, word: str, sides: Sides) -> E
     return Evidence(word, sides.labels, course, sampled, phrases, examples)
 
 
-def _likeness(readings: Readings, side: np.ndarray) -> np.ndarray:
-    """Minus each use's squared distance from the side's mean. Its own document is left out, which would flatter it."""
-    _, firsts, rows = np.unique(readings.documents, return_index=True, return_inverse=True)
-    sums, sizes = np.add.reduceat(readings.vectors * side[:, None], firsts), np.bincount(rows, side)
-    means = (sums.sum(axis=0) - sums) / (sizes.sum() - sizes).clip(1)[:, None]
-    return -np.square(readings.vectors - means[rows]).sum(axis=1)
+def _nearness(vectors: np.ndarray, cells: np.ndarray, side: np.ndarray) -> np.ndarray:
+    """Minus each use's squared distance from the side's mean, but for a constant.
+
+    Pairs of uses from one document or author are left out, which would flatter them.
+    """
+    centred = vectors - vectors.mean(axis=0)
+    pairs = (cells[:, None] != cells) & side
+    with_side = (centred @ centred.T * pairs).sum(axis=1) / pairs.sum(axis=1).clip(1)
+    return 2 * with_side - with_side[side].mean()
 
 
 def _example(model: Contents, readings: Readings, rows: np.ndarray, merit: np.ndarray) -> Example:

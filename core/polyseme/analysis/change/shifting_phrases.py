@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from polyseme.analysis.change.design import design_of
 from polyseme.analysis.lines.uses import find_uses
 from polyseme.contents import Contents
 from polyseme.corpus.collocations import Phrase, adjoining, find_collocations
@@ -56,22 +57,23 @@ def middle_group(model: Contents, word: str, grouping: Grouping) -> int:
 
 def shifting_phrases(model: Contents, word: str, grouping: Grouping, sides: Sides) -> tuple[list[Shift], list[Shift]]:
     """Those of the first side and those of the second, the largest difference first."""
-    corpus, vocabulary, uses = model.corpus, model.vocabulary, find_uses(model, word)
-    side = sides.of(grouping, corpus.documents_of(uses.places))
+    corpus, vocabulary, design = model.corpus, model.vocabulary, design_of(model.corpus, grouping)
+    uses = design.counted(corpus, find_uses(model, word))
+    side = sides.of_groups[design.groups[design.stretches_of(uses)]]
     halves = [(own := np.flatnonzero(side == number))[evenly(len(own), _USES_A_SIDE)] for number in range(2)]
     found: tuple[list[Shift], list[Shift]] = [], []
     if not all(map(len, halves)):
         return found
     uses, side = uses.take(np.concatenate(halves)), side[np.concatenate(halves)]
     around = corpus.lexicon.translate(adjoining(corpus.windows(uses, 2)), vocabulary)
-    documents = np.unique(corpus.documents_of(uses.places), return_inverse=True)[1]
+    units = np.unique(design.units[design.stretches_of(uses)], return_inverse=True)[1]
     for number, shifts in enumerate(found):
         own = side == number
         for phrase in find_collocations(around[own], vocabulary.counts, model.trained.corpus["words"]):
             has = _stands_in(around, phrase)
-            # A score test whose variance comes from whole documents, so that one text's refrain is no change.
-            by_document = np.bincount(documents, (has - has.mean()) * (own - own.mean()))
-            clear = by_document.sum() >= _LEAST_ERRORS * np.linalg.norm(by_document)
+            # A score test whose variance comes from whole units, so that one text's or author's refrain is no change.
+            by_unit = np.bincount(units, (has - has.mean()) * (own - own.mean()))
+            clear = by_unit.sum() >= _LEAST_ERRORS * np.linalg.norm(by_unit)
             if clear and has[own].mean() >= _LEAST_RATIO * has[~own].mean():
                 before, after = vocabulary.spell(phrase.before), vocabulary.spell(phrase.after)
                 shares = float(has[side == 0].mean()), float(has[side == 1].mean())

@@ -4,119 +4,130 @@ from typing import NamedTuple
 
 import numpy as np
 
+from polyseme.analysis.change.design import SHUFFLES, Design
 from polyseme.contents import Contents
-from polyseme.corpus.grouping import Grouping
-from polyseme.corpus.kept import Corpus
 from polyseme.corpus.stream import Uses
-from polyseme.encoders.reader import Reader
-from polyseme.maths.separation import separation
-from polyseme.senses.by_uses.method import ByUses
+from polyseme.maths.separation import likeness_of_sets, separation
 from polyseme.senses.finding.sample import capitals_of, evenly
-from polyseme.text.tokenised import REPEAT
+from polyseme.text.query import Query
 
 SAMPLED_USES = 600
-SHUFFLES = 59
 MOST_GROUPS = 40
+# Each side of a comparison needs this many uses, in this many independent units or in all that it has.
+USES_A_SIDE, UNITS_A_SIDE = 10, 3
 
-# The correlation assumed between two uses in one document. It sets only how much a long document counts.
+# The correlation assumed between two uses in one unit. It sets only how much a long document counts.
 _ALIKE = 0.15
 _MOST_IN_A_DOCUMENT = 10
-_FEWEST_DOCUMENTS = 2
+_FEWEST_UNITS = 2
 
 
 class Readings(NamedTuple):
-    """Some uses of a word, in the text's order. Each has its document, its reading, and `capitals_of` it."""
+    """Some uses of a word. Each has its stretch of a `Design`, its reading, and `capitals_of` it.
+
+    `everywhere` has the stretch of each use that the sample was drawn from.
+    """
 
     uses: Uses
-    documents: np.ndarray
+    stretches: np.ndarray
     vectors: np.ndarray
     capitals: np.ndarray
+    everywhere: np.ndarray
 
     def take(self, rows: np.ndarray) -> "Readings":
-        return Readings(self.uses.take(rows), self.documents[rows], self.vectors[rows], self.capitals[rows])
-
-    def by_document(self) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-        """The documents, their mean readings, and how many independent uses each is worth."""
-        documents, firsts, sizes = np.unique(self.documents, return_index=True, return_counts=True)
-        means = np.add.reduceat(self.vectors, firsts) / sizes[:, None].astype(np.float32)
-        return documents, means, sizes / (1 + _ALIKE * (sizes - 1))
+        return Readings(
+            self.uses.take(rows), self.stretches[rows], self.vectors[rows], self.capitals[rows], self.everywhere
+        )
 
 
 class Change(NamedTuple):
-    """`scores` has the real one, and then one for each shuffle. `Sides.at(group)` are the two that differ most.
+    """`separation` is for the real groups, and then for each shuffle. `Sides.at(group)` are the two that differ most.
 
     `capitalised` is the share of uses with a capital, on the side that has more.
     """
 
-    scores: np.ndarray
+    separation: np.ndarray
     group: int
     capitalised: float
 
 
-def reader_of(model: Contents) -> Reader:
-    method = model.using("uses").method
-    assert isinstance(method, ByUses)
-    return method.part.reader
-
-
-def sample_uses(corpus: Corpus, uses: Uses, grouping: Grouping, most: int = SAMPLED_USES) -> Uses:
-    """From as many documents as may be, shared fairly among the groups. Copied sentences are left out.
-
-    Every document gives up to the same number of uses, whatever its group, so that documents can be shuffled.
-    """
-    documents, groups = corpus.documents_of(uses.places), grouping.groups
-    rows = np.flatnonzero((groups[documents] >= 0) & (corpus.marks(uses.places) & REPEAT == 0))
-    documents, firsts, sizes = np.unique(documents[rows], return_index=True, return_counts=True)
-    if len(documents) > most:
-        own, counts = groups[documents], np.bincount(groups[documents])
-        largest = _largest(counts, grouping)
-        quota = max(_fair_share(counts[largest], most, most), _FEWEST_DOCUMENTS)
-        kept = np.sort(np.concatenate([np.flatnonzero(own == g)[evenly(counts[g], quota)] for g in largest.tolist()]))
-        firsts, sizes = firsts[kept], sizes[kept]
-    taken = sizes.clip(max=_fair_share(sizes, most, _MOST_IN_A_DOCUMENT))
-    steps = np.arange(taken.sum()) - np.repeat(taken.cumsum() - taken, taken)
-    return uses.take(rows[np.repeat(firsts, taken) + ((steps + 0.5) * np.repeat(sizes / taken, taken)).astype(int)])
-
-
-def read_sample(corpus: Corpus, reader: Reader, uses: Uses, own: list[int]) -> Readings:
-    """Uses with no context are left out."""
-    windows = corpus.windows(uses)
-    vectors = reader.read(reader.words_around(windows), own)
-    readings = Readings(uses, corpus.documents_of(uses.places), vectors, capitals_of(windows, trusting=True))
+def read_sample(model: Contents, query: Query, uses: Uses, design: Design) -> Readings:
+    """Of the uses that the design counts. Those with no context are left out."""
+    corpus, counted = model.corpus, design.counted(model.corpus, uses)
+    some = sample_uses(counted, design)
+    vectors, capitals = (
+        model.by_uses.part.encoder.read(corpus, some, query),
+        capitals_of(corpus.windows(some, 1), trusting=True),
+    )
+    readings = Readings(some, design.stretches_of(some), vectors, capitals, design.stretches_of(counted))
     return readings.take(np.flatnonzero(vectors.any(axis=1)))
 
 
-def shuffle_keys(documents: int) -> np.ndarray:
-    """(documents, shuffles). All words are shuffled by the same keys, so words that go together still do."""
-    return np.random.default_rng(0).integers(0, 1 << 16, (documents, SHUFFLES), np.uint16)
+def sample_uses(uses: Uses, design: Design, most: int = SAMPLED_USES) -> Uses:
+    """From as many cells as may be, shared fairly among the groups.
+
+    Every cell gives up to the same number of uses, whatever its group, so that cells can be shuffled.
+    """
+    stretches = design.stretches_of(uses)
+    rows = np.argsort(design.cells[stretches], kind="stable")
+    cells, firsts, sizes = np.unique(design.cells[stretches[rows]], return_index=True, return_counts=True)
+    limit = _MOST_IN_A_DOCUMENT * len(np.unique(stretches)) // max(len(cells), 1)
+    if len(cells) > most:
+        own, counts = design.groups[cells], np.bincount(design.groups[cells])
+        largest = _largest(counts, design)
+        quota = max(_fair_share(counts[largest], most, most), _FEWEST_UNITS)
+        kept = np.sort(np.concatenate([np.flatnonzero(own == g)[evenly(counts[g], quota)] for g in largest.tolist()]))
+        firsts, sizes = firsts[kept], sizes[kept]
+    taken = sizes.clip(max=_fair_share(sizes, most, min(limit, most)))
+    steps = np.arange(taken.sum()) - np.repeat(taken.cumsum() - taken, taken)
+    chosen = np.repeat(firsts, taken) + ((steps + 0.5) * np.repeat(sizes / taken, taken)).astype(int)
+    return uses.take(np.sort(rows[chosen]))
 
 
-def measure_change(readings: Readings, grouping: Grouping, keys: np.ndarray) -> Change | None:
-    """None unless two groups each have the word in two documents."""
-    counts = np.bincount(grouping.groups[np.unique(readings.documents)] + 1, minlength=1)[1:]
-    present = _largest(counts, grouping)
-    if len(present := np.sort(present[counts[present] >= _FEWEST_DOCUMENTS])) < 2:
-        return None
-    readings = readings.take(np.flatnonzero(np.isin(grouping.groups[readings.documents], present)))
-    documents, means, weights = readings.by_document()
-    groups = np.searchsorted(present, grouping.groups[documents])
-    # Each group keeps its number of this word's documents: a word that is merely commoner in one has not changed.
-    deals = np.vstack([groups, np.sort(groups)[keys[documents].T.argsort(axis=1, kind="stable").argsort(axis=1)]])
-    scores = separation(means, weights, deals, present if grouping.ordered else None)
-
+def measure_change(readings: Readings, design: Design, shuffles: int = SHUFFLES) -> Change | None:
+    """None unless the word has enough uses on both sides of some division of the groups."""
+    uses = np.bincount(design.groups[readings.everywhere] + 1, minlength=len(design.sizes) + 1)[1:]
+    units = np.bincount(design.groups[np.unique(design.cells[readings.stretches])] + 1, minlength=len(uses) + 1)[1:]
+    # Periods are judged together with their neighbours, and a category by itself.
+    usable = (units >= _FEWEST_UNITS) & (design.ordered | _enough(uses, units, design.sizes))
+    present = np.sort(_largest(units * usable, design)[: usable.sum()])
     places = np.arange(len(present))
-    sides = (places[1:, None] <= groups if grouping.ordered else places[:, None] == groups) * weights
-    sizes, pulls = sides.sum(axis=1), sides @ (means - weights @ means / weights.sum())
-    best = int((np.square(pulls).sum(axis=1) / (sizes * (weights.sum() - sizes))).argmax())
-    inside, telling = sides[best, np.searchsorted(documents, readings.documents)] > 0, ~np.isnan(readings.capitals)
+    sides = places[1:, None] <= places if design.ordered else places[:, None] == places
+    tallies = np.stack([uses, units, design.sizes])[:, present]
+    possible = np.flatnonzero(_enough(*tallies @ sides.T) & _enough(*tallies @ ~sides.T))
+    if len(present) < 2 or not len(possible):
+        return None
+
+    readings = readings.take(np.flatnonzero(np.isin(design.groups[readings.stretches], present)))
+    cells, rows, sizes = np.unique(design.cells[readings.stretches], return_inverse=True, return_counts=True)
+    weights = sizes / (1 + _ALIKE * (sizes - 1))
+    likeness = likeness_of_sets(readings.vectors, rows, weights)
+    # Each group keeps its number of this word's cells: a word that is merely commoner in one has not changed.
+    deals = np.searchsorted(present, design.deals(cells, shuffles))
+    times = present if design.ordered else None
+    apart = separation(likeness, weights, deals, times)
+
+    members = sides[possible][:, deals[0]] * weights
+    pulls, amounts = ((members @ likeness.sum(axis=0)) * members).sum(axis=1), members.sum(axis=1)
+    best = possible[(pulls / (amounts * (weights.sum() - amounts))).argmax()]
+    inside = sides[best, deals[0]]
+    # Seen from the mean of all uses, a small side lies far out, and would seem to have changed more. The test is not
+    # misled, since its shuffles are as unequal. The distance is measured from halfway between the sides.
+    halfway = likeness_of_sets(readings.vectors, rows, weights / np.bincount(inside, weights)[inside.astype(int)])
+    apart[0, 0] = separation(halfway, weights, deals[:1], times)[0, 0]
+    inside, telling = inside[rows], ~np.isnan(readings.capitals)
     capitals = [readings.capitals[telling & side] for side in (inside, ~inside)]
     capitalised = max(own.sum() / max(len(own), 1) for own in capitals)
-    return Change(scores, int(present[best + grouping.ordered]), float(capitalised))
+    return Change(apart, int(present[best + design.ordered]), float(capitalised))
 
 
-def _largest(counts: np.ndarray, grouping: Grouping) -> np.ndarray:
-    """The groups that are compared: every period, or the categories with most of the word's documents."""
-    return np.argsort(-counts, kind="stable")[: None if grouping.ordered else MOST_GROUPS]
+def _enough(uses: np.ndarray, units: np.ndarray, all_units: np.ndarray) -> np.ndarray:
+    return (uses >= USES_A_SIDE) & (units >= np.minimum(all_units, UNITS_A_SIDE))
+
+
+def _largest(counts: np.ndarray, design: Design) -> np.ndarray:
+    """The groups that are compared: every period, or the categories with most of the word's cells."""
+    return np.argsort(-counts, kind="stable")[: None if design.ordered else MOST_GROUPS]
 
 
 def _fair_share(sizes: np.ndarray, total: int, most: int) -> int:

@@ -27,17 +27,18 @@ class Choices(NamedTuple):
 class Condition:
     """As people type them, and empty if not asked for. A range includes both its ends, and a year is the whole year.
 
-    Each of the `values` may be anything that `Column.matching` takes.
+    Each of the `values` may be anything that `Column.matching` takes. A `reading` overrules how the column is read.
     """
 
     column: str
     values: tuple[str, ...] = ()
     low: str = ""
     high: str = ""
+    reading: Dates | None = None
 
     def passes(self, model: Contents, dates: Dates | None = None) -> np.ndarray:
         """For each document."""
-        column = read_column(model, self.column, dates)
+        column = read_column(model, self.column, self.reading or dates)
         passing = column.matching(self.values) if self.values else np.ones(len(column.values), bool)
         if (self.low or self.high) and not column.ordered:
             raise PolysemeError(f"The column {self.column!r} holds neither numbers nor dates, so it has no ranges.")

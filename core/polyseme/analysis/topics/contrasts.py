@@ -12,8 +12,11 @@ from typing import NamedTuple
 import numpy as np
 
 from polyseme.analysis.change.changes import Changes, changes_table, count_findings
+from polyseme.analysis.change.comparison import with_units
+from polyseme.analysis.change.design import design_of
 from polyseme.analysis.topics.topic_views import spell_neighbours
 from polyseme.contents import Contents
+from polyseme.corpus.columns import Column, category_key
 from polyseme.corpus.grouping import Grouping
 from polyseme.maths.vectors import unit
 from polyseme.spaces.vectors import Spaces
@@ -46,14 +49,16 @@ def documents_of_topics(model: Contents, first: int, second: int) -> Grouping | 
     if not (names and model.has_text and "uses" in model.kinds):
         return None
     metadata, labels = model.corpus.metadata, tuple(names[topic] for topic in sorted((first, second)))
-    cells = {column: metadata[column].astype("str").str.strip() for column in metadata.columns}
-    fitting = [column for column, own in cells.items() if set(own.dropna()) >= set(labels)]
+    keys = set(map(category_key, names))
+    columns = [Column.read(metadata[name], "categories") for name in metadata.columns]
+    shared = [keys & set(map(category_key, column.categories)) for column in columns]
+    fitting = [row for row, own in enumerate(shared) if own >= set(map(category_key, labels))]
     if not fitting:
         return None
-    column = max(fitting, key=lambda name: cells[name].isin(names).sum())
-    groups = np.select([cells[column] == label for label in labels], [0, 1], -1)
-    grouping = Grouping(column, False, labels, groups, np.zeros(len(groups), bool))
-    return grouping if grouping.sizes.min() > 1 else None
+    column = columns[max(fitting, key=lambda row: len(shared[row]))]
+    groups = np.select([column.matching(label) for label in labels], [0, 1], -1)
+    grouping = with_units(model, Grouping(column.name, False, labels, groups, np.zeros(len(groups), bool)))
+    return grouping if design_of(model.corpus, grouping).sizes.min() > 1 else None
 
 
 def findings_of(model: Contents, changes: Changes, grouping: Grouping) -> np.ndarray:

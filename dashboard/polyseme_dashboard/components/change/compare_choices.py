@@ -6,19 +6,35 @@ from typing import Any
 import streamlit as st
 
 from polyseme.analysis.change.columns import NO_COLUMNS, comparable_columns, read_column
+from polyseme.analysis.change.comparison import DOCUMENTS, compare
 from polyseme.contents import Contents
 from polyseme.corpus.bins import offered_widths
 from polyseme.corpus.columns import Column
 from polyseme.corpus.dates import AmbiguousDatesError, Dates
-from polyseme.corpus.grouping import Grouping, group_documents
+from polyseme.corpus.grouping import Grouping
 from polyseme.errors import PolysemeError, Setting, worded
 from polyseme_dashboard import url, visitor
-from polyseme_dashboard.components.text import with_commands
+from polyseme_dashboard.components.text import escape, with_commands
 
-PARAMETERS = ("over", "bins", "starts", "dates", "between", "periods", "within", "only", "range")
+PARAMETERS = ("over", "bins", "starts", "dates", "between", "periods", "within", "only", "range", "independent")
 
 _ORDERS: dict[Dates, str] = {"day-first": "Day first", "month-first": "Month first"}
+# With a column's name, it is the parameter that overrules how that column is read.
+_READ = "read."
+_READINGS: dict[Dates, str] = {
+    **{order: f"Dates, {label.lower()}" for order, label in _ORDERS.items()},
+    "years": "Years (2001-02 is two)",
+    "months": "Months (2001-02 is February)",
+    "unix": "Unix times",
+    "spreadsheet": "A spreadsheet's days",
+    "numbers": "Numbers",
+    "categories": "Categories",
+}
 _FIELDS = {"bins": "“Periods”", "groups": "“Only between”", "where": "“Hold fixed”"}
+_COUNTING = (
+    "Texts by one author are alike, so they should count as one. By default, a column that lies within the groups is "
+    "taken, if there is one. Near copies always count as one."
+)
 _MOST_OFFERED = 2000
 _MOST_TYPED = 200
 
@@ -34,70 +50,89 @@ def choose_grouping(model: Contents) -> Grouping | None:
 
 def chosen_parameters() -> dict[str, list[str]]:
     """For a link to the same comparison."""
-    return {name: st.query_params.get_all(name) for name in PARAMETERS if name in st.query_params}
+    names = [name for name in st.query_params if name in PARAMETERS or name.startswith(_READ)]
+    return {name: st.query_params.get_all(name) for name in names}
 
 
-def documents_note(grouping: Grouping) -> str:
-    missing = int(grouping.missing.sum())
-    note = (
-        f"{grouping.sizes.sum():,} documents in {len(grouping.labels):,} {'periods' if grouping.ordered else 'groups'}"
-    )
-    return note + (f"; {missing:,} more with no value." if missing else ".")
+def chosen_reading(column: str) -> Dates | None:
+    """How the URL says that a column is to be read, if it overrules that."""
+    return next((reading for reading in _READINGS if reading == url.get(_READ + column)), None)
 
 
 def _choose(model: Contents) -> Grouping | None:
     if not (names := _comparable(visitor.cache_key(model), model)):
         raise PolysemeError(NO_COLUMNS)
-    resets = [*PARAMETERS[1:], "page"]
+    resets = [*PARAMETERS[1:], *(name for name in chosen_parameters() if name.startswith(_READ)), "page"]
     name = url.choice("Compare by", "over", names, names[0], resets=resets, width=150)
     others = [other for other in names if other != name]
     held_name = url.get("within") if url.get("within") in others else None
-    dates = None
-    if any(_is_ambiguous(model, one) for one in (name, held_name) if one):
-        dates = url.choice(
+    reading, order = chosen_reading(name), None
+    if any(_is_ambiguous(model, one) for one in (None if reading else name, held_name) if one):
+        order = url.choice(
             "In dates like 03/04/1990", "dates", list(_ORDERS), None, _ORDERS.__getitem__, widget=st.pills
         )
-        if dates is None:
+        if order is None:
             st.info("These dates can be read in two ways. Which comes first, the day or the month?")
             return None
-    column, bins = _column(visitor.cache_key(model), model, name, dates), None
+    column, bins, groups = _column(visitor.cache_key(model), model, name, reading or order), None, []
     if column.ordered:
         widths = offered_widths(column)
         bins = url.choice(
             "Periods", "bins", widths, None, placeholder="Automatic", resets=["starts", "periods", "page"], width=140
         )
-        groups = []
     else:
         groups = _choose_values("Only between", "between", column, "All groups", width=300)
-    more = st.popover("More", icon=":material/tune:") if column.ordered else None
-    if more:
-        with more:
+    with st.popover("More", icon=":material/tune:"):
+        if column.ordered:
             typed: dict[str, Any] = {"max_chars": _MOST_TYPED, "resets": ["bins", "page"]}
             bins = url.text("Periods that start at", "starts", placeholder="1865, 1933", **typed).strip() or bins
             # One number alone would be a count of bins.
             bins = f"{bins}," if url.get("starts") else bins
             periods = url.text("Only between", "periods", placeholder="..1899, 1960..", **typed)
             groups = [period for period in map(str.strip, periods.split(",")) if period]
-    where = {}
-    if others:
-        url.choice(
-            "Hold fixed", "within", others, None, placeholder="Nothing", resets=["only", "range", "page"], width=150
-        )
-    if held_name:
-        held = _column(visitor.cache_key(model), model, held_name, dates)
-        wanted: str | list[str]
-        if held.ordered:
-            example = "1933.. or 1900..1949" if held.kind == "date" else "10.. or 10..20"
-            wanted = url.text("At", "range", placeholder=example, max_chars=_MOST_TYPED, resets=["page"], width=170)
-        else:
-            wanted = _choose_values("At", "only", held, "Any value", width=220)
-        where = {held_name: wanted} if wanted else {}
+        independent = _choose_independent(model, name)
+        _choose_reading(column)
+    where = _choose_filter(model, others, held_name, order)
     if len(groups) == 1:
         raise PolysemeError("Choose a second group in ", Setting("groups"), ".")
-    metadata = model.corpus.metadata
-    return group_documents(
-        metadata, name, bins=None if groups else bins, groups=groups or None, where=where, dates=dates
+    chosen = {"bins": None if groups else bins, "groups": groups or None, "where": where, "independent": independent}
+    return _compare(visitor.cache_key(model), model, name, chosen | {"dates": reading or order})
+
+
+def _choose_independent(model: Contents, compared: str) -> str | None:
+    offered = dict.fromkeys([DOCUMENTS, *(name for name in model.corpus.metadata.columns if name != compared)])
+    look: dict[str, Any] = {"placeholder": "Automatic", "help": _COUNTING, "resets": ["page"]}
+    return url.choice(
+        "Count as one",
+        "independent",
+        list(offered),
+        None,
+        lambda name: "Each document" if name == DOCUMENTS else f"Each {name}",
+        **look,
     )
+
+
+def _choose_reading(column: Column) -> None:
+    look: dict[str, Any] = {"placeholder": "Automatic", "resets": ["bins", "starts", "periods", "between", "page"]}
+    url.choice("Read the column as", _READ + column.name, list(_READINGS), None, _READINGS.__getitem__, **look)
+    st.caption(escape(column.understanding), width=320)
+
+
+def _choose_filter(model: Contents, offered: list[str], name: str | None, order: Dates | None) -> dict[str, object]:
+    if offered:
+        url.choice(
+            "Hold fixed", "within", offered, None, placeholder="Nothing", resets=["only", "range", "page"], width=150
+        )
+    if not name:
+        return {}
+    held = _column(visitor.cache_key(model), model, name, order)
+    wanted: str | list[str]
+    if held.ordered:
+        example = "1933.. or 1900..1949" if held.kind == "date" else "10.. or 10..20"
+        wanted = url.text("At", "range", placeholder=example, max_chars=_MOST_TYPED, resets=["page"], width=170)
+    else:
+        wanted = _choose_values("At", "only", held, "Any value", width=220)
+    return {name: wanted} if wanted else {}
 
 
 def _choose_values(label: str, name: str, column: Column, placeholder: str, width: int) -> list[str]:
@@ -120,6 +155,8 @@ def _is_ambiguous(model: Contents, name: str) -> bool:
 
 
 def _field(setting: Setting) -> str:
+    if setting.name == "independent":
+        return "“Each document” under “More”" if setting.value else "“Count as one”"
     return _FIELDS.get(setting.name, str(setting))
 
 
@@ -131,3 +168,8 @@ def _comparable(key: Hashable, _model: Contents) -> list[str]:
 @st.cache_resource(max_entries=16, show_spinner=False)
 def _column(key: Hashable, _model: Contents, name: str, dates: Dates | None) -> Column:
     return read_column(_model, name, dates)
+
+
+@st.cache_resource(max_entries=16, show_spinner=False)
+def _compare(key: Hashable, _model: Contents, name: str, chosen: dict[str, Any]) -> Grouping:
+    return compare(_model, name, **chosen)

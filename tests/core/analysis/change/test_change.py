@@ -7,6 +7,7 @@ import polyseme
 from generated import ONE_SENSE, TWO_SENSES
 from polyseme.analysis.change import changes
 from polyseme.analysis.change.columns import comparable_columns
+from polyseme.analysis.change.design import design_of
 from polyseme.analysis.change.evidence import gather_evidence
 from polyseme.analysis.change.shifting_phrases import Sides, middle_group, shifting_phrases
 from polyseme.analysis.change.word_change import sample_uses
@@ -98,7 +99,7 @@ def test_a_small_group_keeps_its_documents_in_the_sample(contents):
     corpus, uses = contents.corpus, find_uses(contents, ONE_SENSE)
     having = np.unique(corpus.documents_of(uses.places))
     groups = np.isin(np.arange(corpus.documents), having[:5]).astype(int)
-    sample = sample_uses(corpus, uses, Grouping("", False, ("large", "small"), groups, groups < 0), 40)
+    sample = sample_uses(uses, design_of(corpus, Grouping("", False, ("large", "small"), groups, groups < 0)), 40)
     assert np.bincount(groups[corpus.documents_of(sample.places)]).tolist() == [35, 5]
 
 
@@ -122,8 +123,8 @@ def test_what_cannot_be_compared_says_why(model, contents, demo):
     for ask in (lambda: demo.changes("year"), lambda: demo.shares("java", "year")):
         with pytest.raises(PolysemeError, match="does not keep its corpus's text"):
             ask()
-    with pytest.raises(PolysemeError, match="two documents each"):
-        model.changes("title")
+    with pytest.raises(PolysemeError, match="two documents or passages each"):
+        model.changes("subject", where={"subject": "fish"})
     with pytest.raises(PolysemeError, match="no column 'yaer'"):
         model.shares(TWO_SENSES, "yaer")
     with pytest.raises(UnknownWordError, match="Did you mean bass"):

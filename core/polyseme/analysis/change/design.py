@@ -1,0 +1,109 @@
+"""Which stretches of the text does a test of change count, and which of them does it shuffle together?"""
+
+from typing import NamedTuple
+from weakref import WeakKeyDictionary
+
+import numpy as np
+
+from polyseme.corpus.grouping import Grouping
+from polyseme.corpus.kept import Corpus
+from polyseme.corpus.stream import Uses
+from polyseme.text.tokenised import REPEAT
+
+SHUFFLES = 59
+
+_designs: WeakKeyDictionary[Grouping, "Design"] = WeakKeyDictionary()
+
+
+class Design(NamedTuple):
+    """The arrays have a row for each *stretch*: a document or, where those are too few, a passage of one.
+
+    `starts` has its first token. `groups` is -1 for one that is not counted, such as the second version of a text. A
+    *cell* is a unit's text in one group; `units` and `cells` name each by its first stretch. `standing_in` marks the
+    copies that are counted in place of their originals. `sizes` has each group's number of cells.
+    """
+
+    ordered: bool
+    starts: np.ndarray
+    groups: np.ndarray
+    units: np.ndarray
+    cells: np.ndarray
+    standing_in: np.ndarray
+    sizes: np.ndarray
+
+    def stretches_of(self, uses: Uses) -> np.ndarray:
+        return np.searchsorted(self.starts, uses.places, side="right") - 1
+
+    def counted(self, corpus: Corpus, uses: Uses) -> Uses:
+        """Those in the groups, with one version of each text and of each sentence."""
+        stretches = self.stretches_of(uses)
+        original = (corpus.marks(uses.places) & REPEAT == 0) | self.standing_in[stretches]
+        return uses.take(np.flatnonzero((self.groups[stretches] >= 0) & original))
+
+    def deals(self, cells: np.ndarray, shuffles: int = SHUFFLES) -> np.ndarray:
+        """(1 + shuffles, cells): these cells' groups, and then their groups in each shuffle.
+
+        Whole units trade places with those that lie in as many groups, and a unit's cells with each other. So each
+        group keeps its number of cells. All words are shuffled by the same keys, and words that go together still do.
+        """
+        _, units, sizes = np.unique(self.units[cells], return_inverse=True, return_counts=True)
+        sizes, groups = sizes[units].astype(np.uint64), self.groups[cells]
+        # Sorted by these keys, each unit's cells stand together, among the units of its size.
+        keys = sizes << np.uint64(54) | _random_bits(self.units[cells], shuffles, 0) << np.uint64(32)
+        keys |= units.astype(np.uint64) << np.uint64(20) | _random_bits(cells, shuffles, 1) >> np.uint64(2)
+        deals = np.empty(keys.shape, np.int64)
+        np.put_along_axis(deals, keys.argsort(axis=1), groups[np.lexsort((groups, units, sizes))], axis=1)
+        return np.vstack([groups, deals])
+
+
+def design_of(corpus: Corpus, grouping: Grouping) -> Design:
+    if grouping not in _designs:
+        _designs[grouping] = _design(corpus.document_tokens.astype(np.int64), grouping)
+    return _designs[grouping]
+
+
+def _design(firsts: np.ndarray, grouping: Grouping) -> Design:
+    lengths, count = np.diff(firsts), len(grouping.groups)
+    groups = np.where(_versions_counted(lengths, grouping), grouping.groups, -1)
+    documents, starts, units = np.arange(count), firsts[:-1], grouping.units
+    if grouping.passage_words:
+        pieces = np.where(groups < 0, 1, np.round(lengths / grouping.passage_words).clip(1)).astype(np.int64)
+        documents = np.repeat(documents, pieces)
+        units = np.arange(len(documents))
+        steps = units - (pieces.cumsum() - pieces)[documents]
+        starts, groups = firsts[documents] + steps * lengths[documents] // pieces[documents], groups[documents]
+    _, cells, rows = np.unique(units * (len(grouping.labels) + 1) + groups, return_index=True, return_inverse=True)
+    sizes = np.bincount(groups[cells] + 1, minlength=len(grouping.labels) + 1)[1:]
+    standing_in = grouping.originals[documents] != documents
+    return Design(grouping.ordered, starts, groups, units, cells[rows], standing_in, sizes)
+
+
+def _versions_counted(lengths: np.ndarray, grouping: Grouping) -> np.ndarray:
+    """A mask of one document from each family of near copies: in the earliest period, and otherwise at random.
+
+    To take the first would give all the stories that two newspapers share to the one that was read first. An excerpt
+    does not stand for the whole.
+    """
+    inside, longest = np.flatnonzero(grouping.groups >= 0), np.zeros(len(lengths), np.int64)
+    families = grouping.originals[inside]
+    np.maximum.at(longest, families, lengths[inside])
+    excerpts = 2 * lengths[inside] < longest[families]
+    order = np.lexsort(
+        (
+            _random_bits(inside, 1, 2)[0],
+            grouping.groups[inside] * (grouping.dated and grouping.ordered),
+            excerpts,
+            families,
+        )
+    )
+    counted = np.zeros(len(lengths), bool)
+    counted[inside[order[np.diff(families[order], prepend=-1) != 0]]] = True
+    return counted
+
+
+def _random_bits(numbers: np.ndarray, draws: int, seed: int) -> np.ndarray:
+    """(draws, numbers): 22 bits that depend only on the number, the draw and the seed."""
+    mixed = numbers.astype(np.uint64) + np.random.default_rng(seed).integers(0, 1 << 63, (draws, 1), np.uint64)
+    for factor in (0xBF58476D1CE4E5B9, 0x94D049BB133111EB):
+        mixed = (mixed ^ mixed >> np.uint64(30)) * np.uint64(factor)
+    return mixed >> np.uint64(42)
