@@ -6,8 +6,8 @@
     python benchmarks/change.py copies EXAMPLE_MODEL NEW_FOLDER
     python benchmarks/change.py dwug DWUG_FOLDER NEW_FOLDER
 
-`ranking` reads each word's sampled uses once, and deals those readings anew for every experiment. The last three
-build the models that they need, unless the folder has them.
+`ranking` reads each word's sampled uses once, and deals those readings anew for every experiment; a third of
+the words serve for the random deals. The last three build the models that they need, unless the folder has them.
 """
 
 import re
@@ -115,10 +115,12 @@ def ranking(model: Contents) -> None:
     words = read_all(model)
     table = rank(model, words, years)
     print(f"By year: {count_findings(table)} of {len(table)} words, in {time.process_time() - started:.0f} s")
+    print("Without names:", *table.loc[~table["name"], "word"].head(30))
     for seed in range(3):
         shuffled = replace(years, groups=np.random.default_rng(seed).permutation(years.groups))
         print("Planted words at the top, with years shuffled:", planted_at_the_top(model, words, shuffled, seed))
     print("With the true years:", planted_at_the_top(model, words, years, 0))
+    words = words[::3]
     for share in (0.5, 0.1):
         tables = [rank(model, words, dealt(documents, seed, share)) for seed in range(10)]
         print(f"Findings in ten deals of {share:.0%} against the rest:", [count_findings(table) for table in tables])

@@ -19,14 +19,14 @@ def likeness_of_sets(vectors: np.ndarray, sets: np.ndarray, weights: np.ndarray)
     `sets` has each vector's set. The distance that the products give between two groups is that of their means, and
     the squares give that of their spread about the common mean. Both are maximum mean discrepancies.
     """
-    order, sizes = np.argsort(sets, kind="stable"), np.bincount(sets).astype(np.float32)
-    shares = (weights / weights.sum()).astype(np.float32)
-    vectors = (vectors - (shares / sizes)[sets] @ vectors)[order].astype(np.float32)
-    products = vectors @ vectors.T
-    likeness = np.stack([products, SPREAD * np.minimum(products * products, _LARGEST_PRODUCT**2)])
-    if len(sizes) < len(sets):
-        members = (sets[order] == np.arange(len(sizes))[:, None]) / sizes[:, None]
-        likeness = members @ likeness @ members.T
+    from scipy.sparse import csr_array
+
+    sizes, shares = np.bincount(sets).astype(np.float32), (weights / weights.sum()).astype(np.float32)
+    averaging = csr_array((1 / sizes[sets], (sets, np.arange(len(sets)))))
+    vectors = (vectors - (shares / sizes)[sets] @ vectors).astype(np.float32)
+    squares, centres = vectors @ vectors.T.copy(), averaging @ vectors
+    np.minimum(np.square(squares, out=squares), _LARGEST_PRODUCT**2, out=squares)
+    likeness = np.stack([centres @ centres.T, SPREAD * (averaging @ (averaging @ squares).T)])
     means = likeness @ shares
     likeness -= means[:, None, :]
     likeness -= (means - (means @ shares)[:, None])[:, :, None]

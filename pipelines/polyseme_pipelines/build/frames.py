@@ -12,6 +12,7 @@ from typing import Any
 
 import pandas as pd
 
+from polyseme.corpus.columns import category_key
 from polyseme.corpus.metadata import Kind, kind_of, typed
 from polyseme.corpus.table import as_table
 from polyseme.errors import PolysemeError, Setting
@@ -133,6 +134,7 @@ class Table:
     def _as_given(self, report: ReadReport) -> Iterator[Document]:
         report.bytes_total = len(self.texts)
         cells = {name: self.columns[name].astype("string").fillna("").tolist() for name in self.columns}
+        spellings: dict[str, str] = {}
         for row, text in enumerate(self.texts):
             metadata = {name: encodable(column[row]) for name, column in cells.items() if column[row]}
             roles, offset = {role: metadata.get(name, "") for role, name in self.roles.items()}, 0
@@ -141,6 +143,8 @@ class Table:
             if len(spans) < len(words):
                 report.note(f"Some words of the column {TAGGED!r} are not in the text, and were left out", f"row {row}")
             tokens = Tokens.of(spans)
+            if group := roles.get("group"):
+                roles["group"] = spellings.setdefault(category_key(group), group)
             for piece in cut([encodable(text)]):
                 own = tokens.within(offset, offset + len(piece))
                 yield Document(piece, **roles, metadata=metadata, tokens=own, offset=offset)  # type: ignore[arg-type]

@@ -7,6 +7,7 @@ from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
+from polyseme.corpus.columns import category_key
 from polyseme.errors import PolysemeError, Setting
 from polyseme_pipelines.reading.checking import check_options
 from polyseme_pipelines.reading.column_join import with_companion
@@ -195,7 +196,7 @@ def _about_file(
 
 def _in_known_group(document: Document, spellings: dict[str, str], report: ReadReport) -> Document:
     """Categories are typed by hand, so "Green", "green" and "Green." are one group, spelt as first met."""
-    spelling = spellings.setdefault(folded(document.group).rstrip("."), document.group)
+    spelling = spellings.setdefault(category_key(document.group), document.group)
     if spelling == document.group:
         return document
     report.note("Counted under an earlier spelling of the group", f"{document.group!r} as {spelling!r}")

@@ -40,8 +40,8 @@ class Design(NamedTuple):
         original = (corpus.marks(uses.places) & REPEAT == 0) | self.standing_in[stretches]
         return uses.take(np.flatnonzero((self.groups[stretches] >= 0) & original))
 
-    def deals(self, cells: np.ndarray, shuffles: int = SHUFFLES) -> np.ndarray:
-        """(1 + shuffles, cells): these cells' groups, and then their groups in each shuffle.
+    def deals(self, cells: np.ndarray) -> np.ndarray:
+        """(1 + SHUFFLES, cells): these cells' groups, and then their groups in each shuffle.
 
         Whole units trade places with those that lie in as many groups, and a unit's cells with each other. So each
         group keeps its number of cells. All words are shuffled by the same keys, and words that go together still do.
@@ -49,8 +49,8 @@ class Design(NamedTuple):
         _, units, sizes = np.unique(self.units[cells], return_inverse=True, return_counts=True)
         sizes, groups = sizes[units].astype(np.uint64), self.groups[cells]
         # Sorted by these keys, each unit's cells stand together, among the units of its size.
-        keys = sizes << np.uint64(54) | _random_bits(self.units[cells], shuffles, 0) << np.uint64(32)
-        keys |= units.astype(np.uint64) << np.uint64(20) | _random_bits(cells, shuffles, 1) >> np.uint64(2)
+        keys = sizes << np.uint64(54) | _random_bits(self.units[cells], SHUFFLES, 0) << np.uint64(32)
+        keys |= units.astype(np.uint64) << np.uint64(20) | _random_bits(cells, SHUFFLES, 1) >> np.uint64(2)
         deals = np.empty(keys.shape, np.int64)
         np.put_along_axis(deals, keys.argsort(axis=1), groups[np.lexsort((groups, units, sizes))], axis=1)
         return np.vstack([groups, deals])
@@ -103,7 +103,7 @@ def _versions_counted(lengths: np.ndarray, grouping: Grouping) -> np.ndarray:
 
 def _random_bits(numbers: np.ndarray, draws: int, seed: int) -> np.ndarray:
     """(draws, numbers): 22 bits that depend only on the number, the draw and the seed."""
-    mixed = numbers.astype(np.uint64) + np.random.default_rng(seed).integers(0, 1 << 63, (draws, 1), np.uint64)
-    for factor in (0xBF58476D1CE4E5B9, 0x94D049BB133111EB):
+    mixed = numbers.astype(np.uint64) << np.uint64(16) | np.arange(draws, dtype=np.uint64)[:, None] * 4 + seed
+    for factor in (0x9E3779B97F4A7C15, 0xBF58476D1CE4E5B9, 0x94D049BB133111EB):
         mixed = (mixed ^ mixed >> np.uint64(30)) * np.uint64(factor)
     return mixed >> np.uint64(42)

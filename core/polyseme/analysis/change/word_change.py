@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from polyseme.analysis.change.design import SHUFFLES, Design
+from polyseme.analysis.change.design import Design
 from polyseme.contents import Contents
 from polyseme.corpus.stream import Uses
 from polyseme.maths.separation import likeness_of_sets, separation
@@ -20,6 +20,8 @@ USES_A_SIDE, UNITS_A_SIDE = 10, 3
 _ALIKE = 0.15
 _MOST_IN_A_DOCUMENT = 10
 _FEWEST_UNITS = 2
+# Sides are unequal if one has this many times the weight of the other.
+_UNEQUAL = 1.5
 
 
 class Readings(NamedTuple):
@@ -84,7 +86,7 @@ def sample_uses(uses: Uses, design: Design, most: int = SAMPLED_USES) -> Uses:
     return uses.take(np.sort(rows[chosen]))
 
 
-def measure_change(readings: Readings, design: Design, shuffles: int = SHUFFLES) -> Change | None:
+def measure_change(readings: Readings, design: Design) -> Change | None:
     """None unless the word has enough uses on both sides of some division of the groups."""
     uses = np.bincount(design.groups[readings.everywhere] + 1, minlength=len(design.sizes) + 1)[1:]
     units = np.bincount(design.groups[np.unique(design.cells[readings.stretches])] + 1, minlength=len(uses) + 1)[1:]
@@ -103,7 +105,7 @@ def measure_change(readings: Readings, design: Design, shuffles: int = SHUFFLES)
     weights = sizes / (1 + _ALIKE * (sizes - 1))
     likeness = likeness_of_sets(readings.vectors, rows, weights)
     # Each group keeps its number of this word's cells: a word that is merely commoner in one has not changed.
-    deals = np.searchsorted(present, design.deals(cells, shuffles))
+    deals = np.searchsorted(present, design.deals(cells))
     times = present if design.ordered else None
     apart = separation(likeness, weights, deals, times)
 
@@ -113,8 +115,9 @@ def measure_change(readings: Readings, design: Design, shuffles: int = SHUFFLES)
     inside = sides[best, deals[0]]
     # Seen from the mean of all uses, a small side lies far out, and would seem to have changed more. The test is not
     # misled, since its shuffles are as unequal. The distance is measured from halfway between the sides.
-    halfway = likeness_of_sets(readings.vectors, rows, weights / np.bincount(inside, weights)[inside.astype(int)])
-    apart[0, 0] = separation(halfway, weights, deals[:1], times)[0, 0]
+    if (totals := np.bincount(inside, weights)).max() > _UNEQUAL * totals.min():
+        halfway = likeness_of_sets(readings.vectors, rows, weights / totals[inside.astype(int)])
+        apart[0, 0] = separation(halfway, weights, deals[:1], times)[0, 0]
     inside, telling = inside[rows], ~np.isnan(readings.capitals)
     capitals = [readings.capitals[telling & side] for side in (inside, ~inside)]
     capitalised = max(own.sum() / max(len(own), 1) for own in capitals)
