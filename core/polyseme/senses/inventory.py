@@ -81,13 +81,16 @@ class Inventory(Protocol):
         """(senses, topics): how the word's use is divided among them."""
 
     def assign(self, contexts: Sequence[Context]) -> np.ndarray:
-        """(contexts, senses) probabilities. With no evidence they are the senses' shares."""
+        """(contexts, senses) probabilities. With no evidence they are the senses' shares.
+
+        Those of a use that is unlike all the word's lines add up to less than a half.
+        """
 
     def saved_occurrences(self) -> list[Occurrences]:
         """What the model knows, without its text, of where each sense occurs."""
 
     def tag(self, text: Stream, uses: Uses, *, typicality: bool = False) -> Tags:
-        """Of uses in the model's corpus, or in new text. An only sense's uses are read only for their `typicality`."""
+        """Of uses in the model's corpus, or in new text. An only sense's lines are read only for their `typicality`."""
 
 
 class Method(Protocol):

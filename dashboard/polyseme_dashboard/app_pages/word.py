@@ -16,6 +16,7 @@ from polyseme_dashboard.components.topics import word_views
 from polyseme_dashboard.components.topics.word_views import lacks_topic_vectors
 from polyseme_dashboard.components.word.cards import show_sense_cards
 from polyseme_dashboard.components.word.changing import show_entry_notes
+from polyseme_dashboard.components.word.close_reading import offer_close_reading, show_close_reading
 from polyseme_dashboard.components.word.correcting import edit_senses, split_sense
 from polyseme_dashboard.components.word.forms import forms_html
 from polyseme_dashboard.components.word.history import show_history
@@ -66,6 +67,7 @@ if lead:
     )
 show_alternatives(model, word)
 show_entry_notes(model, word)
+show_close_reading(model, word)
 occurrences = [occurrences_html(model, word, own) for own in file_examples(model, word)]
 show_sense_cards(model, senses, list(map("".join, zip(forms_html(model, word), occurrences, strict=True))))
 if model.method.follows_alignment:
@@ -85,6 +87,7 @@ with st.container(horizontal=True, vertical_alignment="center", gap="medium"):
     offer_all_forms(model, word)
     if model.has_lines:
         page_link("Annotate", "edit_note", "annotate", word=word)
+    offer_close_reading(model, word)
     if st.button("Rename or merge", type="tertiary", icon=":material/edit:"):
         edit_senses(word, senses)
     if model.has_lines and st.button("Split a sense", type="tertiary", icon=":material/call_split:"):

@@ -5,10 +5,12 @@ from typing import Any
 
 import numpy as np
 
+from polyseme.encoders.pretrained.checkpoint import Checkpoint
 from polyseme.errors import PolysemeError, Setting
 from polyseme.senses.finding.finder import MIN_USES
 from polyseme.senses.finding.sample import SAMPLED_USES
 from polyseme.settings import MAX_TOPICS, PAPER_TRAINING, WORDS_FOR_SENSES, Training, suited_to
+from polyseme_pipelines.build.close_stages import seconds_to_read
 from polyseme_pipelines.build.request import Request
 from polyseme_pipelines.build.tasks import read_info
 from polyseme_pipelines.build.text_stages import TextStages
@@ -100,14 +102,18 @@ def describe_plan(corpus: TextStages, counts: np.ndarray, settings: Training, gr
         )
 
 
-def estimate(counts: np.ndarray, settings: Training, workers: int, grouped: bool, request: Request) -> str:
+def estimate(
+    counts: np.ndarray, settings: Training, workers: int, grouped: bool, request: Request, pretrained: Checkpoint | None
+) -> str:
     """Rough, from rates measured on one machine."""
     words, coverage = int(counts.sum()), 1 if grouped else _TOPIC_COVERAGE
     passes = settings.epochs * (1 + coverage * (2 if request.control else 1))
     training = words * passes / _RATES[settings.trainer, settings.architecture] * (0.3 + 0.7 * settings.dim / 128)
     senses = np.minimum(counts[counts >= MIN_USES], SAMPLED_USES).sum() / _SENSES_RATE
-    seconds = 15 + (training + senses + words / _OTHER_RATE) / workers
-    memory = 0.5e9 + workers * 0.4e9 + len(counts) * settings.dim * 4 * (4 + workers)
+    closely = seconds_to_read(counts, pretrained) if pretrained else 0
+    seconds = 15 + (training + senses + closely + words / _OTHER_RATE) / workers
+    memory = 0.5e9 + workers * (1.6e9 if pretrained else 0.4e9) + len(counts) * settings.dim * 4 * (4 + workers)
     cores = f"{workers} core{'s' * (workers > 1)}"
     then = f" The map then takes up to {duration(_MAP_SECONDS)} more." * request.map
+    then += f" Reading closely is {duration(closely / workers)} of it, or far less with a GPU." * bool(pretrained)
     return f"Estimate: about {duration(seconds)} on {cores}, and {memory / 1e9:.1f} GB of memory.{then}"

@@ -5,12 +5,13 @@ from pathlib import Path
 
 from polyseme.contents import NO_TEXT, Contents, open_contents
 from polyseme.corpus.kept import Corpus
+from polyseme.encoders.pretrained.checkpoint import choose_checkpoint
 from polyseme.encoders.readers import reader_part, reader_within
 from polyseme.errors import PolysemeError
 from polyseme.storage.folder import Part, Source, open_part, publish_parts, read_manifest
 from polyseme_pipelines.build import plan
 from polyseme_pipelines.build.carrying import carry_entries
-from polyseme_pipelines.build.lending import OWN, check_encoder, choose_reader
+from polyseme_pipelines.build.lending import Encoders, check_encoder, choose_encoders
 from polyseme_pipelines.build.reading import Files
 from polyseme_pipelines.build.request import available_cores
 from polyseme_pipelines.build.runner import Runner
@@ -28,7 +29,7 @@ _SAME_SIZE = 0.02
 
 
 def find_senses_again(model: Contents, encoder: str | None = None) -> None:
-    """In a model that keeps its text. Unless `encoder` is given, a borrowed reader stays."""
+    """In a model that keeps its text. Unless `encoder` is given, its encoders stay."""
     check_encoder(encoder)
     model.part("corpus", NO_TEXT)
     with work_folder(model.folder) as work, local_workers(available_cores()) as workers:
@@ -81,11 +82,15 @@ def _reread(model: Contents, files: Files, encoder: str | None, keep_text: bool,
 
 def _senses(model: Contents, corpus: PartFolder, encoder: str | None, keep_text: bool, runner: Runner) -> Part:
     if encoder is None and (old := model.parts.get("senses")):
-        borrowed, language = reader_within(old) if old.info["reader"]["borrowed_from"] else None, model.language
+        pretrained = choose_checkpoint(old.info["pretrained"], "") if "pretrained" in old.info else None
+        encoders = Encoders(
+            reader_within(old) if old.info["reader"]["borrowed_from"] else None, model.language, pretrained
+        )
     else:
-        # Trained weights of its own were meant to be used.
-        encoder = encoder or (OWN if model.guessing_birae else None)
-        borrowed, language = choose_reader(encoder, Corpus(corpus.open()).lexicon, model.trained.settings.language)
-    reader = borrowed or reader_part(model.trained, model.parts.get("birae"))
-    stages = SenseStages(corpus, PartFolder.of_model(model.folder, "trained"), reader, language, keep_text, runner)
+        lexicon, language = Corpus(corpus.open()).lexicon, model.trained.settings.language
+        encoders = choose_encoders(encoder, lexicon, language, own_birae=bool(model.guessing_birae))
+    reader = encoders.borrowed or reader_part(model.trained, model.parts.get("birae"))
+    stages = SenseStages(
+        corpus, PartFolder.of_model(model.folder, "trained"), reader, encoders.ready(), keep_text, runner
+    )
     return stages.finish(birae=model.made_from.birae or "")

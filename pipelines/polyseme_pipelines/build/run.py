@@ -22,7 +22,7 @@ from polyseme_pipelines.build import plan, planting
 from polyseme_pipelines.build.carrying import carry_entries
 from polyseme_pipelines.build.cluster import cluster_workers
 from polyseme_pipelines.build.deriving import add_map, derive, wordnet_part
-from polyseme_pipelines.build.lending import choose_reader
+from polyseme_pipelines.build.lending import choose_encoders
 from polyseme_pipelines.build.reading import Files
 from polyseme_pipelines.build.request import Request
 from polyseme_pipelines.build.runner import Runner
@@ -69,10 +69,11 @@ def _build(request: Request, runner: Runner) -> None:
     anchoring.check_enough_for(settings.dim)
     spaces = SpaceStages(text, settings, groups, runner)
     plan.describe_plan(text, spaces.counts, settings, groups)
-    borrowed, language = choose_reader(request.encoder, text.lexicon, settings.language)
-    say(plan.estimate(spaces.counts, settings, runner.workers.count, bool(groups), request))
+    encoders = choose_encoders(request.encoder, text.lexicon, settings.language)
+    say(plan.estimate(spaces.counts, settings, runner.workers.count, bool(groups), request, encoders.pretrained))
     if request.dry_run:
         return
+    encoders = encoders.ready()
 
     pairs = spaces.plant() if request.plant else []
     about: dict[str, Any] = {name: text.sizes[name] for name in ("documents", "sentences", "words")}
@@ -82,7 +83,7 @@ def _build(request: Request, runner: Runner) -> None:
     trained_stage, control_stage = spaces.train(about, request.control, topics_needed)
     corpus, kept = PartFolder.of_stage(runner.run("Keeping the text", [keeping])[0]), PartFolder.of_stage(trained_stage)
     trained = Trained(kept.open())
-    senses = SenseStages(corpus, kept, borrowed or reader_part(trained, None), language, request.text, runner)
+    senses = SenseStages(corpus, kept, encoders.borrowed or reader_part(trained, None), encoders, request.text, runner)
 
     parts = {"wordnet": wordnet_part(trained, request.wordnet)} if request.wordnet else {}
     # The workers are finding senses meanwhile, on every core.

@@ -13,7 +13,9 @@ from polyseme.encoders.readers import reader_from
 from polyseme.senses.describing.found import Found
 from polyseme.senses.finding import clustering
 from polyseme.senses.finding.calibration import calibrate, with_bar
+from polyseme.senses.finding.close import limit_for
 from polyseme.senses.finding.finder import MIN_USES, Finder
+from polyseme.senses.finding.handing_over import find_closely
 from polyseme.senses.finding.part import SensesPart
 from polyseme.senses.finding.sample import SAMPLED_USES
 from polyseme.senses.finding.saved import ARCHIVE, archived, pack
@@ -23,6 +25,8 @@ from polyseme.storage.arrays import ArrayFolder
 from polyseme.storage.folder import Part
 from polyseme.storage.provenance import MadeFrom
 from polyseme.text.query import Query
+from polyseme_pipelines.build.close_stages import CloseReadings, read_closely
+from polyseme_pipelines.build.lending import Encoders
 from polyseme_pipelines.build.runner import Runner
 from polyseme_pipelines.build.tasks import Output, PartFolder, Task, stage_folder
 
@@ -41,8 +45,9 @@ class SenseStages:
     """Making one starts the tasks, so the caller can work meanwhile. Without `with_text`, counts are estimated."""
 
     def __init__(
-        self, corpus: PartFolder, trained: PartFolder, reader: Part, language: str, with_text: bool, runner: Runner
+        self, corpus: PartFolder, trained: PartFolder, reader: Part, encoders: Encoders, with_text: bool, runner: Runner
     ) -> None:
+        language, checkpoint = encoders.language, encoders.pretrained
         self._corpus, self._trained, self._with_text, self._runner = corpus, Trained(trained.open()), with_text, runner
         inputs = (corpus.id, trained.id, reader.info, reader.checksum(), language, clustering.CLUSTERING_VERSION)
         start = Task(stage_folder(runner.work, "reader", *inputs), _calibrate, (corpus, trained, reader, language))
@@ -53,9 +58,10 @@ class SenseStages:
             *np.unique(np.searchsorted(costs, np.arange(0, costs[-1] if len(costs) else 1, _USES_IN_A_TASK))),
             len(costs),
         ]
-        stage = stage_folder(runner.work, "senses", start.folder, with_text)
+        close = self._close = read_closely(corpus, trained, checkpoint, runner) if checkpoint else None
+        stage = stage_folder(runner.work, "senses", start.folder, with_text, close and (close.id, close.selection))
         self._tasks = [
-            Task(stage / f"{number:06}", _find, (corpus, trained, self._start, range(first, end), with_text))
+            Task(stage / f"{number:06}", _find, (corpus, trained, self._start, range(first, end), with_text, close))
             for number, (first, end) in enumerate(pairwise(edges))
         ]
         for task in self._tasks:
@@ -70,7 +76,8 @@ class SenseStages:
             arrays, files[ARCHIVE] = {}, archived(arrays)
         own = None if start.info["reader"]["borrowed_from"] else birae
         made_from = MadeFrom(self._trained.id, birae=own, clustering=clustering.CLUSTERING_VERSION)
-        return Part(start.info, start.arrays | arrays, files).made_from(made_from)
+        info = start.info | ({"pretrained": self._close.id} if self._close else {})
+        return Part(info, start.arrays | arrays, files).made_from(made_from)
 
     def _titles(self, referred_to: np.ndarray) -> bytes:
         corpus, sink = Corpus(self._corpus.open()), pa.BufferOutputStream()
@@ -101,17 +108,30 @@ def _opened(trained: PartFolder, start: PartFolder) -> SensesPart:
 
 
 def _find(
-    output: Output, corpus: PartFolder, trained: PartFolder, start: PartFolder, words: range, with_text: bool
+    output: Output,
+    corpus: PartFolder,
+    trained: PartFolder,
+    start: PartFolder,
+    words: range,
+    with_text: bool,
+    close: CloseReadings | None,
 ) -> None:
     # The corpus is mapped anew for each task, so that the pages that one has touched are let go.
     part, text, found = _opened(trained, start), Corpus(corpus.open()), []
-    for word in part.trained.vocabulary.spell(words):
-        finder = Finder(
-            text, part.trained, part.encoder, part.calibration, part.part.arrays["lemmas"], Query.of_word(word)
-        )
-        found.append(finder.find(exact=with_text))
+    read = close.of_words(words) if close else {}
+    limit = limit_for(close.id, part.encoder, close.typical_spread) if close and read else None
+    for word in words:
+        query = Query.of_word(part.trained.vocabulary.words[word])
+        finder = Finder(text, part.trained, part.encoder, part.calibration, part.part.arrays["lemmas"], query)
+        if limit and word in read and finder.may_split and len(finder.sample):
+            one = find_closely(finder, *read[word], limit, exact=with_text)
+            found.append(one if with_text else one._replace(settled=None))
+        else:
+            found.append(finder.find(exact=with_text))
+            read.pop(word, None)
         output.report(len(found) / len(words))
-    output.save(**_packed(found, part, _is_small(part.trained, with_text)))
+    arrays = _packed(found, part, _is_small(part.trained, with_text))
+    output.save(**arrays, read_closely=np.array(list(read), np.int32))
 
 
 def _is_small(trained: Trained, with_text: bool) -> bool:

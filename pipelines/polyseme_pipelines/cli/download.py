@@ -14,12 +14,11 @@ def download(
     """Downloads a pretrained encoder, so that later commands need neither ask nor be online."""
     from polyseme.encoders.choosing import open_encoder
     from polyseme.encoders.pretrained.hub import Download
-    from polyseme_pipelines.running.progress import progress, say
+    from polyseme_pipelines.build.lending import fetch_with_progress
+    from polyseme_pipelines.running.progress import say
 
     def fetch(needed: Download) -> bool:
         say(str(needed))
-        with progress("Downloading", needed.size) as update:
-            needed.fetch(lambda done, _: update(done))
-        return True
+        return fetch_with_progress(needed)
 
     say(f"{open_encoder(encoder, language, agree=fetch).id} is on this machine.")

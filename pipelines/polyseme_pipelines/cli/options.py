@@ -41,7 +41,12 @@ Centre = Annotated[bool | None, option("Alignment", "Subtract each space's mean 
 WordNet = Annotated[Path | None, option("Alignment", "WordNet's database folder, for monosemous anchors.", "--wordnet")]
 Text = Annotated[bool, option("Size", "Keep the corpus's text in the model, for its lines.", "--text/--no-text")]
 Encoder = Annotated[
-    str | None, option("Senses", "Whose encoder reads the uses: `own`, `demo`, or a model's folder.", "--encoder")
+    str | None,
+    option(
+        "Senses",
+        "What reads the uses: `own`, `demo`, a model's folder, `pretrained`, or a Hugging Face model's name or folder.",
+        "--encoder",
+    ),
 ]
 Work = Annotated[Path | None, option("Running", "Keep the stages' files here, for later builds to reuse.")]
 Map = Annotated[

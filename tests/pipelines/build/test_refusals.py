@@ -105,7 +105,7 @@ def test_input_with_nothing_to_learn_from(build, contents, tmp_path, text, cause
         (("--topics", 200), "add text, or lower --topics"),
         (("--dim", 400), "lower --dim"),
         (("--language", "German"), "--language is a code"),
-        (("--encoder", "no-such-model"), "--encoder is own, demo or"),
+        (("--encoder", "no-such-model"), "--encoder is own, demo, pretrained,"),
     ],
 )
 def test_settings_that_cannot_work(build, options, cause):

@@ -21,7 +21,7 @@ def method_of(model: Contents, word: str) -> str:
     """What the model did, what people did, and how far the result can be trusted."""
     entry, settings = model.method.entry(model.query(word)), model.trained.settings
     taught = model.by_uses.taught(model.query(word)) if entry and entry.by == "uses" else None
-    said = [_origin(model, entry), _changes(entry) if entry else "No person has changed them."]
+    said = [_origin(model, word, entry), _changes(entry) if entry else "No person has changed them."]
     if taught:
         said += [_annotations(taught), who_answers(model, word)]
     if model.has_lines:
@@ -32,9 +32,14 @@ def method_of(model: Contents, word: str) -> str:
 
 def who_answers(model: Contents, word: str) -> str:
     """Which encoder's readings the tags come from."""
-    fast, taught = model.by_uses.part.encoder.id, model.by_uses.taught(model.query(word))
+    query = model.query(word)
+    fast, taught = model.by_uses.part.encoder.id, model.by_uses.taught(query)
     if not (taught and (wanted := taught.entry.encoder)):
-        return f"Lines are tagged from readings by {fast}."
+        found = model.by_uses.part.found(query)
+        if not (found and found.settled and (not taught or taught.close)):
+            return f"Lines are tagged from readings by {fast}."
+        read, built_by = len(found.settled.places), model.by_uses.part.drafted_by(query)
+        return f"{read:,} lines are tagged from readings by {built_by}, and any others from readings by {fast}."
     if not (taught.close and taught.readings):
         return f"The readings by {wanted} are not at hand, so lines are tagged from readings by {fast}."
     if (read := len(taught.close.codes)) >= taught.readings.uses.size:
@@ -42,14 +47,14 @@ def who_answers(model: Contents, word: str) -> str:
     return f"{read:,} lines are tagged from readings by {wanted}, and the others, after those, from readings by {fast}."
 
 
-def _origin(model: Contents, entry: Entry | None) -> str:
+def _origin(model: Contents, word: str, entry: Entry | None) -> str:
     if entry and not entry.draft:
         return f"The senses were defined by {_people({s.annotator for s in entry.steps if s.action == 'define'})}."
     if model.method.follows_alignment:
         return "The senses were drafted with no labels, as groups of the word's topic vectors."
-    draft = entry.draft.data if entry and entry.draft else {"encoder": model.by_uses.part.encoder.id}
+    draft = entry.draft.data if entry and entry.draft else {"encoder": model.by_uses.part.drafted_by(model.query(word))}
     then = f" (Polyseme {draft['version']}, seed {draft['seed']})" if entry else ""
-    encoder = draft.get("close_encoder") or draft["encoder"]
+    encoder = draft.get("close_encoder") or draft.get("drafted_by") or draft["encoder"]
     return f"The senses were drafted with no labels, from readings by {encoder}{then}."
 
 

@@ -30,6 +30,10 @@ class Checkpoint:
     folder: Path | None = None
 
     @property
+    def is_on_the_hub(self) -> bool:
+        return not self.revision.startswith(_DIGEST)
+
+    @property
     def id(self) -> str:
         """It holds no path, since models are shared. For a model on the hub, it can be given as an encoder again."""
         return f"{self.name}@{self.revision}:{self.layer}"

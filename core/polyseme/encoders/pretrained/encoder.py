@@ -11,6 +11,7 @@ import numpy as np
 from polyseme.corpus.stream import Stream, Uses
 from polyseme.encoders.pretrained.checkpoint import Checkpoint
 from polyseme.maths.vectors import unit
+from polyseme.text.context import Context
 from polyseme.text.query import Query
 
 if TYPE_CHECKING:
@@ -63,6 +64,22 @@ def _without_possessives(passage: Passage) -> Passage:
 
 
 def windows_as_passages(text: Stream, uses: Uses) -> Iterator[Passage]:
-    for line in text.lines(uses, WORDS_A_SIDE):
-        before, after = line.before[-_CHARACTERS_A_SIDE:], line.after[:_CHARACTERS_A_SIDE]
-        yield Passage(before + line.word + after, [(len(before), len(before) + len(line.word))])
+    return (_around(line.before, line.word, line.after) for line in text.lines(uses, WORDS_A_SIDE))
+
+
+def contexts_as_passages(contexts: Sequence[Context], most: int) -> Iterator[Passage]:
+    """Around the first `most` occurrences in each. A word that has been blanked is left out."""
+    for context in contexts:
+        text, tokens = context.text, context.tokens
+        for word, start, end in tokens:
+            text = text if word else text[:start] + " " * (end - start) + text[end:]
+        for place in context.positions[:most]:
+            _, start, end = tokens[place]
+            left = tokens[place - WORDS_A_SIDE].start if place > WORDS_A_SIDE else 0
+            right = tokens[place + WORDS_A_SIDE].end if place + WORDS_A_SIDE + 1 < len(tokens) else len(text)
+            yield _around(text[left:start], text[start:end], text[end:right])
+
+
+def _around(before: str, word: str, after: str) -> Passage:
+    before, after = before[-_CHARACTERS_A_SIDE:], after[:_CHARACTERS_A_SIDE]
+    return Passage(before + word + after, [(len(before), len(before) + len(word))])

@@ -55,7 +55,7 @@ def needed_download(checkpoint: Checkpoint) -> Download | None:
     """The hub is asked only if the files are not here."""
     if not is_installed():
         raise PolysemeError(NOT_INSTALLED)
-    if _located(checkpoint):
+    if located(checkpoint):
         return None
     from huggingface_hub import snapshot_download
 
@@ -82,9 +82,9 @@ def on_this_machine(checkpoint: Checkpoint, agree: Callable[[Download], bool]) -
             revision = f"@{checkpoint.revision}" if checkpoint.revision else ""
             raise PolysemeError(f"{download} To agree, run `polyseme download {checkpoint.name}{revision}`.")
         download.fetch()
-    if not (located := _located(checkpoint)):
+    if not (found := located(checkpoint)):
         raise PolysemeError(f"{checkpoint.name} is no whole model: it needs config.json, weights and a tokenizer.")
-    return located
+    return found
 
 
 def ask_user(download: Download) -> bool:
@@ -97,7 +97,8 @@ def ask_user(download: Download) -> bool:
         return False
 
 
-def _located(checkpoint: Checkpoint) -> Checkpoint | None:
+def located(checkpoint: Checkpoint) -> Checkpoint | None:
+    """With its folder and revision, if its files are on this machine."""
     if checkpoint.folder:
         return checkpoint
     from huggingface_hub import try_to_load_from_cache

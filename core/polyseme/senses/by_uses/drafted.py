@@ -1,9 +1,11 @@
 """A word's senses as the model found them, for a word that has no entry."""
 
+from collections.abc import Iterable
 from functools import cached_property
 
 import numpy as np
 
+from polyseme.encoders.pretrained.encoder import Passage
 from polyseme.senses.describing.found import Found
 from polyseme.senses.finding.part import SensesPart
 from polyseme.senses.inventory import Heading, Tags, draft_id
@@ -46,6 +48,10 @@ class Drafted:
         elif codes is not None and (settled := self._found.settled):
             probabilities = settled.overrule(uses_of(codes).places, probabilities)
         return Tags.of(probabilities, groups.typicality(read.vectors, probabilities))
+
+    def tags_of_new(self, read: Read, passages: Iterable[Passage] | None) -> Tags:
+        """Of uses in other text than the corpus. Only the fast encoder's readings are needed."""
+        return self.tags(read)
 
 
 def members_of_senses(groups: Groups) -> list[list[int]]:

@@ -8,6 +8,7 @@ import numpy as np
 from polyseme.corpus.collocations import log_dice
 from polyseme.corpus.new_text import windows_of
 from polyseme.corpus.stream import Stream, Uses
+from polyseme.encoders.pretrained.encoder import contexts_as_passages, windows_as_passages
 from polyseme.maths.vectors import unit
 from polyseme.senses.by_uses.drafted import Drafted
 from polyseme.senses.describing.labels import listed_topics
@@ -29,6 +30,8 @@ _LEAST_IN_A_TOPIC = 0.02
 _MOST_OCCURRENCES = 20
 _CONTEXTS_AT_ONCE = 2000
 _USES_AT_ONCE = 4096
+# New text is read by an entry's pretrained encoder if it has no more uses than this, and otherwise by the fast one.
+_MOST_READ_CLOSELY = 500
 
 
 class UseInventory:
@@ -81,30 +84,37 @@ class UseInventory:
         """A text that lacks the word is no evidence. One that repeats it gets the mean over its occurrences."""
         count, encoder = len(self.shares), self._part.encoder
         probabilities = np.tile(self.shares if self.shares.any() else np.full(count, 1 / count), (len(contexts), 1))
-        for first in range(0, len(contexts) if count > 1 else 0, _CONTEXTS_AT_ONCE):
+        few = sum(min(len(context.positions), _MOST_OCCURRENCES) for context in contexts) <= _MOST_READ_CLOSELY
+        for first in range(0, len(contexts), _CONTEXTS_AT_ONCE):
             batch = contexts[first : first + _CONTEXTS_AT_ONCE]
             windows, owners = windows_of(batch, self._trained.vocabulary.tokeniser, _MOST_OCCURRENCES)
             vectors = encoder.read_around(encoder.words_around(windows), encoder.own_words(self._query))
+            passages = contexts_as_passages(batch, _MOST_OCCURRENCES) if few else None
+            tags = self._source.tags_of_new(Read(vectors, capitals_of(windows)), passages)
             told, sums = vectors.any(axis=1), np.zeros((len(batch), count))
-            np.add.at(sums, owners[told], self._source.tags(Read(vectors, capitals_of(windows))).probabilities[told])
+            np.add.at(sums, owners[told], tags.probabilities[told])
             informed = np.flatnonzero(sums.any(axis=1))
-            probabilities[first + informed] = sums[informed] / sums[informed].sum(axis=1, keepdims=True)
+            means = sums[informed] / np.bincount(owners[told])[informed, None]
+            totals = means.sum(axis=1, keepdims=True)
+            probabilities[first + informed] = np.where(totals < 0.5, means, means / totals)
         return probabilities
 
     def tag(self, text: Stream, uses: Uses, *, typicality: bool = False) -> Tags:
-        if self._source.needs_no_reading and not typicality:
+        if self._source.needs_no_reading and text is self._part.corpus and not typicality:
             return Tags.of_one_sense(uses.size)
         firsts = range(0, uses.size or 1, _USES_AT_ONCE)
-        tags = [self._tag(text, uses.take(slice(first, first + _USES_AT_ONCE))) for first in firsts]
+        few = uses.size <= _MOST_READ_CLOSELY
+        tags = [self._tag(text, uses.take(slice(first, first + _USES_AT_ONCE)), few) for first in firsts]
         return Tags(*map(np.concatenate, zip(*tags, strict=True)))
 
     def saved_occurrences(self) -> list[Occurrences]:
         return [Occurrences([], self._part.documents(profile.documents)) for profile in self._source.profiles]
 
-    def _tag(self, text: Stream, uses: Uses) -> Tags:
+    def _tag(self, text: Stream, uses: Uses, few: bool) -> Tags:
         if text is self._part.corpus:
             return self._source.tags(self._desk.readings(self._query).read(uses), codes_of(uses))
-        return self._source.tags(read_anew(self._part.encoder, self._query, text, uses))
+        read = read_anew(self._part.encoder, self._query, text, uses)
+        return self._source.tags_of_new(read, windows_as_passages(text, uses) if few else None)
 
     @cached_property
     def _wordings(self) -> list[Wording]:

@@ -8,8 +8,10 @@ import numpy as np
 from polyseme.corpus.asking import query_of
 from polyseme.corpus.collocations import MOST
 from polyseme.corpus.kept import Corpus
+from polyseme.corpus.stream import Uses
 from polyseme.encoders.kept_readings import kept_readings
 from polyseme.errors import PolysemeError
+from polyseme.maths.k_means import members_of
 from polyseme.senses.describing.found import Found, Profile
 from polyseme.senses.entries.entry import Entry
 from polyseme.senses.entries.fingerprints import Fingerprints
@@ -107,7 +109,7 @@ class Desk:
             free = ~np.isin(close.codes, list(placed.taught))
             drafted = Examples(readings.read(uses_of(close.codes[free])), close.chances[free].argmax(axis=1))
         tagger = placed.fit(self.part.encoder.id, self._lines(placed), drafted)
-        return Taught(placed, tagger, self.part, readings, close)
+        return Taught(placed, tagger, self.part, readings, close or self._as_built(placed))
 
     def _lines(self, placed: Placed) -> Lines:
         """Read as the entry's own word, so that a wider query has the same tagger."""
@@ -132,7 +134,27 @@ class Desk:
         lines, tagger = fitted
         if not (chances := tagger.probabilities(lines.read)).any():
             return None
-        return Close(placed.entry.encoder, lines.codes, centred(lines.read.vectors, lines.centre), chances)
+        return Close(placed.entry.encoder, lines.codes, centred(lines.read.vectors, lines.centre), chances, tagger)
+
+    def _as_built(self, placed: Placed) -> Close | None:
+        """The lines that a build read closely keep their senses for as long as those are only named or merged."""
+        own, draft, clusters = (
+            self._own_readings(placed.entry),
+            placed.entry.draft,
+            placed.clusters(self.part.encoder.id),
+        )
+        if placed.taught or not (draft and clusters and draft.data["source"] == self.part.part.id):
+            return None
+        if not ((found := self.part.found(own.query)) and found.settled and found.groups):
+            return None
+        if not np.array_equal(clusters.sizes, found.groups.sizes):
+            return None
+        heirs = members_of(found.groups.labels) @ placed.members(clusters) > 0
+        if (heirs.sum(axis=1) != 1).any():
+            return None
+        uses = Uses(found.settled.places, np.ones(len(found.settled.places), np.int64))
+        points, chances = centred(own.read(uses).vectors, own.centre), found.settled.probabilities(len(heirs)) @ heirs
+        return Close(self.part.drafted_by(own.query), codes_of(uses), points, chances)
 
     def _fitted_without_text(self, query: Query, entry: Entry, store: Store) -> Taught:
         encoder, empty = self.part.encoder, np.zeros(self.part.encoder.width, np.float32)

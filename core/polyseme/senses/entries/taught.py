@@ -1,12 +1,15 @@
 """A word's senses as its entry has them. Annotated lines keep their answers, and a tagger gives the others theirs."""
 
 from collections import Counter
+from collections.abc import Iterable
 from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 
 from polyseme.corpus.stream import Uses
+from polyseme.encoders.choosing import encoder_at_hand
+from polyseme.encoders.pretrained.encoder import Passage
 from polyseme.maths.vectors import unit
 from polyseme.senses.describing.found import Profile
 from polyseme.senses.describing.profiles import profiles_of
@@ -14,20 +17,26 @@ from polyseme.senses.entries.entry import NONE_OF_THESE
 from polyseme.senses.entries.fitting import Placed
 from polyseme.senses.finding.part import SensesPart
 from polyseme.senses.inventory import SURE, Heading, Tags
-from polyseme.senses.tagging.readings import Readings, codes_of, rows_among
+from polyseme.senses.tagging.groups import doubted
+from polyseme.senses.tagging.readings import Readings, codes_of, rows_among, uses_of
 from polyseme.senses.tagging.tagger import Read, Tagger
+from polyseme.text.query import Query
 
 # From this many taught lines on, no line is left unsure: a check then says how often the likeliest sense is wrong.
 LINES_ENDING_DOUBT = 10
 
 
 class Close(NamedTuple):
-    """The lines that a pretrained encoder has read: their codes, rising, their centred readings, and their chances."""
+    """The lines that a pretrained encoder has read: their codes, rising, their centred readings, and their chances.
+
+    Of those that a build read, only the chances were kept. They have the fast encoder's readings, and no `tagger`.
+    """
 
     encoder: str
     codes: np.ndarray
     points: np.ndarray
     chances: np.ndarray
+    tagger: Tagger | None = None
 
 
 class Counted(NamedTuple):
@@ -51,7 +60,7 @@ class Taught:
         stored: Counted | None = None,
     ) -> None:
         self.placed, self.entry, self.tagger, self.readings, self.close = placed, placed.entry, tagger, readings, close
-        self._trained, self._clusters, self._stored = part.trained, placed.clusters(part.encoder.id), stored
+        self._part, self._clusters, self._stored = part, placed.clusters(part.encoder.id), stored
         self._answered = Counter(verdict.answer for verdict in placed.verdicts.values())
 
     @cached_property
@@ -108,7 +117,7 @@ class Taught:
         uses, ids = readings.uses.take(readings.counted), self.ids
         members = self.counted_ids == np.array(ids)[:, None]
         senses = np.where(members.any(axis=0), members.argmax(axis=0), -1)
-        profiles = profiles_of(readings.corpus, self._trained, uses, senses, len(ids), np.ones(len(ids)))
+        profiles = profiles_of(readings.corpus, self._part.trained, uses, senses, len(ids), np.ones(len(ids)))
         sums = members.astype(np.float32) @ readings.read(uses).vectors
         means = np.where(members.any(axis=1)[:, None], sums / members.sum(axis=1).clip(1)[:, None], readings.centre)
         by_id = dict(zip(ids, profiles, strict=True)), dict(zip(ids, means.astype(np.float32), strict=True))
@@ -141,12 +150,36 @@ class Taught:
         return self._guessed(self.chances(self.readings.read(uses), codes_of(uses)))
 
     def tags(self, read: Read, codes: np.ndarray | None = None) -> Tags:
+        return self._tags(read, self.chances(read, codes), codes)
+
+    def tags_of_new(self, read: Read, passages: Iterable[Passage] | None) -> Tags:
+        """Of uses in other text than the corpus. Their `passages` are read closely, if the entry's encoder is here."""
+        chances, close = self.chances(read), self.close
+        if passages and close and close.tagger and (encoder := encoder_at_hand(close.encoder)):
+            vectors = encoder.read_passages(list(passages))
+            chances = close.tagger.probabilities(Read(vectors, np.full(len(vectors), np.nan)))
+        chances = doubted(chances, np.where(chances.sum(axis=1) > 0.5, self._familiarity(read), 1), read.vectors)
+        tags = self._tags(read, chances, None)
+        return tags._replace(senses=np.where(tags.probabilities.sum(axis=1) < 0.5, -1, tags.senses))
+
+    def _familiarity(self, read: Read) -> np.ndarray:
+        """With the word's own lines. Those that people taught count too, however rare their kind."""
+        readings, taught = self.readings, np.fromiter(self.placed.taught, np.int64)
+        found = self._part.found(readings.query if readings else Query.of_word(self.entry.word))
+        if not (found and found.groups) or (len(taught) and not readings):
+            return np.ones(len(read.vectors))
+        if found.groups.senses == len(self.ids) == 1 and not len(taught):
+            return found.groups.probabilities(*read)[:, 0]
+        return found.groups.familiarity(read.vectors, readings.read(uses_of(taught)).vectors if readings else None)
+
+    def _tags(self, read: Read, chances: np.ndarray, codes: np.ndarray | None) -> Tags:
         classes, ids = self.placed.classes, np.array(self.ids)
-        chances = self.chances(read, codes) * np.isin(classes, [*ids, NONE_OF_THESE])
+        chances = chances * np.isin(classes, [*ids, NONE_OF_THESE])
         probabilities = chances @ (np.array(classes, str)[:, None] == ids) + 1e-300
         given, totals = self._guessed(chances), probabilities.sum(axis=1, keepdims=True)
+        lacking = (given == "") | (chances.sum(axis=1) < 0.5) & (codes is None)
         # As in a draft, those of a use that has none of the senses add up to less than a half.
-        probabilities /= np.where((totals < 0.5) & (given == "")[:, None] & chances.any(axis=1)[:, None], 1, totals)
+        probabilities /= np.where(lacking[:, None] & (totals < 0.5) & chances.any(axis=1)[:, None], 1, totals)
         if codes is not None:
             given, answered = self._with_answers(given, codes), np.isin(codes, list(self.placed.verdicts))
             probabilities[answered & (given != "")] = given[answered & (given != ""), None] == ids

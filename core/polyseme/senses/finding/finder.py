@@ -37,11 +37,6 @@ def attestation(uses: int) -> float:
     return uses / (uses + MIN_USES)
 
 
-def tag_readings(groups: Groups, readings: np.ndarray, capitals: np.ndarray) -> Tags:
-    probabilities = groups.probabilities(readings, capitals)
-    return Tags.of(probabilities, groups.typicality(readings, probabilities))
-
-
 @dataclass(frozen=True, eq=False)
 class Finder:
     """One query's senses in a corpus. `lemmas` has, for the commonest words, the id of each one's commonest form."""

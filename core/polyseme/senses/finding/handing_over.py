@@ -5,8 +5,9 @@ import numpy as np
 from polyseme.maths.k_means import members_of
 from polyseme.senses.describing.found import Found, Settled
 from polyseme.senses.finding.close import CloseSample, Limit
-from polyseme.senses.finding.drafting import Draft, draft_closely
+from polyseme.senses.finding.drafting import Draft, close_sample, draft_closely
 from polyseme.senses.finding.finder import Finder
+from polyseme.senses.finding.sample import Sample
 from polyseme.senses.tagging.groups import Groups
 from polyseme.senses.tagging.tagger import Examples, Read, prior_from_lines
 
@@ -14,8 +15,11 @@ from polyseme.senses.tagging.tagger import Examples, Read, prior_from_lines
 _USES_OF_A_PIECE = 4
 
 
-def find_closely(finder: Finder, sample: CloseSample, limit: Limit, *, exact: bool) -> Found:
-    """The lines that were read keep the senses that they were found to have."""
+def find_closely(finder: Finder, places: np.ndarray, readings: np.ndarray, limit: Limit, *, exact: bool) -> Found:
+    """From the close `readings` of the uses at these rising `places`. Those lines keep their own senses."""
+    rows = np.searchsorted(finder.uses.places, places.astype(finder.uses.places.dtype))
+    fast = Sample.of(finder.corpus, finder.uses, rows, finder.reader, finder.sample.own)
+    sample = close_sample(finder, fast, readings[np.isin(rows, fast.rows)])
     draft = draft_closely(finder, sample, limit)
     if not draft.senses.any():
         return finder.describe(finder.grouped(finder.tree.clusters, finder.tree.cut(1)))

@@ -23,6 +23,11 @@ STRAY = 0.5
 _LEAST_BELONGING = 0.25
 
 
+def doubted(probabilities: np.ndarray, any_sense: np.ndarray, readings: np.ndarray) -> np.ndarray:
+    """Scaled by the chance of `any_sense` where that is under a half, unless the use has no context."""
+    return probabilities * np.where((any_sense < 0.5) & readings.any(axis=1), any_sense.clip(0.001), 1)[:, None]
+
+
 @dataclass(frozen=True, eq=False)
 class Groups:
     """For each cluster: its mean reading, its uses, the share of them with a capital, and its sense.
@@ -119,18 +124,21 @@ class Groups:
         weights = np.exp(SHARPNESS * self.cosines(readings)) * self.sizes * by_capital
         weights /= weights.sum(axis=1, keepdims=True)
         probabilities = weights @ members_of(self.labels).T
-        if self.usual is None or self.strays is None:
+        if self.strays is None:
             return probabilities
-        any_sense = np.minimum(self._familiarity(readings, self.usual), 1 - weights @ self.strays).clip(0.001)
-        return probabilities * np.where((any_sense < 0.5) & readings.any(axis=1), any_sense, 1)[:, None]
+        return doubted(probabilities, np.minimum(self.familiarity(readings), 1 - weights @ self.strays), readings)
 
-    def _familiarity(self, readings: np.ndarray, usual: np.ndarray) -> np.ndarray:
-        """From 0 to 1. Readings have length 1, so how near a cluster's own lines lie follows from its mean and size."""
+    def familiarity(self, readings: np.ndarray, lines: np.ndarray | None = None) -> np.ndarray:
+        """From 0 to 1: how like each use is to some cluster, or to one of these further `lines`' readings."""
+        if (usual := self.usual) is None:
+            return np.ones(len(readings))
+        # Readings have length 1, so how near a cluster's own lines lie follows from its mean and size.
         offsets, sizes = self.means - usual, self.sizes
         squares = 1 - 2 * self.means @ usual + usual @ usual
         shared = (sizes * (offsets**2).sum(axis=1) - squares) / np.maximum(sizes - 1, 1)
         typical = np.average(np.sqrt((shared / squares.clip(1e-6)).clip(0, 1)), weights=sizes)
-        nearest = (unit(readings - usual) @ unit(offsets).T).max(axis=1)
+        known = offsets if lines is None else np.vstack([offsets, lines - usual])
+        nearest = (unit(readings - usual) @ unit(known).T).max(axis=1)
         return 1 / (1 + np.exp((typical - UNLIKE - nearest) / _SOFTNESS))
 
     def typicality(self, readings: np.ndarray, probabilities: np.ndarray) -> np.ndarray:

@@ -6,8 +6,8 @@ import pytest
 from polyseme.maths.k_means import members_of
 from polyseme.maths.vectors import unit
 from polyseme.senses.describing.found import Found, Profile
-from polyseme.senses.finding.finder import tag_readings
 from polyseme.senses.finding.saved import SavedSenses, pack
+from polyseme.senses.inventory import Tags
 from polyseme.senses.tagging.groups import Groups
 
 WIDTH = 64
@@ -30,7 +30,8 @@ def groups():
 
 
 def senses_of(groups, meaning, subject):
-    return set(tag_readings(groups, uses_of([meaning] * 20, [subject] * 20, 1), np.zeros(20)).senses.tolist())
+    probabilities = groups.probabilities(uses_of([meaning] * 20, [subject] * 20, 1), np.zeros(20))
+    return set(Tags.of(probabilities, np.ones(20)).senses.tolist())
 
 
 @pytest.mark.parametrize("count", [10, 3])
