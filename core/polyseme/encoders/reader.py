@@ -40,9 +40,7 @@ class Reader:
         digest = hashlib.sha256(b"".join(array.astype(np.float32).tobytes() for array in self._identifying()))
         return f"{self.name} {digest.hexdigest()[:12]}"
 
-    def read(self, text: Stream, uses: Uses, query: Query | None = None) -> np.ndarray:
-        if query is None:
-            return self.read_around(text, uses)  # type: ignore[arg-type]
+    def read(self, text: Stream, uses: Uses, query: Query) -> np.ndarray:
         readings, own = np.empty((uses.size, self.width), np.float32), self.own_words(query)
         for first in range(0, uses.size, _USES_READ_AT_ONCE):
             rows = slice(first, first + _USES_READ_AT_ONCE)

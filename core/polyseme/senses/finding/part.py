@@ -22,7 +22,7 @@ _QUERIES_KEPT = 16
 
 
 class SensesPart:
-    """Shared by every view of a model, since it knows nothing of a user's corrections."""
+    """Shared by every view of a model, since it knows nothing of a user's entries."""
 
     def __init__(self, part: Part, trained: Trained, corpus: Corpus | None) -> None:
         self.part, self.trained, self.corpus = part, trained, corpus
@@ -39,10 +39,6 @@ class SensesPart:
     def encoder(self) -> Reader:
         """The model's fast one."""
         return reader_from(self.part, self.trained)
-
-    @property
-    def reader(self) -> Reader:
-        return self.encoder
 
     @cached_property
     def saved(self) -> SavedSenses:

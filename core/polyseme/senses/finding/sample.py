@@ -7,7 +7,6 @@ import numpy as np
 from polyseme.corpus.kept import Corpus
 from polyseme.corpus.stream import Uses, Windows
 from polyseme.encoders.reader import Reader
-from polyseme.text.query import Query
 from polyseme.text.tokenised import CAPITAL, GAP, REPEAT, SENTENCE
 
 # Senses are found in this many of a word's uses.
@@ -19,10 +18,6 @@ _BY_USE = ("rows", "documents", "around", "readings", "compared", "capitals")
 def evenly(size: int, most: int) -> np.ndarray:
     """At most so many rows, spread over the whole corpus. They are the same on every run."""
     return np.arange(min(size, most)) * size // max(min(size, most), 1)
-
-
-def own_words(query: Query, reader: Reader) -> list[int]:
-    return reader.own_words(query)
 
 
 def capitals_of(windows: Windows, *, trusting: bool = False) -> np.ndarray:
