@@ -124,6 +124,7 @@ def test_a_split_and_moved_lines_reach_the_library_and_a_new_server(visit, examp
     with browsing.serving(tmp_path / "models", folder) as address:
         page = visit("word?word=welfare", address)
         expect(page.locator(".ps-sense header b")).to_have_text(labels)
+        page.get_by_text("History, with undo and redo").click()
         page.get_by_role("button", name=re.compile("Undo$")).last.click()
         expect(page.locator(".ps-sense")).to_have_count(found + 1)
         expect(page.locator(".ps-sense", has_text="the first three")).to_have_count(1)

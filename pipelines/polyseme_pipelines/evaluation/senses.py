@@ -101,6 +101,8 @@ def read_labelled_uses(
     if not items:
         raise PolysemeError(f"No row of {path} has a label in the column {label!r}.")
     notes = [f"{unlabelled:,} rows have no label, and were left out."] if unlabelled else []
+    if "probability" in columns and label.lower() in ("sense", "label"):
+        notes.append(f"Polyseme writes its own tags in `{label}`, so the scores mean nothing until you replace those.")
     if taught := [query for query in dict.fromkeys(item.query for item in items) if model.version_of(query)]:
         notes.append(
             f"These words have entries, which these very lines may have taught: {', '.join(taught[:_WORDS_NAMED])}. "

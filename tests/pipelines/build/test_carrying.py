@@ -14,7 +14,7 @@ from polyseme.model import Model
 
 WORD = generated.TWO_SENSES
 OPTIONS = (*generated.BUILD_OPTIONS, "--no-map", "--workers", "1")
-DOCUMENTS = list(generated.documents(64))
+DOCUMENTS = list(generated.documents(100))
 RELEASED = Path(__file__).parents[2] / "storage"
 NEW_TEXT = [one["text"] for one in generated.documents(8, seed=1)]
 

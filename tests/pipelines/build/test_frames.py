@@ -56,7 +56,7 @@ def test_a_frames_columns_come_back_as_they_went_in(build):
     assert "hapax" in model and uses["document"].tolist() == [1, 2, 3, 4, 5, 6]
     pd.testing.assert_frame_equal(uses[list(columns)], frame[list(columns)][1:].reset_index(drop=True))
     assert uses.loc[0, ["word", "word_metadata", "word_metadata_metadata"]].tolist() == ["Hapax", "m", "w"]
-    pd.testing.assert_frame_equal(model.tag(frame, "hapax", text_column="body"), uses)
+    pd.testing.assert_frame_equal(model.tag(frame, "hapax", text_column="body"), uses.drop(columns="annotation"))
 
 
 def test_texts_and_paths_build_the_same_model(build, tmp_path):

@@ -36,7 +36,7 @@ def test_a_sample_of_the_concordance_with_labels_of_ones_own(built_model, evalua
     commonest = 100 * sample["subject"][1:].value_counts(normalize=True).max()
     assert rows["one-sense"]["figures"]["purity"]["value"] == pytest.approx(commonest, abs=0.01)
     assert "1 rows have no label, and were left out." in report["notes"]
-    assert "mean nothing until" in evaluate(tmp_path / "sample.csv")[1]
+    assert "mean nothing until" in evaluate(tmp_path / "sample.csv", "--label-column", "sense")[1]
 
 
 def test_classes_are_scored_apart_and_an_unknown_word_has_one_sense(evaluate, tmp_path):
