@@ -11,6 +11,7 @@ from polyseme.analysis.lines.conditions import Choices, Condition, choices_of, c
 from polyseme.contents import Contents
 from polyseme.corpus.dates import AmbiguousDatesError, Dates
 from polyseme_dashboard import url, visitor
+from polyseme_dashboard.components.change.compare_choices import chosen_reading
 from polyseme_dashboard.components.lines.listing import PLACE, show_lines
 from polyseme_dashboard.components.text import escape
 from polyseme_dashboard.components.word.forms import ask_forms_and_tags
@@ -134,7 +135,7 @@ def _ask_dates(model: Contents, columns: list[str]) -> Dates | None:
     """Only if one of these columns has dates such as 03/04/1990. The page waits for the answer."""
     try:
         for column in columns:
-            _choices(visitor.cache_key(model), column, None, model)
+            _choices(visitor.cache_key(model), column, chosen_reading(column), model)
     except AmbiguousDatesError:
         orders: dict[Dates, str] = {"day-first": "3 April", "month-first": "March 4"}
         if not (dates := url.choice("03/04 means", "dates", list(orders), None, orders.__getitem__, width=170)):
@@ -145,7 +146,8 @@ def _ask_dates(model: Contents, columns: list[str]) -> Dates | None:
 
 
 def _ask_condition(model: Contents, column: str, dates: Dates | None) -> Condition:
-    (offered, extent), label = _choices(visitor.cache_key(model), column, dates, model), escape(column)
+    reading = chosen_reading(column)
+    (offered, extent), label = _choices(visitor.cache_key(model), column, reading or dates, model), escape(column)
     values, low, high = [], "", ""
     if not extent or f"is.{column}" in st.query_params:
         look: dict[str, Any] = {"accept_new_options": True, "placeholder": "Any", "select_all": False, "width": 300}
@@ -156,4 +158,4 @@ def _ask_condition(model: Contents, column: str, dates: Dates | None) -> Conditi
             url.text(f"{label} {end}", f"{end}.{column}", placeholder=limit, **look).strip()
             for end, limit in zip(("from", "to"), extent or ("", ""), strict=True)
         )
-    return Condition(column, tuple(values), low, high)
+    return Condition(column, tuple(values), low, high, reading)
