@@ -73,7 +73,8 @@ def test_by_keyboard_alone_from_senses_to_a_checked_timeline_over_a_restart(visi
     press(page, "b")
     assert line_of(page) == skipped
     press(page, "b")
-    assert (last := press(page, "n")) == list(given)[-1]
+    last = press(page, "n")
+    assert last == list(given)[-1]
     given[last], given[press(page, "u")] = "none of these", "cannot tell"
     page.keyboard.press("a")
     tab_to(page, page.get_by_role("dialog").get_by_label("Name"))

@@ -109,7 +109,7 @@ class Editor(Generic[M]):
                 raise error
             transaction.undo(undone := live if len(going) == len(own) else going)
             after = Book(book.steps, {**book.undone, **dict.fromkeys((step.id for step in undone), 1)})
-            return _change(before, before.with_book(after), query, f"Undid: {_listed(going)}")
+            return _change(before, before.with_book(after), query, f"Undid: {_listed(going)}", _answered(going))
 
     def redo(self, query: Query, step: str | None = None) -> Change:
         """What was undone together comes back together: by default, what was undone last."""
@@ -126,7 +126,7 @@ class Editor(Generic[M]):
             after = before.with_book(book.adding(*coming))
             after.entry(query)
             transaction.append(coming)
-            return _change(before, after, query, f"Redid: {_listed(coming)}")
+            return _change(before, after, query, f"Redid: {_listed(coming)}", _answered(coming))
 
     def change(self, query: Query, plan: Callable[[M, Entry], Plan | None], *, own_entry: bool = False) -> Change:
         """A word gets its entry with its first change. With `own_entry`, a narrower query's does not serve."""
@@ -190,6 +190,10 @@ def allowed_name(typed: str) -> str:
 def _listed(steps: Sequence[Step]) -> str:
     told = [step.effect["told"] for step in steps if step.action != "start"]
     return "; ".join(told) if len(told) <= 3 else f"{len(told):,} changes"
+
+
+def _answered(steps: Sequence[Step]) -> list[int]:
+    return [line.code for step in steps if step.action == "annotate" for line, *_ in step.lines]
 
 
 def _change(before: Method, after: Method, query: Query, told: str, touched: Sequence[int] = ()) -> Change:

@@ -48,7 +48,11 @@ def ask_within(model: Contents) -> str | None:
         return ""
     with st.container(horizontal=True, vertical_alignment="bottom"):
         grouping = compare_choices.choose_grouping(model)
-    return within_groups(grouping, url.get("dates") or None) if grouping else None
+    return (
+        within_groups(grouping, compare_choices.chosen_reading(grouping.column) or url.get("dates") or None)
+        if grouping
+        else None
+    )
 
 
 def show_figures(model: Contents, word: str) -> None:
