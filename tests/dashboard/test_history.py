@@ -45,7 +45,7 @@ class Journey:
 
 
 def test_filters_and_sentences_come_back_after_the_top_bar(visit):
-    page = visit("?page=3&least=100+times")
+    page = visit("?page=3&least=100")
     journey = Journey(page)
     journey.step(page.get_by_text("Leave out names").click)
     assert "page=" not in page.url and "least=100" in page.url

@@ -40,9 +40,10 @@ if table.empty:
 st.caption(
     f"{escape(study.documents)}. **{study.findings:,} of {len(table):,} words** differ {escape(grouping.description)} "
     "beyond chance, the largest difference first. A bar for each group divides its uses by the side that they are more "
-    "like, and is faint if they are few. Click a word for its senses. " + escape(grouping.independence),
+    "like, and is faint if they are few. Click a word for its senses.  \n" + escape(study.caveats),
     help=f"Chance is found by shuffling what counts as one, and findings have a false-discovery rate of {FINDING:.0%}. "
-    "The score is the distance between the word's mean contexts. It can follow subject as well as meaning.",
+    "The score is the distance between the two sides' uses: their mean and their spread. "
+    "It can follow subject as well as meaning.",
 )
 rows = st.container()
 page = url.pages(-(-len(table) // ROWS_A_PAGE))

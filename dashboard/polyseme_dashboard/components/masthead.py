@@ -32,6 +32,12 @@ def show_masthead(*, with_model: bool = True, with_senses: bool = True) -> None:
                     if with_senses:
                         _show_kinds()
                 problems += visitor.model().problems
+        if with_model and with_senses and visitor.uses_own_alignment() and not visitor.model().method.follows_alignment:
+            link = f"[those by topics]({url.with_changes({'by': 'topics', 'sense': None, 'page': None})})"
+            st.caption(
+                f"Senses by uses do not depend on the alignment. Topic vectors do, and so do {link}.",
+                text_alignment="right",
+            )
         for problem in problems:
             st.warning(with_commands(problem))
 
@@ -90,6 +96,5 @@ def _show_model() -> None:
         advice = f"Below {WORDS_FOR_SENSES:,} words of text, many splits are noise."
         st.badge("Too little text to trust the senses", color="gray", help=advice)
     if facts.realigned:
-        reach = "It changes topic vectors and senses by topics. Senses by uses do not depend on it."
-        st.badge(f"Your alignment: {describe_alignment(model)}", color="orange", help=reach)
+        st.badge(f"Your alignment: {describe_alignment(model)}", color="orange")
         st.button("Back to the saved one", type="tertiary", on_click=visitor.use_alignment, args=(None,))

@@ -18,7 +18,7 @@ MAX_WORDS = len(PALETTE)
 _SYMBOLS = {"circle": "●", "diamond": "◆", "square": "■", "triangle-up": "▲"}
 _SYMBOLS |= {"cross": "✚", "x": "✖", "star": "★", "triangle-down": "▼"}
 # In pixels: the plane's usual width, and the margins around it.
-_WIDTH, _LEFT, _TOP_AND_BOTTOM = 470, 62, 90
+_WIDTH, _LEFT, _TOP_AND_BOTTOM = 470, 70, 98
 
 
 def projection_figure(
@@ -42,7 +42,7 @@ def projection_figure(
         for word, colour in zip(panel.ellipses, colours, strict=True)
     ]
     across, up = (
-        {"title": {"text": f"Component {number}, {share:.0%} of the variance", "standoff": 6}, "range": [-end, end]}
+        {"title": {"text": f"Component {number}, {share:.0%} of the variance", "standoff": 14}, "range": [-end, end]}
         | {"zeroline": False, "showgrid": False, "showline": True, "constrain": "domain"}
         for number, (share, end) in enumerate(zip(panel.projection.explained, reach, strict=True), 1)
     )
@@ -54,7 +54,7 @@ def projection_figure(
         "title": heading,
         "annotations": names,
     }
-    return framed_figure(traces, height, left=_LEFT, bottom=56, showlegend=False, **layout)
+    return framed_figure(traces, height, left=_LEFT, bottom=64, showlegend=False, **layout)
 
 
 def legend_html(words: Sequence[str], senses: Sequence[Sense]) -> str:

@@ -63,6 +63,7 @@ def export(
     groups: changes.Groups = None,
     where: changes.Where = None,
     dates: changes.Dates = None,
+    independent: changes.Independent = None,
     names: changes.Names = True,
     measure: Annotated[
         Literal["share", "rate"] | None,
@@ -86,7 +87,8 @@ def export(
     of_words = (None, "senses", "shares")
     if (given and table not in of_words) or (top and table not in (*of_words, "polysemous", "changes")):
         raise PolysemeError(Setting("table", str(table)), _WHOLE, "words" if given else Setting("top"), ".")
-    compares = bool(by or bins or groups or where or dates or measure or not names or {table, figure} & {*_COMPARING})
+    comparing = (by, bins, groups, where, dates, independent)
+    compares = bool(any(comparing) or measure or not names or {table, figure} & {*_COMPARING})
     if compares and not (
         file_format in ("html", "zip", "csv", "latex", *_PICTURES) and {table, figure} <= {None, *_COMPARING}
     ):
@@ -100,7 +102,7 @@ def export(
     chosen = list(dict.fromkeys(_spelt(loaded, word) for word in given))
     study = None
     if compares:
-        study = replace(changes.open_study(loaded, by, bins, groups, where, dates, names=names), measure=measure)
+        study = replace(changes.open_study(loaded, *comparing, names=names), measure=measure)
     if file_format == "zip":
         from polyseme_pipelines.annotation.archive import word_archive
 

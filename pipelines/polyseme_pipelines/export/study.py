@@ -36,6 +36,12 @@ class Study:
             said += f" ({labels[0]} to {labels[-1]})" if grouping.ordered else f" ({', '.join(labels)})"
         return said + (f", and {missing:,} with no value" if (missing := int(grouping.missing.sum())) else "")
 
+    @property
+    def caveats(self) -> str:
+        """What counts as independent and, if some of the column's values were not understood, which."""
+        understanding = self.grouping.understanding
+        return self.grouping.independence + f" {understanding}" * (". " in understanding)
+
     @cached_property
     def ranking(self) -> pd.DataFrame:
         if not (changes := cached_changes(self.model, self.grouping)):
@@ -50,13 +56,10 @@ class Study:
     @property
     def ranking_title(self) -> Title:
         heading = f"Words that differ most {self.grouping.description}" + ", without names" * (not self.names)
-        return Title(heading, (self.documents, self.grouping.independence.rstrip(".")))
+        return Title(heading, (self.documents, self.caveats.rstrip(".")))
 
     def changed(self, count: int, start: int = 0) -> "ChangedWords":
         return ChangedWords(self, self.ranking.iloc[start : start + count], start)
-
-    def ranking_with_evidence(self, count: int) -> pd.DataFrame:
-        return self.changed(count).table
 
 
 @dataclass(frozen=True, eq=False)

@@ -17,7 +17,7 @@ from polyseme_pipelines.export.study import ChangedWords
 _STYLE = Path(__file__).with_suffix(".css").read_text(encoding="utf-8")
 _END = (
     f'<p class="ps-findings-end">Findings end here. Below, more than {FINDING:.0%} of the words would do as well with '
-    "the documents shuffled.</p>"
+    "the texts shuffled.</p>"
 )
 
 
@@ -31,14 +31,13 @@ def show_rows(shown: ChangedWords, evidence: list[Evidence]) -> None:
         score = f'<small>{"name · " * row["name"]}<abbr title="{html.escape(facts)}">{row["score"]:.2f}</abbr></small>'
         course = course_html(one, grouping.labels, ordered=grouping.ordered)
         head = f"<div><header><b>{link}</b>{score}</header>{course}</div>"
-        rows.append(
-            f'<div class="ps-change{" ps-chance" * (place >= findings)}">{head}{_side(one, 0)}{_side(one, 1)}</div>'
-        )
+        sides = _side(one, 0, row["first_uses"]) + _side(one, 1, row["second_uses"])
+        rows.append(f'<div class="ps-change{" ps-chance" * (place >= findings)}">{head}{sides}</div>')
     st.html(f"<style>{_STYLE}</style>")
     show_html("".join(rows))
 
 
-def _side(evidence: Evidence, side: int) -> str:
+def _side(evidence: Evidence, side: int, uses: int) -> str:
     sentence, document, span = evidence.examples[side]
     start, end = span or (0, 0)
     before, word, after = map(html.escape, (sentence[:start], sentence[start:end], sentence[end:]))
@@ -47,6 +46,6 @@ def _side(evidence: Evidence, side: int) -> str:
     source = f" <small>{html_document(document)}</small>" if any(document) else ""
     return (
         f'<div style="--colour:{SIDE_COLOURS[side]}">'
-        f"<p>{dot(SIDE_COLOURS[side])}<small><bdi>{label}</bdi></small> <b>{phrases}</b></p>"
+        f"<p>{dot(SIDE_COLOURS[side])}<small><bdi>{label}</bdi> · {uses:,} uses</small> <b>{phrases}</b></p>"
         f'<p dir="auto">{before}<mark>{word}</mark>{after}{source}</p></div>'
     )

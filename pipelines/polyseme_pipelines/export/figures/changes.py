@@ -3,7 +3,7 @@
 from typing import TYPE_CHECKING
 
 from polyseme.analysis.change.changes import FINDING, count_findings
-from polyseme_pipelines.export.figures.canvas import new_figure
+from polyseme_pipelines.export.figures.canvas import PAGE, new_figure
 from polyseme_pipelines.export.looks import GREY, INK, colour_of, shortened
 
 if TYPE_CHECKING:
@@ -16,14 +16,22 @@ MAX_BARS = 100
 def draw_changes(table: "pd.DataFrame") -> "Figure":
     """Of some rows of a `changes_table`."""
     table = table.head(MAX_BARS)
-    figure, (panel,) = new_figure(5.2, 1 + 0.19 * len(table))
+    figure, (panel,) = new_figure(PAGE, 1 + 0.19 * len(table))
     rows, findings = range(len(table)), count_findings(table)
-    panel.barh(rows, table["score"], 0.7, color=[colour_of(0) if row < findings else GREY for row in rows])
+    bars = panel.barh(rows, table["score"], 0.7, color=[colour_of(0) if row < findings else GREY for row in rows])
+    sides = table[["first", "first_uses", "second", "second_uses"]].to_numpy()
+    counts = [
+        f"{shortened(first, 16)}: {uses:,} · {shortened(second, 16)}: {others:,}"
+        for first, uses, second, others in sides
+    ]
+    panel.bar_label(bars, counts, padding=3, size=6.5, alpha=0.75)
     names = [shortened(word) + " (name)" * name for word, name in zip(table["word"], table["name"], strict=True)]
     panel.set_yticks(rows, names)
-    panel.set(xlabel="Size of the difference", ylim=(len(table) - 0.4, -0.6))
-    panel.set_xlim(0, 1.05 * table["score"].max() if table["score"].any() else 1)
-    panel.grid(axis="x")
+    panel.set(
+        xlabel="Size of the difference, with each side's uses. A word within chance may score 0",
+        ylim=(len(table) - 0.4, -0.6),
+    )
+    panel.set_xlim(0, 1.5 * table["score"].max() if table["score"].any() else 1)
     if findings < len(table):
         panel.axhline(findings - 0.5, color=INK, linewidth=0.8, linestyle="--")
         note = f"Findings end here: false-discovery rate above {FINDING:.0%}"
