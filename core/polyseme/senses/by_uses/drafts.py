@@ -26,10 +26,11 @@ def model_draft(desk: Desk, query: Query, drafted: Drafted, headings: Sequence[H
     rows = senses = np.zeros(0, np.int64)
     if desk.part.corpus:
         readings = desk.readings(query)
-        tags = drafted.tags(readings.read(readings.uses.take(readings.counted)))
+        tags = drafted.tags(readings.read(readings.uses.take(readings.counted)), readings.codes[readings.counted])
         rows, senses = readings.counted, tags.probabilities.argmax(axis=1)
     labels, supports = [heading.label for heading in headings], [profile.support for profile in drafted.profiles]
-    return draft_body(desk, query, [one.id for one in headings], labels, supports, rows, senses, drafted.groups)
+    body = draft_body(desk, query, [one.id for one in headings], labels, supports, rows, senses, drafted.groups)
+    return body | {"drafted_by": desk.part.drafted_by(query)}
 
 
 def draft_body(

@@ -83,7 +83,8 @@ class ByUses:
             ids = taught.counted_ids
         else:
             drafted = self._drafted(query)
-            senses = drafted.tags(readings.read(readings.uses.take(readings.counted))).senses
+            read = readings.read(readings.uses.take(readings.counted))
+            senses = drafted.tags(read, readings.codes[readings.counted]).senses
             ids = np.array([*(heading.id for heading in drafted.headings), ""])[senses]
         return readings.codes[readings.counted], ids, readings.uses.size / max(len(ids), 1)
 
