@@ -13,7 +13,7 @@ from polyseme.storage.encoding import pack_lines, unpack_lines
 from polyseme.storage.folder import Part, open_part, publish_model, read_manifest
 from polyseme_pipelines.build.deriving import derive
 
-MARKUP = "<img src=x onerror=alert(1)> **bold** $x^2$ [a](javascript:alert(1)) \\input{a} </svg>\x01"
+MARKUP = "<img src=x onerror=alert(1)> **b** $x^2$ [a](javascript:f()) \\input{a} </svg>\x01"
 FORMULA = "=1+1"
 WORD_MARKUP = '"><img/src=x/onerror=alert(1)>**b**$x$\\x{&}'
 TWO_SENSES = "=" + generated.TWO_SENSES + WORD_MARKUP

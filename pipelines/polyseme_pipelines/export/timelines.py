@@ -33,7 +33,8 @@ class Timelines:
     @property
     def title(self) -> Title:
         heading = f"{', '.join(self.counts)}: {_MEASURES[self.measure]} {self.study.grouping.description}"
-        return Title(heading, (self.basis, self.study.documents, senses_note(self.study.model)))
+        notes = self.basis, self.study.documents, self.study.caveats.rstrip("."), senses_note(self.study.model)
+        return Title(heading, notes)
 
     @property
     def basis(self) -> str:

@@ -77,7 +77,7 @@ def _offer_check(word: str, grouping: Grouping, *, more: bool) -> None:
 
 def _show_chart(view: Timelines, word: str) -> None:
     grouping = view.study.grouping
-    caption = f"**{escape(view.basis)}** {escape(view.study.documents)}. "
+    caption = f"**{escape(view.basis)}** {escape(view.study.documents)}. {escape(view.study.caveats)} "
     caption += f"{'Bands' if grouping.ordered else 'Bars'} are 95% intervals, and hollow points have few uses. "
     caption += "Click a point for its lines."
     if not grouping.ordered and len(grouping.labels) > MOST_CHARTED:
