@@ -112,7 +112,9 @@ def test_a_named_folder_is_previewed_once_its_encoding_is_given(open_page, tmp_p
     (tmp_path / "texts" / "poems").mkdir(parents=True)
     (tmp_path / "texts" / "poems" / "one.txt").write_text("Un café <i>noir</i>.", encoding="cp1252")
     (tmp_path / "texts" / "prose" / "short").mkdir(parents=True)
-    (tmp_path / "texts" / "prose" / "short" / "two.txt").write_text("Un autre. " * 1000)
+    (tmp_path / "texts" / "prose" / "short" / "two.txt").write_text(
+        " ".join(f"Un autre {number}." for number in range(1000))
+    )
     app = open_page("build")
     app.radio[0].set_value("Name a folder").run()
     app.text_input[0].set_value(str(tmp_path / "absent")).run()
@@ -132,7 +134,11 @@ def test_a_named_folder_is_previewed_once_its_encoding_is_given(open_page, tmp_p
     assert list_jobs(tmp_path / "models") == []
 
 
-@pytest.mark.parametrize("text", ["Only a few words.", "--- *** ---"])
+@pytest.mark.parametrize(
+    "text",
+    ["Only a few words.", "--- *** ---", "The same footer on every page.\n" * 900],
+    ids=["few", "none", "repeats"],
+)
 def test_too_little_text_stops_at_the_check(open_page, tmp_path, text):
     (file := tmp_path / "short.txt").write_text(text)
     app = open_page("build")

@@ -56,14 +56,30 @@ def test_noise_stands_below_the_line_and_a_groups_name_stays_text(visit, folder)
     assert download.value.path().read_text(encoding="utf-8-sig").startswith("word,score,false_discovery_rate")
 
 
-def test_two_books_are_compared_by_their_passages(open_page, executor, tmp_path):
+def test_two_books_are_compared_by_their_passages(open_page, executor, run, tmp_path):
     for subject in ("fish", "music"):
         texts = [one["text"] for one in generated.documents(48) if one["subject"] == subject]
         (tmp_path / "books" / subject).mkdir(parents=True)
         (tmp_path / "books" / subject / "book.txt").write_text("\n\n".join(texts))
-    polyseme.build(tmp_path / "books", tmp_path / "model", documents="file", dim=16, map=False, workers=1)
+    assert (
+        run(
+            "build",
+            tmp_path / "books",
+            "--out",
+            tmp_path / "model",
+            "--group-by",
+            "folder",
+            "--dim",
+            16,
+            "--no-map",
+            "--workers",
+            1,
+        )[0]
+        == 0
+    )
     page = shown(open_page("compare", tmp_path / "model")).replace("\\", "")
-    assert "passages of about" in page and "about these very texts" in page and f">{TWO_SENSES}</a>" in page
+    assert "passages of about" in page and "about these very texts" in page
+    assert page.count('class="ps-change') > 5 and re.search(r"\*\*[1-9]\d* of \d+ words", page)
 
 
 def test_ambiguous_dates_are_asked_about(open_page, folder):

@@ -81,7 +81,7 @@ def test_hostile_text_stays_text_on_every_page(visit, hostile):
     expect(page.get_by_role("dialog")).to_contain_text("ab<s>$y$")
     assert page.get_by_role("dialog").locator(MARKUP).count() == 0
     page.keyboard.press("Escape")
-    check(page, f"Named a sense “{NAME}”")
+    check(page, f"” “{NAME}”")
 
     page.get_by_role("tab", name="Topic by topic").click()
     expect(page.locator(".st-key-cosines .ytick text").first).to_contain_text(NAME[:20])

@@ -19,10 +19,12 @@ from polyseme_dashboard.figures.style import (
     topic_symbol,
     translucent,
 )
-from polyseme_pipelines.export.looks import shortened
+from polyseme_pipelines.export.looks import GREY, shortened
 
 _ROOM_FOR_A_NAME = (0.24, 0.05)
 _CALLOUT_HEIGHT = 0.065
+# A chosen topic's name stands clear of its points.
+_POINTING = {"showarrow": True, "arrowcolor": GREY, "arrowwidth": 1, "ax": 0, "ay": -70}
 # Labels carry their own paper and ink, so they read the same in either theme and in a saved picture.
 _PAPER, _INK = "#fefdfb", "#1f2429"
 
@@ -44,6 +46,8 @@ def map_figure(
     labels = spread_labels(sense_map, places, _CALLOUT_HEIGHT)
     names = [
         _label(plain(shortened(topic_names[topic], 24)), place, topic_colour(topic), 11)
+        if only_topic is None
+        else _label(plain_lines(topic_names[topic]), place, topic_colour(topic), 14) | _POINTING
         for topic, place in place_topic_names(sense_map, _ROOM_FOR_A_NAME, places + labels).items()
         if only_topic in (None, topic)
     ]

@@ -22,7 +22,7 @@ DOCUMENTS_PREVIEWED = 6
 
 _SECONDS_OF_READING = 2
 _DOCUMENTS_SEARCHED = 200
-_CHARACTERS_COUNTED = 50 * MIN_WORDS
+_CHARACTERS_COUNTED = 500 * MIN_WORDS
 _TABLE_SUFFIXES = (".csv", ".tsv", ".xlsx", ".xls", ".ods", ".parquet")
 _NAME_BYTES = 200
 _NOT_IN_A_NAME = re.compile(r'[\x00-\x1f<>:"|?*]')
@@ -31,7 +31,7 @@ _NOT_IN_A_NAME = re.compile(r'[\x00-\x1f<>:"|?*]')
 class Preview(NamedTuple):
     """The first documents, and what was found in the `read` ones, which may be the `whole` input.
 
-    `words` are counted only until there are enough for a model.
+    `words` are counted only until there are enough for a model, and a repeated sentence once, as a build does.
     """
 
     documents: list[Document]
@@ -50,10 +50,13 @@ def preview(source: Path, options: ReadOptions) -> Preview:
     """Reads on for a moment, so that most of what would stop a build is met before it starts."""
     report, first, groups = ReadReport(), list[Document](), Counter[str]()
     read, words, whole, deadline = 0, 0, True, time.monotonic() + _SECONDS_OF_READING
+    tokeniser, seen = Tokeniser(), set[str]()
     with closing(read_documents([source], options, report)) as documents:
         for read, document in enumerate(documents, start=1):
             if words < MIN_WORDS:
-                words += len(Tokeniser().words(document.text[:_CHARACTERS_COUNTED]))
+                fresh = set(tokeniser.sentences(document.text[:_CHARACTERS_COUNTED])) - seen
+                words += sum(len(tokeniser.words(sentence)) for sentence in fresh)
+                seen |= fresh
             if options.group_by:
                 groups[document.group] += 1
             if read <= DOCUMENTS_PREVIEWED:

@@ -87,7 +87,7 @@ def choose_reading(
         _show_preview(preview, uploads)
         if preview.too_small:
             needs = f"A model needs at least {MIN_WORDS:,}, and senses about {WORDS_FOR_SENSES:,}."
-            st.warning(f"Read in this way, the texts have {preview.words:,} words. {needs}")
+            st.warning(f"Read in this way, the texts have {preview.words:,} words outside repeats. {needs}")
             return None
     return options
 
