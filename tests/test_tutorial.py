@@ -1,17 +1,27 @@
 import re
+import shutil
 from pathlib import Path
 
 from polyseme.analysis.change import changes
 from polyseme.storage.cache import CACHE_VARIABLE
 
 
-def test_the_tutorials_ten_lines_run(example_folder, monkeypatch, tmp_path):
+def answer(question):
+    line = question.splitlines()[0]
+    return "open" if re.search("commerc|trade", line) else "political" if "institutions" in line else "generous"
+
+
+def test_the_tutorials_study_runs(example_folder, monkeypatch, tmp_path):
     tutorial = (Path(__file__).parents[1] / "docs" / "tutorial.md").read_text(encoding="utf-8")
-    (code,) = re.findall(r"```python\n(.*?)```", tutorial, re.DOTALL)
-    monkeypatch.setenv(CACHE_VARIABLE, str(tmp_path))
+    code = "".join(re.findall(r"```python\n(.*?)```", tutorial, re.DOTALL))
+    folder = shutil.copytree(example_folder, tmp_path / "sotu")
+    monkeypatch.setenv(CACHE_VARIABLE, str(tmp_path / "cache"))
     monkeypatch.setattr(changes, "MOST_WORDS", 150)
-    exec(code.replace('"sotu"', repr(str(example_folder))), names := {})
-    assert len(list(filter(None, code.splitlines()))) <= 10
-    shares = names["shares"].pivot(index="group", columns="sense", values="share")
-    assert (shares.iloc[-1] - shares.iloc[0]).max() > 0.3
-    assert names["changed"]["false_discovery_rate"].iloc[0] <= 0.05 and len(names["parties"])
+    exec(code.replace('"sotu"', repr(str(folder))), names := {"input": answer})
+
+    model, shares = names["model"], names["shares"]
+    assert model.annotations("liberal")["asked"].value_counts().to_dict() == {"check": 60, "teach": 30}
+    assert list(shares["checked"]) == [20] * 9 and model.accuracy("liberal")["precision"].iloc[-1] > 0.6
+    welfare = model.shares("welfare", by="year", bins=5).pivot(index="group", columns="sense", values="share")
+    assert (welfare.iloc[-1] - welfare.iloc[0]).max() > 0.3
+    assert all(names[name]["false_discovery_rate"].iloc[0] <= 0.05 for name in ("changed", "presidents"))
