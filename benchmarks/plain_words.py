@@ -2,12 +2,15 @@
 
     python benchmarks/plain_words.py [MODEL]
 
-Both lists are model-labelled. The senses were tuned on the first, and never on the second.
+All the lists are model-labelled. English senses were tuned on the first, and never on the second. A German or Russian
+model, such as one of Debian's fortunes-de or fortunes-ru, is asked about its own language's words.
 """
 
 import sys
 
 import polyseme
+from polyseme.model import contents_of
+from polyseme.senses.finding.finder import MIN_USES
 
 TUNING = """
 january february april june july september october november december monday tuesday wednesday thursday friday saturday
@@ -25,6 +28,16 @@ playwright pianist violinist fisherman tailor butcher shoemaker accountant banke
 argon fluorine bromine iodine boron titanium tungsten manganese chromium plutonium benzene methanol acetone insulin
 cellulose sucrose nitrate sulfate chloride hydroxide
 """.split()  # noqa: SIM905
+GERMAN = """
+mann frau geld wasser minuten kinder salz mathematiker ehe krieg computer auto butter zucker pfeffer arzt tod baum huhn
+stunde bier vater buch stadt zwei drei jahre nacht freund dummheit menschheit augen mutter
+""".split()  # noqa: SIM905
+RUSSIAN = """
+женщина мужчина жена муж деньги девушка ребенок ошибка счастье ночь смерть истина красота утро вода водка пиво врач
+компьютер программист собака дурак неделя минута мать два три друг глаз год любовник поцелуй зло ум книга нога глупость
+одиночество
+""".split()  # noqa: SIM905
+LISTS = {"de": {"German": GERMAN}, "ru": {"Russian": RUSSIAN}}
 
 
 def split_words(model: polyseme.Model, words: list[str]) -> list[str]:
@@ -33,7 +46,7 @@ def split_words(model: polyseme.Model, words: list[str]) -> list[str]:
 
 if __name__ == "__main__":
     model = polyseme.load(*sys.argv[1:])
-    for name, words in (("Tuning", TUNING), ("Check", CHECK)):
-        known = [word for word in words if word in model]
+    for name, words in LISTS.get(contents_of(model).language, {"Tuning": TUNING, "Check": CHECK}).items():
+        known = [word for word in words if contents_of(model).count(word) >= MIN_USES]
         split = split_words(model, known)
         print(f"{name}: {len(known) - len(split)} of {len(known)} whole. Split: {', '.join(split) or 'none'}.")

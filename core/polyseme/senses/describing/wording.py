@@ -15,6 +15,8 @@ from polyseme.text.query import Query
 
 # A substitute is near both the sense's mean reading and, with this weight, the word itself.
 _LIKE_THE_WORD = 0.7
+# A keyword enters a label only if it is among this many of the best substitutes, which keeps out "if" and "containing".
+_NEAR_IN_MEANING = 60
 
 
 class Wording(NamedTuple):
@@ -62,11 +64,9 @@ def _scores(
 
 
 def _keywords(part: SensesPart, number: int, profiles: Sequence[Profile], scores: np.ndarray) -> list[int]:
-    """Those that no commoner sense has, the nearest in meaning first."""
+    """Those that no commoner sense has and that are near the sense in meaning, the nearest first."""
     taken = {word for profile in profiles if profile.uses > profiles[number].uses for word in profile.keywords}
-    words = [word for word in profiles[number].keywords if word not in taken]
-    known = part.encoder.vocabulary.ids(part.trained.vocabulary.spell(words)).tolist()
-    nearness = {
-        word: scores[row] if 0 <= row < len(scores) else -np.inf for word, row in zip(words, known, strict=True)
-    }
-    return sorted(words, key=lambda word: -nearness[word])
+    if not (wanted := set(profiles[number].keywords) - taken):
+        return []
+    near = part.shared_words[largest(scores[None], min(_NEAR_IN_MEANING, len(scores)))[0]]
+    return [word for word in near.tolist() if word in wanted]
