@@ -134,3 +134,13 @@ def test_a_work_folder_that_stays_is_named(build, run, disk, marked, monkeypatch
     said = run(*build.arguments("--no-text", corpus=marked, out=disk / "other"))[2]
     assert f"Until this has finished, {disk / 'other.polyseme-work'} holds" in said
     assert warning.format(disk / "other.polyseme-work") in said
+
+
+def test_annotations_outlive_the_text_and_hold_none_of_it(build, run, disk, marked):
+    build(corpus=marked, out=disk / "model")
+    model = polyseme.load(disk / "model")
+    model.define("told", ["said", "counted"])
+    model.annotate("told", model.uses("told").head(2).assign(annotation="said"))
+    assert run("reread", marked, "--model", disk / "model", "--no-text")[0] == 0
+    assert len(polyseme.load(disk / "model").annotations()) == 2
+    assert holding(disk) == []
