@@ -140,9 +140,9 @@ def with_versions(texts: list[str], changed: float = 0.05) -> pd.DataFrame:
 
 
 def copies(model: Contents, folder: Path) -> None:
-    """Of the first 1,500 words of 80 addresses."""
+    """Of the first 1,500 words of every third address."""
     if not folder.exists():
-        texts = [" ".join(text.split()[:1500]) for text in texts_of(model)[::3][:80]]
+        texts = [" ".join(text.split()[:1500]) for text in texts_of(model)[::3]]
         polyseme.build(with_versions(texts), folder, map=False, encoder="demo", workers=1)
     versions = open_contents(folder)
     for seed in range(10):

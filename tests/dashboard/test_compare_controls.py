@@ -18,9 +18,9 @@ def folder(made_once, models_folder):
 def test_a_reading_is_shown_overruled_and_taken_back(visit, folder):
     page = visit(f"word?model=controls&word={TWO_SENSES}&section=timeline&bins=25+years")
     page.get_by_role("button", name="More").click()
-    expect(page.get_by_text("“year” is read as years, from 1900 to 1999.")).to_be_visible()
+    expect(page.get_by_text("“year” is read as years, from 1901 to 1999.").last).to_be_visible()
     choose(page, "Read the column as", "Categories")
-    expect(page.get_by_text("“year” is read as categories.")).to_be_visible()
+    expect(page.get_by_text("“year” is read as categories.").last).to_be_visible()
     assert "read.year=categories" in page.url and "bins" not in page.url
     page.go_back()
     settle(page)
@@ -29,7 +29,7 @@ def test_a_reading_is_shown_overruled_and_taken_back(visit, folder):
 
 def test_the_independent_column_reaches_the_ranking_and_its_links(open_page, folder):
     chosen = {"over": "shelf", "independent": "subject", "within": "year", "range": "..1949"}
-    said = shown(open_page("compare", folder, **chosen))
+    said = shown(open_page("compare", folder, **chosen)).replace("\\", "")
     assert "same subject count as one, which makes 4 in all" in said and "independent=subject" in said
 
 

@@ -22,7 +22,10 @@ from polyseme.text.tokenised import MARK_BITS
 # As `independent`, it takes every document as independent.
 DOCUMENTS = "documents"
 
-_NAMED_AS_PERSON = re.compile(r"author|autor|auteur|writer|speaker|sprecher|creator|president|user|participant|byline")
+_NAMED_AS_PERSON = re.compile(
+    r"(author|autor|auteur|writer|speaker|sprecher|creator|president|user|participant|byline)s?"
+    r"[\W_]*(id|(full|last)?[\W_]*name)?$"
+)
 # A column lies within the groups if this share of the documents have a value that no other group has. It is under 1,
 # so that "Anonymous", or one speaker who changed sides, does not make all the others many.
 _WITHIN = 0.9
@@ -35,6 +38,7 @@ _FEWEST_DOCUMENTS = 2
 _PASSAGES, _SHORTEST_PASSAGE = 20, 200
 
 _found_originals: WeakKeyDictionary[Corpus, np.ndarray] = WeakKeyDictionary()
+_found_units: WeakKeyDictionary[Corpus, dict[str, np.ndarray]] = WeakKeyDictionary()
 
 
 def compare(
@@ -102,13 +106,12 @@ def _units(column: Column) -> np.ndarray:
 
 def _column_within(model: Contents, grouping: Grouping) -> str | None:
     """A column that divides the groups further, with several documents to a value. People come first, then fewest."""
-    metadata, inside = model.corpus.metadata, grouping.groups >= 0
+    inside = grouping.groups >= 0
     groups, ranks = grouping.groups[inside], {}
-    for name in metadata.columns:
-        person = bool(_NAMED_AS_PERSON.search(name.lower()))
-        if name == grouping.column or not (person or _may_name_sources(model, name)):
+    for name, every in _possible_units(model.corpus).items():
+        if name == grouping.column:
             continue
-        units = _units(Column.read(metadata[name], "categories"))[inside]
+        units, person = every[inside], _names_people(name)
         # Each pair of a unit and a group that has it.
         cell_units, cell_groups = np.divmod(np.unique(units * len(grouping.labels) + groups), len(grouping.labels))
         groups_of_units, units_of_groups = np.bincount(cell_units), np.bincount(cell_groups)
@@ -121,9 +124,19 @@ def _column_within(model: Contents, grouping: Grouping) -> str | None:
     return min(ranks, key=ranks.__getitem__, default=None)
 
 
-def _may_name_sources(model: Contents, name: str) -> bool:
-    """Dates and measures do not."""
-    return (
-        bool(re.search(r"(^|[^a-z])id$", name.lower()))
-        or likely_reading(Cells.of(model.corpus.metadata[name])) == "categories"
-    )
+def _possible_units(corpus: Corpus) -> dict[str, np.ndarray]:
+    """Those of each column that may name a text's source, as dates and measures do not."""
+    if corpus not in _found_units:
+        _found_units[corpus] = {
+            name: _units(Column.read(corpus.metadata[name], "categories"))
+            for name in corpus.metadata.columns
+            if _names_people(name)
+            or re.search(r"(^|[^a-z])id$", name.lower())
+            or likely_reading(Cells.of(corpus.metadata[name])) == "categories"
+        }
+    return _found_units[corpus]
+
+
+def _names_people(column: str) -> bool:
+    """`author_id` does, and `author_gender` does not."""
+    return bool(_NAMED_AS_PERSON.search(column.lower()))

@@ -114,10 +114,10 @@ def measure_change(readings: Readings, design: Design) -> Change | None:
     best = possible[(pulls / (amounts * (weights.sum() - amounts))).argmax()]
     inside = sides[best, deals[0]]
     # Seen from the mean of all uses, a small side lies far out, and would seem to have changed more. The test is not
-    # misled, since its shuffles are as unequal. The distance is measured from halfway between the sides.
+    # misled, since its shuffles are as unequal. The distance must also hold from halfway between the sides.
     if (totals := np.bincount(inside, weights)).max() > _UNEQUAL * totals.min():
         halfway = likeness_of_sets(readings.vectors, rows, weights / totals[inside.astype(int)])
-        apart[0, 0] = separation(halfway, weights, deals[:1], times)[0, 0]
+        apart[0, 0] = min(apart[0, 0], separation(halfway, weights, deals[:1], times)[0, 0])
     inside, telling = inside[rows], ~np.isnan(readings.capitals)
     capitals = [readings.capitals[telling & side] for side in (inside, ~inside)]
     capitalised = max(own.sum() / max(len(own), 1) for own in capitals)

@@ -33,6 +33,7 @@ def table():
     number, text = np.arange(len(rows)), np.arange(len(rows)) // VERSIONS
     columns = {f"deal {seed}": random.permutation(number) % 2 for seed in range(10)}
     columns |= {"half": text // 40, "Author": text // 10, "shelf": [f"s{one}" for one in text // 20]}
+    columns |= {"author_age": text // 20}
     columns |= {"reprinted": 2000 - number % VERSIONS, "stripe": text % 2, "first": text < 10}
     return pd.DataFrame(rows).assign(**columns)
 
