@@ -29,6 +29,7 @@ if (!window.polysemeOpen) {
       await new Promise((go) => setTimeout(go, 50));
       const drawn = document.querySelector('[data-test-script-state="notRunning"] .st-key-sections');
       if (drawn && waited > 100 && !drawn.querySelector('[data-testid="stSkeleton"]')) {
+        drawn.querySelector('[role="tab"][aria-selected="true"]')?.scrollIntoView({ inline: "center" });
         drawn.scrollIntoView();
         return drawn.querySelector(".ps-marked")?.scrollIntoView({ block: "nearest" });
       }

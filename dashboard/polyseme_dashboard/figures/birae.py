@@ -7,8 +7,8 @@ import plotly.graph_objects as go
 
 from polyseme.analysis.method.birae_path import Plane, Step
 from polyseme.senses.sense import Sense
-from polyseme_dashboard.figures.style import new_figure, plain, sense_colour
-from polyseme_pipelines.export.looks import GREY, shortened
+from polyseme_dashboard.figures.style import new_figure, plain, plain_lines, sense_colour
+from polyseme_pipelines.export.looks import GREY
 
 
 def path_figure(plane: Plane, senses: Sequence[Sense], steps: Sequence[Step], nearest: Sequence[int]) -> go.Figure:
@@ -43,7 +43,7 @@ def path_figure(plane: Plane, senses: Sequence[Sense], steps: Sequence[Step], ne
             x=point[:1],
             y=point[1:],
             mode="markers",
-            name=plain(shortened(sense.label, 36)),
+            name=plain_lines(sense.label),
             showlegend=True,
             marker={"color": sense_colour(number), "symbol": "star", "size": 22},
             hovertext=plain(", ".join(sense.neighbours[:6])),
@@ -67,7 +67,7 @@ def sense_bars(senses: Sequence[Sense], values: np.ndarray, number_format: str) 
         cliponaxis=False,
         hoverinfo="skip",
     )
-    labels = {"tickvals": list(range(len(senses))), "ticktext": [plain(shortened(sense.label)) for sense in senses]}
+    labels = {"tickvals": list(range(len(senses))), "ticktext": [plain_lines(sense.label, 28) for sense in senses]}
     figure = new_figure([bars], 60 + 36 * len(senses), yaxis=labels | {"autorange": "reversed"})
     return figure.update_xaxes(visible=False, range=[min(values.min() - 0.2, 0) if values.min() < 0 else 0, 1.2])
 

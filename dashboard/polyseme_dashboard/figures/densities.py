@@ -25,6 +25,6 @@ def densities_figure(densities: Densities, height: int = 320) -> go.Figure:
         for name, density, colour, dash in curves
     ]
     xaxis = {"title": {"text": "Cosine with the words that all spaces share", "standoff": 10}}
-    legend = {"orientation": "h", "x": 0, "y": 1.02, "yanchor": "bottom"}
+    legend = {"orientation": "h", "x": 0, "y": 0.98, "yanchor": "bottom"}
     yaxis = {"title": {"text": "Density", "standoff": 10}}
     return framed_figure(traces, height, left=64, bottom=60, xaxis=xaxis, yaxis=yaxis, legend=legend)

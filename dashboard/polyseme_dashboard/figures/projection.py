@@ -50,7 +50,7 @@ def projection_figure(
     heading = {"text": title, "x": 0, "y": 1, "yanchor": "top", "pad": {"t": 6}}
     layout: dict[str, Any] = {
         "xaxis": across,
-        "yaxis": up | {"scaleanchor": "x"},
+        "yaxis": up | {"scaleanchor": "x", "constraintoward": "top"},
         "title": heading,
         "annotations": names,
     }

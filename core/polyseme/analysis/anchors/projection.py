@@ -93,7 +93,7 @@ def plane_reach(panels: Sequence[Panel]) -> np.ndarray:
 
 
 def name_places(panel: Panel, reach: np.ndarray) -> dict[int, np.ndarray]:
-    """For each word, a place just outside its ellipse that is clear of the points and of the other names."""
+    """For each word, a place just outside its ellipse that is clear of the other names, points and ellipses."""
     places: dict[int, np.ndarray] = {}
     room = reach[0] * _ROOM_FOR_A_NAME
     for word, ellipses in sorted(panel.ellipses.items(), key=lambda item: item[1][0].area):
@@ -106,8 +106,9 @@ def name_places(panel: Panel, reach: np.ndarray) -> dict[int, np.ndarray]:
         def clearance(others: np.ndarray, spots: np.ndarray = spots) -> np.ndarray:
             return np.abs((spots[:, None] - others) / room).max(axis=2).min(axis=1, initial=1.2)
 
+        edges = [other[0].outline() for one, other in panel.ellipses.items() if one != word]
         names = np.reshape(list(places.values()), (-1, 2))
-        places[word] = spots[(3 * clearance(names) + clearance(panel.projection.places)).argmax()]
+        places[word] = spots[(3 * clearance(names) + clearance(np.vstack([panel.projection.places, *edges]))).argmax()]
     return places
 
 
