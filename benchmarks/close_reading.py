@@ -1,12 +1,12 @@
 """How well senses that are found in a benchmark's own uses agree with its labels, cross-validated by word.
 
-    python benchmarks/close_reading.py DATA [ENCODER...]            # SemEval-2010 and CoarseWSD
-    python benchmarks/close_reading.py DATA --russian MODEL         # RUSSE
+    python benchmarks/close_reading.py DATA MODEL [ENCODER...] [--only noun verb]
+
+MODEL keeps its text, and supplies the fast encoder and the uses of the plain words in `plain_words.py`. An English one
+is scored on SemEval-2010, CoarseWSD, and SemCor's words with 20 uses or more and one sense; a Russian one on RUSSE.
 
 No label is seen in finding senses. The limit between senses is chosen on every other word, as the best that leaves four
-in five of those plain words whole, and is scored on the rest; then the halves swap. English plain words are SemCor's
-with 20 uses or more and one sense. Russian ones are listed in `plain_words.py`, and their uses come from MODEL.
-Readings are kept in the user's cache.
+in five of those plain words whole, and is scored on the rest; then the halves swap. Readings are cached.
 """
 
 import argparse
@@ -16,7 +16,7 @@ from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
-from plain_words import RUSSIAN
+from plain_words import CHECK, RUSSIAN, TUNING
 from sklearn.metrics import adjusted_rand_score
 
 from polyseme.contents import Contents, open_contents
@@ -35,10 +35,9 @@ from polyseme.storage.cache import cache_file, read_cached, write_cached
 from polyseme.text.query import Query
 from polyseme_pipelines.evaluation.readers import read_coarsewsd
 
-PLAIN = "plain"
+PLAIN, SEMCOR = "plain", "one-sense"
 WHOLE = 0.8
 LIMITS = np.geomspace(0.04, 0.6, 32)
-MOST_PLAIN_USES = 80
 
 
 class Item(NamedTuple):
@@ -71,23 +70,28 @@ def english_items(data: Path, model: Contents) -> list[Item]:
         for occurrence, label in zip(occurrences, labels, strict=True)
     ]
     semcor = read_table(data, "semcor").groupby(["word", "class"])
-    plain = semcor.filter(lambda own: len(own) >= 20 and own["sense"].nunique() == 1).assign(**{"class": PLAIN})
+    plain = semcor.filter(lambda own: len(own) >= 20 and own["sense"].nunique() == 1).assign(**{"class": SEMCOR})
     tables = [
         read_table(data, "semeval2010"),
         pd.DataFrame(homonyms, columns=["word", "class", "before", "form", "after", "sense"]),
-        plain.groupby("word").head(MOST_PLAIN_USES),
+        plain.groupby("word").head(80),
     ]
     return [item for table in tables for item in items_of(table, model)]
 
 
-def russian_items(data: Path, model: Contents) -> list[Item]:
-    items = list(items_of(read_table(data, "russe"), model))
-    for word in RUSSIAN:
-        finder = model.by_uses.part.finder(model.query(f"{{{word}}}"))
+def plain_items(model: Contents, typed: list[str], most: int) -> Iterator[Item]:
+    for query in map(model.query, typed):
+        finder = model.by_uses.part.finder(query)
         if len(finder.sample) >= 60:
-            uses = finder.uses.take(finder.sample.rows[evenly(len(finder.sample), MOST_PLAIN_USES)])
-            items.append(Item(PLAIN, finder.query, model.corpus, uses, np.zeros(uses.size)))
-    return items
+            uses = finder.uses.take(finder.sample.rows[evenly(len(finder.sample), most)])
+            yield Item(PLAIN, query, model.corpus, uses, np.zeros(uses.size))
+
+
+def all_items(data: Path, model: Contents) -> list[Item]:
+    """RUSSE's words come in all their forms, and so do the plain ones beside them."""
+    if model.language == "ru":
+        return [*items_of(read_table(data, "russe"), model), *plain_items(model, [f"{{{w}}}" for w in RUSSIAN], 80)]
+    return [*english_items(data, model), *plain_items(model, (TUNING + CHECK)[::2], 60)]
 
 
 def readings_file(encoder: PretrainedEncoder, item: Item) -> Path:
@@ -117,7 +121,7 @@ def cross_validated(kinds: np.ndarray, scores: np.ndarray) -> tuple[np.ndarray, 
     odd, held_out, chosen = pd.Series(kinds).groupby(kinds).cumcount().to_numpy() % 2 > 0, np.zeros(len(kinds)), []
     for seen in (odd, ~odd):
         allowed = scores[:, seen & (kinds == PLAIN)].mean(axis=1) >= WHOLE
-        best = (scores[:, seen & (kinds != PLAIN)].mean(axis=1) + allowed).argmax()
+        best = (scores[:, seen & ~np.isin(kinds, [PLAIN, SEMCOR])].mean(axis=1) + allowed).argmax()
         held_out[~seen] = scores[best, ~seen]
         chosen.append(round(float(LIMITS[best]), 3))
     return held_out, chosen
@@ -152,14 +156,18 @@ def measure(items: list[Item], model: Contents, name: str) -> dict[str, np.ndarr
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("data", type=Path)
+    parser.add_argument("model")
     parser.add_argument("encoders", nargs="*", default=["pretrained"])
-    parser.add_argument("--russian", metavar="MODEL")
+    parser.add_argument("--only", nargs="+", metavar="KIND")
     options = parser.parse_args()
-    model = open_contents(options.russian)
-    items = (russian_items if options.russian else english_items)(options.data, model)
+    model = open_contents(options.model)
+    items = [item for item in all_items(options.data, model) if item.kind in [PLAIN, *(options.only or [item.kind])]]
     rows = {label: row for name in options.encoders for label, row in measure(items, model, name).items()}
     by_kind = pd.DataFrame(rows).groupby(np.array([item.kind for item in items]))
-    print("Mean adjusted Rand index; for plain words, the share left whole. Words:", by_kind.size().to_dict())
+    print(
+        "Mean adjusted Rand index; for plain and one-sense words, the share left whole. Words:",
+        by_kind.size().to_dict(),
+    )
     print(by_kind.mean().T.round(3).to_string())
 
 

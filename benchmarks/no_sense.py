@@ -12,7 +12,7 @@ from pathlib import Path
 
 import numpy as np
 import pandas as pd
-from close_reading import PLAIN, Item, english_items
+from close_reading import SEMCOR, Item, english_items
 
 from polyseme.contents import Contents, open_contents
 from polyseme.senses.tagging.groups import SHARPNESS, Groups
@@ -20,7 +20,7 @@ from polyseme.senses.tagging.groups import SHARPNESS, Groups
 
 def cases_of(item: Item, model: Contents) -> Iterator[tuple[str, float, float]]:
     part = model.by_uses.part
-    if item.kind == PLAIN or not ((found := part.found(item.query)) and (groups := found.groups)):
+    if item.kind == SEMCOR or not ((found := part.found(item.query)) and (groups := found.groups)):
         return
     readings, labels = part.encoder.read(item.text, item.uses, item.query), np.unique(item.labels)
     nearness = np.exp(SHARPNESS * groups.cosines(readings))
