@@ -102,7 +102,7 @@ def _show_groups(word: str, groups: np.ndarray, names: dict[int, str], level: Le
     with st.container(height=360 if len(names) > 8 else "content", border=False):
         show_table(
             table,
-            f"{word} groups",
+            f"{word}: the pictured uses in {len(names)} groups" if level else f"{word}: the pictured uses by sense",
             caption="Click one to list its lines.",
             words=["Nearby words"],
             colours=list(map(sense_colour, names)),
