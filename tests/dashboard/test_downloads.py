@@ -27,6 +27,13 @@ VIEWS = [
         [TWO_SENSES, "per million", "=low", "4 periods"],
     ),
     ("compare", SHELF | {"bins": "50 years", "no-names": "true", "page": 2}, ALL, ["=low", "without names", "2 periods"]),
+    (
+        "word",
+        {"model": "walked", "word": TWO_SENSES, "section": "lines", "is.shelf": "=low", "from.year": 1951},
+        TAB,
+        [f"{TWO_SENSES}: lines", "=low", "1951"],
+    ),
+    ("word", {"model": "walked", "word": TWO_SENSES, "section": "uses", "groups": 4}, TAB, [TWO_SENSES, "4 groups"]),
     ("", {"least": 2000, "no-names": "true", "page": 2, "by": "topics"}, ALL, ["2,000", "without names", "by topics"]),
     ("", {"view": "contrast", "first": 3, "second": 4, "alignment": WORD["alignment"]}, ALL, ["Paper, 300"]),
     ("topics", {"topic": 3, "alignment": WORD["alignment"]}, ALL, ["Paper, 300"]),
