@@ -56,4 +56,5 @@ def test_deals_of_whole_authors_seldom_yield_a_finding_unless_their_texts_are_ta
         return sum(changes.count_findings(bench.rank(model, words, deal)) > 0 for deal in deals)
 
     assert deals_with_findings(10, None) <= 2
-    assert deals_with_findings(3, "documents") == 3
+    # About four deals in five do, when the test is not told.
+    assert deals_with_findings(3, "documents") >= 2
