@@ -51,8 +51,8 @@ def show_concordance(model: Contents, word: str) -> None:
         forms, tags = ask_forms_and_tags(model, word, resets=PLACE)
         narrowed = _ask_columns(columns)
         sorts = _SORTS | {f"{_BY_COLUMN}{column}": f"Column: {column}" for column in columns}
-        sort = url.choice("Sort by", "sort", list(sorts), "corpus", sorts.__getitem__, resets=PLACE, width=200)
-        seed = url.number("Seed", "seed", 0, 10**9, 0, resets=PLACE, width=120) if sort == "random" else 0
+        sort = url.choice("Sort by", "sort", list(sorts), "corpus", sorts.__getitem__, resets=PLACE, width=180)
+        seed = url.number("Seed", "seed", 0, 10**9, 0, resets=PLACE, width=105) if sort == "random" else 0
         reverse = sort != "random" and url.toggle("Reverse", "reverse", resets=PLACE)
     before, after = (tuple(map(model.tokeniser.fold, url.get(side).split())) for side in ("before", "after"))
     by_column = "" if sort in _SORTS else sort.removeprefix(_BY_COLUMN)
@@ -97,14 +97,14 @@ def _ask_sense(model: Contents, word: str) -> int | None:
     def named(key: str) -> str:
         return "No sense" if (n := places[key]) == UNSURE else f"{n + 1}. {shortened(senses[n].label, 40)}"
 
-    look: dict[str, Any] = {"resets": PLACE, "width": 250, "placeholder": "Any sense"}
+    look: dict[str, Any] = {"resets": PLACE, "width": 215, "placeholder": "Any sense"}
     return places.get(url.choice("Sense", "sense", list(places), None, named, **look) or "")
 
 
 def _ask_source(model: Contents, word: str) -> Source | None:
     if not (url.get("source") or annotations_by_code(model, word)):
         return None
-    look: dict[str, Any] = {"resets": PLACE, "width": 170, "placeholder": "Anyone"}
+    look: dict[str, Any] = {"resets": PLACE, "width": 150, "placeholder": "Anyone"}
     return url.choice("Answered by", "source", list(_SOURCES), None, _SOURCES.__getitem__, **look)
 
 
@@ -121,7 +121,7 @@ def _ask_columns(columns: list[str]) -> list[str]:
         url.change({"filter": new or None} | dict.fromkeys([*dropped, *PLACE] if dropped else []))
 
     if columns:
-        look: dict[str, Any] = {"placeholder": "Any document", "width": 250, "select_all": False}
+        look: dict[str, Any] = {"placeholder": "Any document", "width": 210, "select_all": False}
         st.multiselect("Narrow by", columns, chosen, **look, **url.showing("filter", chosen, record, columns))
     return chosen
 
