@@ -5,6 +5,7 @@ import re
 from urllib.parse import parse_qs
 
 from browsing import shown
+from polyseme.analysis.context import explanation
 
 RIVER, LOAN = "I sat on the bank of the river", "The river bank gave me a loan"
 
@@ -31,6 +32,16 @@ def test_a_word_chosen_in_one_sentence_is_chosen_in_the_other_if_it_has_it(open_
 def test_nonsense_gets_no_answer(open_page):
     app = open_page("context", sentence="zzzqq xxqqz", sentence2="")
     assert "None of this sentence's words" in shown(app) and "ps-odds" not in shown(app).split("</script>")[-1]
+
+
+def test_a_use_that_fits_no_sense_is_given_none(open_page, monkeypatch):
+    def unlike(*arguments, explain=explanation.explain):
+        found = explain(*arguments)
+        return found._replace(probabilities=found.probabilities / 10)
+
+    assert "No sense" not in shown(open_page("context"))
+    monkeypatch.setattr(explanation, "explain", unlike)
+    assert shown(open_page("context")).count("**No sense:**") == 2
 
 
 def suggestion(app, word):

@@ -57,7 +57,9 @@ def test_a_failed_job_says_why_and_its_removal_spares_the_users_folder(models, t
     assert job.state == "failed"
     assert "one.txt is not utf-8 text" in worded(job.error)
     assert "encoding" in [piece.name for piece in job.error if isinstance(piece, Setting)]
-    job = start_job(models, "failing", folder, QUICK | {"encoding": "cp1252"}, uploaded=False)
+    with pytest.raises(PolysemeError, match="An unfinished build is called failing"):
+        start_job(models, "failing", folder, QUICK, uploaded=False)
+    job.start(QUICK | {"encoding": "cp1252"})
     wait_until(lambda: job.state != "running")
     assert "utf-8" not in worded(job.error)
     job.discard()
