@@ -37,7 +37,8 @@ def refresh(
         publish_part(folder, "added-wordnet", flags, trained.id)
     publish_part(folder, "derived", derived.to_part(), trained.id)
     model = Contents.open(folder)
-    if encoder or (model.has_text and ("senses" not in model.parts or model.is_stale("senses"))):
+    current = "senses" in model.parts and not model.is_stale("senses") and model.by_uses.part.saved.has_keywords
+    if encoder or (model.has_text and not current):
         find_senses_again(model, encoder)
     add_map(folder)
     return Contents.open(folder)

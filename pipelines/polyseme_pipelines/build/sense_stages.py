@@ -37,8 +37,9 @@ _USES_FOR_A_WORD = 150
 _WORDS_WITH_LEMMAS = 30_000
 # With the least precision and no text, a word keeps a cluster for so many sampled uses, and one for each sense.
 _USES_IN_A_THINNED_CLUSTER = 60
-# The clusters of a word of one sense serve only to notice a use that is unlike its lines.
-_USES_IN_A_CLUSTER_OF_A_WHOLE_WORD = 200
+# A word of one sense needs clusters only to notice a use that is unlike its lines. The common ones keep a few.
+_USES_OF_A_WHOLE_WORD_WITH_CLUSTERS = 2000
+_CLUSTERS_OF_A_WHOLE_WORD = 10
 
 
 class SenseStages:
@@ -152,6 +153,8 @@ def _packed(found: list[Found], part: SensesPart, small: bool) -> dict[str, np.n
 def _thinned(found: Found) -> Found:
     if not (groups := found.groups):
         return found
-    uses, whole = int(groups.sizes.sum()), groups.senses == 1
-    count = uses // (_USES_IN_A_CLUSTER_OF_A_WHOLE_WORD if whole else _USES_IN_A_THINNED_CLUSTER)
-    return found._replace(groups=None if whole and not count else groups.thinned(count))
+    uses = int(groups.sizes.sum())
+    if groups.senses == 1:
+        kept = groups.usual is not None and uses >= _USES_OF_A_WHOLE_WORD_WITH_CLUSTERS
+        return found._replace(groups=groups.thinned(_CLUSTERS_OF_A_WHOLE_WORD) if kept else None)
+    return found._replace(groups=groups.thinned(uses // _USES_IN_A_THINNED_CLUSTER))

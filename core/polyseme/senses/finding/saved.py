@@ -19,6 +19,9 @@ Arrays = Mapping[str, np.ndarray]
 # A model that is made as small as it can be keeps these arrays compressed, in one file.
 ARCHIVE = "saved.npz"
 
+# There the roots of a sense's shares of the topics, which run from 0 to 255, are rounded to this, and so compress well.
+_TOPIC_STEP = 15
+
 _NO_WORD = 0xFFFF
 # In place of 0 or 1, for the clusters of a word whose every use gets a sense.
 _NOT_WARY = 2
@@ -75,7 +78,8 @@ def pack(found: Iterable[Found], dim: int, topics: int, precision: Precision) ->
 
 
 def archived(arrays: Arrays) -> bytes:
-    np.savez_compressed(sink := io.BytesIO(), allow_pickle=False, **arrays)
+    topics = (np.round(arrays["sense_topics"] / _TOPIC_STEP) * _TOPIC_STEP).astype(np.uint8)
+    np.savez_compressed(sink := io.BytesIO(), allow_pickle=False, **{**arrays, "sense_topics": topics})
     return sink.getvalue()
 
 
