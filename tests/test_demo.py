@@ -30,7 +30,7 @@ def test_a_month_and_grammar_have_one_sense(demo, word):
 
 @pytest.mark.parametrize(("words", "least"), [("TUNING", 0.9), ("CHECK", 0.79)])
 def test_plain_words_are_whole(demo, words, least):
-    """Nine in ten is the goal for both lists. The second falls short by its trades, and must sink no further."""
+    """The second list loses most to its trades, and must sink no further."""
     assert 1 - len(PLAIN_WORDS["split_words"](demo, PLAIN_WORDS[words])) / len(PLAIN_WORDS[words]) >= least
 
 

@@ -57,7 +57,7 @@ def test_coarsewsd(demo_contents, real):
 
 def test_semeval(demo_contents, real):
     report = evaluate_senses(demo_contents, real / "semeval2010" / "uses.csv")
-    assert report.value("noun-default", "ari") >= 19.8  # the goal is 20, and the demo has 19.9
+    assert report.value("noun-default", "ari") >= 19.8
     assert report.value("verb-default", "ari") >= 7
 
 
