@@ -68,7 +68,7 @@ class Model:
         return word in self._held.vocabulary
 
     def senses(self, word: str, *, by: By | None = None) -> list[Sense]:
-        """The word's senses, most used first."""
+        """The word's senses, most used first. Once they are defined, taught or checked, they keep their order."""
         return Senses(self._contents.using(by).inventory(word).senses)
 
     def disambiguate(self, word: str, sentence: str | None, *, by: By | None = None) -> np.ndarray:

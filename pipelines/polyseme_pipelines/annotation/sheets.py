@@ -13,8 +13,10 @@ from polyseme.errors import PolysemeError
 from polyseme.senses.entries.entry import CANNOT_TELL, NONE_OF_THESE, Answer
 from polyseme_pipelines.export.tables import to_csv
 from polyseme_pipelines.reading import ReadOptions, ReadReport, list_columns, read_documents
+from polyseme_pipelines.reading.documents import NoDocumentsError
 
 _WIDTHS = {"before": 60, "word": 14, "after": 60, "annotation": 22}
+_LINES = "Lines"
 WORKBOOKS = (".xlsx", ".xls", ".ods")
 _NEEDED = ("document", "start", "annotation")
 
@@ -35,18 +37,26 @@ def blind_sheet(model: Contents, word: str, lines: pd.DataFrame, suffix: str) ->
 def read_sheet(file: Path, **options: Any) -> pd.DataFrame:
     """The rows that have an `annotation`. It is read as a corpus's tables are, with the same options.
 
-    In a workbook, they are on the first sheet unless `sheet` names another.
+    In a workbook, they are on the sheet that Polyseme wrote, or else the first, unless `sheet` names another.
     """
-    first = {"sheet": "1"} if file.suffix.lower() in WORKBOOKS else {}
-    reading = ReadOptions(**first | options, allow_non_prose=True)
+    reading = ReadOptions(**options, allow_non_prose=True, format="csv" if file.suffix.lower() == ".txt" else None)
+    if file.suffix.lower() in WORKBOOKS and not reading.sheet:
+        reading = replace(reading, sheet=_LINES)
+        try:
+            list_columns([file], reading)
+        except PolysemeError:
+            reading = replace(reading, sheet="1")
     columns = {name.strip().lower(): name for name in list_columns([file], reading)}
     if missing := [name for name in _NEEDED if name not in columns]:
         raise PolysemeError(f"{file.name} needs the columns {', '.join(_NEEDED)}, and lacks {missing[0]!r}.")
     reading = replace(reading, text_column=columns["annotation"])
-    rows = [
-        {name: one.metadata.get(column, "") for name, column in columns.items()} | {"annotation": one.text}
-        for one in read_documents([file], reading, ReadReport())
-    ]
+    try:
+        rows = [
+            {name: one.metadata.get(column, "") for name, column in columns.items()} | {"annotation": one.text}
+            for one in read_documents([file], reading, ReadReport())
+        ]
+    except NoDocumentsError as error:
+        raise PolysemeError(f"{file.name} has no answer in its column `annotation`.") from error
     return pd.DataFrame(rows, columns=list(columns))
 
 
@@ -57,6 +67,12 @@ def answers_in_sheet(model: Contents, word: str | None, sheet: pd.DataFrame, ann
     """
     if word is None and "query" not in sheet:
         raise PolysemeError("The file has no column `query` that says which word it is about: give the word before it.")
+    named = {unguarded(name).strip().casefold() for name in sheet.get("annotator", ())} - {""}
+    if annotator and named - {annotator.strip().casefold()}:
+        raise PolysemeError(f"The file says whose answers these are, and not all are by {annotator}. Give no name.")
+    if "sense" in sheet and "asked" not in sheet:
+        # It showed each line's sense, so its answers are no second opinion.
+        sheet = sheet.assign(asked="corrected")
     parts = {word: sheet} if word else {unguarded(str(name)): own for name, own in sheet.groupby("query", dropna=False)}
     return {query: read_answers(model, query, own, annotator, numbers=False) for query, own in parts.items()}
 
@@ -69,7 +85,7 @@ def _workbook(sheet: pd.DataFrame, answers: list[tuple[str, str]]) -> bytes:
 
     book = Workbook()
     lines, senses = book.active, book.create_sheet("Senses")
-    lines.title, lines.freeze_panes = "Lines", "A2"
+    lines.title, lines.freeze_panes = _LINES, "A2"
     tables: list[tuple[Any, list[Any]]] = [
         (lines, [list(sheet), *sheet.to_numpy().tolist()]),
         (senses, [("sense", "definition"), *answers]),

@@ -26,6 +26,8 @@ def accuracy(
             f"No line of “{word}” has been checked. The dashboard's Annotate page draws some, and so does "
             "`polyseme annotations WORD --check --out FILE`."
         )
+    if not table["checked"].any():
+        raise PolysemeError(said)
     if as_json:
         print(table.to_json(orient="records", indent=1))
     else:

@@ -19,7 +19,7 @@ def annotate(
     ],
     *,
     model: Annotated[Path, options.option(None, "The model folder.", "--model")],
-    annotator: Annotated[str, options.option(None, "Whose answers they are, unless the file says so.")] = "",
+    annotator: Annotated[str, options.option(None, "Whose answers they are, if the file does not say.")] = "",
     encoding: Annotated[str | None, options.option(None, "The file's encoding, if not UTF-8.")] = None,
     sheet: Annotated[str | None, options.option(None, "The workbook's sheet, by name or number.")] = None,
 ) -> None:

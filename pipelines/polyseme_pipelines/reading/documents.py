@@ -42,6 +42,10 @@ def list_files(inputs: Sequence[Path], options: ReadOptions | None = None) -> li
         return [path for file in files for path in (file.path, file.companion) if path]
 
 
+class NoDocumentsError(PolysemeError):
+    """The files were read, and all that they hold was skipped."""
+
+
 def read_documents(inputs: Sequence[Path], options: ReadOptions, report: ReadReport) -> Generator[Document]:
     """The inputs' documents, always in the same order. There is at least one, and only a piece may be blank."""
     with _one_line_errors(), _encodings_compared(inputs, options):
@@ -61,7 +65,7 @@ def read_documents(inputs: Sequence[Path], options: ReadOptions, report: ReadRep
         if not found:
             reasons = [piece for reason in report.reasons(REASONS_SHOWN) for piece in ("; ", *reason)][1:]
             where = inputs[0] if len(inputs) == 1 else f"the {len(inputs)} inputs"
-            raise PolysemeError(f"No documents in {where}: ", *reasons or ["there are no files"], ".")
+            raise NoDocumentsError(f"No documents in {where}: ", *reasons or ["there are no files"], ".")
         if joined:
             joined.report_unmatched()
 

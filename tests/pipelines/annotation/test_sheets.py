@@ -159,3 +159,23 @@ def test_an_exported_concordance_is_not_scored_against_its_own_tags(built_folder
     status, printed, said = run("evaluate", "senses", file, "--model", built_folder)
     assert (status, printed) == (1, "") and "--label-column" in said
     assert run("evaluate", "senses", file, "--model", built_folder, "--label-column", "subject")[0] == 0
+
+
+def test_a_sheet_may_be_text_with_tabs_or_follow_the_list_of_senses(model, sheet, run, tmp_path):
+    sheet.to_csv(text := tmp_path / "filled.txt", sep="\t", index=False)
+    assert "has no answer" in run("annotate", text, "--model", model.folder)[2]
+    filled = sheet.assign(annotation=truth(sheet))
+    filled[:6].to_csv(text, sep="\t", index=False)
+    with pd.ExcelWriter(book := tmp_path / "filled.xlsx") as writer:
+        pd.DataFrame({"sense": ["a"]}).to_excel(writer, sheet_name="Senses")
+        filled[6:].assign(annotation=MUSIC).to_excel(writer, sheet_name="Lines")
+    assert [run("annotate", file, "--model", model.folder)[0] for file in (text, book)] == [0, 0]
+    assert len(saved(model)) == 12
+
+
+def test_no_file_turns_one_persons_answers_into_a_second_opinion(model, sheet, run, tmp_path):
+    model.annotate(WORD, sheet.assign(annotation=truth(sheet)), "AB")
+    model.uses(WORD).to_csv(lines := tmp_path / "lines.csv")
+    model.annotations(WORD).to_csv(record := tmp_path / "record.csv")
+    said = [run("annotate", WORD, file, "--model", model.folder, "--annotator", "ZZ")[2] for file in (lines, record)]
+    assert "Nothing was new" in said[0] and "says whose answers" in said[1] and model.agreement(WORD).empty

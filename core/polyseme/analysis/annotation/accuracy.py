@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from polyseme.analysis.annotation.checked import Checked, checked_lines
+from polyseme.analysis.annotation.checked import Checked, checked_lines, to_check_again
 from polyseme.contents import Contents
 from polyseme.maths.checks import proportion
 
@@ -27,7 +27,7 @@ def accuracy_table(model: Contents, word: str) -> "pd.DataFrame":
         precision, recall = (proportion(right[lines], checked.weights[lines]) for lines in (tagged, meant))
         rows.append((label, int(tagged.sum()), *precision, *recall))
     columns = ["label", "checked", "precision", "low", "high", "recall", "recall_low", "recall_high"]
-    return pd.DataFrame(rows, columns=columns)
+    return pd.DataFrame(rows, columns=columns).assign(out_of_reach=_out_of_reach(model, word, checked))
 
 
 def confusion_table(model: Contents, word: str) -> "pd.DataFrame":
@@ -43,19 +43,26 @@ def confusion_table(model: Contents, word: str) -> "pd.DataFrame":
 
 def accuracy_sentence(model: Contents, word: str) -> str:
     """Empty if no line has been checked."""
+    if count := len(to_check_again(model, word)):
+        lines = "1 checked line was" if count == 1 else f"{count:,} checked lines were"
+        return f"{lines} answered before the senses changed. There is no figure until the check has asked them again."
     if not (checked := checked_lines(model, word)):
         return ""
     value, low, high = proportion(checked.tags == checked.answers, checked.weights)
     count = len(checked.rows)
     said = f"Of the tagger's tags, {value:.0%} are right (95% interval {low:.0%} to {high:.0%}), "
     said += f"by {count:,} line{'s' * (count > 1)} drawn at random and checked"
-    taught = model.by_uses.taught(model.query(word))
-    uncovered = (
-        int((~checked.covered).sum()) - sum(not one.check for one in taught.placed.verdicts.values()) if taught else 0
-    )
+    uncovered = _out_of_reach(model, word, checked)
     if checked.undecided:
         said += f"; {checked.undecided:,} more could not be told"
     return f"{said}." + f" The check says nothing of {uncovered:,} lines that it could not draw." * (uncovered > 0)
+
+
+def _out_of_reach(model: Contents, word: str, checked: Checked) -> int:
+    """How many of the tagger's lines no check could have drawn."""
+    readings, taught = model.by_uses.desk.readings(model.query(word)), model.by_uses.taught(model.query(word))
+    answered = np.isin(readings.codes, list(taught.placed.verdicts) if taught else [])
+    return int(np.count_nonzero(~answered & ~checked.covered if len(checked.covered) else ~answered))
 
 
 def _labels(model: Contents, word: str) -> list[str]:

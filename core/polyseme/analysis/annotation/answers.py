@@ -1,6 +1,7 @@
 """Reads a table of answers, as a notebook or a spreadsheet has it. Every fault is reported before anything is saved."""
 
 import re
+import unicodedata
 from collections.abc import Mapping, Sequence
 from datetime import datetime
 from typing import TYPE_CHECKING, Any, cast, get_args
@@ -11,6 +12,7 @@ from polyseme.analysis.annotation.checked import groups_within
 from polyseme.contents import Contents
 from polyseme.errors import PolysemeError
 from polyseme.senses.entries.entry import CANNOT_TELL, MOST_ANSWERS, NONE_OF_THESE, Answer, Asked
+from polyseme.senses.entries.verdicts import OVERRULING
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -18,7 +20,7 @@ if TYPE_CHECKING:
 _NEEDED = ("document", "start")
 _SHORT_ANSWERS = {"none": NONE_OF_THESE, "?": CANNOT_TELL, "can't tell": CANNOT_TELL, "can’t tell": CANNOT_TELL}
 # The rows of `annotations` that are about no present line or sense.
-_UNUSABLE = ("unplaced", "sense replaced")
+_UNUSABLE = ("unplaced", "sense replaced", "outdated")
 _FAULTS_NAMED = 8
 # So many words on one side of a row's line must be as in the corpus, if the row has them.
 _WORDS_COMPARED = 3
@@ -54,7 +56,7 @@ def read_answers(
         asked, within = _why(one, drawn.get(code := int(codes[row])), settle)
         name = annotator or unguarded(one.get("annotator", ""))
         answer = Answer(code, meant, asked, within, name, _time(one.get("time", "")))
-        if answers.setdefault((row, name, asked in ("corrected", "settled")), answer).answer != meant:
+        if answers.setdefault((row, name, asked in OVERRULING), answer).answer != meant:
             twice.append(_where(one))
     labels = ", ".join(f"“{heading.label}”" for heading in model.inventory(word).headings)
     faults = {f"are not among its senses ({labels}), “{NONE_OF_THESE}” or “{CANNOT_TELL}”": list(unknown)}
@@ -62,9 +64,7 @@ def read_answers(
     for within in {answer.within for answer in answers.values()}:
         groups_within(model, within)
     # Whatever the rows' order, a line's check comes before its other answers, and a correction after them.
-    return sorted(
-        answers.values(), key=lambda one: (one.asked in ("corrected", "settled"), one.asked != "check", one.time)
-    )
+    return sorted(answers.values(), key=lambda one: (one.asked in OVERRULING, one.asked != "check", one.time))
 
 
 def _cells(table: "pd.DataFrame", needed: Sequence[str]) -> list[dict[str, str]]:
@@ -125,7 +125,7 @@ def _meanings(model: Contents, word: str, numbers: bool) -> dict[str, str]:
 
 
 def _folded(answer: str) -> str:
-    return " ".join(unguarded(answer).casefold().split())
+    return " ".join(unicodedata.normalize("NFC", unguarded(answer)).casefold().split())
 
 
 def unguarded(cell: str) -> str:

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from polyseme.analysis.annotation.checked import strata_of
+from polyseme.analysis.annotation.checked import strata_of, to_check_again
 from polyseme.analysis.lines.concordance import PARAGRAPH_REACH
 from polyseme.analysis.lines.uses import uses_table
 from polyseme.contents import Contents
@@ -45,7 +45,7 @@ def codes_to_teach(model: Contents, word: str, count: int, skipped: Collection[i
         points = centred(readings.read(uses).vectors, readings.centre)
         chances = taught.counted_chances if taught else model.inventory(word).tag(model.corpus, uses).probabilities
     drawn = model.store.draws(query.name, model.by_uses.desk.corpus_id)
-    free = ~np.isin(readings.codes, [*verdicts, *drawn, *skipped])
+    free = ~np.isin(readings.codes, [*verdicts, *drawn, *skipped, *to_check_again(model, word)])
     known = np.isin(readings.codes[pool], [code for code, one in verdicts.items() if not one.check])
     usable = free[pool] & points.any(axis=1) & (model.corpus.marks(readings.uses.places[pool]) & REPEAT == 0)
     asked = sum(one.standing.asked == "teach" for one in verdicts.values())
@@ -56,11 +56,15 @@ def codes_to_teach(model: Contents, word: str, count: int, skipped: Collection[i
 
 
 def codes_to_check(model: Contents, word: str, count: int, within: str, skipped: Collection[int] = ()) -> np.ndarray:
-    """At random from the lines that nobody has answered. The group with fewest checks gives the next."""
+    """At random from the lines that nobody has answered. The group with fewest checks gives the next.
+
+    Lines that must be checked again come before them.
+    """
     readings, verdicts = _lines_of(model, word, count)
     strata = strata_of(model, readings.codes, within)
-    checked = np.isin(readings.codes, [code for code, one in verdicts.items() if one.check])
-    free = ~np.isin(readings.codes, [*verdicts, *skipped]) & (strata >= 0)
+    again = to_check_again(model, word)
+    checked = np.isin(readings.codes, [*again, *(code for code, one in verdicts.items() if one.check)])
+    free = ~np.isin(readings.codes, [*verdicts, *skipped, *again]) & (strata >= 0)
     # One order serves every draw, so that asking again gives the same lines.
     order = np.random.default_rng([model.trained.settings.seed, len(free)]).permutation(len(free))
     rows = order[free[order]]
@@ -68,7 +72,8 @@ def codes_to_check(model: Contents, word: str, count: int, within: str, skipped:
     turns = np.empty(len(rows), np.int64)
     turns[by_group] = np.arange(len(rows)) - np.repeat(sizes.cumsum() - sizes, sizes)
     turns += np.bincount(strata[checked] + 1, minlength=len(sizes) + 1)[1:][strata[rows]]
-    return readings.codes[rows[np.argsort(turns, kind="stable")[:count]]]
+    drawn = readings.codes[rows[np.argsort(turns, kind="stable")[:count]]]
+    return np.append(again[~np.isin(again, list(skipped))], drawn)[:count]
 
 
 def codes_for_a_second_opinion(
@@ -76,6 +81,7 @@ def codes_for_a_second_opinion(
 ) -> np.ndarray:
     """Lines that others have answered and this annotator has not, at random, with the checked ones first."""
     readings, verdicts = _lines_of(model, word, count)
+    annotator = entry.annotator(annotator) if (entry := model.by_uses.entry(readings.query)) else annotator
     shuffled = np.random.default_rng(model.trained.settings.seed).permutation(list(verdicts)).tolist()
     answered = {code for code, one in verdicts.items() if annotator in (*one.blind, one.standing.annotator)}
     codes = sorted((code for code in shuffled if code not in answered), key=lambda code: not verdicts[code].check)
@@ -108,14 +114,14 @@ def answered_by(model: Contents, word: str, annotator: str, asked: Asked) -> dic
     """This person's answers to the lines that they were asked for this reason, by code, the first asked first."""
     if not (taught := model.by_uses.taught(model.query(word))) or not taught.readings:
         return {}
-    codes, verdicts = taught.placed.codes, taught.placed.verdicts
+    codes, verdicts, annotator = taught.placed.codes, taught.placed.verdicts, taught.entry.annotator(annotator)
     own = [
         codes.get(one.line.id) for one in taught.entry.annotations if (one.annotator, one.asked) == (annotator, asked)
     ]
     standing = {
         code: verdicts[code].blind[annotator].answer
         for code in own
-        if code in verdicts and annotator in verdicts[code].blind
+        if code in verdicts and annotator in verdicts[code].blind and code not in taught.placed.to_check_again
     }
     found = rows_among(np.fromiter(standing, np.int64), taught.readings.codes) >= 0
     return dict(compress(standing.items(), found))
@@ -129,8 +135,8 @@ def line_to_show(model: Contents, code: int, *, whole_paragraph: bool = False) -
 
 
 def _lines_of(model: Contents, word: str, count: int) -> tuple[Readings, dict[int, Verdict]]:
-    if not 0 <= count <= MOST_ASKED:
-        raise PolysemeError(f"Ask for from 0 to {MOST_ASKED:,} lines, not {count:,}.")
+    if not (isinstance(count, int | np.integer) and 0 <= count <= MOST_ASKED):
+        raise PolysemeError(f"Ask for a whole number of lines from 0 to {MOST_ASKED:,}, not {count!r}.")
     model.line_editor()
     model.inventory(word)
     taught = model.by_uses.taught(query := model.query(word))

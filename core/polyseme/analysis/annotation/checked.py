@@ -58,10 +58,19 @@ def strata_of(model: Contents, codes: np.ndarray, within: str) -> np.ndarray:
     return groups[model.corpus.documents_of(uses_of(codes).places)]
 
 
-def checked_lines(model: Contents, word: str) -> Checked | None:
-    """None if there are none. The tags are the present tagger's, so later teaching leaves no stale figure."""
+def to_check_again(model: Contents, word: str) -> np.ndarray:
+    """The codes of the checked lines that were answered before the senses changed."""
     taught = model.by_uses.taught(model.query(word)) if model.has_lines else None
-    if not (taught and (readings := taught.readings)):
+    return taught.to_check_again if taught else np.zeros(0, np.int64)
+
+
+def checked_lines(model: Contents, word: str) -> Checked | None:
+    """None if there are none, or while some must be checked again, since the others are then no random sample.
+
+    The tags are the present tagger's, so later teaching leaves no stale figure.
+    """
+    taught = model.by_uses.taught(model.query(word)) if model.has_lines else None
+    if not (taught and (readings := taught.readings)) or len(taught.to_check_again):
         return None
     checks = {code: verdict for code, verdict in taught.placed.verdicts.items() if verdict.check}
     rows = rows_among(np.fromiter(checks, np.int64), readings.codes)

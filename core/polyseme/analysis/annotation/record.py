@@ -7,8 +7,8 @@ import numpy as np
 
 from polyseme.contents import Contents
 from polyseme.senses.entries.book import Book
-from polyseme.senses.entries.entry import CANNOT_TELL, NONE_OF_THESE, Annotation, Entry
-from polyseme.senses.entries.verdicts import verdict_of
+from polyseme.senses.entries.entry import Annotation, Entry
+from polyseme.senses.entries.verdicts import Answers, verdict_of
 from polyseme.senses.tagging.readings import codes_of, uses_of
 
 if TYPE_CHECKING:
@@ -73,20 +73,22 @@ def _entries(book: Book) -> list[Entry]:
 
 def _rows(entry: Entry, codes: Mapping[str, int]) -> Iterator[tuple[int, dict[str, Any]]]:
     """Each with its line's code, or -1."""
-    lines: dict[tuple[int | str, bool], list[Annotation]] = {}
-    labels = entry.retired | entry.labels
+    lines: dict[int | str, list[Annotation]] = {}
+    labels, parts = entry.retired | entry.labels, []
     for one in entry.annotations:
-        valid = one.answer in entry.senses or one.answer in (NONE_OF_THESE, CANNOT_TELL)
-        lines.setdefault((codes.get(one.line.id, one.line.id), valid), []).append(one)
-    for (code, valid), answers in lines.items():
-        verdict = verdict_of(answers)
+        lines.setdefault(codes.get(one.line.id, one.line.id), []).append(one)
+    for code, own in lines.items():
+        answers = Answers.of(own, entry.senses)
+        kinds = {"sense replaced": answers.replaced, "outdated": answers.outdated, "": answers.current}
+        parts += [(code, fault, verdict_of(some, answers.check)) for fault, some in kinds.items() if some]
+    for code, fault, verdict in parts:
         for one in dict.fromkeys([*verdict.blind.values(), verdict.standing]):
             status = "disputed" if verdict.disputed else "stands" if one.answer == verdict.answer else "overruled"
             row = {"query": one.line.query, "annotation": labels.get(one.answer, one.answer)}
             row |= {"annotator": one.annotator, "time": one.time, "asked": one.asked, "within": one.within}
             if verdict.check and one.annotator == verdict.check.annotator and one in verdict.blind.values():
                 row |= {"asked": "check", "within": verdict.check.within}
-            row["status"] = "unplaced" if isinstance(code, str) else status if valid else "sense replaced"
+            row["status"] = "unplaced" if isinstance(code, str) else fault or status
             row["recorded_at"] = f"document {one.line.document} at {one.line.start}"
             yield -1 if isinstance(code, str) else code, row
 

@@ -5,10 +5,12 @@ from importlib.metadata import version
 
 from polyseme.analysis.annotation.accuracy import accuracy_sentence
 from polyseme.analysis.annotation.agreement import agreement_table
+from polyseme.analysis.annotation.checked import checked_lines
 from polyseme.contents import Contents
 from polyseme.senses.entries.entry import Entry
 from polyseme.senses.entries.taught import Taught
 
+COUNTS_OF_TAGS = "Each sense's count and share are of tags, and only a timeline is corrected by the checks."
 _DONE = {
     "rename": "named or defined senses",
     "merge": "merged senses",
@@ -26,6 +28,7 @@ def method_of(model: Contents, word: str) -> str:
         said += [_annotations(taught), who_answers(model, word)]
     if model.has_lines:
         said += [_agreement(model, word), accuracy_sentence(model, word) or "The tags have not been checked."]
+        said += [COUNTS_OF_TAGS] * bool(checked_lines(model, word))
     said.append(f"Polyseme {version('polyseme')}, model {model.trained.id}, seed {settings.seed}.")
     return " ".join(filter(None, said))
 
@@ -76,7 +79,9 @@ def _annotations(taught: Taught) -> str:
     said = f"{len(verdicts):,} line{' was' if len(verdicts) == 1 else 's were'} annotated by {_people(names)}, and "
     said += f"{'keeps its answer' if len(verdicts) == 1 else 'keep their answers'}."
     said += f" {lessons:,} taught the tagger, a kernel ridge regression." * bool(lessons)
-    return said + f" {checks:,} drawn at random, and answered with the tag hidden, taught it nothing." * bool(checks)
+    return said + f" {checks:,} were drawn at random, answered with the tag hidden, and used only to check." * bool(
+        checks
+    )
 
 
 def _agreement(model: Contents, word: str) -> str:

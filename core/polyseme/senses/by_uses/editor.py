@@ -20,9 +20,10 @@ from polyseme.senses.entries.entry import (
     Asked,
     Entry,
     checked_definition,
-    checked_name,
 )
+from polyseme.senses.entries.fitting import Placed
 from polyseme.senses.entries.taught import Taught
+from polyseme.senses.entries.verdicts import OVERRULING
 from polyseme.senses.finding.drafting import Draft, Progress, draft_senses
 from polyseme.senses.inventory import SenseGiven
 from polyseme.senses.tagging.readings import rows_among, uses_of
@@ -62,8 +63,9 @@ class LineEditor(Editor[ByUses]):
         """Each answer is a sense's id, or one of the two that are no sense. One that is there already adds nothing."""
 
         def plan(method: ByUses, entry: Entry) -> Plan | None:
-            new = _new_answers(_taught(method, query), [self._signed(one) for one in answers])
-            return _annotating(method, query, new, answering_told([one.asked for one in new])) if new else None
+            placed = _taught(method, query).placed
+            new = _new_answers(placed, self._signed(entry, answers))
+            return _annotating(method, query, new, _told(placed, new)) if new else None
 
         return self.change(query, plan)
 
@@ -80,7 +82,7 @@ class LineEditor(Editor[ByUses]):
                 target, called = new[0]["id"], f"a new sense, “{new[0]['name'] or label}”"
             else:
                 called = f"“{entry.labels[target := self.sense_id(method, query, sense)]}”"
-            answers = [self._signed(Answer(code, target, "corrected")) for code in codes]
+            answers = self._signed(entry, [Answer(code, target, "corrected") for code in codes])
             told = f"Moved {len(rows):,} line{'s' * (len(rows) > 1)} to {called}"
             return _annotating(method, query, answers, told, new)
 
@@ -150,13 +152,26 @@ class LineEditor(Editor[ByUses]):
             raise PolysemeError(f"No use of “{query.name}” has a context to read.")
         return self.change(query, plan, own_entry=True)
 
-    def _signed(self, answer: Answer) -> Answer:
-        return answer._replace(annotator=checked_name(answer.annotator) or self.annotator)
+    def _signed(self, entry: Entry, answers: Sequence[Answer]) -> list[Answer]:
+        names = {name: entry.annotator(name.strip() or self.annotator) for name in {one.annotator for one in answers}}
+        return [one._replace(annotator=names[one.annotator]) for one in answers]
 
 
 def answering_told(asked: Sequence[Asked]) -> str:
     verb = "Checked" if set(asked) == {"check"} else "Settled" if set(asked) == {"settled"} else "Annotated"
     return f"{verb} {len(asked):,} line{'s' * (len(asked) > 1)}"
+
+
+def _told(placed: Placed, answers: Sequence[Answer]) -> str:
+    disputed = sum(
+        one.asked not in OVERRULING
+        and one.annotator != verdict.standing.annotator
+        and len({one.answer, verdict.answer} - {CANNOT_TELL}) > 1
+        for one in answers
+        if (verdict := placed.verdicts.get(one.code)) and one.code not in placed.to_check_again
+    )
+    told = answering_told([one.asked for one in answers])
+    return told + f"; on {disputed:,}, another's answer differs, and stands until it is settled" * bool(disputed)
 
 
 def _taught(method: ByUses, query: Query) -> Taught:
@@ -171,14 +186,17 @@ def _rows(method: ByUses, query: Query, codes: Sequence[int]) -> np.ndarray:
     return rows
 
 
-def _new_answers(taught: Taught, answers: Sequence[Answer]) -> list[Answer]:
+def _new_answers(placed: Placed, answers: Sequence[Answer]) -> list[Answer]:
     new = []
     for one in answers:
-        verdict = taught.placed.verdicts.get(one.code)
-        if not verdict:
+        verdict = placed.verdicts.get(one.code)
+        if not verdict or one.code in placed.to_check_again:
             known = False
-        elif one.asked in ("corrected", "settled"):
+        elif one.asked in OVERRULING:
             known = verdict.answer == one.answer and not verdict.disputed
+        elif not one.annotator and "" not in verdict.blind:
+            # With no name, it may be the same sheet again, which would agree with itself.
+            known = any(other.answer == one.answer for other in verdict.blind.values())
         else:
             known = one.annotator in verdict.blind and verdict.blind[one.annotator].answer == one.answer
         new += [] if known else [one]

@@ -1,6 +1,7 @@
 """What is known of one word: the sum of its steps. It depends on no model, since steps name senses by id."""
 
-from collections.abc import Sequence
+import unicodedata
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any, Literal, NamedTuple
 
@@ -48,7 +49,10 @@ class Answer(NamedTuple):
 
 
 class Annotation(NamedTuple):
-    """`answer` is a sense's id, or one of the two that are no sense. A check was drawn `within` some groups."""
+    """`answer` is a sense's id, or one of the two that are no sense. A check was drawn `within` some groups.
+
+    It is `outdated` if a sense has come since that the annotator might have chosen.
+    """
 
     line: LineKey
     answer: str
@@ -56,6 +60,7 @@ class Annotation(NamedTuple):
     within: str
     annotator: str
     time: str
+    outdated: bool = False
 
 
 @dataclass(eq=False)
@@ -95,6 +100,16 @@ class Entry:
         return any(step.action not in ("start", "rename") for step in self.steps)
 
     @property
+    def keeps_order(self) -> bool:
+        """Someone who answers by number needs senses that stay in their places as their shares move."""
+        return not self.draft or any(one.asked in ("teach", "check") for one in self.annotations)
+
+    def annotator(self, typed: str) -> str:
+        """As it was first written, so that "cd" is no second person beside "CD"."""
+        name, known = checked_name(typed), dict.fromkeys(one.annotator for one in self.annotations)
+        return next((other for other in known if other.casefold() == name.casefold()), name)
+
+    @property
     def labels(self) -> dict[str, str]:
         """By id. No two are alike, since people answer with them."""
         labels: dict[str, str] = {}
@@ -112,6 +127,8 @@ class Entry:
 
     def _draft(self, step: Step) -> None:
         """A sense that a person has touched stays, even if the new draft gives it no line."""
+        if any(drafted["id"] not in self.senses for drafted in step.data["senses"]):
+            self._outdate(self.senses)
         kept = {sense.id: replace(sense, members=()) for sense in self.senses.values() if sense.owned}
         self.senses = {key: replace(sense, written=sense.written or bool(sense.name)) for key, sense in kept.items()}
         for drafted in map(_sense, step.data["senses"]):
@@ -124,10 +141,14 @@ class Entry:
 
     def _define(self, step: Step) -> None:
         self.retired |= self.labels
-        self.senses, self.draft, self.lines = {}, None, {}
+        self.senses = {one["id"]: self.senses[one["id"]] for one in step.data["senses"] if one["id"] in self.senses}
         self._add(step)
+        self.senses = {one["id"]: self.senses[one["id"]] for one in step.data["senses"]}
+        self.draft, self.lines = None, {}
 
     def _add(self, step: Step) -> None:
+        if any(one["id"] not in self.senses for one in step.data["senses"]):
+            self._outdate(())
         self.senses |= {one["id"]: replace(_sense(one), written=True, owned=True) for one in step.data["senses"]}
 
     def _rename(self, step: Step) -> None:
@@ -153,24 +174,32 @@ class Entry:
     def _split(self, step: Step) -> None:
         (sense,), (new,), leaving = step.needs, map(_sense, step.data["senses"]), set(step.data["leaving"])
         staying = tuple(member for member in self.senses[sense].members if member not in new.members)
+        self._outdate([sense])
         self._change(sense, members=staying, automatic=step.data["automatic"])
         self.senses[new.id] = replace(new, owned=True)
         self.lines = {line: new.id if line.id in leaving else own for line, own in self.lines.items()}
 
     def _annotate(self, step: Step) -> None:
-        self.senses |= {one["id"]: _sense(one) for one in step.data.get("senses", ())}
+        if new := {one["id"]: _sense(one) for one in step.data.get("senses", ())}:
+            self._outdate(self.senses)
+            self.senses |= new
         for sense in step.needs | step.shapes:
             if not self.senses[sense].owned:
                 self._change(sense)
         for line, answer, asked, within, annotator, time in step.lines:
             self.annotations.append(Annotation(line, answer, asked, within, annotator, time or step.time))
 
+    def _outdate(self, senses: Collection[str]) -> None:
+        """A new sense takes uses from these, and from those that had none."""
+        losing = {*senses, NONE_OF_THESE}
+        self.annotations = [one._replace(outdated=True) if one.answer in losing else one for one in self.annotations]
+
     def _change(self, sense: str, **changes: Any) -> None:
         self.senses[sense] = replace(self.senses[sense], owned=True, **changes)
 
 
 def checked_name(typed: str) -> str:
-    if len(name := " ".join(typed.split())) > MAX_NAME_LENGTH:
+    if len(name := " ".join(unicodedata.normalize("NFC", typed).split())) > MAX_NAME_LENGTH:
         raise PolysemeError(f"A name has at most {MAX_NAME_LENGTH} characters, and this one has {len(name):,}.")
     return name
 

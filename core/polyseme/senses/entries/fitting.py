@@ -9,7 +9,7 @@ import numpy as np
 
 from polyseme.senses.entries.clusters import restored_clusters
 from polyseme.senses.entries.entry import CANNOT_TELL, NONE_OF_THESE, Annotation, Entry
-from polyseme.senses.entries.verdicts import Verdict, verdict_of
+from polyseme.senses.entries.verdicts import Answers, Verdict
 from polyseme.senses.finding.sample import evenly
 from polyseme.senses.tagging.groups import Groups
 from polyseme.senses.tagging.readings import rows_among
@@ -36,13 +36,22 @@ class Placed:
     codes: Mapping[str, int]
 
     @cached_property
+    def _answers(self) -> dict[int, Answers]:
+        lines: dict[int, list[Annotation]] = {}
+        for one in self.entry.annotations:
+            if one.line.id in self.codes:
+                lines.setdefault(self.codes[one.line.id], []).append(one)
+        return {code: Answers.of(lines[code], self.entry.senses) for code in sorted(lines)}
+
+    @cached_property
     def verdicts(self) -> dict[int, Verdict]:
         """By code. Answers with a sense that has been replaced do not count."""
-        answers, valid = dict[int, list[Annotation]](), {*self.entry.senses, NONE_OF_THESE, CANNOT_TELL}
-        for one in self.entry.annotations:
-            if one.line.id in self.codes and one.answer in valid:
-                answers.setdefault(self.codes[one.line.id], []).append(one)
-        return {code: verdict_of(answers[code]) for code in sorted(answers)}
+        return {code: verdict for code, answers in self._answers.items() if (verdict := answers.verdict)}
+
+    @cached_property
+    def to_check_again(self) -> set[int]:
+        """The checked lines that nobody has answered since the senses changed."""
+        return {code for code, answers in self._answers.items() if answers.check and not answers.current}
 
     @cached_property
     def taught(self) -> dict[int, str]:

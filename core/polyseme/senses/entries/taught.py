@@ -65,14 +65,22 @@ class Taught:
 
     @cached_property
     def ids(self) -> list[str]:
-        """Most used first. A sense that no line has is left out, unless a person would miss it."""
+        """Most used first, unless the entry keeps their order. One with no line goes, unless it would be missed."""
         if self._stored:
             uses = Counter({sense: profile.uses for sense, profile in self._stored.profiles.items()})
         else:
             uses = Counter(self.counted_ids.tolist())
         senses = self.entry.senses
         shown = [sense for sense in senses if uses[sense] or self._answered[sense] or self._stays(sense)]
+        if self.entry.keeps_order:
+            return shown or list(senses)
         return sorted(shown or senses, key=lambda sense: (-uses[sense], -self._answered[sense]))
+
+    @cached_property
+    def to_check_again(self) -> np.ndarray:
+        """The codes of this query's lines whose checks are older than its senses."""
+        codes = np.array(sorted(self.placed.to_check_again), np.int64)
+        return codes[rows_among(codes, self.readings.codes) >= 0] if self.readings else codes[:0]
 
     @cached_property
     def headings(self) -> list[Heading]:

@@ -1,11 +1,11 @@
 """What stands for a line that has been answered once or more, by one person or several."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
-from polyseme.senses.entries.entry import CANNOT_TELL, Annotation
+from polyseme.senses.entries.entry import CANNOT_TELL, NONE_OF_THESE, Annotation
 
-_OVERRULING = ("corrected", "settled")
+OVERRULING = ("corrected", "settled")
 
 
 class Verdict(NamedTuple):
@@ -24,15 +24,39 @@ class Verdict(NamedTuple):
         return self.standing.answer
 
 
-def verdict_of(annotations: Sequence[Annotation]) -> Verdict:
+class Answers(NamedTuple):
+    """One line's annotations, oldest first. The `replaced` name a sense that is gone. Only a check is `outdated`."""
+
+    current: list[Annotation]
+    outdated: list[Annotation]
+    replaced: list[Annotation]
+    check: Annotation | None
+
+    @classmethod
+    def of(cls, annotations: Sequence[Annotation], senses: Collection[str]) -> "Answers":
+        answers = cls([], [], [], annotations[0] if annotations[0].asked == "check" else None)
+        for one in annotations:
+            if one.answer not in senses and one.answer not in (NONE_OF_THESE, CANNOT_TELL):
+                answers.replaced.append(one)
+            else:
+                (answers.outdated if one.outdated and answers.check else answers.current).append(one)
+        return answers
+
+    @property
+    def verdict(self) -> Verdict | None:
+        """An outdated answer stands until there is a newer one."""
+        return verdict_of(valid, self.check) if (valid := self.current or self.outdated) else None
+
+
+def verdict_of(annotations: Sequence[Annotation], check: Annotation | None) -> Verdict:
     """Oldest first. A second person's blind answer changes nothing: the first stands until the line is settled."""
     standing, blind, disputed = annotations[0], {}, False
     for one in annotations:
-        if one.asked in _OVERRULING:
+        if one.asked in OVERRULING:
             standing, disputed = one, False
             continue
         blind[one.annotator] = one
         own = one.annotator == standing.annotator and standing.asked != "settled"
         standing = one if own or standing.answer == CANNOT_TELL else standing
         disputed = len({other.answer for other in (standing, *blind.values())} - {CANNOT_TELL}) > 1
-    return Verdict(standing, blind, annotations[0] if annotations[0].asked == "check" else None, disputed)
+    return Verdict(standing, blind, check, disputed)

@@ -15,6 +15,18 @@ if (!window.polysemeAnswering) {
     if (event.repeat || again || (event.key !== " " && document.querySelector('[role="dialog"]'))) return stop(event);
     last = { key: event.key, time: event.timeStamp };
   }, true);
+  // Otherwise, the next answer's key would be typed into the field.
+  window.addEventListener("keyup", (event) => {
+    if (line() && event.key === "Enter" && event.target.matches?.("input")) event.target.blur();
+  });
+  // A long paragraph scrolls in its box, and opens at the word.
+  new MutationObserver(() => {
+    const mark = document.querySelector(".ps-asked mark:not([data-seen])");
+    if (!mark) return;
+    const box = mark.closest("p");
+    mark.dataset.seen = "";
+    box.scrollTop += mark.getBoundingClientRect().top - box.getBoundingClientRect().top - box.clientHeight / 2;
+  }).observe(document.body, { childList: true, subtree: true });
   window.addEventListener("click", (event) => {
     if (event.detail > 1 && event.target.closest?.(".st-key-answers button")) stop(event);
   }, true);

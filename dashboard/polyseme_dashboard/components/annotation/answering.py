@@ -101,7 +101,7 @@ def _show_line(model: Contents, code: int, trail: _Trail) -> None:
 
 
 def _show_answers(model: Contents, word: str, code: int, given: str | None, answer: Callable[[str], None]) -> None:
-    """Senses keep their keys as their shares move, since they stand in the entry's own order."""
+    """Senses stand in the entry's own order, as they will everywhere from the first answer on."""
     headings, entry = model.inventory(word).headings, model.method.entry(model.query(word))
     headings = sorted(headings, key=lambda one: list(entry.senses).index(one.id)) if entry else headings
 

@@ -5,7 +5,7 @@ import streamlit as st
 
 from polyseme.analysis.annotation.accuracy import accuracy_sentence, accuracy_table, confusion_table
 from polyseme.analysis.annotation.asking import codes_to_check
-from polyseme.analysis.annotation.checked import within_groups
+from polyseme.analysis.annotation.checked import checked_lines, within_groups
 from polyseme.contents import Contents
 from polyseme_dashboard import url, visitor
 from polyseme_dashboard.components.annotation.answering import show_next_line
@@ -37,7 +37,7 @@ def show_checking(word: str) -> None:
             show_next_line(
                 model, word, "check", lambda skipped: codes_to_check(model, word, 1, within, skipped), within
             )
-    if said and url.toggle("Show each sense's figures", "figures"):
+    if checked_lines(model, word) and url.toggle("Show each sense's figures", "figures"):
         show_figures(model, word)
 
 

@@ -14,7 +14,7 @@ from polyseme_dashboard.components.text import escape
 from polyseme_pipelines.annotation.archive import method_paragraph, word_archive
 from polyseme_pipelines.export.study import Study
 
-_CHARACTERS_A_SIDE = 60
+_CHARACTERS_A_SIDE = 45
 
 
 def show_record(word: str) -> None:
@@ -31,7 +31,9 @@ def show_record(word: str) -> None:
     if checked_lines(model, word):
         show_figures(model, word)
     if len(table := annotations_table(model, word)):
-        line = table["before"].str[-_CHARACTERS_A_SIDE:] + table["word"] + table["after"].str[:_CHARACTERS_A_SIDE]
+        before = table["before"].str.replace(rf"(?s)^.*\s(?=.{{{_CHARACTERS_A_SIDE}}})", "…", regex=True)
+        after = table["after"].str.replace(rf"(?s)^(.{{{_CHARACTERS_A_SIDE},}}?)\s.*", r"\1…", regex=True)
+        line = before.str[-2 * _CHARACTERS_A_SIDE :] + "[" + table["word"] + "]" + after.str[: 2 * _CHARACTERS_A_SIDE]
         shown = table[["annotation", "annotator", "asked", "status"]].rename(columns=str.capitalize)
         shown.insert(0, "Line", line.fillna("Not found; it was in " + table["recorded_at"]))
         shown = shown.sort_values("Status", key=lambda status: status == "stands", kind="stable")

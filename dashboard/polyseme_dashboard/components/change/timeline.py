@@ -23,7 +23,7 @@ from polyseme_dashboard import url, visitor
 from polyseme_dashboard.components.change import compare_choices
 from polyseme_dashboard.components.change.compare_choices import choose_grouping
 from polyseme_dashboard.components.display import offer_download, show_downloads, show_figure, show_html, side_by_side
-from polyseme_dashboard.components.text import escape, html_link, lines_url, page_link
+from polyseme_dashboard.components.text import escape, html_link, lines_url, page_link, page_url
 from polyseme_dashboard.figures.timeline import timeline_figure
 from polyseme_pipelines.export.looks import percent
 from polyseme_pipelines.export.report import report_html
@@ -53,6 +53,10 @@ def show_timeline(model: Contents, word: str) -> None:
             _MEASURES.__getitem__,
             widget=st.segmented_control,
         )
+    if not (counts.classes < len(counts.headings)).any() and not counts.annotated.any() and model.has_lines:
+        teach = page_url("annotate", word=word, step="teach")
+        st.info(f"No line has one of these senses yet. [Teach them]({teach}) first.")
+        return
     view = Timelines(Study(model, grouping, measure=measure), {word: counts})
     chart, phrases = side_by_side("timeline", (5, 3))
     with chart:
@@ -79,7 +83,10 @@ def _show_chart(view: Timelines, word: str) -> None:
     grouping = view.study.grouping
     caption = f"**{escape(view.basis)}** {escape(view.study.documents)}. {escape(view.study.caveats)} "
     caption += f"{'Bands' if grouping.ordered else 'Bars'} are 95% intervals, and hollow points have few uses. "
-    caption += "Click a point for its lines."
+    corrected = any(counts.checked for counts in view.counts.values())
+    caption += (
+        f"Click a point for {'the lines that are tagged so, before the correction' if corrected else 'its lines'}."
+    )
     if not grouping.ordered and len(grouping.labels) > MOST_CHARTED:
         caption += f" These {MOST_CHARTED} groups use the word most; the table has all."
     # A selection would outlive the click, and open the lines again on the way back.

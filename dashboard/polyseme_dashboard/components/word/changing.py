@@ -6,8 +6,9 @@ from pathlib import Path
 import streamlit as st
 
 from polyseme.analysis.annotation.accuracy import accuracy_sentence
+from polyseme.analysis.annotation.checked import checked_lines
 from polyseme.analysis.word.history import losses
-from polyseme.analysis.word.method import who_answers
+from polyseme.analysis.word.method import COUNTS_OF_TAGS, who_answers
 from polyseme.contents import Contents
 from polyseme.errors import PolysemeError
 from polyseme.senses.entries.editor import Change
@@ -69,5 +70,6 @@ def show_entry_notes(model: Contents, word: str) -> None:
         borrowed = f"These are the senses of [{escape(entry.word)}]({page_url('word', word=entry.word)}), and changes "
         notes = [borrowed + "here are made to that entry."] * (entry.word != name)
         notes += [escape(who_answers(model, word))] * bool(entry.encoder) + [escape(accuracy_sentence(model, word))]
+        notes += [COUNTS_OF_TAGS] * bool(checked_lines(model, word))
         if any(notes):
             st.caption(" ".join(notes))

@@ -251,3 +251,82 @@ def test_the_method_says_what_people_did_and_gives_the_encoder_version_and_seed(
 )
 def test_senses_are_read_as_people_paste_them(typed, senses):
     assert read_definitions(typed) == senses
+
+
+def check(model, count=20):
+    lines = model.to_annotate(WORD, count, check=True)
+    answer(model, lines)
+    return lines
+
+
+def places(lines):
+    return set(zip(lines["document"], lines["start"], strict=True))
+
+
+def test_checks_whose_sense_was_replaced_give_no_figure_until_they_are_answered_again(model):
+    teach(model)
+    lines = check(model)
+    model.define(WORD, ["fish", "sound"])
+    lost = lines[lines["subject"] == "music"]
+    assert not model.accuracy(WORD)["checked"].any() and set(model.shares(WORD, "year")["basis"]) == {"unchecked tags"}
+    assert f"{len(lost)} checked lines were answered before" in method_of(contents_of(model), WORD)
+    assert not places(model.to_annotate(WORD, 200)) & places(lost)
+    again = model.to_annotate(WORD, len(lost), check=True)
+    assert places(again) == places(lost)
+
+    taught = teaching_of(contents_of(model), WORD).taught
+    model.annotate(WORD, again.assign(annotation="sound", asked="chosen"), "CD")
+    assert teaching_of(contents_of(model), WORD).taught == taught
+    assert model.accuracy(WORD)["checked"].iloc[-1] == len(lines)
+
+
+def test_checks_are_asked_again_if_a_new_sense_could_have_been_their_answer(contents):
+    model = Model(altered.in_memory(contents))
+    first = model.senses(WORD)[0]
+    lines = model.to_annotate(WORD, 12, check=True)
+    model.annotate(WORD, lines.assign(annotation=[first.id] * 5 + [2] * 5 + ["none of these"] * 2), "AB")
+    for change, outdated in [
+        (lambda: model.rename(WORD, first, "fish"), lines[:0]),
+        (lambda: model.add_sense(WORD, "beer"), lines[10:]),
+        (lambda: model.split(WORD, first), lines.drop(lines.index[5:10])),
+        (lambda: model.move(WORD, model.to_annotate(WORD, 3)), lines),
+    ]:
+        change()
+        assert places(model.annotations(WORD).query("status == 'outdated'")) == places(outdated)
+        assert model.accuracy(WORD)["checked"].any() == outdated.empty
+        model.undo(WORD)
+    model.split(WORD, first)
+    model.annotate(WORD, model.to_annotate(WORD, 7, check=True).assign(annotation=first.id), "AB")
+    assert model.accuracy(WORD)["checked"].iloc[-1] == 12
+
+
+def test_senses_keep_their_numbers_as_their_shares_move(model):
+    model.annotate(WORD, model.to_annotate(WORD, 10).assign(annotation=[1] + [2] * 9))
+    fish, music = model.senses(WORD)
+    assert (fish.label, music.label) == ("fish", "music") and fish.count < music.count
+
+
+def test_one_person_is_never_taken_for_two(model):
+    lines = model.to_annotate(WORD, 10)
+    answer(model, lines, "Zo\u00eb")
+    for name in ("zo\u00eb", "Zoe\u0308", ""):
+        assert answer(model, lines, name).told == "Nothing was new"
+    assert model.agreement(WORD).empty and model.to_annotate(WORD, 5, again_for="ZO\u00cb").empty
+    other = lines[lines["subject"] == "fish"][:1].assign(annotation="music")
+    assert "on 1, another's answer differs" in model.annotate(WORD, other).told
+
+
+def test_accuracy_says_how_many_lines_no_check_could_reach(model):
+    teach(model)
+    uses = model.uses(WORD)
+    year = int(uses["year"].median())
+    answer(model, model.to_annotate(WORD, 10, check=True, by="year", bins=2, where={"year": f"{year}.."}))
+    unreached = ((uses["year"] < year).fillna(True) & uses["annotation"].isna()).sum()
+    assert set(model.accuracy(WORD)["out_of_reach"]) == {unreached} != {0}
+    check(model, 1)
+    assert set(model.accuracy(WORD)["out_of_reach"]) == {0}
+
+
+def test_a_number_of_lines_is_whole(model):
+    with pytest.raises(PolysemeError, match="whole number"):
+        model.to_annotate(WORD, 2.5)
