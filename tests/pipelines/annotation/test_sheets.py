@@ -168,7 +168,7 @@ def test_a_sheet_may_be_text_with_tabs_or_follow_the_list_of_senses(model, sheet
     filled[:6].to_csv(text, sep="\t", index=False)
     with pd.ExcelWriter(book := tmp_path / "filled.xlsx") as writer:
         pd.DataFrame({"sense": ["a"]}).to_excel(writer, sheet_name="Senses")
-        filled[6:].assign(annotation=MUSIC).to_excel(writer, sheet_name="Lines")
+        filled[6:].assign(annotation=MUSIC, answers="").to_excel(writer, sheet_name="Lines")
     assert [run("annotate", file, "--model", model.folder)[0] for file in (text, book)] == [0, 0]
     assert len(saved(model)) == 12
 
