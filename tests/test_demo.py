@@ -50,3 +50,18 @@ def test_the_demo_fits_and_holds_no_sentence(demo_contents):
 def test_every_part_of_the_demo_is_current(demo_contents):
     assert {"control", "wordnet", "birae", "senses", "map"} < set(demo_contents.parts)
     assert [name for name in demo_contents.parts if demo_contents.is_stale(name)] == []
+
+
+@pytest.mark.parametrize(
+    ("word", "unlike", "like"),
+    [
+        ("match", "She lit the candle with a match.", "They won the match easily."),
+        ("cell", "The prisoner slept in his cell.", "The cell divides in two."),
+        ("court", "They played tennis on the grass court.", "The court dismissed the appeal."),
+    ],
+)
+def test_a_use_of_a_meaning_that_the_demo_lacks_gets_no_sense(demo, word, unlike, like):
+    assert demo.tag([unlike, like], [word])["sense"].isna().tolist() == [True, False]
+    refused, known = demo.disambiguate_many(word, [unlike, like]).sum(axis=1)
+    assert refused < 0.5
+    assert known == pytest.approx(1)

@@ -39,7 +39,7 @@ _WORDS_WITH_LEMMAS = 30_000
 _USES_IN_A_THINNED_CLUSTER = 60
 # A word of one sense needs clusters only to notice a use that is unlike its lines. The common ones keep a few.
 _USES_OF_A_WHOLE_WORD_WITH_CLUSTERS = 2000
-_CLUSTERS_OF_A_WHOLE_WORD = 10
+_CLUSTERS_OF_A_WHOLE_WORD = 8
 
 
 class SenseStages:

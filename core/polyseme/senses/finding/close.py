@@ -22,7 +22,7 @@ from polyseme.senses.finding.support import halves_of, measure_support
 LIMIT = 0.19
 # In English, Bi-RAE tells which words belong to a class, such as numerals or metals. Only those need so high a limit.
 LIMIT_BESIDE_BIRAE = 0.11
-FOR_COHERENCE = 0.3
+FOR_COHERENCE = 0.6
 # For any other model, the limit is this share of how far a typical word's readings spread.
 LIMIT_IN_SPREADS = 0.5
 # Bi-RAE's distances are brought to the same scale by this factor.

@@ -19,8 +19,8 @@ Arrays = Mapping[str, np.ndarray]
 # A model that is made as small as it can be keeps these arrays compressed, in one file.
 ARCHIVE = "saved.npz"
 
-# There the roots of a sense's shares of the topics, which run from 0 to 255, are rounded to this, and so compress well.
-_TOPIC_STEP = 15
+# There these are rounded to such steps, so that they compress well. Topics run from 0 to 255, and the others to 1.
+_STEPS = {"sense_topics": 15, "cluster_capitals": 1 / 64, "cluster_lengths": 1 / 256}
 
 _NO_WORD = 0xFFFF
 # In place of 0 or 1, for the clusters of a word whose every use gets a sense.
@@ -78,8 +78,8 @@ def pack(found: Iterable[Found], dim: int, topics: int, precision: Precision) ->
 
 
 def archived(arrays: Arrays) -> bytes:
-    topics = (np.round(arrays["sense_topics"] / _TOPIC_STEP) * _TOPIC_STEP).astype(np.uint8)
-    np.savez_compressed(sink := io.BytesIO(), allow_pickle=False, **{**arrays, "sense_topics": topics})
+    rounded = {name: (np.round(arrays[name] / step) * step).astype(arrays[name].dtype) for name, step in _STEPS.items()}
+    np.savez_compressed(sink := io.BytesIO(), allow_pickle=False, **{**arrays, **rounded})
     return sink.getvalue()
 
 
