@@ -156,6 +156,7 @@ def test_in_lines_each_click_is_saved_and_a_link_keeps_its_sense_when_another_ta
     link = page.locator(".ps-sense").nth(1).get_by_role("link", name=re.compile(r"uses$")).get_attribute("href")
     page.get_by_role("button", name="Rename or merge").click()
     expect(page.get_by_role("dialog")).to_contain_text(second.label)
+    model.move("interest", uses[uses["sense"] == 1].iloc[3:100], first)
     model.move("interest", uses[uses["sense"] == 1].iloc[100:], second)
     assert model.senses("interest")[0].id == second.id
     page.get_by_role("textbox", name="Sense 2").fill("mine")

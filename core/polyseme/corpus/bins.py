@@ -79,7 +79,7 @@ def _edges(column: Column, bins: Bins, valued: np.ndarray) -> np.ndarray:
 def _usual_edges(column: Column, valued: np.ndarray) -> np.ndarray:
     """Of a round width. A few values far from the rest get one bin at their end, and do not widen the others."""
     values = column.middles[0]
-    low, high = (np.quantile(values[valued], share, method=way) for share, way in ((0.1, "higher"), (0.9, "lower")))
+    low, high = np.quantile(values[valued], 0.1, method="higher"), np.quantile(values[valued], 0.9, method="lower")
     reach = _FAR * (high - low) or np.inf
     bulk = valued & (values >= low - reach) & (values <= high + reach)
     least, most = _extent(column, bulk)

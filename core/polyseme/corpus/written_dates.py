@@ -97,8 +97,8 @@ class Convention:
 
     def read(self, text: str) -> Span:
         """Of a `plain` text."""
-        if (years := self._whole_years(text)) is not None:
-            return years
+        if (whole := self._whole_years(text)) is not None:
+            return whole
         if found := _INTERVAL.fullmatch(text):
             first, end = self.read(found[1])[0], self.read(found[2])[1]
             return (first, end) if first < end else UNKNOWN

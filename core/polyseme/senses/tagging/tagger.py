@@ -8,11 +8,14 @@ import numpy as np
 
 from polyseme.senses.tagging.ridge import Ridge, centred
 
-# A taught line's noise. The draft's lines together count about as much as two taught ones.
+# A taught line's noise, and that of a line of the draft while the draft is firm.
 TAUGHT_NOISE = 0.2
-_DRAFT_NOISE = 0.1
-# Fewer taught lines than this count for less against a draft, since a line or two may be strays.
+_FIRM_NOISE = 2.0
+# After a fair sample of so many taught lines, all the draft's lines together have the second noise, and so count as two.
 _LINES_LOOSENING_THE_DRAFT = 12
+_LOOSE_NOISE = 0.1
+# Lines that were picked for being wrong are no fair sample. Each line that confirms the draft vouches for this many.
+_VOUCHED_BY_A_CONFIRMATION = 3
 # Where the draft is known only by its lines, each has this noise.
 _HANDED_OVER_NOISE = 0.5
 # With this many taught lines, a sense of the draft counts half.
@@ -58,7 +61,8 @@ class Tagger:
         lessons = np.bincount(taught.senses, minlength=count)
         if not lessons.any():
             return cls(prior, 1.0, np.zeros(count), centre, None)
-        trust = _LINES_HALVING_THE_DRAFT / (_LINES_HALVING_THE_DRAFT + lessons)
+        fair = _fair_lines(count, prior, taught)
+        trust = _LINES_HALVING_THE_DRAFT / (_LINES_HALVING_THE_DRAFT + fair.sum() * lessons / lessons.sum())
         held = trust[drafted.senses]
         trusted = float(held.mean()) if len(held) else float(prior is not None)
         start = cls(prior, trusted, lessons / lessons.sum(), centre, None)
@@ -66,8 +70,10 @@ class Tagger:
         targets = np.eye(count)[taught.senses]
         if prior and len(held):
             targets = np.vstack([targets, _scores(prior(drafted.read))])
-        loosening = min(lessons.sum() / _LINES_LOOSENING_THE_DRAFT, 1) if prior else 1
-        noise = np.r_[np.full(lessons.sum(), TAUGHT_NOISE / loosening), loosening * _DRAFT_NOISE * len(held) / held**2]
+        due = _LINES_LOOSENING_THE_DRAFT * np.bincount(drafted.senses, minlength=count) / max(len(held), 1)
+        loose = np.minimum(fair / due.clip(1), 1)[drafted.senses]
+        holding = _FIRM_NOISE ** (1 - loose) * (_LOOSE_NOISE * len(held) / held**2) ** loose
+        noise = np.r_[np.full(lessons.sum(), TAUGHT_NOISE), holding]
         correction = Ridge.fit(centred(read.vectors, centre), targets - start.scores(read), noise)
         return cls(prior, trusted, start.shares, centre, correction)
 
@@ -92,6 +98,13 @@ def prior_from_lines(count: int, centre: np.ndarray, drafted: Examples) -> Prior
     ridge = Ridge.fit(centred(drafted.read.vectors, centre), targets - shares, noise)
     lacking = np.where(shares > 0, 0, -np.inf)
     return lambda read: _softmax(_DRAFT_SHARPNESS * (shares + ridge.predict(centred(read.vectors, centre))) + lacking)
+
+
+def _fair_lines(count: int, prior: Prior | None, taught: Examples) -> np.ndarray:
+    """For each sense of the draft, how many of the taught lines that it claimed may pass for a fair sample of it."""
+    claimed = prior(taught.read).argmax(axis=1) if prior else taught.senses
+    confirming = np.bincount(claimed[claimed == taught.senses], minlength=count)
+    return np.minimum(np.bincount(claimed, minlength=count), _VOUCHED_BY_A_CONFIRMATION * confirming)
 
 
 def _scores(probabilities: np.ndarray) -> np.ndarray:

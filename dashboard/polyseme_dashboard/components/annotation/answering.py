@@ -22,6 +22,7 @@ from polyseme_dashboard.components.word.correcting import add_sense
 _SCRIPT = Path(__file__).with_suffix(".js").read_text(encoding="utf-8")
 # Streamlit keeps C and R for itself, and the page uses A, B, N, P, S and U.
 _KEYS = "123456789DEFGHIJKLMOQTVWXYZ"
+_SHORTEST_ASIDE = 20
 _OTHER_ANSWERS = {
     NONE_OF_THESE: ("None of these", "N", "It has another sense. The tagger learns to give such lines no sense."),
     CANNOT_TELL: ("Cannot tell", "U", "The line gets no sense. It teaches nothing, and counts in no figure."),
@@ -91,6 +92,8 @@ def _show_line(model: Contents, code: int, trail: _Trail) -> None:
     around, sentence = line_to_show(model, code, whole_paragraph=trail.paragraph)
     source = source_of(model.corpus.metadata.rows(np.array([around.document])), "", around)
     left, right = around.before.removesuffix(sentence.before), around.after.removeprefix(sentence.after)
+    # A word or two of another sentence would only distract.
+    left, right = (side * (trail.paragraph or len(side.strip()) > _SHORTEST_ASIDE) for side in (left, right))
     back = f" · {trail.back} back" * bool(trail.back)
     show_html(
         f'<div data-line="{around.document}.{around.start}"><small dir="auto">{escape_html(source[:200])}{back}</small>'

@@ -6,8 +6,10 @@ import weakref
 import pandas as pd
 import pytest
 
+import altered
 import generated
 import polyseme
+from polyseme.contents import open_contents
 from polyseme.errors import PolysemeError
 from polyseme.model import Model, contents_of
 from polyseme.senses.entries.editor import RestingStepsError
@@ -253,3 +255,14 @@ def test_a_dropped_model_lets_go_of_its_files_at_once(model_copy, uses):
         assert [one() for one in held] == [None, None]
     finally:
         gc.enable()
+
+
+@pytest.mark.parametrize("confirmed", [0, 8])
+def test_correcting_a_senses_wrong_lines_leaves_its_right_ones(example_folder, confirmed):
+    model = Model(altered.in_memory(open_contents(example_folder)))
+    uses = model.uses("interest")
+    money = (uses["before"].str[-60:] + uses["after"].str[:60]).str.contains("per cent|debt|bond|loan|rates|pay")
+    right = model.senses("interest")[uses["sense"][money].mode()[0] - 1]
+    wrong, others = (uses[(uses["label"] != right.label) & lines] for lines in (money, ~money))
+    model.move("interest", pd.concat([wrong, uses[uses["label"] == right.label][:confirmed]]), right)
+    assert len(wrong) > 10 and (model.uses("interest")["label"][others.index] == right.label).mean() < 0.25
