@@ -11,7 +11,7 @@ from polyseme.senses.tagging.ridge import Ridge, centred
 # A taught line's noise, and that of a line of the draft while the draft is firm.
 TAUGHT_NOISE = 0.2
 _FIRM_NOISE = 2.0
-# After a fair sample of so many taught lines, all the draft's lines together have the second noise, and so count as two.
+# After a fair sample of so many taught lines, the draft is loose: all its lines together count as two taught ones.
 _LINES_LOOSENING_THE_DRAFT = 12
 _LOOSE_NOISE = 0.1
 # Lines that were picked for being wrong are no fair sample. Each line that confirms the draft vouches for this many.
