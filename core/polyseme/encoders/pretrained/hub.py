@@ -72,7 +72,7 @@ def needed_download(checkpoint: Checkpoint) -> Download | None:
     # The settings come last, so that a download which was cut short is never taken for a whole one.
     wanted = [file for file in listed if file.will_download or file.filename == "config.json"]
     wanted.sort(key=lambda file: file.filename == "config.json")
-    return Download(checkpoint, {file.filename: file.file_size for file in wanted})
+    return Download(checkpoint, {file.filename: file.file_size or 0 for file in wanted})
 
 
 def on_this_machine(checkpoint: Checkpoint, agree: Callable[[Download], bool]) -> Checkpoint:

@@ -21,13 +21,13 @@ _DEPTH = 0.75
 _SUBWORDS_IN_A_BATCH = {"cpu": 1024, "cuda": 16384, "mps": 4096}
 # In these, a layer ends with two modules that treat each subword alone, and so need run only where a word is read.
 _ENDING_AS_BERT = ("bert", "camembert", "electra", "mpnet", "roberta", "xlm-roberta")
-_SAFELY = {"local_files_only": True, "trust_remote_code": False}
+_SAFELY: dict[str, Any] = {"local_files_only": True, "trust_remote_code": False}
 
 
 def read_shape(checkpoint: Checkpoint) -> tuple[int, int]:
     """The layer that will be read, and its width."""
     with _loading(checkpoint):
-        config = transformers.AutoConfig.from_pretrained(checkpoint.folder, **_SAFELY)
+        config = transformers.AutoConfig.from_pretrained(str(checkpoint.folder), **_SAFELY)
     if type(config) not in transformers.MODEL_FOR_MASKED_LM_MAPPING or getattr(config, "is_encoder_decoder", False):
         raise PolysemeError(f"{checkpoint.name} is a {config.model_type} model, and not a BERT-like encoder.")
     if checkpoint.layer > (depth := config.num_hidden_layers):
@@ -44,7 +44,7 @@ class Network:
         self.device, self._tokenising = best_device(), threading.Lock()
         with _loading(checkpoint):
             self._tokenizer = transformers.AutoTokenizer.from_pretrained(checkpoint.folder, **_SAFELY)
-            config = transformers.AutoConfig.from_pretrained(checkpoint.folder, **_SAFELY)
+            config = transformers.AutoConfig.from_pretrained(str(checkpoint.folder), **_SAFELY)
             config.num_hidden_layers = checkpoint.layer
             model, report = transformers.AutoModel.from_pretrained(
                 checkpoint.folder,
@@ -84,7 +84,7 @@ class Network:
         ids, masks = self.subwords(passages)
         sums: dict[int, np.ndarray] = {}
         for batch in _batches([len(one) for one in ids], _SUBWORDS_IN_A_BATCH[self.device]):
-            wanted = [masks[row].any(axis=0) for row in batch]
+            wanted = [np.asarray(masks[row].any(axis=0)) for row in batch]
             states = self._states([ids[row] for row in batch], wanted)
             pieces = np.split(states, np.cumsum([one.sum() for one in wanted[:-1]], dtype=int))
             sums |= {row: masks[row][:, own] @ piece for row, own, piece in zip(batch, wanted, pieces, strict=True)}

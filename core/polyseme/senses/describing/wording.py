@@ -33,8 +33,9 @@ def wordings_of(
     vocabulary, forms = part.trained.vocabulary, query.words
     own, borrowed = vocabulary.ids(query.single_words), part.encoder.vocabulary is not vocabulary
     own, count = own[own >= 0], LABEL_CANDIDATES + len(query.single_words)
+    keywords: list[list[int]] = [[]]
     if len(profiles) == 1 and len(own) and (means is None or (query.is_word and not borrowed)):
-        rows, keywords = spaces.neighbours(unit(spaces.global_vectors(own).sum(axis=0))[None], count), [[]]
+        rows = spaces.neighbours(unit(spaces.global_vectors(own).sum(axis=0))[None], count)
     else:
         scores = _scores(part, spaces, query, own, part.calibration.usual[None] if means is None else means, profiles)
         rows = part.shared_words[largest(scores, min(count, scores.shape[1]))]

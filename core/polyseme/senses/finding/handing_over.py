@@ -8,11 +8,14 @@ from polyseme.senses.finding.close import CloseSample, Limit
 from polyseme.senses.finding.drafting import Draft, close_sample, draft_closely
 from polyseme.senses.finding.finder import Finder
 from polyseme.senses.finding.sample import Sample
+from polyseme.senses.ranking import polysemy
 from polyseme.senses.tagging.groups import Groups
 from polyseme.senses.tagging.tagger import Examples, Read, prior_from_lines
 
 # A fine cluster is cut by sense, but a piece with fewer uses than this stays with the rest of its cluster.
 _USES_OF_A_PIECE = 4
+# Nobody asked about this word, so it is left whole unless its best split comes back in the halves.
+_LEAST_SUPPORT = 0.25
 
 
 def find_closely(finder: Finder, places: np.ndarray, readings: np.ndarray, limit: Limit, *, exact: bool) -> Found:
@@ -21,7 +24,7 @@ def find_closely(finder: Finder, places: np.ndarray, readings: np.ndarray, limit
     fast = Sample.of(finder.corpus, finder.uses, rows, finder.reader, finder.sample.own)
     sample = close_sample(finder, fast, readings[np.isin(rows, fast.rows)])
     draft = draft_closely(finder, sample, limit)
-    if not draft.senses.any():
+    if polysemy(draft.supports) < _LEAST_SUPPORT:
         return finder.describe(finder.grouped(finder.tree.clusters, finder.tree.cut(1)))
     chances = _chances(sample.readings, draft, sample.readings)
     settled = Settled(finder.uses.places[draft.rows], chances.argmax(axis=1), chances.max(axis=1))

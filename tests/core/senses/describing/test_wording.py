@@ -24,9 +24,10 @@ def test_a_borrowed_encoder_does_not_lend_its_own_worlds_label(example):
     assert not {"democratic", "party", "conservative"} & set(label)
 
 
-def test_a_split_words_label_has_a_word_from_its_lines(example):
-    labels, profiles = described(example, "interest")
-    for label, profile in zip(labels, profiles, strict=True):
-        assert len(label) == 3
-        assert set(label) & set(example.vocabulary.spell(profile.keywords))
-        assert "interest" not in example.vocabulary.spell(profile.keywords)
+def test_a_keyword_enters_a_label_only_if_it_is_near_in_meaning(example):
+    (concern, money), profiles = described(example, "interest")
+    keywords = [set(example.vocabulary.spell(profile.keywords)) for profile in profiles]
+    assert "deep" in keywords[0] - set(concern)
+    assert "debt" in keywords[1] & set(money)
+    assert "interest" not in keywords[0] | keywords[1]
+    assert len(concern) == len(money) == 3
