@@ -40,7 +40,7 @@ def test_a_sentence_that_lacks_the_word_is_no_evidence(built_model):
 
 def test_saved_senses_are_those_found_on_the_spot(built_contents):
     inventory = built_contents.inventory(TWO_SENSES)
-    found = inventory.finder.find()
+    found = built_contents.by_uses.part.finder(built_contents.query(TWO_SENSES)).find()
     assert [profile.uses for profile in found.profiles] == [sense.count for sense in inventory.senses]
     assert [len(profile.phrases) for profile in found.profiles] == [len(sense.phrases) for sense in inventory.senses]
 
