@@ -5,6 +5,7 @@ from contextlib import contextmanager
 
 from threadpoolctl import ThreadpoolController
 
+from polyseme.senses.finding import calibration
 from polyseme_pipelines.build import reading, resensing, sense_stages
 from polyseme_pipelines.build.runner import Runner
 from polyseme_pipelines.build.workers import Workers
@@ -37,6 +38,7 @@ class InProcess(Executor):
 def make_builds_small(set_attribute=setattr):
     set_attribute(reading, "PART_CHARACTERS", PART_CHARACTERS)
     set_attribute(sense_stages, "MIN_USES", USES_OF_A_SAVED_WORD)
+    set_attribute(calibration, "WORDS_IN_A_NULL", 24)
 
 
 def take_over_builds(monkeypatch):

@@ -177,7 +177,8 @@ def test_birae(succeeds, small_corpus, switches, on):
 def test_app(succeeds, command):
     with mock.patch("polyseme_pipelines.running.serving.serve") as serve:
         succeeds(*command, "--port 8600 --host 127.0.0.1 --read-only")
-    assert {8600, "127.0.0.1", True} <= {*serve.call_args.args, *serve.call_args.kwargs.values()}
+    given = [*serve.call_args.args, *serve.call_args.kwargs.values()]
+    assert all(value in given for value in (8600, "127.0.0.1", True))
 
 
 # For each page, links that each add one parameter to the one before.

@@ -21,7 +21,7 @@ _CAPITALISING_NOUNS = ("de", "lb")
 _MOST_NAMES = 0.35
 # With bags, a word is split only if its split is stronger than those of this share of the corpus's ordinary words.
 _NULL_SHARE = 0.85
-_FEWEST_IN_A_NULL = 20
+_FEWEST_IN_A_NULL, WORDS_IN_A_NULL = 20, 240
 
 
 def ordinary_words(vocabulary: Vocabulary, count: int) -> list[Query]:
@@ -56,7 +56,7 @@ def with_bar(
     first, end = commonest_words(counts), int((counts >= MIN_USES).sum())
     if reader.guesses or end - first < _FEWEST_IN_A_NULL:
         return calibration
-    queries = map(Query.of_word, trained.vocabulary.spell(first + evenly(end - first, _WORDS)))
+    queries = map(Query.of_word, trained.vocabulary.spell(first + evenly(end - first, WORDS_IN_A_NULL)))
     strengths = [Finder(corpus, trained, reader, calibration, lemmas, query).strength for query in queries]
     return calibration._replace(least_strength=round(float(np.quantile(strengths, _NULL_SHARE)), 4))
 
