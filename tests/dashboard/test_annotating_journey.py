@@ -46,7 +46,7 @@ def press(page, *keys):
 
 
 def judge(page, given):
-    key = "2" if re.search("commerc|trade|principles", page.locator(".ps-asked").inner_text()) else "1"
+    key = "2" if re.search("commerc|trade|principles", page.locator("[data-line]").inner_text()) else "1"
     given[press(page, key)] = list(SENSES)[int(key) - 1]
 
 
@@ -138,6 +138,22 @@ def test_double_presses_and_a_second_tab_lose_and_misplace_nothing(visit, folder
     assert press(other, "2") == first
     assert record_of(folder)["annotation"].to_dict() == {first: "open", held: "open", clicked: "generous"}
     assert line_of(other) not in (first, held, clicked)
+
+
+def test_the_line_that_shows_at_once_is_the_one_that_is_asked_next(visit, folder):
+    polyseme.load(folder).define(WORD, SENSES)
+    page = visit(f"annotate?model={folder.name}&word={WORD}&step=teach")
+    page.get_by_label("Your name").fill("AB")
+    page.keyboard.press("Enter")
+    settle(page)
+    page.evaluate("""addEventListener("keydown", () => {
+        window.shown = [...document.querySelectorAll("[data-line], [data-next]")].filter(one => one.offsetHeight)
+            .map(one => one.dataset.next);
+    }, true)""")
+    for key in "12N":
+        press(page, key.lower())
+        assert page.evaluate("window.shown") == [line_of(page)]
+    assert record_of(folder)["annotator"].tolist() == ["AB"] * 3
 
 
 def test_in_lines_each_click_is_saved_and_a_link_keeps_its_sense_when_another_tab_reorders(visit, folder):

@@ -1,33 +1,49 @@
-// A key that is held down, or pressed twice, would otherwise answer a line that nobody has read.
+// Keeps every answer on the line that was read, and shows the next line without waiting for the server.
 if (!window.polysemeAnswering) {
   const DOUBLE_PRESS = 250;
+  const LONGEST_WAIT = 5000;
   let last = { key: null, time: 0 };
-  const line = () => document.querySelector(".ps-asked [data-line]")?.dataset.line;
+  const asked = () => document.querySelector(".ps-asked [data-turns]");
+  const waiting = () => asked()?.hasAttribute("data-answered");
+  const isAnswer = (key) =>
+    [...document.querySelectorAll(".st-key-answers button kbd")].some((own) => own.textContent === key.toUpperCase());
   const stop = (event) => {
     event.preventDefault();
     event.stopImmediatePropagation();
   };
-  window.polysemeAnswering = true;
-  window.addEventListener("keydown", (event) => {
-    if (!line() || event.key.length > 1 || event.ctrlKey || event.metaKey || event.target.closest?.("input, textarea")) return;
-    const again = event.key === last.key && event.timeStamp - last.time < DOUBLE_PRESS;
-    // Streamlit's keys would go on working behind a dialog.
-    if (event.repeat || again || (event.key !== " " && document.querySelector('[role="dialog"]'))) return stop(event);
-    last = { key: event.key, time: event.timeStamp };
-  }, true);
-  // Otherwise, the next answer's key would be typed into the field.
-  window.addEventListener("keyup", (event) => {
-    if (line() && event.key === "Enter" && event.target.matches?.("input")) event.target.blur();
-  });
   // A long paragraph scrolls in its box, and opens at the word.
-  new MutationObserver(() => {
-    const mark = document.querySelector(".ps-asked mark:not([data-seen])");
+  const centreWord = () => {
+    const mark = asked()?.querySelector(`[data-${waiting() ? "next" : "line"}] mark:not([data-seen])`);
     if (!mark) return;
     const box = mark.closest("p");
     mark.dataset.seen = "";
     box.scrollTop += mark.getBoundingClientRect().top - box.getBoundingClientRect().top - box.clientHeight / 2;
-  }).observe(document.body, { childList: true, subtree: true });
-  window.addEventListener("click", (event) => {
-    if (event.detail > 1 && event.target.closest?.(".st-key-answers button")) stop(event);
+  };
+  // The server's reply replaces the element. Until then the buttons hold the old line, so no key or click reaches them.
+  const showNext = () => {
+    const lines = asked();
+    lines.dataset.answered = "";
+    setTimeout(() => delete lines.dataset.answered, LONGEST_WAIT);
+    centreWord();
+  };
+  window.polysemeAnswering = true;
+  window.addEventListener("keydown", (event) => {
+    if (!asked() || event.key.length > 1 || event.ctrlKey || event.metaKey || event.target.closest?.("input, textarea")) return;
+    // A key that is held down, or pressed twice, would otherwise answer a line that nobody has read.
+    const again = event.repeat || (event.key === last.key && event.timeStamp - last.time < DOUBLE_PRESS);
+    // Streamlit's keys would go on working behind a dialog.
+    if (again || waiting() || (event.key !== " " && document.querySelector('[role="dialog"]'))) return stop(event);
+    last = { key: event.key, time: event.timeStamp };
+    if (!event.shiftKey && !event.altKey && isAnswer(event.key)) showNext();
   }, true);
+  window.addEventListener("click", (event) => {
+    if (!event.target.closest?.(".st-key-answers button")) return;
+    if (event.detail > 1 || waiting()) stop(event);
+    else showNext();
+  }, true);
+  // Otherwise, the next answer's key would be typed into the field.
+  window.addEventListener("keyup", (event) => {
+    if (asked() && event.key === "Enter" && event.target.matches?.("input")) event.target.blur();
+  });
+  new MutationObserver(centreWord).observe(document.body, { childList: true, subtree: true });
 }

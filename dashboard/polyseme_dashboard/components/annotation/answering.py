@@ -29,16 +29,35 @@ _OTHER_ANSWERS = {
 }
 
 
+# Gives the codes of up to so many lines, other than these.
+Choose = Callable[[int, Collection[int]], np.ndarray]
+
+
 @dataclass
 class _Trail:
-    """The lines that this visitor has answered or skipped, and how many steps `back` among them they now stand."""
+    """The lines that this visitor has answered or skipped, and how many steps `back` among them they now stand.
+
+    `coming` has the line to be asked and the one after it, which the browser holds ready. They were drawn `within`.
+    """
 
     codes: list[int]
     skipped: set[int] = field(default_factory=set)
     back: int = 0
     paragraph: bool = False
+    coming: list[int] = field(default_factory=list)
+    within: str = ""
+    turns: int = 0
+
+    def next_lines(self, choose: Choose, within: str, answered: Collection[int]) -> list[int]:
+        if self.back:
+            return [self.codes[-self.back]]
+        kept = [code for code in self.coming if code not in answered and within == self.within]
+        chosen = choose(2, self.skipped).tolist() if len(kept) < 2 else []
+        self.coming, self.within = list(dict.fromkeys([*kept, *chosen]))[:2], within
+        return self.coming
 
     def leave(self, code: int) -> None:
+        self.coming = [other for other in self.coming if other != code]
         if code not in self.codes:
             self.codes.append(code)
         self.back = len(self.codes) - 1 - self.codes.index(code) if self.back else 0
@@ -50,24 +69,21 @@ class _Trail:
         self.back = min(self.back + 1, len(self.codes))
 
 
-def show_next_line(
-    model: Contents, word: str, asked: Asked, choose: Callable[[Collection[int]], np.ndarray], within: str = ""
-) -> None:
-    """`choose` gives the code of the next line, if there is one, given those that were skipped."""
+def show_next_line(model: Contents, word: str, asked: Asked, choose: Choose, within: str = "") -> None:
     corpus, name = model.by_uses.desk.corpus_id, visitor.annotator()
     given = answered_by(model, word, name, asked)
     trail = st.session_state.setdefault(f"trail-{model.folder}-{corpus}-{word}-{asked}-{name}", _Trail(list(given)))
-    codes = [trail.codes[-trail.back]] if trail.back else choose(trail.skipped).tolist()
-    if not codes:
+    if not (codes := trail.next_lines(choose, within, given)):
         st.info(f"No line is left to ask{', but for those that you skipped' * bool(trail.skipped)}.")
         with st.container(horizontal=True):
             st.button("Back", shortcut="B", disabled=not trail.codes, on_click=trail.go_back)
             st.button("Ask the skipped lines again", disabled=not trail.skipped, on_click=trail.skipped.clear)
         return
-    (code,) = codes
+    code = codes[0]
 
     def answer(sense: str) -> None:
         given = [Answer(code, sense, asked, within)]
+        trail.turns += 1
         if make_change(lambda now: now.line_editor(name).annotate(now.query(word), given), tell=False, lines_of=corpus):
             trail.skipped.discard(code)
             trail.leave(code)
@@ -76,7 +92,7 @@ def show_next_line(
         trail.skipped.add(code)
         trail.leave(code)
 
-    _show_line(model, code, trail)
+    _show_lines(model, codes, trail)
     _show_answers(model, word, code, given.get(code), answer)
     with st.container(horizontal=True, gap="medium"):
         st.button("Back", f"back-{code}", None, trail.go_back, type="tertiary", shortcut="B", disabled=not trail.codes)
@@ -88,18 +104,24 @@ def show_next_line(
     show_failure()
 
 
-def _show_line(model: Contents, code: int, trail: _Trail) -> None:
+def _show_lines(model: Contents, codes: list[int], trail: _Trail) -> None:
+    """The second is hidden until a key is pressed. `turns` has the first drawn anew after an answer that failed."""
+    lines = (_line_html(model, code, trail, role) for code, role in zip(codes, ("line", "next"), strict=False))
+    show_html(f'<div data-turns="{trail.turns}">{"".join(lines)}</div>', "ps-asked")
+
+
+def _line_html(model: Contents, code: int, trail: _Trail, role: str) -> str:
     around, sentence = line_to_show(model, code, whole_paragraph=trail.paragraph)
     source = source_of(model.corpus.metadata.rows(np.array([around.document])), "", around)
     left, right = around.before.removesuffix(sentence.before), around.after.removeprefix(sentence.after)
     # A word or two of another sentence would only distract.
     left, right = (side * (trail.paragraph or len(side.strip()) > _SHORTEST_ASIDE) for side in (left, right))
     back = f" · {trail.back} back" * bool(trail.back)
-    show_html(
-        f'<div data-line="{around.document}.{around.start}"><small dir="auto">{escape_html(source[:200])}{back}</small>'
+    return (
+        f'<div data-{role}="{around.document}.{around.start}">'
+        f'<small dir="auto">{escape_html(source[:200])}{back}</small>'
         f'<p dir="{direction_of(around)}"><span>{escape_html(left)}</span>{escape_html(sentence.before)}'
-        f"<mark>{escape_html(around.word)}</mark>{escape_html(sentence.after)}<span>{escape_html(right)}</span></p></div>",
-        "ps-asked",
+        f"<mark>{escape_html(around.word)}</mark>{escape_html(sentence.after)}<span>{escape_html(right)}</span></p></div>"
     )
 
 

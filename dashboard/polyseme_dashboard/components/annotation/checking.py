@@ -35,7 +35,7 @@ def show_checking(word: str) -> None:
     with asking:
         if within is not None:
             show_next_line(
-                model, word, "check", lambda skipped: codes_to_check(model, word, 1, within, skipped), within
+                model, word, "check", lambda count, skipped: codes_to_check(model, word, count, within, skipped), within
             )
     if checked_lines(model, word) and url.toggle("Show each sense's figures", "figures"):
         show_figures(model, word)

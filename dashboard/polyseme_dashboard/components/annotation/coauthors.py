@@ -33,7 +33,12 @@ def show_coauthors(word: str) -> None:
     tip = "You get the lines that others have answered, and do not see their answers."
     if url.toggle("Give a second opinion here", "second", help=tip):
         if name := visitor.annotator():
-            show_next_line(model, word, "chosen", partial(codes_for_a_second_opinion, model, word, 1, name))
+            show_next_line(
+                model,
+                word,
+                "chosen",
+                lambda count, skipped: codes_for_a_second_opinion(model, word, count, name, skipped),
+            )
         else:
             st.info("Write your name above, so that your answers can be told from the others'.")
         return

@@ -1,5 +1,6 @@
 """The second step: answer the lines that teach most, and watch the shares settle."""
 
+from functools import partial
 from html import escape
 
 import numpy as np
@@ -22,7 +23,7 @@ def show_teaching(word: str) -> None:
     model = visitor.model()
     asking, standing = side_by_side("teach", (5, 3))
     with asking:
-        show_next_line(model, word, "teach", lambda skipped: codes_to_teach(model, word, 1, skipped))
+        show_next_line(model, word, "teach", partial(codes_to_teach, model, word))
     with standing:
         teaching, labels = teaching_of(model, word), [heading.label for heading in model.inventory(word).headings]
         taught = (
