@@ -161,18 +161,18 @@ def test_in_lines_each_click_is_saved_and_a_link_keeps_its_sense_when_another_ta
     uses, (first, second, *_) = model.uses("interest"), model.senses("interest")
     page = visit(f"word?model={folder.name}&word=interest&section=lines")
     rows = page.locator(".ps-tags")
-    for row in range(3):
+    for row in range(8):
         rows.nth(row).locator(f'[data-answer="{second.id}"]').dispatch_event("click")
-    expect(page.locator(".ps-given")).to_have_count(3)
-    assert model.uses("interest")["annotation"].dropna().to_dict() == dict.fromkeys(range(3), second.label)
+    expect(page.locator(".ps-given")).to_have_count(8)
+    assert model.uses("interest")["annotation"].dropna().to_dict() == dict.fromkeys(range(8), second.label)
     settle(page)
     browsing.choose(page, "Answered by", "People")
-    expect(page.locator(".ps-line")).to_have_count(3)
+    expect(page.locator(".ps-line")).to_have_count(8)
 
     link = page.locator(".ps-sense").nth(1).get_by_role("link", name=re.compile(r"uses$")).get_attribute("href")
     page.get_by_role("button", name="Rename or merge").click()
     expect(page.get_by_role("dialog")).to_contain_text(second.label)
-    model.move("interest", uses[uses["sense"] == 1].iloc[3:100], first)
+    model.move("interest", uses[uses["sense"] == 1].iloc[8:100], first)
     model.move("interest", uses[uses["sense"] == 1].iloc[100:], second)
     assert model.senses("interest")[0].id == second.id
     page.get_by_role("textbox", name="Sense 2").fill("mine")

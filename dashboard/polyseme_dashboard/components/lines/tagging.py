@@ -34,16 +34,26 @@ def tag_buttons(shown: Shown, senses: Sequence[Sense]) -> str:
 def listen_for_tags(model: Contents, word: str) -> None:
     """The browser sends its recent clicks each time, since Streamlit drops a value that a newer one overtakes."""
 
-    def save() -> None:
-        done = st.session_state.setdefault(_DONE, set())
-        for click in st.session_state[_KEY]["clicks"]:
-            if click["id"] not in done:
-                done.add(click["id"])
-                _save(click["word"], click["corpus"], Answer(int(click["code"]), click["answer"], "corrected"))
-
     about = {"word": word, "corpus": model.by_uses.desk.corpus_id}
-    st.components.v2.component("polyseme_tagging", js=_SCRIPT)(key=_KEY, data=about, on_clicks_change=save, height=0)
+    st.components.v2.component("polyseme_tagging", js=_SCRIPT)(key=_KEY, data=about, on_clicks_change=_save, height=0)
+    # Another control may have cut the callback short.
+    if _unsaved():
+        _save()
+        st.rerun()
 
 
-def _save(word: str, corpus: str, answer: Answer) -> None:
+def _unsaved() -> list[dict[str, str]]:
+    done = st.session_state.setdefault(_DONE, set())
+    return [click for click in st.session_state[_KEY].get("clicks") or () if click["id"] not in done]
+
+
+def _save() -> None:
+    """A newer click can stop this at any call to Streamlit, so a click counts as done only once it is saved."""
+    done = st.session_state.setdefault(_DONE, set())
+    for click in _unsaved():
+        _save_one(click["word"], click["corpus"], Answer(int(click["code"]), click["answer"], "corrected"))
+        done.add(click["id"])
+
+
+def _save_one(word: str, corpus: str, answer: Answer) -> None:
     make_change(lambda now: now.line_editor(visitor.annotator()).annotate(now.query(word), [answer]), lines_of=corpus)
