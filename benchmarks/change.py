@@ -28,8 +28,9 @@ from polyseme.analysis.change.changes import (
     changes_table,
     count_findings,
     find_changes,
-    measure_words,
-    read_words,
+    measure_word,
+    read_word,
+    words_to_compare,
 )
 from polyseme.analysis.change.comparison import DOCUMENTS, compare, with_units
 from polyseme.analysis.topics.contrasts import between_topics, documents_of_topics, findings_of
@@ -58,9 +59,17 @@ def coverage(documents: int, share: float, correlation: float, trials: int = 100
     return dict(zip(("share", "rate", "uses as independent"), np.mean(covered, axis=0).round(3).tolist(), strict=True))
 
 
+def read_words(model: Contents, grouping: Grouping) -> list[Word]:
+    return list(filter(None, (read_word(model, word, grouping) for word in words_to_compare(model).tolist())))
+
+
+def measure_words(model: Contents, words: list[Word], grouping: Grouping) -> Changes:
+    return Changes.of(measure_word(model, word, grouping) for word in words)
+
+
 def read_all(model: Contents) -> list[Word]:
     """With all documents in one group, so that the sample serves every deal."""
-    return list(read_words(model, dealt(model.corpus.documents, 0, share=0)))
+    return read_words(model, dealt(model.corpus.documents, 0, share=0))
 
 
 def rank(model: Contents, words: list[Word], grouping: Grouping) -> pd.DataFrame:
@@ -147,7 +156,7 @@ def copies(model: Contents, folder: Path) -> None:
     versions = open_contents(folder)
     for seed in range(10):
         grouping = compare(versions, f"deal {seed}")
-        table = rank(versions, list(read_words(versions, grouping)), grouping)
+        table = rank(versions, read_words(versions, grouping), grouping)
         print(f"{count_findings(table)} of {len(table)} words. {grouping.independence}")
 
 
@@ -168,7 +177,7 @@ def dwug(data: Path, folder: Path) -> None:
             table = uses.assign(text=uses["before"] + uses[column] + uses["after"])[["text", "period"]]
             polyseme.build(table, folder / column, map=False, encoder="demo", workers=1)
         model = open_contents(folder / column)
-        words, scores = list(read_words(model, grouping := compare(model, "period"))), {}
+        words, scores = read_words(model, grouping := compare(model, "period")), {}
         for spread in SPREADS:
             separation.SPREAD = spread
             # A word that could not be compared scores 0.

@@ -31,5 +31,3 @@ def kept(source):
         stages = TextStages(source, TOKENISER, runner := EXECUTOR.runner(Path(work)))
         stages.count(False, {})
         return Corpus(PartFolder.of_stage(runner.run("", [stages.keeping()])[0]).open())
-
-

@@ -26,7 +26,12 @@ VIEWS = [
         TAB,
         [TWO_SENSES, "per million", "=low", "4 periods"],
     ),
-    ("compare", SHELF | {"bins": "50 years", "no-names": "true", "page": 2}, ALL, ["=low", "without names", "2 periods"]),
+    (
+        "compare",
+        SHELF | {"bins": "50 years", "no-names": "true", "page": 2},
+        ALL,
+        ["=low", "without names", "2 periods"],
+    ),
     (
         "word",
         {"model": "walked", "word": TWO_SENSES, "section": "lines", "is.shelf": "=low", "from.year": 1951},
@@ -39,11 +44,21 @@ VIEWS = [
     ("topics", {"topic": 3, "alignment": WORD["alignment"]}, ALL, ["Paper, 300"]),
     ("word", WORD | {"section": "topics", "monosemous": "true"}, TAB, ["java", "Paper, 300"]),
     ("word", WORD | {"section": "mixture", "components": 3}, TAB, ["java", "3 components", "Paper, 300"]),
-    ("word", WORD | {"beside": "tea", "mixture": "true", "components": 2}, TAB, ["java, tea", "2 components", "Paper, 300"]),
+    (
+        "word",
+        WORD | {"beside": "tea", "mixture": "true", "components": 2},
+        TAB,
+        ["java, tea", "2 components", "Paper, 300"],
+    ),
     ("word", {"word": "tea", "section": "anchor"}, TAB, ["tea: similarities"]),
     ("context", {"sentence": "The bank lent money", "sentence2": "A river bank"}, ALL, ["lent money", "river bank"]),
     ("map", {"word": "mouse"}, ALL, ["mouse"]),
-    ("birae", {"word": "rock", "sentences": "They play loud rock"}, ".st-key-side-by-side-path", ["They play loud rock"]),
+    (
+        "birae",
+        {"word": "rock", "sentences": "They play loud rock"},
+        ".st-key-side-by-side-path",
+        ["They play loud rock"],
+    ),
     ("results", {"benchmark": "mrpc"}, ALL, ["MRPC"]),
     ("anchors", TRIED | {"words": "tea"}, ALL, SETTINGS),
     *(("anchors", TRIED | {"view": view}, TAB, SETTINGS) for view in ("why", "topics", "lists", "senses")),
@@ -94,7 +109,9 @@ def test_every_file_has_the_filters_and_the_numbers_of_its_view(visit, made_once
         assert files, address
         for kind, content in files:
             assert not [text for text in filters if text not in words_of(content)], (address, kind)
-        cells = [cell for kind, content in files if kind == "CSV" for row in csv.reader(io.StringIO(content)) for cell in row]
+        cells = [
+            cell for kind, content in files if kind == "CSV" for row in csv.reader(io.StringIO(content)) for cell in row
+        ]
         numbers = [float(cell) for cell in cells if re.fullmatch(r"-?[\d.]+(e-?\d+)?", cell)]
         on_screen = re.findall(r"(?<![<>\d.])-?\d+\.?\d*", part.evaluate(NUMBERS).replace(",", "").replace("−", "-"))
         if path != "anchors" or parameters.get("view") != "senses":

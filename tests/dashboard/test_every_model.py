@@ -78,7 +78,8 @@ def test_words_with_few_topic_vectors(open_page, demo_contents, page, vectors):
         ("word", {"alignment": "paper"}, "makes no sense"),
         ("word", {"alignment": "best.500.centred.0"}, "is no anchor strategy"),
         ("word", {"alignment": "paper.5.centred.0"}, "cannot fix a rotation"),
-        ("word", {"alignment": "list.500.centred.0"}, "a link cannot carry"),
+        ("word", {"alignment": "list.500.centred.0"}, "The anchor list is empty"),
+        ("word", {"alignment": "list.500.centred.0.0123abcd"}, "no longer on this server"),
     ],
 )
 def test_a_nonsensical_link_gets_a_plain_message(open_page, page, query, message):

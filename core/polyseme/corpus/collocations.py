@@ -15,6 +15,7 @@ MOST_WORDS = 1 << 16
 
 # How many words a phrase has before the use, and after it.
 _SHAPES = ((1, 0), (0, 1), (2, 0), (1, 1), (0, 2))
+_FIRSTS, _LASTS = np.array([(2 - left, 1 + right) for left, right in _SHAPES]).T
 _MIN_SHARE = 0.005
 # A word at a phrase's edge must be this many times as likely there as elsewhere, so "the bank" is no collocation.
 _ATTRACTION = 12
@@ -47,16 +48,7 @@ def adjoining(windows: Windows) -> np.ndarray:
 
 def find_collocations(around: np.ndarray, counts: np.ndarray, total: int) -> list[Phrase]:
     """Those that say most about the uses, from their `adjoining` words, the vocabulary's `counts` and their `total`."""
-    around = np.where(around < MOST_WORDS, around, -1)
-    least = max(MIN_USES, _MIN_SHARE * len(around))
-    found: dict[tuple[tuple[int, ...], tuple[int, ...]], int] = {((), ()): len(around)}
-    for left, right in _SHAPES:
-        words = around[:, 2 - left : 2 + right].astype(np.int64)
-        words = words[(words >= 0).all(axis=1)]
-        _, rows, uses = np.unique(words[:, 0] << 32 | words[:, -1], return_index=True, return_counts=True)
-        for row, count in zip(words[rows[uses >= least]].tolist(), uses[uses >= least].tolist(), strict=True):
-            found[tuple(row[:left]), tuple(row[left:])] = count
-
+    found = {((), ()): len(around)} | _counted_phrases(around)
     shares = {word: int(counts[word]) / total for word in {word for key in found for side in key for word in side}}
     merits, completed = {}, set()
     for (before, after), count in found.items():
@@ -70,7 +62,21 @@ def find_collocations(around: np.ndarray, counts: np.ndarray, total: int) -> lis
 
     phrases: list[Phrase] = []
     for before, after in sorted(merits.keys() - completed, key=lambda key: (-merits[key], key)):
-        extends = any((one.before, one.after) in ((before[1:], after), (before, after[:-1])) for one in phrases)
-        if len(phrases) < MOST and not extends:
+        if len(phrases) == MOST:
+            break
+        if not any((one.before, one.after) in ((before[1:], after), (before, after[:-1])) for one in phrases):
             phrases.append(Phrase(before, after, found[before, after]))
     return phrases
+
+
+def _counted_phrases(around: np.ndarray) -> dict[tuple[tuple[int, ...], tuple[int, ...]], int]:
+    """The words before and after, of each phrase that enough of the uses have."""
+    around = np.where(around < MOST_WORDS, around, -1).astype(np.int64)
+    # One number says a phrase's shape, first word and last word. It is negative if either word is missing.
+    codes = np.arange(len(_SHAPES)) << 32 | around[:, _FIRSTS] << 16 | around[:, _LASTS]
+    codes, uses = np.unique(codes[codes >= 0], return_counts=True)
+    enough, found = uses >= max(MIN_USES, _MIN_SHARE * len(around)), {}
+    for code, count in zip(codes[enough].tolist(), uses[enough].tolist(), strict=True):
+        (left, right), words = _SHAPES[code >> 32], divmod(code & 0xFFFF_FFFF, MOST_WORDS)
+        found[words[:left], words[left : left + right]] = count
+    return found

@@ -1,7 +1,6 @@
 """A column of the documents' metadata, read as categories, numbers or dates, and the documents that have a value."""
 
 import re
-import unicodedata
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -9,6 +8,7 @@ from typing import TYPE_CHECKING, Literal, get_args
 
 import numpy as np
 
+from polyseme.corpus.categories import category_key
 from polyseme.corpus.cells import MOSTLY, Cells, is_named_as_dates, likely_reading
 from polyseme.corpus.dates import (
     LONGEST_YEAR,
@@ -167,11 +167,6 @@ def listed(wanted: object) -> tuple[str, ...]:
     """One value or several, as texts."""
     several = wanted if isinstance(wanted, Iterable) and not isinstance(wanted, str) else [wanted]
     return tuple(str(value).strip() for value in several)
-
-
-def category_key(text: str) -> str:
-    """Categories are typed by hand, so "News", "NEWS" and "news." are one."""
-    return " ".join(unicodedata.normalize("NFKC", text).casefold().replace("_", " ").split()).rstrip(". ")
 
 
 def _some(texts: list[str]) -> str:

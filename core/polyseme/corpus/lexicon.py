@@ -88,10 +88,10 @@ class Lexicon:
         """The same words' ids in the vocabulary. -1 is no word, or one that it lacks."""
         if (table := self._translations.get(vocabulary)) is None:
             table = self._translations[vocabulary] = np.append(np.full(len(self), _NOT_LOOKED_UP), -1).astype(np.int32)
-        if ((found := table[ids]) == _NOT_LOOKED_UP).any():
+        if ((found := table.take(ids)) == _NOT_LOOKED_UP).any():
             new = np.unique(ids[found == _NOT_LOOKED_UP])
             table[new] = vocabulary.ids(self.spell(new))
-            return table[ids]
+            return table.take(ids)
         return found
 
     @cached_property

@@ -9,6 +9,7 @@ import numpy as np
 from polyseme.corpus.analyses import Analyses
 from polyseme.corpus.lexicon import Lexicon
 from polyseme.corpus.searching import search
+from polyseme.maths.compiling import has_kernel
 from polyseme.text.query import Query
 from polyseme.text.tokenised import DOCUMENT, GAP, MARK_BITS, PARAGRAPH, SENTENCE
 
@@ -109,21 +110,8 @@ class Stream(ABC):
 
     def windows(self, uses: Uses, reach: int = REACH, within: int = PARAGRAPH) -> Windows:
         """`within` is the weakest kind of gap that a window does not cross."""
-        places, steps = uses.places.astype(np.int64)[:, None], np.arange(reach)
-        around = np.hstack([places - reach + steps, places + uses.lengths[:, None] + steps])
-        tokens, own = self.tokens.take(around, mode="clip"), self.tokens[uses.places]
-        marks = (tokens & _MARKS).astype(np.uint8)
-        opens = ((marks & GAP) >= within) | (around >= len(self.tokens))
-        # A word on the left is cut off by the gap before the word that follows it.
-        opens[:, :reach] = np.hstack([opens[:, 1:reach], (own[:, None] & GAP) >= within])
-        beyond = np.hstack(
-            [
-                np.logical_or.accumulate(opens[:, reach - 1 :: -1], 1)[:, ::-1],
-                np.logical_or.accumulate(opens[:, reach:], 1),
-            ]
-        )
-        marks[around >= len(self.tokens)] = DOCUMENT
-        words = np.where(beyond, -1, (tokens >> MARK_BITS).astype(np.int32))
+        words, marks = _surroundings(self.tokens, uses.places, uses.lengths, reach, within)
+        own = self.tokens[uses.places]
         return Windows(words, marks, (own >> MARK_BITS).astype(np.int32), (own & _MARKS).astype(np.uint8), self.lexicon)
 
     def are_near(self, uses: Uses, others: Uses, reach: int) -> np.ndarray:
@@ -160,6 +148,23 @@ class Stream(ABC):
             text[end - origin : right],
         )
         return Line(document, start - first, end - first, before, word, after)
+
+
+@has_kernel
+def _surroundings(
+    tokens: np.ndarray, places: np.ndarray, lengths: np.ndarray, reach: int, within: int
+) -> tuple[np.ndarray, np.ndarray]:
+    """The `words` and `marks` of `Windows`."""
+    starts, steps = places.astype(np.int64)[:, None], np.arange(reach)
+    around = np.hstack([starts - reach + steps, starts + lengths[:, None] + steps])
+    near = tokens.take(around, mode="clip")
+    marks = (near & _MARKS).astype(np.uint8)
+    opens = ((marks & GAP) >= within) | (around >= len(tokens))
+    # A word on the left is cut off by the gap before the word that follows it.
+    opens[:, :reach] = np.hstack([opens[:, 1:reach], (tokens[starts] & GAP) >= within])
+    left, right = (np.logical_or.accumulate(side, 1) for side in (opens[:, reach - 1 :: -1], opens[:, reach:]))
+    marks[around >= len(tokens)] = DOCUMENT
+    return np.where(np.hstack([left[:, ::-1], right]), -1, (near >> MARK_BITS).astype(np.int32)), marks
 
 
 def _punctuation(text: str) -> int:

@@ -7,7 +7,8 @@ import numpy as np
 
 from polyseme.corpus.stream import REACH, Stream, Uses, Windows
 from polyseme.encoders.evidence import informativeness
-from polyseme.maths.vectors import unit
+from polyseme.maths.compiling import has_kernel
+from polyseme.maths.vectors import aligned_zeros, unit
 from polyseme.storage.encoding import restore
 from polyseme.text.query import Query
 from polyseme.text.vocabulary import Vocabulary
@@ -15,6 +16,12 @@ from polyseme.text.vocabulary import Vocabulary
 # Substitutes are sought among this many of the commonest words.
 SUBSTITUTES = 10_000
 DISTANCES = np.abs(np.r_[-REACH:0, 1 : REACH + 1]).astype(np.float32)
+
+# Reading so many uses with the kernels saves more time than it takes to load them.
+USES_WORTH_COMPILING = 100_000
+
+# A kernel may read this many numbers beyond the end of a word's vector.
+OVERRUN = 64
 
 # So few that their words' vectors stay in the processor's cache.
 _USES_POOLED_AT_ONCE = 24
@@ -31,7 +38,7 @@ class Reader:
     def __init__(self, vocabulary: Vocabulary, stored: np.ndarray, centre: np.ndarray) -> None:
         self.vocabulary, self.stored, self.centre, self.width = vocabulary, stored, centre, len(centre)
         # The last row of each table answers for no word, -1.
-        self._table = np.zeros((len(vocabulary) + 1, self.width), np.float32)
+        self.table = aligned_zeros(len(vocabulary) + OVERRUN, self.width)
         self._unpacked = np.append(np.zeros(len(vocabulary), bool), True)
         self.weights_of_words = np.append(informativeness(vocabulary.counts, vocabulary.counts.sum()), np.float32(0))
 
@@ -53,23 +60,18 @@ class Reader:
 
     def vectors(self, ids: np.ndarray) -> np.ndarray:
         self._unpack(ids)
-        return self._table[ids]
+        return self.table[ids]
 
     @cached_property
     def common_vectors(self) -> np.ndarray:
         """Of the words that are common enough to be trusted."""
         count = min(2 * SUBSTITUTES, len(self.vocabulary))
         self._unpack(np.arange(count))
-        return self._table[:count]
+        return self.table[:count]
 
     def words_around(self, windows: Windows) -> np.ndarray:
         """The windows in this reader's ids. The words that it knows close up towards the use."""
-        ids = windows.lexicon.translate(windows.words, self.vocabulary)
-        known = ids >= 0
-        if len(rows := np.flatnonzero((known != (windows.words >= 0)).any(axis=1))):
-            ranks = np.hstack([known[rows, :REACH], 3 - known[rows, REACH:]]).astype(np.uint8)
-            ids[rows] = np.take_along_axis(ids[rows], np.argsort(ranks, axis=1, kind="stable"), axis=1)
-        return ids
+        return _closed_up(windows.lexicon.translate(windows.words, self.vocabulary), windows.words)
 
     def read_around(self, around: np.ndarray, own: list[int]) -> np.ndarray:
         """A unit vector for each row of `words_around`, or zeros if it has no word but the `own` ones."""
@@ -86,16 +88,26 @@ class Reader:
         pooled = np.empty((*weights.shape[:2], self.width), np.float32)
         for first in range(0, len(around), _USES_POOLED_AT_ONCE):
             rows = slice(first, first + _USES_POOLED_AT_ONCE)
-            np.matmul(weights[rows], self._table.take(around[rows], axis=0, mode="wrap"), out=pooled[rows])
+            np.matmul(weights[rows], self.table.take(around[rows], axis=0, mode="wrap"), out=pooled[rows])
         return pooled
 
     def _unpack(self, ids: np.ndarray) -> None:
-        if len(new := ids[~self._unpacked[ids]]):
+        if len(new := ids[~self._unpacked.take(ids)]):
             self._learn(new := np.unique(new))
             self._unpacked[new] = True
 
     def _learn(self, words: np.ndarray) -> None:
-        self._table[words] = unit(restore(self.stored[words], self.width) - self.centre)
+        self.table[words] = unit(restore(self.stored[words], self.width) - self.centre)
+
+
+@has_kernel
+def _closed_up(ids: np.ndarray, words: np.ndarray) -> np.ndarray:
+    """`ids` are the translations of a window's `words`, and are overwritten."""
+    known = ids >= 0
+    if len(rows := np.flatnonzero((known != (words >= 0)).any(axis=1))):
+        ranks = np.hstack([known[rows, :REACH], 3 - known[rows, REACH:]]).astype(np.uint8)
+        ids[rows] = np.take_along_axis(ids[rows], np.argsort(ranks, axis=1, kind="stable"), axis=1)
+    return ids
 
 
 def others(around: np.ndarray, own: list[int]) -> np.ndarray:

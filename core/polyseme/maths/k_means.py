@@ -2,9 +2,10 @@
 
 import numpy as np
 
+from polyseme.maths.compiling import has_kernel
 from polyseme.maths.vectors import unit
 
-_ROUNDS = 8
+ROUNDS = 8
 _TRIALS = 3
 
 
@@ -15,7 +16,12 @@ def members_of(labels: np.ndarray) -> np.ndarray:
 
 def spherical_k_means(points: np.ndarray, clusters: int, seed: int) -> np.ndarray:
     """A label from 0 for each unit vector, from a greedy k-means++ start. Empty clusters are dropped."""
-    draws = np.random.default_rng(seed).random((clusters, _TRIALS))
+    labels = _labels(points, np.random.default_rng(seed).random((clusters, _TRIALS)))
+    return (np.cumsum(np.bincount(labels) > 0) - 1)[labels]
+
+
+@has_kernel
+def _labels(points: np.ndarray, draws: np.ndarray) -> np.ndarray:
     chosen = [int(draws[0, 0] * len(points))]
     distances = 1 - points @ points[chosen[0]]
     for draw in draws[1:]:
@@ -26,8 +32,8 @@ def spherical_k_means(points: np.ndarray, clusters: int, seed: int) -> np.ndarra
         chosen.append(trials[best])
         distances = options[best]
     labels = (points @ points[chosen].T).argmax(axis=1)
-    for _ in range(_ROUNDS - 1):
+    for _ in range(ROUNDS - 1):
         labels, before = (points @ unit(members_of(labels) @ points).T).argmax(axis=1), labels
         if (labels == before).all():
             break
-    return (np.cumsum(np.bincount(labels) > 0) - 1)[labels]
+    return labels

@@ -2,6 +2,8 @@
 
 import numpy as np
 
+from polyseme.maths.compiling import has_kernel
+
 # How much the readings' spread counts, beside their mean. A mean hides a new sense among old ones.
 SPREAD = 60
 # A larger product of two readings adds no more to the spread. Otherwise a set phrase, or a word's contexts being
@@ -19,18 +21,25 @@ def likeness_of_sets(vectors: np.ndarray, sets: np.ndarray, weights: np.ndarray)
     `sets` has each vector's set. The distance that the products give between two groups is that of their means, and
     the squares give that of their spread about the common mean. Both are maximum mean discrepancies.
     """
-    from scipy.sparse import csr_array
-
     sizes, shares = np.bincount(sets).astype(np.float32), (weights / weights.sum()).astype(np.float32)
-    averaging = csr_array((1 / sizes[sets], (sets, np.arange(len(sets)))))
     vectors = (vectors - (shares / sizes)[sets] @ vectors).astype(np.float32)
-    squares, centres = vectors @ vectors.T.copy(), averaging @ vectors
-    np.minimum(np.square(squares, out=squares), _LARGEST_PRODUCT**2, out=squares)
-    likeness = np.stack([centres @ centres.T, SPREAD * (averaging @ (averaging @ squares).T)])
+    sums, squares = _summed_by_set(vectors, sets, _LARGEST_PRODUCT)
+    likeness = np.stack([sums @ sums.T, SPREAD * squares]) / (sizes * sizes[:, None])
     means = likeness @ shares
     likeness -= means[:, None, :]
     likeness -= (means - (means @ shares)[:, None])[:, :, None]
     return likeness
+
+
+@has_kernel
+def _summed_by_set(vectors: np.ndarray, sets: np.ndarray, largest: float) -> tuple[np.ndarray, np.ndarray]:
+    """Each set's sum; and for each pair of sets, the sum of their vectors' squared products, up to the `largest`."""
+    from scipy.sparse import csr_array
+
+    summing = csr_array((np.ones(len(sets), np.float32), (sets, np.arange(len(sets)))))
+    squares = vectors @ vectors.T.copy()
+    np.minimum(np.square(squares, out=squares), largest**2, out=squares)
+    return summing @ vectors, summing @ (summing @ squares).T
 
 
 def separation(likeness: np.ndarray, weights: np.ndarray, deals: np.ndarray, times: np.ndarray | None) -> np.ndarray:

@@ -1,8 +1,19 @@
 """Rows of numbers: their directions, and their largest entries."""
 
+import math
+
 import numpy as np
 
 _BLOCK = 30
+_FLOATS_IN_A_CACHE_LINE = 16
+
+
+def aligned_zeros(*shape: int) -> np.ndarray:
+    """Floats that start on a cache line, so that a kernel loads each vector of them at once."""
+    size = math.prod(shape)
+    memory = np.zeros(size + _FLOATS_IN_A_CACHE_LINE, np.float32)
+    start = -(memory.__array_interface__["data"][0] // 4) % _FLOATS_IN_A_CACHE_LINE
+    return memory[start : start + size].reshape(shape)
 
 
 def unit(vectors: np.ndarray) -> np.ndarray:

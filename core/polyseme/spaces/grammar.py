@@ -3,7 +3,6 @@
 import numpy as np
 
 from polyseme.spaces.trained import Trained
-from polyseme.text.vocabulary import commonest_words
 
 # One of the commonest words is grammar if its use over the topics diverges from all text's by less than this, in nats.
 EVENLY_SPREAD = 0.1
@@ -11,9 +10,9 @@ EVENLY_SPREAD = 0.1
 
 def are_grammar(trained: Trained, words: np.ndarray) -> np.ndarray:
     """Such a word takes the colour of any context, so it would be split by subject however often it occurs."""
-    grammar, usual = words < commonest_words(trained.vocabulary.counts), trained.topic_use / trained.topic_use.sum()
+    grammar = words < trained.vocabulary.commonest
     for place in np.flatnonzero(grammar):
-        pairs = trained.pairs_of(words[place])
+        pairs, usual = trained.pairs_of(words[place]), trained.topic_use / trained.topic_use.sum()
         shares = trained.pair_shares[pairs].astype(np.float64).clip(1e-9)
         grammar[place] = shares @ np.log(shares / usual[trained.pair_topics[pairs]]) < EVENLY_SPREAD
     return grammar

@@ -47,13 +47,20 @@ class TopicModel:
             posteriors[batch] = infer(weights[words], counts.astype(np.float32), np.bincount(owners))
         return posteriors / posteriors.sum(axis=1, keepdims=True)
 
-    def mean_posterior(self, texts: np.ndarray) -> np.ndarray:
-        """(K): a quick estimate over rows of word ids, with -1 for no word, by tempered naive Bayes."""
-        rows = np.minimum(np.searchsorted(self.dictionary, texts), len(self.dictionary) - 1)
-        known = (self.dictionary[rows] == texts).astype(np.float32)
-        scores = (known[:, None] @ self._log_lifts[rows])[:, 0] / np.sqrt(known.sum(axis=1, keepdims=True) + 1)
-        posteriors = np.exp(scores - scores.max(axis=1, keepdims=True))
-        return (posteriors / posteriors.sum(axis=1, keepdims=True)).sum(axis=0) / max(len(texts), 1)
+    def quick_posteriors(self, texts: np.ndarray) -> np.ndarray:
+        """(texts, K): an estimate for rows of word ids, with -1 for no word, by tempered naive Bayes."""
+        rows = self._rows_of_words.take(texts + 1, mode="clip")
+        known = (rows >= 0).astype(np.float32)
+        scores = (known[:, None] @ self._log_lifts.take(rows, axis=0))[:, 0]
+        posteriors = np.exp((scores - scores.max(axis=1, keepdims=True)) / np.sqrt(known.sum(1, keepdims=True) + 1))
+        return posteriors / posteriors.sum(axis=1, keepdims=True)
+
+    @cached_property
+    def _rows_of_words(self) -> np.ndarray:
+        """For no word, for each word up to the dictionary's last, and for all later ones; -1 where it has no row."""
+        rows = np.full(int(self.dictionary[-1]) + 3, -1, np.int32)
+        rows[self.dictionary.astype(np.int64) + 1] = np.arange(len(self.dictionary))
+        return rows
 
     @cached_property
     def _log_lifts(self) -> np.ndarray:

@@ -5,7 +5,8 @@ from functools import cached_property
 import numpy as np
 
 from polyseme.maths.criterion import row_distances, scaled_row_distances
-from polyseme.maths.vectors import largest, unit
+from polyseme.maths.nearest import Candidates, nearest
+from polyseme.maths.vectors import unit
 from polyseme.spaces.trained import Trained
 from polyseme.storage.encoding import restore
 
@@ -13,7 +14,6 @@ from polyseme.storage.encoding import restore
 NEIGHBOUR_CANDIDATES = 30_000
 
 _WORDS_IN_A_CENTRE = 4000
-_QUERIES_AT_ONCE = 128
 
 
 def find_centres(trained: Trained) -> np.ndarray:
@@ -47,13 +47,10 @@ class Spaces:
 
     def neighbours(self, vectors: np.ndarray, count: int, allowed: np.ndarray | None = None) -> np.ndarray:
         """Word ids (n, count) nearest to `vectors` (n, d), nearest first; `allowed` is a mask over the vocabulary."""
-        barred = np.flatnonzero(~allowed[: len(self.candidates)]) if allowed is not None else np.zeros(0, int)
-        nearest = np.empty((len(vectors), min(count, len(self.candidates) - len(barred))), np.int64)
-        for start in range(0, len(vectors), _QUERIES_AT_ONCE):
-            cosines = vectors[start : start + _QUERIES_AT_ONCE].astype(np.float32) @ self.candidates.T
-            cosines[:, barred] = -np.inf
-            nearest[start : start + _QUERIES_AT_ONCE] = largest(cosines, nearest.shape[1])
-        return nearest
+        if allowed is None:
+            return nearest(vectors, self._searched, min(count, len(self.candidates)))
+        words = np.flatnonzero(allowed[: len(self.candidates)])
+        return words[nearest(vectors, Candidates(self.candidates[words]), min(count, len(words)))]
 
     @property
     def near_limit(self) -> int:
@@ -64,6 +61,10 @@ class Spaces:
     def candidates(self) -> np.ndarray:
         """The global vectors among which neighbours are sought."""
         return self.global_vectors(slice(NEIGHBOUR_CANDIDATES))
+
+    @cached_property
+    def _searched(self) -> Candidates:
+        return Candidates(self.candidates)
 
     @cached_property
     def criterion(self) -> np.ndarray:

@@ -34,6 +34,10 @@ class Vocabulary:
     def __contains__(self, word: object) -> bool:
         return isinstance(word, str) and self.fold(word) in self._ids
 
+    @cached_property
+    def commonest(self) -> int:
+        return commonest_words(self.counts)
+
     def fold(self, word: str) -> str:
         """As the tokeniser does; but STRASSE finds straße, unless there is a word strasse."""
         folded = fold_plain(word, self.tokeniser)

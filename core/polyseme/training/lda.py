@@ -3,13 +3,13 @@
 from collections.abc import Callable, Iterable
 
 import numpy as np
-from numba import njit
 from scipy import sparse
 from scipy.special import digamma
 
+from polyseme.maths.kernels import inlined, kernel
+from polyseme.maths.simd import LANES, load, multiply_add, padded_zeros, splat, store, total
 from polyseme.spaces.topic_model import MAX_ITERATIONS, TOLERANCE, relative_weights
 from polyseme.text.vocabulary import commonest_words
-from polyseme.training.simd import LANES, load, multiply_add, padded_zeros, splat, store, total
 
 MAX_DICTIONARY = 30_000
 _PASSES = 12
@@ -27,7 +27,7 @@ def choose_dictionary(counts: np.ndarray, passage_counts: np.ndarray, passages: 
     return np.flatnonzero(~grammar & ~widespread & (passage_counts >= 3))[:MAX_DICTIONARY]
 
 
-@njit(inline="always")
+@inlined
 def _exp_digamma(x: np.float32) -> np.float32:
     """exp(digamma(x)) to five digits, by the asymptotic series at x + 3."""
     z = x + np.float32(2.5)
@@ -36,7 +36,7 @@ def _exp_digamma(x: np.float32) -> np.float32:
     return series * np.exp(-min(one / x + one / (x + one) + one / (x + one + one), np.float32(40)))
 
 
-@njit(cache=True, nogil=True, fastmath=True, error_model="numpy")
+@kernel
 def _expect(
     offsets: np.ndarray,
     words: np.ndarray,
@@ -46,11 +46,15 @@ def _expect(
     gammas: np.ndarray,
     expected: np.ndarray,
     iterations: int,
+    theta: np.ndarray,
+    summed: np.ndarray,
+    ratios: np.ndarray,
 ) -> None:
-    """LDA's variational E-step. Improves `gammas` in place; adds to `expected`, unless it is empty."""
+    """LDA's variational E-step. Improves `gammas` in place; adds to `expected`, unless it is empty.
+
+    The last three are scratch space.
+    """
     width, topics = weights.shape[1], gammas.shape[1]
-    theta, summed = np.zeros(width, np.float32), np.zeros(width, np.float32)
-    ratios = np.zeros(np.diff(offsets).max(), np.float32)
     for text in range(len(gammas)):
         first, length = offsets[text], offsets[text + 1] - offsets[text]
         for _ in range(iterations):
@@ -93,7 +97,8 @@ def _improve(
     weights[:, :topics] = relative_weights(log_weights)
     offsets, words = bags.indptr.astype(np.int64), bags.indices.astype(np.int32, copy=False)
     priors = np.broadcast_to(priors, gammas.shape).astype(np.float32, order="C")
-    _expect(offsets, words, bags.data.astype(np.float32, copy=False), weights, priors, gammas, expected, iterations)
+    counts, scratch = bags.data.astype(np.float32, copy=False), padded_zeros(3, max(topics, np.diff(offsets).max()))
+    _expect(offsets, words, counts, weights, priors, gammas, expected, iterations, *scratch)
     return (expected * weights[: len(expected)])[:, :topics]
 
 

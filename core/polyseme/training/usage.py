@@ -1,8 +1,8 @@
 """How one topic's sentences use each word: how often, with a capital or not, and where."""
 
 import numpy as np
-from numba import njit
 
+from polyseme.maths.kernels import inlined, kernel
 from polyseme.text.tokenised import CAPITALISED, INSIDE
 
 DOCUMENTS_KEPT = 3
@@ -29,7 +29,8 @@ class Usage:
     ) -> None:
         """`cases` is 0, INSIDE or CAPITALISED for each token; `shares` is this topic's share of each sentence."""
         tallies = self.counts, self.use, self._cases, self.documents, self._document_scores
-        _tally(tokens, cases, starts, ends, shares, document_numbers, *tallies)
+        scratch = np.zeros(len(self.counts), np.float32), np.zeros(len(self.counts), np.int32)
+        _tally(tokens, cases, starts, ends, shares, document_numbers, *tallies, *scratch)
 
     @property
     def capitalised(self) -> np.ndarray:
@@ -37,7 +38,7 @@ class Usage:
         return self._cases[:, CAPITALISED] / np.maximum(self._cases[:, INSIDE:].sum(axis=1), 1)
 
 
-@njit(inline="always")
+@inlined
 def _offer(best: np.ndarray, scores: np.ndarray, word: int, candidate: int, score: float) -> None:
     """Keeps each word's best candidates, in falling order."""
     for place in range(best.shape[1]):
@@ -46,7 +47,7 @@ def _offer(best: np.ndarray, scores: np.ndarray, word: int, candidate: int, scor
             scores[word, place], score = score, scores[word, place]
 
 
-@njit(cache=True, nogil=True)
+@kernel
 def _tally(
     tokens: np.ndarray,
     cases: np.ndarray,
@@ -59,9 +60,10 @@ def _tally(
     case_counts: np.ndarray,
     documents: np.ndarray,
     document_scores: np.ndarray,
+    in_document: np.ndarray,
+    seen: np.ndarray,
 ) -> None:
-    in_document = np.zeros(len(counts), np.float32)
-    seen, seen_count = np.zeros(len(counts), np.int32), 0
+    seen_count = 0
     for sentence in range(len(starts)):
         for place in range(starts[sentence], ends[sentence]):
             word = tokens[place]
@@ -73,7 +75,8 @@ def _tally(
                 seen_count += 1
             in_document[word] += shares[sentence]
         if sentence + 1 == len(starts) or document_numbers[sentence + 1] != document_numbers[sentence]:
-            for word in seen[:seen_count]:
+            for number in range(seen_count):
+                word = seen[number]
                 _offer(documents, document_scores, word, document_numbers[sentence], in_document[word])
                 in_document[word] = 0
             seen_count = 0

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from polyseme.training.simd import padded_zeros
+from polyseme.maths.simd import padded_zeros
 from polyseme.training.word2vec_kernel import train_sentences
 
 _LAST_RATE = 1e-4

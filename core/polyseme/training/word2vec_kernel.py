@@ -5,9 +5,9 @@ window's input rows against six output rows. CBOW is the same product with one i
 """
 
 import numpy as np
-from numba import njit
 
-from polyseme.training.simd import LANES, add, load, multiply_add, prefetch, splat, store, total
+from polyseme.maths.kernels import inlined, kernel
+from polyseme.maths.simd import LANES, add, load, multiply_add, prefetch, splat, store, total
 
 NEGATIVES = 5
 _OUTPUTS = NEGATIVES + 1
@@ -18,14 +18,14 @@ _SIGMOID = 1 / (
 _SIGMOID = _SIGMOID.astype(np.float32)
 
 
-@njit(inline="always")
+@inlined
 def _random(state: np.uint64) -> tuple[np.uint64, np.uint64]:
     """The next state of Knuth's 64-bit generator, and its upper 32 bits."""
     state = state * np.uint64(6364136223846793005) + np.uint64(1442695040888963407)
     return state, state >> np.uint64(32)
 
 
-@njit(fastmath=True, forceinline=True, _nrt=False)
+@inlined
 def _learn(
     source: np.ndarray,
     destination: np.ndarray,
@@ -77,7 +77,6 @@ def _learn(
             store(outputs, target + at, add(load(outputs, target + at), change))
 
 
-@njit(cache=True, nogil=True, fastmath=True, error_model="numpy")
 def train_sentences(
     tokens: np.ndarray,
     starts: np.ndarray,
@@ -97,11 +96,38 @@ def train_sentences(
 
     A token is kept if 32 random bits are below its `keep_below`. `negatives` is a shuffled pool of rows, read in turn.
     """
-    width = inputs.shape[1]
     sentence = np.zeros((ends - starts).max() + window + 2, np.int64)
     rows, targets, only_row = np.zeros(2 * window, np.int64), np.zeros(_OUTPUTS, np.int64), np.zeros(1, np.int64)
     steps = np.zeros((2 * window, _OUTPUTS), np.float32)
-    mean, change = np.zeros((1, width), np.float32), np.zeros((1, width), np.float32)
+    mean, change = np.zeros((2, 1, inputs.shape[1]), np.float32)
+    text, scratch = (tokens, starts, ends, rows_of_words, keep_below), (sentence, rows, targets, only_row, steps)
+    _train(*text, negatives, inputs, outputs, window, skipgram, first_rate, last_rate, seed, *scratch, mean, change)
+
+
+@kernel
+def _train(
+    tokens: np.ndarray,
+    starts: np.ndarray,
+    ends: np.ndarray,
+    rows_of_words: np.ndarray,
+    keep_below: np.ndarray,
+    negatives: np.ndarray,
+    inputs: np.ndarray,
+    outputs: np.ndarray,
+    window: int,
+    skipgram: bool,
+    first_rate: float,
+    last_rate: float,
+    seed: np.uint64,
+    sentence: np.ndarray,
+    rows: np.ndarray,
+    targets: np.ndarray,
+    only_row: np.ndarray,
+    steps: np.ndarray,
+    mean: np.ndarray,
+    change: np.ndarray,
+) -> None:
+    width = inputs.shape[1]
     state, bits = _random(seed)
     last_draw = len(negatives) - 2 * NEGATIVES
     draw = np.int64(bits) % last_draw

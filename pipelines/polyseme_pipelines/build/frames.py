@@ -12,7 +12,7 @@ from typing import Any
 
 import pandas as pd
 
-from polyseme.corpus.columns import category_key
+from polyseme.corpus.categories import category_key
 from polyseme.corpus.metadata import Kind, kind_of, typed
 from polyseme.corpus.table import as_table
 from polyseme.errors import PolysemeError, Setting

@@ -1,7 +1,6 @@
 """What a user asks of a build, whether on the command line, in Python or on the Build page."""
 
 import difflib
-import os
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, fields
 from pathlib import Path
@@ -9,6 +8,7 @@ from typing import Any
 
 from polyseme.alignment.anchoring import Anchoring
 from polyseme.errors import PolysemeError, Setting
+from polyseme.maths.threads import available_cores
 from polyseme.settings import PAPER_TRAINING, Training
 from polyseme.storage.folder import check_replaceable
 from polyseme.text.tokeniser import Tokeniser
@@ -24,10 +24,6 @@ _ALIGNING = ("anchors", "anchor_count", "anchor_list", "centre")
 _PATHS = ("work", "wordnet", "anchor_list")
 # Each is also known by its negative, as on the command line.
 _SWITCHES = ("map", "text", "centre")
-
-
-def available_cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
 @dataclass(frozen=True)

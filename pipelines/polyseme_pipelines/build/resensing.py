@@ -8,12 +8,12 @@ from polyseme.corpus.kept import Corpus
 from polyseme.encoders.pretrained.checkpoint import choose_checkpoint
 from polyseme.encoders.readers import reader_part, reader_within
 from polyseme.errors import PolysemeError
+from polyseme.maths.threads import available_cores
 from polyseme.storage.folder import Part, Source, open_part, publish_parts, read_manifest
 from polyseme_pipelines.build import plan
 from polyseme_pipelines.build.carrying import carry_entries
 from polyseme_pipelines.build.lending import Encoders, check_encoder, choose_encoders
 from polyseme_pipelines.build.reading import Files
-from polyseme_pipelines.build.request import available_cores
 from polyseme_pipelines.build.runner import Runner
 from polyseme_pipelines.build.sense_stages import SenseStages
 from polyseme_pipelines.build.tasks import PartFolder

@@ -9,16 +9,19 @@ import pyarrow.parquet as pq
 
 from polyseme.corpus.forms import commonest_forms
 from polyseme.corpus.kept import Corpus
+from polyseme.corpus.lexicon import Lexicon
 from polyseme.encoders.readers import reader_from
+from polyseme.maths.compiling import compiled, load_kernels
 from polyseme.senses.describing.found import Found
 from polyseme.senses.finding import clustering
 from polyseme.senses.finding.calibration import calibrate, with_bar
 from polyseme.senses.finding.close import limit_for
 from polyseme.senses.finding.finder import MIN_USES, Finder
 from polyseme.senses.finding.handing_over import find_closely
+from polyseme.senses.finding.likeness import cosines_of_words
 from polyseme.senses.finding.part import SensesPart
 from polyseme.senses.finding.sample import SAMPLED_USES
-from polyseme.senses.finding.saved import ARCHIVE, archived, pack
+from polyseme.senses.finding.saved import ARCHIVE, LEFT_WHOLE, archived, pack
 from polyseme.senses.ranking import Ranking
 from polyseme.spaces.trained import Document, Trained
 from polyseme.storage.arrays import ArrayFolder
@@ -52,6 +55,9 @@ class SenseStages:
         self._corpus, self._trained, self._with_text, self._runner = corpus, Trained(trained.open()), with_text, runner
         inputs = (corpus.id, trained.id, reader.info, reader.checksum(), language, clustering.CLUSTERING_VERSION)
         start = Task(stage_folder(runner.work, "reader", *inputs), _calibrate, (corpus, trained, reader, language))
+        runner.start(start)
+        # Compiled here while one worker measures, the kernels wait in Numba's cache for them all.
+        load_kernels("polyseme.maths.k_means", "polyseme.senses.finding.clustering", "polyseme.maths.nearest")
         self._start = PartFolder.of_stage(runner.run("Measuring the reader", [start])[0])
         counts = self._trained.vocabulary.counts
         costs = np.cumsum(np.minimum(counts[counts >= MIN_USES], SAMPLED_USES) + _USES_FOR_A_WORD)
@@ -92,6 +98,7 @@ class SenseStages:
         return sink.getvalue().to_pybytes()
 
 
+@compiled()
 def _calibrate(output: Output, corpus: PartFolder, trained: PartFolder, reader: Part, language: str) -> None:
     """Writes a senses part with no word's senses yet."""
     text, model = Corpus(corpus.open()), Trained(trained.open())
@@ -103,11 +110,12 @@ def _calibrate(output: Output, corpus: PartFolder, trained: PartFolder, reader: 
 
 
 @lru_cache(maxsize=1)
-def _opened(trained: PartFolder, start: PartFolder) -> SensesPart:
-    """A worker keeps the reader from one task to the next, since it learns the words as it goes."""
-    return SensesPart(start.open(), Trained(trained.open()), None)
+def _opened(corpus: PartFolder, trained: PartFolder, start: PartFolder) -> tuple[SensesPart, Lexicon]:
+    """A worker keeps the reader and the lexicon from one task to the next, since they learn the words as they go."""
+    return SensesPart(start.open(), Trained(trained.open()), None), Corpus(corpus.open()).lexicon
 
 
+@compiled()
 def _find(
     output: Output,
     corpus: PartFolder,
@@ -118,17 +126,19 @@ def _find(
     close: CloseReadings | None,
 ) -> None:
     # The corpus is mapped anew for each task, so that the pages that one has touched are let go.
-    part, text, found = _opened(trained, start), Corpus(corpus.open()), []
+    text, found = Corpus(corpus.open()), []
+    part, text.lexicon = _opened(corpus, trained, start)
     read = close.of_words(words) if close else {}
     limit = limit_for(close.id, part.encoder, close.typical_spread) if close and read else None
-    for word in words:
-        query = Query.of_word(part.trained.vocabulary.words[word])
-        finder = Finder(text, part.trained, part.encoder, part.calibration, part.part.arrays["lemmas"], query)
+    spelt, about = part.trained.vocabulary.spell(words), (text, part.trained, part.encoder, part.calibration)
+    known = cosines_of_words(part.encoder, part.encoder.vocabulary.ids(spelt))
+    for word, query, cosines in zip(words, map(Query.of_word, spelt), known, strict=True):
+        finder = Finder(*about, part.part.arrays["lemmas"], query, cosines=cosines)
         if limit and word in read and finder.may_split and len(finder.sample):
             one = find_closely(finder, *read[word], limit, exact=with_text)
             found.append(one if with_text else one._replace(settled=None))
         else:
-            found.append(finder.find(exact=with_text))
+            found.append(LEFT_WHOLE if with_text and not finder.is_split else finder.find(exact=with_text))
             read.pop(word, None)
         output.report(len(found) / len(words))
     arrays = _packed(found, part, _is_small(part.trained, with_text))

@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from polyseme.errors import PolysemeError, Setting
+from polyseme.maths.threads import available_cores
 from polyseme.settings import Training
 from polyseme.storage.arrays import ArrayFolder
 from polyseme.training.planting import PlantedPair
@@ -14,7 +15,6 @@ from polyseme.training.word2vec import Word2Vec
 from polyseme_pipelines.build import planting, topics
 from polyseme_pipelines.build.assembling import assemble
 from polyseme_pipelines.build.indexing import choose_vocabulary, select_for_training
-from polyseme_pipelines.build.request import available_cores
 from polyseme_pipelines.build.runner import Runner
 from polyseme_pipelines.build.spaces import Selection, train_space
 from polyseme_pipelines.build.tasks import Task, read_info, stage_folder

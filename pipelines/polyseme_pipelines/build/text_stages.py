@@ -47,9 +47,7 @@ class TextStages:
     def keeping(self) -> Task:
         """The task that writes the corpus part."""
         parts = (self.texts, self.tokenised, self.index())
-        return self._runner.task(
-            "corpus", write_corpus, *parts, self._lexicon, self.repeats, self._source.kinds
-        )
+        return self._runner.task("corpus", write_corpus, *parts, self._lexicon, self.repeats, self._source.kinds)
 
     def _tokenising(self, part: Path) -> Task:
         stage = stage_folder(self._runner.work, "tokens", part.parent.name, self.tokeniser)

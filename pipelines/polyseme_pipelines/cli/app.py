@@ -10,7 +10,10 @@ from polyseme.errors import PolysemeError, Setting
 
 def app(
     model: Annotated[
-        Path | None, typer.Argument(help="A model's folder, or its name in the dashboard; the demo if left out.", show_default=False)
+        Path | None,
+        typer.Argument(
+            help="A model's folder, or its name in the dashboard; the demo if left out.", show_default=False
+        ),
     ] = None,
     port: Annotated[int, typer.Option(min=1, max=65535, help="The port to listen on.")] = 8501,
     host: Annotated[

@@ -170,7 +170,9 @@ def start_job(models: Path, name: str, source: Path, options: Mapping[str, objec
     _check_idle(job.models)
     Request.of([source], job.out, options).check()
     if job in list_jobs(job.models) and not job.has_model:
-        raise PolysemeError(f"An unfinished build is called {job.name}; go on with it, remove it, or choose another name.")
+        raise PolysemeError(
+            f"An unfinished build is called {job.name}; go on with it, remove it, or choose another name."
+        )
     check_free(job.models, job.name)
     try:
         shutil.rmtree(job._folder, ignore_errors=True)

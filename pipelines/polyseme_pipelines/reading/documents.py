@@ -7,7 +7,7 @@ from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
-from polyseme.corpus.columns import category_key
+from polyseme.corpus.categories import category_key
 from polyseme.errors import PolysemeError, Setting
 from polyseme_pipelines.reading.checking import check_options
 from polyseme_pipelines.reading.column_join import with_companion

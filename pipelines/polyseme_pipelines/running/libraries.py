@@ -3,7 +3,7 @@
 from importlib.util import find_spec
 
 from polyseme.errors import Message, PolysemeError, Setting
-from polyseme_pipelines.running.numba_cache import provide_cache
+from polyseme.maths.numba_cache import provide_cache
 
 _ON_AN_INTEL_MAC = "On an Intel Mac it needs Python 3.11 to 3.13."
 _NEEDS: dict[str, Message] = {

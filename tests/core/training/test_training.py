@@ -13,8 +13,8 @@ from polyseme.text.tokenised import CAPITALISED, INSIDE
 
 pytest.importorskip("numba")
 
+from polyseme.maths.simd import padded_zeros
 from polyseme.training import lda, pruning, word2vec
-from polyseme.training.simd import padded_zeros
 from polyseme.training.usage import Usage
 from polyseme.training.word2vec_kernel import train_sentences
 

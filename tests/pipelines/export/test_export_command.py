@@ -63,7 +63,7 @@ def test_a_report_shows_each_word_once_with_its_senses(export, built_model, tmp_
     assert page.tags.count("article") == 3
     assert {"svg", "mark"} <= set(page.tags)
     for sense in built_model.senses(TWO_SENSES):
-        assert f"{sense.label}{sense.share:.0%}" in page.text
+        assert f"{sense.label} {sense.share:.0%}" in " ".join(page.text.split())
         assert ", ".join(sense.neighbours) in page.text
 
 
@@ -79,7 +79,7 @@ def test_a_report_and_a_table_mark_weak_senses_and_names(demo_contents, run):
     assert [">name<" in card.partition("</article>")[0] for card in cards] == [s.kind == "name" for s in senses]
     assert any(sense.weak for sense in senses)
     rows = rows_of(run("export", "mercury", "--format", "csv")[1])
-    assert list(rows[0])[-4:] == ["topics", "kind", "weak", "collocations"]
+    assert list(rows[0])[-7:] == ["topics", "kind", "weak", "collocations", "id", "definition", "annotated"]
     assert [(row["kind"], row["weak"]) for row in rows] == [
         (s.kind, str(s.weak)) for s in demo_contents.senses("mercury")
     ]

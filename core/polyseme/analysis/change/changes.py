@@ -1,6 +1,7 @@
 """Which words are used most differently over time, or among groups of documents?"""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable
+from contextlib import closing
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -9,11 +10,14 @@ import numpy as np
 from polyseme.analysis.change.comparison import DOCUMENTS
 from polyseme.analysis.change.design import design_of
 from polyseme.analysis.change.shifting_phrases import Sides
-from polyseme.analysis.change.word_change import USES_A_SIDE, Readings, measure_change, read_sample
+from polyseme.analysis.change.word_change import SAMPLED_USES, USES_A_SIDE, Readings, measure_change, read_sample
 from polyseme.contents import Contents
 from polyseme.corpus.grouping import Grouping
+from polyseme.encoders.reader import USES_WORTH_COMPILING
 from polyseme.errors import PolysemeError, Setting
+from polyseme.maths.compiling import compiled
 from polyseme.maths.separation import rank_findings
+from polyseme.maths.threads import in_threads
 from polyseme.spaces.grammar import are_grammar
 from polyseme.storage.cache import cache_file, read_cached, write_cached
 from polyseme.text.query import Query
@@ -31,6 +35,8 @@ _VERSION = 2
 _NAME = 0.5
 
 Progress = Callable[[float], object]
+# One word's row of `Changes`.
+Measured = tuple[int, np.ndarray, np.ndarray, int, float]
 
 
 class Changes(NamedTuple):
@@ -44,6 +50,14 @@ class Changes(NamedTuple):
     separations: np.ndarray
     groups: np.ndarray
     capitalised: np.ndarray
+
+    @classmethod
+    def of(cls, measured: Iterable[Measured | None]) -> "Changes":
+        if not (found := list(filter(None, measured))):
+            raise PolysemeError(
+                f"These documents are too few to compare: no word has {MIN_USES} uses, with {USES_A_SIDE} on each side."
+            )
+        return cls(*map(np.array, zip(*found, strict=True)))
 
 
 class Word(NamedTuple):
@@ -75,38 +89,40 @@ def find_changes(model: Contents, grouping: Grouping, progress: Progress | None 
         )
     if cached := cached_changes(model, grouping):
         return cached
-    changes = measure_words(model, read_words(model, grouping, progress), grouping)
-    write_cached(_cache_file(model, grouping), changes._asdict())
+    words, measured = words_to_compare(model), []
+    many = model.vocabulary.counts[words].clip(max=SAMPLED_USES).sum() >= USES_WORTH_COMPILING
+
+    def measure(word: int) -> Measured | None:
+        return measure_word(model, read, grouping) if (read := read_word(model, word, grouping)) else None
+
+    with compiled(many), closing(in_threads(measure, words.tolist())) as results:
+        for result in results:
+            measured.append(result)
+            if progress:
+                progress(len(measured) / len(words))
+    write_cached(_cache_file(model, grouping), (changes := Changes.of(measured))._asdict())
     return changes
 
 
-def read_words(model: Contents, grouping: Grouping, progress: Progress | None = None) -> Iterator[Word]:
-    """Each word that is worth comparing."""
-    corpus, vocabulary, design = model.corpus, model.vocabulary, design_of(model.corpus, grouping)
-    words = np.flatnonzero(vocabulary.counts >= MIN_USES)[:MOST_WORDS]
-    words = words[~are_grammar(model.trained, words)]
-    for done, word in enumerate(words.tolist(), start=1):
-        query = Query.of_word(vocabulary.words[word])
-        uses = corpus.find(query)
-        documents = corpus.documents_of(uses.places)
-        if (grouping.groups[documents] >= 0).sum() >= MIN_USES and any(map(str.isalpha, query.name)):
-            yield Word(word, documents, read_sample(model, query, uses, design))
-        if progress:
-            progress(done / len(words))
+def words_to_compare(model: Contents) -> np.ndarray:
+    words = np.flatnonzero(model.vocabulary.counts >= MIN_USES)[:MOST_WORDS]
+    return words[~are_grammar(model.trained, words)]
 
 
-def measure_words(model: Contents, words: Iterable[Word], grouping: Grouping) -> Changes:
-    design, found = design_of(model.corpus, grouping), []
-    for word in words:
-        if change := measure_change(word.readings, design):
-            sides = Sides.at(grouping, change.group).of(grouping, word.documents)
-            first, second = np.bincount(sides + 1, minlength=3)[1:]
-            found.append((word.number, (first, second), *change))
-    if not found:
-        raise PolysemeError(
-            f"These documents are too few to compare: no word has {MIN_USES} uses, with {USES_A_SIDE} on each side."
-        )
-    return Changes(*map(np.array, zip(*found, strict=True)))
+def read_word(model: Contents, word: int, grouping: Grouping) -> Word | None:
+    """None if it has no letter, or too few uses in the groups."""
+    corpus, query = model.corpus, Query.of_word(model.vocabulary.words[word])
+    documents = corpus.documents_of((uses := corpus.find(query)).places)
+    if (grouping.groups[documents] >= 0).sum() < MIN_USES or not any(map(str.isalpha, query.name)):
+        return None
+    return Word(word, documents, read_sample(model, query, uses, design_of(corpus, grouping)))
+
+
+def measure_word(model: Contents, word: Word, grouping: Grouping) -> Measured | None:
+    if not (change := measure_change(word.readings, design_of(model.corpus, grouping))):
+        return None
+    sides = Sides.at(grouping, change.group).of(grouping, word.documents)
+    return word.number, np.bincount(sides + 1, minlength=3)[1:], *change
 
 
 def changes_table(model: Contents, changes: Changes, grouping: Grouping, *, names: bool = True) -> "pd.DataFrame":

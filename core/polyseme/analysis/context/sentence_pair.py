@@ -11,7 +11,6 @@ from polyseme.contents import Contents
 from polyseme.errors import PolysemeError
 from polyseme.senses.sense import WEAK_SUPPORT
 from polyseme.spaces.grammar import are_grammar
-from polyseme.text.vocabulary import commonest_words
 
 # The few words that make up this much of any text, such as "the" and "of", are shared by accident.
 _EVERYWHERE = 1 / 3
@@ -69,7 +68,7 @@ def _shared_word(model: Contents, first: list[str], second: list[str]) -> str | 
     words = [word for word in first if ranks[word] >= everywhere and not _is_letter(word)]
     shared = [word for word in words if word in second]
     # The dictionary of forms takes a moment to load, and is not needed if an uncommon word is shared as it stands.
-    if second and all(ranks[word] < commonest_words(counts) for word in shared):
+    if second and all(ranks[word] < model.vocabulary.commonest for word in shared):
         shared = [word for word in words if word in second or set(_forms(model, word)) & set(second)]
     return _most_telling(model, shared)
 
@@ -81,7 +80,7 @@ def _most_telling(model: Contents, words: list[str]) -> str | None:
     ranks = _ranks(model, words)
     scores = np.append(model.ranking.scores, 0)[ranks]
     grammar = are_grammar(model.trained, ranks) | np.array(list(map(_is_letter, words)))
-    common = ranks < commonest_words(model.vocabulary.counts)
+    common = ranks < model.vocabulary.commonest
     return words[np.lexsort((ranks, scores * (scores >= WEAK_SUPPORT), ~common, ~grammar))[-1]]
 
 

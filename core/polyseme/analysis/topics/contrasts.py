@@ -16,7 +16,8 @@ from polyseme.analysis.change.comparison import with_units
 from polyseme.analysis.change.design import design_of
 from polyseme.analysis.topics.topic_views import spell_neighbours
 from polyseme.contents import Contents
-from polyseme.corpus.columns import Column, category_key
+from polyseme.corpus.categories import category_key
+from polyseme.corpus.columns import Column
 from polyseme.corpus.grouping import Grouping
 from polyseme.maths.vectors import unit
 from polyseme.spaces.vectors import Spaces

@@ -5,6 +5,7 @@ import numpy as np
 from polyseme.corpus.stream import REACH
 from polyseme.encoders.birae.weights import NEAR, Weights, input_scale
 from polyseme.encoders.reader import Reader, others
+from polyseme.maths.compiling import has_kernel
 from polyseme.maths.vectors import unit
 from polyseme.text.vocabulary import Vocabulary
 
@@ -23,30 +24,34 @@ class BiRaeReader(Reader):
     def __init__(self, vocabulary: Vocabulary, stored: np.ndarray, weights: Weights) -> None:
         self.weights = {name: array.astype(np.float32) for name, array in weights.items()}
         super().__init__(vocabulary, stored, self.weights["centre"])
-        self._scale = np.float32(input_scale(self.width))
-        self._salience = np.zeros((len(vocabulary) + 1, len(weights["gates"])), np.float32)
+        self.scale = np.float32(input_scale(self.width))
+        self.salience = np.zeros((len(vocabulary) + 1, len(weights["gates"])), np.float32)
         offsets = np.r_[-REACH:0, 1 : REACH + 1]
         by_place = self.weights["offset_bias"][offsets.clip(-NEAR, NEAR) + NEAR]
         by_place -= np.abs(offsets)[:, None] / np.exp(self.weights["log_reach"])
-        self._by_place = np.ascontiguousarray(np.exp(by_place).T)
+        self.by_place = np.ascontiguousarray(np.exp(by_place).T)
 
     def read_around(self, around: np.ndarray, own: list[int]) -> np.ndarray:
         """The guess, with its pooled words counted twice, since they carry the subject."""
         self._unpack(around)
-        readings = np.empty((len(around), self.width), np.float32)
+        return unit(self._guesses(around, own))
+
+    @has_kernel
+    def _guesses(self, around: np.ndarray, own: list[int]) -> np.ndarray:
+        guesses = np.empty((len(around), self.width), np.float32)
         for first in range(0, len(around), _USES_AT_ONCE):
             rows = slice(first, first + _USES_AT_ONCE)
-            readings[rows] = self._guess(around[rows], others(around[rows], own))
-        return unit(readings)
+            guesses[rows] = self._guess(around[rows], others(around[rows], own))
+        return guesses
 
     def _identifying(self) -> list[np.ndarray]:
         return [self.weights[name] for name in sorted(self.weights)]
 
     def _guess(self, around: np.ndarray, visible: np.ndarray) -> np.ndarray:
         weights = self.weights
-        raised = self._salience.take(np.where(visible, around, -1), axis=0, mode="wrap").transpose(0, 2, 1)
-        raised = np.multiply(raised, self._by_place, order="C")
-        raised *= self._scale / (1 + raised.sum(axis=2, keepdims=True))
+        raised = self.salience.take(np.where(visible, around, -1), axis=0, mode="wrap").transpose(0, 2, 1)
+        raised = np.multiply(raised, self.by_place, order="C")
+        raised *= self.scale / (1 + raised.sum(axis=2, keepdims=True))
         heads = self._pool(around, raised)
         left = self._fold("left", around[:, REACH - FOLDED_WORDS : REACH])
         right = self._fold("right", around[:, REACH : REACH + FOLDED_WORDS][:, ::-1])
@@ -58,7 +63,7 @@ class BiRaeReader(Reader):
     def _fold(self, side: str, words: np.ndarray) -> np.ndarray:
         """Equation 1, from the outermost of `words` that there is."""
         matrix, bias = self.weights[f"fold_{side}"][0], self.weights[f"fold_{side}_bias"][0]
-        inputs = self._table[words.T] * self._scale
+        inputs = self.table[words.T] * self.scale
         nodes = inputs[0]
         for step in range(1, words.shape[1]):
             parents = 2 * _logistic(2 * (np.hstack([nodes, inputs[step]]) @ matrix + bias)) - 1  # tanh
@@ -70,10 +75,8 @@ class BiRaeReader(Reader):
     def _learn(self, words: np.ndarray) -> None:
         super()._learn(words)
         weights = self.weights
-        hidden = np.tanh(
-            self._table[words] * self._scale @ weights["salience_hidden"] + weights["salience_hidden_bias"]
-        )
-        self._salience[words] = np.exp((hidden @ weights["salience"] + weights["salience_bias"]).clip(max=20))
+        hidden = np.tanh(self.table[words] * self.scale @ weights["salience_hidden"] + weights["salience_hidden_bias"])
+        self.salience[words] = np.exp((hidden @ weights["salience"] + weights["salience_bias"]).clip(max=20))
 
 
 def _logistic(values: np.ndarray) -> np.ndarray:

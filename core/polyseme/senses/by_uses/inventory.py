@@ -1,7 +1,7 @@
 """One word's senses by uses, described and tagged, whether they are the model's draft or an entry's."""
 
 from collections.abc import Sequence
-from functools import cached_property
+from functools import cached_property, partial
 
 import numpy as np
 
@@ -9,6 +9,9 @@ from polyseme.corpus.collocations import log_dice
 from polyseme.corpus.new_text import windows_of
 from polyseme.corpus.stream import Stream, Uses
 from polyseme.encoders.pretrained.encoder import contexts_as_passages, windows_as_passages
+from polyseme.encoders.reader import USES_WORTH_COMPILING
+from polyseme.maths.compiling import compiled
+from polyseme.maths.threads import in_threads
 from polyseme.maths.vectors import unit
 from polyseme.senses.by_uses.drafted import Drafted
 from polyseme.senses.describing.labels import listed_topics
@@ -102,9 +105,11 @@ class UseInventory:
     def tag(self, text: Stream, uses: Uses, *, typicality: bool = False) -> Tags:
         if self._source.needs_no_reading and text is self._part.corpus and not typicality:
             return Tags.of_one_sense(uses.size)
-        firsts = range(0, uses.size or 1, _USES_AT_ONCE)
-        few = uses.size <= _MOST_READ_CLOSELY
-        tags = [self._tag(text, uses.take(slice(first, first + _USES_AT_ONCE)), few) for first in firsts]
+        batches = [uses.take(slice(first, first + _USES_AT_ONCE)) for first in range(0, uses.size or 1, _USES_AT_ONCE)]
+        tag = partial(self._tag, text, few=uses.size <= _MOST_READ_CLOSELY)
+        with compiled(uses.size >= USES_WORTH_COMPILING):
+            # The first batch makes all that the others share.
+            tags = [tag(batches[0]), *in_threads(tag, batches[1:])]
         return Tags(*map(np.concatenate, zip(*tags, strict=True)))
 
     def saved_occurrences(self) -> list[Occurrences]:

@@ -91,7 +91,9 @@ class ByUses:
     def points(self, words: np.ndarray) -> Iterator[Point]:
         trained = self.part.trained
         for word in words.tolist():
-            inventory = self.inventory(Query.of_word(trained.vocabulary.words[word]))
+            query, is_split = Query.of_word(trained.vocabulary.words[word]), self.ranking.sense_counts[word] > 1
+            drafted = self._drafted(query) if is_split else Drafted(self.part, query, self.desk.whole(word))
+            inventory = UseInventory(self.desk, query, drafted, self.spaces, self.topic_names)
             topics = (inventory.topic_mix / np.sqrt(trained.topic_use + 1)).argmax(axis=1).tolist()
             for members, topic, vector in zip(inventory.members, topics, inventory.vectors, strict=True):
                 yield Point(word, members[0], topic, vector)

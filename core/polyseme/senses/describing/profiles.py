@@ -29,38 +29,47 @@ def profiles_of(
     vocabulary, windows = trained.vocabulary, corpus.windows(uses, _REACH_FOR_KEYWORDS if count > 1 else 2)
     around = windows.lexicon.translate(adjoining(windows), vocabulary)
     capitals, documents = capitals_of(windows, trusting=True), corpus.documents_of(uses.places)
+    of_senses = [np.flatnonzero(senses == sense) for sense in range(count)]
+    near = _words_near(trained, windows) if count > 1 else None
     profiles = []
-    for sense in range(count):
-        rows = np.flatnonzero(senses == sense)
+    for rows, support, topics in zip(of_senses, supports, _topics(corpus, trained, uses, of_senses), strict=True):
         telling = capitals[rows][~np.isnan(capitals[rows])]
         numbers, counts = np.unique(documents[rows], return_counts=True)
         profiles.append(
             Profile(
                 len(rows),
-                float(supports[sense]),
+                float(support),
                 float(telling.mean()) if len(telling) else 0.0,
-                _topics(corpus, trained, uses.take(rows[evenly(len(rows), _USES_FOR_TOPICS)])),
+                topics,
                 find_collocations(around[rows], vocabulary.counts, trained.corpus["words"]),
                 numbers[np.argsort(-counts, kind="stable")[:DOCUMENTS_OF_A_SENSE]].tolist(),
-                _keywords(trained, windows.take(rows)) if count > 1 else (),
+                () if near is None else _keywords(trained, near[rows]),
             )
         )
     return profiles
 
 
-def _keywords(trained: Trained, windows: Windows) -> tuple[int, ...]:
-    vocabulary = trained.vocabulary
-    others = np.where(np.isin(windows.words, windows.own_words), -1, windows.words)
-    near = np.sort(windows.lexicon.translate(others, vocabulary), axis=1)
-    once_a_use = (np.diff(near, axis=1, prepend=-1) > 0) & (near < MOST_WORDS - 1)
-    words, counts = np.unique(near[once_a_use], return_counts=True)
-    ratios = (counts + 1) / ((near >= 0).sum() * (vocabulary.counts[words] / trained.corpus["words"]) + 1)
-    order = np.argsort(-np.sqrt(counts) * np.log(ratios), kind="stable")[: 3 * KEYWORDS_OF_A_SENSE]
-    best = words[order[(counts[order] >= _USES_OF_A_KEYWORD) & (ratios[order] >= _TIMES_CHANCE)]]
+def _words_near(trained: Trained, windows: Windows) -> np.ndarray:
+    """Each use's other words. One that is there twice, or is too rare to be a keyword, has the id `MOST_WORDS`."""
+    others = np.where(np.isin(windows.words, np.unique(windows.own_words)), -1, windows.words)
+    near = np.sort(windows.lexicon.translate(others, trained.vocabulary), axis=1)
+    return np.where((near >= 0) & (np.diff(near, axis=1, prepend=-1) == 0) | (near >= MOST_WORDS - 1), MOST_WORDS, near)
+
+
+def _keywords(trained: Trained, near: np.ndarray) -> tuple[int, ...]:
+    vocabulary, near = trained.vocabulary, near[near >= 0]
+    words, counts = np.unique(near[near < MOST_WORDS], return_counts=True)
+    ratios = (counts + 1) / (len(near) * (vocabulary.counts[words] / trained.corpus["words"]) + 1)
+    telling = np.flatnonzero((counts >= _USES_OF_A_KEYWORD) & (ratios >= _TIMES_CHANCE))
+    order = np.argsort(-np.sqrt(counts[telling]) * np.log(ratios[telling]), kind="stable")
+    best = words[telling[order[: 3 * KEYWORDS_OF_A_SENSE]]]
     spelt = np.array([not any(map(str.isdigit, word)) for word in vocabulary.spell(best)], bool)
     return tuple(best[spelt & ~are_grammar(trained, best)][:KEYWORDS_OF_A_SENSE].tolist())
 
 
-def _topics(corpus: Corpus, trained: Trained, uses: Uses) -> np.ndarray:
-    windows = corpus.windows(uses, _REACH_FOR_TOPICS)
-    return trained.topic_model.mean_posterior(windows.lexicon.translate(windows.words, trained.vocabulary))
+def _topics(corpus: Corpus, trained: Trained, uses: Uses, of_senses: list[np.ndarray]) -> list[np.ndarray]:
+    chosen = [rows[evenly(len(rows), _USES_FOR_TOPICS)] for rows in of_senses]
+    windows = corpus.windows(uses.take(np.concatenate(chosen)), _REACH_FOR_TOPICS)
+    posteriors = trained.topic_model.quick_posteriors(windows.lexicon.translate(windows.words, trained.vocabulary))
+    ends = np.cumsum([len(rows) for rows in chosen])
+    return [own.sum(axis=0) / max(len(own), 1) for own in np.split(posteriors, ends[:-1])]

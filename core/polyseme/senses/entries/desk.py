@@ -72,10 +72,12 @@ class Desk:
 
     def found(self, query: Query) -> Found | None:
         """The model's own senses. With no text, a word that was too rare to be saved is whole."""
+        (word,) = self.part.trained.vocabulary.ids([query.name if query.is_word else ""])
+        return self.part.found(query) or (self.whole(word) if word >= 0 else None)
+
+    def whole(self, word: int) -> Found:
+        """What is known of a word of one sense without reading it."""
         trained = self.part.trained
-        (word,) = trained.vocabulary.ids([query.name if query.is_word else ""])
-        if (found := self.part.found(query)) or word < 0:
-            return found
         count, topics = int(trained.vocabulary.counts[word]), np.zeros(trained.settings.topics)
         return Found(None, [Profile(count, attestation(count), float(trained.capitalised[word]), topics, [], [])], 1.0)
 

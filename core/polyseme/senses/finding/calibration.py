@@ -9,10 +9,10 @@ from polyseme.maths.vectors import unit
 from polyseme.senses.finding.clustering import Calibration
 from polyseme.senses.finding.finder import MIN_USES, Finder
 from polyseme.senses.finding.likeness import Target, summarise
-from polyseme.senses.finding.sample import Sample, evenly
+from polyseme.senses.finding.sample import Sample, drawn_rows, evenly
 from polyseme.spaces.trained import Trained
 from polyseme.text.query import Query
-from polyseme.text.vocabulary import Vocabulary, commonest_words
+from polyseme.text.vocabulary import Vocabulary
 
 _WORDS = 240
 _USES = 100
@@ -26,14 +26,13 @@ _FEWEST_IN_A_NULL, WORDS_IN_A_NULL = 20, 240
 
 def ordinary_words(vocabulary: Vocabulary, count: int) -> list[Query]:
     """Some of the common words, after the commonest, which are mostly grammar."""
-    first = commonest_words(vocabulary.counts)
+    first = vocabulary.commonest
     common = max(int((vocabulary.counts >= 4 * _USES).sum()), min(first + _WORDS, len(vocabulary)))
     return list(map(Query.of_word, vocabulary.spell(first + evenly(common - first, count))))
 
 
 def calibrate(corpus: Corpus, vocabulary: Vocabulary, reader: Reader, language: str) -> Calibration:
-    queries = ordinary_words(vocabulary, _WORDS)
-    samples = [Sample.draw(corpus, corpus.find(query), reader, reader.own_words(query), _USES) for query in queries]
+    samples = [_sample(corpus, reader, query) for query in ordinary_words(vocabulary, _WORDS)]
     if len(samples := [sample for sample in samples if len(sample)]) < 2:
         return Calibration(np.zeros(reader.width, np.float32), 0.0, 1.0, True)
     means = np.array([sample.readings.mean(axis=0) for sample in samples])
@@ -53,12 +52,17 @@ def with_bar(
 ) -> Calibration:
     """Bags see only subjects, and any word's uses differ by subject. So the corpus's own words are the null."""
     counts = trained.vocabulary.counts
-    first, end = commonest_words(counts), int((counts >= MIN_USES).sum())
+    first, end = trained.vocabulary.commonest, int((counts >= MIN_USES).sum())
     if reader.guesses or end - first < _FEWEST_IN_A_NULL:
         return calibration
     queries = map(Query.of_word, trained.vocabulary.spell(first + evenly(end - first, WORDS_IN_A_NULL)))
     strengths = [Finder(corpus, trained, reader, calibration, lemmas, query).strength for query in queries]
     return calibration._replace(least_strength=round(float(np.quantile(strengths, _NULL_SHARE)), 4))
+
+
+def _sample(corpus: Corpus, reader: Reader, query: Query) -> Sample:
+    uses = corpus.find(query)
+    return Sample.of(corpus, uses, drawn_rows(corpus, uses, _USES), reader, reader.own_words(query))
 
 
 def _likeness(first: Sample, second: Sample, reader: Reader, usual: np.ndarray) -> float:

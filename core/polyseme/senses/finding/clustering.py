@@ -8,6 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from polyseme.encoders.reader import Reader
+from polyseme.maths.compiling import has_kernel
 from polyseme.maths.k_means import members_of, spherical_k_means
 from polyseme.maths.vectors import unit
 from polyseme.senses.finding.likeness import Target, related_part, summarise
@@ -67,16 +68,16 @@ class Tree(NamedTuple):
 
     def cut(self, groups: int | None = None) -> np.ndarray:
         """Each fine cluster's group, largest first, at the level that has so many; by default, its sense."""
-        labels = np.arange(len(self.joins) + 1)
-        for kept, joined in self.joins[: max(len(labels) - (groups or self.senses), 0)]:
-            labels[labels == joined] = kept
-        return by_size(labels, np.bincount(self.clusters, minlength=len(labels)))
+        labels = list(range(len(self.joins) + 1))
+        for kept, joined in reversed(self.joins[: max(len(labels) - (groups or self.senses), 0)]):
+            labels[joined] = labels[kept]
+        return by_size(np.array(labels), np.bincount(self.clusters, minlength=len(labels)))
 
 
 def by_size(labels: np.ndarray, sizes: np.ndarray) -> np.ndarray:
     """The same groups, numbered from 0 in falling order of their members' summed sizes."""
-    labels = np.unique(labels, return_inverse=True)[1]
-    return np.argsort(np.argsort(-np.bincount(labels, sizes), kind="stable"))[labels]
+    totals = np.where(np.bincount(labels), np.bincount(labels, sizes), -1)
+    return (-totals).argsort(kind="stable").argsort()[labels]
 
 
 def coherence_of(target: Target, calibration: Calibration) -> float:
@@ -87,9 +88,18 @@ def coherence_of(target: Target, calibration: Calibration) -> float:
 
 
 def grow_tree(
-    sample: Sample, reader: Reader, target: Target, calibration: Calibration, seed: int, weight: int = 1
+    sample: Sample,
+    reader: Reader,
+    target: Target,
+    calibration: Calibration,
+    seed: int,
+    weight: int = 1,
+    strictness: float = 1.0,
 ) -> Tree:
-    """Each use counts `weight` times, so that a half of a sample is judged as the whole is."""
+    """Each use counts `weight` times, so that a half of a sample is judged as the whole is.
+
+    Senses must be `strictness` times as far apart as usual.
+    """
     if (count := min(FINE_CLUSTERS, weight * len(sample) // USES_IN_A_CLUSTER)) < 2:
         return Tree(np.zeros(len(sample), int), [], 1)
     capitals = sample.known_capitals
@@ -99,7 +109,7 @@ def grow_tree(
     apart = APART + FOR_COHERENCE * max(coherence_of(target, calibration) - LEAST_COHERENCE, 0)
     sizes, named = weight * members.sum(axis=1), weight * calibration.names * members @ capitals
     unrelated = max(1 - calibration.unrelated, 0)
-    tree = Tree(clusters, *join(summaries, sizes, named, apart, unrelated))
+    tree = Tree(clusters, *join(summaries, sizes, named, strictness * apart, unrelated))
     if tree.senses == 1:
         return tree
     senses = members_of(tree.cut())
@@ -110,6 +120,7 @@ def grow_tree(
     return tree._replace(distance=float(distances.max() / max(unrelated, 0.01)))
 
 
+@has_kernel
 def join(
     summaries: np.ndarray, sizes: np.ndarray, capitals: np.ndarray, apart: float, unrelated: float
 ) -> tuple[list[tuple[int, int]], int]:
@@ -124,7 +135,7 @@ def join(
         lengths, named = np.sqrt(products.diagonal()) + 1e-12, capitals / sizes
         likeness = products / lengths / lengths[:, None] + NOISE * np.sqrt(unrelated * (1 / sizes + 1 / sizes[:, None]))
         likeness += BETWEEN_NAMES * unrelated * np.minimum(named, named[:, None]) + barred
-        kept, joined = divmod(int(likeness.argmax()), len(sizes))
+        kept, joined = sorted(divmod(int(likeness.argmax()), len(sizes)))
         if not senses and 1 - likeness[kept, joined] > apart * unrelated + FOR_EACH_SENSE * (groups - 2):
             least = np.maximum(np.where(named > 0.5, MIN_SHARE_OF_A_NAME, MIN_SHARE) * total, USES_IN_A_CLUSTER)
             strengths = np.where(alive, sizes / least, np.inf)
@@ -143,6 +154,7 @@ def join(
     return joins, senses or 1
 
 
+@has_kernel
 def _points(sample: Sample, capitals: np.ndarray) -> np.ndarray:
     """A document mostly keeps to one sense, so its other uses steady each one. Uses stand in the documents' order."""
     centred = sample.readings - sample.readings.mean(axis=0)

@@ -13,7 +13,7 @@ from polyseme.senses.describing.profiles import profiles_of
 from polyseme.senses.finding.clustering import Calibration, Tree, grow_tree
 from polyseme.senses.finding.inflections import families_of, levelled
 from polyseme.senses.finding.likeness import Target
-from polyseme.senses.finding.sample import Sample, capitals_of, evenly
+from polyseme.senses.finding.sample import Sample, capitals_of, drawn_rows, evenly
 from polyseme.senses.finding.support import find_in_halves, measure_support
 from polyseme.senses.inventory import Tags
 from polyseme.senses.ranking import polysemy
@@ -27,6 +27,10 @@ MIN_USES = 50
 MIN_SUPPORT = 0.44
 # A word with more uses has its counts estimated from a sample.
 COUNTED_USES = 5000
+# A common word is first tried on this share of its sample, and on no fewer uses than this.
+SCREENED_SHARE, SCREENED_USES = 0.1, 96
+# Each of those counts twice, and senses need be only this part as far apart. A word that is whole even so stays whole.
+_SCREENING_WEIGHT, _SCREENING_STRICTNESS = 2, 0.7
 
 # If one of so many commonest words is grammar, so are all its forms: *being* goes with *is*.
 _AUXILIARIES = 30
@@ -39,7 +43,10 @@ def attestation(uses: int) -> float:
 
 @dataclass(frozen=True, eq=False)
 class Finder:
-    """One query's senses in a corpus. `lemmas` has, for the commonest words, the id of each one's commonest form."""
+    """One query's senses in a corpus. `lemmas` has, for the commonest words, the id of each one's commonest form.
+
+    A word that its build `left_whole` stays so, however another machine rounds. `cosines` are those of its `Target`.
+    """
 
     corpus: Corpus
     trained: Trained
@@ -47,6 +54,9 @@ class Finder:
     calibration: Calibration
     lemmas: np.ndarray
     query: Query
+    left_whole: bool = False
+    cosines: np.ndarray | None = None
+    screening: bool = True
 
     @cached_property
     def uses(self) -> Uses:
@@ -54,8 +64,36 @@ class Finder:
 
     @cached_property
     def sample(self) -> Sample:
-        sample = Sample.draw(self.corpus, self.uses, self.reader, self.reader.own_words(self.query))
+        sample, rest = self._first_sample, self._drawn[~self._screened]
+        if len(rest):
+            sample = sample.joined(Sample.of(self.corpus, self.uses, rest, self.reader, sample.own))
+            sample = sample.take(sample.rows.argsort(kind="stable"))
         return replace(sample, compared=self.without_inflection(sample.rows, sample.readings))
+
+    @cached_property
+    def shows_a_sign(self) -> bool:
+        """Of a split, in a few of its uses. The others are read only if it does."""
+        if self._screened.all():
+            return True
+        about = self.reader, self.target, self.calibration, self.trained.settings.seed
+        return grow_tree(self._first_sample, *about, _SCREENING_WEIGHT, _SCREENING_STRICTNESS).senses > 1
+
+    @cached_property
+    def _drawn(self) -> np.ndarray:
+        return drawn_rows(self.corpus, self.uses)
+
+    @cached_property
+    def _screened(self) -> np.ndarray:
+        """A mask of the drawn uses. It has them all where a screen would save little: for a query, or for bags."""
+        count, screened = len(self._drawn), np.zeros(len(self._drawn), bool)
+        worthwhile = self.screening and self.query.is_word and self.reader.guesses and count > 2 * SCREENED_USES
+        screened[evenly(count, max(SCREENED_USES, int(SCREENED_SHARE * count)) if worthwhile else count)] = True
+        return screened
+
+    @cached_property
+    def _first_sample(self) -> Sample:
+        own = self.reader.own_words(self.query)
+        return Sample.of(self.corpus, self.uses, self._drawn[self._screened], self.reader, own)
 
     def without_inflection(self, rows: np.ndarray, readings: np.ndarray) -> np.ndarray:
         """`readings` are of these rows of the uses, by any encoder."""
@@ -74,8 +112,11 @@ class Finder:
         """The fine clusters, of which a word of one sense has as many as any."""
         if not len(self.sample):
             return Groups(np.zeros((1, self.reader.width), np.float32), np.ones(1), np.zeros(1), np.zeros(1, int))
-        labels = self.tree.cut(None if self.strength > self.calibration.least_strength else 1)
-        return self.grouped(self.tree.clusters, labels)
+        return self.grouped(self.tree.clusters, self.tree.cut(None if self.is_split else 1))
+
+    @property
+    def is_split(self) -> bool:
+        return not self.left_whole and self.strength > self.calibration.least_strength
 
     def grouped(self, clusters: np.ndarray, labels: np.ndarray) -> Groups:
         """`clusters` has each sampled use's, and `labels` each cluster's sense."""
@@ -85,7 +126,7 @@ class Finder:
     @cached_property
     def strength(self) -> float:
         """Of the split that the clusters suggest: its support times its distance, or 0 if it cannot stand."""
-        if not (self.may_split and self.tree.senses > 1):
+        if not (self.may_split and self.shows_a_sign and self.tree.senses > 1):
             return 0.0
         support = polysemy(self.support(self.tree.cut()[self.tree.clusters]))
         return support * self.tree.distance if support >= MIN_SUPPORT else 0.0
@@ -123,10 +164,11 @@ class Finder:
 
     @cached_property
     def target(self) -> Target:
-        mean = self.sample.readings.sum(axis=0) / max(len(self.sample), 1)
-        return Target.of(self.reader, self.sample.own, mean, self.calibration.usual)
+        first = self._first_sample
+        mean = first.readings.sum(axis=0) / max(len(first), 1)
+        return Target.of(self.reader, first.own, mean, self.calibration.usual, self.cosines)
 
-    @property
+    @cached_property
     def may_split(self) -> bool:
         (word,) = self.trained.vocabulary.ids([self.query.name])
         if 0 <= word < len(self.lemmas) and self.lemmas[word] < _AUXILIARIES:

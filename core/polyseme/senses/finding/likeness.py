@@ -4,11 +4,14 @@ Uses on different subjects differ however plain the word. So beside a group's me
 only with the word's meaning: its substitutes, and those of the nearby words that are related to it.
 """
 
+from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
 
-from polyseme.encoders.reader import DISTANCES, SUBSTITUTES, Reader, others
+from polyseme.encoders.reader import DISTANCES, SUBSTITUTES, Reader
+from polyseme.maths.compiling import has_kernel
+from polyseme.maths.nearest import Candidates, nearest
 from polyseme.maths.vectors import unit
 from polyseme.senses.finding.sample import Sample
 
@@ -20,32 +23,46 @@ _SUBSTITUTES_OF_A_GROUP = 20
 _CLOSEST = 10
 _ATTENTION = 12
 _RELATED_TOKENS = 3000
+_WORDS_AT_ONCE = 96
 # An unknown word's vector is its mean reading, less this much of the usual one.
 _USUAL_IN_AN_ESTIMATE = 0.7
 
 
 class Target(NamedTuple):
-    """A word in the reader's space: its vector, its cosine with each common word, and its likeliest substitutes.
+    """A word in the reader's space: its vector, and its likeliest substitutes.
 
+    `attention` says how much each common word counts beside it, and ends in a 0 for all the others.
     `coherence` says how alike its closest words are, as those of a month or a metal are; None if it has no vector.
     """
 
     vector: np.ndarray
-    cosines: np.ndarray
-    candidates: np.ndarray
+    attention: np.ndarray
+    candidates: Candidates
     coherence: float | None
 
     @classmethod
-    def of(cls, reader: Reader, own: list[int], mean_reading: np.ndarray, usual: np.ndarray) -> "Target":
-        vector = target_vector(reader, own, mean_reading, usual)
-        cosines = np.full(len(reader.common_vectors) + 1, -1, np.float32)
-        cosines[:-1] = reader.common_vectors @ vector
-        cosines[[word for word in own if word < len(cosines)]] = -1
-        scores = cosines[:-1][:SUBSTITUTES]
-        best = np.argpartition(-scores, min(_CANDIDATES, len(scores) - 1))[:_CANDIDATES]
-        candidates = reader.common_vectors[best[np.argsort(-scores[best], kind="stable")]]
-        coherence = float(np.linalg.norm(candidates[: min(_CLOSEST, near_limit(reader))].mean(axis=0))) if own else None
-        return cls(vector, cosines, candidates, coherence)
+    def of(
+        cls, reader: Reader, own: list[int], mean: np.ndarray, usual: np.ndarray, cosines: np.ndarray | None = None
+    ) -> "Target":
+        """`mean` is its mean reading. Its `cosines` with the common words may be known already, and are overwritten."""
+        vector, common = target_vector(reader, own, mean, usual), reader.common_vectors
+        cosines = common @ vector if cosines is None else cosines
+        cosines[hidden := [word for word in own if word < len(common)]] = -1
+        attention = np.zeros(len(common) + 1, np.float32)
+        np.multiply(np.exp(_ATTENTION * cosines), reader.weights_of_words[: len(common)], out=attention[:-1])
+        attention[hidden] = 0
+        best = _highest(cosines[:SUBSTITUTES], _CANDIDATES)
+        closest = best[_highest(cosines[best], min(_CLOSEST, near_limit(reader)))]
+        coherence = float(np.linalg.norm(common[closest].mean(axis=0))) if own else None
+        return cls(vector, attention, Candidates(common.take(best, axis=0)), coherence)
+
+
+def cosines_of_words(reader: Reader, words: np.ndarray) -> Iterator[np.ndarray | None]:
+    """For `Target.of`, and None for an unknown word, -1. Many at once cost little more than one."""
+    for first in range(0, len(words), _WORDS_AT_ONCE):
+        some = words[first : first + _WORDS_AT_ONCE]
+        for word, cosines in zip(some.tolist(), reader.vectors(some) @ reader.common_vectors.T, strict=True):
+            yield cosines if word >= 0 else None
 
 
 def near_limit(reader: Reader) -> int:
@@ -62,27 +79,40 @@ def target_vector(reader: Reader, own: list[int], mean_reading: np.ndarray, usua
 def summarise(sample: Sample, members: np.ndarray, reader: Reader, target: Target, usual: np.ndarray) -> np.ndarray:
     """A row for each group of `members` (groups, uses). Rows add up, and their cosine is the groups' likeness."""
     sizes, sums = members.sum(axis=1, keepdims=True), members @ sample.compared
-    scores = (unit(sums / sizes - usual) + target.vector) @ target.candidates.T
-    count = min(_SUBSTITUTES_OF_A_GROUP, near_limit(reader), scores.shape[1])
-    substitutes = (scores >= np.partition(scores, -count, axis=1)[:, -count, None]) @ target.candidates
-    related = _related_words(sample, members.argmax(axis=0), reader, target)
+    count = min(_SUBSTITUTES_OF_A_GROUP, near_limit(reader))
+    best = nearest(unit(sums / sizes - usual) + target.vector, target.candidates, count)
+    substitutes = np.ones(count, np.float32) @ target.candidates.vectors.take(best, axis=0)
+    related = _related_words(sample, members, reader, target)
     return np.hstack([READINGS * sums, sizes * SUBSTITUTE_WEIGHT * unit(substitutes), sizes * RELATED * unit(related)])
 
 
 def related_part(summaries: np.ndarray) -> np.ndarray:
-    return np.split(summaries, 3, axis=1)[-1]
+    return summaries[:, 2 * summaries.shape[1] // 3 :]
 
 
-def _related_words(sample: Sample, labels: np.ndarray, reader: Reader, target: Target) -> np.ndarray:
-    """The root of each word's summed weight is taken, so that no one collocation speaks for a group."""
-    around, known = sample.around, len(target.cosines) - 1
-    by_word = np.exp(_ATTENTION * target.cosines)
-    by_word[:known] *= reader.weights_of_words[:known]
-    weights = (by_word[np.minimum(around, known)] * others(around, sample.own) / DISTANCES).ravel()
-    weights[around.ravel() >= known] = 0
-    count = min(_RELATED_TOKENS, len(weights) // 4)
-    heaviest = np.flatnonzero(weights > np.partition(weights, -count)[-count])
+def _highest(scores: np.ndarray, count: int) -> np.ndarray:
+    return np.argpartition(scores, -count)[-count:] if count < len(scores) else np.arange(len(scores))
+
+
+def _related_words(sample: Sample, members: np.ndarray, reader: Reader, target: Target) -> np.ndarray:
+    # Unsigned, the -1 of no word is clipped to the last entry, as the rare words are.
+    weights = target.attention.take(sample.around.astype(np.uint32), mode="clip")
+    weights /= DISTANCES
+    count = min(_RELATED_TOKENS, weights.size // 4)
+    least = np.partition(weights.ravel(), -count)[-count]
+    return _rooted_sums(sample.around, weights, float(least), members, reader.common_vectors)
+
+
+@has_kernel
+def _rooted_sums(
+    around: np.ndarray, weights: np.ndarray, least: float, members: np.ndarray, vectors: np.ndarray
+) -> np.ndarray:
+    """Each group's words that weigh more than `least`, summed.
+
+    The root of each word's summed weight is taken, so that no one collocation speaks for a group.
+    """
+    heaviest = np.flatnonzero(weights > least)
     words, columns = np.unique(around.ravel()[heaviest], return_inverse=True)
-    shape = (labels.max() + 1, len(words))
-    sums = np.bincount(labels[heaviest // around.shape[1]] * len(words) + columns, weights[heaviest], np.prod(shape))
-    return np.sqrt(sums.reshape(shape)).astype(np.float32) @ reader.common_vectors[words]
+    cells = members.argmax(axis=0)[heaviest // around.shape[1]] * len(words) + columns
+    sums = np.bincount(cells, weights.ravel()[heaviest], len(members) * len(words))
+    return np.sqrt(sums.reshape(len(members), len(words))).astype(np.float32) @ vectors[words]

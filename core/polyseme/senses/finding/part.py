@@ -49,7 +49,7 @@ class SensesPart:
         arrays, ranking = self._arrays, Ranking.of_whole_words(len(self.trained.vocabulary))
         for own, name in zip(ranking, ("scores", "scores_without_names", "senses_of_words"), strict=True):
             own[: len(arrays[name])] = arrays[name]
-        return ranking
+        return ranking._replace(sense_counts=ranking.sense_counts.clip(1))
 
     @cached_property
     def shared_words(self) -> np.ndarray:
@@ -82,13 +82,16 @@ class SensesPart:
     def _titles(self) -> list[Document]:
         return read_documents(self.part) if self.part.files else []
 
+    def _word(self, query: Query) -> int:
+        return int(self.trained.vocabulary.ids([query.name])[0]) if query.is_word else -1
+
     def _finder(self, query: Query) -> Finder:
         assert self.corpus
-        return Finder(self.corpus, self.trained, self.encoder, self.calibration, self.part.arrays["lemmas"], query)
+        about = self.corpus, self.trained, self.encoder, self.calibration, self.part.arrays["lemmas"]
+        return Finder(*about, query, self.saved.left_whole(self._word(query)))
 
     def _found(self, query: Query) -> Found | None:
         """None for a query that does not occur or, with no text, was not saved."""
-        (word,) = self.trained.vocabulary.ids([query.name] if query.is_word else [""])
-        if 0 <= word < len(self.saved):
+        if 0 <= (word := self._word(query)) < len(self.saved) and not self.saved.left_whole(word):
             return self.saved[word]
         return self.finder(query).find() if self.corpus and self.finder(query).uses.size else None

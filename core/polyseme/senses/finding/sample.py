@@ -1,6 +1,8 @@
 """Some uses of a word, read and ready to be clustered."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
+from typing import Any
 
 import numpy as np
 
@@ -11,8 +13,6 @@ from polyseme.text.tokenised import CAPITAL, GAP, REPEAT, SENTENCE
 
 # Senses are found in this many of a word's uses.
 SAMPLED_USES = 2400
-
-_BY_USE = ("rows", "documents", "around", "readings", "compared", "capitals")
 
 
 def evenly(size: int, most: int) -> np.ndarray:
@@ -30,6 +30,13 @@ def capitals_of(windows: Windows, *, trusting: bool = False) -> np.ndarray:
     return np.where(cased & (windows.own_marks & GAP < SENTENCE), own, np.nan)
 
 
+def drawn_rows(corpus: Corpus, uses: Uses, most: int = SAMPLED_USES) -> np.ndarray:
+    """Copies of earlier sentences are left out."""
+    rows = evenly(uses.size, 20 * most)
+    rows = rows[corpus.marks(uses.places[rows]) & REPEAT == 0]
+    return rows[evenly(len(rows), most)]
+
+
 @dataclass(frozen=True, eq=False)
 class Sample:
     """For each of the `rows` of a word's uses: its document, the reader's words around it, and its reading.
@@ -44,13 +51,6 @@ class Sample:
     compared: np.ndarray
     capitals: np.ndarray
     own: list[int]
-
-    @classmethod
-    def draw(cls, corpus: Corpus, uses: Uses, reader: Reader, own: list[int], most: int = SAMPLED_USES) -> "Sample":
-        """Copies of earlier sentences are left out, and so are uses with no context."""
-        rows = evenly(uses.size, 20 * most)
-        rows = rows[corpus.marks(uses.places[rows]) & REPEAT == 0]
-        return cls.of(corpus, uses, rows[evenly(len(rows), most)], reader, own)
 
     @classmethod
     def of(cls, corpus: Corpus, uses: Uses, rows: np.ndarray, reader: Reader, own: list[int]) -> "Sample":
@@ -72,8 +72,15 @@ class Sample:
         return len(self.rows)
 
     def take(self, rows: np.ndarray) -> "Sample":
-        return replace(self, **{name: getattr(self, name)[rows] for name in _BY_USE})
+        return replace(self, **_each_array(lambda name: getattr(self, name)[rows], self))
 
     def joined(self, other: "Sample") -> "Sample":
-        arrays = {name: np.concatenate([getattr(self, name), getattr(other, name)]) for name in _BY_USE}
-        return Sample(**arrays, own=self.own + other.own)
+        arrays = _each_array(lambda name: np.concatenate([getattr(self, name), getattr(other, name)]), self, other)
+        return Sample(**arrays, own=list(dict.fromkeys(self.own + other.own)))
+
+
+def _each_array(make: Callable[[str], np.ndarray], *sources: Sample) -> dict[str, Any]:
+    """Mostly the readings are compared as they are, and then one copy serves for both."""
+    arrays = {name: make(name) for name in ("rows", "documents", "around", "readings", "capitals")}
+    as_they_are = all(source.compared is source.readings for source in sources)
+    return arrays | {"compared": arrays["readings"] if as_they_are else make("compared")}

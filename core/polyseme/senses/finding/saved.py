@@ -26,6 +26,9 @@ _NO_WORD = 0xFFFF
 # In place of 0 or 1, for the clusters of a word whose every use gets a sense.
 _NOT_WARY = 2
 
+# A model with text saves no more than this of a word of one sense, and finds the rest when it is asked for.
+LEFT_WHOLE = Found(None, [], 1.0)
+
 
 def pack(found: Iterable[Found], dim: int, topics: int, precision: Precision) -> dict[str, np.ndarray]:
     """For the words with ids 0, 1, 2 and so on."""
@@ -118,6 +121,9 @@ class SavedSenses:
             for number, sense in enumerate(senses)
         ]
         return Found(self._groups(word), profiles, float(arrays["scales"][word]), self._settled(word))
+
+    def left_whole(self, word: int) -> bool:
+        return 0 <= word < len(self) and not self._arrays["senses_of_words"][word]
 
     def led_by(self, topic: int) -> np.ndarray:
         """The split words with a sense that is used in this topic more than in any other."""

@@ -12,6 +12,8 @@ from numba import extending, types
 from numba.core import cgutils
 from numba.extending import models, register_model
 
+from polyseme.maths.vectors import aligned_zeros
+
 LANES = 16
 
 # Numba's own annotation makes callers pass the typing context, which only the compiler does.
@@ -38,10 +40,7 @@ class _LanesModel(models.PrimitiveModel):
 
 def padded_zeros(rows: int, columns: int) -> np.ndarray:
     """A float32 matrix whose rows are whole vectors and start on a cache line."""
-    width = -(-columns // LANES) * LANES
-    memory = np.zeros(rows * width + LANES, np.float32)
-    start = -memory.ctypes.data % (4 * LANES) // 4
-    return memory[start : start + rows * width].reshape(rows, width)
+    return aligned_zeros(rows, -(-columns // LANES) * LANES)
 
 
 def _address(context: Any, builder: Any, signature: Any, arguments: Any, kind: Any = _VECTOR) -> Any:
@@ -67,16 +66,21 @@ def store(typing: Any, array: Any, offset: Any, vector: Any) -> Any:
     return types.void(array, types.intp, _lanes), build
 
 
-@intrinsic
-def prefetch(typing: Any, array: Any, offset: Any) -> Any:
-    def build(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-        address = _address(context, builder, signature, arguments, ir.IntType(8))
-        kind = ir.FunctionType(ir.VoidType(), [address.type, _INT, _INT, _INT])
-        function = cgutils.get_or_insert_function(builder.module, kind, "llvm.prefetch.p0")
-        for_writing, keep_in_every_cache, data = _INT(1), _INT(3), _INT(1)
-        builder.call(function, [address, for_writing, keep_in_every_cache, data])
+def _prefetcher(*, for_writing: bool) -> Any:
+    def prefetch(typing: Any, array: Any, offset: Any) -> Any:
+        def build(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+            address = _address(context, builder, signature, arguments, ir.IntType(8))
+            kind = ir.FunctionType(ir.VoidType(), [address.type, _INT, _INT, _INT])
+            function = cgutils.get_or_insert_function(builder.module, kind, "llvm.prefetch.p0")
+            keep_in_every_cache, data = _INT(3), _INT(1)
+            builder.call(function, [address, _INT(int(for_writing)), keep_in_every_cache, data])
 
-    return types.void(array, types.intp), build
+        return types.void(array, types.intp), build
+
+    return intrinsic(prefetch)
+
+
+prefetch, prefetch_to_read = _prefetcher(for_writing=True), _prefetcher(for_writing=False)
 
 
 @intrinsic

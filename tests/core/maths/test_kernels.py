@@ -1,0 +1,157 @@
+"""Each compiled kernel against its twin in NumPy, on seeded inputs of awkward sizes."""
+
+import subprocess
+import sys
+import time
+
+import numpy as np
+import pytest
+
+from polyseme.corpus.new_text import NewText
+from polyseme.corpus.stream import REACH, Uses
+from polyseme.encoders.birae.reader import BiRaeReader
+from polyseme.encoders.birae.settings import Settings
+from polyseme.encoders.birae.weights import initial_weights
+from polyseme.maths import compiling
+from polyseme.maths.compiling import compiled
+from polyseme.maths.k_means import spherical_k_means
+from polyseme.maths.nearest import Candidates, nearest
+from polyseme.maths.separation import likeness_of_sets
+from polyseme.maths.threads import in_threads
+from polyseme.maths.vectors import aligned_zeros, unit
+from polyseme.senses.finding import clustering
+from polyseme.senses.finding.finder import Finder
+from polyseme.senses.finding.likeness import summarise
+from polyseme.text.query import Query
+from polyseme.text.tokenised import DOCUMENT, PARAGRAPH, SENTENCE
+from polyseme.text.tokeniser import Tokeniser
+
+pytest.importorskip("numba")
+
+
+def both(compute):
+    with compiled():
+        fast = compute()
+    return fast, compute()
+
+
+def random_vectors(seed, count, width):
+    return unit(np.random.default_rng(seed).standard_normal((count, width), np.float32))
+
+
+@pytest.mark.parametrize(("rows", "depth", "columns"), [(1, 1, 1), (7, 13, 65), (12, 128, 200)])
+def test_the_matrix_product_is_numpys(rows, depth, columns):
+    from polyseme.maths.kernels import COLUMNS, ROWS, multiply, panels_of, whole
+
+    left, right = aligned_zeros(whole(rows, ROWS), depth), random_vectors(1, columns, depth)
+    left[:rows] = random_vectors(2, rows, depth)
+    product = aligned_zeros(len(left), whole(columns, COLUMNS))
+    multiply(left, panels_of(right), product, rows, depth)
+    np.testing.assert_allclose(product[:rows, :columns], left[:rows] @ right.T, atol=1e-6)
+
+
+@pytest.mark.parametrize(("queries", "size", "count"), [(0, 9, 3), (5, 9, 0), (1, 1, 1), (7, 70, 70), (400, 3001, 41)])
+def test_the_nearest_vectors_are_those_of_a_full_sort(queries, size, count):
+    asked, vectors = random_vectors(1, queries, 24), random_vectors(2, size, 24)
+    products = asked @ vectors.T
+    for rows in both(lambda: nearest(asked, Candidates(vectors), count)):
+        np.testing.assert_allclose(np.take_along_axis(products, rows, 1), -np.sort(-products)[:, :count], atol=1e-6)
+
+
+@pytest.mark.parametrize(("size", "clusters"), [(2, 2), (25, 2), (100, 16), (700, 48)])
+def test_k_means_finds_the_same_clusters(size, clusters):
+    points = unit(random_vectors(1, size, 33) + random_vectors(2, 5, 33)[np.arange(size) % 5])
+    np.testing.assert_array_equal(*both(lambda: spherical_k_means(points, clusters, seed=3)))
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_clusters_are_joined_in_the_same_order(seed):
+    random = np.random.default_rng(seed)
+    count = int(random.integers(2, 49))
+    sizes = random.integers(1, 120, count).astype(np.float32)
+    summaries = sizes[:, None] * (random_vectors(seed, count, 30) / 2 + random_vectors(99, 3, 30)[np.arange(count) % 3])
+    capitals = sizes * (random.random(count) < 0.3) * random.random(count)
+    fast, plain = both(lambda: clustering.join(summaries, sizes, capitals, 0.3, 0.6))
+    assert fast == plain
+
+
+@pytest.mark.parametrize(("size", "count"), [(2, 2), (50, 7), (300, 300)])
+def test_sets_of_readings_are_as_alike(size, count):
+    random = np.random.default_rng(0)
+    vectors, sets, weights = random_vectors(1, size, 20), random.permutation(size) % count, random.random(count) + 1
+    np.testing.assert_allclose(*both(lambda: likeness_of_sets(vectors, sets, weights)), atol=1e-5)
+
+
+@pytest.mark.parametrize("within", [SENTENCE, PARAGRAPH, DOCUMENT])
+@pytest.mark.parametrize("reach", [1, 2, REACH])
+def test_windows_are_the_same_at_every_place(built_contents, reach, within):
+    short = NewText(["One two. Three four five\n\nSix.", "", "Seven eight"], Tokeniser())
+    for text in (short, built_contents.corpus):
+        size = len(text.tokens)
+        places = np.unique(np.r_[: min(size, 400), max(size - 400, 0) : size])
+        uses = Uses(places, np.minimum(1 + places % 3, size - places))
+        for fast, plain in zip(*both(lambda text=text, uses=uses: text.windows(uses, reach, within)[:4]), strict=True):
+            np.testing.assert_array_equal(fast, plain)
+
+
+def test_the_demos_reader_reads_the_same(demo_contents):
+    reader, random = demo_contents.by_uses.part.encoder, np.random.default_rng(0)
+    words = ["bank", "zzzzqq", "the", ".", "\n\n", *demo_contents.vocabulary.words[:2000:40]]
+    text = NewText([" ".join(random.choice(words, length)) for length in (1, 2, 3, 40, 900)] + ["bank"], Tokeniser())
+    uses = Uses(np.arange(len(text.tokens)), np.ones(len(text.tokens), int))
+    np.testing.assert_array_equal(*both(lambda: reader.words_around(text.windows(uses))))
+    fast, plain = both(lambda: reader.read(text, uses, Query.of_word("bank")))
+    np.testing.assert_allclose(fast, plain, atol=1e-5)
+    assert not fast[-1].any() and fast.any(axis=1).mean() > 0.9
+
+
+def test_a_reader_of_an_odd_width_reads_the_same(built_contents):
+    trained, random = built_contents.trained, np.random.default_rng(0)
+    weights = initial_weights(Settings(dim=trained.settings.dim), built_contents.space.spaces.candidates)
+    weights = {name: array + random.normal(0, 0.1, array.shape) for name, array in weights.items()}
+    weights["centre"] = np.zeros(trained.settings.dim)
+    reader, corpus = BiRaeReader(trained.vocabulary, trained.stored_global_vectors, weights), built_contents.corpus
+    uses = corpus.find(query := Query.of_word(trained.vocabulary.words[5]))
+    assert reader.width % 16
+    np.testing.assert_allclose(*both(lambda: reader.read(corpus, uses, query)), atol=1e-5)
+
+
+def test_a_words_clusters_and_their_summaries_are_the_same(built_contents):
+    part, query = built_contents.by_uses.part, Query.of_word(built_contents.vocabulary.words[30])
+    finder = Finder(part.corpus, part.trained, part.encoder, part.calibration, part.part.arrays["lemmas"], query)
+    sample = finder.sample
+    members = (np.arange(len(sample)) % 5 == np.arange(5)[:, None]).astype(np.float32)
+    np.testing.assert_allclose(*both(lambda: clustering._points(sample, sample.known_capitals)), atol=1e-5)
+    summaries = both(lambda: summarise(sample, members, part.encoder, finder.target, part.calibration.usual))
+    np.testing.assert_allclose(*summaries, atol=1e-3)
+
+
+def test_threads_keep_the_order_and_the_callers_choice_of_kernels():
+    def work(number):
+        return number, compiling._wanted.get()
+
+    fast, plain = both(lambda: list(in_threads(work, range(50))))
+    assert fast == [(number, True) for number in range(50)]
+    assert plain == [(number, False) for number in range(50)]
+
+
+def test_threads_drop_the_rest_when_the_caller_stops():
+    done = []
+    results = in_threads(lambda number: done.append(time.sleep(0.01 * bool(number))), range(1000))
+    next(results)
+    results.close()
+    assert 0 < len(done) < 1000
+
+
+def test_without_numba_a_long_job_runs_in_numpy():
+    script = """
+import sys
+sys.modules["numba"] = None
+import numpy as np
+from polyseme.maths.compiling import compiled, load_kernels
+from polyseme.maths.nearest import Candidates, nearest
+load_kernels("polyseme.maths.nearest")
+with compiled():
+    assert nearest(np.eye(3)[::-1], Candidates(np.eye(3)), 1).ravel().tolist() == [2, 1, 0]
+"""
+    subprocess.run([sys.executable, "-c", script], check=True)

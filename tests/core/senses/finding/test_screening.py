@@ -1,0 +1,71 @@
+"""A build reads only a few uses of a word with no sign of a split, and saves nothing of a word of one sense."""
+
+import subprocess
+import sys
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+import polyseme
+from polyseme.contents import open_contents
+from polyseme.senses.finding.finder import SCREENED_USES
+from polyseme.text.query import Query
+
+
+@pytest.fixture
+def example(example_folder):
+    return open_contents(example_folder)
+
+
+def described(model, word):
+    return [(sense.id, sense.label, sense.count, sense.support, sense.phrases) for sense in model.senses(word)]
+
+
+def saved_words(model):
+    return model.vocabulary.words[: len(model.by_uses.part.saved)]
+
+
+def test_the_screen_keeps_the_splits_and_spares_most_uses_of_the_rest(example):
+    counts, part = example.vocabulary.counts, example.by_uses.part
+    words = example.vocabulary.spell(np.flatnonzero((counts > 400) & (counts < 800))[::3])
+    screened = [part.finder(Query.of_word(word)) for word in words]
+    split = [one for one in screened if replace(one, screening=False).is_split]
+    assert len(split) > 20
+    assert np.mean([one.is_split for one in split]) > 0.9
+    stopped = [one for one in screened if not one.is_split and not one.shows_a_sign]
+    assert len(stopped) > len(words) / 10
+    assert all("sample" not in vars(one) and len(one._first_sample) <= SCREENED_USES for one in stopped)
+
+
+def test_a_word_that_passes_the_screen_gets_the_senses_that_it_would_get_without_one(example):
+    finder = example.by_uses.part.finder(Query.of_word("interest"))
+    full = replace(finder, screening=False)
+    assert finder.is_split and len(finder._first_sample) < len(full._first_sample)
+    np.testing.assert_array_equal(finder.sample.rows, full.sample.rows)
+    np.testing.assert_array_equal(finder.groups.labels, full.groups.labels)
+
+
+def test_the_ranking_and_each_words_own_senses_agree(example):
+    words, counts = saved_words(example), example.ranking.sense_counts
+    assert 1 in counts[: len(words)] and counts.max() > 1
+    assert [len(example.senses(word)) for word in words] == counts[: len(words)].tolist()
+
+
+def test_a_word_left_whole_is_described_when_asked_whatever_was_asked_before(example_folder, example):
+    saved = example.by_uses.part.saved
+    whole = [word for number, word in enumerate(saved_words(example)) if saved.left_whole(number)][-6:]
+    before = polyseme.load(example_folder).polysemous(1000)
+    one, other = polyseme.load(example_folder), polyseme.load(example_folder)
+    answers = {word: described(one, word) for word in whole}
+    assert answers == {word: described(other, word) for word in reversed(whole)}
+    assert len(answers) == 6 and all(len(senses) == 1 and senses[0][-1] for senses in answers.values())
+    assert one.polysemous(1000).equals(before)
+
+
+def test_asking_about_a_word_that_was_not_saved_imports_no_numba(example_folder):
+    script = (
+        "import sys, polyseme; model = polyseme.load(sys.argv[1]); model.senses('liberal'); model.uses('bank');"
+        "sys.exit('numba' in sys.modules)"
+    )
+    subprocess.run([sys.executable, "-c", script, example_folder], check=True)
