@@ -27,8 +27,8 @@ print(time.perf_counter() - started)
 # Reading and assigning alone, which is what `uses`, `tag` and `shares` have in common. Nothing has been read before.
 TAGGING = """
 import sys, time, polyseme
-from polyseme.contents import open_contents
-model = open_contents(sys.argv[1])
+model = polyseme.load(sys.argv[1])
+model = getattr(model, "_contents", model)
 inventory, uses = model.inventory("interest"), model.corpus.find(model.query("the|of|to"))
 started = time.perf_counter()
 inventory.tag(model.corpus, uses.take(slice(int(sys.argv[2]))))
