@@ -1,12 +1,14 @@
 """What a model derives from its trained part: the alignment, the ranking by topics, and the map."""
 
+from collections.abc import Callable
 from pathlib import Path
 
 import numpy as np
 
-from polyseme.alignment.aligning import align
+from polyseme.alignment.aligning import UnifiedSpace, align
 from polyseme.alignment.anchoring import Anchoring
 from polyseme.contents import Contents
+from polyseme.senses.by_topics import grouping
 from polyseme.senses.by_topics.derived import Derived
 from polyseme.senses.by_topics.ranking import rank_words
 from polyseme.senses.sense_map import draw_map, words_to_map
@@ -15,18 +17,41 @@ from polyseme.spaces.vectors import open_spaces
 from polyseme.storage.folder import Part
 from polyseme.storage.provenance import MadeFrom
 from polyseme.text.wordnet import monosemous_words
+from polyseme_pipelines.build.tasks import Output, PartFolder, Task, stage_folder
 from polyseme_pipelines.running.libraries import require
 from polyseme_pipelines.running.progress import progress, say
 
+FINDING = "Finding senses by topics"
 
-def derive(trained: Trained, anchoring: Anchoring, monosemous: np.ndarray | None, with_map: bool) -> Derived:
-    with progress("Aligning the spaces"):
-        space = align(open_spaces(trained, anchoring.centre), anchoring, monosemous)
-    fewest = np.bincount(trained.pair_topics[space.anchors])[trained.topics].min(initial=anchoring.count)
-    if fewest < anchoring.count:
-        say(f"Some topics have fewer than {anchoring.count:,} anchors to offer; the fewest is {fewest:,}.")
-    with progress("Finding senses by topics") as update:
-        return Derived(space, *rank_words(space, update), with_map)
+
+def derive(
+    trained: Trained,
+    anchoring: Anchoring,
+    monosemous: np.ndarray | None,
+    with_map: bool,
+    report: Callable[[float], None] = lambda fraction: None,
+) -> Derived:
+    space = align(open_spaces(trained, anchoring.centre), anchoring, monosemous)
+    return Derived(space, *rank_words(space, report), with_map)
+
+
+def deriving(work: Path, trained: PartFolder, anchoring: Anchoring, wordnet: Part | None, with_map: bool) -> Task:
+    """It maps every topic vector, so in a build a worker does it, and lets them go when it is done."""
+    inputs = trained.id, anchoring, wordnet and wordnet.checksum(), with_map, grouping.GROUPING_VERSION
+    return Task(stage_folder(work, "derived", *inputs), _derive, (trained, anchoring, wordnet, with_map))
+
+
+def _derive(output: Output, trained: PartFolder, anchoring: Anchoring, wordnet: Part | None, with_map: bool) -> None:
+    monosemous = wordnet.arrays["monosemous"] if wordnet else None
+    part = derive(Trained(trained.open()), anchoring, monosemous, with_map, output.report).to_part()
+    output.inside("part").save(**part.arrays)
+    output.save_info(part.info)
+
+
+def report_scarce_anchors(space: UnifiedSpace) -> None:
+    trained, wanted = space.spaces.trained, space.anchoring.count
+    if (fewest := np.bincount(trained.pair_topics[space.anchors])[trained.topics].min(initial=wanted)) < wanted:
+        say(f"Some topics have fewer than {wanted:,} anchors to offer; the fewest is {fewest:,}.")
 
 
 def wordnet_part(trained: Trained, wordnet: Path) -> Part:

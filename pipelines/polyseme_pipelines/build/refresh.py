@@ -8,8 +8,9 @@ from polyseme.contents import Contents
 from polyseme.senses.by_topics.derived import saved_anchoring
 from polyseme.spaces.trained import Trained
 from polyseme.storage.folder import open_part, publish_part, read_manifest, reporting_damage
-from polyseme_pipelines.build.deriving import add_map, derive, wordnet_part
+from polyseme_pipelines.build.deriving import FINDING, add_map, derive, report_scarce_anchors, wordnet_part
 from polyseme_pipelines.build.resensing import find_senses_again
+from polyseme_pipelines.running.progress import progress
 
 
 def refresh(
@@ -32,7 +33,9 @@ def refresh(
     flags = wordnet_part(trained, wordnet) if wordnet else None
     if flags is None and anchoring.chooser.needs_wordnet and "added-wordnet" in manifest["parts"]:
         flags = open_part(folder, manifest, "added-wordnet")
-    derived = derive(trained, anchoring, flags.arrays["monosemous"] if flags else None, with_map)
+    with progress(FINDING) as update:
+        derived = derive(trained, anchoring, flags.arrays["monosemous"] if flags else None, with_map, update)
+    report_scarce_anchors(derived.space)
     if flags and wordnet:
         publish_part(folder, "added-wordnet", flags, trained.id)
     publish_part(folder, "derived", derived.to_part(), trained.id)

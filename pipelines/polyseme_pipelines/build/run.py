@@ -21,7 +21,7 @@ from polyseme.text.tokeniser import Tokeniser
 from polyseme_pipelines.build import plan, planting
 from polyseme_pipelines.build.carrying import carry_entries
 from polyseme_pipelines.build.cluster import cluster_workers
-from polyseme_pipelines.build.deriving import add_map, derive, wordnet_part
+from polyseme_pipelines.build.deriving import FINDING, add_map, deriving, report_scarce_anchors, wordnet_part
 from polyseme_pipelines.build.lending import choose_encoders
 from polyseme_pipelines.build.reading import Files
 from polyseme_pipelines.build.request import Request
@@ -83,15 +83,13 @@ def _build(request: Request, runner: Runner) -> None:
     trained_stage, control_stage = spaces.train(about, request.control, topics_needed)
     corpus, kept = PartFolder.of_stage(runner.run("Keeping the text", [keeping])[0]), PartFolder.of_stage(trained_stage)
     trained = Trained(kept.open())
-    senses = SenseStages(corpus, kept, encoders.borrowed or reader_part(trained, None), encoders, request.text, runner)
-
     parts = {"wordnet": wordnet_part(trained, request.wordnet)} if request.wordnet else {}
-    # The workers are finding senses meanwhile, on every core.
-    with threadpool_limits(1):
-        monosemous = parts["wordnet"].arrays["monosemous"] if parts else None
-        parts["derived"] = derive(trained, anchoring, monosemous, request.map).to_part()
+    runner.start(by_topics := deriving(runner.work, kept, anchoring, parts.get("wordnet"), request.map))
+    senses = SenseStages(corpus, kept, encoders.borrowed or reader_part(trained, None), encoders, request.text, runner)
+    parts["derived"] = PartFolder.of_stage(runner.run(FINDING, [by_topics])[0]).open()
     parts |= {"senses": senses.finish(birae=""), "corpus": corpus.open().made_from(MadeFrom(trained.id))}
     model = Contents.of_parts(request.out, trained, parts)
+    report_scarce_anchors(model.space)
     _report_small_topics(model)
     if control_stage:
         parts["control"] = _calibrate(model, Trained(PartFolder.of_stage(control_stage).open()))

@@ -7,7 +7,7 @@ import pytest
 
 import generated
 
-ASSEMBLING = {"trained", "reader", "senses"}
+ASSEMBLING = {"trained", "derived", "reader", "senses"}
 TRAINING = {"space"} | ASSEMBLING
 FROM_TOPICS = {"topics", "members"} | TRAINING
 FROM_VOCABULARY = {"vocabulary", "ids"} | FROM_TOPICS
@@ -19,7 +19,7 @@ FROM_TOKENISING = {"tokens", "repeats"} | FROM_COUNTING
     ("before", "change", "redone", "spaces"),
     [
         ((), (), set(), 0),
-        ((), ("--anchors", "random"), set(), 0),
+        ((), ("--anchors", "random"), {"derived"}, 0),
         ((), ("--precision", "int8"), ASSEMBLING, 0),
         ((), ("--no-text",), {"senses"}, 0),
         ((), ("--epochs", 2), TRAINING, 5),
