@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from itertools import pairwise
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 
@@ -18,13 +19,21 @@ from polyseme.spaces.grammar import are_grammar
 from polyseme.spaces.trained import Trained
 from polyseme.storage.arrays import ArrayFolder
 from polyseme.storage.encoding import quantise, restore
+from polyseme.storage.folder import Part
 from polyseme_pipelines.build.passages import Selection, select_uses, texts_of
 from polyseme_pipelines.build.runner import Runner
 from polyseme_pipelines.build.tasks import Output, PartFolder, Task, stage_folder
 
-# So many of the commonest words are read closely, each in up to so many uses.
-CLOSE_WORDS = 4000
-USES_OF_A_WORD = 300
+
+class Budget(NamedTuple):
+    """So many of the commonest `words` are read closely, each in up to so many `uses`."""
+
+    words: int
+    uses: int
+
+
+# The two cost about the same. Beside Bi-RAE, close readings need only say where its groups part.
+BESIDE_BAGS, BESIDE_BIRAE = Budget(4000, 300), Budget(10_000, 100)
 
 _WORDS_IN_A_TASK = 12_000
 _PASSAGES_IN_A_STEP = 256
@@ -63,10 +72,16 @@ class CloseReadings:
         return float(np.median([spread_of(readings) for _, readings in some.values()] or [1]))
 
 
-def read_closely(corpus: PartFolder, trained: PartFolder, checkpoint: Checkpoint, runner: Runner) -> CloseReadings:
+def budget_beside(reader: Part) -> Budget:
+    return BESIDE_BIRAE if reader.info["reader"]["kind"] == "Bi-RAE" else BESIDE_BAGS
+
+
+def read_closely(
+    corpus: PartFolder, trained: PartFolder, checkpoint: Checkpoint, budget: Budget, runner: Runner
+) -> CloseReadings:
     """`checkpoint` has its revision and layer settled."""
-    stage = stage_folder(runner.work, "passages", corpus.id, trained.id, CLOSE_WORDS, USES_OF_A_WORD, _WORDS_IN_A_TASK)
-    (selection,) = runner.run("Choosing passages", [Task(stage, _select, (corpus, trained))])
+    stage = stage_folder(runner.work, "passages", corpus.id, trained.id, budget, _WORDS_IN_A_TASK)
+    (selection,) = runner.run("Choosing passages", [Task(stage, _select, (corpus, trained, budget))])
     stage = stage_folder(runner.work, "close", selection, checkpoint.id)
     # A worker on another machine has a cache of its own.
     portable = replace(checkpoint, folder=None) if checkpoint.is_on_the_hub else checkpoint
@@ -79,16 +94,16 @@ def read_closely(corpus: PartFolder, trained: PartFolder, checkpoint: Checkpoint
 
 def seconds_to_read(counts: np.ndarray, checkpoint: Checkpoint) -> float:
     """On one core, roughly. `counts` are the vocabulary's."""
-    wanted = np.minimum(counts[counts >= MIN_USES][:CLOSE_WORDS], USES_OF_A_WORD).sum()
+    wanted = np.minimum(counts[counts >= MIN_USES][: BESIDE_BAGS.words], BESIDE_BAGS.uses).sum()
     return float(min(counts.sum(), _WORDS_FOR_A_USE * wanted) * (checkpoint.layer or _USUAL_LAYER) / _RATE)
 
 
-def _select(output: Output, corpus: PartFolder, trained: PartFolder) -> None:
+def _select(output: Output, corpus: PartFolder, trained: PartFolder, budget: Budget) -> None:
     model = Trained(trained.open())
-    words = np.flatnonzero(model.vocabulary.counts[:CLOSE_WORDS] >= MIN_USES)
+    words = np.flatnonzero(model.vocabulary.counts[: budget.words] >= MIN_USES)
     numbers = np.array([not any(map(str.isalpha, word)) for word in model.vocabulary.spell(words)], bool)
     words = words[~numbers & ~are_grammar(model, words)]
-    selection = select_uses(Corpus(corpus.open()), model.vocabulary.spell(words), USES_OF_A_WORD)
+    selection = select_uses(Corpus(corpus.open()), model.vocabulary.spell(words), budget.uses)
     tasks = np.cumsum(selection.passage_lengths) // _WORDS_IN_A_TASK
     edges = np.append(selection.passage_rows[np.diff(tasks, prepend=-1) > 0], len(selection.places))
     output.save(**selection._replace(words=words[selection.words])._asdict(), edges=edges)
@@ -100,6 +115,7 @@ def _read(output: Output, corpus: PartFolder, selection: Path, rows: slice, chec
     own = Selection(*(np.array(chosen[name][rows]) for name in Selection._fields))
     passages, readings = list(texts_of(Corpus(corpus.open()), own)), []
     for first in range(0, len(passages), _PASSAGES_IN_A_STEP):
-        readings.append(quantise(encoder.read_passages(passages[first : first + _PASSAGES_IN_A_STEP]), "int8"))
+        with encoder.network.roughly():
+            readings.append(quantise(encoder.read_passages(passages[first : first + _PASSAGES_IN_A_STEP]), "int8"))
         output.report(first / len(passages))
     output.save(readings=np.concatenate(readings))

@@ -15,11 +15,13 @@ from polyseme.maths.compiling import compiled, load_kernels
 from polyseme.senses.describing.found import Found
 from polyseme.senses.finding import clustering
 from polyseme.senses.finding.calibration import calibrate, with_bar
-from polyseme.senses.finding.close import limit_for
+from polyseme.senses.finding.close import CloseSample, Limit, limit_for
+from polyseme.senses.finding.drafting import sample_at
 from polyseme.senses.finding.finder import MIN_USES, Finder
-from polyseme.senses.finding.handing_over import find_closely
+from polyseme.senses.finding.handing_over import hand_over
 from polyseme.senses.finding.likeness import cosines_of_words
 from polyseme.senses.finding.part import SensesPart
+from polyseme.senses.finding.refining import Refiner
 from polyseme.senses.finding.sample import SAMPLED_USES
 from polyseme.senses.finding.saved import ARCHIVE, LEFT_WHOLE, archived, pack
 from polyseme.senses.ranking import Ranking
@@ -28,7 +30,7 @@ from polyseme.storage.arrays import ArrayFolder
 from polyseme.storage.folder import Part
 from polyseme.storage.provenance import MadeFrom
 from polyseme.text.query import Query
-from polyseme_pipelines.build.close_stages import CloseReadings, read_closely
+from polyseme_pipelines.build.close_stages import CloseReadings, budget_beside, read_closely
 from polyseme_pipelines.build.lending import Encoders
 from polyseme_pipelines.build.runner import Runner
 from polyseme_pipelines.build.tasks import Output, PartFolder, Task, stage_folder
@@ -65,7 +67,7 @@ class SenseStages:
             *np.unique(np.searchsorted(costs, np.arange(0, costs[-1] if len(costs) else 1, _USES_IN_A_TASK))),
             len(costs),
         ]
-        close = self._close = read_closely(corpus, trained, checkpoint, runner) if checkpoint else None
+        close = self._close = checkpoint and read_closely(corpus, trained, checkpoint, budget_beside(reader), runner)
         stage = stage_folder(runner.work, "senses", start.folder, with_text, close and (close.id, close.selection))
         self._tasks = [
             Task(stage / f"{number:06}", _find, (corpus, trained, self._start, range(first, end), with_text, close))
@@ -135,14 +137,20 @@ def _find(
     for word, query, cosines in zip(words, map(Query.of_word, spelt), known, strict=True):
         finder = Finder(*about, part.part.arrays["lemmas"], query, cosines=cosines)
         if limit and word in read and finder.may_split and len(finder.sample):
-            one = find_closely(finder, *read[word], limit, exact=with_text)
-            found.append(one if with_text else one._replace(settled=None))
+            found.append(_find_closely(finder, sample_at(finder, *read[word]), limit, with_text))
         else:
             found.append(LEFT_WHOLE if with_text and not finder.is_split else finder.find(exact=with_text))
             read.pop(word, None)
         output.report(len(found) / len(words))
     arrays = _packed(found, part, _is_small(part.trained, with_text))
     output.save(**arrays, read_closely=np.array(list(read), np.int32))
+
+
+def _find_closely(finder: Finder, lines: CloseSample, limit: Limit, with_text: bool) -> Found:
+    if finder.reader.guesses:
+        return finder.describe(*Refiner(finder, lines).groups(limit), exact=with_text)
+    found = hand_over(finder, lines, limit, exact=with_text)
+    return found if with_text else found._replace(settled=None)
 
 
 def _is_small(trained: Trained, with_text: bool) -> bool:

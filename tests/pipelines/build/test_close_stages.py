@@ -47,7 +47,7 @@ def test_passages_cover_the_text_and_hold_each_words_uses_as_written(built_conte
 
 def test_a_build_reads_with_the_real_network_and_resumes(build, tiny, tmp_path, monkeypatch):
     monkeypatch.setattr(close_stages, "_WORDS_IN_A_TASK", 1000)
-    monkeypatch.setattr(close_stages, "USES_OF_A_WORD", 10)
+    monkeypatch.setattr(close_stages, "BESIDE_BAGS", close_stages.Budget(4000, 10))
     options = ("--encoder", tiny, "--work", tmp_path / "work")
     assert "Reading closely is" in build(*options)
     read = [folder for folder in build.executor.ran if folder.parent.name.startswith("close-")]

@@ -8,7 +8,9 @@ from importlib.metadata import version
 import psutil
 import pytest
 
+from polyseme.contents import open_contents
 from polyseme_pipelines.build import cluster
+from pretrained import write_tiny_encoder
 
 pytest.importorskip("distributed")
 
@@ -84,3 +86,13 @@ def test_an_unreachable_scheduler_gets_one_line(build, monkeypatch):
         assert f"No Dask scheduler answers at {address}" in build.refused("--scheduler", address)
     assert "No Dask scheduler answers" in build.refused("--scheduler", "tcp://127.0.0.1:port")
     assert build.beside == []
+
+
+def test_a_cluster_reads_closely_as_this_machine_does(build, scheduler, start, assert_same_arrays, tmp_path):
+    tiny = write_tiny_encoder(tmp_path / "tiny", num_hidden_layers=1)
+    start("-m", "dask", "worker", scheduler.address, *LOOPBACK, "--nthreads", 2, "--local-directory", tmp_path / "dask")
+    build("--encoder", tiny, "--scheduler", scheduler.address)
+    assert not build.executor.ran
+    build("--encoder", tiny, out=tmp_path / "local")
+    assert len(open_contents(build.out).parts["senses"].arrays["read_closely"])
+    assert_same_arrays(build.out, tmp_path / "local", ("senses",))

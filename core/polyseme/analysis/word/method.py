@@ -55,9 +55,13 @@ def _origin(model: Contents, word: str, entry: Entry | None) -> str:
         return f"The senses were defined by {_people({s.annotator for s in entry.steps if s.action == 'define'})}."
     if model.method.follows_alignment:
         return "The senses were drafted with no labels, as groups of the word's topic vectors."
-    draft = entry.draft.data if entry and entry.draft else {"encoder": model.by_uses.part.drafted_by(model.query(word))}
+    part = model.by_uses.part
+    built = {"encoder": part.encoder.id, "drafted_by": part.drafted_by(model.query(word))}
+    draft = entry.draft.data if entry and entry.draft else built
     then = f" (Polyseme {draft['version']}, seed {draft['seed']})" if entry else ""
     encoder = draft.get("close_encoder") or draft.get("drafted_by") or draft["encoder"]
+    if part.encoder.guesses and encoder != draft["encoder"]:
+        encoder = f"{draft['encoder']} and {encoder}"
     return f"The senses were drafted with no labels, from readings by {encoder}{then}."
 
 

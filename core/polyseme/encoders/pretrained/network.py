@@ -63,6 +63,10 @@ class Network:
         self._longest = min(self._tokenizer.model_max_length, config.max_position_embeddings - 2)
         self._ending = _detach_ending(model) if config.model_type in _ENDING_AS_BERT else torch.nn.Identity()
 
+    def roughly(self) -> torch.autocast:
+        """Meanwhile this thread multiplies in 16 bits, if the processor has instructions for that."""
+        return torch.autocast("cpu", torch.bfloat16, enabled=bool(torch.cpu.get_capabilities().get("avx512_bf16")))
+
     def subwords(self, passages: Sequence["Passage"]) -> tuple[list[list[int]], list[np.ndarray]]:
         """Each passage's subword ids, and a mask (spans, subwords) of those that overlap each span."""
         with self._tokenising:
@@ -98,7 +102,7 @@ class Network:
 
         present = padded([[1] * len(row) for row in ids], 0)
         output = self._model(input_ids=padded(ids, self._tokenizer.pad_token_id or 0), attention_mask=present)
-        return self._ending(output.last_hidden_state[padded(wanted, False)]).cpu().numpy()
+        return self._ending(output.last_hidden_state[padded(wanted, False)]).float().cpu().numpy()
 
 
 class _Ending(torch.nn.Module):

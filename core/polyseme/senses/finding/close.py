@@ -76,14 +76,22 @@ class CloseSample:
         """Each use's, most used first. Each counts `weight` times, so that a half is judged as the whole is."""
         if (clusters := min(most_senses(weight * len(self.fast)), len(self.fast))) < 2:
             return np.zeros(len(self.fast), int)
-        apart = limit.distance + limit.for_coherence * max(coherence_of(self.target, self.calibration), 0)
         # With the number given, the groups that are too small go first, so that it is not spent on them.
-        tree = self._join(self._clusters(clusters), -np.inf if count else apart, weight)
+        tree = self._join(
+            self._clusters(clusters), -np.inf if count else self._apart(limit), weight, self.reader.guesses
+        )
         return tree.cut(count)[tree.clusters]
+
+    def joined(self, groups: np.ndarray, limit: Limit, weight: int = 1) -> np.ndarray:
+        """The sense of each group, given each use's, by the close readings alone."""
+        return self._join(groups, self._apart(limit), weight, by_birae_too=False).cut()
 
     def supports(self, senses: np.ndarray, limit: Limit, count: int | None = None) -> np.ndarray:
         halves = [(half, self.take(half).senses(limit, count, weight=2)) for half in halves_of(self.fast)]
         return measure_support(senses, int(senses.max()) + 1, halves)
+
+    def _apart(self, limit: Limit) -> float:
+        return limit.distance + limit.for_coherence * max(coherence_of(self.target, self.calibration), 0)
 
     def _clusters(self, count: int) -> np.ndarray:
         """By average linkage, which unlike k-means leaves a large sense whole and finds a small one."""
@@ -98,12 +106,12 @@ class CloseSample:
         distances = squareform((1 - points @ points.T).clip(0), checks=False)
         return cut_tree(linkage(distances, "average"), count)[:, 0]
 
-    def _join(self, clusters: np.ndarray, apart: float, weight: int) -> Tree:
+    def _join(self, clusters: np.ndarray, apart: float, weight: int, by_birae_too: bool) -> Tree:
         """Nearest first. Once the rest are far enough apart, any that is too small joins its nearest."""
         members = members_of(clusters)
         capitals = members @ self.fast.known_capitals * self.calibration.names
         columns = [members.sum(axis=1), capitals, members @ self.compared]
-        if self.reader.guesses:
+        if by_birae_too:
             columns.append(summarise(self.fast, members, self.reader, self.target, self.calibration.usual))
         sums, left, joins, senses = [weight * one.astype(float) for one in columns], list(range(len(members))), [], 0
         least, spread = max(_USES_OF_A_SENSE, MIN_SHARE * sums[0].sum()), spread_of(self.compared)

@@ -47,6 +47,13 @@ def close_sample(finder: Finder, sample: Sample, readings: np.ndarray) -> CloseS
     return CloseSample(sample, readings, compared, finder.reader, finder.target, finder.calibration)
 
 
+def sample_at(finder: Finder, places: np.ndarray, readings: np.ndarray) -> CloseSample:
+    """From the close `readings` of the uses at these rising `places`."""
+    rows = np.searchsorted(finder.uses.places, places.astype(finder.uses.places.dtype))
+    fast = Sample.of(finder.corpus, finder.uses, rows, finder.reader, finder.sample.own)
+    return close_sample(finder, fast, readings[np.isin(rows, fast.rows)])
+
+
 def draft_closely(finder: Finder, sample: CloseSample, limit: Limit, count: int | None = None) -> Draft:
     senses = sample.senses(limit, count)
     supports = sample.supports(senses, limit, count) if senses.any() else np.array([attestation(finder.uses.size)])

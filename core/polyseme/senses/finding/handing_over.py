@@ -1,13 +1,12 @@
-"""Hands senses that a pretrained encoder found to the fast one, which can then tag any use without it."""
+"""Hands senses that a pretrained encoder found to bags of words, which can then tag any use without it."""
 
 import numpy as np
 
 from polyseme.maths.k_means import members_of
 from polyseme.senses.describing.found import Found, Settled
 from polyseme.senses.finding.close import CloseSample, Limit
-from polyseme.senses.finding.drafting import Draft, close_sample, draft_closely
+from polyseme.senses.finding.drafting import Draft, draft_closely
 from polyseme.senses.finding.finder import Finder
-from polyseme.senses.finding.sample import Sample
 from polyseme.senses.ranking import polysemy
 from polyseme.senses.tagging.groups import Groups
 from polyseme.senses.tagging.tagger import Examples, Read, prior_from_lines
@@ -15,16 +14,13 @@ from polyseme.senses.tagging.tagger import Examples, Read, prior_from_lines
 # A fine cluster is cut by sense, but a piece with fewer uses than this stays with the rest of its cluster.
 _USES_OF_A_PIECE = 4
 # Nobody asked about this word, so it is left whole unless its best split comes back in the halves.
-_LEAST_SUPPORT = 0.25
+LEAST_SUPPORT = 0.25
 
 
-def find_closely(finder: Finder, places: np.ndarray, readings: np.ndarray, limit: Limit, *, exact: bool) -> Found:
-    """From the close `readings` of the uses at these rising `places`. Those lines keep their own senses."""
-    rows = np.searchsorted(finder.uses.places, places.astype(finder.uses.places.dtype))
-    fast = Sample.of(finder.corpus, finder.uses, rows, finder.reader, finder.sample.own)
-    sample = close_sample(finder, fast, readings[np.isin(rows, fast.rows)])
+def hand_over(finder: Finder, sample: CloseSample, limit: Limit, *, exact: bool) -> Found:
+    """The lines of the `sample` keep their own senses."""
     draft = draft_closely(finder, sample, limit)
-    if polysemy(draft.supports) < _LEAST_SUPPORT:
+    if polysemy(draft.supports) < LEAST_SUPPORT:
         return finder.describe(finder.grouped(finder.tree.clusters, finder.tree.cut(1)))
     chances = _chances(sample.readings, draft, sample.readings)
     settled = Settled(finder.uses.places[draft.rows], chances.argmax(axis=1), chances.max(axis=1))

@@ -76,9 +76,9 @@ def _choose(model: Contents) -> Grouping | None:
             return None
     column, bins, groups = _column(visitor.cache_key(model), model, name, reading or order), None, []
     if column.ordered:
-        widths = offered_widths(column)
+        widths, unset = offered_widths(column), "Your own" if url.get("starts") or url.get("periods") else "Automatic"
         bins = url.choice(
-            "Periods", "bins", widths, None, placeholder="Automatic", resets=["starts", "periods", "page"], width=140
+            "Periods", "bins", widths, None, placeholder=unset, resets=["starts", "periods", "page"], width=140
         )
     else:
         groups = _choose_values("Only between", "between", column, "All groups", width=300)

@@ -59,6 +59,8 @@ def test_the_real_encoder_reads_as_the_whole_model_does_and_parts_two_meanings()
     assert readings == pytest.approx(plainly(encoder, windows_as_passages(text, uses)), abs=1e-4)
     assert (readings @ readings.T - np.eye(4)).argmax(axis=1).tolist() == [1, 0, 3, 2]
     assert encoder.id == checkpoint.ENGLISH.id == open_encoder(encoder.id, "de").id
+    with encoder.network.roughly():
+        assert (encoder.read(text, uses, query) * readings).sum(axis=1).min() > 0.999
 
 
 @pytest.mark.parametrize(
