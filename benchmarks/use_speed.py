@@ -21,10 +21,10 @@ from polyseme.model import Model
 from polyseme.senses.finding.sample import evenly
 from polyseme.text.context import Context
 
-USES, PAGE = 4000, 50
+USES, PAGE, ROUNDS = 4000, 50, 3
 
 
-def seconds(action: Callable[[], object], rounds: int = 3) -> float:
+def seconds(action: Callable[[], object], rounds: int = ROUNDS) -> float:
     times = []
     for _ in range(rounds):
         started = time.perf_counter()
@@ -33,18 +33,21 @@ def seconds(action: Callable[[], object], rounds: int = 3) -> float:
     return median(times)
 
 
-def compare_tagging(model: Contents, profile: bool) -> None:
+def compare_tagging(folder: str, profile: bool) -> None:
+    model = open_contents(folder)
     table = Model(model).polysemous(10**6)
     word, corpus, demo = table["word"][table["count"].idxmax()], model.corpus, open_contents()
     uses = corpus.find(model.query(word))
-    uses, inventory = uses.take(evenly(uses.size, USES)), model.inventory(word)
+    uses = uses.take(evenly(uses.size, USES))
     contexts = [Context.between(word, line.before, line.after, demo.tokeniser) for line in corpus.lines(uses)]
-    singly, batched = seconds(lambda: demo.birae.vectors(contexts)), seconds(lambda: inventory.tag(corpus, uses))
+    # A model keeps what it has read, so each round has one of its own.
+    unread = [open_contents(folder).inventory(word) for _ in range(ROUNDS + 1)]
+    singly, batched = seconds(lambda: demo.birae.vectors(contexts)), seconds(lambda: unread.pop().tag(corpus, uses))
     print(f"Uses of “{word}” a second, already tokenised: {uses.size / singly:,.0f} encoded by context, ", end="")
     print(f"{uses.size / batched:,.0f} read and tagged ({singly / batched:.1f} times)")
     if profile:
         with cProfile.Profile() as profiler:
-            inventory.tag(corpus, uses)
+            unread.pop().tag(corpus, uses)
         pstats.Stats(profiler).sort_stats("tottime").print_stats(10)
 
 
@@ -66,7 +69,7 @@ def first_page(folder: str, word: str) -> float:
 def main(*arguments: str) -> None:
     folders = [argument for argument in arguments if argument != "--profile"]
     model = open_contents(folders[0])
-    compare_tagging(model, "--profile" in arguments)
+    compare_tagging(folders[0], "--profile" in arguments)
     for query in ("raise|raised", "carry out", "state|states"):
         print(f"Senses of “{query}”, found on the spot: {seconds(lambda query=query: model.senses(query), 1):.2f} s")
     for folder in folders:

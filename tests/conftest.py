@@ -26,14 +26,6 @@ def pytest_xdist_auto_num_workers(config):
     return 2 if any(Path(argument).is_dir() for argument in config.args) else 0
 
 
-@pytest.hookimpl(tryfirst=True)
-def pytest_collection_modifyitems(items):
-    """A file's tests stay on one worker, and so do all the files that need the browser and its server."""
-    browsing = {item.path for item in items if {"browser", "server"} & set(item.fixturenames)}
-    for item in items:
-        item.add_marker(pytest.mark.xdist_group("browser" if item.path in browsing else item.path.stem))
-
-
 @pytest.fixture(scope="session", autouse=True)
 def own_cache(tmp_path_factory):
     """Keeps the tests, and the servers that they start, out of the user's cache."""

@@ -34,8 +34,8 @@ _RATES = {
 _TOPIC_COVERAGE = 2.0
 # Words a second on one core, for all the other stages together.
 _OTHER_RATE = 0.2e6
-# Sampled uses a second on one core, with their clustering.
-_SENSES_RATE = 15e3
+# Uses a second on one core, counted as if every word passed the screen.
+_SENSES_RATE = 40e3
 # Most of it is UMAP's compiling.
 _MAP_SECONDS = 60
 _NOTABLE_REPEATS = 0.03
