@@ -16,7 +16,7 @@ import numpy as np
 from threadpoolctl import threadpool_limits
 
 from polyseme.analysis.lines.uses import uses_table
-from polyseme.contents import Contents, open_contents
+from polyseme.contents import open_contents
 from polyseme.model import Model
 from polyseme.senses.finding.sample import evenly
 from polyseme.text.context import Context

@@ -12,9 +12,8 @@ from polyseme_dashboard.figures.style import new_figure, plain, sense_colour, to
 _CHARACTERS_A_SIDE = 45
 
 
-def uses_figure(picture: UsePicture, groups: np.ndarray, names: Mapping[int, str], chosen: np.ndarray) -> go.Figure:
-    """A point's `customdata` is its place in the picture. If any are `chosen`, the others fade."""
-    opacities = np.where(chosen, 0.95, 0.18 if chosen.any() else 0.7)
+def uses_figure(picture: UsePicture, groups: np.ndarray, names: Mapping[int, str], opacities: np.ndarray) -> go.Figure:
+    """A point's `customdata` is its place in the picture."""
     traces = []
     for number, name in names.items():
         own = np.flatnonzero(groups == number)

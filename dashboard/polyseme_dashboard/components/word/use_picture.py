@@ -3,6 +3,7 @@
 import base64
 import zlib
 from collections.abc import Hashable
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -19,6 +20,8 @@ from polyseme_dashboard.components.lines.listing import PLACE, show_lines
 from polyseme_dashboard.components.text import html_link, this_view
 from polyseme_dashboard.figures.style import sense_colour
 from polyseme_dashboard.figures.uses import uses_figure
+from polyseme_pipelines.export.figures.uses import draw_uses
+from polyseme_pipelines.export.title import Title
 
 _AS_FOUND = "senses"
 
@@ -41,7 +44,8 @@ def show_use_picture(model: Contents, word: str) -> None:
         else:
             groups, names = picture.senses, dict(enumerate(sense.label for sense in model.senses(word)))
             names |= {UNSURE: "Unsure"} if UNSURE in groups else {}
-        _show_groups(word, groups, names, level)
+        heading = f"{word}: the pictured uses " + (f"in {len(names)} groups" if level else "by sense")
+        _show_groups(heading, groups, names, level)
 
     def record(state: Any) -> None:
         points = [point["customdata"] for point in state["selection"]["points"]]
@@ -51,10 +55,12 @@ def show_use_picture(model: Contents, word: str) -> None:
         # A new figure for each selection, so that Back and a pasted link show the one that the URL holds.
         key = f"uses-{zlib.crc32(chosen.tobytes()):x}"
         sampled = f" These are {len(chosen):,} of {picture.total:,}." * (len(chosen) < picture.total)
+        opacities = np.where(chosen, 0.95, 0.18 if chosen.any() else 0.7)
         show_figure(
-            uses_figure(picture, groups, names, chosen),
+            uses_figure(picture, groups, names, opacities),
             f"A point is a use: point at it for its line, or drag around some to list theirs.{sampled}",
-            f"{word} uses",
+            Title(heading).noting(sampled.strip(), f"{chosen.sum():,} picked out" * bool(chosen.any())),
+            draw=partial(draw_uses, picture.places, groups, names, opacities),
             help="The plane is the one in which the senses differ most, so it shows them at their clearest. Groups "
             "that overlap here may lie apart in the full space.",
             key=key,
@@ -90,7 +96,7 @@ def _ask_level(model: Contents, word: str, picture: UsePicture) -> Level | None:
     return None if count == _AS_FOUND else level_of(model, word, int(count))
 
 
-def _show_groups(word: str, groups: np.ndarray, names: dict[int, str], level: Level | None) -> None:
+def _show_groups(heading: str, groups: np.ndarray, names: dict[int, str], level: Level | None) -> None:
     table = pd.DataFrame({"Group" if level else "Sense": names.values()})
     if level:
         table["Nearby words"] = level.words
@@ -102,7 +108,7 @@ def _show_groups(word: str, groups: np.ndarray, names: dict[int, str], level: Le
     with st.container(height=360 if len(names) > 8 else "content", border=False):
         show_table(
             table,
-            f"{word}: the pictured uses in {len(names)} groups" if level else f"{word}: the pictured uses by sense",
+            heading,
             caption="Click one to list its lines.",
             words=["Nearby words"],
             colours=list(map(sense_colour, names)),

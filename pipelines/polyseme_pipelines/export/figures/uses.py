@@ -1,0 +1,26 @@
+"""A point for each use of a word."""
+
+from collections.abc import Mapping
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from polyseme_pipelines.export.figures.canvas import MARKERS, PAGE, key, legend_below, new_figure
+from polyseme_pipelines.export.looks import GREY, colour_of
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+
+def draw_uses(places: np.ndarray, groups: np.ndarray, names: Mapping[int, str], opacities: np.ndarray) -> "Figure":
+    """A group below zero is of uses that are unsure."""
+    figure, (panel,) = new_figure(PAGE, 4.6)
+    panel.set_axis_off()
+    keys = []
+    for number, name in names.items():
+        colour, marker = colour_of(number) if number >= 0 else GREY, MARKERS[max(number, 0) % len(MARKERS)]
+        if (own := groups == number).any():
+            panel.scatter(*places[own].T, 12, colour, marker=marker, alpha=opacities[own], lw=0)
+        keys.append(key(f"{name} ({own.sum():,})", colour, marker))
+    legend_below(figure, keys)
+    return figure
