@@ -4,6 +4,8 @@ import gc
 from dataclasses import replace
 from pathlib import Path
 
+import numpy as np
+
 from polyseme.errors import PolysemeError
 from polyseme.storage.folder import Part, publish_parts, read_manifest
 from polyseme_pipelines.jobs.job import Job
@@ -34,4 +36,5 @@ def remove_traces(folder: Path) -> None:
 
 def _left_behind(folder: Path) -> list[Path]:
     texts = [*folder.glob("corpus-[0-9]*/words.npy"), *folder.glob("trained-[0-9]*/example_text.npy")]
-    return sorted({file.parent for file in texts})
+    # A model of format 1 that was built with no examples has the array all the same.
+    return sorted({file.parent for file in texts if np.load(file, mmap_mode="r").size})

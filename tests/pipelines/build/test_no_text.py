@@ -5,6 +5,7 @@ import shutil
 import tempfile
 import zipfile
 from contextlib import suppress
+from importlib.resources import files
 
 import pandas as pd
 import pyarrow as pa
@@ -17,6 +18,7 @@ from polyseme.storage import folder as storage
 from polyseme.storage.cache import CACHE_VARIABLE
 from polyseme_pipelines.build import deriving, sense_stages
 from polyseme_pipelines.build import run as building
+from polyseme_pipelines.build.text_removal import remove_traces
 from polyseme_pipelines.jobs import job as jobs
 from polyseme_pipelines.jobs import runner
 from polyseme_pipelines.running import progress
@@ -111,6 +113,13 @@ def test_rereading_takes_the_sentences_out_of_a_model_of_format_1(format_1_copy,
     assert run("reread", corpus_file, "--model", disk / "model", "--no-text")[0] == 0
     assert holding(disk, "commoncf commonvi") == []
     assert polyseme.load(disk / "model").senses("bass", by="topics")[0].label == "named sense"
+
+
+def test_an_old_model_that_never_held_sentences_is_not_said_to_hold_them(disk):
+    shutil.copytree(files("polyseme_demo") / "model", disk / "model")
+    assert (disk / "model" / "trained-1" / "example_text.npy").exists()
+    remove_traces(disk / "model")
+    assert polyseme.load(disk / "model").senses("java")
 
 
 def test_text_that_another_program_holds_open_is_named(build, disk, marked, monkeypatch):
