@@ -1,10 +1,11 @@
 """How well a build's senses of English words agree with labelled ones, with and without a pretrained encoder's help.
 
-    python benchmarks/refining.py DATA MODEL
+    polyseme reread INPUT --model MODEL --encoder pretrained --work WORK
+    python benchmarks/refining.py DATA MODEL WORK
 
-MODEL keeps its text, and reads it with Bi-RAE. Senses are found in that text, with no labels, and Bi-RAE then tags the
+Senses are found in that text, from the close readings that are left in WORK, with no labels. Bi-RAE then tags the
 benchmarks' sentences. The two settings are chosen on every other word, as the best that leave 85% of those plain words
-whole, and are scored on the rest; then the halves swap. Readings are cached.
+whole, and are scored on the rest; then the halves swap.
 """
 
 import sys
@@ -20,25 +21,26 @@ from plain_words import CHECK, TUNING
 from threadpoolctl import threadpool_limits
 
 from polyseme.contents import Contents, open_contents
+from polyseme.corpus.kept import Corpus
 from polyseme.corpus.new_text import windows_of
-from polyseme.encoders.choosing import open_encoder
-from polyseme.encoders.kept_readings import read_and_keep
-from polyseme.encoders.pretrained.encoder import PretrainedEncoder
 from polyseme.maths.compiling import compiled
 from polyseme.senses.finding import close
-from polyseme.senses.finding.drafting import close_sample
+from polyseme.senses.finding.drafting import sample_at
+from polyseme.senses.finding.finder import Finder
 from polyseme.senses.finding.handing_over import hand_over
 from polyseme.senses.finding.refining import Refiner
-from polyseme.senses.finding.sample import capitals_of, evenly
+from polyseme.senses.finding.sample import capitals_of
 from polyseme.senses.tagging.groups import Groups
 from polyseme.text.context import Context
 from polyseme.text.query import Query
-from polyseme_pipelines.build.close_stages import BESIDE_BIRAE
+from polyseme_pipelines.build.close_stages import CloseReadings
+from polyseme_pipelines.build.tasks import PartFolder
 from polyseme_pipelines.evaluation.readers import read_coarsewsd
 from polyseme_pipelines.evaluation.sense_scores import Scores
 from polyseme_pipelines.evaluation.senses import read_labelled_uses
 
 PLAIN, WHOLE = ("plain, tuned on", "plain, others"), 85
+HANDED, SHIPPED = "Close senses, handed to Bi-RAE", "Refined, as shipped"
 # Strictness, and the distance at which Bi-RAE's senses are clear.
 SETTINGS = list(product((1, 1.25, 1.5, 1.75), (0.5, 0.6, 0.7, 0.8)))
 
@@ -58,19 +60,24 @@ def items_of(data: Path, model: Contents) -> Iterator[Item]:
     yield from (Item(kind, word) for kind, words in zip(PLAIN, (TUNING, CHECK), strict=True) for word in words)
 
 
-def scores_of(item: Item, model: Contents, encoder: PretrainedEncoder) -> dict[object, tuple[float, float]]:
+def methods_of(word: str, finder: Finder, readings: CloseReadings) -> dict[object, Groups]:
+    """A word that was not read closely keeps Bi-RAE's senses, as in a build."""
+    found = {"Bi-RAE, with no screen": replace(finder, screening=False).groups, "Bi-RAE": finder.groups}
+    read = readings.of_words(finder.trained.vocabulary.ids([word]).tolist())
+    if not read or not finder.may_split:
+        return found | dict.fromkeys([HANDED, SHIPPED, *SETTINGS], finder.groups)
+    lines, limit = sample_at(finder, *read.popitem()[1]), close.Limit(close.LIMIT_BESIDE_BIRAE, close.FOR_COHERENCE)
+    refiner = Refiner(finder, lines)
+    found |= {HANDED: hand_over(finder, lines, limit, exact=False).groups, SHIPPED: refiner.groups(limit)[0]}
+    return found | {setting: refiner.groups(limit, *setting)[0] for setting in SETTINGS}
+
+
+def scores_of(item: Item, model: Contents, text: Corpus, read: CloseReadings) -> dict[object, tuple[float, float]]:
     """For each method or setting: the adjusted Rand index and purity, or for a plain word 100 twice if it is whole."""
-    finder = replace(model.by_uses.part.finder(Query.of_word(item.word)), left_whole=False)
-    some = finder.sample.take(evenly(len(finder.sample), BESIDE_BIRAE.uses))
-    with encoder.network.roughly():
-        lines = close_sample(finder, some, read_and_keep(model.corpus, encoder, finder.query, finder.uses, some.rows))
-    refiner, limit = Refiner(finder, lines), close.Limit(close.LIMIT_BESIDE_BIRAE, close.FOR_COHERENCE)
-    found = {
-        "Bi-RAE, with no screen": replace(finder, screening=False).groups,
-        "Bi-RAE": finder.groups,
-        "Close senses, handed to Bi-RAE": hand_over(finder, lines, limit, exact=False).groups,
-        "Refined, as shipped": refiner.groups(limit)[0],
-    } | {setting: refiner.groups(limit, *setting)[0] for setting in SETTINGS}
+    part = model.by_uses.part
+    about = part.trained, part.encoder, part.calibration, part.part.arrays["lemmas"]
+    finder = Finder(text, *about, Query.of_word(item.word.lower()))
+    found = methods_of(item.word.lower(), finder, read)
     if item.kind in PLAIN:
         return {name: (100 * (groups.senses == 1 or not finder.may_split),) * 2 for name, groups in found.items()}
     windows, owners = windows_of(item.contexts, model.tokeniser, 1)
@@ -95,10 +102,13 @@ def cross_validated(kinds: np.ndarray, scores: np.ndarray) -> tuple[np.ndarray, 
     return held_out, chosen
 
 
-def main(data: str, folder: str) -> None:
-    model, encoder = open_contents(folder), open_encoder("pretrained", "en")
+def main(data: str, folder: str, work: str) -> None:
+    (corpus,), (passages,), (read,) = (Path(work).glob(f"*/{stage}-*") for stage in ("corpus", "passages", "close"))
+    model, text = open_contents(folder), Corpus(PartFolder.of_stage(corpus).open())
+    readings = CloseReadings("", passages, sorted(read.iterdir()))
     items = list(items_of(Path(data), model))
-    kinds, scored = np.array([item.kind for item in items]), [scores_of(item, model, encoder) for item in items]
+    kinds = np.array([item.kind for item in items])
+    scored = [scores_of(item, model, text, readings) for item in items]
     rows = {name: np.array([one[name] for one in scored]) for name in scored[0]}
     held_out, chosen = cross_validated(kinds, np.array([rows.pop(setting) for setting in SETTINGS]))
     rows[f"Refined, cross-validated {chosen}"] = held_out

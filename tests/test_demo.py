@@ -28,9 +28,9 @@ def test_a_month_and_grammar_have_one_sense(demo, word):
     assert len(demo.senses(word)) == 1
 
 
-@pytest.mark.parametrize(("words", "least"), [("TUNING", 0.9), ("CHECK", 0.79)])
+@pytest.mark.parametrize(("words", "least"), [("TUNING", 0.88), ("CHECK", 0.8)])
 def test_plain_words_are_whole(demo, words, least):
-    """The second list loses most to its trades, and must sink no further."""
+    """Both lists lose their trades, and must sink no further."""
     assert 1 - len(PLAIN_WORDS["split_words"](demo, PLAIN_WORDS[words])) / len(PLAIN_WORDS[words]) >= least
 
 

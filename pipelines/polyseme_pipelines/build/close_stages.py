@@ -26,14 +26,15 @@ from polyseme_pipelines.build.tasks import Output, PartFolder, Task, stage_folde
 
 
 class Budget(NamedTuple):
-    """So many of the commonest `words` are read closely, each in up to so many `uses`."""
+    """So many of the commonest `words` are read closely, each in so many `uses`, or up to `most` at no cost."""
 
     words: int
     uses: int
+    most: int
 
 
 # The two cost about the same. Beside Bi-RAE, close readings need only say where its groups part.
-BESIDE_BAGS, BESIDE_BIRAE = Budget(4000, 300), Budget(10_000, 100)
+BESIDE_BAGS, BESIDE_BIRAE = Budget(4000, 300, 300), Budget(10_000, 100, 400)
 
 _WORDS_IN_A_TASK = 12_000
 _PASSAGES_IN_A_STEP = 256
@@ -103,7 +104,7 @@ def _select(output: Output, corpus: PartFolder, trained: PartFolder, budget: Bud
     words = np.flatnonzero(model.vocabulary.counts[: budget.words] >= MIN_USES)
     numbers = np.array([not any(map(str.isalpha, word)) for word in model.vocabulary.spell(words)], bool)
     words = words[~numbers & ~are_grammar(model, words)]
-    selection = select_uses(Corpus(corpus.open()), model.vocabulary.spell(words), budget.uses)
+    selection = select_uses(Corpus(corpus.open()), model.vocabulary.spell(words), budget.uses, budget.most)
     tasks = np.cumsum(selection.passage_lengths) // _WORDS_IN_A_TASK
     edges = np.append(selection.passage_rows[np.diff(tasks, prepend=-1) > 0], len(selection.places))
     output.save(**selection._replace(words=words[selection.words])._asdict(), edges=edges)

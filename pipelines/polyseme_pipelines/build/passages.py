@@ -15,7 +15,7 @@ _STRETCH = 12
 _LONGEST = 48
 # A word's uses are chosen in runs of this many from equal parts of the corpus, so that they are spread over all of it.
 _USES_IN_A_RUN = 10
-# For each use that is wanted, this many are considered.
+# For each use that may be kept, this many are considered.
 _CANDIDATES = 40
 # A passage counts as this many words longer, so that a heading, with little context, is no bargain.
 _OVERHEAD = 12
@@ -45,11 +45,14 @@ class Selection(NamedTuple):
         return (self.lasts - self.firsts + 1)[self.passage_rows]
 
 
-def select_uses(corpus: Corpus, words: Sequence[str], wanted: int) -> Selection:
-    """Up to `wanted` uses of each word. Rare words choose first, and take passages that serve many other words."""
+def select_uses(corpus: Corpus, words: Sequence[str], wanted: int, most: int) -> Selection:
+    """Rare words choose first, and take passages that serve many other words, until each has `wanted` uses or all.
+
+    A word then keeps up to `most` of its uses in any passage that was taken, since those cost no more reading.
+    """
     edges = passage_edges(corpus)
     lengths = np.diff(edges)
-    candidates = [_candidates(corpus, word, wanted, edges, lengths) for word in words]
+    candidates = [_candidates(corpus, word, most, edges, lengths) for word in words]
     worth = np.zeros(len(lengths), np.float32)
     for _, passages in candidates:
         worth[passages] += min(wanted / max(len(passages), 1), 1)
@@ -57,9 +60,12 @@ def select_uses(corpus: Corpus, words: Sequence[str], wanted: int) -> Selection:
 
     taken, chosen = np.zeros(len(lengths), bool), [np.zeros((3, 0), np.int64)]
     for word in sorted(range(len(words)), key=lambda word: len(candidates[word][0])):
-        places, passages = candidates[word]
+        passages = candidates[word][1]
         rows = _best_of_each_part(taken[passages] + worth[passages] / (worth[passages].max(initial=0) + 1), wanted)
         taken[passages[rows]] = True
+    for word, (places, passages) in enumerate(candidates):
+        rows = np.flatnonzero(taken[passages])
+        rows = rows[evenly(len(rows), most)]
         chosen.append(np.array([places[rows], np.full(len(rows), word), passages[rows]], np.int64))
     places, owners, passages = np.hstack(chosen)
     return Selection(places, owners, edges[passages], edges[passages + 1] - 1).take(np.argsort(places))
@@ -92,12 +98,12 @@ def texts_of(corpus: Corpus, selection: Selection) -> Iterator[Passage]:
 
 
 def _candidates(
-    corpus: Corpus, word: str, wanted: int, edges: np.ndarray, lengths: np.ndarray
+    corpus: Corpus, word: str, most: int, edges: np.ndarray, lengths: np.ndarray
 ) -> tuple[np.ndarray, np.ndarray]:
     """The place and passage of the word's first use in some passages. Copies and one-word passages are left out."""
     number = corpus.lexicon.id(word)
     places = corpus.places_of(number) if number >= 0 else np.zeros(0, np.uint32)
-    places = places[evenly(len(places), _CANDIDATES * wanted)]
+    places = places[evenly(len(places), _CANDIDATES * most)]
     places = places[corpus.marks(places) & REPEAT == 0]
     passages, rows = np.unique(np.searchsorted(edges, places, side="right") - 1, return_index=True)
     return places[rows][lengths[passages] > 1], passages[lengths[passages] > 1].astype(np.int32)

@@ -41,7 +41,7 @@ _USES_FOR_A_WORD = 150
 # Forms of one word are told apart in labels among this many of the commonest words.
 _WORDS_WITH_LEMMAS = 30_000
 # With the least precision and no text, a word keeps a cluster for so many sampled uses, and one for each sense.
-_USES_IN_A_THINNED_CLUSTER = 60
+_USES_IN_A_THINNED_CLUSTER = 70
 # A word of one sense needs clusters only to notice a use that is unlike its lines. The common ones keep a few.
 _USES_OF_A_WHOLE_WORD_WITH_CLUSTERS = 2000
 _CLUSTERS_OF_A_WHOLE_WORD = 8

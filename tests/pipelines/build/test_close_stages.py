@@ -37,17 +37,21 @@ def test_passages_cover_the_text_and_hold_each_words_uses_as_written(built_conte
     assert (edges[0], edges[-1], np.diff(edges).max() <= 48) == (0, len(corpus.tokens), True)
     assert np.isin(np.flatnonzero(corpus.tokens & GAP >= PARAGRAPH), edges).all()
 
-    selection = passages.select_uses(corpus, words, 30)
+    selection = passages.select_uses(corpus, words, 30, 30)
     assert np.bincount(selection.words).tolist() == [30] * len(words)
     written = [text[start:end].lower() for text, spans in passages.texts_of(corpus, selection) for start, end in spans]
     assert written == [words[word] for word in selection.words]
     assert selection.passage_lengths.sum() < 3 * len(selection.places)
     assert min(np.ptp(selection.places[selection.words == word]) for word in range(200)) > len(corpus.tokens) / 4
 
+    more = passages.select_uses(corpus, words, 30, 90)
+    assert 30 <= np.bincount(more.words).min() < np.bincount(more.words).max() == 90
+    assert len(more.places) / more.passage_lengths.sum() > len(selection.places) / selection.passage_lengths.sum()
+
 
 def test_a_build_reads_with_the_real_network_and_resumes(build, tiny, tmp_path, monkeypatch):
     monkeypatch.setattr(close_stages, "_WORDS_IN_A_TASK", 1000)
-    monkeypatch.setattr(close_stages, "BESIDE_BAGS", close_stages.Budget(4000, 10))
+    monkeypatch.setattr(close_stages, "BESIDE_BAGS", close_stages.Budget(4000, 10, 20))
     options = ("--encoder", tiny, "--work", tmp_path / "work")
     assert "Reading closely is" in build(*options)
     read = [folder for folder in build.executor.ran if folder.parent.name.startswith("close-")]
