@@ -1,7 +1,7 @@
 """Lets a pretrained encoder decide where Bi-RAE's groups part. `benchmarks/refining.py` measures it.
 
-Bi-RAE reads thousands of a word's uses, and parts homonyms well. A hundred close readings tell better which of its
-finer groups differ in meaning. Each sense is made of Bi-RAE's own clusters, so Bi-RAE alone can tag for it.
+Bi-RAE reads thousands of a word's uses, and parts homonyms well. A few hundred close readings tell better which of
+its finer groups differ in meaning. Each sense is made of Bi-RAE's own clusters, so Bi-RAE alone can tag for it.
 """
 
 from dataclasses import dataclass
