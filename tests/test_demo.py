@@ -16,6 +16,7 @@ PLAIN_WORDS = runpy.run_path(str(Path(__file__).parents[1] / "benchmarks" / "pla
         ("mercury", ["Mercury orbits closest to the Sun.", "Mercury is a toxic liquid metal."]),
         ("mouse", ["Click with the mouse.", "The mouse is a small rodent that eats seeds."]),
         ("rock", ["The band plays rock.", "Granite is an igneous rock."]),
+        ("cell", ["The prisoner slept in his cell.", "The cell divides in two."]),
         ("apple", ["Apple sells computers.", "The apple is a sweet fruit."]),
     ],
 )
@@ -28,7 +29,7 @@ def test_a_month_and_grammar_have_one_sense(demo, word):
     assert len(demo.senses(word)) == 1
 
 
-@pytest.mark.parametrize(("words", "least"), [("TUNING", 0.88), ("CHECK", 0.8)])
+@pytest.mark.parametrize(("words", "least"), [("TUNING", 0.9), ("CHECK", 0.8)])
 def test_plain_words_are_whole(demo, words, least):
     """Both lists lose their trades, and must sink no further."""
     assert 1 - len(PLAIN_WORDS["split_words"](demo, PLAIN_WORDS[words])) / len(PLAIN_WORDS[words]) >= least
@@ -56,7 +57,6 @@ def test_every_part_of_the_demo_is_current(demo_contents):
     ("word", "unlike", "like"),
     [
         ("match", "She lit the candle with a match.", "They won the match easily."),
-        ("cell", "The prisoner slept in his cell.", "The cell divides in two."),
         ("court", "They played tennis on the grass court.", "The court dismissed the appeal."),
     ],
 )

@@ -44,8 +44,8 @@ def test_passages_cover_the_text_and_hold_each_words_uses_as_written(built_conte
     assert selection.passage_lengths.sum() < 3 * len(selection.places)
     assert min(np.ptp(selection.places[selection.words == word]) for word in range(200)) > len(corpus.tokens) / 4
 
-    more = passages.select_uses(corpus, words, 30, 90)
-    assert 30 <= np.bincount(more.words).min() < np.bincount(more.words).max() == 90
+    more = passages.select_uses(corpus, words, 30, 60)
+    assert 30 <= np.bincount(more.words).min() < np.bincount(more.words).max() == 60
     assert len(more.places) / more.passage_lengths.sum() > len(selection.places) / selection.passage_lengths.sum()
 
 

@@ -9,7 +9,7 @@ import psutil
 import pytest
 
 from polyseme.contents import open_contents
-from polyseme_pipelines.build import cluster
+from polyseme_pipelines.build import cluster, sense_stages
 from pretrained import write_tiny_encoder
 
 pytest.importorskip("distributed")
@@ -88,7 +88,11 @@ def test_an_unreachable_scheduler_gets_one_line(build, monkeypatch):
     assert build.beside == []
 
 
-def test_a_cluster_reads_closely_as_this_machine_does(build, scheduler, start, assert_same_arrays, tmp_path):
+def test_a_cluster_reads_closely_as_this_machine_does(
+    build, scheduler, start, assert_same_arrays, tmp_path, monkeypatch
+):
+    # The commonest words are grammar, which is never read closely.
+    monkeypatch.setattr(sense_stages, "MIN_USES", 102)
     tiny = write_tiny_encoder(tmp_path / "tiny", num_hidden_layers=1)
     start("-m", "dask", "worker", scheduler.address, *LOOPBACK, "--nthreads", 2, "--local-directory", tmp_path / "dask")
     build("--encoder", tiny, "--scheduler", scheduler.address)

@@ -101,7 +101,7 @@ def test_ctrl_c_and_a_second_build(build, paused_build, wait_until, assert_same_
 
     build("--dry-run")
     build()
-    assert build.stages_run == {"space", "trained", "reader", "senses"}
+    assert build.stages_run == {"space", "trained", "derived", "reader", "senses"}
     assert build.beside == ["model"]
     build(out=tmp_path / "unbroken")
     assert_same_arrays(build.out, tmp_path / "unbroken")

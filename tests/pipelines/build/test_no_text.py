@@ -139,7 +139,7 @@ def test_a_work_folder_that_stays_is_named(build, run, disk, marked, monkeypatch
     warning = "Warning: {} still holds the corpus's whole text"
     said = build("--no-text", "--work", disk / "work", corpus=marked, out=disk / "model")
     assert warning.format(disk / "work" / "stages.polyseme-work") in said
-    monkeypatch.setattr(building, "derive", interrupt)
+    monkeypatch.setattr(building, "publish_model", interrupt)
     said = run(*build.arguments("--no-text", corpus=marked, out=disk / "other"))[2]
     assert f"Until this has finished, {disk / 'other.polyseme-work'} holds" in said
     assert warning.format(disk / "other.polyseme-work") in said

@@ -1,6 +1,5 @@
 """What can be looked up in this model, and how is it written?"""
 
-import math
 from collections import Counter
 from contextlib import suppress
 from typing import NamedTuple
@@ -59,9 +58,9 @@ def commonest_tags(model: Contents, most: int) -> list[str]:
 
 
 def leads_of(model: Contents, typed: str) -> list[Lead]:
-    """For a phrase in a model with no text. The sense that the phrase tells most about comes first.
+    """For a phrase in a model with no text. The sense of which the phrase is most typical comes first.
 
-    That is the one that it singles out: *interest rate* picks a rare sense of *interest*, and the usual one of *rate*.
+    *interest rate* is much of one sense of *interest*, and little of any sense of *rate*. Words of one sense come last.
     """
     try:
         query, leads = model.query(typed), []
@@ -73,10 +72,8 @@ def leads_of(model: Contents, typed: str) -> list[Lead]:
         senses = model.inventory(word).senses
         uses = [sum(one.uses for one in sense.phrases if one.phrase == query.name) for sense in senses]
         for number in np.flatnonzero(uses).tolist():
-            given_the_phrase = uses[number] / sum(uses)
-            gain = given_the_phrase * math.log(given_the_phrase / senses[number].share)
-            leads.append((gain, Lead(word, number, uses[number])))
-    return [lead for _, lead in sorted(leads, key=lambda pair: (-pair[0], -pair[1].uses))]
+            leads.append(((len(senses) == 1, -uses[number] / senses[number].count), Lead(word, number, uses[number])))
+    return [lead for _, lead in sorted(leads)]
 
 
 def written_form(model: Contents, word: str) -> str:

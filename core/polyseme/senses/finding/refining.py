@@ -23,7 +23,7 @@ GROUPS = 16
 # Its own senses stay apart if they are further apart than this, where unrelated words are 1 apart.
 CLEAR = 0.6
 # Its groups differ in subject at the least, so they must be this many times as far apart as the close reading's own.
-STRICTNESS = 1.25
+STRICTNESS = 1.5
 
 
 @dataclass(frozen=True, eq=False)
