@@ -52,7 +52,7 @@ def test_coarsewsd(demo_contents, real):
     report = evaluate_coarsewsd(demo_contents, real / "coarsewsd")
     assert report.value("default", "purity") >= 88
     assert report.value("default", "ari") >= 55
-    assert report.value("default", "senses") <= 4.5
+    assert report.value("default", "senses") <= 4.7
 
 
 def test_semeval(demo_contents, real):

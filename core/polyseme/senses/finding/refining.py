@@ -21,7 +21,7 @@ from polyseme.senses.tagging.groups import Groups
 # Bi-RAE offers so many groups.
 GROUPS = 16
 # Its own senses stay apart if they are further apart than this, where unrelated words are 1 apart.
-CLEAR = 0.6
+CLEAR = 0.5
 # Its groups differ in subject at the least, so they must be this many times as far apart as the close reading's own.
 STRICTNESS = 1.5
 
