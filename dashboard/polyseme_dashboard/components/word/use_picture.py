@@ -54,12 +54,13 @@ def show_use_picture(model: Contents, word: str) -> None:
     with left:
         # A new figure for each selection, so that Back and a pasted link show the one that the URL holds.
         key = f"uses-{zlib.crc32(chosen.tobytes()):x}"
-        sampled = f" These are {len(chosen):,} of {picture.total:,}." * (len(chosen) < picture.total)
+        sampled = f"{len(chosen):,} of {picture.total:,} uses" * (len(chosen) < picture.total)
         opacities = np.where(chosen, 0.95, 0.18 if chosen.any() else 0.7)
         show_figure(
             uses_figure(picture, groups, names, opacities),
-            f"A point is a use: point at it for its line, or drag around some to list theirs.{sampled}",
-            Title(heading).noting(sampled.strip(), f"{chosen.sum():,} picked out" * bool(chosen.any())),
+            f"A point is a use: point at it for its line, or drag around some to list theirs."
+            + f" These are {sampled}." * bool(sampled),
+            Title(heading).noting(sampled, f"{chosen.sum():,} picked out" * bool(chosen.any())),
             draw=partial(draw_uses, picture.places, groups, names, opacities),
             help="The plane is the one in which the senses differ most, so it shows them at their clearest. Groups "
             "that overlap here may lie apart in the full space.",
