@@ -1,6 +1,8 @@
 """What the shipped demo must show."""
 
 import runpy
+import subprocess
+import sys
 from pathlib import Path
 
 import pytest
@@ -47,6 +49,14 @@ def test_the_demo_fits_and_holds_no_sentence(demo_contents):
     assert sum(file.stat().st_size for file in demo_contents.folder.rglob("*") if file.is_file()) <= 60e6
     assert not any(map(demo_contents.trained.examples_of_pair, range(0, len(demo_contents.trained.pair_topics), 100)))
     assert len(demo_contents.trained.shared_words) >= 3000
+
+
+def test_a_first_answer_loads_no_heavy_library():
+    script = (
+        "import sys, polyseme; polyseme.load().senses('java')\n"
+        "sys.exit(sorted({'pandas', 'scipy', 'numba', 'torch'} & sys.modules.keys()) or 0)"
+    )
+    subprocess.run([sys.executable, "-c", script], check=True)
 
 
 def test_every_part_of_the_demo_is_current(demo_contents):

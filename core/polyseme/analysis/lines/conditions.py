@@ -4,7 +4,6 @@ from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 import numpy as np
-import pandas as pd
 
 from polyseme.analysis.change.columns import read_column
 from polyseme.contents import Contents
@@ -76,6 +75,8 @@ def ranks_of_documents(model: Contents, name: str, dates: Dates | None = None, *
 
 def as_written(value: Any) -> str:
     """A value of any column, as text."""
+    import pandas as pd
+
     if pd.isna(value):
         return ""
     return str(value).removesuffix(" 00:00:00") if isinstance(value, pd.Timestamp) else str(value)
