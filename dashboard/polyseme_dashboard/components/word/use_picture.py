@@ -58,7 +58,7 @@ def show_use_picture(model: Contents, word: str) -> None:
         opacities = np.where(chosen, 0.95, 0.18 if chosen.any() else 0.7)
         show_figure(
             uses_figure(picture, groups, names, opacities),
-            f"A point is a use: point at it for its line, or drag around some to list theirs."
+            "A point is a use: point at it for its line, or drag around some to list theirs."
             + f" These are {sampled}." * bool(sampled),
             Title(heading).noting(sampled, f"{chosen.sum():,} picked out" * bool(chosen.any())),
             draw=partial(draw_uses, picture.places, groups, names, opacities),
