@@ -24,7 +24,7 @@ def score(part: SensesPart, word: str, screening: bool) -> tuple[float, float]:
     """As the ranking has it, and the seconds that it took."""
     about = part.corpus, part.trained, part.encoder, part.calibration, part.part.arrays["lemmas"]
     started, finder = time.process_time(), Finder(*about, Query.of_word(word), screening=screening)
-    found = polysemy(finder.support(finder.tree.cut()[finder.tree.clusters])) if finder.is_split else 0.0
+    found = polysemy(finder.supports) if finder.is_split else 0.0
     return found, time.process_time() - started
 
 

@@ -67,7 +67,8 @@ class SenseStages:
             *np.unique(np.searchsorted(costs, np.arange(0, costs[-1] if len(costs) else 1, _USES_IN_A_TASK))),
             len(costs),
         ]
-        close = self._close = checkpoint and read_closely(corpus, trained, checkpoint, budget_beside(reader), runner)
+        close = read_closely(corpus, trained, checkpoint, budget_beside(reader), runner) if checkpoint else None
+        self._close = close
         stage = stage_folder(runner.work, "senses", start.folder, with_text, close and (close.id, close.selection))
         self._tasks = [
             Task(stage / f"{number:06}", _find, (corpus, trained, self._start, range(first, end), with_text, close))

@@ -14,7 +14,7 @@ from polyseme.senses.finding.clustering import Calibration, Tree, grow_tree
 from polyseme.senses.finding.inflections import families_of, levelled
 from polyseme.senses.finding.likeness import Target
 from polyseme.senses.finding.sample import Sample, capitals_of, drawn_rows, evenly
-from polyseme.senses.finding.support import find_in_halves, measure_support
+from polyseme.senses.finding.support import halves_of, measure_support
 from polyseme.senses.inventory import Tags
 from polyseme.senses.ranking import polysemy
 from polyseme.senses.tagging.groups import Groups
@@ -128,7 +128,7 @@ class Finder:
         """Of the split that the clusters suggest: its support times its distance, or 0 if it cannot stand."""
         if not (self.may_split and self.shows_a_sign and self.tree.senses > 1):
             return 0.0
-        support = polysemy(self.support(self.tree.cut()[self.tree.clusters]))
+        support = polysemy(self.supports)
         return support * self.tree.distance if support >= MIN_SUPPORT else 0.0
 
     def find(self, *, exact: bool = True) -> Found:
@@ -177,8 +177,16 @@ class Finder:
 
     def support(self, senses: np.ndarray) -> np.ndarray:
         """Of each of several senses, given each sampled use's."""
-        return measure_support(senses, int(senses.max()) + 1, self._halves)
+        again = [(half, tree.cut()[tree.clusters]) for half, tree in self.halves]
+        return measure_support(senses, int(senses.max()) + 1, again)
 
     @cached_property
-    def _halves(self) -> list[tuple[np.ndarray, np.ndarray]]:
-        return find_in_halves(self.sample, self.reader, self.target, self.calibration, self.trained.settings.seed)
+    def supports(self) -> np.ndarray:
+        """Of the senses that the clusters suggest."""
+        return self.support(self.tree.cut()[self.tree.clusters])
+
+    @cached_property
+    def halves(self) -> list[tuple[np.ndarray, Tree]]:
+        """Each one's mask of the sample, and the tree that it gives alone."""
+        about = self.reader, self.target, self.calibration, self.trained.settings.seed
+        return [(half, grow_tree(self.sample.take(half), *about, weight=2)) for half in halves_of(self.sample)]

@@ -10,11 +10,11 @@ from functools import cached_property
 import numpy as np
 
 from polyseme.senses.finding.close import CloseSample, Limit
-from polyseme.senses.finding.clustering import Tree, by_size, grow_tree
+from polyseme.senses.finding.clustering import Tree, by_size
 from polyseme.senses.finding.finder import Finder
 from polyseme.senses.finding.handing_over import LEAST_SUPPORT
 from polyseme.senses.finding.sample import Sample
-from polyseme.senses.finding.support import halves_of, measure_support
+from polyseme.senses.finding.support import measure_support
 from polyseme.senses.ranking import polysemy
 from polyseme.senses.tagging.groups import Groups
 
@@ -49,19 +49,17 @@ class Refiner:
             if polysemy(supports) >= LEAST_SUPPORT:
                 return finder.grouped(tree.clusters, senses), supports
         if is_clear:
-            return finder.groups, finder.support(tree.cut()[tree.clusters])
+            return finder.groups, finder.supports
         return finder.grouped(tree.clusters, tree.cut(1)), None
 
     @cached_property
     def _halves(self) -> list[tuple[np.ndarray, Tree, CloseSample, np.ndarray]]:
         """For each: its part of the sample, its tree, its lines, and their clusters."""
         finder, halves = self.finder, []
-        about = finder.reader, finder.target, finder.calibration, finder.trained.settings.seed
         beside = np.searchsorted(finder.sample.rows, self.lines.fast.rows).clip(max=len(finder.sample) - 1)
-        for half in halves_of(finder.sample):
-            sample, lines = finder.sample.take(half), self.lines.take(half[beside])
-            tree = grow_tree(sample, *about, weight=2)
-            halves.append((half, tree, lines, _nearest(sample, tree, lines)))
+        for half, tree in finder.halves:
+            lines = self.lines.take(half[beside])
+            halves.append((half, tree, lines, _nearest(finder.sample.take(half), tree, lines)))
         return halves
 
 

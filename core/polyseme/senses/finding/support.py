@@ -2,11 +2,8 @@
 
 import numpy as np
 
-from polyseme.encoders.reader import Reader
 from polyseme.maths.k_means import members_of
 from polyseme.maths.vectors import unit
-from polyseme.senses.finding.clustering import Calibration, grow_tree
-from polyseme.senses.finding.likeness import Target
 from polyseme.senses.finding.sample import Sample
 
 # Which of the sample's uses are in the half, and the sense that each of those gets there.
@@ -23,12 +20,6 @@ def halves_of(sample: Sample) -> list[np.ndarray]:
     if documents.max(initial=0) < _FEWEST_DOCUMENTS:
         documents = np.arange(len(sample)) * _STRETCHES // max(len(sample), 1)
     return [documents % 2 == side for side in range(2)]
-
-
-def find_in_halves(sample: Sample, reader: Reader, target: Target, calibration: Calibration, seed: int) -> list[Half]:
-    halves = halves_of(sample)
-    trees = [grow_tree(sample.take(half), reader, target, calibration, seed, weight=2) for half in halves]
-    return [(half, tree.cut()[tree.clusters]) for half, tree in zip(halves, trees, strict=True)]
 
 
 def measure_support(senses: np.ndarray, count: int, halves: list[Half]) -> np.ndarray:
