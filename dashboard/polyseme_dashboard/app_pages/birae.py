@@ -23,11 +23,11 @@ from polyseme_dashboard.components.method.steps import describe_birae
 from polyseme_dashboard.components.text import escape, html_words, word_links
 from polyseme_dashboard.components.word.search import word_search
 from polyseme_dashboard.figures.birae import curve_figure, path_figure, sense_bars
-from polyseme_dashboard.figures.style import sense_colour, translucent
+from polyseme_dashboard.figures.style import translucent
 from polyseme_pipelines.export.figures.birae_path import draw_path
 from polyseme_pipelines.export.figures.sense_bars import draw_sense_bars
 from polyseme_pipelines.export.figures.training_curve import draw_curve
-from polyseme_pipelines.export.looks import percent, shortened
+from polyseme_pipelines.export.looks import percent, sense_colour, shortened
 from polyseme_pipelines.export.title import Title, senses_note
 
 # The text stands in the URL, and servers refuse a long one.

@@ -15,8 +15,8 @@ import streamlit as st
 from polyseme.analysis.topics.contrasts import Contrast
 from polyseme_dashboard import visitor
 from polyseme_dashboard.components.text import html_link, html_words, page_url
-from polyseme_dashboard.figures.style import sense_colour
 from polyseme_pipelines.export.figures.canvas import SUFFIXES, Draw, to_bytes
+from polyseme_pipelines.export.looks import sense_colour
 from polyseme_pipelines.export.tables import table_bytes
 from polyseme_pipelines.export.title import Title
 

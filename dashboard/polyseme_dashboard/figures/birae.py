@@ -7,8 +7,8 @@ import plotly.graph_objects as go
 
 from polyseme.analysis.method.birae_path import Plane, Step
 from polyseme.senses.sense import Sense
-from polyseme_dashboard.figures.style import new_figure, plain, plain_lines, sense_colour
-from polyseme_pipelines.export.looks import GREY
+from polyseme_dashboard.figures.style import new_figure, plain, plain_lines
+from polyseme_pipelines.export.looks import GREY, sense_colour
 
 
 def path_figure(plane: Plane, senses: Sequence[Sense], steps: Sequence[Step], nearest: Sequence[int]) -> go.Figure:

@@ -8,8 +8,8 @@ import numpy as np
 import plotly.graph_objects as go
 
 from polyseme.analysis.topics.topic_views import TopicViews
-from polyseme_dashboard.figures.style import framed_figure, plain, sense_colour
-from polyseme_pipelines.export.looks import shortened
+from polyseme_dashboard.figures.style import framed_figure, plain
+from polyseme_pipelines.export.looks import sense_colour, shortened
 
 # Translucent, so that a low cosine fades into either theme's background.
 _SCALE = [[0, "rgba(136,119,221,0.03)"], [0.5, "rgba(136,119,221,0.3)"], [1, "rgba(126,104,224,1)"]]

@@ -9,8 +9,8 @@ import plotly.graph_objects as go
 
 from polyseme.analysis.anchors.projection import Panel, name_places
 from polyseme.senses.sense import Sense
-from polyseme_dashboard.figures.style import framed_figure, plain, sense_colour, translucent
-from polyseme_pipelines.export.looks import GREY, INK, PALETTE, shortened, word_colours
+from polyseme_dashboard.figures.style import framed_figure, plain, translucent
+from polyseme_pipelines.export.looks import GREY, INK, PALETTE, sense_colour, shortened, word_colours
 
 MAX_WORDS = len(PALETTE)
 

@@ -10,16 +10,8 @@ import plotly.graph_objects as go
 from polyseme.analysis.topics.landmarks import Landmark, place_topic_names, spread_labels
 from polyseme.senses.sense import Sense
 from polyseme.senses.sense_map import SenseMap
-from polyseme_dashboard.figures.style import (
-    new_figure,
-    plain,
-    plain_lines,
-    sense_colour,
-    topic_colour,
-    topic_symbol,
-    translucent,
-)
-from polyseme_pipelines.export.looks import GREY, shortened
+from polyseme_dashboard.figures.style import new_figure, plain, plain_lines, topic_colour, topic_symbol, translucent
+from polyseme_pipelines.export.looks import GREY, sense_colour, shortened
 
 _ROOM_FOR_A_NAME = (0.24, 0.05)
 _CALLOUT_HEIGHT = 0.065

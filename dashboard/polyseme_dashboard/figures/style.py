@@ -5,15 +5,10 @@ from typing import Any
 
 import plotly.graph_objects as go
 
-from polyseme_pipelines.export.looks import GREY, PALETTE, wrapped
+from polyseme_pipelines.export.looks import PALETTE, wrapped
 
 _SYMBOLS = ("circle", "diamond", "square", "triangle-up", "cross", "x", "star")
 _MARGIN = {"l": 10, "r": 10, "t": 30, "b": 10}
-
-
-def sense_colour(number: int) -> str:
-    """By the sense's place in `model.senses(word)`. An unsure use, -1, is grey."""
-    return PALETTE[number % len(PALETTE)] if number >= 0 else GREY
 
 
 def topic_colour(topic: int) -> str:

@@ -7,9 +7,9 @@ import pandas as pd
 import plotly.graph_objects as go
 
 from polyseme.analysis.change.shares import MEASURES, UNCHECKED, Measure, charted
-from polyseme_dashboard.figures.style import new_figure, plain, plain_lines, sense_colour, topic_symbol, translucent
+from polyseme_dashboard.figures.style import new_figure, plain, plain_lines, topic_symbol, translucent
 from polyseme_pipelines.export.figures.timeline import axis_title, axis_top
-from polyseme_pipelines.export.looks import PALETTE
+from polyseme_pipelines.export.looks import PALETTE, sense_colour
 
 _MOST_TICKS = 24
 

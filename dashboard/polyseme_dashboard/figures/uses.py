@@ -7,7 +7,8 @@ import plotly.graph_objects as go
 
 from polyseme.analysis.word.use_picture import UsePicture
 from polyseme.corpus.stream import Line
-from polyseme_dashboard.figures.style import new_figure, plain, sense_colour, topic_symbol
+from polyseme_dashboard.figures.style import new_figure, plain, topic_symbol
+from polyseme_pipelines.export.looks import sense_colour
 
 _CHARACTERS_A_SIDE = 45
 

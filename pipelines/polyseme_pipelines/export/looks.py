@@ -15,6 +15,11 @@ def colour_of(number: int) -> str:
     return PALETTE[number % len(PALETTE)]
 
 
+def sense_colour(number: int) -> str:
+    """An unsure use, -1, is grey."""
+    return colour_of(number) if number >= 0 else GREY
+
+
 def word_colours(words: int, senses: int = 0) -> list[str]:
     """In Figure 3. If the first word's points take the colours of its `senses`, the other words get the rest."""
     if not senses:

@@ -13,8 +13,7 @@ from polyseme_dashboard.components.text import escape, page_link
 from polyseme_dashboard.components.word.changing import make_change, show_entry_notes
 from polyseme_dashboard.components.word.correcting import add_sense, edit_senses
 from polyseme_dashboard.components.word.history import show_history
-from polyseme_dashboard.figures.style import sense_colour
-from polyseme_pipelines.export.looks import percent
+from polyseme_pipelines.export.looks import percent, sense_colour
 
 _EXAMPLE = "money: an institution that lends\nriver: land beside water"
 

@@ -12,8 +12,7 @@ from polyseme_dashboard import visitor
 from polyseme_dashboard.components.annotation.answering import show_next_line
 from polyseme_dashboard.components.display import dot, show_html, side_by_side
 from polyseme_dashboard.components.text import html_link, page_url
-from polyseme_dashboard.figures.style import sense_colour
-from polyseme_pipelines.export.looks import percent
+from polyseme_pipelines.export.looks import percent, sense_colour
 
 _MOST_COLUMNS = 60
 

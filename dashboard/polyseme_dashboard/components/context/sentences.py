@@ -11,8 +11,7 @@ from polyseme.senses.inventory import SURE
 from polyseme.senses.sense import Sense
 from polyseme_dashboard.components.display import dot, show_html
 from polyseme_dashboard.components.text import html_words
-from polyseme_dashboard.figures.style import sense_colour
-from polyseme_pipelines.export.looks import percent
+from polyseme_pipelines.export.looks import percent, sense_colour
 
 _DECIDING_WORDS = 4
 # A word is marked when it has this much of the strongest one's influence, and moves the log-odds at all.

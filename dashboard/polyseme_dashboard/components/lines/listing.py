@@ -20,8 +20,7 @@ from polyseme_dashboard.components.display import dot, offer_download, show_html
 from polyseme_dashboard.components.lines.tagging import listen_for_tags, tag_buttons
 from polyseme_dashboard.components.text import html_document, this_view
 from polyseme_dashboard.components.word.correcting import move_lines
-from polyseme_dashboard.figures.style import sense_colour
-from polyseme_pipelines.export.looks import percent, shortened
+from polyseme_pipelines.export.looks import percent, sense_colour, shortened
 from polyseme_pipelines.export.tables import to_csv
 from polyseme_pipelines.export.title import Title, senses_note
 

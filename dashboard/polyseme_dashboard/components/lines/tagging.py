@@ -12,7 +12,7 @@ from polyseme.senses.entries.entry import NONE_OF_THESE, Answer
 from polyseme.senses.sense import Sense
 from polyseme_dashboard import visitor
 from polyseme_dashboard.components.word.changing import make_change
-from polyseme_dashboard.figures.style import sense_colour
+from polyseme_pipelines.export.looks import sense_colour
 
 _SCRIPT = Path(__file__).with_suffix(".js").read_text(encoding="utf-8")
 _KEY, _DONE = "tag-clicks", "tag-clicks-done"

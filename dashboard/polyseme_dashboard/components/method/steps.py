@@ -22,10 +22,9 @@ from polyseme_dashboard.components.text import escape, html_link, html_words, pa
 from polyseme_dashboard.components.word.cards import show_sense_cards
 from polyseme_dashboard.figures.anchors_motion import motion_figure
 from polyseme_dashboard.figures.projection import MAX_WORDS
-from polyseme_dashboard.figures.style import sense_colour
 from polyseme_pipelines.export.figures.named import figure_title
 from polyseme_pipelines.export.figures.projection import draw_projection
-from polyseme_pipelines.export.looks import percent
+from polyseme_pipelines.export.looks import percent, sense_colour
 from polyseme_pipelines.export.title import senses_note
 
 _ROWS, _NEIGHBOURS, _SPACES = 7, 8, 3

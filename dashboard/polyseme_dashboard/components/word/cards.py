@@ -9,8 +9,7 @@ from polyseme.senses.sense import Sense
 from polyseme_dashboard import visitor
 from polyseme_dashboard.components.display import dot, share_bar, show_html
 from polyseme_dashboard.components.text import html_link, html_words, lines_url, page_url
-from polyseme_dashboard.figures.style import sense_colour
-from polyseme_pipelines.export.looks import percent
+from polyseme_pipelines.export.looks import percent, sense_colour
 
 SUPPORT = {
     "uses": "From 0 to 1: how well the sense comes back when senses are found anew in two halves of the documents.",

@@ -18,9 +18,9 @@ from polyseme_dashboard.components.display import show_figure, show_table, side_
 from polyseme_dashboard.components.lines.concordance import lacks_text
 from polyseme_dashboard.components.lines.listing import PLACE, show_lines
 from polyseme_dashboard.components.text import html_link, this_view
-from polyseme_dashboard.figures.style import sense_colour
 from polyseme_dashboard.figures.uses import uses_figure
 from polyseme_pipelines.export.figures.uses import draw_uses
+from polyseme_pipelines.export.looks import sense_colour
 from polyseme_pipelines.export.title import Title
 
 _AS_FOUND = "senses"

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from polyseme_pipelines.export.figures.canvas import MARKERS, PAGE, key, legend_below, new_figure
-from polyseme_pipelines.export.looks import GREY, colour_of
+from polyseme_pipelines.export.looks import sense_colour
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -18,7 +18,7 @@ def draw_uses(places: np.ndarray, groups: np.ndarray, names: Mapping[int, str], 
     panel.set_axis_off()
     keys = []
     for number, name in names.items():
-        colour, marker = colour_of(number) if number >= 0 else GREY, MARKERS[max(number, 0) % len(MARKERS)]
+        colour, marker = sense_colour(number), MARKERS[max(number, 0) % len(MARKERS)]
         if (own := groups == number).any():
             panel.scatter(*places[own].T, 12, colour, marker=marker, alpha=opacities[own], lw=0)
         keys.append(key(f"{name} ({own.sum():,})", colour, marker))
