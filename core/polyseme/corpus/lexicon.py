@@ -7,7 +7,8 @@ from weakref import WeakKeyDictionary
 
 import numpy as np
 
-from polyseme.storage.encoding import compact, pack_lines
+from polyseme.maths.vectors import distinct
+from polyseme.storage.encoding import compact, pack_lines, unpack_lines
 from polyseme.text.ordering import alphabetical_ranks
 from polyseme.text.query import Pattern
 from polyseme.text.vocabulary import Vocabulary
@@ -22,6 +23,7 @@ class Lexicon:
     def __init__(self, packed: np.ndarray, offsets: np.ndarray, counts: np.ndarray) -> None:
         self.packed, self.offsets, self.counts = packed, offsets, counts
         self._translations: WeakKeyDictionary[Vocabulary, np.ndarray] = WeakKeyDictionary()
+        self._whole_translations: WeakKeyDictionary[Vocabulary, np.ndarray] = WeakKeyDictionary()
         self._matches: dict[Pattern, np.ndarray] = {}
 
     @classmethod
@@ -88,11 +90,18 @@ class Lexicon:
         """The same words' ids in the vocabulary. -1 is no word, or one that it lacks."""
         if (table := self._translations.get(vocabulary)) is None:
             table = self._translations[vocabulary] = np.append(np.full(len(self), _NOT_LOOKED_UP), -1).astype(np.int32)
-        if ((found := table.take(ids)) == _NOT_LOOKED_UP).any():
-            new = np.unique(ids[found == _NOT_LOOKED_UP])
+        if (found := table.take(ids)).min(initial=0) == _NOT_LOOKED_UP:
+            new = distinct(ids[found == _NOT_LOOKED_UP])
             table[new] = vocabulary.ids(self.spell(new))
             return table.take(ids)
         return found
+
+    def translation(self, vocabulary: Vocabulary) -> np.ndarray:
+        """Every word's id in the vocabulary, and a last -1. It suits a long job, which meets most words."""
+        if vocabulary not in self._whole_translations:
+            table = np.append(vocabulary.ids(unpack_lines(self.packed)), -1).astype(np.int32)
+            self._whole_translations[vocabulary] = self._translations[vocabulary] = table
+        return self._whole_translations[vocabulary]
 
     @cached_property
     def _bytes(self) -> memoryview:

@@ -1,9 +1,15 @@
 """The windows around uses, compiled."""
 
-import numpy as np
+from typing import Annotated
 
-from polyseme.maths.kernels import Ids, Integers, Marks, kernel
+import numpy as np
+from numba import types
+
+from polyseme.maths.kernels import USUALLY, Ids, Integers, Marks, array_of, kernel
+from polyseme.maths.simd import LANES, prefetch_to_read
 from polyseme.text.tokenised import DOCUMENT, GAP, MARK_BITS
+
+_USES_AHEAD = 6
 
 
 def _surroundings(
@@ -17,7 +23,7 @@ def _surroundings(
 
 @kernel
 def _gather(
-    tokens: np.ndarray,
+    tokens: Annotated[np.ndarray, array_of(types.uint32, 1, readonly=True), USUALLY],
     starts: Integers,
     ends: Integers,
     within: int,
@@ -29,6 +35,9 @@ def _gather(
 ) -> None:
     reach, mask = words.shape[1] // 2, (1 << bits) - 1
     for use in range(len(starts)):
+        coming = starts[min(use + _USES_AHEAD, len(starts) - 1)]
+        for step in range(-reach, reach + LANES, LANES):
+            prefetch_to_read(tokens, coming + step)
         cut = tokens[starts[use]] & gap >= within
         for step in range(1, reach + 1):
             token = np.int64(tokens[max(starts[use] - step, 0)])

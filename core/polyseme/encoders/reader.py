@@ -8,7 +8,7 @@ import numpy as np
 from polyseme.corpus.stream import REACH, Stream, Uses, Windows
 from polyseme.encoders.evidence import informativeness
 from polyseme.maths.compiling import has_kernel
-from polyseme.maths.vectors import aligned_zeros, unit
+from polyseme.maths.vectors import aligned_zeros, distinct, unit
 from polyseme.storage.encoding import restore
 from polyseme.text.query import Query
 from polyseme.text.vocabulary import Vocabulary
@@ -26,6 +26,7 @@ OVERRUN = 64
 # So few that their words' vectors stay in the processor's cache.
 _USES_POOLED_AT_ONCE = 24
 _USES_READ_AT_ONCE = 4096
+_WORDS_LEARNT_AT_ONCE = 1024
 
 
 class Reader:
@@ -59,24 +60,36 @@ class Reader:
         return [word for word in self.vocabulary.ids(query.single_words).tolist() if word >= 0]
 
     def vectors(self, ids: np.ndarray) -> np.ndarray:
-        self._unpack(ids)
+        self.unpack(ids)
         return self.table[ids]
 
     @cached_property
     def common_vectors(self) -> np.ndarray:
         """Of the words that are common enough to be trusted."""
         count = min(2 * SUBSTITUTES, len(self.vocabulary))
-        self._unpack(np.arange(count))
+        self.unpack(np.arange(count))
         return self.table[:count]
 
+    @has_kernel
     def words_around(self, windows: Windows) -> np.ndarray:
         """The windows in this reader's ids. The words that it knows close up towards the use."""
-        return _closed_up(windows.lexicon.translate(windows.words, self.vocabulary), windows.words)
+        known = (ids := windows.lexicon.translate(windows.words, self.vocabulary)) >= 0
+        if len(rows := np.flatnonzero((known != (windows.words >= 0)).any(axis=1))):
+            ranks = np.hstack([known[rows, :REACH], 3 - known[rows, REACH:]]).astype(np.uint8)
+            ids[rows] = np.take_along_axis(ids[rows], np.argsort(ranks, axis=1, kind="stable"), axis=1)
+        return ids
 
     def read_around(self, around: np.ndarray, own: list[int]) -> np.ndarray:
         """A unit vector for each row of `words_around`, or zeros if it has no word but the `own` ones."""
         weights = self.weights_of_words[around] * others(around, own) / np.sqrt(DISTANCES)
         return unit(self._pool(around, weights[:, None])[:, 0])
+
+    def unpack(self, ids: np.ndarray) -> None:
+        """Fills these words' rows of the tables."""
+        new = distinct(ids[~self._unpacked.take(ids)])
+        for first in range(0, len(new), _WORDS_LEARNT_AT_ONCE):
+            self._learn(new[first : first + _WORDS_LEARNT_AT_ONCE])
+        self._unpacked[new] = True
 
     def _identifying(self) -> list[np.ndarray]:
         """The centre is the mean of the vectors, so it stands for them all."""
@@ -84,30 +97,15 @@ class Reader:
 
     def _pool(self, around: np.ndarray, weights: np.ndarray) -> np.ndarray:
         """(uses, heads, d): the words' vectors, summed under `weights` (uses, heads, words)."""
-        self._unpack(around)
+        self.unpack(around)
         pooled = np.empty((*weights.shape[:2], self.width), np.float32)
         for first in range(0, len(around), _USES_POOLED_AT_ONCE):
             rows = slice(first, first + _USES_POOLED_AT_ONCE)
             np.matmul(weights[rows], self.table.take(around[rows], axis=0, mode="wrap"), out=pooled[rows])
         return pooled
 
-    def _unpack(self, ids: np.ndarray) -> None:
-        if len(new := ids[~self._unpacked.take(ids)]):
-            self._learn(new := np.unique(new))
-            self._unpacked[new] = True
-
     def _learn(self, words: np.ndarray) -> None:
         self.table[words] = unit(restore(self.stored[words], self.width) - self.centre)
-
-
-@has_kernel
-def _closed_up(ids: np.ndarray, words: np.ndarray) -> np.ndarray:
-    """`ids` are the translations of a window's `words`, and are overwritten."""
-    known = ids >= 0
-    if len(rows := np.flatnonzero((known != (words >= 0)).any(axis=1))):
-        ranks = np.hstack([known[rows, :REACH], 3 - known[rows, REACH:]]).astype(np.uint8)
-        ids[rows] = np.take_along_axis(ids[rows], np.argsort(ranks, axis=1, kind="stable"), axis=1)
-    return ids
 
 
 def others(around: np.ndarray, own: list[int]) -> np.ndarray:

@@ -46,5 +46,5 @@ def reader_from(part: Part, trained: Trained) -> Reader:
         vocabulary = Vocabulary(unpack_lines(arrays.pop("words")), arrays.pop("counts"), vocabulary.tokeniser)
         vectors = arrays.pop("vectors")
     if "gates" in arrays:
-        return BiRaeReader(vocabulary, vectors, arrays)
+        return BiRaeReader(vocabulary, vectors, arrays, part.info.get("rough", False))
     return Reader(vocabulary, vectors, np.array(arrays["centre"]))

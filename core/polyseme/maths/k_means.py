@@ -1,5 +1,7 @@
 """Spherical k-means, for thousands of small problems. `benchmarks/own_routines.py` times it beside scikit-learn's."""
 
+from functools import lru_cache
+
 import numpy as np
 
 from polyseme.maths.compiling import has_kernel
@@ -16,8 +18,14 @@ def members_of(labels: np.ndarray) -> np.ndarray:
 
 def spherical_k_means(points: np.ndarray, clusters: int, seed: int) -> np.ndarray:
     """A label from 0 for each unit vector, from a greedy k-means++ start. Empty clusters are dropped."""
-    labels = _labels(points, np.random.default_rng(seed).random((clusters, _TRIALS)))
+    labels = _labels(points, _draws(seed, clusters))
     return (np.cumsum(np.bincount(labels) > 0) - 1)[labels]
+
+
+@lru_cache(maxsize=256)
+def _draws(seed: int, clusters: int) -> np.ndarray:
+    """Seeding a generator takes as long as clustering a small word."""
+    return np.random.default_rng(seed).random((clusters, _TRIALS))
 
 
 @has_kernel

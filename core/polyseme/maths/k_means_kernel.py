@@ -3,19 +3,9 @@
 import numpy as np
 
 from polyseme.maths.k_means import ROUNDS
-from polyseme.maths.kernels import (
-    COLUMNS,
-    ROWS,
-    DoubleMatrix,
-    Floats,
-    Integers,
-    Matrix,
-    Panels,
-    kernel,
-    multiply,
-    panels_of,
-    whole,
-)
+from polyseme.maths.kernels import DoubleMatrix, Floats, Integers, Matrix, Panels, kernel
+from polyseme.maths.products import multiply, panels_of, whole
+from polyseme.maths.tiles import COLUMNS, ROWS
 from polyseme.maths.vectors import aligned_zeros
 
 

@@ -12,7 +12,7 @@ _QUERIES_AT_ONCE = 256
 
 @dataclass(frozen=True, eq=False)
 class Candidates:
-    """The `vectors` that are searched. The kernel keeps them in a layout of its own for as long as this lives."""
+    """The unit `vectors` that are searched. The kernel keeps them in a layout of its own for as long as this lives."""
 
     vectors: np.ndarray
 

@@ -4,6 +4,7 @@ Numba's own vectoriser spends most of a 128-float loop on entering and leaving i
 vectors outright, and it maps them onto whatever registers the processor has. Nothing here checks bounds.
 """
 
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
@@ -19,7 +20,7 @@ LANES = 16
 # Numba's own annotation makes callers pass the typing context, which only the compiler does.
 intrinsic: Any = extending.intrinsic
 
-_FLOAT, _INT = ir.FloatType(), ir.IntType(32)
+_FLOAT, _INT, _LONG = ir.FloatType(), ir.IntType(32), ir.IntType(64)
 _VECTOR = ir.VectorType(_FLOAT, LANES)
 _FAST = ("fast",)
 
@@ -30,6 +31,8 @@ class _LanesType(types.Type):
 
 
 _lanes = _LanesType()
+# For annotations.
+Lanes = Any
 
 
 @register_model(_LanesType)
@@ -94,9 +97,34 @@ def splat(typing: Any, value: Any) -> Any:
     return _lanes(types.float32), build
 
 
+def _lane_by_lane(instructions: Callable[[Any, Any, Any], Any]) -> Any:
+    def operation(typing: Any, first: Any, second: Any) -> Any:
+        return _lanes(_lanes, _lanes), lambda context, builder, signature, arguments: instructions(builder, *arguments)
+
+    return intrinsic(operation)
+
+
+add = _lane_by_lane(lambda builder, a, b: builder.fadd(a, b, flags=_FAST))
+times = _lane_by_lane(lambda builder, a, b: builder.fmul(a, b, flags=_FAST))
+divided = _lane_by_lane(lambda builder, a, b: builder.fdiv(a, b, flags=_FAST))
+larger = _lane_by_lane(lambda builder, a, b: builder.select(builder.fcmp_ordered(">", a, b), a, b))
+smaller = _lane_by_lane(lambda builder, a, b: builder.select(builder.fcmp_ordered("<", a, b), a, b))
+
+
 @intrinsic
-def add(typing: Any, first: Any, second: Any) -> Any:
-    return _lanes(_lanes, _lanes), lambda context, builder, signature, arguments: builder.fadd(*arguments, flags=_FAST)
+def reaching(typing: Any, first: Any, second: Any) -> Any:
+    """A bit for each lane, set where the first is at least the second."""
+
+    def build(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        return builder.zext(builder.bitcast(builder.fcmp_ordered(">=", *arguments), ir.IntType(LANES)), _LONG)
+
+    return types.int64(_lanes, _lanes), build
+
+
+@intrinsic
+def lowest_bit(typing: Any, bits: Any) -> Any:
+    """Its place. One must be set."""
+    return types.int64(types.int64), lambda context, builder, _, arguments: builder.cttz(*arguments, cgutils.true_bit)
 
 
 @intrinsic
@@ -119,3 +147,21 @@ def total(typing: Any, vector: Any) -> Any:
         return builder.call(function, [_FLOAT(-0.0), arguments[0]], fastmath=_FAST)
 
     return types.float32(_lanes), build
+
+
+@intrinsic
+def totals(typing: Any, vectors: Any) -> Any:
+    """In each lane, the sum of the lanes of one of up to sixteen vectors. It is far quicker than a `total` for each."""
+
+    def build(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        sums, run = cgutils.unpack_tuple(builder, arguments[0]), 1
+        # Each round interleaves the vectors in pairs, and adds each number to its neighbour in the same vector.
+        while run < LANES:
+            own = [lane if lane & run == 0 else lane + LANES - run for lane in range(LANES)]
+            masks = [ir.VectorType(_INT, LANES)([lane + shift for lane in own]) for shift in (0, run)]
+            pairs = zip(sums[::2], [*sums[1::2], _VECTOR(None)], strict=False)
+            sums = [builder.fadd(*(builder.shuffle_vector(*pair, mask) for mask in masks)) for pair in pairs]
+            run *= 2
+        return sums[0]
+
+    return _lanes(vectors), build

@@ -4,22 +4,37 @@ import math
 
 import numpy as np
 
+# A rounded number is at most this many steps from zero, and so fits a byte. Were it a round number, those that had
+# been rounded before would often lie halfway between two steps, and machines would differ on where they go.
+LEVELS = 127 - 1 / math.pi
+# In bytes.
+CACHE_LINE = 64
+
 _BLOCK = 30
-_FLOATS_IN_A_CACHE_LINE = 16
 
 
-def aligned_zeros(*shape: int) -> np.ndarray:
-    """Floats that start on a cache line, so that a kernel loads each vector of them at once."""
-    size = math.prod(shape)
-    memory = np.zeros(size + _FLOATS_IN_A_CACHE_LINE, np.float32)
-    start = -(memory.__array_interface__["data"][0] // 4) % _FLOATS_IN_A_CACHE_LINE
-    return memory[start : start + size].reshape(shape)
+def aligned_zeros(*shape: int, kind: type = np.float32) -> np.ndarray:
+    """They start on a cache line, so that a kernel loads each vector of them at once."""
+    memory = np.zeros(math.prod(shape) * np.dtype(kind).itemsize + CACHE_LINE, np.uint8)
+    return np.ndarray(shape, kind, memory, -memory.__array_interface__["data"][0] % CACHE_LINE)
 
 
 def unit(vectors: np.ndarray) -> np.ndarray:
     """Scaled to length one along the last axis; zero stays zero."""
     lengths = np.sqrt(np.einsum("...i,...i->...", vectors, vectors))[..., None]
     return vectors / np.maximum(lengths, 1e-20)
+
+
+def rounded(vectors: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """The rows in whole steps, and each one's step (rows, 1), which suits its largest number."""
+    steps = (levels := np.abs(vectors)).max(axis=1, keepdims=True, initial=1e-20) / np.float32(LEVELS)
+    return np.rint(np.multiply(vectors, 1 / steps, out=levels), out=levels), steps
+
+
+def distinct(numbers: np.ndarray) -> np.ndarray:
+    """As `np.unique`, whose hashing takes several times as long as a sort."""
+    ordered = np.sort(numbers, axis=None)
+    return ordered[np.append(True, ordered[1:] != ordered[:-1])[: len(ordered)]]
 
 
 def largest(scores: np.ndarray, count: int) -> np.ndarray:

@@ -17,6 +17,8 @@ _ENTITY = re.compile(r"&(?:amp;){0,3}#?\w{1,10};")
 _BROKEN_WORD = re.compile(r"[-\u00ad\u2010¬](?<=[^\W\d_].)[ \t]*\r?\n[ \t]*(?=(\w))")
 # Normalising a run of combining marks takes time in the square of its length.
 _ENDLESS_MARKS = re.compile(r"([^\w\s]{256})[^\w\s]+")
+# Every 32nd character of such a run makes one of these, which is far quicker to look for.
+_SAMPLED_MARKS = re.compile(r"[^\w\s]{8}")
 # C++, C# and AT&T.
 _SYMBOL = re.compile(
     r"(?:\+\+|\#)(?:(?<=[a-zA-Z]\+\+)|(?<=\b[a-zA-Z]\#))(?![\w+])"
@@ -35,7 +37,7 @@ def even_spaces(text: str) -> str:
 
 def mask_markup(text: str) -> str:
     """Blanks tags and web addresses, reads entities, and joins words that a line's end or a symbol would part."""
-    if not text.isascii():
+    if not text.isascii() and _SAMPLED_MARKS.search(text[::32]):
         text = _ENDLESS_MARKS.sub(lambda run: run[1].ljust(len(run[0])), text)
     if "<" in text:
         text = _TAG.sub(_blank, text)

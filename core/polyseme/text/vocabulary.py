@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from contextlib import suppress
 from functools import cached_property
-from itertools import islice
+from itertools import islice, repeat
 
 import numpy as np
 
@@ -54,7 +54,7 @@ class Vocabulary:
 
     def ids(self, folded: Iterable[str]) -> np.ndarray:
         """Of words that are folded already; -1 for an unknown one."""
-        return np.array([self._ids.get(word, -1) for word in folded], np.int64)
+        return np.fromiter(map(self._ids.get, folded, repeat(-1)), np.int64)
 
     def spell(self, ids: Iterable[int]) -> list[str]:
         return [self.words[number] for number in ids]

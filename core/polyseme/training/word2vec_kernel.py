@@ -7,15 +7,30 @@ window's input rows against six output rows. CBOW is the same product with one i
 import numpy as np
 
 from polyseme.maths.kernels import inlined, kernel
-from polyseme.maths.simd import LANES, add, load, multiply_add, prefetch, splat, store, total
+from polyseme.maths.simd import (
+    LANES,
+    Lanes,
+    add,
+    divided,
+    larger,
+    load,
+    multiply_add,
+    padded_zeros,
+    prefetch,
+    smaller,
+    splat,
+    store,
+    times,
+    totals,
+)
 
 NEGATIVES = 5
+# A word from the pool serves as each of the negatives in turn, this many windows apart. So it is fetched from memory
+# once for all five, and every word is still drawn as often as in word2vec.
+_STRIDE = 11
 _OUTPUTS = NEGATIVES + 1
-_SIGMOID_LIMIT, _SIGMOID_STEPS = 8, 64
-_SIGMOID = 1 / (
-    1 + np.exp(_SIGMOID_LIMIT - (np.arange(2 * _SIGMOID_LIMIT * _SIGMOID_STEPS + 1) + 0.5) / _SIGMOID_STEPS)
-)
-_SIGMOID = _SIGMOID.astype(np.float32)
+# Beyond this, the sigmoid is 0 or 1 to three places.
+_SATURATED = 7.5
 
 
 @inlined
@@ -23,6 +38,16 @@ def _random(state: np.uint64) -> tuple[np.uint64, np.uint64]:
     """The next state of Knuth's 64-bit generator, and its upper 32 bits."""
     state = state * np.uint64(6364136223846793005) + np.uint64(1442695040888963407)
     return state, state >> np.uint64(32)
+
+
+@inlined
+def _sigmoid(x: Lanes) -> Lanes:
+    """To four places, by Lambert's fraction for tanh."""
+    x = smaller(larger(x, splat(-_SATURATED)), splat(_SATURATED))
+    y = times(x, x)
+    above = multiply_add(multiply_add(splat(21), y, splat(5040)), y, splat(166_320))
+    below = multiply_add(multiply_add(add(y, splat(840)), y, splat(75_600)), y, splat(665_280))
+    return add(splat(0.5), divided(times(x, above), below))
 
 
 @inlined
@@ -34,13 +59,14 @@ def _learn(
     outputs: np.ndarray,
     targets: np.ndarray,
     steps: np.ndarray,
-    rate: np.float32,
+    truth: Lanes,
+    rates: Lanes,
+    width: int,
 ) -> None:
     """One gradient step for `count` rows of `source` against `targets`, of which the first is the true word.
 
     `rows` and `targets` are flat offsets. The rows' changes are added to `destination`; `steps` is scratch space.
     """
-    width = outputs.shape[1]
     t0, t1, t2, t3, t4, t5 = targets[0], targets[1], targets[2], targets[3], targets[4], targets[5]
     for i in range(count):
         row = rows[i]
@@ -53,14 +79,9 @@ def _learn(
             s3 = multiply_add(x, load(outputs, t3 + at), s3)
             s4 = multiply_add(x, load(outputs, t4 + at), s4)
             s5 = multiply_add(x, load(outputs, t5 + at), s5)
-        steps[i, 0], steps[i, 1], steps[i, 2] = total(s0), total(s1), total(s2)
-        steps[i, 3], steps[i, 4], steps[i, 5] = total(s3), total(s4), total(s5)
+        store(steps, i * LANES, totals((s0, s1, s2, s3, s4, s5)))
     for i in range(count):
-        for j in range(_OUTPUTS):
-            place = np.int64((steps[i, j] + np.float32(_SIGMOID_LIMIT)) * np.float32(_SIGMOID_STEPS))
-            predicted = _SIGMOID[np.uint64(min(max(place, 0), len(_SIGMOID) - 1))]
-            # A negative sample that happens to be the true word teaches nothing.
-            steps[i, j] = (np.float32(j == 0) - predicted) * rate * np.float32(j == 0 or targets[j] != t0)
+        store(steps, i * LANES, times(rates, multiply_add(splat(-1), _sigmoid(load(steps, i * LANES)), truth)))
     for at in range(0, width, LANES):
         o0, o1, o2 = load(outputs, t0 + at), load(outputs, t1 + at), load(outputs, t2 + at)
         o3, o4, o5 = load(outputs, t3 + at), load(outputs, t4 + at), load(outputs, t5 + at)
@@ -98,10 +119,14 @@ def train_sentences(
     """
     sentence = np.zeros((ends - starts).max() + window + 2, np.int64)
     rows, targets, only_row = np.zeros(2 * window, np.int64), np.zeros(_OUTPUTS, np.int64), np.zeros(1, np.int64)
-    steps = np.zeros((2 * window, _OUTPUTS), np.float32)
+    steps, (truth, teaching) = padded_zeros(2 * window, _OUTPUTS), padded_zeros(2, _OUTPUTS)
+    truth[0] = teaching[0] = 1
+    # The length of a tuple is part of its type, so the kernel is compiled for this very width.
+    vectors_in_a_row = (0,) * (inputs.shape[1] // LANES)
     mean, change = np.zeros((2, 1, inputs.shape[1]), np.float32)
     text, scratch = (tokens, starts, ends, rows_of_words, keep_below), (sentence, rows, targets, only_row, steps)
-    _train(*text, negatives, inputs, outputs, window, skipgram, first_rate, last_rate, seed, *scratch, mean, change)
+    settings = window, skipgram, first_rate, last_rate, seed, vectors_in_a_row
+    _train(*text, negatives, inputs, outputs, *settings, *scratch, mean, change, truth, teaching)
 
 
 @kernel
@@ -119,6 +144,7 @@ def _train(
     first_rate: float,
     last_rate: float,
     seed: np.uint64,
+    vectors_in_a_row: tuple[int, ...],
     sentence: np.ndarray,
     rows: np.ndarray,
     targets: np.ndarray,
@@ -126,10 +152,12 @@ def _train(
     steps: np.ndarray,
     mean: np.ndarray,
     change: np.ndarray,
+    truth: np.ndarray,
+    teaching: np.ndarray,
 ) -> None:
-    width = inputs.shape[1]
+    width = LANES * len(vectors_in_a_row)
     state, bits = _random(seed)
-    last_draw = len(negatives) - 2 * NEGATIVES
+    last_draw = len(negatives) - NEGATIVES * _STRIDE
     draw = np.int64(bits) % last_draw
     for number in range(len(starts)):
         rate = np.float32(first_rate + (last_rate - first_rate) * number / len(starts))
@@ -142,13 +170,15 @@ def _train(
         for centre in range(length if length > 1 else 0):
             targets[0] = sentence[centre]
             for j in range(NEGATIVES):
-                targets[j + 1] = np.int64(negatives[draw + j]) * width
-            draw = draw + NEGATIVES if draw + NEGATIVES < last_draw else 0
+                targets[j + 1] = np.int64(negatives[draw + j * _STRIDE]) * width
+                # A negative sample that happens to be the true word teaches nothing.
+                teaching[j + 1] = targets[j + 1] != targets[0]
+            rates = times(splat(rate), load(teaching, 0))
+            draw = draw + 1 if draw + 1 < last_draw else 0
             for at in range(0, width, LANES):
                 prefetch(outputs, sentence[centre + 1] + at)
                 prefetch(inputs, sentence[centre + window + 1] + at)
-                for j in range(NEGATIVES):
-                    prefetch(outputs, np.int64(negatives[np.uint64(draw + j)]) * width + at)
+                prefetch(outputs, np.int64(negatives[np.uint64(draw + (NEGATIVES - 1) * _STRIDE + 1)]) * width + at)
             state, bits = _random(state)
             reach = 1 + (np.int64(bits) * window >> 32)
             count = 0
@@ -157,7 +187,7 @@ def _train(
                     rows[count] = sentence[other]
                     count += 1
             if skipgram:
-                _learn(inputs, inputs, rows, count, outputs, targets, steps, rate)
+                _learn(inputs, inputs, rows, count, outputs, targets, steps, load(truth, 0), rates, width)
                 continue
             for at in range(0, width, LANES):
                 summed = splat(0)
@@ -165,7 +195,7 @@ def _train(
                     summed = add(summed, load(inputs, rows[i] + at))
                 store(mean, at, multiply_add(summed, splat(1 / count), splat(0)))
                 store(change, at, splat(0))
-            _learn(mean, change, only_row, 1, outputs, targets, steps, rate)
+            _learn(mean, change, only_row, 1, outputs, targets, steps, load(truth, 0), rates, width)
             for at in range(0, width, LANES):
                 for i in range(count):
                     store(inputs, rows[i] + at, add(load(inputs, rows[i] + at), load(change, at)))

@@ -58,9 +58,8 @@ def build(request: Request, *, draw_map: bool = True) -> Contents | None:
 
 def _build(request: Request, runner: Runner) -> None:
     given = Training(**request.training)
-    text = TextStages(
-        request.table or Files(request.inputs, request.reading), Tokeniser(given.tokeniser, given.language), runner
-    )
+    source = request.table or Files(request.inputs, request.reading)
+    text = TextStages(source, Tokeniser(given.tokeniser, given.language), runner, compiling=not request.dry_run)
     plan.describe_corpus(text, request)
     groups = plan.choose_groups(text, request.reading.group_by is not None)
     settings = plan.choose_settings(text, request, groups)

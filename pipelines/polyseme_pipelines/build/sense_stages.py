@@ -1,5 +1,6 @@
 """The stages that find the vocabulary's senses by uses, from a corpus part, a trained part and a reader."""
 
+from dataclasses import replace
 from functools import lru_cache
 from itertools import pairwise
 
@@ -11,13 +12,13 @@ from polyseme.corpus.forms import commonest_forms
 from polyseme.corpus.kept import Corpus
 from polyseme.corpus.lexicon import Lexicon
 from polyseme.encoders.readers import reader_from
-from polyseme.maths.compiling import compiled, load_kernels
+from polyseme.maths.compiling import compiled
 from polyseme.senses.describing.found import Found
 from polyseme.senses.finding import clustering
 from polyseme.senses.finding.calibration import calibrate, with_bar
 from polyseme.senses.finding.close import CloseSample, Limit, limit_for
 from polyseme.senses.finding.drafting import sample_at
-from polyseme.senses.finding.finder import MIN_USES, Finder
+from polyseme.senses.finding.finder import MIN_USES, Finder, prepared
 from polyseme.senses.finding.handing_over import hand_over
 from polyseme.senses.finding.likeness import cosines_of_words
 from polyseme.senses.finding.part import SensesPart
@@ -36,8 +37,8 @@ from polyseme_pipelines.build.runner import Runner
 from polyseme_pipelines.build.tasks import Output, PartFolder, Task, stage_folder
 
 # A task reads about this many uses. Clustering a word costs as much as reading the second number of them.
-_USES_IN_A_TASK = 250_000
-_USES_FOR_A_WORD = 150
+_USES_IN_A_TASK = 150_000
+_USES_FOR_A_WORD = 200
 # Forms of one word are told apart in labels among this many of the commonest words.
 _WORDS_WITH_LEMMAS = 30_000
 # With the least precision and no text, a word keeps a cluster for so many sampled uses, and one for each sense.
@@ -57,9 +58,6 @@ class SenseStages:
         self._corpus, self._trained, self._with_text, self._runner = corpus, Trained(trained.open()), with_text, runner
         inputs = (corpus.id, trained.id, reader.info, reader.checksum(), language, clustering.CLUSTERING_VERSION)
         start = Task(stage_folder(runner.work, "reader", *inputs), _calibrate, (corpus, trained, reader, language))
-        runner.start(start)
-        # Compiled here while one worker measures, the kernels wait in Numba's cache for them all.
-        load_kernels("polyseme.maths.k_means", "polyseme.senses.finding.clustering", "polyseme.maths.nearest")
         self._start = PartFolder.of_stage(runner.run("Measuring the reader", [start])[0])
         counts = self._trained.vocabulary.counts
         costs = np.cumsum(np.minimum(counts[counts >= MIN_USES], SAMPLED_USES) + _USES_FOR_A_WORD)
@@ -105,6 +103,7 @@ class SenseStages:
 def _calibrate(output: Output, corpus: PartFolder, trained: PartFolder, reader: Part, language: str) -> None:
     """Writes a senses part with no word's senses yet."""
     text, model = Corpus(corpus.open()), Trained(trained.open())
+    reader = replace(reader, info=reader.info | {"rough": True})
     encoder = reader_from(reader, model)
     lemmas = np.array(commonest_forms(model.vocabulary.words[:_WORDS_WITH_LEMMAS], text.lemmas, language), np.uint16)
     calibration = with_bar(calibrate(text, model.vocabulary, encoder, language), text, model, encoder, lemmas)._asdict()
@@ -135,8 +134,9 @@ def _find(
     limit = limit_for(close.id, part.encoder, close.typical_spread) if close and read else None
     spelt, about = part.trained.vocabulary.spell(words), (text, part.trained, part.encoder, part.calibration)
     known = cosines_of_words(part.encoder, part.encoder.vocabulary.ids(spelt))
-    for word, query, cosines in zip(words, map(Query.of_word, spelt), known, strict=True):
-        finder = Finder(*about, part.part.arrays["lemmas"], query, cosines=cosines)
+    lemmas, queries = part.part.arrays["lemmas"], map(Query.of_word, spelt)
+    finders = (Finder(*about, lemmas, query, cosines=cosines) for query, cosines in zip(queries, known, strict=True))
+    for word, finder in zip(words, prepared(finders), strict=True):
         if limit and word in read and finder.may_split and len(finder.sample):
             found.append(_find_closely(finder, sample_at(finder, *read[word]), limit, with_text))
         else:

@@ -1,5 +1,6 @@
 """Runs tasks on a `concurrent.futures` executor: here this machine's cores, and in `cluster` a Dask cluster."""
 
+import gc
 import multiprocessing
 import os
 import signal
@@ -22,6 +23,8 @@ from polyseme_pipelines.running.progress import progress
 _ONE_THREAD = dict.fromkeys(
     ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "VECLIB_MAXIMUM_THREADS"), "1"
 )
+# Importing and compiling make millions of objects, and Python would search them for cycles after every 700.
+_OBJECTS_BETWEEN_COLLECTIONS = 100_000
 # Python's process pool allows no more there.
 _MOST_WORKERS_ON_WINDOWS = 61
 
@@ -138,5 +141,6 @@ def _follow_parent() -> None:
             parent.join()
             os._exit(1)
 
+    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     threading.Thread(target=end_with_parent, daemon=True).start()

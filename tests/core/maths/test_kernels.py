@@ -39,9 +39,10 @@ def random_vectors(seed, count, width):
     return unit(np.random.default_rng(seed).standard_normal((count, width), np.float32))
 
 
-@pytest.mark.parametrize(("rows", "depth", "columns"), [(1, 1, 1), (7, 13, 65), (12, 128, 200)])
+@pytest.mark.parametrize(("rows", "depth", "columns"), [(1, 1, 1), (4, 2, 17), (7, 13, 65), (12, 128, 200)])
 def test_the_matrix_product_is_numpys(rows, depth, columns):
-    from polyseme.maths.kernels import COLUMNS, ROWS, multiply, panels_of, whole
+    from polyseme.maths.products import multiply, panels_of, whole
+    from polyseme.maths.tiles import COLUMNS, ROWS
 
     left, right = aligned_zeros(whole(rows, ROWS), depth), random_vectors(1, columns, depth)
     left[:rows] = random_vectors(2, rows, depth)
@@ -120,9 +121,9 @@ def test_a_words_clusters_and_their_summaries_are_the_same(built_contents):
     part, query = built_contents.by_uses.part, Query.of_word(built_contents.vocabulary.words[30])
     finder = Finder(part.corpus, part.trained, part.encoder, part.calibration, part.part.arrays["lemmas"], query)
     sample = finder.sample
-    members = (np.arange(len(sample)) % 5 == np.arange(5)[:, None]).astype(np.float32)
+    groups = np.arange(len(sample)) % 5
     np.testing.assert_allclose(*both(lambda: clustering._points(sample, sample.known_capitals)), atol=1e-5)
-    summaries = both(lambda: summarise(sample, members, part.encoder, finder.target, part.calibration.usual))
+    summaries = both(lambda: summarise(sample, groups, part.encoder, finder.target, part.calibration.usual))
     np.testing.assert_allclose(*summaries, atol=1e-3)
 
 

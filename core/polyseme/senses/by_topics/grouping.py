@@ -11,6 +11,7 @@ from typing import NamedTuple
 import numpy as np
 
 from polyseme.alignment.aligning import UnifiedSpace
+from polyseme.maths.sums import sums_of_rows
 from polyseme.maths.vectors import unit
 from polyseme.spaces.grammar import are_grammar
 from polyseme.spaces.trained import Trained
@@ -52,7 +53,7 @@ def group_words(space: UnifiedSpace, words: np.ndarray) -> list[Grouping]:
     everything, ends = np.concatenate(pairs), np.cumsum([len(own) for own in pairs])[:-1]
     vectors = space.vectors(everything)
     nearest = _nearest_others(space, vectors, trained.pair_words[everything], PROFILE_WORDS)
-    profiles = unit(sum((space.spaces.candidates[column] for column in nearest.T), np.zeros_like(vectors)))
+    profiles = unit(sums_of_rows(space.spaces.candidates, nearest))
     of_words = zip(pairs, np.split(vectors, ends), np.split(profiles, ends), are_grammar(trained, words), strict=True)
     groups = [_Groups(trained, *own) for own in of_words]
     while unsettled := [number for number, own in enumerate(groups) if not own.settled]:

@@ -4,7 +4,6 @@ import numpy as np
 
 from polyseme.corpus.kept import Corpus
 from polyseme.encoders.reader import Reader
-from polyseme.maths.k_means import members_of
 from polyseme.maths.vectors import unit
 from polyseme.senses.finding.clustering import Calibration
 from polyseme.senses.finding.finder import MIN_USES, Finder
@@ -68,5 +67,5 @@ def _sample(corpus: Corpus, reader: Reader, query: Query) -> Sample:
 def _likeness(first: Sample, second: Sample, reader: Reader, usual: np.ndarray) -> float:
     both = first.joined(second)
     target = Target.of(reader, both.own, both.readings.mean(axis=0), usual)
-    one, other = unit(summarise(both, members_of(np.repeat([0, 1], [len(first), len(second)])), reader, target, usual))
+    one, other = unit(summarise(both, np.repeat([0, 1], [len(first), len(second)]), reader, target, usual))
     return float(one @ other)

@@ -112,7 +112,7 @@ class CloseSample:
         capitals = members @ self.fast.known_capitals * self.calibration.names
         columns = [members.sum(axis=1), capitals, members @ self.compared]
         if by_birae_too:
-            columns.append(summarise(self.fast, members, self.reader, self.target, self.calibration.usual))
+            columns.append(summarise(self.fast, clusters, self.reader, self.target, self.calibration.usual))
         sums, left, joins, senses = [weight * one.astype(float) for one in columns], list(range(len(members))), [], 0
         least, spread = max(_USES_OF_A_SENSE, MIN_SHARE * sums[0].sum()), spread_of(self.compared)
         while len(left) > 1:

@@ -104,10 +104,9 @@ def grow_tree(
         return Tree(np.zeros(len(sample), int), [], 1)
     capitals = sample.known_capitals
     clusters = spherical_k_means(_points(sample, capitals), count, seed)
-    members = members_of(clusters)
-    summaries = summarise(sample, members, reader, target, calibration.usual)
+    summaries = summarise(sample, clusters, reader, target, calibration.usual)
     apart = APART + FOR_COHERENCE * max(coherence_of(target, calibration) - LEAST_COHERENCE, 0)
-    sizes, named = weight * members.sum(axis=1), weight * calibration.names * members @ capitals
+    sizes, named = weight * np.bincount(clusters), weight * calibration.names * np.bincount(clusters, capitals)
     unrelated = max(1 - calibration.unrelated, 0)
     tree = Tree(clusters, *join(summaries, sizes, named, strictness * apart, unrelated))
     if tree.senses == 1:

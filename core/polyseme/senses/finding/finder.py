@@ -1,5 +1,6 @@
 """Finds the senses of any query in a corpus."""
 
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -13,7 +14,7 @@ from polyseme.senses.describing.profiles import profiles_of
 from polyseme.senses.finding.clustering import Calibration, Tree, grow_tree
 from polyseme.senses.finding.inflections import families_of, levelled
 from polyseme.senses.finding.likeness import Target
-from polyseme.senses.finding.sample import Sample, capitals_of, drawn_rows, evenly
+from polyseme.senses.finding.sample import SAMPLED_USES, Sample, capitals_of, drawn_rows, evenly
 from polyseme.senses.finding.support import halves_of, measure_support
 from polyseme.senses.inventory import Tags
 from polyseme.senses.ranking import polysemy
@@ -34,6 +35,7 @@ _SCREENING_WEIGHT, _SCREENING_STRICTNESS = 2, 0.7
 
 # If one of so many commonest words is grammar, so are all its forms: *being* goes with *is*.
 _AUXILIARIES = 30
+_WORDS_IN_A_BATCH, _USES_IN_A_BATCH = 32, 20_000
 
 
 def attestation(uses: int) -> float:
@@ -190,3 +192,36 @@ class Finder:
         """Each one's mask of the sample, and the tree that it gives alone."""
         about = self.reader, self.target, self.calibration, self.trained.settings.seed
         return [(half, grow_tree(self.sample.take(half), *about, weight=2)) for half in halves_of(self.sample)]
+
+
+def prepared(finders: Iterable[Finder]) -> Iterator[Finder]:
+    """The same finders, which now know whether their words are split.
+
+    A batch of them takes each step together, so that its code and its weights stay in the processor's cache.
+    """
+    steps: tuple[Callable[[Finder], object], ...] = (
+        lambda finder: finder.may_split and len(finder._drawn),
+        lambda finder: len(finder._first_sample),
+        lambda finder: finder.target,
+        lambda finder: finder.shows_a_sign,
+        lambda finder: len(finder.sample),
+        lambda finder: finder.tree.senses > 1,
+        lambda finder: finder.halves,
+        lambda finder: finder.is_split,
+        lambda finder: finder.groups,
+    )
+    for batch in _batches(finders):
+        going_on = batch
+        for step in steps:
+            going_on = list(filter(step, going_on))
+        yield from batch
+
+
+def _batches(finders: Iterable[Finder]) -> Iterator[list[Finder]]:
+    batch, uses = [], 0
+    for finder in finders:
+        batch.append(finder)
+        if (uses := uses + min(finder.uses.size, SAMPLED_USES)) >= _USES_IN_A_BATCH or len(batch) == _WORDS_IN_A_BATCH:
+            yield batch
+            batch, uses = [], 0
+    yield batch

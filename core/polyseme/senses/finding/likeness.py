@@ -12,6 +12,7 @@ import numpy as np
 from polyseme.encoders.reader import DISTANCES, SUBSTITUTES, Reader
 from polyseme.maths.compiling import has_kernel
 from polyseme.maths.nearest import Candidates, nearest
+from polyseme.maths.sums import sums_by_group, sums_of_rows
 from polyseme.maths.vectors import unit
 from polyseme.senses.finding.sample import Sample
 
@@ -76,13 +77,13 @@ def target_vector(reader: Reader, own: list[int], mean_reading: np.ndarray, usua
     return unit(np.sqrt(reader.vocabulary.counts[own]).astype(np.float32) @ reader.vectors(np.array(own)))
 
 
-def summarise(sample: Sample, members: np.ndarray, reader: Reader, target: Target, usual: np.ndarray) -> np.ndarray:
-    """A row for each group of `members` (groups, uses). Rows add up, and their cosine is the groups' likeness."""
-    sizes, sums = members.sum(axis=1, keepdims=True), members @ sample.compared
+def summarise(sample: Sample, groups: np.ndarray, reader: Reader, target: Target, usual: np.ndarray) -> np.ndarray:
+    """A row for each of the uses' `groups`. Rows add up, and their cosine is the groups' likeness."""
+    sizes, sums = np.bincount(groups)[:, None].astype(np.float32), sums_by_group(sample.compared, groups)
     count = min(_SUBSTITUTES_OF_A_GROUP, near_limit(reader))
     best = nearest(unit(sums / sizes - usual) + target.vector, target.candidates, count)
-    substitutes = np.ones(count, np.float32) @ target.candidates.vectors.take(best, axis=0)
-    related = _related_words(sample, members, reader, target)
+    substitutes, tokens = sums_of_rows(target.candidates.vectors, best), min(_RELATED_TOKENS, sample.around.size // 4)
+    related = _related_words(sample.around, groups, target.attention, reader.common_vectors, tokens)
     return np.hstack([READINGS * sums, sizes * SUBSTITUTE_WEIGHT * unit(substitutes), sizes * RELATED * unit(related)])
 
 
@@ -91,28 +92,21 @@ def related_part(summaries: np.ndarray) -> np.ndarray:
 
 
 def _highest(scores: np.ndarray, count: int) -> np.ndarray:
-    return np.argpartition(scores, -count)[-count:] if count < len(scores) else np.arange(len(scores))
-
-
-def _related_words(sample: Sample, members: np.ndarray, reader: Reader, target: Target) -> np.ndarray:
-    # Unsigned, the -1 of no word is clipped to the last entry, as the rare words are.
-    weights = target.attention.take(sample.around.astype(np.uint32), mode="clip")
-    weights /= DISTANCES
-    count = min(_RELATED_TOKENS, weights.size // 4)
-    least = np.partition(weights.ravel(), -count)[-count]
-    return _rooted_sums(sample.around, weights, float(least), members, reader.common_vectors)
+    """With any that tie for the last place."""
+    return np.flatnonzero(scores >= np.partition(scores, -min(count, len(scores)))[-min(count, len(scores))])
 
 
 @has_kernel
-def _rooted_sums(
-    around: np.ndarray, weights: np.ndarray, least: float, members: np.ndarray, vectors: np.ndarray
+def _related_words(
+    around: np.ndarray, groups: np.ndarray, attention: np.ndarray, vectors: np.ndarray, count: int
 ) -> np.ndarray:
-    """Each group's words that weigh more than `least`, summed.
+    """For each group, the sum of its tokens that are among the `count` heaviest of all.
 
     The root of each word's summed weight is taken, so that no one collocation speaks for a group.
     """
-    heaviest = np.flatnonzero(weights > least)
+    # Unsigned, the -1 of no word is clipped to the last entry, as the rare words are.
+    weights, size = (attention.take(around.astype(np.uint32), mode="clip") / DISTANCES).ravel(), groups.max() + 1
+    heaviest = np.flatnonzero(weights > np.partition(weights, -count)[-count])
     words, columns = np.unique(around.ravel()[heaviest], return_inverse=True)
-    cells = members.argmax(axis=0)[heaviest // around.shape[1]] * len(words) + columns
-    sums = np.bincount(cells, weights.ravel()[heaviest], len(members) * len(words))
-    return np.sqrt(sums.reshape(len(members), len(words))).astype(np.float32) @ vectors[words]
+    sums = np.bincount(groups[heaviest // around.shape[1]] * len(words) + columns, weights[heaviest], size * len(words))
+    return np.sqrt(sums.reshape(size, len(words))).astype(np.float32) @ vectors[words]
