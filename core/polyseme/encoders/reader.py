@@ -35,6 +35,7 @@ class Reader:
     # Whether a reading points to the words that would fit the use's place.
     guesses = False
     name = "bags"
+    rough = False
 
     def __init__(self, vocabulary: Vocabulary, stored: np.ndarray, centre: np.ndarray) -> None:
         self.vocabulary, self.stored, self.centre, self.width = vocabulary, stored, centre, len(centre)

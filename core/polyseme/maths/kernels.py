@@ -8,7 +8,6 @@ import numba
 import numpy as np
 from numba import types
 
-
 USUALLY = "usually"
 
 

@@ -43,7 +43,7 @@ def _choose(
     best: Floats,
     rows: IntegerMatrix,
 ) -> None:
-    """The candidates are dealt into groups. As many groups as there are places have a product of the `least` or more."""
+    """The candidates are dealt into groups. The `least` of the best groups' maxima is reached by enough of them."""
     (size, width), last = vectors.shape, len(best) - 1
     for query in range(len(queries)):
         own, least, squared = products[query], _NONE, np.float32(0)

@@ -8,40 +8,38 @@ from polyseme.maths.compiling import has_kernel
 SPREAD = 60
 # A larger product of two readings adds no more to the spread. Otherwise a set phrase, or a word's contexts being
 # regrouped, would outweigh one sense giving way to another, which moves only the mean.
-_LARGEST_PRODUCT = 0.2
+LARGEST_PRODUCT = 0.2
 # A squared distance of this many standard errors counts half, so that a word with little evidence cannot lead.
 CAUTION = 2
 # Over time, this much of a separation is the trend. The rest lets a rise and fall count too.
 TREND = 0.85
 
 
-def likeness_of_sets(vectors: np.ndarray, sets: np.ndarray, weights: np.ndarray) -> np.ndarray:
-    """(2, sets, sets): the mean product of their `vectors`, and its mean square, each centred under the `weights`.
+@has_kernel
+def likeness_of_sets(products: np.ndarray, sizes: np.ndarray, weights: np.ndarray) -> np.ndarray:
+    """(2, sets, sets): the mean product of their vectors, and its mean square, each centred under the `weights`.
 
-    `sets` has each vector's set. The distance that the products give between two groups is that of their means, and
-    the squares give that of their spread about the common mean. Both are maximum mean discrepancies.
+    `products` are those of all the vectors, which stand set by set. The distance that they give between two groups is
+    that of their means, and the squares give that of their spread about the common mean. Both are maximum mean
+    discrepancies.
     """
-    sizes, shares = np.bincount(sets).astype(np.float32), (weights / weights.sum()).astype(np.float32)
-    vectors = (vectors - (shares / sizes)[sets] @ vectors).astype(np.float32)
-    sums, squares = _summed_by_set(vectors, sets, _LARGEST_PRODUCT)
-    likeness = np.stack([sums @ sums.T, SPREAD * squares]) / (sizes * sizes[:, None])
-    means = likeness @ shares
-    likeness -= means[:, None, :]
-    likeness -= (means - (means @ shares)[:, None])[:, :, None]
-    return likeness
+    shares, firsts = (weights / weights.sum()).astype(np.float32), sizes.cumsum() - sizes
+    counts = sizes.astype(np.float32)
+    centred = _centred(products.astype(np.float32), (shares / counts).repeat(sizes))
+    kinds = centred, SPREAD * np.minimum(np.square(centred), LARGEST_PRODUCT**2)
+    sums = np.stack([np.add.reduceat(np.add.reduceat(kind, firsts), firsts, axis=1) for kind in kinds])
+    return _centred(sums / (counts * counts[:, None]), shares)
+
+
+def _centred(products: np.ndarray, shares: np.ndarray) -> np.ndarray:
+    """In place: as if the vectors' mean under the `shares` had been taken from each."""
+    means = products @ shares
+    products -= means[..., None, :]
+    products -= (means - (means @ shares)[..., None])[..., None]
+    return products
 
 
 @has_kernel
-def _summed_by_set(vectors: np.ndarray, sets: np.ndarray, largest: float) -> tuple[np.ndarray, np.ndarray]:
-    """Each set's sum; and for each pair of sets, the sum of their vectors' squared products, up to the `largest`."""
-    from scipy.sparse import csr_array
-
-    summing = csr_array((np.ones(len(sets), np.float32), (sets, np.arange(len(sets)))))
-    squares = vectors @ vectors.T.copy()
-    np.minimum(np.square(squares, out=squares), largest**2, out=squares)
-    return summing @ vectors, summing @ (summing @ squares).T
-
-
 def separation(likeness: np.ndarray, weights: np.ndarray, deals: np.ndarray, times: np.ndarray | None) -> np.ndarray:
     """(2, deals): a cautious distance between the groups, and the evidence for it, in standard errors.
 

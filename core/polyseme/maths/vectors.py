@@ -31,10 +31,18 @@ def rounded(vectors: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     return np.rint(np.multiply(vectors, 1 / steps, out=levels), out=levels), steps
 
 
-def distinct(numbers: np.ndarray) -> np.ndarray:
-    """As `np.unique`, whose hashing takes several times as long as a sort."""
-    ordered = np.sort(numbers, axis=None)
-    return ordered[np.append(True, ordered[1:] != ordered[:-1])[: len(ordered)]]
+def distinct(ids: np.ndarray) -> np.ndarray:
+    """As `np.unique`, and many times as fast, for numbers that count from 0."""
+    present = np.zeros(ids.max(initial=-1) + 1, bool)
+    present[ids] = True
+    return present.nonzero()[0]
+
+
+def edges_of_runs(numbers: np.ndarray) -> np.ndarray:
+    """Where each run of equal numbers starts, and where the last one ends."""
+    starts = np.ones(len(numbers) + 1, bool)
+    np.not_equal(numbers[1:], numbers[:-1], out=starts[1:-1])
+    return starts.nonzero()[0]
 
 
 def largest(scores: np.ndarray, count: int) -> np.ndarray:

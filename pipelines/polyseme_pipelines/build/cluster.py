@@ -24,6 +24,8 @@ _VERSION = version("polyseme")
 
 
 class _ClusterWorkers(Workers):
+    are_local = False
+
     def __init__(self, client: "Client") -> None:
         super().__init__(client.get_executor(pure=False), sum(client.nthreads().values()))
         self._client, self._looked, self._deserted = client, time.monotonic(), False

@@ -12,6 +12,7 @@ from polyseme.corpus.forms import commonest_forms
 from polyseme.corpus.kept import Corpus
 from polyseme.corpus.lexicon import Lexicon
 from polyseme.encoders.readers import reader_from
+from polyseme.encoders.shared_readings import MOST_PIECES, SharedReadings, stored_form
 from polyseme.maths.compiling import compiled
 from polyseme.senses.describing.found import Found
 from polyseme.senses.finding import clustering
@@ -46,6 +47,7 @@ _USES_IN_A_THINNED_CLUSTER = 70
 # A word of one sense needs clusters only to notice a use that is unlike its lines. The common ones keep a few.
 _USES_OF_A_WHOLE_WORD_WITH_CLUSTERS = 2000
 _CLUSTERS_OF_A_WHOLE_WORD = 8
+_NAMING_COLUMNS = {"title", "url", "file"}
 
 
 class SenseStages:
@@ -68,8 +70,12 @@ class SenseStages:
         close = read_closely(corpus, trained, checkpoint, budget_beside(reader), runner) if checkpoint else None
         self._close = close
         stage = stage_folder(runner.work, "senses", start.folder, with_text, close and (close.id, close.selection))
+        # Only documents with metadata can be compared, and only this machine's cache is of use to that.
+        comparable = with_text and bool(corpus.info["columns"].keys() - _NAMING_COLUMNS)
+        sharing = comparable and runner.workers.are_local and len(edges) - 1 <= MOST_PIECES
+        about = corpus, trained, self._start, with_text, close
         self._tasks = [
-            Task(stage / f"{number:06}", _find, (corpus, trained, self._start, range(first, end), with_text, close))
+            Task(stage / f"{number:06}", _find, (*about, range(first, end), number if sharing else None))
             for number, (first, end) in enumerate(pairwise(edges))
         ]
         for task in self._tasks:
@@ -123,12 +129,14 @@ def _find(
     corpus: PartFolder,
     trained: PartFolder,
     start: PartFolder,
-    words: range,
     with_text: bool,
     close: CloseReadings | None,
+    words: range,
+    piece: int | None,
 ) -> None:
+    """As this `piece`, it leaves its readings for rankings of change."""
     # The corpus is mapped anew for each task, so that the pages that one has touched are let go.
-    text, found = Corpus(corpus.open()), []
+    text, found, samples = Corpus(corpus.open()), [], {}
     part, text.lexicon = _opened(corpus, trained, start)
     read = close.of_words(words) if close else {}
     limit = limit_for(close.id, part.encoder, close.typical_spread) if close and read else None
@@ -142,7 +150,12 @@ def _find(
         else:
             found.append(LEFT_WHOLE if with_text and not finder.is_split else finder.find(exact=with_text))
             read.pop(word, None)
+        # A ranking's sample of a commoner word would have few uses in common with this one.
+        if piece is not None and finder.uses.size <= SAMPLED_USES and (sample := finder.read_so_far):
+            samples[finder.query.name] = finder.uses.places[sample.rows], stored_form(sample.readings)
         output.report(len(found) / len(words))
+    if piece is not None:
+        SharedReadings(text, part.encoder).leave(piece, samples)
     arrays = _packed(found, part, _is_small(part.trained, with_text))
     output.save(**arrays, read_closely=np.array(list(read), np.int32))
 

@@ -32,6 +32,8 @@ _MOST_WORKERS_ON_WINDOWS = 61
 class Workers:
     """`count` workers behind an executor."""
 
+    are_local = True
+
     def __init__(self, executor: Executor, count: int) -> None:
         self.count = count
         self._executor = executor

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable
 from contextlib import closing
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -14,6 +15,7 @@ from polyseme.analysis.change.word_change import SAMPLED_USES, USES_A_SIDE, Read
 from polyseme.contents import Contents
 from polyseme.corpus.grouping import Grouping
 from polyseme.encoders.reader import USES_WORTH_COMPILING
+from polyseme.encoders.shared_readings import SharedReadings
 from polyseme.errors import PolysemeError, Setting
 from polyseme.maths.compiling import compiled
 from polyseme.maths.separation import rank_findings
@@ -31,7 +33,7 @@ MIN_USES = 50
 MOST_WORDS = 10_000
 
 # Raise it when the scores change, so that cached ones are not used.
-_VERSION = 2
+_VERSION = 3
 _NAME = 0.5
 
 Progress = Callable[[float], object]
@@ -91,9 +93,12 @@ def find_changes(model: Contents, grouping: Grouping, progress: Progress | None 
         return cached
     words, measured = words_to_compare(model), []
     many = model.vocabulary.counts[words].clip(max=SAMPLED_USES).sum() >= USES_WORTH_COMPILING
+    shared = SharedReadings(model.corpus, model.by_uses.part.encoder)
+    if many:
+        shared.fetch()
 
     def measure(word: int) -> Measured | None:
-        return measure_word(model, read, grouping) if (read := read_word(model, word, grouping)) else None
+        return measure_word(model, read, grouping) if (read := read_word(model, word, grouping, shared)) else None
 
     with compiled(many), closing(in_threads(measure, words.tolist())) as results:
         for result in results:
@@ -109,13 +114,13 @@ def words_to_compare(model: Contents) -> np.ndarray:
     return words[~are_grammar(model.trained, words)]
 
 
-def read_word(model: Contents, word: int, grouping: Grouping) -> Word | None:
+def read_word(model: Contents, word: int, grouping: Grouping, shared: SharedReadings) -> Word | None:
     """None if it has no letter, or too few uses in the groups."""
     corpus, query = model.corpus, Query.of_word(model.vocabulary.words[word])
     documents = corpus.documents_of((uses := corpus.find(query)).places)
     if (grouping.groups[documents] >= 0).sum() < MIN_USES or not any(map(str.isalpha, query.name)):
         return None
-    return Word(word, documents, read_sample(model, query, uses, design_of(corpus, grouping)))
+    return Word(word, documents, read_sample(corpus, uses, design_of(corpus, grouping), partial(shared.read, query)))
 
 
 def measure_word(model: Contents, word: Word, grouping: Grouping) -> Measured | None:

@@ -12,6 +12,7 @@ from polyseme.text.tokenised import REPEAT
 
 SHUFFLES = 59
 
+_SHUFFLED_ROWS = np.arange(1, 1 + SHUFFLES)[:, None]
 _designs: WeakKeyDictionary[Grouping, "Design"] = WeakKeyDictionary()
 
 
@@ -32,7 +33,7 @@ class Design(NamedTuple):
     sizes: np.ndarray
 
     def stretches_of(self, uses: Uses) -> np.ndarray:
-        return np.searchsorted(self.starts, uses.places, side="right") - 1
+        return self.starts.searchsorted(uses.places, side="right") - 1
 
     def counted(self, corpus: Corpus, uses: Uses) -> Uses:
         """Those in the groups, with one version of each text and of each sentence."""
@@ -46,14 +47,16 @@ class Design(NamedTuple):
         Whole units trade places with those that lie in as many groups, and a unit's cells with each other. So each
         group keeps its number of cells. All words are shuffled by the same keys, and words that go together still do.
         """
-        _, units, sizes = np.unique(self.units[cells], return_inverse=True, return_counts=True)
-        sizes, groups = sizes[units].astype(np.uint64), self.groups[cells]
+        groups, ordered = self.groups[cells], np.sort(own := self.units[cells])
+        units = ordered.searchsorted(own)
+        sizes = ordered.searchsorted(own, side="right") - units
         # Sorted by these keys, each unit's cells stand together, among the units of its size.
-        keys = sizes << np.uint64(54) | _random_bits(self.units[cells], SHUFFLES, 0) << np.uint64(32)
-        keys |= units.astype(np.uint64) << np.uint64(20) | _random_bits(cells, SHUFFLES, 1) >> np.uint64(2)
-        deals = np.empty(keys.shape, np.int64)
-        np.put_along_axis(deals, keys.argsort(axis=1), groups[np.lexsort((groups, units, sizes))], axis=1)
-        return np.vstack([groups, deals])
+        keys = _random_bits(own, SHUFFLES, 0) << np.uint64(32) | (sizes << 54 | units << 20).astype(np.uint64)
+        if sizes.max() > 1:
+            keys |= _random_bits(cells, SHUFFLES, 1) >> np.uint64(2)
+        deals = np.empty((1 + SHUFFLES, len(cells)), np.int64)
+        deals[0], deals[_SHUFFLED_ROWS, keys.argsort(axis=1)] = groups, groups[np.lexsort((groups, units, sizes))]
+        return deals
 
 
 def design_of(corpus: Corpus, grouping: Grouping) -> Design:
@@ -105,5 +108,6 @@ def _random_bits(numbers: np.ndarray, draws: int, seed: int) -> np.ndarray:
     """(draws, numbers): 22 bits that depend only on the number, the draw and the seed."""
     mixed = numbers.astype(np.uint64) << np.uint64(16) | np.arange(draws, dtype=np.uint64)[:, None] * 4 + seed
     for factor in (0x9E3779B97F4A7C15, 0xBF58476D1CE4E5B9, 0x94D049BB133111EB):
-        mixed = (mixed ^ mixed >> np.uint64(30)) * np.uint64(factor)
+        mixed ^= mixed >> np.uint64(30)
+        mixed *= np.uint64(factor)
     return mixed >> np.uint64(42)

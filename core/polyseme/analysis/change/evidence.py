@@ -1,5 +1,6 @@
 """How does a word's use differ? Its course over the groups, and each side's collocations and a line."""
 
+from functools import partial
 from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
@@ -11,6 +12,7 @@ from polyseme.analysis.lines.uses import find_uses
 from polyseme.contents import Contents
 from polyseme.corpus.grouping import Grouping
 from polyseme.corpus.stream import Line
+from polyseme.encoders.shared_readings import SharedReadings
 from polyseme.spaces.trained import Document, Example
 from polyseme.text.tokenised import SENTENCE
 
@@ -49,7 +51,8 @@ def with_evidence(table: "pd.DataFrame", evidence: list[Evidence]) -> "pd.DataFr
 
 def _evidence(model: Contents, grouping: Grouping, word: str, sides: Sides) -> Evidence:
     design = design_of(model.corpus, grouping)
-    readings = read_sample(model, model.query(word), find_uses(model, word), design)
+    read = partial(SharedReadings(model.corpus, model.by_uses.part.encoder).read, model.query(word))
+    readings = read_sample(model.corpus, find_uses(model, word), design, read)
     groups, cells = design.groups[readings.stretches], design.cells[readings.stretches]
     side = sides.of_groups[groups]
     first, second = (_nearness(readings.vectors, cells, side == number) for number in range(2))

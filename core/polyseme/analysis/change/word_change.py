@@ -1,15 +1,16 @@
 """How much does one word's use differ among groups of documents? Its uses are compared, and not its senses."""
 
+from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
 
 from polyseme.analysis.change.design import Design
-from polyseme.contents import Contents
+from polyseme.corpus.kept import Corpus
 from polyseme.corpus.stream import Uses
 from polyseme.maths.separation import likeness_of_sets, separation
-from polyseme.senses.finding.sample import capitals_of, evenly
-from polyseme.text.query import Query
+from polyseme.maths.vectors import edges_of_runs
+from polyseme.senses.finding.sample import capitals_of_tokens, evenly
 
 SAMPLED_USES = 600
 MOST_GROUPS = 40
@@ -25,7 +26,7 @@ _UNEQUAL = 1.5
 
 
 class Readings(NamedTuple):
-    """Some uses of a word. Each has its stretch of a `Design`, its reading, and `capitals_of` it.
+    """Some uses of a word. Each has its stretch of a `Design`, its reading, and its capital, as in a `Sample`.
 
     `everywhere` has the stretch of each use that the sample was drawn from.
     """
@@ -53,27 +54,21 @@ class Change(NamedTuple):
     capitalised: float
 
 
-def read_sample(model: Contents, query: Query, uses: Uses, design: Design) -> Readings:
+def read_sample(corpus: Corpus, uses: Uses, design: Design, read: Callable[[Uses], np.ndarray]) -> Readings:
     """Of the uses that the design counts. Those with no context are left out."""
-    corpus, counted = model.corpus, design.counted(model.corpus, uses)
-    some = sample_uses(counted, design)
-    vectors, capitals = (
-        model.by_uses.part.encoder.read(corpus, some, query),
-        capitals_of(corpus.windows(some, 1), trusting=True),
-    )
-    readings = Readings(some, design.stretches_of(some), vectors, capitals, design.stretches_of(counted))
-    return readings.take(np.flatnonzero(vectors.any(axis=1)))
+    everywhere = design.stretches_of(counted := design.counted(corpus, uses))
+    some = counted.take(rows := sample_rows(everywhere, design))
+    readings = Readings(some, everywhere[rows], read(some), capitals_of_tokens(corpus.marks(some.places)), everywhere)
+    return readings if (readable := readings.vectors.any(axis=1)).all() else readings.take(np.flatnonzero(readable))
 
 
-def sample_uses(uses: Uses, design: Design, most: int = SAMPLED_USES) -> Uses:
-    """From as many cells as may be, shared fairly among the groups.
+def sample_rows(stretches: np.ndarray, design: Design, most: int = SAMPLED_USES) -> np.ndarray:
+    """Of uses in these rising `stretches`: from as many cells as may be, shared fairly among the groups.
 
     Every cell gives up to the same number of uses, whatever its group, so that cells can be shuffled.
     """
-    stretches = design.stretches_of(uses)
-    rows = np.argsort(design.cells[stretches], kind="stable")
-    cells, firsts, sizes = np.unique(design.cells[stretches[rows]], return_index=True, return_counts=True)
-    limit = _MOST_IN_A_DOCUMENT * len(np.unique(stretches)) // max(len(cells), 1)
+    rows, cells, firsts, sizes = _by_cell(stretches, design)
+    limit = _MOST_IN_A_DOCUMENT * (len(edges_of_runs(stretches)) - 1) // max(len(cells), 1)
     if len(cells) > most:
         own, counts = design.groups[cells], np.bincount(design.groups[cells])
         largest = _largest(counts, design)
@@ -81,32 +76,33 @@ def sample_uses(uses: Uses, design: Design, most: int = SAMPLED_USES) -> Uses:
         kept = np.sort(np.concatenate([np.flatnonzero(own == g)[evenly(counts[g], quota)] for g in largest.tolist()]))
         firsts, sizes = firsts[kept], sizes[kept]
     taken = sizes.clip(max=_fair_share(sizes, most, min(limit, most)))
-    steps = np.arange(taken.sum()) - np.repeat(taken.cumsum() - taken, taken)
-    chosen = np.repeat(firsts, taken) + ((steps + 0.5) * np.repeat(sizes / taken, taken)).astype(int)
-    return uses.take(np.sort(rows[chosen]))
+    steps = np.arange(taken.sum()) - (taken.cumsum() - taken).repeat(taken)
+    return np.sort(rows[firsts.repeat(taken) + ((steps + 0.5) * (sizes / taken).repeat(taken)).astype(int)])
 
 
 def measure_change(readings: Readings, design: Design) -> Change | None:
     """None unless the word has enough uses on both sides of some division of the groups."""
+    rows, cells, _, sizes = _by_cell(readings.stretches, design)
     uses = np.bincount(design.groups[readings.everywhere] + 1, minlength=len(design.sizes) + 1)[1:]
-    units = np.bincount(design.groups[np.unique(design.cells[readings.stretches])] + 1, minlength=len(uses) + 1)[1:]
+    units = np.bincount(design.groups[cells] + 1, minlength=len(uses) + 1)[1:]
     # Periods are judged together with their neighbours, and a category by itself.
     usable = (units >= _FEWEST_UNITS) & (design.ordered | _enough(uses, units, design.sizes))
     present = np.sort(_largest(units * usable, design)[: usable.sum()])
     places = np.arange(len(present))
     sides = places[1:, None] <= places if design.ordered else places[:, None] == places
-    tallies = np.stack([uses, units, design.sizes])[:, present]
-    possible = np.flatnonzero(_enough(*tallies @ sides.T) & _enough(*tallies @ ~sides.T))
+    tallies = np.array([uses, units, design.sizes])[:, present]
+    (possible,) = (_enough(*tallies @ sides.T) & _enough(*tallies @ ~sides.T)).nonzero()
     if len(present) < 2 or not len(possible):
         return None
 
-    readings = readings.take(np.flatnonzero(np.isin(design.groups[readings.stretches], present)))
-    cells, rows, sizes = np.unique(design.cells[readings.stretches], return_inverse=True, return_counts=True)
-    weights = sizes / (1 + _ALIKE * (sizes - 1))
-    likeness = likeness_of_sets(readings.vectors, rows, weights)
+    numbers = np.full(len(uses) + 1, -1)
+    numbers[present] = places
+    compared = numbers[design.groups[cells]] >= 0
+    rows, cells, sizes = rows[compared.repeat(sizes)], cells[compared], sizes[compared]
+    vectors, weights = readings.vectors[rows], sizes / (1 + _ALIKE * (sizes - 1))
     # Each group keeps its number of this word's cells: a word that is merely commoner in one has not changed.
-    deals = np.searchsorted(present, design.deals(cells))
-    times = present if design.ordered else None
+    deals, times = numbers[design.deals(cells)], present if design.ordered else None
+    likeness = likeness_of_sets(products := vectors @ vectors.T, sizes, weights)
     apart = separation(likeness, weights, deals, times)
 
     members = sides[possible][:, deals[0]] * weights
@@ -116,11 +112,10 @@ def measure_change(readings: Readings, design: Design) -> Change | None:
     # Seen from the mean of all uses, a small side lies far out, and would seem to have changed more. The test is not
     # misled, since its shuffles are as unequal. The distance must also hold from halfway between the sides.
     if (totals := np.bincount(inside, weights)).max() > _UNEQUAL * totals.min():
-        halfway = likeness_of_sets(readings.vectors, rows, weights / totals[inside.astype(int)])
+        halfway = likeness_of_sets(products, sizes, weights / totals[inside.astype(int)])
         apart[0, 0] = min(apart[0, 0], separation(halfway, weights, deals[:1], times)[0, 0])
-    inside, telling = inside[rows], ~np.isnan(readings.capitals)
-    capitals = [readings.capitals[telling & side] for side in (inside, ~inside)]
-    capitalised = max(own.sum() / max(len(own), 1) for own in capitals)
+    inside, capitals = inside.repeat(sizes), readings.capitals[rows]
+    capitalised = (np.bincount(inside, capitals == 1) / np.maximum(np.bincount(inside, capitals >= 0), 1)).max()
     return Change(apart, int(present[best + design.ordered]), float(capitalised))
 
 
@@ -136,3 +131,10 @@ def _largest(counts: np.ndarray, design: Design) -> np.ndarray:
 def _fair_share(sizes: np.ndarray, total: int, most: int) -> int:
     """The most that each may give, and at least one, if together they are to give no more than `total`."""
     return max(int((np.minimum(sizes[:, None], np.arange(1, most + 1)).sum(axis=0) <= total).sum()), 1)
+
+
+def _by_cell(stretches: np.ndarray, design: Design) -> tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray]:
+    """The rows in the order of their cells; and each cell, with its first place in that order and its size."""
+    rows = (cells := design.cells[stretches]).argsort(kind="stable")
+    edges = edges_of_runs(cells := cells[rows])
+    return rows, cells[edges[:-1]], edges[:-1], edges[1:] - edges[:-1]

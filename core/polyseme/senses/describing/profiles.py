@@ -6,7 +6,7 @@ from polyseme.corpus.collocations import MOST_WORDS, adjoining, find_collocation
 from polyseme.corpus.kept import Corpus
 from polyseme.corpus.stream import Uses, Windows
 from polyseme.senses.describing.found import Profile
-from polyseme.senses.finding.sample import capitals_of, evenly
+from polyseme.senses.finding.sample import capitals_of_tokens, evenly
 from polyseme.spaces.grammar import are_grammar
 from polyseme.spaces.trained import Trained
 
@@ -28,7 +28,7 @@ def profiles_of(
     """One for each of `count` senses. `senses` has each use's, or -1 for none."""
     vocabulary, windows = trained.vocabulary, corpus.windows(uses, _REACH_FOR_KEYWORDS if count > 1 else 2)
     around = windows.lexicon.translate(adjoining(windows), vocabulary)
-    capitals, documents = capitals_of(windows, trusting=True), corpus.documents_of(uses.places)
+    capitals, documents = capitals_of_tokens(windows.own_marks), corpus.documents_of(uses.places)
     of_senses = [np.flatnonzero(senses == sense) for sense in range(count)]
     near = _words_near(trained, windows) if count > 1 else None
     profiles = []

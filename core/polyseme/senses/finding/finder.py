@@ -80,6 +80,10 @@ class Finder:
         about = self.reader, self.target, self.calibration, self.trained.settings.seed
         return grow_tree(self._first_sample, *about, _SCREENING_WEIGHT, _SCREENING_STRICTNESS).senses > 1
 
+    @property
+    def read_so_far(self) -> Sample | None:
+        return vars(self).get("sample", vars(self).get("_first_sample"))
+
     @cached_property
     def _drawn(self) -> np.ndarray:
         return drawn_rows(self.corpus, self.uses)

@@ -20,14 +20,17 @@ def evenly(size: int, most: int) -> np.ndarray:
     return np.arange(min(size, most)) * size // max(min(size, most), 1)
 
 
-def capitals_of(windows: Windows, *, trusting: bool = False) -> np.ndarray:
-    """1 for a use with a capital, and 0 for one without. NaN where that says nothing, as at a sentence's start.
+def capitals_of_tokens(marks: np.ndarray) -> np.ndarray:
+    """1 for a token with a capital, and 0 for one without. NaN where that says nothing, as at a sentence's start."""
+    return np.where(marks & GAP < SENTENCE, marks & CAPITAL > 0, np.nan)
 
-    Unless `trusting`, it says nothing either in a window with no capital at all, which may have been lower-cased.
-    """
-    own = windows.own_marks & CAPITAL > 0
-    cased = trusting | own | ((windows.marks & CAPITAL > 0) & (windows.words >= 0)).any(axis=1)
-    return np.where(cased & (windows.own_marks & GAP < SENTENCE), own, np.nan)
+
+def capitals_of(windows: Windows) -> np.ndarray:
+    """Of the uses. It says nothing either in a window with no capital at all, which may have been lower-cased."""
+    cased = (windows.marks & CAPITAL > 0) & (windows.words >= 0)
+    return np.where(
+        cased.any(axis=1) | (windows.own_marks & CAPITAL > 0), capitals_of_tokens(windows.own_marks), np.nan
+    )
 
 
 def drawn_rows(corpus: Corpus, uses: Uses, most: int = SAMPLED_USES) -> np.ndarray:
