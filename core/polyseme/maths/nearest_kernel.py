@@ -10,7 +10,7 @@ from polyseme.maths.products import as_matrix, multiply_roughly, room_to_round, 
 from polyseme.maths.simd import LANES, larger, load, lowest_bit, reaching, splat, store
 from polyseme.maths.tiles import COLUMNS, ROWS
 
-_QUERIES_AT_ONCE = 8 * ROWS
+_QUERIES_AT_ONCE = 4 * ROWS
 # A candidate stays in if it is within this many standard errors of a rough product of the least that is wanted.
 _STANDARD_ERRORS = 8
 _NONE = np.float32(-1e30)

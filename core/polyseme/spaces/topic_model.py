@@ -6,6 +6,8 @@ from functools import cached_property
 
 import numpy as np
 
+from polyseme.maths.sums import sums_of_rows
+
 # gensim's own limits for the E-step.
 MAX_ITERATIONS = 50
 TOLERANCE = 1e-3
@@ -50,21 +52,21 @@ class TopicModel:
     def quick_posteriors(self, texts: np.ndarray) -> np.ndarray:
         """(texts, K): an estimate for rows of word ids, with -1 for no word, by tempered naive Bayes."""
         rows = self._rows_of_words.take(texts + 1, mode="clip")
-        known = (rows >= 0).astype(np.float32)
-        scores = (known[:, None] @ self._log_lifts.take(rows, axis=0))[:, 0]
-        posteriors = np.exp((scores - scores.max(axis=1, keepdims=True)) / np.sqrt(known.sum(1, keepdims=True) + 1))
+        scores, known = sums_of_rows(self._log_lifts, rows), (rows > 0).sum(axis=1, keepdims=True, dtype=np.float32)
+        posteriors = np.exp((scores - scores.max(axis=1, keepdims=True)) / np.sqrt(known + 1))
         return posteriors / posteriors.sum(axis=1, keepdims=True)
 
     @cached_property
     def _rows_of_words(self) -> np.ndarray:
-        """For no word, for each word up to the dictionary's last, and for all later ones; -1 where it has no row."""
-        rows = np.full(int(self.dictionary[-1]) + 3, -1, np.int32)
-        rows[self.dictionary.astype(np.int64) + 1] = np.arange(len(self.dictionary))
+        """For no word, for each word up to the dictionary's last, and for all later ones: its row of `_log_lifts`."""
+        rows = np.zeros(int(self.dictionary[-1]) + 3, np.int64)
+        rows[self.dictionary.astype(np.int64) + 1] = 1 + np.arange(len(self.dictionary))
         return rows
 
     @cached_property
     def _log_lifts(self) -> np.ndarray:
-        return np.log(self._weights + _UNLIKELY)
+        """The first row is for the words that the dictionary lacks."""
+        return np.pad(np.log(self._weights + _UNLIKELY), ((1, 0), (0, 0)))
 
     def rows(self, words: np.ndarray) -> np.ndarray:
         """The rows of `log_weights` for those of the words that the dictionary has."""

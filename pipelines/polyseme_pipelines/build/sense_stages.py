@@ -26,6 +26,7 @@ from polyseme.senses.finding.part import SensesPart
 from polyseme.senses.finding.refining import Refiner
 from polyseme.senses.finding.sample import SAMPLED_USES
 from polyseme.senses.finding.saved import ARCHIVE, LEFT_WHOLE, archived, pack
+from polyseme.senses.finding.saved_trees import pack_trees
 from polyseme.senses.ranking import Ranking
 from polyseme.spaces.trained import Document, Trained
 from polyseme.storage.arrays import ArrayFolder
@@ -119,8 +120,10 @@ def _calibrate(output: Output, corpus: PartFolder, trained: PartFolder, reader: 
 
 @lru_cache(maxsize=1)
 def _opened(corpus: PartFolder, trained: PartFolder, start: PartFolder) -> tuple[SensesPart, Lexicon]:
-    """A worker keeps the reader and the lexicon from one task to the next, since they learn the words as they go."""
-    return SensesPart(start.open(), Trained(trained.open()), None), Corpus(corpus.open()).lexicon
+    """A worker keeps the reader and the lexicon from one task to the next, since they know all the words by then."""
+    part, lexicon = SensesPart(start.open(), Trained(trained.open()), None), Corpus(corpus.open()).lexicon
+    lexicon.translation(part.trained.vocabulary)
+    return part, lexicon
 
 
 @compiled()
@@ -136,7 +139,7 @@ def _find(
 ) -> None:
     """As this `piece`, it leaves its readings for rankings of change."""
     # The corpus is mapped anew for each task, so that the pages that one has touched are let go.
-    text, found, samples = Corpus(corpus.open()), [], {}
+    text, found, trees, samples = Corpus(corpus.open()), [], [], {}
     part, text.lexicon = _opened(corpus, trained, start)
     read = close.of_words(words) if close else {}
     limit = limit_for(close.id, part.encoder, close.typical_spread) if close and read else None
@@ -150,13 +153,14 @@ def _find(
         else:
             found.append(LEFT_WHOLE if with_text and not finder.is_split else finder.find(exact=with_text))
             read.pop(word, None)
+        trees.append(finder.tree if with_text and finder.is_split else None)
         # A ranking's sample of a commoner word would have few uses in common with this one.
         if piece is not None and finder.uses.size <= SAMPLED_USES and (sample := finder.read_so_far):
             samples[finder.query.name] = finder.uses.places[sample.rows], stored_form(sample.readings)
         output.report(len(found) / len(words))
     if piece is not None:
         SharedReadings(text, part.encoder).leave(piece, samples)
-    arrays = _packed(found, part, _is_small(part.trained, with_text))
+    arrays = _packed(found, part, _is_small(part.trained, with_text)) | (pack_trees(trees) if with_text else {})
     output.save(**arrays, read_closely=np.array(list(read), np.int32))
 
 

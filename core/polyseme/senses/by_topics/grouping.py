@@ -54,7 +54,8 @@ def group_words(space: UnifiedSpace, words: np.ndarray) -> list[Grouping]:
     vectors = space.vectors(everything)
     nearest = _nearest_others(space, vectors, trained.pair_words[everything], PROFILE_WORDS)
     profiles = unit(sums_of_rows(space.spaces.candidates, nearest))
-    of_words = zip(pairs, np.split(vectors, ends), np.split(profiles, ends), are_grammar(trained, words), strict=True)
+    labels = _first_groups(trained, words, everything, profiles)
+    of_words = zip(pairs, *(np.split(one, ends) for one in (vectors, profiles, labels)), strict=True)
     groups = [_Groups(trained, *own) for own in of_words]
     while unsettled := [number for number, own in enumerate(groups) if not own.settled]:
         means = [groups[number].sense_vectors() for number in unsettled]
@@ -63,6 +64,17 @@ def group_words(space: UnifiedSpace, words: np.ndarray) -> list[Grouping]:
         for number, own, near in zip(unsettled, means, np.split(nearest, np.cumsum(sizes)[:-1]), strict=True):
             groups[number].review(near, np.einsum("sd,snd->s", own, space.spaces.candidates[near]))
     return [own.result(trained.vocabulary.counts[word]) for own, word in zip(groups, words, strict=True)]
+
+
+def _first_groups(trained: Trained, words: np.ndarray, pairs: np.ndarray, profiles: np.ndarray) -> np.ndarray:
+    """A group for each of the words' `pairs`. Grammar has only one."""
+    sizes = (trained.pair_offsets[words + 1] - trained.pair_offsets[words]).astype(np.int64)
+    labels, firsts, sizes = np.zeros(len(pairs), int), sizes.cumsum() - sizes, sizes * ~are_grammar(trained, words)
+    for size in np.unique(sizes[sizes > 1]).tolist():
+        rows = firsts[sizes == size, None] + np.arange(size)
+        counts, shares = (one[pairs[rows]].astype(np.float64) for one in (trained.pair_counts, trained.pair_shares))
+        labels[rows] = agglomerate(profiles[rows], counts, shares / shares.sum(axis=1, keepdims=True).clip(1e-30))
+    return labels
 
 
 def are_names(trained: Trained, pairs: np.ndarray, labels: np.ndarray) -> np.ndarray:
@@ -74,13 +86,12 @@ class _Groups:
     """One word's groups of topic vectors, which `review` joins two at a time until they are `settled`."""
 
     def __init__(
-        self, trained: Trained, pairs: np.ndarray, vectors: np.ndarray, profiles: np.ndarray, whole: bool
+        self, trained: Trained, pairs: np.ndarray, vectors: np.ndarray, profiles: np.ndarray, labels: np.ndarray
     ) -> None:
         self._trained, self._pairs, self._vectors, self._profiles = trained, pairs, vectors, profiles
         self._counts = trained.pair_counts[pairs].astype(np.float64)
         self._shares = trained.pair_shares[pairs].astype(np.float64)
-        shares = self._shares / (self._shares.sum() or 1)
-        self._relabel(np.zeros(len(pairs), int) if whole else agglomerate(profiles, self._counts, shares))
+        self._relabel(labels)
 
     def sense_vectors(self) -> np.ndarray:
         return _means(self._vectors, self._counts, self._labels)
@@ -111,9 +122,10 @@ class _Groups:
         return _allow_for_noise(means @ means.T, sizes) + NAME_ALLOWANCE * np.outer(names, names)
 
     def _join(self, kept: int, joined: int) -> None:
-        self._relabel(np.unique(np.where(self._labels == joined, kept, self._labels), return_inverse=True)[1])
+        self._relabel(np.where(self._labels == joined, kept, self._labels))
 
     def _relabel(self, labels: np.ndarray) -> None:
+        labels = (np.cumsum(np.bincount(labels) > 0) - 1)[labels]
         self._labels = np.argsort(np.argsort(-np.bincount(labels, self._shares), kind="stable"))[labels]
         self.settled = not labels.any()
 
@@ -128,37 +140,38 @@ def _distinctness(likeness: np.ndarray) -> np.ndarray:
 
 
 def agglomerate(profiles: np.ndarray, counts: np.ndarray, shares: np.ndarray) -> np.ndarray:
-    """A group for each of the unit `profiles` (n, d), numbered from 0."""
-    weighted = profiles * np.sqrt(counts)[:, None]
-    products, labels = weighted @ weighted.T, np.arange(len(counts))
-    counts, shares = counts.copy(), shares.copy()
-    while (size := len(counts)) > 1:
-        lengths = np.sqrt(products.diagonal()) + 1e-12
-        cosines = products / lengths / lengths[:, None]
-        likeness = _allow_for_noise(cosines, counts)
-        kept, joined = divmod(likeness.argmax(), size)
-        if likeness[kept, joined] < 1:
-            strength = np.minimum(shares / MIN_SHARE, counts / MIN_COUNT)
-            if strength[joined := strength.argmin()] >= 1:
-                break
-            cosines[joined, joined] = -np.inf
-            kept = cosines[joined].argmax()
-        products[kept] += products[joined]
-        products[:, kept] += products[:, joined]
-        counts[kept] += counts[joined]
-        shares[kept] += shares[joined]
-        labels[labels == joined] = kept
-        labels[labels > joined] -= 1
-        left = np.arange(size) != joined
-        products, counts, shares = products[left][:, left], counts[left], shares[left]
+    """A group for each of the unit `profiles` (words, n, d), named by a member. The words take each step together."""
+    weighted = profiles * np.sqrt(counts)[..., None]
+    products, (words, size) = weighted @ weighted.transpose(0, 2, 1), counts.shape
+    labels, going_on = np.tile(np.arange(size), (words, 1)), np.arange(words)
+    names, counts, shares = labels.copy(), counts.copy(), shares.copy()
+    while size > 1 and (rows := np.arange(len(going_on))).size:
+        lengths = np.sqrt(products.diagonal(axis1=1, axis2=2)) + 1e-12
+        cosines = products / lengths[:, None] / lengths[..., None]
+        likeness = _allow_for_noise(cosines, counts).reshape(len(rows), -1)
+        kept, joined = np.divmod(likeness.argmax(axis=1), size)
+        # Once the groups are far enough apart, the weakest joins its nearest, unless it is strong enough.
+        apart, strength = likeness.max(axis=1) < 1, np.minimum(shares / MIN_SHARE, counts / MIN_COUNT)
+        joined = np.where(apart, strength.argmin(axis=1), joined)
+        cosines[rows, joined, joined] = -np.inf
+        kept = np.where(apart, cosines[rows, joined].argmax(axis=1), kept)
+        joining = ~apart | (strength.min(axis=1) < 1)
+        for sums in (products, products.transpose(0, 2, 1), counts, shares):
+            sums[rows, kept] += sums[rows, joined]
+        own = labels[going_on]
+        moved = (own == names[rows, joined, None]) & joining[:, None]
+        labels[going_on] = np.where(moved, names[rows, kept, None], own)
+        size, rows, going_on = size - 1, rows[joining, None], going_on[joining]
+        left = np.arange(size) + (np.arange(size) >= joined[rows])
+        products = products[rows[..., None], left[..., None], left[:, None]]
+        names, counts, shares = names[rows, left], counts[rows, left], shares[rows, left]
     return labels
 
 
 def _allow_for_noise(cosines: np.ndarray, counts: np.ndarray) -> np.ndarray:
     """How alike groups may be once noise is allowed for; no group is compared with itself."""
-    likeness = cosines + NOISE * np.sqrt(1 / counts + 1 / counts[:, None])
-    likeness.flat[:: len(counts) + 1] = -np.inf
-    return likeness
+    likeness = cosines + NOISE * np.sqrt(1 / counts[..., None, :] + 1 / counts[..., None])
+    return np.where(np.eye(counts.shape[-1], dtype=bool), -np.inf, likeness)
 
 
 def _attestation(counts: np.ndarray) -> np.ndarray:

@@ -47,7 +47,8 @@ def attestation(uses: int) -> float:
 class Finder:
     """One query's senses in a corpus. `lemmas` has, for the commonest words, the id of each one's commonest form.
 
-    A word that its build `left_whole` stays so, however another machine rounds. `cosines` are those of its `Target`.
+    However another machine rounds, a word that its build `left_whole` stays so, and one that it split keeps the
+    `saved_tree`. `cosines` are those of its `Target`.
     """
 
     corpus: Corpus
@@ -57,6 +58,7 @@ class Finder:
     lemmas: np.ndarray
     query: Query
     left_whole: bool = False
+    saved_tree: Tree | None = None
     cosines: np.ndarray | None = None
     screening: bool = True
 
@@ -111,6 +113,9 @@ class Finder:
 
     @cached_property
     def tree(self) -> Tree:
+        # An earlier method may have drawn another sample.
+        if self.saved_tree and len(self.saved_tree.clusters) == len(self.sample):
+            return self.saved_tree
         return grow_tree(self.sample, self.reader, self.target, self.calibration, self.trained.settings.seed)
 
     @cached_property
@@ -122,6 +127,8 @@ class Finder:
 
     @property
     def is_split(self) -> bool:
+        if self.saved_tree:
+            return self.tree.senses > 1
         return not self.left_whole and self.strength > self.calibration.least_strength
 
     def grouped(self, clusters: np.ndarray, labels: np.ndarray) -> Groups:

@@ -13,6 +13,7 @@ from polyseme.senses.describing.found import Found
 from polyseme.senses.finding.clustering import Calibration
 from polyseme.senses.finding.finder import Finder
 from polyseme.senses.finding.saved import SavedSenses, unarchived
+from polyseme.senses.finding.saved_trees import saved_tree
 from polyseme.senses.ranking import Ranking
 from polyseme.spaces.trained import Document, Trained, read_documents
 from polyseme.storage.folder import Part
@@ -88,7 +89,7 @@ class SensesPart:
     def _finder(self, query: Query) -> Finder:
         assert self.corpus
         about = self.corpus, self.trained, self.encoder, self.calibration, self.part.arrays["lemmas"]
-        return Finder(*about, query, self.saved.left_whole(self._word(query)))
+        return Finder(*about, query, self.saved.left_whole(word := self._word(query)), saved_tree(self._arrays, word))
 
     def _found(self, query: Query) -> Found | None:
         """None for a query that does not occur or, with no text, was not saved."""

@@ -40,16 +40,17 @@ def naive_groups(profiles, counts, shares):
 @given(seeds, st.integers(1, 12))
 def test_agglomeration_equals_a_naive_one(seed, size):
     random = np.random.default_rng(seed)
-    profiles, counts = unit(random.normal(size=(size, 5))), np.exp(random.uniform(2, 8, size))
-    labels = grouping.agglomerate(profiles, counts, counts / counts.sum())
-    found = sorted(np.flatnonzero(labels == label).tolist() for label in range(labels.max() + 1))
-    assert found == naive_groups(profiles, counts, counts / counts.sum())
+    profiles, counts = unit(random.normal(size=(4, size, 5))), np.exp(random.uniform(2, 8, (4, size)))
+    words = profiles, counts, counts / counts.sum(axis=1, keepdims=True)
+    for labels, *word in zip(grouping.agglomerate(*words), *words, strict=True):
+        assert sorted(np.flatnonzero(labels == label).tolist() for label in set(labels)) == naive_groups(*word)
 
 
 @pytest.mark.parametrize(("count", "senses"), [(50, 1), (2000, 2)])
 def test_a_difference_needs_the_more_evidence_the_rarer_the_vectors(count, senses):
     profiles = np.array([[1, 0], [0.6, 0.8]])
-    assert len(set(grouping.agglomerate(profiles, np.full(2, float(count)), np.full(2, 0.5)))) == senses
+    (labels,) = grouping.agglomerate(profiles[None], np.full((1, 2), float(count)), np.full((1, 2), 0.5))
+    assert len(set(labels)) == senses
 
 
 def test_false_discovery_rates_are_the_controls_share_of_the_splits():
