@@ -36,6 +36,7 @@ from polyseme.analysis.change.comparison import DOCUMENTS, compare, with_units
 from polyseme.analysis.topics.contrasts import between_topics, documents_of_topics, findings_of
 from polyseme.contents import Contents, open_contents
 from polyseme.corpus.grouping import Grouping, group_documents
+from polyseme.encoders.shared_readings import SharedReadings
 from polyseme.maths import separation
 from polyseme.maths.intervals import rate_interval, share_interval
 
@@ -60,7 +61,8 @@ def coverage(documents: int, share: float, correlation: float, trials: int = 100
 
 
 def read_words(model: Contents, grouping: Grouping) -> list[Word]:
-    return list(filter(None, (read_word(model, word, grouping) for word in words_to_compare(model).tolist())))
+    shared, words = SharedReadings(model.corpus, model.by_uses.part.encoder), words_to_compare(model).tolist()
+    return list(filter(None, (read_word(model, word, grouping, shared) for word in words)))
 
 
 def measure_words(model: Contents, words: list[Word], grouping: Grouping) -> Changes:

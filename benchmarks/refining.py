@@ -73,14 +73,18 @@ def methods_of(word: str, finder: Finder, readings: CloseReadings) -> dict[objec
 
 
 def scores_of(item: Item, model: Contents, text: Corpus, read: CloseReadings) -> dict[object, tuple[float, float]]:
-    """For each method or setting: the adjusted Rand index and purity, or for a plain word 100 twice if it is whole."""
+    """For each method or setting."""
     part = model.by_uses.part
     about = part.trained, part.encoder, part.calibration, part.part.arrays["lemmas"]
     finder = Finder(text, *about, Query.of_word(item.word.lower()))
-    found = methods_of(item.word.lower(), finder, read)
+    return scored(item, finder, methods_of(item.word.lower(), finder, read))
+
+
+def scored(item: Item, finder: Finder, found: dict[object, Groups]) -> dict[object, tuple[float, float]]:
+    """The adjusted Rand index and purity of each of these groups, or for a plain word 100 twice if it is whole."""
     if item.kind in PLAIN:
         return {name: (100 * (groups.senses == 1 or not finder.may_split),) * 2 for name, groups in found.items()}
-    windows, owners = windows_of(item.contexts, model.tokeniser, 1)
+    windows, owners = windows_of(item.contexts, finder.trained.vocabulary.tokeniser, 1)
     readings = finder.reader.read_around(finder.reader.words_around(windows), finder.sample.own)
 
     def score(groups: Groups) -> tuple[float, float]:
@@ -108,8 +112,8 @@ def main(data: str, folder: str, work: str) -> None:
     readings = CloseReadings("", passages, sorted(read.iterdir()))
     items = list(items_of(Path(data), model))
     kinds = np.array([item.kind for item in items])
-    scored = [scores_of(item, model, text, readings) for item in items]
-    rows = {name: np.array([one[name] for one in scored]) for name in scored[0]}
+    scores = [scores_of(item, model, text, readings) for item in items]
+    rows = {name: np.array([one[name] for one in scores]) for name in scores[0]}
     held_out, chosen = cross_validated(kinds, np.array([rows.pop(setting) for setting in SETTINGS]))
     rows[f"Refined, cross-validated {chosen}"] = held_out
     table = pd.DataFrame({name: row[:, 0] for name, row in rows.items()}).groupby(kinds).mean().T

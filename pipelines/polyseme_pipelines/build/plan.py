@@ -35,7 +35,7 @@ _TOPIC_COVERAGE = 2.0
 # Words a second on one core, for all the other stages together.
 _OTHER_RATE = 0.2e6
 # Uses a second on one core, counted as if every word passed the screen.
-_SENSES_RATE = 40e3
+_SENSES_RATE = 70e3
 # Most of it is UMAP's compiling.
 _MAP_SECONDS = 60
 _NOTABLE_REPEATS = 0.03

@@ -33,7 +33,7 @@ def test_it_agrees_with_sums_over_pairs_of_documents(monkeypatch, times):
 
 
 def test_the_likeness_of_sets_is_that_of_their_means_and_covariances():
-    random, sets = np.random.default_rng(0), np.array([2, 0, 1, 1, 2, 2, 3])
+    random, sets = np.random.default_rng(0), np.array([0, 1, 1, 2, 2, 2, 3])
     vectors, weights = random.normal(scale=0.1, size=(7, 3)), random.uniform(1, 3, 4)
 
     def means(rows):
@@ -42,13 +42,15 @@ def test_the_likeness_of_sets_is_that_of_their_means_and_covariances():
     centred = vectors - np.average(means(vectors), axis=0, weights=weights)
     features = means(np.array([[*one, *np.sqrt(maths.SPREAD) * np.outer(one, one).ravel()] for one in centred]))
     features -= np.average(features, axis=0, weights=weights)
-    np.testing.assert_allclose(likeness_of_sets(vectors, sets, weights).sum(axis=0), features @ features.T, atol=1e-5)
+    likeness = likeness_of_sets(vectors @ vectors.T, np.bincount(sets), weights)
+    np.testing.assert_allclose(likeness.sum(axis=0), features @ features.T, atol=1e-5)
 
 
 def apart(vectors, groups):
     """The distance and the evidence."""
     weights = np.ones(len(groups))
-    return separation(likeness_of_sets(vectors, np.arange(len(groups)), weights), weights, groups[None], None)[:, 0]
+    likeness = likeness_of_sets(vectors @ vectors.T, np.ones(len(groups), int), weights)
+    return separation(likeness, weights, groups[None], None)[:, 0]
 
 
 @pytest.mark.parametrize("sizes", [(100, 100), (10, 10), (190, 10)])

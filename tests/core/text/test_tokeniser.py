@@ -6,6 +6,7 @@ import pytest
 from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
+from polyseme.text.masking import mask_markup
 from polyseme.text.tokeniser import Tokeniser
 from scripts import texts
 
@@ -103,6 +104,7 @@ def test_no_run_of_marks_makes_it_hang():
     """Each text would take many minutes if a pattern's time grew with the square of its length."""
     script = r"""
 from polyseme.text.tokenised import tokenise
+from polyseme.text.masking import mask_markup
 from polyseme.text.tokeniser import Tokeniser
 for opening, unit in [
     ("", "<a "), ("<a", " b=c"), ("<a", " "), ('<a b="', "c"), ("", "www."), ("http://", "."), ("", "&amp;"), ("", "&"),
@@ -113,3 +115,8 @@ for opening, unit in [
     tokenise([opening + unit * (200_000 // len(unit)) + "!"], Tokeniser())
 """
     subprocess.run([sys.executable, "-c", script], check=True, timeout=120)
+
+
+@pytest.mark.parametrize("before", range(0, 33, 4))
+def test_the_shortest_endless_run_of_marks_is_cut_wherever_it_starts(before):
+    assert mask_markup("a" * before + "\u0301" * 257 + "b") == "a" * before + "\u0301" * 256 + " b"

@@ -1,4 +1,4 @@
-"""The split words' trees as flat arrays. Grown again with other rounding, one in fifty would differ from the build's."""
+"""The split words' trees as flat arrays. Grown again with other rounding, one in fifty would differ."""
 
 from collections.abc import Mapping, Sequence
 

@@ -10,7 +10,7 @@ from polyseme.analysis.change.columns import comparable_columns
 from polyseme.analysis.change.design import design_of
 from polyseme.analysis.change.evidence import gather_evidence
 from polyseme.analysis.change.shifting_phrases import Sides, middle_group, shifting_phrases
-from polyseme.analysis.change.word_change import sample_uses
+from polyseme.analysis.change.word_change import sample_rows
 from polyseme.analysis.lines.uses import find_uses
 from polyseme.contents import open_contents
 from polyseme.corpus.columns import NO_VALUE
@@ -99,7 +99,8 @@ def test_a_small_group_keeps_its_documents_in_the_sample(contents):
     corpus, uses = contents.corpus, find_uses(contents, ONE_SENSE)
     having = np.unique(corpus.documents_of(uses.places))
     groups = np.isin(np.arange(corpus.documents), having[:5]).astype(int)
-    sample = sample_uses(uses, design_of(corpus, Grouping("", False, ("large", "small"), groups, groups < 0)), 40)
+    design = design_of(corpus, Grouping("", False, ("large", "small"), groups, groups < 0))
+    sample = uses.take(sample_rows(design.stretches_of(uses), design, 40))
     assert np.bincount(groups[corpus.documents_of(sample.places)]).tolist() == [35, 5]
 
 

@@ -25,7 +25,7 @@ def test_a_borrowed_encoder_does_not_lend_its_own_worlds_label(example):
 
 
 def test_a_keyword_enters_a_label_only_if_it_is_near_in_meaning(example):
-    (concern, money), profiles = described(example, "interest")
+    (concern, money, *_), profiles = described(example, "interest")
     keywords = [set(example.vocabulary.spell(profile.keywords)) for profile in profiles]
     assert "deep" in keywords[0] - set(concern)
     assert "debt" in keywords[1] & set(money)

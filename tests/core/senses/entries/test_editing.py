@@ -158,7 +158,8 @@ def test_a_redo_that_no_longer_fits_is_refused(model):
 
 def test_a_sense_is_named_by_its_id_after_another_writer_has_reordered_them(model):
     other, (first, second) = Model(contents_of(model)), model.senses(WORD)
-    other.split(WORD, first)
+    while ids(other)[0] == first.id:
+        other.split(WORD, first)
     assert ids(model)[:2] == [second.id, first.id]
     model.rename(WORD, first, "mine")
     assert labels(other)[:2] == [second.label, "mine"]

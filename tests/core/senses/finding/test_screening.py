@@ -9,7 +9,7 @@ import pytest
 
 import polyseme
 from polyseme.contents import open_contents
-from polyseme.senses.finding.finder import SCREENED_USES
+from polyseme.senses.finding.finder import SCREENED_USES, prepared
 from polyseme.text.query import Query
 
 
@@ -30,7 +30,7 @@ def test_the_screen_keeps_the_splits_and_spares_most_uses_of_the_rest(example):
     counts, part = example.vocabulary.counts, example.by_uses.part
     words = example.vocabulary.spell(np.flatnonzero((counts > 400) & (counts < 800))[::3])
     screened = [part.finder(Query.of_word(word)) for word in words]
-    split = [one for one in screened if replace(one, screening=False).is_split]
+    split = [one for one in screened if replace(one, screening=False, saved_tree=None).is_split]
     assert len(split) > 20
     assert np.mean([one.is_split for one in split]) > 0.9
     stopped = [one for one in screened if not one.is_split and not one.shows_a_sign]
@@ -39,11 +39,38 @@ def test_the_screen_keeps_the_splits_and_spares_most_uses_of_the_rest(example):
 
 
 def test_a_word_that_passes_the_screen_gets_the_senses_that_it_would_get_without_one(example):
-    finder = example.by_uses.part.finder(Query.of_word("interest"))
+    finder = replace(example.by_uses.part.finder(Query.of_word("interest")), saved_tree=None)
     full = replace(finder, screening=False)
     assert finder.is_split and len(finder._first_sample) < len(full._first_sample)
     np.testing.assert_array_equal(finder.sample.rows, full.sample.rows)
     np.testing.assert_array_equal(finder.groups.labels, full.groups.labels)
+
+
+def test_words_taken_together_get_the_senses_that_each_gets_alone(example):
+    words = example.vocabulary.words[20:3000:45]
+    alone = [replace(example.by_uses.part.finder(Query.of_word(word)), saved_tree=None) for word in words]
+    together = list(prepared(map(replace, alone)))
+    assert [one.query.name for one in together] == words
+    assert [one.is_split for one in together] == [one.is_split for one in alone]
+    assert [one.groups.labels.tolist() for one in together if one.is_split] == [
+        one.groups.labels.tolist() for one in alone if one.is_split
+    ]
+    assert 0 < sum(one.is_split for one in together) < len(words)
+
+
+def test_a_split_words_hierarchy_is_the_builds_however_this_machine_would_grow_it(example, monkeypatch):
+    monkeypatch.setattr(example.trained, "settings", replace(example.trained.settings, seed=1))
+    part, regrown = example.by_uses.part, []
+    for word in np.flatnonzero(example.ranking.sense_counts > 1):
+        finder, saved = part.finder(Query.of_word(example.vocabulary.words[word])), part.saved[word].groups
+        np.testing.assert_array_equal(finder.groups.sizes, saved.sizes)
+        assert len(set(zip(finder.groups.labels, saved.labels, strict=True))) == saved.senses == finder.groups.senses
+        regrown.append(np.array_equal(replace(finder, saved_tree=None).tree.clusters, finder.tree.clusters))
+    assert len(regrown) > 5 and not any(regrown)
+
+
+def test_a_build_reads_roughly_and_senses_that_were_saved_before_keep_their_exact_reader(example, demo_contents):
+    assert example.by_uses.part.encoder.rough and not demo_contents.by_uses.part.encoder.rough
 
 
 def test_the_ranking_and_each_words_own_senses_agree(example):
