@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from polyseme.corpus.stream import Windows
+from polyseme.maths.vectors import tally
 from polyseme.text.tokenised import GAP, HYPHEN
 
 MOST = 8
@@ -16,6 +17,7 @@ MOST_WORDS = 1 << 16
 # How many words a phrase has before the use, and after it.
 _SHAPES = ((1, 0), (0, 1), (2, 0), (1, 1), (0, 2))
 _FIRSTS, _LASTS = np.array([(2 - left, 1 + right) for left, right in _SHAPES]).T
+_SHAPE_CODES = np.arange(len(_SHAPES)) << 32
 _MIN_SHARE = 0.005
 # A word at a phrase's edge must be this many times as likely there as elsewhere, so "the bank" is no collocation.
 _ATTRACTION = 12
@@ -49,7 +51,8 @@ def adjoining(windows: Windows) -> np.ndarray:
 def find_collocations(around: np.ndarray, counts: np.ndarray, total: int) -> list[Phrase]:
     """Those that say most about the uses, from their `adjoining` words, the vocabulary's `counts` and their `total`."""
     found = {((), ()): len(around)} | _counted_phrases(around)
-    shares = {word: int(counts[word]) / total for word in {word for key in found for side in key for word in side}}
+    words = list({word for before, after in found for word in before + after})
+    shares = dict(zip(words, (counts[words] / total).tolist(), strict=True))
     merits, completed = {}, set()
     for (before, after), count in found.items():
         edges = [(before[0], (before[1:], after))] if before else []
@@ -73,8 +76,8 @@ def _counted_phrases(around: np.ndarray) -> dict[tuple[tuple[int, ...], tuple[in
     """The words before and after, of each phrase that enough of the uses have."""
     around = np.where(around < MOST_WORDS, around, -1).astype(np.int64)
     # One number says a phrase's shape, first word and last word. It is negative if either word is missing.
-    codes = np.arange(len(_SHAPES)) << 32 | around[:, _FIRSTS] << 16 | around[:, _LASTS]
-    codes, uses = np.unique(codes[codes >= 0], return_counts=True)
+    codes = _SHAPE_CODES | around[:, _FIRSTS] << 16 | around[:, _LASTS]
+    codes, uses = tally(codes[codes >= 0])
     enough, found = uses >= max(MIN_USES, _MIN_SHARE * len(around)), {}
     for code, count in zip(codes[enough].tolist(), uses[enough].tolist(), strict=True):
         (left, right), words = _SHAPES[code >> 32], divmod(code & 0xFFFF_FFFF, MOST_WORDS)

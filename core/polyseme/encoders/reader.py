@@ -8,6 +8,7 @@ import numpy as np
 from polyseme.corpus.stream import REACH, Stream, Uses, Windows
 from polyseme.encoders.evidence import informativeness
 from polyseme.maths.compiling import has_kernel
+from polyseme.maths.nearest import Candidates
 from polyseme.maths.vectors import aligned_zeros, distinct, unit
 from polyseme.storage.encoding import restore
 from polyseme.text.query import Query
@@ -70,6 +71,10 @@ class Reader:
         count = min(2 * SUBSTITUTES, len(self.vocabulary))
         self.unpack(np.arange(count))
         return self.table[:count]
+
+    @cached_property
+    def substitutes(self) -> Candidates:
+        return Candidates(self.common_vectors[:SUBSTITUTES])
 
     @has_kernel
     def words_around(self, windows: Windows) -> np.ndarray:

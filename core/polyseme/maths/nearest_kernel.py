@@ -4,9 +4,9 @@ from weakref import WeakKeyDictionary
 
 import numpy as np
 
-from polyseme.maths.kernels import Floats, IntegerMatrix, Matrix, kernel
+from polyseme.maths.kernels import Floats, IntegerMatrix, Integers, Matrix, kernel
 from polyseme.maths.nearest import Candidates
-from polyseme.maths.products import as_matrix, multiply_roughly, room_to_round, rough_factor, whole
+from polyseme.maths.products import RoundedVectors, as_matrix, multiply_roughly, room_to_round, whole
 from polyseme.maths.simd import LANES, larger, load, lowest_bit, reaching, splat, store
 from polyseme.maths.tiles import COLUMNS, ROWS
 
@@ -15,12 +15,18 @@ _QUERIES_AT_ONCE = 4 * ROWS
 _STANDARD_ERRORS = 8
 _NONE = np.float32(-1e30)
 
+_rounded: "WeakKeyDictionary[Candidates, RoundedVectors]" = WeakKeyDictionary()
 _factors: "WeakKeyDictionary[Candidates, tuple[np.ndarray, np.ndarray]]" = WeakKeyDictionary()
 
 
 def nearest(queries: np.ndarray, candidates: Candidates, count: int) -> np.ndarray:
     queries, vectors = as_matrix(queries), as_matrix(candidates.vectors)
-    panels, steps = _factors.get(candidates) or _factors.setdefault(candidates, rough_factor(vectors))
+    if candidates not in _factors:
+        if (whole_table := candidates.whole or candidates) not in _rounded:
+            _rounded[whole_table] = RoundedVectors(vectors)
+        _factors[candidates] = _rounded[whole_table].factor(candidates.rows)
+    searched = np.arange(len(vectors)) if candidates.rows is None else candidates.rows
+    panels, steps = _factors[candidates]
     rows, best = np.zeros((len(queries), count), np.int64), np.empty(count, np.float32)
     rounded, notes = room_to_round(whole(min(len(queries), _QUERIES_AT_ONCE), ROWS), queries.shape[1])
     products = np.empty((len(notes), len(panels) * COLUMNS), np.float32)
@@ -28,7 +34,7 @@ def nearest(queries: np.ndarray, candidates: Candidates, count: int) -> np.ndarr
     for start in range(0, len(queries) if count else 0, _QUERIES_AT_ONCE):
         some = slice(start, start + _QUERIES_AT_ONCE)
         multiply_roughly(queries[some], panels, steps, rounded, notes, products, *queries[some].shape)
-        _choose(queries[some], vectors, products, notes, coarsest, maxima, best, rows[some])
+        _choose(queries[some], vectors, searched, products, notes, coarsest, maxima, best, rows[some])
     return rows
 
 
@@ -36,6 +42,7 @@ def nearest(queries: np.ndarray, candidates: Candidates, count: int) -> np.ndarr
 def _choose(
     queries: Matrix,
     vectors: Matrix,
+    searched: Integers,
     products: Matrix,
     notes: Matrix,
     coarsest: float,
@@ -44,7 +51,7 @@ def _choose(
     rows: IntegerMatrix,
 ) -> None:
     """The candidates are dealt into groups. The `least` of the best groups' maxima is reached by enough of them."""
-    (size, width), last = vectors.shape, len(best) - 1
+    size, width, last = len(searched), vectors.shape[1], len(best) - 1
     for query in range(len(queries)):
         own, least, squared = products[query], _NONE, np.float32(0)
         for candidate in range(size, len(own)):
@@ -67,7 +74,7 @@ def _choose(
         for first in range(0, size, LANES):
             lanes = reaching(load(own, first), bar)
             while lanes:
-                candidate, product = first + lowest_bit(lanes), np.float32(0)
+                candidate, product = searched[first + lowest_bit(lanes)], np.float32(0)
                 lanes &= lanes - 1
                 for at in range(width):
                     product += queries[query, at] * vectors[candidate, at]

@@ -5,7 +5,7 @@ from typing import Annotated
 import numpy as np
 from numba import types
 
-from polyseme.maths.kernels import Floats, Matrix, Panels, array_of, kernel
+from polyseme.maths.kernels import Floats, Integers, Matrix, Panels, array_of, kernel
 from polyseme.maths.tiles import BYTE_SHIFT, COLUMNS, MULTIPLIES_BYTES, ROWS, half_tile, rough_tile, tile
 from polyseme.maths.vectors import LEVELS, aligned_zeros
 
@@ -18,10 +18,11 @@ def whole(count: int, step: int) -> int:
     return -(-count // step) * step
 
 
-def panels_of(vectors: np.ndarray) -> np.ndarray:
-    """(panels, d, COLUMNS): the vectors (n, d) as the columns of a product's second factor, filled up with zeros."""
-    panels = aligned_zeros(-(-len(vectors) // COLUMNS), vectors.shape[1], COLUMNS)
-    _transpose(as_matrix(vectors), panels)
+def panels_of(vectors: np.ndarray, rows: np.ndarray | None = None) -> np.ndarray:
+    """(panels, d, COLUMNS): these rows of the vectors as the columns of a product's second factor, and then zeros."""
+    rows = np.arange(len(vectors)) if rows is None else rows
+    panels = aligned_zeros(-(-len(rows) // COLUMNS), vectors.shape[1], COLUMNS)
+    _transpose(as_matrix(vectors), rows, panels)
     return panels
 
 
@@ -30,13 +31,17 @@ def as_matrix(vectors: np.ndarray) -> np.ndarray:
     return np.array(vectors, np.float32, order="C", copy=None if vectors.flags.writeable else True)
 
 
-def rough_factor(vectors: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """The panels of the rounded vectors, and each one's step."""
-    rounded, notes = room_to_round(whole(len(vectors), COLUMNS), vectors.shape[1])
-    _round(as_matrix(vectors), rounded, notes, len(vectors), vectors.shape[1])
-    if MULTIPLIES_BYTES:
-        rounded = (rounded.view(np.uint8) + np.uint8(BYTE_SHIFT)).view(np.float32)
-    return panels_of(rounded), notes[:, 0].copy()
+class RoundedVectors:
+    def __init__(self, vectors: np.ndarray) -> None:
+        rounded, notes = room_to_round(*vectors.shape)
+        _round(as_matrix(vectors), rounded, notes, *vectors.shape)
+        self._packed = (rounded.view(np.uint8) + np.uint8(BYTE_SHIFT)).view(np.float32) if MULTIPLIES_BYTES else rounded
+        self._steps = notes[:, 0].copy()
+
+    def factor(self, rows: np.ndarray | None = None) -> tuple[np.ndarray, np.ndarray]:
+        """These rows as the second factor of a rough product: their panels, and each column's step."""
+        steps = self._steps if rows is None else self._steps[rows]
+        return panels_of(self._packed, rows), np.concatenate([steps, np.zeros(-len(steps) % COLUMNS, np.float32)])
 
 
 def room_to_round(rows: int, depth: int) -> tuple[np.ndarray, np.ndarray]:
@@ -45,12 +50,12 @@ def room_to_round(rows: int, depth: int) -> tuple[np.ndarray, np.ndarray]:
 
 
 @kernel
-def _transpose(vectors: Matrix, panels: Panels) -> None:
+def _transpose(vectors: Matrix, rows: Integers, panels: Panels) -> None:
     for panel in range(len(panels)):
-        own = vectors[panel * COLUMNS : (panel + 1) * COLUMNS]
+        own = rows[panel * COLUMNS : (panel + 1) * COLUMNS]
         for at in range(vectors.shape[1]):
             for column in range(len(own)):
-                panels[panel, at, column] = own[column, at]
+                panels[panel, at, column] = vectors[np.uint64(own[column]), at]
 
 
 @kernel
@@ -85,7 +90,7 @@ def _round(vectors: Matrix, rounded: Rounded, notes: Matrix, rows: int, depth: i
 def multiply_roughly(
     left: Matrix, panels: Panels, steps: Floats, rounded: Rounded, notes: Matrix, product: Matrix, rows: int, depth: int
 ) -> None:
-    """As `multiply`, with a `rough_factor` and `room_to_round`."""
+    """As `multiply`, with a `RoundedVectors.factor` and `room_to_round`."""
     _round(left, rounded, notes, rows, depth)
     for panel in range(len(panels)):
         for number in range((rows + ROWS - 1) // ROWS):

@@ -21,8 +21,15 @@ def aligned_zeros(*shape: int, kind: type = np.float32) -> np.ndarray:
 
 def unit(vectors: np.ndarray) -> np.ndarray:
     """Scaled to length one along the last axis; zero stays zero."""
-    lengths = np.sqrt(np.einsum("...i,...i->...", vectors, vectors))[..., None]
-    return vectors / np.maximum(lengths, 1e-20)
+    return vectors / np.maximum(lengths_of(vectors), 1e-20)[..., None]
+
+
+def lengths_of(vectors: np.ndarray) -> np.ndarray:
+    return np.sqrt(np.vecdot(vectors, vectors))
+
+
+def have_length(vectors: np.ndarray) -> np.ndarray:
+    return np.vecdot(vectors, vectors) > 0
 
 
 def rounded(vectors: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
@@ -43,6 +50,12 @@ def edges_of_runs(numbers: np.ndarray) -> np.ndarray:
     starts = np.ones(len(numbers) + 1, bool)
     np.not_equal(numbers[1:], numbers[:-1], out=starts[1:-1])
     return starts.nonzero()[0]
+
+
+def tally(numbers: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Each different number, rising, and how often it occurs. For few numbers it is quicker than `np.unique`."""
+    edges = edges_of_runs(ordered := np.sort(numbers))
+    return ordered[edges[:-1]], edges[1:] - edges[:-1]
 
 
 def largest(scores: np.ndarray, count: int) -> np.ndarray:

@@ -66,7 +66,7 @@ class TopicModel:
     @cached_property
     def _log_lifts(self) -> np.ndarray:
         """The first row is for the words that the dictionary lacks."""
-        return np.pad(np.log(self._weights + _UNLIKELY), ((1, 0), (0, 0)))
+        return np.ascontiguousarray(np.pad(np.log(self._weights + _UNLIKELY), ((1, 0), (0, 0))))
 
     def rows(self, words: np.ndarray) -> np.ndarray:
         """The rows of `log_weights` for those of the words that the dictionary has."""

@@ -50,7 +50,7 @@ class Spaces:
         if allowed is None:
             return nearest(vectors, self._searched, min(count, len(self.candidates)))
         words = np.flatnonzero(allowed[: len(self.candidates)])
-        return words[nearest(vectors, Candidates(self.candidates[words]), min(count, len(words)))]
+        return nearest(vectors, self._searched.among(words), min(count, len(words)))
 
     @property
     def near_limit(self) -> int:

@@ -1,8 +1,13 @@
-"""Compiles the kernels that find senses ahead of their stage, so that every worker finds them in Numba's cache."""
+"""Compiles the kernels for senses and for change into Numba's cache, while a build's first stages leave a core idle."""
+
+import atexit
+import gc
+import subprocess
+import sys
+from functools import cache
 
 from polyseme.maths.compiling import load_kernels
-from polyseme_pipelines.build.runner import Runner
-from polyseme_pipelines.build.tasks import Output, Task
+from polyseme.maths.numba_cache import provide_cache
 
 _MODULES = (
     "corpus.stream",
@@ -11,14 +16,28 @@ _MODULES = (
     "maths.nearest",
     "maths.sums",
     "maths.k_means",
+    "maths.separation",
     "senses.finding.likeness",
     "senses.finding.clustering",
 )
 
 
-def compiling_task(runner: Runner) -> Task:
-    return runner.task("kernels", _compile)
+@cache
+def start_compiling() -> "subprocess.Popen[bytes]":
+    """Once, in a process of its own. Should that fail, whoever needs a kernel compiles it, and reports the cause."""
+    provide_cache()
+    quiet = subprocess.DEVNULL
+    process = subprocess.Popen([sys.executable, "-P", "-m", __name__], stdin=quiet, stdout=quiet, stderr=quiet)
+    atexit.register(_stop, process)
+    return process
 
 
-def _compile(output: Output) -> None:
+def _stop(process: "subprocess.Popen[bytes]") -> None:
+    process.kill()
+    process.wait()
+
+
+if __name__ == "__main__":
+    # Compiling makes millions of objects, and searching them for cycles would only slow it.
+    gc.disable()
     load_kernels(*(f"polyseme.{module}" for module in _MODULES))

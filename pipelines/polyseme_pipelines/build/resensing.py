@@ -90,6 +90,7 @@ def _senses(model: Contents, corpus: PartFolder, encoder: str | None, keep_text:
         lexicon, language = Corpus(corpus.open()).lexicon, model.trained.settings.language
         encoders = choose_encoders(encoder, lexicon, language, own_birae=bool(model.guessing_birae))
     reader = encoders.borrowed or reader_part(model.trained, model.parts.get("birae"))
+    runner.workers.wait_for_kernels()
     stages = SenseStages(
         corpus, PartFolder.of_model(model.folder, "trained"), reader, encoders.ready(), keep_text, runner
     )

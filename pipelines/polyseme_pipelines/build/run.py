@@ -58,8 +58,9 @@ def build(request: Request, *, draw_map: bool = True) -> Contents | None:
 
 def _build(request: Request, runner: Runner) -> None:
     given = Training(**request.training)
-    source = request.table or Files(request.inputs, request.reading)
-    text = TextStages(source, Tokeniser(given.tokeniser, given.language), runner, compiling=not request.dry_run)
+    text = TextStages(
+        request.table or Files(request.inputs, request.reading), Tokeniser(given.tokeniser, given.language), runner
+    )
     plan.describe_corpus(text, request)
     groups = plan.choose_groups(text, request.reading.group_by is not None)
     settings = plan.choose_settings(text, request, groups)
@@ -83,6 +84,7 @@ def _build(request: Request, runner: Runner) -> None:
     corpus, kept = PartFolder.of_stage(runner.run("Keeping the text", [keeping])[0]), PartFolder.of_stage(trained_stage)
     trained = Trained(kept.open())
     parts = {"wordnet": wordnet_part(trained, request.wordnet)} if request.wordnet else {}
+    runner.workers.wait_for_kernels()
     runner.start(by_topics := deriving(runner.work, kept, anchoring, parts.get("wordnet"), request.map))
     senses = SenseStages(corpus, kept, encoders.borrowed or reader_part(trained, None), encoders, request.text, runner)
     parts["derived"] = PartFolder.of_stage(runner.run(FINDING, [by_topics])[0]).open()

@@ -6,7 +6,6 @@ from pathlib import Path
 from polyseme.corpus.lexicon import Lexicon
 from polyseme.storage.arrays import open_array
 from polyseme.text.tokeniser import Tokeniser
-from polyseme_pipelines.build.compiling import compiling_task
 from polyseme_pipelines.build.corpus_part import write_corpus
 from polyseme_pipelines.build.indexing import count_words, index_part
 from polyseme_pipelines.build.reading import Source, read_corpus
@@ -17,16 +16,11 @@ from polyseme_pipelines.build.tokenising import tokenise_part
 
 
 class TextStages:
-    """Making one reads and tokenises, the one while the other goes on. `groups` has each group's words.
+    """Making one reads and tokenises, the one while the other goes on. `groups` has each group's words."""
 
-    The next stages keep only one worker busy, so another is `compiling` meanwhile.
-    """
-
-    def __init__(self, source: Source, tokeniser: Tokeniser, runner: Runner, compiling: bool = True) -> None:
+    def __init__(self, source: Source, tokeniser: Tokeniser, runner: Runner) -> None:
         self._source, self.tokeniser, self._runner = source, tokeniser, runner
         self.texts, self.report = read_corpus(source, runner.work, lambda part: runner.start(self._tokenising(part)))
-        if compiling:
-            runner.start(compiling_task(runner))
         self.tokenised = runner.run("Tokenising", [self._tokenising(part) for part in self.texts])
         self.sizes: Counter[str] = Counter()
         self.groups: Counter[str] = Counter()

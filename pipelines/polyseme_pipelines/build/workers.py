@@ -17,6 +17,7 @@ from types import ModuleType
 from threadpoolctl import threadpool_limits
 
 from polyseme.errors import PolysemeError, Setting
+from polyseme_pipelines.build.compiling import start_compiling
 from polyseme_pipelines.build.tasks import Task
 from polyseme_pipelines.running.progress import progress
 
@@ -63,6 +64,11 @@ class Workers:
                         future.result()
                     self._watch()
         return [task.folder for task in tasks]
+
+    def wait_for_kernels(self) -> None:
+        """Otherwise each would compile them for itself."""
+        if self.are_local:
+            start_compiling().wait()
 
     def _watch(self) -> None:
         """Called twice a second while tasks run."""
@@ -120,6 +126,7 @@ def _fresh_start() -> Iterator[None]:
 @contextmanager
 def local_workers(count: int) -> Iterator[Workers]:
     count = min(count, _MOST_WORKERS_ON_WINDOWS) if sys.platform == "win32" else count
+    start_compiling()
     others = set(multiprocessing.active_children())
     with ProcessPoolExecutor(count, multiprocessing.get_context("spawn"), _follow_parent) as executor:
         try:

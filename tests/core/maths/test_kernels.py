@@ -55,13 +55,13 @@ def test_the_matrix_product_is_numpys(rows, depth, columns):
 
 @pytest.mark.parametrize(("rows", "depth", "columns"), [(1, 1, 1), (7, 13, 65), (12, 768, 200)])
 def test_the_rough_product_is_that_of_the_rounded_factors(rows, depth, columns):
-    from polyseme.maths.products import multiply_roughly, room_to_round, rough_factor, whole
+    from polyseme.maths.products import RoundedVectors, multiply_roughly, room_to_round, whole
     from polyseme.maths.tiles import COLUMNS, ROWS
 
     left, right = random_vectors(2, rows, depth), random_vectors(1, columns, depth)
     left[1:2] = 0
     product = aligned_zeros(whole(rows, ROWS), whole(columns, COLUMNS))
-    multiply_roughly(left, *rough_factor(right), *room_to_round(len(product), depth), product, rows, depth)
+    multiply_roughly(left, *RoundedVectors(right).factor(), *room_to_round(len(product), depth), product, rows, depth)
     expected = np.multiply(*rounded(left)) @ np.multiply(*rounded(right)).T
     np.testing.assert_allclose(product[:rows, :columns], expected, atol=1e-6)
     assert abs(expected - left @ right.T).max() < 0.01
@@ -71,6 +71,12 @@ def test_the_products_are_the_same_on_a_processor_with_no_special_instructions(t
     plain = {"NUMBA_CPU_NAME": "generic", "NUMBA_CACHE_DIR": str(tmp_path)}
     command = [sys.executable, "-m", "pytest", __file__, "-k", "product_is or full_sort", "-p", "no:cacheprovider"]
     subprocess.run(command, env=os.environ | plain, check=True, capture_output=True)
+
+
+def test_the_nearest_among_some_rows_are_named_by_their_rows():
+    asked, vectors, some = random_vectors(1, 9, 24), random_vectors(2, 900, 24), np.arange(5, 900, 7)
+    for rows in both(lambda: nearest(asked, Candidates(vectors).among(some), 4)):
+        np.testing.assert_array_equal(rows, some[np.argsort(-asked @ vectors[some].T)[:, :4]])
 
 
 def test_the_nearest_vectors_are_found_where_rounding_cannot_tell_them_apart():

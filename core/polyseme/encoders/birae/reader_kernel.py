@@ -10,11 +10,11 @@ from numpy.polynomial import Polynomial
 from polyseme.encoders.birae.reader import FOLDED_WORDS, LAYERS
 from polyseme.maths.kernels import USUALLY, Floats, Ids, Integers, Matrix, array_of, inlined, kernel
 from polyseme.maths.products import (
+    RoundedVectors,
     multiply,
     multiply_roughly,
     panels_of,
     room_to_round,
-    rough_factor,
     whole,
 )
 from polyseme.maths.simd import prefetch_to_read
@@ -42,7 +42,7 @@ class Layer(NamedTuple):
 
     @classmethod
     def of(cls, matrix: np.ndarray, bias: np.ndarray, rough: bool) -> "Layer":
-        panels, steps = rough_factor(matrix) if rough else (panels_of(matrix), None)
+        panels, steps = RoundedVectors(matrix).factor() if rough else (panels_of(matrix), None)
         return cls(panels, steps, matrix.shape[1], bias)
 
     def multiply(self, inputs: np.ndarray, room: tuple[np.ndarray, np.ndarray], drives: np.ndarray, uses: int) -> None:

@@ -1,10 +1,13 @@
 """Counts what each sense's uses have: capitals, topics, collocations, keywords and documents."""
 
+from itertools import accumulate, islice, pairwise
+
 import numpy as np
 
 from polyseme.corpus.collocations import MOST_WORDS, adjoining, find_collocations
 from polyseme.corpus.kept import Corpus
 from polyseme.corpus.stream import Uses, Windows
+from polyseme.maths.vectors import tally
 from polyseme.senses.describing.found import Profile
 from polyseme.senses.finding.sample import capitals_of_tokens, evenly
 from polyseme.spaces.grammar import are_grammar
@@ -33,16 +36,15 @@ def profiles_of(
     near = _words_near(trained, windows) if count > 1 else None
     profiles = []
     for rows, support, topics in zip(of_senses, supports, _topics(corpus, trained, uses, of_senses), strict=True):
-        telling = capitals[rows][~np.isnan(capitals[rows])]
-        numbers, counts = np.unique(documents[rows], return_counts=True)
+        own, (numbers, counts) = capitals[rows], tally(documents[rows])
         profiles.append(
             Profile(
                 len(rows),
                 float(support),
-                float(telling.mean()) if len(telling) else 0.0,
+                np.count_nonzero(own == 1) / max(np.count_nonzero(own >= 0), 1),
                 topics,
                 find_collocations(around[rows], vocabulary.counts, trained.corpus["words"]),
-                numbers[np.argsort(-counts, kind="stable")[:DOCUMENTS_OF_A_SENSE]].tolist(),
+                numbers[(-counts).argsort(kind="stable")[:DOCUMENTS_OF_A_SENSE]].tolist(),
                 () if near is None else _keywords(trained, near[rows]),
             )
         )
@@ -51,25 +53,29 @@ def profiles_of(
 
 def _words_near(trained: Trained, windows: Windows) -> np.ndarray:
     """Each use's other words. One that is there twice, or is too rare to be a keyword, has the id `MOST_WORDS`."""
-    others = np.where(np.isin(windows.words, np.unique(windows.own_words)), -1, windows.words)
+    others = np.where(np.isin(windows.words, tally(windows.own_words)[0]), -1, windows.words)
     near = np.sort(windows.lexicon.translate(others, trained.vocabulary), axis=1)
-    return np.where((near >= 0) & (np.diff(near, axis=1, prepend=-1) == 0) | (near >= MOST_WORDS - 1), MOST_WORDS, near)
+    passed_over = near >= MOST_WORDS - 1
+    passed_over[:, 1:] |= (near[:, 1:] == near[:, :-1]) & (near[:, 1:] >= 0)
+    return np.where(passed_over, MOST_WORDS, near)
 
 
 def _keywords(trained: Trained, near: np.ndarray) -> tuple[int, ...]:
     vocabulary, near = trained.vocabulary, near[near >= 0]
-    words, counts = np.unique(near[near < MOST_WORDS], return_counts=True)
+    words, counts = tally(near)
+    words, counts = words[often := (counts >= _USES_OF_A_KEYWORD) & (words < MOST_WORDS)], counts[often]
     ratios = (counts + 1) / (len(near) * (vocabulary.counts[words] / trained.corpus["words"]) + 1)
-    telling = np.flatnonzero((counts >= _USES_OF_A_KEYWORD) & (ratios >= _TIMES_CHANCE))
-    order = np.argsort(-np.sqrt(counts[telling]) * np.log(ratios[telling]), kind="stable")
+    telling = (ratios >= _TIMES_CHANCE).nonzero()[0]
+    order = (-np.sqrt(counts[telling]) * np.log(ratios[telling])).argsort(kind="stable")
     best = words[telling[order[: 3 * KEYWORDS_OF_A_SENSE]]]
-    spelt = np.array([not any(map(str.isdigit, word)) for word in vocabulary.spell(best)], bool)
-    return tuple(best[spelt & ~are_grammar(trained, best)][:KEYWORDS_OF_A_SENSE].tolist())
+    meaningful = best[~are_grammar(trained, best)].tolist()
+    spelt = (word for word in meaningful if not any(map(str.isdigit, vocabulary.words[word])))
+    return tuple(islice(spelt, KEYWORDS_OF_A_SENSE))
 
 
 def _topics(corpus: Corpus, trained: Trained, uses: Uses, of_senses: list[np.ndarray]) -> list[np.ndarray]:
     chosen = [rows[evenly(len(rows), _USES_FOR_TOPICS)] for rows in of_senses]
     windows = corpus.windows(uses.take(np.concatenate(chosen)), _REACH_FOR_TOPICS)
     posteriors = trained.topic_model.quick_posteriors(windows.lexicon.translate(windows.words, trained.vocabulary))
-    ends = np.cumsum([len(rows) for rows in chosen])
-    return [own.sum(axis=0) / max(len(own), 1) for own in np.split(posteriors, ends[:-1])]
+    edges = pairwise([0, *accumulate(map(len, chosen))])
+    return [posteriors[first:end].sum(axis=0) / max(end - first, 1) for first, end in edges]

@@ -112,9 +112,9 @@ def grow_tree(
     if tree.senses == 1:
         return tree
     senses = members_of(tree.cut())
-    related, directions, counts = unit(senses @ related_part(summaries)), unit(senses @ summaries), senses @ sizes
-    if not reader.guesses and (related @ related.T).min() > SAME_COMPANY:
+    if not reader.guesses and ((related := unit(senses @ related_part(summaries))) @ related.T).min() > SAME_COMPANY:
         return tree._replace(senses=1)
+    directions, counts = unit(senses @ summaries), senses @ sizes
     distances = 1 - directions @ directions[0] - NOISE * np.sqrt(unrelated * (1 / counts + 1 / counts[0]))
     return tree._replace(distance=float(distances.max() / max(unrelated, 0.01)))
 

@@ -55,7 +55,7 @@ class Target(NamedTuple):
         best = _highest(cosines[:SUBSTITUTES], _CANDIDATES)
         closest = best[_highest(cosines[best], min(_CLOSEST, near_limit(reader)))]
         coherence = float(np.linalg.norm(common[closest].mean(axis=0))) if own else None
-        return cls(vector, attention, Candidates(common.take(best, axis=0)), coherence)
+        return cls(vector, attention, reader.substitutes.among(best), coherence)
 
 
 def cosines_of_words(reader: Reader, words: np.ndarray) -> Iterator[np.ndarray | None]:
@@ -84,7 +84,8 @@ def summarise(sample: Sample, groups: np.ndarray, reader: Reader, target: Target
     best = nearest(unit(sums / sizes - usual) + target.vector, target.candidates, count)
     substitutes, tokens = sums_of_rows(target.candidates.vectors, best), min(_RELATED_TOKENS, sample.around.size // 4)
     related = _related_words(sample.around, groups, target.attention, reader.common_vectors, tokens)
-    return np.hstack([READINGS * sums, sizes * SUBSTITUTE_WEIGHT * unit(substitutes), sizes * RELATED * unit(related)])
+    parts = READINGS * sums, sizes * SUBSTITUTE_WEIGHT * unit(substitutes), sizes * RELATED * unit(related)
+    return np.concatenate(parts, axis=1)
 
 
 def related_part(summaries: np.ndarray) -> np.ndarray:
@@ -93,7 +94,7 @@ def related_part(summaries: np.ndarray) -> np.ndarray:
 
 def _highest(scores: np.ndarray, count: int) -> np.ndarray:
     """With any that tie for the last place."""
-    return np.flatnonzero(scores >= np.partition(scores, -min(count, len(scores)))[-min(count, len(scores))])
+    return (scores >= np.partition(scores, place := max(len(scores) - count, 0))[place]).nonzero()[0]
 
 
 @has_kernel

@@ -9,6 +9,7 @@ import numpy as np
 from polyseme.corpus.kept import Corpus
 from polyseme.corpus.stream import Uses, Windows
 from polyseme.encoders.reader import Reader
+from polyseme.maths.vectors import have_length
 from polyseme.text.tokenised import CAPITAL, GAP, REPEAT, SENTENCE
 
 # Senses are found in this many of a word's uses.
@@ -62,14 +63,14 @@ class Sample:
         around = reader.words_around(windows)
         readings, documents = reader.read_around(around, own), corpus.documents_of(uses.places[rows])
         sample = cls(rows, documents, around, readings, readings, capitals_of(windows), own)
-        readable = np.flatnonzero(sample.readings.any(axis=1))
-        return sample if len(readable) == len(sample) else sample.take(readable)
+        return sample if (readable := have_length(readings)).all() else sample.take(readable)
 
     @property
     def known_capitals(self) -> np.ndarray:
         """With the share of the others where a use's says nothing."""
-        telling = ~np.isnan(self.capitals)
-        return np.where(telling, self.capitals, self.capitals[telling].mean() if telling.any() else 0)
+        telling = self.capitals >= 0
+        share = np.count_nonzero(self.capitals == 1) / max(np.count_nonzero(telling), 1)
+        return np.where(telling, self.capitals, share)
 
     def __len__(self) -> int:
         return len(self.rows)

@@ -2,8 +2,7 @@
 
 import numpy as np
 
-from polyseme.maths.k_means import members_of
-from polyseme.maths.vectors import unit
+from polyseme.maths.vectors import edges_of_runs
 from polyseme.senses.finding.sample import Sample
 
 # Which of the sample's uses are in the half, and the sense that each of those gets there.
@@ -16,8 +15,9 @@ _STRETCHES = 8
 
 
 def halves_of(sample: Sample) -> list[np.ndarray]:
-    documents = np.cumsum(np.diff(sample.documents, prepend=-1) != 0)
-    if documents.max(initial=0) < _FEWEST_DOCUMENTS:
+    edges = edges_of_runs(sample.documents)
+    documents = np.arange(1, len(edges)).repeat(edges[1:] - edges[:-1])
+    if len(edges) <= _FEWEST_DOCUMENTS:
         documents = np.arange(len(sample)) * _STRETCHES // max(len(sample), 1)
     return [documents % 2 == side for side in range(2)]
 
@@ -27,9 +27,12 @@ def measure_support(senses: np.ndarray, count: int, halves: list[Half]) -> np.nd
 
     `senses` has each sampled use's. A half that is left whole, or that lacks the sense, counts as 0.
     """
-    members, support = (senses == np.arange(count)[:, None]).astype(np.float32), np.zeros(count)
+    support = np.zeros(count)
     for half, again in halves:
         if again.any():
-            ours, theirs = (unit(rows - rows.mean(1, keepdims=True)) for rows in (members[:, half], members_of(again)))
-            support += (ours @ theirs.T).max(axis=1).clip(0) / len(halves)
+            size = again.max() + 1
+            both = np.bincount(senses[half] * size + again, minlength=count * size).reshape(count, size) / len(again)
+            ours, theirs = both.sum(axis=1, keepdims=True), both.sum(axis=0)
+            spreads = np.sqrt(np.maximum(ours * (1 - ours) * theirs * (1 - theirs), 1e-12))
+            support += ((both - ours * theirs) / spreads).max(axis=1, initial=0) / len(halves)
     return support.clip(_LEAST, 1).round(3)

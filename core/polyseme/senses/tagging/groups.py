@@ -6,7 +6,8 @@ from functools import cached_property
 import numpy as np
 
 from polyseme.maths.k_means import members_of
-from polyseme.maths.vectors import unit
+from polyseme.maths.sums import sums_by_group
+from polyseme.maths.vectors import have_length, unit
 from polyseme.senses.finding.sample import Sample
 from polyseme.storage.encoding import quantise, restore
 
@@ -25,7 +26,7 @@ _LEAST_BELONGING = 0.25
 
 def doubted(probabilities: np.ndarray, any_sense: np.ndarray, readings: np.ndarray) -> np.ndarray:
     """Scaled by the chance of `any_sense` where that is under a half, unless the use has no context."""
-    return probabilities * np.where((any_sense < 0.5) & readings.any(axis=1), any_sense.clip(0.001), 1)[:, None]
+    return probabilities * np.where((any_sense < 0.5) & have_length(readings), any_sense.clip(0.001), 1)[:, None]
 
 
 @dataclass(frozen=True, eq=False)
@@ -45,11 +46,10 @@ class Groups:
 
     @classmethod
     def of(cls, sample: Sample, clusters: np.ndarray, labels: np.ndarray) -> "Groups":
-        members, telling = members_of(clusters), ~np.isnan(sample.capitals)
-        sizes = members.sum(axis=1)
-        overall = sample.capitals[telling].mean() if telling.any() else 0
-        capitals = (members @ np.nan_to_num(sample.capitals) + overall) / (members @ telling + 1)
-        return cls(members @ sample.readings / sizes[:, None], sizes, capitals, labels)
+        sizes = np.bincount(clusters).astype(np.float32)
+        capitalised, telling = np.bincount(clusters, sample.capitals == 1), np.bincount(clusters, sample.capitals >= 0)
+        capitals = (capitalised + capitalised.sum() / max(telling.sum(), 1)) / (telling + 1)
+        return cls(sums_by_group(sample.readings, clusters) / sizes[:, None], sizes, capitals, labels)
 
     @property
     def senses(self) -> int:
@@ -112,7 +112,7 @@ class Groups:
 
     def cosines(self, readings: np.ndarray) -> np.ndarray:
         """(uses, clusters), about the word's mean. A use with no context is as near to one cluster as to another."""
-        return unit(readings - self.mean) @ unit(self.means - self.mean).T * readings.any(axis=1, keepdims=True)
+        return unit(readings - self.mean) @ unit(self.means - self.mean).T * have_length(readings)[:, None]
 
     def probabilities(self, readings: np.ndarray, capitals: np.ndarray) -> np.ndarray:
         """(uses, senses). They add up to 1, or to under a half for a use that has none of the senses.
@@ -120,8 +120,8 @@ class Groups:
         `capitals` is as in a `Sample`.
         """
         chances = _SLIP + (1 - 2 * _SLIP) * self.capitals
-        by_capital = np.where(capitals[:, None] == 1, chances, np.where(capitals[:, None] == 0, 1 - chances, 1))
-        weights = np.exp(SHARPNESS * self.cosines(readings)) * self.sizes * by_capital
+        priors = self.sizes * np.array([np.ones_like(chances), 1 - chances, chances])
+        weights = np.exp(SHARPNESS * self.cosines(readings)) * priors[(capitals == 0) + 2 * (capitals == 1)]
         weights /= weights.sum(axis=1, keepdims=True)
         probabilities = weights @ members_of(self.labels).T
         if self.strays is None:
