@@ -1,8 +1,9 @@
 """This checkout beside another commit: building the example, a first ranking of change, and tagging uses.
 
-    python benchmarks/against_commit.py COMMIT
+    python benchmarks/against_commit.py COMMIT [ROUNDS]
 
-Each side runs its own code, on an example that it built itself. Numba's cache starts empty for the build.
+Each side runs its own code, on an example that it built itself. Numba's cache starts empty for the build. The sides
+take turns, three times by default, and each figure is a median.
 """
 
 import io
@@ -11,6 +12,7 @@ import subprocess
 import sys
 import tarfile
 from pathlib import Path
+from statistics import median
 from tempfile import TemporaryDirectory
 
 from measuring import POLYSEME, measure
@@ -40,26 +42,33 @@ def seconds_of(code: Path, work: Path) -> dict[str, float]:
     paths = os.pathsep.join(str(code / package) for package in PACKAGES)
     environment = {"PYTHONPATH": paths, "NUMBA_CACHE_DIR": str(work / "numba"), "POLYSEME_CACHE": str(work / "cache")}
 
-    def timed(script: str, *arguments: str) -> float:
-        return float(measure([sys.executable, "-c", script, work / "model", *arguments], **environment).output)
+    def timed(script: str, *arguments: str, cache: str = "cache") -> float:
+        command = [sys.executable, "-c", script, work / "model", *arguments]
+        return float(measure(command, **environment | {"POLYSEME_CACHE": str(work / cache)}).output)
 
     built = measure([*POLYSEME, "example", "--out", work / "model", "--no-open", "--no-map"], **environment)
     return {
         "The example": built.seconds,
         "A first ranking of change": timed(CHANGE),
+        "The same, with nothing in the cache": timed(CHANGE, cache="empty"),
         "Tagging 4,000 uses": min(timed(TAGGING, "4000") for _ in range(3)),
         "Tagging 300,000 uses": min(timed(TAGGING, "300000") for _ in range(3)),
     }
 
 
-def main(commit: str) -> None:
+def main(commit: str, rounds: str = "3") -> None:
     archive = subprocess.run(["git", "archive", commit, *PACKAGES], cwd=ROOT, capture_output=True, check=True).stdout
     with TemporaryDirectory() as name:
         with tarfile.open(fileobj=io.BytesIO(archive)) as files:
             files.extractall(other := Path(name) / "code", filter="data")
-        theirs, ours = seconds_of(other, Path(name) / "theirs"), seconds_of(ROOT, Path(name) / "ours")
-    for job, seconds in ours.items():
-        print(f"{job}: {seconds:.2f} s against {theirs[job]:.2f} s, {theirs[job] / seconds:.1f} times as fast")
+        turns = [
+            (seconds_of(other, Path(name) / f"theirs-{turn}"), seconds_of(ROOT, Path(name) / f"ours-{turn}"))
+            for turn in range(int(rounds))
+        ]
+    for job in turns[0][0]:
+        theirs, ours = (median(turn[side][job] for turn in turns) for side in range(2))
+        ratios = ", ".join(f"{one[job] / own[job]:.2f}" for one, own in turns)
+        print(f"{job}: {ours:.2f} s against {theirs:.2f} s, {theirs / ours:.2f} times as fast ({ratios})")
 
 
 if __name__ == "__main__":

@@ -17,6 +17,7 @@ from polyseme.maths.simd import (
     multiply_add,
     padded_zeros,
     prefetch,
+    prefetch_to_read,
     smaller,
     splat,
     store,
@@ -161,12 +162,19 @@ def _train(
     draw = np.int64(bits) % last_draw
     for number in range(len(starts)):
         rate = np.float32(first_rate + (last_rate - first_rate) * number / len(starts))
-        length = 0
+        length, coming = 0, starts[min(number + 1, len(starts) - 1)]
+        prefetch_to_read(tokens, coming)
+        prefetch_to_read(tokens, coming + LANES)
         for place in range(starts[number], ends[number]):
             word = np.uint64(tokens[place])
             state, bits = _random(state)
             sentence[length] = np.int64(rows_of_words[word]) * width
             length += np.int64(bits) < keep_below[word]
+        # Each window fetches the next one's rows from memory, and this fetches the first one's.
+        for at in range(0, width, LANES):
+            prefetch(outputs, sentence[0] + at)
+            for other in range(window + 1):
+                prefetch(inputs, sentence[other] + at)
         for centre in range(length if length > 1 else 0):
             targets[0] = sentence[centre]
             for j in range(NEGATIVES):
