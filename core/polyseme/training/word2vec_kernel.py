@@ -124,9 +124,10 @@ def train_sentences(
     truth[0] = teaching[0] = 1
     # The length of a tuple is part of its type, so the kernel is compiled for this very width.
     vectors_in_a_row = (0,) * (inputs.shape[1] // LANES)
-    mean, change = np.zeros((2, 1, inputs.shape[1]), np.float32)
+    # Numba leaves out the code that a None rules out.
+    mean, change = (None, None) if skipgram else np.zeros((2, 1, inputs.shape[1]), np.float32)
     text, scratch = (tokens, starts, ends, rows_of_words, keep_below), (sentence, rows, targets, only_row, steps)
-    settings = window, skipgram, first_rate, last_rate, seed, vectors_in_a_row
+    settings = window, first_rate, last_rate, seed, vectors_in_a_row
     _train(*text, negatives, inputs, outputs, *settings, *scratch, mean, change, truth, teaching)
 
 
@@ -141,7 +142,6 @@ def _train(
     inputs: np.ndarray,
     outputs: np.ndarray,
     window: int,
-    skipgram: bool,
     first_rate: float,
     last_rate: float,
     seed: np.uint64,
@@ -151,8 +151,8 @@ def _train(
     targets: np.ndarray,
     only_row: np.ndarray,
     steps: np.ndarray,
-    mean: np.ndarray,
-    change: np.ndarray,
+    mean: np.ndarray | None,
+    change: np.ndarray | None,
     truth: np.ndarray,
     teaching: np.ndarray,
 ) -> None:
@@ -194,7 +194,7 @@ def _train(
                 if other != centre:
                     rows[count] = sentence[other]
                     count += 1
-            if skipgram:
+            if mean is None:
                 _learn(inputs, inputs, rows, count, outputs, targets, steps, load(truth, 0), rates, width)
                 continue
             for at in range(0, width, LANES):
