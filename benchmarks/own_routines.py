@@ -68,16 +68,11 @@ def compare_reading(uses: int = 2400, rounds: int = 10**6) -> None:
     products = weights["hidden"].size + weights["guess"].size + 2 * (FOLDED_WORDS - 1) * weights["fold_left"][0].size
     for name, rough in {"Exact": False, "In eight bits": True}.items():
         reader = BiRaeReader(exact.vocabulary, exact.stored, weights, rough)
-        layer, inputs = (
-            Layer.of(*reader.layer("hidden"), rough),
-            random.random((96, len(weights["hidden"])), np.float32),
-        )
+        layer, most = Layer.of(*reader.layer("hidden"), rough), peak * (4 if rough and MULTIPLIES_BYTES else 1)
+        inputs = random.random((96, layer.inputs), np.float32)
         about = inputs, room_to_round(*inputs.shape), aligned_zeros(len(inputs), len(layer.bias)), len(inputs)
         alone = 2e-9 * len(inputs) * weights["hidden"].size / seconds_of(partial(layer.multiply, *about))
-        rate, most = (
-            uses / seconds_of(partial(reader.read_around, around, [])),
-            peak * (4 if rough and MULTIPLIES_BYTES else 1),
-        )
+        rate = uses / seconds_of(partial(reader.read_around, around, []))
         print(f"{name}: {rate:,.0f} uses a second, a rate of {2e-9 * rate * products:.0f}")
         print(f"  The largest layer alone: {alone:.0f}, which is {alone / most:.0%} of the peak, {most:.0f}")
 

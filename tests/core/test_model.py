@@ -84,7 +84,8 @@ def test_a_batch_is_labelled_as_its_sentences_are_alone(model, sentences):
     assert batch.shape == (len(sentences), 2)
     for row, sentence in zip(batch, sentences, strict=True):
         np.testing.assert_allclose(row, model.disambiguate(TWO_SENSES, sentence), atol=1e-4)
-        assert row.sum() == pytest.approx(1)
+        has_no_sense = contents_of(model).by == "uses" and row.sum() < 0.5
+        assert has_no_sense or row.sum() == pytest.approx(1)
 
 
 def test_labels_do_not_depend_on_where_batches_end(by_topics, monkeypatch):

@@ -10,7 +10,7 @@ from polyseme.corpus.kept import Corpus
 from polyseme.corpus.stream import Uses
 from polyseme.maths.separation import likeness_of_sets, separation
 from polyseme.maths.vectors import edges_of_runs
-from polyseme.senses.finding.sample import capitals_of_tokens, evenly
+from polyseme.senses.finding.sample import capitalised_share, capitals_of_tokens, evenly
 
 SAMPLED_USES = 600
 MOST_GROUPS = 40
@@ -115,8 +115,8 @@ def measure_change(readings: Readings, design: Design) -> Change | None:
         halfway = likeness_of_sets(products, sizes, weights / totals[inside.astype(int)])
         apart[0, 0] = min(apart[0, 0], separation(halfway, weights, deals[:1], times)[0, 0])
     inside, capitals = inside.repeat(sizes), readings.capitals[rows]
-    capitalised = (np.bincount(inside, capitals == 1) / np.maximum(np.bincount(inside, capitals >= 0), 1)).max()
-    return Change(apart, int(present[best + design.ordered]), float(capitalised))
+    capitalised = max(capitalised_share(capitals[side]) for side in (inside, ~inside))
+    return Change(apart, int(present[best + design.ordered]), capitalised)
 
 
 def _enough(uses: np.ndarray, units: np.ndarray, all_units: np.ndarray) -> np.ndarray:

@@ -9,7 +9,7 @@ from polyseme.corpus.kept import Corpus
 from polyseme.corpus.stream import Uses, Windows
 from polyseme.maths.vectors import tally
 from polyseme.senses.describing.found import Profile
-from polyseme.senses.finding.sample import capitals_of_tokens, evenly
+from polyseme.senses.finding.sample import capitalised_share, capitals_of_tokens, evenly
 from polyseme.spaces.grammar import are_grammar
 from polyseme.spaces.trained import Trained
 
@@ -36,12 +36,12 @@ def profiles_of(
     near = _words_near(trained, windows) if count > 1 else None
     profiles = []
     for rows, support, topics in zip(of_senses, supports, _topics(corpus, trained, uses, of_senses), strict=True):
-        own, (numbers, counts) = capitals[rows], tally(documents[rows])
+        numbers, counts = tally(documents[rows])
         profiles.append(
             Profile(
                 len(rows),
                 float(support),
-                np.count_nonzero(own == 1) / max(np.count_nonzero(own >= 0), 1),
+                capitalised_share(capitals[rows]),
                 topics,
                 find_collocations(around[rows], vocabulary.counts, trained.corpus["words"]),
                 numbers[(-counts).argsort(kind="stable")[:DOCUMENTS_OF_A_SENSE]].tolist(),

@@ -15,9 +15,8 @@ def _related_words(
 ) -> np.ndarray:
     weights, (words, owners) = np.empty(around.size, np.float32), np.empty((2, around.size), np.int64)
     order, bins = groups.astype(np.int16).argsort(kind="stable"), np.zeros(1 << (31 - _BIN_SHIFT), np.int32)
-    heavy = _heavy(
-        around, order, groups, attention, DISTANCES, count, bins, weights.view(np.int32), weights, words, owners
-    )
+    lists = weights.view(np.int32), weights, words, owners
+    heavy = _heavy(around, order, groups, attention, DISTANCES, count, bins, *lists)
     least = np.partition(weights[:heavy], -count)[-count]
     terms = slice(_rooted(weights[:heavy], words, owners, least, np.zeros(len(vectors), np.float32)))
     return weighted_sums(vectors, words[terms], weights[terms], owners[terms], groups[order[-1]] + 1)

@@ -34,6 +34,11 @@ def capitals_of(windows: Windows) -> np.ndarray:
     )
 
 
+def capitalised_share(capitals: np.ndarray) -> float:
+    """Of those that say anything."""
+    return float(np.count_nonzero(capitals == 1) / (np.count_nonzero(capitals >= 0) or 1))
+
+
 def drawn_rows(corpus: Corpus, uses: Uses, most: int = SAMPLED_USES) -> np.ndarray:
     """Copies of earlier sentences are left out."""
     rows = evenly(uses.size, 20 * most)
@@ -68,9 +73,7 @@ class Sample:
     @property
     def known_capitals(self) -> np.ndarray:
         """With the share of the others where a use's says nothing."""
-        telling = self.capitals >= 0
-        share = np.count_nonzero(self.capitals == 1) / max(np.count_nonzero(telling), 1)
-        return np.where(telling, self.capitals, share)
+        return np.where(np.isnan(self.capitals), capitalised_share(self.capitals), self.capitals)
 
     def __len__(self) -> int:
         return len(self.rows)

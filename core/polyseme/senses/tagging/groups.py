@@ -8,7 +8,7 @@ import numpy as np
 from polyseme.maths.k_means import members_of
 from polyseme.maths.sums import sums_by_group
 from polyseme.maths.vectors import have_length, unit
-from polyseme.senses.finding.sample import Sample
+from polyseme.senses.finding.sample import Sample, capitalised_share
 from polyseme.storage.encoding import quantise, restore
 
 # How sharply a use turns to its nearest clusters. It was set so that the probabilities are calibrated.
@@ -48,7 +48,7 @@ class Groups:
     def of(cls, sample: Sample, clusters: np.ndarray, labels: np.ndarray) -> "Groups":
         sizes = np.bincount(clusters).astype(np.float32)
         capitalised, telling = np.bincount(clusters, sample.capitals == 1), np.bincount(clusters, sample.capitals >= 0)
-        capitals = (capitalised + capitalised.sum() / max(telling.sum(), 1)) / (telling + 1)
+        capitals = (capitalised + capitalised_share(sample.capitals)) / (telling + 1)
         return cls(sums_by_group(sample.readings, clusters) / sizes[:, None], sizes, capitals, labels)
 
     @property
