@@ -36,7 +36,7 @@ class Spelling(NamedTuple):
     tail: int = 0
 
 
-@lru_cache(maxsize=1 << 16)
+@lru_cache(maxsize=1 << 17)
 def spell(segment: str, as_it_is: bool, version: int, language: str) -> Spelling:
     """`as_it_is` is for text that was tokenised already, in which only case and Unicode's variants are evened out."""
     if len(segment) > 4 * MAX_WORD_LENGTH:

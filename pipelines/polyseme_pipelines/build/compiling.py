@@ -2,6 +2,7 @@
 
 import atexit
 import gc
+import os
 import subprocess
 import sys
 from functools import cache
@@ -9,6 +10,8 @@ from functools import cache
 from polyseme.maths.compiling import load_kernels
 from polyseme.maths.numba_cache import provide_cache
 
+# It gives way to the workers, so that more of it is left for the stages that run on one core.
+_NICENESS = 3
 _MODULES = (
     "corpus.stream",
     "encoders.reader",
@@ -40,4 +43,6 @@ def _stop(process: "subprocess.Popen[bytes]") -> None:
 if __name__ == "__main__":
     # Compiling makes millions of objects, and searching them for cycles would only slow it.
     gc.disable()
+    if hasattr(os, "nice"):
+        os.nice(_NICENESS)
     load_kernels(*(f"polyseme.{module}" for module in _MODULES))

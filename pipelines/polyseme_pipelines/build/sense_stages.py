@@ -27,7 +27,7 @@ from polyseme.senses.finding.refining import Refiner
 from polyseme.senses.finding.sample import SAMPLED_USES
 from polyseme.senses.finding.saved import ARCHIVE, LEFT_WHOLE, archived, pack
 from polyseme.senses.finding.saved_trees import pack_trees
-from polyseme.senses.ranking import Ranking
+from polyseme.senses.ranking import Ranking, polysemy
 from polyseme.spaces.trained import Document, Trained
 from polyseme.storage.arrays import ArrayFolder
 from polyseme.storage.folder import Part
@@ -48,6 +48,8 @@ _USES_IN_A_THINNED_CLUSTER = 70
 # A word of one sense needs clusters only to notice a use that is unlike its lines. The common ones keep a few.
 _USES_OF_A_WHOLE_WORD_WITH_CLUSTERS = 2000
 _CLUSTERS_OF_A_WHOLE_WORD = 8
+# Words whose splits are this well supported lead Discover, so the build describes them in full.
+_SUPPORT_OF_A_DESCRIBED_WORD = 0.9
 _NAMING_COLUMNS = {"title", "url", "file"}
 
 
@@ -151,7 +153,7 @@ def _find(
         if limit and word in read and finder.may_split and len(finder.sample):
             found.append(_find_closely(finder, sample_at(finder, *read[word]), limit, with_text))
         else:
-            found.append(LEFT_WHOLE if with_text and not finder.is_split else finder.find(exact=with_text))
+            found.append(_for_ranking(finder) if with_text else finder.find(exact=False))
             read.pop(word, None)
         trees.append(finder.tree if with_text and finder.is_split else None)
         # A ranking's sample of a commoner word would have few uses in common with this one.
@@ -162,6 +164,13 @@ def _find(
         SharedReadings(text, part.encoder).leave(piece, samples)
     arrays = _packed(found, part, _is_small(part.trained, with_text)) | (pack_trees(trees) if with_text else {})
     output.save(**arrays, read_closely=np.array(list(read), np.int32))
+
+
+def _for_ranking(finder: Finder) -> Found:
+    """A model with text finds the rest when it is asked for."""
+    if not finder.is_split:
+        return LEFT_WHOLE
+    return finder.find() if polysemy(finder.supports) >= _SUPPORT_OF_A_DESCRIBED_WORD else finder.sketch()
 
 
 def _find_closely(finder: Finder, lines: CloseSample, limit: Limit, with_text: bool) -> Found:

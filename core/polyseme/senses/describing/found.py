@@ -56,13 +56,15 @@ class Settled(NamedTuple):
 class Found(NamedTuple):
     """Senses stand most used first. Each counted use stands for `scale` of the corpus's.
 
-    A word of one sense has no `groups` if it is rare, or was saved by an earlier version.
+    A word of one sense has no `groups` if it is rare, or was saved by an earlier version. In a `sketch`, the counts are
+    those of the sample's clusters, and there are no collocations, keywords or documents yet.
     """
 
     groups: Groups | None
     profiles: list[Profile]
     scale: float
     settled: Settled | None = None
+    sketch: bool = False
 
     @classmethod
     def in_order(cls, groups: Groups, profiles: list[Profile], scale: float, settled: Settled | None = None) -> "Found":

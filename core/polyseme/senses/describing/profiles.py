@@ -51,6 +51,18 @@ def profiles_of(
     return profiles
 
 
+def sketches_of(
+    corpus: Corpus, trained: Trained, uses: Uses, senses: np.ndarray, supports: np.ndarray
+) -> list[Profile]:
+    """Only what Discover ranks and filters by."""
+    of_senses = [np.flatnonzero(senses == sense) for sense in range(len(supports))]
+    capitals = capitals_of_tokens(corpus.marks(uses.places))
+    return [
+        Profile(len(rows), float(support), capitalised_share(capitals[rows]), topics, [], [])
+        for rows, support, topics in zip(of_senses, supports, _topics(corpus, trained, uses, of_senses), strict=True)
+    ]
+
+
 def _words_near(trained: Trained, windows: Windows) -> np.ndarray:
     """Each use's other words. One that is there twice, or is too rare to be a keyword, has the id `MOST_WORDS`."""
     others = np.where(np.isin(windows.words, tally(windows.own_words)[0]), -1, windows.words)

@@ -9,8 +9,8 @@ import numpy as np
 from polyseme.corpus.kept import Corpus
 from polyseme.corpus.stream import Uses
 from polyseme.encoders.reader import Reader
-from polyseme.senses.describing.found import Found, Settled
-from polyseme.senses.describing.profiles import profiles_of
+from polyseme.senses.describing.found import Found, Profile, Settled
+from polyseme.senses.describing.profiles import profiles_of, sketches_of
 from polyseme.senses.finding.clustering import Calibration, Tree, grow_tree
 from polyseme.senses.finding.inflections import families_of, levelled
 from polyseme.senses.finding.likeness import Target
@@ -154,6 +154,26 @@ class Finder:
         self, groups: Groups, supports: np.ndarray | None = None, settled: Settled | None = None, *, exact: bool = True
     ) -> Found:
         """Counts these groups' senses. A word of one sense has no `supports`."""
+        return Found.in_order(groups, *self._profiles(groups, supports, settled, exact), settled)
+
+    def sketch(self) -> Found:
+        """Of a split word: enough to rank it, and quick."""
+        uses, senses = self.uses.take(self.sample.rows), self.groups.labels[self.tree.clusters]
+        profiles = sketches_of(self.corpus, self.trained, uses, senses, self.supports)
+        return Found(self.groups, profiles, self.uses.size / uses.size, sketch=True)
+
+    def completed(self, sketch: Found) -> Found:
+        """What the word was ranked and filtered by stays as it is."""
+        assert sketch.groups
+        profiles, scale = self._profiles(sketch.groups, np.array([one.support for one in sketch.profiles]), None, True)
+        pairs = zip(profiles, sketch.profiles, strict=True)
+        kept = [own._replace(capitalised=one.capitalised, topics=one.topics) for own, one in pairs]
+        return Found.in_order(sketch.groups, kept, scale)
+
+    def _profiles(
+        self, groups: Groups, supports: np.ndarray | None, settled: Settled | None, exact: bool
+    ) -> tuple[list[Profile], float]:
+        """With the number of uses that each counted one stands for."""
         size = self.uses.size
         if supports is None:
             rows, supports = evenly(size, COUNTED_USES), np.array([attestation(size)])
@@ -163,7 +183,7 @@ class Finder:
             probabilities = settled.overrule(self.uses.places[rows], probabilities) if settled else probabilities
             senses = Tags.of(probabilities, np.ones(len(rows))).senses
         profiles = profiles_of(self.corpus, self.trained, self.uses.take(rows), senses, groups.senses, supports)
-        return Found.in_order(groups, profiles, size / max(len(rows), 1), settled)
+        return profiles, size / max(len(rows), 1)
 
     def _counted(self, groups: Groups, every_use: bool) -> tuple[np.ndarray, np.ndarray]:
         """The rows of the sample, or of every use, and their probabilities."""

@@ -94,5 +94,6 @@ class SensesPart:
     def _found(self, query: Query) -> Found | None:
         """None for a query that does not occur or, with no text, was not saved."""
         if 0 <= (word := self._word(query)) < len(self.saved) and not self.saved.left_whole(word):
-            return self.saved[word]
+            saved = self.saved[word]
+            return self.finder(query).completed(saved) if saved.sketch and self.corpus else saved
         return self.finder(query).find() if self.corpus and self.finder(query).uses.size else None

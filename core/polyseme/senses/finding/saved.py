@@ -57,6 +57,7 @@ def pack(found: Iterable[Found], dim: int, topics: int, precision: Precision) ->
         "senses_of_words": np.array([len(word.profiles) for word in words], np.uint8),
         "clusters_of_words": np.array([len(word.groups.sizes) if word.groups else 0 for word in words], np.uint8),
         "scales": np.array([word.scale for word in words], np.float32),
+        "sketches": np.array([word.sketch for word in words], bool),
         "cluster_means": quantise(unit(means), precision),
         "cluster_lengths": np.linalg.norm(means, axis=1).astype(np.float16),
         "cluster_sizes": of_clusters("sizes", np.uint16),
@@ -120,7 +121,8 @@ class SavedSenses:
             )
             for number, sense in enumerate(senses)
         ]
-        return Found(self._groups(word), profiles, float(arrays["scales"][word]), self._settled(word))
+        sketch = "sketches" in arrays and bool(arrays["sketches"][word])
+        return Found(self._groups(word), profiles, float(arrays["scales"][word]), self._settled(word), sketch)
 
     def left_whole(self, word: int) -> bool:
         return 0 <= word < len(self) and not self._arrays["senses_of_words"][word]

@@ -1,5 +1,6 @@
-"""A build reads only a few uses of a word with no sign of a split, and saves nothing of a word of one sense."""
+"""A build reads only a few uses of a word with no sign of a split, and saves little of any but the clearest."""
 
+import shutil
 import subprocess
 import sys
 from dataclasses import replace
@@ -9,7 +10,9 @@ import pytest
 
 import polyseme
 from polyseme.contents import open_contents
+from polyseme.errors import ModelWarning
 from polyseme.senses.finding.finder import SCREENED_USES, prepared
+from polyseme.senses.ranking import polysemy
 from polyseme.text.query import Query
 
 
@@ -77,6 +80,37 @@ def test_the_ranking_and_each_words_own_senses_agree(example):
     words, counts = saved_words(example), example.ranking.sense_counts
     assert 1 in counts[: len(words)] and counts.max() > 1
     assert [len(example.senses(word)) for word in words] == counts[: len(words)].tolist()
+
+
+def test_a_word_that_the_build_only_sketched_is_described_when_asked_as_it_was_ranked(example_folder, example):
+    part, model = example.by_uses.part, polyseme.load(example_folder)
+    sketched = [word for word in np.flatnonzero(example.ranking.sense_counts > 1) if part.saved[word].sketch]
+    assert len(sketched) > 5
+    for number in sketched:
+        word, sketch = example.vocabulary.words[number], part.saved[number]
+        found, in_full = part.found(Query.of_word(word)), part.finder(Query.of_word(word)).find()
+        assert not found.sketch and not any(one.phrases for one in sketch.profiles)
+        assert [(one.uses, one.phrases, one.keywords) for one in found.profiles] == [
+            (one.uses, one.phrases, one.keywords) for one in in_full.profiles
+        ]
+        assert sorted((one.support, one.capitalised, one.topics.argmax()) for one in found.profiles) == sorted(
+            (one.support, one.capitalised, one.topics.argmax()) for one in sketch.profiles
+        )
+        senses = model.senses(word)
+        assert polysemy([sense.support for sense in senses]) == pytest.approx(example.ranking.scores[number], abs=2e-3)
+        if not senses[0].estimated:
+            assert [sense.count for sense in senses] == model.uses(word)["sense"].value_counts().sort_index().tolist()
+
+
+def test_a_sketch_still_tags_and_has_labels_once_the_text_is_lost(example_folder, example, tmp_path):
+    saved = example.by_uses.part.saved
+    word = next(word for number, word in enumerate(saved_words(example)) if saved[number].sketch)
+    shutil.copytree(example_folder, tmp_path / "model", ignore=shutil.ignore_patterns("tokens.npy"))
+    with pytest.warns(ModelWarning, match="tokens.npy is missing"):
+        textless = polyseme.load(tmp_path / "model")
+    whole, sentence = polyseme.load(example_folder), f"The {word} of the people is at stake."
+    assert {sense.id for sense in textless.senses(word) if sense.label} == {sense.id for sense in whole.senses(word)}
+    np.testing.assert_allclose(*(np.sort(one.disambiguate(word, sentence)) for one in (textless, whole)))
 
 
 def test_a_word_left_whole_is_described_when_asked_whatever_was_asked_before(example_folder, example):
