@@ -3,12 +3,13 @@
 import numpy as np
 
 from polyseme.maths.compiling import has_kernel
+from polyseme.maths.k_means import members_of
 
 
 @has_kernel
 def sums_by_group(vectors: np.ndarray, groups: np.ndarray) -> np.ndarray:
     """(groups, d), given each vector's group."""
-    return (groups == np.arange(groups.max(initial=-1) + 1)[:, None]).astype(np.float32) @ vectors
+    return members_of(groups) @ vectors
 
 
 @has_kernel

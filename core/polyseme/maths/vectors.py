@@ -21,11 +21,7 @@ def aligned_zeros(*shape: int, kind: type = np.float32) -> np.ndarray:
 
 def unit(vectors: np.ndarray) -> np.ndarray:
     """Scaled to length one along the last axis; zero stays zero."""
-    return vectors / np.maximum(lengths_of(vectors), 1e-20)[..., None]
-
-
-def lengths_of(vectors: np.ndarray) -> np.ndarray:
-    return np.sqrt(np.vecdot(vectors, vectors))
+    return vectors / np.maximum(np.sqrt(np.vecdot(vectors, vectors)), 1e-20)[..., None]
 
 
 def have_length(vectors: np.ndarray) -> np.ndarray:

@@ -9,7 +9,7 @@ from polyseme.analysis.change.design import Design
 from polyseme.corpus.kept import Corpus
 from polyseme.corpus.stream import Uses
 from polyseme.maths.separation import likeness_of_sets, separation
-from polyseme.maths.vectors import edges_of_runs
+from polyseme.maths.vectors import edges_of_runs, have_length
 from polyseme.senses.finding.sample import capitalised_share, capitals_of_tokens, evenly
 
 SAMPLED_USES = 600
@@ -59,7 +59,7 @@ def read_sample(corpus: Corpus, uses: Uses, design: Design, read: Callable[[Uses
     everywhere = design.stretches_of(counted := design.counted(corpus, uses))
     some = counted.take(rows := sample_rows(everywhere, design))
     readings = Readings(some, everywhere[rows], read(some), capitals_of_tokens(corpus.marks(some.places)), everywhere)
-    return readings if (readable := readings.vectors.any(axis=1)).all() else readings.take(np.flatnonzero(readable))
+    return readings if (readable := have_length(readings.vectors)).all() else readings.take(np.flatnonzero(readable))
 
 
 def sample_rows(stretches: np.ndarray, design: Design, most: int = SAMPLED_USES) -> np.ndarray:

@@ -13,6 +13,7 @@ import numpy as np
 from polyseme.alignment.aligning import UnifiedSpace
 from polyseme.maths.sums import sums_of_rows
 from polyseme.maths.vectors import unit
+from polyseme.senses.finding.clustering import by_size
 from polyseme.spaces.grammar import are_grammar
 from polyseme.spaces.trained import Trained
 
@@ -125,9 +126,8 @@ class _Groups:
         self._relabel(np.where(self._labels == joined, kept, self._labels))
 
     def _relabel(self, labels: np.ndarray) -> None:
-        labels = (np.cumsum(np.bincount(labels) > 0) - 1)[labels]
-        self._labels = np.argsort(np.argsort(-np.bincount(labels, self._shares), kind="stable"))[labels]
-        self.settled = not labels.any()
+        self._labels = by_size(labels, self._shares)
+        self.settled = not self._labels.any()
 
 
 def _distinctness(likeness: np.ndarray) -> np.ndarray:
