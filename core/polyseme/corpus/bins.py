@@ -28,7 +28,7 @@ _UNITS = {
     "decade": (10, "Y"),
     "century": (100, "Y"),
 }
-_DAYS = {"D": 1, "M": 28, "Y": 365}
+_DAYS, _MOST_DAYS = {"D": 1, "M": 28, "Y": 365}, {"D": 1, "M": 31, "Y": LONGEST_YEAR}
 _ROUND_PERIODS = ("day", "week", "month", "quarter", "year", *(f"{n} years" for n in (2, 5, 10, 25, 50, 100, 250)))
 # Periods start in round years, and weeks on Mondays.
 _ORIGINS = {"Y": -1970, "M": 0, "D": 4}
@@ -80,7 +80,7 @@ def _usual_edges(column: Column, valued: np.ndarray) -> np.ndarray:
     """Of a round width. A few values far from the rest get one bin at their end, and do not widen the others."""
     values = column.middles[0]
     low, high = np.quantile(values[valued], 0.1, method="higher"), np.quantile(values[valued], 0.9, method="lower")
-    reach = _FAR * (high - low) or np.inf
+    reach = _FAR * (high - low) if high > low else np.inf
     bulk = valued & (values >= low - reach) & (values <= high + reach)
     least, most = _extent(column, bulk)
     width = next(w for w in _round_widths(column, least, most) if _count(column, w, least, most) <= _USUAL_BINS)
@@ -100,18 +100,19 @@ def _equal_edges(column: Column, count: int, least: float, most: float) -> np.nd
         return _at(np.linspace(np.floor(least / spare) - 1, np.floor(most / spare) + 2, count + 1).round() * spare, "")
     unit = ""
     if column.kind == "date":
-        unit = next((u for u in "YM" if _DAYS[u] <= max((most - least) / max(count, 4), _exactness(column))), "D")
+        unit = next((u for u in "YM" if _DAYS[u] <= max((most - least) / max(count, 4), _usual_length(column))), "D")
     return _at(np.unique(np.linspace(_in(least, unit), _in(most, unit) + 1, count + 1).round()), unit)
 
 
 def _round_widths(column: Column, least: float, most: float) -> list[str]:
     if column.kind == "date":
-        exactness = _exactness(column)
-        widths = [width for width in _ROUND_PERIODS if _DAYS[_steps(column, width, 0, 0)[3]] >= min(exactness, 365)]
-        # A span of years lies in no period of under half its length.
-        years = np.nanquantile(column.lasts - column.values, 0.9, method="higher") // LONGEST_YEAR / 2
+        # A quarter lies in no one month, and a span of years in no period of under half its length.
+        days = _usual_length(column)
+        years = (days - 1) // LONGEST_YEAR / 2
+        steps = {width: _steps(column, width, 0, 0)[2:] for width in _ROUND_PERIODS}
+        widths = [width for width, (step, unit) in steps.items() if step * _MOST_DAYS[unit] >= min(days, 365)]
         return [
-            *(width for width in widths if years < 1 or _steps(column, width, 0, 0)[2] > years),
+            *(width for width in widths if years < 1 or steps[width][0] > years),
             "500 years",
             "1000 years",
             "2500 years",
@@ -121,10 +122,9 @@ def _round_widths(column: Column, least: float, most: float) -> list[str]:
     return [f"{size:g} wide" for size in sizes if size >= 1 or not _is_whole(column)]
 
 
-def _exactness(column: Column) -> int:
-    """The days in the unit to which nine dates in ten are known."""
-    days = np.nanquantile(column.lasts - column.values + 1, 0.9, method="higher")
-    return max(length for length in _DAYS.values() if length <= days)
+def _usual_length(column: Column) -> float:
+    """The days to which nine dates in ten are known."""
+    return np.nanquantile(column.lasts - column.values + 1, 0.9, method="higher")
 
 
 def _steps(column: Column, width: str, least: float, most: float) -> tuple[int, int, float, str]:

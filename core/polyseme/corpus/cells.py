@@ -6,7 +6,8 @@ from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
-from polyseme.corpus.written_dates import Convention, plain
+from polyseme.corpus.dates import possible_days
+from polyseme.corpus.written_dates import PACKED, Convention, plain
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -29,9 +30,10 @@ _NAMED_AS_MEASURE = re.compile(
     r"\w*(?:count|length)|n|num|number|no|id|words|tokens|chars|characters|pages?|size|bytes|score|rank|total|price|"
     r"amount|ms|sec|secs|seconds|minutes|duration|elapsed|latency|views|likes|code|zip"
 )
-# Numbers in these ranges need no telling name: years of print, dates such as 19900314, and Unix times of 1995 to 2039.
-_LIKELY_YEARS, _PACKED_DATES, _RECENT_SECONDS = (1450, 2040), (10_000_101, 22_001_231), (8e8, 2.2e9)
-_ANY_YEARS, _PACKED_MONTHS, _SERIALS = (-5000, 2200), (100_001, 220_012), (2200, 80_000)
+# Numbers in these ranges need no telling name: years of print, and Unix times of 1995 to 2039.
+_LIKELY_YEARS, _RECENT_SECONDS = (1450, 2040), (8e8, 2.2e9)
+_ANY_YEARS, _SERIALS, _SERIAL_OF_1970 = (-5000, 2200), (2200, 80_000), 25_569
+_UNIX_UNITS = {"seconds": 1, "milliseconds": 1e3, "microseconds": 1e6, "nanoseconds": 1e9}
 
 
 class Cells(NamedTuple):
@@ -85,7 +87,7 @@ def likely_reading(cells: Cells) -> str:
     texts, loose = [plain(cells.texts[code][:200]) for code in codes], is_named_as_dates(cells)
     if not any(re.search(r"\d", text) for text in texts):
         return "categories"
-    one = Convention.of(cells.name, texts, "day-first", loose=loose)
+    one = Convention.of(cells.name, texts, "day-first", named=loose)
     conventions = [replace(one, order=order) for order in ("day-first", "month-first", "year-first")]
     # Unless the name says otherwise, 12 and 250-300 are more likely sizes than years.
     dated = {
@@ -101,6 +103,23 @@ def is_named_as_dates(cells: Cells) -> bool:
     return cells.is_named(_NAMED_AS_YEAR, _NAMED_AS_DATE, _NAMED_AS_EVENT) and not cells.is_named(_NAMED_AS_MEASURE)
 
 
+def unix_days(numbers: np.ndarray) -> tuple[np.ndarray, str]:
+    """The days, and the column's one unit: the largest that makes dates of most of its numbers."""
+    given = numbers[~np.isnan(numbers)]
+    fitting = (unit for unit, size in _UNIX_UNITS.items() if _mostly(possible_days(given / size / 86_400) > -np.inf))
+    days = possible_days(numbers / _UNIX_UNITS[unit := next(fitting, "seconds")] / 86_400)
+    # A far smaller number is in another unit, or stands for "unknown". It is no day in January 1970.
+    if not (days < -1).any():
+        days[days < np.nanmax(days, initial=0) / 300] = np.nan
+    return days, f"Unix times in {unit}"
+
+
+def serial_days(numbers: np.ndarray, *, stated: bool) -> tuple[np.ndarray, str]:
+    """Unless the user has `stated` that they are serial numbers, 1850 is more likely a year than a day of 1905."""
+    serials = np.where(stated | (numbers >= _SERIALS[0]), numbers, np.nan)
+    return possible_days(serials - _SERIAL_OF_1970), "a spreadsheet's serial numbers of days"
+
+
 def _reading_of_numbers(cells: Cells, numbers: np.ndarray) -> str | None:
     """None unless they are dates."""
 
@@ -108,23 +127,19 @@ def _reading_of_numbers(cells: Cells, numbers: np.ndarray) -> str | None:
         return _mostly((numbers >= low) & (numbers <= high))
 
     numbers = numbers[~np.isnan(numbers)]
-    timed = cells.is_named(_NAMED_AS_DATE, _NAMED_AS_TIME)
-    measured = cells.is_named(_NAMED_AS_MEASURE)
-    recent = any(within(*np.multiply(_RECENT_SECONDS, scale)) for scale in (1, 1000))
-    if (timed and (recent or (within(1e8, np.inf) and not measured))) or (recent and not measured):
-        return "unix"
-    if measured:
-        return None
-    if not (numbers % 1).any():
+    timed, measured = cells.is_named(_NAMED_AS_DATE, _NAMED_AS_TIME), cells.is_named(_NAMED_AS_MEASURE)
+    if not measured and not (numbers % 1).any():
         # A year from 1 to 29 may be one of study, unless it is written 05, or stands beside one such as 95.
         counting = 0 <= numbers.min() <= numbers.max() < 30 and not any(text[0] == "0" for text in cells.texts)
         named = cells.is_named(_NAMED_AS_YEAR, _NAMED_AS_DATE)
-        named &= (within(*_ANY_YEARS) and not counting) or within(*_PACKED_MONTHS)
-        if named or within(*_LIKELY_YEARS) or (within(*_PACKED_DATES) and _are_days(numbers)):
-            return "written"
-    return "spreadsheet" if cells.is_named(_NAMED_AS_DATE, _NAMED_AS_EVENT) and within(*_SERIALS) else None
-
-
-def _are_days(packed: np.ndarray) -> bool:
-    months, days = packed // 100 % 100, packed % 100
-    return _mostly((months >= 1) & (months <= 12) & (days >= 1) & (days <= 31))
+        packed = np.array([bool(re.fullmatch(PACKED, f"{one:.0f}")) and (named or one > 1e6) for one in numbers])
+        if (named and within(*_ANY_YEARS) and not counting) or within(*_LIKELY_YEARS) or _mostly(packed):
+            # By itself, 1501011012 is as likely a Unix time as an hour in 1501.
+            return None if within(1e9, 1.9e9) and len(set(numbers)) < 3 else "written"
+    recent = any(within(*np.multiply(_RECENT_SECONDS, scale)) for scale in (1, 1000))
+    # Within three years of 1970, or before 1650, the numbers would make dates in another unit too.
+    is_clear = (np.abs(unix_days(numbers)[0]) > 1100).any() and not ((numbers < -1e10).any() and within(-1e11, 1e10))
+    if (recent and (timed or not measured)) or (timed and not measured and is_clear):
+        return "unix"
+    is_named = cells.is_named(_NAMED_AS_DATE, _NAMED_AS_EVENT) and not measured
+    return "spreadsheet" if is_named and within(*_SERIALS) else None

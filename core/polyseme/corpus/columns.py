@@ -3,24 +3,15 @@
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
-from functools import cached_property
+from functools import cached_property, partial
 from typing import TYPE_CHECKING, Literal, get_args
 
 import numpy as np
 
 from polyseme.corpus.categories import category_key
-from polyseme.corpus.cells import MOSTLY, Cells, is_named_as_dates, likely_reading
-from polyseme.corpus.dates import (
-    LONGEST_YEAR,
-    Dates,
-    Span,
-    counted_days,
-    days_of,
-    span_of_years,
-    units_of,
-    written_span,
-)
-from polyseme.corpus.written_dates import Convention, names_in, plain
+from polyseme.corpus.cells import MOSTLY, Cells, is_named_as_dates, likely_reading, serial_days, unix_days
+from polyseme.corpus.dates import LONGEST_YEAR, Dates, Span, days_of, units_of, written_span
+from polyseme.corpus.written_dates import Convention, plain
 from polyseme.errors import PolysemeError, Setting
 
 if TYPE_CHECKING:
@@ -67,8 +58,8 @@ class Column:
             values = cells.of_documents(cells.numbers)
             return cls(cells.name, "number", values, values, how="numbers", unread=cells.unread(cells.numbers))
         if reading in ("unix", "spreadsheet"):
-            days = counted_days(cells.numbers, "unix" if reading == "unix" else "spreadsheet")
-            how = "Unix times" if reading == "unix" else "a spreadsheet's serial numbers of days"
+            count = unix_days if reading == "unix" else partial(serial_days, stated=dates == reading)
+            days, how = count(cells.numbers)
             values = cells.of_documents(days)
             return cls(cells.name, "date", values, values, how=how, unread=cells.unread(days))
         return _as_written_dates(cells, dates)
@@ -147,7 +138,8 @@ class Column:
             if self.kind == "number":
                 first = last = float(text)
             else:
-                first, end = span_of_years(0, 0) if text == "0" else self._typing.read(plain(text))
+                typing = replace(self.convention, ignored="")
+                first, end = days_of(np.array([-1970, -1969]), "Y") if text == "0" else typing.read(plain(text))
                 last = end - 1
         except ValueError:
             first = last = np.nan
@@ -157,10 +149,6 @@ class Column:
             forms = forms if self.kind == "date" else "a number, or a range as 10..20 or 10.."
             raise PolysemeError(f"{text!r} is no value of the column {self.name!r}. Write {forms}")
         return first, last
-
-    @property
-    def _typing(self) -> Convention:
-        return replace(self.convention, names={**names_in([]), **self.convention.names}, loose=False)
 
 
 def listed(wanted: object) -> tuple[str, ...]:
@@ -177,8 +165,9 @@ def _as_categories(cells: Cells) -> Column:
     """Each is spelt as it is first met. Months' names are put in order."""
     spellings: dict[str, str] = {}
     usual = [spellings.setdefault(category_key(text), text) for text in cells.texts]
-    months = names_in(spellings) if len(spellings) <= 12 else {}
-    keys = sorted(spellings, key=months.__getitem__) if all(map(months.get, spellings)) else spellings
+    dated = [plain(f"{key} 1 2000") for key in spellings] if len(spellings) <= 12 else ["-"]
+    days = [first for first, _ in map(Convention.of("", dated, "day-first", named=False).read, dated)]
+    keys = spellings if np.isnan(days).any() else [key for _, key in sorted(zip(days, spellings, strict=True))]
     places = {spellings[key]: place for place, key in enumerate(keys)}
     values = cells.of_documents(np.array([places[text] for text in usual]))
     respelt = tuple((own, text) for own, text in zip(cells.texts, usual, strict=True) if own != text)
@@ -192,9 +181,7 @@ def _as_written_dates(cells: Cells, dates: Dates | None) -> Column:
         for text, number in zip(cells.texts, cells.numbers.tolist(), strict=True)
     ]
     distinct = list(dict.fromkeys(texts))
-    convention = Convention.of(
-        cells.name, distinct, dates, loose=dates in ("years", "months") or is_named_as_dates(cells)
-    )
+    convention = Convention.of(cells.name, distinct, dates, named=is_named_as_dates(cells))
     read = dict(zip(distinct, map(convention.read, distinct), strict=True))
     firsts, ends = np.array([read[text] for text in texts], float).reshape(-1, 2).T
     if dates != "years":
@@ -206,7 +193,7 @@ def _as_written_dates(cells: Cells, dates: Dates | None) -> Column:
 
 
 def _strays(firsts: np.ndarray, cells: Cells) -> np.ndarray:
-    early = firsts < span_of_years(1000, 1000)[0]
+    early = firsts < days_of(1000 - 1970, "Y")
     later = firsts[~early & ~np.isnan(firsts)]
     far = firsts < later.min(initial=np.inf) - 365 * _STRAY_YEARS
     documents = np.bincount(cells.codes + 1)[1:]

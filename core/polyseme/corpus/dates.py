@@ -3,7 +3,6 @@
 The year -44 is 44 BC. So periods start in round years on both sides of the era, and the year 0 stays empty.
 """
 
-from datetime import date
 from typing import Literal
 
 import numpy as np
@@ -20,9 +19,6 @@ UNKNOWN: Span = (np.nan, np.nan)
 FIRST_YEAR, LAST_YEAR = -9999, 2200
 LONGEST_YEAR = 366
 
-_EPOCH = date(1970, 1, 1).toordinal()
-_SPREADSHEET_EPOCH = date(1899, 12, 30).toordinal() - _EPOCH
-
 
 class AmbiguousDatesError(PolysemeError):
     """Only the user can say whether the day or the month comes first."""
@@ -38,19 +34,21 @@ def units_of(days: np.ndarray | float, unit: str) -> np.ndarray:
     return np.asarray(days).astype(np.int64).astype("M8[D]").astype(f"M8[{unit}]").astype(float)
 
 
-def span_of_years(first: int, last: int) -> Span:
+def span_of_years(first: int, last: int) -> Span | None:
     if not FIRST_YEAR <= first <= last <= LAST_YEAR:
-        return UNKNOWN
+        return None
     return float(days_of(first - 1970, "Y")), float(days_of(last - 1969, "Y"))
 
 
-def span_of_month(year: int, month: int) -> Span:
-    count = 12 * (year - 1970) + month - 1
-    return (float(days_of(count, "M")), float(days_of(count + 1, "M"))) if year <= LAST_YEAR else UNKNOWN
-
-
-def span_of_day(day: date) -> Span:
-    return (day.toordinal() - _EPOCH, day.toordinal() - _EPOCH + 1) if day.year <= LAST_YEAR else UNKNOWN
+def span_of_date(year: int, month: int, day: int | None = None, *, last_month: int = 0) -> Span | None:
+    """The span of a day, a month or a run of months. None if there is no such date."""
+    last_month = last_month or month
+    if not (0 < year <= LAST_YEAR and 0 < month <= last_month <= 12):
+        return None
+    first, end = (float(days_of(12 * (year - 1970) + count, "M")) for count in (month - 1, last_month))
+    if day is None:
+        return first, end
+    return (first + day - 1, first + day) if 0 < day <= end - first else None
 
 
 def written_span(first: float, end: float) -> tuple[str, str]:
@@ -63,11 +61,6 @@ def written_span(first: float, end: float) -> tuple[str, str]:
     return start, last
 
 
-def counted_days(numbers: np.ndarray, dates: Dates) -> np.ndarray:
-    """Of Unix times, in seconds or any thousandth of them, or of a spreadsheet's serial numbers."""
-    days = numbers + _SPREADSHEET_EPOCH
-    if dates == "unix":
-        thousands = np.ceil(np.log10(np.maximum(np.abs(numbers), 1e11) / 1e11) / 3)
-        days = numbers / 1000**thousands / 86_400
-    first, end = span_of_years(1, LAST_YEAR)
-    return np.where((days >= first) & (days < end), np.floor(days), np.nan)
+def possible_days(days: np.ndarray) -> np.ndarray:
+    """Whole days, and NaN for those outside the years that a date can have."""
+    return np.where((days >= days_of(1 - 1970, "Y")) & (days < days_of(LAST_YEAR - 1969, "Y")), np.floor(days), np.nan)
