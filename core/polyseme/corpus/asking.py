@@ -6,10 +6,12 @@ from weakref import WeakKeyDictionary
 import numpy as np
 
 from polyseme.corpus.forms import Paradigms, dictionary
+from polyseme.corpus.given_tokens import CorpusTokens
 from polyseme.corpus.kept import Corpus
 from polyseme.corpus.searching import Candidates, candidates_of
 from polyseme.errors import PolysemeError
 from polyseme.text.query import Pattern, Query, Run, Step, Term, written
+from polyseme.text.signs import is_whole_word
 from polyseme.text.syntax import Parser, fold_plain
 from polyseme.text.vocabulary import Vocabulary
 
@@ -31,9 +33,10 @@ def query_of(typed: str, vocabulary: Vocabulary, corpus: Corpus | None, language
     tags = corpus.analyses.tag_names if corpus and corpus.analyses else []
     # The text is asked before the vocabulary, which would take a rare Masse for Maße.
     in_the_text = corpus and fold_plain(typed, tokeniser) in corpus.lexicon
-    if not in_the_text and typed in vocabulary:
+    if not in_the_text and typed in vocabulary and is_whole_word(typed, tokeniser):
         return Query.of_word(vocabulary.fold(typed))
-    query = Parser(tokeniser, corpus.lexicon if corpus else vocabulary, tags).query(typed)
+    given = CorpusTokens(corpus) if corpus and corpus.analyses and tokeniser.keeps_given_tokens else None
+    query = Parser(tokeniser, corpus.lexicon if corpus else vocabulary, tags, given).query(typed)
     if not (query.terms or query.excluded):
         return query
     kept, key = _bound.setdefault(corpus or vocabulary, {}), (query, language or tokeniser.language)

@@ -4,7 +4,7 @@ import html
 import re
 
 # ICU reads past this inside a word, and `spelling` drops it.
-_FILLER = "\u2060"
+FILLER = "\u2060"
 # To ICU these stand-ins are part of a word.
 _STAND_INS = str.maketrans("+#&", "\ufe4d\ufe4e\ufe4f")
 RESTORED_SYMBOLS = {stand_in: symbol for symbol, stand_in in _STAND_INS.items()}
@@ -46,7 +46,7 @@ def mask_markup(text: str) -> str:
     if "&" in text:
         text = _ENTITY.sub(_read_entity, text)
     if "\n" in text:
-        text = _BROKEN_WORD.sub(lambda cut: _FILLER * len(cut[0]) if cut[1].islower() else cut[0], text)
+        text = _BROKEN_WORD.sub(lambda cut: FILLER * len(cut[0]) if cut[1].islower() else cut[0], text)
     if "&" in text or "#" in text or "++" in text:
         text = _SYMBOL.sub(lambda symbol: symbol[0].translate(_STAND_INS), text)
     return text
@@ -58,4 +58,4 @@ def _blank(found: re.Match[str]) -> str:
 
 def _read_entity(found: re.Match[str]) -> str:
     read = html.unescape(re.sub("^&(?:amp;)+(?=.)", "&", found[0]))
-    return read.ljust(len(found[0]), " " if read.isspace() else _FILLER) if len(read) <= 2 else found[0]
+    return read.ljust(len(found[0]), " " if read.isspace() else FILLER) if len(read) <= 2 else found[0]

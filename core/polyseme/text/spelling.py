@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from functools import lru_cache
+from itertools import filterfalse
 from typing import NamedTuple
 
 from polyseme.text.masking import RESTORED_SYMBOLS
@@ -15,6 +16,11 @@ _INVISIBLE = "\u00ad\u200b\u200e\u200f\u2060\ufeff"
 _PLAIN = str.maketrans({"’": "'", **dict.fromkeys(_INVISIBLE)})
 # Arabic is written with or without its stretching stroke and its vowel marks.
 _OPTIONAL = str.maketrans({"ʼ": "'", **dict.fromkeys([0x640, *range(0x64B, 0x653), 0x670])})
+# Keyboards differ on Arabic's kaf and yeh, and on Hebrew's apostrophes. Pashto has both letters yeh.
+_AS_ARABIC = str.maketrans("کی׳״", "كي'\"")
+_LETTERS = {"ps": str.maketrans("ك", "ک"), **dict.fromkeys(("fa", "ur", "ckb"), str.maketrans("كي", "کی"))}
+# These two are invisible as well, but change the shapes of letters, and so are part of a spelling.
+_JOINERS = "\u200c\u200d"
 _DOTLESS_LANGUAGES = ("tr", "az")
 # Old German and Swedish print has a small e above the vowel, where today there are two dots.
 _SMALL_E = "\u0364"
@@ -50,7 +56,21 @@ def spell(segment: str, as_it_is: bool, version: int, language: str) -> Spelling
         found = _spell_prose(segment, language)
     if version > 2 and _SMALL_E in found.word:
         found = found._replace(word=unicodedata.normalize("NFC", _OLD_UMLAUT.sub("\u0308", found.word)))
+    if version > 3 and not found.word.isascii() and (even := _evened(found.word, as_it_is, language)) != found.word:
+        found = found._replace(word=spell(even, as_it_is, version, language).word)
     return found if len(found.word) <= MAX_WORD_LENGTH and any(map(str.isalnum, found.word)) else Spelling("")
+
+
+def _evened(word: str, as_it_is: bool, language: str) -> str:
+    """Without what is invisible or, in Arabic and Hebrew, optional. Yiddish is always written with its points."""
+    optional = () if as_it_is else ("ARABIC",) if language == "yi" else ("ARABIC", "HEBREW")
+
+    def is_dropped(character: str) -> bool:
+        name, category = unicodedata.name(character, ""), unicodedata.category(character)
+        is_optional = category == "Mn" and (name.startswith(optional) or "VARIATION SELECTOR" in name)
+        return is_optional or (category == "Cf" and character not in _JOINERS)
+
+    return "".join(filterfalse(is_dropped, word)).translate(_LETTERS.get(language, _AS_ARABIC))
 
 
 def _spell_prose(segment: str, language: str) -> Spelling:

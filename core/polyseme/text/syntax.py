@@ -4,9 +4,11 @@ import re
 from collections.abc import Collection, Container
 from dataclasses import dataclass
 from itertools import groupby
+from typing import Protocol
 
 from polyseme.errors import PolysemeError
 from polyseme.text.query import ANYTHING, ONE_WORD, ONE_WORD_OR_NONE, Pattern, Query, Run, Step, Term
+from polyseme.text.signs import check_signs, is_whole_word
 from polyseme.text.spelling import MAX_WORD_LENGTH
 from polyseme.text.tokeniser import Tokeniser
 
@@ -38,6 +40,7 @@ _LEMMA = re.compile(r"\{([^{}]*)\}")
 _BETWEEN_WORDS = re.compile(r"[-\u2010-\u2015/\"“”„«»!;]")
 _ONLY_INSIDE_WORDS = "'‘’.,:"
 _NAME_WITH_PLUSES = re.compile(r"(?<=[a-zA-Z])\+\+(?![\w+*?])")
+_MODIFIER = re.compile(r":[cd]{1,2}$", re.IGNORECASE)
 _ADVICE = {
     "+": "A + stands by itself, for one word; for one letter or more, write ?*.",
     "{}": "A lemma stands between braces, as in {leave} or {leave}_V*.",
@@ -54,6 +57,16 @@ def fold_plain(typed: str, tokeniser: Tokeniser) -> str:
     return folded if typed.isalnum() or len(_SYNTAX.findall(typed)) <= len(_SYNTAX.findall(folded)) else ""
 
 
+class GivenTokens(Protocol):
+    """The tokens of tagged files, which need not be the tokeniser's words."""
+
+    def has(self, pattern: Pattern, is_lemma: bool) -> bool:
+        """Whether a token, or its lemma, matches."""
+
+    def cuts(self, word: str) -> list[tuple[str, ...]]:
+        """Each way in which the files cut the word into several tokens, as "don't" into do and n't."""
+
+
 @dataclass(frozen=True)
 class Parser:
     """A `known` word is taken as it is, whatever signs it has. `tags` are the corpus's."""
@@ -61,6 +74,7 @@ class Parser:
     tokeniser: Tokeniser
     known: Container[str] = ()
     tags: Collection[str] = ()
+    given: GivenTokens | None = None
 
     def query(self, typed: str) -> Query:
         if len(typed) > MAX_CHARACTERS:
@@ -79,7 +93,7 @@ class Parser:
 
     def _known_word(self, text: str) -> str:
         word = fold_plain(text, self.tokeniser)
-        if not word or word not in self.known:
+        if not word or word not in self.known or not is_whole_word(text, self.tokeniser):
             return ""
         _, underscore, tag = text.strip().rpartition("_")
         return "" if underscore and tag.isupper() and tag in map(str.upper, self.tags) else word
@@ -109,14 +123,26 @@ class Parser:
                 waiting += [*earlier, *later, *(before + option.strip() + after for option in options)]
             elif bar in text and not all(self._known_word(piece) for piece in text.split() if "|" in piece):
                 waiting += text.split(bar)
+            elif phrases := self._as_the_files_cut(text):
+                waiting += phrases
             elif run := self._run(text):
                 runs.add(run)
             if len(runs) > MAX_ALTERNATIVES or (tried := tried + 1) > _MOST_EXPANSIONS:
                 raise PolysemeError(f"A query has at most {MAX_ALTERNATIVES} alternatives.")
         return list(runs)
 
+    def _as_the_files_cut(self, text: str) -> list[str]:
+        """The text with its first word that is several tokens taken apart, in each way that the files have."""
+        for piece in _PIECE.finditer(text) if self.given else ():
+            word = "" if self._known_word(piece[0]) else fold_plain(piece[0], self.tokeniser)
+            typed = word if is_whole_word(piece[0], self.tokeniser) else piece[0].lower().replace("’", "'")
+            if word and self.given and (cuts := self.given.cuts(typed)):
+                return [text[: piece.start()] + " ".join(cut) + text[piece.end() :] for cut in cuts]
+        return []
+
     def _run(self, text: str) -> Run:
-        steps = [step for piece in _PIECE.findall(text) for step in self._steps(piece)]
+        pieces = _PIECE.findall(text)
+        steps = [step for at, one in enumerate(pieces, 1) for step in self._steps(one, at == 1, at == len(pieces))]
         gaps = sum(step in (ONE_WORD, ONE_WORD_OR_NONE) for step in steps)
         if steps and gaps == len(steps):
             raise PolysemeError("That would find every word. Give some letters too, as in secur*.")
@@ -133,20 +159,23 @@ class Parser:
             )
         return tuple(steps)
 
-    def _steps(self, piece: str) -> list[Step]:
-        """Of what stands between two spaces."""
+    def _steps(self, piece: str, opens: bool, closes: bool) -> list[Step]:
+        """Of what stands between two spaces, and perhaps `opens` or `closes` its phrase."""
         if not piece.strip("*+"):
             return [ONE_WORD if sign == "+" else ONE_WORD_OR_NONE for sign in piece]
         if word := self._known_word(piece):
             return [word]
         word, tag = self._without_tag(piece)
+        if _MODIFIER.search(word):
+            raise PolysemeError("There is no :d or :C. Case is always ignored, and accents never: write fianc[e,é]e.")
         if lemma := _LEMMA.fullmatch(word):
-            if re.search("/[A-Z]", lemma[1]):
+            patterns = self._patterns(lemma[1], piece, True, True, is_lemma=True)
+            if "/" in lemma[1] and len(patterns) > 1:
                 raise PolysemeError("A tag follows its lemma after an underscore, as in {leave}_V*.")
-            if not (patterns := self._patterns(lemma[1], piece)) or ANYTHING in patterns:
+            if not patterns or ANYTHING in patterns:
                 raise PolysemeError(f"{_released(piece)} names no lemma. {_ADVICE['{}']}")
             return [Term(pattern, True, tag) for pattern in patterns]
-        patterns = [ANYTHING] if tag and word in ("", "+") else self._patterns(word, piece)
+        patterns = [ANYTHING] if tag and word in ("", "+", "*") else self._patterns(word, piece, opens, closes)
         if tag and not patterns:
             raise PolysemeError(f"In {_released(piece)}, {_released(word)} is no word. Punctuation is not searched.")
         return [self._step(pattern, tag) for pattern in patterns]
@@ -169,15 +198,19 @@ class Parser:
         # Tags have signs of their own, such as the $( of STTS and the NN+BEZ of Brown.
         return word, _pattern(_released(tag.translate(_WILDCARDS_AS_LETTERS)).upper())
 
-    def _patterns(self, text: str, piece: str) -> list[Pattern]:
+    def _patterns(self, text: str, piece: str, opens: bool, closes: bool, is_lemma: bool = False) -> list[Pattern]:
         """One for each word of the text: e-mail has two."""
         if word := self._known_word(text):
             return [Pattern.exactly(word)]
+        held = _released(text.translate(_WILDCARDS_AS_LETTERS))
+        if self.given and (whole := self._given_pattern(self.given, held, is_lemma)):
+            return [whole]
         plain = _NAME_WITH_PLUSES.sub("", text)
         for signs, advice in _ADVICE.items():
             if sign := next((sign for sign in signs if sign in plain), None):
                 raise PolysemeError(f"The {sign} in {_released(piece)} cannot be understood. {advice}")
-        text = _released(text.translate(_WILDCARDS_AS_LETTERS))
+        for part in (text := held).split():
+            check_signs(part, self.tokeniser, opens=opens, closes=closes, shown=_released(piece))
         if not _has_wildcards(text):
             return list(map(Pattern.exactly, self.tokeniser.words(text)))
         patterns: list[Pattern] = []
@@ -190,7 +223,16 @@ class Parser:
             if not (word := self.tokeniser.fold(part)):
                 raise PolysemeError(f"{_released(piece)} can match no word.")
             patterns.append(_pattern(word))
+        if ANYTHING in patterns:
+            raise PolysemeError(f"In {_released(piece)}, a sign parts the * off. For any word, write + alone.")
         return patterns
+
+    def _given_pattern(self, given: GivenTokens, text: str, is_lemma: bool) -> Pattern | None:
+        """A tagged file's token or lemma may have signs in it, as "e-mail" has, so it is first looked for whole."""
+        word = self.tokeniser.fold(text)
+        if word and " " not in word and is_whole_word(text, self.tokeniser) and given.has(_pattern(word), is_lemma):
+            return _pattern(word)
+        return None
 
 
 def _has_wildcards(text: str) -> bool:

@@ -34,11 +34,18 @@ class Tokenised(NamedTuple):
     ends: np.ndarray
 
 
-def tokenise(texts: Sequence[str], tokeniser: Tokeniser) -> Tokenised:
+def tokenise(texts: Sequence[str], tokeniser: Tokeniser, given: np.ndarray | None = None) -> Tokenised:
+    """`given` has the start and end of each token that a tagged file gives, in all the texts joined: (tokens, 2)."""
     prepared = [tokeniser.prepared(text) for text in texts]
+    cut = map(tokeniser.segments, prepared)
+    if given is not None and tokeniser.keeps_given_tokens:
+        firsts = np.cumsum([0, *map(len, texts)])
+        of_texts = np.split(given, np.searchsorted(given[:, 0], firsts[1:-1]))
+        spans = ((own - first).tolist() for own, first in zip(of_texts, firsts, strict=False))
+        cut = map(tokeniser.segments_around, prepared, spans)
     # Spaces and punctuation get ids too: one dictionary look-up a segment, with no Python between, is what is fast.
     segment_ids: dict[str, int] = defaultdict(count().__next__)
-    segments = np.fromiter(map(segment_ids.__getitem__, chain.from_iterable(map(tokeniser.segments, prepared))), int)
+    segments = np.fromiter(map(segment_ids.__getitem__, chain.from_iterable(cut)), int)
     word_ids: dict[str, int] = defaultdict(count().__next__, {"": -1})
     about = [
         (word_ids[word], len(segment), lead, tail, segment[lead].isupper(), _gap(segment))

@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from bisect import bisect_left
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import accumulate, pairwise
 from typing import NamedTuple
@@ -11,11 +11,12 @@ from typing import NamedTuple
 from icu4py.breakers import SentenceBreaker, WordBreaker
 
 from polyseme.settings import TokeniserName
-from polyseme.text.masking import encodable, even_spaces, mask_markup
+from polyseme.text.masking import FILLER, encodable, even_spaces, mask_markup
+from polyseme.text.scripts import FILLED_GAP, LINE_BREAK, close_gaps
 from polyseme.text.spelling import Spelling, spell
 
 # A model is queried through the version that built it, so a change to what counts as a word needs a new one.
-VERSION = 3
+VERSION = 4
 
 _ANY_LANGUAGE = "und"
 _CHARACTERS_AROUND_A_BREAK = 8
@@ -54,7 +55,7 @@ class Tokeniser:
         if not self._reads_markup:
             return self.spelling(word.strip()).word
         # A space stays, or "take off" would be the word "takeoff".
-        return " ".join(filter(None, (self.spelling(piece).word for piece in mask_markup(word).split())))
+        return " ".join(filter(None, (self.spelling(piece).word for piece in self._masked(word).split())))
 
     def spelling(self, segment: str) -> Spelling:
         return spell(segment, self.name == "whitespace", self.version, self.language)
@@ -64,11 +65,24 @@ class Tokeniser:
         text = encodable(text)
         if self.name == "whitespace":
             return text
-        return even_spaces(mask_markup(text) if self._reads_markup else text)
+        return even_spaces(self._masked(text) if self._reads_markup else text)
 
     def segments(self, prepared: str) -> Iterable[str]:
         """Words and what lies between them; joined, they are the text."""
-        return _break_words(prepared) if self.name == "icu" else re.findall(r"\S+|\s+", prepared)
+        if self.name == "whitespace":
+            return re.findall(r"\S+|\s+", prepared)
+        has_gaps = self.version > 3 and FILLER in prepared and FILLED_GAP.search(prepared)
+        return _break_across_gaps(prepared) if has_gaps else _break_words(prepared)
+
+    def segments_around(self, prepared: str, tokens: Iterable[Sequence[int]]) -> Iterator[str]:
+        """As `segments`, but each of a tagged file's tokens, given by its start and end, is cut only at spaces."""
+        done = 0
+        for start, end in tokens:
+            if between := prepared[done:start]:
+                yield from [between] if between.isspace() else self.segments(between)
+            yield from [token] if (token := prepared[start:end]).isalnum() else re.findall(r"\S+|\s+", token)
+            done = end
+        yield from self.segments(prepared[done:])
 
     def sentence_ends(self, prepared: str) -> list[int]:
         if self.name == "whitespace":
@@ -97,6 +111,13 @@ class Tokeniser:
         return tokens
 
     @property
+    def keeps_given_tokens(self) -> bool:
+        return self.version > 3
+
+    def _masked(self, text: str) -> str:
+        return mask_markup(close_gaps(text, LINE_BREAK, FILLER) if self.version > 3 else text)
+
+    @property
     def _reads_markup(self) -> bool:
         return self.name == "icu" and self.version > 1
 
@@ -118,6 +139,17 @@ class Tokeniser:
             or (self.language in _DOTTED_ORDINALS and _ORDINAL.search(before))
             or (self.language == "de" and _GERMAN_ABBREVIATION.search(before))
         )
+
+
+def _break_across_gaps(text: str) -> Iterator[str]:
+    """ICU's dictionaries find no Chinese word that has a filler inside it, so ICU is shown the text without them."""
+    pieces = FILLED_GAP.split(text)
+    gaps, shifts = list(accumulate(map(len, pieces[::2]))), [0, *accumulate(map(len, pieces[1::2]))]
+    start = 0
+    for shown_end in accumulate(map(len, _break_words("".join(pieces[::2])))):
+        segment = text[start : (end := shown_end + shifts[bisect_left(gaps, shown_end)])]
+        word, start = segment.lstrip(FILLER), end
+        yield from filter(None, (" " * (len(segment) - len(word)), word))
 
 
 def _break_words(text: str) -> Iterable[str]:

@@ -1,5 +1,6 @@
 """Carries the files' lemmas and tags through the stages: from spans of characters, to tokens, to the corpus part."""
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from itertools import count
@@ -18,6 +19,9 @@ from polyseme.text.tokeniser import Tokeniser
 from polyseme_pipelines.build.tasks import Output
 from polyseme_pipelines.reading import Document
 
+# Treebanks mark the parts of a lemma, as in Haus#tür.
+_COMPOUND_MARK = re.compile(r"(?<=\w)[#+=](?=\w)")
+
 
 def save_spans(output: Output, documents: Sequence[Document]) -> None:
     """Each span's characters in the part's texts joined, and the number of its pair of a lemma and a tag."""
@@ -31,6 +35,11 @@ def save_spans(output: Output, documents: Sequence[Document]) -> None:
     if spans:
         lemmas, tags = ([" ".join(encodable(name).split()) for name in names] for names in zip(*pairs, strict=True))
         output.save(spans=compact(np.hstack(spans)), span_lemmas=pack_lines(lemmas), span_tags=pack_lines(tags))
+
+
+def given_tokens(part: Path) -> np.ndarray | None:
+    """The start and end of each span, if the part has any."""
+    return arrays["spans"][:2].T.astype(np.int64) if "spans" in (arrays := ArrayFolder(part)) else None
 
 
 def analyse_tokens(output: Output, part: Path, text: Tokenised, tokeniser: Tokeniser) -> None:
@@ -48,7 +57,7 @@ def analyse_tokens(output: Output, part: Path, text: Tokenised, tokeniser: Token
     kinds = about[:, examples].T
 
     lemmas, tags = unpack_lines(arrays["span_lemmas"]), unpack_lines(arrays["span_tags"])
-    lemma_words = {lemma: tokeniser.words(lemma) for lemma in set(lemmas)}
+    lemma_words = {lemma: _words_of_lemma(lemma, tokeniser) for lemma in set(lemmas)}
     listed: dict[tuple[str, str], int] = defaultdict(count(1).__next__, {("", ""): 0})
     numbers = [
         listed[_lemma(lemma_words[lemmas[pair]], place, size), tags[pair]] for pair, place, size in kinds.tolist()
@@ -59,8 +68,14 @@ def analyse_tokens(output: Output, part: Path, text: Tokenised, tokeniser: Token
     output.save(analyses=compact(analyses), lemmas=pack_lines(own_lemmas), tags=pack_lines(own_tags))
 
 
+def _words_of_lemma(lemma: str, tokeniser: Tokeniser) -> list[str]:
+    if tokeniser.keeps_given_tokens:
+        return tokeniser.fold(_COMPOUND_MARK.sub("", lemma)).split()
+    return tokeniser.words(lemma)
+
+
 def _lemma(words: list[str], place: int, size: int) -> str:
-    """Of the token at this place in a span of `size` tokens. e-mails gets e and mail; Haus#tür is one word."""
+    """Of the token at this place in a span of `size` tokens. New York gets new and york."""
     return words[place] if len(words) == size else "".join(words) * (place == 0)
 
 

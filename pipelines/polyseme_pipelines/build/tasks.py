@@ -18,7 +18,7 @@ from polyseme.storage.folder import Part, file_checksum, read_manifest
 from polyseme.storage.migration import fingerprint
 
 # Raise this when a stage's files change meaning, so that older work is not resumed.
-_WORK_VERSION = 4
+_WORK_VERSION = 5
 _CHECKSUMS = "checksums.json"
 
 

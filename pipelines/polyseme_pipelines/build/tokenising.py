@@ -12,7 +12,7 @@ from polyseme.storage.arrays import ArrayFolder
 from polyseme.storage.encoding import pack_lines
 from polyseme.text.tokenised import CAPITAL, DOCUMENT, GAP, SENTENCE, tokenise
 from polyseme.text.tokeniser import Tokeniser
-from polyseme_pipelines.build.analysing import analyse_tokens
+from polyseme_pipelines.build.analysing import analyse_tokens, given_tokens
 from polyseme_pipelines.build.reading import read_column
 from polyseme_pipelines.build.tasks import Output
 
@@ -23,7 +23,7 @@ MAX_SENTENCE_WORDS = 200
 def tokenise_part(output: Output, part: Path, tokeniser: Tokeniser) -> None:
     """`offsets` has each sentence's first token, and `documents` its piece."""
     texts, gaps = read_column(part, "text"), ArrayFolder(part)["gaps"]
-    words, tokens, marks, starts, ends = tokenised = tokenise(texts, tokeniser)
+    words, tokens, marks, starts, ends = tokenised = tokenise(texts, tokeniser, given_tokens(part))
     analyse_tokens(output, part, tokenised, tokeniser)
     characters = np.array(list(map(len, texts)))
     firsts = np.searchsorted(starts, np.cumsum(characters) - characters)

@@ -21,17 +21,19 @@ def annotate(
     model: Annotated[Path, options.option(None, "The model folder.", "--model")],
     annotator: Annotated[str, options.option(None, "Whose answers they are, if the file does not say.")] = "",
     encoding: Annotated[str | None, options.option(None, "The file's encoding, if not UTF-8.")] = None,
-    sheet: Annotated[str | None, options.option(None, "The workbook's sheet, by name or number.")] = None,
+    sheet: Annotated[str | None, options.option(None, "The one tab to read, by name or number.")] = None,
 ) -> None:
     """Saves the answers in a filled-in sheet. If any row is at fault, it says which, and saves nothing."""
     from polyseme.contents import open_contents
     from polyseme.errors import PolysemeError
-    from polyseme_pipelines.annotation.sheets import answers_in_sheet, read_sheet
+    from polyseme_pipelines.annotation.returned import answers_in_sheet, read_sheet
     from polyseme_pipelines.running.progress import say
 
     if len(given) > 2:
         raise PolysemeError("Give one file, and before it one word if the file does not name it.")
     loaded, table = open_contents(model), read_sheet(Path(given[-1]), **options.given(encoding=encoding, sheet=sheet))
     answers = answers_in_sheet(loaded, given[0] if len(given) == 2 else None, table, annotator)
+    for note in table.attrs["notes"]:
+        say(note)
     for word, own in answers.items():
         say(f"{word}: {loaded.line_editor(annotator).annotate(loaded.query(word), own)!r}")

@@ -1,7 +1,7 @@
 """From the inputs to their documents."""
 
 import re
-from collections.abc import Generator, Iterator, Sequence
+from collections.abc import Callable, Generator, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import replace
 from functools import partial
@@ -42,10 +42,6 @@ def list_files(inputs: Sequence[Path], options: ReadOptions | None = None) -> li
         return [path for file in files for path in (file.path, file.companion) if path]
 
 
-class NoDocumentsError(PolysemeError):
-    """The files were read, and all that they hold was skipped."""
-
-
 def read_documents(inputs: Sequence[Path], options: ReadOptions, report: ReadReport) -> Generator[Document]:
     """The inputs' documents, always in the same order. There is at least one, and only a piece may be blank."""
     with _one_line_errors(), _encodings_compared(inputs, options):
@@ -65,7 +61,7 @@ def read_documents(inputs: Sequence[Path], options: ReadOptions, report: ReadRep
         if not found:
             reasons = [piece for reason in report.reasons(REASONS_SHOWN) for piece in ("; ", *reason)][1:]
             where = inputs[0] if len(inputs) == 1 else f"the {len(inputs)} inputs"
-            raise NoDocumentsError(f"No documents in {where}: ", *reasons or ["there are no files"], ".")
+            raise PolysemeError(f"No documents in {where}: ", *reasons or ["there are no files"], ".")
         if joined:
             joined.report_unmatched()
 
@@ -88,6 +84,15 @@ def list_columns(inputs: Sequence[Path], options: ReadOptions) -> list[str]:
             columns += _join(table, options, report).columns
     spellings: dict[str, str] = {}
     return list(dict.fromkeys(spellings.setdefault(folded(column), column) for column in columns))
+
+
+def read_each(file: Path, options: ReadOptions, read: Callable[[Source, str], None]) -> None:
+    """Gives `read` the file and its format, for a use other than documents. Faults are explained as in any reading."""
+    with _one_line_errors(), _encodings_compared([file], options):
+        check_options(options)
+        for source in _sources(find_files([file], report := ReadReport()), report):
+            with _explained(source, options, report):
+                read(source, _format_of(source, options))
 
 
 def _files(inputs: Sequence[Path], options: ReadOptions, report: ReadReport) -> tuple[list[DiskFile], DiskFile | None]:

@@ -91,6 +91,8 @@ def flatten(record: dict[str, Any], prefix: str = "", *, open_lists: bool = True
     for key, value in record.items():
         if isinstance(value, dict):
             cells.update(flatten(value, f"{prefix}{key}.", open_lists=open_lists))
+        elif open_lists and is_list_of_records(value) and (styled := _styled_text(key, value)):
+            cells[prefix + key] = styled
         elif open_lists and is_list_of_records(value):
             gathered: dict[str, Passages] = {}
             for part in value:
@@ -101,6 +103,15 @@ def flatten(record: dict[str, Any], prefix: str = "", *, open_lists: bool = True
         else:
             cells[(prefix + key).lstrip("\0")] = value
     return cells
+
+
+def _styled_text(key: str, parts: list[Any]) -> str | Passages:
+    """The text of spans, as chats save them: ["We sat on the ", {"type": "bold", "text": "bank"}]. Otherwise ""."""
+    texts: list[Any] = [part.get("text") if isinstance(part, dict) else part for part in parts]
+    are_spans = key == "text" and all("type" in part for part in parts if isinstance(part, dict))
+    if not all(isinstance(text, str) for text in texts) or not (are_spans or str in map(type, parts)):
+        return ""
+    return "".join(texts) if are_spans or any(text != text.strip(" ") for text in texts) else Passages(texts)
 
 
 def is_list_of_records(cell: Any) -> bool:

@@ -51,7 +51,7 @@ def _separated(documents: Iterator[Document], separator: str, fields: int, colum
             form, lemma, tag = columns.word(cells if cells[0] else [chunk])
             parts += space, form
             end += len(space) + len(form)
-            spans.append((end - len(form), end, lemma, tag))
+            spans += [(end - len(form), end, lemma, tag)] if lemma or tag else []
         offset = offset if document.offset else 0
         yield replace(document, text="".join(parts), tokens=Tokens.of(spans), offset=offset)
         offset += end

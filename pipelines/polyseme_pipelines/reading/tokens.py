@@ -25,7 +25,7 @@ class Word(NamedTuple):
 
 @dataclass(frozen=True)
 class Tokens:
-    """Token `n` is `text[starts[n]:ends[n]]`. They are in order, do not overlap, and each has a lemma or a tag."""
+    """Token `n` is `text[starts[n]:ends[n]]`. They are in order, and do not overlap. Some have a lemma or a tag."""
 
     starts: Sequence[int] = field(default=(), hash=False)
     ends: Sequence[int] = field(default=(), hash=False)
@@ -34,9 +34,8 @@ class Tokens:
 
     @classmethod
     def of(cls, spans: Iterable[Span]) -> "Tokens":
-        given = ((start, end, NOT_GIVEN.get(lemma, lemma), NOT_GIVEN.get(tag, tag)) for start, end, lemma, tag in spans)
-        kept = [span for span in given if span[2] or span[3]]
-        if not kept:
+        kept = [(start, end, NOT_GIVEN.get(lemma, lemma), NOT_GIVEN.get(tag, tag)) for start, end, lemma, tag in spans]
+        if not any(span[2] or span[3] for span in kept):
             return NO_TOKENS
         starts, ends, lemmas, tags = zip(*kept, strict=True)
         return cls(array("i", starts), array("i", ends), tuple(map(sys.intern, lemmas)), tuple(map(sys.intern, tags)))

@@ -17,13 +17,12 @@ TAGGED = Parser(Tokeniser(), {"snake_case", "c++", "noun", "bank_noun"}, ["NOUN"
         ("Raised | raise|RAISE", "raise|raised"),
         ("raised|Raise|", "raise|raised"),
         ("E-mail", "e mail"),
-        ("...", ""),
+        ("U.S. bank, “rock”", "u.s bank rock"),
         ("Secur**|*NESS|wom?n", "*ness|secur*|wom?n"),
-        ("“secur*”,", "secur*"),
+        ("“secur*”", "secur*"),
         ("北京*", "北京*"),
-        ("’tis-*'s", "tis +"),
+        ("’tis well-kn*", "tis well kn*"),
         ("take *+ off", "take + * off"),
-        ("anti-*", "anti +"),
         ("{Schloß}_noun", "{schloß}_NOUN"),
         ("{e-mail}", "{e} {mail}"),
         ("bank_N*", "bank_N*"),
@@ -31,7 +30,7 @@ TAGGED = Parser(Tokeniser(), {"snake_case", "c++", "noun", "bank_noun"}, ["NOUN"
         ("C++ code|C#", "c#|c++ code"),
         ("snake_case|New_York", "new_york|snake_case"),
         (r"snake\_c*", r"snake\_c*"),
-        (r"1\+1", "1 1"),
+        ("\u202bbank\u202c", "bank"),
         ("x|(take|took) * (off|up)|y", "take * off|take * up|took * off|took * up|x|y"),
         ("x|colo[u,]r|y", "color|colour|x|y"),
         ("(a|b)_[N,V]*", "a_N*|a_V*|b_N*|b_V*"),
@@ -110,9 +109,20 @@ def test_its_name_is_the_same_query(parser, pieces):
         ("bank <<3>> river", "no part of the syntax"),
         ("^bank", "no part of the syntax"),
         ("-bank", "A minus"),
-        (",_PUNCT", "Punctuation"),
+        (",_PUNCT", "only words"),
+        *(
+            (typed, "only words")
+            for typed in ["#bank", r"\#bank", "@bank", "$5", "5%", "fire 🔥", "a & b", ".net", "..."]
+        ),
+        *((typed, "only words") for typed in ["bank ,", "pre-", r"1\+1", "#ban*", ".*ness", "www.bank.org", "\ud800"]),
+        ("nation's", "search for nation"),
+        ("l'eau de vie", "search for eau"),
+        ("{light/v}", "after an underscore"),
+        ("fiancee:d", "accents"),
+        ("*-like", "write \\+"),
+        ("anti-*", "write \\+"),
     ],
-    ids=lambda value: value[:20],
+    ids=lambda value: ascii(value[:20]),
 )
 def test_what_cannot_be_understood_gets_a_message(typed, message):
     with pytest.raises(PolysemeError, match=message):

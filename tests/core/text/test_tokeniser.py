@@ -63,6 +63,32 @@ def test_an_old_umlaut_is_the_modern_one(name):
     assert Tokeniser(name).words("Scho\u0364n U\u0364bel schön") == ["schön", "übel", "schön"]
 
 
+@pytest.mark.parametrize(
+    ("language", "text", "word"),
+    [
+        ("", "bank \u202bbank\u202c \u2067bank's\u2069 ba\u061cnk bank\ufe0f", "bank"),
+        ("", "שלום שָׁלוֹם שָׁל֑וֹם", "שלום"),
+        ("", 'צה"ל צה״ל', 'צה"ל'),
+        ("", "كتابي کتابی", "كتابي"),
+        ("fa", "كتابي کتابی", "کتابی"),
+        ("", "银行 银\n行 银 \r\n  行", "银行"),
+    ],
+)
+def test_spellings_of_one_word(language, text, word):
+    assert set(Tokeniser(language=language).words(text)) == {word}
+    assert len(set(Tokeniser(language=language, version=3).words(text))) > 1
+
+
+def test_a_wrapped_chinese_text_has_the_same_words_each_in_its_place():
+    text = "今天早上我和朋友去了学校旁边的银行，然后回家吃饭。"
+    for width in range(1, 9):
+        wrapped = "\n".join(text[start : start + width] for start in range(0, len(text), width))
+        found = [wrapped[start:end] for _, start, end in Tokeniser().tokens(wrapped)]
+        assert [word.replace("\n", "") for word in found] == Tokeniser().words(text) == Tokeniser().words(wrapped)
+        assert found == list(map(str.strip, found))
+    assert Tokeniser().words("银\n\n行 한국\n사람") == ["银", "行", "한국", "사람"]
+
+
 def test_version_2_is_as_it_was_released():
     tokeniser = Tokeniser(language="de", version=2)
     assert tokeniser.words("Scho\u0364n") == ["scho\u0364n"]

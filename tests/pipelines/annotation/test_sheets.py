@@ -4,6 +4,7 @@ import io
 import json
 import shutil
 import zipfile
+from pathlib import Path
 
 import openpyxl
 import pandas as pd
@@ -14,10 +15,14 @@ import polyseme
 from altered import MARKUP
 from polyseme.analysis.change.comparison import compare
 from polyseme.contents import open_contents
+from polyseme.errors import PolysemeError
 from polyseme.storage.folder import ENTRIES
 from polyseme_pipelines.annotation.archive import word_archive
+from polyseme_pipelines.annotation.returned import read_sheet
+from polyseme_pipelines.annotation.sheets import blind_sheet
 from polyseme_pipelines.export.study import Study
 
+AWKWARD = Path(__file__).with_name("awkward")
 WORD = generated.TWO_SENSES
 FISH, MUSIC = "=fish+1", "<b>músic</b>"
 
@@ -179,3 +184,78 @@ def test_no_file_turns_one_persons_answers_into_a_second_opinion(model, sheet, r
     model.annotations(WORD).to_csv(record := tmp_path / "record.csv")
     said = [run("annotate", WORD, file, "--model", model.folder, "--annotator", "ZZ")[2] for file in (lines, record)]
     assert "Nothing was new" in said[0] and "says whose answers" in said[1] and model.agreement(WORD).empty
+
+
+@pytest.mark.parametrize(
+    ("name", "annotators"),
+    [
+        ("sheet-filter-left-on.xlsx", ["Cy"]),
+        ("sheet-name-column-hidden.xlsx", ["Cy"]),
+        ("sheet-name-typed-once.csv", ["Cy"]),
+        ("sheet-second-tab.xlsx", ["Cy", "Di"]),
+    ],
+)
+def test_every_answer_of_an_awkward_sheet_is_read_with_its_name(name, annotators):
+    table = read_sheet(AWKWARD / name)
+    answers = ["money", "money", "river", "money", "river", "money"]
+    assert table[["annotator", "annotation"]].to_numpy().tolist() == [[by, one] for by in annotators for one in answers]
+    assert not table.attrs["notes"]
+
+
+def test_what_r_writes_for_a_blank_is_blank_unless_a_sense_has_that_name(model, sheet, run, tmp_path):
+    assert set(read_sheet(AWKWARD / "sheet-back-from-R.csv")["annotator"]) == {""}
+    sheet.assign(annotation=truth(sheet)[:5], annotator=None, within=None).to_csv(
+        file := tmp_path / "r.csv", na_rep="NA"
+    )
+    assert run("annotate", file, "--model", model.folder, "--annotator", "Cy")[0] == 0
+    assert saved(model)["annotator"].tolist() == ["Cy"] * 5
+    model.rename(WORD, MUSIC, "NA")
+    sheet[5:].assign(annotation="NA").to_csv(file)
+    assert run("annotate", file, "--model", model.folder)[0] == 0 and len(saved(model)) == 12
+
+
+def test_merged_cells_and_hidden_tabs_count_and_the_rest_is_named(model, sheet, run, tmp_path):
+    sheet = sheet.drop(columns="answers")
+    with pd.ExcelWriter(file := tmp_path / "filled.xlsx") as writer:
+        sheet[:4].assign(annotation=MUSIC, mine="fish").to_excel(writer, sheet_name="A", index=False, startrow=2)
+        sheet[4:].assign(annotation=MUSIC).to_excel(writer, sheet_name="B", startcol=1)
+        pd.DataFrame({"remarks": ["hard"]}).to_excel(writer, sheet_name="C")
+        writer.book["A"].merge_cells("D4:D7")
+        writer.book["B"].sheet_state = "hidden"
+    status, _, said = run("annotate", file, "--model", model.folder)
+    assert (status, len(saved(model)), "'mine'" in said, "tab 'C'" in said) == (0, 12, True, True), said
+    assert len(read_sheet(file, sheet="b")) == 8
+
+
+@pytest.mark.parametrize(
+    ("change", "message"),
+    [
+        (lambda table: table.assign(annotator=["Cy", "Di", *[""] * 10]), "10 with no name"),
+        (lambda table: table.assign(annotator=[MUSIC, *[""] * 11]), "is a sense"),
+        (lambda table: table.assign(Annotation=MUSIC), "two columns"),
+        (lambda table: table.assign(query=[WORD, *[""] * 11]), "`query`"),
+        (lambda table: table.assign(annotation="[deleted]"), "not among its senses"),
+    ],
+)
+def test_a_doubtful_sheet_is_refused(model, sheet, run, tmp_path, change, message):
+    change(sheet.assign(annotation=MUSIC)).to_csv(file := tmp_path / "filled.csv", index=False)
+    status, _, said = run("annotate", file, "--model", model.folder)
+    assert status == 1 and message in said and saved(model).empty, said
+
+
+def test_a_character_that_no_workbook_can_hold_becomes_a_space(model):
+    line = (AWKWARD / "sheet-out-uffff.txt").read_text("utf-8").splitlines()[0]
+    lines = model.to_annotate(WORD, 1).assign(after=line)
+    book = openpyxl.load_workbook(io.BytesIO(blind_sheet(open_contents(model.folder), WORD, lines, "xlsx")))
+    assert book["Lines"]["C2"].value == "The bank   shut at noon."
+
+
+def test_a_broken_character_in_a_name_is_refused(model):
+    lines = model.to_annotate(WORD, 1).assign(annotation=MUSIC)
+    for change in (
+        lambda: model.rename(WORD, 1, "caf\udce9"),
+        lambda: model.define(WORD, {"a": "caf\udce9", "b": ""}),
+        lambda: model.annotate(WORD, lines, "caf\udce9"),
+    ):
+        with pytest.raises(PolysemeError, match="broken character"):
+            change()

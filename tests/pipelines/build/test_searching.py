@@ -5,6 +5,7 @@ from collections import Counter
 from copy import copy
 from fnmatch import fnmatchcase
 from itertools import product
+from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
@@ -18,11 +19,14 @@ from polyseme.corpus.asking import query_of
 from polyseme.corpus.facets import facet_of
 from polyseme.corpus.new_text import NewText
 from polyseme.errors import PolysemeError
+from polyseme.text.tokenised import tokenise
+from polyseme.text.tokeniser import Tokeniser
 from polyseme.text.vocabulary import Vocabulary
 from polyseme_pipelines.build import frames
 from polyseme_pipelines.build.reading import Files
 from polyseme_pipelines.reading import ReadOptions
 
+AWKWARD = Path(__file__).parents[1] / "reading" / "awkward"
 # Form, lemma and tag. One has no lemma, and one no tag.
 WORDS = [
     *[("left", "leave", "VERB"), ("left", "left", "ADJ"), ("left", "_", "X"), ("leaves", "leave", "VERB")],
@@ -167,7 +171,7 @@ def test_a_word_with_hundreds_of_tags_takes_two(tmp_path):
     assert corpus.find(query_of("und_T299", VOCABULARY, corpus)).places.tolist() == [299]
 
 
-def test_tokens_that_are_not_our_words_and_files_with_no_tags(tmp_path):
+def test_tokens_with_signs_and_files_with_no_tags(tmp_path):
     words = [("E-mails", "e-mail", "NOUN"), ("Schloß", "Schloß", "NOUN"), ("schloß", "schließen", "VERB")]
     (tmp_path / "a.conllu").write_text(conll_u([[*words, ("Haustür", "Haus#tür", "NOUN")]]), encoding="utf-8")
     (tmp_path / "b.txt").write_text("Ein Satz ohne Tags. " * 10 + "Er schloß.", encoding="utf-8")
@@ -175,12 +179,94 @@ def test_tokens_that_are_not_our_words_and_files_with_no_tags(tmp_path):
     corpus = kept(Files(sorted(tmp_path.iterdir()), ReadOptions()))
     for query, found in {
         "{e-mail}_N*": ["E-mails"],
+        "*-mails": ["E-mails"],
+        "mails": [],
         "{schloß}_NOUN": ["Schloß"],
         "schloß_V*": ["schloß"],
         "{schließen}": ["schloß", "schloß"],
         "{haustür}": ["Haustür"],
     }.items():
         assert [line.word for line in corpus.lines(corpus.find(query_of(query, VOCABULARY, corpus)))] == found
+
+
+def found_by(query, corpus):
+    return [line.word for line in corpus.lines(corpus.find(query_of(query, VOCABULARY, corpus)))]
+
+
+def test_a_chinese_treebank_has_its_own_tokens():
+    corpus = kept(Files([AWKWARD / "tags-chinese.conllu"], ReadOptions()))
+    counts = {
+        query: len(found_by(query, corpus)) for query in ("{個}", "個_NOUN", "{是}", "_NUM 個", "一個", "一個老師")
+    }
+    assert counts == {"{個}": 3, "個_NOUN": 3, "{是}": 1, "_NUM 個": 2, "一個": 1, "一個老師": 1}
+
+
+def test_the_words_of_a_contraction_are_tokens_and_the_whole_is_still_found(tmp_path):
+    contractions = {
+        "Don't": [("Do", "do"), ("n't", "not")],
+        "nation's": [("nation", "nation"), ("'s", "'s")],
+        "وللكتاب": [("و", "وَ"), ("ل", "لِ"), ("الكتاب", "كِتَاب")],
+        "güzeldi": [("güzel", "güzel"), ("di", "i")],
+        "du": [("de", "de"), ("le", "le")],
+    }
+    text = conll_u([[(word, word, "X") for word in ("the", "rapist", "New York", "#bank")]])
+    for written, words in contractions.items():
+        text += "\t".join([f"1-{len(words)}", written, *"________"]) + "\n" + conll_u([[(*one, "X") for one in words]])
+    corpus = keep(tmp_path / "a.conllu", text)
+    expected = {written: [written] for written in contractions}
+    expected |= {"{not}": ["n't"], "{'s}": ["'s"], "{كتاب}": ["لكتاب"], "{i}": ["di"], "{de}": ["du"], "therapist": []}
+    expected |= {"{new york}": ["New York"], "#bank": ["#bank"], "bank": []}
+    assert {query: found_by(query, corpus) for query in expected} == expected
+
+
+def test_an_old_model_cuts_a_tagged_file_as_it_did():
+    assert tokenise(["E-mails"], Tokeniser(version=3), np.array([[0, 7]])).words == ["e", "mails"]
+
+
+SIGNED = [
+    "bank",
+    "#bank",
+    "@bank",
+    "$5",
+    "5",
+    "5%",
+    "fire",
+    "🔥",
+    "nation",
+    "nation's",
+    "l'eau",
+    "eau",
+    "_very_",
+    "very",
+]
+SIGNED += ["c++", "c", "&", "at&t", ".net", "net", "bank:d", "d", "don't", "www.bank.org", "§", "bank!", "-5"]
+
+
+def test_a_query_finds_what_was_typed_or_is_refused():
+    draw = random.Random(0)
+    texts = [" ".join(draw.choices(SIGNED, k=12)) for _ in range(60)]
+    corpus, answered = kept(frames.Table.of(texts, ReadOptions())), set()
+    vocabulary = Vocabulary(["bank", "fire", "nation", "eau", "very"], np.ones(5), TOKENISER)
+    for _ in range(600):
+        typed = " ".join(words := draw.choices(SIGNED, k=draw.randint(1, 3)))
+        try:
+            lines = list(corpus.lines(corpus.find(query_of(typed, vocabulary, corpus))))
+        except PolysemeError:
+            continue
+        answered.update(words)
+        # A minus leaves out a form.
+        if " -" not in typed:
+            assert all(word in line.word for line in lines for word in words), typed
+            assert {line.document for line in lines} >= {
+                n for n, one in enumerate(texts) if f" {typed} " in f" {one} "
+            }, typed
+    assert answered - {"-5"} == {"bank", "5", "fire", "nation", "eau", "very", "c++", "c", "at&t", "net", "bank:d", "d", "don't"}
+
+
+@pytest.mark.parametrize("query", ["#bank", r"\#bank", "@bank", "fire 🔥"])
+def test_a_sign_that_is_not_searched_is_named(query):
+    with pytest.raises(PolysemeError, match=r"“[#@🔥]” is no part of a word"):
+        found_by(query, kept(Files([AWKWARD / "query-hashtags.txt"], ReadOptions())))
 
 
 def test_with_tags_and_no_lemmas_the_dictionary_gives_the_forms(tmp_path):

@@ -21,6 +21,10 @@ LONG = [
 ]
 RIGHT_RESULTS = {
     "treebank.conllu": ({}, ["The bank closed.\n\nRivers rise."]),
+    "chat-styled-words.json": (
+        {},
+        ["The bank raised its rate, and the town grumbled.", "We walked to the bank at dusk."],
+    ),
     "vertical.vrt": ({}, ["The bank closed."]),
     "vertical-doc-id-title.vert": ({}, ["The bank closed."]),
     "subtitles.srt": ({}, ["We should meet by the river bank. The bank is closed today."]),
@@ -124,6 +128,23 @@ def test_the_right_columns(read, name):
     assert {column: [row.get(column) for row in rows] for column in RIGHT_COLUMNS[name]} == RIGHT_COLUMNS[name]
 
 
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [
+        ("drop-cap.docx", "Spring came late to the valley that year."),
+        ("note-number.docx", "They reached the bank 12 at dusk and rested there."),
+        ("ruby-as-field.docx", "明日は銀行へ行く。"),
+        (
+            "arabic-from-browser.pdf",
+            "ذهب الطالب إلى المكتبة في الصباح وقرأ كتابا عن تاريخ المدينة القديمة.\n"
+            "قال الأستاذ إن السلام لا يأتي إلا بالعمل، وإن العين ترى ما لا يراه القلب.",
+        ),
+    ],
+)
+def test_a_typeset_file_has_every_word_once_and_in_order(texts, name, text):
+    assert texts(AWKWARD / name) == [text]
+
+
 def test_a_year_under_newdoc_is_every_sentences(read):
     sentences = read(AWKWARD / "year-under-newdoc.conllu", documents="line")
     assert [sentence.metadata["year"] for sentence in sentences] == ["1990", "1990"]
@@ -174,7 +195,11 @@ def test_notes_carry_their_settings_as_data(report):
         ("turkish.txt", "tr", {"insan": 2, "ışık": 2}),
         ("greek.txt", "", {"λόγος": 1, "της": 1, "ημέρας": 1}),
         ("elision.txt", "", {"acqua": 3, "il": 3, "м'ясо": 2}),
-        ("arabic-persian.txt", "", {"كتاب": 4, "کتاب": 2, "bank": 2}),
+        ("arabic-persian.txt", "", {"كتاب": 6, "bank": 2}),
+        ("spelling-direction-marks.txt", "", {"الكتاب": 3}),
+        ("spelling-persian-letters.txt", "fa", {"کتاب": 2}),
+        ("chinese-wrapped.pdf", "", {"银行": 1}),
+        ("chinese-letter-spaced.pdf", "", {"银行": 2}),
         ("gutenberg-like.txt", "", {"very": 2, "licence": 0}),
         ("reddit-comments.jsonl", "", {"it": 2} | dict.fromkeys(["gt", "amp", "39", "br", "https", "river"], 0)),
         ("tei-gap-in-word.xml", "", {"king": 0, "om": 0, "kingˍom": 1}),

@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 _NEEDED = ("document", "start")
 _SHORT_ANSWERS = {"none": NONE_OF_THESE, "?": CANNOT_TELL, "can't tell": CANNOT_TELL, "can’t tell": CANNOT_TELL}
 # The rows of `annotations` that are about no present line or sense.
-_UNUSABLE = ("unplaced", "sense replaced", "outdated")
+UNUSABLE = ("unplaced", "sense replaced", "outdated")
 _FAULTS_NAMED = 8
 # So many words on one side of a row's line must be as in the corpus, if the row has them.
 _WORDS_COMPARED = 3
@@ -39,7 +39,7 @@ def read_answers(
 ) -> list[Answer]:
     """A row with no `annotation` is passed over. Senses are named by label or id or, with `numbers`, by number."""
     cells = [one for one in _cells(table, (*_NEEDED, "annotation")) if one["annotation"]]
-    if len(cells := [one for one in cells if one.get("status") not in _UNUSABLE]) > MOST_ANSWERS:
+    if len(cells := [one for one in cells if one.get("status") not in UNUSABLE]) > MOST_ANSWERS:
         raise PolysemeError(f"At most {MOST_ANSWERS:,} lines are annotated at once, not {len(cells):,}.")
     rows, meanings, query = _rows(model, word, cells).tolist(), _meanings(model, word, numbers), model.query(word)
     desk = model.by_uses.desk
@@ -108,7 +108,9 @@ def _rows(model: Contents, word: str, cells: Sequence[Mapping[str, str]]) -> np.
 
 
 def _whole(cell: str) -> int:
-    """A spreadsheet may have added separators of thousands, or decimals. -1 for what is no whole number."""
+    """A spreadsheet may have added separators of thousands, or decimals, and R writes 1e+05. -1 for anything else."""
+    if re.fullmatch(r"\de\+?0?\d", cell):
+        return int(float(cell))
     if re.fullmatch(r"\d{1,3}([,.'’\s])\d{3}(?:\1\d{3})*", cell):
         return int(re.sub(r"\D", "", cell))
     return int(found[1]) if (found := re.fullmatch(r"(\d{1,15})(?:[.,]0+)?", cell)) else -1

@@ -199,15 +199,22 @@ class Entry:
 
 
 def checked_name(typed: str) -> str:
-    if len(name := " ".join(unicodedata.normalize("NFC", typed).split())) > MAX_NAME_LENGTH:
+    if len(name := " ".join(unicodedata.normalize("NFC", _whole(typed)).split())) > MAX_NAME_LENGTH:
         raise PolysemeError(f"A name has at most {MAX_NAME_LENGTH} characters, and this one has {len(name):,}.")
     return name
 
 
 def checked_definition(typed: str) -> str:
-    if len(definition := " ".join(typed.split())) > MAX_DEFINITION_LENGTH:
+    if len(definition := " ".join(_whole(typed).split())) > MAX_DEFINITION_LENGTH:
         raise PolysemeError(f"A definition has at most {MAX_DEFINITION_LENGTH:,} characters, not {len(definition):,}.")
     return definition
+
+
+def _whole(typed: str) -> str:
+    """A terminal in another encoding gives lone surrogates, which cannot be saved."""
+    if "Cs" in map(unicodedata.category, typed):
+        raise PolysemeError(f"{typed[:MAX_NAME_LENGTH]!r} has a broken character. Type it again.")
+    return typed
 
 
 def _sense(saved: dict[str, Any]) -> EntrySense:

@@ -1,8 +1,10 @@
 """The one SQLite file that holds a model's entries. Each change is a transaction, and no connection stays open."""
 
+import io
 import json
 import sqlite3
 import threading
+import zipfile
 import zlib
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import closing, contextmanager
@@ -95,10 +97,16 @@ class Store:
 
     def draws(self, word: str, corpus: str) -> dict[int, str]:
         """The codes of the lines that were drawn for a check, each with the groups that it was drawn within."""
-        return dict(self._select("SELECT code, within FROM draws WHERE word = ? AND corpus = ?", word, corpus))
+        rows = self._select("SELECT code, within FROM draws WHERE word = ? AND corpus = ?", word, corpus)
+        if not all(isinstance(code, int) and isinstance(within, str) for code, within in rows):
+            raise self._damaged("a draw is not as it was saved")
+        return dict(rows)
 
     def readings(self, word: str, encoder: str) -> bytes | None:
+        """A zip archive, as NumPy saves arrays."""
         rows = self._select("SELECT arrays FROM readings WHERE word = ? AND encoder = ?", word, encoder)
+        if rows and not _is_sound_archive(rows[0][0]):
+            raise self._damaged("a word's readings are not as they were saved")
         return rows[0][0] if rows else None
 
     def _select(self, statement: str, *values: str) -> list[Any]:
@@ -110,8 +118,10 @@ class Store:
             return connection.serialize()
 
     def _read(self, connection: sqlite3.Connection) -> Book:
-        ((revision,),) = connection.execute("SELECT id FROM revision")
-        if revision != (book := self._book).revision:
+        revisions = connection.execute("SELECT id FROM revision").fetchall()
+        if len(revisions) != 1 or not (self._book.revision or _is_sound(connection)):
+            raise self._damaged("its tables are not as they were saved")
+        if (revision := revisions[0][0]) != (book := self._book).revision:
             known = {step.id: step for step in book.steps}
             rows = connection.execute("SELECT id, undone FROM steps ORDER BY position").fetchall()
             steps = [known.get(step) or self._step(connection, step) for step, _ in rows]
@@ -144,8 +154,8 @@ class Store:
             else:
                 with self._lock:
                     yield self._in_memory()
-        except sqlite3.DatabaseError as error:
-            # An error with no code is Python's own, for text that is not UTF-8.
+        except (sqlite3.DatabaseError, UnicodeDecodeError) as error:
+            # An error with no code is Python's own, for text or a message that is not UTF-8.
             code = getattr(error, "sqlite_errorcode", 0) & 0xFF
             if code in (0, sqlite3.SQLITE_ERROR, sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB):
                 raise self._damaged(str(error)) from error
@@ -190,6 +200,25 @@ class Transaction:
 
     def keep_readings(self, word: str, encoder: str, arrays: bytes) -> None:
         self._connection.execute("INSERT OR REPLACE INTO readings VALUES (?, ?, ?)", [word, encoder, arrays])
+
+
+def _is_sound(connection: sqlite3.Connection) -> bool:
+    """Whether the tables agree with their indexes, and the numbers that no checksum covers are in order."""
+    odd = """
+        SELECT 1 FROM (SELECT position, undone, lag(position) OVER (ORDER BY rowid) AS before FROM steps)
+        WHERE position <= before OR typeof(position) != 'integer' OR typeof(undone) NOT IN ('integer', 'null')
+    """
+    (verdict,) = connection.execute("PRAGMA integrity_check(1)").fetchone()
+    return verdict == "ok" and not connection.execute(odd).fetchone()
+
+
+def _is_sound_archive(content: bytes) -> bool:
+    try:
+        archive = zipfile.ZipFile(io.BytesIO(content))
+        # Its last record counts its files, which zipfile does not check.
+        return not archive.testzip() and len(archive.namelist()) == int.from_bytes(content[-12:-10], "little")
+    except Exception:  # Each decompressor that a flipped bit may name has exceptions of its own.
+        return False
 
 
 def _checksum(fields: Sequence[object]) -> int:

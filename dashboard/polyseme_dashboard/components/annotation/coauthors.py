@@ -21,7 +21,8 @@ from polyseme_dashboard.components.display import offer_download, offer_table, s
 from polyseme_dashboard.components.lines.listing import direction_of
 from polyseme_dashboard.components.text import escape
 from polyseme_dashboard.components.word.changing import make_change
-from polyseme_pipelines.annotation.sheets import answers_in_sheet, blind_sheet, read_sheet
+from polyseme_pipelines.annotation.returned import answers_in_sheet, read_sheet
+from polyseme_pipelines.annotation.sheets import blind_sheet
 
 _SHEETS = {"again": "Lines already answered", "check": "New lines, at random", "teach": "New lines that teach"}
 _DISPUTES_SHOWN = 10
@@ -86,11 +87,14 @@ def _take_sheet(model: Contents, word: str) -> None:
     with tempfile.TemporaryDirectory() as folder:
         (path := Path(folder) / f"sheet{Path(file.name).suffix}").write_bytes(file.getvalue())
         try:
-            answers = answers_in_sheet(model, word, read_sheet(path, encoding=encoding), name)[word]
+            sheet = read_sheet(path, encoding=encoding)
+            answers = answers_in_sheet(model, word, sheet, name)[word]
         except PolysemeError as error:
             message = worded(error.message, lambda setting: f"“{setting.name.capitalize()}”")
             st.error(escape(message.replace(str(path), file.name).replace(path.name, file.name)))
             return
+    for note in sheet.attrs["notes"]:
+        st.warning(escape(note.replace(path.name, file.name)))
     if not all(answer.annotator for answer in answers):
         st.info("Say whose answers these are.")
         return

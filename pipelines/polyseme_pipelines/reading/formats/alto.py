@@ -2,6 +2,7 @@
 
 from xml.etree.ElementTree import Element
 
+from polyseme.text.scripts import SPACING, close_gaps
 from polyseme_pipelines.reading.formats.xml_trees import BREAK, NEW_LINE, records_named, tidied
 from polyseme_pipelines.reading.records import ReadOptions, ReadReport
 from polyseme_pipelines.reading.sources import Source
@@ -13,7 +14,7 @@ MARGINS = ("TopMargin", "BottomMargin")
 
 def open_alto(source: Source, options: ReadOptions, report: ReadReport) -> Table:
     pages = [tidied(_text(record.element)) for record in records_named(("Page",), source, options, report)]
-    return one_document("\n".join(pages), {}, options)
+    return one_document(close_gaps("\n".join(pages), SPACING), {}, options)
 
 
 def _text(element: Element) -> str:

@@ -86,15 +86,22 @@ def _words(tokens: Any, columns: list[str], options: ReadOptions) -> tuple[str, 
             contraction, last_part, parts = form, position[2], []
         elif 0 < position <= last_part:
             parts.append(word)
-            if position == last_part:
-                # "do" and "n't" each have a place in "don't". "du" has room only for its first word.
-                spell_it = "".join(part.form for part in parts) == contraction
-                words += parts if spell_it else [parts[0]._replace(form=contraction)]
+            words += _sharing(contraction, parts) if position == last_part else []
             continue
         else:
             words.append(word)
         written += form, "" if "SpaceAfter=No" in token.get("misc", "") else " "
     return "".join(written).strip(), words
+
+
+def _sharing(written: str, words: list[Word]) -> list[Word]:
+    """Each word with its own letters of a contraction: do and n't of "don't". "du" has room only for its first."""
+    first, last = words[0].form, words[-1].form
+    if len(words) > 1 and 0 < len(first) < len(written) and written.lower().startswith(first.lower()):
+        return [words[0]._replace(form=written[: len(first)]), *_sharing(written[len(first) :], words[1:])]
+    if len(words) > 1 and 0 < len(last) < len(written) and written.endswith(last):
+        return [*_sharing(written[: -len(last)], words[:-1]), words[-1]]
+    return [next((word for word in words if word.form == written), words[0])._replace(form=written)]
 
 
 def _not_conllu(source: Source, number: int, cause: str) -> PolysemeError:

@@ -42,7 +42,6 @@ class _Rows:
         self._is_loose = options.quote == "loose"
         # Many programs write TSV with no quoting, so there a quotation mark may be part of the text.
         self._may_be_unquoted = not options.quote and dialect.delimiter in ("\t", NO_DELIMITER)
-        self._is_quoting_known = bool(options.quote)
         self._met_unquoted = False
         self._taken: list[str] = []  # the lines of the row being parsed
         self._given_back: deque[str] = deque()
@@ -53,8 +52,8 @@ class _Rows:
         while True:
             try:
                 for row in self._dialect.rows(self._feed()):
-                    if len(self._taken) > 1:
-                        self._check_long_row()
+                    if len(self._taken) > 1 and self._may_be_unquoted and self._is_several_rows(row):
+                        raise csv.Error("rows in a cell")
                     yield self._finished(row, len(self._taken))
                 return
             except csv.Error as error:
@@ -82,12 +81,9 @@ class _Rows:
     def _place(self) -> str:
         return f"{self._source.title}, line {self._number}"
 
-    def _check_long_row(self) -> None:
-        has_swallowed_rows = self._has_swallowed_rows()
-        if self._may_be_unquoted and (has_swallowed_rows or (self._met_unquoted and self._width < 2)):
-            raise csv.Error("rows in a cell")
-        if not self._is_quoting_known and (has_swallowed_rows or self._dialect.delimiter == NO_DELIMITER):
-            self._report.note(("A quoted cell runs over lines that may be rows (see ", UNQUOTED, ")"), self._place())
+    def _is_several_rows(self, row: list[str]) -> bool:
+        is_completed = len(row) == self._width > self._taken[0].count(self._dialect.delimiter) + 1
+        return (self._has_swallowed_rows() and not is_completed) or (self._met_unquoted and self._width < 2)
 
     def _has_swallowed_rows(self) -> bool:
         """Whether the lines of one row would each pass for a row: as wide, and numbered if the first is."""

@@ -7,6 +7,7 @@ from contextlib import closing
 
 from polyseme_pipelines.reading import limits
 from polyseme_pipelines.reading.formats.nexis import is_nexis, nexis_articles
+from polyseme_pipelines.reading.formats.pdf_pages import DROP_CAP, page_text
 from polyseme_pipelines.reading.records import ReadOptions, ReadReport, UnusableFileError
 from polyseme_pipelines.reading.sources import Source
 from polyseme_pipelines.reading.tables import Table, one_document
@@ -14,7 +15,7 @@ from polyseme_pipelines.reading.tables import Table, one_document
 # PDFium is not thread-safe, and the dashboard previews files from several threads.
 PDFIUM = threading.Lock()
 # PDFium puts \x02 or \ufffe for a hyphen that ends a line, but not for one that ends a page.
-CUT_WORD = re.compile(r"(?<!\w)(\w*)(?:[\x02\ufffe]\s*|(?<=\w)[-\xad]\r?\n)(?=(\w*))")
+CUT_WORD = re.compile(r"(?<!\w)(\w*)(?:[\x02\x03\ufffe]\s*|(?<=\w)[-\xad]\r?\n)(?=(\w*))")
 SHORTEST_PART = 3
 LIGATURES = str.maketrans({"ﬀ": "ff", "ﬁ": "fi", "ﬂ": "fl", "ﬃ": "ffi", "ﬄ": "ffl"})
 DATE = re.compile(r"(?:D:)?(\d{4})(\d\d)(\d\d)")
@@ -32,7 +33,7 @@ def open_pdf(source: Source, options: ReadOptions, report: ReadReport) -> Table:
             stated = document.get_metadata_dict()
             for page in document:
                 with closing(page), closing(page.get_textpage()) as layer:
-                    pages.append(layer.get_text_range())
+                    pages.append(page_text(layer))
                 size += len(pages[-1])
                 if size > limits.MAX_RECORD_CHARACTERS:
                     raise limits.too_long(source.label)
@@ -61,6 +62,8 @@ def _rejoined(text: str) -> str:
 
     def joined(cut: re.Match[str]) -> str:
         start, end = cut[1].lower(), cut[2].lower()
+        if DROP_CAP in cut[0]:
+            return cut[1] + " " * (end in words and start + end not in words)
         are_words = min(len(start), len(end)) >= SHORTEST_PART and {start, end} <= words
         is_compound = start + end not in words and (are_words or f"{start}-{end}" in words)
         is_name = cut[2].istitle() or cut[1].isupper() != cut[2].isupper()

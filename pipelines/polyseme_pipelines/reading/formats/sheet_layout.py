@@ -6,6 +6,7 @@ It holds a sheet as a full rectangle, so one stray cell far away would exhaust t
 import re
 import zipfile
 from dataclasses import dataclass, field
+from datetime import datetime
 from typing import IO
 from xml.etree import ElementTree
 from xml.parsers import expat
@@ -29,6 +30,7 @@ class Layout:
     hidden_rows: list[range] = field(default_factory=list)
     hidden_columns: list[range] = field(default_factory=list)
     merged: list[tuple[range, int]] = field(default_factory=list)  # the rows and first column of each merged cell
+    epoch: datetime = datetime(1899, 12, 30)  # the day from which its dates are counted
 
 
 def checked_layouts(stream: IO[bytes], source: Source) -> dict[str, Layout]:
@@ -51,6 +53,8 @@ def checked_layouts(stream: IO[bytes], source: Source) -> dict[str, Layout]:
         _check([layout], source)
     if not {WORKBOOK, RELATIONS} <= set(archive.namelist()):
         return {}
+    for layout in layouts.values() if re.search(rb'date1904="(?:1|true)"', content(WORKBOOK)) else ():
+        layout.epoch = datetime(1904, 1, 1)
     files = {one.get("Id"): one.get("Target", "").rpartition("/")[2] for one in ElementTree.XML(content(RELATIONS))}
     return {
         sheet.get("name", ""): layouts.get(files.get(value, ""), Layout())

@@ -3,6 +3,8 @@
 import io
 import zipfile
 from collections.abc import Iterator
+from contextlib import contextmanager
+from datetime import datetime, time, timedelta
 from typing import IO, Any
 
 from polyseme.errors import PolysemeError, Setting
@@ -13,37 +15,54 @@ from polyseme_pipelines.reading.records import ReadOptions, ReadReport, Unusable
 from polyseme_pipelines.reading.sources import Source
 from polyseme_pipelines.reading.tables import SKIPPED_BEFORE, Merged, Row, Table, find_name, listed, make_table
 
-STYLES = "xl/styles.xml"
+STYLES = {"xl/styles.xml", "xl/styles.bin"}
 
 
 def open_spreadsheet(source: Source, options: ReadOptions, report: ReadReport) -> Table:
-    from python_calamine import CalamineError, CalamineWorkbook, PasswordError, SheetTypeEnum, SheetVisibleEnum
-
-    stream = source.in_memory("Save it as CSV.")
-    try:
-        layouts = checked_layouts(stream, source)
-        stream.seek(0)
-        workbook = CalamineWorkbook.from_filelike(stream)
-        sheets = [entry for entry in workbook.sheets_metadata if entry.typ == SheetTypeEnum.WorkSheet]
-        names = [sheet.name for sheet in sheets]
-        visible = [sheet.name for sheet in sheets if sheet.visible == SheetVisibleEnum.Visible]
-        if not options.sheet and len(visible) > 1:
-            visible = [name for name in visible if workbook.get_sheet_by_name(name).start]
-        chosen = _choose_sheet(names, visible, source, options)
-        sheet = workbook.get_sheet_by_name(chosen)
-    except PasswordError as error:
-        raise PolysemeError(f"{source.label} is protected by a password. Save a copy without one.") from error
-    except (CalamineError, zipfile.BadZipFile, NotImplementedError, ValueError, SyntaxError) as error:
-        raise limits.damaged(source.label, error) from error
-    for name in names:
+    workbook = Workbook(source)
+    chosen = _choose_sheet(workbook, source, options)
+    for name in workbook.names:
         if name != chosen:
             report.skip("sheet not chosen, hidden or empty", f"{source.title}, {name}")
-    layout = layouts.get(chosen, Layout())
-    layout.merged += [(range(top + 1, end + 2), left + 1) for (top, left), (end, _) in sheet.merged_cell_ranges or ()]
-    table = table_from_grid(_grid(sheet, stream, source, report), source, options, report)
+    grid, layout = workbook.sheet(chosen, report)
+    table = table_from_grid(grid, source, options, report)
     hidden = _hidden_columns(table, layout, source, options, report)
     rows = _as_shown(table, layout, hidden, source, report)
     return make_table(rows, (name for name in table.columns if name not in hidden))
+
+
+class Workbook:
+    def __init__(self, source: Source) -> None:
+        from python_calamine import CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
+
+        self._source, self._stream = source, source.in_memory("Save it as CSV.")
+        with self._explained():
+            self._layouts = checked_layouts(self._stream, source)
+            self._stream.seek(0)
+            self._book = CalamineWorkbook.from_filelike(self._stream)
+        sheets = [entry for entry in self._book.sheets_metadata if entry.typ == SheetTypeEnum.WorkSheet]
+        self.names = [sheet.name for sheet in sheets]
+        self.visible = [sheet.name for sheet in sheets if sheet.visible == SheetVisibleEnum.Visible]
+
+    def sheet(self, name: str, report: ReadReport) -> tuple[Iterator[list[Any]], Layout]:
+        """All its rows, the hidden ones too."""
+        with self._explained():
+            sheet, layout = self._book.get_sheet_by_name(name), self._layouts.get(name, Layout())
+        layout.merged += [
+            (range(top + 1, end + 2), left + 1) for (top, left), (end, _) in sheet.merged_cell_ranges or ()
+        ]
+        return _grid(sheet, layout.epoch, self._stream, self._source, report), layout
+
+    @contextmanager
+    def _explained(self) -> Iterator[None]:
+        from python_calamine import CalamineError, PasswordError
+
+        try:
+            yield
+        except PasswordError as error:
+            raise PolysemeError(f"{self._source.label} is protected by a password. Save a copy without one.") from error
+        except (CalamineError, zipfile.BadZipFile, NotImplementedError, ValueError, SyntaxError) as error:
+            raise limits.damaged(self._source.label, error) from error
 
 
 def _hidden_columns(table: Table, layout: Layout, source: Source, options: ReadOptions, report: ReadReport) -> set[str]:
@@ -82,13 +101,15 @@ def _as_shown(table: Table, layout: Layout, hidden: set[str], source: Source, re
             skipped = 0
 
 
-def _choose_sheet(names: list[str], likely: list[str], source: Source, options: ReadOptions) -> str:
+def _choose_sheet(workbook: Workbook, source: Source, options: ReadOptions) -> str:
+    names, likely = workbook.names, workbook.visible
     if options.sheet:
         if name := find_name(options.sheet, names):
             return name
         raise PolysemeError(
             f"{source.label} has no sheet {options.sheet!r} for ", Setting("sheet"), f". It has {listed(names)}."
         )
+    likely = [name for name in likely if len(likely) == 1 or next(workbook.sheet(name, ReadReport())[0], None)]
     if len(likely) > 1:
         raise PolysemeError(
             f"{source.label} has several sheets: {listed(likely)}. Choose one with ", Setting("sheet"), "."
@@ -98,36 +119,44 @@ def _choose_sheet(names: list[str], likely: list[str], source: Source, options: 
     return likely[0]
 
 
-def _grid(sheet: Any, stream: IO[bytes], source: Source, report: ReadReport) -> Iterator[list[Any]]:
+def _grid(sheet: Any, epoch: datetime, stream: IO[bytes], source: Source, report: ReadReport) -> Iterator[list[Any]]:
     if sheet.start is None:
         return
     margin, rows = [""] * sheet.start[1], sheet.iter_rows()
-    unformatted: Iterator[tuple[int, list[Any]]] | None = None
+    unformatted = enumerate(_unformatted_rows(sheet.name, stream), 1)
     for number in range(1, sheet.end[0] + 2):
+        place, plain = f"{source.title}, row {number}", (cells for at, cells in unformatted if at == number)
         try:
             cells = next(rows)
         except BaseException as error:
             # calamine gives up a whole row over one impossible date, by an error or by a Rust panic.
             if not isinstance(error, OverflowError | ValueError) and type(error).__name__ != "PanicException":
                 raise
-            unformatted = unformatted or enumerate(_unformatted_rows(sheet.name, stream, source, number), 1)
-            cells = next(cells for at, cells in unformatted if at == number)
-            report.note("Dates read as plain numbers, one being impossible", f"{source.title}, row {number}")
+            if (cells := next(plain, None)) is None:
+                raise PolysemeError(f"{place} holds an impossible date. Mend it, or save the sheet as CSV.") from None
+            report.note("Dates read as plain numbers, one being impossible", place)
+        # It also takes a date before 1900, which is a negative number, for a time of day.
+        if time in map(type, cells) and (numbers := next(plain, None)):
+            cells = [_dated(cell, own, epoch) for cell, own in zip(cells, numbers, strict=True)]
+        elif time() in cells and not zipfile.is_zipfile(stream):
+            report.note("00:00:00 may be a date before 1900; save the file as .xlsx to have it read", place)
         yield margin + cells
 
 
-def _unformatted_rows(name: str, stream: IO[bytes], source: Source, number: int) -> Iterator[list[Any]]:
-    """A date is a number with a style, so a copy of the workbook without its styles has none."""
+def _dated(cell: Any, number: Any, epoch: datetime) -> Any:
+    return (
+        epoch + timedelta(number)
+        if type(cell) is time and type(number) is not time and -epoch.toordinal() < number < 0
+        else cell
+    )
+
+
+def _unformatted_rows(name: str, stream: IO[bytes]) -> Iterator[list[Any]]:
+    """A date is a number with a style, so a copy of the workbook without its styles has none. .xls gives no rows."""
     from python_calamine import CalamineWorkbook
 
-    if not zipfile.is_zipfile(stream) or STYLES not in (archive := zipfile.ZipFile(stream)).namelist():
-        raise PolysemeError(
-            f"{source.label}, row {number} holds an impossible date. Mend it, or save the sheet as CSV."
-        )
-    copy = io.BytesIO()
-    with zipfile.ZipFile(copy, "w") as plain:
-        for part in archive.namelist():
-            if part != STYLES:
+    if zipfile.is_zipfile(stream) and STYLES & set((archive := zipfile.ZipFile(stream)).namelist()):
+        with zipfile.ZipFile(copy := io.BytesIO(), "w") as plain:
+            for part in set(archive.namelist()) - STYLES:
                 plain.writestr(part, archive.read(part))
-    copy.seek(0)
-    return CalamineWorkbook.from_filelike(copy).get_sheet_by_name(name).iter_rows()
+        yield from CalamineWorkbook.from_filelike(io.BytesIO(copy.getvalue())).get_sheet_by_name(name).iter_rows()

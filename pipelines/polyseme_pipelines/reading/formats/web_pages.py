@@ -5,7 +5,7 @@ import re
 from polyseme_pipelines.reading import limits
 from polyseme_pipelines.reading.formats.gutenberg import without_licence
 from polyseme_pipelines.reading.formats.nexis import is_nexis, nexis_articles
-from polyseme_pipelines.reading.formats.xml_trees import BREAK, GLUE, NEW_LINE, tidied
+from polyseme_pipelines.reading.formats.xml_trees import BREAK, GLUE, NEW_LINE, raised, tidied
 from polyseme_pipelines.reading.records import ReadOptions, ReadReport
 from polyseme_pipelines.reading.sources import Source
 from polyseme_pipelines.reading.tables import Table, one_document
@@ -61,6 +61,9 @@ def read_page(markup: str) -> tuple[str, dict[str, str]]:
         node.decompose()
     for node in page.css("pre"):
         node.replace_with(BREAK + node.text().replace("\n", NEW_LINE) + BREAK)
+    for node in reversed(page.css("sup, [style*=super], a[href*='#']")):
+        if re.fullmatch(r"[\d\W]+", text := node.text()):
+            node.replace_with(raised(text))
     for node in page.css("br"):
         node.insert_before(NEW_LINE)
     for node in page.css(BLOCKS):

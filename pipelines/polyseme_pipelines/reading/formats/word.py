@@ -1,11 +1,13 @@
 """Word's .docx: the body with its tables and text boxes, then the notes. Tracked changes count as accepted."""
 
+import re
 import zipfile
 import zlib
 from typing import Any
 
 from polyseme_pipelines.reading import limits
 from polyseme_pipelines.reading.formats.nexis import is_nexis, nexis_articles
+from polyseme_pipelines.reading.formats.xml_trees import raised
 from polyseme_pipelines.reading.records import ReadOptions, ReadReport, UnusableFileError
 from polyseme_pipelines.reading.sources import Source
 from polyseme_pipelines.reading.tables import Table, one_document
@@ -13,9 +15,12 @@ from polyseme_pipelines.reading.tables import Table, one_document
 ADVICE = "Save it as plain text."
 W = "{http://schemas.openxmlformats.org/wordprocessingml/2006/main}"
 MOST_STYLES_BEHIND = 20
+OFF = ("0", "false", "off")
 CHARACTERS = {"tab": " ", "ptab": " ", "br": "\n", "cr": "\n", "noBreakHyphen": "-"}
 # A fallback repeats a text box for older versions of Word; "rt" is a reading aid above a word.
 UNREAD = {"del", "moveFrom", "Fallback", "pPr", "rPr", "rt", "oMath"}
+# Word also writes a reading aid as a field, whose last argument is the word: EQ \o\ad(\s\up 9(ぎんこう),銀行).
+OVERSTRUCK = re.compile(r"\s*EQ (?=.*\\o).*[,;]([^(),;]+)\)\s*", re.IGNORECASE)
 PROPERTIES = ("title", "author", "keywords", "category", "language", "created")
 # What zipfile, lxml and python-docx raise between them for a part that is broken or missing.
 DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, KeyError, ValueError, SyntaxError, AttributeError, RuntimeError)
@@ -60,36 +65,44 @@ class _Reader:
         self._styles = {style.get(f"{W}styleId"): style for style in styles.iterfind(f"{W}style[@{W}styleId]")}
         self.paragraphs: list[str] = []
         self.met_hidden = False
+        self._field = self._drop_cap = ""
 
     def read(self, element: Any, in_hidden: bool = False) -> str:
         """The element's text, apart from that of the paragraphs within it, which are added to `paragraphs`."""
         name = element.tag.rpartition("}")[2] if isinstance(element.tag, str) else ""
-        if name == "t":
-            return element.text or ""
-        if name in UNREAD or name in CHARACTERS:
-            return CHARACTERS.get(name, "")
-        if name == "p":
-            in_hidden = self._hides(self._styles.get(_value(element, f"{W}pPr/{W}pStyle")), False)
-        elif name == "r" and self._hides(element, in_hidden):
+        if name == "t" or name in UNREAD or name in CHARACTERS:
+            return (element.text or "") if name == "t" else CHARACTERS.get(name, "")
+        if name == "instrText":
+            self._field += element.text or ""
+        elif name in ("fldChar", "fldSimple"):
+            word, self._field = OVERSTRUCK.fullmatch(element.get(f"{W}instr", self._field)), ""
+            if word:
+                return word[1]
+        elif name == "p":
+            in_hidden = self._format(self._styles.get(_value(element, f"{W}pPr/{W}pStyle")), "vanish", "0") not in OFF
+        elif name == "r" and self._format(element, "vanish", "1" if in_hidden else "0") not in OFF:
             self.met_hidden = True
             return ""
         text = "".join(self.read(child, in_hidden) for child in element)
         if name != "p":
-            return text
-        self.paragraphs.append(text)
+            return raised(text) if name == "r" and self._format(element, "vertAlign", "") == "superscript" else text
+        # A drop cap is a paragraph of its own, before the rest of its word.
+        is_drop_cap = _value(element, f"{W}pPr/{W}framePr", "dropCap") in ("drop", "margin")
+        self.paragraphs.append("" if is_drop_cap else re.sub("  +", " ", self._drop_cap + text))
+        self._drop_cap = text if is_drop_cap else ""
         return ""
 
-    def _hides(self, element: Any, otherwise: bool) -> bool:
-        """Whether a run or a style is hidden, by its own format or by the nearest style behind it that says."""
+    def _format(self, element: Any, name: str, otherwise: str) -> str:
+        """A property of a run or a style, from its own format or from the nearest style behind it that says."""
         for _ in range(MOST_STYLES_BEHIND):
             if element is None:
                 break
-            if (stated := _value(element, f"{W}rPr/{W}vanish")) is not None:
-                return stated not in ("0", "false", "off")
+            if (stated := _value(element, f"{W}rPr/{W}{name}")) is not None:
+                return stated
             element = self._styles.get(_value(element, f"{W}rPr/{W}rStyle") or _value(element, f"{W}basedOn"))
         return otherwise
 
 
-def _value(element: Any, path: str) -> str | None:
+def _value(element: Any, path: str, attribute: str = "val") -> str | None:
     found = element.find(path)
-    return None if found is None else found.get(f"{W}val", "")
+    return None if found is None else found.get(W + attribute, "")

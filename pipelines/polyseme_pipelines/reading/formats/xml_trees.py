@@ -9,6 +9,7 @@ from xml.etree.ElementTree import Element, TreeBuilder
 from xml.parsers import expat
 
 from polyseme.errors import Message, Setting
+from polyseme.text.scripts import LINE_BREAK, close_gaps
 from polyseme_pipelines.reading import limits
 from polyseme_pipelines.reading.records import ReadOptions, ReadReport, UnusableFileError
 from polyseme_pipelines.reading.sources import Source
@@ -155,7 +156,11 @@ def has_own_text(element: Element) -> bool:
 
 
 def inner_text(element: Element, of_child: Callable[[Element], str]) -> str:
-    return "".join([element.text or "", *(of_child(child) + (child.tail or "") for child in element)])
+    text = "".join([element.text or "", *(of_child(child) + (child.tail or "") for child in element)])
+    is_raised = element.tag in ("sup", "ref") or re.search(
+        r"\bsup", element.get("rend") or element.get("rendition", "")
+    )
+    return raised(text) if is_raised and MARK not in text else text
 
 
 def marked(word: Element, text: str) -> str:
@@ -181,7 +186,13 @@ def unmarked(text: str) -> str:
     return Annotated.of("".join(part for at, part in enumerate(parts) if at % 4 in (0, 3)), Tokens.of(spans))
 
 
+def raised(text: str) -> str:
+    """The text of a superscript. A note's number is set apart from its word, and the letters of 1st or Mme are not."""
+    return f" {text} " if re.search(r"\d", text) else text
+
+
 def single_spaced(text: str) -> str:
+    text = close_gaps(text, LINE_BREAK)
     return re.sub("  +", " ", text.replace("\n", " ").replace("\t", " ").replace("\r", " "))
 
 

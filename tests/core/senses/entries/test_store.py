@@ -1,5 +1,6 @@
 """The one file that holds people's work: writers at once, kills, damage, and folders that cannot be written."""
 
+import io
 import random
 import shutil
 import sqlite3
@@ -9,6 +10,7 @@ import time
 from contextlib import closing
 from pathlib import Path
 
+import numpy as np
 import pytest
 
 import generated
@@ -17,6 +19,7 @@ from polyseme.contents import Contents
 from polyseme.errors import ModelWarning, PolysemeError
 from polyseme.model import Model
 from polyseme.senses.entries import store
+from polyseme.senses.entries.steps import Step
 from polyseme.storage.folder import ENTRIES
 
 WORD = generated.TWO_SENSES
@@ -99,6 +102,28 @@ def test_a_damaged_store_is_named_and_never_written(model_copy, run, damage):
         model.rename(WORD, 2, "other")
     assert run("annotations", "--model", model_copy)[0] == 1
     assert (model_copy / ENTRIES).read_bytes() == damaged
+
+
+def test_a_flipped_bit_is_named_or_does_no_harm(tmp_path):
+    saved, steps = store.Store(tmp_path), [Step(WORD, "uses", "start", "{}", time="", id=name) for name in "abc"]
+    np.savez_compressed(arrays := io.BytesIO(), one=np.arange(9), other=np.ones(3))
+    with saved.writing() as transaction:
+        transaction.append(steps)
+        transaction.record_draws(WORD, "corpus", [300], "")
+        transaction.keep_readings(WORD, "encoder", arrays.getvalue())
+    content, draw, refused = saved.file.read_bytes(), random.Random(0), 0
+    for place in draw.sample([place for place, byte in enumerate(content) if byte], 400):
+        saved.file.write_bytes(
+            content[:place] + bytes([content[place] ^ 1 << draw.randrange(8)]) + content[place + 1 :]
+        )
+        try:
+            opened = store.Store(tmp_path)
+            assert [step.id for step in opened.book().steps] == ["a", "b", "c"]
+            assert opened.draws(WORD, "corpus") == {300: ""}
+            assert np.load(io.BytesIO(opened.readings(WORD, "encoder")))["other"].tolist() == [1, 1, 1]
+        except PolysemeError as error:
+            refused += ENTRIES in str(error)
+    assert refused > 200
 
 
 def test_a_store_of_a_newer_version_asks_for_an_upgrade(model_copy):

@@ -1,3 +1,5 @@
+import csv
+import io
 import random
 
 import pytest
@@ -18,6 +20,19 @@ def test_no_rows_fuse_in_unquoted_tsv(write, texts, line, share):
     assert (
         texts(write("a.tsv", "\n".join([rows[0].replace("pos", "label").replace("news", "kind"), *rows[1:]]))) == cells
     )
+
+
+@pytest.mark.parametrize("dialect", ["excel", "excel-tab"])
+@pytest.mark.parametrize("columns", ["text", "id text", "text year", "id text year", "who text year", "who year text"])
+def test_what_pythons_module_wrote_is_read_in_silence(write, texts, report, dialect, columns):
+    draw = random.Random(0)
+    lines = [*SENTENCES, "Well, it rose.", "No, no, it fell.", 'They said "no".']
+    cells = ["\n".join(draw.choices(lines, k=draw.choice([1, 2, 3, 25]))) for _ in range(150)]
+    writer = csv.DictWriter(saved := io.StringIO(), columns.split(), extrasaction="ignore", dialect=dialect)
+    writer.writeheader()
+    writer.writerows({"id": number, "who": "Ann", "year": 1990, "text": cell} for number, cell in enumerate(cells))
+    assert texts(write("a.csv" if dialect == "excel" else "a.tsv", saved.getvalue())) == cells
+    assert [line.partition(":")[0] for line in report.lines()] == ["Text taken from column 'text'"]
 
 
 def test_quoted_tsv_keeps_its_line_breaks(write, texts):

@@ -1,6 +1,7 @@
 """Formats whose file is one text: HTML, Markdown, Word, PDF, subtitles and Project Gutenberg's books."""
 
 import io
+import json
 import random
 
 import docx
@@ -118,6 +119,42 @@ def test_a_pdf_keeps_the_hyphens_of_its_own_compounds(write, texts):
     lines = ["A co-op is well and is known, with or without. The co-", "op is well-", "known with-", "out the NATO-"]
     (text,) = texts(write("a.pdf", pdf_file([*lines, "led GOVERN-", "MENT."])))
     assert text.endswith("The co-op is well-known without the NATO-led GOVERNMENT.")
+
+
+def test_a_pdfs_note_numbers_stand_apart_and_its_drop_caps_do_not(write, texts):
+    def drop_cap(letter, rest):
+        return f") Tj 0 -60 Td /F 36 Tf ({letter}) Tj ET BT /F 12 Tf 77 {{}} Td ({rest}"
+
+    note = "B12 by the bank) Tj ET BT /F 8 Tf 137 704 Td (12) Tj ET BT /F 12 Tf 50 700 Td ("
+    drawn = (
+        note + drop_cap("S", "pring came.").format(664) + ") Tj -27 0 Td (" + drop_cap("A", "bank fell.").format(628)
+    )
+    assert texts(write("a.pdf", pdf_file([drawn]))) == ["B12 by the bank 12\nSpring came.\nA bank fell."]
+
+
+@pytest.mark.parametrize(
+    ("name", "markup"),
+    [
+        ("a.html", "<p>{} <a href='#n'>3</a>a bank<sup><a>12</a></sup> on the 1<sup>st</sup>"),
+        ("a.md", "{} <sup>3</sup>a bank<sup>12</sup> on the 1<sup>st</sup>"),
+        ("a.xml", "<doc><p>{} <sup>3</sup>a bank<sup>12</sup> on the 1<sup>st</sup></p></doc>"),
+        ("a.tei", "<TEI><p>{} <ref>3</ref>a bank<hi rend='sup'>12</hi> on the 1<hi rend='sup'>st</hi></p></TEI>"),
+    ],
+)
+def test_markup_neither_cuts_a_chinese_word_nor_joins_a_note_to_its_word(write, texts, name, markup):
+    assert texts(write(name, markup.format("银\n  行"))) == ["银行 3 a bank 12 on the 1st"]
+
+
+@pytest.mark.parametrize(
+    ("name", "spans", "text"),
+    [
+        ("text", [{"type": "bold", "text": "The b"}, {"type": "plain", "text": "ank rose."}], "The bank rose."),
+        ("body", ["The ", {"bold": True, "text": "bank"}, " rose."], "The bank rose."),
+        ("body", ["It rose.", {"type": "quote", "text": "It fell."}], "It rose.\n\nIt fell."),
+    ],
+)
+def test_styled_spans_in_json(write, texts, name, spans, text):
+    assert texts(write("a.json", json.dumps([{name: "A plain one."}, {name: spans}]))) == ["A plain one.", text]
 
 
 def test_a_nexis_export_as_pdf(write, read):

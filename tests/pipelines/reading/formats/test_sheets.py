@@ -2,9 +2,11 @@
 
 import io
 import zipfile
+from datetime import datetime, time
 
 import openpyxl
 import pytest
+from openpyxl.utils.datetime import MAC_EPOCH, WINDOWS_EPOCH
 
 ROWS = [["year", "text", "who", "mail"], [1990, "The bank rose.", "Ann", "a@x.org"], [None, None, "Bo", "b@x.org"]]
 ROWS += [[None, "Out of sight.", "Cy", "c@x.org"], [None, "It fell again.", "Di", "d@x.org"], [None, "No year here."]]
@@ -56,3 +58,14 @@ def test_a_sheet_is_read_as_it_is_seen(write, read, name, content):
         ("No year here.", {}, 0),
     ]
     assert [one.group for one in read(path, group_by="who")] == ["Ann", "Di", "(none)"]
+
+
+@pytest.mark.parametrize("epoch", [WINDOWS_EPOCH, MAC_EPOCH])
+def test_a_date_before_the_workbooks_first_day_is_no_time_of_day(write, read, epoch):
+    workbook, stream = openpyxl.Workbook(), io.BytesIO()
+    workbook.epoch = epoch
+    for date in ["date", datetime(1850, 3, 4), time(0), datetime(1950, 1, 1), datetime(1875, 6, 20, 12)]:
+        workbook.active.append([None, date, "text" if date == "date" else "The bank rose."])
+    workbook.save(stream)
+    dates = [one.metadata["date"] for one in read(write("a.xlsx", stream.getvalue()))]
+    assert dates == ["1850-03-04", "00:00:00", "1950-01-01", "1875-06-20T12:00:00"]
