@@ -148,7 +148,7 @@ class Convention:
         if found := _QUARTER.fullmatch(text):
             year, last = int(found[1] or found[5]), 3 * int(found[2] or found[3] or found[4])
             return span_of_date(year, last - 2, last_month=last)
-        for pattern, order in [*_IN_FIGURES, (_THREE_NUMBERS, _ORDERS.get(self.order, (4, 1, 3)))]:
+        for pattern, order in [*_IN_FIGURES, (_THREE_NUMBERS.pattern, _ORDERS.get(self.order, (4, 1, 3)))]:
             if found := re.fullmatch(pattern, text):
                 year, month, *day = filter(None, found.group(*order))
                 return span_of_date(self._full_year(year), _ROMAN.get(month) or int(month), *map(int, day))

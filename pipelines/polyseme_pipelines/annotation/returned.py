@@ -10,15 +10,15 @@ import pandas as pd
 from polyseme.analysis.annotation.answers import UNUSABLE, read_answers, unguarded
 from polyseme.contents import Contents
 from polyseme.corpus.categories import category_key
-from polyseme.errors import PolysemeError, Setting
+from polyseme.errors import PolysemeError
 from polyseme.senses.entries.entry import Answer
 from polyseme_pipelines.annotation.sheets import COLUMNS, SENSES
 from polyseme_pipelines.reading import ReadOptions, ReadReport
 from polyseme_pipelines.reading.documents import read_each
 from polyseme_pipelines.reading.formats import FORMATS
-from polyseme_pipelines.reading.formats.spreadsheets import Workbook
+from polyseme_pipelines.reading.formats.spreadsheets import sheets_of
 from polyseme_pipelines.reading.sources import Source
-from polyseme_pipelines.reading.tables import cell_text, find_name, listed
+from polyseme_pipelines.reading.tables import cell_text, listed
 from polyseme_pipelines.reading.text_column import REPEAT_MARK
 
 _NEEDED = ("document", "start", "annotation")
@@ -84,11 +84,7 @@ def _grids(file: Path, options: ReadOptions) -> dict[str, Grid]:
             rows = [[cell_text(cells.get(name)) for name in table.columns] for _, cells in table.rows]
             grids[source.title] = [table.columns, *rows]
             return
-        workbook = Workbook(source)
-        if not (chosen := find_name(options.sheet or "", workbook.names)) and options.sheet:
-            raise PolysemeError(Setting("sheet"), f" is one of {listed(workbook.names)}, not {options.sheet!r}.")
-        for name in [chosen] if chosen else workbook.names:
-            cells, layout = workbook.sheet(name, ReadReport())
+        for name, (cells, layout) in sheets_of(source, options, ReadReport(), every=True).items():
             grids[name] = grid = [list(map(cell_text, row)) for row in cells]
             for spanned, column in layout.merged:
                 for above, row in pairwise(grid[spanned.start - 1 : spanned.stop - 1]):

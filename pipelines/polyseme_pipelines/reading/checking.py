@@ -7,25 +7,22 @@ from polyseme_pipelines.reading.formats import FORMAT_NAMES
 from polyseme_pipelines.reading.formats.dialects import NAMED_DELIMITERS, NAMED_QUOTES
 from polyseme_pipelines.reading.records import ReadOptions
 
+NUMBERED = {"header_row": ("row", "header"), "lemma_column": ("column", "lemmas"), "tag_column": ("column", "tags")}
+
 
 def check_options(options: ReadOptions) -> None:
     try:
         io.TextIOWrapper(io.BytesIO(), options.encoding)
     except LookupError as error:
-        raise PolysemeError(
-            Setting("encoding"),
-            f" {options.encoding!r} is not a text encoding. Examples: utf-8, cp1252, utf-16, gb18030.",
-        ) from error
+        cause = f" {options.encoding!r} is not a text encoding. Examples: utf-8, cp1252, utf-16, gb18030."
+        raise PolysemeError(Setting("encoding"), cause) from error
     if options.documents not in ("auto", "line", "file"):
         raise PolysemeError(Setting("documents"), f" is auto, line or file, not {options.documents!r}.")
     if options.format and options.format not in FORMAT_NAMES:
         raise PolysemeError(Setting("format"), f" is one of {', '.join(FORMAT_NAMES)}, not {options.format!r}.")
-    if (options.header_row or 0) < 0:
-        raise PolysemeError(Setting("header_row"), " is a row's number, counted from 1, or 0 for no header.")
-    if (options.lemma_column or 0) < 0:
-        raise PolysemeError(Setting("lemma_column"), " is a column's number, counted from 1, or 0 for no lemmas.")
-    if (options.tag_column or 0) < 0:
-        raise PolysemeError(Setting("tag_column"), " is a column's number, counted from 1, or 0 for no tags.")
+    for setting, (place, thing) in NUMBERED.items():
+        if (getattr(options, setting) or 0) < 0:
+            raise PolysemeError(Setting(setting), f" is a {place}'s number, counted from 1, or 0 for no {thing}.")
     if options.join_column and not options.metadata:
         raise PolysemeError(Setting("join_column"), " needs a table to join: name it with ", Setting("metadata"), ".")
     if options.tags not in (None, "apart", "keep"):

@@ -4,22 +4,12 @@ from collections.abc import Iterator
 from typing import Any
 
 from polyseme.errors import PolysemeError, Setting
-from polyseme_pipelines.reading import limits
+from polyseme_pipelines.reading import limits, tables
 from polyseme_pipelines.reading.metadata import NO_GROUP, as_metadata
 from polyseme_pipelines.reading.pieces import in_pieces
 from polyseme_pipelines.reading.records import Document, ReadOptions, ReadReport, UnusableFileError
 from polyseme_pipelines.reading.sources import Source
-from polyseme_pipelines.reading.tables import (
-    OFFSET,
-    SKIPPED_BEFORE,
-    Annotated,
-    Merged,
-    Table,
-    cell_text,
-    find_name,
-    folded,
-    listed,
-)
+from polyseme_pipelines.reading.tables import OFFSET, SKIPPED_BEFORE, Annotated, Merged, Table
 from polyseme_pipelines.reading.text_column import TITLE_NAMES, choose_text_columns
 from polyseme_pipelines.reading.tokens import NO_TOKENS
 
@@ -39,8 +29,8 @@ def read_table(
     title_column = _named("title_column", table, source, options, about.title) or usual(TITLE_NAMES, table)
     url_column = _named("url_column", table, source, options, about.url) or usual(URL_NAMES, table)
     group_column = _named("group_by", table, source, options, about.group)
-    spoken_for = {folded(column) for column in (*text_columns, title_column, url_column) if column}
-    used = {*text_columns, *(column for column in table.columns if folded(column) in spoken_for)}
+    spoken_for = {tables.folded(column) for column in (*text_columns, title_column, url_column) if column}
+    used = {*text_columns, *(column for column in table.columns if tables.folded(column) in spoken_for)}
 
     skipped = 0
     for place, cells in table.rows:
@@ -72,7 +62,7 @@ def read_table(
 
 
 def usual(names: tuple[str, ...], table: Table) -> str | None:
-    return next((column for name in names for column in table.columns if folded(column) == name), None)
+    return next((column for name in names for column in table.columns if tables.folded(column) == name), None)
 
 
 def _named(setting: str, table: Table, source: Source, options: ReadOptions, of_file: str) -> str | None:
@@ -80,15 +70,19 @@ def _named(setting: str, table: Table, source: Source, options: ReadOptions, of_
     wanted = getattr(options, setting)
     if not wanted or (of_file and table.text_column):
         return None
-    column = find_name(wanted, table.columns)
+    column = tables.find_name(wanted, table.columns)
     if column or of_file:
         return column
     if not table.text_column:
         raise PolysemeError(
-            f"{source.label} has no column {wanted!r} for ", Setting(setting), f". It has {listed(table.columns)}."
+            f"{source.label} has no column {wanted!r} for ",
+            Setting(setting),
+            f". It has {tables.listed(table.columns)}.",
         )
     if setting == "group_by" or source.named_directly:
-        raise UnusableFileError(f"no column {wanted!r} for ", Setting(setting), f" among {listed(table.columns)}")
+        raise UnusableFileError(
+            f"no column {wanted!r} for ", Setting(setting), f" among {tables.listed(table.columns)}"
+        )
     return None
 
 
@@ -98,7 +92,7 @@ def _cell(cells: dict[str, Any], column: str | None, options: ReadOptions) -> st
     if column in cells:
         value = cells[column]
     else:
-        value = next((cell for name, cell in cells.items() if folded(name) == folded(column)), None)
+        value = next((cell for name, cell in cells.items() if tables.folded(name) == tables.folded(column)), None)
     if isinstance(value, bytes):
         return value.decode(options.encoding)
-    return value if isinstance(value, str) else cell_text(value)
+    return value if isinstance(value, str) else tables.cell_text(value)

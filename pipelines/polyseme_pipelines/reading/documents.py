@@ -1,14 +1,13 @@
 """From the inputs to their documents."""
 
-import re
 from collections.abc import Callable, Generator, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import replace
-from functools import partial
 from pathlib import Path
 
 from polyseme.corpus.categories import category_key
 from polyseme.errors import PolysemeError, Setting
+from polyseme.text.masking import encodable
 from polyseme_pipelines.reading.checking import check_options
 from polyseme_pipelines.reading.column_join import with_companion
 from polyseme_pipelines.reading.columns import read_table
@@ -27,7 +26,6 @@ from polyseme_pipelines.reading.tagged_text import with_tags_apart
 TABLES_SEARCHED = 10
 FILES_SEARCHED = 1_000
 REASONS_SHOWN = 3
-SURROGATE = re.compile("[\ud800-\udfff]")
 
 
 class _UndecodableError(Exception):
@@ -44,8 +42,7 @@ def list_files(inputs: Sequence[Path], options: ReadOptions | None = None) -> li
 
 def read_documents(inputs: Sequence[Path], options: ReadOptions, report: ReadReport) -> Generator[Document]:
     """The inputs' documents, always in the same order. There is at least one, and only a piece may be blank."""
-    with _one_line_errors(), _encodings_compared(inputs, options):
-        check_options(options)
+    with _reading(inputs, options):
         files, table = _files(inputs, options, report)
         joined = _join(table, options, report) if table else None
         report.bytes_read, report.bytes_total = 0, sum(file.size for file in files)
@@ -70,8 +67,7 @@ def list_columns(inputs: Sequence[Path], options: ReadOptions) -> list[str]:
     """The columns of the first few tables among the inputs, and of any joined to them; plain text has none."""
     columns: list[str] = []
     report, tables = ReadReport(), 0
-    with _one_line_errors(), _encodings_compared(inputs, options):
-        check_options(options)
+    with _reading(inputs, options):
         files, table = _files(inputs, options, report)
         for number, source in enumerate(_sources(files, report), 1):
             with _explained(source, options, report):
@@ -88,8 +84,7 @@ def list_columns(inputs: Sequence[Path], options: ReadOptions) -> list[str]:
 
 def read_each(file: Path, options: ReadOptions, read: Callable[[Source, str], None]) -> None:
     """Gives `read` the file and its format, for a use other than documents. Faults are explained as in any reading."""
-    with _one_line_errors(), _encodings_compared([file], options):
-        check_options(options)
+    with _reading([file], options):
         for source in _sources(find_files([file], report := ReadReport()), report):
             with _explained(source, options, report):
                 read(source, _format_of(source, options))
@@ -219,9 +214,8 @@ def _encodable(document: Document, report: ReadReport) -> Document:
         "".join((*fields, *document.metadata, *document.metadata.values())).encode()
     except UnicodeEncodeError:
         report.note("Broken characters replaced by \ufffd", document.title)
-        mend = partial(SURROGATE.sub, "\ufffd")
-        text, title, url, group = map(mend, fields)
-        metadata = {mend(name): mend(value) for name, value in document.metadata.items()}
+        text, title, url, group = map(encodable, fields)
+        metadata = {encodable(name): encodable(value) for name, value in document.metadata.items()}
         return replace(document, text=text, title=title, url=url, group=group, metadata=metadata)
     return document
 
@@ -241,8 +235,8 @@ def _explained(source: Source, options: ReadOptions, report: ReadReport) -> Iter
 
 
 @contextmanager
-def _encodings_compared(inputs: Sequence[Path], options: ReadOptions) -> Iterator[None]:
-    """What to do about a file in another encoding depends on the other files, so they are looked at too."""
+def _reading(inputs: Sequence[Path], options: ReadOptions) -> Iterator[None]:
+    """Checks the options. What to do about a file in another encoding depends on the others, so they are read too."""
 
     def text_files() -> Iterator[Source]:
         files, table = _files(inputs, options, ReadReport())
@@ -251,10 +245,12 @@ def _encodings_compared(inputs: Sequence[Path], options: ReadOptions) -> Iterato
                 if choose_format(source, options) not in BINARY_FORMATS:
                     yield source
 
-    try:
-        yield
-    except _UndecodableError as error:
-        raise encoding_error(error.args[0], options.encoding, text_files()) from error
+    with _one_line_errors():
+        check_options(options)
+        try:
+            yield
+        except _UndecodableError as error:
+            raise encoding_error(error.args[0], options.encoding, text_files()) from error
 
 
 @contextmanager

@@ -19,6 +19,9 @@ MOST_TITLE_ROWS = 5
 LONGEST_NAME = 60
 MOST_WORDS_IN_NAME = 5
 NUMBER = re.compile(r"[-+]?\d[\d.,:/ -]*")
+HEADER_OR_NONE = Setting("header_row"), ", or ", Setting("header_row", "0"), " for none."
+TOO_WIDE = "Name every column, and put quotation marks around text that holds the delimiter. "
+TOO_WIDE += "If the file is split or quoted wrongly here, set "
 
 NumberedCells = tuple[int, list[str]]
 
@@ -39,15 +42,8 @@ def table_from_grid(
             if cells == header:
                 report.skip("repeated header", f"{source.title}, row {number}")
             elif may_overflow and len(cells) > len(header):
-                raise PolysemeError(
-                    f"{source.label}, row {number} has {len(cells)} cells for {len(header)} columns. "
-                    "Name every column, and put quotation marks around text that holds the delimiter. "
-                    "If the file is split or quoted wrongly here, set ",
-                    Setting("delimiter"),
-                    " or ",
-                    Setting("quote"),
-                    ".",
-                )
+                cause = f"{source.label}, row {number} has {len(cells)} cells for {len(header)} columns. "
+                raise PolysemeError(cause + TOO_WIDE, Setting("delimiter"), " or ", Setting("quote"), ".")
             else:
                 unnamed = map(str, range(len(names) + 1, len(cells) + 1))
                 row: dict[str, Any] = dict(zip_longest(chain(names, unnamed), cells, fillvalue=""))
@@ -119,13 +115,7 @@ def _find_header(rows: list[NumberedCells], source: Source, options: ReadOptions
         doubt = f"could have its header in row {rows[top][0]} or in row {rows[rival][0]}"
     else:
         return rows[top][0]
-    raise PolysemeError(
-        f"{source.label} {doubt}. Give the header's row with ",
-        Setting("header_row"),
-        ", or ",
-        Setting("header_row", "0"),
-        " for none.",
-    )
+    raise PolysemeError(f"{source.label} {doubt}. Give the header's row with ", *HEADER_OR_NONE)
 
 
 def _stands_out(grid: list[list[str]], position: int, options: ReadOptions) -> bool:

@@ -4,6 +4,7 @@ import io
 import zipfile
 from collections.abc import Iterator
 from contextlib import contextmanager
+from itertools import groupby
 from typing import IO, Any
 
 from polyseme.errors import PolysemeError, Setting
@@ -25,7 +26,15 @@ BYTES_HELD_UNMEASURED = 1 << 25
 PROBED_BYTES = 1 << 18
 
 
-class MeteredFile(io.RawIOBase):
+class _Stream(io.RawIOBase):
+    def readable(self) -> bool:
+        return True
+
+    def seekable(self) -> bool:
+        return True
+
+
+class MeteredFile(_Stream):
     """A file on disk that counts the bytes taken from it, and refuses to let them expand without bound."""
 
     def __init__(self, file: IO[bytes], label: str, size: int) -> None:
@@ -57,12 +66,6 @@ class MeteredFile(io.RawIOBase):
                 "If it really is a corpus, unpack it first."
             )
 
-    def readable(self) -> bool:
-        return True
-
-    def seekable(self) -> bool:
-        return True
-
     def seek(self, offset: int, whence: int = io.SEEK_SET) -> int:
         return self._file.seek(offset, whence)
 
@@ -73,18 +76,12 @@ class MeteredFile(io.RawIOBase):
         return len(data)
 
 
-class ExpandingStream(io.RawIOBase):
+class ExpandingStream(_Stream):
     """The output of a decompressor or an archive, counted against the file it comes from."""
 
     def __init__(self, stream: IO[bytes], label: str, meter: MeteredFile) -> None:
         self._stream, self._label, self._meter = stream, label, meter
         self._position = 0
-
-    def readable(self) -> bool:
-        return True
-
-    def seekable(self) -> bool:
-        return True
 
     def tell(self) -> int:
         return self._position
@@ -152,19 +149,15 @@ def bounded_lines(text: IO[str], label: str, first_number: int = 1) -> Iterator[
 
 def bounded_blocks(text: IO[str], label: str) -> Iterator[tuple[int, str]]:
     """Each run of lines that are not blank, with the number of its first."""
-    lines: list[str] = []
-    start = size = 0
-    for number, line in bounded_lines(text, label):
-        if not line.isspace():
-            start, size = start if lines else number, size + len(line)
-            if size > MAX_RECORD_CHARACTERS:
+    for is_blank, run in groupby(bounded_lines(text, label), lambda numbered: numbered[1].isspace()):
+        start, block = 0, ""
+        for number, line in run:
+            start = start or number
+            block += line
+            if len(block) > MAX_RECORD_CHARACTERS:
                 raise too_long(f"{label}, the block at line {start},")
-            lines.append(line)
-        elif lines:
-            yield start, "".join(lines)
-            lines, size = [], 0
-    if lines:
-        yield start, "".join(lines)
+        if not is_blank:
+            yield start, block
 
 
 def whole_text(text: IO[str], label: str) -> str:

@@ -14,16 +14,8 @@ from pathlib import PurePosixPath
 from typing import IO, Any
 
 from polyseme.errors import PolysemeError
-from polyseme_pipelines.reading import limits
-from polyseme_pipelines.reading.folders import (
-    MANIFEST,
-    MODEL_FOLDER,
-    DiskFile,
-    companion_paths,
-    companions_among,
-    is_model_manifest,
-    reason_to_ignore,
-)
+from polyseme_pipelines.reading import folders, limits
+from polyseme_pipelines.reading.folders import MANIFEST, MODEL_FOLDER, DiskFile, companion_paths, companions_among
 from polyseme_pipelines.reading.limits import BUFFER_BYTES, ExpandingStream, MeteredFile, damaged
 from polyseme_pipelines.reading.records import ReadReport
 
@@ -223,7 +215,7 @@ def _marks_model(member: Member) -> bool:
     if member.path.name != MANIFEST or member.open is None:
         return False
     with member.open() as stream:
-        return is_model_manifest(stream)
+        return folders.is_model_manifest(stream)
 
 
 def _ignored_part(path: PurePosixPath, models: set[PurePosixPath]) -> tuple[PurePosixPath, str] | None:
@@ -231,6 +223,6 @@ def _ignored_part(path: PurePosixPath, models: set[PurePosixPath]) -> tuple[Pure
     for part in (*reversed(path.parents), path):
         if part in models:
             return part, MODEL_FOLDER
-        if part.name != ".." and (reason := reason_to_ignore(part.name)):
+        if part.name != ".." and (reason := folders.reason_to_ignore(part.name)):
             return part, reason
     return None

@@ -73,13 +73,9 @@ def _likeliest(table: Table, source: Source, report: ReadReport) -> str:
         )
     chosen = likely[0]
     if fuller := _fuller_column(chosen, table):
-        raise PolysemeError(
-            f"{source.label}: {chosen!r} seems to hold only the start of {fuller!r}. Choose one with ",
-            OPTION,
-            ", or the first that a row fills with ",
-            Setting("text_column", f'"{fuller}|{chosen}"'),
-            ".",
-        )
+        cause = f"{source.label}: {chosen!r} seems to hold only the start of {fuller!r}. Choose one with "
+        either = Setting("text_column", f'"{fuller}|{chosen}"')
+        raise PolysemeError(cause, OPTION, ", or the first that a row fills with ", either, ".")
     if IN_LIST in chosen and source.suffix != ".parquet":
         each = Setting("sheet", chosen.partition(IN_LIST)[0])
         report.note((f"Each record's {chosen!r} joined into one document (", each, " keeps them apart)"), source.title)

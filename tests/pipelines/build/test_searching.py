@@ -260,7 +260,21 @@ def test_a_query_finds_what_was_typed_or_is_refused():
             assert {line.document for line in lines} >= {
                 n for n, one in enumerate(texts) if f" {typed} " in f" {one} "
             }, typed
-    assert answered - {"-5"} == {"bank", "5", "fire", "nation", "eau", "very", "c++", "c", "at&t", "net", "bank:d", "d", "don't"}
+    assert answered - {"-5"} == {
+        "bank",
+        "5",
+        "fire",
+        "nation",
+        "eau",
+        "very",
+        "c++",
+        "c",
+        "at&t",
+        "net",
+        "bank:d",
+        "d",
+        "don't",
+    }
 
 
 @pytest.mark.parametrize("query", ["#bank", r"\#bank", "@bank", "fire 🔥"])

@@ -105,8 +105,5 @@ def _sharing(written: str, words: list[Word]) -> list[Word]:
 
 
 def _not_conllu(source: Source, number: int, cause: str) -> PolysemeError:
-    return PolysemeError(
-        f"{source.label}: the sentence at line {number} is cut short or is not CoNLL-U ({cause.rstrip('.')}). ",
-        Setting("format", "vertical"),
-        " reads other files with one word a line.",
-    )
+    fault = f"{source.label}: the sentence at line {number} is cut short or is not CoNLL-U ({cause.rstrip('.')}). "
+    return PolysemeError(fault, Setting("format", "vertical"), " reads other files with one word a line.")

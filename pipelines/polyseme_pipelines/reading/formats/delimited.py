@@ -108,18 +108,10 @@ class _Rows:
             self._report.note("Stray quotation marks kept as text", self._place())
             return self._finished(row, len(self._taken))
         if ran_out or self._is_loose:
-            raise PolysemeError(
-                f"{place}: a quotation mark is never closed; the file may be cut short. If its cells are not quoted, ",
-                UNQUOTED,
-                " reads it.",
-            ) from error
-        raise PolysemeError(
-            f'{place}: a quotation mark inside a cell is not doubled (""). ',
-            LOOSE,
-            " keeps such marks as text, and ",
-            Setting("quote"),
-            " also takes another mark, or none.",
-        ) from error
+            cause = f"{place}: a quotation mark is never closed; the file may be cut short. "
+            raise PolysemeError(cause + "If its cells are not quoted, ", UNQUOTED, " reads it.") from error
+        advice = LOOSE, " keeps such marks as text, and ", Setting("quote"), " also takes another mark, or none."
+        raise PolysemeError(f'{place}: a quotation mark inside a cell is not doubled (""). ', *advice) from error
 
     def _loose_row(self) -> list[str] | None:
         """Here a mark closes a cell only before a delimiter that no space follows, or at the end of the row."""

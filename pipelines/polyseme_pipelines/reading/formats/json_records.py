@@ -7,24 +7,11 @@ from itertools import chain, islice
 from typing import Any
 
 from polyseme.errors import PolysemeError, Setting
-from polyseme_pipelines.reading import limits
+from polyseme_pipelines.reading import limits, tables
 from polyseme_pipelines.reading.headers import table_from_grid
 from polyseme_pipelines.reading.records import ReadOptions, ReadReport, UnusableFileError
 from polyseme_pipelines.reading.sources import Source
-from polyseme_pipelines.reading.tables import (
-    IN_LIST,
-    SAMPLE_ROWS,
-    Label,
-    Row,
-    Table,
-    cell_text,
-    find_name,
-    flatten,
-    folded,
-    is_list_of_records,
-    listed,
-    make_table,
-)
+from polyseme_pipelines.reading.tables import IN_LIST, SAMPLE_ROWS, Label, Row, Table
 from polyseme_pipelines.reading.text_column import TEXT_NAMES, TITLE_NAMES, prose_length
 
 # Not strict: scrapers leave raw tabs and line breaks inside strings.
@@ -50,7 +37,7 @@ def open_json(source: Source, options: ReadOptions, report: ReadReport) -> Table
     if _is_grid([value for _, value in first]):
         grid = (value if isinstance(value, list) else [value] for _, value in records)
         return table_from_grid(grid, source, options, report)
-    return make_table(_rows(records))
+    return tables.make_table(_rows(records))
 
 
 def _values(source: Source, options: ReadOptions) -> Iterator[Placed]:
@@ -79,19 +66,19 @@ def _in_named_lists(values: Iterable[Placed], source: Source, sheet: str, report
     met: dict[str, None] = {}
     found = False
     for place, value in values:
-        cells = flatten(value, open_lists=False) if isinstance(value, dict) else {}
+        cells = tables.flatten(value, open_lists=False) if isinstance(value, dict) else {}
         lists = [name for name, cell in cells.items() if isinstance(cell, list)]
-        if (name := find_name(sheet, lists)) is None:
+        if (name := tables.find_name(sheet, lists)) is None:
             met.update(dict.fromkeys(lists[:SAMPLE_ROWS] if len(met) < SAMPLE_ROWS else ()))
             report.skip(f"record with no list {sheet!r}", f"{source.title}, {place}")
             continue
         found = True
-        outer = {key: Label(cell_text(cell)) for key, cell in cells.items() if key not in lists}
+        outer = {key: Label(tables.cell_text(cell)) for key, cell in cells.items() if key not in lists}
         for inner, record in _numbered(cells[name]):
             own = record if isinstance(record, dict) else {"text": record}
             yield f"{place}, {inner}", own | {key: cell for key, cell in outer.items() if key not in own}
     if not found:
-        raise UnusableFileError(f"no list {sheet!r} for ", Setting("sheet"), f" among {listed(list(met))}")
+        raise UnusableFileError(f"no list {sheet!r} for ", Setting("sheet"), f" among {tables.listed(list(met))}")
 
 
 def _parse(text: str, first_line: int, label: str) -> Iterator[Placed]:
@@ -111,7 +98,9 @@ def _parse(text: str, first_line: int, label: str) -> Iterator[Placed]:
 
 
 def _holds_a_list(value: Any) -> bool:
-    return isinstance(value, dict) and any(isinstance(cell, list) for cell in flatten(value, open_lists=False).values())
+    return isinstance(value, dict) and any(
+        isinstance(cell, list) for cell in tables.flatten(value, open_lists=False).values()
+    )
 
 
 def _unpack(value: Any, source: Source, options: ReadOptions) -> Iterable[Placed]:
@@ -122,21 +111,23 @@ def _unpack(value: Any, source: Source, options: ReadOptions) -> Iterable[Placed
         return [("", value)]
     if _is_split_frame(value):
         return _numbered(dict(zip(map(str, value["columns"]), row, strict=False)) for row in value["data"])
-    cells = flatten(value, open_lists=False)
-    named = find_name(options.sheet or "", [name for name, cell in cells.items() if isinstance(cell, list)])
-    if options.sheet and named and is_list_of_records(cells[named]):
+    cells = tables.flatten(value, open_lists=False)
+    named = tables.find_name(options.sheet or "", [name for name, cell in cells.items() if isinstance(cell, list)])
+    if options.sheet and named and tables.is_list_of_records(cells[named]):
         return _numbered(cells[named])
-    if IN_LIST in (options.text_column or "") and find_name(options.text_column or "", list(flatten(value))):
+    if IN_LIST in (options.text_column or "") and tables.find_name(
+        options.text_column or "", list(tables.flatten(value))
+    ):
         return [("", value)]
-    wanted = (folded(options.text_column),) if options.text_column else TEXT_NAMES
-    if any(folded(name) in wanted and isinstance(cell, str) for name, cell in cells.items()):
+    wanted = (tables.folded(options.text_column),) if options.text_column else TEXT_NAMES
+    if any(tables.folded(name) in wanted and isinstance(cell, str) for name, cell in cells.items()):
         return [("", value)]
     if columns := _as_columns(value, wanted):
         return _numbered(dict(zip(value, row, strict=True)) for row in zip(*columns, strict=True))
-    if any(folded(name) in wanted and prose_length(cell) for name, cell in cells.items()):
+    if any(tables.folded(name) in wanted and prose_length(cell) for name, cell in cells.items()):
         return [("", value)]
-    has_title = any(folded(name) in TITLE_NAMES and isinstance(cell, str) for name, cell in value.items())
-    if has_title and not any(map(is_list_of_records, cells.values())):
+    has_title = any(tables.folded(name) in TITLE_NAMES and isinstance(cell, str) for name, cell in value.items())
+    if has_title and not any(map(tables.is_list_of_records, cells.values())):
         return [("", value)]
     if _is_keyed_by_id(value):
         return value.items()
@@ -157,7 +148,7 @@ def _is_split_frame(value: dict[str, Any]) -> bool:
 def _as_columns(value: dict[str, Any], wanted: tuple[str, ...]) -> list[list[Any]] | None:
     """The columns of {"text": [...], "year": [...]} or of pandas' default, {"text": {"0": ...}, ...}."""
     parts = list(value.values())
-    is_named = any(folded(name) in wanted for name in value)
+    is_named = any(tables.folded(name) in wanted for name in value)
     if all(isinstance(part, list) and len(part) == len(parts[0]) for part in parts):
         holds_records = any(isinstance(cell, dict) for part in parts for cell in part[:1])
         return parts if (is_named and len(parts) > 1) or not holds_records else None
@@ -183,21 +174,25 @@ def _wrapped_list(cells: dict[str, Any], source: Source, options: ReadOptions) -
     """The list that holds the text in {"meta": ..., "data": [...]}, unless the text lies outside any list."""
     lists = {name: cell for name, cell in cells.items() if isinstance(cell, list)}
     if options.sheet:
-        if name := find_name(options.sheet, list(lists)):
+        if name := tables.find_name(options.sheet, list(lists)):
             return lists[name]
-        raise UnusableFileError(f"no list {options.sheet!r} for ", Setting("sheet"), f" among {listed(list(lists))}")
+        raise UnusableFileError(
+            f"no list {options.sheet!r} for ", Setting("sheet"), f" among {tables.listed(list(lists))}"
+        )
     prose = {name: sum(map(_prose_in, cell[:SAMPLE_ROWS])) for name, cell in lists.items()}
     outside = max((prose_length(cell) for cell in cells.values() if isinstance(cell, str)), default=0)
     likely = [name for name in lists if prose[name] > outside]
     if len(likely) > 1:
         raise PolysemeError(
-            f"{source.label} has several lists of text: {listed(likely)}. Choose one with ", Setting("sheet"), "."
+            f"{source.label} has several lists of text: {tables.listed(likely)}. Choose one with ",
+            Setting("sheet"),
+            ".",
         )
     return lists[likely[0]] if likely else None
 
 
 def _prose_in(record: Any) -> int:
-    return sum(map(prose_length, flatten(record).values())) if isinstance(record, dict) else prose_length(record)
+    return sum(map(prose_length, tables.flatten(record).values())) if isinstance(record, dict) else prose_length(record)
 
 
 def _is_grid(records: list[Any]) -> bool:
@@ -212,8 +207,8 @@ def _is_grid(records: list[Any]) -> bool:
 def _rows(records: Iterable[Placed]) -> Iterator[Row]:
     for place, record in records:
         if isinstance(record, dict):
-            yield place, flatten(record)
-        elif is_list_of_records(record):
+            yield place, tables.flatten(record)
+        elif tables.is_list_of_records(record):
             yield from _rows((f"{place}, {inner}", part) for inner, part in _numbered(record))
         else:
             yield place, {"text": record} if isinstance(record, str | list) else {}

@@ -1,13 +1,17 @@
 """The text layer of a PDF, without its page numbers and running heads."""
 
+import cmath
+import ctypes
 import re
 import threading
 from collections import Counter
 from contextlib import closing
+from typing import Any
 
+from polyseme.text.glyphs import Glyph, is_drop_cap, is_note_number, text_of
+from polyseme.text.scripts import SPACING, close_gaps, has_right_to_left
 from polyseme_pipelines.reading import limits
 from polyseme_pipelines.reading.formats.nexis import is_nexis, nexis_articles
-from polyseme_pipelines.reading.formats.pdf_pages import DROP_CAP, page_text
 from polyseme_pipelines.reading.records import ReadOptions, ReadReport, UnusableFileError
 from polyseme_pipelines.reading.sources import Source
 from polyseme_pipelines.reading.tables import Table, one_document
@@ -16,6 +20,10 @@ from polyseme_pipelines.reading.tables import Table, one_document
 PDFIUM = threading.Lock()
 # PDFium puts \x02 or \ufffe for a hyphen that ends a line, but not for one that ends a page.
 CUT_WORD = re.compile(r"(?<!\w)(\w*)(?:[\x02\x03\ufffe]\s*|(?<=\w)[-\xad]\r?\n)(?=(\w*))")
+# It follows a drop cap, which may be a word by itself, until the whole text shows whether it is.
+DROP_CAP = "\x03"
+# A letter beside a digit, or a lone capital before a word.
+SEAM = re.compile(r"(?<=[^\W\d_])(?=\d)|(?<=\d)(?=[^\W\d_])|(?<=[^\W\da-z])(?<!\S\w)\s+(?=[^\W\d_]{2})")
 SHORTEST_PART = 3
 LIGATURES = str.maketrans({"ﬀ": "ff", "ﬁ": "fi", "ﬂ": "fl", "ﬃ": "ffi", "ﬄ": "ffl"})
 DATE = re.compile(r"(?:D:)?(\d{4})(\d\d)(\d\d)")
@@ -33,7 +41,7 @@ def open_pdf(source: Source, options: ReadOptions, report: ReadReport) -> Table:
             stated = document.get_metadata_dict()
             for page in document:
                 with closing(page), closing(page.get_textpage()) as layer:
-                    pages.append(page_text(layer))
+                    pages.append(_page_text(layer))
                 size += len(pages[-1])
                 if size > limits.MAX_RECORD_CHARACTERS:
                     raise limits.too_long(source.label)
@@ -53,6 +61,28 @@ def open_pdf(source: Source, options: ReadOptions, report: ReadReport) -> Table:
     created = DATE.match(stated.get("CreationDate", ""))
     fields["created"] = "-".join(created.groups()) if created else ""
     return one_document(_rejoined(text), fields, options)
+
+
+def _page_text(layer: Any) -> str:
+    from pypdfium2 import raw
+
+    def glyph(index: int) -> Glyph:
+        raw.FPDFText_GetCharOrigin(layer, index, x := ctypes.c_double(), y := ctypes.c_double())
+        raw.FPDFText_GetMatrix(layer, index, matrix := raw.FS_MATRIX())
+        # As complex numbers, places are easily turned so that the text is upright.
+        turn, box = cmath.rect(1, -cmath.phase(scale := complex(matrix.a, matrix.b))), layer.get_charbox(index)
+        left, right = sorted((complex(*corner) * turn).real for corner in (box[:2], box[2:]))
+        origin, size = complex(x.value, y.value) * turn, raw.FPDFText_GetFontSize(layer, index) * abs(scale)
+        return Glyph(chr(raw.FPDFText_GetUnicode(layer, index)), origin.real, origin.imag, left, right, size)
+
+    def mended(seam: re.Match[str]) -> str:
+        places = (len(seam.string[:place].encode("utf-16-le")) // 2 for place in (seam.start() - 1, seam.end()))
+        before, after = (glyph(raw.FPDFText_GetCharIndexFromTextIndex(layer, place)) for place in places)
+        return DROP_CAP if seam[0] and is_drop_cap(before, after) else seam[0] or " " * is_note_number(before, after)
+
+    # PDFium turns some words of Arabic and Hebrew round and not others, and breaks lines at their vowel marks.
+    is_turned = has_right_to_left(text := layer.get_text_range())
+    return close_gaps(text_of(map(glyph, range(layer.count_chars()))) if is_turned else SEAM.sub(mended, text), SPACING)
 
 
 def _rejoined(text: str) -> str:

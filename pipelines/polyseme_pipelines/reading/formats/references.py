@@ -23,14 +23,8 @@ MEDLINE_OPENING = re.compile(r"PMID- *\d")
 MEDLINE_NAMES = {"PMID": "pmid", "TI": "title", "AB": "abstract", "DP": "date", "FAU": "authors", "JT": "journal"}
 MEDLINE_NAMES |= {"LA": "language", "PT": "type", "MH": "mesh", "OT": "keywords"}
 # Programs differ on the tag for one thing.
-SYNONYMS = {
-    "notes_abstract": "abstract",
-    "primary_title": "title",
-    "document_title": "title",
-    "first_authors": "authors",
-    "publication_year": "year",
-    "urls": "url",
-}
+SYNONYMS = {"notes_abstract": "abstract", "primary_title": "title", "document_title": "title", "urls": "url"}
+SYNONYMS |= {"first_authors": "authors", "publication_year": "year"}
 
 Fields = dict[str, list[list[str]]]  # each tag's values, and each value's lines
 

@@ -3,7 +3,6 @@
 import io
 import zipfile
 from collections.abc import Iterator
-from contextlib import contextmanager
 from datetime import datetime, time, timedelta
 from typing import IO, Any
 
@@ -16,64 +15,52 @@ from polyseme_pipelines.reading.sources import Source
 from polyseme_pipelines.reading.tables import SKIPPED_BEFORE, Merged, Row, Table, find_name, listed, make_table
 
 STYLES = {"xl/styles.xml", "xl/styles.bin"}
+OPTION = Setting("sheet")
+
+Sheet = tuple[Iterator[list[Any]], Layout]  # all its rows, the hidden ones too
 
 
 def open_spreadsheet(source: Source, options: ReadOptions, report: ReadReport) -> Table:
-    workbook = Workbook(source)
-    chosen = _choose_sheet(workbook, source, options)
-    for name in workbook.names:
-        if name != chosen:
-            report.skip("sheet not chosen, hidden or empty", f"{source.title}, {name}")
-    grid, layout = workbook.sheet(chosen, report)
+    ((grid, layout),) = sheets_of(source, options, report).values()
     table = table_from_grid(grid, source, options, report)
     hidden = _hidden_columns(table, layout, source, options, report)
     rows = _as_shown(table, layout, hidden, source, report)
     return make_table(rows, (name for name in table.columns if name not in hidden))
 
 
-class Workbook:
-    def __init__(self, source: Source) -> None:
-        from python_calamine import CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
+def sheets_of(source: Source, options: ReadOptions, report: ReadReport, *, every: bool = False) -> dict[str, Sheet]:
+    """The sheet that the options name. If they name none, `every` one, or else the only one that shows anything."""
+    from python_calamine import CalamineError, CalamineWorkbook, PasswordError, SheetTypeEnum, SheetVisibleEnum
 
-        self._source, self._stream = source, source.in_memory("Save it as CSV.")
-        with self._explained():
-            self._layouts = checked_layouts(self._stream, source)
-            self._stream.seek(0)
-            self._book = CalamineWorkbook.from_filelike(self._stream)
-        sheets = [entry for entry in self._book.sheets_metadata if entry.typ == SheetTypeEnum.WorkSheet]
-        self.names = [sheet.name for sheet in sheets]
-        self.visible = [sheet.name for sheet in sheets if sheet.visible == SheetVisibleEnum.Visible]
-
-    def sheet(self, name: str, report: ReadReport) -> tuple[Iterator[list[Any]], Layout]:
-        """All its rows, the hidden ones too."""
-        with self._explained():
-            sheet, layout = self._book.get_sheet_by_name(name), self._layouts.get(name, Layout())
-        layout.merged += [
-            (range(top + 1, end + 2), left + 1) for (top, left), (end, _) in sheet.merged_cell_ranges or ()
-        ]
-        return _grid(sheet, layout.epoch, self._stream, self._source, report), layout
-
-    @contextmanager
-    def _explained(self) -> Iterator[None]:
-        from python_calamine import CalamineError, PasswordError
-
-        try:
-            yield
-        except PasswordError as error:
-            raise PolysemeError(f"{self._source.label} is protected by a password. Save a copy without one.") from error
-        except (CalamineError, zipfile.BadZipFile, NotImplementedError, ValueError, SyntaxError) as error:
-            raise limits.damaged(self._source.label, error) from error
+    stream = source.in_memory("Save it as CSV.")
+    try:
+        layouts = checked_layouts(stream, source)
+        stream.seek(0)
+        workbook = CalamineWorkbook.from_filelike(stream)
+        entries = [entry for entry in workbook.sheets_metadata if entry.typ == SheetTypeEnum.WorkSheet]
+        names = [entry.name for entry in entries]
+        visible = [entry.name for entry in entries if entry.visible == SheetVisibleEnum.Visible]
+        if not options.sheet and len(visible) > 1:
+            visible = [name for name in visible if workbook.get_sheet_by_name(name).start]
+        chosen = names if every and not options.sheet else [_choose_sheet(names, visible, source, options)]
+        sheets = [(workbook.get_sheet_by_name(name), layouts.setdefault(name, Layout())) for name in chosen]
+    except PasswordError as error:
+        raise PolysemeError(f"{source.label} is protected by a password. Save a copy without one.") from error
+    except (CalamineError, zipfile.BadZipFile, NotImplementedError, ValueError, SyntaxError) as error:
+        raise limits.damaged(source.label, error) from error
+    for name in (name for name in names if name not in chosen):
+        report.skip("sheet not chosen, hidden or empty", f"{source.title}, {name}")
+    for sheet, own in sheets:
+        own.merged += [(range(top + 1, end + 2), left + 1) for (top, left), (end, _) in sheet.merged_cell_ranges or ()]
+    return {sheet.name: (_grid(sheet, own.epoch, stream, source, report), own) for sheet, own in sheets}
 
 
 def _hidden_columns(table: Table, layout: Layout, source: Source, options: ReadOptions, report: ReadReport) -> set[str]:
     """They may hold what was not meant to be shared, so they are read only if an option names them."""
     wanted = [*(options.text_column or "").split("|"), options.title_column, options.url_column, options.group_by]
     named = {find_name(name, table.columns) for name in wanted if name}
-    hidden = [
-        name
-        for number, name in enumerate(table.columns, 1)
-        if name not in named and any(number in run for run in layout.hidden_columns)
-    ]
+    unnamed = [(number, name) for number, name in enumerate(table.columns, 1) if name not in named]
+    hidden = [name for number, name in unnamed if any(number in run for run in layout.hidden_columns)]
     for name in hidden:
         report.skip("hidden column; unhide it to have it read", f"{source.title}, {name!r}")
     return set(hidden)
@@ -101,19 +88,13 @@ def _as_shown(table: Table, layout: Layout, hidden: set[str], source: Source, re
             skipped = 0
 
 
-def _choose_sheet(workbook: Workbook, source: Source, options: ReadOptions) -> str:
-    names, likely = workbook.names, workbook.visible
+def _choose_sheet(names: list[str], likely: list[str], source: Source, options: ReadOptions) -> str:
     if options.sheet:
         if name := find_name(options.sheet, names):
             return name
-        raise PolysemeError(
-            f"{source.label} has no sheet {options.sheet!r} for ", Setting("sheet"), f". It has {listed(names)}."
-        )
-    likely = [name for name in likely if len(likely) == 1 or next(workbook.sheet(name, ReadReport())[0], None)]
+        raise PolysemeError(f"{source.label} has no sheet {options.sheet!r} for ", OPTION, f". It has {listed(names)}.")
     if len(likely) > 1:
-        raise PolysemeError(
-            f"{source.label} has several sheets: {listed(likely)}. Choose one with ", Setting("sheet"), "."
-        )
+        raise PolysemeError(f"{source.label} has several sheets: {listed(likely)}. Choose one with ", OPTION, ".")
     if not likely:
         raise UnusableFileError("no rows")
     return likely[0]
@@ -144,11 +125,8 @@ def _grid(sheet: Any, epoch: datetime, stream: IO[bytes], source: Source, report
 
 
 def _dated(cell: Any, number: Any, epoch: datetime) -> Any:
-    return (
-        epoch + timedelta(number)
-        if type(cell) is time and type(number) is not time and -epoch.toordinal() < number < 0
-        else cell
-    )
+    is_early = type(cell) is time and type(number) is not time and -epoch.toordinal() < number < 0
+    return epoch + timedelta(number) if is_early else cell
 
 
 def _unformatted_rows(name: str, stream: IO[bytes]) -> Iterator[list[Any]]:

@@ -4,20 +4,9 @@ import re
 from collections.abc import Iterator
 from xml.etree.ElementTree import Element
 
+from polyseme_pipelines.reading.formats import xml_trees
 from polyseme_pipelines.reading.formats.tei_header import FACTS, header_facts
-from polyseme_pipelines.reading.formats.xml_trees import (
-    BREAK,
-    GLUE,
-    NEW_LINE,
-    Record,
-    has_own_text,
-    inner_text,
-    marked,
-    records_named,
-    single_spaced,
-    tidied,
-    unmarked,
-)
+from polyseme_pipelines.reading.formats.xml_trees import BREAK, GLUE, NEW_LINE, Record
 from polyseme_pipelines.reading.records import ReadOptions, ReadReport
 from polyseme_pipelines.reading.sources import Source
 from polyseme_pipelines.reading.tables import Row, Table, make_table
@@ -54,7 +43,7 @@ def _rows(source: Source, options: ReadOptions, report: ReadReport) -> Iterator[
         return facts
 
     known: dict[Element, dict[str, str]] = {}
-    for record in records_named(DOCUMENTS, source, options, report):
+    for record in xml_trees.records_named(DOCUMENTS, source, options, report):
         headers = [one[0] for one in (*record.ancestors, record.element) if len(one) and one[0].tag == "teiHeader"]
         known = {header: known[header] if header in known else facts_of(header) for header in headers}
         yield record.place, {name: fact for facts in known.values() for name, fact in facts.items()} | _cells(record)
@@ -73,7 +62,9 @@ def _cells(record: Record) -> dict[str, object]:
             return GAP if tag == "gap" and not NOT_LETTERS.search(" ".join(element.attrib.values())) else " "
         if tag == "choice" and len(element):
             return read(next((child for child in element if child.tag in PREFERRED), element[0]))
-        text = inner_text(element, read_in_division if tag in DIVISIONS and not has_own_text(element) else read)
+        text = xml_trees.inner_text(
+            element, read_in_division if tag in DIVISIONS and not xml_trees.has_own_text(element) else read
+        )
         if tag == "note" and element is not record.element:
             notes.append(text)  # In its place, it would break into a sentence.
             return ""
@@ -84,7 +75,7 @@ def _cells(record: Record) -> dict[str, object]:
     def read_in_division(element: Element) -> str:
         return BREAK + read(element) + BREAK if element.tag in LOOSE_BLOCKS else read(element)
 
-    text = unmarked(tidied(_mended(BREAK.join([read(record.element), *notes]))))
+    text = xml_trees.unmarked(xml_trees.tidied(_mended(BREAK.join([read(record.element), *notes]))))
     speaker = record.element.findtext("speaker", "").strip(" \n\t.:")
     outer = {f"{parent.tag}.{name}": value for parent in record.ancestors for name, value in parent.items()}
     return {**outer, **record.element.attrib, **({"speaker": speaker} if speaker else {}), "text": text}
@@ -94,7 +85,7 @@ def _word(element: Element, text: str) -> str:
     join = element.get("join", "")
     is_joined = element.tag != "w" or element.get("hw") or element.get("part") in ("M", "F") or not text.strip()
     before = GLUE if join in ("left", "both") else "" if is_joined else " "
-    return before + marked(element, text) + GLUE * (join in ("right", "both"))
+    return before + xml_trees.marked(element, text) + GLUE * (join in ("right", "both"))
 
 
 def _mended(text: str) -> str:
@@ -108,7 +99,7 @@ def _mended(text: str) -> str:
         return hyphen + (NEW_LINE if hyphen or NEW_LINE in between else " ")
 
     breaks = NEW_LINE + NEW_PAGE + IN_WORD
-    text = single_spaced(text)
+    text = xml_trees.single_spaced(text)
     text = re.sub(rf"([-¬\xad]?)( ?[{breaks}][ {breaks}]*)", at_break, text)
     return (
         re.sub(rf"(?<=[^\W\d_]){GAP}+|{GAP}(?=[^\W\d_])", LOST_LETTERS, text).replace(GAP, " ") if GAP in text else text

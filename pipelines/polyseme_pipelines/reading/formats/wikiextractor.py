@@ -36,11 +36,8 @@ def _elements(source: Source, options: ReadOptions) -> Iterator[Row]:
             if opening:
                 fields, lines, start, size = opening.groupdict(""), [], number, 0
             elif line.strip():
-                raise PolysemeError(
-                    f"{source.label}, line {number} is outside WikiExtractor's <doc> elements. ",
-                    Setting("format", "text"),
-                    " reads the file as it is.",
-                )
+                cause = f"{source.label}, line {number} is outside WikiExtractor's <doc> elements. "
+                raise PolysemeError(cause, Setting("format", "text"), " reads the file as it is.")
         elif opening:
             break
         elif line.strip() == "</doc>":

@@ -35,13 +35,9 @@ def open_word(source: Source, options: ReadOptions, report: ReadReport) -> Table
     stream = source.in_memory(ADVICE)
     try:
         archive = limits.checked_zip(stream, source.label, source.meter, ADVICE)
-        if (
-            sum(entry.file_size for entry in archive.infolist() if entry.filename.endswith(".xml"))
-            > limits.MAX_WORD_MARKUP_BYTES
-        ):
-            raise UnusableFileError(
-                f"Word file with over {limits.MAX_WORD_MARKUP_BYTES // 10**6} MB of markup; save it as plain text"
-            )
+        markup = sum(entry.file_size for entry in archive.infolist() if entry.filename.endswith(".xml"))
+        if markup > (most := limits.MAX_WORD_MARKUP_BYTES):
+            raise UnusableFileError(f"Word file with over {most // 10**6} MB of markup; save it as plain text")
         document = docx.Document(stream)
         related = [link for link in document.part.rels.values() if not link.is_external]
         notes = [link.target_part.blob for link in related if link.reltype in (RELATIONS.FOOTNOTES, RELATIONS.ENDNOTES)]

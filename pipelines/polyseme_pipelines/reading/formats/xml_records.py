@@ -8,20 +8,8 @@ from typing import Any
 from xml.etree.ElementTree import Element
 
 from polyseme.errors import Setting
-from polyseme_pipelines.reading.formats.xml_trees import (
-    BREAK,
-    NEW_LINE,
-    PROLOGUE,
-    Parser,
-    Record,
-    blocks_of,
-    has_own_text,
-    inner_text,
-    marked,
-    records_named,
-    tidied,
-    unmarked,
-)
+from polyseme_pipelines.reading.formats import xml_trees
+from polyseme_pipelines.reading.formats.xml_trees import BREAK, NEW_LINE, PROLOGUE, Parser, Record
 from polyseme_pipelines.reading.records import ReadOptions, ReadReport, UnusableFileError
 from polyseme_pipelines.reading.sources import Source
 from polyseme_pipelines.reading.tables import Label, Passages, Row, Table, make_table
@@ -38,7 +26,7 @@ STYLES = {"i", "b", "u", "em", "strong", "italic", "bold", "sub", "sup", "span",
 
 
 def open_xml(source: Source, options: ReadOptions, report: ReadReport) -> Table:
-    blocks: Iterable[bytes | str] = blocks_of(source, options)
+    blocks: Iterable[bytes | str] = xml_trees.blocks_of(source, options)
     name = options.element
     if not name:
         first = list(islice(blocks, BLOCKS_JUDGED))
@@ -49,13 +37,13 @@ def open_xml(source: Source, options: ReadOptions, report: ReadReport) -> Table:
             raise UnusableFileError("no rows")
         name = _record_name(sample.root)
         report.note((f"Read as one document a <{name}> (", Setting("element"), " changes that)"), source.title)
-    return make_table(map(_row, records_named([name], source, options, report, blocks)))
+    return make_table(map(_row, xml_trees.records_named([name], source, options, report, blocks)))
 
 
 def _record_name(root: Element) -> str:
     """The outermost element that is repeated and holds most of the file, or else the root."""
     parent = root
-    while len(parent) and not has_own_text(parent):
+    while len(parent) and not xml_trees.has_own_text(parent):
         sizes: Counter[str] = Counter()
         for child in parent:
             sizes[child.tag] += sum(
@@ -88,16 +76,16 @@ def _gather(element: Element, path: str, fields: dict[str, Passages]) -> None:
     prefix = f"{path}." if path else ""
     for key, value in element.items():
         fields[prefix + key].append(value)
-    is_mixed = has_own_text(element)
+    is_mixed = xml_trees.has_own_text(element)
     is_running = [child.tag.lower() in RUNNING or child.tag.lower() in STYLES for child in element]
     if not len(element) and "\n\n" in (element.text or ""):  # Plain text in an element keeps its paragraphs.
         fields[path or "text"].append((element.text or "").strip())
     elif is_mixed or (path and any(is_running)):
-        fields[path or "text"].append(unmarked(tidied(_text(element))))
+        fields[path or "text"].append(xml_trees.unmarked(xml_trees.tidied(_text(element))))
     else:
         if any(is_running):
             parts = (_text(child) for child, is_text in zip(element, is_running, strict=True) if is_text)
-            fields["text"].append(unmarked(tidied("".join(parts))))
+            fields["text"].append(xml_trees.unmarked(xml_trees.tidied("".join(parts))))
         for child, is_text in zip(element, is_running, strict=True):
             if not is_text:
                 _gather(child, prefix + child.tag, fields)
@@ -108,13 +96,13 @@ def _text(element: Element) -> str:
     if tag in ("br", "lb"):
         return NEW_LINE
     # Where no text lies between the children, only their tags keep the words apart.
-    apart = "" if has_own_text(element) or tag in WORDS else " " if tag in PARAGRAPHS | STYLES else BREAK
+    apart = "" if xml_trees.has_own_text(element) or tag in WORDS else " " if tag in PARAGRAPHS | STYLES else BREAK
 
     def of_child(child: Element) -> str:
         gap = " " if apart and child.tag.lower() in WORDS | STYLES else apart
         return gap + _text(child) + gap
 
-    text = inner_text(element, of_child)
+    text = xml_trees.inner_text(element, of_child)
     if tag in WORDS or element.get("lemma"):
-        text = marked(element, text)
+        text = xml_trees.marked(element, text)
     return BREAK + text + BREAK if tag in PARAGRAPHS | DIVISIONS else f" {text}" if tag in WORDS else text
