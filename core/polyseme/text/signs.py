@@ -6,7 +6,7 @@ from itertools import pairwise
 
 from polyseme.errors import PolysemeError
 from polyseme.text.masking import encodable
-from polyseme.text.tokeniser import Tokeniser
+from polyseme.text.tokeniser import Token, Tokeniser
 
 # By their names in Unicode. A phrase runs across such punctuation, and may stand in quotation marks.
 _QUOTATION_MARK = re.compile("QUOTATION|APOSTROPHE|CORNER BRACKET")
@@ -34,18 +34,17 @@ def check_signs(piece: str, tokeniser: Tokeniser, *, opens: bool, closes: bool, 
     for place, (gap, own) in enumerate(zip(gaps, signs, strict=True)):
         is_outer = (place == 0 and (opens or tokens)) or (place == len(tokens) and closes)
         if (own and is_outer) or not all(_is(_PUNCTUATION, sign) for sign in own):
-            raise _not_searched(gap, shown, " ".join(token.word for token in tokens))
+            raise _not_searched(gap, shown, tokens)
     if not all(is_whole_word(piece[start:end], tokeniser) for _, start, end in tokens):
-        raise _not_searched("'", shown, " ".join(token.word for token in tokens))
+        raise _not_searched("'", shown, tokens)
 
 
-def _not_searched(signs: str, shown: str, words: str) -> PolysemeError:
-    instead = (
-        f" Without it, search for {words}." if words and words.isprintable() and not set("*?") & set(shown) else ""
-    )
-    return PolysemeError(
-        encodable(f"In {shown}, “{signs}” is no part of a word, and only words are searched.{instead}")
-    )
+def _not_searched(signs: str, shown: str, tokens: list[Token]) -> PolysemeError:
+    place = "" if signs == shown else f" in “{shown}”"
+    cause = f"“{signs}”{place} is no part of a word, and only words are searched."
+    words = " ".join(token.word for token in tokens)
+    has_wildcards = "*" in shown or "?" in shown
+    return PolysemeError(encodable(f"{cause} Search for {words}." if words and not has_wildcards else cause))
 
 
 def _visible(text: str) -> str:

@@ -91,7 +91,8 @@ def read_labelled_uses(
             unlabelled += 1
             continue
         typed = cells.get("query") or row.text.strip()
-        query = model.query(typed if typed in model.vocabulary else typed.replace("_", " ")).name or typed
+        sought = model.vocabulary.fold(typed) if typed in model.vocabulary else typed.replace("_", " ")
+        query = model.query(sought).name or typed
         contexts, labels = items[Item(query, cells.get("class", ""))]
         # An exported table has the word as it is written, and its `form` in lower case.
         form = cells.get("form") or row.text.strip()

@@ -115,8 +115,8 @@ def test_its_name_is_the_same_query(parser, pieces):
             for typed in ["#bank", r"\#bank", "@bank", "$5", "5%", "fire 🔥", "a & b", ".net", "..."]
         ),
         *((typed, "only words") for typed in ["bank ,", "pre-", r"1\+1", "#ban*", ".*ness", "www.bank.org", "\ud800"]),
-        ("nation's", "search for nation"),
-        ("l'eau de vie", "search for eau"),
+        ("nation's", "Search for nation"),
+        ("l'eau de vie", "Search for eau"),
         ("{light/v}", "after an underscore"),
         ("fiancee:d", "accents"),
         ("*-like", "write \\+"),

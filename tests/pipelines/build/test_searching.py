@@ -279,7 +279,7 @@ def test_a_query_finds_what_was_typed_or_is_refused():
 
 @pytest.mark.parametrize("query", ["#bank", r"\#bank", "@bank", "fire 🔥"])
 def test_a_sign_that_is_not_searched_is_named(query):
-    with pytest.raises(PolysemeError, match=r"“[#@🔥]” is no part of a word"):
+    with pytest.raises(PolysemeError, match=r"“[#@🔥]”.* is no part of a word"):
         found_by(query, kept(Files([AWKWARD / "query-hashtags.txt"], ReadOptions())))
 
 
