@@ -146,8 +146,8 @@ class Convention:
 
     def _in_figures(self, text: str) -> Span | None:
         if found := _QUARTER.fullmatch(text):
-            year, last = int(found[1] or found[5]), 3 * int(found[2] or found[3] or found[4])
-            return span_of_date(year, last - 2, last_month=last)
+            last = 3 * int(found[2] or found[3] or found[4])
+            return span_of_date(int(found[1] or found[5]), last - 2, last_month=last)
         for pattern, order in [*_IN_FIGURES, (_THREE_NUMBERS.pattern, _ORDERS.get(self.order, (4, 1, 3)))]:
             if found := re.fullmatch(pattern, text):
                 year, month, *day = filter(None, found.group(*order))
