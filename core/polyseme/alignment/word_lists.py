@@ -11,12 +11,17 @@ from polyseme.text.tokeniser import Tokeniser
 _NUMBER = re.compile(r"[#(\[]?[-+−]?\d[\d.,']*(e[-+]?\d+)?[%.):\]]?", re.IGNORECASE)
 # These part words even for a tokeniser that knows only spaces.
 _SEPARATORS = re.compile(r"""[,;|"“”\ufeff]|(?<!\w)['‘]([^\s,]+)['’](?!\w)""")
-# R's name for a vector, and the position that its console prints before each row.
-_R = re.compile(r"\bc\(|^ *\[\d+\]", re.MULTILINE)
+# What R, pandas and NumPy print around the values.
+_CONSOLE = re.compile(
+    r"""\b(c|array|Index)\( | ^[ ]*\[\d+,?\] | \b(dtype|name|length)=[^\s,)]+
+    | ^(Name:.*|Length:.*)?dtype:.* | ^\[\d+[ ]rows[ ]x.*
+    | ^\#[ ](A[ ]tibble|\S+[ ](with[ ])?[\d,]+[ ]more|\S[ ]Use[ ]`print).* | ^([ ]*<\w+>)+[ ]*$ | ^(\d+[ ])?Levels:.*""",
+    re.MULTILINE | re.VERBOSE,
+)
 _DELIMITERS = "\t|;, "
 _HEADINGS = ("word", "words")
 _MOST_COLUMNS = 12
-# The share of the lines that must have the same number of cells, for a list to be a table.
+# The share of the lines below the first that must have the same number of cells, for a list to be a table.
 _ALIKE = 0.8
 
 
@@ -34,9 +39,9 @@ class WordList(NamedTuple):
 
 def read_word_list(text: str, tokeniser: Tokeniser, taken: Collection[int] | None = None) -> WordList:
     """Of a table, the columns that are `taken`. By default that is all of them, unless some are headed "word"."""
-    rows = _rows(_R.sub(" ", text))
-    headed = [place for place, cell in enumerate(rows[0]) if cell.strip().lower() in _HEADINGS and len(rows[0]) > 1]
-    cells = [(place, _tokens(cell, tokeniser)) for row in rows[bool(headed) :] for place, cell in enumerate(row)]
+    rows = [[_tokens(cell, tokeniser) for cell in row] for row in _rows(_CONSOLE.sub(" ", text.replace("\r\n", "\n")))]
+    heading, headed = _heading(rows)
+    cells = [(place, tokens) for row in rows[bool(heading) :] for place, tokens in enumerate(row)]
     columns: dict[int, list[str]] = {}
     for place, tokens in cells:
         for word in filter(_is_word, tokens):
@@ -44,7 +49,7 @@ def read_word_list(text: str, tokeniser: Tokeniser, taken: Collection[int] | Non
     columns = dict(sorted(columns.items()))
     taken = (headed or columns) if taken is None else taken
     words: dict[str, None] = {}
-    dropped = []
+    dropped = [(token, "a heading") for token in heading]
     for token, place in _by_rank([(token, place) for place, tokens in cells for token in tokens]):
         if not _is_word(token):
             dropped.append((token, "a number"))
@@ -55,6 +60,24 @@ def read_word_list(text: str, tokeniser: Tokeniser, taken: Collection[int] | Non
     return WordList(tuple(words), dropped, columns, tuple(place for place in columns if place in taken))
 
 
+def _heading(rows: list[list[list[str]]]) -> tuple[list[str], list[int]]:
+    """The first row's words if it is a heading, and the places of the columns of words that it calls "word"."""
+    first, *body = rows
+    if not body:
+        return [], []
+    width = Counter(map(len, body)).most_common(1)[0][0]
+    filled = Counter(place for row in body for place, tokens in enumerate(row) if any(map(_is_word, tokens)))
+    # pandas and R print no heading over the rows' numbers.
+    shift = 1 if len(first) == width - 1 else 0
+    named = [place + shift for place, tokens in enumerate(first) if " ".join(tokens).lower() in _HEADINGS]
+    stands_over_no_words = any(
+        any(map(_is_word, tokens)) and place < width and not filled[place] for place, tokens in enumerate(first)
+    )
+    if not (stands_over_no_words or (named and len(first) > 1)):
+        return [], []
+    return [token for tokens in first for token in tokens], [place for place in named if 2 * filled[place] > len(body)]
+
+
 def _rows(text: str) -> list[list[str]]:
     """The cells of a table. Any other text is one cell, so nothing but the offer of columns depends on this."""
     lines = [line.strip(" |\ufeff") for line in text.splitlines() if line.strip(" \t|:-")]
@@ -63,8 +86,8 @@ def _rows(text: str) -> list[list[str]]:
             rows = [next(csv.reader([line], delimiter=delimiter, skipinitialspace=True), []) for line in lines]
         except csv.Error:
             break
-        width, alike = Counter(map(len, rows)).most_common(1)[0]
-        if width > 1 and alike >= _ALIKE * len(rows) and max(map(len, rows)) <= _MOST_COLUMNS:
+        width, alike = Counter(map(len, rows[1:])).most_common(1)[0]
+        if width > 1 and alike >= _ALIKE * (len(rows) - 1) and max(map(len, rows)) <= _MOST_COLUMNS:
             return rows
     return [[text]]
 

@@ -1,5 +1,7 @@
 import json
 
+import numpy as np
+import pandas as pd
 import pytest
 
 from polyseme.alignment.word_lists import read_word_list
@@ -7,6 +9,7 @@ from polyseme.text.tokeniser import Tokeniser
 
 WORDS = ("river", "don't", "mp3", "café", "stone", "word", "bank", "walk")
 RANKED = list(enumerate(WORDS, 1))
+FRAME = pd.DataFrame({"pos": "NOUN", "word": WORDS, "count": range(900, 908)})
 
 PASTED = {
     "spaces": " ".join(WORDS),
@@ -32,6 +35,27 @@ PASTED = {
     "scores": "\n".join(f"{word}\t{rank}e-05" for rank, word in RANKED),
     "our own download": "Strategy,Word,Topics\r\n" + "".join(f'"Paper, scaled",{word},32\r\n' for word in WORDS),
     "markdown": "| # | word |\n|---|---|\n" + "\n".join(f"| {rank} | {word} |" for rank, word in RANKED),
+    "markdown with an index": "|  | pos | word |\n|-:|:-|:-|\n" + "\n".join(f"| {n} | X | {w} |" for n, w in RANKED),
+    "a pandas frame": str(FRAME[["word", "count"]]),
+    "a pandas frame of one column": str(FRAME[["word"]]),
+    "a pandas frame with tags first": FRAME.to_string(show_dimensions=True),
+    "a pandas frame with other headings": str(FRAME[["word", "count"]].set_axis(["token", "n"], axis=1)),
+    "a pandas frame as CSV": FRAME.to_csv(),
+    "a pandas series": str(FRAME["word"]),
+    "a pandas index": str(pd.Index(FRAME["word"])),
+    "a numpy array": repr(np.array(WORDS)),
+    "an r frame": "   word freq\r\n" + "\r\n".join(f"{rank} {word:>6} 12" for rank, word in RANKED),
+    "r's write.table": '"pos" "word"\n' + "\n".join(f'"{rank}" "NOUN" "{word}"' for rank, word in RANKED),
+    "an r factor": f"[1] {' '.join(WORDS)}\n8 Levels: bank ... word",
+    "a tibble": "# A tibble: 400 × 2\n  word      n\n  <chr> <int>\n"
+    + "".join(f"{rank} {word} 12\n" for rank, word in RANKED)
+    + "# ℹ 392 more rows\n# ℹ Use `print(n = ...)` to see more rows",
+    "counts before words": "word count\n" + "\n".join(f"  {rank}0 {word}" for rank, word in RANKED),
+    **{
+        f"{title!r} over {bullet!r}": f"{title}\n\n" + "\n".join(bullet + word for word in WORDS)
+        for title in ("Word list", "Words", "My list of anchors:")
+        for bullet in ("- ", "•\t", "1. ")
+    },
 }
 
 
@@ -48,6 +72,11 @@ def test_tokens_stay_whole_for_a_model_of_tokenised_text():
 def test_what_is_dropped_is_named():
     dropped = read_word_list("a 9\nb 8\na 7", Tokeniser()).dropped
     assert dropped == [("9", "a number"), ("8", "a number"), ("a", "repeated"), ("7", "a number")]
+
+
+def test_a_heading_is_named_among_what_is_dropped():
+    listed = read_word_list("Word list\n- river\n- stone", Tokeniser())
+    assert listed.dropped == [("word", "a heading"), ("list", "a heading")]
 
 
 def test_every_column_is_taken_until_one_is_unticked():
