@@ -15,7 +15,8 @@ _SEPARATORS = re.compile(r"""[,;|"“”\ufeff]|(?<!\w)['‘]([^\s,]+)['’](?!\
 _CONSOLE = re.compile(
     r"""\b(c|array|Index)\( | ^[ ]*\[\d+,?\] | \b(dtype|name|length)=[^\s,)]+
     | ^(Name:.*|Length:.*)?dtype:.* | ^\[\d+[ ]rows[ ]x.*
-    | ^\#[ ](A[ ]tibble|\S+[ ](with[ ])?[\d,]+[ ]more|\S[ ]Use[ ]`print).* | ^([ ]*<\w+>)+[ ]*$ | ^(\d+[ ])?Levels:.*""",
+    | ^\#[ ](A[ ]tibble|\S+[ ](with[ ])?[\d,]+[ ]more|\S[ ]Use[ ]`print).*
+    | ^([ ]*<(chr|fct|int|dbl|lgl)>)+[ ]*$ | ^(\d+[ ])?Levels:.*""",
     re.MULTILINE | re.VERBOSE,
 )
 _DELIMITERS = "\t|;, "
