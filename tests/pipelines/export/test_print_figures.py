@@ -10,6 +10,8 @@ from polyseme.analysis.anchors.coverage import anchor_coverage
 from polyseme.analysis.anchors.strategy_comparison import Bench, quality_by_topic
 from polyseme.analysis.anchors.words import criterion_of, overlap_table
 from polyseme.analysis.method.birae_path import Plane
+from polyseme.analysis.topics.topic_views import view_by_topic
+from polyseme.analysis.topics.word_topics import word_topics
 from polyseme_pipelines.anchors.comparing import compare_strategies
 from polyseme_pipelines.evaluation.dot_plots import dot_plot
 from polyseme_pipelines.evaluation.report import saved_reports
@@ -89,3 +91,14 @@ def test_a_letter_is_sought_in_the_installed_fonts_and_never_lost_silently(demo,
     with pytest.warns(UserWarning, match=r"U\+A000"):
         assert "No installed font has U+A000" in text_in_pdf(bars_labelled(demo, "\ua000"))
     assert "\ua000" in to_bytes(bars_labelled(demo, "\ua000"), "svg").decode()
+
+
+@pytest.mark.parametrize("by", ["uses", "topics"])
+@pytest.mark.parametrize("word", ["java", "key", "volcano"])
+def test_a_topics_share_in_a_report_is_the_one_on_the_page(demo_contents, word, by):
+    model = demo_contents.using(by)
+    views, reported = view_by_topic(model, word), word_topics(model, word)
+    on_the_page = dict(zip((model.topic_names[topic] for topic in views.topics), views.shares, strict=True))
+    assert dict(zip(reported.names, reported.mix.sum(axis=1), strict=True)) == pytest.approx(on_the_page)
+    counted = model.trained.pair_shares[model.trained.pairs_of(model.vocabulary.id(word))].astype(float)
+    assert views.shares.max() == pytest.approx(counted.max() / counted.sum())

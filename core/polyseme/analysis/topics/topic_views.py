@@ -4,6 +4,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
+from polyseme.analysis.topics.word_topics import use_by_topic
 from polyseme.contents import Contents
 from polyseme.maths.mixture import fit_mixture
 from polyseme.senses.inventory import main_senses
@@ -45,13 +46,12 @@ def view_by_topic(model: Contents, word: str, *, monosemous: bool = False) -> To
     main = main_senses(inventory)
     pairs = pairs[np.lexsort((-trained.pair_shares[pairs], main[trained.pair_topics[pairs]]))]
     topics = trained.pair_topics[pairs].astype(int)
-    mix = inventory.topic_mix[:, topics].T
-    mix = mix / np.maximum(mix.sum(axis=1, keepdims=True), 1e-12)
-    vectors, shares = model.space.vectors(pairs), trained.pair_shares[pairs].astype(np.float64)
+    vectors, use = model.space.vectors(pairs), use_by_topic(model, word)[topics]
+    shares = use.sum(axis=1)
     allowed = model.ranking.sense_counts == 1 if monosemous else None
     neighbours = spell_neighbours(model, vectors, np.full(len(pairs), number), allowed)
     cosines = np.clip(vectors @ vectors.T, -1, 1)
-    return TopicViews(topics, main[topics], shares / (shares.sum() or 1), neighbours, cosines, mix)
+    return TopicViews(topics, main[topics], shares, neighbours, cosines, use / np.maximum(shares, 1e-12)[:, None])
 
 
 def views_table(model: Contents, views: TopicViews) -> "pd.DataFrame":

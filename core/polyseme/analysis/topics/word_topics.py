@@ -12,7 +12,7 @@ from polyseme.senses.sense import Senses
 
 
 class WordTopics(NamedTuple):
-    """A row for each topic that uses the word or has a vector of it, most used first.
+    """A row for each topic that has a vector of the word or, if none has, that uses it. The most used come first.
 
     `mix` (topics, senses) divides the word's use, and `main_senses` has each topic's largest. `places` (topics, 2) are
     its topic vectors in their principal plane, or NaN where it has none.
@@ -33,11 +33,29 @@ class WordTopics(NamedTuple):
 
 def word_topics(model: Contents, word: str) -> WordTopics:
     inventory = model.inventory(word)
-    shares, places = inventory.topic_mix.sum(axis=0), np.full((len(model.topic_names), 2), np.nan)
+    mix = use_by_topic(model, word)
+    shares, places = mix.sum(axis=1), np.full((len(model.topic_names), 2), np.nan)
     if topic_vector_count(model, word):
         projection = project_words(model.space, [model.vocabulary.id(word)])
         places[projection.topics] = projection.places
     topics = np.flatnonzero((shares > 0) | ~np.isnan(places[:, 0]))
     topics = topics[np.argsort(-shares[topics], kind="stable")]
-    names, mix = [model.topic_names[topic] for topic in topics], inventory.topic_mix.T[topics] / (shares.sum() or 1)
-    return WordTopics(inventory.senses, names, mix, main_senses(inventory)[topics], places[topics])
+    names = [model.topic_names[topic] for topic in topics]
+    return WordTopics(inventory.senses, names, mix[topics], main_senses(inventory)[topics], places[topics])
+
+
+def use_by_topic(model: Contents, word: str) -> np.ndarray:
+    """(topics, senses): how the word's use is divided, adding up to 1. Pages and reports all take it from here.
+
+    The topics that have a vector of the word counted all its uses, so those counts are preferred to the senses' own
+    estimates, which only divide each topic's share. A phrase or a rare word has nothing but the estimates.
+    """
+    inventory = model.inventory(word)
+    mix = inventory.topic_mix.T.astype(np.float64)
+    if topic_vector_count(model, word):
+        trained = model.trained
+        pairs = trained.pairs_of(model.vocabulary.id(word))
+        shares = np.bincount(trained.pair_topics[pairs], trained.pair_shares[pairs], len(mix))
+        mix[~mix.any(axis=1)] = [sense.share or 1e-9 for sense in inventory.senses]
+        mix *= (shares / mix.sum(axis=1))[:, None]
+    return mix / (mix.sum() or 1)
