@@ -55,3 +55,11 @@ def test_the_published_form_starts_on_the_models_examples(open_page, model_copy,
     app = open_page("birae", model_copy, word=generated.TWO_SENSES)
     assert generated.TWO_SENSES in app.text_area[0].value
     assert len(app.get("plotly_chart")) == 4
+
+
+@pytest.mark.parametrize("by", ["uses", "topics"])
+def test_a_word_with_no_sentences_is_followed_and_its_downloads_name_the_alignment(open_page, by):
+    app = open_page("birae", word="bank", by=by, alignment="paper.300.centred.0")
+    assert len(app.get("plotly_chart")) == 4 and not app.warning
+    titles = [button.proto.id for button in app.get("download_button") if "SVG-bank" in button.proto.id]
+    assert len(titles) == 3 and all("Alignment: Paper, 300 anchors" in title for title in titles)

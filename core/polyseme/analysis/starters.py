@@ -34,6 +34,7 @@ _MORE_DEMO_SENTENCES = {
     )
 }
 _SENTENCES_IN_A_PATH = 6
+_PHRASES_IN_A_LINE = 4
 # Those of the paper's Figure 3.
 _PAPER_WORDS = ("python", "java", "adobe", "snake", "microsoft", "malay")
 _CANDIDATES = 200
@@ -76,14 +77,14 @@ def starting_topics(model: Contents) -> tuple[int, int]:
 
 
 def companions(model: Contents, word: str) -> list[str]:
-    """The word, and for each of its senses some neighbours that have enough topic vectors for an ellipse."""
+    """The word, and a few neighbours of its main senses that have enough topic vectors for an ellipse."""
     senses = model.inventory(word).senses
     chosen = [senses[0].word]
     for sense in senses:
         sizes = {other: topic_vector_count(model, other) for other in sense.neighbours}
         fit = [other for other in sizes if sizes[other] >= 3 and other not in chosen]
         chosen += sorted(fit, key=lambda other: -sizes[other])[: max(1, _PLAIN_WORDS // len(senses))]
-    return chosen
+    return chosen[: 1 + _PLAIN_WORDS]
 
 
 def starting_sentences(model: Contents, word: str) -> tuple[str, str]:
@@ -97,8 +98,17 @@ def starting_sentences(model: Contents, word: str) -> tuple[str, str]:
 
 
 def starting_path(model: Contents, word: str) -> list[str]:
-    """For Bi-RAE: the model's examples, a sense at a time; or where it keeps none, those written for the demo."""
+    """For Bi-RAE: the model's examples, a sense at a time; or where it keeps none, any written for the demo."""
     by_sense = [usage.examples for usage in file_examples(model, word)]
     examples = [one.sentence for own in by_sense for one in own[: max(1, _SENTENCES_IN_A_PATH // len(by_sense))]]
     written = zip_longest(DEMO_SENTENCES.get(word, ()), _MORE_DEMO_SENTENCES.get(word, ()))
     return examples or list(filter(None, chain(*written)))
+
+
+def phrases_as_path(model: Contents, word: str) -> list[str]:
+    """For Bi-RAE, in place of sentences: a line for each main sense, of its phrases or else of its neighbours."""
+    return [
+        ", ".join(one.phrase for one in sense.phrases[:_PHRASES_IN_A_LINE])
+        or ", ".join([word, *sense.neighbours[:_PHRASES_IN_A_LINE]])
+        for sense in model.senses(word)[:_SENTENCES_IN_A_PATH]
+    ]

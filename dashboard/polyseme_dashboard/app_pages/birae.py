@@ -9,7 +9,7 @@ import streamlit as st
 from polyseme.analysis.method import birae_path
 from polyseme.analysis.method.birae_path import MAX_SENTENCES, Step, follow, obstacle, project, sense_cosines
 from polyseme.analysis.overview import overview
-from polyseme.analysis.starters import starting_path, starting_word
+from polyseme.analysis.starters import phrases_as_path, starting_path, starting_word
 from polyseme.contents import Contents
 from polyseme.model import Model
 from polyseme.senses.inventory import SURE
@@ -28,7 +28,7 @@ from polyseme_pipelines.export.figures.birae_path import draw_path
 from polyseme_pipelines.export.figures.sense_bars import draw_sense_bars
 from polyseme_pipelines.export.figures.training_curve import draw_curve
 from polyseme_pipelines.export.looks import percent, sense_colour, shortened
-from polyseme_pipelines.export.title import Title, senses_note
+from polyseme_pipelines.export.title import Title, alignment_note, senses_note
 
 # The text stands in the URL, and servers refuse a long one.
 MAX_CHARACTERS = 6000
@@ -88,11 +88,16 @@ def show_steps(model: Contents, lines: list[tuple[str, Context]], steps: list[St
     )
 
 
+def title_of(model: Contents, heading: str, sentences: list[str]) -> Title:
+    """The senses are placed by their vectors in the unified space, so the alignment is named."""
+    return Title(heading, (*sentences, senses_note(model), alignment_note(model)))
+
+
 def show_reading(model: Contents, reading: birae_path.Reading, context: Context, method: str) -> None:
     st.markdown(word_links(reading.neighbours))
     senses, measure = model.senses(context.word), "Cosine with each sense"
     draw = partial(draw_sense_bars, senses, reading.scores, ".2f", measure)
-    title = Title(f"{context.word}, read by {method}", (f"“{context.text}”", senses_note(model)))
+    title = title_of(model, f"{context.word}, read by {method}", [f"“{context.text}”"])
     show_figure(sense_bars(senses, reading.scores, ".2f"), f"{measure}.", title, draw=draw)
 
 
@@ -119,8 +124,11 @@ def show_both_methods(model: Contents, senses: list[Sense], lines: list[tuple[st
 def show_word(model: Contents, word: str, picture: Any, inputs: Any) -> None:
     encoder, senses = model.birae, model.senses(word)
     with inputs:
-        label, usual = f"Sentences with “{escape(word)}”, one a line", "\n".join(starting_path(model, word))
+        label, sentences = f"Sentences with “{escape(word)}”, one a line", starting_path(model, word)
+        usual = "\n".join(sentences or phrases_as_path(model, word))
         text = url.text(label, "sentences", usual, area=True, max_chars=MAX_CHARACTERS, height=280, resets=["step"])
+        if text == usual and not sentences:
+            st.caption("This model keeps no sentence with the word, so each line is made from one of its senses.")
         lines = usable_lines(model, word, text)
     if not lines:
         picture.info(f"Type a sentence with “{escape(word)}” in it to see its vector move.")
@@ -133,7 +141,7 @@ def show_word(model: Contents, word: str, picture: Any, inputs: Any) -> None:
             path_figure(plane, senses, steps, nearest),
             "Stars are the word's senses. Each number is the evolved vector after that sentence, in the colour of its "
             "nearest sense.",
-            Title(f"{word}: its evolved vector", tuple(f"{n}. {line}" for n, (line, _) in enumerate(lines, 1))),
+            title_of(model, f"{word}: its evolved vector", [f"{n}. {line}" for n, (line, _) in enumerate(lines, 1)]),
             key="figure-evolved-vector",
             draw=partial(draw_path, plane, senses, nearest),
         )

@@ -7,6 +7,8 @@ PALETTE = ("#2a86c4", "#e69f00", "#009e73", "#cc79a7", "#d55e00", "#56b4e9", "#9
 GREY = "#8a9099"
 INK = "#1f2429"
 
+# For words that are drawn beside many senses. Each is as far from all before it as can be, also with no sight of green.
+_SPARE_COLOURS = ("#cc0044", "#bb2299", "#ee8877", "#008800", "#aa99cc", "#227777", "#779966")
 _LONGEST_WORD = 80
 
 
@@ -21,16 +23,10 @@ def sense_colour(number: int) -> str:
 
 
 def word_colours(words: int, senses: int = 0) -> list[str]:
-    """In Figure 3. If the first word's points take the colours of its `senses`, the other words get the rest."""
+    """In Figure 3. If the first word's points take the colours of its `senses`, no other word gets one of those."""
     if not senses:
         return list(map(colour_of, range(words)))
-    return [
-        GREY,
-        *(
-            colour_of(min(senses, len(PALETTE) - 1) + number % max(len(PALETTE) - senses, 1))
-            for number in range(words - 1)
-        ),
-    ]
+    return [GREY, *(*PALETTE[senses:], *_SPARE_COLOURS)[: words - 1]]
 
 
 def percent(share: float) -> str:

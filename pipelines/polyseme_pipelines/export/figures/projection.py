@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 from polyseme.analysis.anchors.projection import Panel, Projection, name_places, plane_reach
 from polyseme.senses.sense import Sense
 from polyseme_pipelines.export.figures.canvas import MARKERS, PAGE, key, legend_below, new_grid, sense_keys
-from polyseme_pipelines.export.looks import INK, PALETTE, colour_of, shortened, word_colours
+from polyseme_pipelines.export.looks import GREY, INK, PALETTE, colour_of, shortened, word_colours
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -35,7 +35,7 @@ def draw_projection(
             axis.scatter(*projection.places[own].T, marker=marker, **look)
             for ellipse in panel.ellipses[word]:
                 axis.fill(*ellipse.outline().T, fc=(colour, 0.07), ec=colour, lw=0.8)
-            name, ink = shortened(spellings[word], 20), INK if colour not in PALETTE else colour
+            name, ink = shortened(spellings[word], 20), INK if colour == GREY else colour
             axis.text(*names[word], name, color=ink, size=7.5, weight="bold", ha="center", va="center", zorder=5)
         across, up = (f"Component {n}, {share:.0%} of the variance" for n, share in enumerate(projection.explained, 1))
         axis.set(title=title, xlabel=across, ylabel=up, aspect="equal")

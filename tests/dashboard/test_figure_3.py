@@ -1,0 +1,22 @@
+"""Figure 3 on the Word page, with no browser."""
+
+import re
+
+from browsing import shown
+from polyseme_dashboard.figures.projection import MAX_WORDS
+from polyseme_pipelines.export.looks import sense_colour, word_colours
+
+
+def test_no_word_shares_its_colour_with_another_or_with_a_sense():
+    for senses in range(20):
+        colours = word_colours(MAX_WORDS, senses)
+        assert len(set(colours) - set(map(sense_colour, range(senses)))) == MAX_WORDS
+
+
+def test_the_box_starts_with_room_and_added_words_get_colours_of_their_own(open_page):
+    app = open_page("word", word="key", section="alignment")
+    box = app.multiselect[0]
+    assert 0 < len(box.value) <= box.max_selections - 3
+    beside = ["door", "piano", "lock", "island", "code", "river", "stone"]
+    legend = shown(open_page("word", word="key", beside=beside))
+    assert len({re.search(rf"--colour:(#\w+)\">.</i><bdi>{word}<", legend)[1] for word in beside}) == len(beside)
