@@ -11,6 +11,7 @@ from browsing import PATIENCE, choose, settle, shown
 from polyseme.errors import PolysemeError
 from polyseme_pipelines.anchors import saving
 from polyseme_pipelines.jobs.job import Job, list_jobs, start_job
+from polyseme_pipelines.jobs.metadata_tables import find_tables
 from polyseme_pipelines.running import serving
 
 MARKUP = "<b>**x**</b> :red[y] [z](w)"
@@ -146,19 +147,32 @@ def test_too_little_text_stops_at_the_check(open_page, tmp_path, text):
     assert "A model needs at least" in app.warning[0].value and not app.button
 
 
-def test_uploaded_metadata_is_joined_and_goes_with_the_job_as_does_the_language(open_page, tmp_path, monkeypatch):
+@pytest.mark.parametrize("name", ["metadata.csv", "Who wrote what.csv"])
+def test_uploaded_metadata_is_joined_and_goes_with_the_job_as_does_the_language(open_page, tmp_path, monkeypatch, name):
     monkeypatch.setattr(Job, "start", lambda job: None)
     app, texts = open_page("build"), [document["text"].encode() for document in generated.documents(8)]
     table = "file,author\n" + "".join(f"{number}.txt,Writer {number % 2}\n" for number in range(8))
     files = [(f"{number}.txt", text, "text/plain") for number, text in enumerate(texts)]
-    app.file_uploader[0].set_value([*files, ("metadata.csv", table.encode(), "text/csv")]).run()
-    assert field(app.selectbox, "Table of metadata").value == "metadata.csv"
+    app.file_uploader[0].set_value([*files, (name, table.encode(), "text/csv")]).run()
+    assert field(app.selectbox, "Table of metadata").value == name
     assert "Checked: 8 documents" in shown(app) and "author" in field(app.selectbox, "Group by").options
-    field(app.text_input, "Language").set_value("DE")
+    assert not field(app.text_input, "Language").max_chars
+    field(app.text_input, "Language").set_value("English")
+    field(app.button, "Start the build").click().run()
+    assert "is a code such as en" in app.warning[0].value and not list_jobs(tmp_path / "models")
+    field(app.text_input, "Language").set_value(" DE")
     field(app.button, "Start the build").click().run()
     job = Job(tmp_path / "models", "My texts")
     assert job.request["options"]["language"] == "de"
-    assert job.request["options"]["metadata"] == str(job.uploads / "metadata.csv")
+    assert job.request["options"]["metadata"] == str(job.uploads / name)
+
+
+def test_only_a_table_that_names_the_texts_is_taken_for_their_metadata(tmp_path):
+    (tmp_path / "one.txt").write_text("The first text is short.")
+    (tmp_path / "more.csv").write_text("id,text\na,Another text stands here.\nb,And so does a third.\n")
+    assert find_tables(tmp_path) == ([tmp_path / "more.csv"], None)
+    (tmp_path / "people.jsonl").write_text('{"file": "one.txt", "author": "Ada"}\n')
+    assert find_tables(tmp_path).likely == tmp_path / "people.jsonl"
 
 
 def test_a_missing_map_can_be_drawn_only_by_the_models_owner(open_page, built_folder, monkeypatch):

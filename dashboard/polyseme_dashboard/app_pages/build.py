@@ -2,6 +2,7 @@
 
 from functools import partial
 from pathlib import Path
+from secrets import token_hex
 
 import streamlit as st
 
@@ -18,14 +19,13 @@ from polyseme_pipelines.jobs.models import MAX_NAME_LENGTH
 
 
 def field_key(form: str, name: str) -> str:
-    """Starting a build empties every field."""
-    return f"build-{form}-{name}-{st.session_state.get('build-round', 0)}"
+    """Starting a build empties every field, by a new `round` in the URL, which a restart leaves as it is."""
+    return f"build-{form}-{name}-{url.get('round')}"
 
 
 def show_the_new_build() -> None:
-    st.session_state["build-round"] = st.session_state.get("build-round", 0) + 1
     drop_uploads()
-    url.go(page_url("build"))
+    url.go(page_url("build", round=token_hex(3)))
 
 
 def show_new_build() -> None:

@@ -14,7 +14,7 @@ from polyseme.errors import Message, PolysemeError, Setting
 from polyseme.settings import MAX_TOPICS
 from polyseme.text.tokeniser import Tokeniser
 from polyseme_pipelines.build.plan import MIN_WORDS
-from polyseme_pipelines.reading import Document, ReadOptions, ReadReport, list_columns, list_files, read_documents
+from polyseme_pipelines.reading import Document, ReadOptions, ReadReport, list_columns, read_documents
 
 MAX_UPLOADS = 2000
 MAX_UPLOAD_BYTES = 2_000_000_000
@@ -23,7 +23,6 @@ DOCUMENTS_PREVIEWED = 6
 _SECONDS_OF_READING = 2
 _DOCUMENTS_SEARCHED = 200
 _CHARACTERS_COUNTED = 500 * MIN_WORDS
-_TABLE_SUFFIXES = (".csv", ".tsv", ".xlsx", ".xls", ".ods", ".parquet")
 _NAME_BYTES = 200
 _NOT_IN_A_NAME = re.compile(r'[\x00-\x1f<>:"|?*]')
 
@@ -79,14 +78,6 @@ def list_groupings(source: Path, options: ReadOptions) -> list[str]:
             names |= document.metadata
     found = ["folder 1" if name == "folder" else name for name in names]
     return list(dict.fromkeys([*list_columns([source], options), "folder", *found]))
-
-
-def list_tables(source: Path) -> list[Path]:
-    """The files in a folder that could hold the others' metadata."""
-    with suppress(PolysemeError):
-        files = list_files([source])
-        return [file for file in files if file.suffix.lower() in _TABLE_SUFFIXES and len(files) > 1]
-    return []
 
 
 def last_changed(source: Path) -> float:

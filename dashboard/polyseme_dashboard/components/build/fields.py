@@ -11,6 +11,7 @@ from polyseme.errors import Message, Setting, worded
 from polyseme.settings import MAX_DIM, MAX_TOPICS
 from polyseme_dashboard.components.text import escape
 from polyseme_pipelines.cli.reading_options import READING_OPTIONS
+from polyseme_pipelines.jobs.metadata_tables import Tables
 from polyseme_pipelines.reading import FORMAT_NAMES
 
 Options = dict[str, Any]
@@ -78,10 +79,10 @@ def ask_file_options(saved: Mapping[str, Any], key: Keys) -> Options:
     return options
 
 
-def ask_metadata(folder: Path, tables: list[Path], saved: Mapping[str, Any], key: Keys) -> Options:
-    """One of the `tables` in the folder, or any other file by its path. One called metadata is chosen at first."""
-    offered = [os.path.relpath(table, folder) for table in tables]
-    usual = next((name for name in offered if Path(name).stem.lower() == "metadata"), None)
+def ask_metadata(folder: Path, tables: Tables, saved: Mapping[str, Any], key: Keys) -> Options:
+    """One of the `tables` in the folder, or any other file by its path. The likely one is chosen at first."""
+    offered = [os.path.relpath(table, folder) for table in tables.offered]
+    usual = os.path.relpath(tables.likely, folder) if tables.likely else None
     was = (saved.get("metadata") and str(saved["metadata"]).removeprefix(f"{folder}{os.sep}")) if saved else usual
     tip = "A table with a row for each file, such as its author and year. Choose one of your files, or type a path."
     look: Options = {"placeholder": "None", "help": tip, "width": 220, "accept_new_options": True}
@@ -117,7 +118,9 @@ def ask_training(saved: Mapping[str, Any], key: Keys, *, grouped: bool) -> Optio
             options[name] = st.number_input(label(name), 2, most, None, key=key(name), placeholder=suited, width=220)
         tip = "A code such as en, de or tr. Finding a word's forms needs it, except in English."
         look: Options = {"key": key("language"), "placeholder": "Such as de", "help": tip, "width": 220}
-        options["language"] = st.text_input(label("language"), saved.get("language") or "", 3, **look).lower() or None
+        options["language"] = (
+            st.text_input(label("language"), saved.get("language") or "", **look).strip().lower() or None
+        )
     with st.container(horizontal=True, gap="medium"):
         options["text"] = tick("text", True, "Reading a sense's lines needs it.")
         options["map"] = tick("map", True, "It is drawn last, and the model can be opened meanwhile.")

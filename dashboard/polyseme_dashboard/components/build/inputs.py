@@ -19,6 +19,7 @@ from polyseme_pipelines.build.plan import MIN_WORDS
 from polyseme_pipelines.export.looks import shortened
 from polyseme_pipelines.jobs import inputs
 from polyseme_pipelines.jobs.inputs import MAX_UPLOAD_BYTES, MAX_UPLOADS, Preview
+from polyseme_pipelines.jobs.metadata_tables import Tables, find_tables
 from polyseme_pipelines.reading import FORMAT_NAMES, ReadOptions, list_columns
 
 _UPLOAD, _FOLDER = "Upload files", "Name a folder"
@@ -39,6 +40,13 @@ def choose_source(key: Keys) -> tuple[Path | None, Path | None]:
         f"Formats, zipped or not: {', '.join(FORMAT_NAMES)}. "
         f"Up to {MAX_UPLOADS:,} files and {MAX_UPLOAD_BYTES // 10**9} GB in all; for more, name a folder."
     )
+    # The browser still lists them, and Streamlit passes over them in silence.
+    if lost := len(st.session_state[key("files")] or ()) - len(files):
+        st.warning(
+            f"The server has been restarted, and no longer has {lost:,} of the files that are listed. "
+            "Reload this page, and upload them again."
+        )
+        return None, None
     chosen = [file.file_id for file in files]
     if st.session_state.get("build-uploads", [[]])[0] != chosen:
         drop_uploads()
@@ -73,7 +81,8 @@ def choose_reading(
     try:
         with columns_place:
             folder = source if os.path.isdir(source) else source.parent  # noqa: PTH112
-            options |= build_fields.ask_metadata(folder, _tables(source, inputs.last_changed(source)), saved, key)
+            tables = _tables(source, options["encoding"], inputs.last_changed(source))
+            options |= build_fields.ask_metadata(folder, tables, saved, key)
             options |= build_fields.ask_columns(list_columns([source], _read(options)), saved, key)
             options |= build_fields.ask_groups(inputs.list_groupings(source, _read(options)), saved, key)
         preview = _preview(source, _read(options), inputs.last_changed(source))
@@ -102,8 +111,8 @@ def _preview(source: Path, options: ReadOptions, changed: float) -> Preview:
 
 
 @st.cache_data(max_entries=8, ttl=30, show_spinner=False)
-def _tables(source: Path, changed: float) -> list[Path]:
-    return inputs.list_tables(source)
+def _tables(source: Path, encoding: str | None, changed: float) -> Tables:
+    return find_tables(source, encoding)
 
 
 def _show_preview(preview: Preview, uploads: Path | None) -> None:

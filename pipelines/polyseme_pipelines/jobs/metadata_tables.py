@@ -1,0 +1,52 @@
+"""Which of the user's files could be the table of the others' metadata, and which is likely to be."""
+
+from contextlib import closing
+from dataclasses import replace
+from pathlib import Path
+from typing import NamedTuple
+
+from polyseme.errors import PolysemeError
+from polyseme_pipelines.reading import Document, ReadOptions, ReadReport, list_files, read_documents
+from polyseme_pipelines.reading.formats import SUFFIXES
+
+_TABLE_FORMATS = ("csv", "tsv", "excel", "parquet", "json", "jsonl")
+_TABLES_TRIED = 4
+_TEXTS_TRIED = 5
+
+
+class Tables(NamedTuple):
+    offered: list[Path]
+    likely: Path | None
+
+
+def find_tables(source: Path, encoding: str | None = None) -> Tables:
+    """The likely one is called metadata, or else has a row for one of the first texts."""
+    try:
+        files = list_files([source])
+    except PolysemeError:
+        return Tables([], None)
+    offered = [file for file in files if _is_table(file) and len(files) > 1]
+    likely = next((file for file in offered if file.name.partition(".")[0].lower() == "metadata"), None)
+    if not likely and len(offered) <= _TABLES_TRIED:
+        # Tables alone are a corpus, even if they have a column in common.
+        texts = [file for file in files if not _is_table(file)][:_TEXTS_TRIED]
+        options = ReadOptions(encoding) if encoding else ReadOptions()
+        likely = next((table for table in offered for text in texts if _describes(table, text, options)), None)
+    return Tables(offered, likely)
+
+
+def _is_table(file: Path) -> bool:
+    return any(SUFFIXES.get(suffix.lower()) in _TABLE_FORMATS for suffix in file.suffixes[-2:])
+
+
+def _describes(table: Path, text: Path, options: ReadOptions) -> bool:
+    """Whether the text's first document gains anything from the table."""
+    try:
+        return _first_document(text, options) != _first_document(text, replace(options, metadata=str(table)))
+    except PolysemeError:
+        return False
+
+
+def _first_document(text: Path, options: ReadOptions) -> Document:
+    with closing(read_documents([text], options, ReadReport())) as documents:
+        return next(documents)
