@@ -24,9 +24,9 @@ def free_port():
 
 
 @contextmanager
-def serving(models_folder, *arguments, **variables):
+def serving(models_folder, *arguments, port=None, **variables):
     """Runs `polyseme app` on loopback, and gives its address."""
-    port = free_port()
+    port = port or free_port()
     command = [sys.executable, "-m", "polyseme_pipelines.cli", "app", *map(str, arguments)]
     environment = os.environ | {"POLYSEME_MODELS": str(models_folder)} | variables
     with subprocess.Popen(
@@ -73,6 +73,17 @@ def write(page, label, text, key="Enter"):
     field = page.get_by_label(label).and_(page.locator("input, textarea"))
     field.fill(text)
     field.press(key)
+
+
+def click_point(page, point):
+    # Plotly sends a click to the point that it last saw the pointer on, and may be busy drawing when it first comes.
+    for _ in range(100):
+        page.mouse.move(0, 0)
+        point.hover(force=True)
+        page.wait_for_timeout(100)
+        if page.locator(".hoverlayer .hovertext").count():
+            break
+    point.click(force=True, delay=50)
 
 
 def downloaded(page, control):

@@ -6,10 +6,13 @@ from pathlib import Path
 import streamlit as st
 
 from polyseme.contents import demo_folder
-from polyseme_pipelines.jobs.models import list_models
+from polyseme_pipelines.jobs.models import last_saved, list_models
 from polyseme_pipelines.running.serving import MODEL_VARIABLE, READ_ONLY_VARIABLE, is_loopback, models_folder
 
 DEMO = "demo"
+
+# Where each model that was renamed on this server has gone.
+_renamed: dict[Path, Path] = {}
 
 
 def can_write() -> bool:
@@ -35,3 +38,19 @@ def offered_models() -> dict[str, Path]:
 def name_of(folder: Path) -> str:
     """In a URL; empty for a folder that is not offered."""
     return next((name for name, offered in offered_models().items() if offered == folder.resolve()), "")
+
+
+def note_renaming(old: Path, new: Path) -> None:
+    """Open tabs and links that have the old name follow the model until the server is restarted."""
+    old, new = old.resolve(), new.resolve()
+    _renamed.update({earlier: new for earlier, later in _renamed.items() if later == old} | {old: new})
+
+
+def followed(folder: Path) -> Path:
+    """Where the model that was in this folder is now."""
+    return _renamed[folder] if folder in _renamed and not last_saved(folder) else folder
+
+
+def new_name_of(name: str) -> str:
+    """Empty, unless a model of this name was renamed."""
+    return next((name_of(new) for old, new in _renamed.items() if old.name == name), "")

@@ -42,7 +42,9 @@ def main() -> None:
     st.set_page_config(page_title=f"{page.title} · Polyseme", page_icon=HERE / "logo.svg", layout="wide")
     st.logo(str(HERE / "wordmark.svg"))
     try:
-        show_masthead(with_model=page.url_path != "build", with_senses=page.url_path not in WITHOUT_A_SWITCH)
+        show_masthead(
+            page.url_path, with_model=page.url_path != "build", with_senses=page.url_path not in WITHOUT_A_SWITCH
+        )
         begin_changes()
         page.run()
     except PolysemeError as error:

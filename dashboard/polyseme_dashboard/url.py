@@ -18,12 +18,15 @@ from streamlit.runtime.scriptrunner import get_script_run_ctx
 T = TypeVar("T")
 Value = str | int | Sequence[str] | None
 
-_ASSUMED, _DRAWN = "assumed-parameters", "drawn-controls"
+_ASSUMED, _DRAWN, _QUERIES = "assumed-parameters", "drawn-controls", "queries-of-this-view"
 
 
 def begin() -> None:
     """Starts each run."""
     st.session_state[_ASSUMED] = {}
+    if _has_left(queries := st.session_state.get(_QUERIES, set())):
+        queries.clear()
+        st.session_state[_QUERIES] = {_query()}
 
 
 def get(name: str) -> str:
@@ -51,6 +54,7 @@ def with_changes(changes: Mapping[str, Value]) -> str:
 def replace(parameters: Mapping[str, Any]) -> None:
     """As `change`, and drops all the others. Each write to `st.query_params` is a history entry, so there is one."""
     st.query_params.from_dict({name: value for name, value in parameters.items() if value is not None})
+    st.session_state[_QUERIES].add(_query())
 
 
 def go(address: str) -> None:
@@ -62,7 +66,13 @@ def go(address: str) -> None:
 
 def text(label: str, name: str, default: str = "", *, area: bool = False, **options: Any) -> str:
     value = st.query_params.get(name, default)[: options.get("max_chars")]
-    (st.text_area if area else st.text_input)(label, value, **_tied(name, value, default, str, options))
+    # When another control changes the default, the field is refilled and not replaced: someone may be typing in it.
+    key, queries = st.session_state.get(f"field-{name}", (None, None))
+    if refilled := queries is st.session_state[_QUERIES] and st.session_state.get(key, value) != value:
+        st.session_state[key] = value
+    tied = _tied(name, value, default, str, options)
+    st.session_state[f"field-{name}"] = tied["key"], st.session_state[_QUERIES]
+    (st.text_area if area else st.text_input)(label, "" if refilled else value, **tied)
     return value
 
 
@@ -186,13 +196,28 @@ def showing(name: str, value: Any, record: Callable[[Any], None], labels: Sequen
 
 def recording(key: str, record: Callable[[Any], None]) -> Callable[[], None]:
     """A callback that hands `record` the state of the widget with this key, when a visitor has changed it."""
+    queries = st.session_state[_QUERIES]
 
     def callback() -> None:
         # Back, Forward and links also send the widgets' states, which belong to the view that was left.
-        if not ((run := get_script_run_ctx()) and run.is_history_navigation):
+        if not _has_left(queries):
             record(st.session_state[key])
 
     return callback
+
+
+def _has_left(queries: set[str]) -> bool:
+    """Whether Back, Forward or a link has led away from the view whose own controls made these `queries`.
+
+    Streamlit's flag alone would not do: it is dropped when another request, such as the search box's, follows at once.
+    """
+    run = get_script_run_ctx()
+    return bool(run and run.is_history_navigation) or _query() not in queries
+
+
+def _query() -> str:
+    """Without the map's zoom, which the browser changes within a view."""
+    return urlencode({name: st.query_params.get_all(name) for name in sorted(st.query_params) if name != "zoom"}, True)
 
 
 def _read(name: str, default: Any, parse: Callable[[str], Any], label: str) -> Any:

@@ -14,6 +14,7 @@ from typing import Any, cast
 from urllib.parse import unquote
 
 import streamlit as st
+from streamlit.runtime.scriptrunner import get_script_run_ctx
 
 from polyseme.alignment.anchoring import Anchoring
 from polyseme.analysis.overview import identity, overview
@@ -26,6 +27,7 @@ from polyseme_pipelines.jobs.models import last_saved
 
 ANNOTATOR = "polyseme-annotator"
 _MODEL, _ALIGNMENT, _BY, _NO_NAMES = "model", "alignment", "by", "no-names"
+_KEEPING_CHOICES = ("anchors", "compare")
 _MOST_OPEN = 4
 
 # By folder and time of saving.
@@ -49,7 +51,7 @@ def arrive() -> list[str]:
     """Starts each run: takes up what the URL asks for, and returns a message for whatever could not be."""
     problems, offered = [], access.offered_models()
     name, served = url.get(_MODEL), next(iter(offered))
-    if name and name not in offered:
+    if name and name not in offered and not (name := access.new_name_of(name)):
         problems.append("The link names a model that is not here, so another is shown.")
     name = name if name in offered else served
     visit = st.session_state["visit"] = _Visit(name, offered[name], {} if name == served else {_MODEL: name})
@@ -105,6 +107,15 @@ def url_parameters() -> dict[str, str]:
     return _visit().parameters
 
 
+def choices_left(page: str | None = None) -> dict[str, dict[str, list[str]]]:
+    """For each page that keeps its choices, the parameters that it last had with this model. `page` is open now."""
+    left = _kept("choices").setdefault(_visit().folder, {})
+    if page in _KEEPING_CHOICES:
+        carried = (_MODEL, _ALIGNMENT, _BY, _NO_NAMES)
+        left[page] = {name: st.query_params.get_all(name) for name in st.query_params if name not in carried}
+    return left
+
+
 def uses_own_alignment() -> bool:
     return _visit().anchoring is not None
 
@@ -116,10 +127,10 @@ def use_alignment(anchoring: Anchoring | None) -> None:
     arrive()
 
 
-def use_model(folder: Path) -> None:
-    """Switches to one of `access.offered_models()`, and leaves the last one's words, sentences and alignment behind."""
+def use_model(folder: Path, **kept: list[str]) -> None:
+    """Switches to one of `access.offered_models()`, and leaves behind all parameters but those to be `kept`."""
     name = access.name_of(folder)
-    url.replace({_MODEL: None if name == next(iter(access.offered_models())) else name})
+    url.replace({_MODEL: None if name == next(iter(access.offered_models())) else name, **kept})
     arrive()
 
 
@@ -142,6 +153,8 @@ def changes_are_saved() -> bool:
 
 def model_to_change() -> Contents:
     """Its store is the model's own if `changes_are_saved`, and otherwise a copy that lasts for this visit."""
+    if not last_saved(_visit().folder):
+        raise PolysemeError(f"The model {model_name()} has been deleted or moved, so nothing was saved.")
     if not changes_are_saved() and (folder := _visit().folder) not in _kept("stores"):
         _kept("stores")[folder] = _loaded().store.copy()
     _visit().view = None
@@ -165,7 +178,12 @@ def remembered_annotator() -> str:
 
 
 def _visit() -> _Visit:
-    return st.session_state["visit"]
+    """A callback or a fragment runs without `arrive`, and another tab may have renamed the model since."""
+    visit = st.session_state["visit"]
+    if (folder := access.followed(visit.folder)) != visit.folder:
+        visit.name, visit.folder, visit.view = access.name_of(folder), folder, None
+        visit.parameters[_MODEL] = visit.name
+    return visit
 
 
 def _kept(kind: str) -> dict[Any, Any]:
@@ -175,6 +193,9 @@ def _kept(kind: str) -> dict[Any, Any]:
 def _loaded() -> Contents:
     folder = _visit().folder
     key = folder, last_saved(folder)
+    if not key[1] and (run := get_script_run_ctx()) and run.fragment_ids_this_run:
+        # Only the whole page can say that its model is gone.
+        st.rerun()
     if (loaded := _open.get(key)) is None:
         with _opening:
             if key not in _open:

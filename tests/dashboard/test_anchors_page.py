@@ -2,6 +2,7 @@
 
 import json
 import re
+import shutil
 from dataclasses import replace
 
 import numpy as np
@@ -12,7 +13,9 @@ import generated
 from polyseme.alignment.anchoring import Anchoring
 from polyseme.alignment.quality import measure_quality
 from polyseme.alignment.strategies import all_strategies, strategy_named
-from polyseme.contents import open_contents
+from polyseme.analysis.anchors.strategy_comparison import Bench, curves_through, scores_table
+from polyseme.contents import Contents, open_contents
+from polyseme_dashboard.components.anchors import saving
 
 VIEWS = ["movement", "why", "topics", "criterion", "lists", "senses"]
 NAMES = [strategy.name for strategy in all_strategies()]
@@ -117,6 +120,30 @@ def test_a_table_gives_all_its_words_until_a_column_is_unticked(open_page, built
     assert app.text_area[0].set_value(ranked).run().subheader[0].value == clean and "80 words taken" in html(app)
     app.query_params["columns"] = "3"
     assert f"40 words taken:</b> {words[40]}," in html(app.run())
+
+
+def test_every_point_says_why_a_short_list_has_several_rows(built_contents):
+    bench, words = Bench(built_contents, True), tuple(built_contents.vocabulary.words[:60])
+    best, listed = (bench.trial(one) for one in (Anchoring("frequent", 50), Anchoring("list", 50, words=words)))
+    rows = scores_table(curves_through(bench, [best, listed]), best).query("Strategy == 'Your list'")
+    assert rows["Most anchors"].duplicated().any()
+    assert rows["Anchors asked for"].is_unique
+    assert rows["Most anchors of Most frequent"].max() > rows["Most anchors"].max()
+
+
+def test_the_choices_go_with_an_alignment_that_is_saved_in_a_copy(open_page, built_folder, tmp_path, monkeypatch):
+    copy = tmp_path / "models" / "copy"
+    monkeypatch.setattr(saving, "save_alignment_in_copy", lambda *_: shutil.copytree(built_folder, copy))
+    monkeypatch.setattr(Contents, "is_demo", property(lambda model: model.folder == built_folder.resolve()))
+    chosen = {"strategies": ["paper", "variance"], "count": "50"}
+    app = open_page("anchors", built_folder, alignment="paper.50.centred.0", **chosen)
+    opening = next(button for button in app.button if button.label.startswith("Save in a copy"))
+    opening.click().run()
+    # A browser would run the dialog alone.
+    for button in app.button:
+        if button.label.startswith("Save"):
+            button.click()
+    assert app.run().query_params == chosen | {"model": "copy"}
 
 
 def test_nobody_can_save_on_a_shared_server(open_page, built_folder):

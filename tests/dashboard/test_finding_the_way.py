@@ -7,7 +7,7 @@ import pytest
 from playwright.sync_api import expect
 
 import dated
-from browsing import settle
+from browsing import click_point, settle
 from generated import TWO_SENSES
 
 
@@ -33,14 +33,7 @@ def test_a_faded_point_on_the_map_takes_no_click(laptop, demo_contents):
     )
     assert len(answering) == (sense_map.topics == topic).sum()
     point = page.locator(".scatterlayer .trace").nth(sorted(set(sense_map.topics)).index(topic)).locator(".point").first
-    # Plotly sends a click to the point that it last saw the pointer on, and may be busy drawing when it first comes.
-    for _ in range(100):
-        page.mouse.move(0, 0)
-        point.hover(force=True)
-        page.wait_for_timeout(100)
-        if page.locator(".hoverlayer .hovertext").count():
-            break
-    point.click(force=True, delay=50)
+    click_point(page, point)
     page.wait_for_url(re.compile("/word"))
     assert page.url.partition("word=")[2] in own
 

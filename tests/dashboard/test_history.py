@@ -8,7 +8,8 @@ from pathlib import Path
 import pytest
 from playwright.sync_api import expect
 
-from browsing import choose, open_from_top_bar, settle, write
+from browsing import choose, click_point, open_from_top_bar, settle, write
+from generated import ONE_SENSE, TWO_SENSES
 
 VIEW = """() => {
     const main = document.querySelector('[data-testid="stMain"]');
@@ -19,6 +20,11 @@ VIEW = """() => {
         fields: all("input:not([type=search]), textarea").map((field) => [field.value, field.checked]),
     };
 }"""
+
+POINT_IN_SIGHT = """() => [...document.querySelectorAll(".scatterlayer .point")].findIndex((point) => {
+    const { x, y } = point.getBoundingClientRect();
+    return x > 300 && y > 400 && document.elementFromPoint(x, y)?.matches(".nsewdrag");
+})"""
 
 
 class Journey:
@@ -107,6 +113,66 @@ def test_results_and_anchors_come_back_after_the_logo(visit, models_folder, buil
     journey.step(page.locator("[data-testid=stLogoLink]:visible").first.click)
     assert page.url.endswith("/?model=small")
     journey.walk_back()
+
+
+def test_the_top_bar_returns_to_the_strategies_that_were_left(visit):
+    page = visit("anchors?strategies=paper&count=200&view=lists")
+    left = page.url
+    open_from_top_bar(page, "In context")
+    settle(page)
+    open_from_top_bar(page, "Anchors")
+    expect(page.get_by_role("heading", name="With 200 anchors")).to_contain_text("Paper finds")
+    assert page.url == left
+
+
+def test_a_sentence_is_kept_that_is_typed_straight_after_naming_a_word(visit):
+    page = visit("context")
+    for word, waits in (("rock", False), ("mouse", True)):
+        write(page, "Word to ask about", word, "Tab")
+        if waits:
+            expect(page.get_by_role("textbox", name="A sentence")).to_have_value(re.compile("of the mouse"))
+        page.keyboard.type(sentence := f"We saw a {word} by the road.", delay=40)
+        page.keyboard.press("Enter")
+        expect(page.locator(".ps-sentence").first).to_have_text(sentence)
+        page.evaluate("polysemeOpen('./context')")
+        expect(page.locator(".ps-chosen")).to_have_text(["Java", "Java"])
+        settle(page)
+
+
+def test_a_search_that_is_entered_at_once_leaves_the_filters_behind(visit, models_folder, built_folder):
+    shutil.copytree(built_folder, models_folder / "searched")
+    page = visit(f"word?model=searched&word={TWO_SENSES}&near=fishab&sort=left")
+    page.get_by_placeholder("Look up another word").press_sequentially(ONE_SENSE)
+    page.keyboard.press("Enter")
+    expect(page.get_by_role("heading", level=1)).to_contain_text(ONE_SENSE)
+    # The search box sends its text a moment after the last key.
+    page.wait_for_timeout(500)
+    settle(page)
+    page.get_by_role("tab", name="Topic by topic").click()
+    expect(page).to_have_url(re.compile(rf"\?word={ONE_SENSE}&model=searched&section=topics$"))
+
+
+def test_the_maps_zoom_comes_back_and_can_be_undone(visit):
+    def width():
+        return page.locator(".js-plotly-plot").evaluate("plot => plot._fullLayout.xaxis.range.reduce((a, b) => b - a)")
+
+    page = visit("map")
+    whole = width()
+    page.get_by_role("button", name="Zoom in").click()
+    expect(page).to_have_url(re.compile("zoom="))
+    click_point(page, page.locator(".scatterlayer .point").nth(page.evaluate(POINT_IN_SIGHT)))
+    page.wait_for_url(re.compile("/word"))
+    settle(page)
+    page.go_back()
+    settle(page)
+    assert width() == pytest.approx(whole / 2, abs=0.01)
+    page.get_by_role("button", name="Autoscale").click()
+    expect(page).not_to_have_url(re.compile("zoom="))
+    assert width() > 0.9 * whole
+    page.get_by_role("button", name="Zoom in").click()
+    page.get_by_role("combobox", name="Pick out a topic").click()
+    page.get_by_role("option").first.click()
+    expect(page).to_have_url(re.compile(r"/map\?topic=\d+$"))
 
 
 def test_on_a_phone_the_menu_closes_behind_a_page(visit):

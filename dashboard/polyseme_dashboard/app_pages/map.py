@@ -11,7 +11,8 @@ from polyseme_dashboard import access, url, visitor
 from polyseme_dashboard.components.choosing import choose_topic, word_from_url
 from polyseme_dashboard.components.display import show_figure
 from polyseme_dashboard.components.masthead import note_saved_alignment
-from polyseme_dashboard.components.text import page_url, word_link, word_links
+from polyseme_dashboard.components.text import word_link, word_links
+from polyseme_dashboard.components.topics.sense_map import MAP_TOOLS, listen_to_the_map, zoomed
 from polyseme_dashboard.components.word.cards import show_sense_cards
 from polyseme_dashboard.components.word.search import word_search
 from polyseme_dashboard.figures.sense_map import map_figure
@@ -44,7 +45,7 @@ with search:
     word_search("map", "Find a word on the map")
 with menu:
     st.space("xxsmall")
-    look = {"placeholder": "Pick out a topic", "label_visibility": "collapsed"}
+    look = {"placeholder": "Pick out a topic", "label_visibility": "collapsed", "resets": ["zoom"]}
     topic = choose_topic("Pick out a topic", "topic", topics_on_map(model), None, **look)
 # A link to a topic's place shows no word but one that it names.
 word = word_from_url(starting_word(model), "map") if topic is None or url.get("word") else None
@@ -54,21 +55,17 @@ if model.method.follows_alignment:
     note_saved_alignment("The map")
 
 picked = [f"with {word}"] * bool(word) + ([] if topic is None else [f"in “{model.topic_names[topic]}”"])
-spellings = model.vocabulary.words
-clicked = show_figure(
-    map_figure(sense_map, spellings, model.topic_names, senses, landmarks, topic),
+show_figure(
+    zoomed(map_figure(sense_map, model.vocabulary.words, model.topic_names, senses, landmarks, topic)),
     "A point is a sense, coloured by its topic; lines join one word's senses. Click a point to open its word.",
     Title(", ".join(["Map of senses", *picked]), (senses_note(model.saved),)),
     help="Drawn by UMAP, which keeps near senses near but distorts long distances. It holds the most polysemous words "
     "and the commonest. The neighbours below come from the full space, never from this picture.",
     draw=partial(draw_map, sense_map, model.topic_names, senses, landmarks, topic),
     key="figure-map-of-senses",
-    on_select="rerun",
-    selection_mode="points",
-    config={"displayModeBar": True},
+    config=MAP_TOOLS,
 )
-for point in clicked.selection.points:
-    url.go(page_url("word", word=spellings[point["customdata"]]))
+listen_to_the_map()
 
 if word:
     st.header(word_link(word), anchor=False)

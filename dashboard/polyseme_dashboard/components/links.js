@@ -17,6 +17,14 @@ if (!window.polysemeOpen) {
   }, true);
   window.addEventListener("popstate", () => { editedAt = null; });
 
+  // Tab selects a field's text, so that typing replaces it. That still holds if the server refills the field meanwhile.
+  document.addEventListener("focusin", ({ target: field }) => {
+    if (!field.matches?.('[class*="st-key-url-"] [data-testid="stTextInput"] input')) return;
+    const refills = new MutationObserver(() => field.select());
+    refills.observe(field, { attributeFilter: ["value"] });
+    for (const type of ["beforeinput", "blur"]) field.addEventListener(type, () => refills.disconnect(), { once: true });
+  });
+
   // When the answer for a page arrives after it was left, as with Back twice, Streamlit would put that page back.
   const push = history.pushState.bind(history);
   history.pushState = (state, title, address) => {
@@ -66,11 +74,17 @@ if (!window.polysemeOpen) {
   // The visitor's model, alignment and kind of sense.
   const carried = () => document.querySelector("[data-polyseme-carried]")?.dataset.polysemeCarried ?? "";
 
+  // Some pages open as they were left.
+  const queryFor = (link) => {
+    const left = JSON.parse(document.querySelector("[data-polyseme-left]")?.dataset.polysemeLeft ?? "{}");
+    return [left[link.pathname.split("/").pop()], carried()].filter(Boolean).join("&");
+  };
+
   // Early enough for "Open in a new tab" and "Copy link" too.
   for (const type of ["pointerdown", "focusin", "click"]) {
     document.addEventListener(type, (event) => {
       const link = event.target.closest?.(TOP_BAR);
-      if (link) link.search = carried();
+      if (link) link.search = queryFor(link);
     }, true);
   }
 

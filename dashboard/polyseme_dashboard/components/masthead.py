@@ -1,6 +1,7 @@
 """The line above every page: which model this is, under which alignment, and what is wrong with it."""
 
 import html
+import json
 from pathlib import Path
 from urllib.parse import urlencode
 
@@ -15,14 +16,13 @@ from polyseme_dashboard.components.text import escape, with_commands
 _STYLE, _SCRIPT = ((Path(__file__).parent / name).read_text(encoding="utf-8") for name in ("style.css", "links.js"))
 
 
-def show_masthead(*, with_model: bool = True, with_senses: bool = True) -> None:
+def show_masthead(page: str, *, with_model: bool = True, with_senses: bool = True) -> None:
     """Without the model, a page opens even if that is damaged."""
     url.begin()
     problems = visitor.arrive()
     with st.container():
         with st.container(horizontal=True, vertical_alignment="center", horizontal_alignment="right"):
-            carried = f'<span data-polyseme-carried="{html.escape(urlencode(visitor.url_parameters()))}"></span>'
-            st.html(f"{carried}<style>{_STYLE}</style><script>{_SCRIPT}</script>", unsafe_allow_javascript=True)
+            _embed(f"{_for_the_top_bar(page)}<style>{_STYLE}</style><script>{_SCRIPT}</script>")
             about = st.container(horizontal=True, vertical_alignment="center", width="content")
             # The switcher is drawn first, so that a visitor can leave a model that does not open.
             _show_switcher()
@@ -53,6 +53,19 @@ def has_spaces(what: str) -> bool:
     if not (spaces := overview(visitor.model()).spaces):
         st.info(f"{what} needs topic spaces, and this model's corpus was too small for any.")
     return bool(spaces)
+
+
+@st.fragment(run_every="1d")
+def _embed(content: str) -> None:
+    """The timer has the browser ask for the page again on reconnecting. A restarted server would drop a first click."""
+    st.html(content, unsafe_allow_javascript=True)
+
+
+def _for_the_top_bar(page: str) -> str:
+    """What links.js adds to the bar's links."""
+    carried = urlencode(visitor.url_parameters())
+    left = json.dumps({name: urlencode(own, doseq=True) for name, own in visitor.choices_left(page).items()})
+    return f'<span data-polyseme-carried="{html.escape(carried)}" data-polyseme-left="{html.escape(left)}"></span>'
 
 
 def _show_switcher() -> None:

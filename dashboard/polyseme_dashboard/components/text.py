@@ -24,7 +24,11 @@ def escape(text: str) -> str:
 
 
 def page_url(page: str, **parameters: str | int | list[str]) -> str:
-    """Relative, and with this visitor's model and alignment. A click on it stays in the same tab and visit."""
+    """Relative, and with this visitor's model and alignment. A click on it stays in the same tab and visit.
+
+    With no `parameters`, a page that keeps its choices opens as it was left.
+    """
+    parameters = parameters or dict(visitor.choices_left().get(page, {}))
     query = urlencode(parameters | visitor.url_parameters() | parameters, doseq=True)
     return f"./{'' if page == 'discover' else page}?{query}"
 

@@ -29,7 +29,7 @@ def map_figure(
     landmarks: Sequence[Landmark],
     only_topic: int | None = None,
 ) -> go.Figure:
-    """Each point's `customdata` is its word's id. With `only_topic`, the others fade."""
+    """Each point's `customdata` is its word. With `only_topic`, the others fade."""
     traces = [
         _points(sense_map, topic, spellings, topic_names[topic], faded=only_topic not in (None, topic))
         for topic in np.unique(sense_map.topics).tolist()
@@ -64,7 +64,7 @@ def _points(sense_map: SenseMap, topic: int, spellings: Sequence[str], name: str
         "mode": "markers",
         "marker": {"color": translucent(topic_colour(topic), 0.08 if faded else 0.6), "size": 6}
         | {"symbol": topic_symbol(topic)},
-        "customdata": sense_map.words[own].tolist(),
+        "customdata": [spellings[word] for word in sense_map.words[own]],
         "text": np.array([plain(spellings[word]) for word in sense_map.words[own]], object),
     } | tooltip
 

@@ -173,10 +173,16 @@ def comparison_table(
 
 
 def scores_table(curves: Mapping[str, Sequence[Trial]], best: Trial) -> pd.DataFrame:
-    """A `comparison_table` as the Anchors page words it: by label, in percent, and in points from the `best`."""
+    """A `comparison_table` as the Anchors page words it: by label, in percent, and in points from the `best`.
+
+    A strategy that has run out of anchors stays where it is while the best goes on, so a row has the anchors of both.
+    """
     table = comparison_table(curves, best.strategy.name)
     scores = pd.DataFrame({"Strategy": [strategy_named(name).label for name in table["strategy"]]})
-    scores[["Fewest anchors", "Most anchors"]] = table[["fewest_anchors", "most_anchors"]]
+    counts = {"Anchors asked for": "anchors_asked", "Fewest anchors": "fewest_anchors", "Most anchors": "most_anchors"}
+    scores[list(counts)] = table[list(counts.values())]
+    most = {trial.anchoring.count: trial.used[1] for trial in curves[best.strategy.name]}
+    scores[f"Most anchors of {best.strategy.label}"] = table["anchors_asked"].map(most)
     for column, heading in (("found", "Found, %"), ("gain", f"Points against {best.strategy.label}")):
         ends = [heading, f"{heading}, low", f"{heading}, high"]
         scores[ends] = 100 * table[[column, f"{column}_low", f"{column}_high"]]

@@ -73,9 +73,7 @@ def _count_in_url(dimensions: int) -> set[int]:
 
 
 def _ask_list(saved: Anchoring, fewest: int, tokeniser: Tokeniser) -> WordList:
-    # Whoever comes back from another page finds the list that they left.
-    key = st.session_state["anchor-list"] = url.get("list") or st.session_state.get("anchor-list", "")
-    if (text := pasted.recall(key)) is None:
+    if (text := pasted.recall(url.get("list"))) is None:
         if url.get("list"):
             st.warning("The link's list of anchors is no longer on this server. Paste it again.")
         text = "\n".join(saved.words)

@@ -68,5 +68,5 @@ def _save(model: Contents) -> str:
         save_alignment(model, model.folder)
         return str(model.folder)
     copy = save_alignment_in_copy(model, access.models_folder())
-    visitor.use_model(copy)
+    visitor.use_model(copy, **visitor.choices_left()["anchors"])
     return str(copy)

@@ -46,7 +46,7 @@ def _explain_sharing(folder: Path) -> None:
 def _ask_name(folder: Path) -> None:
     with st.form("rename", border=False):
         name = st.text_input("New name", folder.name, max_chars=MAX_NAME_LENGTH)
-        st.caption("Links to the old name will no longer work.")
+        st.caption("Links to the old name work until the server is restarted.")
         if st.form_submit_button("Save", type="primary"):
             attempt(partial(_rename, folder, name.strip()))
 
@@ -55,6 +55,7 @@ def _rename(folder: Path, name: str) -> None:
     if name != folder.name:
         in_use = _let_go_of(folder)
         moved = rename_model(folder.parent, folder.name, name)
+        access.note_renaming(folder, moved)
         if in_use:
             visitor.use_model(moved)
 
