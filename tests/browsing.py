@@ -10,6 +10,8 @@ from pathlib import Path
 
 from playwright.sync_api import expect, sync_playwright
 
+from polyseme_dashboard.app import TITLES
+
 PATIENCE = 60_000
 
 
@@ -95,7 +97,8 @@ def downloaded(page, control):
 def open_from_top_bar(page, title):
     link = page.locator("a[data-testid^=stTopNav]:visible").filter(has_text=title)
     if not link.count():
-        page.locator("[data-testid=stTopNavSection]:visible").first.click()
+        menu = next(menu for menu, titles in TITLES.items() if title in titles.values())
+        page.locator("[data-testid=stTopNavSection]:visible").filter(has_text=menu).click()
     link.first.click()
 
 

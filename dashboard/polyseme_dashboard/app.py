@@ -11,22 +11,22 @@ from polyseme_dashboard.components.text import with_commands
 from polyseme_dashboard.components.word.changing import begin_changes
 
 HERE = Path(__file__).parent
-# The top bar's own pages, and then its menu.
+# The top bar's own pages, to browse words, compare anchors and show a colleague; and then its menus.
 TITLES = {
     "": {
         "discover": "Discover",
         "word": "Word",
-        "annotate": "Annotate",
         "context": "In context",
-        "compare": "Compare",
         "topics": "Topics",
         "map": "Map",
-        "build": "Build",
+        "anchors": "Anchors",
+        "tour": "Tour",
     },
-    "Method": {"how_it_works": "How it works", "anchors": "Anchors", "birae": "Bi-RAE", "results": "Results"},
+    "Method": {"how_it_works": "How it works", "topic_pairs": "Table 4", "birae": "Bi-RAE", "results": "Results"},
+    "Your corpus": {"build": "Build", "annotate": "Annotate", "compare": "Compare"},
 }
 # These show both kinds of sense, or always the same.
-WITHOUT_A_SWITCH = ("anchors", "annotate", "how_it_works", "results")
+WITHOUT_A_SWITCH = ("anchors", "annotate", "how_it_works", "results", "topic_pairs", "tour")
 
 
 def main() -> None:

@@ -7,7 +7,7 @@ import pytest
 from playwright.sync_api import expect
 
 import generated
-from browsing import PATIENCE, choose, settle, shown
+from browsing import PATIENCE, choose, open_from_top_bar, settle, shown
 from polyseme.errors import PolysemeError
 from polyseme_pipelines.anchors import saving
 from polyseme_pipelines.jobs.job import Job, list_jobs, start_job
@@ -69,7 +69,7 @@ def test_a_spreadsheet_is_uploaded_and_built_and_a_word_opened(visit, workbook, 
     expect(page.get_by_role("heading", name="bass").first).to_be_visible()
     expect(page.get_by_text(f"{MARKUP} On fish").first).to_be_attached()
 
-    page.get_by_role("link", name="Build").click()
+    open_from_top_bar(page, "Build")
     page.locator("[class*=st-key-rename-My] button").first.click()
     page.get_by_role("textbox", name="New name").fill("Renamed")
     page.get_by_role("button", name="Save").click()

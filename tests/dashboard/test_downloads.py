@@ -50,6 +50,7 @@ VIEWS = [
         TAB,
         ["java, tea", "2 components", "Paper, 300"],
     ),
+    ("topic_pairs", {"words": ["tea", "act"], "alignment": WORD["alignment"]}, ALL, ["tea, act", "Paper, 300"]),
     ("word", {"word": "tea", "section": "anchor"}, TAB, ["tea: similarities"]),
     ("context", {"sentence": "The bank lent money", "sentence2": "A river bank"}, ALL, ["lent money", "river bank"]),
     ("map", {"word": "mouse"}, ALL, ["mouse"]),

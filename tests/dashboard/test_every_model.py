@@ -11,7 +11,7 @@ from polyseme.contents import open_contents
 from polyseme_pipelines.build import refresh
 from polyseme_pipelines.cli import main
 
-PAGES = ["discover", "word", "context", "topics", "map", "how_it_works"]
+PAGES = ["discover", "word", "context", "topics", "map", "how_it_works", "topic_pairs", "tour"]
 
 
 @pytest.fixture(scope="module")
@@ -147,6 +147,8 @@ def tiny_folder(tmp_path_factory):
         ("map", {}, "without a map"),
         ("how_it_works", {}, "Group the uses"),
         ("anchors", {}, "needs topic spaces"),
+        ("topic_pairs", {}, "needs topic spaces"),
+        ("tour", {}, "needs topic spaces"),
         ("birae", {}, "no Bi-RAE weights"),
         ("results", {}, ""),
     ],

@@ -37,6 +37,8 @@ _SENTENCES_IN_A_PATH = 6
 _PHRASES_IN_A_LINE = 4
 # Those of the paper's Figure 3.
 _PAPER_WORDS = ("python", "java", "adobe", "snake", "microsoft", "malay")
+# And those of its Table 4.
+_PAPER_TABLE = ("drug", "act", "python", "rock", "nursery")
 _CANDIDATES = 200
 _PLAIN_WORDS = 4
 LEAST_COUNTS = (1, 50, 100, 200, 500, 1000, 2000, 5000, 10_000)
@@ -58,6 +60,16 @@ def starting_words(model: Contents) -> list[str]:
     if model.is_demo:
         return [word for word in _PAPER_WORDS if word in model.vocabulary]
     return companions(model, starting_word(model))
+
+
+def table_words(model: Contents) -> list[str]:
+    """For Table 4: the paper's words in the demo, and otherwise common words that are split by topics."""
+    if model.is_demo:
+        return [word for word in _PAPER_TABLE if word in model.vocabulary]
+    scores = model.using("topics").ranking.scores * np.log(model.vocabulary.counts)
+    best = np.argsort(-scores, kind="stable")
+    in_two_topics = np.diff(model.trained.pair_offsets)[best] >= 2
+    return model.vocabulary.spell(best[in_two_topics][: len(_PAPER_TABLE)])
 
 
 def starting_least_count(model: Contents) -> int:

@@ -1,15 +1,10 @@
 """Which words should hold the topic spaces together?"""
 
-from functools import partial
-
 import streamlit as st
 
 from polyseme.analysis.anchors.choices import anchoring_of, describe_alignment
 from polyseme.analysis.anchors.strategy_comparison import (
-    RANDOM_DRAWS,
     best_first,
-    comparison_table,
-    curves_through,
     judge,
     scores_table,
 )
@@ -20,12 +15,11 @@ from polyseme_dashboard.components.anchors import trials as shared
 from polyseme_dashboard.components.anchors import views
 from polyseme_dashboard.components.anchors.choices import ask_choices
 from polyseme_dashboard.components.anchors.saving import show_saving
-from polyseme_dashboard.components.anchors.scores import show_review, show_scores, title_of
-from polyseme_dashboard.components.display import show_downloads, show_figure, side_by_side
+from polyseme_dashboard.components.anchors.scores import show_curves, show_review, show_scores, title_of
+from polyseme_dashboard.components.display import show_downloads, side_by_side
 from polyseme_dashboard.components.masthead import has_spaces
 from polyseme_dashboard.components.text import escape
-from polyseme_dashboard.figures.anchors_quality import curves_figure
-from polyseme_pipelines.export.figures.anchors_quality import QUALITY, draw_quality
+from polyseme_pipelines.export.figures.anchors_quality import QUALITY
 
 VIEWS = {
     "movement": ("Before and after", views.show_movement),
@@ -83,17 +77,6 @@ with tab:
 
 # Last, since the first visitor to ask for a curve has to wait for it.
 with chart:
-    with st.spinner("Trying other numbers of anchors…"):
-        curves, band = curves_through(bench, trials), bench.random_band()
-    table, title = comparison_table(curves), title_of(QUALITY.heading, trials, at_count=False)
-    show_figure(
-        curves_figure(table, band, count),
-        f"Higher is better. {bench.held_out:,} **held-out words** are never anchors; one is *found* "
-        "when the alignment carries it from a topic to its own place in the global space.",
-        title,
-        draw=partial(draw_quality, table, band),
-        help=f"That is, when its own global vector is the nearest of {bench.rivals:,} to its aligned topic vector. "
-        f"The share is over all topics. The grey band runs from the worst to the best of {RANDOM_DRAWS} draws of "
-        "random anchors.",
-    )
+    curves = show_curves(bench, trials)
+    title = title_of(QUALITY.heading, trials, at_count=False)
     show_downloads(scores_table(curves, ranked[0]), title, "Every point, with its interval.")

@@ -1,13 +1,11 @@
 """How does a word's vector move from sentence to sentence?"""
 
-import html
 from functools import partial
 from typing import Any
 
 import streamlit as st
 
 from polyseme.analysis.method import birae_path
-from polyseme.analysis.method.birae_path import MAX_SENTENCES, Step, follow, obstacle, project, sense_cosines
 from polyseme.analysis.overview import overview
 from polyseme.analysis.starters import phrases_as_path, starting_path, starting_word
 from polyseme.contents import Contents
@@ -16,81 +14,20 @@ from polyseme.senses.inventory import SURE
 from polyseme.senses.sense import Sense
 from polyseme.text.context import Context
 from polyseme_dashboard import url, visitor
+from polyseme_dashboard.components.birae.path import show_path, show_steps, title_of, usable_lines
 from polyseme_dashboard.components.choosing import word_from_url
-from polyseme_dashboard.components.display import dot, show_figure, show_html, side_by_side
+from polyseme_dashboard.components.display import show_figure, side_by_side
 from polyseme_dashboard.components.masthead import has_spaces
 from polyseme_dashboard.components.method.steps import describe_birae
-from polyseme_dashboard.components.text import escape, html_words, word_links
+from polyseme_dashboard.components.text import escape, word_links
 from polyseme_dashboard.components.word.search import word_search
-from polyseme_dashboard.figures.birae import curve_figure, path_figure, sense_bars
-from polyseme_dashboard.figures.style import translucent
-from polyseme_pipelines.export.figures.birae_path import draw_path
+from polyseme_dashboard.figures.birae import curve_figure, sense_bars
 from polyseme_pipelines.export.figures.sense_bars import draw_sense_bars
 from polyseme_pipelines.export.figures.training_curve import draw_curve
-from polyseme_pipelines.export.looks import percent, sense_colour, shortened
-from polyseme_pipelines.export.title import Title, alignment_note, senses_note
+from polyseme_pipelines.export.looks import percent, shortened
 
 # The text stands in the URL, and servers refuse a long one.
 MAX_CHARACTERS = 6000
-
-
-def usable_lines(model: Contents, word: str, text: str) -> list[tuple[str, Context]]:
-    """Says which lines are left out, and why."""
-    lines = [(number, line) for number, line in enumerate(text.splitlines(), 1) if line.strip()]
-    if len(lines) > MAX_SENTENCES:
-        st.warning(f"Only the first {MAX_SENTENCES} of these {len(lines):,} sentences are followed.")
-    usable, reasons = [], []
-    for number, line in lines[:MAX_SENTENCES]:
-        context = model.context(word, line)
-        if reason := obstacle(model.birae, context):
-            reasons.append(escape(f"Line {number} is left out. {reason}"))
-        else:
-            usable.append((line, context))
-    if reasons:
-        st.warning("  \n".join(reasons))
-    return usable
-
-
-def shaded(model: Contents, line: str, context: Context, step: Step, colour: str) -> str:
-    """The part of the line that was read, each word as dark as its influence."""
-    tokens, target = model.tokeniser.tokens(line), context.positions[0]
-    first, last = min(target, *step.influences), max(target, *step.influences)
-    strongest = max(step.influences.values()) or 1
-    parts, end = ["… " if first else ""], tokens[first].start if first else 0
-    for place in range(first, last + 1):
-        token = tokens[place]
-        gap, text, end = line[end : token.start], html.escape(line[token.start : token.end]), token.end
-        if place == target:
-            text = f"<b>{text}</b>"
-        elif place in step.influences:
-            angle = step.influences[place]
-            shade = translucent(colour, round(0.6 * angle / strongest, 2))
-            text = f'<mark style="background:{shade}" title="{angle:.1f}°">{text}</mark>'
-        else:
-            text = f'<s title="Unknown to the model">{text}</s>'
-        parts += [html.escape(gap), text]
-    return "".join(parts) + (" …" if last + 1 < len(tokens) else html.escape(line[end:]))
-
-
-def show_steps(model: Contents, lines: list[tuple[str, Context]], steps: list[Step], nearest: list[int]) -> None:
-    st.subheader("What moved it", anchor=False)
-    rows = (
-        f"<tr><td style='white-space:nowrap'>{dot(sense_colour(sense))}{number}</td>"
-        f"<td dir='auto'>{shaded(model, line, context, step, sense_colour(sense))}</td>"
-        f"<td class='ps-number'>{step.turn:.0f}°</td><td>{html_words(step.neighbours)}</td></tr>"
-        for number, ((line, context), step, sense) in enumerate(zip(lines, steps, nearest, strict=True), 1)
-    )
-    head = "<tr><th>Step</th><th>Sentence</th><th class='ps-number'>Turn</th><th>Neighbours after it</th></tr>"
-    show_html(f"<table><thead>{head}</thead><tbody>{''.join(rows)}</tbody></table>", "ps-table")
-    st.caption(
-        "The stronger a word's shade, the further the vector turns when that word is left out; point at it for the "
-        "angle. Struck words are unknown to the model."
-    )
-
-
-def title_of(model: Contents, heading: str, sentences: list[str]) -> Title:
-    """The senses are placed by their vectors in the unified space, so the alignment is named."""
-    return Title(heading, (*sentences, senses_note(model), alignment_note(model)))
 
 
 def show_reading(model: Contents, reading: birae_path.Reading, context: Context, method: str) -> None:
@@ -122,7 +59,7 @@ def show_both_methods(model: Contents, senses: list[Sense], lines: list[tuple[st
 
 
 def show_word(model: Contents, word: str, picture: Any, inputs: Any) -> None:
-    encoder, senses = model.birae, model.senses(word)
+    senses = model.senses(word)
     with inputs:
         label, sentences = f"Sentences with “{escape(word)}”, one a line", starting_path(model, word)
         usual = "\n".join(sentences or phrases_as_path(model, word))
@@ -133,18 +70,9 @@ def show_word(model: Contents, word: str, picture: Any, inputs: Any) -> None:
     if not lines:
         picture.info(f"Type a sentence with “{escape(word)}” in it to see its vector move.")
         return
-    steps = follow(encoder, word, [context for _, context in lines])
-    nearest = sense_cosines(encoder, senses, [step.vector for step in steps]).argmax(1).tolist()
-    plane = project(encoder, word, senses, steps)
     with picture:
-        show_figure(
-            path_figure(plane, senses, steps, nearest),
-            "Stars are the word's senses. Each number is the evolved vector after that sentence, in the colour of its "
-            "nearest sense.",
-            title_of(model, f"{word}: its evolved vector", [f"{n}. {line}" for n, (line, _) in enumerate(lines, 1)]),
-            key="figure-evolved-vector",
-            draw=partial(draw_path, plane, senses, nearest),
-        )
+        steps, nearest = show_path(model, word, lines)
+    st.subheader("What moved it", anchor=False)
     show_steps(model, lines, steps, nearest)
     show_both_methods(model, senses, lines)
 

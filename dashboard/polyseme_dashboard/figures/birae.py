@@ -11,7 +11,9 @@ from polyseme_dashboard.figures.style import new_figure, plain, plain_lines
 from polyseme_pipelines.export.looks import GREY, sense_colour
 
 
-def path_figure(plane: Plane, senses: Sequence[Sense], steps: Sequence[Step], nearest: Sequence[int]) -> go.Figure:
+def path_figure(
+    plane: Plane, senses: Sequence[Sense], steps: Sequence[Step], nearest: Sequence[int], height: int
+) -> go.Figure:
     """`nearest` has the number of each step's nearest sense."""
     x, y = plane.path.T
     arrow = {"symbol": "arrow", "angleref": "previous", "size": 11, "standoff": 12, "color": GREY}
@@ -53,7 +55,7 @@ def path_figure(plane: Plane, senses: Sequence[Sense], steps: Sequence[Step], ne
     ]
     for trace in traces[:3]:
         trace.showlegend = False
-    return new_figure(traces, 400, xaxis={"visible": False}, yaxis={"visible": False, "scaleanchor": "x"})
+    return new_figure(traces, height, xaxis={"visible": False}, yaxis={"visible": False, "scaleanchor": "x"})
 
 
 def sense_bars(senses: Sequence[Sense], values: np.ndarray, number_format: str) -> go.Figure:

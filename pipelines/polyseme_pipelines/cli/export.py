@@ -17,7 +17,9 @@ if TYPE_CHECKING:
     from polyseme_pipelines.export.study import Study
 
 Format = Literal["html", "csv", "latex", "svg", "pdf", "png", "word2vec", "word2vec-binary", "zip"]
-Table = Literal["senses", "polysemous", "topics", "anchors", "quality", "comparison", "shares", "changes"]
+Table = Literal[
+    "senses", "polysemous", "topics", "topic-pairs", "anchors", "quality", "comparison", "shares", "changes"
+]
 Figure = Literal["senses", "topics", "projection", "densities", "cosines", "map", "quality", "shares", "changes"]
 
 _SUFFIXES: dict[str, Format] = {
@@ -84,7 +86,7 @@ def export(
         raise PolysemeError("Give words or ", Setting("top"), ", not both.")
     if given and figure == "changes":
         raise PolysemeError(Setting("figure", "changes"), _WHOLE, "words.")
-    of_words = (None, "senses", "shares")
+    of_words = (None, "senses", "topic-pairs", "shares")
     if (given and table not in of_words) or (top and table not in (*of_words, "polysemous", "changes")):
         raise PolysemeError(Setting("table", str(table)), _WHOLE, "words" if given else Setting("top"), ".")
     comparing = (by, bins, groups, where, dates, independent)
@@ -189,8 +191,10 @@ def _content(
         return [to_bytes(named_figure(model, figure, words), file_format, figure_title(model, figure, words))]
     if file_format in ("word2vec", "word2vec-binary"):
         return vectors.word2vec_file(model, chosen(0) if words or top else None, binary=file_format != "word2vec")
-    if table == "anchors" and not has_topic_spaces(model):
+    if table in ("anchors", "topic-pairs") and not has_topic_spaces(model):
         raise PolysemeError(NO_SPACES)
+    if table == "topic-pairs":
+        return [_topic_pairs(model, words, top, file_format)]
     frame = {
         "senses": lambda: senses_table(model, chosen(_TOP_FOR_TABLES)),
         "polysemous": lambda: polyseme.Model(model).polysemous(top or _TOP_FOR_TABLES),
@@ -200,3 +204,16 @@ def _content(
         "comparison": lambda: compare_strategies(model).table(),
     }[table]()
     return [tables.table_bytes(frame, file_format)]
+
+
+def _topic_pairs(model: "Contents", words: list[str], top: int | None, file_format: Format) -> bytes:
+    from polyseme.analysis.starters import table_words
+    from polyseme.analysis.topics.topic_pairs import as_printed, pairs_table, topic_pair
+    from polyseme_pipelines.export.tables import table_bytes
+    from polyseme_pipelines.export.title import pairs_title
+
+    if top:
+        words = polyseme.Model(model.using("topics")).polysemous(top)["word"].tolist()
+    words = words or table_words(model)
+    table = pairs_table(model, [topic_pair(model, word) for word in words])
+    return table_bytes(as_printed(table) if file_format == "latex" else table, file_format, pairs_title(model, words))

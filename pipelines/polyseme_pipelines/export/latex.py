@@ -124,6 +124,10 @@ def _table(columns: list[_Column], widths: list[int], kind: str) -> str:
     sides = "".join("r" if column.numbers else "l" for column in columns)
     head = [r"\toprule", row(tuple(column.heading for column in columns), "b"), r"\midrule"]
     body = list(map(row, zip(*(column.cells for column in columns), strict=True)))
+    # A row with an empty first cell continues the one above, and a rule parts such groups.
+    if "" in (firsts := columns[0].cells)[1:] and firsts[0]:
+        rules = [r"\midrule" if first else r"\addlinespace" for first in firsts[1:]]
+        body[1:] = map("\n".join, zip(rules, body[1:], strict=True))
     lines = (
         [*head, *body, r"\bottomrule"]
         if kind == "tabular"

@@ -1,6 +1,7 @@
 """What a download shows, in words. Every file of one view gets the same title."""
 
 import re
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from polyseme.analysis.anchors.choices import describe_alignment, describe_centring
@@ -40,3 +41,7 @@ def centring_note(model: Contents) -> str:
 
 def alignment_note(model: Contents) -> str:
     return f"Alignment: {describe_alignment(model)}"
+
+
+def pairs_title(model: Contents, words: Sequence[str]) -> Title:
+    return Title(f"{', '.join(words)}: each in two topics", (alignment_note(model),))

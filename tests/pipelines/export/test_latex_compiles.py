@@ -15,6 +15,7 @@ from polyseme.analysis.anchors.differences import areas_table, project_trials
 from polyseme.analysis.anchors.strategy_comparison import Bench, comparison_table, quality_by_topic, quality_table
 from polyseme.analysis.anchors.words import lists_table
 from polyseme.analysis.topics.summaries import topics_table
+from polyseme.analysis.topics.topic_pairs import as_printed, pairs_table, topic_pair
 from polyseme.analysis.word.sense_table import senses_table
 from polyseme_pipelines.evaluation.printing import as_frame
 from polyseme_pipelines.evaluation.report import saved_reports
@@ -46,6 +47,7 @@ def test_every_kind_of_table_compiles_and_fits_the_page(demo, demo_contents, tmp
         senses_table(demo_contents, ["mercury", "java"]),
         demo.polysemous(100),
         topics_table(demo_contents),
+        as_printed(pairs_table(demo_contents, [topic_pair(demo_contents, word) for word in ("drug", "nursery")])),
         anchors_table(demo_contents).head(3000),
         comparison_table(curves),
         quality_table(curves),

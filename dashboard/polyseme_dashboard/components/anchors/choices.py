@@ -45,8 +45,7 @@ def ask_choices(saved: Anchoring, counts: list[int], tokeniser: Tokeniser) -> Ch
             help="\n".join(f"- **{strategy.label}.** {strategy.meaning}" for strategy in strategies),
         )
     with right, st.container(horizontal=True, vertical_alignment="center", gap="small"):
-        # Strategies differ most with few anchors.
-        usual, hint = counts[min(1, len(counts) - 1)], f"A rotation in {counts[0]} dimensions needs that many anchors."
+        usual, hint = usual_count(counts), f"A rotation in {counts[0]} dimensions needs that many anchors."
         count = url.choice(
             "Anchors for each topic", "count", sorted(offered), usual, widget=st.select_slider, help=hint
         )
@@ -57,6 +56,11 @@ def ask_choices(saved: Anchoring, counts: list[int], tokeniser: Tokeniser) -> Ch
     chosen = [strategy for strategy in strategies if strategy.name in names]
     listed = _ask_list(saved, counts[0], tokeniser) if any(one.takes_words for one in chosen) else WordList((), [])
     return Choices(chosen, int(count), centre, seed, listed)
+
+
+def usual_count(counts: list[int]) -> int:
+    """Strategies differ most with few anchors."""
+    return counts[min(1, len(counts) - 1)]
 
 
 def _count_in_url(dimensions: int) -> set[int]:

@@ -2,16 +2,26 @@
 
 import math
 from collections.abc import Sequence
+from functools import partial
 from html import escape
 
 import pandas as pd
 import streamlit as st
 
 from polyseme.analysis.anchors.choices import anchoring_of, describe_centring, describe_count
-from polyseme.analysis.anchors.strategy_comparison import Trial, scores_table
+from polyseme.analysis.anchors.strategy_comparison import (
+    RANDOM_DRAWS,
+    Bench,
+    Trial,
+    comparison_table,
+    curves_through,
+    scores_table,
+)
 from polyseme.analysis.anchors.words import outcomes
 from polyseme_dashboard import visitor
-from polyseme_dashboard.components.display import dot, show_downloads, show_html
+from polyseme_dashboard.components.display import dot, show_downloads, show_figure, show_html
+from polyseme_dashboard.figures.anchors_quality import curves_figure
+from polyseme_pipelines.export.figures.anchors_quality import QUALITY, draw_quality
 from polyseme_pipelines.export.title import Title
 
 _ENTRIES_SHOWN = 30
@@ -44,6 +54,24 @@ def show_scores(trials: Sequence[Trial], caption: str) -> None:
                 args=(trial.anchoring,),
             )
     show_downloads(table, title_of("Held-out words found", trials), caption)
+
+
+def show_curves(bench: Bench, trials: Sequence[Trial]) -> dict[str, list[Trial]]:
+    """Quality against the number of anchors. Returns what was drawn."""
+    with st.spinner("Trying other numbers of anchors…"):
+        curves, band = curves_through(bench, trials), bench.random_band()
+    table, title = comparison_table(curves), title_of(QUALITY.heading, trials, at_count=False)
+    show_figure(
+        curves_figure(table, band, trials[0].anchoring.count),
+        f"Higher is better. {bench.held_out:,} **held-out words** are never anchors; one is *found* "
+        "when the alignment carries it from a topic to its own place in the global space.",
+        title,
+        draw=partial(draw_quality, table, band),
+        help=f"That is, when its own global vector is the nearest of {bench.rivals:,} to its aligned topic vector. "
+        f"The share is over all topics. The grey band runs from the worst to the best of {RANDOM_DRAWS} draws of "
+        "random anchors.",
+    )
+    return curves
 
 
 def show_review(words: Sequence[str], review: pd.DataFrame) -> None:

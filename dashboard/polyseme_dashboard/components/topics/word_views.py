@@ -47,7 +47,7 @@ def lacks_topic_vectors(model: Contents, word: str) -> str | None:
 def show_topic_by_topic(model: Contents, word: str) -> None:
     st.markdown(
         "A word has a **topic vector** in each topic that uses it enough, learnt from that topic's sentences alone. "
-        "This is the paper's Table 4."
+        f"This is the paper's Table 4, which it [prints for two topics]({page_url('topic_pairs', words=word)})."
     )
     if monosemous := url.toggle("Only neighbours that have one sense", "monosemous"):
         note_saved_alignment("Which words have one sense")
@@ -172,7 +172,7 @@ def drawable(model: Contents, words: list[str], parameter: str) -> list[int]:
             show_unknown(word, address=partial(_respelt, parameter, word))
     known = list(dict.fromkeys(vocabulary.id(word) for word in words if word in vocabulary))
     if rare := [number for number in known if not topic_vector_count(model, vocabulary.words[number])]:
-        st.markdown(f"Too rare in every topic to be drawn: {word_links(vocabulary.spell(rare))}.")
+        st.markdown(f"Too rare in every topic to be shown: {word_links(vocabulary.spell(rare))}.")
     return [number for number in known if number not in rare]
 
 

@@ -1,0 +1,1 @@
+"""Bi-RAE on its page and in the tour."""
