@@ -2,6 +2,7 @@
 
 import html
 import json
+from datetime import timedelta
 from pathlib import Path
 from urllib.parse import urlencode
 
@@ -55,7 +56,7 @@ def has_spaces(what: str) -> bool:
     return bool(spaces)
 
 
-@st.fragment(run_every="1d")
+@st.fragment(run_every=timedelta(days=1))
 def _embed(content: str) -> None:
     """The timer has the browser ask for the page again on reconnecting. A restarted server would drop a first click."""
     st.html(content, unsafe_allow_javascript=True)

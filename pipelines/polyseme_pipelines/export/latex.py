@@ -38,6 +38,7 @@ def to_latex(frame: pd.DataFrame, title: str = "") -> str:
     """For `\\input`. A first line names what it needs besides the package booktabs, if anything; the next, its title.
 
     Columns named as another, with `_low` and `_high` or `, low`, `, high` and `, spread`, join that one's cells.
+    If the frame's `attrs` say `grouped`, a rule stands above each row that has a first cell.
     """
     columns = _columns(frame)
     fits = sum(column.natural + _GAP for column in columns) <= _LINE
@@ -48,7 +49,8 @@ def to_latex(frame: pd.DataFrame, title: str = "") -> str:
         for row in zip(*(column.cells for column in part), strict=True)
     )
     kind = "longtable" if lines + 3 * len(parts) > _LINES_ON_A_PAGE else "tabular"
-    text = ("\n\\medskip\\noindent\n" if kind == "tabular" else "\n").join(_table(*part, kind) for part in parts)
+    tables = (_table(*part, kind, frame.attrs.get("grouped", False)) for part in parts)
+    text = ("\n\\medskip\\noindent\n" if kind == "tabular" else "\n").join(tables)
     if not fits:
         text = f"\\begingroup\\small\\setlength{{\\tabcolsep}}{{4pt}}\n{_UNINDENTED[kind]}{text}\\endgroup\n"
     needs = ["the package longtable"] * (kind == "longtable")
@@ -110,7 +112,7 @@ def _shared_out(columns: list[_Column]) -> tuple[list[_Column], list[int]]:
     return columns, [column.least + extra for column, extra in zip(columns, more, strict=True)]
 
 
-def _table(columns: list[_Column], widths: list[int], kind: str) -> str:
+def _table(columns: list[_Column], widths: list[int], kind: str, grouped: bool) -> str:
     def cell(text: str, column: _Column, width: int, place: str) -> str:
         if _width(text) <= width:
             return escape(text)
@@ -124,9 +126,8 @@ def _table(columns: list[_Column], widths: list[int], kind: str) -> str:
     sides = "".join("r" if column.numbers else "l" for column in columns)
     head = [r"\toprule", row(tuple(column.heading for column in columns), "b"), r"\midrule"]
     body = list(map(row, zip(*(column.cells for column in columns), strict=True)))
-    # A row with an empty first cell continues the one above, and a rule parts such groups.
-    if "" in (firsts := columns[0].cells)[1:] and firsts[0]:
-        rules = [r"\midrule" if first else r"\addlinespace" for first in firsts[1:]]
+    if grouped:
+        rules = [r"\midrule" if first else r"\addlinespace" for first in columns[0].cells[1:]]
         body[1:] = map("\n".join, zip(rules, body[1:], strict=True))
     lines = (
         [*head, *body, r"\bottomrule"]

@@ -5,8 +5,8 @@ from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
-from polyseme.errors import PolysemeError
-from polyseme_pipelines.reading import Document, ReadOptions, ReadReport, list_files, read_documents
+from polyseme.errors import PolysemeError, Setting
+from polyseme_pipelines.reading import ReadOptions, ReadReport, list_files, read_documents
 from polyseme_pipelines.reading.formats import SUFFIXES
 
 _TABLE_FORMATS = ("csv", "tsv", "excel", "parquet", "json", "jsonl")
@@ -40,13 +40,11 @@ def _is_table(file: Path) -> bool:
 
 
 def _describes(table: Path, text: Path, options: ReadOptions) -> bool:
-    """Whether the text's first document gains anything from the table."""
+    """Whether the text's first document can be read with the table, and no complaint about it."""
+    report = ReadReport()
     try:
-        return _first_document(text, options) != _first_document(text, replace(options, metadata=str(table)))
+        with closing(read_documents([text], replace(options, metadata=str(table)), report)) as documents:
+            next(documents)
     except PolysemeError:
         return False
-
-
-def _first_document(text: Path, options: ReadOptions) -> Document:
-    with closing(read_documents([text], options, ReadReport())) as documents:
-        return next(documents)
+    return not any(Setting("metadata") in message for message in report.messages())

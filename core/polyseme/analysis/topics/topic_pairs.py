@@ -72,4 +72,6 @@ def pairs_table(model: Contents, pairs: Sequence[TopicPair]) -> pd.DataFrame:
 def as_printed(table: pd.DataFrame) -> pd.DataFrame:
     """A `pairs_table` in which each word and its cosine stand once."""
     first = ~table["Word"].duplicated()
-    return table.assign(Word=table["Word"].where(first, ""), Cosine=table["Cosine"].where(first))
+    printed = table.assign(Word=table["Word"].where(first, ""), Cosine=table["Cosine"].where(first))
+    printed.attrs["grouped"] = True
+    return printed
