@@ -10,6 +10,8 @@ from pathlib import Path
 
 from playwright.sync_api import expect, sync_playwright
 
+from polyseme_dashboard.app import TITLES
+
 PATIENCE = 60_000
 
 
@@ -24,9 +26,9 @@ def free_port():
 
 
 @contextmanager
-def serving(models_folder, *arguments, **variables):
+def serving(models_folder, *arguments, port=None, **variables):
     """Runs `polyseme app` on loopback, and gives its address."""
-    port = free_port()
+    port = port or free_port()
     command = [sys.executable, "-m", "polyseme_pipelines.cli", "app", *map(str, arguments)]
     environment = os.environ | {"POLYSEME_MODELS": str(models_folder)} | variables
     with subprocess.Popen(
@@ -75,6 +77,17 @@ def write(page, label, text, key="Enter"):
     field.press(key)
 
 
+def click_point(page, point):
+    # Plotly sends a click to the point that it last saw the pointer on, and may be busy drawing when it first comes.
+    for _ in range(100):
+        page.mouse.move(0, 0)
+        point.hover(force=True)
+        page.wait_for_timeout(100)
+        if page.locator(".hoverlayer .hovertext").count():
+            break
+    point.click(force=True, delay=50)
+
+
 def downloaded(page, control):
     with page.expect_download() as download:
         control.click()
@@ -84,7 +97,8 @@ def downloaded(page, control):
 def open_from_top_bar(page, title):
     link = page.locator("a[data-testid^=stTopNav]:visible").filter(has_text=title)
     if not link.count():
-        page.locator("[data-testid=stTopNavSection]:visible").first.click()
+        menu = next(menu for menu, titles in TITLES.items() if title in titles.values())
+        page.locator("[data-testid=stTopNavSection]:visible").filter(has_text=menu).click()
     link.first.click()
 
 

@@ -34,8 +34,11 @@ _MORE_DEMO_SENTENCES = {
     )
 }
 _SENTENCES_IN_A_PATH = 6
+_PHRASES_IN_A_LINE = 4
 # Those of the paper's Figure 3.
 _PAPER_WORDS = ("python", "java", "adobe", "snake", "microsoft", "malay")
+# And those of its Table 4.
+_PAPER_TABLE = ("drug", "act", "python", "rock", "nursery")
 _CANDIDATES = 200
 _PLAIN_WORDS = 4
 LEAST_COUNTS = (1, 50, 100, 200, 500, 1000, 2000, 5000, 10_000)
@@ -59,6 +62,16 @@ def starting_words(model: Contents) -> list[str]:
     return companions(model, starting_word(model))
 
 
+def table_words(model: Contents) -> list[str]:
+    """For Table 4: the paper's words in the demo, and otherwise common words that are split by topics."""
+    if model.is_demo:
+        return [word for word in _PAPER_TABLE if word in model.vocabulary]
+    scores = model.using("topics").ranking.scores * np.log(model.vocabulary.counts)
+    best = np.argsort(-scores, kind="stable")
+    in_two_topics = np.diff(model.trained.pair_offsets)[best] >= 2
+    return model.vocabulary.spell(best[in_two_topics][: len(_PAPER_TABLE)])
+
+
 def starting_least_count(model: Contents) -> int:
     """The least count of a familiar word, provided that some such word is split."""
     counts = model.vocabulary.counts[model.ranking.scores > 0]
@@ -76,14 +89,14 @@ def starting_topics(model: Contents) -> tuple[int, int]:
 
 
 def companions(model: Contents, word: str) -> list[str]:
-    """The word, and for each of its senses some neighbours that have enough topic vectors for an ellipse."""
+    """The word, and a few neighbours of its main senses that have enough topic vectors for an ellipse."""
     senses = model.inventory(word).senses
     chosen = [senses[0].word]
     for sense in senses:
         sizes = {other: topic_vector_count(model, other) for other in sense.neighbours}
         fit = [other for other in sizes if sizes[other] >= 3 and other not in chosen]
         chosen += sorted(fit, key=lambda other: -sizes[other])[: max(1, _PLAIN_WORDS // len(senses))]
-    return chosen
+    return chosen[: 1 + _PLAIN_WORDS]
 
 
 def starting_sentences(model: Contents, word: str) -> tuple[str, str]:
@@ -97,8 +110,17 @@ def starting_sentences(model: Contents, word: str) -> tuple[str, str]:
 
 
 def starting_path(model: Contents, word: str) -> list[str]:
-    """For Bi-RAE: the model's examples, a sense at a time; or where it keeps none, those written for the demo."""
+    """For Bi-RAE: the model's examples, a sense at a time; or where it keeps none, any written for the demo."""
     by_sense = [usage.examples for usage in file_examples(model, word)]
     examples = [one.sentence for own in by_sense for one in own[: max(1, _SENTENCES_IN_A_PATH // len(by_sense))]]
     written = zip_longest(DEMO_SENTENCES.get(word, ()), _MORE_DEMO_SENTENCES.get(word, ()))
     return examples or list(filter(None, chain(*written)))
+
+
+def phrases_as_path(model: Contents, word: str) -> list[str]:
+    """For Bi-RAE, in place of sentences: a line for each main sense, of its phrases or else of its neighbours."""
+    return [
+        ", ".join(one.phrase for one in sense.phrases[:_PHRASES_IN_A_LINE])
+        or ", ".join([word, *sense.neighbours[:_PHRASES_IN_A_LINE]])
+        for sense in model.senses(word)[:_SENTENCES_IN_A_PATH]
+    ]
