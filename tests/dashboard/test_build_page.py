@@ -1,6 +1,8 @@
 import shlex
 import shutil
 import time
+import zipfile
+from pathlib import Path
 
 import openpyxl
 import pytest
@@ -10,8 +12,10 @@ import generated
 from browsing import PATIENCE, choose, open_from_top_bar, settle, shown
 from polyseme.errors import PolysemeError
 from polyseme_pipelines.anchors import saving
+from polyseme_pipelines.build.request import Request
 from polyseme_pipelines.jobs.job import Job, list_jobs, start_job
 from polyseme_pipelines.jobs.metadata_tables import find_tables
+from polyseme_pipelines.reading import ReadReport, read_documents
 from polyseme_pipelines.running import serving
 
 MARKUP = "<b>**x**</b> :red[y] [z](w)"
@@ -165,6 +169,23 @@ def test_uploaded_metadata_is_joined_and_goes_with_the_job_as_does_the_language(
     job = Job(tmp_path / "models", "My texts")
     assert job.request["options"]["language"] == "de"
     assert job.request["options"]["metadata"] == str(job.uploads / name)
+
+
+@pytest.mark.parametrize("name", ["corpus/metadata.csv", "corpus/about/authors.csv"])
+def test_a_table_of_metadata_in_a_zip_is_joined_and_is_no_text(open_page, tmp_path, monkeypatch, name):
+    monkeypatch.setattr(Job, "start", lambda job: None)
+    with zipfile.ZipFile(file := tmp_path / "texts.zip", "w") as archive:
+        for number, document in enumerate(generated.documents(8)):
+            archive.writestr(f"corpus/{number}.txt", document["text"])
+        archive.writestr(name, "file,author\n" + "".join(f"{number}.txt,Writer {number % 2}\n" for number in range(8)))
+    app = open_page("build")
+    app.file_uploader[0].set_value([(file.name, file.read_bytes(), "application/zip")]).run()
+    assert Path(field(app.selectbox, "Table of metadata").value) == Path(file.name, name)
+    assert "Checked: 8 documents" in shown(app)
+    field(app.button, "Start the build").click().run()
+    request = Request.of(**Job(tmp_path / "models", "texts").request)
+    documents = read_documents(request.inputs, request.reading, ReadReport())
+    assert [document.metadata["author"] for document in documents] == ["Writer 0", "Writer 1"] * 4
 
 
 def test_only_a_table_that_names_the_texts_is_taken_for_their_metadata(tmp_path):

@@ -8,6 +8,7 @@ from typing import Any
 
 from polyseme.alignment.anchoring import Anchoring
 from polyseme.errors import PolysemeError, Setting
+from polyseme.languages import language_code
 from polyseme.maths.threads import available_cores
 from polyseme.settings import PAPER_TRAINING, Training
 from polyseme.storage.folder import check_replaceable
@@ -53,6 +54,8 @@ class Request:
     def of(cls, inputs: Iterable[str | Path], out: str | Path, options: Mapping[str, Any]) -> "Request":
         """`options` are those of `polyseme build`, with underscores, as JSON can hold them. None leaves one out."""
         given = {name: value for name, value in options.items() if value is not None}
+        if "language" in given:
+            given["language"] = language_code(str(given["language"]))
         given |= {name: not given.pop(f"no_{name}") for name in _SWITCHES if f"no_{name}" in given}
         given |= {name: Path(given[name]).expanduser() for name in _PATHS if name in given}
 

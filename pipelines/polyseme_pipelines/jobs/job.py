@@ -177,8 +177,9 @@ def start_job(models: Path, name: str, source: Path, options: Mapping[str, objec
     try:
         shutil.rmtree(job._folder, ignore_errors=True)
         job._folder.mkdir(parents=True)
-        if uploaded and (table := Path(str(options.get("metadata")))).parent == source:
-            options = {**options, "metadata": str(job.uploads / table.name)}
+        if uploaded and (table := Path(str(options.get("metadata")))).is_relative_to(source):
+            inside = table.relative_to(source if source.is_dir() else source.parent)
+            options = {**options, "metadata": str(job.uploads / inside)}
         job._ask([str((_copy_uploads(source, job.uploads) if uploaded else source).absolute())], options)
         job.start()
     except (OSError, PolysemeError) as error:

@@ -63,13 +63,19 @@ def read_documents(inputs: Sequence[Path], options: ReadOptions, report: ReadRep
             joined.report_unmatched()
 
 
+def list_members(file: Path) -> list[Path]:
+    """The files in an archive, each by the path that can name it as the table of metadata."""
+    with _one_line_errors():
+        return [Path(source.label) for source in _sources(find_files([file], ReadReport()), ReadReport())]
+
+
 def list_columns(inputs: Sequence[Path], options: ReadOptions) -> list[str]:
     """The columns of the first few tables among the inputs, and of any joined to them; plain text has none."""
     columns: list[str] = []
     report, tables = ReadReport(), 0
     with _reading(inputs, options):
         files, table = _files(inputs, options, report)
-        for number, source in enumerate(_sources(files, report), 1):
+        for number, source in enumerate(_texts(files, options, report), 1):
             with _explained(source, options, report):
                 if texts := _open_table(source, options, report):
                     columns += texts.columns
@@ -95,24 +101,39 @@ def _files(inputs: Sequence[Path], options: ReadOptions, report: ReadReport) -> 
     files = find_files(inputs, report)
     if not options.metadata:
         return files, None
+    if archive := _archive_around(options.metadata):
+        return files, find_files([archive], ReadReport())[0]
     tables = find_files([Path(options.metadata)], ReadReport())
     if len(tables) != 1 or not tables[0].named_directly:
         raise PolysemeError(Setting("metadata"), f" is one file, a table, and {options.metadata} is not.")
     return [file for file in files if not file.path.samefile(tables[0].path)], tables[0]
 
 
+def _archive_around(path: str) -> Path | None:
+    """A file in an archive is named as in messages: `texts.zip/about/authors.csv`."""
+    return next(filter(Path.is_file, Path(path).expanduser().parents), None)
+
+
+def _is_metadata(source: Source, options: ReadOptions) -> bool:
+    return bool(options.metadata) and Path(source.label).resolve() == Path(str(options.metadata)).expanduser().resolve()
+
+
 def _join(file: DiskFile, options: ReadOptions, report: ReadReport) -> JoinedTable:
     """The other options describe the texts, so only the encoding applies to this table."""
 
     def joined(table_options: ReadOptions) -> JoinedTable:
-        for source in _sources([file], report):
+        packed = _archive_around(str(options.metadata))
+        # An archive's skipped files are reported with its texts.
+        for source in _sources([file], ReadReport() if packed else report):
+            if packed and not _is_metadata(source, options):
+                continue
             with _explained(source, table_options, report):
                 name = _format_of(source, table_options)
                 is_table = name in FORMATS and FORMATS[name].suffixes and name != "vertical"
                 table = FORMATS[name if is_table else "csv"].open(source, table_options, ReadReport())
                 if table.sample and table.columns:
                     return JoinedTable(table, source.label, options, report)
-        raise PolysemeError(f"{file.path} has no rows for ", Setting("metadata"), ".")
+        raise PolysemeError(f"{options.metadata} has no rows for ", Setting("metadata"), ".")
 
     try:
         return joined(ReadOptions(options.encoding))
@@ -131,11 +152,17 @@ def _sources(files: list[DiskFile], report: ReadReport) -> Iterator[Source]:
             yield from unwrap(outermost, report)
 
 
+def _texts(files: list[DiskFile], options: ReadOptions, report: ReadReport) -> Iterator[Source]:
+    """The table of metadata may lie in an archive among them."""
+    packed = options.metadata and _archive_around(options.metadata)
+    return (source for source in _sources(files, report) if not (packed and _is_metadata(source, options)))
+
+
 def _read_file(
     file: DiskFile, joined: JoinedTable | None, options: ReadOptions, report: ReadReport
 ) -> Iterator[Document]:
     bytes_before, characters = report.bytes_read, 0
-    for source in _sources([file], report):
+    for source in _texts([file], options, report):
         with _explained(source, options, report):
             documents = _read_source(source, file, joined, options, report)
             if options.tags != "keep":
