@@ -1,7 +1,7 @@
 """Installs Polyseme into .venv if need be, and runs it.
 
 python3 run.py [ARGUMENT...]               `polyseme` with these arguments; with none, the dashboard
-python3 run.py pretrained [ARGUMENT...]    the same, after installing what a pretrained encoder needs, which then stays
+python3 run.py pretrained [ARGUMENT...]    the same, after installing PyTorch for other encoders, which then stays
 python3 run.py test [ARGUMENT...]          the tests
 
 On Windows, write `py` for `python3`.
@@ -16,6 +16,7 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parent
 ENVIRONMENT = ROOT / ".venv"
 PYTHON = ENVIRONMENT / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
+POLYSEME = [str(PYTHON), "-m", "polyseme_pipelines.cli"]
 
 
 def made_by_this_python() -> bool:
@@ -28,35 +29,43 @@ def made_by_this_python() -> bool:
     return theirs.strip() == ascii((sys.version, os.path.realpath(sys.base_prefix)))
 
 
-def install(requirements: str) -> None:
+def install(requirements: str, *extras: str) -> bool:
+    """Whether there was anything to install. An extra's libraries are not pinned, so a PyTorch that is there stays."""
     if (ENVIRONMENT / "pyvenv.cfg").exists() and not made_by_this_python():
         print(f"Replacing {ENVIRONMENT}, which another Python made.", file=sys.stderr)
         venv.create(ENVIRONMENT, clear=True, symlinks=os.name != "nt")
-    wanted, stamp = (ROOT / requirements).read_bytes(), ENVIRONMENT / requirements
+    wanted, stamp = (ROOT / requirements).read_bytes(), ENVIRONMENT / "+".join([requirements, *extras])
     if stamp.exists() and stamp.read_bytes() == wanted:
-        return
+        return False
     print(f"Installing {requirements} into {ENVIRONMENT}; this takes a minute or two.", file=sys.stderr)
     venv.create(ENVIRONMENT, with_pip=True, symlinks=os.name != "nt")
-    if status := subprocess.call(
-        [PYTHON, "-m", "pip", "install", "-q", "-r", requirements], cwd=ROOT, stdout=sys.stderr
-    ):
+    command = [str(PYTHON), "-m", "pip", "install", "-q", "-r", requirements, *(f"-e.[{extra}]" for extra in extras)]
+    if status := subprocess.call(command, cwd=ROOT, stdout=sys.stderr):
         sys.exit(status)
     stamp.write_bytes(wanted)
+    return True
+
+
+def fetch_encoder() -> None:
+    if subprocess.call([*POLYSEME, "download"], stdout=sys.stderr):
+        print("Going on without the encoder. The demo opens all the same.", file=sys.stderr)
 
 
 def main(arguments: list[str]) -> None:
     if sys.version_info < (3, 11):  # noqa: UP036
         sys.exit("Polyseme needs Python 3.11 or newer.")
     if arguments[:1] == ["test"]:
-        install("requirements-dev.txt")
+        is_new = install("requirements-dev.txt")
         os.chdir(ROOT)
         command = [str(PYTHON), "-m", "pytest", *arguments[1:]]
     else:
         if arguments[:1] == ["pretrained"]:
-            install("requirements-pretrained.txt")
+            install("requirements.txt", "pretrained")
             arguments = arguments[1:]
-        install("requirements.txt")
-        command = [str(PYTHON), "-m", "polyseme_pipelines.cli", *arguments]
+        is_new = install("requirements.txt")
+        command = [*POLYSEME, *arguments]
+    if is_new:
+        fetch_encoder()
     if os.name == "nt":
         sys.exit(subprocess.call(command))
     os.execv(PYTHON, command)

@@ -3,8 +3,8 @@
 python .ci/wheels.py                     looks for each wheel in PyPI's lists of files, and downloads none
 python .ci/wheels.py --download FOLDER   runs `pip download --only-binary :all:`, which fetches several gigabytes
 
-With `--requirements requirements-pretrained.txt` it checks the pretrained encoder's libraries too. Intel Macs get none
-of those, and Apple silicon needs macOS 14, so add `--system linux windows macos-14`.
+With `--requirements requirements-dev.txt` it checks PyTorch too. Intel Macs get none, and Apple silicon needs macOS 14,
+so add `--system linux windows macos-14`.
 
 It needs the network, and `packaging`, which the project's environment has.
 """

@@ -1,10 +1,10 @@
 """How well does a tagger do after thirty answers, and do the intervals of a check hold the truth?
 
-    python benchmarks/annotating.py BENCHMARKS WORK [ENCODER]
+    python benchmarks/annotating.py BENCHMARKS WORK
 
 BENCHMARKS has the folders semeval2010, coarsewsd and dwug. Each of their labelled uses becomes a document of a model in
-WORK, which borrows the demo's encoder. A simulated annotator defines each word's labelled senses, and answers with the
-labels. With ENCODER, such as `pretrained`, that reads the lines.
+WORK, with the default encoder. A simulated annotator names each word's labelled senses, with no definitions, and
+answers with the labels. The tagger's settings were chosen on half of the words.
 """
 
 import sys
@@ -13,6 +13,7 @@ from types import SimpleNamespace
 
 import numpy as np
 import pandas as pd
+from finding_senses import HALVES, halves_of, read_table
 
 import polyseme
 from polyseme.analysis.annotation.asking import codes_to_teach
@@ -22,6 +23,7 @@ from polyseme.contents import open_contents
 from polyseme.corpus.grouping import Grouping
 from polyseme.maths.checks import proportion
 from polyseme.model import Model, contents_of
+from polyseme.senses.drafts import survey
 from polyseme.senses.entries.store import Store
 from polyseme.senses.inventory import Heading
 
@@ -32,36 +34,21 @@ ERRORS = {"alike": (1, 1, 1, 1), "differing by period": (0.2, 0.6, 1.7, 5)}
 
 
 def labelled_uses(folder: Path) -> pd.DataFrame:
-    semeval, dwug = (
-        pd.read_csv(folder / name / "uses.csv", dtype=str, keep_default_na=False) for name in ("semeval2010", "dwug")
-    )
-    tables = [semeval.assign(set="SemEval " + semeval["class"] + "s"), dwug[dwug["sense"] != ""].assign(set="DWUG")]
-    for word in sorted((folder / "coarsewsd").iterdir()):
-        rows = [line.split("\t") for line in (word / "test.data.txt").read_text(encoding="utf-8").splitlines()]
-        sentences = [(sentence.split(), int(place)) for place, sentence in rows]
-        parts = [(" ".join(words[:n]), words[n], " ".join(words[n + 1 :])) for words, n in sentences]
-        senses = (word / "test.gold.txt").read_text(encoding="utf-8").split()
-        tables.append(
-            pd.DataFrame(parts, columns=["before", "form", "after"]).assign(
-                word=word.name, sense=senses, set="CoarseWSD"
-            )
-        )
+    semeval, dwug, homonyms = (read_table(folder, name) for name in ("semeval2010", "dwug", "coarsewsd"))
+    tables = [semeval.assign(set="SemEval " + semeval["class"] + "s"), homonyms.assign(set="CoarseWSD")]
+    tables = [one.join(halves_of(one).rename("half"), on=["class", "word"]) for one in tables]
+    tables.append(dwug[dwug["sense"] != ""].assign(set="DWUG", half=HALVES[1]))
     uses = pd.concat(tables, ignore_index=True)
     uses = uses[uses.groupby(["set", "word"])["word"].transform("size") >= LEAST_USES].reset_index(drop=True)
     return uses.assign(document=uses.index, start=uses["before"].str.len() + 1, sense="sense " + uses["sense"])
 
 
-def annotated(folder: Path, uses: pd.DataFrame, encoder: str | None, *, at_random: bool) -> pd.DataFrame:
+def annotated(folder: Path, uses: pd.DataFrame, *, at_random: bool) -> pd.DataFrame:
     """One word's labelled lines that were not asked, each with its `sense` and its tag, the `label`."""
     model = Model(open_contents(folder).with_store(Store(None)))
     query = "|".join(sorted({form for form in uses["form"].str.lower() if form.isalpha()}))
     model.define(query, sorted(set(uses["sense"])))
-    if encoder:
-        model.find_senses(query, encoder=encoder)
-    contents = contents_of(model)
-    lines = model.uses(query)[["document", "start"]].assign(
-        code=contents.by_uses.desk.readings(contents.query(query)).codes
-    )
+    lines = model.uses(query)[["document", "start"]].assign(code=contents_of(model).word(query).lines.codes)
     lines = lines.merge(uses[["document", "start", "sense"]], how="left")
     # The word also stands in other uses' contexts, where it has no label.
     unlabelled, lines = set(lines["code"][lines["sense"].isna()]), lines.dropna().set_index("code")
@@ -109,17 +96,20 @@ def coverage(
     return held
 
 
-def main(benchmarks: Path, work: Path, encoder: str | None = None) -> None:
+def main(benchmarks: Path, work: Path) -> None:
     uses, folder = labelled_uses(benchmarks), work / "labelled-uses"
     if not folder.exists():
         texts = uses["before"] + " " + uses["form"] + " " + uses["after"]
-        polyseme.build(texts.tolist(), folder, encoder="demo", language="en", map=False, epochs=1, keep_repeats=True)
+        # Only the labelled words are read, when they are opened.
+        survey.MOST_WORDS = 0
+        polyseme.build(texts.tolist(), folder, language="en", map=False, epochs=1, keep_repeats=True)
     scores, tagged = [], []
     for (name, _), own in uses.groupby(["set", "word"]):
-        lines, rival = (annotated(folder, own, encoder, at_random=at_random) for at_random in (False, True))
+        lines, rival = (annotated(folder, own, at_random=at_random) for at_random in (False, True))
         scores.append(
             {
                 "set": name,
+                "half": own["half"].iloc[0],
                 "commonest sense": own["sense"].value_counts(normalize=True).iloc[0],
                 "30 at random": (rival["label"] == rival["sense"]).mean(),
                 "30 chosen": (right := lines["label"] == lines["sense"]).mean(),
@@ -127,10 +117,8 @@ def main(benchmarks: Path, work: Path, encoder: str | None = None) -> None:
             }
         )
         tagged += [lines] if name != "CoarseWSD" and not right.all() else []
-    by_set = pd.DataFrame(scores).groupby("set")
+    by_set = pd.concat([pd.DataFrame(scores), pd.DataFrame(scores).assign(half="all")]).groupby(["set", "half"])
     print((100 * by_set.mean()).round(1).assign(words=by_set.size()).to_string())
-    if encoder:
-        return
     random = np.random.default_rng(0)
     print(f"\nOf 95% intervals, the share that held the truth, in {CORPORA} corpora for each of {len(tagged)} words:")
     for checks in (30, 100):
@@ -141,4 +129,4 @@ def main(benchmarks: Path, work: Path, encoder: str | None = None) -> None:
 
 
 if __name__ == "__main__":
-    main(Path(sys.argv[1]), Path(sys.argv[2]), *sys.argv[3:])
+    main(Path(sys.argv[1]), Path(sys.argv[2]))

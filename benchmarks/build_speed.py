@@ -2,7 +2,7 @@
 
     python benchmarks/build_speed.py SCWS SHARD...
 
-Numba's cache starts empty, so compiling is counted. Neither side draws a map.
+Numba's cache starts empty, so compiling is counted. Neither side draws a map, and our uses are read by Bi-RAE.
 """
 
 import argparse
@@ -42,7 +42,9 @@ def main() -> None:
     ]
     with TemporaryDirectory() as folder:
         model, cache = Path(folder) / "model", Path(folder) / "cache"
-        ours = measure([*POLYSEME, "build", *shared, "--out", model, "--no-map"], NUMBA_CACHE_DIR=str(cache))
+        ours = measure(
+            [*POLYSEME, "build", *shared, "--out", model, "--no-map", "--encoder=demo"], NUMBA_CACHE_DIR=str(cache)
+        )
         our_scores = score(model, options.scws)
         script = Path(__file__).with_name("by_hand.py")
         theirs = measure([sys.executable, script, *shared, "--out", folder, "--scws", options.scws])

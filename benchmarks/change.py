@@ -24,7 +24,7 @@ from scipy.stats import spearmanr
 import polyseme
 from polyseme.analysis.change.changes import (
     Changes,
-    Word,
+    SampledWord,
     changes_table,
     count_findings,
     find_changes,
@@ -36,7 +36,6 @@ from polyseme.analysis.change.comparison import DOCUMENTS, compare, with_units
 from polyseme.analysis.topics.contrasts import between_topics, documents_of_topics, findings_of
 from polyseme.contents import Contents, open_contents
 from polyseme.corpus.grouping import Grouping, group_documents
-from polyseme.encoders.shared_readings import SharedReadings
 from polyseme.maths import separation
 from polyseme.maths.intervals import rate_interval, share_interval
 
@@ -60,21 +59,20 @@ def coverage(documents: int, share: float, correlation: float, trials: int = 100
     return dict(zip(("share", "rate", "uses as independent"), np.mean(covered, axis=0).round(3).tolist(), strict=True))
 
 
-def read_words(model: Contents, grouping: Grouping) -> list[Word]:
-    shared, words = SharedReadings(model.corpus, model.by_uses.part.encoder), words_to_compare(model).tolist()
-    return list(filter(None, (read_word(model, word, grouping, shared) for word in words)))
+def read_words(model: Contents, grouping: Grouping) -> list[SampledWord]:
+    return list(filter(None, (read_word(model, word, grouping) for word in words_to_compare(model).tolist())))
 
 
-def measure_words(model: Contents, words: list[Word], grouping: Grouping) -> Changes:
+def measure_words(model: Contents, words: list[SampledWord], grouping: Grouping) -> Changes:
     return Changes.of(measure_word(model, word, grouping) for word in words)
 
 
-def read_all(model: Contents) -> list[Word]:
+def read_all(model: Contents) -> list[SampledWord]:
     """With all documents in one group, so that the sample serves every deal."""
     return read_words(model, dealt(model.corpus.documents, 0, share=0))
 
 
-def rank(model: Contents, words: list[Word], grouping: Grouping) -> pd.DataFrame:
+def rank(model: Contents, words: list[SampledWord], grouping: Grouping) -> pd.DataFrame:
     return changes_table(model, measure_words(model, words, grouping), grouping)
 
 
@@ -83,7 +81,9 @@ def dealt(documents: int, seed: int, share: float = 0.5) -> Grouping:
     return Grouping("deal", False, ("one", "other"), groups, np.zeros(documents, bool))
 
 
-def plant(words: list[Word], times: np.ndarray, seed: int, least: int = 100) -> tuple[list[Word], list[int]]:
+def plant(
+    words: list[SampledWord], times: np.ndarray, seed: int, least: int = 100
+) -> tuple[list[SampledWord], list[int]]:
     """Some words' uses give way to another word's: none at time 0, and half at time 1. Both are drawn at random."""
     random, words = np.random.default_rng(seed), list(words)
     hosts, donors = random.choice(
@@ -98,7 +98,7 @@ def plant(words: list[Word], times: np.ndarray, seed: int, least: int = 100) -> 
     return words, [words[host].number for host in hosts]
 
 
-def planted_at_the_top(model: Contents, words: list[Word], grouping: Grouping, seed: int) -> dict[int, int]:
+def planted_at_the_top(model: Contents, words: list[SampledWord], grouping: Grouping, seed: int) -> dict[int, int]:
     """By the fewest uses that the two words of a pair may have."""
     untouched, found = measure_words(model, words, grouping), {}
     for least in (100, 300, 1000):
@@ -177,7 +177,7 @@ def dwug(data: Path, folder: Path) -> None:
     for column in ("word", "form"):
         if not (folder / column).exists():
             table = uses.assign(text=uses["before"] + uses[column] + uses["after"])[["text", "period"]]
-            polyseme.build(table, folder / column, map=False, encoder="demo", workers=1)
+            polyseme.build(table, folder / column, map=False, language="en")
         model = open_contents(folder / column)
         words, scores = read_words(model, grouping := compare(model, "period")), {}
         for spread in SPREADS:

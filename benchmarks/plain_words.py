@@ -10,7 +10,6 @@ import sys
 
 import polyseme
 from polyseme.model import contents_of
-from polyseme.senses.finding.finder import MIN_USES
 
 TUNING = """
 january february april june july september october november december monday tuesday wednesday thursday friday saturday
@@ -37,6 +36,7 @@ RUSSIAN = """
 компьютер программист собака дурак неделя минута мать два три друг глаз год любовник поцелуй зло ум книга нога глупость
 одиночество
 """.split()  # noqa: SIM905
+MIN_USES = 50
 LISTS = {"de": {"German": GERMAN}, "ru": {"Russian": RUSSIAN}}
 
 

@@ -17,8 +17,8 @@ from threadpoolctl import threadpool_limits
 
 from polyseme.analysis.lines.uses import uses_table
 from polyseme.contents import open_contents
+from polyseme.maths.vectors import evenly
 from polyseme.model import Model
-from polyseme.senses.finding.sample import evenly
 from polyseme.text.context import Context
 
 USES, PAGE, ROUNDS = 4000, 50, 3

@@ -9,7 +9,9 @@ from hypothesis import settings
 import generated
 import in_process
 import polyseme
+import pretrained
 from polyseme.model import contents_of
+from polyseme.senses.drafts import survey
 from polyseme_pipelines.cli import main
 
 settings.register_profile("quick", derandomize=True, deadline=None, max_examples=40, database=None)
@@ -87,18 +89,42 @@ def built_folder(corpus_file, made_once):
 
 
 @pytest.fixture(scope="session")
+def encoder():
+    """The default one, which the demo needs for tagging."""
+    return pretrained.real_checkpoint("en")
+
+
+@pytest.fixture(scope="session")
 def example_folder(made_once):
-    """The State of the Union model, with no map; or the one that POLYSEME_TEST_EXAMPLE names. Never change it."""
+    """The State of the Union model as it is built with no network, and so read by Bi-RAE. Never change it.
+
+    It has no map. POLYSEME_TEST_EXAMPLE may name one that is built already.
+    """
 
     def build(folder):
         pytest.importorskip("numba")
         with pytest.MonkeyPatch.context() as patch:
+            pretrained.cut_off_the_hub(patch, folder.with_name("no-encoders"))
             # The commonest words' senses are saved, and the others' are found when they are asked for.
-            patch.setattr("polyseme_pipelines.build.sense_stages.MIN_USES", 1400)
+            patch.setattr(survey, "LEAST_USES", 1400)
             assert main(["example", "--out", str(folder), "--no-open", "--no-map"]) == 0
 
     given = os.environ.get("POLYSEME_TEST_EXAMPLE")
     return Path(given).absolute() if given else made_once("example/state-of-the-union", build)
+
+
+@pytest.fixture(scope="session")
+def read_example_folder(example_folder, encoder, made_once):
+    """The same, with the default encoder. Never change it."""
+
+    def refresh(folder):
+        with pytest.MonkeyPatch.context() as patch:
+            patch.setattr(survey, "MOST_WORDS", 60)
+            copy = shutil.copytree(example_folder, folder.with_name("unfinished"))
+            assert main(["refresh", str(copy), "--encoder", "pretrained"]) == 0
+        copy.rename(folder)
+
+    return made_once("read-example/state-of-the-union", refresh)
 
 
 @pytest.fixture(scope="session")

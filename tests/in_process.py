@@ -5,7 +5,7 @@ from contextlib import contextmanager
 
 from threadpoolctl import ThreadpoolController
 
-from polyseme.senses.finding import calibration
+from polyseme.senses.drafts import draft, survey
 from polyseme_pipelines.build import reading, resensing, sense_stages
 from polyseme_pipelines.build.runner import Runner
 from polyseme_pipelines.build.workers import Workers
@@ -37,8 +37,8 @@ class InProcess(Executor):
 
 def make_builds_small(set_attribute=setattr):
     set_attribute(reading, "PART_CHARACTERS", PART_CHARACTERS)
-    set_attribute(sense_stages, "MIN_USES", USES_OF_A_SAVED_WORD)
-    set_attribute(calibration, "WORDS_IN_A_NULL", 24)
+    set_attribute(survey, "LEAST_USES", USES_OF_A_SAVED_WORD)
+    set_attribute(draft, "_ORDINARY_WORDS", 24)
 
 
 def take_over_builds(monkeypatch):

@@ -1,20 +1,33 @@
 """Pretrained encoders for tests: the real ones where they can be had, and a tiny one with random weights."""
 
+from functools import cache
+
 import pytest
 
-from polyseme.errors import PolysemeError
+from polyseme.encoders.pretrained import encoder
+from polyseme.encoders.pretrained.encoder import open_pretrained
+from polyseme.errors import EncoderMissingError
 
 
-def real_encoder(language, layer=None):
-    from polyseme.encoders.choosing import open_encoder
-
-    pytest.importorskip("transformers")
+@cache
+def _downloaded(language):
     try:
-        return open_encoder("pretrained", language, layer=layer, agree=lambda _: True)
-    except PolysemeError as error:
-        if "could not be downloaded" not in str(error):
-            raise
-        pytest.skip(f"needs a download: {error}")
+        return open_pretrained("pretrained", language, agree=lambda _: True)
+    except EncoderMissingError as error:
+        return error
+
+
+def real_checkpoint(language):
+    if isinstance(checkpoint := _downloaded(language), EncoderMissingError):
+        pytest.skip(f"needs a download: {checkpoint}")
+    return checkpoint
+
+
+def cut_off_the_hub(monkeypatch, empty_folder):
+    """For this process, as on a machine with no network that has never had an encoder."""
+    monkeypatch.setattr("huggingface_hub.constants.HF_HUB_OFFLINE", True)
+    monkeypatch.setattr("huggingface_hub.constants.HF_HUB_CACHE", str(empty_folder))
+    monkeypatch.setattr(encoder, "_loaded", encoder._loaded.__wrapped__)
 
 
 def write_tiny_encoder(folder, words=(), family="Bert", **settings):

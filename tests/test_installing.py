@@ -1,5 +1,6 @@
 """run.py's environment, and what the requirements ask for on each system."""
 
+import contextlib
 import importlib.util
 import os
 import shutil
@@ -38,6 +39,24 @@ def test_an_environment_of_this_python_is_kept(installed):
     assert (run.ENVIRONMENT / "library").exists()
 
 
+def test_pytorch_is_asked_for_by_its_range_so_that_one_that_is_there_stays(installed):
+    run, calls = installed
+    assert run.install("requirements.txt", "pretrained") and not run.install("requirements.txt")
+    assert calls[-1][-3:] == ["-r", "requirements.txt", "-e.[pretrained]"]
+
+
+def test_setting_up_goes_on_when_the_encoder_cannot_be_fetched(installed, monkeypatch, capsys):
+    (run, _), started = installed, []
+    (run.ROOT / "requirements.txt").write_text("something new")
+    monkeypatch.setattr(
+        subprocess, "call", lambda command, **_: int(command[-1] == "download") or started.append(command)
+    )
+    monkeypatch.setattr(os, "execv", lambda program, command: started.append(command))
+    with contextlib.suppress(SystemExit):
+        run.main(["app"])
+    assert "Going on without the encoder" in capsys.readouterr().err and started[-1][-1] == "app"
+
+
 @pytest.mark.parametrize(
     "fate", ["removed", pytest.param("another", marks=pytest.mark.skipif(os.name == "nt", reason="needs a shell"))]
 )
@@ -53,7 +72,7 @@ def test_an_environment_of_another_python_is_replaced(installed, fate):
     assert run.made_by_this_python()
 
 
-@pytest.mark.parametrize("requirements", ["requirements.txt", "requirements-pretrained.txt", "requirements-dev.txt"])
+@pytest.mark.parametrize("requirements", ["requirements.txt", "requirements-dev.txt"])
 def test_each_system_gets_all_that_has_wheels_for_it(requirements):
     wheels = script(ROOT / ".ci" / "wheels.py")
     absent = {}
@@ -61,19 +80,19 @@ def test_each_system_gets_all_that_has_wheels_for_it(requirements):
         for python in wheels.PYTHONS:
             names = [pin.name for pin in wheels.pins(ROOT / requirements, system, python)]
             assert len(names) == len(set(names))
-            if missing := {"gensim", "jax", "numba", "numpy", "optax", "umap-learn"} - set(names):
+            if missing := {"gensim", "jax", "numba", "numpy", "onnxruntime", "optax", "umap-learn"} - set(names):
                 absent[name, python] = missing
     assert absent == {
-        **{(name, "3.14"): {"gensim"} for name in ("linux", "windows", "mac-apple-silicon", "macos-14")},
-        ("mac-intel", "3.14"): {"gensim", "jax", "numba", "optax", "umap-learn"},
+        **{(name, "3.14"): {"gensim"} for name in ("linux", "windows")},
+        **{(name, "3.14"): {"gensim", "onnxruntime"} for name in ("mac-apple-silicon", "macos-14")},
+        ("mac-intel", "3.14"): {"gensim", "jax", "numba", "onnxruntime", "optax", "umap-learn"},
     }
 
 
-@pytest.mark.parametrize("requirements", ["requirements-pretrained.txt", "requirements-dev.txt"])
-def test_pytorch_comes_everywhere_but_on_intel_macs_and_brings_its_own_cuda(requirements):
+def test_pytorch_comes_everywhere_but_on_intel_macs_and_brings_its_own_cuda():
     wheels = script(ROOT / ".ci" / "wheels.py")
     for name, system in wheels.SYSTEMS.items():
-        names = {pin.name for pin in wheels.pins(ROOT / requirements, system, "3.12")}
+        names = {pin.name for pin in wheels.pins(ROOT / "requirements-dev.txt", system, "3.12")}
         assert names & {"torch", "transformers"} == (set() if name == "mac-intel" else {"torch", "transformers"})
         assert not any(one.startswith(("nvidia", "cuda")) for one in names)
         assert "torch" not in {pin.name for pin in wheels.pins(ROOT / "requirements.txt", system, "3.12")}

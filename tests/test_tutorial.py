@@ -2,8 +2,7 @@ import re
 import shutil
 from pathlib import Path
 
-from polyseme.analysis.change import changes
-from polyseme.storage.cache import CACHE_VARIABLE
+from polyseme.senses.drafts import survey
 
 
 def answer(question):
@@ -11,12 +10,11 @@ def answer(question):
     return "open" if re.search("commerc|trade", line) else "political" if "institutions" in line else "generous"
 
 
-def test_the_tutorials_study_runs(example_folder, monkeypatch, tmp_path):
+def test_the_tutorials_study_runs(read_example_folder, monkeypatch, tmp_path):
     tutorial = (Path(__file__).parents[1] / "docs" / "tutorial.md").read_text(encoding="utf-8")
     code = "".join(re.findall(r"```python\n(.*?)```", tutorial, re.DOTALL))
-    folder = shutil.copytree(example_folder, tmp_path / "sotu")
-    monkeypatch.setenv(CACHE_VARIABLE, str(tmp_path / "cache"))
-    monkeypatch.setattr(changes, "MOST_WORDS", 150)
+    folder = shutil.copytree(read_example_folder, tmp_path / "sotu")
+    monkeypatch.setattr(survey, "MOST_WORDS", 60)
     exec(code.replace('"sotu"', repr(str(folder))), names := {"input": answer})
 
     model, shares = names["model"], names["shares"]

@@ -1,10 +1,10 @@
 """What a model folder holds, opened. `Model` offers the public calls on it, and `analysis` asks its questions."""
 
 import warnings
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from functools import cached_property
-from importlib.resources import files
 from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self, get_args
@@ -15,33 +15,37 @@ from polyseme.alignment.aligning import UnifiedSpace, align
 from polyseme.alignment.anchoring import Anchoring
 from polyseme.corpus.asking import query_of
 from polyseme.corpus.kept import Corpus
-from polyseme.encoders.blend import Blend
-from polyseme.encoders.global_vectors import GlobalVectors
-from polyseme.encoders.protocol import Encoder, Metric
-from polyseme.encoders.topic_weighted import TopicWeighted
 from polyseme.errors import ModelWarning, PolysemeError, UnknownWordError
 from polyseme.senses.by_topics.control import Control
 from polyseme.senses.by_topics.derived import Derived, provenance
 from polyseme.senses.by_topics.method import ByTopics
-from polyseme.senses.by_uses.editor import LineEditor
+from polyseme.senses.by_uses.cache import WordCache
 from polyseme.senses.by_uses.method import ByUses
+from polyseme.senses.by_uses.word import Word
+from polyseme.senses.drafts.part import SensesPart
+from polyseme.senses.editing.editor import Editor
+from polyseme.senses.editing.line_editor import LineEditor
 from polyseme.senses.entries.book import Book
-from polyseme.senses.entries.desk import Desk
-from polyseme.senses.entries.editor import Editor
+from polyseme.senses.entries.entry import Entry
+from polyseme.senses.entries.located import LocatedEntry
 from polyseme.senses.entries.old_edits import old_edits
 from polyseme.senses.entries.store import DamagedStoreError, Store
-from polyseme.senses.finding import clustering
-from polyseme.senses.finding.part import SensesPart
+from polyseme.senses.finding import finder
 from polyseme.senses.inventory import Inventory, Method
 from polyseme.senses.migration import migrated
 from polyseme.senses.ranking import Ranking
 from polyseme.senses.sense import By, Senses
 from polyseme.senses.sense_map import SenseMap
+from polyseme.similarity.blend import Blend
+from polyseme.similarity.global_vectors import GlobalVectors
+from polyseme.similarity.metrics import ContextVectors, Metric
+from polyseme.similarity.topic_weighted import TopicWeighted
 from polyseme.spaces.trained import Trained
 from polyseme.spaces.vectors import open_spaces
+from polyseme.storage.demo import demo_folder
 from polyseme.storage.folder import Part, open_part, publish_part, read_manifest, reporting_damage
 from polyseme.storage.provenance import MadeFrom
-from polyseme.storage.recent import Recent
+from polyseme.storage.recent import Recent, lazy
 from polyseme.text.context import Context
 from polyseme.text.query import Query
 from polyseme.text.tokeniser import Tokeniser
@@ -68,10 +72,6 @@ _CURES = {
     "senses": "`polyseme refresh` or, in a model with no text, `polyseme reread`",
     "wordnet": "`polyseme refresh` with WordNet's folder",
 }
-
-
-def demo_folder() -> Path:
-    return Path(str(files("polyseme_demo"))) / "model"
 
 
 def open_contents(path: str | PathLike[str] | None = None) -> "Contents":
@@ -104,7 +104,7 @@ class Contents:
     book: Book
     by: By
     _corpus: Corpus | None
-    _desk: Desk | None
+    _words: WordCache | None
 
     @classmethod
     def open(cls, folder: Path) -> Self:
@@ -129,16 +129,16 @@ class Contents:
         derived = Derived.from_part(parts["derived"], trained)
         corpus = Corpus(parts["corpus"]) if "corpus" in parts else None
         senses = SensesPart(parts["senses"], trained, corpus) if "senses" in parts else None
-        desk = Desk(senses, parts["corpus"].id if corpus else "") if senses else None
+        words = WordCache(senses, derived.space.spaces) if senses else None
         by: By = "uses" if senses else "topics"
-        return cls(folder, trained, derived, derived.space, parts, {}, Store(None), Book(), by, corpus, desk)
+        return cls(folder, trained, derived, derived.space, parts, {}, Store(None), Book(), by, corpus, words)
 
     def with_saved_entries(self) -> Self:
         """Those of its folder. An earlier format's corrections become entries in memory, until the first change."""
         store = Store(None if self.is_demo else self.folder)
         if not store.exists and (edits := old_edits(self.folder, self.trained.id)):
             queries = {edit.word: self.query(edit.word) for edit in edits}
-            by_uses = self.by_uses if self._desk else None
+            by_uses = self._by_uses if self._words else None
             store = migrated(edits, queries, self.trained.id, self.using("topics").method, by_uses).copy(self.folder)
         return self.with_store(store)
 
@@ -157,7 +157,7 @@ class Contents:
     @property
     def kinds(self) -> list[By]:
         """The kinds of sense on offer, the default first."""
-        return ["topics"] if not self._desk else ["uses", "topics"] if len(self.trained.topics) else ["uses"]
+        return ["topics"] if not self._words else ["uses", "topics"] if len(self.trained.topics) else ["uses"]
 
     @property
     def vocabulary(self) -> Vocabulary:
@@ -242,17 +242,38 @@ class Contents:
     @cached_property
     def method(self) -> Method:
         if self.by == "uses":
-            return self.by_uses
+            return self._by_uses
         applies = "control" in self.parts and not (self.saved.is_stale("control") or self.saved.is_stale("derived"))
         control = Control.from_part(self.parts["control"]) if applies else None
         return ByTopics(self.space, self.derived, control, self.book, self.topic_names)
 
     @cached_property
-    def by_uses(self) -> ByUses:
-        """For what only senses by uses offer, such as annotation, whatever the kind in use."""
-        if not self._desk:
+    def _by_uses(self) -> ByUses:
+        if not self._words:
             raise PolysemeError(self.damaged.get("senses", _NO_SENSES_BY_USES))
-        return ByUses(self._desk, self.space.spaces, self.book, self.store, self.topic_names)
+        return ByUses(self._words, self.space.spaces, self.book, self.store, self.topic_names)
+
+    @property
+    def senses_part(self) -> SensesPart:
+        return self._by_uses.cache.part
+
+    def word(self, typed: str) -> Word:
+        """Its lines, entry and tagger. They are those of its senses by uses, whatever the kind in use."""
+        with self._suggesting(typed):
+            return self._by_uses.word(self.query(typed))
+
+    def located(self, entry: Entry) -> LocatedEntry:
+        return self._by_uses.cache.located(entry)
+
+    def keep_readings(self) -> None:
+        """Saves with each entry what it will need once the text is gone."""
+        entries = filter(None, (self.book.entry(word, "uses") for word in self.book.words("uses")))
+        kept = {
+            one.word: self._by_uses.cache.textless(self.word(one.word)) for one in entries if self._by_uses.follows(one)
+        }
+        with self.store.writing() as transaction:
+            for word, (key, arrays) in kept.items():
+                transaction.keep_readings(word, key, arrays)
 
     @property
     def has_lines(self) -> bool:
@@ -264,23 +285,28 @@ class Contents:
 
     def line_editor(self, annotator: str = "") -> LineEditor:
         self.part("corpus", NO_TEXT)
-        return LineEditor(self.by_uses, self.store, annotator)
+        return LineEditor(self._by_uses, self.store, annotator)
 
     def version_of(self, word: str) -> tuple[str, ...]:
         """Changes whenever the word's senses or tags may."""
         return entry.version if (entry := self.method.entry(self.query(word))) else ()
 
-    def senses(self, word: str) -> Senses:
-        return self.inventory(word).senses
+    def senses(self, word: str, *, read: bool = True) -> Senses:
+        return self.inventory(word, read=read).senses
 
-    def inventory(self, word: str) -> Inventory:
-        """A word's senses, of the kind in use."""
+    def inventory(self, word: str, *, read: bool = True) -> Inventory:
+        """A word's senses, of the kind in use. Lists of many words do not `read` them, and get what was saved."""
+        with self._suggesting(word):
+            return self._inventories.get((word, read), lambda: self.method.inventory(self.query(word), read=read))
+
+    @contextmanager
+    def _suggesting(self, word: str) -> Iterator[None]:
         try:
-            return self._inventories.get(word, lambda: self.method.inventory(self.query(word)))
+            yield
         except UnknownWordError as error:
             raise UnknownWordError(word, self.vocabulary.close_spellings(word)) from error
 
-    @cached_property
+    @lazy
     def ranking(self) -> Ranking:
         """The saved one, with the senses of each word whose entry has other ones."""
         entries = (self.book.entry(word, self.by) for word in self.book.words(self.by) if word in self.vocabulary)
@@ -294,12 +320,12 @@ class Contents:
     def vectors(self, contexts: Sequence[Context], metric: Metric = "default", components: int = 0) -> np.ndarray:
         return self._encoder(metric, components).vectors(contexts)
 
-    def _encoder(self, metric: Metric, components: int) -> Encoder:
+    def _encoder(self, metric: Metric, components: int) -> ContextVectors:
         if metric not in get_args(Metric):
             raise PolysemeError(f"{metric!r} is no metric; choose from {', '.join(get_args(Metric))}.")
         if components < 0 or (components and metric not in ("avgsimc", "maxsimc")):
             raise PolysemeError("`components` is a positive number, and smooths only the metrics avgsimc and maxsimc.")
-        encoders: dict[Metric, Callable[[], Encoder]] = {
+        encoders: dict[Metric, Callable[[], ContextVectors]] = {
             "default": lambda: Blend(self.space, self.guessing_birae),
             "global": lambda: GlobalVectors(self.space.spaces),
             "avgsimc": lambda: TopicWeighted(self.space, components),
@@ -354,7 +380,7 @@ class Contents:
     def made_from(self) -> MadeFrom:
         """What a part that was made now would be made from."""
         birae, senses = (self.parts[name].id if name in self.parts else "" for name in ("birae", "senses"))
-        return replace(provenance(self.space), birae=birae, clustering=clustering.CLUSTERING_VERSION, senses=senses)
+        return replace(provenance(self.space), birae=birae, clustering=finder.CLUSTERING_VERSION, senses=senses)
 
     def is_stale(self, part: str) -> bool:
         return bool(MadeFrom.of(self.parts[part].info).changed(self.made_from))

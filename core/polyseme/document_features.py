@@ -11,9 +11,9 @@ from sklearn.base import BaseEstimator, TransformerMixin
 from sklearn.utils import Tags
 
 from polyseme.corpus.table import as_texts
-from polyseme.encoders.document_vectors import Bags, DocumentVectors, Method
 from polyseme.errors import PolysemeError
 from polyseme.model import Model, contents_of, load
+from polyseme.similarity.document_vectors import Bags, DocumentVectors, Method
 
 _SMOOTHABLE = ("default", "avgc", "avg", "maxc")
 

@@ -54,3 +54,7 @@ class UnknownWordError(PolysemeError, KeyError):
     def message(self) -> Message:
         hint = f" Did you mean {', '.join(self.suggestions)}?" if self.suggestions else ""
         return (f"{self.word!r} is not in the model's vocabulary.{hint}",)
+
+
+class EncoderMissingError(PolysemeError):
+    """A pretrained encoder is needed, and cannot be had on this machine."""

@@ -24,13 +24,13 @@ from polyseme.contents import Contents, open_contents
 from polyseme.corpus.bins import Bins
 from polyseme.corpus.dates import Dates
 from polyseme.corpus.table import as_table, as_text, as_texts
-from polyseme.encoders.choosing import open_encoder
-from polyseme.encoders.protocol import Metric
-from polyseme.errors import PolysemeError
+from polyseme.encoders.pretrained.encoder import open_pretrained
+from polyseme.errors import PolysemeError, UnknownWordError
 from polyseme.maths.mixture import Mixture, fit_mixture
-from polyseme.senses.entries.editor import Change
+from polyseme.senses.editing.editor import Change
 from polyseme.senses.inventory import SenseGiven
 from polyseme.senses.sense import By, Sense, Senses
+from polyseme.similarity.metrics import Metric
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -192,15 +192,15 @@ class Model:
     def find_senses(self, word: str, *, encoder: str | None = None, senses: int | None = None) -> list[Sense]:
         """Drafts the word's senses again, and makes them its entry. `senses` fixes their number.
 
-        `encoder` is "pretrained", a Hugging Face model's name or folder, or by default the model's fast one. Senses
-        that you have named or annotated stay. If you defined them all, another encoder only reads their lines.
+        `encoder` is "pretrained", a Hugging Face model's name or folder, or by default the model's own. Senses
+        that you have named or annotated stay. If you defined them all, an encoder that you name only reads their lines.
         """
         model = self._contents
         editor = model.line_editor()
         # An unknown word is reported before anything is downloaded.
-        model.inventory(word)
-        reader = model.by_uses.part.encoder if encoder in (None, "fast") else open_encoder(str(encoder), model.language)
-        editor.redraft(model.query(word), reader, senses)
+        if not model.corpus.find(query := model.query(word)).size:
+            raise UnknownWordError(word, model.vocabulary.close_spellings(word))
+        editor.redraft(query, None if encoder is None else open_pretrained(str(encoder), model.language).id, senses)
         return self.senses(word)
 
     def define(self, word: str, senses: Mapping[str, str] | Sequence[str]) -> list[Sense]:
@@ -232,7 +232,7 @@ class Model:
         return self._contents.using(by).editor().merge(self._held.query(word), senses)
 
     def split(self, word: str, sense: SenseGiven) -> Change:
-        """Cuts a drafted sense in two, where its uses differ most. The larger part keeps its id and name."""
+        """Cuts a sense in two, where its uses differ most. The larger part keeps its id and name."""
         return self._contents.line_editor().split(self._held.query(word), sense)
 
     def move(self, word: str, lines: "pd.DataFrame", sense: SenseGiven | None = None, *, name: str = "") -> Change:

@@ -4,8 +4,10 @@ from pathlib import Path
 
 import streamlit as st
 
+from polyseme import progress
 from polyseme.errors import PolysemeError
 from polyseme_dashboard import access
+from polyseme_dashboard.components.encoder import show_progress
 from polyseme_dashboard.components.masthead import show_masthead
 from polyseme_dashboard.components.text import with_commands
 from polyseme_dashboard.components.word.changing import begin_changes
@@ -30,6 +32,7 @@ WITHOUT_A_SWITCH = ("anchors", "annotate", "how_it_works", "results", "topic_pai
 
 
 def main() -> None:
+    progress.display = show_progress
     groups = {
         group: [
             st.Page(file, title=title, default=name == "discover")

@@ -10,6 +10,7 @@ import pytest
 from polyseme.analysis.change import changes
 from polyseme.contents import open_contents
 from polyseme.corpus.grouping import Grouping
+from polyseme.senses.drafts import survey
 
 bench = SimpleNamespace(**runpy.run_path(str(Path(__file__).parents[2] / "benchmarks" / "change.py")))
 
@@ -18,7 +19,7 @@ bench = SimpleNamespace(**runpy.run_path(str(Path(__file__).parents[2] / "benchm
 def example(example_folder):
     model = open_contents(example_folder)
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(changes, "MOST_WORDS", 350)
+        patch.setattr(survey, "MOST_WORDS", 350)
         return model, bench.read_all(model)
 
 

@@ -11,11 +11,11 @@ from sklearn.svm import LinearSVC
 
 import generated
 from polyseme import DocumentFeatures, PolysemeError
-from polyseme.encoders import topic_weighted as word_table
-from polyseme.encoders.document_vectors import Method
-from polyseme.encoders.topic_weighted import WordTable, likeliest_of
 from polyseme.maths.mixture import fit_mixture
 from polyseme.maths.vectors import unit
+from polyseme.similarity import topic_weighted as word_table
+from polyseme.similarity.document_vectors import Method
+from polyseme.similarity.topic_weighted import WordTable, likeliest_of
 
 POSTS = list(generated.documents(24, seed=2))
 TEXTS, SUBJECTS = [post["text"] for post in POSTS], [post["subject"] for post in POSTS]

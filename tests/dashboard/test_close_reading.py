@@ -1,8 +1,6 @@
-"""“Read closely”, from the button to a model that needs no PyTorch."""
+"""The encoder on the pages: reading a word, “Read closely”, and doing without it."""
 
 import shutil
-import subprocess
-import sys
 import threading
 
 import pytest
@@ -13,26 +11,17 @@ import polyseme
 from polyseme.contents import open_contents
 from polyseme.encoders.pretrained import checkpoint, hub
 from polyseme_pipelines.running import close_reading
-from pretrained import real_encoder
-
-WITHOUT_PYTORCH = """
-import sys
-sys.modules["torch"] = sys.modules["transformers"] = None
-import polyseme
-model = polyseme.load(sys.argv[1])
-print([sense.count for sense in model.senses("realize")], len(model.tag(["We realize that it is late."], ["realize"])))
-"""
+from pretrained import cut_off_the_hub
 
 
 def buttons(app):
     return [button.label for button in app.button]
 
 
-def test_realize_is_read_closely_and_stays_so_without_pytorch(visit, example_folder, models_folder):
-    real_encoder("en")
+def test_realize_is_read_closely_and_stays_so(visit, encoder, example_folder, models_folder):
     folder = shutil.copytree(example_folder, models_folder / "closely")
     page = visit("word?model=closely&word=realize")
-    expect(page.get_by_role("heading", name="realize 1 sense")).to_be_visible()
+    expect(page.get_by_role("heading", name="realize")).to_be_visible()
     page.get_by_role("button", name="Read closely").click()
     page.get_by_role("dialog").get_by_role("button", name="Read", exact=True).click()
     expect(page.get_by_role("button", name="Cancel")).to_be_visible()
@@ -46,8 +35,6 @@ def test_realize_is_read_closely_and_stays_so_without_pytorch(visit, example_fol
     model = polyseme.load(folder)
     knowing, achieving = "We all realize that the task is hard.", "Together we can realize this great dream."
     assert len(set(model.disambiguate_many("realize", [knowing, achieving]).argmax(axis=1))) == 2
-    printed = subprocess.check_output([sys.executable, "-c", WITHOUT_PYTORCH, folder], text=True)
-    assert printed.strip() == f"{[sense.count for sense in model.senses('realize')]} 1"
 
 
 def test_a_read_only_visitor_cannot_start_it(open_page, built_folder):
@@ -55,26 +42,27 @@ def test_a_read_only_visitor_cannot_start_it(open_page, built_folder):
     assert "Read closely" not in buttons(open_page("word", built_folder, "0.0.0.0", word="bass"))
 
 
-def test_without_the_extra_the_page_says_what_to_run(open_page, built_folder, monkeypatch):
-    monkeypatch.setattr(checkpoint, "find_spec", lambda _: None)
+def test_with_no_network_the_dialog_says_what_to_run(open_page, built_folder, monkeypatch, tmp_path):
+    cut_off_the_hub(monkeypatch, tmp_path)
     app = open_page("word", built_folder, word="bass")
     assert "**Read closely** does better" in browsing.shown(app)
     next(button for button in app.button if button.label == "Read closely").click().run()
-    assert "run.py pretrained" in browsing.shown(app)
+    assert "polyseme download" in browsing.shown(app)
     assert "Read" not in buttons(app)
 
 
 def test_a_download_is_offered_with_its_size_and_can_be_cancelled(open_page, model_copy, monkeypatch):
-    pytest.importorskip("huggingface_hub")
     download, begun = hub.Download(checkpoint.ENGLISH, {"model.safetensors": 438_000_000}), threading.Event()
 
-    def fetch(_, progress):
-        while True:
-            progress(5_000_000, download.size)
-            begun.set()
-            threading.Event().wait(0.01)
+    def fetch(_, display):
+        with display("Downloading it", download.size) as update:
+            while True:
+                update(download.size // 4)
+                begun.set()
+                threading.Event().wait(0.01)
 
-    monkeypatch.setattr("polyseme_dashboard.components.word.close_reading.needed_download", lambda _: download)
+    for module in (hub.__name__, "polyseme_dashboard.components.word.close_reading"):
+        monkeypatch.setattr(f"{module}.needed_download", lambda _: download)
     monkeypatch.setattr(hub.Download, "fetch", fetch)
     app = open_page("word", model_copy, word="bass")
     next(button for button in app.button if button.label == "Read closely").click().run()
@@ -83,11 +71,31 @@ def test_a_download_is_offered_with_its_size_and_can_be_cancelled(open_page, mod
     assert not begun.is_set()
 
     model = open_contents(model_copy.resolve())
-    close_reading.start_reading(model, "bass", "pretrained", None, download)
+    close_reading.start_reading(model, "bass", "pretrained", None, agreed=True)
+    reading = close_reading.reading_of(model, "bass")
     assert begun.wait(10)
-    assert "5 of 438 MB" in app.run().get("progress")[0].proto.text
+    assert [(bar.proto.text, bar.value) for bar in app.run().get("progress")] == [("Downloading it", 25)]
     next(button for button in app.button if button.label == "Cancel").click().run()
-    with close_reading._turn:
-        pass
+    while reading.running:
+        threading.Event().wait(0.01)
     assert "was cancelled" in browsing.shown(app) + browsing.shown(app.run())
     assert not model.current().method.entry(model.query("bass"))
+
+
+def test_a_word_is_read_when_it_is_first_opened_and_holds_up_no_other(visit, read_example_folder, models_folder):
+    shutil.copytree(read_example_folder, models_folder / "unread")
+    page = visit("word?model=unread&word=volcano")
+    expect(page.get_by_role("heading", name="volcano too few uses")).to_be_visible()
+    page.goto(page.url.replace("volcano", "spirit"))
+    expect(page.get_by_text("Reading the uses")).to_be_visible(timeout=60_000)
+    expect(visit("word?model=unread&word=volcano").get_by_role("heading", name="volcano")).to_be_visible()
+    expect(page.locator("article.ps-sense").first).to_be_visible(timeout=240_000)
+    expect(page.get_by_text("Reading the uses")).to_have_count(0)
+
+
+@pytest.mark.parametrize("page", ["discover", "word", "context", "map", "birae", "how_it_works", "results"])
+def test_with_no_network_the_demos_pages_work(open_page, monkeypatch, tmp_path, page):
+    cut_off_the_hub(monkeypatch, tmp_path)
+    app = open_page(page)
+    assert not app.warning and not app.exception
+    assert ("judged by their topics" in browsing.shown(app)) == (page == "context")

@@ -64,6 +64,14 @@ def test_the_headline_stands_beside_its_rival(open_page):
     assert (captions.count("Global space, weighted: "), captions.count("Senses by topics: ")) == (2, 2)
 
 
+def test_semeval_is_named_and_says_what_its_figures_owe_to_tuning_and_to_the_encoder(open_page, demo_contents):
+    page, rows = open_page("results", benchmark="senses"), saved_reports(demo_contents)["senses"].tables["scores"].rows
+    said = " ".join(text.value for text in [*page.markdown, *page.caption]).replace("\\", "")
+    assert "SemEval-2010" in [metric.label.replace("\\", "") for metric in page.metric]
+    assert "chosen on half of these words" in said and "SemCor" in said
+    assert all(f"{kind} {rows[f'{kind}-default'].figures['ari'].value:.1f}" in said for kind in ("noun", "verb"))
+
+
 def test_a_report_of_a_new_kind_is_shown(open_page, model_copy, monkeypatch):
     monkeypatch.setitem(PARTS, "novel", "novel")
     model, table = open_contents(model_copy), Table("Means", {"ari": "ARI"}, {"x": Row("X", {"ari": Figure(12.3)})})

@@ -1,5 +1,6 @@
 """A model of the generated corpus in each released format opens whole and answers as it did. Never rebuild one."""
 
+import json
 import shutil
 from pathlib import Path
 
@@ -13,6 +14,7 @@ from polyseme.model import contents_of
 
 FORMAT_1 = Path(__file__).with_name("format-1")
 FORMAT_2 = Path(__file__).with_name("format-2")
+FORMAT_3 = Path(__file__).with_name("format-3")
 FISHING, MUSIC = sentence_about("fish"), sentence_about("music")
 
 
@@ -76,3 +78,46 @@ def test_format_2_has_its_lines_and_metadata(second):
     assert uses.loc[0, ["document", "start", "end", "sense", "year"]].tolist() == [0, 655, 659, 1, 1800]
     rows = second.uses("café 16")[["document", "word", "title"]].to_numpy().tolist()
     assert rows == [[16, "Cafe\u0301 16", "On fish, 16"]]
+
+
+@pytest.fixture(params=["as saved", "refreshed"])
+def third(request, tmp_path):
+    """With a named, split, taught and checked *bass*, a word with written senses, and a redrafted query."""
+    if request.param == "as saved":
+        return polyseme.Model(Contents.open(FORMAT_3))
+    request.getfixturevalue("executor")
+    copy = shutil.copytree(FORMAT_3, tmp_path / "model")
+    assert request.getfixturevalue("run")("refresh", copy)[0] == 0
+    return polyseme.load(copy)
+
+
+def rows_of(table):
+    return json.loads(table.to_json(orient="values"))
+
+
+def test_format_3_has_its_names_definitions_answers_checks_and_history(third):
+    """`format-3-answers.json` has what the release itself answered."""
+    then = json.loads(FORMAT_3.with_name("format-3-answers.json").read_bytes())
+    assert (contents_of(third).damaged, third.entries()["follows"].tolist()) == ({}, [True] * 4)
+    for word, senses in then["senses"].items():
+        assert sorted([one.id, one.label, one.definition, one.annotated] for one in third.senses(word)) == sorted(
+            senses
+        )
+    assert rows_of(third.annotations().drop(columns=["before", "after"])) == then["annotations"]
+    assert rows_of(third.history("bass")) == then["history"]
+    assert (
+        third.confusion("bass").select_dtypes("number").sum().sum() == third.accuracy("bass")["checked"].iloc[-1] == 12
+    )
+    assert (third.uses("bass")["label"] == then["tags"]).mean() > 0.9
+    assert (third.senses("bass", by="topics")[0].label, contents_of(third).topic_names[0]) == (
+        "by topics",
+        "named topic",
+    )
+
+
+def test_format_3_keeps_its_drafts_and_takes_further_changes(tmp_path):
+    model = polyseme.Model(Contents.open(shutil.copytree(FORMAT_3, tmp_path / "model")))
+    assert (len(model.polysemous()), len(model.senses("commontb")), len(model.senses("commonab"))) == (26, 4, 1)
+    model.redo("bass")
+    model.merge("bass", ["music", 3])
+    assert model.tag([MUSIC, FISHING], "bass")["label"].tolist() == ["music", "perch"]

@@ -6,9 +6,9 @@ from itertools import accumulate
 import numpy as np
 
 from polyseme.corpus.lexicon import Lexicon
-from polyseme.corpus.stream import Stream, Uses, Windows
+from polyseme.corpus.stream import Stream, Uses
 from polyseme.text.context import Context
-from polyseme.text.tokenised import DOCUMENT, MARK_BITS, tokenise
+from polyseme.text.tokenised import MARK_BITS, tokenise
 from polyseme.text.tokeniser import Tokeniser
 
 
@@ -43,8 +43,8 @@ class NewText(Stream):
         return Uses(first, np.searchsorted(self._starts, self.document_starts[documents] + ends) - first)
 
 
-def windows_of(contexts: Sequence[Context], tokeniser: Tokeniser, most: int) -> tuple[Windows, np.ndarray]:
-    """Around the first `most` occurrences in each context, with the number of each one's context."""
+def uses_in(contexts: Sequence[Context], tokeniser: Tokeniser, most: int) -> tuple[NewText, Uses, np.ndarray]:
+    """The contexts as one text, the first `most` occurrences in each, and the number of each one's context."""
     # Append a dummy word, so that every occurrence has a token after it.
     text = NewText([*(context.text for context in contexts), "x"], tokeniser)
 
@@ -54,4 +54,5 @@ def windows_of(contexts: Sequence[Context], tokeniser: Tokeniser, most: int) -> 
     found = [(n, *one.tokens[place][1:]) for n, one in enumerate(contexts) for place in one.positions[:most]]
     blanks = [(n, start, end) for n, one in enumerate(contexts) for word, start, end in one.tokens if not word]
     text.tokens[find(blanks).places] |= -1 << MARK_BITS
-    return text.windows(find(found), within=DOCUMENT), np.array([number for number, *_ in found], np.int64)
+    uses = find(found)
+    return text, uses.take(uses.lengths > 0), np.array([number for number, *_ in found], np.int64)[uses.lengths > 0]

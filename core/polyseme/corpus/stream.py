@@ -2,6 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterator
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -9,7 +10,6 @@ import numpy as np
 from polyseme.corpus.analyses import Analyses
 from polyseme.corpus.lexicon import Lexicon
 from polyseme.corpus.searching import search
-from polyseme.maths.compiling import has_kernel
 from polyseme.text.query import Query
 from polyseme.text.tokenised import DOCUMENT, GAP, MARK_BITS, PARAGRAPH, SENTENCE
 
@@ -17,7 +17,9 @@ from polyseme.text.tokenised import DOCUMENT, GAP, MARK_BITS, PARAGRAPH, SENTENC
 REACH = 30
 
 _MARKS = (1 << MARK_BITS) - 1
+_LENGTH_BITS = 8
 _LINES_AT_ONCE = 5000
+_TOKENS_AT_ONCE = 1 << 20
 # Punctuation, or whatever else is no word, is shown up to this many characters beyond a line's first and last word.
 _MOST_PUNCTUATION = 12
 
@@ -31,6 +33,15 @@ class Uses(NamedTuple):
     @property
     def size(self) -> int:
         return len(self.places)
+
+    @property
+    def codes(self) -> np.ndarray:
+        """A number for each line, which is the same in any query that finds it, and rises through the text."""
+        return self.places.astype(np.int64) << _LENGTH_BITS | self.lengths
+
+    @classmethod
+    def of_codes(cls, codes: np.ndarray) -> "Uses":
+        return cls(codes >> _LENGTH_BITS, codes & ((1 << _LENGTH_BITS) - 1))
 
     def take(self, rows: np.ndarray | slice) -> "Uses":
         return Uses(self.places[rows], self.lengths[rows])
@@ -108,6 +119,16 @@ class Stream(ABC):
     def marks(self, places: np.ndarray) -> np.ndarray:
         return (self.tokens[places] & _MARKS).astype(np.uint8)
 
+    @cached_property
+    def sentence_starts(self) -> np.ndarray:
+        """Each sentence's first token, and one more for the end."""
+        firsts = range(0, len(self.tokens), _TOKENS_AT_ONCE)
+        starts = [n + np.flatnonzero(self.tokens[n : n + _TOKENS_AT_ONCE] & GAP >= SENTENCE) for n in firsts]
+        return np.concatenate([*starts, [len(self.tokens)]])
+
+    def sentences_of(self, places: np.ndarray) -> np.ndarray:
+        return self.sentence_starts.searchsorted(places, side="right") - 1
+
     def windows(self, uses: Uses, reach: int = REACH, within: int = PARAGRAPH) -> Windows:
         """`within` is the weakest kind of gap that a window does not cross."""
         words, marks = _surroundings(self.tokens, uses.places, uses.lengths, reach, within)
@@ -150,7 +171,6 @@ class Stream(ABC):
         return Line(document, start - first, end - first, before, word, after)
 
 
-@has_kernel
 def _surroundings(
     tokens: np.ndarray, places: np.ndarray, lengths: np.ndarray, reach: int, within: int
 ) -> tuple[np.ndarray, np.ndarray]:

@@ -1,1 +1,1 @@
-"""Uses and texts as vectors."""
+"""Encoders turn each use of a word into a vector, its reading."""

@@ -1,13 +1,10 @@
-"""Spherical k-means, for thousands of small problems. `benchmarks/own_routines.py` times it beside scikit-learn's."""
-
-from functools import lru_cache
+"""Spherical k-means. A page can use it without waiting for scikit-learn to load."""
 
 import numpy as np
 
-from polyseme.maths.compiling import has_kernel
 from polyseme.maths.vectors import unit
 
-ROUNDS = 8
+_ROUNDS = 8
 _TRIALS = 3
 
 
@@ -16,19 +13,18 @@ def members_of(labels: np.ndarray) -> np.ndarray:
     return (labels == np.arange(labels.max(initial=-1) + 1)[:, None]).astype(np.float32)
 
 
+def by_size(labels: np.ndarray, sizes: np.ndarray | None = None) -> np.ndarray:
+    """The same groups, numbered from 0 in falling order of their members' number, or of their summed `sizes`."""
+    totals = np.where(np.bincount(labels), np.bincount(labels, sizes), -1)
+    return (-totals).argsort(kind="stable").argsort()[labels]
+
+
 def spherical_k_means(points: np.ndarray, clusters: int, seed: int) -> np.ndarray:
     """A label from 0 for each unit vector, from a greedy k-means++ start. Empty clusters are dropped."""
-    labels = _labels(points, _draws(seed, clusters))
+    labels = _labels(points, np.random.default_rng(seed).random((clusters, _TRIALS)))
     return (np.cumsum(np.bincount(labels) > 0) - 1)[labels]
 
 
-@lru_cache(maxsize=256)
-def _draws(seed: int, clusters: int) -> np.ndarray:
-    """Seeding a generator takes as long as clustering a small word."""
-    return np.random.default_rng(seed).random((clusters, _TRIALS))
-
-
-@has_kernel
 def _labels(points: np.ndarray, draws: np.ndarray) -> np.ndarray:
     chosen = [int(draws[0, 0] * len(points))]
     distances = 1 - points @ points[chosen[0]]
@@ -40,7 +36,7 @@ def _labels(points: np.ndarray, draws: np.ndarray) -> np.ndarray:
         chosen.append(trials[best])
         distances = options[best]
     labels = (points @ points[chosen].T).argmax(axis=1)
-    for _ in range(ROUNDS - 1):
+    for _ in range(_ROUNDS - 1):
         labels, before = (points @ unit(members_of(labels) @ points).T).argmax(axis=1), labels
         if (labels == before).all():
             break

@@ -2,8 +2,6 @@
 
 import numpy as np
 
-from polyseme.maths.compiling import has_kernel
-
 # How much the readings' spread counts, beside their mean. A mean hides a new sense among old ones.
 SPREAD = 60
 # A larger product of two readings adds no more to the spread. Otherwise a set phrase, or a word's contexts being
@@ -15,7 +13,6 @@ CAUTION = 2
 TREND = 0.85
 
 
-@has_kernel
 def likeness_of_sets(products: np.ndarray, sizes: np.ndarray, weights: np.ndarray) -> np.ndarray:
     """(2, sets, sets): the mean product of their vectors, and its mean square, each centred under the `weights`.
 
@@ -39,7 +36,6 @@ def _centred(products: np.ndarray, shares: np.ndarray) -> np.ndarray:
     return products
 
 
-@has_kernel
 def separation(likeness: np.ndarray, weights: np.ndarray, deals: np.ndarray, times: np.ndarray | None) -> np.ndarray:
     """(2, deals): a cautious distance between the groups, and the evidence for it, in standard errors.
 

@@ -112,22 +112,6 @@ smaller = _lane_by_lane(lambda builder, a, b: builder.select(builder.fcmp_ordere
 
 
 @intrinsic
-def reaching(typing: Any, first: Any, second: Any) -> Any:
-    """A bit for each lane, set where the first is at least the second."""
-
-    def build(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-        return builder.zext(builder.bitcast(builder.fcmp_ordered(">=", *arguments), ir.IntType(LANES)), _LONG)
-
-    return types.int64(_lanes, _lanes), build
-
-
-@intrinsic
-def lowest_bit(typing: Any, bits: Any) -> Any:
-    """Its place. One must be set."""
-    return types.int64(types.int64), lambda context, builder, _, arguments: builder.cttz(*arguments, cgutils.true_bit)
-
-
-@intrinsic
 def multiply_add(typing: Any, first: Any, second: Any, addend: Any) -> Any:
     """first * second + addend."""
 

@@ -1,9 +1,8 @@
-"""Spreads a job over the processor's cores, in threads. NumPy and the kernels let go of Python's lock as they work."""
+"""Spreads a job over the processor's cores, in threads. NumPy and ONNX Runtime let go of Python's lock as they work."""
 
 import os
 from collections.abc import Callable, Generator, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from contextvars import copy_context
 from typing import TypeVar
 
 Item = TypeVar("Item")
@@ -18,12 +17,11 @@ def available_cores() -> int:
 
 
 def in_threads(work: Callable[[Item], Result], items: Sequence[Item]) -> Generator[Result, None, None]:
-    """In the items' order, and with the kernels if the caller uses them. If the caller stops, the rest are dropped."""
+    """In the items' order. If the caller stops, the rest are dropped."""
     if len(items) < 2:
         yield from map(work, items)
         return
     from threadpoolctl import threadpool_limits
 
-    context = copy_context()
     with threadpool_limits(1, "blas"), ThreadPoolExecutor(min(available_cores(), _MOST_THREADS)) as pool:
-        yield from pool.map(lambda item: context.copy().run(work, item), items)
+        yield from pool.map(work, items)

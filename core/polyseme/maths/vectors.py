@@ -4,13 +4,11 @@ import math
 
 import numpy as np
 
-# A rounded number is at most this many steps from zero, and so fits a byte. Were it a round number, those that had
-# been rounded before would often lie halfway between two steps, and machines would differ on where they go.
-LEVELS = 127 - 1 / math.pi
 # In bytes.
 CACHE_LINE = 64
 
 _BLOCK = 30
+_QUERIES_AT_ONCE = 256
 
 
 def aligned_zeros(*shape: int, kind: type = np.float32) -> np.ndarray:
@@ -28,10 +26,29 @@ def have_length(vectors: np.ndarray) -> np.ndarray:
     return np.vecdot(vectors, vectors) > 0
 
 
-def rounded(vectors: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """The rows in whole steps, and each one's step (rows, 1), which suits its largest number."""
-    steps = (levels := np.abs(vectors)).max(axis=1, keepdims=True, initial=1e-20) / np.float32(LEVELS)
-    return np.rint(np.multiply(vectors, 1 / steps, out=levels), out=levels), steps
+def evenly(size: int, most: int) -> np.ndarray:
+    """At most so many rows, spread evenly over `size`."""
+    return np.arange(min(size, most)) * size // max(min(size, most), 1)
+
+
+def rows_among(numbers: np.ndarray, among: np.ndarray) -> np.ndarray:
+    """Where each number stands `among` some rising ones; -1 if it does not."""
+    rows = np.searchsorted(among, numbers).clip(max=len(among) - 1)
+    return np.where(among[rows] == numbers, rows, -1) if len(among) else np.full(len(numbers), -1)
+
+
+def sums_of_rows(vectors: np.ndarray, rows: np.ndarray) -> np.ndarray:
+    """(sums, d), given each sum's `rows` (sums, terms)."""
+    return sum((vectors[column] for column in rows.T), np.zeros((len(rows), vectors.shape[1]), np.float32))
+
+
+def nearest(queries: np.ndarray, candidates: np.ndarray, count: int) -> np.ndarray:
+    """(queries, count): the rows of the candidates with the largest products, largest first."""
+    rows = np.empty((len(queries), count), np.int64)
+    for start in range(0, len(queries), _QUERIES_AT_ONCE):
+        some = slice(start, start + _QUERIES_AT_ONCE)
+        rows[some] = largest(queries[some].astype(np.float32) @ candidates.T, count)
+    return rows
 
 
 def distinct(ids: np.ndarray) -> np.ndarray:

@@ -3,12 +3,14 @@
 import hashlib
 from collections.abc import Iterator, Sequence
 from numbers import Integral
-from typing import TYPE_CHECKING, Any, NamedTuple, Protocol, Self
+from typing import Any, NamedTuple, Protocol, Self
 
 import numpy as np
 
 from polyseme.corpus.stream import Stream, Uses
 from polyseme.errors import PolysemeError
+from polyseme.senses.entries.book import Book
+from polyseme.senses.entries.entry import Entry
 from polyseme.senses.ranking import Ranking
 from polyseme.senses.sense import By, Sense, Senses
 from polyseme.senses.sense_map import Point
@@ -16,11 +18,7 @@ from polyseme.spaces.trained import Document, Example
 from polyseme.text.context import Context
 from polyseme.text.query import Query
 
-if TYPE_CHECKING:
-    from polyseme.senses.entries.book import Book
-    from polyseme.senses.entries.entry import Entry
-
-# A use gets no sense unless one is at least this likely.
+# Pages call a use unsure unless one sense is this likely. By topics, it then gets none.
 SURE = 0.6
 # A sense itself, its id, its label, or its number from 1.
 SenseGiven = Sense | str | int
@@ -38,7 +36,7 @@ class Heading(NamedTuple):
 
 
 class Tags(NamedTuple):
-    """For each use: its sense, or -1 if the model is unsure; `probabilities` (uses, senses); and how typical it is."""
+    """For each use: its sense, or -1 for none; `probabilities` (uses, senses); and how typical it is."""
 
     senses: np.ndarray
     probabilities: np.ndarray
@@ -110,18 +108,19 @@ class Method(Protocol):
     def ranking(self) -> Ranking:
         """Of the vocabulary, as drafted."""
 
-    def with_book(self, book: "Book") -> Self: ...
+    def with_book(self, book: Book) -> Self: ...
 
-    def inventory(self, query: Query) -> Inventory: ...
+    def inventory(self, query: Query, *, read: bool = True) -> Inventory:
+        """Unless it may `read` the uses, a word that has no entry is as the model saved it."""
 
-    def entry(self, query: Query) -> "Entry | None":
+    def entry(self, query: Query) -> Entry | None:
         """The one that answers for the query."""
 
-    def follows(self, entry: "Entry") -> bool:
+    def follows(self, entry: Entry) -> bool:
         """Whether anything in this model stands for the entry's senses. After a new build, nothing may."""
 
     def draft(self, query: Query) -> dict[str, Any]:
-        """The model's own senses, as the step with which an entry starts."""
+        """The senses that the query shows now, as the step with which its entry starts."""
 
     def counted_senses(self, query: Query) -> tuple[np.ndarray, np.ndarray, float] | None:
         """Some lines' codes, their senses' ids, and how many lines each stands for. None if it counts no lines."""

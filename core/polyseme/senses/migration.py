@@ -6,14 +6,14 @@ from random import Random
 
 import numpy as np
 
+from polyseme.corpus.stream import Uses
 from polyseme.errors import PolysemeError
-from polyseme.senses.by_uses.editor import LineEditor
 from polyseme.senses.by_uses.method import ByUses
-from polyseme.senses.entries.editor import Editor
+from polyseme.senses.editing.editor import Editor
+from polyseme.senses.editing.line_editor import LineEditor
 from polyseme.senses.entries.old_edits import OldEdit, OldSense
 from polyseme.senses.entries.store import Store
 from polyseme.senses.inventory import Method, holders
-from polyseme.senses.tagging.readings import codes_of, uses_of
 from polyseme.text.query import Query
 
 
@@ -35,17 +35,17 @@ def migrated(
 
 def _repeat(edit: OldEdit, query: Query, method: Method, by_uses: ByUses | None, store: Store, new_ids: Random) -> None:
     inventory = method.with_book(store.book()).inventory(query)
-    corpus = by_uses.desk.part.corpus if by_uses else None
+    corpus = by_uses.cache.part.corpus if by_uses else None
     uses = corpus.find(query) if corpus else None
 
     def codes_at(lines: list[tuple[int, int]]) -> list[int]:
         if not (corpus and uses and lines):
             return []
-        return codes_of(uses.take((rows := corpus.rows_of(lines, uses))[rows >= 0])).tolist()
+        return uses.take((rows := corpus.rows_of(lines, uses))[rows >= 0]).codes.tolist()
 
     def place_of(sense: OldSense) -> int | None:
         if corpus and (codes := codes_at(sense.lines)):
-            tags = inventory.tag(corpus, uses_of(np.array(codes)))
+            tags = inventory.tag(corpus, Uses.of_codes(np.array(codes)))
             return int(np.bincount(tags.probabilities.argmax(axis=1)).argmax())
         return holders(inventory.senses).get(sense.member, 0 if by_uses and len(inventory.senses) == 1 else None)
 

@@ -13,6 +13,8 @@ By = Literal["uses", "topics"]
 Kind = Literal["meaning", "name", "compound"]
 
 NEIGHBOURS = 10
+# It stands in place of the share of a word that could not be judged.
+TOO_FEW_USES = "too few uses"
 # Below this support, readers are warned that a sense may be a shade of another, or noise.
 WEAK_SUPPORT = 0.25
 
@@ -38,7 +40,8 @@ class Sense:
 
     `id` stays the same through every change to the word's entry. `members` are the fine clusters or topics that it was
     drafted from, most used first. `named` says whether the label is a person's, and `owned` whether a person has
-    touched it. People have `annotated` so many lines with it. An `estimated` count comes from a sample.
+    touched it. People have `annotated` so many lines with it. An `estimated` count comes from a sample. A word
+    with `too_few_uses` has one sense only because it could not be judged.
     """
 
     word: str
@@ -61,6 +64,7 @@ class Sense:
     annotated: int = field(default=0, repr=False)
     estimated: bool = field(default=False, repr=False)
     phrases: list[Collocation] = field(default_factory=list, repr=False)
+    too_few_uses: bool = field(default=False, repr=False)
 
     @property
     def collocations(self) -> "pd.DataFrame":
@@ -90,7 +94,7 @@ class Senses(list[Sense]):
                 "label": sense.label,
                 **({"definition": sense.definition} if any(one.definition for one in self) else {}),
                 "kind": sense.kind,
-                "share": f"{sense.share:.0%}",
+                "share": TOO_FEW_USES if sense.too_few_uses else f"{sense.share:.0%}",
                 "count": f"{sense.count:,}",
                 "support": f"{sense.support:.2f}{' (weak)' * sense.weak}",
                 "collocations": " · ".join(collocation.phrase for collocation in sense.phrases[:5]),

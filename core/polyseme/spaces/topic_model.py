@@ -6,7 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
-from polyseme.maths.sums import sums_of_rows
+from polyseme.maths.vectors import sums_of_rows
 
 # gensim's own limits for the E-step.
 MAX_ITERATIONS = 50

@@ -5,8 +5,7 @@ from functools import cached_property
 import numpy as np
 
 from polyseme.maths.criterion import row_distances, scaled_row_distances
-from polyseme.maths.nearest import Candidates, nearest
-from polyseme.maths.vectors import unit
+from polyseme.maths.vectors import nearest, unit
 from polyseme.spaces.trained import Trained
 from polyseme.storage.encoding import restore
 
@@ -48,9 +47,9 @@ class Spaces:
     def neighbours(self, vectors: np.ndarray, count: int, allowed: np.ndarray | None = None) -> np.ndarray:
         """Word ids (n, count) nearest to `vectors` (n, d), nearest first; `allowed` is a mask over the vocabulary."""
         if allowed is None:
-            return nearest(vectors, self._searched, min(count, len(self.candidates)))
+            return nearest(vectors, self.candidates, min(count, len(self.candidates)))
         words = np.flatnonzero(allowed[: len(self.candidates)])
-        return nearest(vectors, self._searched.among(words), min(count, len(words)))
+        return words[nearest(vectors, self.candidates[words], min(count, len(words)))]
 
     @property
     def near_limit(self) -> int:
@@ -61,10 +60,6 @@ class Spaces:
     def candidates(self) -> np.ndarray:
         """The global vectors among which neighbours are sought."""
         return self.global_vectors(slice(NEIGHBOUR_CANDIDATES))
-
-    @cached_property
-    def _searched(self) -> Candidates:
-        return Candidates(self.candidates)
 
     @cached_property
     def criterion(self) -> np.ndarray:

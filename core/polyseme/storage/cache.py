@@ -20,15 +20,18 @@ _UNWRITTEN_KEPT = 8
 _unwritten: dict[Path, dict[str, np.ndarray]] = {}
 
 
-def cache_file(kind: str, *made_from: object) -> Path:
-    """Arrays count by their content, and anything else by its `repr`."""
+def cache_folder() -> Path:
     from platformdirs import user_cache_path
 
+    return Path(os.environ.get(CACHE_VARIABLE) or user_cache_path("polyseme", appauthor=False))
+
+
+def cache_file(kind: str, *made_from: object) -> Path:
+    """Arrays count by their content, and anything else by its `repr`."""
     digest = hashlib.sha256()
     for one in made_from:
         digest.update(hashlib.sha256(one.tobytes() if isinstance(one, np.ndarray) else ascii(one).encode()).digest())
-    folder = Path(os.environ.get(CACHE_VARIABLE) or user_cache_path("polyseme", appauthor=False))
-    return folder / kind / f"{digest.hexdigest()[:32]}.npz"
+    return cache_folder() / kind / f"{digest.hexdigest()[:32]}.npz"
 
 
 def read_cached(file: Path) -> dict[str, np.ndarray] | None:
@@ -37,13 +40,13 @@ def read_cached(file: Path) -> dict[str, np.ndarray] | None:
     return _unwritten.get(file)
 
 
-def write_cached(file: Path, arrays: dict[str, np.ndarray], files_kept: int = _FILES_KEPT) -> None:
+def write_cached(file: Path, arrays: dict[str, np.ndarray]) -> None:
     """The oldest files of the kind make way."""
     np.savez(content := io.BytesIO(), allow_pickle=False, **arrays)
     try:
         file.parent.mkdir(parents=True, exist_ok=True)
         replace_file(file, content.getvalue())
-        for old in sorted(file.parent.glob(f"{'[0-9a-f]' * 32}.npz"), key=os.path.getmtime)[:-files_kept]:
+        for old in sorted(file.parent.glob(f"{'[0-9a-f]' * 32}.npz"), key=os.path.getmtime)[:-_FILES_KEPT]:
             old.unlink()
     except OSError:
         _unwritten[file] = arrays

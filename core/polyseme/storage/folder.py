@@ -24,7 +24,7 @@ from polyseme.storage.arrays import open_array, save_array
 from polyseme.storage.migration import checksum, fingerprint, from_format_1
 from polyseme.storage.provenance import MadeFrom
 
-FORMAT = 3
+FORMAT = 4
 MANIFEST = "manifest.json"
 # What people have said about words. It is no part, so no build replaces it.
 ENTRIES = "entries.sqlite"

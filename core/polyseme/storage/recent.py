@@ -1,13 +1,27 @@
-"""A cache of the last few things made. Unlike a cached method, it does not keep its owner's files mapped."""
+"""Caches on which no thread waits for another, and which keep no owner's files mapped."""
 
 import threading
 from collections.abc import Callable, Hashable
-from typing import Generic, TypeVar
+from typing import Any, Generic, TypeVar
 
 T = TypeVar("T")
 
 
+class lazy(Generic[T]):
+    """As `cached_property`, which before Python 3.12 holds one lock for all instances while it computes."""
+
+    def __init__(self, make: Callable[[Any], T]) -> None:
+        self._make = make
+
+    def __get__(self, owner: object, kind: type | None = None) -> T:
+        if owner is None:
+            return self  # type: ignore[return-value]
+        return vars(owner).setdefault(self._make.__name__, self._make(owner))
+
+
 class Recent(Generic[T]):
+    """The last few things that were made."""
+
     def __init__(self, size: int) -> None:
         self._size, self._lock = size, threading.Lock()
         self._kept: dict[Hashable, T] = {}

@@ -13,6 +13,14 @@ from polyseme.text.spelling import MAX_WORD_LENGTH
 from polyseme.text.syntax import Parser, fold_plain
 from polyseme.text.tokeniser import Tokeniser
 
+# A word that makes up this much of the corpus counts half.
+_COMMON_SHARE = 1e-3
+
+
+def informativeness(counts: np.ndarray, total: float) -> np.ndarray:
+    """Near 1 for a rare word, and near 0 for the commonest."""
+    return (_COMMON_SHARE / (_COMMON_SHARE + counts / total)).astype(np.float32)
+
 
 def commonest_words(counts: np.ndarray) -> int:
     """How many words, from counts in falling order, make up half the text; but only a few. They are mostly grammar."""

@@ -51,7 +51,7 @@ def show_both_methods(model: Contents, senses: list[Sense], lines: list[tuple[st
     with recursive:
         st.markdown("**Bi-RAE**", help="This sentence alone, with nothing carried over from the others.")
         show_reading(model, birae_path.read_by_birae(model, context), context, "Bi-RAE")
-    if len(senses) > 1:
+    if len(senses) > 1 and (model.by == "topics" or model.senses_part.encoder().is_at_hand):
         probabilities = Model(model).disambiguate(context.word, context.text)
         best = f"**{escape(senses[probabilities.argmax()].label)}**, at {percent(probabilities.max())}"
         verdict = f"is {best}" if probabilities.max() >= SURE else f"is unsure; the likeliest is {best}"

@@ -11,13 +11,14 @@ from polyseme.analysis.context.sentence_pair import form_in, unknown_shared_word
 from polyseme.analysis.overview import overview
 from polyseme.analysis.starters import starting_sentences, starting_word
 from polyseme.contents import Contents
-from polyseme.encoders.protocol import Metric
 from polyseme.model import Model
 from polyseme.senses.inventory import SURE
+from polyseme.similarity.metrics import Metric
 from polyseme_dashboard import url, visitor
 from polyseme_dashboard.components.choosing import word_from_url
 from polyseme_dashboard.components.context.sentences import show_probabilities, show_sentence
 from polyseme_dashboard.components.display import show_table, side_by_side
+from polyseme_dashboard.components.encoder import able_to_tag
 from polyseme_dashboard.components.masthead import has_spaces, note_saved_alignment
 from polyseme_dashboard.components.text import escape, page_url, word_link
 from polyseme_dashboard.components.word.search import show_unknown
@@ -46,6 +47,9 @@ def show_reading(model: Contents, word: str, sentence: str, link: Callable[[str]
         st.markdown(f"With no sentence, the senses of {word_link(word)} have their usual shares.")
     elif explanation.fits_no_sense:
         st.markdown(f"**No sense:** this use is unlike the lines of {word_link(word)} that the model knows.")
+    elif senses[0].too_few_uses:
+        st.markdown(f"This model has too few uses of {word_link(word)} to tell its senses apart.")
+        return
     elif len(senses) == 1:
         st.markdown(f"This model knows one sense of {word_link(word)}.")
     elif explanation.probabilities.max() < SURE:
@@ -94,10 +98,10 @@ def respelt(sentences: list[str], wrong: str, right: str) -> str:
     return url.with_changes(changes | dict.fromkeys(WORDS))
 
 
-model = visitor.model()
 heading, naming = st.columns((3, 2), vertical_alignment="center")
 heading.title("Which sense is meant?", anchor=False)
 heading.markdown("Type a sentence, then click any of its words to ask about that one.")
+model = able_to_tag(visitor.model())
 with naming:
     url.text("Word to ask about", "word", placeholder="The one that both sentences share", resets=["word2"])
     named = [word_from_url("", "context", key) if url.get(key) else None for key in WORDS]

@@ -10,12 +10,25 @@ from polyseme_dashboard import url, visitor
 from polyseme_dashboard.components.choosing import choose_topic
 from polyseme_dashboard.components.display import offer_table, show_downloads
 from polyseme_dashboard.components.masthead import note_saved_alignment
+from polyseme_dashboard.components.text import with_commands
 from polyseme_dashboard.components.topics.contrast import show_contrast
 from polyseme_dashboard.components.word.cards import show_word_cards
 from polyseme_dashboard.components.word.search import word_search
 from polyseme_pipelines.export.title import Title, senses_note
 
 CARDS_A_PAGE = 24
+
+
+@st.fragment(run_every=5)
+def _wait_for_the_survey() -> None:
+    if visitor.model_of_everyone().senses_part.is_surveyed:
+        st.rerun()
+    st.info(
+        with_commands(
+            "This list appears once the model's common words have been read. Any word can be looked up meanwhile. If "
+            "the build was stopped, `polyseme refresh` goes on from there."
+        )
+    )
 
 
 def show_ranking(model: Contents) -> None:
@@ -39,6 +52,9 @@ def show_ranking(model: Contents) -> None:
             help="Leaves out splits that only part a name from a common word, judging by capital letters.",
         )
     table = ranking_table(model, least_count=least, topic=topic, names=not no_names)
+    if model.by == "uses" and not model.senses_part.is_surveyed:
+        _wait_for_the_survey()
+        return
     if table.empty:
         split = not ranking_table(model).empty
         st.info("No word passes these filters." if split else "This model splits no word: it may need more text.")
@@ -49,22 +65,22 @@ def show_ranking(model: Contents) -> None:
     page = url.pages(-(-len(table) // CARDS_A_PAGE))
     with cards:
         shown = table[(page - 1) * CARDS_A_PAGE : page * CARDS_A_PAGE]
-        show_word_cards([model.senses(word) for word in shown["word"]], shown["count"])
+        show_word_cards([model.senses(word, read=False) for word in shown["word"]], shown["count"])
     filters = [f"used at least {least:,} times"] * (least > 1) + ["without names"] * no_names
     filters += [] if topic is None else [f"with a sense in “{model.topic_names[topic]}”"]
     title = Title(", ".join(["Words with several senses", *filters]), (senses_note(model),))
     caption = (
-        "The best-supported splits come first. A bar shows each sense's share of the word's use, and a sense in "
-        "italics is weakly supported. The downloads have this page's senses."
+        "Words whose senses are well supported, well used and far apart come first. A bar shows each sense's share "
+        "of the word's use, and a sense in italics is weakly supported. The downloads have this page's senses."
     )
     ranks = f"Ranks {shown.index[0] + 1:,} to {shown.index[-1] + 1:,} of {len(table):,}"
-    show_downloads(senses_table(model, shown["word"].tolist()), title.noting(ranks), caption)
+    show_downloads(senses_table(model, shown["word"].tolist(), read=False), title.noting(ranks), caption)
     offer_table(f"The scores of all {len(table):,} words", lambda: table, title)
 
 
 heading, search = st.columns((3, 2))
 heading.title("Words with several senses", anchor=False)
-heading.markdown("Found in plain text, with no dictionary and no labels. Click a word to see the evidence.")
+heading.markdown("Found in the text itself, with no list of senses. Click a word to see the evidence.")
 with search:
     st.space("xxsmall")
     word_search()

@@ -8,6 +8,7 @@ import streamlit as st
 
 from polyseme_dashboard import access, url, visitor
 from polyseme_dashboard.components.display import show_caption, show_table, side_by_side
+from polyseme_dashboard.components.encoder import describe_encoder
 from polyseme_dashboard.components.masthead import note_saved_alignment
 from polyseme_dashboard.components.text import escape
 from polyseme_dashboard.figures.results import results_figures
@@ -34,7 +35,7 @@ BENCHMARKS = {
     "coarsewsd": Benchmark(
         "CoarseWSD",
         "Purity, %",
-        "Does each sense that it found hold just one labelled sense? Polyseme was tuned on ten of this benchmark's "
+        "Does each sense that it found hold just one labelled sense? Polyseme was tuned on five of this benchmark's "
         "twenty words, so it may do worse on others.",
     ),
     "20news": Benchmark("Newsgroups", "Accuracy, %", "Can its vectors sort posts into their twenty newsgroups?"),
@@ -53,6 +54,7 @@ TERMS = (
 )
 RIVALS = ("birae", "weighted-global", "topics", "one-sense")
 MOST_ACROSS = 5
+ARI = "ari"
 DOTS = "Further right is better. A line through a dot is its 95% interval."
 DIFFERENCES = "A gain holds if its whole line, the 95% interval, lies right of zero, and is reversed if it lies left."
 
@@ -84,6 +86,8 @@ def show_headline(report: Report) -> None:
     lines = [measure]
     for other in filter(None, map(table.rows.get, RIVALS)):
         lines.append(f"{other.label}: {cell(other.figures.get(column)).partition(' ')[0]}")
+    if classes := [row for key, row in table.rows.items() if key.endswith("-default") and ARI in row.figures]:
+        lines.append(f"{table.columns[ARI]}: {', '.join(f'{row.group} {cell(row.figures[ARI])}' for row in classes)}")
     best = published.BEST.get(report.benchmark)
     lines.append(f"Paper's best: {best}" if best else "Not in the papers")
     with st.container(border=True, gap=None, height="stretch"):
@@ -173,6 +177,8 @@ report = reports[chosen]
 report.tables = {key: published.credited(table) for key, table in report.tables.items()}
 st.markdown(about(report).question)
 show_rival(report)
+if chosen in ("coarsewsd", "senses") and model.by == "uses":
+    st.caption(describe_encoder(model))
 if model.is_stale(PARTS[chosen]):
     st.warning("These figures are stale: the model has changed since. To measure them again:")
     show_command([chosen])

@@ -6,6 +6,7 @@ from polyseme.analysis.lines.concordance import unsure_count
 from polyseme.analysis.starters import starting_word
 from polyseme.analysis.word.examples import file_examples
 from polyseme.analysis.word.queries import finds_any_query, leads_of, written_form
+from polyseme.senses.sense import TOO_FEW_USES
 from polyseme_dashboard import url, visitor
 from polyseme_dashboard.components.change.timeline import show_timeline
 from polyseme_dashboard.components.choosing import word_from_url
@@ -59,7 +60,8 @@ if found is None:
 word = found
 
 senses, title = model.senses(word), escape(shortened(written_form(model, word), LONGEST_TITLE))
-heading.title(f"{title} :gray[:small[{len(senses)} sense{'s' * (len(senses) > 1)}]]", anchor=False)
+found_senses = TOO_FEW_USES if senses[0].too_few_uses else f"{len(senses)} sense{'s' if len(senses) > 1 else ''}"
+heading.title(f"{title} :gray[:small[{found_senses}]]", anchor=False)
 if lead:
     st.info(
         f"This model keeps no text to search, but “{escape(typed)}” is a collocation of “{escape(word)}” in "

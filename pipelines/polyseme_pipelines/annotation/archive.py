@@ -17,7 +17,7 @@ from polyseme.analysis.word.history import history_table
 from polyseme.analysis.word.method import method_of
 from polyseme.analysis.word.sense_table import senses_table
 from polyseme.contents import Contents
-from polyseme.senses.entries.editor import history_of
+from polyseme.senses.editing.editor import history_of
 from polyseme.senses.entries.store import Store
 from polyseme.storage.folder import ENTRIES
 from polyseme_pipelines.export.figures.canvas import to_bytes
@@ -68,8 +68,8 @@ def method_paragraph(model: Contents, word: str, timeline: Timelines | None = No
 
 def _lines(model: Contents, word: str) -> pd.DataFrame:
     """With the `source` of each line's sense."""
-    lines, taught = uses_table(model, word), model.by_uses.taught(query := model.query(word))
-    verdicts = map((taught.placed.verdicts if taught else {}).get, model.by_uses.desk.readings(query).codes.tolist())
+    lines, opened = uses_table(model, word), model.word(word)
+    verdicts = map(opened.located.verdicts.get, opened.lines.codes.tolist())
     sources = np.array(["model" if not one else "checked" if one.check else "annotated" for one in verdicts])
     lines.columns = pd.Index(free_names(list(lines), ["source"]))
     lines.insert(lines.columns.get_loc("annotation") + 1, "source", sources)
@@ -80,6 +80,6 @@ def _store_of(model: Contents, word: str) -> bytes:
     """With this word's entry alone."""
     store, book = Store(None), model.book
     with store.writing() as transaction:
-        steps = history_of(model.by_uses, book, model.query(word))
+        steps = history_of(model.using("uses").method, book, model.query(word))
         transaction.append([step for step in steps if step.id not in book.undone])
     return store.content()

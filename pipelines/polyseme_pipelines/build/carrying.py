@@ -20,7 +20,7 @@ def carry_entries(new: Contents, *, keeps_text: bool) -> None:
         warn(new.damaged["entries"])
         return
     if not keeps_text:
-        _keep_readings(new)
+        new.keep_readings()
     if entries := following(new):
         followed = sum(one.follows for one in entries)
         found = sum(one.annotated - one.unplaced for one in entries)
@@ -43,16 +43,3 @@ def _secure_old_corrections(folder: Path, trained: str) -> None:
     # With no text, the lines wait for the text that this build may bring back, as they did in their own format.
     if old.book.steps and (old.has_text or old.trained.id != trained):
         old.store.secure()
-
-
-def _keep_readings(model: Contents) -> None:
-    method = model.by_uses
-    entries = [entry for word in model.book.words("uses") if (entry := model.book.entry(word, "uses"))]
-    kept = {
-        entry.word: method.desk.textless(method.desk.taught(model.query(entry.word), entry, model.store)).packed()
-        for entry in entries
-        if method.follows(entry)
-    }
-    with model.store.writing() as transaction:
-        for word, arrays in kept.items():
-            transaction.keep_readings(word, method.desk.textless_key, arrays)

@@ -8,7 +8,6 @@ import numpy as np
 from polyseme.alignment.aligning import UnifiedSpace, align
 from polyseme.alignment.anchoring import Anchoring
 from polyseme.contents import Contents
-from polyseme.maths.compiling import compiled
 from polyseme.senses.by_topics import grouping
 from polyseme.senses.by_topics.derived import Derived
 from polyseme.senses.by_topics.ranking import rank_words
@@ -65,7 +64,7 @@ def add_map(folder: Path) -> None:
     model = Contents.open(folder).as_drafted()
     if model.derived.with_map and (model.sense_map is None or model.sense_map.by != model.by):
         require("umap")
-        with progress("Drawing the map"), compiled():
+        with progress("Drawing the map"):
             points = model.method.points(words_to_map(model.trained, model.ranking))
             sense_map = draw_map(points, model.by, model.trained.settings.seed)
         inputs = ("senses",) if model.by == "uses" else ("senses", "anchoring", "grouping")

@@ -7,10 +7,9 @@ import numpy as np
 
 from polyseme.encoders.pretrained.checkpoint import Checkpoint
 from polyseme.errors import PolysemeError, Setting
-from polyseme.senses.finding.finder import MIN_USES
-from polyseme.senses.finding.sample import SAMPLED_USES
+from polyseme.senses.drafts import survey
+from polyseme.senses.drafts.draft import SAMPLED_USES
 from polyseme.settings import MAX_TOPICS, PAPER_TRAINING, WORDS_FOR_SENSES, Training, suited_to
-from polyseme_pipelines.build.close_stages import seconds_to_read
 from polyseme_pipelines.build.request import Request
 from polyseme_pipelines.build.tasks import read_info
 from polyseme_pipelines.build.text_stages import TextStages
@@ -34,8 +33,10 @@ _RATES = {
 _TOPIC_COVERAGE = 2.0
 # Words a second on one core, for all the other stages together.
 _OTHER_RATE = 0.2e6
-# Uses a second on one core, counted as if every word passed the screen.
-_SENSES_RATE = 70e3
+# Uses a second on one core, for a fast encoder's reading and for clustering.
+_SENSES_RATE = 15e3
+# Words a second on one core through one layer of a base-sized model, and the layer that is read if none is named.
+_READING_RATE, _USUAL_LAYER = 9000, 9
 # Most of it is UMAP's compiling.
 _MAP_SECONDS = 60
 _NOTABLE_REPEATS = 0.03
@@ -109,11 +110,12 @@ def estimate(
     words, coverage = int(counts.sum()), 1 if grouped else _TOPIC_COVERAGE
     passes = settings.epochs * (1 + coverage * (2 if request.control else 1))
     training = words * passes / _RATES[settings.trainer, settings.architecture] * (0.3 + 0.7 * settings.dim / 128)
-    senses = np.minimum(counts[counts >= MIN_USES], SAMPLED_USES).sum() / _SENSES_RATE
-    closely = seconds_to_read(counts, pretrained) if pretrained else 0
+    senses = np.minimum(counts[counts >= survey.LEAST_USES], SAMPLED_USES).sum() / _SENSES_RATE
+    read = min(words, survey.WORDS_READ_WITH_TEXT if request.text else survey.WORDS_READ_WITHOUT_TEXT)
+    closely = read * (pretrained.layer or _USUAL_LAYER) / _READING_RATE if pretrained else 0
     seconds = 15 + (training + senses + closely + words / _OTHER_RATE) / workers
-    memory = 0.5e9 + workers * (1.6e9 if pretrained else 0.4e9) + len(counts) * settings.dim * 4 * (4 + workers)
+    memory = (1e9 if pretrained else 0.5e9) + workers * 0.4e9 + len(counts) * settings.dim * 4 * (4 + workers)
     cores = f"{workers} core{'s' * (workers > 1)}"
     then = f" The map then takes up to {duration(_MAP_SECONDS)} more." * request.map
-    then += f" Reading closely is {duration(closely / workers)} of it, or far less with a GPU." * bool(pretrained)
+    then += f" Reading the common words is {duration(closely / workers)} of it." if pretrained else ""
     return f"Estimate: about {duration(seconds)} on {cores}, and {memory / 1e9:.1f} GB of memory.{then}"

@@ -6,7 +6,7 @@ import numpy as np
 from scipy import sparse
 
 from polyseme.contents import Contents
-from polyseme.senses.finding.sample import evenly
+from polyseme.maths.vectors import evenly
 from polyseme.storage.arrays import ArrayFolder
 from polyseme.storage.encoding import unpack_lines
 from polyseme.storage.folder import Part

@@ -8,8 +8,8 @@ from polyseme.contents import Contents
 from polyseme.senses.by_topics.derived import saved_anchoring
 from polyseme.spaces.trained import Trained
 from polyseme.storage.folder import open_part, publish_part, read_manifest, reporting_damage
-from polyseme_pipelines.build.deriving import FINDING, add_map, derive, report_scarce_anchors, wordnet_part
-from polyseme_pipelines.build.resensing import find_senses_again
+from polyseme_pipelines.build.deriving import FINDING, derive, report_scarce_anchors, wordnet_part
+from polyseme_pipelines.build.resensing import find_senses_again, finish_model
 from polyseme_pipelines.running.progress import progress
 
 
@@ -40,8 +40,8 @@ def refresh(
         publish_part(folder, "added-wordnet", flags, trained.id)
     publish_part(folder, "derived", derived.to_part(), trained.id)
     model = Contents.open(folder)
-    current = "senses" in model.parts and not model.is_stale("senses") and model.by_uses.part.saved.has_keywords
+    current = "senses" in model.parts and not model.is_stale("senses")
     if encoder or (model.has_text and not current):
         find_senses_again(model, encoder)
-    add_map(folder)
+    finish_model(folder)
     return Contents.open(folder)

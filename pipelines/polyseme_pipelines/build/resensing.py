@@ -5,19 +5,19 @@ from pathlib import Path
 
 from polyseme.contents import NO_TEXT, Contents, open_contents
 from polyseme.corpus.kept import Corpus
-from polyseme.encoders.pretrained.checkpoint import choose_checkpoint
-from polyseme.encoders.readers import reader_part, reader_within
+from polyseme.encoders.fast import fast_within
 from polyseme.errors import PolysemeError
 from polyseme.maths.threads import available_cores
 from polyseme.storage.folder import Part, Source, open_part, publish_parts, read_manifest
 from polyseme_pipelines.build import plan
 from polyseme_pipelines.build.carrying import carry_entries
-from polyseme_pipelines.build.lending import Encoders, check_encoder, choose_encoders
+from polyseme_pipelines.build.deriving import add_map
+from polyseme_pipelines.build.lending import DEMO_LANGUAGE, OWN, Encoders, check_encoder, choose_encoders
 from polyseme_pipelines.build.reading import Files
 from polyseme_pipelines.build.runner import Runner
-from polyseme_pipelines.build.sense_stages import SenseStages
+from polyseme_pipelines.build.sense_stages import start_senses, survey_senses
 from polyseme_pipelines.build.tasks import PartFolder
-from polyseme_pipelines.build.text_removal import remove_traces, without_examples
+from polyseme_pipelines.build.text_removal import corpus_id_of, remove_traces, without_examples
 from polyseme_pipelines.build.text_stages import TextStages
 from polyseme_pipelines.build.work_folder import work_folder
 from polyseme_pipelines.build.workers import local_workers
@@ -28,8 +28,24 @@ from polyseme_pipelines.running.progress import say
 _SAME_SIZE = 0.02
 
 
+def survey_model(folder: Path, runner: Runner) -> None:
+    """Drafts the common words of a model that keeps its text. It can be used meanwhile."""
+    corpus, trained, senses = (PartFolder.of_model(folder, name) for name in ("corpus", "trained", "senses"))
+    publish_parts(
+        folder, {"senses": survey_senses(corpus, trained, senses, runner, with_text=True)}, trained.info["id"]
+    )
+
+
+def finish_model(folder: Path) -> None:
+    """Does whatever a build has left for after the model opens: its survey, and its map."""
+    if not read_manifest(folder)["parts"].get("senses", {"info": {}})["info"].get("surveyed", True):
+        with work_folder(folder) as work, local_workers(available_cores()) as workers:
+            survey_model(folder, Runner(work, workers))
+    add_map(folder)
+
+
 def find_senses_again(model: Contents, encoder: str | None = None) -> None:
-    """In a model that keeps its text. Unless `encoder` is given, its encoders stay."""
+    """In a model that keeps its text."""
     check_encoder(encoder)
     model.part("corpus", NO_TEXT)
     with work_folder(model.folder) as work, local_workers(available_cores()) as workers:
@@ -37,6 +53,7 @@ def find_senses_again(model: Contents, encoder: str | None = None) -> None:
         senses = _senses(model, corpus, encoder, True, runner)
         carry_entries(Contents.of_parts(model.folder, model.trained, model.parts | {"senses": senses}), keeps_text=True)
         publish_parts(model.folder, {"senses": senses}, model.trained.id)
+        survey_model(model.folder, runner)
 
 
 def reread(
@@ -49,13 +66,15 @@ def reread(
 ) -> None:
     """Gives the model its text, or takes it away, and senses by uses in either case."""
     check_encoder(encoder)
-    model = open_contents(folder)
+    model, replaced = open_contents(folder), corpus_id_of(folder.expanduser())
     files = Files(inputs, options.for_tokeniser(model.tokeniser.name))
     with work_folder(model.folder, kept, text=keep_text) as work, local_workers(available_cores()) as workers:
-        _reread(model, files, encoder, keep_text, Runner(work, workers))
+        _reread(model, files, encoder, keep_text, runner := Runner(work, workers))
+        if keep_text:
+            survey_model(model.folder, runner)
     if not keep_text:
         del model
-        remove_traces(folder.expanduser())
+        remove_traces(folder.expanduser(), replaced)
 
 
 def _reread(model: Contents, files: Files, encoder: str | None, keep_text: bool, runner: Runner) -> None:
@@ -81,17 +100,20 @@ def _reread(model: Contents, files: Files, encoder: str | None, keep_text: bool,
 
 
 def _senses(model: Contents, corpus: PartFolder, encoder: str | None, keep_text: bool, runner: Runner) -> Part:
+    """With text, it is still to be surveyed."""
+    trained, birae = PartFolder.of_model(model.folder, "trained"), model.parts.get("birae")
+    start = start_senses(corpus, trained, _encoders(model, corpus, encoder), birae, runner)
+    return start.open() if keep_text else survey_senses(corpus, trained, start, runner, with_text=False)
+
+
+def _encoders(model: Contents, corpus: PartFolder, encoder: str | None) -> Encoders:
+    """Unless one is named, the model keeps its own. One that had an earlier format's default gets today's."""
     if encoder is None and (old := model.parts.get("senses")):
-        pretrained = choose_checkpoint(old.info["pretrained"], "") if "pretrained" in old.info else None
-        encoders = Encoders(
-            reader_within(old) if old.info["reader"]["borrowed_from"] else None, model.language, pretrained
-        )
-    else:
-        lexicon, language = Corpus(corpus.open()).lexicon, model.trained.settings.language
-        encoders = choose_encoders(encoder, lexicon, language, own_birae=bool(model.guessing_birae))
-    reader = encoders.borrowed or reader_part(model.trained, model.parts.get("birae"))
-    runner.workers.wait_for_kernels()
-    stages = SenseStages(
-        corpus, PartFolder.of_model(model.folder, "trained"), reader, encoders.ready(), keep_text, runner
-    )
-    return stages.finish(birae=model.made_from.birae or "")
+        encoder, lender = old.info.get("encoder") or old.info.get("pretrained"), old.info["reader"]["borrowed_from"]
+        had_the_default = "source" not in old.info and lender == "the demo" and model.language == DEMO_LANGUAGE
+        if not (encoder or had_the_default):
+            return Encoders(fast_within(old) if lender else None, model.language)
+    elif encoder is None and model.guessing_birae:
+        # Bi-RAE weights of the model's own were meant to be used.
+        encoder = OWN
+    return choose_encoders(encoder, Corpus(corpus.open()).lexicon, model.language)

@@ -9,7 +9,6 @@ from threadpoolctl import threadpool_limits
 from polyseme.alignment.aligning import align
 from polyseme.alignment.anchoring import PAPER_ANCHORING, anchoring_suited_to
 from polyseme.contents import Contents
-from polyseme.encoders.readers import reader_part
 from polyseme.senses.by_topics.control import Control, words_passing
 from polyseme.senses.by_topics.ranking import rank_words, tested_words
 from polyseme.settings import Training
@@ -25,33 +24,37 @@ from polyseme_pipelines.build.deriving import FINDING, add_map, deriving, report
 from polyseme_pipelines.build.lending import choose_encoders
 from polyseme_pipelines.build.reading import Files
 from polyseme_pipelines.build.request import Request
+from polyseme_pipelines.build.resensing import survey_model
 from polyseme_pipelines.build.runner import Runner
-from polyseme_pipelines.build.sense_stages import SenseStages
+from polyseme_pipelines.build.sense_stages import start_senses, survey_senses
 from polyseme_pipelines.build.space_stages import SpaceStages
 from polyseme_pipelines.build.tasks import PartFolder
-from polyseme_pipelines.build.text_removal import remove_traces
+from polyseme_pipelines.build.text_removal import corpus_id_of, remove_traces
 from polyseme_pipelines.build.text_stages import TextStages
 from polyseme_pipelines.build.work_folder import work_folder
 from polyseme_pipelines.build.workers import local_workers
 from polyseme_pipelines.running.progress import progress, say
 
 
-def build(request: Request, *, draw_map: bool = True) -> Contents | None:
-    """The model, or None after a dry run. Without `draw_map`, a map that is wanted is left to `add_map`."""
+def build(request: Request, *, finish: bool = True) -> Contents | None:
+    """The model, or None after a dry run. Unless it is to `finish`, its survey and map are left to `finish_model`."""
     request.check()
+    replaced = corpus_id_of(request.out)
     with (
         work_folder(request.out, request.work, request.dry_run, request.text) as work,
         threadpool_limits(request.workers),
     ):
         cluster = request.scheduler
         with cluster_workers(cluster, work) if cluster else local_workers(request.workers) as workers:
-            _build(request, Runner(work, workers))
+            _build(request, runner := Runner(work, workers))
+            if finish and request.text and not request.dry_run:
+                say(f"{request.out} can be opened now. Discover and Compare fill in once its common words are read.")
+                survey_model(request.out, runner)
     if request.dry_run:
         return None
     if not request.text:
-        remove_traces(request.out)
-    if request.map and draw_map:
-        say(f"{request.out} can be opened now; only its map is still to come.")
+        remove_traces(request.out, replaced)
+    if finish:
         add_map(request.out)
     return Contents.open(request.out.absolute())
 
@@ -69,11 +72,10 @@ def _build(request: Request, runner: Runner) -> None:
     anchoring.check_enough_for(settings.dim)
     spaces = SpaceStages(text, settings, groups, runner)
     plan.describe_plan(text, spaces.counts, settings, groups)
-    encoders = choose_encoders(request.encoder, text.lexicon, settings.language)
+    encoders = choose_encoders(request.encoder, text.lexicon, settings.language, fetch=not request.dry_run)
     say(plan.estimate(spaces.counts, settings, runner.workers.count, bool(groups), request, encoders.pretrained))
     if request.dry_run:
         return
-    encoders = encoders.ready()
 
     pairs = spaces.plant() if request.plant else []
     about: dict[str, Any] = {name: text.sizes[name] for name in ("documents", "sentences", "words")}
@@ -84,11 +86,12 @@ def _build(request: Request, runner: Runner) -> None:
     corpus, kept = PartFolder.of_stage(runner.run("Keeping the text", [keeping])[0]), PartFolder.of_stage(trained_stage)
     trained = Trained(kept.open())
     parts = {"wordnet": wordnet_part(trained, request.wordnet)} if request.wordnet else {}
-    runner.workers.wait_for_kernels()
     runner.start(by_topics := deriving(runner.work, kept, anchoring, parts.get("wordnet"), request.map))
-    senses = SenseStages(corpus, kept, encoders.borrowed or reader_part(trained, None), encoders, request.text, runner)
+    start = start_senses(corpus, kept, encoders, None, runner)
+    # A model with text opens first, and is surveyed afterwards.
+    senses = start.open() if request.text else survey_senses(corpus, kept, start, runner, with_text=False)
     parts["derived"] = PartFolder.of_stage(runner.run(FINDING, [by_topics])[0]).open()
-    parts |= {"senses": senses.finish(birae=""), "corpus": corpus.open().made_from(MadeFrom(trained.id))}
+    parts |= {"senses": senses, "corpus": corpus.open().made_from(MadeFrom(trained.id))}
     model = Contents.of_parts(request.out, trained, parts)
     report_scarce_anchors(model.space)
     _report_small_topics(model)

@@ -1,205 +1,229 @@
-"""The stages that find the vocabulary's senses by uses, from a corpus part, a trained part and a reader."""
+"""The stages that make a senses part: one that settles the encoder, and the survey that drafts the common words."""
 
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from functools import lru_cache
-from itertools import pairwise
+from pathlib import Path
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.parquet as pq
 
+from polyseme.corpus.capitals import capitalised_share, capitals_of_tokens
 from polyseme.corpus.forms import commonest_forms
 from polyseme.corpus.kept import Corpus
-from polyseme.corpus.lexicon import Lexicon
-from polyseme.encoders.readers import reader_from
-from polyseme.encoders.shared_readings import MOST_PIECES, SharedReadings, stored_form
-from polyseme.maths.compiling import compiled
-from polyseme.senses.describing.found import Found
-from polyseme.senses.finding import clustering
-from polyseme.senses.finding.calibration import calibrate, with_bar
-from polyseme.senses.finding.close import CloseSample, Limit, limit_for
-from polyseme.senses.finding.drafting import sample_at
-from polyseme.senses.finding.finder import MIN_USES, Finder, prepared
-from polyseme.senses.finding.handing_over import hand_over
-from polyseme.senses.finding.likeness import cosines_of_words
-from polyseme.senses.finding.part import SensesPart
-from polyseme.senses.finding.refining import Refiner
-from polyseme.senses.finding.sample import SAMPLED_USES
-from polyseme.senses.finding.saved import ARCHIVE, LEFT_WHOLE, archived, pack
-from polyseme.senses.finding.saved_trees import pack_trees
-from polyseme.senses.ranking import Ranking, polysemy
+from polyseme.corpus.stream import Uses
+from polyseme.encoders.fast import fast_part, open_fast
+from polyseme.encoders.store import MOST_BYTES, keep_readings, packed, unpacked
+from polyseme.maths.vectors import evenly, have_length
+from polyseme.senses.drafts.draft import Draft, Drafter, ordinary_words
+from polyseme.senses.drafts.part import SensesPart
+from polyseme.senses.drafts.saved import ARCHIVE, archived, pack
+from polyseme.senses.drafts.survey import surveyed_share, surveyed_words
+from polyseme.senses.finding import finder
+from polyseme.senses.ranking import Ranking
 from polyseme.spaces.trained import Document, Trained
 from polyseme.storage.arrays import ArrayFolder
 from polyseme.storage.folder import Part
 from polyseme.storage.provenance import MadeFrom
 from polyseme.text.query import Query
-from polyseme_pipelines.build.close_stages import CloseReadings, budget_beside, read_closely
 from polyseme_pipelines.build.lending import Encoders
 from polyseme_pipelines.build.runner import Runner
 from polyseme_pipelines.build.tasks import Output, PartFolder, Task, stage_folder
+from polyseme_pipelines.running.progress import progress
 
-# A task reads about this many uses. Clustering a word costs as much as reading the second number of them.
-_USES_IN_A_TASK = 150_000
-_USES_FOR_A_WORD = 200
+# So few that a stopped build loses seconds.
+_USES_READ_IN_A_TASK, _USES_READ_IN_A_STEP = 8192, 2048
+_WORDS_IN_A_TASK = 400
 # Forms of one word are told apart in labels among this many of the commonest words.
 _WORDS_WITH_LEMMAS = 30_000
-# With the least precision and no text, a word keeps a cluster for so many sampled uses, and one for each sense.
-_USES_IN_A_THINNED_CLUSTER = 70
-# A word of one sense needs clusters only to notice a use that is unlike its lines. The common ones keep a few.
-_USES_OF_A_WHOLE_WORD_WITH_CLUSTERS = 2000
-_CLUSTERS_OF_A_WHOLE_WORD = 8
-# Words whose splits are this well supported lead Discover, so the build describes them in full.
-_SUPPORT_OF_A_DESCRIBED_WORD = 0.9
-_NAMING_COLUMNS = {"title", "url", "file"}
+_ORDINARY_WORDS, _USES_OF_AN_ORDINARY_WORD = 240, 100
+_CAPITALISING_NOUNS = ("de", "lb")
+# With no language given: if more of the ordinary words than this are nearly always capitalised, they are not all names.
+_MOST_NAMES = 0.35
+# A word of one sense needs its centroid only to be a near-synonym and to refuse an unlike use. Where size matters most,
+# only so many of the commonest words keep one.
+_WHOLE_WORDS_WITH_CENTROIDS = 13_000
+_SCORES = ("scores", "scores_without_names")
 
 
-class SenseStages:
-    """Making one starts the tasks, so the caller can work meanwhile. Without `with_text`, counts are estimated."""
+@dataclass(frozen=True)
+class Survey:
+    """What its tasks work from. `senses` is a senses part, with or without drafts. `share` is of the sentences."""
 
-    def __init__(
-        self, corpus: PartFolder, trained: PartFolder, reader: Part, encoders: Encoders, with_text: bool, runner: Runner
-    ) -> None:
-        language, checkpoint = encoders.language, encoders.pretrained
-        self._corpus, self._trained, self._with_text, self._runner = corpus, Trained(trained.open()), with_text, runner
-        inputs = (corpus.id, trained.id, reader.info, reader.checksum(), language, clustering.CLUSTERING_VERSION)
-        start = Task(stage_folder(runner.work, "reader", *inputs), _calibrate, (corpus, trained, reader, language))
-        self._start = PartFolder.of_stage(runner.run("Measuring the reader", [start])[0])
-        counts = self._trained.vocabulary.counts
-        costs = np.cumsum(np.minimum(counts[counts >= MIN_USES], SAMPLED_USES) + _USES_FOR_A_WORD)
-        edges = [
-            *np.unique(np.searchsorted(costs, np.arange(0, costs[-1] if len(costs) else 1, _USES_IN_A_TASK))),
-            len(costs),
+    corpus: PartFolder
+    trained: PartFolder
+    senses: PartFolder
+    with_text: bool
+    share: float
+
+    def run(self, runner: Runner) -> Part:
+        part, drafter = self.opened()
+        words = len(surveyed_words(part.trained.vocabulary, drafter.share, with_text=self.with_text))
+        inputs = part.source, self.with_text, words, drafter.share
+        read = self._read_ahead(runner, words, inputs) if drafter.encoder.slow else None
+        stage = stage_folder(runner.work, "senses", *inputs, _WORDS_IN_A_TASK)
+        tasks = [
+            Task(stage / f"{first:06}", _draft, (self, read, range(first, min(first + _WORDS_IN_A_TASK, words))))
+            for first in range(0, words or 1, _WORDS_IN_A_TASK)
         ]
-        close = read_closely(corpus, trained, checkpoint, budget_beside(reader), runner) if checkpoint else None
-        self._close = close
-        stage = stage_folder(runner.work, "senses", start.folder, with_text, close and (close.id, close.selection))
-        # Only documents with metadata can be compared, and only this machine's cache is of use to that.
-        comparable = with_text and bool(corpus.info["columns"].keys() - _NAMING_COLUMNS)
-        sharing = comparable and runner.workers.are_local and len(edges) - 1 <= MOST_PIECES
-        about = corpus, trained, self._start, with_text, close
-        self._tasks = [
-            Task(stage / f"{number:06}", _find, (*about, range(first, end), number if sharing else None))
-            for number, (first, end) in enumerate(pairwise(edges))
-        ]
-        for task in self._tasks:
-            runner.start(task)
+        drafted = [ArrayFolder(folder) for folder in runner.run("Finding senses", tasks)]
+        arrays = {name: np.concatenate([np.array(some[name]) for some in drafted]) for name in drafted[0]}
+        files = {} if self.with_text else {"documents.parquet": _titles(drafter.corpus, arrays["sense_documents"])}
+        if self.is_small(part.trained):
+            files[ARCHIVE] = archived({name: arrays.pop(name) for name in list(arrays) if name not in _SCORES})
+        if read and self.with_text:
+            read.leave_in_cache(drafter)
+        own = {name: np.array(array) for name, array in part.part.arrays.items() if name not in drafted[0]}
+        return Part(part.part.info | {"surveyed": True}, own | arrays, files)
 
-    def finish(self, birae: str) -> Part:
-        """`birae` identifies the model's own weights, on which a reader that is not borrowed depends."""
-        start, packed = self._start.open(), list(map(ArrayFolder, self._runner.run("Finding senses", self._tasks)))
-        arrays = {name: np.concatenate([np.array(some[name]) for some in packed]) for name in packed[0]}
-        files = {} if self._with_text else {"documents.parquet": self._titles(arrays["sense_documents"])}
-        if _is_small(self._trained, self._with_text):
-            arrays, files[ARCHIVE] = {}, archived(arrays)
-        own = None if start.info["reader"]["borrowed_from"] else birae
-        made_from = MadeFrom(self._trained.id, birae=own, clustering=clustering.CLUSTERING_VERSION)
-        info = start.info | ({"pretrained": self._close.id} if self._close else {})
-        return Part(info, start.arrays | arrays, files).made_from(made_from)
+    def opened(self) -> tuple[SensesPart, Drafter]:
+        part = SensesPart(self.senses.open(), Trained(self.trained.open()), Corpus(self.corpus.open()))
+        return part, replace(part.drafter(), share=self.share)
 
-    def _titles(self, referred_to: np.ndarray) -> bytes:
-        corpus, sink = Corpus(self._corpus.open()), pa.BufferOutputStream()
-        wanted = set(referred_to.ravel().tolist())
-        rows = corpus.metadata.titles_and_links(range(max(wanted, default=-1) + 1))
-        columns = {
-            name: [row[n] * (number in wanted) for number, row in enumerate(rows)]
-            for n, name in enumerate(Document._fields)
-        }
-        pq.write_table(pa.table(columns), sink, compression="zstd", use_dictionary=False)
-        return sink.getvalue().to_pybytes()
+    def is_small(self, trained: Trained) -> bool:
+        return trained.settings.precision == "int4" and not self.with_text
+
+    def _read_ahead(self, runner: Runner, words: int, inputs: tuple[object, ...]) -> "ReadAhead":
+        stage = stage_folder(runner.work, "readings", *inputs, _USES_READ_IN_A_TASK)
+        (chosen,) = runner.run("Choosing sentences", [Task(stage / "chosen", _choose, (self, words))])
+        firsts = range(0, len(ArrayFolder(chosen)["places"]), _USES_READ_IN_A_TASK)
+        tasks = [Task(stage / f"{first:09}", _read, (self, chosen, first)) for first in firsts]
+        try:
+            with runner.workers.sharing_memory() as workers:
+                return ReadAhead(chosen, workers.run("Reading the uses", tasks))
+        finally:
+            _opened.cache_clear()
 
 
-@compiled()
-def _calibrate(output: Output, corpus: PartFolder, trained: PartFolder, reader: Part, language: str) -> None:
-    """Writes a senses part with no word's senses yet."""
-    text, model = Corpus(corpus.open()), Trained(trained.open())
-    reader = replace(reader, info=reader.info | {"rough": True})
-    encoder = reader_from(reader, model)
+@dataclass(frozen=True)
+class ReadAhead:
+    """A slow encoder's packed readings of the `chosen` uses, which stand in the text's order, in these `folders`."""
+
+    chosen: Path
+    folders: list[Path]
+
+    def of_uses(self, places: np.ndarray) -> np.ndarray:
+        """Of some of the chosen uses, by their rising places."""
+        rows = ArrayFolder(self.chosen)["places"].searchsorted(places)
+        pieces = np.split(
+            rows % _USES_READ_IN_A_TASK, rows.searchsorted(_USES_READ_IN_A_TASK * np.arange(1, len(self.folders)))
+        )
+        return np.concatenate(
+            [ArrayFolder(folder)["readings"][own] for folder, own in zip(self.folders, pieces, strict=True)]
+        )
+
+    def leave_in_cache(self, drafter: Drafter) -> None:
+        """So that opening a word, and Compare, need not read them again."""
+        places = ArrayFolder(self.chosen)["places"]
+        if len(places) * drafter.encoder.width / 2 < MOST_BYTES:
+            with progress("Keeping the readings", len(self.folders)) as update:
+                for number, folder in enumerate(self.folders):
+                    uses = _single_words(places, number * _USES_READ_IN_A_TASK)
+                    keep_readings(drafter.encoder, drafter.corpus, uses, ArrayFolder(folder)["readings"])
+                    update(number + 1)
+
+
+def start_senses(
+    corpus: PartFolder, trained: PartFolder, encoders: Encoders, birae: Part | None, runner: Runner
+) -> PartFolder:
+    """A senses part with no drafts yet. `birae` has the model's own weights, if any."""
+    fast = encoders.borrowed or fast_part(Trained(trained.open()), None if encoders.is_english else birae)
+    info = fast.info | {"language": encoders.language, "encoder": encoders.pretrained.id if encoders.pretrained else ""}
+    own_birae = None if encoders.borrowed or encoders.is_english else birae.id if birae else ""
+    info |= MadeFrom(Trained(trained.open()).id, birae=own_birae, clustering=finder.CLUSTERING_VERSION).as_info()
+    stage = stage_folder(runner.work, "encoder", corpus.id, trained.id, info, fast.checksum())
+    start = Task(stage, _calibrate, (corpus, trained, replace(fast, info=info | {"source": stage.name})))
+    return PartFolder.of_stage(runner.run("Measuring the encoder", [start])[0])
+
+
+def survey_senses(
+    corpus: PartFolder, trained: PartFolder, senses: PartFolder, runner: Runner, *, with_text: bool
+) -> Part:
+    """The senses part, with the common words' drafts."""
+    part = SensesPart(senses.open(), Trained(trained.open()), None)
+    share = surveyed_share(part.encoder(), part.trained, with_text=with_text)
+    return Survey(corpus, trained, senses, with_text, share).run(runner)
+
+
+def _calibrate(output: Output, corpus: PartFolder, trained: PartFolder, fast: Part) -> None:
+    """Measures how the encoder sees the corpus's ordinary words."""
+    text, model, language = Corpus(corpus.open()), Trained(trained.open()), fast.info["language"]
+    encoder, found = open_fast(fast, model), map(text.find, ordinary_words(model, _ORDINARY_WORDS))
+    samples = [uses.take(evenly(uses.size, _USES_OF_AN_ORDINARY_WORD)) for uses in found]
+    readings = encoder.read(text, Uses(*map(np.concatenate, zip(*samples, strict=True))))
+    capitalised = np.mean([capitalised_share(capitals_of_tokens(text.marks(uses.places))) > 0.9 for uses in samples])
+    names = language not in _CAPITALISING_NOUNS if language else bool(capitalised < _MOST_NAMES)
     lemmas = np.array(commonest_forms(model.vocabulary.words[:_WORDS_WITH_LEMMAS], text.lemmas, language), np.uint16)
-    calibration = with_bar(calibrate(text, model.vocabulary, encoder, language), text, model, encoder, lemmas)._asdict()
-    output.inside("part").save(**reader.arrays, usual=calibration.pop("usual"), lemmas=lemmas)
-    output.save_info(reader.info | {"calibration": calibration, "language": language})
+    arrays = fast.arrays | {
+        "usual": readings.sum(axis=0) / np.float32(have_length(readings).sum() or 1),
+        "lemmas": lemmas,
+    }
+    part = SensesPart(Part(fast.info | {"calibration": {"names": names}}, arrays), model, text)
+    calibration = {"names": names, "limit": part.drafter().limit}
+    output.inside("part").save(**arrays, **_packed([], part, small=False))
+    output.save_info(fast.info | {"calibration": calibration, "width": part.encoder().width, "surveyed": False})
 
 
 @lru_cache(maxsize=1)
-def _opened(corpus: PartFolder, trained: PartFolder, start: PartFolder) -> tuple[SensesPart, Lexicon]:
-    """A worker keeps the reader and the lexicon from one task to the next, since they know all the words by then."""
-    part, lexicon = SensesPart(start.open(), Trained(trained.open()), None), Corpus(corpus.open()).lexicon
-    lexicon.translation(part.trained.vocabulary)
-    return part, lexicon
+def _opened(survey: Survey) -> tuple[SensesPart, Drafter]:
+    """A worker keeps them from one task to the next."""
+    return survey.opened()
 
 
-@compiled()
-def _find(
-    output: Output,
-    corpus: PartFolder,
-    trained: PartFolder,
-    start: PartFolder,
-    with_text: bool,
-    close: CloseReadings | None,
-    words: range,
-    piece: int | None,
-) -> None:
-    """As this `piece`, it leaves its readings for rankings of change."""
-    # The corpus is mapped anew for each task, so that the pages that one has touched are let go.
-    text, found, trees, samples = Corpus(corpus.open()), [], [], {}
-    part, text.lexicon = _opened(corpus, trained, start)
-    read = close.of_words(words) if close else {}
-    limit = limit_for(close.id, part.encoder, close.typical_spread) if close and read else None
-    spelt, about = part.trained.vocabulary.spell(words), (text, part.trained, part.encoder, part.calibration)
-    known = cosines_of_words(part.encoder, part.encoder.vocabulary.ids(spelt))
-    lemmas, queries = part.part.arrays["lemmas"], map(Query.of_word, spelt)
-    finders = (Finder(*about, lemmas, query, cosines=cosines) for query, cosines in zip(queries, known, strict=True))
-    for word, finder in zip(words, prepared(finders), strict=True):
-        if limit and word in read and finder.may_split and len(finder.sample):
-            found.append(_find_closely(finder, sample_at(finder, *read[word]), limit, with_text))
-        else:
-            found.append(_for_ranking(finder) if with_text else finder.find(exact=False))
-            read.pop(word, None)
-        trees.append(finder.tree if with_text and finder.is_split else None)
-        # A ranking's sample of a commoner word would have few uses in common with this one.
-        if piece is not None and finder.uses.size <= SAMPLED_USES and (sample := finder.read_so_far):
-            samples[finder.query.name] = finder.uses.places[sample.rows], stored_form(sample.readings)
-        output.report(len(found) / len(words))
-    if piece is not None:
-        SharedReadings(text, part.encoder).leave(piece, samples)
-    arrays = _packed(found, part, _is_small(part.trained, with_text)) | (pack_trees(trees) if with_text else {})
-    output.save(**arrays, read_closely=np.array(list(read), np.int32))
+def _choose(output: Output, survey: Survey, words: int) -> None:
+    output.save(places=_places(_opened(survey)[1], range(words)))
 
 
-def _for_ranking(finder: Finder) -> Found:
-    """A model with text finds the rest when it is asked for."""
-    if not finder.is_split:
-        return LEFT_WHOLE
-    return finder.find() if polysemy(finder.supports) >= _SUPPORT_OF_A_DESCRIBED_WORD else finder.sketch()
+def _places(drafter: Drafter, words: range) -> np.ndarray:
+    """Of the uses in which these words' senses are found, rising."""
+    queries = filter(drafter.may_split, map(Query.of_word, drafter.trained.vocabulary.spell(words)))
+    return np.unique(np.concatenate([np.zeros(0, np.int64), *(drafter.sample(query).places for query in queries)]))
 
 
-def _find_closely(finder: Finder, lines: CloseSample, limit: Limit, with_text: bool) -> Found:
-    if finder.reader.guesses:
-        return finder.describe(*Refiner(finder, lines).groups(limit), exact=with_text)
-    found = hand_over(finder, lines, limit, exact=with_text)
-    return found if with_text else found._replace(settled=None)
+def _read(output: Output, survey: Survey, chosen: Path, first: int) -> None:
+    drafter, uses, readings = _opened(survey)[1], _single_words(ArrayFolder(chosen)["places"], first), []
+    for start in range(0, uses.size, _USES_READ_IN_A_STEP):
+        some = uses.take(slice(start, start + _USES_READ_IN_A_STEP))
+        readings.append(packed(drafter.encoder, drafter.encoder.read(drafter.corpus, some)))
+        output.report(start / uses.size)
+    output.save(readings=np.concatenate(readings))
 
 
-def _is_small(trained: Trained, with_text: bool) -> bool:
-    return trained.settings.precision == "int4" and not with_text
+def _single_words(places: np.ndarray, first: int) -> Uses:
+    return Uses(own := np.array(places[first : first + _USES_READ_IN_A_TASK]), np.ones(len(own), np.int64))
 
 
-def _packed(found: list[Found], part: SensesPart, small: bool) -> dict[str, np.ndarray]:
-    ranking = Ranking.of_whole_words(len(found))
-    for word, one in enumerate(found):
-        if len(one.profiles) > 1:
-            are_names = np.array([profile.kind(part.calibration.names) == "name" for profile in one.profiles])
-            ranking.enter(word, np.array([profile.support for profile in one.profiles]), are_names)
-    width, topics = part.encoder.width, part.trained.settings.topics
-    arrays = pack(map(_thinned, found) if small else found, width, topics, "int4" if small else "int8")
-    return arrays | {name: getattr(ranking, name).astype(np.float16) for name in ("scores", "scores_without_names")}
+def _draft(output: Output, survey: Survey, read: ReadAhead | None, words: range) -> None:
+    part, drafter = _opened(survey)
+    if read and read.folders:
+        stored, encoder = read.of_uses(places := _places(drafter, words)), drafter.encoder
+        drafter = replace(drafter, read_ahead=lambda uses: unpacked(encoder, stored[places.searchsorted(uses.places)]))
+    drafts, small = list[Draft | None](), survey.is_small(part.trained)
+    for word in words:
+        draft = drafter.draft(Query.of_word(part.trained.vocabulary.words[word]))
+        if small and len(draft.profiles) == 1 and word >= _WHOLE_WORDS_WITH_CENTROIDS:
+            draft = draft._replace(centroids=None)
+        drafts.append(None if draft.too_few_uses else draft)
+        output.report(len(drafts) / len(words))
+    output.save(**_packed(drafts, part, small=small))
 
 
-def _thinned(found: Found) -> Found:
-    if not (groups := found.groups):
-        return found
-    uses = int(groups.sizes.sum())
-    if groups.senses == 1:
-        kept = groups.usual is not None and uses >= _USES_OF_A_WHOLE_WORD_WITH_CLUSTERS
-        return found._replace(groups=groups.thinned(_CLUSTERS_OF_A_WHOLE_WORD) if kept else None)
-    return found._replace(groups=groups.thinned(uses // _USES_IN_A_THINNED_CLUSTER))
+def _packed(drafts: list[Draft | None], part: SensesPart, *, small: bool) -> dict[str, np.ndarray]:
+    ranking = Ranking.of_whole_words(len(drafts))
+    for word, draft in enumerate(drafts):
+        if draft and len(draft.profiles) > 1:
+            are_names = np.array([one.kind(part.trained, part.capitals_mark_names) == "name" for one in draft.profiles])
+            ranking.enter(word, draft.strengths, are_names)
+    arrays = pack(drafts, part.encoder().width, part.trained.settings.topics, small=small)
+    return arrays | {name: getattr(ranking, name).astype(np.float16) for name in _SCORES}
+
+
+def _titles(corpus: Corpus, referred_to: np.ndarray) -> bytes:
+    wanted, sink = set(referred_to.ravel().tolist()), pa.BufferOutputStream()
+    rows = corpus.metadata.titles_and_links(range(max(wanted, default=-1) + 1))
+    columns = {
+        name: [row[n] if number in wanted else "" for number, row in enumerate(rows)]
+        for n, name in enumerate(Document._fields)
+    }
+    pq.write_table(pa.table(columns), sink, compression="zstd", use_dictionary=False)
+    return sink.getvalue().to_pybytes()

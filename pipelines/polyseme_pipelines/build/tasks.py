@@ -56,6 +56,8 @@ class PartFolder:
     folder: Path
     id: str
     info: dict[str, Any] = field(compare=False)
+    # The id that the part has in its model, if it is in one.
+    fingerprint: str = ""
 
     @classmethod
     def of_stage(cls, stage: Path) -> "PartFolder":
@@ -64,11 +66,12 @@ class PartFolder:
     @classmethod
     def of_model(cls, model: Path, name: str) -> "PartFolder":
         entry = read_manifest(model)["parts"][name]
-        return cls(model / entry["folder"], fingerprint(entry), entry["info"])
+        return cls(model / entry["folder"], fingerprint(entry), entry["info"], fingerprint(entry))
 
     def open(self) -> Part:
         arrays = {file.stem: open_array(file) for file in self.folder.glob("*.npy")}
-        return Part(self.info, arrays, {file.name: file.read_bytes() for file in self.folder.glob("*.parquet")})
+        files = {file.name: file.read_bytes() for file in self.folder.glob("*.parquet")}
+        return Part(self.info, arrays, files, self.fingerprint)
 
 
 class Output:

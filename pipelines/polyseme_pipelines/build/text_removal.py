@@ -1,4 +1,4 @@
-"""What a model without text must not leave behind: earlier sentences in its folder, and an earlier build's log."""
+"""What a model without text must not leave behind: earlier sentences, their readings, and a build's log."""
 
 import gc
 from dataclasses import replace
@@ -6,8 +6,10 @@ from pathlib import Path
 
 import numpy as np
 
+from polyseme.encoders.store import forget_readings
 from polyseme.errors import PolysemeError
-from polyseme.storage.folder import Part, publish_parts, read_manifest
+from polyseme.storage.folder import MANIFEST, Part, publish_parts, read_manifest
+from polyseme.storage.migration import fingerprint
 from polyseme_pipelines.jobs.job import Job
 
 # Format 1 kept example sentences in these arrays of the trained part.
@@ -18,8 +20,14 @@ def without_examples(trained: Part) -> Part:
     return replace(trained, arrays={name: one for name, one in trained.arrays.items() if name not in _EXAMPLE_ARRAYS})
 
 
-def remove_traces(folder: Path) -> None:
-    """Once a model is saved without its text, and this process has let go of the model that it replaced."""
+def corpus_id_of(folder: Path) -> str:
+    """The id of the text of the model that is there, if there is one and it has any."""
+    return fingerprint(read_manifest(folder)["parts"].get("corpus")) if (folder / MANIFEST).exists() else ""
+
+
+def remove_traces(folder: Path, corpus_id: str) -> None:
+    """Once a model is saved without its text, and this process has let go of the model that had that corpus."""
+    forget_readings(corpus_id)
     folder = folder.resolve()
     if (job := Job(folder.parent, folder.name)).state == "finished":
         job.forget()

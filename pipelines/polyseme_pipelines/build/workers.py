@@ -6,8 +6,8 @@ import os
 import signal
 import sys
 import threading
-from collections.abc import Iterator, Sequence
-from concurrent.futures import FIRST_EXCEPTION, Executor, Future, ProcessPoolExecutor, wait
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import FIRST_EXCEPTION, Executor, Future, ProcessPoolExecutor, ThreadPoolExecutor, wait
 from concurrent.futures.process import BrokenProcessPool
 from contextlib import contextmanager
 from functools import cache
@@ -17,7 +17,6 @@ from types import ModuleType
 from threadpoolctl import threadpool_limits
 
 from polyseme.errors import PolysemeError, Setting
-from polyseme_pipelines.build.compiling import start_compiling
 from polyseme_pipelines.build.tasks import Task
 from polyseme_pipelines.running.progress import progress
 
@@ -35,9 +34,9 @@ class Workers:
 
     are_local = True
 
-    def __init__(self, executor: Executor, count: int) -> None:
+    def __init__(self, executor: Executor, count: int, carry_out: Callable[[Task], None] | None = None) -> None:
         self.count = count
-        self._executor = executor
+        self._executor, self._carry_out = executor, carry_out or run_on_one_thread
         self._seen: set[Path] = set()
         self._started: dict[Path, Future[None]] = {}
 
@@ -49,7 +48,7 @@ class Workers:
         task.tidy()
         if not task.folder.exists():
             with _interrupts_held(), _fresh_start():
-                self._started[task.folder] = self._executor.submit(run_on_one_thread, task)
+                self._started[task.folder] = self._executor.submit(self._carry_out, task)
 
     def run(self, label: str, tasks: Sequence[Task]) -> list[Path]:
         """Finishes the tasks, costliest first, and returns their folders."""
@@ -65,10 +64,18 @@ class Workers:
                     self._watch()
         return [task.folder for task in tasks]
 
-    def wait_for_kernels(self) -> None:
-        """Otherwise each would compile them for itself."""
-        if self.are_local:
-            start_compiling().wait()
+    @contextmanager
+    def sharing_memory(self) -> Iterator["Workers"]:
+        """As many threads of this process, which share one copy of an encoder; or a cluster's own workers."""
+        if not self.are_local:
+            yield self
+            return
+        pool = ThreadPoolExecutor(self.count)
+        try:
+            with threadpool_limits(1, "blas"):
+                yield Workers(pool, self.count, Task.run)
+        finally:
+            pool.shutdown(cancel_futures=True)
 
     def _watch(self) -> None:
         """Called twice a second while tasks run."""
@@ -126,7 +133,6 @@ def _fresh_start() -> Iterator[None]:
 @contextmanager
 def local_workers(count: int) -> Iterator[Workers]:
     count = min(count, _MOST_WORKERS_ON_WINDOWS) if sys.platform == "win32" else count
-    start_compiling()
     others = set(multiprocessing.active_children())
     with ProcessPoolExecutor(count, multiprocessing.get_context("spawn"), _follow_parent) as executor:
         try:

@@ -8,17 +8,18 @@ from polyseme_pipelines.cli.options import option
 
 
 def download(
-    encoder: Annotated[str, typer.Argument(help="`pretrained`, or a name on the Hugging Face hub.")] = "pretrained",
+    encoder: Annotated[
+        str, typer.Argument(help="`pretrained`, a name on the Hugging Face hub, or a folder.")
+    ] = "pretrained",
     language: Annotated[str, option(None, "The corpus's language, by which `pretrained` is chosen.")] = "en",
 ) -> None:
     """Downloads a pretrained encoder, so that later commands need neither ask nor be online."""
-    from polyseme.encoders.choosing import open_encoder
+    from polyseme.encoders.pretrained.encoder import open_pretrained
     from polyseme.encoders.pretrained.hub import Download
-    from polyseme_pipelines.build.lending import fetch_with_progress
-    from polyseme_pipelines.running.progress import say
+    from polyseme_pipelines.running.progress import progress, say
 
-    def fetch(needed: Download) -> bool:
+    def agree(needed: Download) -> bool:
         say(str(needed))
-        return fetch_with_progress(needed)
+        return True
 
-    say(f"{open_encoder(encoder, language, agree=fetch).id} is on this machine.")
+    say(f"{open_pretrained(encoder, language, agree, progress).id} is on this machine.")

@@ -1,6 +1,5 @@
 """`polyseme example`."""
 
-from contextlib import nullcontext
 from pathlib import Path
 from typing import Annotated
 
@@ -21,16 +20,18 @@ def example(
     from polyseme_pipelines.running.serving import limit_apples_blas, models_folder
 
     limit_apples_blas()
-    from polyseme_pipelines.build.example import NAME, build_example, draw_map_meanwhile
+    from polyseme_pipelines.build.example import NAME, build_example, finish_meanwhile
+    from polyseme_pipelines.build.resensing import finish_model
     from polyseme_pipelines.running.progress import say
 
     folder = (out or models_folder() / NAME).expanduser().absolute()
     build_example(folder, bool(with_map))
     say(f"The example is in {folder}.")
-    with draw_map_meanwhile(folder) if with_map else nullcontext() as drawing:
-        if serve:
-            try:
-                app(folder, port, browser=browser)
-            finally:
-                if drawing:
-                    drawing.terminate()
+    if not serve:
+        finish_model(folder)
+        return
+    with finish_meanwhile(folder) as finishing:
+        try:
+            app(folder, port, browser=browser)
+        finally:
+            finishing.terminate()

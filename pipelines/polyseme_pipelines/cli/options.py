@@ -44,7 +44,8 @@ Encoder = Annotated[
     str | None,
     option(
         "Senses",
-        "What reads the uses: `own`, `demo`, a model's folder, `pretrained`, or a Hugging Face model's name or folder.",
+        "What reads the uses: `pretrained` (the default in English), `own`, `demo`, a model's folder, or a Hugging "
+        "Face model's name or folder.",
         "--encoder",
     ),
 ]

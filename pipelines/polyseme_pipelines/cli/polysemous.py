@@ -24,5 +24,5 @@ def polysemous(
         print(table.to_json(orient="records", indent=1))
         return
     for word, score in zip(table["word"], table["score"], strict=True):
-        senses = " | ".join(f"{sense.label} ({sense.share:.0%})" for sense in loaded.senses(word))
+        senses = " | ".join(f"{sense.label} ({sense.share:.0%})" for sense in loaded.senses(word, read=False))
         print(f"{score:.2f}  {word:<16}{senses}")

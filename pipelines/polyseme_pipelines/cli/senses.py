@@ -29,6 +29,7 @@ def senses(
 ) -> None:
     """Prints a word's senses, most used first."""
     from polyseme.contents import open_contents
+    from polyseme.senses.sense import TOO_FEW_USES
 
     found = open_contents(model).using(by).senses(word)
     if as_json:
@@ -49,7 +50,8 @@ def senses(
         print(f"{sense.word} {number}: {sense.label}" + f" ({sense.kind})" * (sense.kind != "meaning"))
         if sense.definition:
             print(f"  definition  {sense.definition}")
-        print(f"  use         {sense.share:.0%}, {'about ' * sense.estimated}{sense.count:,} occurrences")
+        share = TOO_FEW_USES if sense.too_few_uses else f"{sense.share:.0%}"
+        print(f"  use         {share}, {'about ' * sense.estimated}{sense.count:,} occurrences")
         print(f"  support     {sense.support:.2f}{weak}{rate}")
         print(f"  neighbours  {', '.join(sense.neighbours)}")
         if sense.phrases:

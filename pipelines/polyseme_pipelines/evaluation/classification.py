@@ -8,8 +8,8 @@ import numpy as np
 from sklearn.metrics import precision_recall_fscore_support
 
 from polyseme.contents import Contents
-from polyseme.encoders.document_vectors import Bags, DocumentVectors, Method
 from polyseme.errors import PolysemeError
+from polyseme.similarity.document_vectors import Bags, DocumentVectors, Method
 from polyseme_pipelines.evaluation import published
 from polyseme_pipelines.evaluation.readers import LabelledTexts, read_20news, read_mrpc
 from polyseme_pipelines.evaluation.recipe import CONTROLS, OURS, PAPER, paper_recipe

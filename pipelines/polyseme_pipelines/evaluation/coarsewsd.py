@@ -8,7 +8,7 @@ from polyseme_pipelines.evaluation.report import Figure, Report, Row, Table, siz
 from polyseme_pipelines.evaluation.sense_scores import HOW_TO_READ, KINDS, MEASURES, Scores, mean_figures, score_word
 from polyseme_pipelines.running.progress import progress
 
-_TUNED_ON = ("apple", "bank", "bow", "club", "deck", "hood", "mole", "pound", "spring", "trunk")
+_TUNED_ON = ("apple", "bow", "deck", "mole", "spring")
 _COLUMNS = {
     "purity": MEASURES["purity"],
     "one_sense": "Purity of one sense, %",

@@ -5,8 +5,8 @@ from collections.abc import Callable
 import numpy as np
 
 from polyseme.contents import Contents
-from polyseme.encoders.evidence import gather_evidence
 from polyseme.maths.vectors import unit
+from polyseme.similarity.evidence import gather_evidence
 from polyseme.text.context import Context
 from polyseme_pipelines.evaluation.statistics import similarities
 

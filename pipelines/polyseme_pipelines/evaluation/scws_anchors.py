@@ -9,7 +9,7 @@ import pandas as pd
 from polyseme.alignment.aligning import align_on
 from polyseme.analysis.anchors.strategy_comparison import Trial
 from polyseme.contents import Contents
-from polyseme.encoders.topic_weighted import WordTable
+from polyseme.similarity.topic_weighted import WordTable
 from polyseme_pipelines.evaluation.readers import read_scws
 from polyseme_pipelines.evaluation.recipe import whole_text_posteriors
 from polyseme_pipelines.evaluation.statistics import Estimate, Spearman, similarities

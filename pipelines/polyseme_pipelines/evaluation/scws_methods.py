@@ -8,7 +8,7 @@ import numpy as np
 
 from polyseme.alignment.aligning import UnifiedSpace, align, no_rotations
 from polyseme.contents import Contents
-from polyseme.encoders.topic_weighted import WordTable
+from polyseme.similarity.topic_weighted import WordTable
 from polyseme.text.context import Context
 from polyseme_pipelines.evaluation.readers import Occurrence
 from polyseme_pipelines.evaluation.recipe import CONTROLS, METRICS, OURS, PAPER, Recipe

@@ -15,6 +15,12 @@ from polyseme_pipelines.running.progress import progress
 
 _NEEDED = ("word", "before", "after")
 _WORDS_NAMED = 20
+# A table in a folder of this name is the benchmark.
+_SEMEVAL = "semeval2010"
+_SEMEVAL_TITLE = (
+    "SemEval-2010: do its senses part a word's uses as people did? Polyseme's settings were chosen on half of these "
+    "words, so it may do worse on others."
+)
 
 
 class Item(NamedTuple):
@@ -60,7 +66,10 @@ def evaluate_senses(model: Contents, path: Path, label_column: str | None = None
         "scores": Table("Means over the words", MEASURES, rows),
         "words": Table("Each word", MEASURES | {"labelled": "Labelled senses"}, words),
     }
-    title = f"Labelled uses: senses against the labels in {path.absolute().parent.name}/{path.name}"
+    folder = path.absolute().parent.name
+    title = (
+        _SEMEVAL_TITLE if folder == _SEMEVAL else f"Labelled uses: senses against the labels in {folder}/{path.name}"
+    )
     return Report("senses", title, sizes(model), tables, notes)
 
 

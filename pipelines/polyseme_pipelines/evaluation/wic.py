@@ -5,7 +5,7 @@ from pathlib import Path
 import numpy as np
 
 from polyseme.contents import Contents
-from polyseme.encoders.topic_weighted import WordTable
+from polyseme.similarity.topic_weighted import WordTable
 from polyseme_pipelines.evaluation import rival
 from polyseme_pipelines.evaluation.readers import read_wic
 from polyseme_pipelines.evaluation.recipe import METRICS, OURS, PAPER, paper_recipe, whole_text_posteriors

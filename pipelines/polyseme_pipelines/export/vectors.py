@@ -5,7 +5,6 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from polyseme.contents import Contents
-from polyseme.maths.compiling import compiled
 
 
 def word2vec_file(model: Contents, words: Sequence[str] | None, *, binary: bool) -> Iterator[bytes]:
@@ -15,8 +14,7 @@ def word2vec_file(model: Contents, words: Sequence[str] | None, *, binary: bool)
     # A ranking that is current knows which words have one sense.
     current = words is None and not model.is_stale(model.method.part_name)
     maybe_split = vocabulary.spell(np.flatnonzero(model.ranking.sense_counts > 1)) if current else chosen
-    with compiled(words is None and model.has_text):
-        split = {word: model.inventory(word).vectors for word in maybe_split}
+    split = {word: model.inventory(word, read=words is not None).vectors for word in maybe_split}
     yield f"{len(chosen) + sum(len(vectors) - 1 for vectors in split.values())} {dim}\n".encode()
     row = " ".join(["%.6g"] * dim)
     for number, word in enumerate(chosen):

@@ -58,7 +58,7 @@ class Job:
 
     @property
     def has_model(self) -> bool:
-        """A model can be opened while its map is still being drawn."""
+        """A model can be opened while its common words are being read, and its map drawn."""
         return bool(last_saved(self.out))
 
     @property

@@ -37,20 +37,19 @@ def run(folder: Path) -> int:
 
     def work() -> None:
         nonlocal quoting
-        from polyseme_pipelines.build.deriving import add_map
         from polyseme_pipelines.build.request import Request
+        from polyseme_pipelines.build.resensing import finish_model
         from polyseme_pipelines.build.run import build
 
         try:
             asked = Request.of(**request)
             quoting = asked.text
-            build(asked, draw_map=False)
+            build(asked, finish=False)
         finally:
             if last_saved(out):
                 shutil.rmtree(folder / UPLOADS, ignore_errors=True)
             tidied.set()
-        if asked.map:
-            add_map(out)
+        finish_model(out)
 
     def cancelled() -> bool:
         """Once the model is saved, the job cannot be resumed, so its copies of the corpus have to go first."""

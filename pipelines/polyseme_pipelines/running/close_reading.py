@@ -5,22 +5,16 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Literal
 
 from polyseme.contents import Contents
-from polyseme.encoders.choosing import open_encoder
-from polyseme.encoders.pretrained.hub import Download
+from polyseme.encoders.pretrained.encoder import open_pretrained
 from polyseme.errors import PolysemeError
-
-Stage = Literal["waiting", "downloading", "loading", "reading"]
-
-_SECONDS_BETWEEN_LOOKS = 0.2
+from polyseme.progress import Update
 
 # By model folder and query.
 _readings: dict[tuple[Path, str], "CloseReading"] = {}
 _starting = threading.Lock()
-# Two readings at once would each take twice as long, and might load two models.
-_turn = threading.Lock()
+_here = threading.local()
 
 
 class _CancelledError(Exception):
@@ -29,24 +23,19 @@ class _CancelledError(Exception):
 
 @dataclass
 class CloseReading:
-    """`done` and `total` count bytes while it downloads, and uses while it reads."""
+    """It is `doing` something, of which so much is `done`."""
 
-    stage: Stage = "waiting"
-    done: int = 0
-    total: int = 0
+    doing: str = "Loading the encoder"
+    done: float = 0
     running: bool = True
     error: str = ""
     cancelled: threading.Event = field(default_factory=threading.Event)
 
-    def run(self, model: Contents, word: str, encoder: str, count: int | None, download: Download | None) -> None:
+    def run(self, model: Contents, word: str, encoder: str, count: int | None, agreed: bool) -> None:
+        _here.reading = self
         try:
-            with self._in_turn():
-                if download:
-                    self.stage = "downloading"
-                    download.fetch(self._report)
-                self.stage, self.done, self.total = "loading", 0, 0
-                opened = open_encoder(encoder, model.language, agree=lambda _: False)
-                model.line_editor().redraft(model.query(word), opened, count, self._report_reading)
+            checkpoint = open_pretrained(encoder, model.language, lambda _: agreed, self.display)
+            model.line_editor().redraft(model.query(word), checkpoint.id, count)
         except _CancelledError:
             pass
         except (PolysemeError, OSError) as error:
@@ -58,30 +47,26 @@ class CloseReading:
             self.running = False
 
     @contextmanager
-    def _in_turn(self) -> Iterator[None]:
-        while not _turn.acquire(timeout=_SECONDS_BETWEEN_LOOKS):
-            self._report(0, 0)
-        try:
-            yield
-        finally:
-            _turn.release()
+    def display(self, label: str, total: int) -> Iterator[Update]:
+        def update(done: int) -> None:
+            if self.cancelled.is_set():
+                raise _CancelledError
+            self.doing, self.done = label, done / max(total, 1)
 
-    def _report_reading(self, done: int, total: int) -> None:
-        self.stage = "reading"
-        self._report(done, total)
-
-    def _report(self, done: int, total: int) -> None:
-        if self.cancelled.is_set():
-            raise _CancelledError
-        self.done, self.total = done, total
+        update(0)
+        yield update
 
 
-def start_reading(model: Contents, word: str, encoder: str, count: int | None, download: Download | None) -> None:
-    """Unless the word is being read already. `download` is one that the user has agreed to."""
+def start_reading(model: Contents, word: str, encoder: str, count: int | None, *, agreed: bool) -> None:
+    """Unless the word is being read already. The user may have `agreed` to a download."""
     with _starting:
         if not ((earlier := reading_of(model, word)) and earlier.running):
             reading = _readings[model.folder, model.query(word).name] = CloseReading()
-            threading.Thread(target=reading.run, args=(model, word, encoder, count, download), daemon=True).start()
+            threading.Thread(target=reading.run, args=(model, word, encoder, count, agreed), daemon=True).start()
+
+
+def reading_in_this_thread() -> CloseReading | None:
+    return getattr(_here, "reading", None)
 
 
 def reading_of(model: Contents, word: str) -> CloseReading | None:

@@ -1,13 +1,10 @@
 import numpy as np
 import pytest
 from scipy.stats import binomtest
-from sklearn.kernel_ridge import KernelRidge
 from sklearn.metrics import cohen_kappa_score
 
 from polyseme.maths.agreement import cohens_kappa, krippendorffs_alpha
 from polyseme.maths.checks import corrected, cross_counts, proportion, true_rates
-from polyseme.maths.vectors import unit
-from polyseme.senses.tagging.ridge import Ridge
 
 
 @pytest.mark.parametrize(("hits", "lines"), [(0, 5), (7, 30), (30, 30)])
@@ -62,10 +59,3 @@ def test_alpha_is_that_of_every_pair_of_answers():
     between = sum(one != other for one in answers for other in answers) / (len(answers) - 1)
     counts = np.array([np.bincount(line, minlength=3) for line in lines])
     assert krippendorffs_alpha(counts) == pytest.approx(1 - within / between)
-
-
-def test_the_ridge_is_scikit_learns_with_a_gaussian_kernel():
-    random = np.random.default_rng(0)
-    points, targets, noise = unit(random.normal(size=(60, 8))), random.normal(size=(20, 3)), random.random(20) + 0.1
-    expected = KernelRidge(kernel="rbf", gamma=0.5).fit(points[:20], targets, sample_weight=1 / noise).predict(points)
-    np.testing.assert_allclose(Ridge.fit(points[:20], targets, noise).predict(points), expected, atol=1e-4)

@@ -33,7 +33,7 @@ def leaves(tree):
 @pytest.mark.parametrize("damage", ["missing", "empty", "truncated", "altered"])
 def test_every_file_of_every_part(model_copy, damage):
     files = sorted(model_copy.glob("*/*"))
-    assert {file.parent.name for file in files} == {"trained-1", "derived-1", "corpus-1", "senses-1", "added-control-1"}
+    assert {file.parent.name for file in files} == {"trained-1", "derived-1", "corpus-1", "senses-2", "added-control-1"}
     for file in files:
         content = file.read_bytes()
         file.unlink()

@@ -9,6 +9,7 @@ import numpy as np
 import pytest
 
 from polyseme.model import contents_of
+from polyseme.senses.drafts import survey
 
 pytest.importorskip("jax")
 
@@ -24,7 +25,6 @@ from polyseme.errors import PolysemeError
 from polyseme.storage.folder import publish_parts
 from polyseme_pipelines.birae import run as pipeline
 from polyseme_pipelines.birae.passages import passages, sample_evenly
-from polyseme_pipelines.build import sense_stages
 from polyseme_pipelines.cli import main
 
 WORD = generated.TWO_SENSES
@@ -77,7 +77,7 @@ def test_in_a_model_with_text_new_weights_read_the_uses_anew(contents, built_fol
         return contents.parts[PART]
 
     monkeypatch.setattr(pipeline, "add_birae", add_the_trained_weights)
-    monkeypatch.setattr(sense_stages, "MIN_USES", 1200)
+    monkeypatch.setattr(survey, "LEAST_USES", 1200)
     trained = train("unread.txt", shutil.copytree(built_folder, tmp_path / "model"), ())
     assert contents_of(trained).parts["senses"].info["reader"] == {"kind": "Bi-RAE", "borrowed_from": ""}
     assert contents_of(trained).problems == []

@@ -9,7 +9,8 @@ import psutil
 import pytest
 
 from polyseme.contents import open_contents
-from polyseme_pipelines.build import cluster, sense_stages
+from polyseme.senses.drafts import survey
+from polyseme_pipelines.build import cluster
 from pretrained import write_tiny_encoder
 
 pytest.importorskip("distributed")
@@ -92,11 +93,12 @@ def test_a_cluster_reads_closely_as_this_machine_does(
     build, scheduler, start, assert_same_arrays, tmp_path, monkeypatch
 ):
     # The commonest words are grammar, which is never read closely.
-    monkeypatch.setattr(sense_stages, "MIN_USES", 102)
+    monkeypatch.setattr(survey, "LEAST_USES", 102)
     tiny = write_tiny_encoder(tmp_path / "tiny", num_hidden_layers=1)
     start("-m", "dask", "worker", scheduler.address, *LOOPBACK, "--nthreads", 2, "--local-directory", tmp_path / "dask")
     build("--encoder", tiny, "--scheduler", scheduler.address)
     assert not build.executor.ran
     build("--encoder", tiny, out=tmp_path / "local")
-    assert len(open_contents(build.out).parts["senses"].arrays["read_closely"])
+    senses = open_contents(build.out).senses_part
+    assert senses.encoder().slow and len(senses.saved.centroid_words)
     assert_same_arrays(build.out, tmp_path / "local", ("senses",))

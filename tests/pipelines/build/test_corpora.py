@@ -13,10 +13,11 @@ from polyseme.alignment.anchoring import PAPER_ANCHORING
 from polyseme.analysis.word.examples import file_examples
 from polyseme.contents import open_contents
 from polyseme.model import Model, contents_of
+from polyseme.senses.drafts import survey
 from polyseme.settings import PAPER_TRAINING
 from polyseme.storage.arrays import ArrayFolder
 from polyseme.storage.encoding import compact, pack_lines
-from polyseme_pipelines.build import sense_stages, text_stages
+from polyseme_pipelines.build import text_stages
 from polyseme_pipelines.build.indexing import choose_vocabulary, count_words
 from polyseme_pipelines.build.tasks import Output, Task, read_info
 from polyseme_pipelines.build.tokenising import tokenise_part
@@ -131,7 +132,7 @@ def test_the_paper_preset_yields_only_to_given_options(build):
 
 
 def test_planted_pairs_are_trained_as_one_word_and_scored(build, corpus_file, monkeypatch):
-    monkeypatch.setattr(sense_stages, "MIN_USES", 2000)
+    monkeypatch.setattr(survey, "LEAST_USES", 2000)
     build(*generated.BUILD_OPTIONS, "--plant", corpus=corpus_file)
     model = open_contents(build.out)
     planted, counts, naive = model.parts["planted"].info, counts_of(model), naive_counts(generated.documents())

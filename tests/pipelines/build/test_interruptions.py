@@ -63,7 +63,7 @@ def test_a_build_killed_at_each_stage_resumes_and_harms_nothing(
     build("--seed", 5)
     old, corpus, work = contents(build.out), build.corpus.read_bytes(), tmp_path / "work"
     old_answer = polyseme.load(build.out).similarity("bass", "commonaa")
-    for stage in ("tokens-.*/000001", "topics-", "space-", "senses-.*partial", "model/derived-2"):
+    for stage in ("tokens-.*/000001", "topics-", "space-", "encoder-.*partial", "model/derived-2"):
         process, _ = paused_build(stage, "--work", work)
         children = process.children(recursive=True)
         assert children or stage.startswith("model/")
@@ -72,17 +72,24 @@ def test_a_build_killed_at_each_stage_resumes_and_harms_nothing(
         assert old.items() <= contents(build.out).items()
         assert polyseme.load(build.out).similarity("bass", "commonaa") == old_answer
 
+    # The new model opens before its common words are read.
+    process, _ = paused_build("senses-.*partial", "--work", work)
+    children = process.children(recursive=True)
+    process.kill()
+    wait_until(lambda: all(map(has_ended, children)))
+    assert len(polyseme.load(build.out).senses("bass")) == len(polyseme.load(tmp_path / "unbroken").senses("bass"))
+
     build("--work", work)
-    assert build.stages_run == set()
+    assert build.stages_run == {"senses"}
     assert_same_arrays(build.out, tmp_path / "unbroken")
     assert build.corpus.read_bytes() == corpus
     assert build.beside == ["model"]
     assert {path.name for path in build.out.iterdir()} - {".polyseme-lock"} == {
         "manifest.json",
-        "trained-2",
-        "derived-2",
-        "corpus-2",
-        "senses-2",
+        "trained-3",
+        "derived-3",
+        "corpus-3",
+        "senses-5",
     }
     assert not list(work.rglob("*partial*"))
 
@@ -101,7 +108,7 @@ def test_ctrl_c_and_a_second_build(build, paused_build, wait_until, assert_same_
 
     build("--dry-run")
     build()
-    assert build.stages_run == {"space", "trained", "derived", "reader", "senses"}
+    assert build.stages_run == {"space", "trained", "derived", "encoder", "senses"}
     assert build.beside == ["model"]
     build(out=tmp_path / "unbroken")
     assert_same_arrays(build.out, tmp_path / "unbroken")

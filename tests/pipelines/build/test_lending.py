@@ -1,5 +1,6 @@
 """`--encoder`."""
 
+import re
 import shutil
 
 import numpy as np
@@ -8,7 +9,9 @@ import pytest
 import polyseme
 from polyseme.contents import open_contents
 from polyseme.corpus.lexicon import Lexicon
-from polyseme_pipelines.build.lending import choose_reader
+from polyseme.encoders.pretrained.checkpoint import ENGLISH
+from polyseme_pipelines.build.lending import choose_encoders
+from pretrained import cut_off_the_hub
 
 
 def lender_of(folder):
@@ -16,18 +19,27 @@ def lender_of(folder):
 
 
 @pytest.mark.parametrize(
-    ("words", "encoder", "language", "borrowed", "found"),
+    ("words", "named", "language", "chosen"),
     [
-        (["bank", "the"], None, "", True, "en"),
-        (["bank", "the"], "own", "", False, "en"),
-        (["bank", "the"], None, "de", False, "de"),
-        (["bank", "zzzq"], None, "", False, ""),
-        (["bank", "zzzq"], "demo", "", True, ""),
+        (["bank", "the"], None, "", (False, "en", ENGLISH)),
+        (["bank", "zzzq"], None, "en", (False, "en", ENGLISH)),
+        (["bank", "the"], "demo", "", (True, "en", None)),
+        (["bank", "the"], "own", "", (False, "en", None)),
+        (["bank", "the"], None, "de", (False, "de", None)),
+        (["bank", "zzzq"], None, "", (False, "", None)),
+        (["bank", "zzzq"], "demo", "", (True, "", None)),
     ],
 )
-def test_english_borrows_the_demos_encoder_unless_told_otherwise(words, encoder, language, borrowed, found):
-    reader, known = choose_reader(encoder, Lexicon.of(words, np.array([5, 5])), language)
-    assert (reader is not None, known) == (borrowed, found)
+def test_english_gets_the_pretrained_encoder_unless_told_otherwise(encoder, words, named, language, chosen):
+    borrowed, *rest = choose_encoders(named, Lexicon.of(words, np.array([5, 5])), language)
+    assert (borrowed is not None, *rest) == chosen
+
+
+def test_with_no_network_english_gets_birae_and_is_told_how_to_change_it(monkeypatch, tmp_path, capsys):
+    cut_off_the_hub(monkeypatch, tmp_path)
+    borrowed, _, pretrained = choose_encoders(None, Lexicon.of(["bank", "the"], np.array([5, 5])), "")
+    assert (borrowed.info["reader"]["kind"], pretrained) == ("Bi-RAE", None)
+    assert re.search("polyseme download.*polyseme refresh MODEL --encoder pretrained", capsys.readouterr().err)
 
 
 def test_a_borrowed_encoder_outlives_its_lender_and_a_rereading(build, model_copy, run):

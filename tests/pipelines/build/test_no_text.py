@@ -14,9 +14,10 @@ import pytest
 import generated
 import polyseme
 from polyseme.errors import PolysemeError
+from polyseme.senses.drafts import survey
 from polyseme.storage import folder as storage
 from polyseme.storage.cache import CACHE_VARIABLE
-from polyseme_pipelines.build import deriving, sense_stages
+from polyseme_pipelines.build import deriving, resensing
 from polyseme_pipelines.build import run as building
 from polyseme_pipelines.build.text_removal import remove_traces
 from polyseme_pipelines.jobs import job as jobs
@@ -89,7 +90,7 @@ def test_the_command_and_the_library_leave_none(build, disk, marked):
 
 def test_a_job_leaves_none_and_has_deleted_its_upload_before_the_map(run_job, disk, monkeypatch, capsys):
     during_the_map = []
-    monkeypatch.setattr(deriving, "add_map", lambda _: during_the_map.append(holding(disk)))
+    monkeypatch.setattr(resensing, "add_map", lambda _: during_the_map.append(holding(disk)))
     said = [remark.message for remark in run_job(text=False, map=True).remarks]
     assert during_the_map == [[]] and holding(disk) == []
     assert ("Text taken from column 'text'",) in said
@@ -106,7 +107,7 @@ def test_taking_the_text_out_of_a_jobs_model_takes_its_log_too(run_job, run, dis
 
 
 def test_rereading_takes_the_sentences_out_of_a_model_of_format_1(format_1_copy, corpus_file, disk, run, monkeypatch):
-    monkeypatch.setattr(sense_stages, "MIN_USES", 1200)
+    monkeypatch.setattr(survey, "LEAST_USES", 1200)
     monkeypatch.setattr(deriving, "add_map", lambda _: None)
     shutil.copytree(format_1_copy, disk / "model")
     assert holding(disk, "commoncf commonvi") == ["example_text.npy"]
@@ -118,7 +119,7 @@ def test_rereading_takes_the_sentences_out_of_a_model_of_format_1(format_1_copy,
 def test_an_old_model_that_never_held_sentences_is_not_said_to_hold_them(disk):
     shutil.copytree(files("polyseme_demo") / "model", disk / "model")
     assert (disk / "model" / "trained-1" / "example_text.npy").exists()
-    remove_traces(disk / "model")
+    remove_traces(disk / "model", "")
     assert polyseme.load(disk / "model").senses("java")
 
 

@@ -14,6 +14,7 @@ import pytest
 import generated
 import polyseme
 from polyseme.contents import open_contents
+from polyseme.senses.drafts import survey
 from polyseme.storage import arrays
 from polyseme.storage.folder import read_manifest
 from polyseme_pipelines.build import sense_stages, workers
@@ -59,7 +60,7 @@ def open_files_stay(monkeypatch, everything_mapped):
 
 
 def test_200_topics_build_with_256_open_files(build, write_documents, monkeypatch, everything_mapped, few_open_files):
-    monkeypatch.setattr(sense_stages, "MIN_USES", 500)
+    monkeypatch.setattr(survey, "LEAST_USES", 500)
     corpus = write_documents(generated.documents(200))
     build("--group-by", "title", "--dim", 4, "--topic-min-count", 2, "--anchors", "frequent", corpus=corpus)
     assert len(open_contents(build.out).trained.topics) == 200
@@ -78,14 +79,14 @@ def test_a_finished_build_leaves_no_work_where_open_files_stay(build, open_files
 def test_a_half_deleted_work_folder_does_not_break_the_next_build(
     build, open_files_stay, assert_same_arrays, monkeypatch, tmp_path
 ):
-    held, finish = [], sense_stages.SenseStages.finish
+    held, finish = [], sense_stages.Survey.run
 
-    def finish_while_a_scanner_reads(stages, birae):
+    def finish_while_a_scanner_reads(stages, runner):
         held.extend(file.open("rb") for file in build.out.parent.glob("*-work/**/counts.npy"))
-        return finish(stages, birae)
+        return finish(stages, runner)
 
     with monkeypatch.context() as patch:
-        patch.setattr(sense_stages.SenseStages, "finish", finish_while_a_scanner_reads)
+        patch.setattr(sense_stages.Survey, "run", finish_while_a_scanner_reads)
         build()
     assert list(build.out.parent.glob("*-work/**/counts.npy"))
     for file in held:

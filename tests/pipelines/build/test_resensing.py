@@ -9,8 +9,8 @@ import polyseme
 from polyseme.contents import open_contents
 from polyseme.errors import ModelWarning
 from polyseme.model import contents_of
-from polyseme.senses.finding import clustering
-from polyseme_pipelines.build import sense_stages
+from polyseme.senses.drafts import survey
+from polyseme.senses.finding import finder
 
 
 def test_rereading_gives_what_a_build_with_text_has_and_takes_it_away_again(build, run, assert_same_arrays, tmp_path):
@@ -26,7 +26,7 @@ def test_rereading_gives_what_a_build_with_text_has_and_takes_it_away_again(buil
 
 
 def test_the_smallest_model_keeps_its_senses_compressed(build, corpus_file, monkeypatch):
-    monkeypatch.setattr(sense_stages, "MIN_USES", 600)
+    monkeypatch.setattr(survey, "LEAST_USES", 600)
     build(*generated.BUILD_OPTIONS, "--precision", "int4", "--no-text", corpus=corpus_file)
     small = polyseme.load(build.out)
     assert not list(build.out.glob("senses-*/cluster*"))
@@ -47,7 +47,7 @@ def test_other_text_is_refused(build, run, contents, tmp_path):
 def test_format_1_gains_senses_by_uses_and_keeps_all_that_it_had(
     format_1_copy, corpus_file, executor, run, monkeypatch, text
 ):
-    monkeypatch.setattr(sense_stages, "MIN_USES", 1200)
+    monkeypatch.setattr(survey, "LEAST_USES", 1200)
     monkeypatch.setattr("polyseme_pipelines.build.deriving.add_map", lambda folder: None)
     before = polyseme.load(format_1_copy).senses("bass")
     status, _, said = run("reread", corpus_file, "--model", format_1_copy, text)
@@ -67,9 +67,9 @@ def test_format_1_gains_senses_by_uses_and_keeps_all_that_it_had(
 def test_a_refresh_finds_senses_again(build, run, monkeypatch, cause):
     build()
     if cause == "damage":
-        (build.out / "senses-1" / "usual.npy").unlink()
+        (build.out / "senses-2" / "usual.npy").unlink()
     else:
-        monkeypatch.setattr(clustering, "CLUSTERING_VERSION", clustering.CLUSTERING_VERSION + 1)
+        monkeypatch.setattr(finder, "CLUSTERING_VERSION", finder.CLUSTERING_VERSION + 1)
     with pytest.warns(ModelWarning, match="polyseme refresh"):
         polyseme.load(build.out)
     assert run("refresh", build.out)[0] == 0

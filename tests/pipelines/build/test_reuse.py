@@ -7,7 +7,7 @@ import pytest
 
 import generated
 
-ASSEMBLING = {"trained", "derived", "reader", "senses"}
+ASSEMBLING = {"trained", "derived", "encoder", "senses"}
 TRAINING = {"space"} | ASSEMBLING
 FROM_TOPICS = {"topics", "members"} | TRAINING
 FROM_VOCABULARY = {"vocabulary", "ids"} | FROM_TOPICS

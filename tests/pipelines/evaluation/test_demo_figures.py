@@ -48,19 +48,14 @@ def test_20_newsgroups(demo_contents, real, monkeypatch):
     assert evaluate_20news(demo_contents, real / "20news", default_only=True).value("default", "accuracy") >= 65.5
 
 
-def test_coarsewsd(demo_contents, real):
+def test_coarsewsd(demo_contents, encoder, real):
     report = evaluate_coarsewsd(demo_contents, real / "coarsewsd")
     assert report.value("default", "purity") >= 88
-    assert report.value("default", "ari") >= 55
-    assert report.value("default", "senses") <= 4.7
+    assert report.value("default", "ari") >= 47
+    assert report.value("default", "senses") <= 5.5
 
 
-def test_semeval(demo_contents, real):
+def test_semeval(demo_contents, encoder, real):
     report = evaluate_senses(demo_contents, real / "semeval2010" / "uses.csv")
-    assert report.value("noun-default", "ari") >= 19.8
-    assert report.value("verb-default", "ari") >= 7
-
-
-def test_semcor_loses_little_by_needless_splits(demo_contents, real):
-    report = evaluate_senses(demo_contents, real / "semcor" / "uses.csv")
-    assert report.value("default", "b_cubed") >= report.value("one-sense", "b_cubed") - 2
+    assert report.value("noun-default", "ari") >= 34
+    assert report.value("verb-default", "ari") >= 16

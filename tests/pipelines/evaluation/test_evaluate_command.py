@@ -9,7 +9,7 @@ from sklearn.metrics import precision_recall_fscore_support
 
 from polyseme.alignment.anchoring import PAPER_ANCHORING, Anchoring
 from polyseme.contents import Contents, open_contents
-from polyseme.encoders.topic_weighted import WordTable
+from polyseme.similarity.topic_weighted import WordTable
 from polyseme_pipelines.evaluation import classification, published, recipe
 from polyseme_pipelines.evaluation.readers import read_20news, read_scws
 from polyseme_pipelines.evaluation.report import PARTS, Report, saved_reports

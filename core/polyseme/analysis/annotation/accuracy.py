@@ -60,8 +60,8 @@ def accuracy_sentence(model: Contents, word: str) -> str:
 
 def _out_of_reach(model: Contents, word: str, checked: Checked) -> int:
     """How many of the tagger's lines no check could have drawn."""
-    readings, taught = model.by_uses.desk.readings(model.query(word)), model.by_uses.taught(model.query(word))
-    answered = np.isin(readings.codes, list(taught.placed.verdicts) if taught else [])
+    opened = model.word(word)
+    answered = np.isin(opened.lines.codes, list(opened.located.verdicts))
     return int(np.count_nonzero(~answered & ~checked.covered if len(checked.covered) else ~answered))
 
 

@@ -7,10 +7,10 @@ import numpy as np
 
 from polyseme.analysis.lines.uses import with_columns
 from polyseme.contents import Contents
+from polyseme.corpus.stream import Uses
 from polyseme.maths.agreement import cohens_kappa, krippendorffs_alpha
 from polyseme.senses.entries.entry import CANNOT_TELL
 from polyseme.senses.entries.verdicts import Verdict
-from polyseme.senses.tagging.readings import uses_of
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -21,9 +21,7 @@ EVERYONE, UNNAMED = "all", "(no name)"
 def shared_verdicts(model: Contents, word: str) -> dict[int, Verdict]:
     """By code: of the lines that two people or more have answered."""
     model.line_editor()
-    model.inventory(word)
-    taught = model.by_uses.taught(model.query(word))
-    verdicts = taught.placed.verdicts if taught else {}
+    verdicts = model.word(word).located.verdicts
     return {code: one for code, one in verdicts.items() if len(one.blind) > 1 or one.disputed}
 
 
@@ -54,7 +52,7 @@ def side_by_side(model: Contents, word: str) -> "pd.DataFrame":
 
     verdicts = dict(sorted(shared_verdicts(model, word).items(), key=lambda item: not item[1].disputed))
     labels = {heading.id: heading.label for heading in model.inventory(word).headings}
-    lines = model.corpus.lines(uses_of(np.fromiter(verdicts, np.int64)))
+    lines = model.corpus.lines(Uses.of_codes(np.fromiter(verdicts, np.int64)))
     table = pd.DataFrame(lines, columns=["document", "start", "end", "before", "word", "after"])
     table["disputed"] = np.array([one.disputed for one in verdicts.values()], bool)
     table["annotation"] = [labels.get(one.answer, one.answer) for one in verdicts.values()]

@@ -31,7 +31,7 @@ def codes_of_lines(model: Contents, word: str, lines: "pd.DataFrame") -> list[in
     cells = _cells(lines, _NEEDED)
     rows = _rows(model, word, cells)
     _report(word, {"match no line": [_where(one) for one, row in zip(cells, rows, strict=True) if row < 0]})
-    return model.by_uses.desk.readings(model.query(word)).codes[rows].tolist()
+    return model.word(word).lines.codes[rows].tolist()
 
 
 def read_answers(
@@ -42,8 +42,7 @@ def read_answers(
     if len(cells := [one for one in cells if one.get("status") not in UNUSABLE]) > MOST_ANSWERS:
         raise PolysemeError(f"At most {MOST_ANSWERS:,} lines are annotated at once, not {len(cells):,}.")
     rows, meanings, query = _rows(model, word, cells).tolist(), _meanings(model, word, numbers), model.query(word)
-    desk = model.by_uses.desk
-    drawn, codes = model.store.draws(query.name, desk.corpus_id), desk.readings(query).codes
+    drawn, codes = model.store.draws(query.name, model.corpus.id), model.word(word).lines.codes
     answers: dict[tuple[int, str, bool], Answer] = {}
     unknown, unmatched, twice = dict[str, None](), [], []
     for one, row in zip(cells, rows, strict=True):
@@ -95,8 +94,7 @@ def _text(cell: Any) -> str:
 def _rows(model: Contents, word: str, cells: Sequence[Mapping[str, str]]) -> np.ndarray:
     """A row made before the corpus changed may point at another use, which its words then give away."""
     model.line_editor()
-    model.inventory(word)
-    corpus, uses = model.corpus, model.by_uses.desk.readings(model.query(word)).uses
+    corpus, uses = model.corpus, model.word(word).lines.uses
     rows = corpus.rows_of([(_whole(one["document"]), _whole(one["start"])) for one in cells], uses)
     found, words = np.flatnonzero(rows >= 0), model.tokeniser.words
     for place, line in zip(found.tolist(), corpus.lines(uses.take(rows[found])), strict=True):

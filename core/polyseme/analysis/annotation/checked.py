@@ -8,10 +8,11 @@ import numpy as np
 
 from polyseme.contents import Contents
 from polyseme.corpus.grouping import Grouping, group_documents
+from polyseme.corpus.stream import Uses
 from polyseme.errors import PolysemeError
+from polyseme.maths.vectors import rows_among
+from polyseme.senses.by_uses.word import Word
 from polyseme.senses.entries.entry import CANNOT_TELL
-from polyseme.senses.entries.taught import Taught
-from polyseme.senses.tagging.readings import codes_of, rows_among, uses_of
 
 
 class Checked(NamedTuple):
@@ -55,13 +56,12 @@ def strata_of(model: Contents, codes: np.ndarray, within: str) -> np.ndarray:
     if not (grouping := groups_within(model, within)):
         return np.zeros(len(codes), np.int64)
     groups = np.where(grouping.missing, len(grouping.labels), grouping.groups)
-    return groups[model.corpus.documents_of(uses_of(codes).places)]
+    return groups[model.corpus.documents_of(Uses.of_codes(codes).places)]
 
 
 def to_check_again(model: Contents, word: str) -> np.ndarray:
     """The codes of the checked lines that were answered before the senses changed."""
-    taught = model.by_uses.taught(model.query(word)) if model.has_lines else None
-    return taught.to_check_again if taught else np.zeros(0, np.int64)
+    return model.word(word).to_check_again if model.has_lines else np.zeros(0, np.int64)
 
 
 def checked_lines(model: Contents, word: str) -> Checked | None:
@@ -69,31 +69,29 @@ def checked_lines(model: Contents, word: str) -> Checked | None:
 
     The tags are the present tagger's, so later teaching leaves no stale figure.
     """
-    taught = model.by_uses.taught(model.query(word)) if model.has_lines else None
-    if not (taught and (readings := taught.readings)) or len(taught.to_check_again):
+    if not model.has_lines or not (opened := model.word(word)).edited or len(opened.to_check_again):
         return None
-    checks = {code: verdict for code, verdict in taught.placed.verdicts.items() if verdict.check}
-    rows = rows_among(np.fromiter(checks, np.int64), readings.codes)
+    checks = {code: verdict for code, verdict in opened.located.verdicts.items() if verdict.check}
+    rows = rows_among(np.fromiter(checks, np.int64), opened.lines.codes)
     found = [(row, one) for row, one in zip(rows.tolist(), checks.values(), strict=True) if row >= 0]
     decided = [(row, one) for row, one in found if one.answer != CANNOT_TELL]
     draws = [(one.check.line.query, one.check.within) for _, one in decided if one.check]
     rows = np.array([row for row, _ in decided], np.int64)
-    rates = _drawing_rates(model, taught, rows, draws)
+    rates = _drawing_rates(model, opened, rows, draws)
     if not (usable := rates[rows] > 0).any():
         return None
-    places = {sense: place for place, sense in enumerate(taught.ids)}
+    places = {sense: place for place, sense in enumerate(opened.ids)}
     tags, answers = (
         np.array([places.get(sense, len(places)) for sense in senses])[usable]
-        for senses in (taught.guesses(readings.uses.take(rows)).tolist(), [one.answer for _, one in decided])
+        for senses in (opened.guesses(opened.lines.uses.take(rows)).tolist(), [one.answer for _, one in decided])
     )
     return Checked(rows[usable], tags, answers, 1 / rates[rows[usable]], rates > 0, len(found) - len(decided))
 
 
-def _drawing_rates(model: Contents, taught: Taught, rows: np.ndarray, draws: Sequence[tuple[str, str]]) -> np.ndarray:
+def _drawing_rates(model: Contents, opened: Word, rows: np.ndarray, draws: Sequence[tuple[str, str]]) -> np.ndarray:
     """Each use's chance of being among the checks, added up over the ways in which they were drawn."""
-    assert taught.readings
-    codes = taught.readings.codes
-    rates, own_answers = np.zeros(len(codes)), [code for code, one in taught.placed.verdicts.items() if not one.check]
+    codes = opened.lines.codes
+    rates, own_answers = np.zeros(len(codes)), [code for code, one in opened.located.verdicts.items() if not one.check]
     open_lines = ~np.isin(codes, own_answers)
     for query, within in set(draws):
         try:
@@ -101,8 +99,8 @@ def _drawing_rates(model: Contents, taught: Taught, rows: np.ndarray, draws: Seq
         except PolysemeError:
             # The column is gone, and with it what these checks stood for.
             continue
-        if query != taught.readings.query.name:
-            strata[~np.isin(codes, codes_of(model.corpus.find(model.query(query))))] = -1
+        if query != opened.query.name:
+            strata[~np.isin(codes, model.corpus.find(model.query(query)).codes)] = -1
         sizes = np.bincount(strata + 1)
         drawn = np.bincount(strata[rows[[one == (query, within) for one in draws]]] + 1, minlength=len(sizes))
         rates += np.where(strata >= 0, (drawn / sizes.clip(1))[strata + 1], 0)

@@ -6,10 +6,10 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from polyseme.contents import Contents
+from polyseme.corpus.stream import Uses
 from polyseme.senses.entries.book import Book
 from polyseme.senses.entries.entry import Annotation, Entry
 from polyseme.senses.entries.verdicts import Answers, verdict_of
-from polyseme.senses.tagging.readings import codes_of, uses_of
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -23,9 +23,9 @@ def annotations_by_code(model: Contents, word: str) -> dict[int, str]:
     """The label that stands for every annotated line. Where two entries have a line, the word's own wins."""
     if "uses" not in model.kinds:
         return {}
-    own, labels = model.by_uses.entry(model.query(word)), dict[int, str]()
+    own, labels = model.using("uses").method.entry(model.query(word)), dict[int, str]()
     for entry in sorted(_entries(model.book), key=lambda entry: entry is own):
-        called, verdicts = entry.labels, model.by_uses.desk.placed(entry).verdicts
+        called, verdicts = entry.labels, model.located(entry).verdicts
         labels |= {code: called.get(verdict.answer, verdict.answer) for code, verdict in verdicts.items()}
     return labels
 
@@ -35,10 +35,10 @@ def annotations_table(model: Contents, word: str | None = None) -> "pd.DataFrame
     if not (model.has_text and "uses" in model.kinds):
         return stored_annotations(model.book, word and model.query(word).name)
     query = None if word is None else model.query(word)
-    wanted = None if query is None else set(codes_of(model.corpus.find(query)).tolist())
+    wanted = None if query is None else set(model.corpus.find(query).codes.tolist())
     rows, codes = [], []
     for entry in _entries(model.book):
-        for code, row in _rows(entry, model.by_uses.desk.placed(entry).codes):
+        for code, row in _rows(entry, model.located(entry).codes):
             if (
                 query is None
                 or wanted is None
@@ -49,7 +49,7 @@ def annotations_table(model: Contents, word: str | None = None) -> "pd.DataFrame
                 codes.append(code)
     placed = [row for row, code in zip(rows, codes, strict=True) if code >= 0]
     for row, line in zip(
-        placed, model.corpus.lines(uses_of(np.array([c for c in codes if c >= 0], np.int64))), strict=True
+        placed, model.corpus.lines(Uses.of_codes(np.array([c for c in codes if c >= 0], np.int64))), strict=True
     ):
         row |= line._asdict()
     return _table(rows)

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Iterable
 from contextlib import closing
-from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -11,15 +10,15 @@ import numpy as np
 from polyseme.analysis.change.comparison import DOCUMENTS
 from polyseme.analysis.change.design import design_of
 from polyseme.analysis.change.shifting_phrases import Sides
-from polyseme.analysis.change.word_change import SAMPLED_USES, USES_A_SIDE, Readings, measure_change, read_sample
+from polyseme.analysis.change.word_change import USES_A_SIDE, Sample, drawn_uses, measure_change, read_sample
 from polyseme.contents import Contents
 from polyseme.corpus.grouping import Grouping
-from polyseme.encoders.reader import USES_WORTH_COMPILING
-from polyseme.encoders.shared_readings import SharedReadings
+from polyseme.corpus.stream import Uses
+from polyseme.encoders.store import read_ahead
 from polyseme.errors import PolysemeError, Setting
-from polyseme.maths.compiling import compiled
 from polyseme.maths.separation import rank_findings
 from polyseme.maths.threads import in_threads
+from polyseme.senses.drafts.survey import surveyed_share, surveyed_words
 from polyseme.spaces.grammar import are_grammar
 from polyseme.storage.cache import cache_file, read_cached, write_cached
 from polyseme.text.query import Query
@@ -30,10 +29,9 @@ if TYPE_CHECKING:
 # A word is a finding if its false-discovery rate is no higher.
 FINDING = 0.05
 MIN_USES = 50
-MOST_WORDS = 10_000
 
 # Raise it when the scores change, so that cached ones are not used.
-_VERSION = 3
+_VERSION = 4
 _NAME = 0.5
 
 Progress = Callable[[float], object]
@@ -62,12 +60,12 @@ class Changes(NamedTuple):
         return cls(*map(np.array, zip(*found, strict=True)))
 
 
-class Word(NamedTuple):
+class SampledWord(NamedTuple):
     """A word of the vocabulary, the document of each of its lines, and a sample of its uses."""
 
     number: int
     documents: np.ndarray
-    readings: Readings
+    readings: Sample
 
 
 def cached_changes(model: Contents, grouping: Grouping) -> Changes | None:
@@ -92,15 +90,13 @@ def find_changes(model: Contents, grouping: Grouping, progress: Progress | None 
     if cached := cached_changes(model, grouping):
         return cached
     words, measured = words_to_compare(model), []
-    many = model.vocabulary.counts[words].clip(max=SAMPLED_USES).sum() >= USES_WORTH_COMPILING
-    shared = SharedReadings(model.corpus, model.by_uses.part.encoder)
-    if many:
-        shared.fetch()
+    if model.senses_part.encoder().slow:
+        _read_ahead(model, words, grouping)
 
     def measure(word: int) -> Measured | None:
-        return measure_word(model, read, grouping) if (read := read_word(model, word, grouping, shared)) else None
+        return measure_word(model, read, grouping) if (read := read_word(model, word, grouping)) else None
 
-    with compiled(many), closing(in_threads(measure, words.tolist())) as results:
+    with closing(in_threads(measure, words.tolist())) as results:
         for result in results:
             measured.append(result)
             if progress:
@@ -110,20 +106,32 @@ def find_changes(model: Contents, grouping: Grouping, progress: Progress | None 
 
 
 def words_to_compare(model: Contents) -> np.ndarray:
-    words = np.flatnonzero(model.vocabulary.counts >= MIN_USES)[:MOST_WORDS]
+    """With a slow encoder, they are those that a build reads."""
+    share = surveyed_share(model.senses_part.encoder(), model.trained, with_text=True)
+    words = surveyed_words(model.vocabulary, share, with_text=True)
     return words[~are_grammar(model.trained, words)]
 
 
-def read_word(model: Contents, word: int, grouping: Grouping, shared: SharedReadings) -> Word | None:
+def _read_ahead(model: Contents, words: np.ndarray, grouping: Grouping) -> None:
+    """All the words' uses together, so that each sentence is read once."""
+    corpus, encoder, design = model.corpus, model.senses_part.encoder(), design_of(model.corpus, grouping)
+    found = (corpus.find(Query.of_word(word)) for word in model.vocabulary.spell(words))
+    codes = [drawn_uses(corpus, uses, design, encoder)[0].codes for uses in found]
+    read_ahead(encoder, corpus, Uses.of_codes(np.concatenate([np.zeros(0, np.int64), *codes])))
+
+
+def read_word(model: Contents, word: int, grouping: Grouping) -> SampledWord | None:
     """None if it has no letter, or too few uses in the groups."""
     corpus, query = model.corpus, Query.of_word(model.vocabulary.words[word])
     documents = corpus.documents_of((uses := corpus.find(query)).places)
     if (grouping.groups[documents] >= 0).sum() < MIN_USES or not any(map(str.isalpha, query.name)):
         return None
-    return Word(word, documents, read_sample(corpus, uses, design_of(corpus, grouping), partial(shared.read, query)))
+    return SampledWord(
+        word, documents, read_sample(corpus, uses, design_of(corpus, grouping), model.senses_part.encoder())
+    )
 
 
-def measure_word(model: Contents, word: Word, grouping: Grouping) -> Measured | None:
+def measure_word(model: Contents, word: SampledWord, grouping: Grouping) -> Measured | None:
     if not (change := measure_change(word.readings, design_of(model.corpus, grouping))):
         return None
     sides = Sides.at(grouping, change.group).of(grouping, word.documents)
@@ -160,7 +168,7 @@ def count_findings(table: "pd.DataFrame") -> int:
 
 
 def _cache_file(model: Contents, grouping: Grouping) -> Path:
-    parts = [model.using("uses").parts[name].id for name in ("corpus", "senses")]
+    parts = model.corpus.id, model.senses_part.source
     documents = np.stack([grouping.groups, grouping.units, grouping.originals]).astype(np.int32)
     kind = grouping.ordered, grouping.dated, grouping.passage_words
     return cache_file("changes", _VERSION, model.trained.id, parts, kind, documents)

@@ -1,18 +1,16 @@
 """How does a word's use differ? Its course over the groups, and each side's collocations and a line."""
 
-from functools import partial
 from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
 from polyseme.analysis.change.design import design_of
 from polyseme.analysis.change.shifting_phrases import Sides, shifting_phrases
-from polyseme.analysis.change.word_change import Readings, read_sample
+from polyseme.analysis.change.word_change import Sample, read_sample
 from polyseme.analysis.lines.uses import find_uses
 from polyseme.contents import Contents
 from polyseme.corpus.grouping import Grouping
 from polyseme.corpus.stream import Line
-from polyseme.encoders.shared_readings import SharedReadings
 from polyseme.spaces.trained import Document, Example
 from polyseme.text.tokenised import SENTENCE
 
@@ -51,8 +49,7 @@ def with_evidence(table: "pd.DataFrame", evidence: list[Evidence]) -> "pd.DataFr
 
 def _evidence(model: Contents, grouping: Grouping, word: str, sides: Sides) -> Evidence:
     design = design_of(model.corpus, grouping)
-    read = partial(SharedReadings(model.corpus, model.by_uses.part.encoder).read, model.query(word))
-    readings = read_sample(model.corpus, find_uses(model, word), design, read)
+    readings = read_sample(model.corpus, find_uses(model, word), design, model.senses_part.encoder())
     groups, cells = design.groups[readings.stretches], design.cells[readings.stretches]
     side = sides.of_groups[groups]
     first, second = (_nearness(readings.vectors, cells, side == number) for number in range(2))
@@ -78,7 +75,7 @@ def _nearness(vectors: np.ndarray, cells: np.ndarray, side: np.ndarray) -> np.nd
     return 2 * with_side - with_side[side].mean()
 
 
-def _example(model: Contents, readings: Readings, rows: np.ndarray, merit: np.ndarray) -> Example:
+def _example(model: Contents, readings: Sample, rows: np.ndarray, merit: np.ndarray) -> Example:
     """The fullest of the lines that are most like their own side."""
     best = readings.uses.take(rows[np.argsort(-merit[rows], kind="stable")[:_LINES_TRIED]])
     lines: list[Line] = list(model.corpus.lines(best, _WORDS_A_SIDE, SENTENCE))

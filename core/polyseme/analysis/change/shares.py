@@ -13,7 +13,6 @@ from polyseme.errors import UnknownWordError
 from polyseme.maths.checks import Estimate, corrected, cross_counts, true_rates
 from polyseme.maths.intervals import rate_interval, share_interval, widened
 from polyseme.senses.inventory import Heading
-from polyseme.senses.tagging.readings import codes_of
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -54,9 +53,9 @@ def count_senses(model: Contents, word: str) -> Counts:
     corpus = model.corpus
     if not (uses := find_uses(model, word)).size:
         raise UnknownWordError(word, model.vocabulary.close_spellings(word))
-    inventory, taught = model.inventory(word), model.by_uses.taught(model.query(word)) if model.has_lines else None
+    inventory = model.inventory(word)
     classes = inventory.tag(corpus, uses).senses % (len(inventory.headings) + 1)
-    annotated = np.isin(codes_of(uses), list(taught.placed.verdicts) if taught else [])
+    annotated = np.isin(uses.codes, list(model.word(word).located.verdicts) if model.has_lines else [])
     return Counts(inventory.headings, corpus.documents_of(uses.places), classes, annotated, checked_lines(model, word))
 
 

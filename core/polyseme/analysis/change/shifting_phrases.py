@@ -9,7 +9,7 @@ from polyseme.analysis.lines.uses import find_uses
 from polyseme.contents import Contents
 from polyseme.corpus.collocations import Phrase, adjoining, find_collocations
 from polyseme.corpus.grouping import Grouping
-from polyseme.senses.finding.sample import evenly
+from polyseme.maths.vectors import evenly
 
 _USES_A_SIDE = 20_000
 # A phrase is listed if it is this many times as common on its side, and this many standard errors commoner.

@@ -1,16 +1,19 @@
 """How much does one word's use differ among groups of documents? Its uses are compared, and not its senses."""
 
-from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
 
 from polyseme.analysis.change.design import Design
+from polyseme.corpus.capitals import capitalised_share, capitals_of_tokens
 from polyseme.corpus.kept import Corpus
+from polyseme.corpus.sampling import sampled_rows
 from polyseme.corpus.stream import Uses
+from polyseme.encoders.base import Encoder
+from polyseme.encoders.store import readings_of
 from polyseme.maths.separation import likeness_of_sets, separation
-from polyseme.maths.vectors import edges_of_runs, have_length
-from polyseme.senses.finding.sample import capitalised_share, capitals_of_tokens, evenly
+from polyseme.maths.vectors import edges_of_runs, evenly, have_length
+from polyseme.senses.drafts.draft import SAMPLED_USES as DRAFTED_USES
 
 SAMPLED_USES = 600
 MOST_GROUPS = 40
@@ -25,8 +28,8 @@ _FEWEST_UNITS = 2
 _UNEQUAL = 1.5
 
 
-class Readings(NamedTuple):
-    """Some uses of a word. Each has its stretch of a `Design`, its reading, and its capital, as in a `Sample`.
+class Sample(NamedTuple):
+    """Some uses of a word. Each has its stretch of a `Design`, its reading, and its capital.
 
     `everywhere` has the stretch of each use that the sample was drawn from.
     """
@@ -37,8 +40,8 @@ class Readings(NamedTuple):
     capitals: np.ndarray
     everywhere: np.ndarray
 
-    def take(self, rows: np.ndarray) -> "Readings":
-        return Readings(
+    def take(self, rows: np.ndarray) -> "Sample":
+        return Sample(
             self.uses.take(rows), self.stretches[rows], self.vectors[rows], self.capitals[rows], self.everywhere
         )
 
@@ -54,12 +57,23 @@ class Change(NamedTuple):
     capitalised: float
 
 
-def read_sample(corpus: Corpus, uses: Uses, design: Design, read: Callable[[Uses], np.ndarray]) -> Readings:
-    """Of the uses that the design counts. Those with no context are left out."""
-    everywhere = design.stretches_of(counted := design.counted(corpus, uses))
-    some = counted.take(rows := sample_rows(everywhere, design))
-    readings = Readings(some, everywhere[rows], read(some), capitals_of_tokens(corpus.marks(some.places)), everywhere)
-    return readings if (readable := have_length(readings.vectors)).all() else readings.take(np.flatnonzero(readable))
+def drawn_uses(corpus: Corpus, uses: Uses, design: Design, encoder: Encoder) -> tuple[Uses, np.ndarray, np.ndarray]:
+    """Some of the uses that the design counts; their stretches; and the stretches of all that they were drawn from.
+
+    A slow encoder's are drawn from the sentences that a build reads first.
+    """
+    counted = design.counted(corpus, uses)
+    if encoder.slow:
+        counted = counted.take(sampled_rows(corpus, counted, DRAFTED_USES))
+    rows = sample_rows(everywhere := design.stretches_of(counted), design)
+    return counted.take(rows), everywhere[rows], everywhere
+
+
+def read_sample(corpus: Corpus, uses: Uses, design: Design, encoder: Encoder) -> Sample:
+    """Uses with no context are left out."""
+    some, stretches, everywhere = drawn_uses(corpus, uses, design, encoder)
+    vectors, capitals = readings_of(encoder, corpus, some), capitals_of_tokens(corpus.marks(some.places))
+    return Sample(some, stretches, vectors, capitals, everywhere).take(np.flatnonzero(have_length(vectors)))
 
 
 def sample_rows(stretches: np.ndarray, design: Design, most: int = SAMPLED_USES) -> np.ndarray:
@@ -80,7 +94,7 @@ def sample_rows(stretches: np.ndarray, design: Design, most: int = SAMPLED_USES)
     return np.sort(rows[firsts.repeat(taken) + ((steps + 0.5) * (sizes / taken).repeat(taken)).astype(int)])
 
 
-def measure_change(readings: Readings, design: Design) -> Change | None:
+def measure_change(readings: Sample, design: Design) -> Change | None:
     """None unless the word has enough uses on both sides of some division of the groups."""
     rows, cells, _, sizes = _by_cell(readings.stretches, design)
     uses = np.bincount(design.groups[readings.everywhere] + 1, minlength=len(design.sizes) + 1)[1:]

@@ -12,11 +12,9 @@ from polyseme.contents import Contents
 from polyseme.corpus.collocations import adjoining
 from polyseme.corpus.dates import Dates
 from polyseme.corpus.facets import facet_of
+from polyseme.corpus.sampling import sampled_rows
 from polyseme.corpus.stream import Line, Stream, Uses
 from polyseme.errors import PolysemeError
-from polyseme.senses.finding.finder import COUNTED_USES
-from polyseme.senses.finding.sample import evenly
-from polyseme.senses.tagging.readings import codes_of
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -29,11 +27,12 @@ UNSURE = -1
 # A nearby word stands in the same sentence, at most this many words away.
 NEAR = 5
 # Typicality needs every line read. Of more lines than this, an even sample is ranked, and the others follow it.
-MOST_RANKED = 20_000
+MOST_RANKED = 1000
 # A longer paragraph is cut this many words from the use.
 PARAGRAPH_REACH = 400
 
 _WORDS_SORTED_BY = 3
+_USES_TAGGED_AT_ONCE = 1000
 _WINDOWS_AT_ONCE = 200_000
 
 
@@ -87,12 +86,15 @@ def find_lines(model: Contents, word: str, view: View, needed: int | None = None
         return Matches(uses, uses.size)
     inventory = model.inventory(word)
     found: list[np.ndarray] = []
-    for first in range(0, uses.size, COUNTED_USES):
+    for first in range(0, uses.size, _USES_TAGGED_AT_ONCE):
         if needed is not None and found and (count := sum(map(len, found))) >= needed:
             # The first lines of an order are no fair sample, so the share is taken from all over it.
-            share = np.mean(inventory.tag(model.corpus, uses.take(evenly(uses.size, 1000))).senses == view.sense)
+            share = np.mean(
+                inventory.tag(model.corpus, uses.take(sampled_rows(model.corpus, uses, _USES_TAGGED_AT_ONCE))).senses
+                == view.sense
+            )
             return Matches(uses.take(np.concatenate(found)), max(round(share * uses.size), count + 1), True)
-        batch = uses.take(slice(first, first + COUNTED_USES))
+        batch = uses.take(slice(first, first + _USES_TAGGED_AT_ONCE))
         found.append(first + np.flatnonzero(inventory.tag(model.corpus, batch).senses == view.sense))
     return Matches(uses.take(rows := np.concatenate(found)), len(rows))
 
@@ -112,7 +114,7 @@ def spell_lines(model: Contents, word: str, uses: Uses, reach: int) -> list[Show
     if not uses.size:
         return []
     tags = model.inventory(word).tag(model.corpus, uses)
-    senses, probabilities, codes = tags.senses.tolist(), tags.probabilities.max(1).tolist(), codes_of(uses).tolist()
+    senses, probabilities, codes = tags.senses.tolist(), tags.probabilities.max(1).tolist(), uses.codes.tolist()
     annotations = map(annotations_by_code(model, word).get, codes)
     return list(map(Shown, model.corpus.lines(uses, reach), senses, probabilities, codes, annotations))
 
@@ -128,7 +130,7 @@ def metadata_of(model: Contents, lines: list[Shown]) -> "pd.DataFrame":
 
 def line_codes(uses: Uses) -> list[int]:
     """By which a change names these lines."""
-    return codes_of(uses).tolist()
+    return uses.codes.tolist()
 
 
 def _narrowed(model: Contents, word: str, view: View) -> Uses:
@@ -136,7 +138,7 @@ def _narrowed(model: Contents, word: str, view: View) -> Uses:
     if view.rows is not None:
         uses = uses.take(np.array([row for row in sorted(view.rows) if 0 <= row < uses.size], np.int64))
     if view.source:
-        uses = uses.take(np.isin(codes_of(uses), list(annotations_by_code(model, word))) == (view.source == "people"))
+        uses = uses.take(np.isin(uses.codes, list(annotations_by_code(model, word))) == (view.source == "people"))
     if view.conditions:
         passing = np.logical_and.reduce([condition.passes(model, view.dates) for condition in view.conditions])
         uses = uses.take(passing[corpus.documents_of(uses.places)])
@@ -175,7 +177,7 @@ def _ordered(model: Contents, word: str, uses: Uses, view: View) -> Uses:
     elif view.sort == "random":
         uses = uses.take(np.random.default_rng(view.seed).permutation(uses.size))
     elif view.sort == "typical" and uses.size:
-        ranked, costs = evenly(uses.size, MOST_RANKED), np.full(uses.size, np.inf, np.float32)
+        ranked, costs = sampled_rows(corpus, uses, MOST_RANKED), np.full(uses.size, np.inf, np.float32)
         typicality = model.inventory(word).tag(corpus, uses.take(ranked), typicality=True).typicality
         costs[ranked] = typicality if view.reverse else -typicality
         return uses.take(np.argsort(costs, kind="stable"))

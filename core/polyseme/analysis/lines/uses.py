@@ -10,10 +10,7 @@ from polyseme.contents import Contents
 from polyseme.corpus.facets import facet_names, facet_of
 from polyseme.corpus.new_text import NewText
 from polyseme.corpus.stream import Line, Stream, Uses
-from polyseme.encoders.reader import USES_WORTH_COMPILING
-from polyseme.maths.compiling import compiled
 from polyseme.senses.inventory import Inventory, Tags
-from polyseme.senses.tagging.readings import codes_of
 from polyseme.text.masking import encodable
 
 if TYPE_CHECKING:
@@ -36,7 +33,7 @@ def uses_table(model: Contents, typed: str, uses: Uses | None = None, more: Mapp
         _rows(corpus, uses, model.inventory(typed) if uses.size else None),
         annotations_by_code(model, typed),
     )
-    given = pd.array(list(map(annotations.get, codes_of(uses).tolist())), "str")
+    given = pd.array(list(map(annotations.get, uses.codes.tolist())), "str")
     table.insert(table.columns.get_loc("label") + 1, "annotation", given)
     return with_columns(table.assign(**more), corpus.metadata.rows(table["document"].to_numpy()))
 
@@ -47,13 +44,11 @@ def tag_table(model: Contents, texts: Sequence[str], columns: "pd.DataFrame", wo
 
     inventories = {model.query(word): model.inventory(word) for word in words}
     tables = [_rows(NewText([], model.tokeniser), Uses(*np.zeros((2, 0), np.int64)), None)]
-    tagged = 0
     for first, batch in _batches(texts):
         text = NewText(batch, model.tokeniser)
         for query, inventory in inventories.items():
             if (uses := text.find(query)).size:
-                with compiled((tagged := tagged + uses.size) >= USES_WORTH_COMPILING):
-                    tables.append(rows := _rows(text, uses, inventory))
+                tables.append(rows := _rows(text, uses, inventory))
                 rows["document"] += first
     table = pd.concat(tables).sort_values(["document", "start"], kind="stable", ignore_index=True)
     return with_columns(table, columns.take(table["document"]).reset_index(drop=True))

@@ -8,11 +8,11 @@ import numpy as np
 
 from polyseme.contents import Contents
 from polyseme.encoders.birae.encoder import BiRae
-from polyseme.encoders.topic_weighted import TopicWeighted
 from polyseme.errors import PolysemeError
 from polyseme.maths.pca import principal_axes
 from polyseme.maths.vectors import unit
 from polyseme.senses.sense import Sense
+from polyseme.similarity.topic_weighted import TopicWeighted
 from polyseme.text.context import Context
 
 MAX_SENTENCES = 30

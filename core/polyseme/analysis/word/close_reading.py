@@ -1,15 +1,18 @@
-"""What would reading a word closely take, and is it called for?"""
+"""What would reading a word with a pretrained encoder take, and is it called for?"""
 
 from polyseme.contents import Contents
-from polyseme.encoders.pretrained.checkpoint import is_pretrained
-from polyseme.senses.finding.drafting import CLOSE_USES
+from polyseme.encoders.bags import Bags
+from polyseme.senses.by_uses.word import COUNTED_IF_SLOW
 
 
 def uses_to_read(model: Contents, word: str) -> int:
-    return min(len(model.by_uses.part.finder(model.query(word)).sample), CLOSE_USES)
+    return min(model.word(word).lines.uses.size, COUNTED_IF_SLOW)
+
+
+def is_read_closely(model: Contents, word: str) -> bool:
+    return model.word(word).encoder.slow
 
 
 def has_only_bags(model: Contents, word: str) -> bool:
     """Whether the word's senses are a draft from bags of words, which nobody has worked on."""
-    part, query = model.by_uses.part, model.query(word)
-    return not (part.encoder.guesses or is_pretrained(part.drafted_by(query)) or model.method.entry(query))
+    return type((opened := model.word(word)).encoder) is Bags and not opened.edited

@@ -3,13 +3,13 @@
 import numpy as np
 
 from polyseme.contents import Contents
+from polyseme.corpus.sampling import sampled_rows
 from polyseme.corpus.stream import Line, Uses
-from polyseme.senses.finding.sample import evenly
 from polyseme.senses.inventory import Occurrences
 from polyseme.spaces.trained import Document, Example
 from polyseme.text.tokenised import SENTENCE
 
-_USES_CONSIDERED = 600
+_USES_CONSIDERED = 300
 _LINES_READ = 40
 # A sentence of fewer or more words is hard to read as an example.
 _EASY_WORDS = (6, 35)
@@ -22,7 +22,7 @@ def file_examples(model: Contents, word: str) -> list[Occurrences]:
     if not model.has_text:
         return inventory.saved_occurrences()
     uses = model.corpus.find(model.query(word))
-    uses = uses.take(evenly(uses.size, _USES_CONSIDERED))
+    uses = uses.take(sampled_rows(model.corpus, uses, _USES_CONSIDERED))
     tags = inventory.tag(model.corpus, uses, typicality=True)
     lengths = (model.corpus.windows(uses, _LONGEST_SIDE, SENTENCE).words >= 0).sum(axis=1) + uses.lengths
     order = np.lexsort((-tags.typicality, (lengths < _EASY_WORDS[0]) | (lengths > _EASY_WORDS[1])))

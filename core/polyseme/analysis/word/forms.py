@@ -8,12 +8,12 @@ from polyseme.contents import Contents
 from polyseme.corpus.asking import paradigms_of
 from polyseme.corpus.facets import FacetName, facet_names, facet_of
 from polyseme.corpus.forms import Paradigms
+from polyseme.corpus.sampling import sampled_rows
 from polyseme.errors import PolysemeError
-from polyseme.senses.finding.sample import evenly
 from polyseme.text.query import Pattern, Query, Run, Term
 
 # A sense's forms and tags are counted in this many of the query's uses, spread over the corpus.
-USES_PROFILED = 2000
+USES_PROFILED = 1000
 
 
 class Form(NamedTuple):
@@ -89,7 +89,7 @@ def sense_profiles(model: Contents, typed: str) -> list[dict[FacetName, dict[str
         return []
     corpus, inventory = model.corpus, model.inventory(typed)
     uses = corpus.find(model.query(typed))
-    uses = uses.take(evenly(uses.size, USES_PROFILED))
+    uses = uses.take(sampled_rows(corpus, uses, USES_PROFILED))
     senses, facets = inventory.tag(corpus, uses).senses, {name: facet_of(corpus, uses, name) for name in names}
     return [
         {

@@ -5,8 +5,8 @@ from itertools import groupby
 from typing import TYPE_CHECKING, NamedTuple
 
 from polyseme.contents import Contents
-from polyseme.senses.by_uses.editor import answering_told
-from polyseme.senses.entries.editor import Change, history_of
+from polyseme.senses.editing.editor import Change, history_of
+from polyseme.senses.editing.line_editor import answering_told
 from polyseme.senses.entries.steps import Step, with_dependents
 
 if TYPE_CHECKING:
@@ -86,8 +86,7 @@ def following(model: Contents, word: str | None = None) -> list[Following]:
                 follows = by in model.kinds and model.using(by).method.follows(entry)
                 lines, placed = {one.line.id for one in entry.annotations}, {}
                 if lines and follows:
-                    taught = None if model.has_text else model.by_uses.taught(model.query(name))
-                    placed = dict((taught.placed if taught else model.by_uses.desk.placed(entry)).codes)
+                    placed = dict((model.located(entry) if model.has_text else model.word(name).located).codes)
                 annotated = len({placed.get(line, line) for line in lines})
                 found.append(Following(name, by, follows, annotated, len(lines - placed.keys())))
     return found

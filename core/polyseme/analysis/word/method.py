@@ -7,8 +7,9 @@ from polyseme.analysis.annotation.accuracy import accuracy_sentence
 from polyseme.analysis.annotation.agreement import agreement_table
 from polyseme.analysis.annotation.checked import checked_lines
 from polyseme.contents import Contents
+from polyseme.encoders.pretrained.checkpoint import ENGLISH
 from polyseme.senses.entries.entry import Entry
-from polyseme.senses.entries.taught import Taught
+from polyseme.senses.entries.located import LocatedEntry
 
 COUNTS_OF_TAGS = "Each sense's count and share are of tags, and only a timeline is corrected by the checks."
 _DONE = {
@@ -22,10 +23,9 @@ _DONE = {
 def method_of(model: Contents, word: str) -> str:
     """What the model did, what people did, and how far the result can be trusted."""
     entry, settings = model.method.entry(model.query(word)), model.trained.settings
-    taught = model.by_uses.taught(model.query(word)) if entry and entry.by == "uses" else None
-    said = [_origin(model, word, entry), _changes(entry) if entry else "No person has changed them."]
-    if taught:
-        said += [_annotations(taught), who_answers(model, word)]
+    said = [_origin(model, entry), _changes(entry) if entry else "No person has changed them."]
+    if entry and entry.by == "uses":
+        said += [_annotations(model.word(word).located), who_answers(model, word)]
     if model.has_lines:
         said += [_agreement(model, word), accuracy_sentence(model, word) or "The tags have not been checked."]
         said += [COUNTS_OF_TAGS] * bool(checked_lines(model, word))
@@ -35,34 +35,20 @@ def method_of(model: Contents, word: str) -> str:
 
 def who_answers(model: Contents, word: str) -> str:
     """Which encoder's readings the tags come from."""
-    query = model.query(word)
-    fast, taught = model.by_uses.part.encoder.id, model.by_uses.taught(query)
-    if not (taught and (wanted := taught.entry.encoder)):
-        found = model.by_uses.part.found(query)
-        if not (found and found.settled and (not taught or taught.close)):
-            return f"Lines are tagged from readings by {fast}."
-        read, built_by = len(found.settled.places), model.by_uses.part.drafted_by(query)
-        return f"{read:,} lines are tagged from readings by {built_by}, and any others from readings by {fast}."
-    if not (taught.close and taught.readings):
-        return f"The readings by {wanted} are not at hand, so lines are tagged from readings by {fast}."
-    if (read := len(taught.close.codes)) >= taught.readings.uses.size:
-        return f"Every line is tagged from its reading by {wanted}."
-    return f"{read:,} lines are tagged from readings by {wanted}, and the others, after those, from readings by {fast}."
+    return f"Every line is tagged from its reading by {model.word(word).encoder.id}."
 
 
-def _origin(model: Contents, word: str, entry: Entry | None) -> str:
+def _origin(model: Contents, entry: Entry | None) -> str:
     if entry and not entry.draft:
         return f"The senses were defined by {_people({s.annotator for s in entry.steps if s.action == 'define'})}."
     if model.method.follows_alignment:
         return "The senses were drafted with no labels, as groups of the word's topic vectors."
-    part = model.by_uses.part
-    built = {"encoder": part.encoder.id, "drafted_by": part.drafted_by(model.query(word))}
-    draft = entry.draft.data if entry and entry.draft else built
+    draft = entry.last_draft.data if entry else {"encoder": model.senses_part.encoder_id}
     then = f" (Polyseme {draft['version']}, seed {draft['seed']})" if entry else ""
-    encoder = draft.get("close_encoder") or draft.get("drafted_by") or draft["encoder"]
-    if part.encoder.guesses and encoder != draft["encoder"]:
-        encoder = f"{draft['encoder']} and {encoder}"
-    return f"The senses were drafted with no labels, from readings by {encoder}{then}."
+    # Format 3 could draft with one encoder, and tag with another.
+    encoder = draft.get("close_encoder") or draft["encoder"]
+    taught = " Its adapter was trained on SemCor and WordNet." if encoder == ENGLISH.id else ""
+    return f"The senses were drafted with no labels of this corpus, from readings by {encoder}{then}.{taught}"
 
 
 def _changes(entry: Entry) -> str:
@@ -74,15 +60,15 @@ def _changes(entry: Entry) -> str:
     return f"Then {_people({step.annotator for step in steps})} {_joined(done)}." if done else ""
 
 
-def _annotations(taught: Taught) -> str:
-    verdicts = list(taught.placed.verdicts.values())
+def _annotations(located: LocatedEntry) -> str:
+    verdicts = list(located.verdicts.values())
     if not verdicts:
         return ""
     names = {name for one in verdicts for name in (*one.blind, one.standing.annotator)}
-    lessons, checks = len(taught.placed.taught), sum(bool(one.check) for one in verdicts)
+    lessons, checks = len(located.taught), sum(bool(one.check) for one in verdicts)
     said = f"{len(verdicts):,} line{' was' if len(verdicts) == 1 else 's were'} annotated by {_people(names)}, and "
     said += f"{'keeps its answer' if len(verdicts) == 1 else 'keep their answers'}."
-    said += f" {lessons:,} taught the tagger, a kernel ridge regression." * bool(lessons)
+    said += f" {lessons:,} taught the tagger, by Gaussian process regression." * bool(lessons)
     return said + f" {checks:,} were drawn at random, answered with the tag hidden, and used only to check." * bool(
         checks
     )

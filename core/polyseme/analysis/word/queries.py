@@ -9,7 +9,7 @@ import numpy as np
 from polyseme.analysis.lines.uses import find_uses
 from polyseme.contents import Contents
 from polyseme.errors import PolysemeError
-from polyseme.senses.finding.sample import evenly
+from polyseme.maths.vectors import evenly
 from polyseme.text.syntax import fold_plain
 from polyseme.text.tokenised import CAPITAL, GAP, SENTENCE
 

@@ -8,7 +8,7 @@ import pandas as pd
 from polyseme.contents import Contents
 
 
-def senses_table(model: Contents, words: Sequence[str]) -> pd.DataFrame:
+def senses_table(model: Contents, words: Sequence[str], *, read: bool = True) -> pd.DataFrame:
     return pd.DataFrame(
         {
             "word": sense.word,
@@ -28,5 +28,5 @@ def senses_table(model: Contents, words: Sequence[str]) -> pd.DataFrame:
             "annotated": sense.annotated,
         }
         for word in words
-        for number, sense in enumerate(model.inventory(word).senses, start=1)
+        for number, sense in enumerate(model.senses(word, read=read), start=1)
     )

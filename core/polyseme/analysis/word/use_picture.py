@@ -5,12 +5,17 @@ from typing import NamedTuple
 import numpy as np
 
 from polyseme.contents import Contents
+from polyseme.corpus.sampling import sampled_rows
 from polyseme.corpus.stream import Line
-from polyseme.encoders.reader import others
 from polyseme.maths.k_means import members_of
 from polyseme.maths.pca import principal_axes
-from polyseme.maths.vectors import unit
+from polyseme.maths.vectors import have_length, unit
+from polyseme.senses.by_uses.word import Word
+from polyseme.senses.finding.finder import Tree
+from polyseme.text.vocabulary import informativeness
 
+_USES_PICTURED = 1000
+_MOST_GROUPS, _USES_OF_A_GROUP = 16, 12
 _WORDS_ON_HOVER = 7
 _TELLING_WORDS = 4
 _FEWEST_TELLING_USES = 3
@@ -38,31 +43,47 @@ class Level(NamedTuple):
 
 
 def picture_uses(model: Contents, word: str) -> UsePicture:
-    finder = model.by_uses.part.finder(model.query(word))
-    sample, uses = finder.sample, finder.uses.take(finder.sample.rows)
-    if len(sample) < 3:
-        return UsePicture(sample.rows[:0], np.zeros((0, 2)), sample.rows[:0], [], finder.uses.size, 1)
-    senses, tree = model.inventory(word).tag(model.corpus, uses).senses, finder.tree
-    places = _flatten(sample.readings, senses, tree.clusters)
-    lines = list(model.corpus.lines(uses, _WORDS_ON_HOVER))
-    return UsePicture(sample.rows, places, senses, lines, finder.uses.size, len(tree.joins) + 1)
+    opened = model.word(word)
+    rows, readings = _pictured(opened)
+    uses, total = opened.lines.uses.take(rows), opened.lines.uses.size
+    if len(rows) < 3:
+        return UsePicture(rows[:0], np.zeros((0, 2)), rows[:0], [], total, 1)
+    senses, finest = (
+        model.inventory(word).tag(model.corpus, uses).senses,
+        min(len(rows) // _USES_OF_A_GROUP, _MOST_GROUPS),
+    )
+    places = _flatten(readings, senses, Tree(readings).cut_into(finest))
+    return UsePicture(rows, places, senses, list(model.corpus.lines(uses, _WORDS_ON_HOVER)), total, max(finest, 1))
 
 
 def level_of(model: Contents, word: str, count: int) -> Level:
     """Where the hierarchy has `count` groups. It is the model's own, whatever a user has corrected."""
-    finder = model.by_uses.part.finder(model.query(word))
-    sample, groups = finder.sample, finder.tree.cut(count)[finder.tree.clusters]
-    uses, columns = np.nonzero(others(sample.around, sample.own))
-    words, numbers = np.unique(sample.around[uses, columns], return_inverse=True)
-    present = np.zeros((len(sample), len(words)), np.float32)
+    opened, vocabulary = model.word(word), model.vocabulary
+    rows, readings = _pictured(opened)
+    groups, windows = Tree(readings).cut_into(count), model.corpus.windows(opened.lines.uses.take(rows))
+    others = np.where(np.isin(windows.words, windows.own_words), -1, windows.words)
+    uses, columns = np.nonzero((around := windows.lexicon.translate(others, vocabulary)) >= 0)
+    words, numbers = np.unique(around[uses, columns], return_inverse=True)
+    present = np.zeros((len(rows), len(words)), np.float32)
     present[uses, numbers] = 1
     members = members_of(groups)
     counts = members @ present
     expected = members.mean(axis=1, keepdims=True) * counts.sum(axis=0)
-    merits = counts * np.log((counts + 1) / (expected + 1)) * finder.reader.weights_of_words[words]
+    merits = (
+        counts
+        * np.log((counts + 1) / (expected + 1))
+        * informativeness(vocabulary.counts[words], vocabulary.counts.sum())
+    )
     merits[counts < _FEWEST_TELLING_USES] = 0
     best = [[one for one in np.argsort(-row, kind="stable")[:_TELLING_WORDS] if row[one] > 0] for row in merits]
-    return Level(groups, [finder.reader.vocabulary.spell(words[row]) for row in best])
+    return Level(groups, [vocabulary.spell(words[row]) for row in best])
+
+
+def _pictured(word: Word) -> tuple[np.ndarray, np.ndarray]:
+    """The rows of some uses that have a context, and their readings."""
+    lines = word.lines
+    readings = lines.read(lines.codes[rows := sampled_rows(lines.corpus, lines.uses, _USES_PICTURED)])
+    return rows[have_length(readings)], readings[have_length(readings)]
 
 
 def _flatten(readings: np.ndarray, senses: np.ndarray, clusters: np.ndarray) -> np.ndarray:

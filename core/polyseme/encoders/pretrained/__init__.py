@@ -1,1 +1,1 @@
-"""Reading uses closely, with a BERT-like model from the Hugging Face hub or from a folder."""
+"""Reading uses with a BERT-like model from the Hugging Face hub, or from a folder."""

@@ -2,19 +2,19 @@
 
 import hashlib
 import re
+from contextlib import suppress
 from dataclasses import dataclass, replace
-from importlib.util import find_spec
 from pathlib import Path
 
-from polyseme.errors import PolysemeError
+from polyseme.errors import EncoderMissingError, PolysemeError
+from polyseme.storage.cache import cache_folder
 
 PRETRAINED = "pretrained"
-NOT_INSTALLED = (
-    "Reading closely needs PyTorch and transformers, which are not installed. In Polyseme's folder, run "
-    '`python3 run.py pretrained`, or `pip install ".[pretrained]"`.'
-)
 
-_SPELLING = re.compile(r"(?P<name>.+?)(?:@(?P<revision>[\w.-]+))?(?::(?P<layer>\d+))?", re.DOTALL)
+_ADAPTED = "+adapter-1"
+_SPELLING = re.compile(
+    rf"(?P<name>.+?)(?:@(?P<revision>[\w.-]+))?(?::(?P<layer>\d+))?(?:{re.escape(_ADAPTED)})?", re.DOTALL
+)
 _HUB_NAME = re.compile(r"\w[\w.-]*/\w[\w.-]*")
 # A folder has no revision, so a digest of its weights stands in for one.
 _DIGEST = "sha256-"
@@ -34,9 +34,18 @@ class Checkpoint:
         return not self.revision.startswith(_DIGEST)
 
     @property
+    def is_ours(self) -> bool:
+        """Whether it is one of the two that `pretrained` stands for, which need no PyTorch."""
+        return replace(self, folder=None) in (ENGLISH, MULTILINGUAL)
+
+    @property
+    def is_adapted(self) -> bool:
+        return replace(self, folder=None) == ENGLISH
+
+    @property
     def id(self) -> str:
         """It holds no path, since models are shared. For a model on the hub, it can be given as an encoder again."""
-        return f"{self.name}@{self.revision}:{self.layer}"
+        return f"{self.name}@{self.revision}:{self.layer}{_ADAPTED if self.is_adapted else ''}"
 
 
 ENGLISH = Checkpoint("sentence-transformers/all-mpnet-base-v2", "e8c3b32edf5434bc2275fc9bab85f82640a19130", 3)
@@ -45,35 +54,26 @@ MULTILINGUAL = Checkpoint(
 )
 
 
-def is_installed() -> bool:
-    return all(find_spec(library) for library in ("torch", "transformers"))
-
-
-def is_pretrained(encoder_id: str) -> bool:
-    return "@" in encoder_id
-
-
 def short_name(encoder_id: str) -> str:
     """For people to read: "all-mpnet-base-v2", or "Bi-RAE"."""
-    return encoder_id.rpartition("@")[0].rpartition("/")[2] if is_pretrained(encoder_id) else encoder_id.split()[0]
+    return encoder_id.rpartition("@")[0].rpartition("/")[2] if "@" in encoder_id else encoder_id.split()[0]
 
 
-def choose_checkpoint(typed: str, language: str, layer: int | None = None) -> Checkpoint:
+def choose_checkpoint(typed: str, language: str) -> Checkpoint:
     """`typed` is "pretrained", a folder, or a name on the hub. It may end in "@REVISION", and then in ":LAYER"."""
     if not (parts := _SPELLING.fullmatch(typed)):
         raise PolysemeError("The encoder's name is empty.")
-    if layer is None and parts["layer"]:
-        layer = int(parts["layer"])
-    if layer is not None and layer < 1:
-        raise PolysemeError(f"An encoder's layers count from 1, so there is no layer {layer}.")
+    if (layer := int(parts["layer"]) if parts["layer"] else None) == 0:
+        raise PolysemeError("An encoder's layers count from 1, so there is no layer 0.")
     name, revision = parts["name"], parts["revision"] or ""
     folders = [Path(path).expanduser() for path in (typed, typed.rpartition(":")[0] if parts["layer"] else typed)]
     if name == PRETRAINED:
         chosen = ENGLISH if language == "en" else MULTILINGUAL
     elif folder := next((folder for folder in folders if folder.is_dir()), None):
         chosen = Checkpoint(folder.resolve().name, _digest(folder), 0, folder.resolve())
+        _remember(chosen)
     elif revision.startswith(_DIGEST):
-        raise PolysemeError(f"The encoder {name} was read from a folder. Give that folder as the encoder again.")
+        chosen = _recalled(Checkpoint(name, revision))
     elif _HUB_NAME.fullmatch(name):
         ours = [one for one in (ENGLISH, MULTILINGUAL) if one.name == name and revision in ("", one.revision)]
         chosen = ours[0] if ours else Checkpoint(name, revision)
@@ -88,6 +88,23 @@ def choose_checkpoint(typed: str, language: str, layer: int | None = None) -> Ch
 def weight_files(folder: Path) -> list[Path]:
     """Other formats are pickles, which can run code."""
     return sorted(folder.glob("model*.safetensors"))
+
+
+def _remember(checkpoint: Checkpoint) -> None:
+    """A model records only a folder's digest, so the user's cache says where that folder is on this machine."""
+    with suppress(OSError):
+        (note := cache_folder() / "encoders" / checkpoint.revision).parent.mkdir(parents=True, exist_ok=True)
+        note.write_text(str(checkpoint.folder), encoding="utf-8")
+
+
+def _recalled(checkpoint: Checkpoint) -> Checkpoint:
+    with suppress(OSError, PolysemeError):
+        folder = Path((cache_folder() / "encoders" / checkpoint.revision).read_text(encoding="utf-8"))
+        if _digest(folder) == checkpoint.revision:
+            return replace(checkpoint, folder=folder)
+    raise EncoderMissingError(
+        f"The encoder {checkpoint.name} was read from a folder. Say where it is, with `polyseme download FOLDER`."
+    )
 
 
 def _digest(folder: Path) -> str:

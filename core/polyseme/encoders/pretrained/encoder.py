@@ -1,85 +1,128 @@
-"""A pretrained model as an encoder of uses. A reading is the mean of the word's subwords at one layer."""
+"""A pretrained model as an encoder. A reading joins its view of the word with the use's subject and capital letter."""
 
-import re
-from collections.abc import Iterator, Sequence
+import threading
+from collections.abc import Callable
 from dataclasses import replace
-from functools import cached_property
-from typing import TYPE_CHECKING, NamedTuple
+from functools import cache, lru_cache
+from pathlib import Path
+from typing import TYPE_CHECKING
 
 import numpy as np
 
+from polyseme.corpus.capitals import capitals_of
 from polyseme.corpus.stream import Stream, Uses
-from polyseme.encoders.pretrained.checkpoint import Checkpoint
+from polyseme.encoders.bags import Bags
+from polyseme.encoders.base import Encoder
+from polyseme.encoders.fast import fast_part, open_fast
+from polyseme.encoders.pretrained.checkpoint import Checkpoint, choose_checkpoint
+from polyseme.encoders.pretrained.hub import Download, ask_user, located, on_this_machine
+from polyseme.encoders.pretrained.passages import passages_of
 from polyseme.maths.vectors import unit
-from polyseme.text.context import Context
-from polyseme.text.query import Query
+from polyseme.progress import Display
+from polyseme.spaces.trained import Trained
+from polyseme.storage.demo import demo_folder
+from polyseme.storage.folder import open_part, read_manifest
 
 if TYPE_CHECKING:
     from polyseme.encoders.pretrained.network import Network
 
-# A use is read with this many words on each side, and never with more characters than this.
-WORDS_A_SIDE = 12
-_CHARACTERS_A_SIDE = 200
-_POSSESSIVE = re.compile(r"(?<=\w)['’][sS]?$")
+# A few layers see a word's phrase better than its subject, and would mix up homonyms. This share of a reading is the
+# subject, as the fast encoder sees it. These constants were chosen as `benchmarks/README.md` says.
+_SUBJECT = 0.15
+_CAPITAL = 0.1
+_ENGLISH_LIMIT, _MULTILINGUAL_LIMIT = 0.32, 0.5
+_OUR_WIDTH = 768
+# The mean of the demo's Bi-RAE's readings of ordinary words in Wikipedia.
+_USUAL_SUBJECT = Path(__file__).with_name("usual_subject.npy")
+
+_loading = threading.Lock()
 
 
-class Passage(NamedTuple):
-    """A text, and the characters at which each word to be read starts and ends."""
+class PretrainedEncoder(Encoder):
+    """Our two need their files only when they read. `fast` is the model's own, which the English one ignores."""
 
-    text: str
-    spans: Sequence[tuple[int, int]]
+    slow = True
 
+    def __init__(self, checkpoint: Checkpoint, fast: Bags) -> None:
+        checkpoint, width = (checkpoint, _OUR_WIDTH) if checkpoint.is_ours else _shaped(on_this_machine(checkpoint))
+        if checkpoint.is_ours:
+            self.limit = _ENGLISH_LIMIT if checkpoint.is_adapted else _MULTILINGUAL_LIMIT
+        self.checkpoint, self.id = checkpoint, checkpoint.id
+        self._fast = _english_subjects() if checkpoint.is_adapted else fast
+        self.width = width + self._fast.width + 1
 
-class PretrainedEncoder:
-    """Of a checkpoint whose files are on this machine. The weights are loaded when something is first read."""
+    @property
+    def fast(self) -> Bags:
+        return self._fast
 
-    def __init__(self, checkpoint: Checkpoint) -> None:
-        from polyseme.encoders.pretrained.network import read_shape
+    @property
+    def is_at_hand(self) -> bool:
+        return bool(located(self.checkpoint))
 
-        layer, self.width = read_shape(checkpoint)
-        self.checkpoint = replace(checkpoint, layer=layer)
-        self.id = self.checkpoint.id
+    def load(self) -> None:
+        self._network()
 
-    @cached_property
-    def network(self) -> "Network":
-        from polyseme.encoders.pretrained.network import Network
-
-        return Network(self.checkpoint)
-
-    def read(self, text: Stream, uses: Uses, query: Query) -> np.ndarray:
+    def read(self, text: Stream, uses: Uses) -> np.ndarray:
+        words, subjects = self._network().vectors(list(passages_of(text, uses))), self._fast.read(text, uses)
+        capitals = np.nan_to_num(2 * capitals_of(text, uses) - 1)[:, None]
+        subjects = self._fast.subjects(subjects) * subjects.any(axis=1, keepdims=True)
+        parts = (1 - _SUBJECT) ** 0.5 * unit(words), _SUBJECT**0.5 * subjects, _CAPITAL * capitals
         has_context = (text.windows(uses, 1).words >= 0).any(axis=1, keepdims=True)
-        return self.read_passages(list(windows_as_passages(text, uses))) * has_context
+        return unit(np.hstack(parts, dtype=np.float32)) * has_context
 
-    def read_passages(self, passages: Sequence[Passage]) -> np.ndarray:
-        """A unit vector for each span of each passage, in turn. A span that has no subword gets zeros."""
-        if not passages:
-            return np.zeros((0, self.width), np.float32)
-        return unit(self.network.vectors(list(map(_without_possessives, passages))))
+    def subjects(self, means: np.ndarray) -> np.ndarray:
+        return unit(means[:, -self._fast.width - 1 : -1])
 
+    def read_definitions(self, word: str, definitions: list[str]) -> np.ndarray | None:
+        if not self.checkpoint.is_adapted:
+            return None
+        vectors = unit(self._network().glosses([f"{word}: {one}" for one in definitions]))
+        return np.pad(vectors, ((0, 0), (0, self.width - vectors.shape[1])))
 
-def _without_possessives(passage: Passage) -> Passage:
-    """A use of *poet* may be "poet's", whose ending would outweigh any difference of meaning."""
-    text, spans = passage
-    return Passage(text, [(start, start + len(_POSSESSIVE.sub("", text[start:end]))) for start, end in spans])
-
-
-def windows_as_passages(text: Stream, uses: Uses) -> Iterator[Passage]:
-    return (_around(line.before, line.word, line.after) for line in text.lines(uses, WORDS_A_SIDE))
+    def _network(self) -> "Network":
+        with _loading:
+            return _loaded(self.checkpoint)
 
 
-def contexts_as_passages(contexts: Sequence[Context], most: int) -> Iterator[Passage]:
-    """Around the first `most` occurrences in each. A word that has been blanked is left out."""
-    for context in contexts:
-        text, tokens = context.text, context.tokens
-        for word, start, end in tokens:
-            text = text if word else text[:start] + " " * (end - start) + text[end:]
-        for place in context.positions[:most]:
-            _, start, end = tokens[place]
-            left = tokens[place - WORDS_A_SIDE].start if place > WORDS_A_SIDE else 0
-            right = tokens[place + WORDS_A_SIDE].end if place + WORDS_A_SIDE + 1 < len(tokens) else len(text)
-            yield _around(text[left:start], text[start:end], text[end:right])
+def open_pretrained(
+    name: str, language: str, agree: Callable[[Download], bool] = ask_user, display: Display | None = None
+) -> Checkpoint:
+    """The checkpoint that a user names, with its files here and its layer settled, once it has read a sentence.
+
+    `name` is "pretrained", a name on the hub, a folder, or an encoder's id. `agree` is asked before a download.
+    """
+    found = on_this_machine(choose_checkpoint(name, language), agree, display)
+    checkpoint = replace(found, folder=None) if found.is_ours else _shaped(found)[0]
+    with _loading:
+        _loaded(checkpoint)
+    return checkpoint
 
 
-def _around(before: str, word: str, after: str) -> Passage:
-    before, after = before[-_CHARACTERS_A_SIDE:], after[:_CHARACTERS_A_SIDE]
-    return Passage(before + word + after, [(len(before), len(before) + len(word))])
+def _shaped(checkpoint: Checkpoint) -> tuple[Checkpoint, int]:
+    """With the layer that will be read, and that layer's width."""
+    from polyseme.encoders.pretrained.other_models import read_shape
+
+    layer, width = read_shape(checkpoint)
+    return replace(checkpoint, layer=layer), width
+
+
+# One copy serves every model and thread of a process.
+@lru_cache(maxsize=2)
+def _loaded(checkpoint: Checkpoint) -> "Network":
+    checkpoint = on_this_machine(checkpoint)
+    if checkpoint.is_ours:
+        from polyseme.encoders.pretrained.network import our_network
+
+        return our_network(checkpoint)
+    from polyseme.encoders.pretrained.other_models import other_network
+
+    return other_network(checkpoint)
+
+
+@cache
+def _english_subjects() -> Bags:
+    """The demo's Bi-RAE is a part of the English encoder, so that a sentence is read alike in every corpus."""
+    manifest = read_manifest(folder := demo_folder())
+    trained = Trained(open_part(folder, manifest, "trained"))
+    part = fast_part(trained, open_part(folder, manifest, "added-birae"))
+    return open_fast(replace(part, arrays=part.arrays | {"usual": np.load(_USUAL_SUBJECT)}), trained)

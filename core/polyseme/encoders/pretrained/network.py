@@ -1,156 +1,81 @@
-"""Runs a BERT-like model up to one layer. This is the only module that imports PyTorch and transformers."""
+"""Turns passages into vectors: it cuts them into subwords, batches them, and pools each word's states."""
 
-import threading
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
-from typing import TYPE_CHECKING, Any
+from collections import defaultdict
+from collections.abc import Callable, Sequence
+from importlib.util import find_spec
 
 import numpy as np
-import torch
-import transformers
 from safetensors import SafetensorError
+from tokenizers import Tokenizer
 
 from polyseme.encoders.pretrained.checkpoint import Checkpoint
-from polyseme.errors import PolysemeError
+from polyseme.encoders.pretrained.passages import Passage
+from polyseme.encoders.pretrained.weights import Weights
+from polyseme.errors import EncoderMissingError
 
-if TYPE_CHECKING:
-    from polyseme.encoders.pretrained.encoder import Passage
+_MOST_SUBWORDS = 512
+_SUBWORDS_IN_A_BATCH = 512
 
-# The default layer of a model that we did not choose, as a share of its depth. Higher ones serve its training task.
-_DEPTH = 0.75
-_SUBWORDS_IN_A_BATCH = {"cpu": 1024, "cuda": 16384, "mps": 4096}
-# In these, a layer ends with two modules that treat each subword alone, and so need run only where a word is read.
-_ENDING_AS_BERT = ("bert", "camembert", "electra", "mpnet", "roberta", "xlm-roberta")
-_SAFELY: dict[str, Any] = {"local_files_only": True, "trust_remote_code": False}
-
-
-def read_shape(checkpoint: Checkpoint) -> tuple[int, int]:
-    """The layer that will be read, and its width."""
-    with _loading(checkpoint):
-        config = transformers.AutoConfig.from_pretrained(str(checkpoint.folder), **_SAFELY)
-    if type(config) not in transformers.MODEL_FOR_MASKED_LM_MAPPING or getattr(config, "is_encoder_decoder", False):
-        raise PolysemeError(f"{checkpoint.name} is a {config.model_type} model, and not a BERT-like encoder.")
-    if checkpoint.layer > (depth := config.num_hidden_layers):
-        raise PolysemeError(f"{checkpoint.name} has layers 1 to {depth}, and no layer {checkpoint.layer}.")
-    return checkpoint.layer or max(round(_DEPTH * depth), 1), config.hidden_size
-
-
-def best_device() -> str:
-    return "cuda" if torch.cuda.is_available() else "mps" if torch.backends.mps.is_available() else "cpu"
+# From subword ids (texts, length) and a mask of that shape, to the last layer's states where the mask is true.
+States = Callable[[np.ndarray, np.ndarray], np.ndarray]
+# The last step for a "use" or a "gloss".
+Head = Callable[[str, np.ndarray], np.ndarray]
 
 
 class Network:
-    def __init__(self, checkpoint: Checkpoint) -> None:
-        self.device, self._tokenising = best_device(), threading.Lock()
-        with _loading(checkpoint):
-            self._tokenizer = transformers.AutoTokenizer.from_pretrained(checkpoint.folder, **_SAFELY)
-            config = transformers.AutoConfig.from_pretrained(str(checkpoint.folder), **_SAFELY)
-            config.num_hidden_layers = checkpoint.layer
-            model, report = transformers.AutoModel.from_pretrained(
-                checkpoint.folder,
-                config=config,
-                use_safetensors=True,
-                dtype=torch.float32,
-                output_loading_info=True,
-                **_SAFELY,
-            )
-        # Weights that a file lacks would be left random.
-        if missing := sorted(name for name in report["missing_keys"] if "pooler" not in name):
-            raise PolysemeError(f"{checkpoint.name} lacks some of its weights, such as {missing[0]}.")
-        if not self._tokenizer.is_fast or len(self._tokenizer) <= len(self._tokenizer.all_special_ids):
-            raise PolysemeError(f"{checkpoint.name} needs a tokenizer.json, which says where each subword lies.")
-        self._model = model.eval().to(self.device)
-        self._longest = min(self._tokenizer.model_max_length, config.max_position_embeddings - 2)
-        self._ending = _detach_ending(model) if config.model_type in _ENDING_AS_BERT else torch.nn.Identity()
+    def __init__(
+        self, tokenizer: Tokenizer, states: States, width: int, longest: int, head: Head = lambda _, means: means
+    ) -> None:
+        self._tokenizer, self._states, self._width, self._head = tokenizer, states, width, head
+        tokenizer.no_padding()
+        tokenizer.enable_truncation(min(longest, _MOST_SUBWORDS))
+        # "<mask>" in a user's text is text.
+        tokenizer.encode_special_tokens = True
 
-    def roughly(self) -> torch.autocast:
-        """Meanwhile this thread multiplies in 16 bits, if the processor has instructions for that."""
-        return torch.autocast("cpu", torch.bfloat16, enabled=bool(torch.cpu.get_capabilities().get("avx512_bf16")))
+    def vectors(self, passages: Sequence[Passage]) -> np.ndarray:
+        """For each span of each passage in turn, from its subwords."""
+        texts = []
+        for passage in passages:
+            encoded = self._tokenizer.encode(passage.text)
+            (starts, ends), spans = np.array(encoded.offsets).reshape(-1, 2).T, np.array(passage.spans).reshape(-1, 2)
+            texts.append((encoded.ids, (starts < spans[:, 1:]) & (ends > spans[:, :1]) & (ends > starts)))
+        return self._head("use", self._means(texts))
 
-    def subwords(self, passages: Sequence["Passage"]) -> tuple[list[list[int]], list[np.ndarray]]:
-        """Each passage's subword ids, and a mask (spans, subwords) of those that overlap each span."""
-        with self._tokenising:
-            encoded = self._tokenizer(
-                [passage.text for passage in passages],
-                return_offsets_mapping=True,
-                truncation=True,
-                max_length=self._longest,
-                split_special_tokens=True,
-            )
-        masks = []
-        for passage, offsets in zip(passages, encoded["offset_mapping"], strict=True):
-            (starts, ends), spans = np.array(offsets).reshape(-1, 2).T, np.array(passage.spans).reshape(-1, 2)
-            masks.append((starts < spans[:, 1:]) & (ends > spans[:, :1]) & (ends > starts))
-        return encoded["input_ids"], masks
+    def glosses(self, definitions: Sequence[str]) -> np.ndarray:
+        """For each, from all its subwords."""
+        ids = [self._tokenizer.encode(definition).ids for definition in definitions]
+        return self._head("gloss", self._means([(own, np.ones((1, len(own)), bool)) for own in ids]))
 
-    def vectors(self, passages: Sequence["Passage"]) -> np.ndarray:
-        """The sum of its subwords' states, for each span of each passage."""
-        ids, masks = self.subwords(passages)
-        sums: dict[int, np.ndarray] = {}
-        for batch in _batches([len(one) for one in ids], _SUBWORDS_IN_A_BATCH[self.device]):
-            wanted = [np.asarray(masks[row].any(axis=0)) for row in batch]
-            states = self._states([ids[row] for row in batch], wanted)
-            pieces = np.split(states, np.cumsum([one.sum() for one in wanted[:-1]], dtype=int))
-            sums |= {row: masks[row][:, own] @ piece for row, own, piece in zip(batch, wanted, pieces, strict=True)}
-        return np.concatenate([sums[row] for row in range(len(passages))])
-
-    @torch.inference_mode()
-    def _states(self, ids: list[list[int]], wanted: list[np.ndarray]) -> np.ndarray:
-        def padded(rows: Sequence[Any], filler: int) -> torch.Tensor:
-            tensors = [torch.as_tensor(row) for row in rows]
-            return torch.nn.utils.rnn.pad_sequence(tensors, batch_first=True, padding_value=filler).to(self.device)
-
-        present = padded([[1] * len(row) for row in ids], 0)
-        output = self._model(input_ids=padded(ids, self._tokenizer.pad_token_id or 0), attention_mask=present)
-        return self._ending(output.last_hidden_state[padded(wanted, False)]).float().cpu().numpy()
+    def _means(self, texts: list[tuple[list[int], np.ndarray]]) -> np.ndarray:
+        """Each text has its ids and some masks over them. Only texts of one length go together, so none is padded."""
+        by_length, means = defaultdict(list), [np.zeros((len(masks), self._width), np.float32) for _, masks in texts]
+        for number, (ids, _) in enumerate(texts):
+            by_length[len(ids)].append(number)
+        for length, numbers in by_length.items():
+            for batch in np.array_split(numbers, -(-len(numbers) // max(_SUBWORDS_IN_A_BATCH // length, 1))):
+                if (wanted := np.array([texts[number][1].any(axis=0) for number in batch])).any():
+                    states = np.zeros((*wanted.shape, self._width), np.float32)
+                    states[wanted] = self._states(np.array([texts[number][0] for number in batch]), wanted)
+                    for number, own in zip(batch, states, strict=True):
+                        means[number][:] = [own[mask].sum(axis=0) / max(mask.sum(), 1) for mask in texts[number][1]]
+        return np.concatenate([np.zeros((0, self._width), np.float32), *means])
 
 
-class _Ending(torch.nn.Module):
-    """A layer's feed-forward half."""
-
-    def __init__(self, intermediate: torch.nn.Module, output: torch.nn.Module) -> None:
-        super().__init__()
-        self.intermediate, self.output = intermediate, output
-
-    def forward(self, states: torch.Tensor) -> torch.Tensor:
-        return self.output(self.intermediate(states), states)
-
-
-class _Skipped(torch.nn.Module):
-    def forward(self, *inputs: torch.Tensor) -> torch.Tensor:
-        return inputs[-1]
-
-
-def _detach_ending(model: Any) -> _Ending:
-    """Takes the feed-forward half, which is two thirds of a layer's work, out of the model's last layer."""
-    last = model.encoder.layer[-1]
-    ending = _Ending(last.intermediate, last.output)
-    last.intermediate = last.output = _Skipped()
-    return ending
-
-
-def _batches(lengths: list[int], most: int) -> Iterator[list[int]]:
-    """Rows of like length go together, so that little is padding."""
-    order = sorted(range(len(lengths)), key=lambda row: -lengths[row])
-    while order:
-        size = max(most // max(lengths[order[0]], 1), 1)
-        yield order[:size]
-        del order[:size]
-
-
-@contextmanager
-def _loading(checkpoint: Checkpoint) -> Iterator[None]:
-    """The library would list every weight of the layers that are left out."""
-    logging = transformers.utils.logging
-    verbosity, bars = logging.get_verbosity(), logging.is_progress_bar_enabled()
-    logging.set_verbosity_error()
-    logging.disable_progress_bar()
+def our_network(checkpoint: Checkpoint) -> Network:
+    """One of the two that need no PyTorch."""
+    assert checkpoint.folder
     try:
-        yield
-    except (OSError, ValueError, RuntimeError, SafetensorError) as error:
-        reason = str(error).strip().partition("\n")[0]
-        raise PolysemeError(f"The encoder {checkpoint.name} cannot be loaded: {reason}") from error
-    finally:
-        logging.set_verbosity(verbosity)
-        if bars:
-            logging.enable_progress_bar()
+        weights = Weights(checkpoint.folder, checkpoint.layer, checkpoint.is_adapted)
+        tokenizer = Tokenizer.from_buffer((checkpoint.folder / "tokenizer.json").read_bytes())
+    except (OSError, ValueError, SafetensorError) as error:
+        cure = f"Delete {checkpoint.folder.parents[1]}, and run `polyseme download {checkpoint.name}`."
+        raise EncoderMissingError(f"The files of {checkpoint.name} are damaged. {cure}") from error
+    if find_spec("onnxruntime"):
+        from polyseme.encoders.pretrained.onnx_layers import OnnxLayers
+
+        states = OnnxLayers(weights).states
+    else:
+        from polyseme.encoders.pretrained.numpy_layers import NumpyLayers
+
+        states = NumpyLayers(weights).states
+    return Network(tokenizer, states, weights.width, _MOST_SUBWORDS, weights.head)

@@ -4,9 +4,9 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from polyseme.encoders.evidence import Evidence, gather_evidence
 from polyseme.maths.vectors import unit
 from polyseme.senses.sense import Sense
+from polyseme.similarity.evidence import Evidence, gather_evidence
 from polyseme.spaces.vectors import Spaces
 from polyseme.text.context import Context
 

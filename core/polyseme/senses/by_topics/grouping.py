@@ -11,9 +11,8 @@ from typing import NamedTuple
 import numpy as np
 
 from polyseme.alignment.aligning import UnifiedSpace
-from polyseme.maths.sums import sums_of_rows
-from polyseme.maths.vectors import unit
-from polyseme.senses.finding.clustering import by_size
+from polyseme.maths.k_means import by_size
+from polyseme.maths.vectors import sums_of_rows, unit
 from polyseme.spaces.grammar import are_grammar
 from polyseme.spaces.trained import Trained
 

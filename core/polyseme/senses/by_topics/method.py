@@ -15,7 +15,7 @@ from polyseme.senses.by_topics.derived import Derived
 from polyseme.senses.by_topics.disambiguation import sense_probabilities
 from polyseme.senses.by_topics.grouping import Grouping, group_words, sense_vectors
 from polyseme.senses.by_topics.occurrences import file_occurrences
-from polyseme.senses.describing.labels import LABEL_CANDIDATES, choose_label, listed_topics
+from polyseme.senses.describing.labels import LABEL_CANDIDATES, choose_label, familiar_first, listed_topics
 from polyseme.senses.entries.book import Book
 from polyseme.senses.entries.entry import Entry
 from polyseme.senses.inventory import Heading, Occurrences, Tags, draft_id
@@ -51,7 +51,7 @@ class ByTopics:
     def with_book(self, book: Book) -> "ByTopics":
         return replace(self, book=book)
 
-    def inventory(self, query: Query) -> "TopicInventory":
+    def inventory(self, query: Query, *, read: bool = True) -> "TopicInventory":
         return TopicInventory(self, self.space.spaces.trained.vocabulary.id(query.name), self.entry(query))
 
     def entry(self, query: Query) -> Entry | None:
@@ -132,7 +132,8 @@ class TopicInventory:
             share, topic_ids = float(self._shares[own].sum()) if split else 1.0, self._topics[own].tolist()
             capitalised = self._trained.pair_capitalised[self._pairs[own]] @ self._shares[own] / share
             capitalised = capitalised if split else self._trained.capitalised[self._word]
-            heading = self._heading(topic_ids, choose_label(vocabulary, [spelling], number, nearest))
+            label = choose_label(vocabulary.spell(familiar_first(vocabulary, number, nearest)), [spelling])
+            heading = self._heading(topic_ids, label)
             senses.append(
                 Sense(
                     word=spelling,

@@ -5,14 +5,12 @@ from collections.abc import Callable
 import numpy as np
 
 from polyseme.alignment.aligning import UnifiedSpace
-from polyseme.maths.compiling import compiled
 from polyseme.senses.by_topics.grouping import MIN_COUNT, are_names, group_words
 from polyseme.senses.ranking import Ranking
 
 _WORDS_AT_ONCE = 1000
 
 
-@compiled()
 def rank_words(
     space: UnifiedSpace, report: Callable[[float], None] = lambda fraction: None
 ) -> tuple[Ranking, np.ndarray]:

@@ -1,1 +1,1 @@
-"""Senses as groups of a word's uses."""
+"""Senses by uses: a word with its readings, its entry and its tagger."""

@@ -13,34 +13,22 @@ _LABEL_WORDS = 3
 _LISTED_TOPIC_SHARE = 0.05
 
 
-def choose_label(
-    vocabulary: Vocabulary,
-    forms: list[str],
-    number: int,
-    nearest: Sequence[np.ndarray],
-    lemma: Callable[[str], str] = str,
-    keywords: Sequence[int] = (),
-) -> str:
-    """Of each sense's `nearest` words: near, familiar ones that the others lack, and that are none of the `forms`.
-
-    The first of the `keywords` that adds something takes the last place.
-    """
+def familiar_first(vocabulary: Vocabulary, number: int, nearest: Sequence[np.ndarray]) -> np.ndarray:
+    """One sense's `nearest` words, led by the near and common ones that the other senses lack."""
     own = nearest[number]
     elsewhere = np.isin(own, [word for other, row in enumerate(nearest) if other != number for word in row])
     cost = np.log(np.arange(len(own)) + 2) - 0.5 * np.log(vocabulary.counts[own]) + 10 * elsewhere
+    return own[np.argsort(cost, kind="stable")]
+
+
+def choose_label(candidates: list[str], forms: list[str], lemma: Callable[[str], str] = str) -> str:
+    """The first few that are forms neither of each other nor of the word."""
     chosen = list(forms)
-    substitutes = vocabulary.spell(own[np.argsort(cost, kind="stable")])
-    for candidates, room in (
-        (substitutes, _LABEL_WORDS - 1),
-        (vocabulary.spell(keywords), _LABEL_WORDS),
-        (substitutes, _LABEL_WORDS),
-    ):
-        for candidate in candidates:
-            if len(chosen) - len(forms) < room and not any(
-                _is_form_of(candidate, other) or lemma(candidate) == lemma(other) for other in chosen
-            ):
-                chosen.append(candidate)
-    return ", ".join(chosen[len(forms) :] or vocabulary.spell(own[:_LABEL_WORDS]))
+    for candidate in candidates:
+        is_new = not any(_is_form_of(candidate, other) or lemma(candidate) == lemma(other) for other in chosen)
+        if is_new and len(chosen) - len(forms) < _LABEL_WORDS:
+            chosen.append(candidate)
+    return ", ".join(chosen[len(forms) :] or candidates[:_LABEL_WORDS])
 
 
 def listed_topics(topic_ids: list[int], use: np.ndarray, names: Sequence[str]) -> list[str]:

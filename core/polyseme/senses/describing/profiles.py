@@ -1,88 +1,81 @@
-"""Counts what each sense's uses have: capitals, topics, collocations, keywords and documents."""
+"""Counts what each sense's uses have: capitals, topics, collocations and documents."""
 
-from itertools import accumulate, islice, pairwise
+from collections import Counter
+from collections.abc import Sequence
+from itertools import accumulate, pairwise
+from typing import NamedTuple
 
 import numpy as np
 
-from polyseme.corpus.collocations import MOST_WORDS, adjoining, find_collocations
+from polyseme.corpus.capitals import capitalised_share, capitals_of_tokens
+from polyseme.corpus.collocations import MOST, Phrase, adjoining, find_collocations
 from polyseme.corpus.kept import Corpus
-from polyseme.corpus.stream import Uses, Windows
-from polyseme.maths.vectors import tally
-from polyseme.senses.describing.found import Profile
-from polyseme.senses.finding.sample import capitalised_share, capitals_of_tokens, evenly
+from polyseme.corpus.stream import Uses
+from polyseme.maths.vectors import evenly, tally
+from polyseme.senses.finding.finder import MOSTLY
+from polyseme.senses.sense import Kind
 from polyseme.spaces.grammar import are_grammar
 from polyseme.spaces.trained import Trained
 
 DOCUMENTS_OF_A_SENSE = 3
-KEYWORDS_OF_A_SENSE = 4
 
 # A sense's topics are inferred from this many of its uses, with this many words on each side.
 _USES_FOR_TOPICS = 40
 _REACH_FOR_TOPICS = 20
-# A keyword lies within so many words of three uses or more, and this many times as often as chance would have it.
-_REACH_FOR_KEYWORDS = 8
-_USES_OF_A_KEYWORD = 3
-_TIMES_CHANCE = 4
+
+
+class Profile(NamedTuple):
+    """One sense, in the uses that were counted: how many have it, and the share of those with a capital.
+
+    `topics` says how they are divided among the topics, and `documents` are those that have most of them.
+    """
+
+    uses: int
+    support: float
+    capitalised: float
+    topics: np.ndarray
+    phrases: list[Phrase]
+    documents: list[int]
+
+    def kind(self, trained: Trained, capitals_mark_names: bool) -> Kind:
+        """A compound joins the word to another that has a meaning: *hard disk* is one, and *hard to* is not."""
+        if capitals_mark_names and self.capitalised > MOSTLY:
+            return "name"
+        fixed = [phrase for phrase in self.phrases if phrase.uses > MOSTLY * self.uses]
+        beside = np.array([word for before, after, _ in fixed for word in (*before[-1:], *after[:1])], np.int64)
+        return "meaning" if are_grammar(trained, beside).all() else "compound"
 
 
 def profiles_of(
-    corpus: Corpus, trained: Trained, uses: Uses, senses: np.ndarray, count: int, supports: np.ndarray
+    corpus: Corpus, trained: Trained, uses: Uses, senses: np.ndarray, supports: np.ndarray
 ) -> list[Profile]:
-    """One for each of `count` senses. `senses` has each use's, or -1 for none."""
-    vocabulary, windows = trained.vocabulary, corpus.windows(uses, _REACH_FOR_KEYWORDS if count > 1 else 2)
+    """One for each sense that has a support. `senses` has each use's, or -1 for none."""
+    vocabulary, windows = trained.vocabulary, corpus.windows(uses, 2)
     around = windows.lexicon.translate(adjoining(windows), vocabulary)
     capitals, documents = capitals_of_tokens(windows.own_marks), corpus.documents_of(uses.places)
-    of_senses = [np.flatnonzero(senses == sense) for sense in range(count)]
-    near = _words_near(trained, windows) if count > 1 else None
+    of_senses = [np.flatnonzero(senses == sense) for sense in range(len(supports))]
     profiles = []
     for rows, support, topics in zip(of_senses, supports, _topics(corpus, trained, uses, of_senses), strict=True):
         numbers, counts = tally(documents[rows])
-        profiles.append(
-            Profile(
-                len(rows),
-                float(support),
-                capitalised_share(capitals[rows]),
-                topics,
-                find_collocations(around[rows], vocabulary.counts, trained.corpus["words"]),
-                numbers[(-counts).argsort(kind="stable")[:DOCUMENTS_OF_A_SENSE]].tolist(),
-                () if near is None else _keywords(trained, near[rows]),
-            )
-        )
+        phrases = find_collocations(around[rows], vocabulary.counts, trained.corpus["words"])
+        fullest = numbers[(-counts).argsort(kind="stable")[:DOCUMENTS_OF_A_SENSE]].tolist()
+        profiles.append(Profile(len(rows), float(support), capitalised_share(capitals[rows]), topics, phrases, fullest))
     return profiles
 
 
-def sketches_of(
-    corpus: Corpus, trained: Trained, uses: Uses, senses: np.ndarray, supports: np.ndarray
-) -> list[Profile]:
-    """Only what Discover ranks and filters by."""
-    of_senses = [np.flatnonzero(senses == sense) for sense in range(len(supports))]
-    capitals = capitals_of_tokens(corpus.marks(uses.places))
-    return [
-        Profile(len(rows), float(support), capitalised_share(capitals[rows]), topics, [], [])
-        for rows, support, topics in zip(of_senses, supports, _topics(corpus, trained, uses, of_senses), strict=True)
-    ]
-
-
-def _words_near(trained: Trained, windows: Windows) -> np.ndarray:
-    """Each use's other words. One that is there twice, or is too rare to be a keyword, has the id `MOST_WORDS`."""
-    others = np.where(np.isin(windows.words, tally(windows.own_words)[0]), -1, windows.words)
-    near = np.sort(windows.lexicon.translate(others, trained.vocabulary), axis=1)
-    passed_over = near >= MOST_WORDS - 1
-    passed_over[:, 1:] |= (near[:, 1:] == near[:, :-1]) & (near[:, 1:] >= 0)
-    return np.where(passed_over, MOST_WORDS, near)
-
-
-def _keywords(trained: Trained, near: np.ndarray) -> tuple[int, ...]:
-    vocabulary, near = trained.vocabulary, near[near >= 0]
-    words, counts = tally(near)
-    words, counts = words[often := (counts >= _USES_OF_A_KEYWORD) & (words < MOST_WORDS)], counts[often]
-    ratios = (counts + 1) / (len(near) * (vocabulary.counts[words] / trained.corpus["words"]) + 1)
-    telling = (ratios >= _TIMES_CHANCE).nonzero()[0]
-    order = (-np.sqrt(counts[telling]) * np.log(ratios[telling])).argsort(kind="stable")
-    best = words[telling[order[: 3 * KEYWORDS_OF_A_SENSE]]]
-    meaningful = best[~are_grammar(trained, best)].tolist()
-    spelt = (word for word in meaningful if not any(map(str.isdigit, vocabulary.words[word])))
-    return tuple(islice(spelt, KEYWORDS_OF_A_SENSE))
+def added_up(profiles: Sequence[Profile], topics: int) -> Profile:
+    """Of senses that were merged after they were counted."""
+    if len(profiles) < 2:
+        return profiles[0] if profiles else Profile(0, 1.0, 0.0, np.zeros(topics), [], [])
+    weights, uses = [profile.uses + 0.5 for profile in profiles], Counter[tuple[tuple[int, ...], tuple[int, ...]]]()
+    for before, after, count in (phrase for profile in profiles for phrase in profile.phrases):
+        uses[before, after] += count
+    return profiles[0]._replace(
+        uses=sum(profile.uses for profile in profiles),
+        capitalised=float(np.average([profile.capitalised for profile in profiles], weights=weights)),
+        topics=np.average([profile.topics for profile in profiles], axis=0, weights=weights),
+        phrases=[Phrase(*words, count) for words, count in uses.most_common(MOST)],
+    )
 
 
 def _topics(corpus: Corpus, trained: Trained, uses: Uses, of_senses: list[np.ndarray]) -> list[np.ndarray]:

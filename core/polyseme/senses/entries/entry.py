@@ -51,7 +51,8 @@ class Answer(NamedTuple):
 class Annotation(NamedTuple):
     """`answer` is a sense's id, or one of the two that are no sense. A check was drawn `within` some groups.
 
-    It is `outdated` if a sense has come since that the annotator might have chosen.
+    It is `outdated` if a sense has come since that the annotator might have chosen. It was the entry's answer number
+    `turn`, and was `given` for that sense, after so many regroupings as its `stage` says.
     """
 
     line: LineKey
@@ -60,19 +61,28 @@ class Annotation(NamedTuple):
     within: str
     annotator: str
     time: str
+    turn: int
+    stage: int
+    given: str
     outdated: bool = False
 
 
 @dataclass(eq=False)
 class Entry:
-    """`draft` is the step whose `lines` stand for the senses, if they were not defined. `encoder` reads it closely.
+    """`regroupings` are the merges, splits and definitions since the `last_draft`, and `sides` has each split's lines.
 
-    `retired` has the labels of the senses that `define` has replaced, to which annotations may still point.
+    `draft` is that draft too, unless the senses have been defined since. `lines` stand for the senses. `encoder` is
+    one that was chosen in place of the model's. `retired` has the labels of the senses that `define` has replaced, to
+    which annotations may still point, and `definitions` has what was last written under each id.
     """
 
     word: str
     by: By
     steps: Sequence[Step]
+    last_draft: Step
+    regroupings: list[Step] = field(default_factory=list)
+    sides: dict[str, dict[LineKey, str]] = field(default_factory=dict)
+    definitions: dict[str, str] = field(default_factory=dict)
     senses: dict[str, EntrySense] = field(default_factory=dict)
     draft: Step | None = None
     lines: dict[LineKey, str] = field(default_factory=dict)
@@ -83,9 +93,11 @@ class Entry:
 
     @classmethod
     def of(cls, steps: Sequence[Step]) -> "Entry":
-        entry = cls(steps[0].word, steps[0].by, steps)
+        entry = cls(steps[0].word, steps[0].by, steps, steps[0])
         for step in steps:
-            if not step.needs <= entry.senses.keys():
+            # Answers that are redone after a merge go to the merged sense.
+            needs = set(map(entry.heir, step.needs)) if step.action == "annotate" else step.needs
+            if not needs <= entry.senses.keys():
                 raise PolysemeError(f"This change is about a sense that “{entry.word}” no longer has.")
             getattr(entry, f"_{step.action}")(step)
         return entry
@@ -103,6 +115,16 @@ class Entry:
     def keeps_order(self) -> bool:
         """Someone who answers by number needs senses that stay in their places as their shares move."""
         return not self.draft or any(one.asked in ("teach", "check") for one in self.annotations)
+
+    @property
+    def keys(self) -> list[LineKey]:
+        """Of every line that its tagger or its record needs."""
+        sides = (line for lines in self.sides.values() for line in lines)
+        return [*(line for line, _ in self.last_draft.lines), *sides, *(one.line for one in self.annotations)]
+
+    def heir(self, sense: str) -> str:
+        """The sense that it was merged into, or itself."""
+        return self.merged.get(sense, sense)
 
     def annotator(self, typed: str) -> str:
         """As it was first written, so that "cd" is no second person beside "CD"."""
@@ -134,26 +156,31 @@ class Entry:
         for drafted in map(_sense, step.data["senses"]):
             old = self.senses.get(drafted.id)
             self.senses[drafted.id] = replace(old, members=drafted.members, support=drafted.support) if old else drafted
-        self.draft, self.lines, self.encoder = step, dict(step.lines), step.data.get("close_encoder", "")
+        self.draft, self.lines, self.encoder = step, dict(step.lines), step.data.get("reader", "")
+        self.last_draft, self.regroupings, self.sides = step, [], {}
+        self.annotations = [one._replace(stage=0, given=one.answer) for one in self.annotations]
 
     def _read(self, step: Step) -> None:
-        self.encoder = step.data["close_encoder"]
+        self.encoder = step.data.get("reader", "")
 
     def _define(self, step: Step) -> None:
         self.retired |= self.labels
         self.senses = {one["id"]: self.senses[one["id"]] for one in step.data["senses"] if one["id"] in self.senses}
         self._add(step)
         self.senses = {one["id"]: self.senses[one["id"]] for one in step.data["senses"]}
-        self.draft, self.lines = None, {}
+        self.draft, self.lines = None, {line: sense for line, sense in self.lines.items() if sense in self.senses}
+        self.regroupings.append(step)
 
     def _add(self, step: Step) -> None:
         if any(one["id"] not in self.senses for one in step.data["senses"]):
             self._outdate(())
         self.senses |= {one["id"]: replace(_sense(one), written=True, owned=True) for one in step.data["senses"]}
+        self.definitions |= {one["id"]: one["definition"] for one in step.data["senses"]}
 
     def _rename(self, step: Step) -> None:
         (sense,) = step.needs
         self._change(sense, name=step.data["name"], definition=step.data["definition"])
+        self.definitions[sense] = step.data["definition"]
 
     def _merge(self, step: Step) -> None:
         first, *others = senses = [self.senses[sense] for sense in step.data["needs"]]
@@ -170,6 +197,7 @@ class Entry:
         self.lines = {line: heirs.get(sense, sense) for line, sense in self.lines.items()}
         self.annotations = [one._replace(answer=heirs.get(one.answer, one.answer)) for one in self.annotations]
         self.merged = {old: heirs.get(heir, heir) for old, heir in self.merged.items()} | heirs
+        self.regroupings.append(step)
 
     def _split(self, step: Step) -> None:
         (sense,), (new,), leaving = step.needs, map(_sense, step.data["senses"]), set(step.data["leaving"])
@@ -177,17 +205,22 @@ class Entry:
         self._outdate([sense])
         self._change(sense, members=staying, automatic=step.data["automatic"])
         self.senses[new.id] = replace(new, owned=True)
-        self.lines = {line: new.id if line.id in leaving else own for line, own in self.lines.items()}
+        # In format 3 a split brought no lines, and parted the draft's.
+        lines = [line for line, own in step.lines or self.lines.items() if own == sense]
+        self.sides[step.id] = {line: new.id if line.id in leaving else sense for line in lines}
+        self.lines = {line: own for line, own in self.lines.items() if own != sense} | self.sides[step.id]
+        self.regroupings.append(step)
 
     def _annotate(self, step: Step) -> None:
         if new := {one["id"]: _sense(one) for one in step.data.get("senses", ())}:
             self._outdate(self.senses)
             self.senses |= new
-        for sense in step.needs | step.shapes:
+        for sense in map(self.heir, step.needs | step.shapes):
             if not self.senses[sense].owned:
                 self._change(sense)
         for line, answer, asked, within, annotator, time in step.lines:
-            self.annotations.append(Annotation(line, answer, asked, within, annotator, time or step.time))
+            said = line, self.heir(answer), asked, within, annotator, time or step.time
+            self.annotations.append(Annotation(*said, len(self.annotations), len(self.regroupings), self.heir(answer)))
 
     def _outdate(self, senses: Collection[str]) -> None:
         """A new sense takes uses from these, and from those that had none."""

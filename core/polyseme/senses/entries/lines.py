@@ -20,7 +20,6 @@ from polyseme.senses.entries.fingerprints import (
     DocumentPrint,
     Fingerprints,
 )
-from polyseme.senses.tagging.readings import codes_of
 
 # An edited document still has this share of its runs of three words.
 _SAME_DOCUMENT = 0.3
@@ -64,7 +63,7 @@ class LineKey(NamedTuple):
 
     @property
     def code(self) -> int:
-        return int(codes_of(Uses(np.array(self.place), np.array(self.length))))
+        return int(Uses(np.array(self.place), np.array(self.length)).codes)
 
     @classmethod
     def from_json(cls, saved: list[Any]) -> "LineKey":
@@ -74,16 +73,16 @@ class LineKey(NamedTuple):
 
 
 class LineIndex:
-    """One query's `uses` in the corpus with the id `corpus_id`."""
+    """One query's `uses` in a corpus."""
 
-    def __init__(self, corpus: Corpus, corpus_id: str, prints: Fingerprints, query: str, uses: Uses) -> None:
-        self._corpus, self._corpus_id, self._prints, self._query, self.uses = corpus, corpus_id, prints, query, uses
+    def __init__(self, corpus: Corpus, prints: Fingerprints, query: str, uses: Uses) -> None:
+        self._corpus, self._prints, self._query, self.uses = corpus, prints, query, uses
 
     def keys(self, rows: np.ndarray) -> list[LineKey]:
         uses = self.uses.take(rows)
         marks = map(self._marks, rows.tolist(), self._prints.metadata(self._documents[rows]).tolist())
         spans = zip(uses.places.tolist(), uses.lengths.tolist(), self._corpus.keys(uses), marks, strict=True)
-        return [LineKey(self._query, self._corpus_id, place, length, *at, own) for place, length, at, own in spans]
+        return [LineKey(self._query, self._corpus.id, place, length, *at, own) for place, length, at, own in spans]
 
     def row_of(self, marks: Marks) -> int:
         """-1 if the line is gone, or cannot be told from another."""

@@ -1,1 +1,1 @@
-"""Drafts a word's senses from the readings of its uses."""
+"""Clusters readings into senses."""

@@ -1,258 +1,154 @@
-"""Finds the senses of any query in a corpus."""
+"""Finds senses in any encoder's readings: average linkage on their cosines, cut at a limit.
 
-from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass, replace
-from functools import cached_property
+The constants were chosen on half of the development words; `benchmarks/README.md` says what else was tried.
+"""
+
+from typing import NamedTuple
 
 import numpy as np
 
-from polyseme.corpus.kept import Corpus
-from polyseme.corpus.stream import Uses
-from polyseme.encoders.reader import Reader
-from polyseme.senses.describing.found import Found, Profile, Settled
-from polyseme.senses.describing.profiles import profiles_of, sketches_of
-from polyseme.senses.finding.clustering import Calibration, Tree, grow_tree
-from polyseme.senses.finding.inflections import families_of, levelled
-from polyseme.senses.finding.likeness import Target
-from polyseme.senses.finding.sample import SAMPLED_USES, Sample, capitals_of, drawn_rows, evenly
-from polyseme.senses.finding.support import halves_of, measure_support
-from polyseme.senses.inventory import Tags
-from polyseme.senses.ranking import polysemy
-from polyseme.senses.tagging.groups import Groups
-from polyseme.spaces.grammar import are_grammar
-from polyseme.spaces.trained import Trained
-from polyseme.text.query import Query
+from polyseme.corpus.capitals import capitalised_share
+from polyseme.maths.k_means import by_size, members_of
+from polyseme.maths.vectors import edges_of_runs, unit
 
-# A rarer word is left whole, and so is one whose best split has less support.
-MIN_USES = 50
-MIN_SUPPORT = 0.44
-# A word with more uses has its counts estimated from a sample.
-COUNTED_USES = 5000
-# A common word is first tried on this share of its sample, and on no fewer uses than this.
-SCREENED_SHARE, SCREENED_USES = 0.1, 96
-# Each of those counts twice, and senses need be only this part as far apart. A word that is whole even so stays whole.
-_SCREENING_WEIGHT, _SCREENING_STRICTNESS = 2, 0.7
+# Raise this with any change to how uses are read or clustered, so that saved senses are seen to be stale.
+CLUSTERING_VERSION = 2
 
-# If one of so many commonest words is grammar, so are all its forms: *being* goes with *is*.
-_AUXILIARIES = 30
-_WORDS_IN_A_BATCH, _USES_IN_A_BATCH = 32, 20_000
+# A word with fewer uses is not judged.
+MIN_USES = 15
+# A sense is a name if this share of its uses have a capital.
+MOSTLY = 0.7
+
+# A smaller group is no sense, and its uses go to the nearest that is.
+_LEAST_USES, _LEAST_SHARE, _LEAST_SHARE_OF_A_NAME = 3, 0.03, 0.06
+# A rare homonym is a sense all the same, if it lies so many times the limit away.
+_LEAST_SHARE_FAR_OFF, _FAR_OFF = 0.012, 1.22
+# A word whose uses spread more widely than the limit needs a higher one, by this share of the excess.
+_FOR_SPREAD = 0.2
+# Among fewer uses than this, or rough readings, chance alone makes groups. A split then needs this much support.
+_FEW_USES, _SUPPORT_IF_FEW, _SUPPORT_IF_ROUGH = 50, 0.4, 0.5
+_LEAST_SUPPORT = 0.01
+# In a corpus of a few long documents, stretches of the text stand in for documents.
+_FEWEST_DOCUMENTS, _STRETCHES = 4, 8
 
 
-def attestation(uses: int) -> float:
-    """The support of a word's only sense."""
-    return uses / (uses + MIN_USES)
+class Sample(NamedTuple):
+    """Some uses' readings, in the text's order, with their documents and whether each is written as a name is."""
+
+    readings: np.ndarray
+    documents: np.ndarray
+    capitals: np.ndarray
+
+    def take(self, rows: np.ndarray) -> "Sample":
+        return Sample(*(array[rows] for array in self))
 
 
-@dataclass(frozen=True, eq=False)
-class Finder:
-    """One query's senses in a corpus. `lemmas` has, for the commonest words, the id of each one's commonest form.
+class Split(NamedTuple):
+    """Each use's sense, from 0 for the most used, and each sense's support."""
 
-    However another machine rounds, a word that its build `left_whole` stays so, and one that it split keeps the
-    `saved_tree`. `cosines` are those of its `Target`.
-    """
+    senses: np.ndarray
+    supports: np.ndarray
 
-    corpus: Corpus
-    trained: Trained
-    reader: Reader
-    calibration: Calibration
-    lemmas: np.ndarray
-    query: Query
-    left_whole: bool = False
-    saved_tree: Tree | None = None
-    cosines: np.ndarray | None = None
-    screening: bool = True
 
-    @cached_property
-    def uses(self) -> Uses:
-        return self.corpus.find(self.query)
+class Tree:
+    """The joins of average linkage, nearest first."""
 
-    @cached_property
-    def sample(self) -> Sample:
-        sample, rest = self._first_sample, self._drawn[~self._screened]
-        if len(rest):
-            sample = sample.joined(Sample.of(self.corpus, self.uses, rest, self.reader, sample.own))
-            sample = sample.take(sample.rows.argsort(kind="stable"))
-        return replace(sample, compared=self.without_inflection(sample.rows, sample.readings))
+    def __init__(self, readings: np.ndarray) -> None:
+        from scipy.cluster.hierarchy import linkage
+        from scipy.spatial.distance import squareform
 
-    @cached_property
-    def shows_a_sign(self) -> bool:
-        """Of a split, in a few of its uses. The others are read only if it does."""
-        if self._screened.all():
-            return True
-        about = self.reader, self.target, self.calibration, self.trained.settings.seed
-        return grow_tree(self._first_sample, *about, _SCREENING_WEIGHT, _SCREENING_STRICTNESS).senses > 1
+        self._readings, distances = readings, squareform((1 - readings @ readings.T).clip(0), checks=False)
+        self._joins = linkage(distances, "average") if len(readings) > 1 else np.zeros((0, 4))
 
-    @property
-    def read_so_far(self) -> Sample | None:
-        return vars(self).get("sample", vars(self).get("_first_sample"))
+    def cut(self, limit: float, capitals: np.ndarray, least_uses: int = _LEAST_USES) -> np.ndarray:
+        """Each use's sense."""
+        limit += _FOR_SPREAD * max(float(self._readings.var(axis=0).sum()) - limit, 0)
+        groups = self._groups(int(np.count_nonzero(self._joins[:, 2] <= limit)), least_uses)
+        means, kept = groups @ self._readings / groups.sum(axis=1, keepdims=True), [0][: len(groups)]
+        for number, group in enumerate(groups[1:], start=1):
+            if capitalised_share(capitals[group > 0]) > MOSTLY:
+                least = _LEAST_SHARE_OF_A_NAME
+            else:
+                is_far_off = 1 - (means[kept] @ means[number]).max() > limit * _FAR_OFF
+                least = _LEAST_SHARE_FAR_OFF if is_far_off else _LEAST_SHARE
+            if group.mean() >= least:
+                kept.append(number)
+        return self._nearest(groups[kept])
 
-    @cached_property
-    def _drawn(self) -> np.ndarray:
-        return drawn_rows(self.corpus, self.uses)
-
-    @cached_property
-    def _screened(self) -> np.ndarray:
-        """A mask of the drawn uses. It has them all where a screen would save little: for a query, or for bags."""
-        count, screened = len(self._drawn), np.zeros(len(self._drawn), bool)
-        worthwhile = self.screening and self.query.is_word and self.reader.guesses and count > 2 * SCREENED_USES
-        screened[evenly(count, max(SCREENED_USES, int(SCREENED_SHARE * count)) if worthwhile else count)] = True
-        return screened
-
-    @cached_property
-    def _first_sample(self) -> Sample:
-        own = self.reader.own_words(self.query)
-        return Sample.of(self.corpus, self.uses, self._drawn[self._screened], self.reader, own)
-
-    def without_inflection(self, rows: np.ndarray, readings: np.ndarray) -> np.ndarray:
-        """`readings` are of these rows of the uses, by any encoder."""
-        if self.query.is_word or not len(rows):
-            return readings
-        words, forms = np.unique(self.corpus.windows(self.uses.take(rows), 1).own_words, return_inverse=True)
-        families = families_of(self.corpus.lexicon.spell(words), self.query, self.trained.vocabulary, self.lemmas)
-        return levelled(readings, forms, families[forms])
-
-    @cached_property
-    def tree(self) -> Tree:
-        # An earlier method may have drawn another sample.
-        if self.saved_tree and len(self.saved_tree.clusters) == len(self.sample):
-            return self.saved_tree
-        return grow_tree(self.sample, self.reader, self.target, self.calibration, self.trained.settings.seed)
-
-    @cached_property
-    def groups(self) -> Groups:
-        """The fine clusters, of which a word of one sense has as many as any."""
-        if not len(self.sample):
-            return Groups(np.zeros((1, self.reader.width), np.float32), np.ones(1), np.zeros(1), np.zeros(1, int))
-        return self.grouped(self.tree.clusters, self.tree.cut(None if self.is_split else 1))
+    def cut_into(self, count: int, least_share: float = _LEAST_SHARE) -> np.ndarray:
+        """Each use's group, at the highest level that has so many large ones, or failing that small ones."""
+        for least in (max(least_share * len(self._readings), _LEAST_USES), _LEAST_USES, 1):
+            if len(levels := np.flatnonzero(self._large_groups(least) == count)):
+                return self._nearest(self._groups(levels[-1], least)[:count])
+        return np.zeros(len(self._readings), np.int64)
 
     @property
-    def is_split(self) -> bool:
-        if self.saved_tree:
-            return self.tree.senses > 1
-        return not self.left_whole and self.strength > self.calibration.least_strength
+    def height_of_first_split(self) -> float:
+        """The word is whole under any higher limit."""
 
-    def grouped(self, clusters: np.ndarray, labels: np.ndarray) -> Groups:
-        """`clusters` has each sampled use's, and `labels` each cluster's sense."""
-        groups = Groups.of(self.sample, clusters, labels).as_stored()
-        return groups.wary(self.calibration.usual) if self.may_split else groups
+        def height(share: float) -> float:
+            levels = np.flatnonzero(self._large_groups(max(share * len(self._readings), _LEAST_USES)) > 1)
+            return float(self._joins[levels[-1], 2]) if len(levels) else 0.0
 
-    @cached_property
-    def strength(self) -> float:
-        """Of the split that the clusters suggest: its support times its distance, or 0 if it cannot stand."""
-        if not (self.may_split and self.shows_a_sign and self.tree.senses > 1):
-            return 0.0
-        support = polysemy(self.supports)
-        return support * self.tree.distance if support >= MIN_SUPPORT else 0.0
+        return max(height(_LEAST_SHARE), height(_LEAST_SHARE_FAR_OFF) / _FAR_OFF)
 
-    def find(self, *, exact: bool = True) -> Found:
-        """Unless `exact`, a split word's counts are estimated from the sample."""
-        groups = self.groups
-        supports = self.support(groups.labels[self.tree.clusters]) if groups.senses > 1 else None
-        return self.describe(groups, supports, exact=exact)
+    def _large_groups(self, least: float) -> np.ndarray:
+        """How many groups have so many uses, before each join and after the last."""
+        count = len(self._readings)
+        large = (np.append(np.ones(count), self._joins[:, 3]) >= least).astype(int)
+        gained = large[count:] - large[self._joins[:, :2].astype(int)].sum(axis=1)
+        return large[:count].sum() + np.append(0, gained.cumsum())
 
-    def describe(
-        self, groups: Groups, supports: np.ndarray | None = None, settled: Settled | None = None, *, exact: bool = True
-    ) -> Found:
-        """Counts these groups' senses. A word of one sense has no `supports`."""
-        return Found.in_order(groups, *self._profiles(groups, supports, settled, exact), settled)
+    def _groups(self, joins: int, least: float) -> np.ndarray:
+        """(groups, uses): the members of each group that has so many uses after so many joins, largest first."""
+        count = len(self._readings)
+        roots = list(range(count + joins))
+        for node, (left, right) in reversed(list(enumerate(self._joins[:joins, :2].astype(int).tolist(), count))):
+            roots[left] = roots[right] = roots[node]
+        groups = members_of(by_size(np.array(roots[:count], np.int64)))
+        return groups[groups.sum(axis=1) >= least]
 
-    def sketch(self) -> Found:
-        """Of a split word: enough to rank it, and quick."""
-        uses, senses = self.uses.take(self.sample.rows), self.groups.labels[self.tree.clusters]
-        profiles = sketches_of(self.corpus, self.trained, uses, senses, self.supports)
-        return Found(self.groups, profiles, self.uses.size / uses.size, sketch=True)
-
-    def completed(self, sketch: Found) -> Found:
-        """What the word was ranked and filtered by stays as it is."""
-        assert sketch.groups
-        profiles, scale = self._profiles(sketch.groups, np.array([one.support for one in sketch.profiles]), None, True)
-        pairs = zip(profiles, sketch.profiles, strict=True)
-        kept = [own._replace(capitalised=one.capitalised, topics=one.topics) for own, one in pairs]
-        return Found.in_order(sketch.groups, kept, scale)
-
-    def _profiles(
-        self, groups: Groups, supports: np.ndarray | None, settled: Settled | None, exact: bool
-    ) -> tuple[list[Profile], float]:
-        """With the number of uses that each counted one stands for."""
-        size = self.uses.size
-        if supports is None:
-            rows, supports = evenly(size, COUNTED_USES), np.array([attestation(size)])
-            senses = np.zeros(len(rows), np.int64)
-        else:
-            rows, probabilities = self._counted(groups, exact and size <= COUNTED_USES)
-            probabilities = settled.overrule(self.uses.places[rows], probabilities) if settled else probabilities
-            senses = Tags.of(probabilities, np.ones(len(rows))).senses
-        profiles = profiles_of(self.corpus, self.trained, self.uses.take(rows), senses, groups.senses, supports)
-        return profiles, size / max(len(rows), 1)
-
-    def _counted(self, groups: Groups, every_use: bool) -> tuple[np.ndarray, np.ndarray]:
-        """The rows of the sample, or of every use, and their probabilities."""
-        sample = self.sample
-        rows, readings, capitals = sample.rows, sample.readings, sample.capitals
-        if every_use and len(rest := np.setdiff1d(np.arange(self.uses.size), rows, assume_unique=True)):
-            uses = self.uses.take(rest)
-            rows, capitals = np.append(rows, rest), np.append(capitals, capitals_of(self.corpus.windows(uses)))
-            readings = np.vstack([readings, self.reader.read(self.corpus, uses, self.query)])
-        return rows, groups.probabilities(readings, capitals)
-
-    @cached_property
-    def target(self) -> Target:
-        first = self._first_sample
-        mean = first.readings.sum(axis=0) / max(len(first), 1)
-        return Target.of(self.reader, first.own, mean, self.calibration.usual, self.cosines)
-
-    @cached_property
-    def may_split(self) -> bool:
-        (word,) = self.trained.vocabulary.ids([self.query.name])
-        if 0 <= word < len(self.lemmas) and self.lemmas[word] < _AUXILIARIES:
-            word = self.lemmas[word]
-        return self.uses.size >= MIN_USES and not (word >= 0 and are_grammar(self.trained, np.array([word]))[0])
-
-    def support(self, senses: np.ndarray) -> np.ndarray:
-        """Of each of several senses, given each sampled use's."""
-        again = [(half, tree.cut()[tree.clusters]) for half, tree in self.halves]
-        return measure_support(senses, int(senses.max()) + 1, again)
-
-    @cached_property
-    def supports(self) -> np.ndarray:
-        """Of the senses that the clusters suggest."""
-        return self.support(self.tree.cut()[self.tree.clusters])
-
-    @cached_property
-    def halves(self) -> list[tuple[np.ndarray, Tree]]:
-        """Each one's mask of the sample, and the tree that it gives alone."""
-        about = self.reader, self.target, self.calibration, self.trained.settings.seed
-        return [(half, grow_tree(self.sample.take(half), *about, weight=2)) for half in halves_of(self.sample)]
+    def _nearest(self, groups: np.ndarray) -> np.ndarray:
+        if len(groups) < 2:
+            return np.zeros(len(self._readings), np.int64)
+        return by_size((self._readings @ unit(groups @ self._readings).T).argmax(axis=1))
 
 
-def prepared(finders: Iterable[Finder]) -> Iterator[Finder]:
-    """The same finders, which now know whether their words are split.
+def find_senses(sample: Sample, limit: float, count: int | None = None, *, rough: bool = False) -> Split:
+    """`count` fixes their number. Readings are `rough` if their encoder has no limit of its own."""
 
-    A batch of them takes each step together, so that its code and its weights stay in the processor's cache.
+    def senses_of(uses: Sample, least_uses: int) -> np.ndarray:
+        tree = Tree(uses.readings)
+        return tree.cut_into(count) if count else tree.cut(limit, uses.capitals, least_uses)
+
+    size = len(sample.readings)
+    if (count or size >= MIN_USES) and (senses := senses_of(sample, _LEAST_USES)).any():
+        halves = [(half, senses_of(sample.take(half), _LEAST_USES - 1)) for half in _halves(sample.documents)]
+        supports = _supports(senses, halves)
+        needed = _SUPPORT_IF_ROUGH if rough else _SUPPORT_IF_FEW if size < _FEW_USES else 0
+        if count or np.sort(supports)[-2] >= needed:
+            return Split(senses, supports)
+    return Split(np.zeros(size, np.int64), np.ones(1))
+
+
+def _halves(documents: np.ndarray) -> list[np.ndarray]:
+    edges = edges_of_runs(documents)
+    turns = np.arange(1, len(edges)).repeat(np.diff(edges))
+    if len(edges) <= _FEWEST_DOCUMENTS:
+        turns = np.arange(len(documents)) * _STRETCHES // len(documents)
+    return [turns % 2 == side for side in range(2)]
+
+
+def _supports(senses: np.ndarray, halves: list[tuple[np.ndarray, np.ndarray]]) -> np.ndarray:
+    """Each sense's correlation with the likest sense that a half finds alone, on that half's uses, averaged.
+
+    A half that is left whole, or that lacks the sense, counts as 0.
     """
-    steps: tuple[Callable[[Finder], object], ...] = (
-        lambda finder: finder.may_split and len(finder._drawn),
-        lambda finder: len(finder._first_sample),
-        lambda finder: finder.target,
-        lambda finder: finder.shows_a_sign,
-        lambda finder: len(finder.sample),
-        lambda finder: finder.tree.senses > 1,
-        lambda finder: finder.halves,
-        lambda finder: finder.is_split,
-        lambda finder: finder.groups,
-    )
-    for batch in _batches(finders):
-        going_on = batch
-        for step in steps:
-            going_on = list(filter(step, going_on))
-        yield from batch
-
-
-def _batches(finders: Iterable[Finder]) -> Iterator[list[Finder]]:
-    batch, uses = [], 0
-    for finder in finders:
-        batch.append(finder)
-        if (uses := uses + min(finder.uses.size, SAMPLED_USES)) >= _USES_IN_A_BATCH or len(batch) == _WORDS_IN_A_BATCH:
-            yield batch
-            batch, uses = [], 0
-    yield batch
+    supports = np.zeros(senses.max() + 1)
+    for half, again in halves:
+        if again.any():
+            both = members_of(senses)[:, half] @ members_of(again).T / len(again)
+            ours, theirs = both.sum(axis=1, keepdims=True), both.sum(axis=0)
+            spreads = np.sqrt(np.maximum(ours * (1 - ours) * theirs * (1 - theirs), 1e-12))
+            supports += ((both - ours * theirs) / spreads).max(axis=1, initial=0) / len(halves)
+    return supports.clip(_LEAST_SUPPORT, 1).round(3)

@@ -3,6 +3,7 @@
 import numpy as np
 
 from polyseme.maths.k_means import members_of
+from polyseme.maths.vectors import unit
 from polyseme.text.query import Query, Term
 from polyseme.text.vocabulary import Vocabulary
 
@@ -33,4 +34,4 @@ def levelled(readings: np.ndarray, forms: np.ndarray, families: np.ndarray) -> n
     if len(np.unique(forms)) == len(np.unique(families)):
         return readings
     counts = np.bincount(forms)[forms, None].astype(np.float32)
-    return readings + counts / (counts + _USES_MOVED_HALFWAY) * (means(families) - means(forms))
+    return unit(readings + counts / (counts + _USES_MOVED_HALFWAY) * (means(families) - means(forms)))

@@ -3,10 +3,8 @@
 import numpy as np
 
 from polyseme.maths.k_means import members_of, spherical_k_means
-from polyseme.maths.vectors import unit
-from polyseme.senses.finding.sample import evenly
-from polyseme.senses.tagging.ridge import unexplained
-from polyseme.senses.tagging.tagger import TAUGHT_NOISE
+from polyseme.maths.vectors import evenly, unit
+from polyseme.senses.tagging.tagger import NOISE, kernel
 
 # The first lines are typical of this many kinds of use.
 KINDS_OF_USE = 10
@@ -45,14 +43,20 @@ def most_teaching(
     shortlist = np.union1d(doubtful[: min(_SHORTLIST + 10 * count, _LONGEST_SHORTLIST)], rare + chosen).astype(np.int64)
     answered = np.flatnonzero(known)
     answered = np.append(answered[evenly(len(answered), _MOST_KNOWN)], chosen).astype(np.int64)
-    covariance, left = unexplained(points[shortlist], points[answered], TAUGHT_NOISE), ~np.isin(shortlist, chosen)
+    covariance, left = _unexplained(points[shortlist], points[answered]), ~np.isin(shortlist, chosen)
     for seeks in seeking[: min(left.sum(), _SHORTLIST)]:
         novelty = covariance.diagonal().clip(1e-6)
         costs = -novelty - np.isin(shortlist, rare) if seeks else margins[shortlist] / novelty
         chosen.append(int(shortlist[place := np.where(left, costs, np.inf).argmin()]))
-        covariance = covariance - np.outer(covariance[place], covariance[place]) / (novelty[place] + TAUGHT_NOISE)
+        covariance = covariance - np.outer(covariance[place], covariance[place]) / (novelty[place] + NOISE)
         left[place] = False
     return np.append(chosen, doubtful[~np.isin(doubtful, chosen)])[:count].astype(np.int64)
+
+
+def _unexplained(points: np.ndarray, known: np.ndarray) -> np.ndarray:
+    """The tagger's covariance, given the `known` points. The diagonal says how little those tell of each."""
+    between, among_known = kernel(points, known), kernel(known, known) + NOISE * np.eye(len(known))
+    return kernel(points, points) - between @ np.linalg.solve(among_known, between.T)
 
 
 def _typical(points: np.ndarray, usable: np.ndarray, known: np.ndarray, kinds: int, seed: int) -> list[int]:

@@ -1,116 +1,140 @@
-"""Gives each use a sense from its reading: by the draft at first, and more and more by the lines that people taught."""
+"""Gives each use a sense from its reading. A tagger starts from a draft, and each edit makes a new one from the last.
 
-from collections.abc import Callable
-from dataclasses import dataclass
+An edit changes only the scores that it is about, so a merge or a split takes no line from any other sense.
+"""
+
+from collections.abc import Callable, Collection, Sequence
 from typing import NamedTuple
 
 import numpy as np
 
-from polyseme.senses.tagging.ridge import Ridge, centred
+from polyseme.maths.vectors import have_length, unit
+from polyseme.senses.tagging.centroids import Centroids
 
-# A taught line's noise, and that of a line of the draft while the draft is firm.
-TAUGHT_NOISE = 0.2
-_FIRM_NOISE = 2.0
-# After a fair sample of so many taught lines, the draft is loose: all its lines together count as two taught ones.
-_LINES_LOOSENING_THE_DRAFT = 12
-_LOOSE_NOISE = 0.1
-# Lines that were picked for being wrong are no fair sample. Each line that confirms the draft vouches for this many.
-_VOUCHED_BY_A_CONFIRMATION = 3
-# Where the draft is known only by its lines, each has this noise.
-_HANDED_OVER_NOISE = 0.5
-# With this many taught lines, a sense of the draft counts half.
-_LINES_HALVING_THE_DRAFT = 5
-# A score is a log-probability divided by this, so that a sure sense has about 1, and one that is ruled out 0.
-_DRAFT_SHARPNESS = 8
-# The same for taught lines, whose scores are less sure. It was set so that the probabilities are calibrated.
-_TAUGHT_SHARPNESS = 5.5
+# Probabilities are a softmax of so many times the scores.
+SHARPNESS = 8
+# How far one answer may be from the truth of the lines that are just like it.
+NOISE = 0.1
+
+# The higher this is, the fewer lines an answer takes along. It rises, up to fivefold, where the senses are tight.
+_LOCALITY, _LEAST_SPREAD = 3, 0.2
+# An answer that the tagger already gives, with this score or more, confirms it and moves no line.
+_FIRM = 0.7
+# The nearest definition has this score, which leaves room for answers, and a cosine counts so many times.
+_BY_DEFINITION, _COSINE_WITH_A_DEFINITION = 0.5, 15 / SHARPNESS
+_USES_AT_ONCE = 4096
 
 
-class Read(NamedTuple):
-    """Some uses' readings, and whether each has a capital: 1, 0, or NaN where that says nothing."""
+class Tagger(NamedTuple):
+    """`scores` takes readings to (uses, senses): about 1 for a use's sense, and 0 for the others.
 
-    vectors: np.ndarray
-    capitals: np.ndarray
+    `senses` are the answers that something stands for. A use for which nothing speaks has only zeros. The `anchors`
+    are the drafted senses' mean readings, which hold the bulk of each sense in place against a stray answer.
+    """
 
-    def take(self, rows: np.ndarray | slice) -> "Read":
-        return Read(self.vectors[rows], self.capitals[rows])
-
-
-class Examples(NamedTuple):
-    read: Read
-    senses: np.ndarray
-
-
-# From some uses to their probabilities (uses, senses).
-Prior = Callable[[Read], np.ndarray]
-
-
-@dataclass(frozen=True, eq=False)
-class Tagger:
-    """A use's scores are the draft's, as far as that is still `trusted`, then the taught `shares`, and a correction."""
-
-    prior: Prior | None
-    trusted: float
-    shares: np.ndarray
-    centre: np.ndarray
-    correction: Ridge | None
+    senses: tuple[str, ...]
+    scores: Callable[[np.ndarray], np.ndarray]
+    anchors: tuple[np.ndarray, ...] = ()
 
     @classmethod
-    def fit(cls, count: int, centre: np.ndarray, prior: Prior | None, drafted: Examples, taught: Examples) -> "Tagger":
-        """Of `count` senses. The `drafted` lines hold theirs in place, so that a few moved lines take few along."""
-        lessons = np.bincount(taught.senses, minlength=count)
-        if not lessons.any():
-            return cls(prior, 1.0, np.zeros(count), centre, None)
-        fair = _fair_lines(count, prior, taught)
-        trust = _LINES_HALVING_THE_DRAFT / (_LINES_HALVING_THE_DRAFT + fair.sum() * lessons / lessons.sum())
-        held = trust[drafted.senses]
-        trusted = float(held.mean()) if len(held) else float(prior is not None)
-        start = cls(prior, trusted, lessons / lessons.sum(), centre, None)
-        read = Read(*map(np.concatenate, zip(taught.read, drafted.read, strict=True)))
-        targets = np.eye(count)[taught.senses]
-        if prior and len(held):
-            targets = np.vstack([targets, _scores(prior(drafted.read))])
-        due = _LINES_LOOSENING_THE_DRAFT * np.bincount(drafted.senses, minlength=count) / max(len(held), 1)
-        loose = np.minimum(fair / due.clip(1), 1)[drafted.senses]
-        holding = _FIRM_NOISE ** (1 - loose) * (_LOOSE_NOISE * len(held) / held**2) ** loose
-        noise = np.r_[np.full(lessons.sum(), TAUGHT_NOISE), holding]
-        correction = Ridge.fit(centred(read.vectors, centre), targets - start.scores(read), noise)
-        return cls(prior, trusted, start.shares, centre, correction)
+    def drafted(cls, senses: Sequence[str], centroids: Centroids | None) -> "Tagger":
+        """An only sense needs no centroid."""
+        if centroids and len(senses) > 1:
+            return cls(tuple(senses), centroids.scores, tuple(centroids.means))
+        only = tuple(senses) if len(senses) == 1 else ()
+        return cls(only, lambda readings: np.ones((len(readings), len(only)), np.float32))
 
-    def scores(self, read: Read) -> np.ndarray:
-        scores = np.tile((1 - self.trusted) * self.shares, (len(read.vectors), 1))
-        if self.prior:
-            scores += self.trusted * _scores(self.prior(read))
-        return scores + self.correction.predict(centred(read.vectors, self.centre)) if self.correction else scores
+    def merged(self, senses: Sequence[str]) -> "Tagger":
+        """The first takes the lines of all."""
+        if not (joined := np.isin(self.senses, senses)).any():
+            return self
 
-    def probabilities(self, read: Read) -> np.ndarray:
-        """All zeros if nothing has been drafted or taught."""
-        if not self.correction:
-            return self.prior(read) if self.prior else np.zeros((len(read.vectors), len(self.shares)))
-        sharpness = self.trusted * _DRAFT_SHARPNESS + (1 - self.trusted) * _TAUGHT_SHARPNESS
-        return _softmax(sharpness * self.scores(read))
+        def scores(readings: np.ndarray) -> np.ndarray:
+            before = self.scores(readings)
+            return np.column_stack([before[:, ~joined], before[:, joined].max(axis=1)])
+
+        return Tagger((*(one for one in self.senses if one not in senses), senses[0]), scores, self.anchors)
+
+    def split(self, sense: str, new: str, sides: Centroids) -> "Tagger":
+        """The sense's lines that are nearer to the second side go to the `new` one."""
+        if sense not in self.senses:
+            return self
+
+        def scores(readings: np.ndarray) -> np.ndarray:
+            before, column = self.scores(readings), self.senses.index(sense)
+            before[:, column], leaving = (before[:, [column]] + sides.scores(readings) - 1).T
+            return np.column_stack([before, leaving])
+
+        return Tagger((*self.senses, new), scores, (*self.anchors, *sides.means))
+
+    def defined(self, staying: Collection[str], glosses: dict[str, np.ndarray]) -> "Tagger":
+        """Senses that stay keep their lines. The other lines go to the nearest of the senses' `glosses`, if any."""
+        kept = [column for column, sense in enumerate(self.senses) if sense in staying]
+        senses = tuple(dict.fromkeys([*(self.senses[column] for column in kept), *glosses]))
+
+        def scores(readings: np.ndarray) -> np.ndarray:
+            before, after = self.scores(readings), np.zeros((len(readings), len(senses)), np.float32)
+            stays = np.isin(_winners(before), kept)
+            after[stays, : len(kept)] = before[stays][:, kept]
+            if glosses:
+                cosines = readings[~stays] @ np.array(list(glosses.values())).T
+                behind = _COSINE_WITH_A_DEFINITION * (cosines.max(axis=1, keepdims=True) - cosines)
+                after[np.ix_(~stays, [senses.index(one) for one in glosses])] = (_BY_DEFINITION - behind).clip(0)
+            return after
+
+        return Tagger(senses, scores, tuple(one for one in self.anchors if _winners(self.scores(one[None]))[0] in kept))
+
+    def corrected(self, readings: np.ndarray, answers: Sequence[str], centre: np.ndarray) -> "Tagger":
+        """By a Gaussian process, one answer after another. The `answers` are to the last of these lines.
+
+        The lines before those were answered earlier, and only hold their own neighbours in place.
+        """
+        from scipy.linalg import solve_triangular
+
+        readings = np.vstack([*self.anchors, readings])
+        senses, points = tuple(dict.fromkeys([*self.senses, *answers])), centred(readings, centre)
+
+        def widened(readings: np.ndarray) -> np.ndarray:
+            return np.pad(self.scores(readings), ((0, 0), (0, len(senses) - len(self.senses))))
+
+        spread = self.spread(centre)
+        lower = np.linalg.cholesky(kernel(points, points, spread) + NOISE * np.eye(len(points)))
+        before, surprises = widened(readings), np.zeros((len(points), len(senses)))
+        for row, answer in enumerate(map(senses.index, answers), start=len(points) - len(answers)):
+            expected = before[row] + lower[row, :row] @ surprises[:row]
+            if expected.argmax() != answer or expected[answer] < _FIRM:
+                surprises[row] = ((np.arange(len(senses)) == answer) - expected) / lower[row, row]
+        weights = solve_triangular(lower.T, surprises).astype(np.float32)
+
+        def scores(readings: np.ndarray) -> np.ndarray:
+            return widened(readings) + kernel(centred(readings, centre), points, spread) @ weights
+
+        return Tagger(senses, scores, self.anchors)
+
+    def spread(self, centre: np.ndarray) -> float:
+        """The share of the word's variance that lies within its drafted senses."""
+        within = np.mean([1 - anchor @ anchor for anchor in self.anchors or [centre]])
+        return float(np.clip(within / max(1 - centre @ centre, 1e-6), _LEAST_SPREAD, 1))
+
+    def probabilities(self, readings: np.ndarray) -> np.ndarray:
+        """(uses, senses). All zeros for a use with no context, or for which nothing speaks."""
+        batches = np.array_split(readings, len(readings) // _USES_AT_ONCE + 1)
+        scores = np.concatenate([self.scores(batch) for batch in batches]).astype(float)
+        weights = np.exp(SHARPNESS * (scores - scores.max(axis=1, keepdims=True, initial=-np.inf)))
+        told = (_winners(scores) >= 0) & (have_length(readings) | (len(self.senses) == 1))
+        return weights / weights.sum(axis=1, keepdims=True).clip(1) * told[:, None]
 
 
-def prior_from_lines(count: int, centre: np.ndarray, drafted: Examples) -> Prior:
-    """Hands a draft to an encoder that did not find it."""
-    targets = np.eye(count)[drafted.senses]
-    shares, noise = targets.mean(axis=0), np.full(len(targets), _HANDED_OVER_NOISE)
-    ridge = Ridge.fit(centred(drafted.read.vectors, centre), targets - shares, noise)
-    lacking = np.where(shares > 0, 0, -np.inf)
-    return lambda read: _softmax(_DRAFT_SHARPNESS * (shares + ridge.predict(centred(read.vectors, centre))) + lacking)
+def kernel(first: np.ndarray, second: np.ndarray, spread: float = 1) -> np.ndarray:
+    """Of centred readings: 1 for equal ones, and near 0 for two that have only their sense in common."""
+    return np.exp(_LOCALITY / spread * (first @ second.T - 1))
 
 
-def _fair_lines(count: int, prior: Prior | None, taught: Examples) -> np.ndarray:
-    """For each sense of the draft, how many of the taught lines that it claimed may pass for a fair sample of it."""
-    claimed = prior(taught.read).argmax(axis=1) if prior else taught.senses
-    confirming = np.bincount(claimed[claimed == taught.senses], minlength=count)
-    return np.minimum(np.bincount(claimed, minlength=count), _VOUCHED_BY_A_CONFIRMATION * confirming)
+def centred(readings: np.ndarray, centre: np.ndarray) -> np.ndarray:
+    """About the word's mean, where its senses differ most. A use with no context stays zero."""
+    return unit(readings - centre) * have_length(readings)[:, None]
 
 
-def _scores(probabilities: np.ndarray) -> np.ndarray:
-    return 1 + np.log(np.maximum(probabilities, np.exp(-_DRAFT_SHARPNESS))) / _DRAFT_SHARPNESS
-
-
-def _softmax(logits: np.ndarray) -> np.ndarray:
-    weights = np.exp(logits - logits.max(axis=1, keepdims=True))
-    return weights / weights.sum(axis=1, keepdims=True)
+def _winners(scores: np.ndarray) -> np.ndarray:
+    """Each use's best column, or -1 if nothing speaks for any."""
+    return np.column_stack([np.zeros(len(scores)), scores]).argmax(axis=1) - 1

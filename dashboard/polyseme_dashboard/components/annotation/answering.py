@@ -70,7 +70,7 @@ class _Trail:
 
 
 def show_next_line(model: Contents, word: str, asked: Asked, choose: Choose, within: str = "") -> None:
-    corpus, name = model.by_uses.desk.corpus_id, visitor.annotator()
+    corpus, name = model.corpus.id, visitor.annotator()
     given = answered_by(model, word, name, asked)
     trail = st.session_state.setdefault(f"trail-{model.folder}-{corpus}-{word}-{asked}-{name}", _Trail(list(given)))
     if not (codes := trail.next_lines(choose, within, given)):

@@ -100,7 +100,7 @@ def _take_sheet(model: Contents, word: str) -> None:
         return
 
     def save() -> None:
-        corpus = model.by_uses.desk.corpus_id
+        corpus = model.corpus.id
         make_change(lambda now: now.line_editor(name).annotate(now.query(word), answers), lines_of=corpus)
 
     st.button(f"Save {len(answers):,} answer{'s' * (len(answers) != 1)}", type="primary", on_click=save)
@@ -126,7 +126,7 @@ def _show_agreement(model: Contents, word: str) -> None:
 
 def _show_dispute(model: Contents, word: str, code: int, verdict: Verdict) -> None:
     labels = {heading.id: heading.label for heading in model.inventory(word).headings} | {NONE_OF_THESE: NONE_OF_THESE}
-    line, corpus = line_to_show(model, code)[0], model.by_uses.desk.corpus_id
+    line, corpus = line_to_show(model, code)[0], model.corpus.id
     answers = verdict.blind | {verdict.standing.annotator: verdict.standing}
 
     def settle(sense: str) -> None:

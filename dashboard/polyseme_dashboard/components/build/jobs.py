@@ -62,7 +62,11 @@ def _follow(job: Job, had_model: bool) -> None:
     with _heading(job, state):
         if had_model:
             _link_to_model(job)
-        tip = "The model stays, without its map." if had_model else "What is finished is kept, so that you can resume."
+        tip = (
+            "The model stays, without Discover or its map."
+            if had_model
+            else "What is finished is kept, so that you can resume."
+        )
         st.button("Cancel", f"cancel-{job.name}", tip, on_click=job.cancel, disabled=state == "cancelling")
     step = job.progress
     st.progress(min(max(step.share, 0.0), 1.0), escape(str(step)))

@@ -64,7 +64,7 @@ def show_lines(model: Contents, word: str, view: View) -> None:
         how = " Click a number to confirm or change it." * model.has_lines
         st.caption(f"**{count}.** Click one to read on. Its colour is its sense, or grey for none.{how}")
         if model.has_lines and st.button("Move lines", type="tertiary", icon=":material/move_down:"):
-            move_lines(word, senses, lines, matches, model.by_uses.desk.corpus_id)
+            move_lines(word, senses, lines, matches, model.corpus.id)
         title = Title(f"{word}: lines{_filters(view, senses)}", (senses_note(model),))
         offer_download("CSV", lambda: _as_csv(model, word, view, title), title, "csv")
 

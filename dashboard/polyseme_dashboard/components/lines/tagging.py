@@ -34,7 +34,7 @@ def tag_buttons(shown: Shown, senses: Sequence[Sense]) -> str:
 def listen_for_tags(model: Contents, word: str) -> None:
     """The browser sends its recent clicks each time, since Streamlit drops a value that a newer one overtakes."""
 
-    about = {"word": word, "corpus": model.by_uses.desk.corpus_id}
+    about = {"word": word, "corpus": model.corpus.id}
     st.components.v2.component("polyseme_tagging", js=_SCRIPT)(key=_KEY, data=about, on_clicks_change=_save, height=0)
     # Another control may have cut the callback short.
     if _unsaved():

@@ -14,9 +14,9 @@ from polyseme.analysis.overview import overview
 from polyseme.analysis.starters import companions
 from polyseme.analysis.topics.topic_views import TopicViews, sense_of_each_topic, view_by_topic
 from polyseme.contents import Contents
-from polyseme.senses.inventory import SURE
 from polyseme_dashboard import visitor
 from polyseme_dashboard.components.display import show_figure, show_html, side_by_side
+from polyseme_dashboard.components.encoder import describe_encoder
 from polyseme_dashboard.components.masthead import note_saved_alignment
 from polyseme_dashboard.components.text import escape, html_link, html_words, page_url, word_link, word_links
 from polyseme_dashboard.components.word.cards import show_sense_cards
@@ -47,12 +47,12 @@ def show_senses_by_uses(model: Contents, word: str) -> None:
     picture = f" [See them as points]({page_url('word', word=word, section='uses', by='uses')})." * model.has_text
     with _step(
         "6. Group the uses",
-        "Meanings that share a topic need a closer look. So each **use** of the word is read on its own: Bi-RAE, or "
-        "else the bag of nearby words, turns its context into a vector. Uses that are alike form fine clusters, which "
-        "are joined for as long as the same words could stand in them.",
+        "Meanings that share a topic need a closer look. So each **use** of the word is read on its own, as a vector. "
+        "Uses that are alike are joined, the likest first, until the groups that are left lie far apart.",
+        describe_encoder(model),
         f"What is left are the **senses by uses**. Those of {word_link(word)} {outcome}.{picture}",
         "A sense's **support** says whether it comes back when senses are found anew in two halves of the documents. "
-        f"A use that no sense fits with a probability of {SURE:.0%} is left **unsure**.",
+        "A new use goes to the nearest sense, or to none if it is unlike them all.",
     ):
         show_sense_cards(model, senses)
 

@@ -5,7 +5,7 @@ from html import escape
 from typing import Any
 
 from polyseme.contents import Contents
-from polyseme.senses.sense import Sense
+from polyseme.senses.sense import TOO_FEW_USES, Sense
 from polyseme_dashboard import visitor
 from polyseme_dashboard.components.display import dot, share_bar, show_html
 from polyseme_dashboard.components.text import html_link, html_words, lines_url, page_url
@@ -17,7 +17,7 @@ SUPPORT = {
 }
 KINDS = {
     "name": "It is mostly written with a capital letter.",
-    "compound": "Most of its uses stand in one fixed phrase.",
+    "compound": "Most of its uses stand in one fixed phrase, with a word that has a meaning of its own.",
 }
 LOG_DICE = "How strongly the words of a phrase belong together: 14 if they always do, and 1 less for each halving."
 # As in a dictionary, it stands for any of the forms.
@@ -63,7 +63,7 @@ def _sense_card(model: Contents, sense: Sense, number: int, split: bool, occurre
     if sense.kind in KINDS:
         facts.append(f'<span class="ps-kind" title="{KINDS[sense.kind]}">{sense.kind}</span>')
     definition = f'<p class="ps-definition" dir="auto">{escape(sense.definition)}</p>' * bool(sense.definition)
-    names = model.topic_names
+    names, share = model.topic_names, TOO_FEW_USES if sense.too_few_uses else escape(percent(sense.share))
     topics = "".join(
         f"<li>{html_link(names[topic], page_url('topics', topic=topic))}</li>"
         for topic in sense.topic_ids[: min(len(sense.topics), 3)]
@@ -73,7 +73,7 @@ def _sense_card(model: Contents, sense: Sense, number: int, split: bool, occurre
     return (
         f'<article class="ps-card ps-sense{" ps-weak" * weak}" style="--colour:{sense_colour(number)}">'
         f'<header><b dir="auto">{_label(sense)}</b>'
-        f'<span title="Share of the word\'s use">{escape(percent(sense.share))}</span></header>'
+        f'<span title="Share of the word\'s use">{share}</span></header>'
         f"{definition}<small>{' · '.join(facts)}</small><dl>{_collocations(model, sense)}"
         f"<dt>Neighbours</dt><dd>{html_words(sense.neighbours)}</dd>"
         f"{occurrences}{topics and f'<dt>Topics</dt><dd><ul>{topics}</ul></dd>'}</dl></article>"

@@ -11,7 +11,7 @@ from polyseme.analysis.word.history import losses
 from polyseme.analysis.word.method import COUNTS_OF_TAGS, who_answers
 from polyseme.contents import Contents
 from polyseme.errors import PolysemeError
-from polyseme.senses.entries.editor import Change
+from polyseme.senses.editing.editor import Change
 from polyseme_dashboard import visitor
 from polyseme_dashboard.components.text import escape, page_url, with_commands
 
@@ -38,7 +38,7 @@ def make_change(change: Callable[[Contents], Change | None], *, tell: bool = Tru
     """From a callback. `lines_of` is the id of the corpus whose lines the change names, if it names any."""
     try:
         model = visitor.model_to_change()
-        if lines_of is not None and lines_of != model.by_uses.desk.corpus_id:
+        if lines_of is not None and lines_of != model.corpus.id:
             raise PolysemeError("The model has been built again since this line was shown, so nothing was saved.")
         if (done := change(model)) and tell:
             st.session_state[_TOLD] = repr(done)

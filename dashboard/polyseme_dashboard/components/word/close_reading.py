@@ -2,15 +2,9 @@
 
 import streamlit as st
 
-from polyseme.analysis.word.close_reading import has_only_bags, uses_to_read
+from polyseme.analysis.word.close_reading import has_only_bags, is_read_closely, uses_to_read
 from polyseme.contents import Contents
-from polyseme.encoders.pretrained.checkpoint import (
-    NOT_INSTALLED,
-    PRETRAINED,
-    choose_checkpoint,
-    is_installed,
-    short_name,
-)
+from polyseme.encoders.pretrained.checkpoint import PRETRAINED, choose_checkpoint, short_name
 from polyseme.encoders.pretrained.hub import needed_download
 from polyseme.errors import PolysemeError
 from polyseme_dashboard import visitor
@@ -26,7 +20,13 @@ def offer_close_reading(model: Contents, word: str) -> None:
     if _may_read(model):
         busy = bool((reading := reading_of(model, word)) and reading.running)
         about = "Finds this word's senses again with a pretrained encoder, which is slower and tells them apart better."
-        if st.button("Read closely", type="tertiary", icon=":material/menu_book:", disabled=busy, help=about):
+        label = "Read closely"
+        if is_read_closely(model, word):
+            label, about = (
+                "Draft again",
+                "Finds this word's senses again, in a number or with an encoder of your choice.",
+            )
+        if st.button(label, type="tertiary", icon=":material/menu_book:", disabled=busy, help=about):
             _ask(word)
 
 
@@ -50,16 +50,13 @@ def _may_read(model: Contents) -> bool:
     return model.has_lines and visitor.changes_are_saved()
 
 
-@st.dialog("Read closely")
+@st.dialog("Find the senses again")
 def _ask(word: str) -> None:
     model = visitor.model()
     st.write(
         f"A pretrained encoder reads {uses_to_read(model, word):,} uses of “{escape(word)}” on this machine, and "
         "drafts its senses again. Senses that you have named or annotated stay, and the change can be undone."
     )
-    if not is_installed():
-        st.info(with_commands(NOT_INSTALLED))
-        return
     with st.expander("Settings"):
         count = st.number_input("Number of senses", 1, _MOST_SENSES, None, placeholder="As many as it finds")
         about = "A BERT-like model's name on the Hugging Face hub, or its folder. Add :9 to read its ninth layer."
@@ -75,7 +72,7 @@ def _ask(word: str) -> None:
     else:
         st.caption(f"The encoder is {escape(short_name(checkpoint.id))}.")
     if st.button("Download and read" if download else "Read", type="primary"):
-        start_reading(visitor.model_to_change(), word, encoder, count, download)
+        start_reading(visitor.model_to_change(), word, encoder, count, agreed=bool(download))
         st.rerun()
 
 
@@ -83,13 +80,7 @@ def _ask(word: str) -> None:
 def _follow(reading: CloseReading) -> None:
     if not reading.running:
         st.rerun()
-    told = {
-        "waiting": "Waiting for another word's reading…",
-        "downloading": f"Downloading the encoder: {reading.done / 1e6:,.0f} of {reading.total / 1e6:,.0f} MB",
-        "loading": "Loading the encoder…",
-        "reading": f"Reading closely: {reading.done:,} of {reading.total:,} uses",
-    }
     stopping = reading.cancelled.is_set()
     with st.container(horizontal=True, vertical_alignment="bottom", border=True):
-        st.progress(reading.done / max(reading.total, 1), "Stopping…" if stopping else told[reading.stage])
+        st.progress(reading.done, "Stopping…" if stopping else escape(reading.doing))
         st.button("Cancel", on_click=reading.cancelled.set, disabled=stopping)

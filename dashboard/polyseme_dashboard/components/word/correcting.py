@@ -5,8 +5,6 @@ from collections.abc import Sequence
 import streamlit as st
 
 from polyseme.analysis.lines.concordance import Matches, Shown, line_codes
-from polyseme.contents import Contents
-from polyseme.senses.entries.editor import Change
 from polyseme.senses.entries.entry import MAX_DEFINITION_LENGTH, MAX_NAME_LENGTH, MOST_ANSWERS
 from polyseme.senses.sense import Sense
 from polyseme_dashboard import visitor
@@ -29,7 +27,7 @@ def edit_senses(word: str, senses: Sequence[Sense]) -> None:
             definition = row.text_input(
                 f"Definition {number}", sense.definition, MAX_DEFINITION_LENGTH, f"definition-{sense.id}"
             )
-            # What this visitor left alone stays as another may have made it.
+            # Only the edited fields are saved, so that concurrent edits survive.
             if (name, definition) != (was, sense.definition):
                 written[sense.id] = (
                     name if name != was else None,
@@ -41,12 +39,7 @@ def edit_senses(word: str, senses: Sequence[Sense]) -> None:
         if not st.form_submit_button("Save", type="primary"):
             return
 
-    def change(model: Contents) -> Change | None:
-        editor, query = model.editor(visitor.annotator()), model.query(word)
-        done = [editor.rename(query, sense, *own) for sense, own in written.items()]
-        return editor.merge(query, ticked) if ticked else done[-1] if done else None
-
-    submit_change(change)
+    submit_change(lambda model: model.editor(visitor.annotator()).rename_and_merge(model.query(word), written, ticked))
 
 
 @st.dialog("Split a sense")

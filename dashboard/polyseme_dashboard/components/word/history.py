@@ -7,7 +7,7 @@ import streamlit as st
 
 from polyseme.analysis.word.history import Stretch, resting_on, stretches_of
 from polyseme.contents import Contents
-from polyseme.senses.entries.editor import Change
+from polyseme.senses.editing.editor import Change
 from polyseme_dashboard.components.text import escape
 from polyseme_dashboard.components.word.changing import make_change, submit_change
 

@@ -43,7 +43,7 @@ def show_use_picture(model: Contents, word: str) -> None:
             groups, names = level.groups, {number: f"Group {number + 1}" for number in range(len(level.words))}
         else:
             groups, names = picture.senses, dict(enumerate(sense.label for sense in model.senses(word)))
-            names |= {UNSURE: "Unsure"} if UNSURE in groups else {}
+            names |= {UNSURE: "No sense"} if UNSURE in groups else {}
         heading = f"{word}: the pictured uses " + (f"in {len(names)} groups" if level else "by sense")
         _show_groups(heading, groups, names, level)
 
@@ -91,7 +91,7 @@ def _ask_level(model: Contents, word: str, picture: UsePicture) -> Level | None:
         _AS_FOUND,
         lambda count: "The senses" if count == _AS_FOUND else f"{count} groups",
         widget=st.select_slider,
-        help="Uses are cut into fine clusters, which are joined, the likest first, until the senses are left. This "
+        help="Uses are joined into groups, the likest first, until the senses are left. This "
         "shows the groups at any step. To keep one as a sense, list its lines and move them.",
     )
     return None if count == _AS_FOUND else level_of(model, word, int(count))

@@ -230,7 +230,7 @@ def test_the_method_says_what_people_did_and_gives_the_encoder_version_and_seed(
     for part in (
         "defined by a person",
         "50 lines were annotated by AB",
-        contents.by_uses.part.encoder.id,
+        contents.senses_part.encoder_id,
         "Polyseme 0.",
         "seed 0",
     ):

@@ -17,6 +17,7 @@ from polyseme.corpus.columns import NO_VALUE
 from polyseme.corpus.grouping import Grouping, group_documents
 from polyseme.errors import PolysemeError, UnknownWordError
 from polyseme.model import Model, contents_of
+from polyseme.senses.drafts import survey
 from polyseme.storage.cache import CACHE_VARIABLE
 
 
@@ -90,7 +91,7 @@ def test_collocations_that_rose_and_fell_and_names(example_folder, monkeypatch):
     assert "general welfare" in [shift.phrase for shift in fell] and "welfare reform" in [
         shift.phrase for shift in rose
     ]
-    monkeypatch.setattr(changes, "MOST_WORDS", 150)
+    monkeypatch.setattr(survey, "MOST_WORDS", 150)
     every, common = (set(Model(example).changes("year", names=names)["word"]) for names in (True, False))
     assert {"america", "american"} <= every - common and "power" in common
 

@@ -12,12 +12,13 @@ from in_process import take_over_builds
 from polyseme.analysis.change import changes
 from polyseme.analysis.change.comparison import compare, originals_of
 from polyseme.analysis.change.design import Design, design_of
-from polyseme.analysis.change.word_change import Readings, measure_change
+from polyseme.analysis.change.word_change import Sample, measure_change
 from polyseme.contents import open_contents
 from polyseme.corpus.grouping import group_documents
 from polyseme.corpus.stream import Uses
 from polyseme.errors import PolysemeError
 from polyseme.model import contents_of
+from polyseme.senses.drafts import survey
 
 TEXTS, VERSIONS = 80, 4
 
@@ -49,7 +50,7 @@ def model(tmp_path_factory):
 
 
 def test_near_copies_dealt_at_random_seldom_yield_a_finding(model, monkeypatch):
-    monkeypatch.setattr(changes, "MOST_WORDS", 150)
+    monkeypatch.setattr(survey, "MOST_WORDS", 150)
     tables = [model.changes(f"deal {seed}") for seed in range(10)]
     assert sum(changes.count_findings(one) > 0 for one in tables) <= 2
     assert "near copies (240 of the documents) count as one" in tables[0].attrs["independence"]
@@ -116,7 +117,8 @@ def test_a_word_needs_enough_uses_on_each_side_and_both_counts_are_shown(model):
     assert ranking.loc[word, ["first_uses", "second_uses"]].tolist() == [lines["fish"], lines["law"]]
 
 
-def test_two_lines_in_one_group_rank_no_word(tmp_path, executor):
+def test_two_lines_in_one_group_rank_no_word(tmp_path, executor, monkeypatch):
+    monkeypatch.setattr(survey, "LEAST_USES", changes.MIN_USES)
     rows = pd.DataFrame(generated.documents(48))
     rows = rows[rows["subject"].isin(["fish", "law"])].reset_index(drop=True)
     rows.loc[rows["subject"] == "fish", "text"] += [
@@ -128,8 +130,9 @@ def test_two_lines_in_one_group_rank_no_word(tmp_path, executor):
     assert "stray" not in set(model.changes("subject")["word"])
 
 
-def test_two_books_are_compared_by_their_passages(tmp_path, executor):
+def test_two_books_are_compared_by_their_passages(tmp_path, executor, monkeypatch):
     """They are alike, but that *bass* has one sense in each."""
+    monkeypatch.setattr(survey, "LEAST_USES", changes.MIN_USES)
     texts = [one["text"] for one in generated.documents(128)]
     books = [
         " ".join(text.replace("bass", "x") if n % 4 == lacking else text for n, text in enumerate(half))
@@ -147,7 +150,7 @@ def test_the_score_rises_neither_with_rarity_nor_with_unequal_groups():
         random, groups, every = np.random.default_rng(0), np.repeat([0, 1], sizes), np.arange(sum(sizes))
         design = Design(False, every, groups, every, every, groups < 0, np.array(sizes))
         samples = random.normal(scale=0.06, size=(30, len(groups), 64)) + 0.05 * groups[:, None]
-        readings = [Readings(Uses(every, every), every, vectors, np.zeros(len(every)), every) for vectors in samples]
+        readings = [Sample(Uses(every, every), every, vectors, np.zeros(len(every)), every) for vectors in samples]
         return np.mean([measure_change(one, design).separation[0, 0] for one in readings])
 
     plenty = mean_score((100, 100))

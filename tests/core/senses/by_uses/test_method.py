@@ -3,17 +3,15 @@
 import numpy as np
 import pytest
 
-import generated
 import polyseme
 from generated import ONE_SENSE, TWO_SENSES, sentence_about
 from polyseme.errors import ModelWarning
-from polyseme.senses.finding import clustering
-from polyseme.senses.inventory import SURE
+from polyseme.senses.finding import finder
 
 
 @pytest.fixture(scope="module")
-def example(example_folder):
-    return polyseme.load(example_folder)
+def example(read_example_folder):
+    return polyseme.load(read_example_folder)
 
 
 def test_the_planted_words_uses_part_by_subject_and_it_leads_the_ranking(built_model, built_contents):
@@ -39,38 +37,44 @@ def test_a_sentence_that_lacks_the_word_is_no_evidence(built_model):
 
 
 def test_saved_senses_are_those_found_on_the_spot(built_contents):
-    inventory = built_contents.inventory(TWO_SENSES)
-    found = built_contents.by_uses.part.finder(built_contents.query(TWO_SENSES)).find()
-    assert [profile.uses for profile in found.profiles] == [sense.count for sense in inventory.senses]
-    assert [len(profile.phrases) for profile in found.profiles] == [len(sense.phrases) for sense in inventory.senses]
+    part, query = built_contents.senses_part, built_contents.query(TWO_SENSES)
+    saved, found = part.draft(query, read=False), part.drafter().draft(query)
+    assert [(one.uses, one.phrases) for one in saved.profiles] == [(one.uses, one.phrases) for one in found.profiles]
+    assert np.vecdot(saved.centroids.directions, found.centroids.directions) == pytest.approx([1, 1], abs=1e-3)
 
 
 def test_senses_outlive_the_loss_of_the_text(built_model, model_copy):
     (model_copy / "corpus-1" / "tokens.npy").unlink()
     with pytest.warns(ModelWarning, match="tokens.npy is missing"):
         model = polyseme.load(model_copy)
-    sentences = [sentence_about(subject) for subject in generated.SUBJECTS]
-    assert [sense.label for sense in model.senses(TWO_SENSES)] == [s.label for s in built_model.senses(TWO_SENSES)]
-    np.testing.assert_allclose(*(one.disambiguate_many(TWO_SENSES, sentences) for one in (model, built_model)))
+    sentences = [sentence_about(subject) for subject in ("fish", "music")]
+    without, with_text = (
+        dict(
+            zip([s.label for s in one.senses(TWO_SENSES)], one.disambiguate_many(TWO_SENSES, sentences).T, strict=True)
+        )
+        for one in (model, built_model)
+    )
+    assert without.keys() == with_text.keys()
+    np.testing.assert_allclose(list(without.values()), [with_text[label] for label in without], atol=1e-4)
 
 
 def test_senses_by_an_earlier_method_are_named_until_a_refresh(model_copy, monkeypatch):
-    monkeypatch.setattr(clustering, "CLUSTERING_VERSION", clustering.CLUSTERING_VERSION + 1)
+    monkeypatch.setattr(finder, "CLUSTERING_VERSION", finder.CLUSTERING_VERSION + 1)
     with pytest.warns(ModelWarning, match="senses by uses.*polyseme refresh"):
         polyseme.load(model_copy)
 
 
-@pytest.mark.parametrize("query", ["interest", "power", "raise|raised"])
+@pytest.mark.parametrize("query", ["welfare", "afford", "raise|raised"])
 def test_counts_and_collocations_are_those_of_the_lines(example, query):
     uses, senses = example.uses(query), example.senses(query)
     assert len(senses) > 1
     assert [sense.count for sense in senses] == uses["sense"].value_counts().sort_index().tolist()
-    assert uses["sense"].isna().tolist() == (uses["probability"] < SURE).tolist()
     for number, sense in enumerate(senses, start=1):
         own = uses[uses["sense"].eq(number).fillna(False)]
         for phrase in [phrase for phrase in sense.phrases if not phrase.before and len(phrase.after) == 1]:
             assert (
-                own["after"].str.lower().str.match(rf"(?:'s)?(?:\s+|\s*-\s*){phrase.after[0]}\b").sum() == phrase.uses
+                own["after"].str.lower().str.match(rf"(?:'s)?(?:\s+|\s*-\s*){phrase.after[0]}(?!\.?\w)").sum()
+                == phrase.uses
             )
 
 
@@ -100,6 +104,6 @@ def test_being_does_not_split_by_period(example):
 
 
 def test_a_label_holds_no_form_of_its_word(example):
-    for word in ("raise", "draw", "held", "man"):
+    for word in ("raise", "draw", "afford"):
         labels = {part for sense in example.senses(word) for part in sense.label.split(", ")}
         assert labels and not labels & set(example.forms(word))

@@ -12,7 +12,7 @@ import polyseme
 from polyseme.contents import open_contents
 from polyseme.errors import PolysemeError
 from polyseme.model import Model, contents_of
-from polyseme.senses.entries.editor import RestingStepsError
+from polyseme.senses.editing.editor import RestingStepsError
 
 WORD = generated.TWO_SENSES
 
@@ -176,12 +176,14 @@ def test_a_wider_query_takes_the_entry_along_and_changes_it(model, uses):
     assert "renamed" in labels(model) and model.entries()["word"].tolist() == [WORD]
 
 
-def test_an_annotation_shows_in_any_query_that_finds_its_line(model, built_model):
-    lines = model.uses(wider := f"{WORD}|fishab")
+def test_an_annotation_shows_in_any_query_that_finds_its_line(model):
+    model.rename("fishab", 1, "its own")
+    model.find_senses(wider := f"{WORD}|fishab")
+    lines = model.uses(wider)
     model.move(wider, lines[lines["form"] == "fishab"].head(2), name="moved")
     assert model.uses("fishab")["annotation"].dropna().tolist() == ["moved"] * 2
     assert model.annotations("fishab")["query"].tolist() == [wider] * 2
-    assert labels(model, "fishab") == labels(built_model, "fishab")
+    assert labels(model, "fishab") == ["its own"]
 
 
 def test_a_pattern_does_not_take_the_entry_of_one_of_its_many_words(model, built_model):
@@ -228,7 +230,7 @@ def test_what_cannot_be_done_says_why_and_saves_nothing(model, change, message):
     assert model.entries().empty
 
 
-def test_the_demo_can_be_renamed_and_merged_but_is_never_written():
+def test_the_demo_can_be_renamed_and_merged_but_is_never_written(encoder):
     demo = polyseme.load()
     counts = [sense.count for sense in demo.senses("java")]
     demo.rename("java", 2, "island")
@@ -259,8 +261,8 @@ def test_a_dropped_model_lets_go_of_its_files_at_once(model_copy, uses):
 
 
 @pytest.mark.parametrize("confirmed", [0, 8])
-def test_correcting_a_senses_wrong_lines_leaves_its_right_ones(example_folder, confirmed):
-    model = Model(altered.in_memory(open_contents(example_folder)))
+def test_correcting_a_senses_wrong_lines_leaves_its_right_ones(read_example_folder, confirmed):
+    model = Model(altered.in_memory(open_contents(read_example_folder)))
     uses = model.uses("interest")
     money = (uses["before"].str[-60:] + uses["after"].str[:60]).str.contains("per cent|debt|bond|loan|rates|pay")
     right = model.senses("interest")[uses["sense"][money].mode()[0] - 1]

@@ -113,7 +113,7 @@ def test_annotations_follow_their_lines_or_are_reported(built_contents, seed):
     for shelf.time in range(1, 9):
         table, words = shelf.written()
         model = rebuilt(built_contents, table, store, shelf.time, shelf.random.randrange(2))
-        encoders.add(contents_of(model).by_uses.part.encoder.id)
+        encoders.add(contents_of(model).senses_part.encoder_id)
 
         # Each answer has an annotator of its own, by which it is known again.
         record = model.annotations(WORD)

@@ -1,0 +1,92 @@
+"""Makes an entry's tagger, by taking its draft through each later edit in turn."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+
+import numpy as np
+
+from polyseme.encoders.base import Encoder
+from polyseme.maths.vectors import evenly, have_length
+from polyseme.senses.entries.entry import NONE_OF_THESE, Annotation
+from polyseme.senses.entries.lines import LineKey
+from polyseme.senses.entries.located import LocatedEntry
+from polyseme.senses.entries.steps import Step
+from polyseme.senses.tagging.centroids import Centroids
+from polyseme.senses.tagging.tagger import Tagger
+from polyseme.storage.recent import lazy
+
+# A fit takes time in the cube of its lines. Of more taught lines, an even sample teaches; all keep their answers.
+MOST_TEACHING = 2500
+
+
+def saved_centroids(draft: Step, encoder: Encoder) -> Centroids | None:
+    """The draft's own, if this encoder read them."""
+    data = draft.data
+    if (data["encoder"], data.get("fast", encoder.fast.id)) != (encoder.id, encoder.fast.id):
+        return None
+    if data.get("clusters"):
+        return Centroids.from_format_3(data["clusters"], [sense["members"] for sense in data["senses"]])
+    return Centroids.from_json(data["centroids"]) if data.get("centroids") else None
+
+
+@dataclass(frozen=True, eq=False)
+class Fitting:
+    """`read` gives the readings of the lines with some codes, and `centre` the word's mean reading."""
+
+    located: LocatedEntry
+    encoder: Encoder
+    read: Callable[[np.ndarray], np.ndarray]
+    centre: Callable[[], np.ndarray]
+
+    @lazy
+    def drafted(self) -> tuple[list[str], Centroids | None]:
+        """The drafted senses that something stands for. Under another encoder, that is the draft's lines."""
+        draft = self.located.entry.last_draft
+        senses = [sense["id"] for sense in draft.data["senses"]]
+        if centroids := saved_centroids(draft, self.encoder):
+            return senses, centroids
+        found, centroids = self._centroids_of(draft.lines) if len(senses) > 1 else ([], None)
+        return found or senses, centroids
+
+    @lazy
+    def tagger(self) -> Tagger:
+        entry, taught = self.located.entry, list(self.located.taught.items())
+        lessons = [taught[row] for row in evenly(len(taught), MOST_TEACHING)]
+        tagger = self._corrected(Tagger.drafted(*self.drafted), lessons, 0)
+        for stage, step in enumerate(entry.regroupings, start=1):
+            tagger = self._corrected(self._regrouped(tagger, step), lessons, stage)
+        return tagger
+
+    def _regrouped(self, tagger: Tagger, step: Step) -> Tagger:
+        if step.action == "merge":
+            return tagger.merged(step.data["needs"])
+        if step.action == "split":
+            (sense,), (new,) = step.needs, step.data["senses"]
+            sides = self._centroids_of(self.located.entry.sides[step.id].items(), (sense, new["id"]))[1]
+            return tagger.split(sense, new["id"], sides) if sides and len(sides.sizes) == 2 else tagger
+        senses = [sense["id"] for sense in step.data["senses"]]
+        return tagger.defined({*senses, NONE_OF_THESE}, self._glosses(senses))
+
+    def _corrected(self, tagger: Tagger, lessons: list[tuple[int, Annotation]], stage: int) -> Tagger:
+        if not (answers := [one.given for _, one in lessons if one.stage == stage]):
+            return tagger
+        codes = np.array([code for code, one in lessons if one.stage <= stage], np.int64)
+        return tagger.corrected(self.read(codes), answers, self.centre())
+
+    def _glosses(self, senses: list[str]) -> dict[str, np.ndarray]:
+        entry = self.located.entry
+        written = {sense: text for sense in senses if (text := entry.definitions[sense])}
+        word = entry.word.partition("|")[0].strip("{}")
+        vectors = self.encoder.read_definitions(word, list(written.values())) if written else None
+        return {} if vectors is None else dict(zip(written, vectors, strict=True))
+
+    def _centroids_of(
+        self, lines: Iterable[tuple[LineKey, str]], order: Iterable[str] = ()
+    ) -> tuple[list[str], Centroids | None]:
+        """Of the senses that have some line in this corpus."""
+        codes = self.located.codes
+        found = {codes[line.id]: sense for line, sense in lines if line.id in codes}
+        readings = self.read(np.fromiter(found, np.int64))
+        senses = np.array(list(found.values()), str)[readable := have_length(readings)].tolist()
+        present = [sense for sense in dict.fromkeys([*order, *senses]) if sense in senses]
+        return present, Centroids.of(readings[readable], np.array(list(map(present.index, senses)))) if senses else None

@@ -1,0 +1,1 @@
+"""Changes to entries, each in one transaction."""

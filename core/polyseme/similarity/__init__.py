@@ -1,0 +1,1 @@
+"""Vectors for comparing words in context, and documents."""
