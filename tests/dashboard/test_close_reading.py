@@ -18,10 +18,10 @@ def buttons(app):
     return [button.label for button in app.button]
 
 
-def test_realize_is_read_closely_and_stays_so(visit, encoder, example_folder, models_folder):
+def test_afford_is_read_closely_and_stays_so(visit, encoder, example_folder, models_folder):
     folder = shutil.copytree(example_folder, models_folder / "closely")
-    page = visit("word?model=closely&word=realize")
-    expect(page.get_by_role("heading", name="realize")).to_be_visible()
+    page = visit("word?model=closely&word=afford")
+    expect(page.get_by_role("heading", name="afford")).to_be_visible()
     page.get_by_role("button", name="Read closely").click()
     page.get_by_role("dialog").get_by_role("button", name="Read", exact=True).click()
     expect(page.get_by_role("button", name="Cancel")).to_be_visible()
@@ -33,8 +33,8 @@ def test_realize_is_read_closely_and_stays_so(visit, encoder, example_folder, mo
     browsing.settle(page)
 
     model = polyseme.load(folder)
-    knowing, achieving = "We all realize that the task is hard.", "Together we can realize this great dream."
-    assert len(set(model.disambiguate_many("realize", [knowing, achieving]).argmax(axis=1))) == 2
+    sparing, providing = "We cannot afford another war.", "These forts afford protection to our trade."
+    assert len(set(model.disambiguate_many("afford", [sparing, providing]).argmax(axis=1))) == 2
 
 
 def test_a_read_only_visitor_cannot_start_it(open_page, built_folder):

@@ -9,6 +9,7 @@ import generated
 import polyseme
 from browsing import choose, settle, shown
 from generated import TWO_SENSES
+from polyseme.senses.drafts import survey
 from polyseme.storage.cache import CACHE_VARIABLE
 
 
@@ -56,7 +57,8 @@ def test_noise_stands_below_the_line_and_a_groups_name_stays_text(visit, folder)
     assert download.value.path().read_text(encoding="utf-8-sig").startswith("word,score,false_discovery_rate")
 
 
-def test_two_books_are_compared_by_their_passages(open_page, executor, run, tmp_path):
+def test_two_books_are_compared_by_their_passages(open_page, executor, run, tmp_path, monkeypatch):
+    monkeypatch.setattr(survey, "LEAST_USES", 50)
     for subject in ("fish", "music"):
         texts = [one["text"] for one in generated.documents(48) if one["subject"] == subject]
         (tmp_path / "books" / subject).mkdir(parents=True)

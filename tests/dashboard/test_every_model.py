@@ -63,10 +63,10 @@ def test_words_with_few_topic_vectors(open_page, demo_contents, page, vectors):
     ("page", "query", "message"),
     [
         ("word", {"word": "pyhton"}, "Did you mean [python]"),
-        ("word", {"word": "x" * 5000}, "is not in this model"),
+        ("word", {"word": "x" * 5000}, "is no part of a word"),
         ("word", {"word": "java", "beside": "zzzzqq", "components": "-3"}, "“zzzzqq” is not in this model"),
-        ("map", {"word": "\0!"}, "is not in this model"),
-        ("map", {"word": "\0?!"}, "one word at a time"),
+        ("map", {"word": "\0!"}, "is no part of a word"),
+        ("map", {"word": "secur*"}, "one word at a time"),
         ("context", {"word2": "zzzzqq"}, "is not in this model"),
         ("topics", {"topic": "-1"}, "not one that is offered"),
         ("discover", {"topic": "²", "page": "99999", "least": "no"}, "not one that is offered"),
@@ -120,7 +120,7 @@ def test_a_parameter_opens_its_section_and_no_other(open_page, query, text):
 
 def test_a_map_that_is_wanted_but_missing_is_said_to_be_on_its_way(open_page, model_copy, monkeypatch):
     assert "built without a map" in shown(open_page("map", model_copy))
-    monkeypatch.setattr(refresh, "add_map", lambda folder: None)
+    monkeypatch.setattr(refresh, "finish_model", lambda folder: None)
     refresh.refresh(model_copy, {}, with_map=True)
     assert "not drawn yet" in shown(open_page("map", model_copy))
 

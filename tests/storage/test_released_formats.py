@@ -108,7 +108,8 @@ def test_format_3_has_its_names_definitions_answers_checks_and_history(third):
     assert (
         third.confusion("bass").select_dtypes("number").sum().sum() == third.accuracy("bass")["checked"].iloc[-1] == 12
     )
-    assert (third.uses("bass")["label"] == then["tags"]).mean() > 0.9
+    # Answers now take fewer lines along, so more of the music's lines stay in the half that was split off.
+    assert third.uses("bass")["label"].eq("fish").tolist() == [tag == "fish" for tag in then["tags"]]
     assert (third.senses("bass", by="topics")[0].label, contents_of(third).topic_names[0]) == (
         "by topics",
         "named topic",

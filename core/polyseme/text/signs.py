@@ -11,6 +11,8 @@ from polyseme.text.tokeniser import Token, Tokeniser
 # By their names in Unicode. A phrase runs across such punctuation, and may stand in quotation marks.
 _QUOTATION_MARK = re.compile("QUOTATION|APOSTROPHE|CORNER BRACKET")
 _PUNCTUATION = re.compile("COMMA|FULL STOP|COLON|SOLIDUS|HYPHEN|DASH|MAQAF|MIDDLE DOT")
+# A page cuts a long message short, and the cause comes last.
+_MOST_QUOTED = 80
 
 
 def is_whole_word(typed: str, tokeniser: Tokeniser) -> bool:
@@ -40,8 +42,8 @@ def check_signs(piece: str, tokeniser: Tokeniser, *, opens: bool, closes: bool, 
 
 
 def _not_searched(signs: str, shown: str, tokens: list[Token]) -> PolysemeError:
-    place = "" if signs == shown else f" in “{shown}”"
-    cause = f"“{signs}”{place} is no part of a word, and only words are searched."
+    place = "" if signs == shown else f" in “{shown:.{_MOST_QUOTED}}”"
+    cause = f"“{signs:.{_MOST_QUOTED}}”{place} is no part of a word, and only words are searched."
     words = " ".join(token.word for token in tokens)
     has_wildcards = "*" in shown or "?" in shown
     return PolysemeError(encodable(f"{cause} Search for {words}." if words and not has_wildcards else cause))

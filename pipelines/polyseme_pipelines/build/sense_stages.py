@@ -43,6 +43,8 @@ _MOST_NAMES = 0.35
 # A word of one sense needs its centroid only to be a near-synonym and to refuse an unlike use. Where size matters most,
 # only so many of the commonest words keep one.
 _WHOLE_WORDS_WITH_CENTROIDS = 13_000
+# In the ranking, such a sense counts for less: *Wi-Fi* and *sci-fi* do not make *fi* a polysemous word.
+_NAME_OR_COMPOUND = 0.85
 _SCORES = ("scores", "scores_without_names")
 
 
@@ -212,8 +214,8 @@ def _packed(drafts: list[Draft | None], part: SensesPart, *, small: bool) -> dic
     ranking = Ranking.of_whole_words(len(drafts))
     for word, draft in enumerate(drafts):
         if draft and len(draft.profiles) > 1:
-            are_names = np.array([one.kind(part.trained, part.capitals_mark_names) == "name" for one in draft.profiles])
-            ranking.enter(word, draft.strengths, are_names)
+            kinds = np.array([one.kind(part.trained, part.capitals_mark_names) for one in draft.profiles])
+            ranking.enter(word, draft.strengths * np.where(kinds == "meaning", 1, _NAME_OR_COMPOUND), kinds == "name")
     arrays = pack(drafts, part.encoder().width, part.trained.settings.topics, small=small)
     return arrays | {name: getattr(ranking, name).astype(np.float16) for name in _SCORES}
 

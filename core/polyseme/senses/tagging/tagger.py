@@ -16,8 +16,9 @@ SHARPNESS = 8
 # How far one answer may be from the truth of the lines that are just like it.
 NOISE = 0.1
 
-# The higher this is, the fewer lines an answer takes along. It rises, up to fivefold, where the senses are tight.
-_LOCALITY, _LEAST_SPREAD = 3, 0.2
+# The higher this is, the fewer lines an answer takes along. It rises where drafted senses are tight, and
+# besides by the last factor, since a draft is right about most lines.
+_LOCALITY, _LEAST_SPREAD, _BESIDE_A_DRAFT = 3, 0.2, 1.3
 # An answer that the tagger already gives, with this score or more, confirms it and moves no line.
 _FIRM = 0.7
 # The nearest definition has this score, which leaves room for answers, and a cosine counts so many times.
@@ -79,7 +80,8 @@ class Tagger(NamedTuple):
             if glosses:
                 cosines = readings[~stays] @ np.array(list(glosses.values())).T
                 behind = _COSINE_WITH_A_DEFINITION * (cosines.max(axis=1, keepdims=True) - cosines)
-                after[np.ix_(~stays, [senses.index(one) for one in glosses])] = (_BY_DEFINITION - behind).clip(0)
+                columns = np.array([senses.index(one) for one in glosses])
+                after[np.ix_(np.flatnonzero(~stays), columns)] = (_BY_DEFINITION - behind).clip(0)
             return after
 
         return Tagger(senses, scores, tuple(one for one in self.anchors if _winners(self.scores(one[None]))[0] in kept))
@@ -112,9 +114,11 @@ class Tagger(NamedTuple):
         return Tagger(senses, scores, self.anchors)
 
     def spread(self, centre: np.ndarray) -> float:
-        """The share of the word's variance that lies within its drafted senses."""
-        within = np.mean([1 - anchor @ anchor for anchor in self.anchors or [centre]])
-        return float(np.clip(within / max(1 - centre @ centre, 1e-6), _LEAST_SPREAD, 1))
+        """How far an answer reaches, from the share of the word's variance that lies within its drafted senses."""
+        if not self.anchors:
+            return 1
+        within = np.mean([1 - anchor @ anchor for anchor in self.anchors])
+        return float(np.clip(within / max(1 - centre @ centre, 1e-6), _LEAST_SPREAD, 1)) / _BESIDE_A_DRAFT
 
     def probabilities(self, readings: np.ndarray) -> np.ndarray:
         """(uses, senses). All zeros for a use with no context, or for which nothing speaks."""

@@ -34,6 +34,7 @@ def test_answers_give_the_mean_of_a_naive_gaussian_process(monkeypatch):
     answers, centre = np.random.default_rng(0).integers(0, 3, 20), LINES.mean(axis=0)
     known, others = (centred(some, centre) for some in (np.vstack([CENTROIDS.means, LINES[:20]]), LINES[20:]))
     spread = np.mean([LINES[n == MEANINGS].var(axis=0).sum() for n in range(3)]) / LINES.var(axis=0).sum()
+    spread /= tagger._BESIDE_A_DRAFT
     errors = np.vstack([np.zeros((3, 3)), np.eye(3)[answers] - DRAFTED.scores(LINES[:20])])
     weights = np.linalg.inv(kernel(known, known, spread) + NOISE * np.eye(23)) @ errors
     corrected = DRAFTED.corrected(LINES[:20], ["abc"[answer] for answer in answers], centre)
