@@ -1,5 +1,7 @@
 """Arrays as `.npy` files. A mapped array keeps its file open, and some systems allow only 256 open files."""
 
+import io
+import threading
 from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 from types import SimpleNamespace
@@ -7,6 +9,8 @@ from types import SimpleNamespace
 import numpy as np
 
 _SMALL_FILE = 4 << 20
+# NumPy parses a file's header with `ast`, which in Python 3.11 can fail if two threads use it at once.
+_parsing = threading.Lock()
 
 
 def save_array(file: Path, array: np.ndarray) -> None:
@@ -26,16 +30,24 @@ def save_rows(file: Path, rows: int, chunks: Iterable[np.ndarray]) -> None:
 
 
 def map_array(file: Path) -> np.ndarray:
-    return np.asarray(np.load(file, mmap_mode="r", allow_pickle=False))
+    with _parsing:
+        return np.asarray(np.load(file, mmap_mode="r", allow_pickle=False))
 
 
 def open_array(file: Path) -> np.ndarray:
     """For an array that will be kept: a large one is mapped, and a small one read."""
     if file.stat().st_size > _SMALL_FILE:
         return map_array(file)
-    array = np.load(file, allow_pickle=False)
+    with _parsing:
+        array = np.load(file, allow_pickle=False)
     array.flags.writeable = False
     return array
+
+
+def unzipped(archive: bytes) -> dict[str, np.ndarray]:
+    """The arrays of an `.npz` file."""
+    with _parsing, np.load(io.BytesIO(archive), allow_pickle=False) as arrays:
+        return dict(arrays)
 
 
 class ArrayFolder(Mapping[str, np.ndarray]):

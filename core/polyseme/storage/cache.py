@@ -9,6 +9,7 @@ from zipfile import BadZipFile
 
 import numpy as np
 
+from polyseme.storage.arrays import unzipped
 from polyseme.storage.folder import replace_file
 
 CACHE_VARIABLE = "POLYSEME_CACHE"
@@ -35,8 +36,8 @@ def cache_file(kind: str, *made_from: object) -> Path:
 
 
 def read_cached(file: Path) -> dict[str, np.ndarray] | None:
-    with suppress(OSError, ValueError, EOFError, BadZipFile), np.load(io.BytesIO(file.read_bytes())) as arrays:
-        return dict(arrays)
+    with suppress(OSError, ValueError, EOFError, BadZipFile):
+        return unzipped(file.read_bytes())
     return _unwritten.get(file)
 
 

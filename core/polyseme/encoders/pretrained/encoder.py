@@ -20,6 +20,7 @@ from polyseme.encoders.pretrained.passages import passages_of
 from polyseme.maths.vectors import unit
 from polyseme.progress import Display
 from polyseme.spaces.trained import Trained
+from polyseme.storage.arrays import open_array
 from polyseme.storage.demo import demo_folder
 from polyseme.storage.folder import open_part, read_manifest
 
@@ -125,4 +126,4 @@ def _english_subjects() -> Bags:
     manifest = read_manifest(folder := demo_folder())
     trained = Trained(open_part(folder, manifest, "trained"))
     part = fast_part(trained, open_part(folder, manifest, "added-birae"))
-    return open_fast(replace(part, arrays=part.arrays | {"usual": np.load(_USUAL_SUBJECT)}), trained)
+    return open_fast(replace(part, arrays=part.arrays | {"usual": open_array(_USUAL_SUBJECT)}), trained)

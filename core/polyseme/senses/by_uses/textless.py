@@ -9,6 +9,7 @@ import numpy as np
 
 from polyseme.corpus.collocations import Phrase
 from polyseme.senses.describing.profiles import Profile
+from polyseme.storage.arrays import unzipped
 
 
 class Counted(NamedTuple):
@@ -39,7 +40,7 @@ class Textless(NamedTuple):
 
     @classmethod
     def unpack(cls, packed: bytes) -> "Textless":
-        arrays = dict(np.load(io.BytesIO(packed), allow_pickle=False))
+        arrays = unzipped(packed)
         about = json.loads(str(arrays["about"]))
         profiles = {
             sense: Profile(uses, support, capitalised, np.array(topics), list(map(_phrase, phrases)), [])

@@ -13,6 +13,7 @@ from polyseme.senses.describing.profiles import DOCUMENTS_OF_A_SENSE, Profile
 from polyseme.senses.drafts.draft import Draft
 from polyseme.senses.ranking import Ranking
 from polyseme.senses.tagging.centroids import Centroids
+from polyseme.storage.arrays import unzipped
 from polyseme.storage.encoding import compact, quantise, restore
 from polyseme.storage.folder import Part
 
@@ -75,7 +76,7 @@ class SavedDrafts:
 
     @classmethod
     def of(cls, part: Part) -> "SavedDrafts":
-        packed = dict(np.load(io.BytesIO(part.files[ARCHIVE]), allow_pickle=False)) if ARCHIVE in part.files else {}
+        packed = unzipped(part.files[ARCHIVE]) if ARCHIVE in part.files else {}
         return cls(part.arrays | packed, part.info.get("width") or len(part.arrays["usual"]))
 
     def __len__(self) -> int:

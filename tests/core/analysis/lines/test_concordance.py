@@ -89,7 +89,7 @@ def test_a_first_page_tags_no_more_than_it_needs(built_contents, monkeypatch):
         return tag(inventory, text, uses, **options)
 
     monkeypatch.setattr(UseInventory, "tag", counting)
-    monkeypatch.setattr(concordance, "_USES_TAGGED_AT_ONCE", 50)
+    monkeypatch.setattr(concordance, "_USES_TAGGED_AT_ONCE", 300)
     spell_lines(built_contents, WORD, find_lines(built_contents, WORD, View(), 10).uses.take(slice(10)), 5)
     assert tagged == [10]
     first = find_lines(built_contents, WORD, View(sense=0), 10)
