@@ -19,7 +19,7 @@ def labels(page):
     return page.locator(".ps-sense header b").all_inner_texts()
 
 
-def test_from_discover_to_a_word_to_a_typed_sentence(visit, demo):
+def test_from_discover_to_a_word_to_a_typed_sentence(visit, demo, encoder):
     page = visit()
     first = page.locator(".ps-card header a").first
     word = first.inner_text()
@@ -74,7 +74,7 @@ def test_a_pasted_link_shows_the_same_view_and_downloads_work(visit):
     assert "java" in downloaded(other, other.get_by_role("button", name="Report"))
 
 
-def test_visitors_do_not_see_each_others_choices(visit, demo):
+def test_visitors_do_not_see_each_others_choices(visit, demo, encoder):
     one = visit("word?word=java&alignment=paper.600.centred.0")
     one.get_by_role("button", name="Rename or merge").click()
     one.get_by_role("textbox", name="Sense 1").fill("my own name")
