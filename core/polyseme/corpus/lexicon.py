@@ -8,7 +8,7 @@ from weakref import WeakKeyDictionary
 import numpy as np
 
 from polyseme.maths.vectors import distinct
-from polyseme.storage.encoding import compact, pack_lines, unpack_lines
+from polyseme.storage.encoding import compact, pack_lines
 from polyseme.text.ordering import alphabetical_ranks
 from polyseme.text.query import Pattern
 from polyseme.text.vocabulary import Vocabulary
@@ -23,7 +23,6 @@ class Lexicon:
     def __init__(self, packed: np.ndarray, offsets: np.ndarray, counts: np.ndarray) -> None:
         self.packed, self.offsets, self.counts = packed, offsets, counts
         self._translations: WeakKeyDictionary[Vocabulary, np.ndarray] = WeakKeyDictionary()
-        self._whole_translations: WeakKeyDictionary[Vocabulary, np.ndarray] = WeakKeyDictionary()
         self._matches: dict[Pattern, np.ndarray] = {}
 
     @classmethod
@@ -95,13 +94,6 @@ class Lexicon:
             table[new] = vocabulary.ids(self.spell(new))
             return table.take(ids)
         return found
-
-    def translation(self, vocabulary: Vocabulary) -> np.ndarray:
-        """Every word's id in the vocabulary, and a last -1. It suits a long job, which meets most words."""
-        if vocabulary not in self._whole_translations:
-            table = np.append(vocabulary.ids(unpack_lines(self.packed)), -1).astype(np.int32)
-            self._whole_translations[vocabulary] = self._translations[vocabulary] = table
-        return self._whole_translations[vocabulary]
 
     @cached_property
     def _bytes(self) -> memoryview:

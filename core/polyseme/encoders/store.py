@@ -38,8 +38,8 @@ def readings_of(encoder: Encoder, text: Stream, uses: Uses) -> np.ndarray:
 def packed_readings(encoder: Encoder, text: Stream, uses: Uses) -> np.ndarray:
     """Of a slow encoder."""
     codes, rows = np.unique(uses.codes, return_inverse=True)
-    found = dict(_fetch(_file(encoder, text), codes, "reading"))
-    for batch, readings in _read(encoder, text, np.setdiff1d(codes, list(found))):
+    found = dict(_fetch(file := _file(encoder, text), codes, "reading"))
+    for batch, readings in _read(encoder, text, np.setdiff1d(codes, list(found)), file):
         found.update(zip(batch.tolist(), map(bytes, readings), strict=True))
     joined = np.frombuffer(b"".join(map(found.__getitem__, codes.tolist())), np.uint8)
     return joined.reshape(len(codes), -(-encoder.width // 2))[rows]
@@ -47,18 +47,18 @@ def packed_readings(encoder: Encoder, text: Stream, uses: Uses) -> np.ndarray:
 
 def read_ahead(encoder: Encoder, corpus: Corpus, uses: Uses) -> None:
     """Puts a slow encoder's readings into the cache, and holds none in memory."""
-    codes = np.unique(uses.codes)
-    kept = [code for code, _ in _fetch(_file(encoder, corpus), codes, "NULL")]
-    deque(_read(encoder, corpus, np.setdiff1d(codes, kept)), maxlen=0)
+    codes, file = np.unique(uses.codes), _file(encoder, corpus)
+    kept = [code for code, _ in _fetch(file, codes, "NULL")]
+    deque(_read(encoder, corpus, np.setdiff1d(codes, kept), file), maxlen=0)
 
 
-def packed(encoder: Encoder, readings: np.ndarray) -> np.ndarray:
+def packed(readings: np.ndarray) -> np.ndarray:
     """A slow encoder's take four bits a number, and a use with no context is a row of zero bytes."""
-    return quantise(readings, "int4") * have_length(readings)[:, None] if encoder.slow else readings
+    return quantise(readings, "int4") * have_length(readings)[:, None]
 
 
 def unpacked(encoder: Encoder, stored: np.ndarray) -> np.ndarray:
-    return restore(stored, encoder.width) * stored.any(axis=1, keepdims=True) if encoder.slow else stored
+    return restore(stored, encoder.width) * stored.any(axis=1, keepdims=True)
 
 
 def keep_readings(encoder: Encoder, corpus: Corpus, uses: Uses, stored: np.ndarray) -> None:
@@ -80,16 +80,18 @@ def _file(encoder: Encoder, text: Stream) -> Path | None:
     return file.with_name(f"{text.id}-{file.stem}.sqlite")
 
 
-def _read(encoder: Encoder, text: Stream, codes: np.ndarray) -> Iterator[tuple[np.ndarray, np.ndarray]]:
+def _read(
+    encoder: Encoder, text: Stream, codes: np.ndarray, file: Path | None
+) -> Iterator[tuple[np.ndarray, np.ndarray]]:
     """Batches of the rising `codes`, each with its packed readings. If it is stopped, what has been read is kept."""
     batches = [codes[first : first + _USES_IN_A_BATCH] for first in range(0, len(codes), _USES_IN_A_BATCH)]
     if batches:
         encoder.load()
-    read = in_threads(lambda batch: packed(encoder, encoder.read(text, Uses.of_codes(batch))), batches)
+    read = in_threads(lambda batch: packed(encoder.read(text, Uses.of_codes(batch))), batches)
     shown = progress.display("Reading the uses", len(codes)) if len(batches) > 1 else nullcontext(lambda done: None)
     with shown as update, closing(read):
         for number, (batch, readings) in enumerate(zip(batches, read, strict=True)):
-            _keep(_file(encoder, text), batch, readings)
+            _keep(file, batch, readings)
             update(number * _USES_IN_A_BATCH + len(batch))
             yield batch, readings
 

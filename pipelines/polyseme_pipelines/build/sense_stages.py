@@ -129,10 +129,11 @@ def start_senses(
     corpus: PartFolder, trained: PartFolder, encoders: Encoders, birae: Part | None, runner: Runner
 ) -> PartFolder:
     """A senses part with no drafts yet. `birae` has the model's own weights, if any."""
-    fast = encoders.borrowed or fast_part(Trained(trained.open()), None if encoders.is_english else birae)
+    model = Trained(trained.open())
+    fast = encoders.borrowed or fast_part(model, None if encoders.is_english else birae)
     info = fast.info | {"language": encoders.language, "encoder": encoders.pretrained.id if encoders.pretrained else ""}
     own_birae = None if encoders.borrowed or encoders.is_english else birae.id if birae else ""
-    info |= MadeFrom(Trained(trained.open()).id, birae=own_birae, clustering=finder.CLUSTERING_VERSION).as_info()
+    info |= MadeFrom(model.id, birae=own_birae, clustering=finder.CLUSTERING_VERSION).as_info()
     stage = stage_folder(runner.work, "encoder", corpus.id, trained.id, info, fast.checksum())
     start = Task(stage, _calibrate, (corpus, trained, replace(fast, info=info | {"source": stage.name})))
     return PartFolder.of_stage(runner.run("Measuring the encoder", [start])[0])
@@ -186,7 +187,7 @@ def _read(output: Output, survey: Survey, chosen: Path, first: int) -> None:
     drafter, uses, readings = _opened(survey)[1], _single_words(ArrayFolder(chosen)["places"], first), []
     for start in range(0, uses.size, _USES_READ_IN_A_STEP):
         some = uses.take(slice(start, start + _USES_READ_IN_A_STEP))
-        readings.append(packed(drafter.encoder, drafter.encoder.read(drafter.corpus, some)))
+        readings.append(packed(drafter.encoder.read(drafter.corpus, some)))
         output.report(start / uses.size)
     output.save(readings=np.concatenate(readings))
 

@@ -30,10 +30,6 @@ class Checkpoint:
     folder: Path | None = None
 
     @property
-    def is_on_the_hub(self) -> bool:
-        return not self.revision.startswith(_DIGEST)
-
-    @property
     def is_ours(self) -> bool:
         """Whether it is one of the two that `pretrained` stands for, which need no PyTorch."""
         return replace(self, folder=None) in (ENGLISH, MULTILINGUAL)

@@ -104,7 +104,7 @@ class WordCache:
         def make() -> Word:
             if not (draft := self.part.draft(query, read=read)):
                 raise UnknownWordError(query.name)
-            ids = [draft_id(self.part.source, query.name, members[0]) for members in draft.members]
+            ids = self._drafted_ids(query, draft)
             supports, encoder = [profile.support for profile in draft.profiles], self.part.encoder()
             body = self.draft_body(query, encoder, ids, supports, draft.centroids, draft.members)
             start = Step(query.name, "uses", "start", json.dumps(body | {"too_few_uses": draft.too_few_uses}))
@@ -147,6 +147,9 @@ class WordCache:
         readings = fitting.read(np.unique(np.fromiter(codes.values(), np.int64)))
         return self._textless_key(word.encoder), Textless(codes, readings, fitting.centre(), word.counted).packed()
 
+    def _drafted_ids(self, query: Query, draft: Draft) -> list[str]:
+        return [draft_id(self.part.source, query.name, members[0]) for members in draft.members]
+
     def _textless_key(self, encoder: Encoder) -> str:
         return f"{self.part.trained.id} {encoder.id}"
 
@@ -163,7 +166,7 @@ class WordCache:
         kept = Textless.unpack(packed) if (packed := store.readings(entry.word, self._textless_key(encoder))) else None
         fitting = _stored_fitting(LocatedEntry(entry, kept.codes if kept else {}), encoder, kept)
         assert draft
-        ids = [draft_id(self.part.source, query.name, members[0]) for members in draft.members]
+        ids = self._drafted_ids(query, draft)
         counted, parts = kept.counted if kept else _counted(draft, ids), dict[str, list[str]]()
         for sense in counted.profiles:
             if (heir := entry.heir(sense)) not in entry.senses and (tagger := fitting.tagger).senses:
