@@ -1,4 +1,4 @@
-"""Checks that Polyseme installs from wheels alone, with no compiler, on every supported system.
+"""Checks that Polyseme installs with no compiler on every supported system: each library must have a wheel.
 
 python .ci/wheels.py                     looks for each wheel in PyPI's lists of files, and downloads none
 python .ci/wheels.py --download FOLDER   runs `pip download --only-binary :all:`, which fetches several gigabytes
@@ -25,6 +25,8 @@ from packaging.utils import InvalidWheelFilename, parse_wheel_filename
 
 ROOT = Path(__file__).resolve().parents[1]
 PYTHONS = ("3.11", "3.12", "3.13", "3.14")
+# These come only as source, but hold nothing to compile.
+PURE_SOURCES = {"wn"}
 
 
 class System(NamedTuple):
@@ -106,6 +108,7 @@ def main() -> int:
     for name in arguments.system:
         for python in arguments.python:
             wanted = pins(arguments.requirements, SYSTEMS[name], python)
+            wanted = [pin for pin in wanted if pin.name not in PURE_SOURCES]
             found = problem(wanted, SYSTEMS[name], python, arguments.download)
             print(f"{name:<18} Python {python}  {found or f'all {len(wanted)} wheels'}", flush=True)
             failed |= bool(found)
