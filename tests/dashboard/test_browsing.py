@@ -25,7 +25,6 @@ def test_from_discover_to_a_word_to_a_typed_sentence(visit, demo, encoder):
     word = first.inner_text()
     first.click()
     expect(page.get_by_role("heading", level=1)).to_contain_text(f"{word} ")
-    expect(page.get_by_text("polyseme example")).to_be_visible()
     look_up(page, "Java")
     assert labels(page) == [sense.label for sense in demo.senses("java")]
 

@@ -73,7 +73,7 @@ def test_words_with_few_topic_vectors(open_page, demo_contents, page, vectors):
         ("discover", {"view": "contrast", "first": "1", "second": "1"}, "two different topics"),
         ("word", {"word": "a b c d e f"}, "at most 5 words"),
         ("word", {"word": "java mercury"}, "keeps no text"),
-        ("word", {"section": "lines"}, "polyseme example"),
+        ("word", {"section": "lines"}, "the demo holds none"),
         ("word", {"model": "../model"}, "names a model that is not here"),
         ("word", {"alignment": "paper"}, "makes no sense"),
         ("word", {"alignment": "best.500.centred.0"}, "is no anchor strategy"),

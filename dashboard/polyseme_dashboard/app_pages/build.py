@@ -72,7 +72,7 @@ st.title("Build a model of your own texts", anchor=False)
 st.markdown(f"In any language, from about {WORDS_FOR_SENSES:,} words; more is better. Nothing leaves this computer.")
 named = next((job for job in list_jobs(access.models_folder()) if job.name == url.get("job")), None)
 builds, form, models = st.container(), st.container(), st.container()
-if named and named.state in ("failed", "stopped"):
+if named and not named.is_example and named.state in ("failed", "stopped"):
     request = named.request
     show_form = partial(show_settings_of, named, Path(request["inputs"][0]), request["options"])
 else:

@@ -11,8 +11,8 @@ from polyseme_dashboard import url, visitor
 from polyseme_dashboard.components.change.timeline import show_timeline
 from polyseme_dashboard.components.choosing import word_from_url
 from polyseme_dashboard.components.display import offer_download
-from polyseme_dashboard.components.lines.concordance import lacks_text, show_concordance
-from polyseme_dashboard.components.text import escape, lines_url, page_link, with_commands
+from polyseme_dashboard.components.lines.concordance import LINE_PARAMETERS, show_concordance
+from polyseme_dashboard.components.text import escape, lines_url, page_link
 from polyseme_dashboard.components.topics import word_views
 from polyseme_dashboard.components.topics.word_views import lacks_topic_vectors
 from polyseme_dashboard.components.word.cards import show_sense_cards
@@ -30,9 +30,9 @@ from polyseme_pipelines.export.looks import shortened
 from polyseme_pipelines.export.report import report_html
 
 SECTIONS = [
-    Section("lines", "Lines", show_concordance, ("sense", "source", "near", "form", "tag", "sort"), lacks_text),
-    Section("uses", "Picture of the uses", show_use_picture, ("groups", "points"), lacks_picture),
-    Section("timeline", "Over time and groups", show_timeline, ("over",), lacks_text),
+    Section("lines", "Lines", show_concordance, LINE_PARAMETERS, needs_text=True),
+    Section("uses", "Picture of the uses", show_use_picture, ("groups", "points"), lacks_picture, needs_text=True),
+    Section("timeline", "Over time and groups", show_timeline, ("over",), needs_text=True),
     Section("topics", "Topic by topic", word_views.show_topic_by_topic, ("monosemous",), lacks_topic_vectors),
     Section("mixture", "As a Gaussian mixture", word_views.show_mixture, ("components",), lacks_topic_vectors),
     Section(
@@ -80,14 +80,12 @@ if model.method.follows_alignment:
 if finds_any_query(model) and (unsure := unsure_count(model, word)):
     count = f"{'About ' * senses[0].estimated}{unsure:,} more use{'s' * (unsure > 1)}"
     st.caption(f"[{count}]({lines_url(word, 'unsure')}) {'has' if unsure == 1 else 'have'} no sense.")
-if model.is_demo and (offer := lacks_text(model, word)):
-    st.caption(with_commands(offer))
 with st.container(horizontal=True, vertical_alignment="center", gap="medium"):
     page_link("Try it in a sentence", "notes", "context", word=word)
     if model.sense_map:
         page_link("Find it on the map", "map", "map", word=word)
     offer_all_forms(model, word)
-    if model.has_lines:
+    if model.has_lines or model.is_demo:
         page_link("Annotate", "edit_note", "annotate", word=word)
     offer_close_reading(model, word)
     if st.button("Rename or merge", type="tertiary", icon=":material/edit:"):

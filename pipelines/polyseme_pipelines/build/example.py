@@ -5,7 +5,8 @@ import sys
 from dataclasses import replace
 from pathlib import Path
 
-from polyseme.storage.folder import MANIFEST
+from polyseme.errors import PolysemeError
+from polyseme.storage.folder import MANIFEST, read_manifest
 from polyseme_pipelines.running.libraries import require
 
 NAME = "state-of-the-union"
@@ -32,13 +33,21 @@ def build_example(out: Path, with_map: bool) -> None:
     build(replace(request, table=Table.of(addresses[_COLUMNS], request.reading)), finish=False)
 
 
+def is_example(folder: Path) -> bool:
+    """Whether the folder holds the example with its text, under whatever name."""
+    try:
+        parts = read_manifest(folder)["parts"]
+        return "corpus" in parts and parts["trained"]["info"]["corpus"]["credit"] == _CREDIT
+    except (PolysemeError, OSError, KeyError, TypeError):
+        return False
+
+
 def finish_meanwhile(folder: Path) -> "subprocess.Popen[bytes]":
     """In a process of its own, so that the dashboard can open at once."""
     return subprocess.Popen([sys.executable, "-P", "-m", __name__, str(folder)], stdin=subprocess.DEVNULL)
 
 
 if __name__ == "__main__":
-    from polyseme.errors import PolysemeError
     from polyseme_pipelines.build.resensing import finish_model
 
     try:

@@ -37,6 +37,7 @@ def run(folder: Path) -> int:
 
     def work() -> None:
         nonlocal quoting
+        from polyseme_pipelines.build.example import build_example
         from polyseme_pipelines.build.request import Request
         from polyseme_pipelines.build.resensing import finish_model
         from polyseme_pipelines.build.run import build
@@ -44,7 +45,10 @@ def run(folder: Path) -> int:
         try:
             asked = Request.of(**request)
             quoting = asked.text
-            build(asked, finish=False)
+            if asked.inputs:
+                build(asked, finish=False)
+            else:
+                build_example(out, asked.map)
         finally:
             if last_saved(out):
                 shutil.rmtree(folder / UPLOADS, ignore_errors=True)

@@ -49,9 +49,14 @@ def confirm(question: str, verb: str, action: Callable[[], object]) -> None:
         attempt(action if destroy else lambda: None)
 
 
+def show_step(job: Job) -> None:
+    step = job.progress
+    st.progress(min(max(step.share, 0.0), 1.0), escape(str(step)))
+
+
 def settings_at_fault(job: Job) -> list[str]:
     """Those that its error mentions, and that the page has a field for."""
-    return [name for name in PolysemeError(*job.error or ()).settings if has_field(name)]
+    return [] if job.is_example else [name for name in PolysemeError(*job.error or ()).settings if has_field(name)]
 
 
 @st.fragment(run_every=1)
@@ -68,8 +73,7 @@ def _follow(job: Job, had_model: bool) -> None:
             else "What is finished is kept, so that you can resume."
         )
         st.button("Cancel", f"cancel-{job.name}", tip, on_click=job.cancel, disabled=state == "cancelling")
-    step = job.progress
-    st.progress(min(max(step.share, 0.0), 1.0), escape(str(step)))
+    show_step(job)
     st.caption("The model can be opened already." if had_model else "You can close this tab: the build goes on.")
     _show_remarks(job, expanded=True)
 
@@ -82,7 +86,8 @@ def _show_ended(job: Job, state: State) -> None:
             if st.button("Dismiss", f"dismiss-{job.name}", "Takes it off this list. The model stays.", type="tertiary"):
                 action = job.discard
         else:
-            page_link("Change the settings", "tune", "build", job=job.name)
+            if not job.is_example:
+                page_link("Change the settings", "tune", "build", job=job.name)
             # The same settings would fail in the same way.
             if not settings_at_fault(job) and st.button("Resume", f"resume-{job.name}", type="primary"):
                 action = job.start

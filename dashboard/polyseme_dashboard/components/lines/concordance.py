@@ -29,6 +29,8 @@ _BY_COLUMN = "column."
 _CONDITIONS = ("is.", "from.", "to.")
 _LONGEST_FIELD = 200
 
+LINE_PARAMETERS = ("sense", "source", "near", "form", "tag", "before", "after", "sort", "reverse", *_CONDITIONS, *PLACE)
+
 
 def lacks_text(model: Contents, word: str) -> str | None:
     if model.has_text:

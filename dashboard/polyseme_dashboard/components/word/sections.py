@@ -1,5 +1,6 @@
 """The lower part of a word's page: sections, of which only the open one is computed and drawn."""
 
+import re
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
@@ -7,11 +8,12 @@ import streamlit as st
 
 from polyseme.contents import Contents
 from polyseme_dashboard import url
+from polyseme_dashboard.components.build.example import show_lack_of_text
 from polyseme_dashboard.components.text import with_commands
 
 
 class Section(NamedTuple):
-    """`?section=key` opens it, and failing that, any of its own `parameters`.
+    """`?section=key` opens it, and failing that, any of its own `parameters`. `is.` stands for `is.COLUMN`.
 
     `obstacle` says why it cannot be shown for a word, if it cannot.
     """
@@ -21,17 +23,25 @@ class Section(NamedTuple):
     show: Callable[[Contents, str], None]
     parameters: tuple[str, ...] = ()
     obstacle: Callable[[Contents, str], str | None] = lambda model, word: None
+    needs_text: bool = False
+
+    def can_show(self, model: Contents, word: str) -> bool:
+        return (model.has_text or not self.needs_text) and not self.obstacle(model, word)
 
 
 def show_sections(sections: Sequence[Section], model: Contents, word: str) -> None:
-    """A link with the parameters of several opens the last of them; one with none, the first that can be shown."""
-    implied = [section for section in sections if any(name in st.query_params for name in section.parameters)]
-    default = implied[-1] if implied else next((s for s in sections if not s.obstacle(model, word)), sections[0])
+    """Those that can be shown come first. A link with the parameters of several opens the last of them."""
+    given = {re.sub(r"\..*", ".", name) for name in st.query_params}
+    implied = [section for section in sections if given.intersection(section.parameters)]
+    sections = sorted(sections, key=lambda section: not section.can_show(model, word))
+    default = implied[-1] if implied else sections[0]
     with st.container(key="sections"):
         key, tab = url.tabs("section", {one.key: one.title for one in sections}, default.key, resets=["page", "line"])
     section = next(section for section in sections if section.key == key)
     with tab:
-        if obstacle := section.obstacle(model, word):
+        if section.needs_text and not model.has_text:
+            show_lack_of_text(model, "word")
+        elif obstacle := section.obstacle(model, word):
             st.info(with_commands(obstacle))
         else:
             section.show(model, word)

@@ -15,7 +15,6 @@ from polyseme.analysis.word.use_picture import Level, UsePicture, level_of, pict
 from polyseme.contents import Contents
 from polyseme_dashboard import url, visitor
 from polyseme_dashboard.components.display import show_figure, show_table, side_by_side
-from polyseme_dashboard.components.lines.concordance import lacks_text
 from polyseme_dashboard.components.lines.listing import PLACE, show_lines
 from polyseme_dashboard.components.text import html_link, this_view
 from polyseme_dashboard.figures.uses import uses_figure
@@ -27,7 +26,7 @@ _AS_FOUND = "senses"
 
 
 def lacks_picture(model: Contents, word: str) -> str | None:
-    return lacks_text(model, word) or (None if model.has_lines else "This picture is of senses by uses.")
+    return None if model.has_lines else "This picture is of senses by uses."
 
 
 def show_use_picture(model: Contents, word: str) -> None:
