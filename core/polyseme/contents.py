@@ -43,7 +43,7 @@ from polyseme.similarity.topic_weighted import TopicWeighted
 from polyseme.spaces.trained import Trained
 from polyseme.spaces.vectors import open_spaces
 from polyseme.storage.demo import demo_folder
-from polyseme.storage.folder import Part, open_part, publish_part, read_manifest, reporting_damage
+from polyseme.storage.folder import Part, open_part, publish_model, publish_part, read_manifest, reporting_damage
 from polyseme.storage.provenance import MadeFrom
 from polyseme.storage.recent import Recent, lazy
 from polyseme.text.context import Context
@@ -396,6 +396,15 @@ class Contents:
             f"{why} {cure(name)}" for name, why in causes.items() if name in self.parts and self.saved.is_stale(name)
         ]
         return [*self.damaged.values(), *stale]
+
+    def copy_to(self, folder: Path) -> None:
+        """Saves the parts and the entries, even those that lie only in memory, in a new folder."""
+        if folder.exists():
+            raise PolysemeError(f"{folder} exists already, and was left alone.")
+        parts = read_manifest(self.folder)["parts"]
+        publish_model(folder, {name: (self.folder / part["folder"], part["info"]) for name, part in parts.items()})
+        if self.book.steps:
+            self.store.copy(folder).secure()
 
     def save_part(self, name: str, part: Part, *inputs: str) -> None:
         """Adds an optional part to the folder, or replaces it. `inputs` are the fields of `MadeFrom` that it needs."""

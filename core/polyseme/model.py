@@ -1,5 +1,6 @@
 """The model: one object that answers questions about words."""
 
+import warnings
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from os import PathLike
 from pathlib import Path
@@ -25,9 +26,9 @@ from polyseme.corpus.bins import Bins
 from polyseme.corpus.dates import Dates
 from polyseme.corpus.table import as_table, as_text, as_texts
 from polyseme.encoders.pretrained.encoder import open_pretrained
-from polyseme.errors import PolysemeError, UnknownWordError
+from polyseme.errors import ModelWarning, PolysemeError, UnknownWordError
 from polyseme.maths.mixture import Mixture, fit_mixture
-from polyseme.senses.editing.editor import Change
+from polyseme.senses.editing.editor import Change, Editor
 from polyseme.senses.inventory import SenseGiven
 from polyseme.senses.sense import By, Sense, Senses
 from polyseme.similarity.metrics import Metric
@@ -66,6 +67,17 @@ class Model:
 
     def __contains__(self, word: object) -> bool:
         return word in self._held.vocabulary
+
+    def copy(self, folder: str | PathLike[str]) -> "Model":
+        """Saves the model, with its entries, in a new folder, and opens that. A copy of the demo keeps its changes."""
+        self._contents.copy_to(Path(folder).expanduser().absolute())
+        return load(folder)
+
+    def _editor(self, by: By | None) -> Editor:
+        if (model := self._contents).is_demo and not model.book.steps:
+            advice = 'To keep them, with those made so far, go on with `model = model.copy("my-demo")`.'
+            warnings.warn(f"Changes to the demo are lost when this program ends. {advice}", ModelWarning, stacklevel=3)
+        return model.using(by).editor()
 
     def senses(self, word: str, *, by: By | None = None) -> list[Sense]:
         """The word's senses, most used first. Once they are defined, taught or checked, they keep their order."""
@@ -225,11 +237,11 @@ class Model:
         by: By | None = None,
     ) -> Change:
         """`sense`, here and below, is a `Sense`, its id, its label or its number. "" restores the automatic label."""
-        return self._contents.using(by).editor().rename(self._held.query(word), sense, name, definition)
+        return self._editor(by).rename(self._held.query(word), sense, name, definition)
 
     def merge(self, word: str, senses: Sequence[SenseGiven], *, by: By | None = None) -> Change:
         """Joins two senses or more. The first keeps its id."""
-        return self._contents.using(by).editor().merge(self._held.query(word), senses)
+        return self._editor(by).merge(self._held.query(word), senses)
 
     def split(self, word: str, sense: SenseGiven) -> Change:
         """Cuts a sense in two, where its uses differ most. The larger part keeps its id and name."""

@@ -222,6 +222,13 @@ class Entry:
             said = line, self.heir(answer), asked, within, annotator, time or step.time
             self.annotations.append(Annotation(*said, len(self.annotations), len(self.regroupings), self.heir(answer)))
 
+    def _sign(self, step: Step) -> None:
+        """Puts a `name` to the answers that have none, of those given `since` a time."""
+        self.annotations = [
+            one._replace(annotator=step.data["name"]) if not one.annotator and one.time >= step.data["since"] else one
+            for one in self.annotations
+        ]
+
     def _outdate(self, senses: Collection[str]) -> None:
         """A new sense takes uses from these, and from those that had none."""
         losing = {*senses, NONE_OF_THESE}

@@ -230,10 +230,15 @@ def test_what_cannot_be_done_says_why_and_saves_nothing(model, change, message):
     assert model.entries().empty
 
 
-def test_the_demo_can_be_renamed_and_merged_but_is_never_written(encoder):
+def test_the_demo_can_be_renamed_and_merged_but_is_never_written(encoder, tmp_path):
     demo = polyseme.load()
     counts = [sense.count for sense in demo.senses("java")]
-    demo.rename("java", 2, "island")
+    with pytest.warns(UserWarning, match="lost when this program ends"):
+        demo.rename("java", 2, "island")
+    demo.copy(tmp_path / "mine").rename("java", 1, "coffee")
+    assert labels(polyseme.load(tmp_path / "mine"), "java")[:2] == ["coffee", "island"]
+    with pytest.raises(PolysemeError, match="exists already"):
+        demo.copy(tmp_path / "mine")
     assert [(sense.label, sense.count) for sense in demo.senses("java")][1] == ("island", counts[1])
     assert demo.tag(["Volcanoes cover most of Java, an island of Indonesia."], "java")["label"].tolist() == ["island"]
     demo.merge("java", [1, 2])
