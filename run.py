@@ -1,13 +1,16 @@
 """Installs Polyseme into .venv if need be, and runs it.
 
-python3 run.py [ARGUMENT...]               `polyseme` with these arguments; with none, the dashboard
-python3 run.py pretrained [ARGUMENT...]    the same, after installing PyTorch for other encoders, which then stays
-python3 run.py test [ARGUMENT...]          the tests
+python3 run.py [ARGUMENT...]          `polyseme` with these arguments; with none, the dashboard
+python3 run.py EXTRA [ARGUMENT...]    the same, after installing an extra, which then stays
+python3 run.py birae ARGUMENT...      `polyseme birae`, after installing JAX
+python3 run.py test [ARGUMENT...]     the tests
 
+EXTRA is `pretrained` (PyTorch, for other encoders), `gensim` (for `--preset paper`) or `cluster` (Dask).
 On Windows, write `py` for `python3`.
 """
 
 import os
+import shutil
 import subprocess
 import sys
 import venv
@@ -17,6 +20,9 @@ ROOT = Path(__file__).resolve().parent
 ENVIRONMENT = ROOT / ".venv"
 PYTHON = ENVIRONMENT / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
 POLYSEME = [str(PYTHON), "-m", "polyseme_pipelines.cli"]
+EXTRAS = ("cluster", "gensim", "pretrained")
+# The package that carries WordNet 3.0 also carries these, which are twice as large and never read.
+UNUSED_DATA = ("wordnet-3.3", "wordnet_ic")
 
 
 def made_by_this_python() -> bool:
@@ -39,9 +45,16 @@ def install(requirements: str, *extras: str) -> bool:
         return False
     print(f"Installing {requirements} into {ENVIRONMENT}; this takes a minute or two.", file=sys.stderr)
     venv.create(ENVIRONMENT, with_pip=True, symlinks=os.name != "nt")
-    command = [str(PYTHON), "-m", "pip", "install", "-q", "-r", requirements, *(f"-e.[{extra}]" for extra in extras)]
+    # Python compiles the modules that it loads, which are far fewer than those installed.
+    command = [str(PYTHON), "-m", "pip", "install", "-q", "--no-compile"]
+    if requirements == "requirements.txt" and not extras:
+        command.append("--no-deps")  # That file names all that is needed, and leaves out what is never loaded.
+    command += ["-r", requirements, *(f"-e.[{extra}]" for extra in extras)]
     if status := subprocess.call(command, cwd=ROOT, stdout=sys.stderr):
         sys.exit(status)
+    for data in ENVIRONMENT.glob("**/site-packages/wn/data"):
+        for name in UNUSED_DATA:
+            shutil.rmtree(data / name, ignore_errors=True)
     stamp.write_bytes(wanted)
     return True
 
@@ -59,9 +72,11 @@ def main(arguments: list[str]) -> None:
         os.chdir(ROOT)
         command = [str(PYTHON), "-m", "pytest", *arguments[1:]]
     else:
-        if arguments[:1] == ["pretrained"]:
-            install("requirements.txt", "pretrained")
+        if arguments and arguments[0] in EXTRAS:
+            install("requirements.txt", arguments[0])
             arguments = arguments[1:]
+        if arguments[:1] == ["birae"] and "--help" not in arguments:
+            install("requirements.txt", "birae")
         is_new = install("requirements.txt")
         command = [*POLYSEME, *arguments]
     if is_new:

@@ -3,8 +3,8 @@
 python .ci/wheels.py                     looks for each wheel in PyPI's lists of files, and downloads none
 python .ci/wheels.py --download FOLDER   runs `pip download --only-binary :all:`, which fetches several gigabytes
 
-With `--requirements requirements-dev.txt` it checks PyTorch too. Intel Macs get none, and Apple silicon needs macOS 14,
-so add `--system linux windows macos-14`.
+With `--requirements requirements-dev.txt` it checks the extras too. PyTorch has no wheels for Intel Macs, and needs
+macOS 14 on Apple silicon, so add `--system linux windows macos-14`.
 
 It needs the network, and `packaging`, which the project's environment has.
 """
@@ -89,7 +89,7 @@ def has_wheel(pin: Requirement, system: System, python: str) -> bool:
 def problem(wanted: list[Requirement], system: System, python: str, download: Path | None) -> str:
     if download is None:
         return ", ".join(f"no wheel for {pin}" for pin in wanted if not has_wheel(pin, system, python))
-    # The requirements name every dependency, so pip need not follow any.
+    # The requirements name every dependency that is loaded, so pip need not follow any.
     command = [sys.executable, "-m", "pip", "download", "--quiet", "--only-binary", ":all:", "--no-deps"]
     command += ["--dest", str(download), "--python-version", python]
     command += [f"--platform={platform}" for platform in system.platforms]

@@ -45,6 +45,35 @@ def test_pytorch_is_asked_for_by_its_range_so_that_one_that_is_there_stays(insta
     assert calls[-1][-3:] == ["-r", "requirements.txt", "-e.[pretrained]"]
 
 
+@pytest.mark.parametrize(
+    ("typed", "extras", "passed_on"),
+    [
+        ("birae text --model m", ["birae"], "birae text --model m"),
+        ("birae --help", [], "birae --help"),
+        ("gensim build text", ["gensim"], "build text"),
+        ("senses birae", [], "senses birae"),
+    ],
+)
+def test_an_extra_is_installed_once_when_it_is_asked_for(installed, monkeypatch, typed, extras, passed_on):
+    run, calls = installed
+    monkeypatch.setattr(os, "execv", lambda program, command: calls.append(command))
+    for _ in range(2):
+        with contextlib.suppress(SystemExit):
+            run.main(typed.split())
+    assert [call[-1] for call in calls[1:] if "pip" in call] == [f"-e.[{extra}]" for extra in extras]
+    assert not any("--no-deps" in call for call in calls[1:])
+    assert calls[-1] == [*run.POLYSEME, *passed_on.split()]
+
+
+def test_only_the_unused_data_of_wordnets_package_is_deleted(installed):
+    run, _ = installed
+    data = next(run.ENVIRONMENT.glob("**/site-packages")) / "wn" / "data"
+    for name in ("wordnet-3.0", *run.UNUSED_DATA):
+        (data / name).mkdir(parents=True)
+    run.install("requirements.txt", "cluster")
+    assert [folder.name for folder in data.iterdir()] == ["wordnet-3.0"]
+
+
 def test_setting_up_goes_on_when_the_encoder_cannot_be_fetched(installed, monkeypatch, capsys):
     (run, _), started = installed, []
     (run.ROOT / "requirements.txt").write_text("something new")
@@ -72,13 +101,23 @@ def test_an_environment_of_another_python_is_replaced(installed, fate):
     assert run.made_by_this_python()
 
 
-@pytest.mark.parametrize("requirements", ["requirements.txt", "requirements-dev.txt"])
-def test_each_system_gets_all_that_has_wheels_for_it(requirements):
+def test_the_first_command_installs_no_extra_for_training():
+    wheels = script(ROOT / ".ci" / "wheels.py")
+    for system in wheels.SYSTEMS.values():
+        first, tested = (
+            {pin.name for pin in wheels.pins(ROOT / name, system, "3.12")}
+            for name in ("requirements.txt", "requirements-dev.txt")
+        )
+        assert {"numba", "onnxruntime", "umap-learn", "wn"} <= first <= tested
+        assert {"gensim", "jax", "optax"} <= tested - first
+
+
+def test_each_system_gets_all_that_has_wheels_for_it():
     wheels = script(ROOT / ".ci" / "wheels.py")
     absent = {}
     for name, system in wheels.SYSTEMS.items():
         for python in wheels.PYTHONS:
-            names = [pin.name for pin in wheels.pins(ROOT / requirements, system, python)]
+            names = [pin.name for pin in wheels.pins(ROOT / "requirements-dev.txt", system, python)]
             assert len(names) == len(set(names))
             if missing := {"gensim", "jax", "numba", "numpy", "onnxruntime", "optax", "umap-learn"} - set(names):
                 absent[name, python] = missing

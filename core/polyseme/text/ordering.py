@@ -1,26 +1,47 @@
-"""Alphabetical order in a given language: *čaj* follows *cukr* in Czech, and precedes it in English."""
+"""Alphabetical order in a given language: *čaj* follows *cukr* in Czech, and precedes it in English.
 
-from collections.abc import Sequence
+icu4py ships the whole of ICU but wraps no collator, and PyICU has no wheels. So ICU's C interface is called directly.
+"""
+
+import ctypes
+import re
+from collections.abc import Callable, Sequence
+from functools import cache
+from importlib.metadata import files
 
 import numpy as np
 
-# CLDR gives English no rules of its own, so it has the order that Unicode sets for any language.
-_DEFAULT = "en"
+# ICU's library of collators, as the wheels for Linux, macOS and Windows name it.
+ICU_LIBRARY = re.compile(r"libicui18n|icuin\d")
 
 
 def alphabetical_ranks(words: Sequence[str], language: str) -> np.ndarray:
     """Each word's place, from 0, when they are sorted. Equal words keep their order."""
-    # icu4py has no collator, and PyICU has no wheels. DuckDB has CLDR's rules built in, and is told to fetch nothing.
-    import duckdb
-    import pyarrow as pa
-
-    table = pa.table({"word": pa.array(words, pa.large_string()), "place": np.arange(len(words))})
-    with duckdb.connect(config={"autoinstall_known_extensions": False, "threads": 1}) as database:
-        known = [name for (name,) in database.sql("PRAGMA collations").fetchall()]
-        collation = language if language in known else _DEFAULT
-        ordered = database.from_arrow(table).order(f'word COLLATE "{collation}", place')
-        return np.argsort(ordered.select("place").fetchnumpy()["place"])
+    keys = list(map(_sort_key(language), words))
+    return np.argsort(sorted(range(len(keys)), key=keys.__getitem__))
 
 
 def alphabetically(words: Sequence[str], language: str) -> list[str]:
-    return [words[place] for place in np.argsort(alphabetical_ranks(words, language))]
+    return sorted(words, key=_sort_key(language))
+
+
+@cache
+def _sort_key(language: str) -> Callable[[str], bytes]:
+    """A language with no rules of its own gets the order that Unicode sets for any. Threads may share a collator."""
+    from icu4py import icu_version_info, messageformat
+
+    # An icu4py that was built from source links to the system's ICU, whose functions are then found through it.
+    shipped = [file.locate() for file in files("icu4py") or () if ICU_LIBRARY.match(file.name)]
+    icu = ctypes.CDLL(str(shipped[0] if shipped else messageformat.__file__))
+    open_collator, write_key = (icu[f"ucol_{name}_{icu_version_info[0]}"] for name in ("open", "getSortKey"))
+    open_collator.restype = ctypes.c_void_p
+    write_key.argtypes = ctypes.c_void_p, ctypes.c_char_p, ctypes.c_int32, ctypes.c_char_p, ctypes.c_int32
+    if not (collator := open_collator(language.encode("ascii", "ignore"), ctypes.byref(ctypes.c_int()))):
+        return _sort_key("")
+
+    def key(word: str, room: int = 64) -> bytes:
+        units, buffer = word.encode("utf-16-le", "surrogatepass"), ctypes.create_string_buffer(room)
+        needed = write_key(collator, units, len(units) // 2, buffer, room)
+        return buffer.value if needed <= room else key(word, needed)
+
+    return key

@@ -44,7 +44,10 @@ def birae(
     batch: Annotated[int | None, option(_TRAINING, "Words in a batch.")] = None,
     seed: Annotated[int | None, option(_TRAINING, "Fixes every random choice.")] = None,
 ) -> None:
-    """Trains Bi-RAE on text and adds it to a model. The same command resumes a stopped run."""
+    """Trains Bi-RAE on text and adds it to a model. The same command resumes a stopped run.
+
+    It needs the `birae` extra, which `python3 run.py birae` installs.
+    """
     changes = given(start=start, dim=dim, train_words=train_words, evolve=evolve, step_weights=step_weights)
     changes |= given(unfold_each_parent=unfold_each_parent, residual=residual, predict=predict, heads=heads)
     changes |= given(reconstruction=reconstruction, share=share, substitutes=substitutes, passage=passage)
@@ -54,7 +57,7 @@ def birae(
         needs = (" needs ", Setting("start", "random"), " or ", Setting("preset", "paper"))
         raise PolysemeError(Setting("dim"), *needs, ": the global vectors have their own.")
 
-    require("jax")
+    require("jax", "optax")
     from polyseme.contents import Contents, open_contents
     from polyseme_pipelines.birae.run import add_birae
     from polyseme_pipelines.build.deriving import add_map

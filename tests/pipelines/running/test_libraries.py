@@ -28,14 +28,15 @@ polyseme.build(corpus, out)
     assert len(errors) == 4, said
     for error, need in zip(errors, ["needs Numba", "needs JAX", "`example` extra", "needs UMAP"], strict=True):
         assert need in error
+    assert '".[birae]"' in errors[1]
     assert "PolysemeError: Building a model needs Numba" in said[-1]
 
 
 @pytest.mark.parametrize(
     ("library", "options", "advice"),
     [
-        ("gensim", ("--preset", "paper", "--no-map"), "need gensim"),
-        ("gensim", ("--lda", "gensim", "--no-map"), "need gensim"),
+        ("gensim", ("--preset", "paper", "--no-map"), "run.py gensim"),
+        ("gensim", ("--lda", "gensim", "--no-map"), "run.py gensim"),
         ("umap", (), "--no-map leaves it out"),
         ("distributed", ("--scheduler", "tcp://127.0.0.1:1", "--no-map"), "--scheduler needs Dask"),
     ],
