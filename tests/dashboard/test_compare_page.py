@@ -91,6 +91,6 @@ def test_ambiguous_dates_are_asked_about(open_page, folder):
 
 
 def test_what_cannot_be_compared_says_why(open_page, folder):
-    assert "polyseme example" in open_page("compare").info[0].value
+    assert "the demo holds none" in open_page("compare").info[0].value
     assert "second group" in open_page("compare", folder, over="subject", between="fish").info[0].value
     assert "no value" in open_page("compare", folder, over="shelf", within="year", range="soon").info[0].value

@@ -7,6 +7,7 @@ import streamlit as st
 from polyseme.analysis.change.changes import FINDING
 from polyseme.analysis.change.evidence import Evidence
 from polyseme_dashboard import url, visitor
+from polyseme_dashboard.components.build.example import show_lack_of_text
 from polyseme_dashboard.components.change.compare_choices import choose_grouping, chosen_parameters
 from polyseme_dashboard.components.change.progress import changes_with_progress
 from polyseme_dashboard.components.change.rows import show_rows
@@ -25,6 +26,10 @@ def evidence_of(key: Hashable, _shown: ChangedWords) -> list[Evidence]:
 
 st.title("Words that changed", anchor=False)
 model = visitor.model()
+if not model.has_text:
+    st.markdown("Find the words whose uses changed most over time, or differ most between groups of documents.")
+    show_lack_of_text(model, "compare")
+    st.stop()
 with st.container(horizontal=True, vertical_alignment="bottom"):
     if not (grouping := choose_grouping(model)):
         st.stop()
