@@ -32,6 +32,8 @@ _DAYS, _MOST_DAYS = {"D": 1, "M": 28, "Y": 365}, {"D": 1, "M": 31, "Y": LONGEST_
 _ROUND_PERIODS = ("day", "week", "month", "quarter", "year", *(f"{n} years" for n in (2, 5, 10, 25, 50, 100, 250)))
 # Periods start in round years, and weeks on Mondays.
 _ORIGINS = {"Y": -1970, "M": 0, "D": 4}
+# A word or a range shows that the spaces in a typed start do not part several values.
+_ONE_VALUE = re.compile(rf"[^\W\d]|\.\.|\s[-{DASH}]\s")
 _WIDTH = re.compile(r"(\d*\.?\d+(?:e[+-]?\d+)?)?\s*([a-z]+?)s?")
 
 
@@ -58,7 +60,7 @@ def _edges(column: Column, bins: Bins, valued: np.ndarray) -> np.ndarray:
     least, most = _extent(column, valued)
     if isinstance(bins, str):
         bins = bins.strip().lower()
-        bins = int(bins) if bins.isdecimal() else bins if _WIDTH.fullmatch(bins) else bins.strip(",").split(",")
+        bins = int(bins) if bins.isdecimal() else bins if _WIDTH.fullmatch(bins) else _starts(bins)
     if bins is None:
         return _usual_edges(column, valued)
     if isinstance(bins, str):
@@ -73,7 +75,13 @@ def _edges(column: Column, bins: Bins, valued: np.ndarray) -> np.ndarray:
     starts = np.unique([column.span(str(start))[0] for start in bins])
     _check_count(len(starts))
     first, end = _equal_edges(column, 1, least, most)
-    return np.array([first] * int(starts[0] > least) + starts.tolist() + [end] * int(starts[-1] <= most))
+    return np.array([*([first] if starts[0] > least else []), *starts, *([end] if starts[-1] <= most else [])])
+
+
+def _starts(typed: str) -> list[str]:
+    """The values in "1865, 1933". Spaces part them too, but not in a date such as "4 March 1933"."""
+    parts = re.split(r"[,;]|\band\b", typed)
+    return [start for part in parts for start in ([part] if _ONE_VALUE.search(part) else part.split())]
 
 
 def _usual_edges(column: Column, valued: np.ndarray) -> np.ndarray:

@@ -22,6 +22,12 @@ DASH = "\N{EN DASH}"
 
 _VALUES_NAMED, _EXAMPLES = 12, 4
 _RANGE = re.compile(rf"(.*?)\s*(?:\.\.|{DASH}|(?<=^\d{{4}})-(?=\d{{4}}$))\s*(<?)(.*)")
+_COMPARISON = re.compile(r"([<>]=?|[≤≥])\s*(.+)")
+# "1961-" and "1961+" run from 1961 on, while a catalogue's "196-" is a decade.
+_ONWARDS = re.compile(r"(.*?\d{4}.*?)\s*(?:[-+:…\u2010-\u2015]|\.\.\.)")
+# The reader of dates passes over these signs, and takes two years for a span however they are joined. A typed
+# 03/04/1990 may not be in the column's order.
+_MISREAD_AS_A_DATE = re.compile(r"[<>~…]|^:|\d{4}(?:[\s,;]|and)+\d{4}|^\d\d?[-/.]\d\d?[-/.]")
 
 # A few years of under four digits, this many years before all the others, are slips such as 199.
 _STRAY_YEARS = 1000
@@ -99,7 +105,7 @@ class Column:
         return (firsts >= start) & (lasts <= last) & ~vague
 
     def matching(self, wanted: object) -> np.ndarray:
-        """Whether each document has a value, lies in a range such as "1933.." or "1900..1949", or in any of a list.
+        """Whether each document has a value, lies in a range such as "1933..", "1900..1949" or "<1900", or in a list.
 
         A range includes both its ends. A group's label also serves, and selects exactly that group.
         """
@@ -114,6 +120,13 @@ class Column:
             named = ", ".join(map(repr, self.categories[:_VALUES_NAMED]))
             more = "…" if len(self.categories) > _VALUES_NAMED else "."
             raise PolysemeError(f"The column {self.name!r} has no value {text!r}. It has {named or 'none'}{more}")
+        if found := _COMPARISON.fullmatch(text):
+            first, last = self.span(found[2])
+            starts = {">": np.nextafter(last, np.inf), ">=": first, "≥": first}
+            ends = {"<": np.nextafter(first, -np.inf), "<=": last, "≤": last}
+            return self.inside(starts.get(found[1], -np.inf), ends.get(found[1], np.inf))
+        if found := _ONWARDS.fullmatch(text):
+            text = f"{found[1]}.."
         if not (found := _RANGE.fullmatch(text)):
             first, last = self._value(text)
             # The session 2001-02 is asked for alone, without the next one, which starts within it.
@@ -143,8 +156,7 @@ class Column:
                 last = end - 1
         except ValueError:
             first = last = np.nan
-        # A typed 03/04/1990 may not be in the column's order.
-        if not np.isfinite(first) or (self.kind == "date" and re.match(r"\d\d?[-/.]\d\d?[-/.]", text)):
+        if not np.isfinite(first) or (self.kind == "date" and _MISREAD_AS_A_DATE.search(text)):
             forms = "a date as 1933 or 1933-03-04, and a range as 1900..1949 or 1933.."
             forms = forms if self.kind == "date" else "a number, or a range as 10..20 or 10.."
             raise PolysemeError(f"{text!r} is no value of the column {self.name!r}. Write {forms}")
@@ -158,7 +170,7 @@ def listed(wanted: object) -> tuple[str, ...]:
 
 
 def _some(texts: list[str]) -> str:
-    return ", ".join(texts[:_EXAMPLES]) + f" and {len(texts) - _EXAMPLES:,} more" * (len(texts) > _EXAMPLES)
+    return ", ".join(texts[:_EXAMPLES]) + (f" and {len(texts) - _EXAMPLES:,} more" if len(texts) > _EXAMPLES else "")
 
 
 def _as_categories(cells: Cells) -> Column:

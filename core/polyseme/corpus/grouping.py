@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from typing import Any
 
 import numpy as np
 
@@ -20,7 +21,8 @@ class Grouping:
     its family of near copies, and `units` the first document of its independent unit, such as its author's. Both are
     the document itself unless `compare` found otherwise. `independent` is the column that gave the units, if any.
     Where documents are too few, the ranking cuts them into passages of about `passage_words`. `understanding` says how
-    the compared column was read, and it is `dated` if that holds dates.
+    the compared column was read, and it is `dated` if that holds dates. `arguments` are the keywords with which
+    `compare` makes the same grouping again.
     """
 
     column: str
@@ -35,6 +37,7 @@ class Grouping:
     passage_words: int = 0
     dated: bool = False
     understanding: str = ""
+    arguments: Mapping[str, Any] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
         if not len(self.originals):

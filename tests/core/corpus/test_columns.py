@@ -151,3 +151,33 @@ def test_a_filter_holds_another_column_fixed():
 def test_a_mistake_is_named(options, message):
     with pytest.raises(PolysemeError, match=message):
         grouped([1900, 2000], **options)
+
+
+@pytest.mark.parametrize(
+    ("typed", "first", "last"),
+    [
+        (">1961", 1962, 1999),
+        (">= 1961", 1961, 1999),
+        ("<1961", 1850, 1960),
+        ("≤1961", 1850, 1961),
+        (">1950s", 1960, 1999),
+        ("1961-", 1961, 1999),
+        ("1961+", 1961, 1999),
+        ("1961…", 1961, 1999),
+        ("196-", 1960, 1969),
+    ],
+)
+def test_an_open_range_is_read_as_people_type_it(typed, first, last):
+    years = np.arange(1850, 2000)
+    assert years[column(years, "year").matching(typed)].tolist() == list(range(first, last + 1))
+
+
+@pytest.mark.parametrize("typed", ["1865 1933", "1865,1933", "1865 and 1933", "1961>", "~1961", ">1900 <1950"])
+def test_a_value_that_could_be_misread_is_refused(typed):
+    with pytest.raises(PolysemeError, match="is no value of the column 'year'"):
+        column(range(1850, 2000), "year").matching(typed)
+
+
+@pytest.mark.parametrize("typed", ["1865 1933", "1865 1933,", "1865; 1933", "1865 and 1933", "1 January 1865, 1933"])
+def test_periods_start_at_every_typed_value(typed):
+    assert grouped(range(1850, 2000), "year", bins=typed).sizes.tolist() == [15, 68, 67]
