@@ -32,6 +32,8 @@ _WITHIN = 0.9
 # Any other column than a person's needs two documents to a value, and this many values in the median group. Fewer are
 # more likely kinds of text than sources of it.
 _VALUES_IN_A_GROUP = 4
+# People go with the groups if documents dealt at random would be so uneven with no more than this chance.
+_UNEVEN = 0.01
 # With fewer documents in a group, no shuffle tells anything.
 _FEWEST_DOCUMENTS = 2
 # Neighbouring passages are alike, so they are made as long as leaves this many to a group.
@@ -53,16 +55,17 @@ def compare(
 ) -> Grouping:
     """The arguments are those of `Model.shares`."""
     grouping = group_documents(model.corpus.metadata, by, bins=bins, groups=groups, where=where, dates=dates)
-    return with_units(model, grouping, independent)
+    arguments = {"by": by, "bins": bins, "groups": groups, "where": where, "dates": dates, "independent": independent}
+    return with_units(model, replace(grouping, arguments=arguments), independent)
 
 
 def with_units(model: Contents, grouping: Grouping, independent: str | None = None) -> Grouping:
-    """With its near copies, and the units of the `independent` column: by default, one that lies within the groups."""
+    """Adds the near copies and the units of the `independent` column, which is chosen here unless it is given."""
     metadata, originals = model.corpus.metadata, originals_of(model)
     if independent == grouping.column:
         raise PolysemeError(Setting("independent"), " takes another column than the one that is compared.")
     if independent is None:
-        independent = _column_within(model, grouping)
+        independent = _column_of_sources(model, grouping)
     elif independent == DOCUMENTS and DOCUMENTS not in metadata.columns:
         independent = None
     if independent is None:
@@ -88,7 +91,7 @@ def originals_of(model: Contents) -> np.ndarray:
 
 
 def _passage_words(corpus: Corpus, grouping: Grouping) -> int:
-    """0 if two groups have enough documents. Otherwise a round length that gives enough passages to both."""
+    """A round length that gives two groups enough passages, or 0 if two groups have enough documents."""
     inside = np.flatnonzero(grouping.groups >= 0)
     groups, count = grouping.groups[inside], len(grouping.labels)
     families = np.bincount(np.unique(grouping.originals[inside] * count + groups) % count)
@@ -104,28 +107,45 @@ def _units(column: Column) -> np.ndarray:
     return np.where(np.isnan(column.values), np.arange(len(rows)), firsts[rows])
 
 
-def _column_within(model: Contents, grouping: Grouping) -> str | None:
-    """A column that divides the groups further, with several documents to a value. People come first, then fewest."""
+def _column_of_sources(model: Contents, grouping: Grouping) -> str | None:
+    """The column whose values could be mistaken for a difference between the groups, if there is one.
+
+    That is a column that lies within the groups, or one of people who are spread unevenly over them, as careers are
+    over time. People who wrote for all groups alike cancel out. People are preferred, and then the fewest values.
+    """
     inside = grouping.groups >= 0
-    groups, ranks = grouping.groups[inside], {}
+    groups, width, ranks = grouping.groups[inside], len(grouping.labels), {}
     for name, every in _possible_units(model.corpus).items():
         if name == grouping.column:
             continue
         units, person = every[inside], _names_people(name)
-        # Each pair of a unit and a group that has it.
-        cell_units, cell_groups = np.divmod(np.unique(units * len(grouping.labels) + groups), len(grouping.labels))
+        cells, sizes = np.unique(units * width + groups, return_counts=True)
+        cell_units, cell_groups = np.divmod(cells, width)
         groups_of_units, units_of_groups = np.bincount(cell_units), np.bincount(cell_groups)
-        count = np.count_nonzero(groups_of_units)
-        divides = np.count_nonzero(units_of_groups) < count < len(units)
-        several = np.median(units_of_groups[units_of_groups > 0]) >= _VALUES_IN_A_GROUP
-        enough = person or (several and count <= len(units) / 2)
-        if divides and enough and (groups_of_units[units] == 1).mean() >= _WITHIN:
+        count, units_of_groups = np.count_nonzero(groups_of_units), units_of_groups[units_of_groups > 0]
+        within = (groups_of_units[units] == 1).mean() >= _WITHIN
+        if person:
+            divides = grouping.ordered or len(cells) > len(units_of_groups)
+            fits = divides and (within or _are_uneven(cell_units, cell_groups, sizes))
+        else:
+            fits = within and np.median(units_of_groups) >= _VALUES_IN_A_GROUP and count <= len(units) / 2
+        if fits and 1 < count < len(units):
             ranks[name] = (not person, count)
     return min(ranks, key=ranks.__getitem__, default=None)
 
 
+def _are_uneven(units: np.ndarray, groups: np.ndarray, sizes: np.ndarray) -> bool:
+    """Pearson's chi-squared test of a table of units by groups, given its cells that are not empty."""
+    from scipy.special import chdtrc
+
+    of_units, of_groups = np.bincount(units, sizes), np.bincount(groups, sizes)
+    statistic = sizes.sum() * ((np.square(sizes) / of_units[units] / of_groups[groups]).sum() - 1)
+    freedom = (np.count_nonzero(of_units) - 1) * (np.count_nonzero(of_groups) - 1)
+    return bool(chdtrc(freedom, statistic) <= _UNEVEN)
+
+
 def _possible_units(corpus: Corpus) -> dict[str, np.ndarray]:
-    """Those of each column that may name a text's source, as dates and measures do not."""
+    """The units of each column that may name a text's source. Dates and measures do not."""
     if corpus not in _found_units:
         _found_units[corpus] = {
             name: _units(Column.read(corpus.metadata[name], "categories"))
@@ -138,5 +158,5 @@ def _possible_units(corpus: Corpus) -> dict[str, np.ndarray]:
 
 
 def _names_people(column: str) -> bool:
-    """`author_id` does, and `author_gender` does not."""
+    """Whether the column identifies a person, as `author_id` does and `author_gender` does not."""
     return bool(_NAMED_AS_PERSON.search(column.lower()))

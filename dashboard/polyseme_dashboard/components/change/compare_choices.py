@@ -32,8 +32,8 @@ _READINGS: dict[Dates, str] = {
 }
 _FIELDS = {"bins": "“Periods”", "groups": "“Only between”", "where": "“Hold fixed”"}
 _COUNTING = (
-    "Texts by one author are alike, so they should count as one. By default, a column that lies within the groups is "
-    "taken, if there is one. Near copies always count as one."
+    "Texts by one author are alike, so they should count as one. By default, a column of people or sources is "
+    "taken if it goes with the groups. Near copies always count as one."
 )
 _MOST_OFFERED = 2000
 _MOST_TYPED = 200

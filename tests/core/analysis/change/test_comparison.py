@@ -34,7 +34,8 @@ def table():
     number, text = np.arange(len(rows)), np.arange(len(rows)) // VERSIONS
     columns = {f"deal {seed}": random.permutation(number) % 2 for seed in range(10)}
     columns |= {"half": text // 40, "Author": text // 10, "shelf": [f"s{one}" for one in text // 20]}
-    columns |= {"author_age": text // 20}
+    # Each author has a career of two decades, which overlaps with the next one's.
+    columns |= {"author_age": text // 20, "year": 1900 + text // 10 * 10 + text % 10 * 2}
     columns |= {"reprinted": 2000 - number % VERSIONS, "stripe": text % 2, "first": text < 10}
     return pd.DataFrame(rows).assign(**columns)
 
@@ -77,13 +78,15 @@ def test_one_version_is_counted_in_the_earliest_period_or_any_category(model):
         ("half", None, "Author"),
         ("half", "documents", None),
         ("half", "shelf", "shelf"),
+        ("year", None, "Author"),
         ("stripe", None, None),
+        ("reprinted", None, None),
         ("Author", None, None),
     ],
 )
-def test_a_column_of_people_within_the_groups_counts_by_default(model, by, given, taken):
+def test_a_column_of_people_who_go_with_the_groups_counts_by_default(model, by, given, taken):
     grouping = compare(contents_of(model), by, independent=given)
-    assert grouping.independent == taken
+    assert grouping.independent == taken == compare(contents_of(model), **grouping.arguments).independent
     assert len(set(grouping.units)) == {"Author": 8, "shelf": 4, None: TEXTS}[taken]
     assert (f"same {taken} count as one" in grouping.independence) == bool(taken)
 
