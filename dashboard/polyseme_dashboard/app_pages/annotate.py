@@ -11,9 +11,9 @@ from polyseme_dashboard.components.annotation.defining import show_defining
 from polyseme_dashboard.components.annotation.record import show_record
 from polyseme_dashboard.components.annotation.signing import ask_name, warn_if_unsaved
 from polyseme_dashboard.components.annotation.teaching import show_teaching
+from polyseme_dashboard.components.build.example import show_lack_of_text
 from polyseme_dashboard.components.choosing import word_from_url
-from polyseme_dashboard.components.lines.concordance import lacks_text
-from polyseme_dashboard.components.text import escape, page_url, with_commands
+from polyseme_dashboard.components.text import escape, page_url
 from polyseme_dashboard.components.word.search import word_search
 from polyseme_pipelines.export.looks import shortened
 
@@ -27,10 +27,10 @@ STEPS = {
 LONGEST_TITLE = 40
 
 model = visitor.model()
-if obstacle := lacks_text(model, ""):
+if not model.has_text:
     st.title("Annotate", anchor=False)
     st.markdown("Define a word's senses, answer some thirty of its lines, and have the rest tagged and checked.")
-    st.info(with_commands(obstacle))
+    show_lack_of_text(model, "annotate")
     st.stop()
 if not model.has_lines:
     st.title("Annotate", anchor=False)

@@ -12,7 +12,9 @@ from polyseme.senses.entries.lines import LineKey
 from polyseme.senses.sense import By
 
 # Every entry opens with "start", the model's draft as it then stood. "draft" is a later one that a user asked for.
-Action = Literal["start", "draft", "read", "define", "add", "rename", "merge", "split", "annotate", "name topic"]
+Action = Literal[
+    "start", "draft", "read", "define", "add", "rename", "merge", "split", "annotate", "sign", "name topic"
+]
 
 
 def new_id() -> str:

@@ -2,12 +2,14 @@
 
 import io
 import json
+import re
 import sqlite3
+import tempfile
 import threading
 import zipfile
 import zlib
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
@@ -30,7 +32,10 @@ CREATE TABLE draws (word TEXT, corpus TEXT, code INTEGER, within TEXT NOT NULL, 
 CREATE TABLE readings (word TEXT, encoder TEXT, arrays BLOB NOT NULL, PRIMARY KEY (word, encoder));
 """
 _FIELDS = "word, kind, action, annotator, time, effect, body"
+# A revision ends with these sums, so a change that was only half written does not add up.
+_TALLY = "(SELECT printf(' %d %d', total(position), total(undone)) FROM steps)"
 _SECONDS_FOR_ANOTHER_WRITER = 120
+_REMOVED = "(removed)"
 
 
 class DamagedStoreError(PolysemeError):
@@ -44,6 +49,7 @@ class Store:
         self.file = folder / ENTRIES if folder else None
         self._memory: sqlite3.Connection | None = None
         self._lock, self._book = threading.RLock(), Book()
+        self._parsed: dict[tuple[str, int], Step] = {}
 
     def __getstate__(self) -> tuple[Path | None, bytes | None]:
         return self.file.parent if self.file else None, None if self.exists or not self._memory else self.content()
@@ -51,7 +57,9 @@ class Store:
     def __setstate__(self, state: tuple[Path | None, bytes | None]) -> None:
         Store.__init__(self, state[0])
         if state[1]:
-            self._in_memory().deserialize(state[1])
+            with tempfile.TemporaryDirectory() as folder:
+                (Path(folder) / ENTRIES).write_bytes(state[1])
+                Store(Path(folder))._back_up(self._empty_memory())
 
     def __del__(self) -> None:
         if self._memory:
@@ -75,7 +83,7 @@ class Store:
         with self._transaction("BEGIN IMMEDIATE") as connection:
             yield Transaction(connection, self._read(connection))
             if connection.total_changes:
-                connection.execute("UPDATE revision SET id = ?", [new_id()])
+                connection.execute(f"UPDATE revision SET id = ? || {_TALLY}", [new_id()])
 
     def secure(self) -> None:
         """Makes the file if there is none, whole and in one step. So an empty file is a damaged one."""
@@ -92,8 +100,17 @@ class Store:
     def copy(self, folder: Path | None = None) -> "Store":
         """With the same entries, in memory. If it has a `folder`, the first change or `secure` saves it there."""
         copy = Store(folder)
-        copy._in_memory().deserialize(self.content())
+        self._back_up(copy._empty_memory())
         return copy
+
+    def forget_groups(self) -> None:
+        """Removes the metadata values that name each check's groups. No figure needs them."""
+        if not self.exists:
+            return
+        with self.writing() as transaction:
+            transaction.forget_groups()
+        with self._connected() as connection:
+            connection.execute("VACUUM")
 
     def draws(self, word: str, corpus: str) -> dict[int, str]:
         """The codes of the lines that were drawn for a check, each with the groups that it was drawn within."""
@@ -114,18 +131,26 @@ class Store:
             return connection.execute(statement, values).fetchall()
 
     def content(self) -> bytes:
+        """The bytes of a file that holds the whole store, and needs no journal or log beside it."""
+        with tempfile.TemporaryDirectory() as folder:
+            with closing(sqlite3.connect(file := Path(folder) / ENTRIES)) as target:
+                self._back_up(target)
+                target.execute("PRAGMA journal_mode = DELETE")
+            return file.read_bytes()
+
+    def _back_up(self, target: sqlite3.Connection) -> None:
         with self._transaction("BEGIN") as connection:
-            return connection.serialize()
+            connection.backup(target)
 
     def _read(self, connection: sqlite3.Connection) -> Book:
         revisions = connection.execute("SELECT id FROM revision").fetchall()
         if len(revisions) != 1 or not (self._book.revision or _is_sound(connection)):
             raise self._damaged("its tables are not as they were saved")
         if (revision := revisions[0][0]) != (book := self._book).revision:
-            known = {step.id: step for step in book.steps}
-            rows = connection.execute("SELECT id, undone FROM steps ORDER BY position").fetchall()
-            steps = [known.get(step) or self._step(connection, step) for step, _ in rows]
-            book = self._book = Book(steps, {step: undone for step, undone in rows if undone}, revision)
+            rows = connection.execute("SELECT id, crc32, undone FROM steps ORDER BY position").fetchall()
+            steps = {row[:2]: self._parsed.get(row[:2]) or self._step(connection, row[0]) for row in rows}
+            book = Book(list(steps.values()), {step: undone for step, _, undone in rows if undone}, revision)
+            self._parsed, self._book = steps, book
         return book
 
     def _step(self, connection: sqlite3.Connection, step: str) -> Step:
@@ -148,6 +173,7 @@ class Store:
     def _connected(self) -> Iterator[sqlite3.Connection]:
         try:
             if self.file and self.exists:
+                _drop_foreign_journal(self.file)
                 # SQLite opens a write-protected file for reading only. Any other, it can roll back after a kill.
                 with closing(sqlite3.connect(self.file, _SECONDS_FOR_ANOTHER_WRITER, isolation_level=None)) as opened:
                     yield opened
@@ -163,8 +189,12 @@ class Store:
 
     def _in_memory(self) -> sqlite3.Connection:
         if not self._memory:
-            self._memory = sqlite3.connect(":memory:", isolation_level=None, check_same_thread=False)
-            self._memory.executescript(_SCHEMA)
+            self._empty_memory().executescript(_SCHEMA)
+        assert self._memory
+        return self._memory
+
+    def _empty_memory(self) -> sqlite3.Connection:
+        self._memory = sqlite3.connect(":memory:", isolation_level=None, check_same_thread=False)
         return self._memory
 
     def _damaged(self, cause: str) -> DamagedStoreError:
@@ -183,7 +213,7 @@ class Transaction:
     def append(self, steps: Sequence[Step]) -> None:
         """New steps, or undone ones, become the latest."""
         for step in steps:
-            fields = step.word, step.by, step.action, step.annotator, step.time, json.dumps(step.effect), step.body
+            fields = _fields(step, step.body)
             self._connection.execute(
                 f"INSERT OR REPLACE INTO steps (id, position, crc32, {_FIELDS}) "
                 "VALUES (?, (SELECT coalesce(max(position), 0) + 1 FROM steps), ?, ?, ?, ?, ?, ?, ?, ?)",
@@ -198,8 +228,53 @@ class Transaction:
         rows = [(word, corpus, code, within) for code in codes]
         self._connection.executemany("INSERT OR REPLACE INTO draws VALUES (?, ?, ?, ?)", rows)
 
+    def forget_groups(self) -> None:
+        self._connection.execute("UPDATE draws SET within = ? WHERE within != ''", [_REMOVED])
+        for step in self.book.steps:
+            if step.action == "annotate" and any(within for _, _, _, within, *_ in step.data["lines"]):
+                lines = [[*line[:3], line[3] and _REMOVED, *line[4:]] for line in step.data["lines"]]
+                body = json.dumps(step.data | {"lines": lines})
+                values = body, _checksum(_fields(step, body)), step.id
+                self._connection.execute("UPDATE steps SET body = ?, crc32 = ? WHERE id = ?", values)
+
     def keep_readings(self, word: str, encoder: str, arrays: bytes) -> None:
         self._connection.execute("INSERT OR REPLACE INTO readings VALUES (?, ?, ?)", [word, encoder, arrays])
+
+
+def _fields(step: Step, body: str) -> tuple[str, ...]:
+    return step.word, step.by, step.action, step.annotator, step.time, json.dumps(step.effect), body
+
+
+def _drop_foreign_journal(file: Path) -> None:
+    """SQLite would roll a killed writer's journal back into any file of that name, even one that was copied in since.
+
+    A store that is whole without the journal has no need of it.
+    """
+    if not (journal := file.with_name(f"{file.name}-journal")).exists():
+        return
+    # SQLite takes no host in an address, so that of a Windows network share goes into the path.
+    address = re.sub("^file://(?!/)", "file:////", file.absolute().as_uri())
+    try:
+        with closing(sqlite3.connect(f"{address}?mode=ro", _SECONDS_FOR_ANOTHER_WRITER, uri=True)) as connection:
+            connection.execute("PRAGMA user_version")
+    except sqlite3.OperationalError as error:
+        # Only a journal that no living writer owns gives this error.
+        if error.sqlite_errorname == "SQLITE_READONLY_ROLLBACK" and _is_whole(address):
+            with suppress(OSError):
+                journal.unlink()
+
+
+def _is_whole(address: str) -> bool:
+    """Whether the file, read without its journal, holds no half-written change. Format 3 kept no tally."""
+    with (
+        suppress(sqlite3.DatabaseError, ValueError),
+        closing(sqlite3.connect(f"{address}?immutable=1", uri=True)) as connection,
+    ):
+        ((revision, tally),) = connection.execute(f"SELECT id, {_TALLY} FROM revision")
+        steps = connection.execute(f"SELECT crc32, {_FIELDS} FROM steps").fetchall()
+        adds_up = " " not in revision or revision.endswith(tally)
+        return adds_up and _is_sound(connection) and all(row[0] == _checksum(row[1:]) for row in steps)
+    return False
 
 
 def _is_sound(connection: sqlite3.Connection) -> bool:

@@ -1,6 +1,8 @@
 """The one file that holds people's work: writers at once, kills, damage, and folders that cannot be written."""
 
 import io
+import json
+import pickle
 import random
 import shutil
 import sqlite3
@@ -8,6 +10,7 @@ import subprocess
 import sys
 import time
 from contextlib import closing
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -74,6 +77,61 @@ def test_a_change_that_a_kill_left_half_written_is_rolled_back(model_copy, tmp_p
         connection.executescript("PRAGMA cache_size = 1; BEGIN; UPDATE steps SET body = zeroblob(1000000);")
         killed = shutil.copytree(model_copy, tmp_path / "killed")
     assert (killed / f"{ENTRIES}-journal").stat().st_size and polyseme.load(killed).senses(WORD)[0].label == "mine"
+
+
+def journal_of_a_kill(folder, statement):
+    """A copy of the folder as a writer would leave it, if it were killed with this statement half saved."""
+    with closing(sqlite3.connect(folder / ENTRIES, isolation_level=None)) as connection:
+        filling = "INSERT INTO readings VALUES ('', '', zeroblob(1000000))"
+        connection.executescript(f"PRAGMA cache_size = 1; BEGIN; {statement}; {filling};")
+        return shutil.copytree(folder, folder.with_name("killed"))
+
+
+def store_with(folder, names, body="{}"):
+    folder.mkdir()
+    with (saved := store.Store(folder)).writing() as transaction:
+        transaction.append([Step(WORD, "uses", "annotate", body, id=name) for name in names])
+    return saved
+
+
+def steps_in(saved):
+    return "".join(step.id for step in saved.book().steps if step.id not in saved.book().undone)
+
+
+def test_a_stale_journal_leaves_a_store_that_was_copied_in_alone(tmp_path):
+    killed = journal_of_a_kill(store_with(tmp_path / "old", "ab").file.parent, "UPDATE steps SET undone = 1")
+    assert steps_in(store.Store(shutil.copytree(killed, tmp_path / "own"))) == "ab"
+    shutil.copy(store_with(tmp_path / "new", "xyz").file, killed)
+    assert steps_in(store.Store(killed)) == "xyz" and [file.name for file in killed.glob(f"{ENTRIES}*")] == [ENTRIES]
+
+
+@pytest.mark.parametrize("setting", ["", "PRAGMA journal_mode = WAL", "PRAGMA page_size = 1024; VACUUM"])
+def test_a_store_is_copied_whatever_another_program_made_of_it_and_without_serialize(tmp_path, monkeypatch, setting):
+    class OldConnection(sqlite3.Connection):
+        serialize = deserialize = None
+
+    monkeypatch.setattr(store.sqlite3, "connect", partial(sqlite3.connect, factory=OldConnection))
+    saved = store_with(tmp_path / "model", "ab")
+    with closing(sqlite3.connect(saved.file, isolation_level=None)) as other:
+        other.executescript(f"{setting}; SELECT * FROM steps")
+        with saved.writing() as transaction:
+            transaction.append([Step(WORD, "uses", "annotate", "{}", id="c")])
+        saved.copy(tmp_path).secure()
+        in_memory = pickle.loads(pickle.dumps(saved.copy()))
+    with in_memory.writing() as transaction:
+        transaction.append([Step(WORD, "uses", "annotate", "{}", id="d")])
+    assert (steps_in(store.Store(tmp_path)), steps_in(in_memory)) == ("abc", "abcd")
+
+
+def test_forgotten_groups_leave_no_trace_even_in_undone_steps(tmp_path):
+    line = [None, "sense", "check", '{"by": "town", "groups": ["Secretville"]}', "AB", ""]
+    saved = store_with(tmp_path / "model", "ab", json.dumps({"lines": [line] * 200}))
+    with saved.writing() as transaction:
+        transaction.undo(transaction.book.steps[1:])
+    assert steps_in(other := store.Store(saved.file.parent)) == "a"
+    saved.forget_groups()
+    assert b"Secretville" not in saved.file.read_bytes() and steps_in(other) == "a"
+    assert other.book().steps[0].data["lines"][0][1:] == ["sense", "check", "(removed)", "AB", ""]
 
 
 def test_files_that_a_kill_left_staged_are_swept_up(model_copy):
