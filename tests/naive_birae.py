@@ -1,4 +1,4 @@
-"""The paper's equations, one occurrence and one node at a time. `xp` is NumPy, or jax.numpy for gradients."""
+"""The paper's equations and our variant's, a node at a time. `xp` is NumPy, or jax.numpy for gradients."""
 
 import numpy as np
 
@@ -56,3 +56,24 @@ def epoch(weights, sentences, marked, settings):
             errors.append(total)
             codes.append(code)
     return np.mean(errors), np.array(codes), senses
+
+
+def guess(weights, sentence, position):
+    """Our variant: the vector that points to the words that would fit the place."""
+    vectors, word = weights["words"][sentence], sentence[position]
+    sides = {"left": list(vectors[:position]), "right": list(vectors[position + 1 :][::-1])}
+    tops = [[0 * vectors[0], *parents(weights, side, words, np)][-1] for side, words in sides.items()]
+    heads, gates = [], weights.get("gates", [])
+    for head in range(len(gates)):
+        pooled, total = 0 * vectors[0], 1
+        for place, vector in enumerate(vectors):
+            hidden = np.tanh(vector @ weights["salience_hidden"] + weights["salience_hidden_bias"])
+            score = (hidden @ weights["salience"] + weights["salience_bias"])[head]
+            score += weights["offset_bias"][np.clip(place - position, -6, 6) + 6, head]
+            score -= abs(place - position) / np.exp(weights["log_reach"][head])
+            if sentence[place] != word:
+                pooled, total = pooled + np.exp(score) * vector, total + np.exp(score)
+        heads.append(pooled / total)
+    drive = np.concatenate(tops + heads) @ weights["hidden"] + weights["hidden_bias"]
+    gelu = drive * (1 + np.tanh(np.sqrt(2 / np.pi) * (drive + 0.044715 * drive**3))) / 2
+    return gelu @ weights["guess"] + weights["guess_bias"] + sum(map(np.multiply, gates, heads))

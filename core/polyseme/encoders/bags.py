@@ -16,7 +16,7 @@ _DISTANCES = np.abs(np.r_[-REACH:0, 1 : REACH + 1]).astype(np.float32)
 _COMMON_WORDS = 20_000
 # Coherence is measured on a word's ten closest among so many words, and compared with that of some typical words.
 _CLOSEST, _CLOSEST_AMONG, _TYPICAL_WORDS = 10, 10_000, 200
-_USES_READ_AT_ONCE = 256
+_USES_READ_AT_ONCE = 512
 
 
 class Bags(Encoder):

@@ -3,13 +3,13 @@
 from collections.abc import Sequence
 from dataclasses import asdict
 from functools import cached_property
-from itertools import chain
 from typing import Any, NamedTuple
 
 import numpy as np
 
+from polyseme.encoders.birae.layers import Layers
 from polyseme.encoders.birae.settings import Settings
-from polyseme.encoders.birae.weights import NEAR, SIDES, Weights, initial_weights, input_scale, needed_to_encode
+from polyseme.encoders.birae.weights import NEAR, Weights, initial_weights, input_scale, needed_to_encode
 from polyseme.errors import PolysemeError
 from polyseme.maths.vectors import unit
 from polyseme.spaces.trained import Trained
@@ -26,7 +26,7 @@ _LIKENESS = 10.0
 _FIT = 0.75
 # Of a word that a text repeats, this many occurrences are read.
 _MOST_OCCURRENCES = 20
-_CONTEXTS_AT_ONCE = 256
+_WINDOWS_AT_ONCE = 128
 
 
 class Window(NamedTuple):
@@ -49,11 +49,11 @@ class Window(NamedTuple):
 
 
 class BiRae:
-    """Besides the layers, `weights` hold the `centre` of the global space and, for own words, their ids as `rows`."""
+    """`weights` also hold the global space's `centre`, and as `rows` the ids of words with vectors of their own."""
 
     def __init__(self, settings: Settings, weights: Weights, trained: Trained) -> None:
         self.settings, self.weights, self.trained = settings, weights, trained
-        self.dim = weights["fold_left"].shape[-1]
+        self.dim, self._layers = weights["fold_left"].shape[-1], Layers(weights)
         words = len(trained.vocabulary)
         self._rows = np.full(words + 1, -1)  # The last entry answers for an unknown word, -1.
         known = weights["rows"] if settings.own_words else np.arange(words)
@@ -72,26 +72,26 @@ class BiRae:
             raise PolysemeError(f"The Bi-RAE weights do not fit this model ({error}): run `polyseme birae`.") from error
 
     def to_part(self, **info: Any) -> Part:
-        """Over the global space, half precision does; own words can shrink or saturate until it would blur them."""
+        """The weights in half precision, unless it has its own word vectors, which can shrink too far for that."""
         kind = np.float32 if self.settings.own_words else np.float16
         layers = needed_to_encode(self.weights, self.settings)
         arrays = {name: a if name in ("rows", "centre") else a.astype(kind) for name, a in layers.items()}
         return Part({"settings": asdict(self.settings), **info}, arrays)
 
     def knows(self, words: np.ndarray | int) -> np.ndarray:
-        """Own words are only those of the text that Bi-RAE was trained on."""
+        """Whether it has a vector for each word. If it has its own, they cover only the text that it was trained on."""
         return self._rows[words] >= 0
 
     def vectors(self, contexts: Sequence[Context]) -> np.ndarray:
         """(contexts, d) unit codes, averaged where a text repeats the word; zeros for an unknown word."""
         found = np.zeros((len(contexts), self.dim), np.float32)
         words = self.trained.vocabulary.ids(context.word for context in contexts)
-        known = np.flatnonzero(self.knows(words))
-        for start in range(0, len(known), _CONTEXTS_AT_ONCE):
-            numbers = known[start : start + _CONTEXTS_AT_ONCE]
-            windows = [self.windows(contexts[number]) for number in numbers]
-            owners = np.repeat(numbers, list(map(len, windows)))
-            np.add.at(found, owners, unit(self.codes(words[owners], self.resting(words[owners]), [*chain(*windows)])))
+        known = np.flatnonzero(self.knows(words)).tolist()
+        owned = [(row, window) for row in known for window in self.windows(contexts[row])]
+        owned.sort(key=lambda pair: len(pair[1].ids))  # Windows of like length need little padding.
+        for start in range(0, len(owned), _WINDOWS_AT_ONCE):
+            rows, windows = map(list, zip(*owned[start : start + _WINDOWS_AT_ONCE], strict=True))
+            np.add.at(found, rows, unit(self.codes(words[rows], self.resting(words[rows]), windows)))
         return unit(found)
 
     def windows(self, context: Context) -> list[Window]:
@@ -111,7 +111,7 @@ class BiRae:
 
     def codes(self, words: np.ndarray, senses: np.ndarray, windows: Sequence[Window]) -> np.ndarray:
         """(n, d) for occurrences that start from the vectors `senses`, which stay if there is no context."""
-        settings, weights = self.settings, self.weights
+        settings, layers = self.settings, self._layers
         if settings.predict:
             guesses, pooled = self.guesses(words, windows)
             moves = guesses.any(axis=1)
@@ -121,8 +121,7 @@ class BiRae:
                 codes += settings.substitutes * self._substitutes(words, senses, guesses)
         else:
             moves = np.array([window.surrounds for window in windows])
-            left, right = self._folds(windows)
-            codes = np.tanh(np.hstack([left, senses, right]) @ weights["join"] + weights["join_bias"])
+            codes = layers.join(layers.join_contexts(*self._read(words, windows)[:2]), senses)
             codes = settings.share * unit(codes) if settings.residual else codes
         if settings.residual:
             codes = unit(unit(senses) + codes) * input_scale(self.dim)
@@ -134,15 +133,8 @@ class BiRae:
 
     def guesses(self, words: np.ndarray, windows: Sequence[Window]) -> tuple[np.ndarray, np.ndarray]:
         """Vectors that point to the words that would fit each place, and the part that attention adds directly."""
-        weights, inputs, direct = self.weights, self._folds(windows), np.zeros((len(words), self.dim), np.float32)
-        if self.settings.heads:
-            heads = np.array([self._attend(word, window) for word, window in zip(words, windows, strict=True)])
-            inputs.append(heads.reshape(len(words), -1))
-            direct = weights["gates"] @ heads
-        drive = np.hstack(inputs) @ weights["hidden"] + weights["hidden_bias"]
-        hidden = drive * (1 + np.tanh((2 / np.pi) ** 0.5 * drive * (1 + 0.044715 * drive**2))) / 2  # GELU
-        placed = np.array([window.surrounds for window in windows])[:, None]
-        return placed * (hidden @ weights["guess"] + weights["guess_bias"]) + direct, direct
+        guesses, direct = self._layers.guess(*self._read(words, windows))
+        return np.array([window.surrounds for window in windows])[:, None] * guesses + direct, direct
 
     def neighbours(self, word: int, vector: np.ndarray, count: int) -> list[str]:
         """The other words whose resting vectors are nearest."""
@@ -160,37 +152,24 @@ class BiRae:
             return self.weights["words"][self._rows[words]]
         return centred_vectors(self.trained, words, self.weights["centre"]) * input_scale(self.dim)
 
-    def _folds(self, windows: Sequence[Window]) -> list[np.ndarray]:
-        """The nodes (n, d) over the left contexts, and those over the right ones."""
-        left = [window.ids[: window.before] for window in windows]
-        right = [window.ids[window.before :][::-1] for window in windows]
-        return [self._fold(side, contexts) for side, contexts in zip(SIDES, (left, right), strict=True)]
-
-    def _fold(self, side: str, contexts: list[np.ndarray]) -> np.ndarray:
-        """Equation 1."""
-        matrices, biases = self.weights[f"fold_{side}"], self.weights[f"fold_{side}_bias"]
-        words, lengths = self._inputs(np.concatenate(contexts)), np.array(list(map(len, contexts)))
-        starts, nodes = np.cumsum(lengths) - lengths, np.zeros((len(contexts), self.dim), np.float32)
-        nodes[lengths > 0] = words[starts[lengths > 0]]
-        for position in range(1, lengths.max()):
-            going, layer = lengths > position, min(position, len(matrices)) - 1
-            children = np.hstack([nodes[going], words[starts[going] + position]])
-            nodes[going] = np.tanh(children @ matrices[layer] + biases[layer])
-        return nodes
-
-    def _attend(self, word: int, window: Window) -> np.ndarray:
-        weights, words = self.weights, self._inputs(window.ids)
-        if window.before is None:
-            offsets = np.full(len(words), 2 * NEAR)
-        else:
-            offsets = np.arange(len(words)) - window.before
-            offsets += offsets >= 0
-        hidden = np.tanh(words @ weights["salience_hidden"] + weights["salience_hidden_bias"])
-        scores = hidden @ weights["salience"] + weights["salience_bias"]
-        scores += weights["offset_bias"][offsets.clip(-NEAR, NEAR) + NEAR]
-        scores -= np.abs(offsets)[:, None] / np.exp(weights["log_reach"])
-        raised = np.exp(scores.clip(max=20)) * (window.ids != word)[:, None]
-        return (raised / (1 + raised.sum(0))).T @ words
+    def _read(self, words: np.ndarray, windows: Sequence[Window]) -> tuple[np.ndarray, np.ndarray, np.ndarray | None]:
+        """The nodes (n, d) over the left and the right contexts, and the heads' sums of the words, if it has heads."""
+        layers, rows = self._layers, np.arange(len(windows))
+        lengths, before = np.array([(len(window.ids), window.before or 0) for window in windows]).T
+        filled = (places := np.arange(max(lengths.max(), 1))) < lengths[:, None]
+        ids, vectors = np.full(filled.shape, -1), np.zeros((*filled.shape, self.dim), np.float32)
+        ids[filled] = np.concatenate([window.ids for window in windows])
+        vectors[filled] = self._inputs(ids[filled])
+        backwards = vectors[rows[:, None], lengths[:, None] - 1 - places[: (lengths - before).max() + 1]]
+        left = layers.fold("left", vectors[:, : before.max() + 1])[rows, before]
+        right = layers.fold("right", backwards)[rows, lengths - before]
+        if not (self.settings.predict and self.settings.heads):
+            return left, right, None
+        offsets = places - before[:, None] + (places >= before[:, None])
+        # In a text that lacks the word, every other word counts as equally far from it.
+        offsets[[window.before is None for window in windows]] = 2 * NEAR
+        visible = filled & (ids != words[:, None])
+        return left, right, layers.attention(layers.salience(vectors).mT, offsets, visible) @ vectors
 
     def _substitutes(self, words: np.ndarray, senses: np.ndarray, guesses: np.ndarray) -> np.ndarray:
         """The directions of the expected substitutes."""

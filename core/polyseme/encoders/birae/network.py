@@ -1,4 +1,4 @@
-"""The loss of a batch, in JAX. Shapes: B sentences, L words, K occurrences, H heads, d dimensions."""
+"""The loss of a batch, in JAX. Shapes: B sentences, L words, K occurrences, d dimensions."""
 
 from typing import NamedTuple
 
@@ -8,11 +8,12 @@ import numpy as np
 from jax import Array
 
 from polyseme.encoders.birae.batches import Batch
-from polyseme.encoders.birae.recursion import fold, unfolding_error
+from polyseme.encoders.birae.layers import Layers
 from polyseme.encoders.birae.settings import Settings
-from polyseme.encoders.birae.weights import NEAR, SIDES, input_scale
+from polyseme.encoders.birae.weights import SIDES, input_scale
 
-Weights = dict[str, Array]
+# Nodes with short spans are unfolded apart from long ones, which saves a third of the steps.
+_BLOCKS = 3
 
 
 class Outputs(NamedTuple):
@@ -29,57 +30,53 @@ class _Side(NamedTuple):
     top: Array  # (B, K, d), the node over each occurrence's whole context
 
 
-def loss(weights: Weights, batch: Batch, negatives: np.ndarray, settings: Settings) -> tuple[Array, Outputs]:
+def loss(weights: dict[str, Array], batch: Batch, negatives: np.ndarray, settings: Settings) -> tuple[Array, Outputs]:
     """The mean over the batch's occurrences. A guess must tell the true word from the words `negatives`."""
-    left = _fold_side(weights, "left", batch.left, batch.left_lengths)
-    right = _fold_side(weights, "right", batch.right, batch.right_lengths)
+    layers = Layers(weights, jnp, jax.lax.scan, jnp.tanh)
+    left = _fold_side(layers, "left", batch.left, batch.left_lengths)
+    right = _fold_side(layers, "right", batch.right, batch.right_lengths)
     real = batch.places >= 0
     total, evolved = jnp.zeros(()), None
     if settings.reconstructs:
-        codes, senses, evolved = _join(weights, batch, left, right, settings)
+        contexts, senses = layers.join_contexts(left.top, right.top), weights["words"][batch.targets]
+        if settings.evolve:
+            senses, evolved = jax.lax.stop_gradient(_evolve(layers, contexts, batch))
+        codes = layers.join(contexts, senses)
         total = _reconstruction_error(weights, codes, senses, (left, right), real, settings)
     if settings.predict:
-        codes = _guess(weights, batch, left, right, settings)
+        pooled = _attend(layers, batch, left.words) if settings.heads else None
+        codes = jnp.add(*layers.guess(left.top, right.top, pooled))
         total = settings.reconstruction * total + (real * _surprise(weights, codes, batch.targets, negatives)).sum()
     return total / jnp.maximum(real.sum(), 1), Outputs(codes, evolved)
 
 
-def _fold_side(weights: Weights, side: str, ids: np.ndarray, lengths: np.ndarray) -> _Side:
-    words = weights["words"][ids]
-    nodes = fold(weights[f"fold_{side}"], weights[f"fold_{side}_bias"], words)
+def _fold_side(layers: Layers, side: str, ids: np.ndarray, lengths: np.ndarray) -> _Side:
+    nodes = layers.fold(side, words := layers.weights["words"][ids])
     return _Side(words, jnp.asarray(lengths), nodes, jnp.take_along_axis(nodes, lengths[..., None], axis=1))
 
 
-def _join(
-    weights: Weights, batch: Batch, left: _Side, right: _Side, settings: Settings
-) -> tuple[Array, Array, Array | None]:
-    """Equation 2: the codes, the sense vectors that they start from, and the evolved vectors."""
-    from_left, from_sense, from_right = jnp.split(weights["join"], 3)
-    drives = left.top @ from_left + right.top @ from_right + weights["join_bias"]
-    if settings.evolve:
-        senses, evolved = _evolve(*jax.lax.stop_gradient((weights["senses"], from_sense, drives)), batch)
-    else:
-        senses, evolved = weights["words"][batch.targets], None
-    return jnp.tanh(drives + senses @ from_sense), senses, evolved
-
-
-def _evolve(table: Array, from_sense: Array, drives: Array, batch: Batch) -> tuple[Array, Array]:
-    """Each occurrence starts from the code of its word's last one, even inside the batch."""
+def _evolve(layers: Layers, contexts: Array, batch: Batch) -> tuple[Array, Array]:
+    """The sense vectors before each occurrence, and after all. Each starts from the code of its word's last one."""
     targets = batch.targets.ravel()
     slots = jnp.argmax(targets[:, None] == targets, axis=1)
 
     def step(current: Array, occurrence: tuple[Array, Array, Array]) -> tuple[Array, Array]:
-        slot, drive, real = occurrence
+        slot, context, real = occurrence
         sense = current[slot]
-        return current.at[slot].set(jnp.where(real, jnp.tanh(drive + sense @ from_sense), sense)), sense
+        return current.at[slot].set(jnp.where(real, layers.join(context, sense), sense)), sense
 
-    occurrences = (slots, drives.reshape(len(targets), -1), jnp.ravel(batch.places >= 0))
-    last, senses = jax.lax.scan(step, table[targets], occurrences)
-    return senses.reshape(drives.shape), last[slots]
+    occurrences = (slots, contexts.reshape(len(targets), -1), jnp.ravel(batch.places >= 0))
+    last, senses = jax.lax.scan(step, layers.weights["senses"][targets], occurrences)
+    return senses.reshape(contexts.shape), last[slots]
 
 
 def _reconstruction_error(
-    weights: Weights, codes: Array, senses: Array, sides: tuple[_Side, _Side], real: np.ndarray, settings: Settings
+    weights: dict[str, Array],
+    codes: Array,
+    senses: Array,
+    sides: tuple[_Side, _Side],
+    real: np.ndarray,
+    settings: Settings,
 ) -> Array:
     """Equations 3 to 5, summed over the batch."""
     left, rebuilt, right = jnp.split(jnp.tanh(codes @ weights["split"] + weights["split_bias"]), 3, axis=-1)
@@ -89,43 +86,57 @@ def _reconstruction_error(
     for name, side, top, beyond in zip(SIDES, sides, (left, right), (columns[::-1], columns), strict=True):
         decoder, width = (weights[f"unfold_{name}"], weights[f"unfold_{name}_bias"]), side.words.shape[1]
         nested = not settings.unfold_each_parent
-        total += unfolding_error(*decoder, top, side.lengths, side.words, width - beyond, nested).sum()
+        total += _unfolding_error(*decoder, top, side.lengths, side.words, width - beyond, nested).sum()
         if settings.unfold_each_parent:
             # A parent is unfolded once, and counted for every occurrence whose context holds it.
             spans = np.arange(2, width + 1)
             uses = (side.lengths[..., None] >= spans).sum(1)
             all_spans = jnp.broadcast_to(spans, uses.shape)
-            total += (uses * unfolding_error(*decoder, side.nodes[:, 2:], all_spans, side.words, spans, False)).sum()
+            total += (uses * _unfolding_error(*decoder, side.nodes[:, 2:], all_spans, side.words, spans, False)).sum()
     return total
 
 
-def _guess(weights: Weights, batch: Batch, left: _Side, right: _Side, settings: Settings) -> Array:
-    """The joining encoder with the word left out: (B, K, d) vectors that point to the words that would fit."""
-    inputs, direct = [left.top, right.top], jnp.zeros(())
-    if settings.heads:
-        pooled = _attend(weights, batch, left.words)
-        inputs.append(pooled.reshape(*pooled.shape[:2], -1))
-        direct = (weights["gates"][:, None] * pooled).sum(2)
-    hidden = jax.nn.gelu(jnp.concatenate(inputs, axis=-1) @ weights["hidden"] + weights["hidden_bias"])
-    return hidden @ weights["guess"] + weights["guess_bias"] + direct
+def _unfolding_error(
+    matrix: Array, bias: Array, nodes: Array, spans: Array, words: Array, longest: np.ndarray, nested: bool
+) -> Array:
+    """Equations 4 and 5: (B, K) squared errors of the first `spans` words, as unfolded from `nodes` (B, K, d).
+
+    `longest` (K,) bounds each column's spans. With `nested`, a word's error counts once for every node above it.
+    """
+    blocks = np.array_split(np.arange(len(longest)), min(_BLOCKS, len(longest)))
+    errors = []
+    for block in blocks:
+        columns = slice(block[0], block[-1] + 1)
+        reach = max(1, longest[columns].max())
+        errors.append(_unfold(matrix, bias, nodes[:, columns], spans[:, columns], words[:, :reach], nested))
+    return jnp.concatenate(errors, axis=1)
 
 
-def _attend(weights: Weights, batch: Batch, words: Array) -> Array:
-    """(B, K, H, d): each head's weighted sum of the context words, leaving out the target's other occurrences."""
+def _unfold(matrix: Array, bias: Array, nodes: Array, spans: Array, words: Array, nested: bool) -> Array:
+    _, length, dim = words.shape
+    to_word, to_node = matrix[:, :dim], matrix[:, dim:]
+
+    def split(node: Array, position: Array) -> tuple[Array, Array]:
+        # A node waits until the scan reaches its last word, so that all of a sentence's nodes meet the same word.
+        return jnp.where((position < spans)[..., None], jnp.tanh(node @ to_node + bias[dim:]), node), node
+
+    first_word, parents = jax.lax.scan(split, nodes, jnp.arange(1, length), reverse=True)
+    words = words.swapaxes(0, 1)[:, :, None]
+    first_error = jnp.square(first_word - words[0]).sum(-1)
+    errors = jnp.square(jnp.tanh(parents @ to_word + bias[:dim]) - words[1:]).sum(-1)
+    positions = jnp.arange(1, length)[:, None, None]
+    counts = (positions < spans) * (spans - positions + 1 if nested else 1)
+    return (counts * errors).sum(0) + (spans if nested else spans > 0) * first_error
+
+
+def _attend(layers: Layers, batch: Batch, words: Array) -> Array:
+    """Each head's weighted sum of the context words, leaving out the target's other occurrences."""
     offsets = jnp.arange(words.shape[1]) - batch.left_lengths[..., None]
-    hidden = jnp.tanh(words @ weights["salience_hidden"] + weights["salience_hidden_bias"])
-    scores = (
-        (hidden @ weights["salience"] + weights["salience_bias"])[:, None]
-        + jax.nn.one_hot(offsets.clip(-NEAR, NEAR) + NEAR, 2 * NEAR + 1) @ weights["offset_bias"]
-        - jnp.abs(offsets)[..., None] / jnp.exp(weights["log_reach"])
-    )
     visible = (offsets <= batch.right_lengths[..., None]) & (batch.left[:, None] != batch.targets[..., None])
-    # The 1 below lets a head attend to nothing.
-    raised = jnp.exp(scores.clip(max=20)) * visible[..., None]
-    return jnp.einsum("bklh,bld->bkhd", raised / (1 + raised.sum(2, keepdims=True)), words)
+    return jnp.einsum("bkhl,bld->bkhd", layers.attention(layers.salience(words).mT[:, None], offsets, visible), words)
 
 
-def _surprise(weights: Weights, guesses: Array, targets: np.ndarray, negatives: np.ndarray) -> Array:
+def _surprise(weights: dict[str, Array], guesses: Array, targets: np.ndarray, negatives: np.ndarray) -> Array:
     """(B, K) cross-entropies of the true word among the negatives."""
     guesses = guesses / input_scale(guesses.shape[-1])
     true = (guesses * weights["words"][targets]).sum(-1, keepdims=True)

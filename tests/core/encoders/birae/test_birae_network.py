@@ -119,9 +119,11 @@ def test_numpy_evolves_the_same_codes(settings):
 
 
 @pytest.mark.parametrize("settings", [Settings(reconstruction=0.1), Settings(heads=0)], ids=["attention", "none"])
-def test_numpy_makes_the_same_guesses(settings):
+def test_jax_and_numpy_make_the_naive_guesses(settings):
     weights, batch = noisy_weights(settings), batch_of()
     guesses = np.asarray(compiled(weights, batch, NEGATIVES, settings)[1].codes)[batch.places >= 0]
+    expected = [naive.guess(weights, sentence, place) for sentence in SENTENCES for place in range(len(sentence))]
+    np.testing.assert_allclose(guesses, expected, atol=1e-5)
     encoder = encoder_of(settings, weights)
     words, windows = zip(*occurrences(), strict=True)
     # The first word stands alone, and the encoder makes no guess from nothing.
