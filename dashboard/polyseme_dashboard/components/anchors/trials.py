@@ -6,6 +6,7 @@ import pandas as pd
 import streamlit as st
 
 from polyseme.analysis.anchors.differences import changed_senses
+from polyseme.analysis.anchors.meanings import meanings_table
 from polyseme.analysis.anchors.strategy_comparison import Bench, Trial
 from polyseme.analysis.anchors.words import Criterion, criterion_of
 from polyseme.contents import Contents
@@ -23,6 +24,15 @@ def criterion(model: Contents, trials: Sequence[Trial]) -> Criterion:
 
 def differences(model: Contents, first: Trial, second: Trial) -> pd.DataFrame:
     return _differences(visitor.cache_key(model), repr((first.anchoring, second.anchoring)), model, first, second)
+
+
+def meanings(model: Contents, trials: Sequence[Trial]) -> pd.DataFrame:
+    return _meanings(visitor.cache_key(model), repr([trial.anchoring for trial in trials]), model, trials)
+
+
+@st.cache_resource(max_entries=20, show_spinner="Looking up the anchors' senses…")
+def _meanings(key: Hashable, tried: str, _model: Contents, _trials: Sequence[Trial]) -> pd.DataFrame:
+    return meanings_table(_model, _trials)
 
 
 @st.cache_resource(max_entries=4, show_spinner=False)

@@ -1,5 +1,6 @@
 """The closer looks below the answer, one a tab. Each is given the trials, best first."""
 
+import math
 from collections.abc import Iterator, Sequence
 from functools import partial
 from typing import Any
@@ -9,6 +10,7 @@ import streamlit as st
 from polyseme.analysis.anchors.choices import describe_centring
 from polyseme.analysis.anchors.coverage import anchor_coverage, reasons_table
 from polyseme.analysis.anchors.differences import areas_table, project_trials, senses_under
+from polyseme.analysis.anchors.meanings import SHARES, against_shared_words
 from polyseme.analysis.anchors.strategy_comparison import (
     Trial,
     comparison_table,
@@ -19,6 +21,7 @@ from polyseme.analysis.anchors.strategy_comparison import (
 from polyseme.analysis.anchors.words import lists_table, overlap_table, taken_by
 from polyseme.analysis.starters import starting_words
 from polyseme.contents import Contents
+from polyseme.errors import PolysemeError
 from polyseme_dashboard import url
 from polyseme_dashboard.components.anchors import trials as shared
 from polyseme_dashboard.components.anchors.scores import title_of
@@ -73,21 +76,48 @@ def show_reasons(model: Contents, trials: Sequence[Trial]) -> None:
             colours=colours,
         )
     with right:
-        place, name = _ask_topic(model)
-        places, reach = anchor_coverage(model, trials, place)
-        caption = "The flatter a line, the better: its right end is the direction that the anchors fix worst."
-        show_figure(
-            reach_figure(reach),
-            caption,
-            title_of(f"Reach of the anchors in “{name}”", trials),
-            draw=partial(draw_reach, reach),
-        )
+        _show_meanings(model, trials)
+    place, name = _ask_topic(model)
+    places, reach = anchor_coverage(model, trials, place)
+    caption = "The flatter a line, the better: its right end is the direction that the anchors fix worst."
+    title = title_of(f"Reach of the anchors in “{name}”", trials)
+    show_figure(reach_figure(reach), caption, title, draw=partial(draw_reach, reach))
     for panel, trial in zip(_panels(len(trials)), trials, strict=False):
         panel.plotly_chart(
             places_figure(places, trial.strategy), key=f"places-{trial.strategy.name}", config=_NO_TOOLBAR
         )
     caption = "Each strategy's anchors, over the topic's words in grey, in the global space's two main directions."
     show_caption(caption, title_of(f"Places of the anchors in “{name}”", trials), partial(draw_places, places))
+
+
+def _show_meanings(model: Contents, trials: Sequence[Trial]) -> None:
+    question = "**Do anchors keep one meaning from topic to topic,** as the paper supposes?"
+    try:
+        table = shared.meanings(model, trials)
+    except PolysemeError as error:
+        st.markdown(f"{question} {error}")
+        return
+    answers = "".join(f"\n- {how}: {'; '.join(own)}" for how, own in against_shared_words(table).items())
+    st.markdown(
+        f"{question} An anchor is **changing** if its senses by uses depend on the topic, beyond chance.",
+        help="Senses by uses owe nothing to any alignment. The test is Pearson's at 5%, on a sample of each sense's "
+        "uses, so it misses small changes. Function words are not judged, nor words too rare to have saved senses.",
+    )
+    changing = [
+        "" if math.isnan(share) else f"{share:.0%} <small>[{100 * low:.0f}, {100 * high:.0f}]</small>"
+        for share, low, high in table[list(SHARES[2:])].itertuples(index=False)
+    ]
+    show_table(
+        table[["Anchors", *SHARES[:3]]],
+        title_of("Anchors that change sense with the topic", trials),
+        caption="With 95% intervals over words.",
+        formats=dict.fromkeys(SHARES, ".0%"),
+        colours=[*(trial.strategy.colour for trial in trials), "transparent"],
+        drawn={"Changing": changing},
+        download=table,
+    )
+    if answers:
+        st.markdown(f"Beside all the words that every topic has, a strategy's anchors change sense{answers}")
 
 
 def show_movement(model: Contents, trials: Sequence[Trial]) -> None:
@@ -228,7 +258,7 @@ def show_changed_senses(model: Contents, trials: Sequence[Trial]) -> None:
     changed = compared[compared["Difference"] > 0].copy()
     st.markdown(
         f"Of the {len(compared):,} most polysemous words, **{len(changed):,}** are split differently."
-        + " These differ most." * bool(len(changed)),
+        + (" These differ most." if len(changed) else ""),
         help="A word's difference is the chance that two of its uses share a sense under one strategy and not under "
         "the other.",
     )
@@ -245,7 +275,7 @@ def show_changed_senses(model: Contents, trials: Sequence[Trial]) -> None:
 def _ask_topic(model: Contents) -> tuple[int, str]:
     """Its place among those that have a space, and its name."""
     topics = topics_with_spaces(model)
-    topic = choose_topic("Topic", "topic", topics, topics[0])
+    topic = choose_topic("Topic", "topic", topics, topics[0], width=520)
     return topics.index(topic), model.topic_names[topic]
 
 
