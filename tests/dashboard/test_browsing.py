@@ -47,6 +47,7 @@ def test_from_discover_to_a_word_to_a_typed_sentence(visit, demo, encoder):
 
 def test_a_pasted_link_shows_the_same_view_and_downloads_work(visit):
     page = visit("word?word=java&alignment=random.400.centred.1")
+    page.get_by_role("tab", name="Topic by topic").click()
     page.get_by_text("Only neighbours that have one sense").click()
     settle(page)
     page.get_by_role("tab", name="As a Gaussian mixture").click()
@@ -55,7 +56,7 @@ def test_a_pasted_link_shows_the_same_view_and_downloads_work(visit):
     settle(page)
     assert downloaded(page, page.get_by_role("button", name="CSV")).startswith("Neighbours,Topics,Weight")
     assert "tabular" in (latex := downloaded(page, page.get_by_role("button", name="LaTeX"))) or "longtable" in latex
-    page.get_by_role("tab", name="Before and after").click()
+    page.get_by_role("tab", name="Across topics").click()
     page.get_by_role("combobox", name="Beside these words").click()
     page.keyboard.type("volcano")
     expect(page.get_by_role("option", name="volcano")).to_be_visible()
@@ -106,6 +107,17 @@ def test_a_mistyped_link_leads_through_search_and_the_map_to_a_word(visit):
     word = page.locator(".hovertext tspan.line").first.text_content()
     point.click(force=True)
     expect(page.get_by_role("heading", level=1)).to_contain_text(f"{word} ")
+
+
+def test_a_word_opens_with_table_4_and_figure_3_within_a_screen_of_its_cards(visit):
+    page = visit("word?word=java")
+    page.set_viewport_size({"width": 1280, "height": 720})
+    expect(page.locator(".ps-pairs")).to_contain_text("sumatra")
+    expect(page.locator(".st-key-after .js-fill").first).to_be_visible()
+    settle(page)
+    cards, figure = page.locator(".ps-sense").last.bounding_box(), page.locator(".st-key-after").bounding_box()
+    assert figure["y"] + figure["height"] - (cards["y"] + cards["height"]) <= 720
+    assert page.get_by_role("tab").all_inner_texts()[-3:] == ["Lines", "Picture of the uses", "Over time and groups"]
 
 
 MISPLACED_TEXT = """() => [...document.querySelectorAll(".js-plotly-plot")].flatMap(plot => {

@@ -47,9 +47,10 @@ VIEWS = [
     (
         "word",
         WORD | {"beside": "tea", "mixture": "true", "components": 2},
-        TAB,
+        ".st-key-figure-3",
         ["java, tea", "2 components", "Paper, 300"],
     ),
+    ("word", WORD, TAB, ["java", "Paper, 300"]),
     ("topic_pairs", {"words": ["tea", "act"], "alignment": WORD["alignment"]}, ALL, ["tea, act", "Paper, 300"]),
     ("word", {"word": "tea", "section": "anchor"}, TAB, ["tea: similarities"]),
     ("context", {"sentence": "The bank lent money", "sentence2": "A river bank"}, ALL, ["lent money", "river bank"]),

@@ -105,8 +105,9 @@ def test_only_a_small_corpus_is_said_to_be_too_small(open_page, tiny_folder):
 @pytest.mark.parametrize(
     ("query", "text"),
     [
-        ({}, "Table 4"),
-        ({"monosemous": "true"}, "Table 4"),
+        ({}, "Figure 3"),
+        ({"monosemous": "true"}, "Here are all of them"),
+        ({"is.party": "Whig"}, "the demo holds none"),
         ({"components": "3"}, "fixed beforehand"),
         ({"beside": "island"}, "Figure 3"),
         ({"mixture": "true", "components": "3"}, "Figure 3"),
@@ -115,7 +116,8 @@ def test_only_a_small_corpus_is_said_to_be_too_small(open_page, tiny_folder):
 )
 def test_a_parameter_opens_its_section_and_no_other(open_page, query, text):
     page = shown(open_page("word", word="java", **query))
-    assert [part for part in ("Table 4", "fixed beforehand", "Figure 3", "Figure 2") if part in page] == [text]
+    parts = ("Here are all of them", "fixed beforehand", "Figure 3", "Figure 2", "the demo holds none")
+    assert [part for part in parts if part in page] == [text]
 
 
 def test_a_map_that_is_wanted_but_missing_is_said_to_be_on_its_way(open_page, model_copy, monkeypatch):

@@ -21,6 +21,7 @@ from polyseme_pipelines.jobs.job import example_job, list_jobs, start_example
 
 BUILD, OPEN = "Build the example and open this on it", "Open this on the example"
 VIEWS = [("word", {"section": section}) for section in ("lines", "uses", "timeline")]
+VIEWS += [("annotate", {}), ("compare", {})]
 
 # It stands in for the package of the addresses, and holds the build back until the test lets it go on.
 FAKE_SOURCE = """

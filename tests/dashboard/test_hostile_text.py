@@ -66,7 +66,7 @@ def check(page, *texts):
 
 
 def test_hostile_text_stays_text_on_every_page(visit, hostile):
-    page = visit("word?" + urlencode({"model": "hostile", "word": WORD}))
+    page = visit("word?" + urlencode({"model": "hostile", "word": WORD, "section": "lines"}))
     check(page, NAME, "ab<s>$y$")
     assert WORD in text_of(page.get_by_role("heading", level=1))
     page.locator(".ps-line").first.click()
@@ -88,7 +88,7 @@ def test_hostile_text_stays_text_on_every_page(visit, hostile):
     settle(page)
     assert "'=<s>a</s>" in downloaded(page, page.get_by_role("button", name="CSV").first)
 
-    page.get_by_role("tab", name="Before and after").click()
+    page.get_by_role("tab", name="Across topics").click()
     expect(page.locator(".st-key-after .annotation-text").first).to_contain_text(WORD[:15])
     expect(page.locator(".ps-legend")).to_contain_text(f"{WORD}: {NAME}")
 

@@ -23,7 +23,7 @@ def expect_lines(page, count):
 
 
 def test_from_a_word_to_one_partys_lines_of_one_sense_and_their_download(visit, example):
-    page, uses = visit("word?model=example&word=interest"), example.uses("interest")
+    page, uses = visit("word?model=example&word=interest&section=lines"), example.uses("interest")
     sense = example.senses("interest")[-1]
     uses = uses[uses["sense"].eq(len(example.senses("interest"))).fillna(False)]
     page.locator(".ps-phrases").last.get_by_role("link").first.click()
@@ -67,7 +67,7 @@ def test_from_a_word_to_one_partys_lines_of_one_sense_and_their_download(visit, 
 
 
 def test_forms_are_added_and_dropped_and_points_list_their_lines(visit, example):
-    page, forms = visit("word?model=example&word=raise"), example.forms("raise")
+    page, forms = visit("word?model=example&word=raise&section=lines"), example.forms("raise")
     page.get_by_role("button", name="All forms").first.click()
     expect(page.locator(".ps-chips > span")).to_have_count(len(forms))
     page.get_by_role("link", name=f"Drop {forms[1]}", exact=True).click()
@@ -105,7 +105,7 @@ def test_forms_are_added_and_dropped_and_points_list_their_lines(visit, example)
 
 def test_a_split_and_moved_lines_reach_the_library_and_a_new_server(visit, example, models_folder, tmp_path):
     folder, found = shutil.copytree(example.folder, models_folder / "corrected"), len(example.senses("welfare"))
-    page = visit("word?model=corrected&word=welfare")
+    page = visit("word?model=corrected&word=welfare&section=lines")
     page.get_by_role("button", name="Split a sense").click()
     page.get_by_role("button", name="Split", exact=True).click()
     expect(page.locator(".ps-sense")).to_have_count(found + 1)
@@ -122,7 +122,7 @@ def test_a_split_and_moved_lines_reach_the_library_and_a_new_server(visit, examp
     labels = [sense.label for sense in model.senses("welfare")]
     assert model.uses("welfare")["sense"][:3].tolist() == [labels.index("the first three") + 1] * 3
     with browsing.serving(tmp_path / "models", folder) as address:
-        page = visit("word?word=welfare", address)
+        page = visit("word?word=welfare&section=lines", address)
         expect(page.locator(".ps-sense header b")).to_have_text(labels)
         page.get_by_text("History, with undo and redo").click()
         page.get_by_role("button", name=re.compile("Undo$")).last.click()

@@ -26,7 +26,7 @@ def dated_folder(tmp_path_factory):
 
 
 def test_right_to_left_lines_run_from_the_right(open_page, dated_folder):
-    assert set(re.findall('ps-kwic" dir="(...)"', shown(open_page("word", dated_folder)))) == {"rtl"}
+    assert set(re.findall('ps-kwic" dir="(...)"', shown(open_page("word", dated_folder, section="lines")))) == {"rtl"}
 
 
 def test_a_title_is_written_as_in_the_corpus_and_a_rare_word_has_its_line(open_page, dated_folder):

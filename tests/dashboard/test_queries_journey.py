@@ -24,7 +24,7 @@ def expect_lines(page, count):
 
 
 def test_from_a_lemmas_nouns_to_their_senses_and_their_timeline(visit, model):
-    page, nouns = visit("word?model=tagged&word=bass"), model.uses("{bass}_N*")
+    page, nouns = visit("word?model=tagged&word=bass&section=lines"), model.uses("{bass}_N*")
     page.get_by_role("button", name="Syntax").click()
     expect(page.get_by_role("cell", name="bank_N*")).to_be_visible()
     expect(page.get_by_text(re.compile("commonest tags: .*NOUN"))).to_be_visible()

@@ -30,18 +30,18 @@ from polyseme_pipelines.export.looks import shortened
 from polyseme_pipelines.export.report import report_html
 
 SECTIONS = [
+    Section(
+        "alignment",
+        "Across topics",
+        word_views.show_across_topics,
+        ("beside", "mixture", "components"),
+        lacks_topic_vectors,
+    ),
     Section("lines", "Lines", show_concordance, LINE_PARAMETERS, needs_text=True),
     Section("uses", "Picture of the uses", show_use_picture, ("groups", "points"), lacks_picture, needs_text=True),
     Section("timeline", "Over time and groups", show_timeline, ("over",), needs_text=True),
     Section("topics", "Topic by topic", word_views.show_topic_by_topic, ("monosemous",), lacks_topic_vectors),
     Section("mixture", "As a Gaussian mixture", word_views.show_mixture, ("components",), lacks_topic_vectors),
-    Section(
-        "alignment",
-        "Before and after alignment",
-        word_views.show_before_and_after,
-        ("beside", "mixture"),
-        lacks_topic_vectors,
-    ),
     Section("anchor", "Would it make an anchor?", word_views.show_as_anchor, (), lacks_topic_vectors),
 ]
 LONGEST_TITLE = 40

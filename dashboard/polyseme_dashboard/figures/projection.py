@@ -17,8 +17,8 @@ MAX_WORDS = len(PALETTE)
 # Plotly's name for each, and its character in the legend.
 _SYMBOLS = {"circle": "●", "diamond": "◆", "square": "■", "triangle-up": "▲"}
 _SYMBOLS |= {"cross": "✚", "x": "✖", "star": "★", "triangle-down": "▼"}
-# In pixels: the plane's usual width, and the margins around it.
-_WIDTH, _LEFT, _TOP_AND_BOTTOM = 470, 70, 98
+# In pixels. With a table or a few lines above it, the figure fits a screen that is 720 high.
+_HEIGHT, _LEFT = 380, 70
 
 
 def projection_figure(
@@ -46,7 +46,6 @@ def projection_figure(
         | {"zeroline": False, "showgrid": False, "showline": True, "constrain": "domain"}
         for number, (share, end) in enumerate(zip(panel.projection.explained, reach, strict=True), 1)
     )
-    height = _TOP_AND_BOTTOM + round(_WIDTH * min(reach[1] / reach[0], 0.85))
     heading = {"text": title, "x": 0, "y": 1, "yanchor": "top", "pad": {"t": 6}}
     layout: dict[str, Any] = {
         "xaxis": across,
@@ -54,7 +53,7 @@ def projection_figure(
         "title": heading,
         "annotations": names,
     }
-    return framed_figure(traces, height, left=_LEFT, bottom=64, showlegend=False, **layout)
+    return framed_figure(traces, _HEIGHT, left=_LEFT, bottom=64, showlegend=False, **layout)
 
 
 def legend_html(words: Sequence[str], senses: Sequence[Sense]) -> str:

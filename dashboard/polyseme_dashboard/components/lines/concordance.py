@@ -29,18 +29,7 @@ _BY_COLUMN = "column."
 _CONDITIONS = ("is.", "from.", "to.")
 _LONGEST_FIELD = 200
 
-LINE_PARAMETERS = ("sense", "source", "near", "form", "tag", "before", "after", "sort", "reverse", *_CONDITIONS, *PLACE)
-
-
-def lacks_text(model: Contents, word: str) -> str | None:
-    if model.has_text:
-        return None
-    if model.is_demo:
-        return (
-            "The demo holds no sentence of its corpus. To read lines, run `polyseme example`, which builds the US "
-            "State of the Union addresses and opens them."
-        )
-    return "This needs the corpus's text, which this model does not keep. `polyseme reread INPUT --model DIR` adds it."
+LINE_PARAMETERS = ("sense", "source", "near", "form", "tag", "before", "after", "sort", "reverse", "line", *_CONDITIONS)
 
 
 def show_concordance(model: Contents, word: str) -> None:

@@ -12,8 +12,8 @@ from polyseme_dashboard.components.text import html_link, html_words, page_url
 from polyseme_pipelines.export.title import pairs_title
 
 
-def show_topic_pairs(model: Contents, words: Sequence[str]) -> None:
-    """For words that have vectors in two topics or more."""
+def show_topic_pairs(model: Contents, words: Sequence[str], introduction: str = "") -> None:
+    """For words that have vectors in two topics or more. The caption starts with the `introduction`."""
     pairs = [topic_pair(model, word) for word in words]
     table = pairs_table(model, pairs)
     described, groups = iter(table["Topic"]), []
@@ -32,7 +32,7 @@ def show_topic_pairs(model: Contents, words: Sequence[str]) -> None:
     show_html(f"<table><thead><tr>{head}</tr></thead>{''.join(groups)}</table>", "ps-table ps-pairs")
     with st.container(horizontal=True, horizontal_alignment="right", vertical_alignment="center"):
         st.caption(
-            "The lower the cosine, the more the word's meaning changes between its two topics.",
+            f"{introduction}The lower the cosine, the more the word's meaning changes between its two topics.",
             help="The two topics are those that use the word often and most differently. Its neighbours in each are "
             "words of that topic that have one sense by topics, under the saved alignment.",
         )

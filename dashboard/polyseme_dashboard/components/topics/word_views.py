@@ -9,6 +9,7 @@ from polyseme.analysis.anchors.densities import judge_as_anchor
 from polyseme.analysis.anchors.projection import compare_alignment, plane_reach
 from polyseme.analysis.overview import overview, topic_vector_count
 from polyseme.analysis.starters import companions
+from polyseme.analysis.topics.topic_pairs import has_topic_pair
 from polyseme.analysis.topics.topic_views import mixture_table, sense_of_each_topic, view_by_topic, views_table
 from polyseme.contents import Contents
 from polyseme_dashboard import url
@@ -22,6 +23,7 @@ from polyseme_dashboard.components.display import (
 )
 from polyseme_dashboard.components.masthead import note_saved_alignment
 from polyseme_dashboard.components.text import escape, page_url, word_link, word_links
+from polyseme_dashboard.components.topics.pairs import show_topic_pairs
 from polyseme_dashboard.components.word.search import show_unknown
 from polyseme_dashboard.figures.cosines import cosines_figure
 from polyseme_dashboard.figures.densities import densities_figure
@@ -47,13 +49,13 @@ def lacks_topic_vectors(model: Contents, word: str) -> str | None:
 def show_topic_by_topic(model: Contents, word: str) -> None:
     st.markdown(
         "A word has a **topic vector** in each topic that uses it enough, learnt from that topic's sentences alone. "
-        f"This is the paper's Table 4, which it [prints for two topics]({page_url('topic_pairs', words=word)})."
+        f"Here are all of them; the paper [prints two]({page_url('topic_pairs', words=word)})."
     )
     if monosemous := url.toggle("Only neighbours that have one sense", "monosemous"):
         note_saved_alignment("Which words have one sense")
     views, senses = view_by_topic(model, word, monosemous=monosemous), model.senses(word)
     table, asked = views_table(model, views), st.query_params.get_all("topic")
-    heading = f"{word}, topic by topic" + ", with only neighbours that have one sense" * monosemous
+    heading = f"{word}, topic by topic" + (", with only neighbours that have one sense" if monosemous else "")
     left, right = side_by_side("topics", (3, 2))
     with left:
         show_table(
@@ -87,22 +89,28 @@ def show_mixture(model: Contents, word: str) -> None:
     table, caption = mixture_table(model, word, asked), "A component's weight is its share of the topic vectors."
     if asked and len(table) < asked:
         caption += f" This word's topic vectors allow no more than {len(table)}."
-    title = Title(f"{word} as a mixture of {len(table)} component{'s' * (len(table) > 1)}", (alignment_note(model),))
+    components = "1 component" if len(table) == 1 else f"{len(table)} components"
+    title = Title(f"{word} as a mixture of {components}", (alignment_note(model),))
     show_table(table, title, caption=caption, words=["Neighbours"], formats={"Weight": ".0%"})
 
 
-def show_before_and_after(model: Contents, word: str) -> None:
-    st.markdown(
-        "Each topic space is trained on its own, so its axes mean nothing in another. **Alignment** rotates them all "
-        "onto the global space. This is the paper's Figure 3, by principal component analysis."
-    )
-    offered = companions(model, word)[1:MAX_WORDS]
+def show_across_topics(model: Contents, word: str) -> None:
+    """The first paper's view in one screen: its Table 4, and its Figure 3 with the settings below."""
+    if has_topic_pair(model, word):
+        show_topic_pairs(model, [word], "The first paper learns a word again in each topic. This is its Table 4. ")
+    figure, offered = st.container(key="figure-3"), companions(model, word)[1:MAX_WORDS]
     with st.container(horizontal=True, vertical_alignment="bottom"):
         typing: dict[str, Any] = {"accept_new_options": True, "placeholder": "Type any word", "select_all": False}
         others = url.choices("Beside these words", "beside", offered, offered, max_selections=MAX_WORDS - 1, **typing)
-        mixed = url.toggle("An ellipse for each mixture component", "mixture")
+        mixed = url.toggle("An ellipse for each mixture component", "mixture", resets=["components"])
         components = _ask_components() if mixed else None
-    words, spellings = drawable(model, [word, *others], "beside"), model.vocabulary.words
+    words = drawable(model, [word, *others], "beside")
+    with figure:
+        _show_figure_3(model, word, words, mixed, components)
+
+
+def _show_figure_3(model: Contents, word: str, words: list[int], mixed: bool, components: int | None) -> None:
+    spellings = model.vocabulary.words
     before, after = panels = compare_alignment(model, words, mixed=mixed, components=components)
     senses, sense_of_topic = model.senses(word), sense_of_each_topic(model, word)
     titled = {"Before alignment": before, "After alignment": after}
@@ -116,10 +124,12 @@ def show_before_and_after(model: Contents, word: str) -> None:
     show_html(legend_html(named := model.vocabulary.spell(words), senses), "ps-legend")
     mixture = f"An ellipse for each of {components} components" if components else "An ellipse for each component"
     show_caption(
-        "A point is a word in one topic, and both panels have one scale. Before alignment its place says little; after "
-        f"it, points that mean the same lie together. “{escape(word)}” has the colour of its main sense in each topic.",
-        figure_title(model, "projection", named).noting(senses_note(model), mixture * mixed),
+        "The paper's Figure 3. A point is a word in one topic. Once **alignment** has turned the topics' spaces onto "
+        f"the global one, points that mean the same lie together. “{escape(word)}” has the colour of its main sense "
+        "in each topic.",
+        figure_title(model, "projection", named).noting(senses_note(model), mixture if mixed else ""),
         partial(draw_projection, titled, spellings, senses, sense_of_topic),
+        "Each panel is the plane of its own first two principal components, and both have one scale.",
     )
     areas = [
         f"{word_link(spellings[n])} {before.projection.ellipse(n).area:.2f} → {after.projection.ellipse(n).area:.2f}"
@@ -151,7 +161,7 @@ def show_as_anchor(model: Contents, word: str) -> None:
     with right:
         st.metric(
             "Distance by the paper's criterion",
-            f"{'about ' * densities.estimated}{densities.distance:.2f}",
+            f"{'about ' if densities.estimated else ''}{densities.distance:.2f}",
             help="The Euclidean distance between the two rows of similarities. The smaller, the better the anchor.",
         )
         st.markdown(f"Of the words that all spaces share, {percent(densities.nearer_share)} have a smaller distance.")

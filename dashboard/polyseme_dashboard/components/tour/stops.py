@@ -111,7 +111,7 @@ def _show_alignment(model: Contents) -> None:
     reach = plane_reach(list(panels.values()))
     for column, (heading, panel) in zip(side_by_side("figure-3"), panels.items(), strict=True):
         figure = projection_figure(heading, panel, spellings, model.topic_names, reach, {}, 0)
-        column.plotly_chart(figure.update_layout(height=_HEIGHT), key=heading, config=_NO_TOOLBAR)
+        column.plotly_chart(figure, key=heading, config=_NO_TOOLBAR)
     show_caption(
         "A point is a word in one topic, and an ellipse covers one word's points. Both panels have one scale.",
         figure_title(model, "projection", model.vocabulary.spell(words)),

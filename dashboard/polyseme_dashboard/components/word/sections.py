@@ -30,11 +30,11 @@ class Section(NamedTuple):
 
 
 def show_sections(sections: Sequence[Section], model: Contents, word: str) -> None:
-    """Those that can be shown come first. A link with the parameters of several opens the last of them."""
+    """Those that can be shown come first. A link opens the section with most of its parameters, the last in a tie."""
     given = {re.sub(r"\..*", ".", name) for name in st.query_params}
-    implied = [section for section in sections if given.intersection(section.parameters)]
+    implied = max(reversed(sections), key=lambda section: len(given.intersection(section.parameters)))
     sections = sorted(sections, key=lambda section: not section.can_show(model, word))
-    default = implied[-1] if implied else sections[0]
+    default = implied if given.intersection(implied.parameters) else sections[0]
     with st.container(key="sections"):
         key, tab = url.tabs("section", {one.key: one.title for one in sections}, default.key, resets=["page", "line"])
     section = next(section for section in sections if section.key == key)
