@@ -21,6 +21,7 @@ from polyseme.analysis.overview import identity, overview
 from polyseme.contents import Contents
 from polyseme.errors import PolysemeError
 from polyseme.senses.entries.entry import MAX_NAME_LENGTH
+from polyseme.senses.entries.steps import now
 from polyseme.senses.sense import By
 from polyseme_dashboard import access, pasted, url
 from polyseme_pipelines.jobs.models import last_saved
@@ -49,6 +50,7 @@ class _Visit:
 
 def arrive() -> list[str]:
     """Starts each run: takes up what the URL asks for, and returns a message for whatever could not be."""
+    arrival()
     problems, offered = [], access.offered_models()
     name, served = url.get(_MODEL), next(iter(offered))
     if name and name not in offered and not (name := access.new_name_of(name)):
@@ -170,6 +172,11 @@ def model_of_everyone() -> Contents:
 def annotator() -> str:
     """The visitor's name. A cookie keeps it, since a URL that had it would sign a colleague's answers with it."""
     return st.session_state.setdefault(ANNOTATOR, remembered_annotator())
+
+
+def arrival() -> str:
+    """When this visit began, written as an answer's time is."""
+    return st.session_state.setdefault("visitor-arrival", now())
 
 
 def remembered_annotator() -> str:

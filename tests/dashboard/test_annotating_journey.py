@@ -92,7 +92,6 @@ def test_by_keyboard_alone_from_senses_to_a_checked_timeline_over_a_restart(visi
     page.keyboard.press("Space")
     expect(page.get_by_text("Compare by")).to_be_visible()
     settle(page)
-    page.keyboard.press("Shift+Tab")
     for _ in range(6):
         judge(page, given)
     expect(page.get_by_text("by 6 lines drawn at random")).to_be_visible()

@@ -1,17 +1,18 @@
 """A sheet that has come back filled in. Unlike a corpus, it is read with all that it hides."""
 
 from collections import Counter
-from itertools import pairwise
+from collections.abc import Iterable
+from itertools import chain, pairwise
 from pathlib import Path
 from typing import Any
 
 import pandas as pd
 
-from polyseme.analysis.annotation.answers import UNUSABLE, read_answers, unguarded
+from polyseme.analysis.annotation.answers import UNUSABLE, offered_senses, read_answers, unguarded
 from polyseme.contents import Contents
 from polyseme.corpus.categories import category_key
 from polyseme.errors import PolysemeError
-from polyseme.senses.entries.entry import Answer
+from polyseme.senses.entries.entry import MOST_ANSWERS, NONE_OF_THESE, Answer
 from polyseme_pipelines.annotation.sheets import COLUMNS, SENSES
 from polyseme_pipelines.reading import ReadOptions, ReadReport
 from polyseme_pipelines.reading.documents import read_each
@@ -71,7 +72,25 @@ def answers_in_sheet(model: Contents, word: str | None, sheet: pd.DataFrame, ann
             raise PolysemeError(f"“{min(misplaced)}” is a sense, but stands in the column `annotator`. Move it.")
         given = own[~own["annotation"].isin([blank for blank in _BLANKS if blank.casefold() not in labels])]
         answers[query] = read_answers(model, query, given, annotator, numbers=False)
+        _check_still_offered(model, query, given, answers[query])
     return answers
+
+
+def _check_still_offered(model: Contents, word: str, sheet: pd.DataFrame, answers: list[Answer]) -> None:
+    """A check would give a wrong figure if its annotator might have chosen a sense that came later."""
+    entry, checks = model.word(word).entry, {one.answer for one in answers if one.asked == "check"}
+    for ids in set(sheet.get("ids", ())):
+        offered = set(map(entry.heir, offered_senses(ids).values()))
+        later = entry.senses.keys() - offered if offered & entry.senses.keys() else set()
+        for step in entry.steps:
+            if not (later & (step.shapes - step.needs)) or step.action == "start":
+                continue
+            losing = {NONE_OF_THESE} if step.action in ("add", "define") else {NONE_OF_THESE, *offered}
+            if checks & ({NONE_OF_THESE, *map(entry.heir, step.needs)} if step.action == "split" else losing):
+                raise PolysemeError(
+                    f"“{word}” has a sense that this sheet did not offer ({step.effect['told']}). Undo that change, "
+                    "import the sheet, and redo it. The checks that it touches are then asked again."
+                )
 
 
 def _grids(file: Path, options: ReadOptions) -> dict[str, Grid]:
@@ -81,17 +100,33 @@ def _grids(file: Path, options: ReadOptions) -> dict[str, Grid]:
         if file_format != "excel":
             is_text = source.suffix == ".txt" or file_format not in FORMATS
             table = FORMATS["csv" if is_text else file_format].open(source, options, ReadReport())
-            rows = [[cell_text(cells.get(name)) for name in table.columns] for _, cells in table.rows]
-            grids[source.title] = [table.columns, *rows]
+            rows = ([cells.get(name) for name in table.columns] for _, cells in table.rows)
+            grids[source.title] = _within_limit(chain([table.columns], rows), file)
             return
         for name, (cells, layout) in sheets_of(source, options, ReadReport(), every=True).items():
-            grids[name] = grid = [list(map(cell_text, row)) for row in cells]
+            grids[name] = grid = _within_limit(cells, file)
             for spanned, column in layout.merged:
                 for above, row in pairwise(grid[spanned.start - 1 : spanned.stop - 1]):
                     row[column - 1 : column] = above[column - 1 : column]
 
     read_each(file, options, read)
     return grids
+
+
+def _within_limit(rows: Iterable[list[Any]], file: Path) -> Grid:
+    """Reads the cells as text, and stops as soon as one word has more answers than could be saved."""
+    grid: Grid = []
+    header, answers = list[str](), Counter[str]()
+    for cells in rows:
+        grid.append(row := list(map(cell_text, cells)))
+        named = dict(zip(header, row, strict=False))
+        if "annotation" not in header:
+            header = [cell.strip().lower() for cell in row]
+        elif named.get("annotation", "") not in ("", *_BLANKS):
+            answers[query := named.get("query", "")] += 1
+            if answers[query] > MOST_ANSWERS:
+                raise PolysemeError(f"At most {MOST_ANSWERS:,} lines are annotated at once, and {file.name} has more.")
+    return grid
 
 
 def _table(grid: Grid, label: str) -> pd.DataFrame | None:

@@ -1,6 +1,7 @@
 """A blind sheet for a co-author."""
 
 import io
+import json
 import re
 from typing import Any
 
@@ -12,7 +13,7 @@ from polyseme_pipelines.export.tables import to_csv
 
 SENSES = "Senses"
 COLUMNS = {"before", "word", "after", "annotation", "annotator", "query", "document", "start", "asked", "within"}
-COLUMNS |= {"answers"}
+COLUMNS |= {"ids", "answers"}
 
 _WIDTHS = {"before": 60, "word": 14, "after": 60, "annotation": 22}
 _NOT_IN_XML = re.compile("[\0-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
@@ -23,7 +24,10 @@ def blind_sheet(model: Contents, word: str, lines: pd.DataFrame, suffix: str) ->
     sheet = lines[["before", "word", "after"]].map(lambda text: " ".join(text.split()))
     sheet = sheet.assign(annotation="", annotator="", query=model.query(word).name)
     sheet = sheet.join(lines[["document", "start", "asked", "within"]])
-    answers = [(one.label, one.definition) for one in model.inventory(word).headings]
+    headings = model.inventory(word).headings
+    # The senses may be renamed while the sheet is out.
+    sheet["ids"] = json.dumps({one.label: one.id for one in headings})
+    answers = [(one.label, one.definition) for one in headings]
     answers += [(NONE_OF_THESE, "It has another sense."), (CANNOT_TELL, "The line does not show its sense.")]
     if suffix == "xlsx":
         return _workbook(sheet, answers)

@@ -22,10 +22,12 @@ def annotate(
     annotator: Annotated[str, options.option(None, "Whose answers they are, if the file does not say.")] = "",
     encoding: Annotated[str | None, options.option(None, "The file's encoding, if not UTF-8.")] = None,
     sheet: Annotated[str | None, options.option(None, "The one tab to read, by name or number.")] = None,
+    replace: Annotated[bool, options.option(None, "Let its answers replace saved ones.", "--replace")] = False,
 ) -> None:
     """Saves the answers in a filled-in sheet. If any row is at fault, it says which, and saves nothing."""
+    from polyseme.analysis.annotation.authorship import replacements
     from polyseme.contents import open_contents
-    from polyseme.errors import PolysemeError
+    from polyseme.errors import PolysemeError, Setting
     from polyseme_pipelines.annotation.returned import answers_in_sheet, read_sheet
     from polyseme_pipelines.running.progress import say
 
@@ -33,6 +35,10 @@ def annotate(
         raise PolysemeError("Give one file, and before it one word if the file does not name it.")
     loaded, table = open_contents(model), read_sheet(Path(given[-1]), **options.given(encoding=encoding, sheet=sheet))
     answers = answers_in_sheet(loaded, given[0] if len(given) == 2 else None, table, annotator)
+    for word, own in answers.items():
+        if not replace and (replaced := replacements(loaded, word, own)):
+            other = ("If these are another person's, give another name; otherwise add ", Setting("replace"), ".")
+            raise PolysemeError(f"Nothing was saved. {replaced} ", *other)
     for note in table.attrs["notes"]:
         say(note)
     for word, own in answers.items():

@@ -13,10 +13,12 @@ import pytest
 import generated
 import polyseme
 from altered import MARKUP
+from polyseme.analysis.annotation.authorship import sign_answers
 from polyseme.analysis.change.comparison import compare
 from polyseme.contents import open_contents
 from polyseme.errors import PolysemeError
 from polyseme.storage.folder import ENTRIES
+from polyseme_pipelines.annotation import returned
 from polyseme_pipelines.annotation.archive import word_archive
 from polyseme_pipelines.annotation.returned import read_sheet
 from polyseme_pipelines.annotation.sheets import blind_sheet
@@ -103,7 +105,7 @@ def test_a_workbook_holds_only_text_offers_the_answers_and_comes_back(model, run
 
 def test_a_faulty_sheet_saves_nothing(model, sheet, run, tmp_path):
     sheet = sheet.assign(annotation=truth(sheet))
-    sheet.loc[0, "annotation"], sheet.loc[1, "start"] = "1", 10**6
+    sheet.loc[0, "annotation"], sheet.loc[1, ["start", "before"]] = "1", (10**6, "Another text")
     sheet.to_csv(file := tmp_path / "filled.csv")
     status, _, said = run("annotate", file, "--model", model.folder)
     assert status == 1 and "“1”" in said and "at 1000000" in said and saved(model).empty
@@ -259,3 +261,79 @@ def test_a_broken_character_in_a_name_is_refused(model):
     ):
         with pytest.raises(PolysemeError, match="broken character"):
             change()
+
+
+def test_a_name_in_use_replaces_nothing_unasked(model, sheet, run, tmp_path):
+    model.annotate(WORD, sheet.assign(annotation=FISH), "CD")
+    sheet.assign(annotation=[MUSIC] * 3 + [FISH] * 9).to_csv(file := tmp_path / "filled.csv")
+    (lines := model.uses(WORD)).assign(annotation=lines["annotation"].replace(FISH, MUSIC)).to_csv(
+        tmp_path / "lines.csv"
+    )
+    for given, name, count in ((file, "cd", 3), (tmp_path / "lines.csv", "EF", 12)):
+        status, _, said = run("annotate", WORD, given, "--model", model.folder, "--annotator", name)
+        assert status == 1 and f"{count} by CD" in said and set(saved(model)["annotation"]) == {FISH}
+    assert run("annotate", file, "--model", model.folder, "--annotator", "cd", "--replace")[0] == 0
+    assert saved(model)["annotation"].value_counts().to_dict() == {FISH: 9, MUSIC: 3}
+
+
+def test_unnamed_answers_are_given_a_name_and_nobody_elses_are(model, sheet):
+    model.annotate(WORD, sheet[:5].assign(annotation=FISH))
+    model.annotate(WORD, sheet[5:].assign(annotation=FISH), "CD")
+    assert sign_answers(open_contents(model.folder), WORD, "AB", since="9999").told == "Nothing was new"
+    sign_answers(open_contents(model.folder), WORD, "AB")
+    assert saved(model)["annotator"].value_counts().to_dict() == {"CD": 7, "AB": 5}
+    assert len(model.to_annotate(WORD, 20, again_for="AB")) == 7
+    model.undo(WORD)
+    assert saved(model)["annotator"].value_counts().to_dict() == {"CD": 7, "": 5}
+
+
+@pytest.mark.parametrize(
+    ("renamings", "dropped", "now"),
+    [
+        ([(FISH, "x"), (MUSIC, FISH), ("x", MUSIC)], [], {FISH: MUSIC, MUSIC: FISH}),
+        ([(FISH, "x"), ("x", "perch")], ["ids"], {FISH: "perch", MUSIC: MUSIC}),
+    ],
+)
+def test_a_sheet_follows_its_senses_when_they_are_renamed(model, sheet, run, tmp_path, renamings, dropped, now):
+    for old, new in renamings:
+        model.rename(WORD, old, new)
+    sheet.assign(annotation=truth(sheet)).drop(columns=dropped).to_csv(file := tmp_path / "filled.csv")
+    assert run("annotate", file, "--model", model.folder)[0] == 0
+    assert saved(model)["annotation"].tolist() == truth(saved(model)).map(now).tolist() and len(saved(model)) == 12
+
+
+def test_checks_that_could_not_choose_a_later_sense_are_asked_again(model, sheet, run, tmp_path):
+    sheet.assign(annotation=[FISH] * 11 + ["none of these"]).to_csv(file := tmp_path / "filled.csv")
+    model.add_sense(WORD, "voice")
+    assert "Undo that change" in run("annotate", file, "--model", model.folder)[2] and saved(model).empty
+    model.undo(WORD)
+    assert run("annotate", file, "--model", model.folder)[0] == 0
+    model.redo(WORD)
+    assert saved(model)["status"].value_counts().to_dict() == {"stands": 11, "outdated": 1}
+
+
+def test_a_sheet_finds_its_lines_after_a_rebuild_even_among_copies(executor, run, tmp_path):
+    documents = pd.DataFrame(generated.documents(16))
+    documents.loc[5, "text"] = documents.loc[4, "text"]
+    options = {"dim": 8, "epochs": 1, "map": False, "workers": 1}
+    model = polyseme.build(documents, tmp_path / "model", **options)
+    model.define(WORD, [FISH, MUSIC])
+    lines = model.uses(WORD).drop(columns="sense").assign(annotation=lambda rows: truth(rows))
+    garbled = lines.assign(before=lines["before"].mask(lines.index == len(lines) - 1, "caf? au lait"))
+    garbled.to_csv(file := tmp_path / "filled.csv")
+    added = documents[:1].assign(title="New", text=f"A {WORD} is new here.")
+    model = polyseme.build(pd.concat([added, documents]), tmp_path / "model", **options)
+    status, _, said = run("annotate", WORD, file, "--model", model.folder)
+    assert status == 0 and {4, 5} <= set(lines["document"]), said
+    columns = ["title", "start", "annotation"]
+    assert model.uses(WORD)[columns].dropna().to_numpy().tolist() == lines[columns].to_numpy().tolist()
+
+
+def test_a_sheet_with_too_many_answers_is_not_read_to_its_end(tmp_path, monkeypatch):
+    monkeypatch.setattr(returned, "MOST_ANSWERS", 300)
+    rows = [f"{query},1,{start},a" for query in "ab" for start in range(300)]
+    (file := tmp_path / "large.csv").write_text("\n".join(["query,document,start,annotation", *rows, ""]))
+    assert len(read_sheet(file)) == 600
+    file.write_text(file.read_text() + "a,2,0,a\n" + "a row,that,is,far,too,wide\n")
+    with pytest.raises(PolysemeError, match="At most 300 lines"):
+        read_sheet(file)

@@ -1,17 +1,18 @@
 """Reads a table of answers, as a notebook or a spreadsheet has it. Every fault is reported before anything is saved."""
 
+import json
 import re
 import unicodedata
+from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from datetime import datetime
 from typing import TYPE_CHECKING, Any, cast, get_args
 
-import numpy as np
-
 from polyseme.analysis.annotation.checked import groups_within
+from polyseme.analysis.annotation.locating import rows_of_lines
 from polyseme.contents import Contents
 from polyseme.errors import PolysemeError
-from polyseme.senses.entries.entry import CANNOT_TELL, MOST_ANSWERS, NONE_OF_THESE, Answer, Asked
+from polyseme.senses.entries.entry import CANNOT_TELL, MOST_ANSWERS, NONE_OF_THESE, Answer, Asked, Entry
 from polyseme.senses.entries.verdicts import OVERRULING
 
 if TYPE_CHECKING:
@@ -22,14 +23,12 @@ _SHORT_ANSWERS = {"none": NONE_OF_THESE, "?": CANNOT_TELL, "can't tell": CANNOT_
 # The rows of `annotations` that are about no present line or sense.
 UNUSABLE = ("unplaced", "sense replaced", "outdated")
 _FAULTS_NAMED = 8
-# So many words on one side of a row's line must be as in the corpus, if the row has them.
-_WORDS_COMPARED = 3
 
 
 def codes_of_lines(model: Contents, word: str, lines: "pd.DataFrame") -> list[int]:
     """For a table with `document` and `start`."""
     cells = _cells(lines, _NEEDED)
-    rows = _rows(model, word, cells)
+    rows = rows_of_lines(model, word, cells)
     _report(word, {"match no line": [_where(one) for one, row in zip(cells, rows, strict=True) if row < 0]})
     return model.word(word).lines.codes[rows].tolist()
 
@@ -41,12 +40,13 @@ def read_answers(
     cells = [one for one in _cells(table, (*_NEEDED, "annotation")) if one["annotation"]]
     if len(cells := [one for one in cells if one.get("status") not in UNUSABLE]) > MOST_ANSWERS:
         raise PolysemeError(f"At most {MOST_ANSWERS:,} lines are annotated at once, not {len(cells):,}.")
-    rows, meanings, query = _rows(model, word, cells).tolist(), _meanings(model, word, numbers), model.query(word)
+    rows, query = rows_of_lines(model, word, cells).tolist(), model.query(word)
+    meanings = {ids: _meanings(model, word, numbers, ids) for ids in {one.get("ids", "") for one in cells}}
     drawn, codes = model.store.draws(query.name, model.corpus.id), model.word(word).lines.codes
     answers: dict[tuple[int, str, bool], Answer] = {}
     unknown, unmatched, twice = dict[str, None](), [], []
     for one, row in zip(cells, rows, strict=True):
-        if (meant := meanings.get(_folded(one["annotation"]))) is None:
+        if (meant := meanings[one.get("ids", "")].get(_folded(one["annotation"]))) is None:
             unknown[f"“{one['annotation']}”"] = None
         if row < 0:
             unmatched.append(_where(one))
@@ -91,37 +91,39 @@ def _text(cell: Any) -> str:
     return str(int(cell)) if isinstance(cell, float) and cell.is_integer() else str(cell).strip()
 
 
-def _rows(model: Contents, word: str, cells: Sequence[Mapping[str, str]]) -> np.ndarray:
-    """A row made before the corpus changed may point at another use, which its words then give away."""
-    model.line_editor()
-    corpus, uses = model.corpus, model.word(word).lines.uses
-    rows = corpus.rows_of([(_whole(one["document"]), _whole(one["start"])) for one in cells], uses)
-    found, words = np.flatnonzero(rows >= 0), model.tokeniser.words
-    for place, line in zip(found.tolist(), corpus.lines(uses.take(rows[found])), strict=True):
-        before, after = (words(cells[place].get(side, "")) for side in ("before", "after"))
-        same = [before[-_WORDS_COMPARED:] == words(line.before)[-min(len(before), _WORDS_COMPARED) :]] * bool(before)
-        same += [after[:_WORDS_COMPARED] == words(line.after)[: min(len(after), _WORDS_COMPARED)]] * bool(after)
-        rows[place] = rows[place] if any(same) or not same else -1
-    return rows
+def _meanings(model: Contents, word: str, numbers: bool, offered: str) -> dict[str, str]:
+    """Gives the sense's id for each answer. A label means what it meant when the sheet went out, if `offered` says.
 
-
-def _whole(cell: str) -> int:
-    """A spreadsheet may have added separators of thousands, or decimals, and R writes 1e+05. -1 for anything else."""
-    if re.fullmatch(r"\de\+?0?\d", cell):
-        return int(float(cell))
-    if re.fullmatch(r"\d{1,3}([,.'’\s])\d{3}(?:\1\d{3})*", cell):
-        return int(re.sub(r"\D", "", cell))
-    return int(found[1]) if (found := re.fullmatch(r"(\d{1,15})(?:[.,]0+)?", cell)) else -1
-
-
-def _meanings(model: Contents, word: str, numbers: bool) -> dict[str, str]:
-    """Where senses have numbers for names, a number is only ever a name."""
-    headings = model.inventory(word).headings
+    Where senses have numbers for names, a number is only ever a name.
+    """
+    headings, entry = model.inventory(word).headings, model.word(word).entry
     by_label = {_folded(one.label): one.id for one in headings}
     numbers = numbers and not any(map(str.isdecimal, by_label))
     by_number = {str(number): one.id for number, one in enumerate(headings, start=1) if numbers}
     own = {answer: answer for answer in (NONE_OF_THESE, CANNOT_TELL, *by_label.values())}
-    return by_number | _SHORT_ANSWERS | own | by_label
+    then = {_folded(label): entry.heir(sense) for label, sense in offered_senses(offered).items()}
+    then = {label: sense for label, sense in then.items() if sense in entry.senses}
+    return _former_labels(entry) | by_number | _SHORT_ANSWERS | own | by_label | then
+
+
+def offered_senses(cell: str) -> dict[str, str]:
+    """Reads a sheet's column `ids`, which has each sense's id by the label that it had when the sheet was made."""
+    try:
+        return {str(label): str(sense) for label, sense in json.loads(cell).items()}
+    except (ValueError, AttributeError, RecursionError):
+        return {}
+
+
+def _former_labels(entry: Entry) -> dict[str, str]:
+    """Gives the present sense for each label that only that sense, or one merged into it, has ever had."""
+    holders = defaultdict[str, set[str]](set)
+    for step in entry.steps:
+        labelled = [(one["id"], one) for one in step.data.get("senses", ())]
+        labelled += [(sense, step.data) for sense in step.needs if step.action in ("rename", "split")]
+        for sense, saved in labelled:
+            for label in filter(None, (saved.get("name"), saved.get("automatic"))):
+                holders[_folded(label)].add(entry.heir(sense))
+    return {label: min(own) for label, own in holders.items() if len(own) == 1 and own <= entry.senses.keys()}
 
 
 def _folded(answer: str) -> str:
@@ -154,11 +156,9 @@ def _where(cells: Mapping[str, str]) -> str:
 
 
 def _report(word: str, faults: Mapping[str, Sequence[str]]) -> None:
-    said = [
-        f"These {what}: {', '.join(own[:_FAULTS_NAMED])}"
-        + f", and {len(own) - _FAULTS_NAMED:,} more" * (len(own) > _FAULTS_NAMED)
-        for what, own in faults.items()
-        if own
-    ]
-    if said:
+    def listed(own: Sequence[str]) -> str:
+        more = len(own) - _FAULTS_NAMED
+        return ", ".join(own[:_FAULTS_NAMED]) + (f", and {more:,} more" if more > 0 else "")
+
+    if said := [f"These {what}: {listed(own)}" for what, own in faults.items() if own]:
         raise PolysemeError(f"Nothing was saved for “{word}”. {'. '.join(said)}.")

@@ -2,11 +2,13 @@
 if (!window.polysemeAnswering) {
   const DOUBLE_PRESS = 250;
   const LONGEST_WAIT = 5000;
+  const TOGGLE = 'input[type="checkbox"], input[type="radio"]';
+  const TYPED_INTO = `input:not(${TOGGLE}), textarea`;
   let last = { key: null, time: 0 };
   const asked = () => document.querySelector(".ps-asked [data-turns]");
   const waiting = () => asked()?.hasAttribute("data-answered");
-  const isAnswer = (key) =>
-    [...document.querySelectorAll(".st-key-answers button kbd")].some((own) => own.textContent === key.toUpperCase());
+  const buttonFor = (key, among) =>
+    [...document.querySelectorAll(`${among} button kbd`)].find((own) => own.textContent === key.toUpperCase())?.closest("button");
   const stop = (event) => {
     event.preventDefault();
     event.stopImmediatePropagation();
@@ -28,18 +30,26 @@ if (!window.polysemeAnswering) {
   };
   window.polysemeAnswering = true;
   window.addEventListener("keydown", (event) => {
-    if (!asked() || event.key.length > 1 || event.ctrlKey || event.metaKey || event.target.closest?.("input, textarea")) return;
+    if (!asked() || event.key.length > 1 || event.ctrlKey || event.metaKey || event.target.closest?.(TYPED_INTO)) return;
     // A key that is held down, or pressed twice, would otherwise answer a line that nobody has read.
     const again = event.repeat || (event.key === last.key && event.timeStamp - last.time < DOUBLE_PRESS);
     // Streamlit's keys would go on working behind a dialog.
     if (again || waiting() || (event.key !== " " && document.querySelector('[role="dialog"]'))) return stop(event);
     last = { key: event.key, time: event.timeStamp };
-    if (!event.shiftKey && !event.altKey && isAnswer(event.key)) showNext();
+    if (event.shiftKey || event.altKey) return;
+    // Streamlit takes a toggle that has the focus for a field that is being typed into, and ignores its keys.
+    const button = event.target.matches?.(TOGGLE) && buttonFor(event.key, ":is(.st-key-answers, .st-key-turning)");
+    if (button) {
+      stop(event);
+      button.click();
+    } else if (buttonFor(event.key, ".st-key-answers")) showNext();
   }, true);
   window.addEventListener("click", (event) => {
-    if (!event.target.closest?.(".st-key-answers button")) return;
+    // A menu keeps the focus after a choice, and would take the next answer's key for a search.
+    if (asked() && event.target.closest?.('[role="option"]')) setTimeout(() => document.activeElement?.blur(), 50);
+    if (!event.target.closest?.(".st-key-answers button, .st-key-turning button")) return;
     if (event.detail > 1 || waiting()) stop(event);
-    else showNext();
+    else if (event.target.closest(".st-key-answers")) showNext();
   }, true);
   // Otherwise, the next answer's key would be typed into the field.
   window.addEventListener("keyup", (event) => {

@@ -69,12 +69,15 @@ class _Trail:
         self.back = min(self.back + 1, len(self.codes))
 
 
-def show_next_line(model: Contents, word: str, asked: Asked, choose: Choose, within: str = "") -> None:
+def show_next_line(
+    model: Contents, word: str, asked: Asked, choose: Choose, within: str = "", purpose: str = ""
+) -> None:
+    """When the `purpose` changes, the lines that were held ready are chosen again."""
     corpus, name = model.corpus.id, visitor.annotator()
     given = answered_by(model, word, name, asked)
     trail = st.session_state.setdefault(f"trail-{model.folder}-{corpus}-{word}-{asked}-{name}", _Trail(list(given)))
-    if not (codes := trail.next_lines(choose, within, given)):
-        st.info(f"No line is left to ask{', but for those that you skipped' * bool(trail.skipped)}.")
+    if not (codes := trail.next_lines(choose, within + purpose, given)):
+        st.info(f"No line is left to ask{', but for those that you skipped' if trail.skipped else ''}.")
         with st.container(horizontal=True):
             st.button("Back", shortcut="B", disabled=not trail.codes, on_click=trail.go_back)
             st.button("Ask the skipped lines again", disabled=not trail.skipped, on_click=trail.skipped.clear)
@@ -84,7 +87,9 @@ def show_next_line(model: Contents, word: str, asked: Asked, choose: Choose, wit
     def answer(sense: str) -> None:
         given = [Answer(code, sense, asked, within)]
         trail.turns += 1
-        if make_change(lambda now: now.line_editor(name).annotate(now.query(word), given), tell=False, lines_of=corpus):
+        # The click that gives this answer may also have left the field with a new name.
+        by = visitor.annotator()
+        if make_change(lambda now: now.line_editor(by).annotate(now.query(word), given), tell=False, lines_of=corpus):
             trail.skipped.discard(code)
             trail.leave(code)
 
@@ -94,7 +99,7 @@ def show_next_line(model: Contents, word: str, asked: Asked, choose: Choose, wit
 
     _show_lines(model, codes, trail)
     _show_answers(model, word, code, given.get(code), answer)
-    with st.container(horizontal=True, gap="medium"):
+    with st.container(key="turning", horizontal=True, gap="medium"):
         st.button("Back", f"back-{code}", None, trail.go_back, type="tertiary", shortcut="B", disabled=not trail.codes)
         st.button("Skip", f"skip-{code}", None, skip, type="tertiary", shortcut="S")
         toggle = "Less text" if trail.paragraph else "Whole paragraph"
@@ -115,8 +120,8 @@ def _line_html(model: Contents, code: int, trail: _Trail, role: str) -> str:
     source = source_of(model.corpus.metadata.rows(np.array([around.document])), "", around)
     left, right = around.before.removesuffix(sentence.before), around.after.removeprefix(sentence.after)
     # A word or two of another sentence would only distract.
-    left, right = (side * (trail.paragraph or len(side.strip()) > _SHORTEST_ASIDE) for side in (left, right))
-    back = f" · {trail.back} back" * bool(trail.back)
+    left, right = (side if trail.paragraph or len(side.strip()) > _SHORTEST_ASIDE else "" for side in (left, right))
+    back = f" · {trail.back} back" if trail.back else ""
     return (
         f'<div data-{role}="{around.document}.{around.start}">'
         f'<small dir="auto">{escape_html(source[:200])}{back}</small>'
@@ -136,7 +141,7 @@ def _show_answers(model: Contents, word: str, code: int, given: str | None, answ
 
     with st.container(key="answers", gap="xsmall"):
         for number, heading in enumerate(headings):
-            label = f"**{escape(heading.label)}**" + f" · {escape(heading.definition)}" * bool(heading.definition)
+            label = f"**{escape(heading.label)}**" + (f" · {escape(heading.definition)}" if heading.definition else "")
             button(label, heading.id, _KEYS[number : number + 1] or None, None, "stretch")
         with st.container(horizontal=True, gap="xsmall"):
             for sense, (label, key, tip) in _OTHER_ANSWERS.items():

@@ -4,13 +4,16 @@ import tempfile
 from functools import partial
 from html import escape as escape_html
 from pathlib import Path
+from typing import Any
 
 import streamlit as st
 
 from polyseme.analysis.annotation.agreement import UNNAMED, agreement_table, shared_verdicts, side_by_side
 from polyseme.analysis.annotation.asking import MOST_ASKED, codes_for_a_second_opinion, line_to_show, lines_to_annotate
+from polyseme.analysis.annotation.authorship import replacements
 from polyseme.contents import Contents
 from polyseme.errors import PolysemeError, worded
+from polyseme.senses.editing.editor import Change
 from polyseme.senses.entries.entry import MAX_NAME_LENGTH, NONE_OF_THESE, Answer
 from polyseme.senses.entries.verdicts import Verdict
 from polyseme_dashboard import url, visitor
@@ -72,6 +75,9 @@ def _offer_sheet(model: Contents, word: str) -> None:
 
 
 def _take_sheet(model: Contents, word: str) -> None:
+    if not visitor.changes_are_saved():
+        st.markdown("**Only the model's owner can take a sheet back.** Send it to them once it is filled in.")
+        return
     st.markdown("**Take it back, filled in.** It may be sorted, and its columns moved.")
     file = st.file_uploader(
         "A filled-in sheet",
@@ -98,12 +104,20 @@ def _take_sheet(model: Contents, word: str) -> None:
     if not all(answer.annotator for answer in answers):
         st.info("Say whose answers these are.")
         return
+    if replaced := replacements(model, word, answers):
+        st.warning(f"{escape(replaced)} If these are another person's, give another name.")
+    allowed = not replaced or st.checkbox("Replace them", key=f"replace-{file.file_id}-{replaced}")
+
+    def annotate(now: Contents) -> Change:
+        if replacements(now, word, answers) not in ("", replaced):
+            raise PolysemeError("Some of these lines have been answered meanwhile, so nothing was saved.")
+        return now.line_editor(name).annotate(now.query(word), answers)
 
     def save() -> None:
-        corpus = model.corpus.id
-        make_change(lambda now: now.line_editor(name).annotate(now.query(word), answers), lines_of=corpus)
+        make_change(annotate, lines_of=model.corpus.id)
 
-    st.button(f"Save {len(answers):,} answer{'s' * (len(answers) != 1)}", type="primary", on_click=save)
+    label = f"Save {len(answers):,} {'answer' if len(answers) == 1 else 'answers'}"
+    st.button(label, type="primary", disabled=not allowed, on_click=save)
 
 
 def _show_agreement(model: Contents, word: str) -> None:
@@ -120,14 +134,18 @@ def _show_agreement(model: Contents, word: str) -> None:
         count = f"**{len(disputed):,} to settle.** Until then, a line's first answer stands."
         st.markdown(count if disputed else "**Nothing is left to settle.**")
         offer_table("Side by side", partial(side_by_side, model, word), f"{word}: answers side by side")
-    for code in list(disputed)[:_DISPUTES_SHOWN]:
-        _show_dispute(model, word, code, disputed[code])
+    # A settled line keeps its place for this visit. Otherwise a second click would fall on the next one, unread.
+    shown_lines = st.session_state.setdefault(f"disputes-{model.folder}-{model.corpus.id}-{word}", [])
+    shown_lines += [code for code in list(disputed)[:_DISPUTES_SHOWN] if code not in shown_lines]
+    for code in filter(shared.__contains__, shown_lines):
+        _show_dispute(model, word, code, shared[code])
 
 
 def _show_dispute(model: Contents, word: str, code: int, verdict: Verdict) -> None:
     labels = {heading.id: heading.label for heading in model.inventory(word).headings} | {NONE_OF_THESE: NONE_OF_THESE}
     line, corpus = line_to_show(model, code)[0], model.corpus.id
-    answers = verdict.blind | {verdict.standing.annotator: verdict.standing}
+    settled_as = verdict.answer if verdict.standing.asked == "settled" and not verdict.disputed else None
+    answers = verdict.blind if settled_as else verdict.blind | {verdict.standing.annotator: verdict.standing}
 
     def settle(sense: str) -> None:
         settled = [Answer(code, sense, "settled")]
@@ -142,4 +160,5 @@ def _show_dispute(model: Contents, word: str, code: int, verdict: Verdict) -> No
             for sense, label in labels.items():
                 by = ", ".join(name or UNNAMED for name, one in answers.items() if one.answer == sense)
                 text = f"**{escape(label)}** · {escape(by)}" if by else escape(label)
-                st.button(text, f"settle-{code}-{sense}", on_click=settle, args=(sense,))
+                kind: Any = "primary" if sense == settled_as else "secondary"
+                st.button(text, f"settle-{code}-{sense}", on_click=settle, args=(sense,), type=kind)

@@ -204,7 +204,7 @@ def test_a_second_annotator_changes_no_line_until_it_is_settled(model):
 
 def test_every_fault_is_reported_and_nothing_is_saved(model):
     lines = model.to_annotate(WORD, 4).assign(annotation=["fish", "fsh", "music", "music"])
-    lines.loc[2, "start"] += 1
+    lines.loc[2, ["start", "before", "after"]] = lines.loc[2, "start"] + 1, "", ""
     lines.loc[3, ["before", "after"]] = "words of another corpus"
     lines = pd.concat([lines, lines.head(1).assign(annotation="music")])
     with pytest.raises(PolysemeError, match=r"“fsh”.*match no line: document \d+ at \d+, document.*two different"):
