@@ -75,10 +75,14 @@ class Trained:
 
     def documents_of_pair(self, pair: int) -> list[Document]:
         """Those that use the word most in that topic."""
-        return [self._documents[number] for number in self._part.arrays["pair_documents"][pair] if number >= 0]
+        return self._titled(self._part.arrays["pair_documents"][pair])
 
     def documents_of_topic(self, topic: int) -> list[Document]:
-        return [self._documents[number] for number in self._part.arrays["topic_documents"][topic] if number >= 0]
+        return self._titled(self._part.arrays["topic_documents"][topic])
+
+    def _titled(self, numbers: np.ndarray) -> list[Document]:
+        """A model whose text was left out may have kept no titles."""
+        return [self._documents[number] for number in numbers.tolist() if 0 <= number < len(self._documents)]
 
     @property
     def has_examples(self) -> bool:

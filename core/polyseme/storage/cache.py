@@ -16,6 +16,7 @@ CACHE_VARIABLE = "POLYSEME_CACHE"
 
 _FILES_KEPT = 100
 _UNWRITTEN_KEPT = 8
+_EARLIER_READINGS = ["build-readings/*", "readings/*.npz*"]
 
 # What could not be written lasts as long as the process.
 _unwritten: dict[Path, dict[str, np.ndarray]] = {}
@@ -53,3 +54,16 @@ def write_cached(file: Path, arrays: dict[str, np.ndarray]) -> None:
         _unwritten[file] = arrays
         for old in list(_unwritten)[:-_UNWRITTEN_KEPT]:
             _unwritten.pop(old, None)
+
+
+def forget_corpus(corpus_id: str) -> list[Path]:
+    """Deletes all that was cached of a text's single uses, since readings give their words away. Returns what stays.
+
+    Such a file's name starts with the corpus's id. An earlier release's do not, and they all go, being of no more use.
+    """
+    patterns = [*_EARLIER_READINGS, f"*/{corpus_id}-*"] if corpus_id else _EARLIER_READINGS
+    files = [file for pattern in patterns for file in cache_folder().glob(pattern)]
+    for file in files:
+        with suppress(OSError):
+            file.unlink()
+    return [file for file in files if file.exists()]

@@ -290,6 +290,11 @@ def file_checksum(file: Path) -> int:
     return crc
 
 
+def id_when_saved(part: Path) -> str:
+    """The id that a folder of files will have as a model's part."""
+    return fingerprint({"files": {name: _describe(part / name) for name in _file_names((part, {}))}})
+
+
 def _describe(file: Path) -> dict[str, int]:
     size = file.stat().st_size
     return {"bytes": size, "crc32": file_checksum(file)} if size <= _CHECKSUM_LIMIT else {"bytes": size}

@@ -20,7 +20,9 @@ MIN_WORDS = 2000
 OCCURRENCES_FOR_A_SPLIT = 100
 HOLDS_TEXT = "The model will hold the corpus's whole text and its metadata, so whoever has the model can read them."
 HOLDS_NO_TEXT = (
-    "The model will hold none of the corpus's sentences, and so no lines; only titles, links and short phrases."
+    "The model will hold none of the corpus's sentences or metadata: only its vocabulary, short phrases, and any "
+    "column named in ",
+    *(Setting("title_column"), ", ", Setting("url_column"), " or ", Setting("group_by"), "."),
 )
 
 # Words a second on one core at 128 dimensions, and how much of the corpus the topic spaces see between them.
@@ -72,7 +74,7 @@ def describe_corpus(corpus: TextStages, request: Request) -> None:
     for *message, examples in corpus.report:
         say(*message, Quotation(examples) if isinstance(examples, str) else examples)
     _describe_repeats(read_info(corpus.repeats), sizes["words"], request)
-    say(*((f"{HOLDS_TEXT} ", Setting("no_text"), " leaves them out.") if request.text else (HOLDS_NO_TEXT,)))
+    say(*((f"{HOLDS_TEXT} ", Setting("no_text"), " leaves them out.") if request.text else HOLDS_NO_TEXT))
 
 
 def _describe_repeats(repeats: dict[str, Any], words: int, request: Request) -> None:

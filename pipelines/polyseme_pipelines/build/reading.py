@@ -60,6 +60,16 @@ class Files:
         return read_documents(self.inputs, self.options, report)
 
 
+def origin_of(inputs: Sequence[Path], options: ReadOptions) -> dict[str, Any]:
+    """What a corpus part records of how it was read. Files go by their names alone, since models are shared."""
+    given = {name: value for name, value in asdict(options).items() if value != getattr(ReadOptions(), name)}
+    paths = [path.expanduser().resolve() for path in inputs]
+    if options.metadata:
+        table = Path(options.metadata).expanduser().resolve()
+        given["metadata"] = table.relative_to(next(filter(table.is_relative_to, paths), table).parent).as_posix()
+    return {"inputs": [path.name for path in paths], "reading": given}
+
+
 class Piece(NamedTuple):
     """`number` is its document's row in the input, and `gap` says what stands before its first word."""
 

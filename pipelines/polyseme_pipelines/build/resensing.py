@@ -1,6 +1,7 @@
 """Finds a finished model's senses by uses anew: in the text that it keeps, or in its corpus read again."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 
 from polyseme.contents import NO_TEXT, Contents, open_contents
@@ -13,11 +14,11 @@ from polyseme_pipelines.build import plan
 from polyseme_pipelines.build.carrying import carry_entries
 from polyseme_pipelines.build.deriving import add_map
 from polyseme_pipelines.build.lending import DEMO_LANGUAGE, OWN, Encoders, check_encoder, choose_encoders
-from polyseme_pipelines.build.reading import Files
+from polyseme_pipelines.build.reading import Files, origin_of
 from polyseme_pipelines.build.runner import Runner
 from polyseme_pipelines.build.sense_stages import start_senses, survey_senses
 from polyseme_pipelines.build.tasks import PartFolder
-from polyseme_pipelines.build.text_removal import corpus_id_of, remove_traces, without_examples
+from polyseme_pipelines.build.text_removal import forget_readings, remove_traces, without_sources
 from polyseme_pipelines.build.text_stages import TextStages
 from polyseme_pipelines.build.work_folder import work_folder
 from polyseme_pipelines.build.workers import local_workers
@@ -66,7 +67,7 @@ def reread(
 ) -> None:
     """Gives the model its text, or takes it away, and senses by uses in either case."""
     check_encoder(encoder)
-    model, replaced = open_contents(folder), corpus_id_of(folder.expanduser())
+    model = open_contents(folder)
     files = Files(inputs, options.for_tokeniser(model.tokeniser.name))
     with work_folder(model.folder, kept, text=keep_text) as work, local_workers(available_cores()) as workers:
         _reread(model, files, encoder, keep_text, runner := Runner(work, workers))
@@ -74,7 +75,7 @@ def reread(
             survey_model(model.folder, runner)
     if not keep_text:
         del model
-        remove_traces(folder.expanduser(), replaced)
+        remove_traces(folder.expanduser())
 
 
 def _reread(model: Contents, files: Files, encoder: str | None, keep_text: bool, runner: Runner) -> None:
@@ -86,16 +87,24 @@ def _reread(model: Contents, files: Files, encoder: str | None, keep_text: bool,
         )
     for message in text.report:
         say(*message)
-    say(plan.HOLDS_TEXT if keep_text else plan.HOLDS_NO_TEXT)
+    say(*((plan.HOLDS_TEXT,) if keep_text else plan.HOLDS_NO_TEXT))
     text.count(model.trained.settings.keep_repeats, {})
     corpus = PartFolder.of_stage(runner.run("Keeping the text", [text.keeping()])[0])
-    source = (corpus.folder, corpus.info | model.made_from.only().as_info()) if keep_text else None
     senses = _senses(model, corpus, encoder, keep_text, runner)
     new = Contents.of_parts(model.folder, model.trained, model.parts | {"senses": senses, "corpus": corpus.open()})
     carry_entries(new, keeps_text=keep_text)
-    parts: dict[str, Source | None] = {"senses": senses, "corpus": source}
-    if model.trained.has_examples and not keep_text:
-        parts["trained"] = without_examples(open_part(model.folder, read_manifest(model.folder), "trained"))
+    parts: dict[str, Source | None] = {"senses": senses, "corpus": None}
+    if keep_text:
+        # The groups that the model was trained on stay, though this command is not told of them.
+        earlier = model.parts["corpus"].info.get("reading", {}) if model.has_text else {}
+        origin = origin_of(files.inputs, replace(files.options, group_by=earlier.get("group_by")))
+        parts["corpus"] = corpus.folder, corpus.info | model.made_from.only().as_info() | origin
+    else:
+        parts["senses"] = without_sources(senses, text.texts, files.options)
+        trained = open_part(model.folder, read_manifest(model.folder), "trained")
+        if (stripped := without_sources(trained, text.texts, files.options)) is not trained:
+            parts["trained"] = stripped
+    forget_readings(model.folder, corpus.folder, keeps_text=keep_text)
     publish_parts(model.folder, parts, model.trained.id)
 
 

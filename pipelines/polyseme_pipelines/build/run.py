@@ -22,14 +22,14 @@ from polyseme_pipelines.build.carrying import carry_entries
 from polyseme_pipelines.build.cluster import cluster_workers
 from polyseme_pipelines.build.deriving import FINDING, add_map, deriving, report_scarce_anchors, wordnet_part
 from polyseme_pipelines.build.lending import choose_encoders
-from polyseme_pipelines.build.reading import Files
+from polyseme_pipelines.build.reading import Files, origin_of
 from polyseme_pipelines.build.request import Request
 from polyseme_pipelines.build.resensing import survey_model
 from polyseme_pipelines.build.runner import Runner
 from polyseme_pipelines.build.sense_stages import start_senses, survey_senses
 from polyseme_pipelines.build.space_stages import SpaceStages
 from polyseme_pipelines.build.tasks import PartFolder
-from polyseme_pipelines.build.text_removal import corpus_id_of, remove_traces
+from polyseme_pipelines.build.text_removal import forget_readings, remove_traces, without_sources
 from polyseme_pipelines.build.text_stages import TextStages
 from polyseme_pipelines.build.work_folder import work_folder
 from polyseme_pipelines.build.workers import local_workers
@@ -39,7 +39,6 @@ from polyseme_pipelines.running.progress import progress, say
 def build(request: Request, *, finish: bool = True) -> Contents | None:
     """The model, or None after a dry run. Unless it is to `finish`, its survey and map are left to `finish_model`."""
     request.check()
-    replaced = corpus_id_of(request.out)
     with (
         work_folder(request.out, request.work, request.dry_run, request.text) as work,
         threadpool_limits(request.workers),
@@ -53,7 +52,7 @@ def build(request: Request, *, finish: bool = True) -> Contents | None:
     if request.dry_run:
         return None
     if not request.text:
-        remove_traces(request.out, replaced)
+        remove_traces(request.out)
     if finish:
         add_map(request.out)
     return Contents.open(request.out.absolute())
@@ -103,7 +102,13 @@ def _build(request: Request, runner: Runner) -> None:
     carry_entries(model, keeps_text=request.text)
     sources: dict[str, Source] = {"trained": (kept.folder, kept.info)}
     sources |= {entry_name(name): part for name, part in parts.items() if name != "corpus"}
-    publish_model(request.out, sources | ({"corpus": (corpus.folder, parts["corpus"].info)} if request.text else {}))
+    if request.text:
+        sources["corpus"] = corpus.folder, parts["corpus"].info | origin_of(request.inputs, request.reading)
+    else:
+        for name, part in {"trained": kept.open(), "senses": senses}.items():
+            sources[name] = without_sources(part, text.texts, request.reading)
+    forget_readings(request.out, corpus.folder, keeps_text=request.text)
+    publish_model(request.out, sources)
 
 
 def _report_small_topics(model: Contents) -> None:

@@ -1,40 +1,75 @@
-"""What a model without text must not leave behind: earlier sentences, their readings, and a build's log."""
+"""What a model without text must not leave behind: sentences, titles, metadata, readings, uploads and logs."""
 
 import gc
 from dataclasses import replace
 from pathlib import Path
 
-import numpy as np
+import pyarrow as pa
+import pyarrow.parquet as pq
 
-from polyseme.encoders.store import forget_readings
 from polyseme.errors import PolysemeError
-from polyseme.storage.folder import MANIFEST, Part, publish_parts, read_manifest
+from polyseme.senses.entries.store import Store
+from polyseme.spaces.trained import read_documents
+from polyseme.storage.cache import forget_corpus
+from polyseme.storage.folder import MANIFEST, Part, id_when_saved, publish_parts, read_manifest
 from polyseme.storage.migration import fingerprint
+from polyseme_pipelines.build.reading import read_column
 from polyseme_pipelines.jobs.job import Job
+from polyseme_pipelines.reading import ReadOptions
+from polyseme_pipelines.running.uploads import remove_abandoned_uploads
 
+_DOCUMENTS = "documents.parquet"
 # Format 1 kept example sentences in these arrays of the trained part.
 _EXAMPLE_ARRAYS = ("example_text", "example_offsets", "example_documents", "pair_examples")
 
 
-def without_examples(trained: Part) -> Part:
-    return replace(trained, arrays={name: one for name, one in trained.arrays.items() if name not in _EXAMPLE_ARRAYS})
+def without_sources(part: Part, texts: list[Path], options: ReadOptions) -> Part:
+    """Takes the sentences, titles and links out of a trained or senses part. It is the same object if it had none.
+
+    A title or link stays if it is in a column that the `options` name, as the `texts` were read under them.
+    """
+    had = read_documents(part) if _DOCUMENTS in part.files else []
+    columns = {}
+    for name, column in {"title": options.title_column, "url": options.url_column}.items():
+        values = [getattr(document, name) for document in had]
+        wanted = set(values)
+        allowed = {value for text in texts if column for value in read_column(text, name) if value in wanted}
+        columns[name] = [value if value in allowed else "" for value in values]
+    if list(zip(*columns.values(), strict=True)) == had and not len(part.arrays.get("example_documents", ())):
+        return part
+    arrays = {name: array for name, array in part.arrays.items() if name not in _EXAMPLE_ARRAYS}
+    if not any(map(any, columns.values())):
+        columns = {name: [] for name in columns}
+    pq.write_table(pa.table(columns), sink := pa.BufferOutputStream(), compression="zstd", use_dictionary=False)
+    return replace(part, arrays=arrays, files=part.files | {_DOCUMENTS: sink.getvalue().to_pybytes()})
 
 
-def corpus_id_of(folder: Path) -> str:
-    """The id of the text of the model that is there, if there is one and it has any."""
-    return fingerprint(read_manifest(folder)["parts"].get("corpus")) if (folder / MANIFEST).exists() else ""
+def forget_readings(folder: Path, corpus: Path, *, keeps_text: bool) -> None:
+    """Clears the cache of the text that is about to leave the model, while it is still known which that is.
+
+    `corpus` has the files of the text that was just read.
+    """
+    old = fingerprint(read_manifest(folder)["parts"].get("corpus")) if (folder / MANIFEST).exists() else ""
+    new = id_when_saved(corpus)
+    left = [file for one in ({old} - {new} if keeps_text else {old, new}) for file in forget_corpus(one)]
+    if left and not keeps_text:
+        raise PolysemeError(
+            f"Nothing was saved, since {left[0]} gives the text away and could not be deleted. "
+            "Close any program that has the model open, and try again."
+        )
 
 
-def remove_traces(folder: Path, corpus_id: str) -> None:
-    """Once a model is saved without its text, and this process has let go of the model that had that corpus."""
-    forget_readings(corpus_id)
+def remove_traces(folder: Path) -> None:
+    """Call this once a model is saved without its text, and this process has let go of the model that had it."""
     folder = folder.resolve()
+    remove_abandoned_uploads()
     if (job := Job(folder.parent, folder.name)).state == "finished":
         job.forget()
     if _left_behind(folder):
         # Windows deletes no file that is still mapped. Every save tries the leftovers again.
         gc.collect()
         publish_parts(folder, {}, read_manifest(folder)["parts"]["trained"]["info"]["id"])
+    Store(folder).forget_groups()
     if left := _left_behind(folder):
         raise PolysemeError(
             f"The model was saved without its text, but {left[0]} still holds it. "
@@ -43,6 +78,7 @@ def remove_traces(folder: Path, corpus_id: str) -> None:
 
 
 def _left_behind(folder: Path) -> list[Path]:
-    texts = [*folder.glob("corpus-[0-9]*/words.npy"), *folder.glob("trained-[0-9]*/example_text.npy")]
-    # A model of format 1 that was built with no examples has the array all the same.
-    return sorted({file.parent for file in texts if np.load(file, mmap_mode="r").size})
+    """The parts that have been replaced, and still hold text or titles."""
+    in_use = {part["folder"] for part in read_manifest(folder)["parts"].values()}
+    names = ("corpus-[0-9]*/*.npy", "trained-[0-9]*/example_text.npy", f"*-[0-9]*/{_DOCUMENTS}")
+    return sorted({file.parent for name in names for file in folder.glob(name) if file.parent.name not in in_use})

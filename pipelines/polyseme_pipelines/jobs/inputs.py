@@ -64,7 +64,7 @@ def preview(source: Path, options: ReadOptions) -> Preview:
                 whole = False
                 break
     if len(groups) > MAX_TOPICS or (whole and len(groups) == 1):
-        found = f"{len(groups):,}{' or more' * (not whole)} ({', '.join(name[:40] for name in list(groups)[:3])})"
+        found = f"{len(groups):,}{'' if whole else ' or more'} ({', '.join(name[:40] for name in list(groups)[:3])})"
         raise PolysemeError(Setting("group_by"), f" needs from 2 to {MAX_TOPICS} groups, and finds {found}.")
     return Preview(first, report.messages(), groups, read, whole, words)
 

@@ -16,7 +16,9 @@ from typing import Any, Literal, cast
 from filelock import FileLock, Timeout
 
 from polyseme.errors import Message, PolysemeError
-from polyseme.storage.folder import replace_file
+from polyseme.storage.cache import forget_corpus
+from polyseme.storage.folder import read_manifest, replace_file
+from polyseme.storage.migration import fingerprint
 from polyseme_pipelines.build import example
 from polyseme_pipelines.build.request import Request
 from polyseme_pipelines.jobs.events import from_json
@@ -229,6 +231,8 @@ def rename_model(models: Path, name: str, new_name: str) -> Path:
 
 def delete_model(models: Path, name: str) -> None:
     job = _job_of_model(models, name)
+    with suppress(PolysemeError):
+        forget_corpus(fingerprint(read_manifest(job.out)["parts"].get("corpus")))
     remove_model(job.out)
     job.discard()
 

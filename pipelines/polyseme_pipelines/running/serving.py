@@ -15,6 +15,7 @@ import platformdirs
 from threadpoolctl import threadpool_limits
 
 from polyseme.errors import PolysemeError, Setting
+from polyseme_pipelines.running.uploads import remove_abandoned_uploads
 
 # How the dashboard learns what it was started with.
 MODEL_VARIABLE = "POLYSEME_SERVED_MODEL"
@@ -78,6 +79,7 @@ def serve(
     # Behind a proxy, every visitor seems to be at this machine.
     os.environ[READ_ONLY_VARIABLE] = "1" if read_only or allowed_hosts else ""
     drop_overriding_variables()
+    remove_abandoned_uploads()
 
     from streamlit import net_util
     from streamlit.web import cli
@@ -86,9 +88,13 @@ def serve(
     net_util.get_external_ip = net_util.get_internal_ip = lambda: None  # type: ignore[assignment]
     threading.Thread(target=_announce, args=(host, port, on_ready), daemon=True).start()
     script = files("polyseme_dashboard") / "app.py"
+    options = server_options(host, port, allowed_hosts)
+    if os.environ[READ_ONLY_VARIABLE] or not is_loopback(host):
+        # No page of such a server takes a file, but Streamlit would still hold one that was sent to it.
+        options.append("--server.maxUploadSize=1")
     # A page's products are small, and BLAS's threads would spin on the cores that the browser and other visitors need.
     with threadpool_limits(1):
-        cli.main(["run", str(script), *server_options(host, port, allowed_hosts)], standalone_mode=False)
+        cli.main(["run", str(script), *options], standalone_mode=False)
 
 
 def _check_free(host: str, port: int) -> None:

@@ -203,7 +203,7 @@ def test_a_corpus_too_small_for_topic_spaces_has_senses_by_uses_alone(run, execu
 
 def test_a_model_can_leave_its_text_out(build):
     assert "--no-text keeps no sentence" in build.refused("--examples", 0)
-    said = build("--no-text")
+    said = build("--no-text", "--title-column", "title")
     model = open_contents(build.out)
     assert "none of the corpus's sentences" in said
     assert not list(build.out.glob("corpus*"))

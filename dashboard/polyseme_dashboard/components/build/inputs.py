@@ -3,7 +3,6 @@
 import os
 from collections.abc import Mapping
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import Any
 
 import pandas as pd
@@ -21,6 +20,7 @@ from polyseme_pipelines.jobs import inputs
 from polyseme_pipelines.jobs.inputs import MAX_UPLOAD_BYTES, MAX_UPLOADS, Preview
 from polyseme_pipelines.jobs.metadata_tables import Tables, find_tables
 from polyseme_pipelines.reading import FORMAT_NAMES, ReadOptions, list_columns
+from polyseme_pipelines.running.uploads import UploadFolder
 
 _UPLOAD, _FOLDER = "Upload files", "Name a folder"
 _GROUPS_SHOWN = 30
@@ -52,7 +52,7 @@ def choose_source(key: Keys) -> tuple[Path | None, Path | None]:
         drop_uploads()
         if files:
             # The folder goes when the visit lets go of it.
-            folder = TemporaryDirectory(prefix="polyseme-upload-")
+            folder = UploadFolder()
             source = inputs.save_uploads([(file.name, file) for file in files], Path(folder.name))
             st.session_state["build-uploads"] = (chosen, folder, source)
     if not files:
