@@ -3,7 +3,6 @@
 import io
 import json
 import zipfile
-from dataclasses import asdict
 
 import numpy as np
 import pandas as pd
@@ -18,8 +17,11 @@ from polyseme.analysis.word.method import method_of
 from polyseme.analysis.word.sense_table import senses_table
 from polyseme.contents import Contents
 from polyseme.senses.editing.editor import history_of
+from polyseme.senses.entries.book import Book
+from polyseme.senses.entries.steps import Step
 from polyseme.senses.entries.store import Store
 from polyseme.storage.folder import ENTRIES
+from polyseme_pipelines.annotation.recipe import Recipe
 from polyseme_pipelines.export.figures.canvas import to_bytes
 from polyseme_pipelines.export.report import report_html
 from polyseme_pipelines.export.study import Study
@@ -29,6 +31,21 @@ from polyseme_pipelines.export.timelines import Timelines
 
 def word_archive(model: Contents, word: str, study: Study | None = None) -> bytes:
     """A zip file. With a `study`, it has the word's timeline too."""
+    timeline = Timelines.of(study, [word]) if study else None
+    files = word_tables(model, word, timeline)
+    if timeline:
+        files |= {f"timeline.{suffix}": to_bytes(timeline.draw, suffix, timeline.title) for suffix in ("svg", "pdf")}
+    recipe = Recipe.of(model, word, study)
+    files["method.txt"] = f"{method_paragraph(model, word, timeline)}\n\n{recipe.instructions(model)}\n".encode()
+    files |= recipe.files() | {"report.html": report_html(model, [word], study).encode()}
+    with zipfile.ZipFile(content := io.BytesIO(), "w", zipfile.ZIP_DEFLATED) as archive:
+        for name, own in (files | {ENTRIES: _store_of(model, word)}).items():
+            archive.writestr(name, own)
+    return content.getvalue()
+
+
+def word_tables(model: Contents, word: str, timeline: Timelines | None) -> dict[str, bytes]:
+    """The archive's CSV files, by their names."""
     tables = {"entry": senses_table(model, [word]), "history": history_table(model, word), "lines": _lines(model, word)}
     tables["annotations"] = annotations_table(model, word)
     if checked_lines(model, word):
@@ -37,33 +54,21 @@ def word_archive(model: Contents, word: str, study: Study | None = None) -> byte
     if len(agreement := agreement_table(model, word)):
         tables["agreement"] = agreement
     files = {f"{name}.csv": to_csv(table, digits=15).encode("utf-8-sig") for name, table in tables.items()}
-    timeline = Timelines.of(study, [word]) if study else None
-    if timeline:
-        files["timeline.csv"] = table_bytes(timeline.table, "csv", timeline.title)
-        files |= {f"timeline.{suffix}": to_bytes(timeline.draw, suffix, timeline.title) for suffix in ("svg", "pdf")}
-    files["method.txt"] = f"{method_paragraph(model, word, timeline)}\n".encode()
-    files["settings.json"] = json.dumps(asdict(model.trained.settings), indent=1).encode()
-    files |= {"report.html": report_html(model, [word], study).encode(), ENTRIES: _store_of(model, word)}
-    with zipfile.ZipFile(content := io.BytesIO(), "w", zipfile.ZIP_DEFLATED) as archive:
-        for name, own in files.items():
-            archive.writestr(name, own)
-    return content.getvalue()
+    return files | ({"timeline.csv": table_bytes(timeline.table, "csv", timeline.title)} if timeline else {})
 
 
 def method_paragraph(model: Contents, word: str, timeline: Timelines | None = None) -> str:
     query, corpus = model.query(word), model.trained.corpus
-    said = (
-        f"The query “{query.name}” has {model.corpus.find(query).size:,} uses in {corpus['documents']:,} documents of "
-    )
-    said += f"{corpus['words']:,} words. " + f"Corpus: {corpus.get('credit', '').rstrip('.')}. " * bool(
-        corpus.get("credit")
-    )
+    said = f"The query “{query.name}” has {model.corpus.find(query).size:,} uses in {corpus['documents']:,} documents "
+    said += f"of {corpus['words']:,} words. "
+    if credit := corpus.get("credit"):
+        said += f"Corpus: {credit.rstrip('.')}. "
     said += method_of(model, word)
     if timeline:
         grouping = timeline.study.grouping
         said += f" Shares were compared {grouping.description}, over {timeline.study.documents}, with 95% intervals. "
         said += f"{timeline.basis} {grouping.independence}"
-    return f"{said} To repeat it, build the corpus as settings.json says, and put {ENTRIES} in the model's folder."
+    return said
 
 
 def _lines(model: Contents, word: str) -> pd.DataFrame:
@@ -79,7 +84,10 @@ def _lines(model: Contents, word: str) -> pd.DataFrame:
 def _store_of(model: Contents, word: str) -> bytes:
     """With this word's entry alone."""
     store, book = Store(None), model.book
+    if not (method := model.using("uses").method).entry(query := model.query(word)):
+        # Another build, or another version, may draft other senses.
+        book = Book([Step(query.name, "uses", "start", json.dumps(method.draft(query)), effect={"told": "Drafted"})])
     with store.writing() as transaction:
-        steps = history_of(model.using("uses").method, book, model.query(word))
+        steps = history_of(method.with_book(book), book, query)
         transaction.append([step for step in steps if step.id not in book.undone])
     return store.content()

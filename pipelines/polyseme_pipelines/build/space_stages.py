@@ -21,6 +21,9 @@ from polyseme_pipelines.build.tasks import Task, read_info, stage_folder
 from polyseme_pipelines.build.text_stages import TextStages
 from polyseme_pipelines.build.tokenising import first_numbers
 
+# Threads that share a space give other vectors on each run, and then a study cannot be repeated exactly.
+_WORDS_FOR_THREADS = 40_000_000
+
 
 class SpaceStages:
     """`groups`, if there are any, take LDA's place."""
@@ -113,8 +116,9 @@ class SpaceStages:
         skipgram = chosen.architecture == "skipgram"
         word2vec = Word2Vec(chosen.dim, chosen.epochs, skipgram, chosen.window, chosen.learning_rate, sample, seed)
         options = (chosen.trainer, chosen.topic_min_count if members else 1)
-        # The global space is about a third of all the training, and must not be left running alone.
-        threads = 1 if members else max(1, min(self._runner.workers.count // 3, available_cores()))
+        # The global space is about a third of all the training, so a large one must not be left running alone.
+        alone = members or words < _WORDS_FOR_THREADS
+        threads = 1 if alone else max(1, min(self._runner.workers.count // 3, available_cores()))
         # LDA's topics depend on the seed, which so names them; a group is named by its number.
         which = [topic] if members and self._groups else []
         folder = stage_folder(self._runner.work, "space", (members or self._parts)[0], word2vec, options, *which)
