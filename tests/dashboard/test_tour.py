@@ -22,6 +22,8 @@ def test_on_a_projector_each_step_is_in_sight_and_back_retraces_them(visit):
         assert views
         for view in views:
             expect(view).to_be_in_viewport(ratio=1)
+        if step == 3:
+            expect(page.get_by_text("change sense with the topic")).to_be_in_viewport(ratio=1)
         if step == 1:
             page.get_by_role("button", name="Next").dblclick()
         else:

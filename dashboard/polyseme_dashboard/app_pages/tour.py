@@ -31,7 +31,7 @@ stops = stops_of(model)
 step = min(url.page_asked("step"), len(stops))
 with st.container(horizontal=True, vertical_alignment="center"):
     st.title(stops[step - 1].title, anchor=False)
-    with st.container(horizontal=True, vertical_alignment="center", width="content", wrap=False):
+    with st.container(horizontal=True, vertical_alignment="center", width="content", wrap=False, key="tour-steps"):
         offer_step("Back", step - 1, "Left")
         st.caption(f"{step} of {len(stops)}", width="content")
         offer_step("Next", step + 1, "Right", type="primary")

@@ -52,6 +52,11 @@ if (!window.polysemeOpen) {
     if (top < ROOM_ABOVE_A_LIST) document.querySelector('[data-testid="stMain"]').scrollBy(0, top - ROOM_ABOVE_A_LIST);
   });
 
+  // So is the tour's next step.
+  document.addEventListener("click", (event) => {
+    if (event.target.closest(".st-key-tour-steps button")) document.querySelector('[data-testid="stMain"]').scrollTo(0, 0);
+  });
+
   window.polysemeOpen = async (address, stay = false) => {
     await editArrived();
     const url = new URL(address, location.href);

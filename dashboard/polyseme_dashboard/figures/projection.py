@@ -17,8 +17,8 @@ MAX_WORDS = len(PALETTE)
 # Plotly's name for each, and its character in the legend.
 _SYMBOLS = {"circle": "●", "diamond": "◆", "square": "■", "triangle-up": "▲"}
 _SYMBOLS |= {"cross": "✚", "x": "✖", "star": "★", "triangle-down": "▼"}
-# In pixels. With a table or a few lines above it, the figure fits a screen that is 720 high.
-_HEIGHT, _LEFT = 380, 70
+# In pixels. With one word's Table 4 above it, the figure fits a screen that is 720 high.
+_HEIGHT, _LEFT = 420, 70
 
 
 def projection_figure(
@@ -48,7 +48,7 @@ def projection_figure(
     )
     heading = {"text": title, "x": 0, "y": 1, "yanchor": "top", "pad": {"t": 6}}
     layout: dict[str, Any] = {
-        "xaxis": across,
+        "xaxis": across | {"constraintoward": "left"},
         "yaxis": up | {"scaleanchor": "x", "constraintoward": "top"},
         "title": heading,
         "annotations": names,

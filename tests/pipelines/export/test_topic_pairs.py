@@ -23,6 +23,11 @@ def test_a_words_two_topics_show_its_two_meanings(built_contents):
         assert all(len(model.senses(word)) == 1 for word in neighbours)
 
 
+def test_a_word_is_not_shown_by_its_own_forms(demo_contents):
+    for word in ("drug", "rock"):
+        assert [f"{word}s" in own for own in topic_pair(demo_contents, word).neighbours] == [False, False]
+
+
 def test_csv_repeats_a_word_and_its_cosine_and_latex_has_them_once_between_rules(run):
     table = pd.read_csv(io.StringIO(run("export", "--table", "topic-pairs")[1]))
     assert table["Word"].tolist()[:4] == ["drug", "drug", "act", "act"] and table["Cosine"].notna().all()

@@ -39,6 +39,10 @@ def independence_p(uses: np.ndarray) -> float:
     return float(chdtrc(freedom, (np.square(uses - expected) / expected).sum()))
 
 
+def can_judge_meanings(model: Contents) -> bool:
+    return "uses" in model.kinds and model.senses_part.is_surveyed
+
+
 def meanings_table(model: Contents, trials: Sequence[Trial]) -> pd.DataFrame:
     """A row for each trial's anchors, and a last one for all the shared words. A word counts once for each topic.
 
@@ -46,7 +50,7 @@ def meanings_table(model: Contents, trials: Sequence[Trial]) -> pd.DataFrame:
     has the share with `One sense`, and the share that are `Changing` sense with the topic, with its 95% interval.
     """
     trained = model.trained
-    if "uses" not in model.kinds or not model.senses_part.is_surveyed:
+    if not can_judge_meanings(model):
         raise PolysemeError("This needs the common words' senses by uses, which this model has not saved.")
     groups = {trial.strategy.label: trained.pair_words[np.concatenate(trial.anchors)] for trial in trials}
     groups[SHARED] = trained.shared_words

@@ -32,7 +32,8 @@ def has_topic_pair(model: Contents, word: str) -> bool:
 def topic_pair(model: Contents, word: str) -> TopicPair:
     """Two topics that use the word often and differently. The paper's authors chose theirs by hand.
 
-    As in the paper, neighbours are words of that topic that have one sense, here by topics.
+    As in the paper, neighbours are words of that topic that have one sense, here by topics. The word's own forms are
+    left out.
     """
     trained, number = model.trained, model.vocabulary.id(word)
     if not has_topic_pair(model, word):
@@ -45,12 +46,13 @@ def topic_pair(model: Contents, word: str) -> TopicPair:
     rows = [firsts[best], seconds[best]]
     topics, neighbours = trained.pair_topics[pairs[rows]].tolist(), []
     monosemous = model.using("topics").ranking.sense_counts <= 1
+    word, lemma = model.vocabulary.words[number], model.senses_part.lemma if "uses" in model.kinds else str
     for row, topic in zip(rows, topics, strict=True):
         allowed = np.zeros(len(model.vocabulary), bool)
         allowed[trained.pair_words[trained.pairs_in(topic)]] = True
         (nearest,) = spell_neighbours(model, vectors[[row]], np.array([number]), allowed & monosemous)
-        neighbours.append(nearest[:_WORDS_IN_A_CELL])
-    return TopicPair(model.vocabulary.words[number], topics, neighbours, float(cosines[rows[0], rows[1]]))
+        neighbours.append([other for other in nearest if lemma(other) != lemma(word)][:_WORDS_IN_A_CELL])
+    return TopicPair(word, topics, neighbours, float(cosines[rows[0], rows[1]]))
 
 
 def pairs_table(model: Contents, pairs: Sequence[TopicPair]) -> pd.DataFrame:

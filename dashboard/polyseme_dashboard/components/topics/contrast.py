@@ -2,11 +2,11 @@
 
 import streamlit as st
 
+from polyseme.analysis.change.changes import find_changes
 from polyseme.analysis.overview import overview
 from polyseme.analysis.starters import starting_topics
 from polyseme.analysis.topics.contrasts import between_topics, documents_of_topics, findings_of
 from polyseme.contents import Contents
-from polyseme_dashboard.components.change.progress import changes_with_progress
 from polyseme_dashboard.components.choosing import choose_topic
 from polyseme_dashboard.components.display import show_contrasts
 from polyseme_dashboard.components.masthead import has_spaces
@@ -36,11 +36,11 @@ def show_contrast(model: Contents) -> None:
         st.info("Choose two different topics.")
         return
     grouping = documents_of_topics(model, first, second)
-    findings = findings_of(model, changes_with_progress(model, grouping), grouping) if grouping else None
+    findings = findings_of(model, find_changes(model, grouping), grouping) if grouping else None
     if contrasts := between_topics(model, first, second, CONTRASTS, findings):
         sides = [f"First: {model.topic_names[first]}", f"Second: {model.topic_names[second]}"]
         caption = "The words that differ most between the two topics, with their neighbours among each topic's words. "
-        ending = _UNTESTED if findings is None else _TESTED + _ENDED * (len(contrasts) < CONTRASTS)
+        ending = _UNTESTED if findings is None else _TESTED + (_ENDED if len(contrasts) < CONTRASTS else "")
         heading = f"Words that differ most between “{model.topic_names[first]}” and “{model.topic_names[second]}”"
         title = Title(heading, ("Not tested against chance" if findings is None else "Findings", alignment_note(model)))
         show_contrasts(contrasts, sides, [first, second], title, caption + ending)

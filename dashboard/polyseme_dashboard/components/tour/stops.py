@@ -8,6 +8,7 @@ import streamlit as st
 
 from polyseme.alignment.strategies import all_strategies
 from polyseme.analysis.anchors.choices import anchoring_of
+from polyseme.analysis.anchors.meanings import can_judge_meanings
 from polyseme.analysis.anchors.projection import compare_alignment, plane_reach
 from polyseme.analysis.anchors.strategy_comparison import best_first, judge
 from polyseme.analysis.method.birae_path import can_follow
@@ -33,7 +34,7 @@ from polyseme_pipelines.export.figures.projection import draw_projection
 from polyseme_pipelines.export.looks import GREY, PALETTE
 
 _NEIGHBOURS = 5
-_HEIGHT = 370
+_HEIGHT = 330
 _NO_TOOLBAR = {"displayModeBar": False}
 
 
@@ -47,7 +48,7 @@ def stops_of(model: Contents) -> list[Stop]:
     stops = [
         Stop("One word, a vector for each topic", _show_idea),
         Stop("Meanings move with the topic", _show_table),
-        Stop("Anchors mean the same everywhere", _show_anchors),
+        Stop("Anchors should mean the same everywhere", _show_anchors),
         Stop("Alignment makes one space of many", _show_alignment),
         Stop("Which anchors are best?", _show_strategies),
     ]
@@ -62,10 +63,13 @@ def _show_idea(model: Contents) -> None:
         "How it works",
         page_url("how_it_works", word=word),
     )
+    linked = html_words([word])
     blended = [one.word for one in neighbours_in_global_space(model, word, _NEIGHBOURS)]
-    show_html(_card("In the whole corpus", html_link(word, page_url("word", word=word)), blended, GREY), "ps-cards")
+    show_html(_card(f"{linked} in", "The whole corpus", blended, GREY), "ps-cards")
     cards = (
-        _card("In the topic", html_link(model.topic_names[topic], page_url("topics", topic=topic)), own, colour)
+        _card(
+            f"{linked} in the topic", html_link(model.topic_names[topic], page_url("topics", topic=topic)), own, colour
+        )
         for topic, own, colour in zip(topics, neighbours, PALETTE, strict=False)
     )
     show_html("".join(cards), "ps-cards")
@@ -90,12 +94,24 @@ def _show_anchors(model: Contents) -> None:
         "See the criterion",
         page_url("anchors", view="criterion"),
     )
-    criterion = shared.criterion(saved, [shared.bench(saved, anchoring.centre).trial(anchoring)])
+    bench = shared.bench(saved, anchoring.centre)
+    criterion = shared.criterion(saved, [bench.trial(anchoring)])
     ends = {"best": criterion.best[:1], "worst": criterion.worst[:1]}
     for column, (end, words) in zip(side_by_side("figure-2"), ends.items(), strict=True):
         for word, distance, densities in words:
             column.subheader(f"The {end} candidate: {word_link(word)}, at a distance of {distance:.2f}", anchor=False)
-            column.plotly_chart(densities_figure(densities, _HEIGHT - 40), key=end, config=_NO_TOOLBAR)
+            column.plotly_chart(densities_figure(densities, _HEIGHT - 20), key=end, config=_NO_TOOLBAR)
+    if can_judge_meanings(saved):
+        strategy, count = criterion.strategy, usual_count(bench.counts)
+        trial = bench.trial(anchoring.varied(strategy.name, count, anchoring.centre, anchoring.seed, ()))
+        if (shares := shared.meanings(saved, [trial])["Changing"]).notna().all():
+            _say(
+                f"Do they? Of the {trial.used[1]:,} best candidates, **{shares[0]:.0%}** change sense with the topic. "
+                f"Of all the words that every topic has, **{shares[1]:.0%}** do.",
+                "See other strategies",
+                page_url("anchors", view="why"),
+                key="tour-words-below",
+            )
 
 
 def _show_alignment(model: Contents) -> None:
@@ -111,7 +127,7 @@ def _show_alignment(model: Contents) -> None:
     reach = plane_reach(list(panels.values()))
     for column, (heading, panel) in zip(side_by_side("figure-3"), panels.items(), strict=True):
         figure = projection_figure(heading, panel, spellings, model.topic_names, reach, {}, 0)
-        column.plotly_chart(figure, key=heading, config=_NO_TOOLBAR)
+        column.plotly_chart(figure.update_layout(height=_HEIGHT + 50), key=heading, config=_NO_TOOLBAR)
     show_caption(
         "A point is a word in one topic, and an ellipse covers one word's points. Both panels have one scale.",
         figure_title(model, "projection", model.vocabulary.spell(words)),
@@ -129,7 +145,8 @@ def _show_strategies(model: Contents) -> None:
     _say(judge(trials).worded("**{}**"), "Compare others", page_url("anchors", strategies=usual))
     chart, scores = side_by_side("answer")
     with scores:
-        show_scores(best_first(trials), "Differences are from the best, with 95% intervals.")
+        show_scores(ranked := best_first(trials), "Differences are from the best, with 95% intervals.")
+        st.caption(f"**{ranked[0].strategy.label}.** {ranked[0].strategy.meaning}")
     with chart:
         show_curves(bench, trials)
 
@@ -147,7 +164,7 @@ def _show_birae(model: Contents) -> None:
         raise PolysemeError(f"This model's Bi-RAE cannot follow “{word}”. Try another word on its page.")
     picture, table = side_by_side("path", (2, 3))
     with picture:
-        steps, nearest = show_path(model, word, lines, _HEIGHT - 40)
+        steps, nearest = show_path(model, word, lines, _HEIGHT)
     with table:
         show_steps(model, lines, steps, nearest)
 
@@ -159,9 +176,9 @@ def _leading_word(model: Contents) -> str:
     return words[0]
 
 
-def _say(text: str, more: str, address: str) -> None:
+def _say(text: str, more: str, address: str, key: str = "tour-words") -> None:
     """`text` is Markdown, and `more` the label of a link to the page that has the whole view."""
-    with st.container(key="tour-words"):
+    with st.container(key=key):
         st.markdown(f"{text} [{escape(more)}]({address}).")
 
 
