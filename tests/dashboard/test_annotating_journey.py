@@ -94,7 +94,7 @@ def test_by_keyboard_alone_from_senses_to_a_checked_timeline_over_a_restart(visi
     settle(page)
     for _ in range(6):
         judge(page, given)
-    expect(page.get_by_text("by 6 lines drawn at random")).to_be_visible()
+    expect(page.get_by_text("6 lines drawn at random")).to_be_visible()
     record = record_of(folder)
     assert record["annotation"].to_dict() == given and set(record["annotator"]) == {"Zoë 1"}
     assert (

@@ -90,4 +90,5 @@ def _store_of(model: Contents, word: str) -> bytes:
     with store.writing() as transaction:
         steps = history_of(method.with_book(book), book, query)
         transaction.append([step for step in steps if step.id not in book.undone])
+        transaction.append(book.draws(model.word(word).entry.word, model.query(word).name))
     return store.content()

@@ -17,6 +17,8 @@ def accuracy(
 ) -> None:
     """Prints how often a word's tags are right, by the lines that were drawn at random and checked."""
     from polyseme.analysis.annotation.accuracy import accuracy_sentence, accuracy_table, confusion_table
+    from polyseme.analysis.annotation.within import checked_grouping
+    from polyseme.analysis.change.shares import count_senses, further_checks, shares_table
     from polyseme.contents import open_contents
 
     loaded = open_contents(model)
@@ -26,10 +28,13 @@ def accuracy(
             f"No line of “{word}” has been checked. The dashboard's Annotate page draws some, and so does "
             "`polyseme annotations WORD --check --out FILE`."
         )
-    if not table["checked"].any():
+    if table["precision"].isna().all():
         raise PolysemeError(said)
     if as_json:
         print(table.to_json(orient="records", indent=1))
     else:
         figures = table.to_string(index=False, float_format="{:.0%}".format, na_rep="")
         print(said, figures, confusion_table(loaded, word).to_string(), sep="\n\n")
+        grouping = checked_grouping(loaded, word)
+        if grouping and (advice := further_checks(shares_table(loaded, count_senses(loaded, word), grouping))):
+            print(f"\n{advice}")

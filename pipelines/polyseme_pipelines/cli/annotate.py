@@ -26,6 +26,7 @@ def annotate(
 ) -> None:
     """Saves the answers in a filled-in sheet. If any row is at fault, it says which, and saves nothing."""
     from polyseme.analysis.annotation.authorship import replacements
+    from polyseme.analysis.annotation.drawing import recognise_checks
     from polyseme.contents import open_contents
     from polyseme.errors import PolysemeError, Setting
     from polyseme_pipelines.annotation.returned import answers_in_sheet, read_sheet
@@ -42,4 +43,5 @@ def annotate(
     for note in table.attrs["notes"]:
         say(note)
     for word, own in answers.items():
+        recognise_checks(loaded, word, own)
         say(f"{word}: {loaded.line_editor(annotator).annotate(loaded.query(word), own)!r}")

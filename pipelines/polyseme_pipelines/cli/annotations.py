@@ -27,8 +27,8 @@ def annotations(
 ) -> None:
     """Prints what people have said of which lines, as CSV. With --out, it writes a blind sheet to be filled in."""
     from polyseme.analysis.annotation.asking import lines_to_annotate
-    from polyseme.analysis.annotation.checked import within_text
     from polyseme.analysis.annotation.record import annotations_table, stored_annotations
+    from polyseme.analysis.annotation.within import within_text
     from polyseme.contents import open_contents
     from polyseme.senses.entries.store import Store
     from polyseme_pipelines.annotation.sheets import blind_sheet
@@ -41,7 +41,8 @@ def annotations(
             raise PolysemeError("A sheet needs a word, and a .csv or .xlsx file in ", Setting("out"), ".")
         check_destination(out, [], force=force)
         loaded, within = open_contents(model), within_text(by, {"bins": bins})
-        rows = lines_to_annotate(loaded, word, lines, check=check or bool(by), within=within, again_for=again_for)
+        check = check or bool(by)
+        rows = lines_to_annotate(loaded, word, lines, check=check, within=within, again_for=again_for, sheet=True)
         write_whole(out, [blind_sheet(loaded, word, rows, suffix)])
         say(f"Wrote {len(rows):,} lines to {out}. Fill in the column `annotation`, and give it to `polyseme annotate`.")
         return

@@ -6,7 +6,16 @@ from functools import cached_property, partial
 
 import pandas as pd
 
-from polyseme.analysis.change.shares import ANNOTATED, UNCHECKED, Counts, Measure, basis_of, count_senses, shares_table
+from polyseme.analysis.change.shares import (
+    ANNOTATED,
+    CHECKED,
+    UNCHECKED,
+    Counts,
+    Measure,
+    basis_of,
+    count_senses,
+    shares_table,
+)
 from polyseme.analysis.change.shifting_phrases import Shift, Sides, middle_group, shifting_phrases
 from polyseme_pipelines.export.figures.canvas import Draw
 from polyseme_pipelines.export.figures.timeline import draw_timelines
@@ -15,6 +24,7 @@ from polyseme_pipelines.export.title import Title, senses_note
 
 _MEASURES = {"share": "shares of the senses", "rate": "uses per million words"}
 _PHRASES = 5
+_GROUPS_NAMED = 4
 
 
 @dataclass(frozen=True, eq=False)
@@ -39,7 +49,7 @@ class Timelines:
     @property
     def basis(self) -> str:
         """What the figures rest on, in a sentence for each word that differs."""
-        said = {word: _basis(counts, self.tables[word]) for word, counts in self.counts.items()}
+        said = {word: _basis(table) for word, table in self.tables.items()}
         alike = len(set(said.values())) == 1
         return next(iter(said.values())) if alike else " ".join(f"{word}: {basis}" for word, basis in said.items())
 
@@ -67,14 +77,27 @@ class Timelines:
         return note, {headings[side]: shifts[side][:_PHRASES] for side in (1, 0)}
 
 
-def _basis(counts: Counts, table: pd.DataFrame) -> str:
-    if basis_of(counts) == UNCHECKED:
-        return "These are unchecked tags: the intervals do not cover mistakes in tagging."
-    if basis_of(counts) == ANNOTATED:
+def _basis(table: pd.DataFrame) -> str:
+    if basis_of(table) == ANNOTATED:
         return "Every line is annotated."
-    checked = table.loc[table["sense"] == 1, "checked"]
-    each = f"{checked.min():,}" + f" to {checked.max():,}" * int(checked.max() > checked.min())
-    return f"Corrected by {checked.sum():,} checked lines, {each} a group: the intervals cover mistakes in tagging."
+    if basis_of(table) == UNCHECKED:
+        if table["per_million_low"][table["basis"] == UNCHECKED].notna().any():
+            return "These are unchecked tags, and all have the word's only sense."
+        return "These are unchecked tags, which have no intervals: only checks show how many are wrong."
+    groups = table[table["sense"] == 1]
+    checked, unchecked = (
+        groups["checked"][groups["basis"].isin([CHECKED, ANNOTATED])],
+        groups[groups["basis"] == UNCHECKED],
+    )
+    each = f"{checked.min():,} to {checked.max():,}" if checked.max() > checked.min() else f"{checked.min():,}"
+    said = f"Corrected by {checked.sum():,} checked lines, {each} a group: the intervals cover mistakes in tagging."
+    if not checked.any():
+        said = "Some groups have every line annotated."
+    if len(unchecked):
+        named = ", ".join(unchecked["group"]) if len(unchecked) <= _GROUPS_NAMED else f"{len(unchecked):,} groups"
+        lack = "Too little is checked" if unchecked["checked"].any() else "No line is checked"
+        said += f" {lack} in {named}, where the tags stand uncorrected and have no intervals."
+    return said
 
 
 def usual_measure(*counts: Counts) -> Measure:

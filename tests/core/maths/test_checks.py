@@ -4,45 +4,67 @@ from scipy.stats import binomtest
 from sklearn.metrics import cohen_kappa_score
 
 from polyseme.maths.agreement import cohens_kappa, krippendorffs_alpha
-from polyseme.maths.checks import corrected, cross_counts, proportion, true_rates
+from polyseme.maths.checks import HIT, MISS, OUT, Sample, Tally, levels_of
+from polyseme.maths.drawing import sampling_rate, systematic_order
+
+# The share of the first of three classes among the first two.
+FIRST = np.tile([HIT, MISS, OUT], (3, 1))
 
 
-@pytest.mark.parametrize(("hits", "lines"), [(0, 5), (7, 30), (30, 30)])
-def test_equal_weights_give_the_exact_binomial_interval(hits, lines):
-    expected = binomtest(hits, lines).proportion_ci()
-    assert proportion(np.arange(lines) < hits, np.full(lines, 7.0)) == pytest.approx((hits / lines, *expected))
+def first_share(tags, senses, drawn, chances, doubts=0.0, skipped=False):
+    """Its estimate and bounds."""
+    ones, answers = np.ones(len(tags)), np.where(drawn & ~np.array(skipped), senses, -1)
+    doubts, represented = doubts * ones, (chances * ones > 0) * ones
+    sample = Sample(3, tags, doubts, tags, levels_of(doubts), answers, ones < 0, drawn, chances * ones, represented)
+    tally, known = Tally(sample, np.arange(len(tags)), ones), np.bincount(answers[answers >= 0], minlength=3)
+    lines = known + tally.believed[sample.cells[1, answers < 0]].sum(axis=0)
+    return lines[0] / lines[:2].sum(), *tally.bounds(FIRST, np.bincount(FIRST[0], known))[0]
 
 
-def test_uneven_weights_move_the_estimate_and_widen_its_interval():
-    hits = np.arange(40) % 4 > 0
-    even, uneven = proportion(hits, np.ones(40)), proportion(hits, np.where(np.arange(40) < 4, 50.0, 1))
-    assert uneven[2] - uneven[1] > 2 * (even[2] - even[1])
-    assert proportion(hits, np.where(hits, 1.0, 3.0))[0] == pytest.approx(0.5)
+def test_each_item_comes_early_as_often_as_its_chance_says():
+    random, strata = np.random.default_rng(0), np.repeat([0, 1, 2, 3], [30, 12, 5, 1])
+    sizes = np.array([1, 2, 0.3, 9])[strata]
+    for count in (5, 20, 40):
+        taken = np.bincount(np.ravel([systematic_order(strata, sizes, random)[:count] for _ in range(1500)]))
+        chances = (sampling_rate(sizes, count) * sizes).clip(max=1)
+        assert chances.sum() == pytest.approx(count) and taken / 1500 == pytest.approx(chances, abs=0.06)
 
 
-@pytest.mark.parametrize("checks", [8, 30, 100])
+@pytest.mark.parametrize("hits", [3, 12, 27])
+def test_equal_chances_give_nearly_the_binomial_interval(hits):
+    senses, wilson = np.arange(9000) >= hits, binomtest(hits, 30).proportion_ci(method="wilson")
+    found = first_share(np.zeros(9000, int), senses.astype(int), np.arange(9000) < 30, 30 / 9000)
+    assert found[0] == pytest.approx(hits / 30) and found[1:] == pytest.approx(tuple(wilson), abs=0.035)
+
+
+@pytest.mark.parametrize("checks", [15, 30, 100])
 def test_corrected_shares_hold_the_truth_however_the_tagger_errs(checks):
     random, held, errors = np.random.default_rng(checks), [], []
-    for _ in range(80):
+    for _ in range(200):
         senses = random.choice(3, 500, p=random.dirichlet([2, 2, 0.5]))
         confusion = random.dirichlet(np.ones(3), 3) * 0.4 + 0.6 * np.eye(3)
         tags = (random.random((500, 1)) > confusion[senses].cumsum(axis=1)).sum(axis=1).clip(max=2)
-        table = cross_counts(tags[:checks], senses[:checks], np.ones(checks), 3)
-        known, tagged = np.bincount(senses[:checks], minlength=3), np.bincount(tags[checks:], minlength=3)
-        count, share = corrected(known, tagged, table, true_rates(table, table))
-        true = np.bincount(senses, minlength=3)[:2]
-        held += [share.low[0] <= true[0] / true.sum() <= share.high[0], count.low[0] <= true[0] <= count.high[0]]
-        errors.append((abs(count.value[0] - true[0]), abs((tags == 0).sum() - true[0]), share.high[0] - share.low[0]))
+        doubts = random.random(500) * np.where(tags == senses, 0.3, 0.5)
+        sizes, true = 1.0 + levels_of(doubts), np.mean(senses[senses < 2] == 0)
+        drawn = np.isin(np.arange(500), systematic_order(3 * tags + levels_of(doubts), sizes, random)[:checks])
+        value, low, high = first_share(tags, senses, drawn, sampling_rate(sizes, checks) * sizes, doubts)
+        held.append(low <= true <= high)
+        errors.append((abs(value - true), abs(np.mean(tags[tags < 2] == 0) - true), high - low))
     ours, unchecked, width = np.mean(errors, axis=0)
-    assert np.mean(held) >= 0.92 and width < 2.5 / checks**0.5
+    assert np.mean(held) >= 0.92 and width < 1.8 / checks**0.5
     assert ours < unchecked or checks < 30
 
 
-def test_with_no_check_nothing_is_ruled_out_and_with_every_line_known_nothing_is_in_doubt():
-    none, rates = np.zeros((3, 3)), np.eye(3)
-    _, unknown = corrected(np.zeros(3), np.array([70, 30, 0]), none, rates)
-    _, known = corrected(np.array([7, 3, 5]), np.zeros(3, int), none, rates)
-    assert np.array(unknown)[:, 0].tolist() == [0.7, 0, 1] and np.array(known)[:, 0].tolist() == [0.7] * 3
+def test_what_is_unknown_goes_against_each_bound_and_with_every_line_known_nothing_is_in_doubt():
+    tags, rows = np.arange(1000) % 2, np.arange(1000)
+    _, low, high = first_share(tags, tags, rows < 100, 0.1)
+    assert 0.45 < low < 0.5 < high < 0.55
+    for unknown in (
+        first_share(tags, tags, rows < 100, 0.1, skipped=rows < 40),
+        first_share(tags, tags, rows < 100, (rows < 600) / 6),
+    ):
+        assert unknown[0] == pytest.approx(0.5) and 0.2 < unknown[1] <= 0.3 and 0.7 <= unknown[2] < 0.8
+    assert first_share(tags, (rows >= 700).astype(int), rows >= 0, 1) == pytest.approx([0.7] * 3)
 
 
 def test_kappa_is_scikit_learns():

@@ -8,7 +8,7 @@ from collections.abc import Mapping, Sequence
 from datetime import datetime
 from typing import TYPE_CHECKING, Any, cast, get_args
 
-from polyseme.analysis.annotation.checked import groups_within
+from polyseme.analysis.annotation.checked import Checks
 from polyseme.analysis.annotation.locating import rows_of_lines
 from polyseme.contents import Contents
 from polyseme.errors import PolysemeError
@@ -40,9 +40,9 @@ def read_answers(
     cells = [one for one in _cells(table, (*_NEEDED, "annotation")) if one["annotation"]]
     if len(cells := [one for one in cells if one.get("status") not in UNUSABLE]) > MOST_ANSWERS:
         raise PolysemeError(f"At most {MOST_ANSWERS:,} lines are annotated at once, not {len(cells):,}.")
-    rows, query = rows_of_lines(model, word, cells).tolist(), model.query(word)
+    rows = rows_of_lines(model, word, cells).tolist()
     meanings = {ids: _meanings(model, word, numbers, ids) for ids in {one.get("ids", "") for one in cells}}
-    drawn, codes = model.store.draws(query.name, model.corpus.id), model.word(word).lines.codes
+    drawn, codes = Checks(model.current(), word).handed_out, model.word(word).lines.codes
     answers: dict[tuple[int, str, bool], Answer] = {}
     unknown, unmatched, twice = dict[str, None](), [], []
     for one, row in zip(cells, rows, strict=True):
@@ -52,7 +52,7 @@ def read_answers(
             unmatched.append(_where(one))
         if row < 0 or meant is None:
             continue
-        asked, within = _why(one, drawn.get(code := int(codes[row])), settle)
+        code, (asked, within) = int(codes[row]), _why(one, drawn[row], settle)
         name = annotator or unguarded(one.get("annotator", ""))
         answer = Answer(code, meant, asked, within, name, _time(one.get("time", "")))
         if answers.setdefault((row, name, asked in OVERRULING), answer).answer != meant:
@@ -60,8 +60,6 @@ def read_answers(
     labels = ", ".join(f"“{heading.label}”" for heading in model.inventory(word).headings)
     faults = {f"are not among its senses ({labels}), “{NONE_OF_THESE}” or “{CANNOT_TELL}”": list(unknown)}
     _report(word, faults | {"match no line": unmatched, "have two different answers": twice})
-    for within in {answer.within for answer in answers.values()}:
-        groups_within(model, within)
     # Whatever the rows' order, a line's check comes before its other answers, and a correction after them.
     return sorted(answers.values(), key=lambda one: (one.asked in OVERRULING, one.asked != "check", one.time))
 
@@ -135,12 +133,12 @@ def unguarded(cell: str) -> str:
     return re.sub(r"^'(?=\s*[=+@-])", "", cell)
 
 
-def _why(cells: Mapping[str, str], drawn_within: str | None, settle: bool) -> tuple[Asked, str]:
+def _why(cells: Mapping[str, str], drawn: bool, settle: bool) -> tuple[Asked, str]:
     if settle:
         return "settled", ""
     if (asked := cells.get("asked", "").lower()) in get_args(Asked):
-        return cast(Asked, asked), (cells.get("within") or drawn_within or "") * (asked == "check")
-    return ("chosen", "") if drawn_within is None else ("check", drawn_within)
+        return cast(Asked, asked), cells.get("within", "") if asked == "check" else ""
+    return "check" if drawn else "chosen", ""
 
 
 def _time(cell: str) -> str:

@@ -1,13 +1,13 @@
 """Which lines should a person be asked next: to teach the tagger, or to check it?"""
 
 from collections.abc import Collection
-from contextlib import suppress
 from itertools import compress
 from typing import TYPE_CHECKING
 
 import numpy as np
 
-from polyseme.analysis.annotation.checked import strata_of
+from polyseme.analysis.annotation.checked import Checks
+from polyseme.analysis.annotation.drawing import draw_checks, record
 from polyseme.analysis.lines.concordance import PARAGRAPH_REACH
 from polyseme.analysis.lines.uses import uses_table
 from polyseme.contents import Contents
@@ -15,6 +15,7 @@ from polyseme.corpus.stream import Line, Uses
 from polyseme.errors import PolysemeError
 from polyseme.maths.vectors import evenly, rows_among
 from polyseme.senses.by_uses.word import Word
+from polyseme.senses.entries.draws import lines_sent_to_teach, taking
 from polyseme.senses.entries.entry import Asked
 from polyseme.senses.tagging.choosing import most_teaching
 from polyseme.senses.tagging.tagger import centred
@@ -30,42 +31,24 @@ TAG_COLUMNS = ["sense", "probability", "label"]
 
 
 def codes_to_teach(model: Contents, word: str, count: int, skipped: Collection[int] = ()) -> np.ndarray:
-    """The most useful first."""
+    """The most useful first. Lines that were drawn for a check, or are out on a sheet, are passed over."""
     opened = _opened(model, word, count)
-    lines, verdicts, query = opened.lines, opened.located.verdicts, opened.query
+    lines, verdicts = opened.lines, opened.located.verdicts
     pool, points = lines.counted, centred(lines.counted_readings, lines.centre())
     chances = opened.counted_probabilities
-    drawn = model.store.draws(query.name, model.corpus.id)
-    free = ~np.isin(lines.codes, [*verdicts, *drawn, *skipped, *opened.to_check_again])
+    checks = Checks(model.current(), word)
+    free = ~np.isin(lines.codes, [*verdicts, *skipped, *opened.to_check_again]) & ~checks.handed_out
+    sent = free & checks.mask_of(lines_sent_to_teach(checks.steps))
+    free &= ~sent
     known = np.isin(lines.codes[pool], [code for code, one in verdicts.items() if not one.check])
     usable = free[pool] & points.any(axis=1) & (model.corpus.marks(lines.uses.places[pool]) & REPEAT == 0)
     asked = sum(one.standing.asked == "teach" for one in verdicts.values())
     chosen = pool[most_teaching(points, chances, known, usable, count, asked, model.trained.settings.seed)]
     # Copies, lines with no context and those beyond the pool teach little, and come last.
     free[chosen] = False
-    return lines.codes[np.append(chosen, (rest := np.flatnonzero(free))[evenly(len(rest), count - len(chosen))])]
-
-
-def codes_to_check(model: Contents, word: str, count: int, within: str, skipped: Collection[int] = ()) -> np.ndarray:
-    """At random from the lines that nobody has answered. The group with fewest checks gives the next.
-
-    Lines that must be checked again come before them.
-    """
-    opened = _opened(model, word, count)
-    lines, verdicts = opened.lines, opened.located.verdicts
-    strata = strata_of(model, lines.codes, within)
-    again = opened.to_check_again
-    checked = np.isin(lines.codes, [*again, *(code for code, one in verdicts.items() if one.check)])
-    free = ~np.isin(lines.codes, [*verdicts, *skipped, *again]) & (strata >= 0)
-    # One order serves every draw, so that asking again gives the same lines.
-    order = np.random.default_rng([model.trained.settings.seed, len(free)]).permutation(len(free))
-    rows = order[free[order]]
-    by_group, sizes = np.argsort(strata[rows], kind="stable"), np.bincount(strata[rows])
-    turns = np.empty(len(rows), np.int64)
-    turns[by_group] = np.arange(len(rows)) - np.repeat(sizes.cumsum() - sizes, sizes)
-    turns += np.bincount(strata[checked] + 1, minlength=len(sizes) + 1)[1:][strata[rows]]
-    drawn = lines.codes[rows[np.argsort(turns, kind="stable")[:count]]]
-    return np.append(again[~np.isin(again, list(skipped))], drawn)[:count]
+    chosen = np.append(chosen, (rest := np.flatnonzero(free))[evenly(len(rest), count - len(chosen))])
+    # A sheet may never come back.
+    return lines.codes[np.append(chosen, np.flatnonzero(sent))[:count]]
 
 
 def codes_for_a_second_opinion(
@@ -82,9 +65,20 @@ def codes_for_a_second_opinion(
 
 
 def lines_to_annotate(
-    model: Contents, word: str, count: int, *, check: bool = False, within: str = "", again_for: str | None = None
+    model: Contents,
+    word: str,
+    count: int,
+    *,
+    check: bool = False,
+    within: str = "",
+    again_for: str | None = None,
+    sheet: bool = False,
 ) -> "pd.DataFrame":
-    """Rows of `uses`, with why each is `asked`. Only lines for teaching show the model's tag."""
+    """Rows of `uses`, with why each is `asked`. Only lines for teaching show the model's tag.
+
+    New lines for a `sheet` are set aside, so that the next sheet has others.
+    """
+    _opened(model, word, count)
     if within and not check:
         raise PolysemeError("Only a check is drawn within groups: add check=True.")
     if again_for is not None:
@@ -92,13 +86,12 @@ def lines_to_annotate(
             raise PolysemeError("A second opinion needs its annotator's name.")
         codes, asked = codes_for_a_second_opinion(model, word, count, again_for), "chosen"
     elif check:
-        codes, asked = codes_to_check(model, word, count, within), "check"
+        codes, asked = draw_checks(model, word, count, within, sheet=sheet), "check"
     else:
         codes, asked = codes_to_teach(model, word, count), "teach"
-    if asked == "check":
-        # In a folder that cannot be written, the rows' own column `asked` says that they are checks.
-        with suppress(PolysemeError), model.store.writing() as transaction:
-            transaction.record_draws(model.query(word).name, model.corpus.id, codes.tolist(), within)
+    if asked == "teach" and sheet:
+        checks = Checks(model, word)
+        record(model, [taking(checks.word.entry.word, checks.prints[rows_among(codes, checks.codes)].tolist())])
     table = uses_table(model, word, Uses.of_codes(codes), {"asked": asked, "within": within})
     return table if asked == "teach" else table.drop(columns=TAG_COLUMNS).assign(annotation=table["annotation"][:0])
 

@@ -1,111 +1,195 @@
-"""Which of a word's lines were checked, and how many lines does each stand for?"""
+"""Which of a word's lines did its draws take, with what chances, and what was answered?"""
 
-import json
-from collections.abc import Mapping, Sequence
-from typing import Any, NamedTuple
+from functools import cached_property
+from typing import NamedTuple
+from weakref import WeakKeyDictionary
 
 import numpy as np
 
+from polyseme.analysis.annotation.format_3 import replayed_draw
+from polyseme.analysis.annotation.within import within_text as within_text
 from polyseme.contents import Contents
-from polyseme.corpus.grouping import Grouping, group_documents
-from polyseme.corpus.stream import Uses
-from polyseme.errors import PolysemeError
+from polyseme.maths.checks import Sample, levels_of
+from polyseme.maths.drawing import sampling_rate
 from polyseme.maths.vectors import rows_among
-from polyseme.senses.by_uses.word import Word
+from polyseme.senses.by_uses.word import Lines, Word
+from polyseme.senses.entries.draws import FRAME, Draw, draws_of
 from polyseme.senses.entries.entry import CANNOT_TELL
+from polyseme.storage.recent import Recent
 
 
-class Checked(NamedTuple):
-    """For each checked line: its row among the word's uses, the tagger's class, the person's, and its weight.
+class Guesses(NamedTuple):
+    """For every line, the tagger's class and the chance that it is wrong."""
 
-    A class is a sense's place, or one past the last for "no sense". `covered` says which of all the uses a check could
-    have drawn. `undecided` lines were answered "cannot tell", and are left out.
+    tags: np.ndarray
+    doubts: np.ndarray
+
+
+_guesses: WeakKeyDictionary[Lines, Recent[Guesses]] = WeakKeyDictionary()
+
+
+class Checks:
+    """The record of a word's draws, laid over its present lines and answers. Each array has an entry for every line.
+
+    A class is a sense's place. The two after those are "no sense" and "cannot tell".
     """
 
-    rows: np.ndarray
-    tags: np.ndarray
-    answers: np.ndarray
-    weights: np.ndarray
-    covered: np.ndarray
-    undecided: int
+    def __init__(self, model: Contents, word: str) -> None:
+        self.model, self.word = model, (opened := model.word(word))
+        self.codes, self.steps = opened.lines.codes, model.book.draws(opened.entry.word, opened.query.name)
+        self._classes = {sense: place for place, sense in enumerate(opened.ids)} | {CANNOT_TELL: len(opened.ids) + 1}
+        verdicts = opened.located.verdicts
+        rows = rows_among(np.fromiter(verdicts, np.int64), self.codes)
+        # The last entry takes the answers to lines of a related query.
+        answers, by_hand = np.full(len(self.codes) + 1, -1), np.zeros(len(self.codes) + 1, bool)
+        answers[rows] = [self._classes.get(one.answer, len(opened.ids)) for one in verdicts.values()]
+        by_hand[rows] = [not one.check for one in verdicts.values()]
+        self.outdated = np.isin(self.codes, opened.to_check_again)
+        self.answers, self.by_hand = np.where(self.outdated, -1, answers[:-1]), by_hand[:-1]
+        self.was_checked = self.outdated | ((self.answers >= 0) & ~self.by_hand)
+
+    @cached_property
+    def prints(self) -> np.ndarray:
+        return self.model.line_editor().method.cache.index(self.word.query).prints
+
+    def rows_of(self, prints: np.ndarray | list[int]) -> np.ndarray:
+        """The row of each line that the record names; -1 if it is gone."""
+        places = rows_among(np.asarray(prints, np.uint64), self.prints[self._by_print])
+        return np.where(places >= 0, self._by_print[places], -1)
+
+    def mask_of(self, prints: list[int]) -> np.ndarray:
+        return np.isin(self.prints, np.array(prints, np.uint64)) if prints else np.zeros(len(self.codes), bool)
+
+    @cached_property
+    def _by_print(self) -> np.ndarray:
+        return np.argsort(self.prints)
+
+    @cached_property
+    def guesses(self) -> Guesses:
+        """Every line is read. A check teaches nothing, so they are kept from one check to the next."""
+        opened = self.word
+        edits = tuple(step.id for step in opened.entry.steps if step.action != "annotate")
+        lessons = tuple((code, one.given, one.stage) for code, one in opened.located.taught.items())
+        kept = _guesses.setdefault(opened.lines, Recent(2))
+        return kept.get((edits, lessons, tuple(opened.ids)), lambda: _guess(opened))
+
+    def frame(self, rows: np.ndarray, parts: np.ndarray, sizes: np.ndarray) -> np.ndarray:
+        """What a draw records of the lines at these rows, in that order. The other arrays are of every line."""
+        columns = self.prints, parts, sizes, self.guesses.tags, levels_of(self.guesses.doubts)
+        return np.rec.fromarrays([column[rows] for column in columns], dtype=FRAME)
+
+    @cached_property
+    def draws(self) -> list[Draw]:
+        if self.steps or not self.was_checked.any() or not (replayed := replayed_draw(self.model, self.word)):
+            return draws_of(self.steps)
+        frame = self.frame(np.flatnonzero(replayed.parts >= 0), replayed.parts, replayed.open)
+        draw = Draw(f"3-{self.word.entry.steps[0].id}", "", False, self.word.ids, frame)
+        draw.taken.extend(self.prints[replayed.taken].tolist())
+        return [draw]
+
+    @cached_property
+    def handed_out(self) -> np.ndarray:
+        """A mask of the lines that a draw has taken, whose answers are checks."""
+        return self.mask_of([line for draw in draws_of(self.steps) for line in draw.taken])
+
+    @cached_property
+    def on_sheets(self) -> np.ndarray:
+        """A mask of the lines that went out on a sheet to check, and have no answer yet."""
+        sent = self.mask_of([line for draw in draws_of(self.steps) if draw.sheet for line in draw.taken])
+        return sent & (self.answers < 0)
+
+    @cached_property
+    def waiting(self) -> np.ndarray:
+        """A mask of the lines that have no answer, and are not in the sample."""
+        return (self.answers < 0) & ~self.outdated & ~self.sample.drawn
+
+    @cached_property
+    def owed(self) -> np.ndarray:
+        """The rows of the lines that are in the sample and need an answer: first the outdated, then the skipped."""
+        skipped = self.sample.drawn & (self.answers < 0) & ~self.outdated
+        return np.append(np.flatnonzero(self.outdated), np.flatnonzero(skipped))
+
+    @cached_property
+    def rates(self) -> np.ndarray:
+        """(draws, lines): the rate at which each draw sampled each line's part, even if the line had been answered."""
+        rates = np.zeros((len(self.draws), len(self.codes) + 1))
+        for own, draw, taken in zip(rates, self.draws, self._reached, strict=True):
+            if taken:
+                own[self.rows_of(draw.frame["line"])] = _rates(draw.frame, taken)
+        return rates[:, :-1]
+
+    @cached_property
+    def sample(self) -> Sample:
+        """The draws stand for a line in proportion to their rates. Those that could not take it stand for none."""
+        count, (tags, doubts), no_sense = len(self.codes), self.guesses, len(self.word.ids)
+        earlier_tags, earlier_levels, drawn = tags.copy(), levels_of(doubts), np.zeros(count, bool)
+        sizes, open_rates = np.zeros(count), np.zeros(count)
+        for draw, rates, taken in zip(self.draws, self.rates, self._reached, strict=True):
+            if not taken:
+                continue
+            rows = self.rows_of(draw.frame["line"])
+            could_take = (rows >= 0) & (draw.frame["size"] > 0) & (rates[rows] > 0)
+            rows, frame = rows[could_take], draw.frame[could_take]
+            open_rates[rows] += rates[rows]
+            sizes[rows] = np.where(drawn[rows], sizes[rows], frame["size"])
+            drawn |= self.mask_of(taken)
+            rows, frame = rows[self.by_hand[rows]], frame[self.by_hand[rows]]
+            heirs = np.array(
+                [*(self._classes.get(self.word.entry.heir(one), no_sense) for one in draw.senses), no_sense]
+            )
+            earlier_tags[rows], earlier_levels[rows] = heirs[frame["tag"]], frame["level"]
+        chances = 1 - np.prod(1 - (sizes * self.rates).clip(max=1), axis=0)
+        represented = (open_rates / self.rates.sum(axis=0).clip(1e-300)).clip(max=1)
+        earlier = earlier_tags, earlier_levels
+        return Sample(no_sense + 2, tags, doubts, *earlier, self.answers, self.by_hand, drawn, chances, represented)
+
+    @cached_property
+    def _reached(self) -> list[list[int]]:
+        """Each draw's lines up to the last that was checked. Those after it were not skipped, but not yet asked.
+
+        A line that was left unasked may be taken by a later draw. Its answer then shows that the earlier one got so
+        far only if it leaves no gap.
+        """
+        taken, reached = [self.rows_of(draw.taken) for draw in self.draws], []
+        takers, last_takers = np.zeros(len(self.codes) + 1, int), np.zeros(len(self.codes) + 1, int)
+        for number, rows in enumerate(taken):
+            takers[rows] += 1
+            last_takers[rows] = number
+        for number, (draw, rows) in enumerate(zip(self.draws, taken, strict=True)):
+            checked, waiting = (mask[rows] & (rows >= 0) for mask in (self.was_checked, self.answers < 0))
+            end = int(np.flatnonzero(checked & (takers[rows] == 1)).max(initial=-1)) + 1
+            if end or (last_takers[rows[:1]] == number).all():
+                gap = np.append(np.flatnonzero((waiting & ~checked)[end:]) + end, len(rows))[0]
+                end = int(np.flatnonzero(checked[:gap]).max(initial=-1)) + 1
+            reached.append(draw.taken[:end])
+        return reached
 
 
-def within_text(by: str | None, choices: Mapping[str, Any]) -> str:
-    """How a check's groups are recorded: the arguments of `group_documents`, as JSON. Empty if there are none."""
-    given = {name: value for name, value in choices.items() if value is not None}
-    if by is None and given:
-        raise PolysemeError(f"`{next(iter(given))}` goes with `by`, the column within whose groups lines are drawn.")
-    return json.dumps({"by": by, **given}, ensure_ascii=False, default=_plain) if by is not None else ""
-
-
-def within_groups(grouping: Grouping, dates: str | None) -> str:
-    """The same, for groups that have been made already. A group's label selects exactly that group."""
-    groups = list(grouping.labels) if len(grouping.labels) > 1 else None
-    return within_text(grouping.column, {"groups": groups, "where": dict(grouping.where) or None, "dates": dates})
-
-
-def groups_within(model: Contents, within: str) -> Grouping | None:
-    try:
-        return group_documents(model.corpus.metadata, **json.loads(within)) if within else None
-    except (ValueError, TypeError) as error:
-        raise PolysemeError(f"{within!r} does not say within which groups a check was drawn.") from error
-
-
-def strata_of(model: Contents, codes: np.ndarray, within: str) -> np.ndarray:
-    """Each line's group; -1 for one in none. The documents with no value are a group too."""
-    if not (grouping := groups_within(model, within)):
-        return np.zeros(len(codes), np.int64)
-    groups = np.where(grouping.missing, len(grouping.labels), grouping.groups)
-    return groups[model.corpus.documents_of(Uses.of_codes(codes).places)]
-
-
-def to_check_again(model: Contents, word: str) -> np.ndarray:
-    """The codes of the checked lines that were answered before the senses changed."""
-    return model.word(word).to_check_again if model.has_lines else np.zeros(0, np.int64)
-
-
-def checked_lines(model: Contents, word: str) -> Checked | None:
-    """None if there are none, or while some must be checked again, since the others are then no random sample.
+def checked_lines(model: Contents, word: str) -> Sample | None:
+    """None if no drawn line has an answer, or while some must be checked again because the senses have changed.
 
     The tags are the present tagger's, so later teaching leaves no stale figure.
     """
-    if not model.has_lines or not (opened := model.word(word)).edited or len(opened.to_check_again):
+    if not model.has_lines or not model.word(word).edited:
         return None
-    checks = {code: verdict for code, verdict in opened.located.verdicts.items() if verdict.check}
-    rows = rows_among(np.fromiter(checks, np.int64), opened.lines.codes)
-    found = [(row, one) for row, one in zip(rows.tolist(), checks.values(), strict=True) if row >= 0]
-    decided = [(row, one) for row, one in found if one.answer != CANNOT_TELL]
-    draws = [(one.check.line.query, one.check.within) for _, one in decided if one.check]
-    rows = np.array([row for row, _ in decided], np.int64)
-    rates = _drawing_rates(model, opened, rows, draws)
-    if not (usable := rates[rows] > 0).any():
-        return None
-    places = {sense: place for place, sense in enumerate(opened.ids)}
-    tags, answers = (
-        np.array([places.get(sense, len(places)) for sense in senses])[usable]
-        for senses in (opened.guesses(opened.lines.uses.take(rows)).tolist(), [one.answer for _, one in decided])
-    )
-    return Checked(rows[usable], tags, answers, 1 / rates[rows[usable]], rates > 0, len(found) - len(decided))
+    checks = Checks(model, word)
+    usable = checks.was_checked.any() and not checks.outdated.any() and checks.draws
+    return checks.sample if usable and checks.sample.checked.any() else None
 
 
-def _drawing_rates(model: Contents, opened: Word, rows: np.ndarray, draws: Sequence[tuple[str, str]]) -> np.ndarray:
-    """Each use's chance of being among the checks, added up over the ways in which they were drawn."""
-    codes = opened.lines.codes
-    rates, own_answers = np.zeros(len(codes)), [code for code, one in opened.located.verdicts.items() if not one.check]
-    open_lines = ~np.isin(codes, own_answers)
-    for query, within in set(draws):
-        try:
-            strata = np.where(open_lines, strata_of(model, codes, within), -1)
-        except PolysemeError:
-            # The column is gone, and with it what these checks stood for.
-            continue
-        if query != opened.query.name:
-            strata[~np.isin(codes, model.corpus.find(model.query(query)).codes)] = -1
-        sizes = np.bincount(strata + 1)
-        drawn = np.bincount(strata[rows[[one == (query, within) for one in draws]]] + 1, minlength=len(sizes))
-        rates += np.where(strata >= 0, (drawn / sizes.clip(1))[strata + 1], 0)
-    return rates
+def _rates(frame: np.ndarray, taken: list[int]) -> np.ndarray:
+    """For each line of the frame, the rate at which its part was sampled."""
+    counts = np.bincount(frame["part"], np.isin(frame["line"], np.array(taken, np.uint64)))
+    rates = np.zeros(len(counts))
+    for part in np.flatnonzero(counts):
+        sizes = frame["size"][(frame["part"] == part) & (frame["size"] > 0)]
+        rates[part] = sampling_rate(sizes.astype(float), int(counts[part]))
+    return rates[frame["part"]]
 
 
-def _plain(value: Any) -> Any:
-    return value.tolist() if hasattr(value, "tolist") else list(value) if isinstance(value, range | set) else str(value)
+def _guess(opened: Word) -> Guesses:
+    lines, senses = opened.lines, np.array([*opened.ids, ""])
+    if opened.is_whole:
+        return Guesses(np.zeros(len(lines.codes), np.int64), np.zeros(len(lines.codes)))
+    likeliest = opened.fitting.tagger.probabilities(lines.read(lines.codes)).max(axis=1, initial=0)
+    return Guesses((opened.guesses(lines.uses)[:, None] == senses).argmax(axis=1), 1 - likeliest)

@@ -1,11 +1,14 @@
 """How have the shares moved as lines were taught, and do more lines still help?"""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
 
 from polyseme.contents import Contents
+from polyseme.senses.by_uses.word import Word
 from polyseme.senses.editing.editor import shares_of
+from polyseme.senses.entries.entry import CANNOT_TELL
 from polyseme.senses.entries.steps import Step
 
 # Teaching has settled when the last so many answers each changed less than this share of the other lines.
@@ -28,7 +31,7 @@ class Teaching(NamedTuple):
     @property
     def settled(self) -> bool:
         """The first answers only cover the word's variety, and can agree by chance."""
-        return self.moving is not None and self.moving < SETTLED and self.taught >= 2 * RECENT_LINES
+        return self.moving is not None and self.moving < SETTLED and self.lines[-1] >= 2 * RECENT_LINES
 
 
 def teaching_of(model: Contents, word: str) -> Teaching:
@@ -37,7 +40,7 @@ def teaching_of(model: Contents, word: str) -> Teaching:
         return Teaching(0, 0, np.zeros(0, np.int64), np.zeros((0, len(ids))), None)
     entry, verdicts = opened.entry, opened.located.verdicts.values()
     fresh = max(n for n, step in enumerate(entry.steps) if step.action in ("start", "draft", "define", "read"))
-    steps = [step for step in entry.steps[fresh:] if _lessons(step)]
+    steps, lessons = _lessons(opened, entry.steps[fresh:])
     shares = np.zeros((len(steps), len(ids)))
     for row, step in enumerate(steps):
         for sense, share in step.effect["shares"].items():
@@ -47,7 +50,7 @@ def teaching_of(model: Contents, word: str) -> Teaching:
         # A step recorded the shares as it left them, and a later merge, split or undoing may have changed them.
         present = shares_of(model.method, opened.query)
         shares[-1] = [present.get(sense, 0) for sense in ids]
-    lessons, checked = np.array([_lessons(step) for step in steps], np.int64), sum(bool(one.check) for one in verdicts)
+    checked = sum(bool(one.check) for one in verdicts)
     moving, recent = None, int(np.searchsorted(lessons[::-1].cumsum(), RECENT_LINES)) + 1
     if recent <= len(steps):
         changed = sum(step.effect["changed"] for step in steps[-recent:])
@@ -55,5 +58,19 @@ def teaching_of(model: Contents, word: str) -> Teaching:
     return Teaching(len(verdicts) - checked, checked, lessons.cumsum(), shares, moving)
 
 
-def _lessons(step: Step) -> int:
-    return sum(asked != "check" for _, _, asked, *_ in step.lines) if step.action == "annotate" else 0
+def _lessons(word: Word, steps: Sequence[Step]) -> tuple[list[Step], np.ndarray]:
+    """Those of the entry's last steps that taught something, and how many lines each taught.
+
+    A line teaches once, when it first gets a sense. A check, a second opinion and “cannot tell” teach nothing, and so
+    do not show that teaching has settled.
+    """
+    codes, lessons, later = word.located.codes, dict[Step, int](), set(steps)
+    untaught = set(word.located.taught)
+    for step in word.entry.steps:
+        if step.action == "annotate":
+            new = untaught.intersection(codes.get(line.id) for line, answer, *_ in step.lines if answer != CANNOT_TELL)
+            if new and step in later:
+                lessons[step] = len(new)
+            if step in later or any(word.entry.heir(sense) in word.entry.senses for sense in step.needs):
+                untaught -= new
+    return list(lessons), np.array(list(lessons.values()), np.int64)

@@ -4,13 +4,13 @@ from typing import TYPE_CHECKING, Literal, NamedTuple
 
 import numpy as np
 
-from polyseme.analysis.annotation.checked import Checked, checked_lines
+from polyseme.analysis.annotation.checked import checked_lines
 from polyseme.analysis.lines.uses import find_uses
 from polyseme.contents import Contents
 from polyseme.corpus.columns import NO_VALUE
 from polyseme.corpus.grouping import Grouping
 from polyseme.errors import UnknownWordError
-from polyseme.maths.checks import Estimate, corrected, cross_counts, true_rates
+from polyseme.maths.checks import HIT, MISS, OUT, Sample, Tally, checks_needed
 from polyseme.maths.intervals import rate_interval, share_interval, widened
 from polyseme.senses.inventory import Heading
 
@@ -26,7 +26,13 @@ Measure = Literal["share", "rate"]
 # The columns of its value and its interval.
 MEASURES = {"share": ("share", "low", "high"), "rate": ("per_million", "per_million_low", "per_million_high")}
 
-UNCHECKED, CHECKED, ANNOTATED = "unchecked tags", "corrected by checks", "every line annotated"
+UNCHECKED, CHECKED, ANNOTATED, NO_USES = "unchecked tags", "corrected by checks", "every line annotated", "no uses"
+CHECKED_IN_PART = "checked in part"
+# `to_check` aims at intervals of plus or minus this much, or at this many times what the documents alone leave.
+PRECISE, _NEAR_ENOUGH = 0.1, 1.15
+# With fewer checks, a group's own interval says too little of how it will narrow.
+_CHECKS_TO_GO_BY = 8
+_GROUPS_NAMED = 5
 _MILLION = 1e6
 _MINOR_SHARE = 0.15
 
@@ -34,14 +40,16 @@ _MINOR_SHARE = 0.15
 class Counts(NamedTuple):
     """For each use of a word: its document, its class, and whether a person gave it that.
 
-    A class is a sense's place among `headings`, or one past the last for no sense.
+    A class is a sense's place among `headings`, or one past the last for no sense. `doubts` has the tagger's chance of
+    being wrong, and is None where lines cannot be checked.
     """
 
     headings: list[Heading]
     documents: np.ndarray
     classes: np.ndarray
     annotated: np.ndarray
-    checked: Checked | None
+    doubts: np.ndarray | None
+    checked: Sample | None
 
     @property
     def labels(self) -> list[str]:
@@ -54,99 +62,121 @@ def count_senses(model: Contents, word: str) -> Counts:
     if not (uses := find_uses(model, word)).size:
         raise UnknownWordError(word, model.vocabulary.close_spellings(word))
     inventory = model.inventory(word)
-    classes = inventory.tag(corpus, uses).senses % (len(inventory.headings) + 1)
+    tags = inventory.tag(corpus, uses)
     annotated = np.isin(uses.codes, list(model.word(word).located.verdicts) if model.has_lines else [])
-    return Counts(inventory.headings, corpus.documents_of(uses.places), classes, annotated, checked_lines(model, word))
+    classes, documents = tags.senses % (len(inventory.headings) + 1), corpus.documents_of(uses.places)
+    doubts = 1 - tags.probabilities.max(axis=1) if model.has_lines else None
+    return Counts(inventory.headings, documents, classes, annotated, doubts, checked_lines(model, word))
 
 
 def shares_table(model: Contents, counts: Counts, grouping: Grouping) -> "pd.DataFrame":
     """A row for each group and sense. Documents with no value are a last group."""
     import pandas as pd
 
-    labels = list(dict.fromkeys([*grouping.labels, *[NO_VALUE] * bool(grouping.missing.any())]))
+    labels = list(dict.fromkeys([*grouping.labels, *([NO_VALUE] if grouping.missing.any() else [])]))
     groups = np.where(grouping.missing, labels.index(NO_VALUE) if NO_VALUE in labels else -1, grouping.groups)
     lengths, size = np.diff(model.corpus.document_tokens).astype(np.int64), len(counts.headings) + 1
     uses = np.bincount(counts.documents * size + counts.classes, minlength=len(groups) * size).reshape(-1, size)
-    bursts = np.square(uses).sum(axis=0) / uses.sum(axis=0).clip(1)
-    rows = []
+    bursts, weights = np.square(uses).sum(axis=0) / uses.sum(axis=0).clip(1), copy_weights(grouping.originals, groups)
+    rows, limited = [], []
     members = zip(labels, _members(groups, len(labels)), _members(groups[counts.documents], len(labels)), strict=True)
     for label, documents, lines in members:
-        correction = _correction(counts, lines)
-        expected = correction.by_document(counts.documents[lines], documents) if correction else uses[documents]
-        by_unit, unit_lengths = (
-            _by_unit(grouping, documents, expected),
-            _by_unit(grouping, documents, lengths[documents, None]),
-        )
-        sure, words = uses[documents, :-1].sum(), lengths[documents].sum()
-        for sense, heading in enumerate(counts.headings):
-            found, tagged = expected[:, sense].sum(), uses[documents, sense].sum()
-            share = found / expected[:, :-1].sum() if expected[:, :-1].any() else np.nan
-            rate = found / words if words else np.nan
-            bounds = share_interval(by_unit[:, sense], by_unit[:, :-1].sum(axis=1)) if size > 2 else (share, share)
-            rate_bounds = rate_interval(by_unit[:, sense], unit_lengths[:, 0], bursts[sense])
-            by_tags = [(share, share), (rate, rate)]
-            if correction:
-                by_tags = [correction.share.bounds(sense), tuple(np.divide(correction.uses.bounds(sense), words or 1))]
-            (low, high), rates = widened(share, bounds, by_tags[0]), widened(rate, rate_bounds, by_tags[1])
-            rows.append(
-                {
-                    "group": label,
-                    "sense": sense + 1,
-                    "uses": tagged,
-                    "share": share,
-                    "low": low,
-                    "high": min(high, 1) if np.isfinite(high) else high,
-                    "per_million": _MILLION * rate,
-                    "per_million_low": _MILLION * rates[0],
-                    "per_million_high": _MILLION * rates[1],
-                    "label": heading.label,
-                    "unsure": uses[documents, -1].sum(),
-                    "documents": len(documents),
-                    "words": words,
-                    "thin": sure < THIN_USES or np.count_nonzero(by_unit[:, :-1].sum(axis=1)) < THIN_DOCUMENTS,
-                    "checked": correction.checked if correction else 0,
-                    "basis": basis_of(counts),
-                    "id": heading.id,
-                }
-            )
+        group = _Group(counts, lines, weights[counts.documents[lines]])
+        units, of_documents = np.unique(grouping.units[documents], return_inverse=True)
+        by_unit, words = np.zeros((len(units), size)), np.bincount(of_documents, (weights * lengths)[documents])
+        np.add.at(by_unit, np.searchsorted(units, grouping.units[counts.documents[lines]]), group.expected)
+        figures = [group.figures(sense, by_unit, words, bursts[sense]) for sense in range(size - 1)]
+        tagged, used_by = uses[documents].sum(axis=0), np.count_nonzero(by_unit[:, :-1].sum(axis=1))
+        limited += [label] if any(one.aim > PRECISE for one in figures) else []
+        rows += [
+            {"group": label, "sense": sense + 1, "uses": tagged[sense]}
+            | dict(zip((*MEASURES["share"], *MEASURES["rate"]), (*own.share, *own.per_million), strict=True))
+            | {"label": heading.label, "unsure": tagged[-1], "documents": len(documents)}
+            | {"words": lengths[documents].sum(), "thin": tagged[:-1].sum() < THIN_USES or used_by < THIN_DOCUMENTS}
+            | {"checked": group.checked, "basis": group.basis, "id": heading.id}
+            | {"to_check": max(one.to_check for one in figures)}
+            for sense, (heading, own) in enumerate(zip(counts.headings, figures, strict=True))
+        ]
     table = pd.DataFrame(rows).astype({"group": pd.CategoricalDtype(labels, ordered=True)})
-    table.attrs |= {"independence": grouping.independence, "understanding": grouping.understanding}
+    table.attrs |= {"independence": grouping.independence, "understanding": grouping.understanding, "limited": limited}
     return table
 
 
-def basis_of(counts: Counts) -> str:
-    """What the shares rest on."""
-    return ANNOTATED if counts.annotated.all() else CHECKED if counts.checked else UNCHECKED
+def copy_weights(originals: np.ndarray, groups: np.ndarray) -> np.ndarray:
+    """Each document's weight, such that the copies of one text in one group count as one together."""
+    _, families, sizes = np.unique(originals * (groups.max() + 2) + groups, return_inverse=True, return_counts=True)
+    return 1 / sizes[families]
 
 
-class _Correction(NamedTuple):
-    """Of one group. `chances` (lines, classes) says what each of its lines really is."""
-
-    checked: int
-    chances: np.ndarray
-    uses: Estimate
-    share: Estimate
-
-    def by_document(self, of_lines: np.ndarray, documents: np.ndarray) -> np.ndarray:
-        sums = np.zeros((len(documents), self.chances.shape[1]))
-        np.add.at(sums, np.searchsorted(documents, of_lines), self.chances)
-        return sums
+def basis_of(table: "pd.DataFrame") -> str:
+    """What a table's shares rest on, in a few words."""
+    if UNCHECKED not in (bases := set(table["basis"]) - {NO_USES} or {UNCHECKED}):
+        return CHECKED if CHECKED in bases else ANNOTATED
+    return UNCHECKED if len(bases) == 1 else CHECKED_IN_PART
 
 
-def _correction(counts: Counts, lines: np.ndarray) -> _Correction | None:
-    """The lines that no check could have drawn stand apart, as tags of their own that have no checks."""
-    if not (checked := counts.checked):
-        return None
-    size, own = len(counts.headings) + 1, np.isin(checked.rows, lines)
-    everywhere = cross_counts(checked.tags, checked.answers, checked.weights, size)
-    here = cross_counts(checked.tags[own], checked.answers[own], checked.weights[own], size)
-    checks = np.vstack([here, 0 * here])
-    rates = np.vstack([true_rates(here, everywhere), true_rates(0 * here, everywhere)])
-    classes, annotated = counts.classes[lines], counts.annotated[lines]
-    tags = classes + size * ~checked.covered[lines]
-    known, tagged = np.bincount(classes[annotated], minlength=size), np.bincount(tags[~annotated], minlength=2 * size)
-    chances = np.where(annotated[:, None], np.eye(size)[classes], rates[tags])
-    return _Correction(int(own.sum()), chances, *corrected(known, tagged, checks, rates))
+class _Figures(NamedTuple):
+    """A sense's values and intervals in a group, and the further checks that the half width `aim` needs."""
+
+    share: tuple[float, float, float]
+    per_million: tuple[float, float, float]
+    aim: float
+    to_check: int
+
+
+class _Group:
+    """The lines of one period or group, each with its weight. `expected` (lines, classes) says what they really are."""
+
+    def __init__(self, counts: Counts, lines: np.ndarray, weights: np.ndarray) -> None:
+        size, classes, sample = len(counts.headings) + 1, counts.classes[lines], counts.checked
+        unanswered, self.expected = ~counts.annotated[lines], np.eye(size)[classes] * weights[:, None]
+        self._known = self.expected[~unanswered].sum(axis=0)
+        self._doubts = np.zeros(0) if counts.doubts is None else counts.doubts[lines[unanswered]]
+        self.checked = int(sample.checked[lines].sum()) if sample else 0
+        self._skipped = np.count_nonzero(sample.drawn[lines]) - self.checked if sample else 0
+        tally = Tally(sample, lines, weights) if sample and self.checked and unanswered.any() else None
+        self._tally, self._unknown = tally if tally and tally.supports_figures else None, tally.unknown if tally else 1
+        if sample and self._tally:
+            # A line that nobody could tell has no sense.
+            believed = np.add.reduceat(self._tally.believed, np.arange(size), axis=1)
+            self.expected[unanswered] = believed[sample.cells[1, lines[unanswered]]] * weights[unanswered, None]
+        self.basis = CHECKED if self._tally else UNCHECKED if unanswered.any() else ANNOTATED if len(lines) else NO_USES
+        # If all of a word's lines have its only sense, the tags say nothing that could be wrong.
+        self._is_word = size == 2 and not (sample or counts.classes.any())
+
+    def figures(self, sense: int, by_unit: np.ndarray, words: np.ndarray, usual_burst: float) -> _Figures:
+        """`by_unit` (units, classes) and `words` add up each independent unit's documents."""
+        found, sure = by_unit[:, sense], by_unit[:, :-1].sum(axis=1)
+        share, rate = found.sum() / (sure.sum() or np.nan), found.sum() / (words.sum() or np.nan)
+        by_documents = share_interval(found, sure) if len(self._known) > 2 else (share, share)
+        by_tags = np.array([[share] * 2, [found.sum()] * 2])
+        if self._tally:
+            outcomes = np.append(np.where(np.arange(len(self._known) - 1) == sense, HIT, MISS), [OUT, OUT])
+            known = np.bincount(outcomes[:-1], self._known, 3)
+            bounds = self._tally.bounds(np.tile(outcomes, (len(outcomes), 1)), known)
+            by_tags = np.column_stack([np.minimum(bounds, by_tags)[:, 0], np.maximum(bounds, by_tags)[:, 1]])
+        elif self.basis == UNCHECKED and not self._is_word:
+            by_tags[:] = np.nan
+        low, high = widened(share, by_documents, by_tags[0])
+        rates = widened(rate, rate_interval(found, words, usual_burst), by_tags[1] / (words.sum() or 1))
+        shown, per_million = (share, low, np.minimum(high, 1)), _MILLION * np.array([rate, *rates])
+        whole, of_documents, of_tags = np.diff([shown[1:], by_documents, by_tags[0]])[:, 0] / 2
+        aim = max(PRECISE, _NEAR_ENOUGH * (of_documents := np.nan_to_num(of_documents)))
+        to_check = 0 if whole <= aim else self._to_check(of_tags, np.sqrt(aim**2 - of_documents**2))
+        return _Figures(shown, tuple(per_million), aim, to_check)
+
+    def _to_check(self, by_tags: float, target: float) -> int:
+        """How many more checks bring the half width that wrong tags cause to the `target`."""
+        if not len(self._doubts):
+            return 0
+        lines = len(self._doubts) + self.checked
+        if self._tally and self.checked >= _CHECKS_TO_GO_BY and self._unknown < PRECISE:
+            needed = checks_needed(by_tags, self.checked, target, lines) - self.checked
+        else:
+            # The tagger's own doubt must do, though it is seldom as sure as it may think.
+            wrong, counted = np.clip(self._doubts.mean(), 0.08, 0.5), self.checked * (1 - self._unknown)
+            needed = checks_needed(2 * np.sqrt(wrong * (1 - wrong)), 1, target, lines) - counted
+        return int(np.clip(np.ceil(needed), max(self._skipped, 1), len(self._doubts)))
 
 
 def _members(groups: np.ndarray, count: int) -> list[np.ndarray]:
@@ -154,19 +184,28 @@ def _members(groups: np.ndarray, count: int) -> list[np.ndarray]:
     return np.split(np.argsort(groups, kind="stable"), np.bincount(groups + 1, minlength=count + 1).cumsum())[1:-1]
 
 
-def _by_unit(grouping: Grouping, documents: np.ndarray, values: np.ndarray) -> np.ndarray:
-    """`values` (documents, columns), summed for each independent unit. A family of near copies weighs as one."""
-    _, families, sizes = np.unique(grouping.originals[documents], return_inverse=True, return_counts=True)
-    units, rows = np.unique(grouping.units[documents], return_inverse=True)
-    sums = np.zeros((len(units), values.shape[1]))
-    np.add.at(sums, rows, values / sizes[families, None])
-    return sums
+def further_checks(table: "pd.DataFrame") -> str:
+    """How many more lines of which groups to check, in a sentence or two. Empty if more would help little."""
+    wanted = table[(table["sense"] == 1) & (table["to_check"] > 0)]
+    if wanted.empty:
+        return ""
+    named = [f"{row.to_check:,} in {row.group}" for row in wanted.head(_GROUPS_NAMED).itertuples()]
+    if len(wanted) > _GROUPS_NAMED:
+        named.append(f"{wanted['to_check'][_GROUPS_NAMED:].sum():,} in {len(wanted) - _GROUPS_NAMED:,} others")
+    total, limited = wanted["to_check"].sum(), table.attrs["limited"]
+    said = f"For intervals of ±{100 * PRECISE:.0f} points, check about {total:,} more: {', '.join(named)}."
+    if limited:
+        which = ", ".join(limited) if len(limited) <= _GROUPS_NAMED else f"{len(limited):,} groups"
+        said += f" They will stay wider in {which}, for want of independent documents."
+    return said
 
 
-def charted(table: "pd.DataFrame", *, ordered: bool) -> "pd.DataFrame":
+def charted(table: "pd.DataFrame", measure: Measure, *, ordered: bool) -> "pd.DataFrame":
     """The rows that a chart has room for. Those that are `joined` by a line are periods.
 
-    A `minor` sense is small in every period, and its band would only muddy the others'.
+    Neighbouring periods with intervals are `banded`, and other intervals are `barred`. A sense that is small in every
+    period has neither, which would only muddy the others'. A point is `hollow` if it has few uses, or if it is
+    unchecked among checked ones.
     """
     if not ordered:
         uses = table.groupby("group", observed=True)["uses"].sum()
@@ -174,4 +213,8 @@ def charted(table: "pd.DataFrame", *, ordered: bool) -> "pd.DataFrame":
             table["group"].isin([*uses.drop(NO_VALUE, errors="ignore").nlargest(MOST_CHARTED).index, NO_VALUE])
         ]
     minor = table["share"].mask(table["thin"]).groupby(table["sense"]).transform("max") < _MINOR_SHARE
-    return table.assign(joined=ordered & (table["group"] != NO_VALUE), minor=minor)
+    hollow = table["thin"] | ((table["basis"] == UNCHECKED) & (basis_of(table) != UNCHECKED))
+    joined, known = ordered & (table["group"] != NO_VALUE), table[MEASURES[measure][1]].notna()
+    wanted = (joined & known & ~minor).groupby(table["sense"])
+    banded = joined & known & (wanted.shift(1, fill_value=False) | wanted.shift(-1, fill_value=False))
+    return table.assign(joined=joined, banded=banded, barred=known & ~banded & ~(joined & minor), hollow=hollow)

@@ -33,6 +33,10 @@ class Book:
         """With the steps that were undone."""
         return [step for step in self.steps if (step.word, step.by) == (word, by)]
 
+    def draws(self, *words: str) -> list[Step]:
+        """The steps that record which lines of these words were handed out."""
+        return [step for step in self._live.get(("", "uses"), ()) if step.effect["word"] in words]
+
     def topic_names(self, trained: str) -> dict[int, str]:
         """Another training has other topics."""
         named = (step.data for step in self._live.get(("", "topics"), ()))

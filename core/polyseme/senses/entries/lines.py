@@ -10,6 +10,7 @@ import numpy as np
 
 from polyseme.corpus.kept import Corpus
 from polyseme.corpus.stream import Uses
+from polyseme.maths.drawing import places_in_groups
 from polyseme.senses.entries.fingerprints import (
     LEFT,
     NEAR,
@@ -83,6 +84,13 @@ class LineIndex:
         marks = map(self._marks, rows.tolist(), self._prints.metadata(self._documents[rows]).tolist())
         spans = zip(uses.places.tolist(), uses.lengths.tolist(), self._corpus.keys(uses), marks, strict=True)
         return [LineKey(self._query, self._corpus.id, place, length, *at, own) for place, length, at, own in spans]
+
+    @cached_property
+    def prints(self) -> np.ndarray:
+        """A number for each use, which lasts while the words around it do. Copies are told apart by their order."""
+        hashes = self._around[:, WIDE] >> np.uint64(32)
+        copies = places_in_groups(np.unique(hashes, return_inverse=True)[1])
+        return hashes << np.uint64(32) | copies.astype(np.uint64)
 
     def row_of(self, marks: Marks) -> int:
         """-1 if the line is gone, or cannot be told from another."""

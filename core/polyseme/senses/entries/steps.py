@@ -12,8 +12,21 @@ from polyseme.senses.entries.lines import LineKey
 from polyseme.senses.sense import By
 
 # Every entry opens with "start", the model's draft as it then stood. "draft" is a later one that a user asked for.
+# "name topic", "draw" and "take" belong to no entry.
 Action = Literal[
-    "start", "draft", "read", "define", "add", "rename", "merge", "split", "annotate", "sign", "name topic"
+    "start",
+    "draft",
+    "read",
+    "define",
+    "add",
+    "rename",
+    "merge",
+    "split",
+    "annotate",
+    "sign",
+    "name topic",
+    "draw",
+    "take",
 ]
 
 

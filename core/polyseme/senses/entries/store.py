@@ -8,10 +8,9 @@ import tempfile
 import threading
 import zipfile
 import zlib
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import closing, contextmanager, suppress
 from pathlib import Path
-from typing import Any
 
 from polyseme.errors import PolysemeError
 from polyseme.senses.entries.book import Book
@@ -28,7 +27,6 @@ CREATE TABLE steps (
     word TEXT NOT NULL, kind TEXT NOT NULL, action TEXT NOT NULL, annotator TEXT NOT NULL, time TEXT NOT NULL,
     effect TEXT NOT NULL, body TEXT NOT NULL
 );
-CREATE TABLE draws (word TEXT, corpus TEXT, code INTEGER, within TEXT NOT NULL, PRIMARY KEY (word, corpus, code));
 CREATE TABLE readings (word TEXT, encoder TEXT, arrays BLOB NOT NULL, PRIMARY KEY (word, encoder));
 """
 _FIELDS = "word, kind, action, annotator, time, effect, body"
@@ -112,23 +110,14 @@ class Store:
         with self._connected() as connection:
             connection.execute("VACUUM")
 
-    def draws(self, word: str, corpus: str) -> dict[int, str]:
-        """The codes of the lines that were drawn for a check, each with the groups that it was drawn within."""
-        rows = self._select("SELECT code, within FROM draws WHERE word = ? AND corpus = ?", word, corpus)
-        if not all(isinstance(code, int) and isinstance(within, str) for code, within in rows):
-            raise self._damaged("a draw is not as it was saved")
-        return dict(rows)
-
     def readings(self, word: str, encoder: str) -> bytes | None:
         """A zip archive, as NumPy saves arrays."""
-        rows = self._select("SELECT arrays FROM readings WHERE word = ? AND encoder = ?", word, encoder)
+        with self._connected() as connection:
+            statement = "SELECT arrays FROM readings WHERE word = ? AND encoder = ?"
+            rows = connection.execute(statement, [word, encoder]).fetchall()
         if rows and not _is_sound_archive(rows[0][0]):
             raise self._damaged("a word's readings are not as they were saved")
         return rows[0][0] if rows else None
-
-    def _select(self, statement: str, *values: str) -> list[Any]:
-        with self._connected() as connection:
-            return connection.execute(statement, values).fetchall()
 
     def content(self) -> bytes:
         """The bytes of a file that holds the whole store, and needs no journal or log beside it."""
@@ -224,12 +213,9 @@ class Transaction:
         number = max(self.book.undone.values(), default=0) + 1
         self._connection.executemany("UPDATE steps SET undone = ? WHERE id = ?", [(number, one.id) for one in steps])
 
-    def record_draws(self, word: str, corpus: str, codes: Iterable[int], within: str) -> None:
-        rows = [(word, corpus, code, within) for code in codes]
-        self._connection.executemany("INSERT OR REPLACE INTO draws VALUES (?, ?, ?, ?)", rows)
-
     def forget_groups(self) -> None:
-        self._connection.execute("UPDATE draws SET within = ? WHERE within != ''", [_REMOVED])
+        # Format 3 named them in a table of their own too.
+        self._connection.execute("DROP TABLE IF EXISTS draws")
         for step in self.book.steps:
             if step.action == "annotate" and any(within for _, _, _, within, *_ in step.data["lines"]):
                 lines = [[*line[:3], line[3] and _REMOVED, *line[4:]] for line in step.data["lines"]]

@@ -34,13 +34,13 @@ class Answers(NamedTuple):
 
     @classmethod
     def of(cls, annotations: Sequence[Annotation], senses: Collection[str]) -> "Answers":
-        answers = cls([], [], [], annotations[0] if annotations[0].asked == "check" else None)
-        for one in annotations:
-            if one.answer not in senses and one.answer not in (NONE_OF_THESE, CANNOT_TELL):
-                answers.replaced.append(one)
-            else:
-                (answers.outdated if one.outdated and answers.check else answers.current).append(one)
-        return answers
+        valid = [one for one in annotations if one.answer in senses or one.answer in (NONE_OF_THESE, CANNOT_TELL)]
+        replaced = [one for one in annotations if one not in valid] if len(valid) < len(annotations) else []
+        # A line whose answers have all been replaced can be drawn for a check like any other.
+        first = annotations[: annotations.index(valid[0]) + 1] if valid else annotations
+        check = next((one for one in first if one.asked == "check"), None)
+        outdated = [one for one in valid if one.outdated and check]
+        return cls([one for one in valid if not (one.outdated and check)], outdated, replaced, check)
 
     @property
     def verdict(self) -> Verdict | None:

@@ -1,11 +1,15 @@
 """The third step: answer lines drawn at random, with the model's tag hidden, to learn how often it is right."""
 
+from functools import partial
+
 import pandas as pd
 import streamlit as st
 
 from polyseme.analysis.annotation.accuracy import accuracy_sentence, accuracy_table, confusion_table
-from polyseme.analysis.annotation.asking import codes_to_check
-from polyseme.analysis.annotation.checked import checked_lines, within_groups
+from polyseme.analysis.annotation.checked import checked_lines
+from polyseme.analysis.annotation.drawing import draw_checks
+from polyseme.analysis.annotation.within import groups_within, within_text
+from polyseme.analysis.change.shares import count_senses, further_checks, shares_table
 from polyseme.contents import Contents
 from polyseme_dashboard import url, visitor
 from polyseme_dashboard.components.annotation.answering import show_next_line
@@ -16,7 +20,7 @@ from polyseme_pipelines.export.title import Title
 
 _WHY = (
     "These lines are drawn at random, and never teach the tagger. Thirty give a rough figure and a hundred a good one. "
-    "Decide how many before you start, and skip none: a line that you cannot judge is “Cannot tell”."
+    "A line that you skip widens the intervals; one that you cannot judge is “Cannot tell”."
 )
 
 
@@ -29,14 +33,17 @@ def show_checking(word: str) -> None:
         st.markdown(f"**{escape(said)}**" if said else "**No line has been checked yet.**")
         st.caption(_WHY)
         within = ask_within(model)
+        if within and (grouping := groups_within(model, within)):
+            advice = further_checks(shares_table(model, count_senses(model, word), grouping))
+            st.markdown(escape(advice or "More checks would narrow the timeline's intervals little."))
         page_link(
             "See the timeline", "timeline", "word", word=word, section="timeline", **compare_choices.chosen_parameters()
         )
     with asking:
         if within is not None:
-            show_next_line(
-                model, word, "check", lambda count, skipped: codes_to_check(model, word, count, within, skipped), within
-            )
+            # The draw is recorded where this visitor's changes go.
+            choose = partial(draw_checks, visitor.model_to_change(), word)
+            show_next_line(model, word, "check", lambda count, skipped: choose(count, within, skipped), within)
     if checked_lines(model, word) and url.toggle("Show each sense's figures", "figures"):
         show_figures(model, word)
 
@@ -48,11 +55,10 @@ def ask_within(model: Contents) -> str | None:
         return ""
     with st.container(horizontal=True, vertical_alignment="bottom"):
         grouping = compare_choices.choose_grouping(model)
-    return (
-        within_groups(grouping, compare_choices.chosen_reading(grouping.column) or url.get("dates") or None)
-        if grouping
-        else None
-    )
+    if not grouping:
+        return None
+    choices = {name: value or None for name, value in grouping.arguments.items() if name != "by"}
+    return within_text(grouping.column, choices)
 
 
 def show_figures(model: Contents, word: str) -> None:

@@ -11,6 +11,7 @@ import streamlit as st
 from polyseme.analysis.annotation.agreement import UNNAMED, agreement_table, shared_verdicts, side_by_side
 from polyseme.analysis.annotation.asking import MOST_ASKED, codes_for_a_second_opinion, line_to_show, lines_to_annotate
 from polyseme.analysis.annotation.authorship import replacements
+from polyseme.analysis.annotation.drawing import recognise_checks
 from polyseme.contents import Contents
 from polyseme.errors import PolysemeError, worded
 from polyseme.senses.editing.editor import Change
@@ -66,7 +67,9 @@ def _offer_sheet(model: Contents, word: str) -> None:
 
     def sheet(suffix: str) -> bytes:
         again_for = UNNAMED if kind == "again" else None
-        lines = lines_to_annotate(own.current(), word, count, check=kind == "check", within=within, again_for=again_for)
+        lines = lines_to_annotate(
+            own.current(), word, count, check=kind == "check", within=within, again_for=again_for, sheet=True
+        )
         return blind_sheet(own, word, lines, suffix)
 
     with st.container(horizontal=True):
@@ -111,6 +114,7 @@ def _take_sheet(model: Contents, word: str) -> None:
     def annotate(now: Contents) -> Change:
         if replacements(now, word, answers) not in ("", replaced):
             raise PolysemeError("Some of these lines have been answered meanwhile, so nothing was saved.")
+        recognise_checks(now, word, answers)
         return now.line_editor(name).annotate(now.query(word), answers)
 
     def save() -> None:

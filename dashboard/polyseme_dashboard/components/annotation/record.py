@@ -6,9 +6,10 @@ import streamlit as st
 
 from polyseme.analysis.annotation.checked import checked_lines
 from polyseme.analysis.annotation.record import annotations_table
+from polyseme.analysis.annotation.within import checked_grouping
 from polyseme_dashboard import visitor
 from polyseme_dashboard.components.annotation.checking import show_figures
-from polyseme_dashboard.components.change.compare_choices import choose_grouping
+from polyseme_dashboard.components.change.compare_choices import choose_grouping, chosen_parameters
 from polyseme_dashboard.components.display import offer_download, show_table
 from polyseme_dashboard.components.text import escape
 from polyseme_pipelines.annotation.archive import method_paragraph, word_archive
@@ -24,7 +25,13 @@ def show_record(word: str) -> None:
         "timeline, a report, and a paragraph of method."
     )
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        study = Study(model, grouping) if (grouping := choose_grouping(model)) else None
+        grouping = choose_grouping(model)
+    if not chosen_parameters() and (checked := checked_grouping(model, word)):
+        grouping = checked
+        st.caption(
+            escape(f"Unless you choose others, it has the groups that were checked: {Study(model, checked).documents}.")
+        )
+    study = Study(model, grouping) if grouping else None
     offer_download("**Download everything**", partial(word_archive, model, word, study), word, "zip")
     with st.container(border=True):
         st.markdown(escape(method_paragraph(model, word)))

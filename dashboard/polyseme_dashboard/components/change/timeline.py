@@ -9,6 +9,9 @@ import streamlit as st
 
 from polyseme.analysis.change.shares import (
     ANNOTATED,
+    CHECKED,
+    CHECKED_IN_PART,
+    MEASURES,
     MOST_CHARTED,
     THIN_DOCUMENTS,
     THIN_USES,
@@ -16,6 +19,7 @@ from polyseme.analysis.change.shares import (
     Measure,
     basis_of,
     count_senses,
+    further_checks,
 )
 from polyseme.contents import Contents
 from polyseme.corpus.grouping import Grouping
@@ -35,7 +39,7 @@ PARAMETERS = (*compare_choices.PARAMETERS, "measure")
 _MEASURES: dict[Measure, str] = {"share": "Share", "rate": "Per million"}
 _HELP = (
     "A sense that never reaches 15% has no band; point at it for its interval. "
-    "The intervals allow for the uses in one document being alike. Uses with no sense are left out. "
+    "The intervals allow for wrong tags, and for one document's uses being alike. Uses with no sense are left out. "
     f"A hollow point rests on fewer than {THIN_USES} uses of the word, or fewer than {THIN_DOCUMENTS} documents."
 )
 
@@ -44,7 +48,7 @@ def show_timeline(model: Contents, word: str) -> None:
     with st.container(horizontal=True, vertical_alignment="bottom"):
         if not (grouping := choose_grouping(model)):
             return
-        counts = _counts(visitor.cache_key(model), model.version_of(word), model, word)
+        counts = _counts(visitor.cache_key(model), model.book.revision, model, word)
         measure = url.choice(
             "Show",
             "measure",
@@ -63,8 +67,10 @@ def show_timeline(model: Contents, word: str) -> None:
         _show_chart(view, word)
     with phrases:
         _show_phrases(view, word)
+    if counts.checked and (advice := further_checks(view.tables[word])):
+        st.caption(escape(advice))
     with st.container(horizontal=True, vertical_alignment="center"):
-        if model.has_lines and basis_of(counts) != ANNOTATED:
+        if model.has_lines and basis_of(view.tables[word]) != ANNOTATED:
             _offer_check(word, grouping, more=bool(counts.checked))
         page_link("Which words differ most?", "leaderboard", "compare", **compare_choices.chosen_parameters())
         offer_download("Report with this chart", partial(report_html, model, [word], view.study), view.title, "html")
@@ -82,8 +88,11 @@ def _offer_check(word: str, grouping: Grouping, *, more: bool) -> None:
 def _show_chart(view: Timelines, word: str) -> None:
     grouping = view.study.grouping
     caption = f"**{escape(view.basis)}** {escape(view.study.documents)}. {escape(view.study.caveats)} "
-    caption += f"{'Bands' if grouping.ordered else 'Bars'} are 95% intervals, and hollow points have few uses. "
-    corrected = any(counts.checked for counts in view.counts.values())
+    table = view.tables[word]
+    if table[MEASURES[view.measure][1]][table["uses"] > 0].notna().any():
+        caption += f"{'Bands' if grouping.ordered else 'Bars'} are 95% intervals. "
+    caption += f"Hollow points have few uses{', or are unchecked' if basis_of(table) == CHECKED_IN_PART else ''}. "
+    corrected = (table["basis"] == CHECKED).any()
     caption += (
         f"Click a point for {'the lines that are tagged so, before the correction' if corrected else 'its lines'}."
     )
@@ -91,7 +100,7 @@ def _show_chart(view: Timelines, word: str) -> None:
         caption += f" These {MOST_CHARTED} groups use the word most; the table has all."
     # A selection would outlive the click, and open the lines again on the way back.
     key = f"figure-timeline-{st.session_state.setdefault('timeline-clicks', 0)}"
-    figure = timeline_figure(view.tables[word], ordered=grouping.ordered, measure=view.measure)
+    figure = timeline_figure(table, ordered=grouping.ordered, measure=view.measure)
     clicked = show_figure(
         figure, caption, view.title, draw=view.draw, help=_HELP, key=key, on_select="rerun", selection_mode="points"
     )

@@ -9,10 +9,13 @@ import dated
 import generated
 from polyseme.analysis.annotation.definitions import read_definitions
 from polyseme.analysis.annotation.progress import teaching_of
+from polyseme.analysis.change.comparison import compare
 from polyseme.analysis.word.method import method_of
 from polyseme.contents import open_contents
 from polyseme.errors import PolysemeError
 from polyseme.model import Model, contents_of
+from polyseme_pipelines.export.study import Study
+from polyseme_pipelines.export.timelines import Timelines
 
 WORD = generated.TWO_SENSES
 SENSES = {"fish": "it swims", "music": "it is low"}
@@ -82,6 +85,15 @@ def test_it_says_when_more_lines_stop_helping(model):
     teaching, uses = teaching_of(contents_of(model), WORD), model.uses(WORD)
     assert teaching.settled and teaching.lines.tolist() == [*range(1, 11), 15, 20, 25, 30]
     assert teaching.shares[-1] == pytest.approx(uses["sense"].value_counts(normalize=True).sort_index(), abs=1e-3)
+
+
+def test_a_second_opinion_teaches_nothing_and_so_does_not_show_that_teaching_has_settled(model):
+    teach(model, (10, 10))
+    before = teaching_of(contents_of(model), WORD)
+    answer(model, model.to_annotate(WORD, 20, again_for="CD"), "CD")
+    model.annotate(WORD, model.to_annotate(WORD, 15).assign(annotation="cannot tell"))
+    after = teaching_of(contents_of(model), WORD)
+    assert after.lines.tolist() == [10, 20] and (after.moving, after.settled) == (before.moving, before.settled)
 
 
 def test_an_annotated_line_never_changes_by_itself(model):
@@ -166,7 +178,7 @@ def test_checked_lines_correct_a_wrong_timeline_and_its_intervals_hold_the_truth
         return model.shares(WORD, "year", bins="25 years").query("label == 'music'").head(4)
 
     assert set(music()["basis"]) == {"unchecked tags"} and not music()["checked"].any()
-    assert (music()["high"] < truth)[2:].all()
+    assert not music()["share"].any() and music()[["low", "high", "per_million_low"]].isna().all(axis=None)
     answer(model, model.to_annotate(WORD, 100, check=True, by="year", bins="25 years"))
     table = music()
     assert set(table["basis"]) == {"corrected by checks"} and table["checked"].min() >= 20
@@ -179,7 +191,11 @@ def test_a_period_that_was_not_checked_is_not_vouched_for(model):
     answer(model, model.to_annotate(WORD, 40, check=True, by="year", where={"year": "1900..1924"}))
     table = model.shares(WORD, "year", bins="25 years").query("sense == 1")
     widths = (table["high"] - table["low"]).to_numpy()
-    assert table["checked"].tolist()[:4] == [40, 0, 0, 0] and widths[0] < 0.6 and widths[1:4].min() > 0.8
+    assert table["checked"].tolist()[:4] == [40, 0, 0, 0] and widths[0] < 0.4 and np.isnan(widths[1:4]).all()
+    assert table["basis"].tolist()[:4] == ["corrected by checks", *["unchecked tags"] * 3]
+    assert table["to_check"][1:4].min() > 0 and np.isnan(overall(model)["precision"])
+    study = Study(contents := contents_of(model), compare(contents, "year", bins="25 years"))
+    assert "No line is checked in 1925–1949, 1950–1974, " in Timelines.of(study, [WORD]).basis
     assert "says nothing of" in method_of(contents_of(model), WORD)
 
 

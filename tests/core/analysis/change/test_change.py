@@ -42,6 +42,11 @@ def test_planted_shares_are_recovered(model):
     music = uses.loc[uses["subject"] == "music", "sense"].mode()[0]
     rows = model.shares(TWO_SENSES, "year", bins="25 years").query(f"sense == {music}").head(4)
     assert rows["share"].tolist() == pytest.approx(dated.MUSIC, abs=0.12)
+    checked = Model(altered.in_memory(contents_of(model)))
+    lines = checked.to_annotate(TWO_SENSES, 100, check=True, by="year", bins="25 years")
+    checked.annotate(TWO_SENSES, lines.assign(annotation=np.where(lines["subject"] == "music", music, 3 - music)))
+    label = model.senses(TWO_SENSES)[music - 1].label
+    rows = checked.shares(TWO_SENSES, "year", bins="25 years").query("label == @label", local_dict={"label": label})[:4]
     assert (rows["low"].le(list(dated.MUSIC)) & rows["high"].ge(list(dated.MUSIC))).sum() >= 3
 
 

@@ -167,7 +167,6 @@ def test_a_flipped_bit_is_named_or_does_no_harm(tmp_path):
     np.savez_compressed(arrays := io.BytesIO(), one=np.arange(9), other=np.ones(3))
     with saved.writing() as transaction:
         transaction.append(steps)
-        transaction.record_draws(WORD, "corpus", [300], "")
         transaction.keep_readings(WORD, "encoder", arrays.getvalue())
     content, draw, refused = saved.file.read_bytes(), random.Random(0), 0
     for place in draw.sample([place for place, byte in enumerate(content) if byte], 400):
@@ -177,7 +176,6 @@ def test_a_flipped_bit_is_named_or_does_no_harm(tmp_path):
         try:
             opened = store.Store(tmp_path)
             assert [step.id for step in opened.book().steps] == ["a", "b", "c"]
-            assert opened.draws(WORD, "corpus") == {300: ""}
             assert np.load(io.BytesIO(opened.readings(WORD, "encoder")))["other"].tolist() == [1, 1, 1]
         except PolysemeError as error:
             refused += ENTRIES in str(error)
