@@ -42,7 +42,7 @@ def main(scws: str, *shards: str) -> None:
         known = [[ids[word] for word in sentence if word in ids] for sentence in sentences]
         tokens, offsets = np.fromiter(chain(*known), np.int32), np.cumsum([0, *map(len, known)])
         pieces = np.array_split(np.arange(len(known)), 8 * len(shards))
-        parts = [lambda t=tokens, o=offsets, p=piece: word2vec.Sentences(t, o[p], o[p + 1]) for piece in pieces]
+        parts = [lambda t=tokens, o=offsets, p=piece: word2vec.SentenceSpans(t, o[p], o[p + 1]) for piece in pieces]
         settings = word2vec.Word2Vec(DIM, EPOCHS, skipgram, 5, 0.025, SAMPLE, 0)
         started = time.process_time()
         vectors = word2vec.train(parts, np.bincount(tokens), settings, lambda fraction: None)

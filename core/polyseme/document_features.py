@@ -13,7 +13,7 @@ from sklearn.utils import Tags
 from polyseme.corpus.table import as_texts
 from polyseme.errors import PolysemeError
 from polyseme.model import Model, contents_of, load
-from polyseme.similarity.document_vectors import Bags, DocumentVectors, Method
+from polyseme.similarity.document_vectors import DocumentVectors, Method, WordCounts
 
 _SMOOTHABLE = ("default", "avgc", "avg", "maxc")
 
@@ -67,7 +67,7 @@ class DocumentFeatures(TransformerMixin, BaseEstimator):
     def _features(self, texts: list[str]) -> np.ndarray:
         self._check_settings()
         model = contents_of(self.model_ if hasattr(self, "model_") else self._open())
-        return DocumentVectors(model.space, Bags(model.trained, texts), self.components).features(self.method)
+        return DocumentVectors(model.space, WordCounts(model.trained, texts), self.components).features(self.method)
 
     def _open(self) -> Model:
         return self.model if isinstance(self.model, Model) else load(self.model)

@@ -9,7 +9,7 @@ from playwright.sync_api import expect
 import altered
 from browsing import settle
 from polyseme.alignment.anchoring import Anchoring
-from polyseme.alignment.quality import measure_quality
+from polyseme.alignment.quality import HeldOutTest
 from polyseme.contents import open_contents
 
 # Places are written to two decimals at first, and in single precision after moving.
@@ -29,7 +29,9 @@ def test_comparing_two_strategies_and_applying_one(visit, demo_contents):
     expect(page.get_by_role("heading", name="With 300 anchors")).to_be_visible()
     for strategy in ("paper", "frequent"):
         space = demo_contents.realigned(Anchoring(strategy, 300)).space
-        expect(score(page, strategy)).to_contain_text(f"{measure_quality(space.spaces, space.rotations).accuracy:.1%}")
+        expect(score(page, strategy)).to_contain_text(
+            f"{HeldOutTest(space.spaces).score(space.rotations).accuracy:.1%}"
+        )
     settle(page)
 
     aligned = page.evaluate(POINTS)

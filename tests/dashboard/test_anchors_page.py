@@ -11,7 +11,7 @@ import pytest
 import altered
 import generated
 from polyseme.alignment.anchoring import Anchoring
-from polyseme.alignment.quality import measure_quality
+from polyseme.alignment.quality import HeldOutTest
 from polyseme.alignment.strategies import all_strategies, strategy_named
 from polyseme.analysis.anchors.strategy_comparison import Bench, curves_through, scores_table
 from polyseme.contents import Contents, open_contents
@@ -68,7 +68,7 @@ def test_the_scores_and_the_curve_are_the_librarys(open_page, built_contents):
     assert [trace["name"] for trace in traces] == ["5 random draws", "Paper", "Random"]
     for strategy in ("paper", "random"):
         space = built_contents.realigned(Anchoring(strategy, 37, seed=4)).space
-        accuracy = measure_quality(space.spaces, space.rotations).accuracy
+        accuracy = HeldOutTest(space.spaces).score(space.rotations).accuracy
         assert f"{strategy_named(strategy).label}</b><b>{accuracy:.1%}" in html(app)
 
 

@@ -9,11 +9,20 @@ from polyseme_pipelines.evaluation import published
 from polyseme_pipelines.evaluation.dot_plots import dot_plot
 from polyseme_pipelines.evaluation.printing import as_frame
 from polyseme_pipelines.evaluation.recipe import CONTROLS
-from polyseme_pipelines.evaluation.report import PARTS, Figure, Report, Row, Table, save_report, saved_reports, sizes
+from polyseme_pipelines.evaluation.report import (
+    PARTS,
+    Figure,
+    Report,
+    Row,
+    ScoreTable,
+    save_report,
+    saved_reports,
+    sizes,
+)
 from polyseme_pipelines.export.tables import to_csv
 
 HOSTILE = "<b>bank</b> *x* $y$"
-SCORES = Table(
+SCORES = ScoreTable(
     "Spearman × 100",
     {"all": "All", "paper_500": "Paper, 500d"},
     {
@@ -27,8 +36,8 @@ SCORES = Table(
 def scored(model_copy):
     model = open_contents(model_copy)
     save_report(model, Report("scws", "SCWS", sizes(model), {"scores": SCORES}, ["A note."]))
-    means = Table("Means", {"purity": "Purity"}, {"default": Row("Senses", {"purity": Figure(81.2)})})
-    words = Table("Each word", means.columns, {HOSTILE: Row(HOSTILE, {"purity": Figure(81.2)})})
+    means = ScoreTable("Means", {"purity": "Purity"}, {"default": Row("Senses", {"purity": Figure(81.2)})})
+    words = ScoreTable("Each word", means.columns, {HOSTILE: Row(HOSTILE, {"purity": Figure(81.2)})})
     save_report(model, Report("coarsewsd", "CoarseWSD", sizes(model), {"scores": means, "words": words}, [HOSTILE]))
     return model_copy
 
@@ -54,7 +63,7 @@ def test_each_published_figure_has_its_own_authors_and_a_long_chart_fits_a_scree
 
 
 def test_numbers_stay_numbers_in_the_csv():
-    table = Table("Gains", {"all": "All"}, {"one": Row("One", {"all": Figure(-0.2, -0.7, 0.3)})})
+    table = ScoreTable("Gains", {"all": "All"}, {"one": Row("One", {"all": Figure(-0.2, -0.7, 0.3)})})
     assert to_csv(as_frame(table, numbers=True)).splitlines() == ['Row,All,"All, low","All, high"', "One,-0.2,-0.7,0.3"]
 
 
@@ -74,7 +83,10 @@ def test_semeval_is_named_and_says_what_its_figures_owe_to_tuning_and_to_the_enc
 
 def test_a_report_of_a_new_kind_is_shown(open_page, model_copy, monkeypatch):
     monkeypatch.setitem(PARTS, "novel", "novel")
-    model, table = open_contents(model_copy), Table("Means", {"ari": "ARI"}, {"x": Row("X", {"ari": Figure(12.3)})})
+    model, table = (
+        open_contents(model_copy),
+        ScoreTable("Means", {"ari": "ARI"}, {"x": Row("X", {"ari": Figure(12.3)})}),
+    )
     save_report(model, Report("novel", "Novel: something else", sizes(model), {"means": table}))
     page = open_page("results", model_copy)
     assert [(metric.label, metric.value) for metric in page.metric] == [("Novel", "12.3")]

@@ -44,7 +44,7 @@ class UnifiedSpace:
 
 
 def align(spaces: Spaces, anchoring: Anchoring, monosemous: np.ndarray | None = None) -> UnifiedSpace:
-    """A model with no topic spaces gets no anchors, and rotations that turn nothing."""
+    """Chooses the anchors and aligns on them. A model with no topic spaces gets identity rotations."""
     return align_on(spaces, anchoring, choose_anchors(spaces, anchoring, monosemous))
 
 

@@ -22,14 +22,14 @@ class Candidates(NamedTuple):
 
     @property
     def frequency_correlation(self) -> float:
-        """Spearman's, between distance and count; 0 if all the counts are the same."""
+        """Spearman's correlation between distance and count, or 0 if all the counts are the same."""
         from scipy.stats import spearmanr
 
         return float(spearmanr(self.distances, self.counts).statistic) if np.ptp(self.counts) else 0.0
 
 
 def rank_candidates(spaces: Spaces, distances: np.ndarray) -> Candidates:
-    """`distances` are a criterion's, for each shared word."""
+    """Sorts the shared words that are not held out by their `distances` under a criterion."""
     trained = spaces.trained
     order = np.argsort(distances, kind="stable")
     order = order[~np.isin(trained.shared_words[order], trained.held_out)]

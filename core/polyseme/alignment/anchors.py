@@ -5,11 +5,11 @@ from weakref import WeakKeyDictionary
 import numpy as np
 
 from polyseme.alignment.anchoring import Anchoring
-from polyseme.alignment.strategy import Anchors, Request
+from polyseme.alignment.strategy import AnchorRequest, Anchors
 from polyseme.errors import PolysemeError, Setting
 from polyseme.spaces.vectors import Spaces
 
-# Orders that depend on the spaces alone, by strategy, kept for as long as those are.
+# A cache of each strategy's ranking, where that depends on the spaces alone.
 _kept_orders: WeakKeyDictionary[Spaces, dict[str, Anchors]] = WeakKeyDictionary()
 
 
@@ -18,7 +18,7 @@ def choose_anchors(spaces: Spaces, anchoring: Anchoring, monosemous: np.ndarray 
     if not len(spaces.trained.topics):
         return []
     anchoring.check_enough_for(spaces.dim)
-    strategy, request = anchoring.chooser, Request(spaces, anchoring, monosemous)
+    strategy, request = anchoring.chooser, AnchorRequest(spaces, anchoring, monosemous)
     if strategy.needs_wordnet and monosemous is None:
         lacks = "This model does not know WordNet's monosemous words: refresh it with "
         raise PolysemeError(lacks, Setting("wordnet", "FOLDER"), ".")

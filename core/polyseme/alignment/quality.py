@@ -46,7 +46,7 @@ class Quality:
 
 
 def mean_with_interval(by_word: np.ndarray) -> tuple[float, float, float]:
-    """With Student's 95% interval, or NaN from too few. Words are the units, since one word's hits go together."""
+    """The mean and Student's 95% interval, which is NaN for too few words. One word's hits are not independent."""
     from scipy.special import stdtrit
 
     mean, words = float(by_word.mean()), len(by_word)
@@ -77,7 +77,7 @@ class HeldOutTest:
         return self._score(rotations[self.spaces.trained.topics])
 
     def along(self, anchors: Anchors, counts: Sequence[int]) -> list[Quality]:
-        """Of the alignments on each topic's first so many anchors."""
+        """For each count, the quality of the alignment on each topic's first `count` anchors."""
         by_topic = []
         for pairs in anchors:
             source = self.spaces.topic_vectors(pairs)
@@ -92,10 +92,6 @@ class HeldOutTest:
             cosines.append(similarities.diagonal().astype(np.float16))
             hits.append(similarities.argmax(axis=1) == np.arange(len(vectors)))
         return Quality(np.array(hits), np.array(cosines))
-
-
-def measure_quality(spaces: Spaces, rotations: np.ndarray) -> Quality:
-    return HeldOutTest(spaces).score(rotations)
 
 
 def curve_counts(spaces: Spaces) -> list[int]:

@@ -18,7 +18,7 @@ Marker = Literal["circle", "square", "diamond", "triangle-up", "triangle-down", 
 
 
 @dataclass(frozen=True)
-class Request:
+class AnchorRequest:
     """`monosemous` is WordNet's flag for each word, if the model has them."""
 
     spaces: Spaces
@@ -39,7 +39,7 @@ class Request:
         return self.each_topic(lambda pairs: -self.spaces.trained.pair_counts[pairs])
 
     def allowed(self, pairs: np.ndarray) -> np.ndarray:
-        """Without the held-out words."""
+        """These pairs, less those of the held-out words."""
         return pairs[~self._held_out[self.spaces.trained.pair_words[pairs]]]
 
     def taken(self, ranked: Anchors) -> Anchors:
@@ -54,7 +54,7 @@ class Request:
 class Strategy:
     """`rank` puts every topic's candidates in order, best first. `place` orders the strategies in tables."""
 
-    rank: Callable[[Request], Anchors]
+    rank: Callable[[AnchorRequest], Anchors]
     label: str
     meaning: str
     place: int
@@ -67,11 +67,11 @@ class Strategy:
     seeded: bool = False
     # The others are measured against it, and several of its draws show what chance alone does.
     baseline: bool = False
-    # Its fewer anchors are the first of its more.
+    # Its first n anchors are the same however many are asked for.
     nested: bool = True
     takes_words: bool = False
     needs_wordnet: bool = False
-    # If it ranks the shared words by a distance between rows of similarities, that distance.
+    # The distance by which it ranks the shared words, if it compares rows of similarities.
     criterion: Callable[[Spaces], np.ndarray] | None = None
 
     @property

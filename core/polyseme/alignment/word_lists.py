@@ -39,7 +39,7 @@ class WordList(NamedTuple):
 
 
 def read_word_list(text: str, tokeniser: Tokeniser, taken: Collection[int] | None = None) -> WordList:
-    """Of a table, the columns that are `taken`. By default that is all of them, unless some are headed "word"."""
+    """Reads a list, or a table's columns that are `taken`: by default those headed "word", or else all."""
     rows = [[_tokens(cell, tokeniser) for cell in row] for row in _rows(_CONSOLE.sub(" ", text.replace("\r\n", "\n")))]
     heading, headed = _heading(rows)
     cells = [(place, tokens) for row in rows[bool(heading) :] for place, tokens in enumerate(row)]

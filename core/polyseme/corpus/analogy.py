@@ -15,17 +15,17 @@ _ALIKE = 0.9
 _USUAL = 0.7
 
 # How many letters a lemma loses at its end, and which it gains.
-Change = tuple[int, str]
+EndingChange = tuple[int, str]
 
 
 class Analogies:
     def __init__(self, forms: Mapping[str, Iterable[str]]) -> None:
-        """`forms` has each lemma's."""
+        """`forms` maps each lemma to its forms."""
         self._forms = forms
-        self._peers: dict[str, list[set[Change]]] = {}
+        self._peers: dict[str, list[set[EndingChange]]] = {}
 
     def expected_forms(self, lemma: str) -> set[str]:
-        """Those that the lemma lacks, and its peers have."""
+        """The forms that the lemma lacks, although most lemmas that inflect like it have such a form."""
         if len(lemma) <= _ENDING or not (own := self._changes(lemma)):
             return set()
         peers = [one for one in self._ending_in(lemma[-_ENDING:]) if len(own & one) >= _ALIKE * len(own)]
@@ -35,18 +35,18 @@ class Analogies:
         usual = [change for change, count in counts.items() if count >= _USUAL * len(peers) and change[0] < len(lemma)]
         return {lemma[: len(lemma) - lost] + gained for lost, gained in usual}
 
-    def _ending_in(self, ending: str) -> list[set[Change]]:
+    def _ending_in(self, ending: str) -> list[set[EndingChange]]:
         if ending not in self._peers:
             lemmas = [lemma for lemma in self._forms if lemma.endswith(ending)]
             self._peers[ending] = list(map(self._changes, lemmas[:: len(lemmas) // _MOST_PEERS + 1]))
         return self._peers[ending]
 
-    def _changes(self, lemma: str) -> set[Change]:
+    def _changes(self, lemma: str) -> set[EndingChange]:
         forms = {form.lower() for form in self._forms.get(lemma, ())} - {lemma}
         return {_change(lemma, form) for form in forms}
 
 
-def _change(lemma: str, form: str) -> Change:
+def _change(lemma: str, form: str) -> EndingChange:
     kept = min(len(lemma), len(form))
     while not form.startswith(lemma[:kept]):
         kept -= 1

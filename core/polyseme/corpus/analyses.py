@@ -60,7 +60,7 @@ class Analyses:
         return [self.tag_names[tag] for tag in np.argsort(-counts, kind="stable")[:most]]
 
     def forms_with_lemmas(self, lexicon: Lexicon) -> list[tuple[str, str]]:
-        """The pairs that occur, rarest first."""
+        """Each (form, lemma) that occurs in the text, rarest first."""
         rows = np.flatnonzero(self.lemmas != NONE)
         rows = rows[np.argsort(self.counts[rows], kind="stable")]
         lemmas = self.lemma_names.spell(self.lemmas[rows].astype(np.int64))

@@ -8,9 +8,9 @@ import numpy as np
 from polyseme.corpus.forms import Paradigms, dictionary
 from polyseme.corpus.given_tokens import CorpusTokens
 from polyseme.corpus.kept import Corpus
-from polyseme.corpus.searching import Candidates, candidates_of
+from polyseme.corpus.searching import StepWords, candidates_of
 from polyseme.errors import PolysemeError
-from polyseme.text.query import Pattern, Query, Run, Step, Term, written
+from polyseme.text.query import Pattern, Query, QueryStep, Run, Term, written
 from polyseme.text.signs import is_whole_word
 from polyseme.text.syntax import Parser, fold_plain
 from polyseme.text.vocabulary import Vocabulary
@@ -28,7 +28,7 @@ _bound: WeakKeyDictionary[Corpus | Vocabulary, dict[tuple[Query, str], Query]] =
 
 
 def query_of(typed: str, vocabulary: Vocabulary, corpus: Corpus | None, language: str = "") -> Query:
-    """With the forms of its lemmas, and the words that its patterns match in this model."""
+    """Parses the text, and looks up its lemmas' forms and the words that its patterns match in this model."""
     tokeniser = vocabulary.tokeniser
     tags = corpus.analyses.tag_names if corpus and corpus.analyses else []
     # The text is asked before the vocabulary, which would take a rare Masse for Maße.
@@ -74,7 +74,7 @@ class _Binder:
     def _runs(self, runs: tuple[Run, ...]) -> tuple[Run, ...]:
         return tuple(tuple(map(self._step, run)) for run in runs)
 
-    def _step(self, step: Step) -> Step:
+    def _step(self, step: QueryStep) -> QueryStep:
         if isinstance(step, str):
             return step
         if step.tag and self.corpus:
@@ -108,7 +108,7 @@ def _forms(pattern: Pattern, paradigms: Paradigms) -> frozenset[str]:
 
 
 def _single_words(query: Query, corpus: Corpus) -> tuple[str, ...]:
-    """Also refuses a query that matches too much, from the lexicon's counts alone."""
+    """The single words that the query's terms match, commonest first. A query that matches too much is refused."""
     singles, open_ended = [np.zeros(0, np.int64)], []
     for run in query.alternatives:
         steps = [(step, found) for step in run if (found := candidates_of(corpus, step))]
@@ -121,7 +121,7 @@ def _single_words(query: Query, corpus: Corpus) -> tuple[str, ...]:
     return tuple(corpus.lexicon.spell(words[np.argsort(-corpus.lexicon.counts[words].astype(np.int64), kind="stable")]))
 
 
-def _check_size(query: Query, open_ended: list[Candidates]) -> None:
+def _check_size(query: Query, open_ended: list[StepWords]) -> None:
     words, uses = sum(len(one.words) for one in open_ended), sum(one.uses for one in open_ended)
     if words > MAX_MATCHED_WORDS or uses > MAX_MATCHED_USES:
         raise PolysemeError(

@@ -12,12 +12,12 @@ def capitals_of_tokens(marks: np.ndarray) -> np.ndarray:
 
 
 def capitals_of(text: Stream, uses: Uses) -> np.ndarray:
-    """The same for uses. It says nothing either amid text with no capital at all, which may have been lower-cased."""
+    """As `capitals_of_tokens`, for uses. It is also NaN amid text with no capital, which may have been lower-cased."""
     windows = text.windows(uses)
     cased = ((windows.marks & CAPITAL > 0) & (windows.words >= 0)).any(axis=1) | (windows.own_marks & CAPITAL > 0)
     return np.where(cased, capitals_of_tokens(windows.own_marks), np.nan)
 
 
 def capitalised_share(capitals: np.ndarray) -> float:
-    """Of those that say anything."""
+    """The share of the uses that have a capital, among those for which that is known."""
     return float(np.count_nonzero(capitals == 1) / (np.count_nonzero(capitals >= 0) or 1))

@@ -79,7 +79,7 @@ def _mostly(flags: np.ndarray) -> bool:
 
 
 def likely_reading(cells: Cells) -> str:
-    """A value of `Dates`, or "written"."""
+    """How the column is most likely meant: a value of `Dates`, or "written" for dates as people write them."""
     codes = cells.sample()
     if _mostly(~np.isnan(cells.numbers[codes])):
         coded = any(re.match(r"0\d", text) for text in cells.texts)
@@ -121,7 +121,7 @@ def serial_days(numbers: np.ndarray, *, stated: bool) -> tuple[np.ndarray, str]:
 
 
 def _reading_of_numbers(cells: Cells, numbers: np.ndarray) -> str | None:
-    """None unless they are dates."""
+    """How these numbers encode dates, or None if they are no dates."""
 
     def within(low: float, high: float) -> bool:
         return _mostly((numbers >= low) & (numbers <= high))

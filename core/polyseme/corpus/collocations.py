@@ -49,7 +49,7 @@ def adjoining(windows: Windows) -> np.ndarray:
 
 
 def find_collocations(around: np.ndarray, counts: np.ndarray, total: int) -> list[Phrase]:
-    """Those that say most about the uses, from their `adjoining` words, the vocabulary's `counts` and their `total`."""
+    """The uses' most typical phrases, given their `adjoining` words, and the vocabulary's `counts` and `total`."""
     found = {((), ()): len(around)} | _counted_phrases(around)
     words = list({word for before, after in found for word in before + after})
     shares = dict(zip(words, (counts[words] / total).tolist(), strict=True))

@@ -99,7 +99,7 @@ class Column:
         return firsts, lasts
 
     def inside(self, start: np.ndarray | float, last: np.ndarray | float) -> np.ndarray:
-        """Whether each document lies from `start` to `last`. One that spans over twice as long is too vague to."""
+        """A mask of the documents from `start` to `last`, less those whose own date spans over twice as long."""
         firsts, lasts = self.middles
         vague = self.lasts - self.values > 2 * np.maximum(last - start + 1, LONGEST_YEAR)
         return (firsts >= start) & (lasts <= last) & ~vague
@@ -174,7 +174,7 @@ def _some(texts: list[str]) -> str:
 
 
 def _as_categories(cells: Cells) -> Column:
-    """Each is spelt as it is first met. Months' names are put in order."""
+    """The column as categories, each in its first spelling. Names of months are put in the calendar's order."""
     spellings: dict[str, str] = {}
     usual = [spellings.setdefault(category_key(text), text) for text in cells.texts]
     dated = [plain(f"{key} 1 2000") for key in spellings] if len(spellings) <= 12 else ["-"]

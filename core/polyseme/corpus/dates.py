@@ -30,7 +30,7 @@ def days_of(counts: np.ndarray | float, unit: str) -> np.ndarray:
 
 
 def units_of(days: np.ndarray | float, unit: str) -> np.ndarray:
-    """The reverse: how many whole ones have passed by these days."""
+    """The inverse of `days_of`: how many whole years, months or days since 1970 have passed by these days."""
     return np.asarray(days).astype(np.int64).astype("M8[D]").astype(f"M8[{unit}]").astype(float)
 
 
@@ -52,7 +52,7 @@ def span_of_date(year: int, month: int, day: int | None = None, *, last_month: i
 
 
 def written_span(first: float, end: float) -> tuple[str, str]:
-    """Its first and last year or, if it is not of whole years, month or day."""
+    """A span's start and end as text: as years if it is of whole years, or else as months or days."""
     days = np.array([first, end]).astype(np.int64).astype("M8[D]")
     unit = next(unit for unit in "YMD" if (days.astype(f"M8[{unit}]") == days).all())
     ends = days.astype(f"M8[{unit}]") - np.arange(2)

@@ -21,7 +21,7 @@ class Facet(NamedTuple):
     codes: np.ndarray
 
     def counts(self, rows: np.ndarray | slice = slice(None)) -> dict[str, int]:
-        """Of the uses in these rows, commonest first."""
+        """How many of the uses in these rows have each value, commonest first."""
         counts = np.bincount(self.codes[rows], minlength=len(self.values))
         order = np.argsort(-counts, kind="stable")[: np.count_nonzero(counts)]
         return {self.values[code]: int(counts[code]) for code in order.tolist()}
@@ -35,7 +35,7 @@ class Facet(NamedTuple):
 
 
 def facet_names(text: Stream) -> list[FacetName]:
-    """Those that this text has."""
+    """The facets that this text has."""
     analyses = text.analyses
     has: dict[FacetName, object] = {"form": True}
     if analyses:
@@ -65,7 +65,7 @@ def facet_of(text: Stream, uses: Uses, name: FacetName) -> Facet:
 def _readers(
     text: Stream, name: FacetName
 ) -> tuple[Callable[[np.ndarray], np.ndarray], Callable[[np.ndarray], list[str]]]:
-    """From places to ids, and from ids to strings."""
+    """Two functions for a facet: one from tokens' places to ids, and one from ids to strings."""
     if name == "form":
         return text.words_at, text.lexicon.spell
     if not (analyses := text.analyses):

@@ -25,7 +25,7 @@ class Paradigms(ABC):
 
     @abstractmethod
     def forms_of(self, lemma: str) -> set[str]:
-        """Empty, if it is no lemma."""
+        """The lemma's forms, or none if it is no lemma."""
 
     @abstractmethod
     def lemmas_of(self, form: str) -> set[str]: ...
@@ -62,7 +62,7 @@ class ListedParadigms(Paradigms):
 
 
 class Dictionary(Paradigms):
-    """simplemma's, which gives one lemma for each spelling."""
+    """simplemma's dictionary of a language, which gives one lemma for each spelling."""
 
     def __init__(self, language: str, tokeniser: Tokeniser) -> None:
         self._fold, self._nouns_have_capitals = tokeniser.fold, language in _CAPITALISING_NOUNS
@@ -110,7 +110,7 @@ class EnglishDictionary(Dictionary):
         from lemminflect import getAllInflections, getAllLemmas
 
         lemmas = {lemma for lemmas in getAllLemmas(form).values() for lemma in lemmas}
-        # It lists pronouns without their cases.
+        # LemmInflect lists pronouns without their cases.
         return lemmas if any(map(getAllInflections, lemmas)) else super().lemmas_of(form) or lemmas
 
 

@@ -27,7 +27,7 @@ class CorpusTokens:
         return [cut for cut in islice(cuts, _MOST_CUTS) if len(cut) > 1 and self._is_written_as_one(cut)]
 
     def _into_words(self, text: str, most: int) -> Iterator[tuple[str, ...]]:
-        """Those with the longest words come first."""
+        """Each way to cut the text into at most `most` of the corpus's words, longest words first."""
         if text in self.corpus.lexicon:
             yield (text,)
         for end in range(len(text) - 1, 0, -1) if most > 1 else ():

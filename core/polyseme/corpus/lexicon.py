@@ -1,4 +1,4 @@
-"""Every word of a text, however rare, in code-point order. It is searched where it lies, and never loaded."""
+"""Every word of a text, however rare, in code-point order. It is searched in its mapped file."""
 
 from bisect import bisect_left
 from collections.abc import Iterable
@@ -40,7 +40,7 @@ class Lexicon:
         return isinstance(word, str) and self.id(word) >= 0
 
     def id(self, word: str) -> int:
-        """Of a folded word; -1 if it does not occur."""
+        """The id of a folded word, or -1 if it does not occur."""
         place = bisect_left(self, word)
         return place if place < len(self) and self[place] == word else -1
 
@@ -55,7 +55,7 @@ class Lexicon:
         """The ids of the words that match, in rising order."""
         if pattern.literal is not None:
             number = self.id(pattern.literal)
-            return np.array([number] * (number >= 0), np.int64)
+            return np.array([number] if number >= 0 else [], np.int64)
         if (ids := self._matches.get(pattern)) is None:
             if len(self._matches) >= _PATTERNS_KEPT:
                 self._matches.clear()
@@ -63,7 +63,7 @@ class Lexicon:
         return ids
 
     def ids(self, words: Iterable[str]) -> np.ndarray:
-        """Of those that occur, in rising order."""
+        """The ids of those of the words that occur, in rising order."""
         return np.array(sorted({self.id(word) for word in words} - {-1}), np.int64)
 
     def alphabetical_ranks(self, ids: np.ndarray, language: str) -> np.ndarray:

@@ -83,6 +83,6 @@ def typed(texts: "pd.Series", kind: Kind = "unknown") -> "pd.Series":
 
 
 def kind_of(column: "pd.Series") -> Kind:
-    """Under which a data frame's column comes back as it went in."""
+    """The kind under which `typed` restores this column from its text."""
     kinds: dict[str, Kind] = {"i": "integer", "u": "unsigned", "f": "number", "b": "boolean", "M": "date"}
     return kinds.get(column.dtype.kind, "text")

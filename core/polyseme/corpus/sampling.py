@@ -10,7 +10,7 @@ _GOLDEN_RATIO = (5**0.5 - 1) / 2
 
 
 def sampled_rows(text: Stream, uses: Uses, most: int, *, copies: bool = True, share: float = 1.0) -> np.ndarray:
-    """At most so many rows, rising. A smaller sample lies within a larger one.
+    """At most `most` rows of the uses, in rising order. A smaller sample lies within a larger one.
 
     Without `copies`, repeated sentences are left out. With a `share`, only that part of all sentences is drawn from.
     """

@@ -6,7 +6,7 @@ import numpy as np
 
 from polyseme.corpus.analyses import NONE
 from polyseme.errors import PolysemeError
-from polyseme.text.query import ANYTHING, ONE_WORD_OR_NONE, Query, Run, Step, Term
+from polyseme.text.query import ANYTHING, ONE_WORD_OR_NONE, Query, QueryStep, Run, Term
 from polyseme.text.tokenised import GAP, SENTENCE
 
 if TYPE_CHECKING:
@@ -17,7 +17,7 @@ _LENGTH_BITS = 5
 _LENGTH = (1 << _LENGTH_BITS) - 1
 
 
-class Candidates(NamedTuple):
+class StepWords(NamedTuple):
     """What a step can match: the lexicon's `words`, and of their analyses only the `allowed`, if that is given.
 
     The words occur `uses` times in all.
@@ -43,15 +43,15 @@ def search(text: "Stream", query: Query) -> tuple[np.ndarray, np.ndarray]:
     return matches >> _LENGTH_BITS, matches & _LENGTH
 
 
-def candidates_of(text: "Stream", step: Step) -> Candidates | None:
-    """None for a gap."""
+def candidates_of(text: "Stream", step: QueryStep) -> StepWords | None:
+    """The words that a step of a query can match, or None for a gap."""
     if isinstance(step, str):
         words, allowed = text.lexicon.ids([step]), None
     elif step.is_gap:
         return None
     else:
         words, allowed = _words_and_analyses(text, step)
-    return Candidates(words, int(text.lexicon.counts[words].sum(dtype=np.int64)), allowed)
+    return StepWords(words, int(text.lexicon.counts[words].sum(dtype=np.int64)), allowed)
 
 
 def _words_and_analyses(text: "Stream", term: Term) -> tuple[np.ndarray, np.ndarray | None]:
@@ -72,7 +72,7 @@ def _words_and_analyses(text: "Stream", term: Term) -> tuple[np.ndarray, np.ndar
 
 
 def _matches(text: "Stream", run: Run) -> np.ndarray:
-    """All of them, in rising order."""
+    """Every match of the run, in rising order."""
     steps = [candidates_of(text, step) for step in run]
     _, rarest, anchor = min((one.uses, place, one) for place, one in enumerate(steps) if one)
     places = text.places_of_any(anchor.words).astype(np.int64)
@@ -92,9 +92,9 @@ def _are_matches(text: "Stream", run: Run, matches: np.ndarray) -> np.ndarray:
 
 
 def _extended(
-    text: "Stream", matches: np.ndarray, step: Step, candidates: Candidates | None, *, forwards: bool
+    text: "Stream", matches: np.ndarray, step: QueryStep, candidates: StepWords | None, *, forwards: bool
 ) -> np.ndarray:
-    """By one token at one end, where that fits the step."""
+    """The matches that can be lengthened at one end by a token that fits the step, so lengthened."""
     places = (matches >> _LENGTH_BITS) + (matches & _LENGTH if forwards else -1)
     fitting = np.flatnonzero((places >= 0) & (places < len(text.tokens)))
     if candidates:
@@ -107,7 +107,7 @@ def _extended(
     return both[np.diff(both, prepend=-1) > 0]
 
 
-def _fit(text: "Stream", candidates: Candidates, places: np.ndarray) -> np.ndarray:
+def _fit(text: "Stream", candidates: StepWords, places: np.ndarray) -> np.ndarray:
     if len(candidates.words) == 1 and candidates.allowed is None:
         # A word's places lie together on disk, while the tokens to look at are scattered over the whole corpus.
         own = text.places_of(int(candidates.words[0]))

@@ -87,10 +87,10 @@ class Stream(ABC):
 
     @abstractmethod
     def places_of(self, word: int) -> np.ndarray:
-        """In rising order."""
+        """The tokens that are this word, in rising order."""
 
     def places_of_any(self, words: np.ndarray) -> np.ndarray:
-        """In rising order."""
+        """The tokens that are any of these words, in rising order."""
         if len(words) == 1:
             return self.places_of(int(words[0]))
         return np.sort(np.concatenate([np.zeros(0, np.int64), *map(self.places_of, words.tolist())]))
@@ -106,14 +106,14 @@ class Stream(ABC):
     def documents_of(self, places: np.ndarray) -> np.ndarray: ...
 
     def find(self, query: Query) -> Uses:
-        """In the text's order. Of alternatives that start at the same word, the longest is taken.
+        """The query's uses, in the text's order. Of alternatives that start at one word, the longest is taken.
 
         Gaps are as short as they can be, and no use runs from one sentence into the next.
         """
         return Uses(*search(self, query))
 
     def words_at(self, places: np.ndarray) -> np.ndarray:
-        """The lexicon's ids."""
+        """These tokens' ids in the lexicon."""
         return (self.tokens[places] >> MARK_BITS).astype(np.int64)
 
     def marks(self, places: np.ndarray) -> np.ndarray:

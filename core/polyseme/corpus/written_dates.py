@@ -105,7 +105,7 @@ class Convention:
         return f"{how} ({'; '.join(remarks)})" if remarks else how
 
     def read(self, text: str) -> Span:
-        """Of a `plain` text."""
+        """The span of days that a `plain` text stands for."""
         span = self._one(text) or self._range(text)
         return span or (self._one(re.sub(self.ignored, "", text)) if self.ignored else None) or UNKNOWN
 
@@ -173,7 +173,7 @@ class Convention:
 
 
 def plain(text: str) -> str:
-    """In small letters and ASCII digits, without a time of day or the marks of a catalogue: "[1851?]." is 1851."""
+    """The text in small letters and ASCII digits, less any time of day and catalogue marks: "[1851?]." is 1851."""
     # In capitals, Turkish has two letters I, and Greek no accents.
     text = re.sub("(?<=i)\u0307|(?<=[α-ω])[\u0301\u0308]+", "", unicodedata.normalize("NFKD", text).lower())
     text = "".join(str(unicodedata.decimal(sign, sign)) for sign in text if unicodedata.category(sign) != "Cf")
@@ -227,7 +227,7 @@ def _language(code: str) -> Language:
 
 
 def _order(name: str, texts: Sequence[str], dates: Dates | None) -> str:
-    """In dates such as 03/04/1990: as the user says, or as those with a day above 12 show."""
+    """The order of the numbers in a date such as 03/04/1990: as the user says, or as days above 12 show."""
     if all(re.fullmatch(r"\d\d|\D*", text) for text in texts):
         return "short years"
     figures = [found for text in texts if (found := _THREE_NUMBERS.search(text))]

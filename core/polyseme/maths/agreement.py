@@ -4,7 +4,7 @@ import numpy as np
 
 
 def cohens_kappa(first: np.ndarray, second: np.ndarray) -> float:
-    """Of two people's answers to the same lines. NaN if both always give one and the same answer."""
+    """Two people's agreement on the same lines. It is NaN if both always give one and the same answer."""
     chance = sum(np.mean(first == answer) * np.mean(second == answer) for answer in np.unique(first))
     return float((np.mean(first == second) - chance) / (1 - chance)) if len(first) and chance < 1 else np.nan
 

@@ -23,7 +23,7 @@ class Mixture(NamedTuple):
 
 
 def fit_mixture(points: np.ndarray, components: int, seed: int = 0) -> Mixture:
-    """By EM from a k-means start. There are never more components than distinct points."""
+    """Fits a mixture by EM from a k-means start. There are never more components than distinct points."""
     points = points.astype(np.float64)
     labels = np.unique(_k_means(points, components, np.random.default_rng(seed)), return_inverse=True)[1]
     responsibilities, before = np.eye(labels.max() + 1)[labels], -np.inf

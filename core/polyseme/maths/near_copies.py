@@ -93,7 +93,7 @@ def find_near_copies(tokens: np.ndarray, firsts: np.ndarray, ignored_bits: int =
 
 
 def _proposals(text: _Text) -> tuple[np.ndarray, np.ndarray]:
-    """Documents, each with an earlier one in which two or more of its sampled runs first occur. By the earlier one."""
+    """The pairs to check, sorted by the earlier document: two or more of the later one's runs first occur in it."""
     count = len(text.firsts) - 1
     documents = np.flatnonzero(text.sizes(np.arange(count)) >= FEWEST_WORDS)
     # A sampled run is one number: its hash, with its document in the lowest bits.
@@ -150,7 +150,7 @@ def _batches(sizes: np.ndarray) -> Iterator[slice]:
 
 
 def _starts_anew(values: np.ndarray) -> np.ndarray:
-    """Whether each differs from the one before. None is negative."""
+    """Whether each value differs from the one before. No value may be negative."""
     return np.diff(values, prepend=-1) != 0
 
 

@@ -1,4 +1,4 @@
-"""Sixteen floats at a time, for Numba kernels.
+"""What Numba kernels are made of: their decorators, and operations on sixteen floats at a time.
 
 Numba's own vectoriser spends most of a 128-float loop on entering and leaving it. These functions give LLVM the
 vectors outright, and it maps them onto whatever registers the processor has. Nothing here checks bounds.
@@ -7,6 +7,7 @@ vectors outright, and it maps them onto whatever registers the processor has. No
 from collections.abc import Callable
 from typing import Any
 
+import numba
 import numpy as np
 from llvmlite import ir
 from numba import extending, types
@@ -17,10 +18,19 @@ from polyseme.maths.vectors import aligned_zeros
 
 LANES = 16
 
+# Numba's own annotations lack the options that are used here.
+_njit: Any = numba.njit
+# With no memory to manage, Numba compiles several times as fast. So a kernel cannot make arrays.
+_OPTIONS = {"fastmath": True, "error_model": "numpy", "_nrt": False}
+# Numba's cache sees changes only in a kernel's own file, so pass it other files' settings as arguments.
+kernel = _njit(cache=True, nogil=True, no_cfunc_wrapper=True, **_OPTIONS)
+# This is for a part of a kernel, in the same file.
+inlined = _njit(forceinline=True, **_OPTIONS)
+
 # Numba's own annotation makes callers pass the typing context, which only the compiler does.
 intrinsic: Any = extending.intrinsic
 
-_FLOAT, _INT, _LONG = ir.FloatType(), ir.IntType(32), ir.IntType(64)
+_FLOAT, _INT = ir.FloatType(), ir.IntType(32)
 _VECTOR = ir.VectorType(_FLOAT, LANES)
 _FAST = ("fast",)
 

@@ -17,7 +17,7 @@ def available_cores() -> int:
 
 
 def in_threads(work: Callable[[Item], Result], items: Sequence[Item]) -> Generator[Result, None, None]:
-    """In the items' order. If the caller stops, the rest are dropped."""
+    """Yields `work(item)` in the items' order. If the caller stops, the remaining work is cancelled."""
     if len(items) < 2:
         yield from map(work, items)
         return

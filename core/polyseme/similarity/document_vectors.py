@@ -20,7 +20,7 @@ _COMMON_SHARE = 3e-4
 _POSTERIOR_LENGTH = 0.3
 
 
-class Bags:
+class WordCounts:
     """Texts as bags of known words: `counts` is (texts, vocabulary)."""
 
     def __init__(self, trained: Trained, texts: Iterable[str]) -> None:
@@ -53,7 +53,7 @@ class Bags:
 class DocumentVectors:
     """The features of one set of texts in one space, smoothed if `components` is not 0. Methods share their work."""
 
-    def __init__(self, space: UnifiedSpace, bags: Bags, components: int = 0) -> None:
+    def __init__(self, space: UnifiedSpace, bags: WordCounts, components: int = 0) -> None:
         self._space, self._bags, self._components = space, bags, components
 
     def features(self, method: Method) -> np.ndarray:
@@ -71,7 +71,7 @@ class DocumentVectors:
         return self._table.sums(bags.shares(), posteriors, likeliest=method == "maxc")
 
     def _default(self) -> np.ndarray:
-        """Side by side, since the spaces' errors differ, and a classifier gains more from each than from their mean."""
+        """Concatenates several features, since a classifier gains more from each of them than from their mean."""
         weights, posteriors = self._bags.informative(), self._bags.posteriors
         sums = [self._table.sums(weights, topics) for topics in (posteriors, np.ones_like(posteriors))]
         topics = _POSTERIOR_LENGTH * np.sqrt(posteriors) * (np.diff(weights.indptr) > 0)[:, None]

@@ -40,7 +40,7 @@ class Evidence:
 
     @cached_property
     def surroundings(self) -> np.ndarray:
-        """(n, d): the nearby words, above all those related to the word. Up to length 1, as the context is telling."""
+        """(n, d): a sum of the nearby words, weighted by relatedness. Its length nears 1 in a telling context."""
         related = np.einsum("md,md->m", self.vectors, self.spaces.global_vectors(self.words)[self.owners])
         return self.direction(np.exp(_ATTENTION * related))
 
@@ -57,7 +57,7 @@ class Evidence:
 
 
 def gather_evidence(spaces: Spaces, contexts: Sequence[Context]) -> Evidence:
-    """A word is no evidence about itself. In a text that lacks it, every word is equally near."""
+    """Collects each word's neighbours, less the word itself. In a text that lacks it, all are equally near."""
     trained = spaces.trained
     words = trained.vocabulary.ids(context.word for context in contexts)
     texts, distances = [], []
@@ -81,7 +81,7 @@ def gather_evidence(spaces: Spaces, contexts: Sequence[Context]) -> Evidence:
 
 
 def _distances(length: int, positions: tuple[int, ...]) -> np.ndarray:
-    """From each place to the nearest position."""
+    """The distance from each place in a text to the nearest of the positions."""
     places = np.arange(length)
     if len(positions) < 2:
         return np.abs(places - positions[0]) if positions else np.full(length, 2)

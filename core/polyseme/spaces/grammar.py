@@ -9,7 +9,7 @@ EVENLY_SPREAD = 0.1
 
 
 def are_grammar(trained: Trained, words: np.ndarray) -> np.ndarray:
-    """Such a word takes the colour of any context, so it would be split by subject however often it occurs."""
+    """A mask of the function words. They occur in every kind of context, and so would be split by subject."""
     grammar = words < trained.vocabulary.commonest
     for place in np.flatnonzero(grammar):
         pairs, usual = trained.pairs_of(words[place]), trained.topic_use / trained.topic_use.sum()

@@ -19,7 +19,7 @@ def global_neighbours(spaces: Spaces, word: int, count: int) -> Neighbours:
 
 
 def topic_neighbours(spaces: Spaces, word: int, topic: int, count: int) -> Neighbours:
-    """In a topic that has the word."""
+    """The word's nearest neighbours in a topic's space, which must have it."""
     trained = spaces.trained
     own, pairs = trained.pairs_of(word), trained.pairs_in(topic)[:NEIGHBOUR_CANDIDATES]
     (vector,) = spaces.topic_vectors(own[trained.pair_topics[own] == topic])

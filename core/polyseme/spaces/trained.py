@@ -74,7 +74,7 @@ class Trained:
         return self.pair_offsets[words].astype(np.int64) + np.arange(len(self.topics))[:, None]
 
     def documents_of_pair(self, pair: int) -> list[Document]:
-        """Those that use the word most in that topic."""
+        """The documents that use the pair's word most in its topic."""
         return self._titled(self._part.arrays["pair_documents"][pair])
 
     def documents_of_topic(self, topic: int) -> list[Document]:

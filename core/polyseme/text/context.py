@@ -31,7 +31,7 @@ class Context:
     def between(cls, word: str, before: str, after: str, tokeniser: Tokeniser, form: str = "") -> "Context":
         """The one occurrence that stands between two texts, written as `form` if not as `word`."""
         form = form or word
-        before, after = before + " " * before[-1:].isalnum(), " " * after[:1].isalnum() + after
+        before, after = f"{before} " if before[-1:].isalnum() else before, f" {after}" if after[:1].isalnum() else after
         left, end = tokeniser.tokens(before), len(before) + len(form)
         right = [Token(token.word, token.start + end, token.end + end) for token in tokeniser.tokens(after)]
         own = Token(tokeniser.fold(word), len(before), end)
@@ -42,7 +42,7 @@ class Context:
         return [token.word for token in self.tokens]
 
     def without(self, place: int) -> "Context":
-        """With a blank for one word, which keeps the others at their distances."""
+        """The same context with one word blanked, so that the others keep their distances."""
         blank = self.tokens[place]._replace(word="")
         return replace(self, tokens=[*self.tokens[:place], blank, *self.tokens[place + 1 :]])
 

@@ -77,15 +77,15 @@ class Term:
         return self.pattern == ANYTHING and not (self.is_lemma or self.tag)
 
     def matches(self, word: str) -> bool:
-        """Judged by the form alone."""
+        """Whether the word fits, by its form alone and with no regard to the tag."""
         return word in self.forms if self.is_lemma else self.pattern.matches(word)
 
 
 ONE_WORD, ONE_WORD_OR_NONE = Term(), Term(optional=True)
 
 # A plain word is its folded form.
-Step = str | Term
-Run = tuple[Step, ...]
+QueryStep = str | Term
+Run = tuple[QueryStep, ...]
 
 
 @dataclass(frozen=True)
@@ -110,7 +110,7 @@ class Query:
 
     @cached_property
     def name(self) -> str:
-        """It parses to this query again."""
+        """The query's canonical text, which parses to the same query."""
         phrases, excluded = list(map(written, self.alternatives)), list(map(written, self.excluded))
         bar = " | " if any("|" in phrase for phrase in phrases + excluded) else "|"
         return " -".join([bar.join(phrases), *excluded])
@@ -164,7 +164,7 @@ def _in_order(runs: Sequence[Run]) -> tuple[Run, ...]:
 
 
 def lengths_of(run: Run, words: Sequence[str], place: int = 0) -> Iterator[int]:
-    """Of each match of the run that starts at this place."""
+    """The length of each match of the run that starts at this place."""
     ends = {place}
     for step in run:
         matching = step.__eq__ if isinstance(step, str) else step.matches

@@ -62,7 +62,7 @@ def spell(segment: str, as_it_is: bool, version: int, language: str) -> Spelling
 
 
 def _evened(word: str, as_it_is: bool, language: str) -> str:
-    """Without what is invisible or, in Arabic and Hebrew, optional. Yiddish is always written with its points."""
+    """The word less invisible characters and the optional marks of Arabic and Hebrew. Yiddish keeps its points."""
     optional = () if as_it_is else ("ARABIC",) if language == "yi" else ("ARABIC", "HEBREW")
 
     def is_dropped(character: str) -> bool:

@@ -7,7 +7,7 @@ from itertools import groupby
 from typing import Protocol
 
 from polyseme.errors import PolysemeError
-from polyseme.text.query import ANYTHING, ONE_WORD, ONE_WORD_OR_NONE, Pattern, Query, Run, Step, Term
+from polyseme.text.query import ANYTHING, ONE_WORD, ONE_WORD_OR_NONE, Pattern, Query, QueryStep, Run, Term
 from polyseme.text.signs import check_signs, is_whole_word
 from polyseme.text.spelling import MAX_WORD_LENGTH
 from polyseme.text.tokeniser import Tokeniser
@@ -159,8 +159,8 @@ class Parser:
             )
         return tuple(steps)
 
-    def _steps(self, piece: str, opens: bool, closes: bool) -> list[Step]:
-        """Of what stands between two spaces, and perhaps `opens` or `closes` its phrase."""
+    def _steps(self, piece: str, opens: bool, closes: bool) -> list[QueryStep]:
+        """The steps for the text between two spaces, which may be the piece that `opens` or `closes` its phrase."""
         if not piece.strip("*+"):
             return [ONE_WORD if sign == "+" else ONE_WORD_OR_NONE for sign in piece]
         if word := self._known_word(piece):
@@ -180,7 +180,7 @@ class Parser:
             raise PolysemeError(f"In {_released(piece)}, {_released(word)} is no word. Punctuation is not searched.")
         return [self._step(pattern, tag) for pattern in patterns]
 
-    def _step(self, pattern: Pattern, tag: Pattern | None) -> Step:
+    def _step(self, pattern: Pattern, tag: Pattern | None) -> QueryStep:
         """A plain word wherever the word, written as it is, would be read as itself again."""
         word = pattern.literal
         if word is None or tag:
@@ -199,7 +199,7 @@ class Parser:
         return word, _pattern(_released(tag.translate(_WILDCARDS_AS_LETTERS)).upper())
 
     def _patterns(self, text: str, piece: str, opens: bool, closes: bool, is_lemma: bool = False) -> list[Pattern]:
-        """One for each word of the text: e-mail has two."""
+        """A pattern for each word of the text: e-mail has two."""
         if word := self._known_word(text):
             return [Pattern.exactly(word)]
         held = _released(text.translate(_WILDCARDS_AS_LETTERS))
@@ -240,14 +240,14 @@ def _has_wildcards(text: str) -> bool:
 
 
 def _pattern(text: str) -> Pattern:
-    """Of a text whose wildcards are held as letters."""
+    """The pattern for a text whose wildcards are held as letters."""
     pattern = re.sub(f"{_STAR}+", _STAR, Pattern.exactly(text).text)
     if pattern.count(_STAR) > MAX_STARS:
         raise PolysemeError(f"A word has at most {MAX_STARS} stars.")
     return Pattern(pattern.translate(_LETTERS_AS_WILDCARDS))
 
 
-def _is_optional(step: Step) -> bool:
+def _is_optional(step: QueryStep) -> bool:
     return step == ONE_WORD_OR_NONE
 
 

@@ -47,7 +47,7 @@ class Vocabulary:
         return commonest_words(self.counts)
 
     def fold(self, word: str) -> str:
-        """As the tokeniser does; but STRASSE finds straße, unless there is a word strasse."""
+        """Folds a word as the tokeniser does, but STRASSE finds straße unless there is a word strasse."""
         folded = fold_plain(word, self.tokeniser)
         return folded if folded in self._ids else self._by_case_folding.get(folded.casefold(), folded)
 
@@ -61,7 +61,7 @@ class Vocabulary:
         return self._ids[self.fold(word)]
 
     def ids(self, folded: Iterable[str]) -> np.ndarray:
-        """Of words that are folded already; -1 for an unknown one."""
+        """The ids of words that are folded already, with -1 for an unknown one."""
         return np.fromiter(map(self._ids.get, folded, repeat(-1)), np.int64)
 
     def spell(self, ids: Iterable[int]) -> list[str]:
@@ -72,7 +72,7 @@ class Vocabulary:
         return list(islice((word for word in self.words if word.startswith(folded)), count)) if folded else []
 
     def close_spellings(self, word: str, count: int = 5) -> list[str]:
-        """For a pattern or a phrase, its known words. Otherwise those that are fewest slips away, commonest first."""
+        """Suggestions: a pattern's or a phrase's known words, or else the closest spellings, commonest first."""
         from rapidfuzz import process
         from rapidfuzz.distance import OSA
 

@@ -6,8 +6,7 @@ import numpy as np
 from scipy import sparse
 from scipy.special import digamma
 
-from polyseme.maths.kernels import inlined, kernel
-from polyseme.maths.simd import LANES, load, multiply_add, padded_zeros, splat, store, total
+from polyseme.maths.simd import LANES, inlined, kernel, load, multiply_add, padded_zeros, splat, store, total
 from polyseme.spaces.topic_model import MAX_ITERATIONS, TOLERANCE, relative_weights
 from polyseme.text.vocabulary import commonest_words
 

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from polyseme.maths.kernels import inlined, kernel
+from polyseme.maths.simd import inlined, kernel
 from polyseme.text.tokenised import CAPITALISED, INSIDE
 
 DOCUMENTS_KEPT = 3

@@ -15,7 +15,7 @@ _LAST_RATE = 1e-4
 _NEGATIVES_PER_WORD = 64
 
 
-class Sentences(NamedTuple):
+class SentenceSpans(NamedTuple):
     """Sentence i is `tokens[starts[i]:ends[i]]`."""
 
     tokens: np.ndarray
@@ -36,7 +36,7 @@ class Word2Vec:
     seed: int
 
 
-Parts = Sequence[Callable[[], Sentences]]
+Parts = Sequence[Callable[[], SentenceSpans]]
 
 
 def keep_probabilities(counts: np.ndarray, sample: float) -> np.ndarray:

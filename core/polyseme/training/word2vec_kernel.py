@@ -6,12 +6,13 @@ window's input rows against six output rows. CBOW is the same product with one i
 
 import numpy as np
 
-from polyseme.maths.kernels import inlined, kernel
 from polyseme.maths.simd import (
     LANES,
     Lanes,
     add,
     divided,
+    inlined,
+    kernel,
     larger,
     load,
     multiply_add,

@@ -22,8 +22,8 @@ from polyseme_dashboard.components.method.steps import describe_birae
 from polyseme_dashboard.components.text import escape, word_links
 from polyseme_dashboard.components.word.search import word_search
 from polyseme_dashboard.figures.birae import curve_figure, sense_bars
+from polyseme_pipelines.export.figures.birae import draw_curve
 from polyseme_pipelines.export.figures.sense_bars import draw_sense_bars
-from polyseme_pipelines.export.figures.training_curve import draw_curve
 from polyseme_pipelines.export.looks import percent, shortened
 
 # The text stands in the URL, and servers refuse a long one.

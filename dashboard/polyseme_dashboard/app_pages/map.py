@@ -54,7 +54,7 @@ landmarks = locate_senses(model, sense_map, word) if word else []
 if model.method.follows_alignment:
     note_saved_alignment("The map")
 
-picked = [f"with {word}"] * bool(word) + ([] if topic is None else [f"in “{model.topic_names[topic]}”"])
+picked = ([f"with {word}"] if word else []) + ([] if topic is None else [f"in “{model.topic_names[topic]}”"])
 show_figure(
     zoomed(map_figure(sense_map, model.vocabulary.words, model.topic_names, senses, landmarks, topic)),
     "A point is a sense, coloured by its topic; lines join one word's senses. Click a point to open its word.",

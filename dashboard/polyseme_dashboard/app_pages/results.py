@@ -16,7 +16,7 @@ from polyseme_pipelines.evaluation import published, rival
 from polyseme_pipelines.evaluation.dot_plots import DotPlot, dot_plot
 from polyseme_pipelines.evaluation.printing import as_frame, cell, describe_model
 from polyseme_pipelines.evaluation.recipe import CONTROLS, OURS, PAPER
-from polyseme_pipelines.evaluation.report import PARTS, Report, Table, saved_reports
+from polyseme_pipelines.evaluation.report import PARTS, Report, ScoreTable, saved_reports
 from polyseme_pipelines.export.figures.results import draw_results
 from polyseme_pipelines.export.title import Title
 
@@ -74,7 +74,7 @@ def about(report: Report) -> Benchmark:
     return BENCHMARKS.get(report.benchmark) or Benchmark(name, measure, escape(question[:1].upper() + question[1:]))
 
 
-def main_table(report: Report) -> Table:
+def main_table(report: Report) -> ScoreTable:
     return report.tables.get("scores") or next(iter(report.tables.values()))
 
 
@@ -107,7 +107,7 @@ def show_rival(report: Report) -> None:
 
 
 def title_of(report: Report, subject: str) -> Title:
-    stale = "Stale: the model has changed since" * model.is_stale(PARTS[report.benchmark])
+    stale = "Stale: the model has changed since" if model.is_stale(PARTS[report.benchmark]) else ""
     return Title(f"{about(report).name}: {subject}").noting(describe_model(report.model).rstrip("."), stale)
 
 

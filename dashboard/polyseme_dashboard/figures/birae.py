@@ -5,14 +5,14 @@ from collections.abc import Sequence
 import numpy as np
 import plotly.graph_objects as go
 
-from polyseme.analysis.method.birae_path import Plane, Step
+from polyseme.analysis.method.birae_path import PathStep, Plane
 from polyseme.senses.sense import Sense
 from polyseme_dashboard.figures.style import new_figure, plain, plain_lines
 from polyseme_pipelines.export.looks import GREY, sense_colour
 
 
 def path_figure(
-    plane: Plane, senses: Sequence[Sense], steps: Sequence[Step], nearest: Sequence[int], height: int
+    plane: Plane, senses: Sequence[Sense], steps: Sequence[PathStep], nearest: Sequence[int], height: int
 ) -> go.Figure:
     """`nearest` has the number of each step's nearest sense."""
     x, y = plane.path.T

@@ -14,7 +14,7 @@ from polyseme_pipelines.running.progress import say
 FILE = "birae-checkpoint.npz"
 
 
-class Checkpoint:
+class SavedRun:
     def __init__(self, folder: Path, trainer: Trainer, global_vectors: np.ndarray) -> None:
         self.file, self._trainer = folder / FILE, trainer
         digest = hashlib.sha256(repr(trainer.settings).encode())

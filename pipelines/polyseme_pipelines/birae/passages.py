@@ -20,7 +20,7 @@ _GOLDEN_RATIO = (5**0.5 - 1) / 2
 def read_passages(
     inputs: Sequence[Path], options: ReadOptions, vocabulary: Vocabulary, settings: Settings, max_words: int
 ) -> Sentences:
-    """Of a longer text, about `max_words` known words, in passages from all over it."""
+    """The text's passages. From a text of over `max_words` known words, they are sampled evenly."""
     report = ReadReport()
     with progress("Reading") as update:
 

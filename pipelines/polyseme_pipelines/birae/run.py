@@ -13,7 +13,7 @@ from polyseme.encoders.birae.encoder import PART, BiRae, centred_vectors
 from polyseme.encoders.birae.settings import Settings
 from polyseme.encoders.birae.trainer import Trainer
 from polyseme.storage.folder import Part
-from polyseme_pipelines.birae.checkpoint import Checkpoint
+from polyseme_pipelines.birae.checkpoint import SavedRun
 from polyseme_pipelines.birae.passages import read_passages
 from polyseme_pipelines.reading import ReadOptions
 from polyseme_pipelines.running.progress import progress, say
@@ -35,7 +35,7 @@ def add_birae(
     centre = model.space.spaces.centres[-1]
     vectors = centred_vectors(model.trained, rows, centre)
     trainer = Trainer(settings, replace(sentences, words=words.astype(np.int32)), vectors)
-    checkpoint = Checkpoint(model.folder, trainer, vectors)
+    checkpoint = SavedRun(model.folder, trainer, vectors)
     checkpoint.resume()
     say(f"Training on {len(words):,} words; epochs: {trainer.epochs}. The same command resumes a stopped run.")
     _train(trainer, checkpoint)
@@ -48,7 +48,7 @@ def add_birae(
     return part
 
 
-def _train(trainer: Trainer, checkpoint: Checkpoint) -> None:
+def _train(trainer: Trainer, checkpoint: SavedRun) -> None:
     with progress("Compiling") as update:
         trainer.compile(update)
     saved = time.monotonic()

@@ -75,8 +75,8 @@ def _words_of_lemma(lemma: str, tokeniser: Tokeniser) -> list[str]:
 
 
 def _lemma(words: list[str], place: int, size: int) -> str:
-    """Of the token at this place in a span of `size` tokens. New York gets new and york."""
-    return words[place] if len(words) == size else "".join(words) * (place == 0)
+    """The lemma of the token at this place in a span of `size` tokens: New York gets new and york."""
+    return words[place] if len(words) == size else "".join(words) if place == 0 else ""
 
 
 def write_analyses(output: Output, tokenised: list[Path], indexed: list[Path], lexicon: Lexicon) -> None:

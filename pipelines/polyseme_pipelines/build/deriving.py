@@ -36,7 +36,7 @@ def derive(
 
 
 def deriving(work: Path, trained: PartFolder, anchoring: Anchoring, wordnet: Part | None, with_map: bool) -> Task:
-    """It maps every topic vector, so in a build a worker does it, and lets them go when it is done."""
+    """The task that derives. It touches every topic vector, so a worker runs it, and then frees that memory."""
     inputs = trained.id, anchoring, wordnet and wordnet.checksum(), with_map, grouping.GROUPING_VERSION
     return Task(stage_folder(work, "derived", *inputs), _derive, (trained, anchoring, wordnet, with_map))
 

@@ -22,7 +22,7 @@ from polyseme_pipelines.build.reading import columns_of, numbered
 from polyseme_pipelines.reading import Document, ReadOptions, ReadReport, read_documents
 from polyseme_pipelines.reading.pieces import cut
 from polyseme_pipelines.reading.tagged_text import with_tags_apart
-from polyseme_pipelines.reading.tokens import Tokens, Word, located
+from polyseme_pipelines.reading.tokens import TaggedWord, Tokens, located
 from polyseme_pipelines.running.libraries import require
 from polyseme_pipelines.running.progress import say
 
@@ -81,12 +81,12 @@ def build(documents: "pd.DataFrame | Paths", out: str | PathLike[str], **options
         request = Request.of(_as_paths(documents), Path(out), options)
     else:
         request = Request.of([], Path(out), options)
-        request = replace(request, table=Table.of(documents, request.reading))
+        request = replace(request, table=FrameSource.of(documents, request.reading))
     return Model(contents) if (contents := run.build(request)) else None
 
 
 @dataclass(frozen=True, eq=False)
-class Table:
+class FrameSource:
     """A data frame as a build's source. `roles` names the columns of each document's title, link and group."""
 
     texts: list[str]
@@ -96,7 +96,7 @@ class Table:
     tags: str | None
 
     @classmethod
-    def of(cls, documents: Any, options: ReadOptions) -> "Table":
+    def of(cls, documents: Any, options: ReadOptions) -> "FrameSource":
         texts, columns = as_table(documents, options.text_column)
         if not any(map(str.strip, texts)):
             raise PolysemeError("There is no text to build from.")
@@ -138,7 +138,7 @@ class Table:
         for row, text in enumerate(self.texts):
             metadata = {name: encodable(column[row]) for name, column in cells.items() if column[row]}
             roles, offset = {role: metadata.get(name, "") for role, name in self.roles.items()}, 0
-            words = [Word(*line.split("\t")[:3]) for line in encodable(self.tagged[row]).splitlines()]
+            words = [TaggedWord(*line.split("\t")[:3]) for line in encodable(self.tagged[row]).splitlines()]
             spans = list(located(words, text))
             if len(spans) < len(words):
                 report.note(f"Some words of the column {TAGGED!r} are not in the text, and were left out", f"row {row}")

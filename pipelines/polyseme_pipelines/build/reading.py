@@ -29,7 +29,7 @@ PART_CHARACTERS = 4_000_000
 _AT_A_SENTENCE_END = re.compile(rf"(?:{SENTENCE_END})\Z")
 
 
-class Source(Protocol):
+class DocumentSource(Protocol):
     """Where a build's documents come from."""
 
     @property
@@ -78,7 +78,9 @@ class Piece(NamedTuple):
     gap: int
 
 
-def read_corpus(source: Source, work: Path, on_part: Callable[[Path], None]) -> tuple[list[Path], list[Message]]:
+def read_corpus(
+    source: DocumentSource, work: Path, on_part: Callable[[Path], None]
+) -> tuple[list[Path], list[Message]]:
     """The parts, and the readers' report. `on_part` is told of each part as soon as it is written."""
     stage = stage_folder(work, "text", source.identity())
 

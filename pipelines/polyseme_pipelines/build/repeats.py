@@ -86,7 +86,7 @@ def _copies(parts: list[ArrayFolder], name: str, total: int) -> Iterator[np.ndar
 
 def _quoted(part: ArrayFolder, sentence: int) -> str:
     words, tokens = unpack_lines(part["words"]), part["tokens"][slice(*part["offsets"][sentence : sentence + 2])]
-    return " ".join(words[token] for token in tokens[:_WORDS_QUOTED]) + "…" * (len(tokens) > _WORDS_QUOTED)
+    return " ".join(words[token] for token in tokens[:_WORDS_QUOTED]) + ("…" if len(tokens) > _WORDS_QUOTED else "")
 
 
 def repeated_tokens(tokenised: Path, repeats: Path | None) -> np.ndarray:

@@ -15,7 +15,7 @@ from polyseme.storage.folder import check_replaceable
 from polyseme.text.tokeniser import Tokeniser
 from polyseme.text.wordnet import monosemous_words
 from polyseme_pipelines.build.lending import check_encoder
-from polyseme_pipelines.build.reading import Source
+from polyseme_pipelines.build.reading import DocumentSource
 from polyseme_pipelines.build.work_folder import beside
 from polyseme_pipelines.cli.options import anchoring_given
 from polyseme_pipelines.reading import ReadOptions, list_files
@@ -48,7 +48,7 @@ class Request:
     wordnet: Path | None = None
     credit: str = ""
     dry_run: bool = False
-    table: Source | None = None
+    table: DocumentSource | None = None
 
     @classmethod
     def of(cls, inputs: Iterable[str | Path], out: str | Path, options: Mapping[str, Any]) -> "Request":
@@ -91,8 +91,8 @@ class Request:
         if self.workers < 1:
             raise PolysemeError(Setting("workers"), f" must be at least 1, not {self.workers}.")
         if anchoring.chooser.needs_wordnet and not self.wordnet:
-            needs = (" needs ", Setting("wordnet"), ", the folder of WordNet's database.")
-            raise PolysemeError(Setting("anchors", anchoring.strategy), *needs)
+            cause = (" needs ", Setting("wordnet"), ", the folder of WordNet's database.")
+            raise PolysemeError(Setting("anchors", anchoring.strategy), *cause)
         if self.wordnet:
             monosemous_words(self.wordnet, [])
         if self.reading.group_by and "topics" in self.training:
@@ -108,4 +108,5 @@ class Request:
             list_files(self.inputs, self.reading)
         check_encoder(self.encoder)
         chosen = Training(**(PAPER_TRAINING if self.paper else {}) | self.training)
-        require("numba", *["gensim"] * ("gensim" in (chosen.trainer, chosen.lda)), *["umap"] * self.map)
+        needs = {"numba": True, "gensim": "gensim" in (chosen.trainer, chosen.lda), "umap": self.map}
+        require(*(library for library, is_needed in needs.items() if is_needed))

@@ -35,9 +35,9 @@ class Selection:
         span = slice(*members["offsets"][self.topic : self.topic + 2])
         return members["sentences"][span].astype(np.int64), members["shares"][span].copy()
 
-    def sentences(self) -> word2vec.Sentences:
+    def sentences(self) -> word2vec.SentenceSpans:
         offsets, (numbers, _) = map_array(self.indexed / "offsets.npy"), self.chosen()
-        return word2vec.Sentences(map_array(self.indexed / "tokens.npy"), offsets[numbers], offsets[numbers + 1])
+        return word2vec.SentenceSpans(map_array(self.indexed / "tokens.npy"), offsets[numbers], offsets[numbers + 1])
 
 
 def train_space(

@@ -123,7 +123,7 @@ class Task:
         return self.folder.with_name(f"{self.folder.name}.partial")
 
     def run(self) -> None:
-        """Several may try at once, such as two builds that share a work folder. The first to finish ends the others."""
+        """Makes the folder. If several processes try at once, as two builds may, the first to finish wins."""
         attempt = self._attempts / os.urandom(4).hex()
         try:
             if not self.folder.exists():

@@ -8,7 +8,7 @@ from polyseme.storage.arrays import open_array
 from polyseme.text.tokeniser import Tokeniser
 from polyseme_pipelines.build.corpus_part import write_corpus
 from polyseme_pipelines.build.indexing import count_words, index_part
-from polyseme_pipelines.build.reading import Source, read_corpus
+from polyseme_pipelines.build.reading import DocumentSource, read_corpus
 from polyseme_pipelines.build.repeats import find_repeats
 from polyseme_pipelines.build.runner import Runner
 from polyseme_pipelines.build.tasks import Task, read_info, stage_folder
@@ -16,9 +16,9 @@ from polyseme_pipelines.build.tokenising import tokenise_part
 
 
 class TextStages:
-    """Making one reads and tokenises, the one while the other goes on. `groups` has each group's words."""
+    """The constructor reads and tokenises concurrently. `groups` counts each group's words."""
 
-    def __init__(self, source: Source, tokeniser: Tokeniser, runner: Runner) -> None:
+    def __init__(self, source: DocumentSource, tokeniser: Tokeniser, runner: Runner) -> None:
         self._source, self.tokeniser, self._runner = source, tokeniser, runner
         self.texts, self.report = read_corpus(source, runner.work, lambda part: runner.start(self._tokenising(part)))
         self.tokenised = runner.run("Tokenising", [self._tokenising(part) for part in self.texts])

@@ -68,7 +68,7 @@ def tokenise_part(output: Output, part: Path, tokeniser: Tokeniser) -> None:
 
 
 def _hashes(hashes: np.ndarray, firsts: np.ndarray) -> np.ndarray:
-    """One for each run of words that starts at one of `firsts`. It depends on their order, and is 0 for no words."""
+    """A hash of each run of words that starts at one of `firsts`. It depends on their order, and is 0 for none."""
     sizes = np.diff(firsts, append=len(hashes))
     places = (np.arange(len(hashes)) - np.repeat(firsts, sizes)).astype(np.uint64)
     mixed = (hashes + places) * np.uint64(0x9E3779B97F4A7C15)

@@ -19,7 +19,7 @@ Arrays = Mapping[str, np.ndarray]
 
 
 def fit_lda(output: Output, parts: list[Path], vocabulary: Path, settings: Training) -> None:
-    """The info says why, if the text is too short for so many topics; all of them are then alike."""
+    """Fits LDA. If the text is too short for so many topics, it saves identical ones, with the reason as its info."""
     counts = ArrayFolder(vocabulary)["counts"]
     random = np.random.default_rng(settings.seed)
 

@@ -27,7 +27,7 @@ def beside(out: Path) -> Path:
 
 @contextmanager
 def work_folder(out: Path, kept: Path | None = None, dry_run: bool = False, text: bool = True) -> Iterator[Path]:
-    """The default one lasts only while there is something to resume. `text` is whether the model will have its text."""
+    """Locks and yields the work folder, which by default is kept only to resume. `text` is False for `--no-text`."""
     folder = beside(out)
     if folder.exists() and not all(_WORK_ENTRY.fullmatch(path.name) for path in folder.iterdir()):
         cause = f"{folder} is not a build's folder. It was left alone; move it, or choose another "
@@ -42,7 +42,7 @@ def work_folder(out: Path, kept: Path | None = None, dry_run: bool = False, text
     work = kept.resolve() / f"stages{WORK_SUFFIX}" if kept else folder
     resuming, finished = _worth_keeping(folder), False
     if not text and not kept:
-        # A build that is killed can say nothing then.
+        # This is said at the start, since a build that is killed cannot say it later.
         say(f"Until this has finished, {work} holds the corpus's whole text and its metadata.")
     try:
         with lock, _explaining_stops(f"{out} or {kept}" if kept else str(out)):

@@ -25,7 +25,7 @@ _ONE_THREAD = dict.fromkeys(
 )
 # Importing and compiling make millions of objects, and Python would search them for cycles after every 700.
 _OBJECTS_BETWEEN_COLLECTIONS = 100_000
-# Python's process pool allows no more there.
+# Python's process pool allows no more on Windows.
 _MOST_WORKERS_ON_WINDOWS = 61
 
 
@@ -99,7 +99,7 @@ def _limit_threads() -> None:
 
 @contextmanager
 def _interrupts_held() -> Iterator[None]:
-    """A worker started meanwhile inherits this, so that Ctrl-C during its imports prints no traceback."""
+    """Blocks Ctrl-C. A worker that starts meanwhile inherits that, and so prints no traceback during its imports."""
     if not hasattr(signal, "pthread_sigmask"):
         yield
         return

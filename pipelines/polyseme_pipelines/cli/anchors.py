@@ -54,7 +54,7 @@ def anchors(
     words = options.words_in(anchor_list, loaded.tokeniser) if anchor_list else ()
     if anchor_list and not words:
         raise PolysemeError(f"{anchor_list} lists no word.")
-    names = [strategy_named(name).name for name in (*(strategies or ()), *[against] * bool(against))]
+    names = [strategy_named(name).name for name in (*(strategies or ()), *([against] if against else ()))]
     names += [one.name for one in all_strategies() if one.takes_words and words]
     comparison = compare_strategies(loaded, names if strategies else (), anchor_count or (), centre, seed, words)
     if against and against not in comparison.curves:
@@ -72,7 +72,7 @@ def anchors(
 def _as_text(table: "pd.DataFrame", verdicts: list[str]) -> str:
     from polyseme.analysis.anchors.choices import describe_count
     from polyseme_pipelines.evaluation.printing import as_text_table
-    from polyseme_pipelines.evaluation.report import Figure, Row, Table
+    from polyseme_pipelines.evaluation.report import Figure, Row, ScoreTable
 
     against = table["against"][0]
     headings = {"found": "Found, %", "gain": f"Gain over {against}", "coverage": "Coverage, %"}
@@ -91,5 +91,5 @@ def _as_text(table: "pd.DataFrame", verdicts: list[str]) -> str:
             )
             for _, row in rows.sort_values("found", ascending=False, kind="stable").iterrows()
         }
-        blocks.append(as_text_table(Table(verdict, headings, lines)))
+        blocks.append(as_text_table(ScoreTable(verdict, headings, lines)))
     return "\n\n".join([*blocks, "Brackets hold 95% intervals, paired for gains."])

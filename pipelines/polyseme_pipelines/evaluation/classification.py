@@ -9,12 +9,12 @@ from sklearn.metrics import precision_recall_fscore_support
 
 from polyseme.contents import Contents
 from polyseme.errors import PolysemeError
-from polyseme.similarity.document_vectors import Bags, DocumentVectors, Method
+from polyseme.similarity.document_vectors import DocumentVectors, Method, WordCounts
 from polyseme_pipelines.evaluation import published
 from polyseme_pipelines.evaluation.readers import LabelledTexts, read_20news, read_mrpc
 from polyseme_pipelines.evaluation.recipe import CONTROLS, OURS, PAPER, paper_recipe
-from polyseme_pipelines.evaluation.report import Figure, Report, Row, Table, sizes
-from polyseme_pipelines.evaluation.statistics import Estimate, accuracy, verdict
+from polyseme_pipelines.evaluation.report import Figure, Report, Row, ScoreTable, sizes
+from polyseme_pipelines.evaluation.statistics import Resampled, accuracy, verdict
 from polyseme_pipelines.evaluation.svm import tuned_predictions
 from polyseme_pipelines.running.progress import progress
 
@@ -78,7 +78,7 @@ def _classify(
     theirs, rows, estimates = published.CLASSIFICATION[report.benchmark], {}, {}
     with progress(report.title.partition(":")[0]) as update:
         texts = (text for parts in zip(train.texts, test.texts, strict=True) for part in parts for text in part)
-        wanted = _wanted(model, Bags(model.trained, texts), report, default_only)
+        wanted = _wanted(model, WordCounts(model.trained, texts), report, default_only)
         for key, (label, group, vectors, method) in wanted.items():
             features = join(group, np.split(vectors.features(method), len(train.texts)))
             predicted, penalty = tuned_predictions(features[: len(labels)], labels, features[len(labels) :])
@@ -93,7 +93,7 @@ def _classify(
     rows["commonest"] = Row(
         "Always the commonest class", _figures(commonest, truth, accuracy(commonest == truth)), CONTROLS
     )
-    report.tables["scores"] = Table("Test scores, %", _COLUMNS, rows)
+    report.tables["scores"] = ScoreTable("Test scores, %", _COLUMNS, rows)
     gains = {}
     for key, (label, better, worse) in _GAINS.items():
         if worse in estimates:
@@ -102,13 +102,13 @@ def _classify(
             if better in theirs:
                 gains[key].figures["paper_accuracy"] = Figure(theirs[better][-1] - theirs[worse][-1])
     if gains:
-        report.tables["gains"] = Table(
+        report.tables["gains"] = ScoreTable(
             "What topics add", {"accuracy": "Accuracy", "paper_accuracy": "Accuracy, paper"}, gains
         )
     return report
 
 
-def _wanted(model: Contents, bags: Bags, report: Report, default_only: bool) -> dict[str, _Features]:
+def _wanted(model: Contents, bags: WordCounts, report: Report, default_only: bool) -> dict[str, _Features]:
     own, wanted = DocumentVectors(model.space, bags), {}
     if not default_only:
         recipe = paper_recipe(model)
@@ -123,7 +123,7 @@ def _wanted(model: Contents, bags: Bags, report: Report, default_only: bool) -> 
     return wanted | {"default": _Features("Default", OURS, own, "default")}
 
 
-def _figures(predicted: np.ndarray, truth: np.ndarray, right: Estimate) -> dict[str, Figure]:
+def _figures(predicted: np.ndarray, truth: np.ndarray, right: Resampled) -> dict[str, Figure]:
     scores = precision_recall_fscore_support(truth, predicted, average="weighted", zero_division=0)[:3]
     return {name: Figure(100 * score) for name, score in zip(_METRICS, scores, strict=False)} | {
         "accuracy": right.figure()

@@ -4,7 +4,7 @@ from pathlib import Path
 
 from polyseme.contents import Contents
 from polyseme_pipelines.evaluation.readers import read_coarsewsd
-from polyseme_pipelines.evaluation.report import Figure, Report, Row, Table, sizes
+from polyseme_pipelines.evaluation.report import Figure, Report, Row, ScoreTable, sizes
 from polyseme_pipelines.evaluation.sense_scores import HOW_TO_READ, KINDS, MEASURES, Scores, mean_figures, score_word
 from polyseme_pipelines.running.progress import progress
 
@@ -33,13 +33,16 @@ def evaluate_coarsewsd(model: Contents, path: Path) -> Report:
             figures = mean_figures(found[model.by][-1:])
             figures |= {"one_sense": Figure(whole[-1].purity), "labelled": Figure(len(set(labels)))}
             rows[word] = Row(
-                word, {key: figures[key] for key in _COLUMNS}, remark="not in the model" * (word in lacking)
+                word, {key: figures[key] for key in _COLUMNS}, remark="not in the model" if word in lacking else ""
             )
             update(len(rows))
 
     means = {"default" if by == model.by else by: Row(KINDS[by], mean_figures(scores)) for by, scores in found.items()}
     means["one-sense"] = Row("One sense a word", mean_figures(whole))
-    tables = {"scores": Table("Means over the words", MEASURES, means), "words": Table("Each word", _COLUMNS, rows)}
+    tables = {
+        "scores": ScoreTable("Means over the words", MEASURES, means),
+        "words": ScoreTable("Each word", _COLUMNS, rows),
+    }
     sentences = sum(len(labels) for _, labels in words.values())
     notes = [
         f"Words: {len(words)}. Sentences: {sentences:,}. Each sentence goes to its likeliest sense.",

@@ -3,12 +3,12 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from polyseme_pipelines.evaluation.report import Figure, Row, Table
+from polyseme_pipelines.evaluation.report import Figure, Row, ScoreTable
 from polyseme_pipelines.export.looks import GREY, PALETTE
 
 
 class Series(NamedTuple):
-    """`figures` go by line."""
+    """One kind of dot. `figures` maps the number of a line of the plot to its figure."""
 
     name: str
     marker: str
@@ -37,7 +37,7 @@ _BESIDE = {
 }
 
 
-def dot_plot(table: Table, rows: Sequence[Row], axis: str, *, differences: bool = False) -> DotPlot:
+def dot_plot(table: ScoreTable, rows: Sequence[Row], axis: str, *, differences: bool = False) -> DotPlot:
     """The table's first column for these rows, under the names of their groups."""
     labels: list[str] = []
     headings, placed = [], {}

@@ -5,7 +5,7 @@ import textwrap
 import pandas as pd
 
 from polyseme_pipelines.evaluation import published
-from polyseme_pipelines.evaluation.report import Figure, Report, Table
+from polyseme_pipelines.evaluation.report import Figure, Report, ScoreTable
 
 _WIDTH = 120
 
@@ -18,7 +18,7 @@ def as_text(report: Report) -> str:
     return "\n\n".join(paragraphs)
 
 
-def as_frame(table: Table, *, numbers: bool) -> pd.DataFrame:
+def as_frame(table: ScoreTable, *, numbers: bool) -> pd.DataFrame:
     """With `numbers`, a value, its spread and its interval's ends each have a column; otherwise they share a text."""
     rows = table.rows.values()
     columns: dict[str, list] = {"Group": [row.group for row in rows], "Row": [row.label for row in rows]}
@@ -49,7 +49,7 @@ def cell(figure: Figure | None) -> str:
     return f"{figure.value:z.1f}{spread}{interval}"
 
 
-def as_text_table(table: Table) -> str:
+def as_text_table(table: ScoreTable) -> str:
     """Columns that do not fit go on in a block below, each with its published figures."""
     rows = list(table.rows.values())
     labels = ["", *(f"  {row.label}" if row.group else row.label for row in rows)]

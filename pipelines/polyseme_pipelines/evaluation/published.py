@@ -6,7 +6,7 @@ NAACL 2019, Tables 1 to 3; and for `birae`, Bouraoui, Jamoussi and Ben Hamadou.
 
 from dataclasses import replace
 
-from polyseme_pipelines.evaluation.report import Table
+from polyseme_pipelines.evaluation.report import ScoreTable
 
 CORPUS = "The paper (Briakou et al., 2019): 8.5 million Wikipedia articles, 50 topics, 300 or 500 dimensions."
 
@@ -60,11 +60,11 @@ BEST = {"scws": max(map(max, SCWS.values()))} | {
 }
 
 
-def credited(table: Table) -> Table:
+def credited(table: ScoreTable) -> ScoreTable:
     """With each published figure under its authors' names. A saved report has both papers' in one column."""
     columns = {key: heading.replace("Paper", "Briakou et al.") for key, heading in table.columns.items()}
     rows = dict(table.rows)
     if "birae" in rows and "paper_300" in (figures := dict(rows["birae"].figures)):
         figures["paper_birae"] = figures.pop("paper_300")
         rows["birae"], columns["paper_birae"] = replace(rows["birae"], figures=figures), "Bouraoui et al., 300d"
-    return Table(table.title, columns, rows)
+    return ScoreTable(table.title, columns, rows)

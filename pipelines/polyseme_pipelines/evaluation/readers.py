@@ -12,7 +12,7 @@ from polyseme.errors import PolysemeError
 from polyseme.text.context import Context
 from polyseme.text.tokeniser import Tokeniser
 
-Row = TypeVar("Row")
+Parsed = TypeVar("Parsed")
 Number = TypeVar("Number", int, float)
 
 _MARKED = re.compile(r"(.*?)<b>.*?</b>(.*)")
@@ -153,7 +153,7 @@ def _number(kind: type[Number], text: str, name: str) -> Number:
     try:
         return kind(text)
     except ValueError:
-        raise ValueError(f"the {name} {text[:20]!r} is not a {'whole ' * (kind is int)}number") from None
+        raise ValueError(f"the {name} {text[:20]!r} is not a {'whole number' if kind is int else 'number'}") from None
 
 
 def _marked(word: str, text: str) -> Occurrence:
@@ -171,14 +171,14 @@ def _at(word: str, sentence: str, position: int) -> Occurrence:
     return Occurrence(word, " ".join(tokens[:position]), " ".join(tokens[position + 1 :]))
 
 
-def _gold(file: Path, parse: Callable[[list[str]], Row], expected: int) -> list[Row]:
+def _gold(file: Path, parse: Callable[[list[str]], Parsed], expected: int) -> list[Parsed]:
     labels = _rows(file, parse)
     if len(labels) != expected:
         raise PolysemeError(f"{file} has {len(labels)} labels for {expected} rows of data.")
     return labels
 
 
-def _rows(file: Path, parse: Callable[[list[str]], Row]) -> list[Row]:
+def _rows(file: Path, parse: Callable[[list[str]], Parsed]) -> list[Parsed]:
     """Tab-separated with no quoting: a reader that honours quotes joins some of these rows."""
     try:
         lines = file.read_text(encoding="utf-8-sig").split("\n")

@@ -48,7 +48,7 @@ class Row:
 
 
 @dataclass
-class Table:
+class ScoreTable:
     """`columns` maps each key to its heading. A key that starts with `paper` holds published figures."""
 
     title: str
@@ -61,7 +61,7 @@ class Report:
     benchmark: str
     title: str
     model: dict[str, int]
-    tables: dict[str, Table]
+    tables: dict[str, ScoreTable]
     notes: list[str] = field(default_factory=list)
 
     def value(self, row: str, column: str, table: str = "scores") -> float | None:
@@ -76,8 +76,10 @@ class Report:
             figures = {key: Figure(**figure) for key, figure in saved["figures"].items()}
             return Row(saved["label"], figures, saved["group"], saved["remark"])
 
-        def table(saved: dict[str, Any]) -> Table:
-            return Table(saved["title"], saved["columns"], {key: row(value) for key, value in saved["rows"].items()})
+        def table(saved: dict[str, Any]) -> ScoreTable:
+            return ScoreTable(
+                saved["title"], saved["columns"], {key: row(value) for key, value in saved["rows"].items()}
+            )
 
         saved = json.loads(text)
         tables = {key: table(value) for key, value in saved["tables"].items()}

@@ -21,7 +21,7 @@ _SHARES = (0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.8, 1.0, 1.25, 1.5, 2.0, 3.0, 5.0, 10.
 
 
 def birae_label(model: Contents) -> str:
-    """A user can also train the published form."""
+    """The row's label, which says whether the model's Bi-RAE is our variant or the published form."""
     return BIRAE_VARIANT if model.birae.settings.predict else "Bi-RAE alone, with its decoder"
 
 

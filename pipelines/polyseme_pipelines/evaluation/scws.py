@@ -10,9 +10,9 @@ from polyseme.contents import Contents
 from polyseme_pipelines.evaluation import published, rival
 from polyseme_pipelines.evaluation.readers import read_scws
 from polyseme_pipelines.evaluation.recipe import CONTROLS, OURS, PAPER, paper_recipe, whole_text_posteriors
-from polyseme_pipelines.evaluation.report import Figure, Report, Row, Table, sizes
+from polyseme_pipelines.evaluation.report import Figure, Report, Row, ScoreTable, sizes
 from polyseme_pipelines.evaluation.scws_methods import DRAWS, Scored, default_methods, own_methods, paper_methods
-from polyseme_pipelines.evaluation.statistics import RESAMPLES, Estimate, Spearman, mean_of, verdict
+from polyseme_pipelines.evaluation.statistics import RESAMPLES, Resampled, Spearman, mean_of, verdict
 from polyseme_pipelines.running.progress import progress
 
 _ROWS = 27
@@ -73,7 +73,7 @@ def evaluate_scws(model: Contents, path: Path, *, default_only: bool = False) ->
         yield from default_methods(model, occurrences, contexts)
 
     correlations = {name: Spearman(ratings[chosen]) for name, chosen in subsets.items()}
-    estimates: dict[str, dict[str, Estimate]] = {}
+    estimates: dict[str, dict[str, Resampled]] = {}
     rows: dict[str, Row] = {}
     with progress("SCWS", _ROWS) as update:
         for key, label, group, draws in methods():
@@ -91,15 +91,15 @@ def evaluate_scws(model: Contents, path: Path, *, default_only: bool = False) ->
     columns = {"all": counted["all"]} | _PAPER_COLUMNS | counted
     rows = dict(sorted(rows.items(), key=lambda item: (PAPER, OURS, CONTROLS).index(item[1].group)))
     tables = {
-        "scores": Table("Spearman × 100", columns, rows),
-        "claims": Table("The paper's claims, as differences", columns, _differences(_CLAIMS, estimates)),
-        "gains": Table("The default's gains", counted, _differences(_GAINS, estimates)),
+        "scores": ScoreTable("Spearman × 100", columns, rows),
+        "claims": ScoreTable("The paper's claims, as differences", columns, _differences(_CLAIMS, estimates)),
+        "gains": ScoreTable("The default's gains", counted, _differences(_GAINS, estimates)),
     }
     tables = {key: table for key, table in tables.items() if table.rows}
     return Report("scws", "SCWS: similarity of words in context", sizes(model), tables, notes)
 
 
-def _with_spread(figure: Figure, drawn: list[Estimate]) -> Figure:
+def _with_spread(figure: Figure, drawn: list[Resampled]) -> Figure:
     if len(drawn) == 1 or figure.value is None:
         return figure
     return replace(figure, spread=float(np.std([estimate.value for estimate in drawn], ddof=1)))
@@ -113,7 +113,7 @@ def _published(key: str) -> dict[str, Figure]:
     }
 
 
-def _differences(wanted: dict[str, tuple[str, str, str]], estimates: dict[str, dict[str, Estimate]]) -> dict[str, Row]:
+def _differences(wanted: dict[str, tuple[str, str, str]], estimates: dict[str, dict[str, Resampled]]) -> dict[str, Row]:
     rows = {}
     for key, (label, better, worse) in wanted.items():
         if better in estimates and worse in estimates:

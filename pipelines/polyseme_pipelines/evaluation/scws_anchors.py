@@ -12,7 +12,7 @@ from polyseme.contents import Contents
 from polyseme.similarity.topic_weighted import WordTable
 from polyseme_pipelines.evaluation.readers import read_scws
 from polyseme_pipelines.evaluation.recipe import whole_text_posteriors
-from polyseme_pipelines.evaluation.statistics import Estimate, Spearman, similarities
+from polyseme_pipelines.evaluation.statistics import Resampled, Spearman, similarities
 from polyseme_pipelines.running.progress import progress
 
 
@@ -27,8 +27,8 @@ def score_alignments(model: Contents, curves: Mapping[str, Sequence[Trial]], aga
     words = model.vocabulary.ids(context.word for context in contexts)
     posteriors, spearman = whole_text_posteriors(model, contexts), Spearman(np.array([pair.rating for pair in pairs]))
 
-    def score(trial: Trial) -> Estimate:
-        # Not the trial's own `space`, which it would keep.
+    def score(trial: Trial) -> Resampled:
+        # The trial's own `space` is not used, since the trial would then keep it in memory.
         space = align_on(trial.spaces, trial.anchoring, trial.anchors)
         return spearman(similarities(WordTable(space, words).vectors(words, posteriors)))
 
@@ -40,7 +40,7 @@ def score_alignments(model: Contents, curves: Mapping[str, Sequence[Trial]], aga
     rows = []
     for name, own in scores.items():
         for mine, theirs in zip(own, scores[against], strict=True):
-            figures = [mine.figure(), *[mine.minus(theirs).figure()] * (name != against)]
+            figures = [mine.figure()] if name == against else [mine.figure(), mine.minus(theirs).figure()]
             rows.append([number for figure in figures for number in (figure.value, figure.low, figure.high)])
     columns = [f"{column}{end}" for column in ("scws", "scws_gain") for end in ("", "_low", "_high")]
     return pd.DataFrame([dict(zip(columns, row, strict=False)) for row in rows], columns=columns, dtype=float)

@@ -8,7 +8,7 @@ from polyseme.contents import Contents
 from polyseme.errors import PolysemeError, Setting
 from polyseme.senses.sense import By
 from polyseme.text.context import Context
-from polyseme_pipelines.evaluation.report import Figure, Report, Row, Table, sizes
+from polyseme_pipelines.evaluation.report import Figure, Report, Row, ScoreTable, sizes
 from polyseme_pipelines.evaluation.sense_scores import HOW_TO_READ, KINDS, MEASURES, Scores, mean_figures, score_word
 from polyseme_pipelines.reading import ReadOptions, ReadReport, list_columns, read_documents
 from polyseme_pipelines.running.progress import progress
@@ -60,11 +60,11 @@ def evaluate_senses(model: Contents, path: Path, label_column: str | None = None
     uses = sum(len(labels) for _, labels in items.values())
     notes = [f"Words: {len(items):,}. Uses: {uses:,}. Each use goes to its likeliest sense.", HOW_TO_READ, *notes]
     if lacking := [item.query for item, scores in found[model.by].items() if scores is None]:
-        named = ", ".join(lacking[:_WORDS_NAMED]) + " and others" * (len(lacking) > _WORDS_NAMED)
+        named = ", ".join(lacking[:_WORDS_NAMED]) + (" and others" if len(lacking) > _WORDS_NAMED else "")
         notes.append(f"Not in the model, and so counted as one sense: {named}.")
     tables = {
-        "scores": Table("Means over the words", MEASURES, rows),
-        "words": Table("Each word", MEASURES | {"labelled": "Labelled senses"}, words),
+        "scores": ScoreTable("Means over the words", MEASURES, rows),
+        "words": ScoreTable("Each word", MEASURES | {"labelled": "Labelled senses"}, words),
     }
     folder = path.absolute().parent.name
     title = (

@@ -13,14 +13,14 @@ RESAMPLES = 1000
 _DECIMALS = 5
 
 
-class Estimate(NamedTuple):
+class Resampled(NamedTuple):
     """A score × 100, and the same in each resample. NaN where it is undefined."""
 
     value: float
     resampled: np.ndarray
 
-    def minus(self, other: "Estimate") -> "Estimate":
-        return Estimate(self.value - other.value, self.resampled - other.resampled)
+    def minus(self, other: "Resampled") -> "Resampled":
+        return Resampled(self.value - other.value, self.resampled - other.resampled)
 
     def figure(self) -> Figure:
         defined = self.resampled[~np.isnan(self.resampled)]
@@ -30,9 +30,9 @@ class Estimate(NamedTuple):
         return Figure(self.value, low, high)
 
 
-def mean_of(estimates: Sequence[Estimate]) -> Estimate:
+def mean_of(estimates: Sequence[Resampled]) -> Resampled:
     values, resampled = zip(*estimates, strict=True)
-    return Estimate(float(np.mean(values)), np.mean(resampled, axis=0))
+    return Resampled(float(np.mean(values)), np.mean(resampled, axis=0))
 
 
 def similarities(vectors: np.ndarray) -> np.ndarray:
@@ -59,12 +59,12 @@ class Spearman:
         self._weighted = self._counts * ranks
         self._squares = np.einsum("ir,ir->r", self._weighted, ranks)
 
-    def __call__(self, scores: np.ndarray) -> Estimate:
+    def __call__(self, scores: np.ndarray) -> Resampled:
         ranks = self._centred_ranks(scores)
         squares = np.einsum("ir,ir,ir->r", self._counts, ranks, ranks).astype(np.float64)
         with np.errstate(invalid="ignore"):
             correlations = 100 * np.einsum("ir,ir->r", self._weighted, ranks) / np.sqrt(squares * self._squares)
-        return Estimate(float(correlations[0]), correlations[1:])
+        return Resampled(float(correlations[0]), correlations[1:])
 
     def _centred_ranks(self, values: np.ndarray) -> np.ndarray:
         """Tied values share their mean rank."""
@@ -75,10 +75,10 @@ class Spearman:
         return (below[first] + below[last] - len(values)) / 2
 
 
-def accuracy(right: np.ndarray) -> Estimate:
-    """From whether each answer is right."""
+def accuracy(right: np.ndarray) -> Resampled:
+    """The percentage of right answers, from a mask of them."""
     shares = 100 * (right.astype(np.float32) @ draw_counts(len(right))).astype(np.float64) / len(right)
-    return Estimate(float(shares[0]), shares[1:])
+    return Resampled(float(shares[0]), shares[1:])
 
 
 def best_threshold(scores: np.ndarray, truth: np.ndarray) -> float:

@@ -9,7 +9,7 @@ from polyseme.similarity.topic_weighted import WordTable
 from polyseme_pipelines.evaluation import rival
 from polyseme_pipelines.evaluation.readers import read_wic
 from polyseme_pipelines.evaluation.recipe import METRICS, OURS, PAPER, paper_recipe, whole_text_posteriors
-from polyseme_pipelines.evaluation.report import Figure, Report, Row, Table, sizes
+from polyseme_pipelines.evaluation.report import Figure, Report, Row, ScoreTable, sizes
 from polyseme_pipelines.evaluation.statistics import accuracy, best_threshold, similarities, verdict
 from polyseme_pipelines.running.progress import progress
 
@@ -63,13 +63,13 @@ def evaluate_wic(model: Contents, path: Path, *, default_only: bool = False) -> 
         estimates[key] = accuracy(correct[~training])
         rows[key] = Row(label, {"dev": estimates[key].figure(), "train": Figure(100 * correct[training].mean())}, group)
     columns = {"dev": f"Development ({len(dev):,})", "train": f"Training ({len(train):,})"}
-    tables = {"scores": Table("Accuracy, %", columns, rows)}
+    tables = {"scores": ScoreTable("Accuracy, %", columns, rows)}
     if not default_only:
         gains = {}
         for key, label in [(key, label) for key, label in _GAINS.items() if key in estimates]:
             gain = estimates["default"].minus(estimates[key]).figure()
             gains[key.removeprefix("own-")] = Row(label, {"dev": gain}, remark=verdict(gain))
-        tables["gains"] = Table("The default's gains", {"dev": columns["dev"]}, gains)
+        tables["gains"] = ScoreTable("The default's gains", {"dev": columns["dev"]}, gains)
     return Report("wic", "WiC: the same sense or another", sizes(model), tables, notes)
 
 

@@ -53,9 +53,9 @@ def to_latex(frame: pd.DataFrame, title: str = "") -> str:
     text = ("\n\\medskip\\noindent\n" if kind == "tabular" else "\n").join(tables)
     if not fits:
         text = f"\\begingroup\\small\\setlength{{\\tabcolsep}}{{4pt}}\n{_UNINDENTED[kind]}{text}\\endgroup\n"
-    needs = ["the package longtable"] * (kind == "longtable")
+    needs = ["the package longtable"] if kind == "longtable" else []
     needs += ["XeLaTeX, with a font that has its letters"] * needs_unicode_engine(text)
-    comments = [f"Needs the package booktabs, and {', and '.join(needs)}." * bool(needs), _one_line(title)]
+    comments = [f"Needs the package booktabs, and {', and '.join(needs)}." if needs else "", _one_line(title)]
     return "".join(f"% {comment}\n" for comment in comments if comment) + text
 
 
@@ -86,7 +86,7 @@ def _numbers(column: pd.Series, ends: dict[str, pd.Series]) -> list[str]:
         return ["" if pd.isna(number) else format(number, style).replace("-", "−") for number in found]
 
     return [
-        value + f" ±{spread}" * bool(spread) + f" [{low}, {high}]" * bool(low)
+        value + (f" ±{spread}" if spread else "") + (f" [{low}, {high}]" if low else "")
         for value, spread, low, high in zip(
             *map(written, (column, ends.get("spread"), ends.get("low"), ends.get("high"))), strict=True
         )

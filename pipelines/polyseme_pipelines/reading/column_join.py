@@ -33,7 +33,8 @@ class ColumnJoin:
         index, taken = self._index(other) or {}, set(map(folded, texts.columns))
         added = [name for name in self._columns if name != other and folded(name) not in taken]
         report.note(
-            f"Metadata joined by column {own!r}" + f" to {other!r}" * (folded(own) != folded(other)), source.title
+            f"Metadata joined by column {own!r}" + ("" if folded(own) == folded(other) else f" to {other!r}"),
+            source.title,
         )
 
         def rows() -> Iterator[Row]:

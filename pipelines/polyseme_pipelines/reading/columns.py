@@ -22,7 +22,7 @@ PLACEHOLDERS = {"[deleted]", "[removed]", "[deleted by user]", "[ Removed by Red
 def read_table(
     table: Table, source: Source, about: Document, options: ReadOptions, report: ReadReport
 ) -> Iterator[Document]:
-    """`about` is what is known of the whole file. A row's own cells come before it."""
+    """The table's documents. `about` has the whole file's title, link and metadata, which a row's own override."""
     if not table.sample:
         raise UnusableFileError("no rows")
     text_columns = choose_text_columns(table, source, options, report)

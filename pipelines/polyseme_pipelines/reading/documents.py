@@ -153,7 +153,7 @@ def _sources(files: list[DiskFile], report: ReadReport) -> Iterator[Source]:
 
 
 def _texts(files: list[DiskFile], options: ReadOptions, report: ReadReport) -> Iterator[Source]:
-    """The table of metadata may lie in an archive among them."""
+    """The files' sources, less the table of metadata, which may lie in one of their archives."""
     packed = options.metadata and _archive_around(options.metadata)
     return (source for source in _sources(files, report) if not (packed and _is_metadata(source, options)))
 
@@ -206,7 +206,7 @@ def _format_of(source: Source, options: ReadOptions) -> str:
 
 
 def _open_table(source: Source, options: ReadOptions, report: ReadReport) -> Table | None:
-    """None for plain text."""
+    """The file as a table, or None if it is plain text."""
     if (name := _format_of(source, options)) not in FORMATS:
         return None
     table = FORMATS[name].open(source, options, report)

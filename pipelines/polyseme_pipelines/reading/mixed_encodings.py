@@ -48,10 +48,10 @@ def encoding_error(failed: str, encoding: str, sources: Iterable[Source]) -> Pol
             (odd if faults else good).append(source.label)
     leave_out = () if is_utf_8(encoding) else (" Leave out ", Setting("encoding"), ".")
     if good and odd:
-        named = "; ".join(odd[:FILES_NAMED]) + f" and {len(odd) - FILES_NAMED:,} more" * (len(odd) > FILES_NAMED)
+        more = f" and {len(odd) - FILES_NAMED:,} more" if len(odd) > FILES_NAMED else ""
         return PolysemeError(
             f"The files are in different encodings. Some are UTF-8, such as {good[0]}, and these are not: "
-            f"{named}. Save them again as UTF-8.",
+            f"{'; '.join(odd[:FILES_NAMED])}{more}. Save them again as UTF-8.",
             *leave_out,
         )
     if failed in good:

@@ -52,7 +52,7 @@ class ReadOptions:
     allow_non_prose: bool = False
 
     def for_tokeniser(self, name: str) -> "ReadOptions":
-        """The whitespace tokeniser takes each token as it is, word or not, with any tag that is not to be `apart`."""
+        """For the whitespace tokeniser, any text counts as prose, and `bank_NN` keeps its tag by default."""
         return replace(self, tags=self.tags or "keep", allow_non_prose=True) if name == "whitespace" else self
 
 

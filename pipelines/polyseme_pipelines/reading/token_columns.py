@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from polyseme_pipelines.reading.tokens import Word
+from polyseme_pipelines.reading.tokens import TaggedWord
 
 # Sketch Engine's "lempos", such as bank-n.
 PART_OF_SPEECH = re.compile(r"(?<=.)-[a-z]$")
@@ -22,12 +22,12 @@ class TokenColumns:
         self.tag = next(filter(self._holds_tags, unused), 0) if tag is None else tag
         self._strips_lempos = self._is_lempos(self.lemma)
 
-    def word(self, cells: Sequence[str]) -> Word:
+    def word(self, cells: Sequence[str]) -> TaggedWord:
         lemma = cells[self.lemma - 1] if 0 < self.lemma <= len(cells) else ""
         tag = cells[self.tag - 1] if 0 < self.tag <= len(cells) else ""
         if self._strips_lempos:
             lemma = PART_OF_SPEECH.sub("", lemma)
-        return Word(cells[0], lemma, tag)
+        return TaggedWord(cells[0], lemma, tag)
 
     def _pairs(self, column: int) -> list[tuple[str, str]]:
         return [(cells[0].casefold(), cells[column - 1].casefold()) for cells in self._rows if len(cells) >= column > 0]

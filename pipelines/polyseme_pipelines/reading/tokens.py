@@ -15,7 +15,7 @@ NOT_GIVEN = dict.fromkeys(("_", "__UNDEF__", "<unknown>", "@card@", "@ord@", "[n
 Span = tuple[int, int, str, str]  # start, end, lemma and tag
 
 
-class Word(NamedTuple):
+class TaggedWord(NamedTuple):
     """A word as an annotated file lists it. A lemma or tag that is not given is ""."""
 
     form: str
@@ -55,14 +55,14 @@ class Tokens:
             for at in range(bisect_left(self.starts, start), bisect_left(self.starts, end))
         )
 
-    def words(self, text: str) -> list[Word]:
-        return [Word(text[start:end], lemma, tag) for start, end, lemma, tag in self]
+    def words(self, text: str) -> list[TaggedWord]:
+        return [TaggedWord(text[start:end], lemma, tag) for start, end, lemma, tag in self]
 
 
 NO_TOKENS = Tokens()
 
 
-def located(words: Sequence[Word], text: str, offset: int = 0) -> Iterator[Span]:
+def located(words: Sequence[TaggedWord], text: str, offset: int = 0) -> Iterator[Span]:
     """Each word's place in `text`, plus `offset`. A word that the text does not have is left out."""
     at = 0
     for number, (form, lemma, tag) in enumerate(words, 1):

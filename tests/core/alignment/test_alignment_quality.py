@@ -12,7 +12,7 @@ import generated
 from polyseme.alignment.aligning import align, no_rotations
 from polyseme.alignment.anchor_lists import anchor_words, overlaps, own_anchor_words, rank_candidates
 from polyseme.alignment.anchoring import Anchoring
-from polyseme.alignment.quality import HeldOutTest, measure_quality
+from polyseme.alignment.quality import HeldOutTest
 from polyseme.alignment.strategies import NAMES
 from polyseme.analysis.anchors.differences import (
     disagreement,
@@ -34,7 +34,7 @@ def spaces_with(folder, **arrays):
 
 def test_quality_equals_a_word_by_word_count(built_contents):
     space, trained = built_contents.space, built_contents.trained
-    quality, everything = measure_quality(space.spaces, space.rotations), space.spaces.global_vectors(slice(None))
+    quality, everything = HeldOutTest(space.spaces).score(space.rotations), space.spaces.global_vectors(slice(None))
     for column, word in enumerate(trained.held_out):
         cosines = space.vectors(trained.pairs_of(word)) @ everything.T
         assert quality.hits[:, column].tolist() == (cosines.argmax(axis=1) == word).tolist()
@@ -52,8 +52,8 @@ def test_every_strategy_recovers_known_rotations(built_contents, strategy):
     anchoring = Anchoring(strategy, 48, centre=False, words=tuple(trained.vocabulary.words))
     space = align(spaces, anchoring, np.ones(len(whole), bool))
     np.testing.assert_allclose(space.rotations, turns, atol=1e-4)
-    assert measure_quality(spaces, space.rotations).accuracy == 1
-    assert measure_quality(spaces, no_rotations(spaces)).accuracy < 0.1
+    assert HeldOutTest(spaces).score(space.rotations).accuracy == 1
+    assert HeldOutTest(spaces).score(no_rotations(spaces)).accuracy < 0.1
 
 
 def test_a_model_with_no_held_out_words_says_so(built_folder):

@@ -72,7 +72,7 @@ def test_our_space_has_the_similarities_of_gensims(corpus, skipgram):
     pytest.importorskip("gensim")
     tokens = corpus[1].ravel()
     starts = np.arange(0, len(tokens), 12)
-    parts = [lambda: word2vec.Sentences(tokens, starts, starts + 12)]
+    parts = [lambda: word2vec.SentenceSpans(tokens, starts, starts + 12)]
     settings = word2vec.Word2Vec(24, 5, skipgram, 5, 0.025, 1e-3, 0)
     similarities = []
     for train in (word2vec.train, word2vec.train_with_gensim):

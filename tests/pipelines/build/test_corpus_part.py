@@ -59,7 +59,7 @@ def assert_like_a_naive_scan(corpus, documents):
 @example(["", "Cafe\u0301 café. 😀 CAFÉ", "", "", "café café café", ""], 0)
 def test_in_any_script_and_with_blank_rows(documents, place):
     documents.insert(place, "One word.")
-    assert_like_a_naive_scan(kept(frames.Table.of(documents, ReadOptions())), documents)
+    assert_like_a_naive_scan(kept(frames.FrameSource.of(documents, ReadOptions())), documents)
 
 
 @settings(max_examples=8, phases=NO_SHRINKING)
@@ -77,7 +77,7 @@ def test_in_any_script_and_with_blank_rows(documents, place):
 def test_in_documents_that_are_cut_across_parts(documents):
     documents = [*documents, "york"]
     with mock.patch.object(frames, "cut", partial(cut, size=60)):
-        corpus = kept(frames.Table.of(documents, ReadOptions()))
+        corpus = kept(frames.FrameSource.of(documents, ReadOptions()))
     words = ["new", "york", "café", "𐐷𐐷"]
     for query in map(Query, [tuple((word,) for word in words), (("new", "york"), ("york",)), (("york", "new"),)]):
         lines = list(corpus.lines(corpus.find(query)))
@@ -107,4 +107,4 @@ def test_a_files_blank_rows_keep_their_numbers_and_its_columns_their_types(tmp_p
 
 def test_a_column_that_is_not_there_is_named_with_those_that_are():
     with pytest.raises(frames.PolysemeError, match=r"no column 'year'. It has no columns"):
-        kept(frames.Table.of(["A text."], ReadOptions())).metadata["year"]
+        kept(frames.FrameSource.of(["A text."], ReadOptions())).metadata["year"]

@@ -245,7 +245,7 @@ SIGNED += ["c++", "c", "&", "at&t", ".net", "net", "bank:d", "d", "don't", "www.
 def test_a_query_finds_what_was_typed_or_is_refused():
     draw = random.Random(0)
     texts = [" ".join(draw.choices(SIGNED, k=12)) for _ in range(60)]
-    corpus, answered = kept(frames.Table.of(texts, ReadOptions())), set()
+    corpus, answered = kept(frames.FrameSource.of(texts, ReadOptions())), set()
     vocabulary = Vocabulary(["bank", "fire", "nation", "eau", "very"], np.ones(5), TOKENISER)
     for _ in range(600):
         typed = " ".join(words := draw.choices(SIGNED, k=draw.randint(1, 3)))
@@ -315,6 +315,6 @@ def test_a_wide_pattern_is_allowed_beside_a_narrow_word(written, monkeypatch):
 
 def test_a_tag_needs_text_that_has_tags(written):
     with pytest.raises(PolysemeError, match="has none"):
-        query_of("left_V*", VOCABULARY, kept(frames.Table.of(["We left."], ReadOptions())))
+        query_of("left_V*", VOCABULARY, kept(frames.FrameSource.of(["We left."], ReadOptions())))
     with pytest.raises(PolysemeError, match="has none"):
         NewText(["We left."], TOKENISER).find(query_of("left_V*", VOCABULARY, written[0]))

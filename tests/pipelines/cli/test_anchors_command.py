@@ -4,7 +4,7 @@ import pandas as pd
 import pytest
 
 from polyseme.alignment.anchoring import Anchoring
-from polyseme.alignment.quality import measure_quality
+from polyseme.alignment.quality import HeldOutTest
 
 
 @pytest.fixture
@@ -23,7 +23,7 @@ def test_one_run_prints_and_writes_every_strategy(compare, built_contents, tmp_p
     table = pd.read_csv(tmp_path / "all.csv").set_index(["strategy", "anchors_asked"])
     space = built_contents.realigned(Anchoring("spanning", 40)).space
     assert table["found"]["spanning", 40] == pytest.approx(
-        measure_quality(space.spaces, space.rotations).accuracy, 1e-5
+        HeldOutTest(space.spaces).score(space.rotations).accuracy, 1e-5
     )
     assert table["most_anchors"]["paper", 900] < table["most_anchors"]["list", 900] < 900
     assert "Your list" in (tmp_path / "all.svg").read_text(encoding="utf-8")

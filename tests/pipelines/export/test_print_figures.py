@@ -21,12 +21,11 @@ from polyseme_pipelines.export.figures.anchors_criterion import draw_criterion
 from polyseme_pipelines.export.figures.anchors_overlap import draw_overlap
 from polyseme_pipelines.export.figures.anchors_places import draw_places
 from polyseme_pipelines.export.figures.anchors_reach import draw_reach
-from polyseme_pipelines.export.figures.birae_path import draw_path
+from polyseme_pipelines.export.figures.birae import draw_curve, draw_path
 from polyseme_pipelines.export.figures.canvas import to_bytes
 from polyseme_pipelines.export.figures.named import named_figure
 from polyseme_pipelines.export.figures.results import draw_results
 from polyseme_pipelines.export.figures.sense_bars import draw_sense_bars
-from polyseme_pipelines.export.figures.training_curve import draw_curve
 from polyseme_pipelines.export.title import Title
 
 

@@ -6,9 +6,9 @@ from itertools import pairwise
 import pytest
 
 import polyseme
-from polyseme_pipelines.build.frames import Table
+from polyseme_pipelines.build.frames import FrameSource
 from polyseme_pipelines.reading import ReadOptions, ReadReport
-from polyseme_pipelines.reading.tokens import Word, located
+from polyseme_pipelines.reading.tokens import TaggedWord, located
 
 WORDS = [("Banks", "bank", "NNS"), ("closed", "close", "VBD"), ("the", "the", "DT"), ("locks", "lock", "NNS")]
 
@@ -105,10 +105,10 @@ def test_the_whitespace_tokeniser_keeps_tags_in_the_words(write, read):
 def test_a_data_frame_carries_the_tags_through_filtering_and_editing(write):
     frame = polyseme.read(write("a.conllu", conllu([WORDS[:2], WORDS, WORDS[2:]])), documents="line").iloc[[2, 1]]
     frame["text"] = "Look: " + frame["text"]
-    documents = list(Table.of(frame, ReadOptions()).documents(ReadReport()))
+    documents = list(FrameSource.of(frame, ReadOptions()).documents(ReadReport()))
     assert words_of(documents) == WORDS[2:] + WORDS
     assert "tagged" not in documents[0].metadata
-    (document,) = Table.of(["The/DT bank/NN rose/VBD"], ReadOptions()).documents(ReadReport())
+    (document,) = FrameSource.of(["The/DT bank/NN rose/VBD"], ReadOptions()).documents(ReadReport())
     assert (document.text, document.tokens.tags) == ("The bank rose", ("DT", "NN", "VBD"))
 
 
@@ -119,5 +119,5 @@ def test_a_taggers_placeholders_are_no_lemmas(write, read):
 
 
 def test_a_word_that_the_text_lacks_takes_no_later_place():
-    words = [Word(form, form) for form in ["``", "a", "cat", "saw", "a", "dog"]]
+    words = [TaggedWord(form, form) for form in ["``", "a", "cat", "saw", "a", "dog"]]
     assert [span[:2] for span in located(words, '"cat saw a dog')] == [(1, 4), (5, 8), (9, 10), (11, 14)]

@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from polyseme.alignment.strategy import Anchors, Request, Strategy
+from polyseme.alignment.strategy import AnchorRequest, Anchors, Strategy
 
 
-def rank(request: Request) -> Anchors:
+def rank(request: AnchorRequest) -> Anchors:
     vocabulary, words = request.spaces.trained.vocabulary, request.spaces.trained.pair_words
     listed = vocabulary.ids(dict.fromkeys(map(vocabulary.tokeniser.fold, request.anchoring.words)))
     places = np.full(len(vocabulary), len(listed))

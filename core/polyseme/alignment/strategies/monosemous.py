@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from polyseme.alignment.strategy import Anchors, Request, Strategy
+from polyseme.alignment.strategy import AnchorRequest, Anchors, Strategy
 
 
-def rank(request: Request) -> Anchors:
+def rank(request: AnchorRequest) -> Anchors:
     flags, words = np.asarray(request.monosemous), request.spaces.trained.pair_words
     return [pairs[flags[words[pairs]]] for pairs in request.commonest()]
 

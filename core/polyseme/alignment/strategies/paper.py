@@ -1,9 +1,9 @@
 """The paper's criterion."""
 
-from polyseme.alignment.strategy import Anchors, Request, Strategy
+from polyseme.alignment.strategy import AnchorRequest, Anchors, Strategy
 
 
-def rank(request: Request) -> Anchors:
+def rank(request: AnchorRequest) -> Anchors:
     return request.shared(request.spaces.criterion)
 
 

@@ -2,11 +2,11 @@
 
 import numpy as np
 
-from polyseme.alignment.strategy import Anchors, Request, Strategy
+from polyseme.alignment.strategy import AnchorRequest, Anchors, Strategy
 from polyseme.maths.criterion import row_distances
 
 
-def rank(request: Request) -> Anchors:
+def rank(request: AnchorRequest) -> Anchors:
     spaces = request.spaces
 
     def distances(pairs: np.ndarray) -> np.ndarray:

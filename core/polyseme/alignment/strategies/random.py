@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from polyseme.alignment.strategy import Anchors, Request, Strategy
+from polyseme.alignment.strategy import AnchorRequest, Anchors, Strategy
 
 
-def rank(request: Request) -> Anchors:
+def rank(request: AnchorRequest) -> Anchors:
     random, trained = np.random.default_rng(request.anchoring.seed), request.spaces.trained
     return [random.permutation(trained.pairs_in(topic)) for topic in trained.topics]
 

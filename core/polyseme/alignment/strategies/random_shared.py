@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from polyseme.alignment.strategy import Anchors, Request, Strategy
+from polyseme.alignment.strategy import AnchorRequest, Anchors, Strategy
 
 
-def rank(request: Request) -> Anchors:
+def rank(request: AnchorRequest) -> Anchors:
     random = np.random.default_rng(request.anchoring.seed)
     return request.shared(random.random(len(request.spaces.trained.shared_words)))
 

@@ -6,15 +6,15 @@ disagrees with its global one, under a rough first alignment on all the candidat
 
 import numpy as np
 
-from polyseme.alignment.strategy import Anchors, Request, Strategy
+from polyseme.alignment.strategy import AnchorRequest, Anchors, Strategy
 from polyseme.maths.procrustes import procrustes
 from polyseme.maths.spanning import spanning_order
 
-# For each dimension: a topic's commonest words that are candidates, and those chosen. The others follow by count.
+# Per dimension, this many of a topic's commonest words are candidates, and this many are chosen. The rest go by count.
 _CANDIDATES, _CHOSEN = 32, 8
 
 
-def rank(request: Request) -> Anchors:
+def rank(request: AnchorRequest) -> Anchors:
     spaces, ranked = request.spaces, []
     for pairs in map(request.allowed, request.commonest()):
         candidates = pairs[: _CANDIDATES * spaces.dim]

@@ -2,14 +2,14 @@
 
 import numpy as np
 
-from polyseme.alignment.strategy import Anchors, Request, Strategy
+from polyseme.alignment.strategy import AnchorRequest, Anchors, Strategy
 from polyseme.maths.spanning import spanning_order
 
-# For each dimension. The other words follow by count.
+# This many words are chosen per dimension. The rest follow by count.
 _CHOSEN = 16
 
 
-def rank(request: Request) -> Anchors:
+def rank(request: AnchorRequest) -> Anchors:
     spaces, trained = request.spaces, request.spaces.trained
     words = np.setdiff1d(trained.shared_words, trained.held_out)
     chosen = spanning_order(spaces.global_vectors(words), _CHOSEN * spaces.dim)

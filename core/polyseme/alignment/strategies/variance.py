@@ -2,13 +2,13 @@
 
 import numpy as np
 
-from polyseme.alignment.strategy import Anchors, Request, Strategy
+from polyseme.alignment.strategy import AnchorRequest, Anchors, Strategy
 from polyseme.maths.procrustes import procrustes
 
 _ROUNDS = 3
 
 
-def rank(request: Request) -> Anchors:
+def rank(request: AnchorRequest) -> Anchors:
     spaces, trained = request.spaces, request.spaces.trained
     vectors = [spaces.topic_vectors(pairs) for pairs in trained.shared_pairs(trained.shared_words)]
     targets = spaces.global_vectors(trained.shared_words)

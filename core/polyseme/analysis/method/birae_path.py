@@ -21,7 +21,7 @@ _NEIGHBOURS = 6
 
 
 @dataclass(frozen=True, eq=False)
-class Step:
+class PathStep:
     """One sentence, at the word's first occurrence. Angles are in degrees.
 
     `vector` is the unit code, and `turn` its angle to the one before. `influences` has, for each of the sentence's
@@ -48,7 +48,7 @@ class Reading(NamedTuple):
     scores: np.ndarray
 
 
-class Training(NamedTuple):
+class TrainingRecord(NamedTuple):
     """`losses` are means over equal parts of the run. A network that `guesses` words is our variant."""
 
     losses: list[float]
@@ -57,9 +57,9 @@ class Training(NamedTuple):
     guesses: bool
 
 
-def training(model: Contents) -> Training:
+def training(model: Contents) -> TrainingRecord:
     info = model.parts["birae"].info
-    return Training(info["curve"], info["words"], info["words"] * info["epochs"], model.birae.settings.predict)
+    return TrainingRecord(info["curve"], info["words"], info["words"] * info["epochs"], model.birae.settings.predict)
 
 
 def can_follow(model: Contents, word: str) -> bool:
@@ -94,7 +94,7 @@ def obstacle(encoder: BiRae, context: Context) -> str | None:
     return None
 
 
-def follow(encoder: BiRae, word: str, contexts: Sequence[Context]) -> list[Step]:
+def follow(encoder: BiRae, word: str, contexts: Sequence[Context]) -> list[PathStep]:
     """Each sentence starts from the vector that the one before it left."""
     number = _known(encoder, word)
     if len(contexts) > MAX_SENTENCES:
@@ -107,7 +107,7 @@ def follow(encoder: BiRae, word: str, contexts: Sequence[Context]) -> list[Step]
         code, *others = encoder.codes(np.full(len(windows), number), np.tile(sense, (len(windows), 1)), windows)
         influences = {int(place): _angle(code, other) for place, other in zip(window.places, others, strict=True)}
         steps.append(
-            Step(unit(code), _angle(code, previous), encoder.neighbours(number, code, _NEIGHBOURS), influences)
+            PathStep(unit(code), _angle(code, previous), encoder.neighbours(number, code, _NEIGHBOURS), influences)
         )
         previous, sense = code, encoder.next_sense(number, code)
     return steps
@@ -126,7 +126,7 @@ def sense_cosines(encoder: BiRae, senses: Sequence[Sense], codes: Sequence[np.nd
     return np.reshape(codes, (-1, encoder.dim)) @ sense_vectors(encoder, senses).T
 
 
-def project(encoder: BiRae, word: str, senses: Sequence[Sense], steps: Sequence[Step]) -> Plane:
+def project(encoder: BiRae, word: str, senses: Sequence[Sense], steps: Sequence[PathStep]) -> Plane:
     """Onto the plane in which the senses differ most. With fewer than three, the path supplies the missing axes."""
     points = sense_vectors(encoder, senses)
     path = np.array([unit(encoder.resting(_known(encoder, word))), *(step.vector for step in steps)])

@@ -23,7 +23,7 @@ class Outputs(NamedTuple):
     evolved: Array | None
 
 
-class _Side(NamedTuple):
+class _Folded(NamedTuple):
     words: Array  # (B, L, d)
     lengths: Array  # (B, K)
     nodes: Array  # (B, L + 1, d)
@@ -50,9 +50,9 @@ def loss(weights: dict[str, Array], batch: Batch, negatives: np.ndarray, setting
     return total / jnp.maximum(real.sum(), 1), Outputs(codes, evolved)
 
 
-def _fold_side(layers: Layers, side: str, ids: np.ndarray, lengths: np.ndarray) -> _Side:
+def _fold_side(layers: Layers, side: str, ids: np.ndarray, lengths: np.ndarray) -> _Folded:
     nodes = layers.fold(side, words := layers.weights["words"][ids])
-    return _Side(words, jnp.asarray(lengths), nodes, jnp.take_along_axis(nodes, lengths[..., None], axis=1))
+    return _Folded(words, jnp.asarray(lengths), nodes, jnp.take_along_axis(nodes, lengths[..., None], axis=1))
 
 
 def _evolve(layers: Layers, contexts: Array, batch: Batch) -> tuple[Array, Array]:
@@ -74,7 +74,7 @@ def _reconstruction_error(
     weights: dict[str, Array],
     codes: Array,
     senses: Array,
-    sides: tuple[_Side, _Side],
+    sides: tuple[_Folded, _Folded],
     real: np.ndarray,
     settings: Settings,
 ) -> Array:

@@ -22,7 +22,7 @@ _WORDS_TO_SEE = 20_000_000
 _MOST_EPOCHS = 20
 
 
-class Step(NamedTuple):
+class BatchResult(NamedTuple):
     """A batch's mean loss, and the places and codes of its occurrences."""
 
     loss: float
@@ -55,7 +55,7 @@ class Trainer:
             update(done / len(self._one_of_each_shape))
             _gradient(self._trained, self._fixed, *self._draw(group), self.settings)
 
-    def run(self) -> Iterator[Step]:
+    def run(self) -> Iterator[BatchResult]:
         """Takes the steps that are left."""
         settings, order = self.settings, np.random.default_rng(self.settings.seed)
         groups = (group for _ in range(self.epochs) for group in plan(self.sentences, settings.batch, order))
@@ -87,7 +87,7 @@ class Trainer:
         negatives = self._negative_bounds.searchsorted(rng.random(_NEGATIVES) * self._negative_bounds[-1])
         return thin(batch, self._kept, rng) if self.settings.sample else batch, negatives
 
-    def _step(self, batch: Batch, negatives: np.ndarray) -> Step:
+    def _step(self, batch: Batch, negatives: np.ndarray) -> BatchResult:
         (value, outputs), gradient = _gradient(self._trained, self._fixed, batch, negatives, self.settings)
         if not np.isfinite(value := float(value)):
             raise PolysemeError(
@@ -98,7 +98,7 @@ class Trainer:
             self._fixed["senses"] = _replace_rows(self._fixed["senses"], batch.targets.ravel(), outputs.evolved)
         self.losses.append(value)
         real = batch.places >= 0
-        return Step(value, batch.places[real], np.asarray(outputs.codes)[real])
+        return BatchResult(value, batch.places[real], np.asarray(outputs.codes)[real])
 
     def _rate(self) -> float:
         done = len(self.losses)

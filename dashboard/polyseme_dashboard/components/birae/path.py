@@ -5,14 +5,14 @@ from functools import partial
 
 import streamlit as st
 
-from polyseme.analysis.method.birae_path import MAX_SENTENCES, Step, follow, obstacle, project, sense_cosines
+from polyseme.analysis.method.birae_path import MAX_SENTENCES, PathStep, follow, obstacle, project, sense_cosines
 from polyseme.contents import Contents
 from polyseme.text.context import Context
 from polyseme_dashboard.components.display import dot, show_figure, show_html
 from polyseme_dashboard.components.text import escape, html_words
 from polyseme_dashboard.figures.birae import path_figure
 from polyseme_dashboard.figures.style import translucent
-from polyseme_pipelines.export.figures.birae_path import draw_path
+from polyseme_pipelines.export.figures.birae import draw_path
 from polyseme_pipelines.export.looks import sense_colour
 from polyseme_pipelines.export.title import Title, alignment_note, senses_note
 
@@ -34,7 +34,7 @@ def usable_lines(model: Contents, word: str, text: str) -> list[tuple[str, Conte
     return usable
 
 
-def shaded(model: Contents, line: str, context: Context, step: Step, colour: str) -> str:
+def shaded(model: Contents, line: str, context: Context, step: PathStep, colour: str) -> str:
     """The part of the line that was read, each word as dark as its influence."""
     tokens, target = model.tokeniser.tokens(line), context.positions[0]
     first, last = min(target, *step.influences), max(target, *step.influences)
@@ -55,7 +55,7 @@ def shaded(model: Contents, line: str, context: Context, step: Step, colour: str
     return "".join(parts) + (" …" if last + 1 < len(tokens) else html.escape(line[end:]))
 
 
-def show_steps(model: Contents, lines: list[tuple[str, Context]], steps: list[Step], nearest: list[int]) -> None:
+def show_steps(model: Contents, lines: list[tuple[str, Context]], steps: list[PathStep], nearest: list[int]) -> None:
     rows = (
         f"<tr><td style='white-space:nowrap'>{dot(sense_colour(sense))}{number}</td>"
         f"<td dir='auto'>{shaded(model, line, context, step, sense_colour(sense))}</td>"
@@ -72,7 +72,7 @@ def show_steps(model: Contents, lines: list[tuple[str, Context]], steps: list[St
 
 def show_path(
     model: Contents, word: str, lines: list[tuple[str, Context]], height: int = 400
-) -> tuple[list[Step], list[int]]:
+) -> tuple[list[PathStep], list[int]]:
     """Returns the steps, and the sense that is nearest after each."""
     encoder, senses = model.birae, model.senses(word)
     steps = follow(encoder, word, [context for _, context in lines])

@@ -53,7 +53,7 @@ _drawing = threading.Lock()
 
 
 def new_figure(width: float, height: float, rows: int = 1, columns: int = 1, **more: Any) -> tuple["Figure", Any]:
-    """In inches, with a flat array of its panels."""
+    """A figure of this size in inches, and a flat array of its panels."""
     from matplotlib.figure import Figure
 
     figure = Figure((width, height), layout="constrained")
@@ -79,7 +79,7 @@ def key(label: str, colour: str, marker: str = "o", **look: Any) -> "Artist":
 
 def sense_keys(senses: Sequence[Sense], marker: str = "o", start: str = "") -> list["Artist"]:
     return [
-        key(f"{start}{sense.label}{' (weak)' * sense.weak}", colour_of(number), marker)
+        key(f"{start}{sense.label}{' (weak)' if sense.weak else ''}", colour_of(number), marker)
         for number, sense in enumerate(senses)
     ]
 
@@ -89,13 +89,13 @@ def legend_below(figure: "Figure", keys: Sequence["Artist"], columns: int = 3) -
 
 
 def legend_under(panel: "Axes", keys: Sequence["Artist"]) -> None:
-    """For a panel that has no axis at its foot."""
+    """Puts a legend under a panel that has no axis at its foot."""
     labels = [str(entry.get_label()) for entry in keys]
     panel.legend(keys, labels, loc="upper left", bbox_to_anchor=(0, 0), borderpad=0, handletextpad=0.2)
 
 
 def note_above(figure: "Figure", text: str, size: float = 7.5, **look: Any) -> None:
-    """Wrapped, and above any earlier one. A legend keeps to the foot of the saved picture, so notes cannot go there."""
+    """Adds a wrapped note above the figure and any earlier note. The foot of the picture is the legend's."""
     from matplotlib.transforms import offset_copy
 
     heights = [_LINE_HEIGHT * float(one.get_fontsize()) * (one.get_text().count("\n") + 1) for one in figure.texts]
@@ -147,7 +147,7 @@ def _save(draw: Draw, suffix: str, **options: Any) -> bytes:
         # An SVG's letters come from its reader's fonts.
         if lacking and suffix != "svg":
             codes = " ".join(f"U+{ord(letter):04X}" for letter in lacking[:_LETTERS_NAMED])
-            codes += " …" * (len(lacking) > _LETTERS_NAMED)
+            codes += " …" if len(lacking) > _LETTERS_NAMED else ""
             note = f"No installed font has {codes}. Install one, such as Noto Sans for that script, or save as SVG."
             note_above(figure, note, color="#b3261e")
             warnings.warn(note, stacklevel=3)

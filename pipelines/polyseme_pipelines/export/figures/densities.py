@@ -20,7 +20,7 @@ def draw_densities(words: Mapping[str, Densities]) -> "Figure":
             panel.plot(densities.cosines, density, line, color=colour, label=label)
             panel.fill_between(densities.cosines, density, color=colour, alpha=0.15, lw=0)
         panel.set(
-            title=wrapped(word) * (len(words) > 1),
+            title=wrapped(word) if len(words) > 1 else "",
             xlabel="Cosine with the words that all spaces share",
             ylabel="Density",
         )

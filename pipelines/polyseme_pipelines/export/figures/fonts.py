@@ -1,4 +1,4 @@
-"""Finds installed fonts for the letters that Matplotlib's own font lacks. It does not look for them itself."""
+"""Finds installed fonts for the letters that Matplotlib's own font lacks. Matplotlib does not search for them."""
 
 from contextlib import suppress
 from functools import lru_cache

@@ -46,7 +46,7 @@ class Format(NamedTuple):
 
 
 PLAIN_TEXT = "text"
-# Under a suffix that says nothing, as .txt does not, a file has the first format that knows it.
+# If its suffix names no format, as with .txt, a file gets the first format here that recognises its opening.
 FORMATS = {
     "csv": Format(delimited.open_delimited, ".csv"),
     "tsv": Format(delimited.open_delimited, ".tsv .tab", delimited.has_tabbed_header),

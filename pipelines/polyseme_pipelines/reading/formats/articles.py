@@ -103,7 +103,7 @@ def _text(*elements: Element) -> str:
         if element.tag in ASIDES:
             asides.append(text)
             return " "
-        return BREAK + text + BREAK if element.tag in BLOCKS else text + " " * (element.tag == "verse-line")
+        return BREAK + text + BREAK if element.tag in BLOCKS else f"{text} " if element.tag == "verse-line" else text
 
     text = tidied(BREAK.join([*map(read, elements), *asides]))
     # What is left of "[1, 2]" or "(Lee 2010; Roy 2012)" without the citations.

@@ -11,7 +11,7 @@ from polyseme_pipelines.reading.formats.sentences import Sentence, gathered
 from polyseme_pipelines.reading.records import ReadOptions, ReadReport
 from polyseme_pipelines.reading.sources import Source
 from polyseme_pipelines.reading.tables import Table, make_table
-from polyseme_pipelines.reading.tokens import Word
+from polyseme_pipelines.reading.tokens import TaggedWord
 
 FIELDS = ("id", "form", "lemma", "upos", "xpos", "feats", "head", "deprel", "deps", "misc")
 # CoNLL-X, its forerunner, has the same first columns and no comments.
@@ -66,7 +66,7 @@ def _sentences(source: Source, options: ReadOptions) -> Iterator[Sentence]:
             yield Sentence(document, text, of_document | fields, words)
 
 
-def _words(tokens: Any, columns: list[str], options: ReadOptions) -> tuple[str, list[Word]]:
+def _words(tokens: Any, columns: list[str], options: ReadOptions) -> tuple[str, list[TaggedWord]]:
     """The sentence as it was written, where "du" stands for the words "de le", and its words."""
 
     def given(token: Any, column: int | None, *usual: str) -> str:
@@ -74,12 +74,14 @@ def _words(tokens: Any, columns: list[str], options: ReadOptions) -> tuple[str, 
         return next((str(token[name]) for name in names if token.get(name) not in (None, "_")), "")
 
     written: list[str] = []
-    words: list[Word] = []
-    parts: list[Word] = []
+    words: list[TaggedWord] = []
+    parts: list[TaggedWord] = []
     contraction, last_part = "", 0
     for token in tokens:
         position, form = token.get("id") or 0, token["form"]
-        word = Word(form, given(token, options.lemma_column, "lemma"), given(token, options.tag_column, "upos", "xpos"))
+        word = TaggedWord(
+            form, given(token, options.lemma_column, "lemma"), given(token, options.tag_column, "upos", "xpos")
+        )
         if isinstance(position, tuple):
             if position[1] == ".":  # A word that the annotator supplied.
                 continue
@@ -94,7 +96,7 @@ def _words(tokens: Any, columns: list[str], options: ReadOptions) -> tuple[str, 
     return "".join(written).strip(), words
 
 
-def _sharing(written: str, words: list[Word]) -> list[Word]:
+def _sharing(written: str, words: list[TaggedWord]) -> list[TaggedWord]:
     """Each word with its own letters of a contraction: do and n't of "don't". "du" has room only for its first."""
     first, last = words[0].form, words[-1].form
     if len(words) > 1 and 0 < len(first) < len(written) and written.lower().startswith(first.lower()):

@@ -9,7 +9,7 @@ from xml.etree.ElementTree import Element
 from polyseme_pipelines.reading import limits
 from polyseme_pipelines.reading.formats.gutenberg import without_licence
 from polyseme_pipelines.reading.formats.web_pages import read_page
-from polyseme_pipelines.reading.formats.xml_trees import Parser
+from polyseme_pipelines.reading.formats.xml_trees import XmlParser
 from polyseme_pipelines.reading.records import ReadOptions, ReadReport, UnusableFileError
 from polyseme_pipelines.reading.sources import Source
 from polyseme_pipelines.reading.tables import Table, one_document
@@ -28,7 +28,7 @@ def open_epub(source: Source, options: ReadOptions, report: ReadReport) -> Table
         return archive.read(name)
 
     def parsed(name: str) -> Element:
-        parser = Parser(source, report)
+        parser = XmlParser(source, report)
         parser.feed(part(name), is_last=True)
         return parser.root if parser.root is not None else Element("")
 

@@ -30,7 +30,7 @@ def open_gutenberg(source: Source, options: ReadOptions, report: ReadReport) -> 
 
 
 def without_licence(text: str, source: Source, report: ReadReport) -> str:
-    """For a book in another format. Any other text is left as it is."""
+    """Strips Gutenberg's header and licence from a book in HTML or EPUB. Any other text is left as it is."""
     if not is_gutenberg(text[: limits.BUFFER_BYTES]):
         return text
     return "\n\n".join(paragraph.text for paragraph in _paragraphs(text.splitlines(True), False, source, report))

@@ -20,7 +20,7 @@ from polyseme_pipelines.reading.tables import Table, one_document
 PDFIUM = threading.Lock()
 # PDFium puts \x02 or \ufffe for a hyphen that ends a line, but not for one that ends a page.
 CUT_WORD = re.compile(r"(?<!\w)(\w*)(?:[\x02\x03\ufffe]\s*|(?<=\w)[-\xad]\r?\n)(?=(\w*))")
-# It follows a drop cap, which may be a word by itself, until the whole text shows whether it is.
+# This marks a drop cap until the whole text shows whether that letter is a word by itself.
 DROP_CAP = "\x03"
 # A letter beside a digit, or a lone capital before a word.
 SEAM = re.compile(r"(?<=[^\W\d_])(?=\d)|(?<=\d)(?=[^\W\d_])|(?<=[^\W\da-z])(?<!\S\w)\s+(?=[^\W\d_]{2})")
@@ -78,7 +78,9 @@ def _page_text(layer: Any) -> str:
     def mended(seam: re.Match[str]) -> str:
         places = (len(seam.string[:place].encode("utf-16-le")) // 2 for place in (seam.start() - 1, seam.end()))
         before, after = (glyph(raw.FPDFText_GetCharIndexFromTextIndex(layer, place)) for place in places)
-        return DROP_CAP if seam[0] and is_drop_cap(before, after) else seam[0] or " " * is_note_number(before, after)
+        if seam[0]:
+            return DROP_CAP if is_drop_cap(before, after) else seam[0]
+        return " " if is_note_number(before, after) else ""
 
     # PDFium turns some words of Arabic and Hebrew round and not others, and breaks lines at their vowel marks.
     is_turned = has_right_to_left(text := layer.get_text_range())
@@ -93,11 +95,11 @@ def _rejoined(text: str) -> str:
     def joined(cut: re.Match[str]) -> str:
         start, end = cut[1].lower(), cut[2].lower()
         if DROP_CAP in cut[0]:
-            return cut[1] + " " * (end in words and start + end not in words)
+            return f"{cut[1]} " if end in words and start + end not in words else cut[1]
         are_words = min(len(start), len(end)) >= SHORTEST_PART and {start, end} <= words
         is_compound = start + end not in words and (are_words or f"{start}-{end}" in words)
         is_name = cut[2].istitle() or cut[1].isupper() != cut[2].isupper()
-        return cut[1] + "-" * (is_compound or is_name or not (start + end).isalpha())
+        return f"{cut[1]}-" if is_compound or is_name or not (start + end).isalpha() else cut[1]
 
     return CUT_WORD.sub(joined, text)
 

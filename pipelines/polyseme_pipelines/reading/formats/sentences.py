@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from polyseme_pipelines.reading.pieces import PIECE_CHARACTERS
 from polyseme_pipelines.reading.tables import OFFSET, Annotated, Row
-from polyseme_pipelines.reading.tokens import Span, Tokens, Word, located
+from polyseme_pipelines.reading.tokens import Span, TaggedWord, Tokens, located
 
 # The tokeniser ends a sentence here, whatever its punctuation.
 BETWEEN_SENTENCES = "\n\n"
@@ -16,7 +16,7 @@ class Sentence(NamedTuple):
     document: str  # the place where its document starts, such as "line 7"
     text: str
     fields: dict[str, str]  # of its document
-    words: Sequence[Word] = ()
+    words: Sequence[TaggedWord] = ()
 
 
 def gathered(sentences: Iterable[Sentence]) -> Iterator[Row]:
@@ -28,8 +28,9 @@ def gathered(sentences: Iterable[Sentence]) -> Iterator[Row]:
             for sentence in part:
                 for name, value in sentence.fields.items():
                     fields[name] = value if fields.get(name, value) == value else ""
-            text = BETWEEN_SENTENCES * bool(offset) + BETWEEN_SENTENCES.join(sentence.text for sentence in part)
-            tokens = Tokens.of(_spans(part, len(BETWEEN_SENTENCES) * bool(offset)))
+            gap = BETWEEN_SENTENCES if offset else ""
+            text = gap + BETWEEN_SENTENCES.join(sentence.text for sentence in part)
+            tokens = Tokens.of(_spans(part, len(gap)))
             agreed = {name: value for name, value in fields.items() if value}
             yield place, {**agreed, "text": Annotated.of(text, tokens), OFFSET: offset}
             offset += len(text)

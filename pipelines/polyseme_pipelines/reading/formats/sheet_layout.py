@@ -72,7 +72,8 @@ def _check(held_together: list[Layout], source: Source) -> None:
         largest = max(held_together, key=lambda layout: layout.rows * layout.columns)
         raise PolysemeError(
             f"{source.label} has a sheet of {largest.rows:,} rows by {largest.columns:,} columns, over the limit of "
-            f"{limit:,} cells{' for a nearly empty sheet' * is_sparse}. Delete any stray cell, or save it as CSV."
+            f"{limit:,} cells{' for a nearly empty sheet' if is_sparse else ''}. "
+            "Delete any stray cell, or save it as CSV."
         )
 
 

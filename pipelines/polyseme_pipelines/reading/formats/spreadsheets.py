@@ -56,7 +56,7 @@ def sheets_of(source: Source, options: ReadOptions, report: ReadReport, *, every
 
 
 def _hidden_columns(table: Table, layout: Layout, source: Source, options: ReadOptions, report: ReadReport) -> set[str]:
-    """They may hold what was not meant to be shared, so they are read only if an option names them."""
+    """The hidden columns that no option names. They may hold what was not meant to be shared."""
     wanted = [*(options.text_column or "").split("|"), options.title_column, options.url_column, options.group_by]
     named = {find_name(name, table.columns) for name in wanted if name}
     unnamed = [(number, name) for number, name in enumerate(table.columns, 1) if name not in named]

@@ -70,7 +70,7 @@ def _cells(record: Record) -> dict[str, object]:
             return ""
         if tag in WORDS:
             return _word(element, text)
-        return BREAK + text + BREAK if tag in BLOCKS else text + NEW_LINE * (tag == "l")
+        return BREAK + text + BREAK if tag in BLOCKS else text + NEW_LINE if tag == "l" else text
 
     def read_in_division(element: Element) -> str:
         return BREAK + read(element) + BREAK if element.tag in LOOSE_BLOCKS else read(element)
@@ -85,7 +85,7 @@ def _word(element: Element, text: str) -> str:
     join = element.get("join", "")
     is_joined = element.tag != "w" or element.get("hw") or element.get("part") in ("M", "F") or not text.strip()
     before = GLUE if join in ("left", "both") else "" if is_joined else " "
-    return before + xml_trees.marked(element, text) + GLUE * (join in ("right", "both"))
+    return before + xml_trees.marked(element, text) + (GLUE if join in ("right", "both") else "")
 
 
 def _mended(text: str) -> str:

@@ -97,7 +97,7 @@ def _fact(element: Element) -> str:
     def words(part: Element) -> str:
         if part.tag in ("idno", "note", "affiliation", "email"):
             return ""
-        return inner_text(part, words) + " " * (part.tag in ("forename", "surname"))
+        return inner_text(part, words) + (" " if part.tag in ("forename", "surname") else "")
 
     stated = next(filter(None, map(element.get, ("when", "when-iso", "date", "value", "ident"))), "")
     limits = dict.fromkeys(filter(None, map(element.get, ("from", "notBefore", "to", "notAfter"))))

@@ -8,7 +8,7 @@ from polyseme_pipelines.reading.formats.sentences import Sentence, gathered
 from polyseme_pipelines.reading.records import ReadOptions, ReadReport
 from polyseme_pipelines.reading.sources import Source
 from polyseme_pipelines.reading.tables import Table, make_table
-from polyseme_pipelines.reading.tokens import Word
+from polyseme_pipelines.reading.tokens import TaggedWord
 
 OPENING = re.compile(r"(?:[*#;%].*\n+)*\(\s*(?:[^()\s]+\s*)?(?:\([^()\s]+\s*)*\([^()\s]+ [^()\s]+\)\s*[()]")
 NODE = re.compile(r"\(([^()\s]+)\s+([^()\s]+)\)|([()])")
@@ -22,7 +22,7 @@ def open_trees(source: Source, options: ReadOptions, report: ReadReport) -> Tabl
 
 
 def _sentences(source: Source, options: ReadOptions) -> Iterator[Sentence]:
-    words: list[Word] = []
+    words: list[TaggedWord] = []
     depth = start = 0
     for number, line in limits.bounded_lines(source.text(options.encoding), source.label):
         for tag, form, bracket in NODE.findall(line) if depth or line.lstrip().startswith("(") else ():
@@ -30,7 +30,7 @@ def _sentences(source: Source, options: ReadOptions) -> Iterator[Sentence]:
             depth += {"(": 1, ")": -1, "": 0}[bracket]
             # 0 is an empty complementiser, unless it is tagged as a number.
             if form and tag not in NOT_WORDS and form[0] != "*" and (form != "0" or tag in ("CD", "NUM")):
-                words.append(Word(ESCAPES.get(form, form.replace("\\", "")), "", tag))
+                words.append(TaggedWord(ESCAPES.get(form, form.replace("\\", "")), "", tag))
             if depth < 0:
                 raise limits.damaged(source.label, f"line {number} closes a bracket that is not open")
             if not depth and words:

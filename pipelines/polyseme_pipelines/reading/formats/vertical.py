@@ -14,7 +14,7 @@ from polyseme_pipelines.reading.records import ReadOptions, ReadReport, Unusable
 from polyseme_pipelines.reading.sources import Source
 from polyseme_pipelines.reading.tables import Table, listed, make_table
 from polyseme_pipelines.reading.token_columns import TokenColumns
-from polyseme_pipelines.reading.tokens import Word
+from polyseme_pipelines.reading.tokens import TaggedWord
 
 TAG = re.compile(r"<(?P<closes>/?)(?P<name>[A-Za-z_][\w:.-]*)(?P<attributes>\s.*?)?(?P<empty>/?)>")
 ATTRIBUTE = re.compile(r"""(?<![\w:.-])([\w:.-]+)\s*=\s*(?:"([^"]*)"|'([^']*)'|([^\s"']+))""")
@@ -69,7 +69,7 @@ def _is_markup(line: str) -> bool:
 
 def _sentences(source: Source, element: str, columns: TokenColumns, options: ReadOptions) -> Iterator[Sentence]:
     written: list[str] = []
-    words: list[Word] = []
+    words: list[TaggedWord] = []
     around: dict[str, dict[str, str]] = {}  # the attributes of each open element
     fields: dict[str, str] = {}
     met: dict[str, None] = {}

@@ -9,7 +9,7 @@ from xml.etree.ElementTree import Element
 
 from polyseme.errors import Setting
 from polyseme_pipelines.reading.formats import xml_trees
-from polyseme_pipelines.reading.formats.xml_trees import BREAK, NEW_LINE, PROLOGUE, Parser, Record
+from polyseme_pipelines.reading.formats.xml_trees import BREAK, NEW_LINE, PROLOGUE, Record, XmlParser
 from polyseme_pipelines.reading.records import ReadOptions, ReadReport, UnusableFileError
 from polyseme_pipelines.reading.sources import Source
 from polyseme_pipelines.reading.tables import Label, Passages, Row, Table, make_table
@@ -30,7 +30,7 @@ def open_xml(source: Source, options: ReadOptions, report: ReadReport) -> Table:
     name = options.element
     if not name:
         first = list(islice(blocks, BLOCKS_JUDGED))
-        blocks, sample = chain(first, blocks), Parser(source, ReadReport())
+        blocks, sample = chain(first, blocks), XmlParser(source, ReadReport())
         for block in first:
             sample.feed(block)
         if sample.root is None:

@@ -16,9 +16,9 @@ from polyseme_pipelines.reading.sources import Source
 from polyseme_pipelines.reading.tables import Annotated, listed
 from polyseme_pipelines.reading.tokens import Span, Tokens
 
-# They stand for a paragraph's end, a line's end and the lack of any space, until `tidied`. XML cannot hold them.
+# These mark a paragraph's end, a line's end and "no space here", until `tidied` replaces them. No XML can hold them.
 BREAK, NEW_LINE, GLUE = "\x01", "\x02", "\x03"
-# It stands around a token's lemma, tag and text, until `unmarked`.
+# This delimits a token's lemma, tag and text, until `unmarked` takes them apart.
 MARK = "\x04"
 LAYOUT = f" \t\r\n{BREAK}{NEW_LINE}{GLUE}"
 # Where a word's tag may be, best first. c5 is the British National Corpus's.
@@ -36,7 +36,7 @@ class Record(NamedTuple):
         return f"line {self.line}" if self.ancestors else ""
 
 
-class Parser:
+class XmlParser:
     """Builds a tree without namespaces, from which each outermost element named in `wanted` is taken when it ends."""
 
     def __init__(self, source: Source, report: ReadReport, wanted: Iterable[str] = ()) -> None:
@@ -137,7 +137,7 @@ def records_named(
 ) -> Iterator[Record]:
     """The elements with one of these names, or with the name that the user chose. There must be one."""
     names = [options.element] if options.element else names
-    parser, found = Parser(source, report, names), False
+    parser, found = XmlParser(source, report, names), False
     for record in parser.records(blocks or blocks_of(source, options)):
         found = True
         yield record

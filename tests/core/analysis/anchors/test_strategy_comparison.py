@@ -7,7 +7,7 @@ import pytest
 from scipy.stats import ttest_rel
 
 from polyseme.alignment.anchoring import Anchoring
-from polyseme.alignment.quality import Quality, measure_quality
+from polyseme.alignment.quality import HeldOutTest, Quality
 from polyseme.analysis.anchors.choices import describe_alignment
 from polyseme.analysis.anchors.coverage import anchor_coverage, reasons_table
 from polyseme.analysis.anchors.strategy_comparison import Bench, comparison_table, difference, judge
@@ -23,7 +23,7 @@ def test_a_curve_equals_separate_alignments(built_contents, bench, strategy):
     curve = bench.curve(Anchoring(strategy, seed=2), [60, 30, 5000])
     for count, trial in zip([30, 60, 5000], curve, strict=True):
         space = built_contents.realigned(Anchoring(strategy, count, seed=2)).space
-        assert trial.quality.hits.tolist() == measure_quality(space.spaces, space.rotations).hits.tolist()
+        assert trial.quality.hits.tolist() == HeldOutTest(space.spaces).score(space.rotations).hits.tolist()
         assert trial.space.anchors.tolist() == space.anchors.tolist()
 
 

@@ -16,7 +16,7 @@ from polyseme.contents import Contents
 from polyseme.errors import PolysemeError
 from polyseme.model import Model, contents_of
 from polyseme.senses.entries.store import Store
-from polyseme_pipelines.build.frames import Table
+from polyseme_pipelines.build.frames import FrameSource
 from polyseme_pipelines.build.tasks import PartFolder
 from polyseme_pipelines.build.text_stages import TextStages
 from polyseme_pipelines.reading import ReadOptions
@@ -92,7 +92,9 @@ class Shelf:
 def rebuilt(model, table, store, version, encoder):
     """The built model's other parts around this corpus, which spares a training. Another centre is another encoder."""
     with tempfile.TemporaryDirectory() as work:
-        stages = TextStages(Table.of(table, ReadOptions()), model.tokeniser, runner := InProcess().runner(Path(work)))
+        stages = TextStages(
+            FrameSource.of(table, ReadOptions()), model.tokeniser, runner := InProcess().runner(Path(work))
+        )
         stages.count(False, {})
         corpus = replace(PartFolder.of_stage(runner.run("", [stages.keeping()])[0]).open(), id=f"corpus{version}")
     senses = model.parts["senses"]

@@ -1,13 +1,15 @@
-"""The path of a word's evolved vector among its senses."""
+"""Bi-RAE's figures: the path of a word's vector among its senses, and the loss in training."""
 
 from collections.abc import Sequence
 from itertools import pairwise
 from typing import TYPE_CHECKING
 
+import numpy as np
+
 from polyseme.analysis.method.birae_path import Plane
 from polyseme.senses.sense import Sense
-from polyseme_pipelines.export.figures.canvas import legend_below, new_figure, sense_keys
-from polyseme_pipelines.export.looks import GREY, colour_of
+from polyseme_pipelines.export.figures.canvas import count_ticks, legend_below, new_figure, sense_keys
+from polyseme_pipelines.export.looks import GREY, PALETTE, colour_of
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -28,4 +30,15 @@ def draw_path(plane: Plane, senses: Sequence[Sense], nearest: Sequence[int]) -> 
     panel.margins(0.1)
     panel.set_axis_off()
     legend_below(figure, sense_keys(senses, "*"), 2)
+    return figure
+
+
+def draw_curve(losses: Sequence[float], words_seen: int) -> "Figure":
+    """`losses` are means over equal parts of the run."""
+    figure, (panel,) = new_figure(5.2, 2.4)
+    panel.plot(np.linspace(0, words_seen, len(losses) + 1)[1:], losses, ".-", color=PALETTE[0], markersize=2)
+    panel.set(xlabel="Words seen", ylabel="Loss")
+    panel.locator_params("x", nbins=4)
+    panel.grid(axis="y")
+    count_ticks(panel.xaxis)
     return figure
