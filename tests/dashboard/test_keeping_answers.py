@@ -2,7 +2,9 @@
 
 import re
 import shutil
+import zipfile
 
+import pandas as pd
 import pytest
 from playwright.sync_api import expect
 
@@ -71,3 +73,17 @@ def test_a_second_click_settles_nothing_more_and_an_import_asks_before_it_replac
 def test_a_read_only_host_takes_no_sheet(open_page, model):
     for host, uploaders in (("127.0.0.1", 1), ("0.0.0.0", 0)):
         assert len(open_page("annotate", model.folder, host, word=WORD, step="coauthors").file_uploader) == uploaders
+
+
+def test_everything_is_downloaded_with_the_periods_that_were_checked(visit, model):
+    lines = model.to_annotate(WORD, 6, check=True, by="year", bins=[1790, 1865, 1933])
+    model.annotate(WORD, lines.assign(annotation="open"), "AB")
+    page = visit(f"annotate?model={model.folder.name}&word={WORD}&step=record")
+    for bins in ([1790, 1865, 1933], "50 years"):
+        if isinstance(bins, str):
+            browsing.choose(page, "Periods", bins)
+        with page.expect_download() as download:
+            page.get_by_role("button", name="Download everything").click()
+        with zipfile.ZipFile(download.value.path()) as archive:
+            groups = pd.read_csv(archive.open("timeline.csv"))["group"]
+        assert groups.tolist() == model.shares(WORD, "year", bins=bins)["group"].tolist()

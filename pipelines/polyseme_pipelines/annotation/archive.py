@@ -1,7 +1,6 @@
 """Everything about one word in one file: enough to publish it, and to repeat it."""
 
 import io
-import json
 import zipfile
 
 import numpy as np
@@ -11,17 +10,17 @@ from polyseme.analysis.annotation.accuracy import accuracy_table, confusion_tabl
 from polyseme.analysis.annotation.agreement import agreement_table
 from polyseme.analysis.annotation.checked import checked_lines
 from polyseme.analysis.annotation.record import annotations_table
+from polyseme.analysis.annotation.within import checked_grouping
 from polyseme.analysis.lines.uses import free_names, uses_table
 from polyseme.analysis.word.history import history_table
 from polyseme.analysis.word.method import method_of
 from polyseme.analysis.word.sense_table import senses_table
 from polyseme.contents import Contents
 from polyseme.senses.editing.editor import history_of
-from polyseme.senses.entries.book import Book
-from polyseme.senses.entries.steps import Step
 from polyseme.senses.entries.store import Store
 from polyseme.storage.folder import ENTRIES
 from polyseme_pipelines.annotation.recipe import Recipe
+from polyseme_pipelines.annotation.sheets import draft_step
 from polyseme_pipelines.export.figures.canvas import to_bytes
 from polyseme_pipelines.export.report import report_html
 from polyseme_pipelines.export.study import Study
@@ -30,7 +29,9 @@ from polyseme_pipelines.export.timelines import Timelines
 
 
 def word_archive(model: Contents, word: str, study: Study | None = None) -> bytes:
-    """A zip file. With a `study`, it has the word's timeline too."""
+    """A zip file. Its timeline is of the `study`, or else of the groups that were last checked, if any were."""
+    if not study and (checked := checked_grouping(model, word)):
+        study = Study(model, checked)
     timeline = Timelines.of(study, [word]) if study else None
     files = word_tables(model, word, timeline)
     if timeline:
@@ -86,7 +87,7 @@ def _store_of(model: Contents, word: str) -> bytes:
     store, book = Store(None), model.book
     if not (method := model.using("uses").method).entry(query := model.query(word)):
         # Another build, or another version, may draft other senses.
-        book = Book([Step(query.name, "uses", "start", json.dumps(method.draft(query)), effect={"told": "Drafted"})])
+        book = book.adding(draft_step(model, word))
     with store.writing() as transaction:
         steps = history_of(method.with_book(book), book, query)
         transaction.append([step for step in steps if step.id not in book.undone])

@@ -12,7 +12,7 @@ from polyseme.analysis.annotation.answers import UNUSABLE, offered_senses, read_
 from polyseme.contents import Contents
 from polyseme.corpus.categories import category_key
 from polyseme.errors import PolysemeError
-from polyseme.senses.entries.entry import MOST_ANSWERS, NONE_OF_THESE, Answer
+from polyseme.senses.entries.entry import MOST_ANSWERS, NONE_OF_THESE, Answer, checked_name
 from polyseme_pipelines.annotation.sheets import COLUMNS, SENSES
 from polyseme_pipelines.reading import ReadOptions, ReadReport
 from polyseme_pipelines.reading.documents import read_each
@@ -56,8 +56,8 @@ def answers_in_sheet(model: Contents, word: str | None, sheet: pd.DataFrame, ann
     """
     if word is None and "query" not in sheet:
         raise PolysemeError("The file has no column `query` that says which word it is about: give the word before it.")
-    named = {unguarded(name).strip().casefold() for name in sheet.get("annotator", ())} - {""}
-    if annotator and named - {annotator.strip().casefold()}:
+    named = {checked_name(unguarded(name)).casefold() for name in sheet.get("annotator", ())} - {""}
+    if annotator and named - {checked_name(annotator).casefold()}:
         raise PolysemeError(f"The file says whose answers these are, and not all are by {annotator}. Give no name.")
     if "sense" in sheet and "asked" not in sheet:
         # It showed each line's sense, so its answers are no second opinion.

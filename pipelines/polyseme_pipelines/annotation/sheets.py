@@ -3,12 +3,15 @@
 import io
 import json
 import re
+from contextlib import suppress
 from typing import Any
 
 import pandas as pd
 
 from polyseme.contents import Contents
+from polyseme.errors import PolysemeError
 from polyseme.senses.entries.entry import CANNOT_TELL, NONE_OF_THESE
+from polyseme.senses.entries.steps import Step
 from polyseme_pipelines.export.tables import to_csv
 
 SENSES = "Senses"
@@ -21,6 +24,7 @@ _NOT_IN_XML = re.compile("[\0-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 
 def blind_sheet(model: Contents, word: str, lines: pd.DataFrame, suffix: str) -> bytes:
     """Of `lines_to_annotate`, as "csv" or "xlsx". It has no tag, and no metadata, which could sway an answer."""
+    _keep_draft(model, word)
     sheet = lines[["before", "word", "after"]].map(lambda text: " ".join(text.split()))
     sheet = sheet.assign(annotation="", annotator="", query=model.query(word).name)
     sheet = sheet.join(lines[["document", "start", "asked", "within"]])
@@ -33,6 +37,22 @@ def blind_sheet(model: Contents, word: str, lines: pd.DataFrame, suffix: str) ->
         return _workbook(sheet, answers)
     offered = " | ".join(f"{label}: {definition}" if definition else label for label, definition in answers)
     return to_csv(sheet.assign(answers=offered)).encode("utf-8-sig")
+
+
+def draft_step(model: Contents, word: str) -> Step:
+    """The step that makes the word's present draft its entry."""
+    draft = model.using("uses").method.draft(query := model.query(word))
+    return Step(query.name, "uses", "start", json.dumps(draft), effect={"told": "Started from the model's draft"})
+
+
+def _keep_draft(model: Contents, word: str) -> None:
+    """A sheet offers the drafted senses, which a rebuild would replace unless they were the word's entry."""
+    if not model.word(word).edited:
+        step = draft_step(model, word)
+        # A folder that cannot be written is not rebuilt either.
+        with suppress(PolysemeError), model.store.writing() as transaction:
+            if not transaction.book.entry(step.word, step.by):
+                transaction.append([step])
 
 
 def _workbook(sheet: pd.DataFrame, answers: list[tuple[str, str]]) -> bytes:

@@ -45,7 +45,9 @@ def test_a_study_that_needs_its_encoder_and_reading_options_repeats(executor, ru
     model.annotate(WORD, (lines := model.to_annotate(WORD, 6)).assign(annotation=lines["subject"]), "AB")
     lines = model.to_annotate(WORD, 12, check=True, by="year", bins=[1900, 1911])
     model.annotate(WORD, lines.assign(annotation=lines["subject"]), "AB")
-    archive, comparing = tmp_path / "study.zip", ("--by", "year", "--bins", "1900,1911")
+    archive = tmp_path / "study.zip"
+    # With no comparison named, it has the periods that were checked.
+    comparing = ("--by", "year", "--bins", "1900,1911") if encoder == "own" else ()
     assert run("export", WORD, "--model", model.folder, *comparing, "--out", archive)[0] == 0
     with zipfile.ZipFile(archive) as files:
         assert not any(tmp_path.name.encode() in files.read(name) for name in files.namelist())
@@ -58,6 +60,7 @@ def test_a_study_that_needs_its_encoder_and_reading_options_repeats(executor, ru
     pd.testing.assert_frame_equal(*(one.shares(WORD, "year", bins=[1900, 1911]) for one in (again, model)))
 
     published = pd.read_csv("timeline.csv")
+    assert published["group"].nunique() == 2
     published.assign(share=published["share"].mask(published.index == 0, 2)).to_csv("timeline.csv", index=False)
     status, printed, _ = run("repeat", ".", "--out", "repeated")
     assert status == 1 and f"timeline.csv: {len(published) - 1} of {len(published)} rows" in printed

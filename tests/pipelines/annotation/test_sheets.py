@@ -337,3 +337,18 @@ def test_a_sheet_with_too_many_answers_is_not_read_to_its_end(tmp_path, monkeypa
     file.write_text(file.read_text() + "a,2,0,a\n" + "a row,that,is,far,too,wide\n")
     with pytest.raises(PolysemeError, match="At most 300 lines"):
         read_sheet(file)
+
+
+def test_sheets_of_drafted_senses_hold_other_lines_and_outlive_a_rebuild(executor, run, tmp_path):
+    documents, options = pd.DataFrame(generated.documents(17)), {"dim": 8, "epochs": 1, "map": False, "workers": 1}
+    model = polyseme.build(documents[1:], tmp_path / "model", **options)
+    files, drafted = [tmp_path / f"{number}.csv" for number in range(4)], model.senses(WORD)[0]
+    for file, kind in zip(files, [("--check",), ("--check",), (), ()], strict=True):
+        assert run("annotations", WORD, "--model", model.folder, "--lines", 3, *kind, "--out", file)[0] == 0
+    model = polyseme.build(documents, tmp_path / "model", seed=1, **options)
+    for file in files:
+        pd.read_csv(file).assign(annotation=drafted.label, annotator="Zoe\u0308").to_csv(file)
+        status, _, said = run("annotate", file, "--model", model.folder, "--annotator", "Zo\xeb")
+        assert status == 0, said
+    assert saved(model)["asked"].value_counts().to_dict() == {"teach": 6, "check": 6}
+    assert drafted.id in [sense.id for sense in model.senses(WORD)]
