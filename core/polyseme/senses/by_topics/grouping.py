@@ -3,7 +3,7 @@
 A topic vector is mostly noise in the directions that no word occupies, so each is first replaced by its *profile*: the
 mean of its nearest global vectors. Groups are then joined, likest first, for as long as noise could explain the
 difference between their profiles. The fewer occurrences a group has, the more noise explains. The groups that remain
-are reviewed by their own neighbours, and joined again if they share them or have no close ones.
+are reviewed by their own neighbours, and joined again if they share them, or have no close ones and are not far apart.
 """
 
 from typing import NamedTuple
@@ -16,7 +16,8 @@ from polyseme.maths.vectors import sums_of_rows, unit
 from polyseme.spaces.grammar import are_grammar
 from polyseme.spaces.trained import Trained
 
-# Raise this with any change to the grouping, so that saved rankings and calibrations are seen to be stale.
+# Raise this with a change that regroups many words, or a control's. Saved rankings are then seen to be stale, and every
+# saved control is lost, since only a new build makes one.
 GROUPING_VERSION = 1
 
 PROFILE_WORDS = 40
@@ -32,6 +33,8 @@ COMPARED_NEIGHBOURS = 20
 SHARED_NEIGHBOURS = 0.25
 # A group is noise when its neighbours are less close to it than this share of what the word's clearest group has.
 VAGUE = 0.65
+# That needs this much likeness to another group. Noise does not carry a group far from all the others.
+LIKENESS_IF_VAGUE = 0.6
 
 
 class Grouping(NamedTuple):
@@ -99,12 +102,12 @@ class _Groups:
     def review(self, nearest: np.ndarray, closeness: np.ndarray) -> None:
         """Given each group's nearest words (groups, n), and its summed cosine with them."""
         shared = np.triu((nearest[:, None, :, None] == nearest[None, :, None, :]).sum(axis=(2, 3)), 1)
-        likeness, vaguest = self._likeness(), int(closeness.argmin())
+        likeness = self._likeness()
         if shared.max() >= SHARED_NEIGHBOURS * nearest.shape[1]:
             self._join(*divmod(int(shared.argmax()), len(shared)))
         elif likeness.max() >= 1:
             self._join(*divmod(int(likeness.argmax()), len(likeness)))
-        elif closeness[vaguest] < VAGUE * closeness.max():
+        elif (vaguest := vaguest_group(closeness, likeness)) is not None:
             self._join(int(likeness[vaguest].argmax()), vaguest)
         else:
             self.settled = True
@@ -127,6 +130,12 @@ class _Groups:
     def _relabel(self, labels: np.ndarray) -> None:
         self._labels = by_size(labels, self._shares)
         self.settled = not self._labels.any()
+
+
+def vaguest_group(closeness: np.ndarray, likeness: np.ndarray) -> int | None:
+    """The group that is likeliest to be noise, if any is."""
+    vague = (closeness < VAGUE * closeness.max()) & (likeness.max(axis=1) >= LIKENESS_IF_VAGUE)
+    return int(np.where(vague, closeness, np.inf).argmin()) if vague.any() else None
 
 
 def _distinctness(likeness: np.ndarray) -> np.ndarray:

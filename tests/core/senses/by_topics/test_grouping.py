@@ -62,3 +62,15 @@ def test_false_discovery_rates_are_the_controls_share_of_the_splits():
 def test_a_small_offshoot_lowers_its_own_support_and_not_its_parents():
     likeness = np.array([[-np.inf, 0.3, 0.9], [0.3, -np.inf, 0.4], [0.9, 0.4, -np.inf]])
     np.testing.assert_allclose(grouping._distinctness(likeness), [0.7, 0.7, 0.1])
+
+
+@pytest.mark.parametrize(("second", "third", "joined"), [(0.8, 0.8, 2), (0.8, 0.4, 1), (0.4, 0.4, None)])
+def test_a_group_with_loose_neighbours_is_noise_unless_it_is_unlike_all_the_others(second, third, joined):
+    likeness = np.array([[-np.inf, second, third], [second, -np.inf, 0.1], [third, 0.1, -np.inf]])
+    assert grouping.vaguest_group(np.array([10, 6, 5]), likeness) == joined
+    assert grouping.vaguest_group(np.array([10, 9, 8]), likeness) is None
+
+
+@pytest.mark.parametrize(("word", "other"), [("act", "opera"), ("hop", "router"), ("draw", "match")])
+def test_a_small_distant_meaning_is_kept_in_the_demo(demo, word, other):
+    assert other in demo.senses(word, by="topics")[-1].neighbours
