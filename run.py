@@ -45,10 +45,12 @@ def install(requirements: str, *extras: str) -> bool:
         return False
     print(f"Installing {requirements} into {ENVIRONMENT}; this takes a minute or two.", file=sys.stderr)
     venv.create(ENVIRONMENT, with_pip=True, symlinks=os.name != "nt")
-    # Python compiles the modules that it loads, which are far fewer than those installed.
-    command = [str(PYTHON), "-m", "pip", "install", "-q", "--no-compile"]
+    command = [str(PYTHON), "-m", "pip", "install", "-q"]
     if requirements == "requirements.txt" and not extras:
         command.append("--no-deps")  # That file names all that is needed, and leaves out what is never loaded.
+        # Unless it is told not to, Python keeps the modules that it compiles, which are far fewer than those installed.
+        if not sys.dont_write_bytecode:
+            command.append("--no-compile")
     command += ["-r", requirements, *(f"-e.[{extra}]" for extra in extras)]
     if status := subprocess.call(command, cwd=ROOT, stdout=sys.stderr):
         sys.exit(status)

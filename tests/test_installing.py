@@ -5,6 +5,7 @@ import importlib.util
 import os
 import shutil
 import subprocess
+import sys
 import venv
 from pathlib import Path
 
@@ -63,6 +64,15 @@ def test_an_extra_is_installed_once_when_it_is_asked_for(installed, monkeypatch,
     assert [call[-1] for call in calls[1:] if "pip" in call] == [f"-e.[{extra}]" for extra in extras]
     assert not any("--no-deps" in call for call in calls[1:])
     assert calls[-1] == [*run.POLYSEME, *passed_on.split()]
+
+
+@pytest.mark.parametrize("keeps_bytecode", [True, False])
+def test_modules_are_compiled_ahead_only_if_python_will_not_keep_them(installed, monkeypatch, keeps_bytecode):
+    run, calls = installed
+    monkeypatch.setattr(sys, "dont_write_bytecode", not keeps_bytecode)
+    (run.ROOT / "requirements.txt").write_text("something new")
+    run.install("requirements.txt")
+    assert ("--no-compile" in calls[-1]) == keeps_bytecode and len(calls) == 2
 
 
 def test_only_the_unused_data_of_wordnets_package_is_deleted(installed):
