@@ -2,12 +2,14 @@
 
     python benchmarks/everyday_words.py [MODEL]
 
-The list is model-labelled, and none of its words was tuned on. Matching senses to meanings is left to the reader.
+The list is model-labelled, and none of its words was tuned on. Matching senses to meanings, and judging their
+definitions, is left to the reader. Each word comes with its place in Discover.
 """
 
 import sys
 
 import polyseme
+from polyseme.senses.dictionary.folding import folded
 
 MEANINGS = {
     "band": ["musical group", "strip or ring", "range of frequencies", "group of people"],
@@ -44,9 +46,11 @@ MEANINGS = {
 
 if __name__ == "__main__":
     model = polyseme.load(*sys.argv[1:])
+    ranks = {word: rank for rank, word in enumerate(model.polysemous(10**6)["word"], start=1)}
     for word, meanings in MEANINGS.items():
-        print(f"{word}: {'; '.join(meanings)}")
-        for sense in model.senses(word):
-            phrases = ", ".join(collocation.phrase for collocation in sense.phrases[:4])
-            print(f"  {sense.share:4.0%} {sense.kind:<9}{'weak ' * sense.weak}{sense.label} ({phrases})")
+        print(f"{word} (rank {ranks.get(word)}): {'; '.join(meanings)}")
+        for fold in folded(model.senses(word)):
+            print(f"  {fold.share:4.0%} {'main' if fold.is_main else fold.kind:<9}{fold.senses[0].explanation}")
+            for sense in fold.senses:
+                print(f"{'':18}{sense.label} ({', '.join(one.phrase for one in sense.phrases[:3])})")
     print(f"{sum(map(len, MEANINGS.values()))} meanings were listed.")

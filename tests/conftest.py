@@ -11,6 +11,7 @@ import in_process
 import polyseme
 import pretrained
 from polyseme.model import contents_of
+from polyseme.senses.dictionary.sources import installed_wordnet
 from polyseme.senses.drafts import survey
 from polyseme_pipelines.cli import main
 
@@ -92,6 +93,12 @@ def built_folder(corpus_file, made_once):
 def encoder():
     """The default one, which the demo needs for tagging."""
     return pretrained.real_checkpoint("en")
+
+
+@pytest.fixture(scope="session")
+def wordnet(encoder):
+    """With the encoder that reads its definitions."""
+    return installed_wordnet() or pytest.skip("needs WordNet, from the extra `dictionary`")
 
 
 @pytest.fixture(scope="session")

@@ -38,6 +38,14 @@ def test_plain_words_are_whole(demo, words, least):
     assert 1 - len(PLAIN_WORDS["split_words"](demo, PLAIN_WORDS[words])) / len(PLAIN_WORDS[words]) >= least
 
 
+def test_half_of_thirty_everyday_words_are_early_in_discover_and_its_first_page_repeats_no_lemma(demo, demo_contents):
+    everyday = runpy.run_path(str(Path(__file__).parents[1] / "benchmarks" / "everyday_words.py"))["MEANINGS"]
+    ranked = demo.polysemous(1500)["word"]
+    assert ranked.isin(everyday).sum() >= 15
+    assert ranked[:24].map(demo_contents.senses_part.lemma).is_unique
+    assert "java" not in set(demo.polysemous(10**6, names=False)["word"])
+
+
 def test_a_sentence_that_lacks_the_word_gets_the_shares(demo, encoder):
     assert demo.disambiguate("java", "Nothing at all.") == pytest.approx(
         [s.share for s in demo.senses("java")], abs=0.01

@@ -22,6 +22,8 @@ from polyseme.senses.by_topics.method import ByTopics
 from polyseme.senses.by_uses.cache import WordCache
 from polyseme.senses.by_uses.method import ByUses
 from polyseme.senses.by_uses.word import Word
+from polyseme.senses.dictionary.glossing import Glossary
+from polyseme.senses.dictionary.sources import Dictionary
 from polyseme.senses.drafts.part import SensesPart
 from polyseme.senses.editing.editor import Editor
 from polyseme.senses.editing.line_editor import LineEditor
@@ -262,6 +264,11 @@ class Contents:
         with self._suggesting(typed):
             return self._by_uses.word(self.query(typed))
 
+    def glossary(self, word: str, dictionary: Dictionary) -> Glossary | None:
+        """Its senses by uses, beside the dictionary's."""
+        inventory = self._by_uses.inventory(self.query(word))
+        return inventory.glossary(dictionary, inventory.senses)
+
     def located(self, entry: Entry) -> LocatedEntry:
         return self._by_uses.cache.located(entry)
 
@@ -311,7 +318,14 @@ class Contents:
         """The saved one, with the senses of each word whose entry has other ones."""
         entries = (self.book.entry(word, self.by) for word in self.book.words(self.by) if word in self.vocabulary)
         words = [entry.word for entry in entries if entry and entry.regroups]
-        return self.method.ranking.with_senses({self.vocabulary.id(word): self.saved.senses(word) for word in words})
+        ranking = self.method.ranking.copied() if words else self.method.ranking
+        for word, number in zip(words, self.vocabulary.ids(words).tolist(), strict=True):
+            if self.by == "uses":
+                ranking.enter_pairs(number, *self._by_uses.inventory(self.query(word)).strengths)
+            else:
+                supports, kinds = zip(*((one.support, one.kind) for one in self.saved.senses(word)), strict=True)
+                ranking.enter(number, np.array(supports), np.array(kinds) == "name")
+        return ranking
 
     @cached_property
     def _inventories(self) -> Recent[Inventory]:

@@ -12,11 +12,15 @@ from polyseme.analysis.annotation.accuracy import accuracy_table, confusion_tabl
 from polyseme.analysis.annotation.agreement import agreement_table, side_by_side
 from polyseme.analysis.annotation.answers import codes_of_lines, read_answers
 from polyseme.analysis.annotation.asking import lines_to_annotate
-from polyseme.analysis.annotation.checked import within_text
+from polyseme.analysis.annotation.drawing import recognise_checks
+from polyseme.analysis.annotation.hunting import hunted_lines
 from polyseme.analysis.annotation.record import annotations_table
+from polyseme.analysis.annotation.within import within_text
 from polyseme.analysis.change.changes import changes_table, find_changes
 from polyseme.analysis.change.comparison import compare
 from polyseme.analysis.change.shares import count_senses, shares_table
+from polyseme.analysis.dictionary.attesting import dictionary_table
+from polyseme.analysis.dictionary.headwords import headwords_given
 from polyseme.analysis.lines.uses import tag_table, uses_table
 from polyseme.analysis.word.forms import forms_of
 from polyseme.analysis.word.history import entries_table, history_table
@@ -134,7 +138,8 @@ class Model:
         value in the column `independent`, such as an author, count as one. By default it is a column that lies within
         the groups, if there is one; "documents" takes none.
 
-        Once some lines have been `checked`, the shares are corrected by them, and the intervals cover wrong tags too.
+        A group has intervals only once some of its lines have been `checked`, which then correct its shares. `to_check`
+        says how many more give ±10 points.
         """
         model = self._contents
         grouping = compare(model, by, bins=bins, groups=groups, where=where, dates=dates, independent=independent)
@@ -162,6 +167,23 @@ class Model:
         return changes_table(model, find_changes(model, grouping, progress), grouping, names=names).reset_index(
             drop=True
         )
+
+    def dictionary(
+        self,
+        words: str | Iterable[str] | None = None,
+        *,
+        source: "str | PathLike[str] | pd.DataFrame | None" = None,
+        date: str | None = None,
+    ) -> "pd.DataFrame":
+        """A row for each sense of these words, whose `status` is "attested", "not attested" or "not in the dictionary".
+
+        The dictionary is WordNet, or `source`: WordNet's folder, or a table with the columns `word`, `name` and
+        `definition`, whose words are then the default. `date` is the column from which `first` and `last` are taken.
+        """
+        from polyseme_pipelines.dictionary import open_dictionary
+
+        dictionary = open_dictionary(source)
+        return dictionary_table(self._contents, headwords_given(words, dictionary), dictionary, date)
 
     def vector(
         self, word: str, context: str | None = None, *, metric: Metric = "default", components: int = 0
@@ -193,7 +215,7 @@ class Model:
         )
 
     def polysemous(self, n: int = 100, *, names: bool = True, by: By | None = None) -> "pd.DataFrame":
-        """The `n` most polysemous words. `names=False` leaves out splits that only part a name from a common word.
+        """The `n` most polysemous words. `names=False` ranks them by their senses that are no names.
 
         The columns are `word`, `score`, `senses`, `count`, and with a control `false_discovery_rate`.
         """
@@ -216,7 +238,7 @@ class Model:
         return self.senses(word)
 
     def define(self, word: str, senses: Mapping[str, str] | Sequence[str]) -> list[Sense]:
-        """Your own senses in place of the draft: names with their definitions. A name that stays keeps its lines."""
+        """Your own senses in place of the draft. A name that stays keeps its lines; the definitions tag the rest."""
         if isinstance(senses, str):
             raise TypeError("define takes a dictionary of names and definitions, or a list of names.")
         written = senses.items() if isinstance(senses, Mapping) else [(name, "") for name in senses]
@@ -238,6 +260,10 @@ class Model:
     ) -> Change:
         """`sense`, here and below, is a `Sense`, its id, its label or its number. "" restores the automatic label."""
         return self._editor(by).rename(self._held.query(word), sense, name, definition)
+
+    def pick_gloss(self, word: str, sense: SenseGiven, gloss: str) -> Change:
+        """Makes another of the dictionary's definitions the sense's `gloss`. "" says that none of them fits."""
+        return self._editor("uses").pick_gloss(self._held.query(word), sense, gloss)
 
     def merge(self, word: str, senses: Sequence[SenseGiven], *, by: By | None = None) -> Change:
         """Joins two senses or more. The first keeps its id."""
@@ -281,12 +307,20 @@ class Model:
         where: Mapping[str, object] | None = None,
         dates: Dates | None = None,
         again_for: str | None = None,
+        sense: SenseGiven | None = None,
+        like: "pd.DataFrame | None" = None,
     ) -> "pd.DataFrame":
         """The `n` rows of `uses` that would teach the tagger most.
 
         With `check`, rows drawn at random and with no sign of the model's tag; evenly from the groups of the column
         `by`, if given, as in `shares`. `again_for` names a second annotator, who gets lines that others have answered.
+        With `sense`, its likeliest lines, and with `like`, those most like some rows of `uses`; both keep to `where`.
         """
+        if sense is not None or like is not None:
+            if check or by or again_for is not None:
+                raise PolysemeError("Lines that were sought are no check and no second opinion, and have no groups.")
+            codes = [] if like is None else list(codes_of_lines(self._contents, word, like))
+            return hunted_lines(self._contents, word, n, sense=sense, like=codes, where=where, dates=dates)
         within = within_text(by, {"bins": bins, "groups": groups, "where": where, "dates": dates})
         return lines_to_annotate(self._contents, word, n, check=check, within=within, again_for=again_for)
 
@@ -298,6 +332,7 @@ class Model:
         """
         model = self._contents
         answers = read_answers(model, word, lines, annotator, settle=settle)
+        recognise_checks(model, word, answers)
         return model.line_editor(annotator).annotate(model.query(word), answers)
 
     def annotations(self, word: str | None = None) -> "pd.DataFrame":

@@ -25,10 +25,10 @@ TITLES = {
         "tour": "Tour",
     },
     "Method": {"how_it_works": "How it works", "topic_pairs": "Table 4", "birae": "Bi-RAE", "results": "Results"},
-    "Your corpus": {"build": "Build", "annotate": "Annotate", "compare": "Compare"},
+    "Your corpus": {"build": "Build", "dictionary": "Dictionary", "annotate": "Annotate", "compare": "Compare"},
 }
 # These show both kinds of sense, or always the same.
-WITHOUT_A_SWITCH = ("anchors", "annotate", "how_it_works", "results", "topic_pairs", "tour")
+WITHOUT_A_SWITCH = ("anchors", "annotate", "dictionary", "how_it_works", "results", "topic_pairs", "tour")
 
 
 def main() -> None:

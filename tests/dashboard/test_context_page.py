@@ -1,6 +1,5 @@
 """The In context page, with no browser."""
 
-import html
 import re
 from urllib.parse import parse_qs
 
@@ -15,7 +14,7 @@ def chosen(app):
 
 
 def parameters(address):
-    return {name: value for name, (value,) in parse_qs(html.unescape(address).partition("?")[2]).items()}
+    return {name: value for name, (value,) in parse_qs(address.replace("&amp;", "&").partition("?")[2]).items()}
 
 
 def click(app, word, side=0):

@@ -50,3 +50,14 @@ def test_table_4_shows_the_words_that_it_can_and_says_why_not_the_others(open_pa
     text = shown(open_page("topic_pairs", built_contents.folder, words=[generated.TWO_SENSES.upper(), lone, "zzzzqq"]))
     assert re.findall(r'<th rowspan="2"><a[^>]*>(\w+)', text) == [generated.TWO_SENSES]
     assert f"Only one topic uses these enough: [{lone}]" in text and "“zzzzqq” is not in this model" in text
+
+
+def test_on_a_phone_next_stays_in_reach_and_leads_to_the_top_of_the_next_step(visit):
+    page = visit("tour?step=2")
+    page.set_viewport_size({"width": 390, "height": 700})
+    page.get_by_role("button", name="LaTeX").scroll_into_view_if_needed()
+    expect(page.get_by_role("heading", level=1)).not_to_be_in_viewport()
+    assert page.locator(".ps-pairs tbody").first.bounding_box()["height"] < 170
+    expect(page.get_by_role("button", name="Next")).to_be_in_viewport(ratio=1)
+    page.get_by_role("button", name="Next").click()
+    expect(page.get_by_role("heading", name="Anchors should mean")).to_be_in_viewport()

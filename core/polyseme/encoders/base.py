@@ -1,6 +1,7 @@
 """What every encoder offers."""
 
 from abc import ABC, abstractmethod
+from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -23,6 +24,7 @@ class Encoder(ABC):
     limit: float | None = None
     left_whole = 0.5
     slow = False
+    reads_definitions = False
 
     @abstractmethod
     def read(self, text: Stream, uses: Uses) -> np.ndarray:
@@ -45,6 +47,6 @@ class Encoder(ABC):
     def load(self) -> None:  # noqa: B027
         """Fetches and loads its weights now, and not at the first reading."""
 
-    def read_definitions(self, word: str, definitions: list[str]) -> np.ndarray | None:
-        """Vectors that lie near the readings of the uses that the definitions fit. Few encoders have any."""
-        return None
+    def read_definitions(self, definitions: Sequence[tuple[str, str]]) -> np.ndarray:
+        """For each word with its definition, a vector near the readings of the uses that the definition fits."""
+        raise NotImplementedError

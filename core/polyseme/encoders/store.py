@@ -1,9 +1,10 @@
 """Gives any uses' readings. A slow encoder's are kept in the user's cache, which changes nothing but the time taken."""
 
+import hashlib
 import os
 import sqlite3
 from collections import deque
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import closing, contextmanager, nullcontext, suppress
 from pathlib import Path
 
@@ -15,7 +16,7 @@ from polyseme.corpus.stream import Stream, Uses
 from polyseme.encoders.base import Encoder
 from polyseme.maths.threads import in_threads
 from polyseme.maths.vectors import have_length
-from polyseme.storage.cache import cache_file, cache_folder
+from polyseme.storage.cache import cache_file
 from polyseme.storage.encoding import quantise, restore
 
 # The files that were used longest ago make way beyond this size.
@@ -41,8 +42,18 @@ def packed_readings(encoder: Encoder, text: Stream, uses: Uses) -> np.ndarray:
     found = dict(_fetch(file := _file(encoder, text), codes, "reading"))
     for batch, readings in _read(encoder, text, np.setdiff1d(codes, list(found)), file):
         found.update(zip(batch.tolist(), map(bytes, readings), strict=True))
-    joined = np.frombuffer(b"".join(map(found.__getitem__, codes.tolist())), np.uint8)
-    return joined.reshape(len(codes), -(-encoder.width // 2))[rows]
+    return _stacked(encoder, found, codes.tolist())[rows]
+
+
+def definition_readings(encoder: Encoder, definitions: Sequence[tuple[str, str]]) -> np.ndarray:
+    """As `encoder.read_definitions`, but rounded and kept as a slow encoder's readings are."""
+    file = cache_file(_KIND, _READING_VERSION, encoder.id, "definitions").with_suffix(".sqlite")
+    codes = [int(hashlib.sha256(ascii(one).encode()).hexdigest()[:15], 16) for one in definitions]
+    found = dict(_fetch(file, np.array(codes, np.int64), "reading"))
+    if new := {code: one for code, one in zip(codes, definitions, strict=True) if code not in found}:
+        _keep(file, np.array(list(new)), readings := packed(encoder.read_definitions(list(new.values()))))
+        found.update(zip(new, map(bytes, readings), strict=True))
+    return unpacked(encoder, _stacked(encoder, found, codes))
 
 
 def read_ahead(encoder: Encoder, corpus: Corpus, uses: Uses) -> None:
@@ -66,11 +77,9 @@ def keep_readings(encoder: Encoder, corpus: Corpus, uses: Uses, stored: np.ndarr
     _keep(_file(encoder, corpus), uses.codes, stored)
 
 
-def forget_readings(corpus_id: str) -> None:
-    """Of every encoder. A reading gives its word away, so they go when the text does."""
-    for file in (cache_folder() / _KIND).glob(f"{corpus_id}-*"):
-        with suppress(OSError):
-            file.unlink()
+def _stacked(encoder: Encoder, found: dict[int, bytes], codes: list[int]) -> np.ndarray:
+    joined = np.frombuffer(b"".join(map(found.__getitem__, codes)), np.uint8)
+    return joined.reshape(len(codes), -(-encoder.width // 2))
 
 
 def _file(encoder: Encoder, text: Stream) -> Path | None:

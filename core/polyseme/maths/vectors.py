@@ -22,6 +22,12 @@ def unit(vectors: np.ndarray) -> np.ndarray:
     return vectors / np.maximum(np.sqrt(np.vecdot(vectors, vectors)), 1e-20)[..., None]
 
 
+def softmax(scores: np.ndarray) -> np.ndarray:
+    """Along the last axis. SciPy's takes a fifth of a second to import."""
+    weights = np.exp(scores - scores.max(axis=-1, keepdims=True, initial=-np.inf))
+    return weights / weights.sum(axis=-1, keepdims=True)
+
+
 def have_length(vectors: np.ndarray) -> np.ndarray:
     return np.vecdot(vectors, vectors) > 0
 

@@ -1,11 +1,8 @@
 """How polysemous each word of the vocabulary is."""
 
-from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 import numpy as np
-
-from polyseme.senses.sense import Sense
 
 
 class Ranking(NamedTuple):
@@ -23,13 +20,13 @@ class Ranking(NamedTuple):
         self.scores[word], self.sense_counts[word] = polysemy(supports), len(supports)
         self.scores_without_names[word] = max(polysemy(supports[are_names]), polysemy(supports[~are_names]))
 
-    def with_senses(self, words: Mapping[int, Sequence[Sense]]) -> "Ranking":
-        """With these words' senses in place of the saved ones."""
-        ranking = Ranking(*map(np.array, self)) if words else self
-        for word, senses in words.items():
-            supports = np.array([sense.support for sense in senses])
-            ranking.enter(word, supports, np.array([sense.kind == "name" for sense in senses]))
-        return ranking
+    def enter_pairs(self, word: int, strengths: np.ndarray, are_names: np.ndarray) -> None:
+        """A word is as polysemous as its strongest pair of senses. `strengths` is (senses, senses)."""
+        self.scores[word], self.sense_counts[word] = strengths.max(), len(strengths)
+        self.scores_without_names[word] = strengths[~are_names][:, ~are_names].max(initial=0)
+
+    def copied(self) -> "Ranking":
+        return Ranking(*map(np.array, self))
 
     def ordered(self, *, names: bool = True) -> tuple[np.ndarray, np.ndarray]:
         """The split words' ids, most polysemous first, and their scores."""

@@ -1,10 +1,13 @@
 """A word's senses as a reader wants them: a label, a share, topics and neighbours."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from html import escape
 from typing import TYPE_CHECKING, Literal, NamedTuple
 
 import numpy as np
+
+from polyseme.storage.recent import lazy
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -15,6 +18,7 @@ Kind = Literal["meaning", "name", "compound"]
 NEIGHBOURS = 10
 # It stands in place of the share of a word that could not be judged.
 TOO_FEW_USES = "too few uses"
+NOT_IN_DICTIONARY = "not in the dictionary"
 # Below this support, readers are warned that a sense may be a shade of another, or noise.
 WEAK_SUPPORT = 0.25
 
@@ -27,6 +31,25 @@ class Collocation(NamedTuple):
     log_dice: float
     before: tuple[str, ...] = ()
     after: tuple[str, ...] = ()
+
+
+class Meaning(NamedTuple):
+    """A sense in a dictionary. `wording` is what the encoder reads for it: some words, and their definition."""
+
+    headword: str
+    name: str
+    definition: str
+    wording: tuple[str, str]
+    part_of_speech: str = ""
+    tagged_uses: int = 0
+
+
+class Gloss(NamedTuple):
+    """What a dictionary says of a sense: nothing, if no meaning fits. `offered` has all, by text and nearest first."""
+
+    text: str | None
+    meaning: Meaning | None
+    offered: dict[str, Meaning]
 
 
 @dataclass(frozen=True, eq=False)
@@ -42,6 +65,8 @@ class Sense:
     drafted from, most used first. `named` says whether the label is a person's, and `owned` whether a person has
     touched it. People have `annotated` so many lines with it. An `estimated` count comes from a sample. A word
     with `too_few_uses` has one sense only because it could not be judged.
+
+    `definition` is a person's, and `gloss` the dictionary's. That takes a moment to `look_up`, the first time.
     """
 
     word: str
@@ -65,6 +90,34 @@ class Sense:
     estimated: bool = field(default=False, repr=False)
     phrases: list[Collocation] = field(default_factory=list, repr=False)
     too_few_uses: bool = field(default=False, repr=False)
+    look_up: Callable[[], Gloss | None] | None = field(default=None, repr=False)
+
+    @lazy
+    def looked_up(self) -> Gloss | None:
+        """None if there is no dictionary, no encoder that reads one, or no reading of the sense."""
+        return self.look_up() if self.look_up else None
+
+    @property
+    def gloss(self) -> str | None:
+        """The dictionary's nearest definition, or the one that a person has picked."""
+        return self.looked_up.text if self.looked_up else None
+
+    @property
+    def meaning(self) -> Meaning | None:
+        return self.looked_up.meaning if self.looked_up else None
+
+    @property
+    def in_dictionary(self) -> bool | None:
+        """None if it could not be looked up."""
+        return bool(self.gloss) if self.looked_up else None
+
+    @property
+    def explanation(self) -> str:
+        """What every page, report and command says that it means."""
+        return self.definition or self.gloss or ("" if self.in_dictionary is None else NOT_IN_DICTIONARY)
+
+    def __getstate__(self) -> dict[str, object]:
+        return vars(self) | {"looked_up": self.looked_up, "look_up": None}
 
     @property
     def collocations(self) -> "pd.DataFrame":
@@ -93,6 +146,7 @@ class Senses(list[Sense]):
             {
                 "label": sense.label,
                 **({"definition": sense.definition} if any(one.definition for one in self) else {}),
+                **({"gloss": sense.gloss or NOT_IN_DICTIONARY} if sense.looked_up else {}),
                 "kind": sense.kind,
                 "share": TOO_FEW_USES if sense.too_few_uses else f"{sense.share:.0%}",
                 "count": f"{sense.count:,}",
@@ -102,5 +156,6 @@ class Senses(list[Sense]):
             }
             for sense in self
         ]
+        table = pd.DataFrame(rows, range(1, len(rows) + 1))
         heading = f"<b>{escape(self[0].word)}</b>" if self else ""
-        return heading + pd.DataFrame(rows, range(1, len(rows) + 1)).to_html(classes="tex2jax_ignore mathjax_ignore")
+        return heading + table.to_html(classes="tex2jax_ignore mathjax_ignore", na_rep="")

@@ -6,13 +6,15 @@ from functools import partial
 import pandas as pd
 import streamlit as st
 
-from polyseme.analysis.context.explanation import explain
+from polyseme.analysis.context.explanation import Suggestion, explain, suggestion_for
 from polyseme.analysis.context.sentence_pair import form_in, unknown_shared_words, words_to_ask_about
 from polyseme.analysis.overview import overview
 from polyseme.analysis.starters import starting_sentences, starting_word
 from polyseme.contents import Contents
 from polyseme.model import Model
+from polyseme.senses.dictionary.folding import folded
 from polyseme.senses.inventory import SURE
+from polyseme.senses.sense import Sense
 from polyseme.similarity.metrics import Metric
 from polyseme_dashboard import url, visitor
 from polyseme_dashboard.components.choosing import word_from_url
@@ -41,22 +43,41 @@ METRICS: list[tuple[str, Metric, int, str]] = [
 def show_reading(model: Contents, word: str, sentence: str, link: Callable[[str], str]) -> None:
     """`link` gives the address that asks about another of the sentence's words."""
     senses, explanation = model.senses(word), explain(model, word, sentence)
+    suggestion = suggestion_for(model, word, sentence) if sentence else None
     if sentence:
         show_sentence(model, sentence, explanation, link)
     if not sentence:
         st.markdown(f"With no sentence, the senses of {word_link(word)} have their usual shares.")
     elif explanation.fits_no_sense:
-        st.markdown(f"**No sense:** this use is unlike the lines of {word_link(word)} that the model knows.")
+        st.markdown(_no_sense(word, senses, suggestion))
     elif senses[0].too_few_uses:
         st.markdown(f"This model has too few uses of {word_link(word)} to tell its senses apart.")
+        _show_suggestion(suggestion)
         return
     elif len(senses) == 1:
         st.markdown(f"This model knows one sense of {word_link(word)}.")
-    elif explanation.probabilities.max() < SURE:
+    elif max(explanation.probabilities[fold.places].sum() for fold in folded(senses)) < SURE:
         st.markdown(f"**Unsure:** no sense of {word_link(word)} reaches {SURE:.0%} here.")
     else:
         st.markdown(f"Senses of {word_link(word)}:")
     show_probabilities(senses, explanation)
+    if not explanation.fits_no_sense:
+        _show_suggestion(suggestion)
+
+
+def _no_sense(word: str, senses: list[Sense], suggestion: Suggestion | None) -> str:
+    said = f"**No sense:** this use is unlike the lines of {word_link(word)} that the model knows."
+    if not suggestion:
+        return said
+    said += f" The dictionary's nearest definition is *{escape(suggestion.gloss)}*"
+    if suggestion.sense is None:
+        return f"{said}. The corpus has no such lines, or too few to make a sense."
+    return f"{said}, which is that of **{escape(senses[suggestion.sense].label)}**."
+
+
+def _show_suggestion(suggestion: Suggestion | None) -> None:
+    if suggestion and suggestion.sense is None:
+        st.caption(f"For this sentence alone, the dictionary's nearest definition is *{escape(suggestion.gloss)}*.")
 
 
 def show_similarities(model: Contents, words: list[str], sentences: list[str]) -> None:
@@ -132,7 +153,8 @@ for column, word, sentence in zip(columns, words, sentences, strict=True):
             st.info("None of this sentence's words is in this model.")
 st.caption(
     "A word is shaded in the colour of the sense that it points to. Dotted words have clear senses of their own.",
-    help="Each word is left out in turn. The more a sense's odds fall without it, the deeper its shade.",
+    help="The sentence is read many times, with words left out at random. The more a word adds to a sense's odds, "
+    "the deeper its shade.",
 )
 if model.method.follows_alignment:
     note_saved_alignment("Which words are dotted")

@@ -49,7 +49,7 @@ def show_ranking(model: Contents) -> None:
             "Leave out names",
             "no-names",
             resets=["page"],
-            help="Leaves out splits that only part a name from a common word, judging by capital letters.",
+            help="Ranks words by their other senses alone. A name is told by its capital letter.",
         )
     table = ranking_table(model, least_count=least, topic=topic, names=not no_names)
     if model.by == "uses" and not model.senses_part.is_surveyed:
@@ -70,7 +70,7 @@ def show_ranking(model: Contents) -> None:
     filters += [] if topic is None else [f"with a sense in “{model.topic_names[topic]}”"]
     title = Title(", ".join(["Words with several senses", *filters]), (senses_note(model),))
     caption = (
-        "Words whose senses are well supported, well used and far apart come first. A bar shows each sense's share "
+        "Familiar words whose senses are far apart and evenly used come first. A bar shows each sense's share "
         "of the word's use, and a sense in italics is weakly supported. The downloads have this page's senses."
     )
     ranks = f"Ranks {shown.index[0] + 1:,} to {shown.index[-1] + 1:,} of {len(table):,}"

@@ -18,6 +18,7 @@ from polyseme.maths.vectors import evenly, have_length
 from polyseme.senses.drafts.draft import Draft, Drafter, ordinary_words
 from polyseme.senses.drafts.part import SensesPart
 from polyseme.senses.drafts.saved import ARCHIVE, archived, pack
+from polyseme.senses.drafts.strengths import strengths_of
 from polyseme.senses.drafts.survey import surveyed_share, surveyed_words
 from polyseme.senses.finding import finder
 from polyseme.senses.ranking import Ranking
@@ -43,8 +44,6 @@ _MOST_NAMES = 0.35
 # A word of one sense needs its centroid only to be a near-synonym and to refuse an unlike use. Where size matters most,
 # only so many of the commonest words keep one.
 _WHOLE_WORDS_WITH_CENTROIDS = 13_000
-# In the ranking, such a sense counts for less: *Wi-Fi* and *sci-fi* do not make *fi* a polysemous word.
-_NAME_OR_COMPOUND = 0.85
 _SCORES = ("scores", "scores_without_names")
 
 
@@ -208,15 +207,15 @@ def _draft(output: Output, survey: Survey, read: ReadAhead | None, words: range)
             draft = draft._replace(centroids=None)
         drafts.append(None if draft.too_few_uses else draft)
         output.report(len(drafts) / len(words))
-    output.save(**_packed(drafts, part, small=small))
+    output.save(**_packed(drafts, part, words.start, small=small))
 
 
-def _packed(drafts: list[Draft | None], part: SensesPart, *, small: bool) -> dict[str, np.ndarray]:
+def _packed(drafts: list[Draft | None], part: SensesPart, first: int = 0, *, small: bool) -> dict[str, np.ndarray]:
+    """Of the words whose ids count from `first`."""
     ranking = Ranking.of_whole_words(len(drafts))
     for word, draft in enumerate(drafts):
-        if draft and len(draft.profiles) > 1:
-            kinds = np.array([one.kind(part.trained, part.capitals_mark_names) for one in draft.profiles])
-            ranking.enter(word, draft.strengths * np.where(kinds == "meaning", 1, _NAME_OR_COMPOUND), kinds == "name")
+        if draft and draft.centroids and len(draft.profiles) > 1:
+            ranking.enter_pairs(word, *strengths_of(part, first + word, draft.profiles, draft.centroids.means))
     arrays = pack(drafts, part.encoder().width, part.trained.settings.topics, small=small)
     return arrays | {name: getattr(ranking, name).astype(np.float16) for name in _SCORES}
 

@@ -6,6 +6,7 @@ from typing import Annotated
 import typer
 
 from polyseme.errors import PolysemeError, Setting
+from polyseme_pipelines.cli import options
 
 
 def app(
@@ -24,6 +25,7 @@ def app(
         list[str] | None,
         typer.Option(metavar="NAME", help="Also answer to this host name, such as a proxy's. Implies --read-only."),
     ] = None,
+    wordnet: options.Definitions = None,
     browser: Annotated[bool, typer.Option(help="Open a browser.")] = True,
 ) -> None:
     """Opens the dashboard."""
@@ -41,6 +43,7 @@ def app(
 
     if not host.strip():
         raise PolysemeError(Setting("host"), " is empty; 0.0.0.0 listens on every interface.")
+    options.use_wordnet(wordnet)
     limit_apples_blas()
     folder, has_text = _checked(model)
     serve(folder, host, port, read_only, allow_host or [], announce)

@@ -133,7 +133,7 @@ def _choose_format(stated: Format | None, out: Path | None, table: Table | None,
 
 
 def _read_words(file: Path, model: "Contents") -> tuple[str, ...]:
-    if not (words := options.words_in(file, model.tokeniser)):
+    if not (words := options.words_in(file, model.tokeniser, queries=True)):
         raise PolysemeError(f"{file} lists no word.")
     return words
 

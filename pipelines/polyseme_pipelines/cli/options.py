@@ -1,5 +1,6 @@
 """Options that several commands share."""
 
+import os
 from collections import Counter
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any, Literal
@@ -39,6 +40,7 @@ AnchorCount = Annotated[int | None, option("Alignment", "Anchors for each topic.
 AnchorList = Annotated[Path | None, option("Alignment", "A text file of words to use as anchors.")]
 Centre = Annotated[bool | None, option("Alignment", "Subtract each space's mean first.", "--centre/--no-centre")]
 WordNet = Annotated[Path | None, option("Alignment", "WordNet's database folder, for monosemous anchors.", "--wordnet")]
+Definitions = Annotated[Path | None, option(None, "WordNet's database folder, if it is not installed.", "--wordnet")]
 Text = Annotated[bool, option("Size", "Keep the corpus's text in the model, for its lines.", "--text/--no-text")]
 Encoder = Annotated[
     str | None,
@@ -53,6 +55,15 @@ Work = Annotated[Path | None, option("Running", "Keep the stages' files here, fo
 Map = Annotated[
     bool | None, option(None, "Draw the map of senses. The first map takes UMAP a minute or two.", "--map/--no-map")
 ]
+
+
+def use_wordnet(folder: Path | None) -> None:
+    """For this process and those that it starts."""
+    if folder:
+        from polyseme.senses.dictionary.sources import WORDNET_VARIABLE, wordnet_in
+
+        wordnet_in(folder := folder.expanduser().absolute())
+        os.environ[WORDNET_VARIABLE] = str(folder)
 
 
 def anchoring_given(
@@ -72,14 +83,16 @@ def anchoring_given(
     return {"count": max(len(words), 1), "strategy": takers[0]} | changes | {"words": words}
 
 
-def words_in(file: Path, tokeniser: "Tokeniser | None") -> tuple[str, ...]:
-    """Says what it leaves out."""
+def words_in(file: Path, tokeniser: "Tokeniser | None", *, queries: bool = False) -> tuple[str, ...]:
+    """Says what it leaves out. With `queries`, those and phrases stay as they were typed."""
     from polyseme.alignment.word_lists import read_word_list
+    from polyseme.analysis.dictionary.headwords import read_headwords
     from polyseme.text.tokeniser import Tokeniser
     from polyseme_pipelines.running.progress import say
 
+    read = read_headwords if queries else read_word_list
     try:
-        words, dropped, *_ = read_word_list(file.read_text(encoding="utf-8-sig"), tokeniser or Tokeniser())
+        words, dropped, *_ = read(file.read_text(encoding="utf-8-sig"), tokeniser or Tokeniser())
     except UnicodeDecodeError as error:
         raise PolysemeError(f"{file} is not UTF-8 text.") from error
     if reasons := Counter(reason for _, reason in dropped):

@@ -17,6 +17,7 @@ def polysemous(
     """Prints the most polysemous words."""
     from polyseme.contents import open_contents
     from polyseme.model import Model
+    from polyseme.senses.dictionary.folding import folded
 
     loaded = open_contents(model).using(by)
     table = Model(loaded).polysemous(count, names=names)
@@ -24,5 +25,7 @@ def polysemous(
         print(table.to_json(orient="records", indent=1))
         return
     for word, score in zip(table["word"], table["score"], strict=True):
-        senses = " | ".join(f"{sense.label} ({sense.share:.0%})" for sense in loaded.senses(word, read=False))
+        senses = " | ".join(
+            f"{fold.senses[0].label} ({fold.share:.0%})" for fold in folded(loaded.senses(word, read=False))
+        )
         print(f"{score:.2f}  {word:<16}{senses}")

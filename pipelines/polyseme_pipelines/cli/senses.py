@@ -17,7 +17,7 @@ _JSON_FIELDS: tuple[str, ...] = (
     "false_discovery_rate",
     "kind",
 )
-_JSON_FIELDS += ("id", "definition")
+_JSON_FIELDS += ("id", "definition", "gloss")
 _COLLOCATION_FIELDS = ("phrase", "count", "log_dice")
 
 
@@ -25,12 +25,15 @@ def senses(
     word: Annotated[str, typer.Argument(help="A word or a phrase, in any case.", show_default=False)],
     model: options.ModelFolder = None,
     by: options.SensesBy = None,
+    wordnet: options.Definitions = None,
     as_json: options.Json = False,
 ) -> None:
-    """Prints a word's senses, most used first."""
+    """Prints a word's senses, with subsenses, phrases and names after the main meanings."""
     from polyseme.contents import open_contents
+    from polyseme.senses.dictionary.folding import folded
     from polyseme.senses.sense import TOO_FEW_USES
 
+    options.use_wordnet(wordnet)
     found = open_contents(model).using(by).senses(word)
     if as_json:
         print(
@@ -44,12 +47,15 @@ def senses(
             )
         )
         return
-    for number, sense in enumerate(found, start=1):
+    for place, lead in ((place, fold.places[0]) for fold in folded(found) for place in fold.places):
+        sense = found[place]
         rate = "" if sense.false_discovery_rate is None else f", false-discovery rate {sense.false_discovery_rate:.1%}"
         weak = " (weak)" * sense.weak
-        print(f"{sense.word} {number}: {sense.label}" + f" ({sense.kind})" * (sense.kind != "meaning"))
-        if sense.definition:
-            print(f"  definition  {sense.definition}")
+        print(f"{sense.word} {place + 1}: {sense.label}" + ("" if sense.kind == "meaning" else f" ({sense.kind})"))
+        if place != lead:
+            print(f"  subsense of {lead + 1}")
+        elif sense.explanation:
+            print(f"  {'definition' if sense.definition else 'WordNet':<12}{sense.explanation}")
         share = TOO_FEW_USES if sense.too_few_uses else f"{sense.share:.0%}"
         print(f"  use         {share}, {'about ' * sense.estimated}{sense.count:,} occurrences")
         print(f"  support     {sense.support:.2f}{weak}{rate}")

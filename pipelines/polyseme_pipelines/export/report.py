@@ -19,6 +19,7 @@ from polyseme.analysis.word.examples import file_examples
 from polyseme.analysis.word.method import method_of
 from polyseme.contents import Contents
 from polyseme.errors import PolysemeError
+from polyseme.senses.dictionary.folding import folded
 from polyseme.senses.inventory import Occurrences
 from polyseme.senses.sense import Sense
 from polyseme.spaces.trained import Example
@@ -108,6 +109,7 @@ def _templates() -> Environment:
     )
     templates.filters |= {
         "colour": colour_of,
+        "folded": folded,
         "percent": percent,
         "thousands": "{:,}".format,
         "svg": lambda draw: Markup(to_inline_svg(draw)),

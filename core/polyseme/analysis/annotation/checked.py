@@ -7,7 +7,6 @@ from weakref import WeakKeyDictionary
 import numpy as np
 
 from polyseme.analysis.annotation.format_3 import replayed_draw
-from polyseme.analysis.annotation.within import within_text as within_text
 from polyseme.contents import Contents
 from polyseme.maths.checks import Sample, levels_of
 from polyseme.maths.drawing import sampling_rate

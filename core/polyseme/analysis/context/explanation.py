@@ -1,15 +1,27 @@
-"""Which words of a sentence decided a sense, found by leaving each out in turn."""
+"""Which words of a sentence decided a sense, and what does the dictionary make of the use?"""
 
+from functools import reduce
+from itertools import compress
 from typing import NamedTuple
 
 import numpy as np
 
 from polyseme.contents import Contents
+from polyseme.corpus.new_text import uses_in
+from polyseme.encoders.store import readings_of
+from polyseme.senses.dictionary.glossing import Glossary, forms_to_look_up
+from polyseme.senses.dictionary.sources import installed_wordnet
+from polyseme.spaces.grammar import are_grammar
+from polyseme.text.context import Context
 from polyseme.text.tokeniser import Token
+
+# No word is said to point to a sense that is less likely than this.
+_IN_THE_RUNNING = 0.15
+_MOST_WORDS, _TRIALS_OF_A_WORD = 20, 3
 
 
 class Influence(NamedTuple):
-    """The token speaks for `sense`: without it, that sense's log-odds would be lower by `strength`."""
+    """The token speaks for `sense`, whose log-odds it raises by `strength`."""
 
     token: Token
     sense: int
@@ -32,20 +44,54 @@ class Explanation(NamedTuple):
         return bool(self.probabilities.sum() < 0.5)
 
 
+class Suggestion(NamedTuple):
+    """The dictionary's definition of a use, and the place of the corpus's sense that has it too, if any has."""
+
+    gloss: str
+    sense: int | None
+
+
 def explain(model: Contents, word: str, sentence: str) -> Explanation:
-    """A token speaks for the winning sense if it helps it, and otherwise for the rival that it helps most."""
-    vocabulary, context = model.vocabulary, model.context(word, sentence)
-    tokens = context.tokens
-    places = [place for place in np.flatnonzero(vocabulary.ids(context.words) >= 0) if place not in context.positions]
-    without = [context.without(int(place)) for place in places]
-    probabilities = model.inventory(word).assign([context, *without])
-    winner, drops = probabilities[0].argmax(), np.zeros((len(tokens), probabilities.shape[1]))
-    odds = _log_odds(probabilities)
-    drops[places] = odds[0] - odds[1:]
-    senses = np.where(drops[:, winner] >= 0, winner, drops.argmax(axis=1))
-    strengths = np.maximum(drops[np.arange(len(tokens)), senses], 0)
-    influences = list(map(Influence, tokens, senses.tolist(), strengths.tolist()))
-    return Explanation(probabilities[0], influences, context.positions)
+    """A token's strength is what it adds to a sense's log-odds, on average over sentences with some words left out.
+
+    To leave out only one word at a time would miss evidence that another word repeats, and find some in noise.
+    """
+    context, inventory = model.context(word, sentence), model.inventory(word)
+    (probabilities,), places = inventory.assign([context]), _places_of_evidence(model, context)
+    strengths = np.zeros((len(context.tokens), len(probabilities)))
+    if places and len(probabilities) > 1 and probabilities.sum() >= 0.5:
+        shown = np.random.default_rng(0).random((_TRIALS_OF_A_WORD * len(places), len(places))) < 0.5
+        # Each trial has its opposite, so that every word is shown half of the time.
+        shown = np.unique(np.vstack([shown, ~shown, np.ones((1, len(places)), bool)]), axis=0)
+        trials = [reduce(Context.without, compress(places, ~row), context) for row in shown]
+        effects = np.linalg.lstsq(np.column_stack([shown, np.ones(len(shown))]), _log_odds(inventory.assign(trials)))[0]
+        strengths[places] = effects[:-1].clip(0) * (probabilities >= _IN_THE_RUNNING)
+    influences = map(Influence, context.tokens, strengths.argmax(axis=1).tolist(), strengths.max(axis=1).tolist())
+    return Explanation(probabilities, list(influences), context.positions)
+
+
+def suggestion_for(model: Contents, word: str, sentence: str) -> Suggestion | None:
+    """For the word's first use in the sentence. None with no dictionary, or if none of its definitions fits."""
+    if model.by != "uses" or not (dictionary := installed_wordnet()):
+        return None
+    text, uses, _ = uses_in([model.context(word, sentence)], model.tokeniser, 1)
+    if not (uses.size and (encoder := model.word(word).encoder).reads_definitions):
+        return None
+    glossary = Glossary(dictionary, encoder, forms_to_look_up(model.query(word)), [])
+    if not (gloss := glossary.gloss_of_use(readings_of(encoder, text, uses)[0])):
+        return None
+    return Suggestion(gloss, next((n for n, sense in enumerate(model.senses(word)) if sense.gloss == gloss), None))
+
+
+def _places_of_evidence(model: Contents, context: Context) -> list[int]:
+    """The known words nearest to the word. Grammar counts only beside it, as in *in charge*."""
+    if not context.positions:
+        return []
+    ids = model.vocabulary.ids(context.words)
+    distances = np.abs(np.arange(len(ids))[:, None] - context.positions).min(axis=1)
+    places = np.flatnonzero((ids >= 0) & (distances > 0))
+    places = places[(distances[places] == 1) | ~are_grammar(model.trained, ids[places])]
+    return places[np.argsort(distances[places], kind="stable")[:_MOST_WORDS]].tolist()
 
 
 def _log_odds(probabilities: np.ndarray) -> np.ndarray:

@@ -40,7 +40,9 @@ def who_answers(model: Contents, word: str) -> str:
 
 def _origin(model: Contents, entry: Entry | None) -> str:
     if entry and not entry.draft:
-        return f"The senses were defined by {_people({s.annotator for s in entry.steps if s.action == 'define'})}."
+        people = _people({step.annotator for step in entry.steps if step.action == "define"})
+        is_read = entry.definitions and model.word(entry.word).encoder.reads_definitions
+        return f"The senses were defined by {people}{', and lines were tagged by the definitions' if is_read else ''}."
     if model.method.follows_alignment:
         return "The senses were drafted with no labels, as groups of the word's topic vectors."
     draft = entry.last_draft.data if entry else {"encoder": model.senses_part.encoder_id}

@@ -26,6 +26,7 @@ def senses_table(model: Contents, words: Sequence[str], *, read: bool = True) ->
             "id": sense.id,
             "definition": sense.definition,
             "annotated": sense.annotated,
+            "gloss": sense.gloss or "",
         }
         for word in words
         for number, sense in enumerate(model.senses(word, read=read), start=1)

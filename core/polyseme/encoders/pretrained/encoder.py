@@ -1,7 +1,7 @@
 """A pretrained model as an encoder. A reading joins its view of the word with the use's subject and capital letter."""
 
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import cache, lru_cache
 from pathlib import Path
@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from polyseme.corpus.capitals import capitals_of
+from polyseme.corpus.new_text import NewText
 from polyseme.corpus.stream import Stream, Uses
 from polyseme.encoders.bags import Bags
 from polyseme.encoders.base import Encoder
@@ -33,6 +34,8 @@ _SUBJECT = 0.15
 _CAPITAL = 0.1
 _ENGLISH_LIMIT, _MULTILINGUAL_LIMIT = 0.32, 0.5
 _OUR_WIDTH = 768
+# A definition's subject is read as the context of this word. The headword would not do, since it may be a phrase.
+_STAND_IN = "x"
 # The mean of the demo's Bi-RAE's readings of ordinary words in Wikipedia.
 _USUAL_SUBJECT = Path(__file__).with_name("usual_subject.npy")
 
@@ -48,7 +51,7 @@ class PretrainedEncoder(Encoder):
         checkpoint, width = (checkpoint, _OUR_WIDTH) if checkpoint.is_ours else _shaped(on_this_machine(checkpoint))
         if checkpoint.is_ours:
             self.limit = _ENGLISH_LIMIT if checkpoint.is_adapted else _MULTILINGUAL_LIMIT
-        self.checkpoint, self.id = checkpoint, checkpoint.id
+        self.checkpoint, self.id, self.reads_definitions = checkpoint, checkpoint.id, checkpoint.is_adapted
         self._fast = _english_subjects() if checkpoint.is_adapted else fast
         self.width = width + self._fast.width + 1
 
@@ -65,20 +68,23 @@ class PretrainedEncoder(Encoder):
 
     def read(self, text: Stream, uses: Uses) -> np.ndarray:
         words, subjects = self._network().vectors(list(passages_of(text, uses))), self._fast.read(text, uses)
-        capitals = np.nan_to_num(2 * capitals_of(text, uses) - 1)[:, None]
-        subjects = self._fast.subjects(subjects) * subjects.any(axis=1, keepdims=True)
-        parts = (1 - _SUBJECT) ** 0.5 * unit(words), _SUBJECT**0.5 * subjects, _CAPITAL * capitals
         has_context = (text.windows(uses, 1).words >= 0).any(axis=1, keepdims=True)
-        return unit(np.hstack(parts, dtype=np.float32)) * has_context
+        return self._joined(words, subjects, np.nan_to_num(2 * capitals_of(text, uses) - 1)) * has_context
 
     def subjects(self, means: np.ndarray) -> np.ndarray:
         return unit(means[:, -self._fast.width - 1 : -1])
 
-    def read_definitions(self, word: str, definitions: list[str]) -> np.ndarray | None:
-        if not self.checkpoint.is_adapted:
-            return None
-        vectors = unit(self._network().glosses([f"{word}: {one}" for one in definitions]))
-        return np.pad(vectors, ((0, 0), (0, self.width - vectors.shape[1])))
+    def read_definitions(self, definitions: Sequence[tuple[str, str]]) -> np.ndarray:
+        text = NewText([f"{_STAND_IN} {one}" for _, one in definitions], self._fast.vocabulary.tokeniser)
+        firsts = np.arange(len(definitions))
+        uses = text.tokens_within(firsts, 0 * firsts, 0 * firsts + len(_STAND_IN))
+        meanings = self._network().glosses([f"{word}: {one}" for word, one in definitions])
+        return self._joined(meanings, self._fast.read(text, uses), np.zeros(len(definitions)))
+
+    def _joined(self, words: np.ndarray, subjects: np.ndarray, capitals: np.ndarray) -> np.ndarray:
+        subjects = self._fast.subjects(subjects) * subjects.any(axis=1, keepdims=True)
+        parts = (1 - _SUBJECT) ** 0.5 * unit(words), _SUBJECT**0.5 * subjects, _CAPITAL * capitals[:, None]
+        return unit(np.hstack(parts, dtype=np.float32))
 
     def _network(self) -> "Network":
         with _loading:

@@ -2,10 +2,12 @@
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
+from itertools import zip_longest
 
 import numpy as np
 
 from polyseme.encoders.base import Encoder
+from polyseme.encoders.store import definition_readings
 from polyseme.maths.vectors import evenly, have_length
 from polyseme.senses.entries.entry import NONE_OF_THESE, Annotation
 from polyseme.senses.entries.lines import LineKey
@@ -53,8 +55,11 @@ class Fitting:
         entry, taught = self.located.entry, list(self.located.taught.items())
         lessons = [taught[row] for row in evenly(len(taught), MOST_TEACHING)]
         tagger = self._corrected(Tagger.drafted(*self.drafted), lessons, 0)
-        for stage, step in enumerate(entry.regroupings, start=1):
-            tagger = self._corrected(self._regrouped(tagger, step), lessons, stage)
+        taught_at = {one.stage for _, one in lessons}
+        for stage, (step, following) in enumerate(zip_longest(entry.regroupings, entry.regroupings[1:]), start=1):
+            # Definitions that were written again before any answer are a first try, which holds no line.
+            if not (following and step.action == following.action == "define" and stage not in taught_at):
+                tagger = self._corrected(self._regrouped(tagger, step), lessons, stage)
         return tagger
 
     def _regrouped(self, tagger: Tagger, step: Step) -> Tagger:
@@ -65,7 +70,9 @@ class Fitting:
             sides = self._centroids_of(self.located.entry.sides[step.id].items(), (sense, new["id"]))[1]
             return tagger.split(sense, new["id"], sides) if sides and len(sides.sizes) == 2 else tagger
         senses = [sense["id"] for sense in step.data["senses"]]
-        return tagger.defined({*senses, NONE_OF_THESE}, self._glosses(senses))
+        definitions, codes = self._definitions(senses), self.located.codes
+        sample = [codes[line.id] for line, _ in self.located.entry.last_draft.lines if definitions and line.id in codes]
+        return tagger.defined({*senses, NONE_OF_THESE}, definitions, self.read(np.array(sample, np.int64)))
 
     def _corrected(self, tagger: Tagger, lessons: list[tuple[int, Annotation]], stage: int) -> Tagger:
         if not (answers := [one.given for _, one in lessons if one.stage == stage]):
@@ -73,12 +80,16 @@ class Fitting:
         codes = np.array([code for code, one in lessons if one.stage <= stage], np.int64)
         return tagger.corrected(self.read(codes), answers, self.centre())
 
-    def _glosses(self, senses: list[str]) -> dict[str, np.ndarray]:
-        entry = self.located.entry
-        written = {sense: text for sense in senses if (text := entry.definitions[sense])}
-        word = entry.word.partition("|")[0].strip("{}")
-        vectors = self.encoder.read_definitions(word, list(written.values())) if written else None
-        return {} if vectors is None else dict(zip(written, vectors, strict=True))
+    def _definitions(self, senses: list[str]) -> dict[str, np.ndarray]:
+        """Their readings, by sense."""
+        written = {sense: text for sense in senses if (text := self.located.entry.definitions.get(sense))}
+        if not (written and self.encoder.reads_definitions):
+            return {}
+        return dict(zip(written, self.read_definitions(written.values()), strict=True))
+
+    def read_definitions(self, definitions: Iterable[str]) -> np.ndarray:
+        headword = self.located.entry.word.partition("|")[0].partition("_")[0].strip("{}*")
+        return definition_readings(self.encoder, [(headword, text) for text in definitions])
 
     def _centroids_of(
         self, lines: Iterable[tuple[LineKey, str]], order: Iterable[str] = ()

@@ -1,6 +1,8 @@
 """One word's senses by uses, described for a reader."""
 
 from collections.abc import Sequence
+from dataclasses import replace
+from functools import partial
 
 import numpy as np
 
@@ -13,8 +15,11 @@ from polyseme.senses.by_uses.word import Word
 from polyseme.senses.by_uses.wording import Wording
 from polyseme.senses.describing.labels import listed_topics
 from polyseme.senses.describing.profiles import Profile
+from polyseme.senses.dictionary.glossing import Described, Glossary, forms_to_look_up
+from polyseme.senses.dictionary.sources import Dictionary, installed_wordnet
+from polyseme.senses.drafts.strengths import strengths_of
 from polyseme.senses.inventory import Heading, Occurrences, Tags
-from polyseme.senses.sense import NEIGHBOURS, Collocation, Sense, Senses
+from polyseme.senses.sense import NEIGHBOURS, Collocation, Gloss, Sense, Senses
 from polyseme.spaces.vectors import Spaces
 from polyseme.storage.recent import lazy
 from polyseme.text.context import Context
@@ -64,7 +69,31 @@ class UseInventory:
 
     @lazy
     def senses(self) -> Senses:
-        return Senses(map(self._describe, range(len(self.shares))))
+        senses = list(map(self._describe, range(len(self.shares))))
+        if (dictionary := installed_wordnet()) and (glossary := self.glossary(dictionary, senses)):
+            return Senses(replace(one, look_up=partial(_look_up, glossary, n)) for n, one in enumerate(senses))
+        return Senses(senses)
+
+    @property
+    def strengths(self) -> tuple[np.ndarray, np.ndarray]:
+        """As `strengths_of`. A sense that a person owns is beyond doubt."""
+        word, senses = self._word, self._word.entry.senses
+        supports = [1.0 if senses[one].owned else senses[one].support for one in word.ids]
+        profiles = [one._replace(support=support) for one, support in zip(self._profiles, supports, strict=True)]
+        means = np.zeros((len(profiles), word.encoder.width)) if word.means is None else word.means
+        return strengths_of(self._cache.part, self._id, profiles, means, word.entry.encoder)
+
+    def glossary(self, dictionary: Dictionary, senses: Sequence[Sense]) -> Glossary | None:
+        """None if the encoder reads no definitions, or the senses have no readings."""
+        word = self._word
+        if not word.encoder.reads_definitions or (directions := word.directions) is None:
+            return None
+        described = [
+            Described(direction, one.count, one.capitalised, one.kind == "name", one.phrases, chosen.gloss)
+            for direction, one, chosen in zip(directions, senses, map(word.entry.senses.get, word.ids), strict=True)
+            if chosen
+        ]
+        return Glossary(dictionary, word.encoder, forms_to_look_up(self._query), described)
 
     def assign(self, contexts: Sequence[Context]) -> np.ndarray:
         """A text that lacks the word is no evidence. One that repeats it gets the mean over its occurrences."""
@@ -131,3 +160,8 @@ class UseInventory:
             phrases=sorted(phrases, key=lambda phrase: -phrase.log_dice),
             too_few_uses=self._word.is_whole and entry.last_draft.data.get("too_few_uses", False),
         )
+
+
+def _look_up(glossary: Glossary, number: int) -> Gloss | None:
+    """A definition is not worth a download, and a sense with no lines has nothing to be looked up by."""
+    return glossary.gloss(number) if glossary.senses[number].uses and glossary.encoder.is_at_hand else None

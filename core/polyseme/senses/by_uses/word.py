@@ -127,6 +127,15 @@ class Word:
         return None if usual is None else np.array([means.get(sense, usual) for sense in self.ids])
 
     @lazy
+    def directions(self) -> np.ndarray | None:
+        """Of the `means`. Those of a rounded draft are longer than 1, which makes up for what their cosines lose."""
+        if self.means is not None:
+            centroids = self.fitting.drafted[1] if self.is_whole or not self.entry.regroups else None
+            return unit(self.means) * (np.linalg.norm(centroids.directions, axis=1).mean() if centroids else 1)
+        is_rare = self._lines and self.entry.last_draft.data.get("too_few_uses") and len(self.ids) == 1
+        return unit(self.lines.centre())[None] if is_rare else None
+
+    @lazy
     def is_whole(self) -> bool:
         """Whether every line has the one sense, which takes no reading to tell."""
         entry = self.entry

@@ -20,7 +20,7 @@ from polyseme.spaces.trained import Trained
 DOCUMENTS_OF_A_SENSE = 3
 
 # A sense's topics are inferred from this many of its uses, with this many words on each side.
-_USES_FOR_TOPICS = 40
+USES_FOR_TOPICS = 40
 _REACH_FOR_TOPICS = 20
 
 
@@ -79,7 +79,7 @@ def added_up(profiles: Sequence[Profile], topics: int) -> Profile:
 
 
 def _topics(corpus: Corpus, trained: Trained, uses: Uses, of_senses: list[np.ndarray]) -> list[np.ndarray]:
-    chosen = [rows[evenly(len(rows), _USES_FOR_TOPICS)] for rows in of_senses]
+    chosen = [rows[evenly(len(rows), USES_FOR_TOPICS)] for rows in of_senses]
     windows = corpus.windows(uses.take(np.concatenate(chosen)), _REACH_FOR_TOPICS)
     posteriors = trained.topic_model.quick_posteriors(windows.lexicon.translate(windows.words, trained.vocabulary))
     edges = pairwise([0, *accumulate(map(len, chosen))])

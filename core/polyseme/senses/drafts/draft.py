@@ -13,7 +13,7 @@ from polyseme.corpus.sampling import sampled_rows
 from polyseme.corpus.stream import Uses
 from polyseme.encoders.base import Encoder
 from polyseme.encoders.store import readings_of
-from polyseme.maths.vectors import evenly, have_length, unit
+from polyseme.maths.vectors import evenly, have_length
 from polyseme.senses.describing.profiles import Profile, profiles_of
 from polyseme.senses.finding.finder import MIN_USES, Sample, Split, Tree, find_senses
 from polyseme.senses.finding.inflections import families_of, levelled
@@ -27,8 +27,6 @@ from polyseme.text.query import Query
 SAMPLED_USES = 300
 # A word of one sense needs no reading to be counted, so more of its uses are.
 _COUNTED_IF_WHOLE = 5000
-# In the ranking, a sense counts in full from this share, and three quarters at this distance from the commonest.
-_WELL_USED, _FAR_APART = 0.25, 0.3
 # An only sense has a support of a half with this many uses.
 _HALF_ATTESTED = 50
 # If one of so many commonest words is grammar, so are all its forms: *being* goes with *is*.
@@ -53,16 +51,6 @@ class Draft(NamedTuple):
     scale: float
     members: list[list[int]]
     too_few_uses: bool = False
-
-    @property
-    def strengths(self) -> np.ndarray:
-        """From 0 to 1, for ranking: how well each sense is supported, how much it is used, and how far off it lies."""
-        assert self.centroids
-        directions, sizes = unit(self.centroids.directions), self.centroids.sizes
-        apart = 1 - directions @ directions[0]
-        apart[0] = apart.max()
-        weights = np.tanh(apart / _FAR_APART) * np.sqrt((sizes / sizes.sum() / _WELL_USED).clip(max=1))
-        return weights * [profile.support for profile in self.profiles]
 
 
 class Found(NamedTuple):

@@ -66,6 +66,21 @@ class Editor(Generic[M]):
         """None keeps a name or a definition, and "" takes it away."""
         return self.change(query, partial(self._renaming, query, sense, name, definition))
 
+    def pick_gloss(self, query: Query, sense: SenseGiven, gloss: str) -> Change:
+        """One of the dictionary's definitions of the word, or "" if none of them fits."""
+
+        def plan(method: M, entry: Entry) -> Plan | None:
+            senses = method.inventory(query).senses
+            shown = senses[sense_place(method.inventory(query).headings, sense, query.name)]
+            if gloss and not (shown.looked_up and gloss in shown.looked_up.offered):
+                raise PolysemeError(f"The dictionary does not define “{query.name}” so. Give it as a definition.")
+            own = entry.senses[shown.id]
+            body = {"needs": [own.id], "name": own.name, "definition": own.definition, "gloss": gloss}
+            told = f"Picked a definition for “{shown.label}”" if gloss else f"Found no definition of “{shown.label}”"
+            return None if gloss == own.gloss else Plan("rename", body, told)
+
+        return self.change(query, plan)
+
     def merge(self, query: Query, senses: Sequence[SenseGiven]) -> Change:
         """The first keeps its id."""
         return self.change(query, partial(self._merging, query, senses))

@@ -25,6 +25,7 @@ class EntrySense:
     """`automatic` is its label if it has no `name`. `members` are its draft's clusters or, by topics, leading topics.
 
     A `written` sense was defined or added, and stays even with no line. An `owned` one has been touched by a person.
+    `gloss` is the dictionary's definition that a person has picked, or "" if they found that none fits.
     """
 
     id: str
@@ -35,6 +36,7 @@ class EntrySense:
     members: tuple[int, ...] = ()
     written: bool = False
     owned: bool = False
+    gloss: str | None = None
 
 
 class Answer(NamedTuple):
@@ -175,12 +177,15 @@ class Entry:
         if any(one["id"] not in self.senses for one in step.data["senses"]):
             self._outdate(())
         self.senses |= {one["id"]: replace(_sense(one), written=True, owned=True) for one in step.data["senses"]}
-        self.definitions |= {one["id"]: one["definition"] for one in step.data["senses"]}
+        self.definitions |= {one["id"]: one["definition"] for one in step.data["senses"] if one["definition"]}
 
     def _rename(self, step: Step) -> None:
         (sense,) = step.needs
         self._change(sense, name=step.data["name"], definition=step.data["definition"])
-        self.definitions[sense] = step.data["definition"]
+        if "gloss" in step.data:
+            self._change(sense, gloss=step.data["gloss"])
+        if step.data["definition"]:
+            self.definitions[sense] = step.data["definition"]
 
     def _merge(self, step: Step) -> None:
         first, *others = senses = [self.senses[sense] for sense in step.data["needs"]]
@@ -189,6 +194,7 @@ class Entry:
             first.id,
             name=next((sense.name for sense in senses if sense.name), ""),
             definition=next((sense.definition for sense in senses if sense.definition), ""),
+            gloss=next((sense.gloss for sense in senses if sense.gloss is not None), None),
             support=max(sense.support for sense in senses),
             members=tuple(member for sense in senses for member in sense.members),
             written=any(sense.written for sense in senses),

@@ -11,9 +11,11 @@ from polyseme.maths.vectors import unit
 
 # A cosine counts in units of the senses' own spread, times this. It was set so that the probabilities are calibrated.
 _SHARPNESS = 0.75
-# A use is unlike a word's lines if it is twice as far from a centroid as they are, and at least this much further.
-_LEAST_UNLIKE = 0.16
-_SOFTNESS = 0.03
+# A use is unlike a word's lines if it lies this far from the nearest sense, or twice as far as they do, less a little.
+_UNLIKE, _LITTLE = 0.215, 0.185
+# It may lie further, by this share of how much nearer it is to that sense than to the others.
+_FOR_A_LEAD, _LEAST_LEAD = 0.3, 0.1
+_SOFTNESS = 0.02
 # A score goes on falling slowly, so that even in a sure sentence it shows which words decided.
 _BELOW_ZERO = 0.1
 
@@ -65,8 +67,10 @@ class Centroids(NamedTuple):
 
     def familiarity(self, readings: np.ndarray, others: np.ndarray) -> np.ndarray:
         """From 0 to 1: how like each use is to some sense, or to one of these `others` lines' readings."""
-        nearest, usual = (readings @ np.vstack([self.directions, others]).T).max(axis=1), self._usual_distance
-        return 1 / (1 + np.exp((1 - nearest - usual - max(usual, _LEAST_UNLIKE)) / _SOFTNESS))
+        cosines = readings @ self.directions.T
+        lead = (cosines.max(axis=1) - cosines.mean(axis=1)).clip(_LEAST_LEAD)
+        distances = 1 - np.hstack([cosines, readings @ others.T]).max(axis=1) - _FOR_A_LEAD * lead
+        return 1 / (1 + np.exp((distances - max(_UNLIKE, 2 * self._usual_distance - _LITTLE)) / _SOFTNESS))
 
     @property
     def _usual_distance(self) -> float:

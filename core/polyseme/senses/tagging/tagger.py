@@ -8,11 +8,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from polyseme.maths.vectors import have_length, unit
+from polyseme.maths.vectors import have_length, softmax, unit
 from polyseme.senses.tagging.centroids import Centroids
 
 # Probabilities are a softmax of so many times the scores.
 SHARPNESS = 8
+# The adapter was trained on a softmax of so many times a use's cosines with definitions.
+DEFINITION_SHARPNESS = 15
 # How far one answer may be from the truth of the lines that are just like it.
 NOISE = 0.1
 
@@ -22,7 +24,8 @@ _LOCALITY, _LEAST_SPREAD, _BESIDE_A_DRAFT = 3, 0.2, 1.3
 # An answer that the tagger already gives, with this score or more, confirms it and moves no line.
 _FIRM = 0.7
 # The nearest definition has this score, which leaves room for answers, and a cosine counts so many times.
-_BY_DEFINITION, _COSINE_WITH_A_DEFINITION = 0.5, 15 / SHARPNESS
+_BY_DEFINITION, _COSINE_WITH_A_DEFINITION = 0.5, DEFINITION_SHARPNESS / SHARPNESS
+_ROUNDS, _TOWARDS_LINES, _FOR_BEING_COMMON, _LINES_OF_ANY_SENSE = 4, 0.4, 0.5, 3
 _USES_AT_ONCE = 4096
 
 
@@ -68,19 +71,24 @@ class Tagger(NamedTuple):
 
         return Tagger((*self.senses, new), scores, (*self.anchors, *sides.means))
 
-    def defined(self, staying: Collection[str], glosses: dict[str, np.ndarray]) -> "Tagger":
-        """Senses that stay keep their lines. The other lines go to the nearest of the senses' `glosses`, if any."""
+    def defined(self, staying: Collection[str], definitions: dict[str, np.ndarray], lines: np.ndarray) -> "Tagger":
+        """Senses that stay keep their lines, and the other uses go by the readings of the senses' `definitions`.
+
+        `lines` are the readings of a sample of the word's lines.
+        """
         kept = [column for column, sense in enumerate(self.senses) if sense in staying]
-        senses = tuple(dict.fromkeys([*(self.senses[column] for column in kept), *glosses]))
+        senses = tuple(dict.fromkeys([*(self.senses[column] for column in kept), *definitions]))
+        columns = np.array([senses.index(one) for one in definitions], int)
+        free = lines[~np.isin(_winners(self.scores(lines)), kept) & have_length(lines)]
+        vectors, biases = fitted_to(np.array(list(definitions.values())), free) if definitions else (None, None)
 
         def scores(readings: np.ndarray) -> np.ndarray:
             before, after = self.scores(readings), np.zeros((len(readings), len(senses)), np.float32)
             stays = np.isin(_winners(before), kept)
             after[stays, : len(kept)] = before[stays][:, kept]
-            if glosses:
-                cosines = readings[~stays] @ np.array(list(glosses.values())).T
+            if vectors is not None:
+                cosines = readings[~stays] @ vectors.T + biases
                 behind = _COSINE_WITH_A_DEFINITION * (cosines.max(axis=1, keepdims=True) - cosines)
-                columns = np.array([senses.index(one) for one in glosses])
                 after[np.ix_(np.flatnonzero(~stays), columns)] = (_BY_DEFINITION - behind).clip(0)
             return after
 
@@ -124,9 +132,19 @@ class Tagger(NamedTuple):
         """(uses, senses). All zeros for a use with no context, or for which nothing speaks."""
         batches = np.array_split(readings, len(readings) // _USES_AT_ONCE + 1)
         scores = np.concatenate([self.scores(batch) for batch in batches]).astype(float)
-        weights = np.exp(SHARPNESS * (scores - scores.max(axis=1, keepdims=True, initial=-np.inf)))
         told = (_winners(scores) >= 0) & (have_length(readings) | (len(self.senses) == 1))
-        return weights / weights.sum(axis=1, keepdims=True).clip(1) * told[:, None]
+        return softmax(SHARPNESS * scores) * told[:, None]
+
+
+def fitted_to(definitions: np.ndarray, lines: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Moves each definition towards the lines that it suits, and gives it a bias for being common."""
+    vectors, biases = definitions, np.zeros(len(definitions), np.float32)
+    for _ in range(_ROUNDS if len(lines) else 0):
+        suited = softmax(DEFINITION_SHARPNESS * (lines @ vectors.T + biases))
+        sizes = suited.sum(axis=0) + _LINES_OF_ANY_SENSE
+        vectors = (1 - _TOWARDS_LINES) * definitions + _TOWARDS_LINES * unit(suited.T @ lines)
+        biases = _FOR_BEING_COMMON * np.log(sizes / sizes.sum()) / DEFINITION_SHARPNESS
+    return vectors, biases
 
 
 def kernel(first: np.ndarray, second: np.ndarray, spread: float = 1) -> np.ndarray:

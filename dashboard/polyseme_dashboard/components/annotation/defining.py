@@ -4,9 +4,11 @@ from html import escape as escape_html
 
 import streamlit as st
 
-from polyseme.analysis.annotation.definitions import read_definitions
+from polyseme.analysis.annotation.definitions import dictionary_senses, distinct_names, merged_by_name, read_definitions
+from polyseme.analysis.dictionary.attesting import why_no_glosses
 from polyseme.contents import Contents
-from polyseme.senses.entries.entry import MAX_DEFINITION_LENGTH, MAX_SENSES
+from polyseme.senses.entries.entry import MAX_DEFINITION_LENGTH, MAX_NAME_LENGTH, MAX_SENSES
+from polyseme.senses.sense import Sense
 from polyseme_dashboard import url, visitor
 from polyseme_dashboard.components.display import dot, show_html, side_by_side
 from polyseme_dashboard.components.text import escape, page_link
@@ -29,7 +31,7 @@ def show_defining(word: str) -> None:
         )
         rows = (
             f"<li>{dot(sense_colour(number))}<span><b dir='auto'>{escape_html(sense.label)}</b> <span dir='auto'>"
-            f"{escape_html(sense.definition or ' · '.join(one.phrase for one in sense.phrases[:3]))}</span></span>"
+            f"{escape_html(_meant(sense))}</span></span>"
             f"<small>{escape_html(percent(sense.share))}</small></li>"
             for number, sense in enumerate(senses)
         )
@@ -42,16 +44,19 @@ def show_defining(word: str) -> None:
             page_link("Teach these senses", "arrow_forward", "annotate", word=word, step="teach")
     with own:
         _ask_definitions(model, word)
+    _offer_the_dictionary(model, word)
     show_history(model, word)
+
+
+def _meant(sense: Sense) -> str:
+    return sense.definition or sense.gloss or " · ".join(one.phrase for one in sense.phrases[:3])
 
 
 def _ask_definitions(model: Contents, word: str) -> None:
     key, headings = f"definitions-{word}", model.inventory(word).headings
 
     def define() -> None:
-        written, query = read_definitions(st.session_state[key]), model.query(word)
-        if make_change(lambda now: now.line_editor(visitor.annotator()).define(query, written)):
-            url.change({"step": "teach"})
+        _define(word, read_definitions(st.session_state[key]))
 
     with st.form("definitions", border=False):
         st.text_area(
@@ -66,3 +71,31 @@ def _ask_definitions(model: Contents, word: str) -> None:
         st.caption(
             f"They take the place of the present ones. Keep the names {', '.join(annotated)} to keep their lines."
         )
+
+
+def _offer_the_dictionary(model: Contents, word: str) -> None:
+    if why_no_glosses(model) or not (meanings := dictionary_senses(model, word)):
+        return
+    glosses, keys = {sense.gloss for sense in model.senses(word)}, [f"meaning-{word}-{n}" for n in range(len(meanings))]
+
+    def define() -> None:
+        ticked = [
+            (one, st.session_state[f"{key}-name"])
+            for one, key in zip(meanings, keys, strict=True)
+            if st.session_state[key]
+        ]
+        _define(word, merged_by_name(ticked))
+
+    with st.expander("**Or start from the dictionary's senses**"), st.form("dictionary-senses", border=False):
+        st.caption("Those that the draft has found are ticked. Senses that you give one name are merged.")
+        for meaning, name, key in zip(meanings, distinct_names(meanings), keys, strict=True):
+            tick, naming = st.columns((5, 2), vertical_alignment="center")
+            label = f"{escape(meaning.definition)} :gray[{meaning.part_of_speech}]"
+            tick.checkbox(label, meaning.definition in glosses, key, wrap=True)
+            naming.text_input(f"Name of: {label}", name, MAX_NAME_LENGTH, f"{key}-name", label_visibility="collapsed")
+        st.form_submit_button("Use the ticked senses", type="primary", on_click=define)
+
+
+def _define(word: str, senses: list[tuple[str, str]]) -> None:
+    if make_change(lambda now: now.line_editor(visitor.annotator()).define(now.query(word), senses)):
+        url.change({"step": "teach"})

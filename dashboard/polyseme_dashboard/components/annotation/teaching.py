@@ -1,17 +1,17 @@
 """The second step: answer the lines that teach most, and watch the shares settle."""
 
-from functools import partial
 from html import escape
 
 import numpy as np
 import streamlit as st
 
-from polyseme.analysis.annotation.asking import codes_to_teach
 from polyseme.analysis.annotation.progress import RECENT_LINES, Teaching, teaching_of
+from polyseme.errors import PolysemeError
 from polyseme_dashboard import visitor
 from polyseme_dashboard.components.annotation.answering import show_next_line
+from polyseme_dashboard.components.annotation.hunting import choose_lines
 from polyseme_dashboard.components.display import dot, show_html, side_by_side
-from polyseme_dashboard.components.text import html_link, page_url
+from polyseme_dashboard.components.text import html_link, page_url, with_commands
 from polyseme_pipelines.export.looks import percent, sense_colour
 
 _MOST_COLUMNS = 60
@@ -22,7 +22,11 @@ def show_teaching(word: str) -> None:
     model = visitor.model()
     asking, standing = side_by_side("teach", (5, 3))
     with asking:
-        show_next_line(model, word, "teach", partial(codes_to_teach, model, word))
+        choose, purpose = choose_lines(model, word)
+        try:
+            show_next_line(model, word, "teach", choose, purpose=purpose)
+        except PolysemeError as error:
+            st.warning(with_commands(str(error)))
     with standing:
         teaching, labels = teaching_of(model, word), [heading.label for heading in model.inventory(word).headings]
         taught = (

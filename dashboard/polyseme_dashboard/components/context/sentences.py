@@ -7,16 +7,18 @@ from polyseme.analysis.context.explanation import Explanation, Influence
 from polyseme.analysis.context.sentence_pair import clearly_ambiguous
 from polyseme.analysis.word.queries import known_form
 from polyseme.contents import Contents
+from polyseme.senses.dictionary.folding import folded
 from polyseme.senses.inventory import SURE
 from polyseme.senses.sense import Sense
 from polyseme_dashboard.components.display import dot, show_html
 from polyseme_dashboard.components.text import html_words
+from polyseme_dashboard.components.word.cards import definition_html
 from polyseme_pipelines.export.looks import percent, sense_colour
 
-_DECIDING_WORDS = 4
-# A word is marked when it has this much of the strongest one's influence, and moves the log-odds at all.
-_NOTABLE_SHARE = 0.15
-_NOTABLE_STRENGTH = 0.05
+_DECIDING_WORDS, _WORTH_DEFINING = 4, 0.05
+# A word is marked when it has this much of the strongest one's influence, and moves the log-odds by this much.
+_NOTABLE_SHARE = 0.25
+_NOTABLE_STRENGTH = 0.3
 
 
 def show_sentence(model: Contents, sentence: str, explanation: Explanation, url: Callable[[str], str]) -> None:
@@ -42,16 +44,23 @@ def show_sentence(model: Contents, sentence: str, explanation: Explanation, url:
 
 
 def show_probabilities(senses: Sequence[Sense], explanation: Explanation) -> None:
+    """A row for each meaning, with its subsenses' probabilities added up."""
     rows, notable = [], _notable(explanation)
-    for number, (sense, probability) in enumerate(zip(senses, explanation.probabilities, strict=True)):
-        words = list(dict.fromkeys(influence.token.word for influence in notable if influence.sense == number))
+    for fold in folded(senses):
+        lead, colour = fold.senses[0], sense_colour(fold.places[0])
+        probability = explanation.probabilities[fold.places].sum()
+        words = list(dict.fromkeys(influence.token.word for influence in notable if influence.sense in fold.places))
         reasons = f"<small>Words that point to it: {html_words(words[:_DECIDING_WORDS])}</small>" if words else ""
         weight = "b" if probability >= SURE else "span"
+        parts = (
+            f'<i style="--colour:{sense_colour(place)};width:{explanation.probabilities[place]:.1%}"></i>'
+            for place in fold.places
+        )
         rows.append(
-            f"<li><header><{weight}>{dot(sense_colour(number))}{escape(sense.label)}</{weight}>"
+            f"<li><header><{weight}>{dot(colour)}{escape(lead.label)}</{weight}>"
             f"<span>{escape(percent(probability))}</span></header>"
-            f'<div class="ps-bar"><i style="--colour:{sense_colour(number)};width:{probability:.1%}"></i></div>'
-            f"{reasons}</li>"
+            f"{definition_html(lead) if probability >= _WORTH_DEFINING else ''}"
+            f'<div class="ps-bar">{"".join(parts)}</div>{reasons}</li>'
         )
     show_html(f"<ul>{''.join(rows)}</ul>", "ps-odds")
 

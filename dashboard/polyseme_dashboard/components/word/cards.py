@@ -4,11 +4,15 @@ from collections.abc import Iterable, Sequence
 from html import escape
 from typing import Any
 
+import streamlit as st
+
+from polyseme.analysis.dictionary.attesting import why_no_glosses
 from polyseme.contents import Contents
+from polyseme.senses.dictionary.folding import Fold, folded
 from polyseme.senses.sense import TOO_FEW_USES, Sense
 from polyseme_dashboard import visitor
 from polyseme_dashboard.components.display import dot, share_bar, show_html
-from polyseme_dashboard.components.text import html_link, html_words, lines_url, page_url
+from polyseme_dashboard.components.text import html_link, html_words, lines_url, page_url, with_commands
 from polyseme_pipelines.export.looks import percent, sense_colour
 
 SUPPORT = {
@@ -19,9 +23,12 @@ KINDS = {
     "name": "It is mostly written with a capital letter.",
     "compound": "Most of its uses stand in one fixed phrase, with a word that has a meaning of its own.",
 }
+GLOSS = "The dictionary&#39;s definition that lies nearest to these uses. It had no part in finding them."
+NO_GLOSS = "None of WordNet&#39;s definitions lies near these uses."
 LOG_DICE = "How strongly the words of a phrase belong together: 14 if they always do, and 1 less for each halving."
 # As in a dictionary, it stands for any of the forms.
 _HEADWORD = "~"
+_MEANINGS_AT_A_GLANCE = 4
 WEAK = "It may be a shade of another sense, or noise. Judge it by its neighbours and by where it occurs."
 FALSE_DISCOVERY = (
     "Of the splits that are supported this well, the share that also turn up when sentences are dealt to topics at "
@@ -30,12 +37,27 @@ FALSE_DISCOVERY = (
 
 
 def show_sense_cards(model: Contents, senses: Sequence[Sense], occurrences: Sequence[str] = ()) -> None:
-    """`occurrences` has, for each sense, HTML that says where it occurs."""
-    cards = [
-        _sense_card(model, sense, number, len(senses) > 1, occurrences[number] if occurrences else "")
-        for number, sense in enumerate(senses)
+    """A card for each main meaning, and a row for each phrase or name. `occurrences` has more HTML for each sense."""
+    bodies = [
+        _facts(model, sense, len(senses) > 1) + _details(model, sense, occurrences[place] if occurrences else "")
+        for place, sense in enumerate(senses)
     ]
-    show_html("".join(cards), "ps-cards")
+    folds = folded(senses)
+    show_html("".join(_card(fold, bodies) for fold in folds if fold.is_main), "ps-cards")
+    if rows := "".join(_row(fold, bodies) for fold in folds if not fold.is_main):
+        show_html(f"<small>Phrases and names</small>{rows}", "ps-minor")
+    if model.by == "uses" and model.language == "en" and (lack := why_no_glosses(model)):
+        st.caption(with_commands(lack))
+
+
+def definition_html(sense: Sense) -> str:
+    """A person's definition is in italics, and the dictionary's is marked as such."""
+    if sense.definition:
+        return f'<p class="ps-definition" dir="auto">{escape(sense.definition)}</p>'
+    if meaning := sense.meaning:
+        mark = f'<small title="{GLOSS}">WordNet, {meaning.part_of_speech}</small>'
+        return f'<p class="ps-gloss" dir="auto">{escape(sense.explanation)} {mark}</p>'
+    return f'<p class="ps-gloss"><small title="{NO_GLOSS}">{sense.explanation}</small></p>' if sense.explanation else ""
 
 
 def show_word_cards(words: Sequence[Sequence[Sense]], uses: Iterable[int]) -> None:
@@ -43,8 +65,45 @@ def show_word_cards(words: Sequence[Sequence[Sense]], uses: Iterable[int]) -> No
     show_html("".join(map(_word_card, words, uses)), "ps-cards ps-words")
 
 
-def _sense_card(model: Contents, sense: Sense, number: int, split: bool, occurrences: str) -> str:
-    uses = f"{'about ' * sense.estimated}{sense.count:,} use{'s' * (sense.count != 1)}"
+def _card(fold: Fold, bodies: Sequence[str]) -> str:
+    lead = fold.senses[0]
+    return (
+        f'<article class="ps-card ps-sense{_if_weak(fold)}" style="--colour:{sense_colour(fold.places[0])}">'
+        f'<header><b dir="auto">{_label(lead)}</b><span title="Share of the word\'s use">{_share(fold)}</span></header>'
+        f"{definition_html(lead)}{_subsenses(fold, bodies)}</article>"
+    )
+
+
+def _row(fold: Fold, bodies: Sequence[str]) -> str:
+    lead = fold.senses[0]
+    return (
+        f'<details class="{_if_weak(fold)}"><summary>{dot(sense_colour(fold.places[0]))}'
+        f'<div><b dir="auto">{escape(lead.label)}</b> {definition_html(lead)}</div><span>{_share(fold)}</span>'
+        f'</summary><div class="ps-card">{_subsenses(fold, bodies)}</div></details>'
+    )
+
+
+def _subsenses(fold: Fold, bodies: Sequence[str]) -> str:
+    if len(fold.senses) == 1:
+        return bodies[fold.places[0]]
+    return "".join(
+        f'<details class="ps-subsense"{" open" if place == fold.places[0] else ""}><summary>{dot(sense_colour(place))}'
+        f'<div dir="auto">{escape(sense.label)}</div><span>{escape(percent(sense.share))}</span></summary>'
+        f"{bodies[place]}</details>"
+        for sense, place in zip(fold.senses, fold.places, strict=True)
+    )
+
+
+def _share(fold: Fold) -> str:
+    return TOO_FEW_USES if fold.senses[0].too_few_uses else escape(percent(fold.share))
+
+
+def _if_weak(fold: Fold) -> str:
+    return " ps-weak" if all(sense.weak for sense in fold.senses) else ""
+
+
+def _facts(model: Contents, sense: Sense, split: bool) -> str:
+    uses = f"{'about ' if sense.estimated else ''}{sense.count:,} use{'' if sense.count == 1 else 's'}"
     # A page may show senses of another kind than the visitor has chosen.
     kind: dict[str, Any] = {"by": model.by} if model.by != visitor.model().by else {}
     facts = [html_link(uses, lines_url(sense.word, sense.id, **kind)) if model.has_text else uses]
@@ -55,15 +114,18 @@ def _sense_card(model: Contents, sense: Sense, number: int, split: bool, occurre
         )
     if split and not sense.owned:
         facts.append(f'<abbr title="{SUPPORT[model.by]}">support</abbr>&nbsp;{sense.support:.2f}')
-    if weak := sense.weak:
+    if sense.weak:
         facts[-1] += f', <abbr title="{WEAK}"><strong>weak</strong></abbr>'
     if sense.false_discovery_rate is not None:
         rate = escape(percent(sense.false_discovery_rate))
         facts.append(f'<abbr title="{FALSE_DISCOVERY}">false-discovery rate</abbr>&nbsp;{rate}')
     if sense.kind in KINDS:
         facts.append(f'<span class="ps-kind" title="{KINDS[sense.kind]}">{sense.kind}</span>')
-    definition = f'<p class="ps-definition" dir="auto">{escape(sense.definition)}</p>' * bool(sense.definition)
-    names, share = model.topic_names, TOO_FEW_USES if sense.too_few_uses else escape(percent(sense.share))
+    return f"<small>{' · '.join(facts)}</small>"
+
+
+def _details(model: Contents, sense: Sense, occurrences: str) -> str:
+    names = model.topic_names
     topics = "".join(
         f"<li>{html_link(names[topic], page_url('topics', topic=topic))}</li>"
         for topic in sense.topic_ids[: min(len(sense.topics), 3)]
@@ -71,12 +133,8 @@ def _sense_card(model: Contents, sense: Sense, number: int, split: bool, occurre
     if topics and len(sense.topic_ids) > (listed := min(len(sense.topics), 3)):
         topics += f"<li><small>and {len(sense.topic_ids) - listed} more</small></li>"
     return (
-        f'<article class="ps-card ps-sense{" ps-weak" * weak}" style="--colour:{sense_colour(number)}">'
-        f'<header><b dir="auto">{_label(sense)}</b>'
-        f'<span title="Share of the word\'s use">{share}</span></header>'
-        f"{definition}<small>{' · '.join(facts)}</small><dl>{_collocations(model, sense)}"
-        f"<dt>Neighbours</dt><dd>{html_words(sense.neighbours)}</dd>"
-        f"{occurrences}{topics and f'<dt>Topics</dt><dd><ul>{topics}</ul></dd>'}</dl></article>"
+        f"<dl>{_collocations(model, sense)}<dt>Neighbours</dt><dd>{html_words(sense.neighbours)}</dd>"
+        f"{occurrences}{topics and f'<dt>Topics</dt><dd><ul>{topics}</ul></dd>'}</dl>"
     )
 
 
@@ -94,18 +152,25 @@ def _collocations(model: Contents, sense: Sense) -> str:
 
 
 def _word_card(senses: Sequence[Sense], uses: int) -> str:
+    folds = folded(senses)
     lines = (
-        f'<li class="{"ps-weak" * sense.weak}">{dot(sense_colour(number))}'
-        f"<span>{_label(sense)}{f' <small>({sense.kind})</small>' * (sense.kind in KINDS)}</span>"
-        f"<small>{escape(percent(sense.share))}</small></li>"
-        for number, sense in enumerate(senses)
+        f'<li class="{_if_weak(fold)}">{dot(sense_colour(fold.places[0]))}<span>{_label(fold.senses[0])}'
+        f"{f' <small>({fold.kind})</small>' if fold.kind in KINDS else ''}{_brief(fold.senses[0])}</span>"
+        f"<small>{escape(percent(fold.share))}</small></li>"
+        for fold in folds[:_MEANINGS_AT_A_GLANCE]
     )
+    more = f"<small>and {rest} more</small>" if (rest := len(folds) - _MEANINGS_AT_A_GLANCE) > 0 else ""
     bar = share_bar([sense.share for sense in senses], [sense.label for sense in senses])
     return (
         f'<article class="ps-card"><header><b>{html_words([senses[0].word])}</b>'
         f"<small>{uses:,} uses</small></header>"
-        f"{bar}<ul>{''.join(lines)}</ul></article>"
+        f"{bar}<ul>{''.join(lines)}</ul>{more}</article>"
     )
+
+
+def _brief(sense: Sense) -> str:
+    said = escape(sense.explanation)
+    return f'<small class="ps-brief" dir="auto" title="{said}">{said}</small>' if said else ""
 
 
 def _label(sense: Sense) -> str:

@@ -13,6 +13,7 @@ from polyseme_dashboard.components.word.changing import say_where_kept, submit_c
 from polyseme_pipelines.export.looks import percent
 
 _CHARACTERS_A_SIDE = 55
+_DEFINITIONS_IN_VIEW = 8
 _NEW_SENSE = "new"
 
 
@@ -40,6 +41,28 @@ def edit_senses(word: str, senses: Sequence[Sense]) -> None:
             return
 
     submit_change(lambda model: model.editor(visitor.annotator()).rename_and_merge(model.query(word), written, ticked))
+
+
+@st.dialog("Pick a definition", width="medium")
+def pick_definition(word: str, senses: Sequence[Sense]) -> None:
+    known = {sense.id: sense for sense in senses if sense.looked_up}
+    labels = _labels(senses)
+    sense = known[st.selectbox("Sense", list(known), format_func=labels.__getitem__)]
+    assert sense.looked_up
+    offered = {text: f"{escape(text)} :gray[{one.part_of_speech}]" for text, one in sense.looked_up.offered.items()}
+    offered[""] = "None of these: it is not in the dictionary"
+    with st.form(f"gloss-{sense.id}", border=False):
+        with st.container(height=300 if len(offered) > _DEFINITIONS_IN_VIEW else "content", border=False):
+            present = list(offered).index(sense.gloss or "")
+            gloss = st.radio("WordNet's definitions, nearest first", list(offered), present, offered.__getitem__)
+        say_where_kept()
+        with st.container(horizontal=True):
+            picked = st.form_submit_button("Use it", type="primary")
+            owned = st.form_submit_button("Make it my own", help="Copies it into your definition, which you can edit.")
+    if picked or (owned and not gloss):
+        submit_change(lambda model: model.editor(visitor.annotator()).pick_gloss(model.query(word), sense.id, gloss))
+    elif owned:
+        submit_change(lambda model: model.editor(visitor.annotator()).rename(model.query(word), sense.id, None, gloss))
 
 
 @st.dialog("Split a sense")

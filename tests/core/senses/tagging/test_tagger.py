@@ -49,8 +49,8 @@ def test_a_use_with_no_context_gets_no_sense_unless_there_is_only_one():
 
 def test_definitions_share_out_only_the_lines_of_senses_that_go():
     glosses = {"x": DIRECTIONS[1], "y": DIRECTIONS[2], "z": DIRECTIONS[0]}
-    assert tags(DRAFTED.defined(set("axyz"), glosses), LINES[:3]) == ["a", "x", "y"]
-    assert tags(DRAFTED.defined(set("axyz"), {}), LINES[:3]) == ["a", "", ""]
+    assert tags(DRAFTED.defined(set("axyz"), glosses, LINES), LINES[:3]) == ["a", "x", "y"]
+    assert tags(DRAFTED.defined(set("axyz"), {}, LINES), LINES[:3]) == ["a", "", ""]
 
 
 @pytest.mark.parametrize("small", [False, True])
