@@ -6,8 +6,10 @@
     python benchmarks/change.py copies EXAMPLE_MODEL NEW_FOLDER
     python benchmarks/change.py dwug DWUG_FOLDER NEW_FOLDER
 
-`ranking` reads each word's sampled uses once, and deals those readings anew for every experiment; a third of
-the words serve for the random deals. The last three build the models that they need, unless the folder has them.
+`ranking` reads each word's sampled uses once, and deals those readings anew for every experiment; a third of the
+words serve. The last three build the models that they need, unless the folder has them.
+
+Of DWUG's words in alphabetical order, the score's settings were chosen on the odd ones, and not on the even ones.
 """
 
 import re
@@ -16,6 +18,7 @@ import time
 from dataclasses import replace
 from itertools import pairwise
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -24,24 +27,29 @@ from scipy.stats import spearmanr
 import polyseme
 from polyseme.analysis.change.changes import (
     Changes,
-    SampledWord,
     changes_table,
+    common_queries,
     count_findings,
     find_changes,
     measure_word,
-    read_word,
-    words_to_compare,
 )
 from polyseme.analysis.change.comparison import DOCUMENTS, compare, with_units
+from polyseme.analysis.change.design import design_of
+from polyseme.analysis.change.word_change import ReadUses, draw_uses, read_uses
 from polyseme.analysis.topics.contrasts import between_topics, documents_of_topics, findings_of
 from polyseme.contents import Contents, open_contents
 from polyseme.corpus.grouping import Grouping, group_documents
-from polyseme.maths import separation
 from polyseme.maths.intervals import rate_interval, share_interval
+from polyseme.text.query import Query
 
 PLANTED, TOP = 20, 40
-SPREADS = (0, 30, 60, 100)
+AUTHORS, CAREER = 14, 40
 SWAPPED = ("navy", "tariff")
+
+
+class SampledWord(NamedTuple):
+    query: Query
+    read: ReadUses
 
 
 def coverage(documents: int, share: float, correlation: float, trials: int = 1000) -> dict[str, float]:
@@ -59,21 +67,25 @@ def coverage(documents: int, share: float, correlation: float, trials: int = 100
     return dict(zip(("share", "rate", "uses as independent"), np.mean(covered, axis=0).round(3).tolist(), strict=True))
 
 
-def read_words(model: Contents, grouping: Grouping) -> list[SampledWord]:
-    return list(filter(None, (read_word(model, word, grouping) for word in words_to_compare(model).tolist())))
+def read_all(model: Contents, step: int = 1) -> list[SampledWord]:
+    """All documents are put into one group, so that the sample serves every deal."""
+    grouping, drafter = dealt(model.corpus.documents, 0, share=0), model.senses_part.drafter()
+    design = design_of(model.corpus, grouping)
+    queries = common_queries(model, grouping)[::step]
+    return [SampledWord(query, read_uses(drafter, draw_uses(drafter, query, design), design)) for query in queries]
 
 
-def measure_words(model: Contents, words: list[SampledWord], grouping: Grouping) -> Changes:
-    return Changes.of(measure_word(model, word, grouping) for word in words)
-
-
-def read_all(model: Contents) -> list[SampledWord]:
-    """With all documents in one group, so that the sample serves every deal."""
-    return read_words(model, dealt(model.corpus.documents, 0, share=0))
+def within(read: ReadUses, documents: np.ndarray) -> ReadUses:
+    """The uses in a mask of documents."""
+    rows = documents[read.stretches]
+    arrays = {name: getattr(read, name)[rows] for name in ("stretches", "vectors", "capitals", "neighbours")}
+    return read._replace(uses=read.uses.take(rows), everywhere=read.everywhere[documents[read.everywhere]], **arrays)
 
 
 def rank(model: Contents, words: list[SampledWord], grouping: Grouping) -> pd.DataFrame:
-    return changes_table(model, measure_words(model, words, grouping), grouping)
+    counted = design_of(model.corpus, grouping).groups >= 0
+    rows = (measure_word(model, query, within(read, counted), grouping) for query, read in words)
+    return changes_table(model, Changes.of(rows, grouping), grouping)
 
 
 def dealt(documents: int, seed: int, share: float = 0.5) -> Grouping:
@@ -82,35 +94,38 @@ def dealt(documents: int, seed: int, share: float = 0.5) -> Grouping:
 
 
 def plant(
-    words: list[SampledWord], times: np.ndarray, seed: int, least: int = 100
-) -> tuple[list[SampledWord], list[int]]:
-    """Some words' uses give way to another word's: none at time 0, and half at time 1. Both are drawn at random."""
-    random, words = np.random.default_rng(seed), list(words)
-    hosts, donors = random.choice(
-        [n for n, word in enumerate(words) if len(word.documents) >= least], (2, PLANTED), replace=False
-    )
+    words: list[SampledWord], grouping: Grouping, seed: int, least: int = 100
+) -> tuple[list[SampledWord], set[str]]:
+    """Some words' uses give way to another word's: none in the first period, and half in the last."""
+    random, words, times = np.random.default_rng(seed), list(words), grouping.groups / grouping.groups.max()
+    common = [n for n, word in enumerate(words) if (grouping.groups[word.read.everywhere] >= 0).sum() >= least]
+    hosts, donors = random.choice(common, (2, PLANTED), replace=False)
     for host, donor in zip(hosts, donors, strict=True):
-        own, other = words[host].readings, words[donor].readings.vectors
+        own, other = words[host].read, words[donor].read.vectors
         replaced = random.random(len(own.stretches)) < times[own.stretches] / 2
         borrowed = np.resize(random.permutation(other), own.vectors.shape)
         vectors = np.where(replaced[:, None], borrowed, own.vectors)
-        words[host] = words[host]._replace(readings=own._replace(vectors=vectors))
-    return words, [words[host].number for host in hosts]
+        words[host] = words[host]._replace(read=own._replace(vectors=vectors))
+    return words, {words[host].query.name for host in hosts}
 
 
-def planted_at_the_top(model: Contents, words: list[SampledWord], grouping: Grouping, seed: int) -> dict[int, int]:
-    """By the fewest uses that the two words of a pair may have."""
-    untouched, found = measure_words(model, words, grouping), {}
-    for least in (100, 300, 1000):
-        planted, hosts = plant(words, grouping.groups / grouping.groups.max(), seed, least)
-        new, kept = (
-            measure_words(model, [word for word in planted if word.number in hosts], grouping),
-            ~np.isin(untouched.words, hosts),
-        )
-        changes = Changes(*(np.concatenate([old[kept], own]) for old, own in zip(untouched, new, strict=True)))
-        top = changes_table(model, changes, grouping)["word"].head(TOP)
-        found[least] = int(top.isin(model.vocabulary.spell(np.array(hosts))).sum())
-    return found
+def planted_findings(
+    model: Contents, words: list[SampledWord], grouping: Grouping, seed: int, least: int = 100
+) -> tuple[int, int]:
+    """How many of the planted words are findings, and how many others are."""
+    words, hosts = plant(words, grouping, seed, least)
+    table = rank(model, words, grouping)
+    findings = set(table["word"].head(count_findings(table)))
+    return len(findings & hosts), len(findings - hosts)
+
+
+def careers(model: Contents, column: str, seed: int, independent: str | None = None) -> Grouping:
+    """The authors with most text each get a random career, and their documents random years within it."""
+    random, authors = np.random.default_rng(seed), model.corpus.metadata[column]
+    lengths = pd.Series(np.diff(model.corpus.document_tokens)).groupby(authors).sum()
+    starts = dict(zip(lengths.nlargest(AUTHORS).index, random.integers(1800, 2000 - CAREER, AUTHORS), strict=True))
+    years = authors.map(starts) + random.integers(CAREER, size=len(authors))
+    return with_units(model, group_documents(pd.DataFrame({"year": years}), "year"), independent)
 
 
 def authors_dealt(model: Contents, column: str, seed: int, independent: str | None = None) -> Grouping:
@@ -121,24 +136,31 @@ def authors_dealt(model: Contents, column: str, seed: int, independent: str | No
 
 
 def ranking(model: Contents) -> None:
-    years, documents = group_documents(model.corpus.metadata, "year"), model.corpus.documents
+    years, documents = compare(model, "year"), model.corpus.documents
     started = time.process_time()
-    words = read_all(model)
-    table = rank(model, words, years)
+    table = changes_table(model, find_changes(model, years), years)
     print(f"By year: {count_findings(table)} of {len(table)} words, in {time.process_time() - started:.0f} s")
-    print("Without names:", *table.loc[~table["name"], "word"].head(30))
-    for seed in range(3):
-        shuffled = replace(years, groups=np.random.default_rng(seed).permutation(years.groups))
-        print("Planted words at the top, with years shuffled:", planted_at_the_top(model, words, shuffled, seed))
-    print("With the true years:", planted_at_the_top(model, words, years, 0))
-    words = words[::3]
+    print(*table["word"].head(30))
+    words = read_all(model, step=3)
+
+    def findings(groupings: list[Grouping]) -> list[int]:
+        return [count_findings(rank(model, words, grouping)) for grouping in groupings]
+
+    def shuffled(seed: int) -> Grouping:
+        groups = np.random.default_rng(seed).permutation(years.groups)
+        return with_units(model, replace(years, groups=groups), DOCUMENTS)
+
+    for least in (100, 250):
+        for name, deal in (("shuffled years", shuffled), ("careers", lambda seed: careers(model, "president", seed))):
+            if sum((deal(0).groups[word.read.everywhere] >= 0).sum() >= least for word in words) > 2 * PLANTED:
+                found = [planted_findings(model, words, deal(seed), seed, least) for seed in range(3)]
+                print(f"Planted words and others that are findings, with {least} uses and {name}:", found)
     for share in (0.5, 0.1):
-        tables = [rank(model, words, dealt(documents, seed, share)) for seed in range(10)]
-        print(f"Findings in ten deals of {share:.0%} against the rest:", [count_findings(table) for table in tables])
-    for independent in (None, DOCUMENTS):
-        deals = [authors_dealt(model, "president", seed, independent) for seed in range(10)]
-        print(deals[0].independence, "Findings in ten deals of presidents:", end=" ")
-        print([count_findings(rank(model, words, deal)) for deal in deals])
+        print(f"Deals of {share:.0%} against the rest:", findings([dealt(documents, n, share) for n in range(10)]))
+    for independent, count in ((None, 20), (DOCUMENTS, 5)):
+        deals = [authors_dealt(model, "president", seed, independent) for seed in range(count // 2)]
+        print(deals[0].independence, "Deals of presidents:", findings(deals))
+        print("Random careers:", findings([careers(model, "president", seed, independent) for seed in range(count)]))
 
 
 def with_versions(texts: list[str], changed: float = 0.05) -> pd.DataFrame:
@@ -158,7 +180,7 @@ def copies(model: Contents, folder: Path) -> None:
     versions = open_contents(folder)
     for seed in range(10):
         grouping = compare(versions, f"deal {seed}")
-        table = rank(versions, read_words(versions, grouping), grouping)
+        table = changes_table(versions, find_changes(versions, grouping), grouping)
         print(f"{count_findings(table)} of {len(table)} words. {grouping.independence}")
 
 
@@ -167,36 +189,22 @@ def texts_of(model: Contents) -> list[str]:
 
 
 def dwug(data: Path, folder: Path) -> None:
-    """Each use is a document. The judgements are of lemmas, so the lemma stands in for its forms, unless as written."""
+    """Each use is a document, with its form as written. The judgements are of lemmas, so lemmas are asked for."""
     uses, judged = pd.read_csv(data / "uses.csv", keep_default_na=False), pd.read_csv(data / "change.csv", index_col=0)
-    shipped, judged = separation.SPREAD, judged["change"]
-
-    def agreement(scores: pd.Series, rows: np.ndarray) -> float:
-        return spearmanr(scores.iloc[rows], judged.iloc[rows]).statistic
-
-    for column in ("word", "form"):
-        if not (folder / column).exists():
-            table = uses.assign(text=uses["before"] + uses[column] + uses["after"])[["text", "period"]]
-            polyseme.build(table, folder / column, map=False, language="en")
-        model = open_contents(folder / column)
-        words, scores = read_words(model, grouping := compare(model, "period")), {}
-        for spread in SPREADS:
-            separation.SPREAD = spread
-            # A word that could not be compared scores 0.
-            scores[spread] = rank(model, words, grouping).set_index("word")["score"].reindex(judged.index, fill_value=0)
-        every = np.arange(len(judged))
-        print(
-            f"By {column}, on all {len(judged)} words:",
-            {one: round(float(agreement(scores[one], every)), 2) for one in SPREADS},
-        )
-        random, held_out = np.random.default_rng(0), []
-        for _ in range(200):
-            halves = np.array_split(random.permutation(every), 2)
-            for tuning, other in (halves, halves[::-1]):
-                held_out.append(agreement(scores[max(SPREADS, key=lambda one: agreement(scores[one], tuning))], other))
-        print(f"  spread chosen on half of the words, and scored on the others: {np.nanmean(held_out):.2f}")
-        resampled = [agreement(scores[shipped], random.choice(every, len(every))) for _ in range(1000)]
-        print(f"  95% interval over words, at {shipped}:", np.nanquantile(resampled, [0.025, 0.975]).round(2))
+    if not folder.exists():
+        table = uses.assign(text=uses["before"] + uses["form"] + uses["after"])[["text", "period"]]
+        polyseme.build(table, folder, map=False, language="en")
+    model, judged = open_contents(folder), judged["change"].sort_index()
+    grouping = compare(model, "period")
+    for way, queries in (("lemmas", [f"{{{word}}}" for word in judged.index]), ("bare words", list(judged.index))):
+        table = changes_table(model, find_changes(model, grouping, words=queries), grouping)
+        # A word that could not be compared scores 0.
+        pairs = np.column_stack([table.set_index("word")["score"].reindex(queries, fill_value=0), judged])
+        for name, some in (("odd", pairs[::2]), ("even", pairs[1::2]), ("all", pairs)):
+            print(f"As {way}, {name}: {spearmanr(some).statistic:.2f} on {len(some)} words")
+        random = np.random.default_rng(0)
+        resampled = [spearmanr(random.choice(pairs, len(pairs))).statistic for _ in range(1000)]
+        print("  95% interval over all words:", np.nanquantile(resampled, [0.025, 0.975]).round(2))
 
 
 def topics(model: Contents, folder: Path) -> None:

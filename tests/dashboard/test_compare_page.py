@@ -35,6 +35,8 @@ def click_point(page, sense, group):
 def test_from_the_ranking_to_a_timeline_and_from_a_point_to_exactly_its_lines(visit, folder):
     page = visit("compare?model=dated&within=shelf&only=%3Dlow")
     choose(page, "Periods", "25 years")
+    expect(page.locator(".ps-move").first).to_have_text(re.compile(r"fish.* \d+% → \d+%"))
+    expect(page.get_by_text("So far, among")).to_have_count(0)
     page.locator(".ps-change header a").get_by_text(TWO_SENSES, exact=True).click()
     shares = polyseme.load(folder).shares(TWO_SENSES, "year", bins="25 years", where={"shelf": "=low"})
     for _ in range(2):

@@ -1,5 +1,6 @@
 """`polyseme changes`, and the options of a comparison, which `polyseme export` shares."""
 
+from dataclasses import replace
 from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
@@ -35,6 +36,15 @@ Independent = Annotated[
     ),
 ]
 Names = Annotated[bool, options.option(_PANEL, "Rank words that mostly have a capital.", "--names/--no-names")]
+Subjects = Annotated[
+    bool, options.option(_PANEL, "Rank the words whose meaning stays while their subject moves.", "--subjects")
+]
+Words = Annotated[
+    list[str] | None,
+    options.option(
+        _PANEL, "Rank only this word or query, such as '{want}'. Give it once for each.", "--words", "--word"
+    ),
+]
 
 
 def changes(
@@ -47,28 +57,29 @@ def changes(
     dates: Dates = None,
     independent: Independent = None,
     names: Names = True,
+    subjects: Subjects = False,
+    words: Words = None,
     as_json: options.Json = False,
 ) -> None:
-    """Prints the words whose use differs most over time, or between groups of documents."""
+    """Prints the words whose meaning differs most over time, or between groups of documents."""
     from polyseme.analysis.change.changes import FINDING
     from polyseme.contents import open_contents
     from polyseme_pipelines.running.progress import say
 
     study = open_study(open_contents(model), by, bins, groups, where, dates, independent, names=names)
-    table = study.changed(count).table
-    say(f"{study.findings:,} of {len(study.ranking):,} words differ {study.grouping.description} beyond chance.")
+    study = replace(study, subjects=subjects, words=tuple(words) if words else None)
+    shown = study.changed(count)
+    say(f"{study.findings:,} of {len(study.ranking):,} words {study.claim}.")
     if as_json:
-        print(table.to_json(orient="records", indent=1))
+        print(shown.table.to_json(orient="records", indent=1))
         return
-    print(f"score   FDR  {'word':<18}uses and collocations on each side")
-    for place, row in enumerate(table.to_dict("records")):
+    print("score   FDR  word, what moved, and a line from each side")
+    for place, row in enumerate(shown.table.to_dict("records")):
         if place == study.findings:
             print(f"--- Findings end here: below, the false-discovery rate is above {FINDING:.0%}. ---")
-        sides = [
-            f"{row[side]} ({row[f'{side}_uses']:,}): {row[f'{side}_collocations']}".removesuffix(": ")
-            for side in ("first", "second")
-        ]
-        print(f"{row['score']:5.2f} {row['false_discovery_rate']:5.0%}  {row['word']:<17} {'; '.join(sides)}")
+        print(f"{row['score']:5.2f} {row['false_discovery_rate']:5.0%}  {row['word']}: {row['moved']}")
+        for side in ("first", "second"):
+            print(f"{'':15}{row[side]} ({row[f'{side}_uses']:,} uses): {' '.join(row[f'{side}_line'].split())}")
 
 
 def open_study(

@@ -1,6 +1,7 @@
 import csv
 import io
 import json
+import re
 import zipfile
 from xml.etree import ElementTree
 
@@ -33,6 +34,14 @@ def test_the_command_and_the_table_hold_the_librarys_ranking(run, folder):
             zip(expected["word"], expected["score"], strict=True)
         )
         assert rows[0]["word"] in rows[0]["second_line"].lower()
+        assert re.fullmatch(r"fish.* \d+% → \d+%; music.* \d+% → \d+%", rows[0]["moved"])
+
+
+def test_the_command_ranks_the_words_that_it_is_given(run, folder):
+    status, out, said = run("changes", "--by", "year", "--word", "lawab", "--word", TWO_SENSES, "--model", folder)
+    assert status == 0 and "1 of 2 words differ in meaning or subject by year" in said
+    row, early, late = out.splitlines()[1:4]
+    assert f"{TWO_SENSES}: fish" in row and "fish" in early.lower() and "music" in late.lower()
 
 
 def test_noise_is_printed_below_the_line(run, folder):
@@ -51,7 +60,7 @@ def test_a_timeline_as_a_table_and_a_figure_keeps_text_as_text(run, folder):
 def test_a_report_holds_the_ranking_and_the_timelines(run, folder):
     report = run("export", "--by", "year", "--top", 2, "--format", "html", "--model", folder)[1]
     assert (
-        "Words that differ most" in report
+        "Words that differ in meaning" in report
         and f"{TWO_SENSES}: shares of the senses by year" in report
         and "(no value)" in report
     )
@@ -60,7 +69,7 @@ def test_a_report_holds_the_ranking_and_the_timelines(run, folder):
 def test_a_phrase_has_a_report_with_whole_sentences_and_a_vector(run, folder):
     phrase = f"{ONE_SENSE} commonab"
     report = run("export", phrase, "--by", "year", "--format", "html", "--model", folder)[1]
-    assert f"<mark>{phrase}</mark>" in report.lower() and "Words that differ most" not in report
+    assert f"<mark>{phrase}</mark>" in report.lower() and "Words that differ in" not in report
     assert f"\n{ONE_SENSE}_commonab#1 " in run("export", phrase, "--format", "word2vec", "--model", folder)[1]
 
 

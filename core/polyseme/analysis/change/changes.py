@@ -1,25 +1,36 @@
-"""Which words are used most differently over time, or among groups of documents?"""
+"""Which words change their meaning most over time, or among groups of documents?"""
 
-from collections.abc import Callable, Iterable
-from contextlib import closing
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import closing, nullcontext
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
+from polyseme import progress as shown
 from polyseme.analysis.change.comparison import DOCUMENTS
 from polyseme.analysis.change.design import design_of
 from polyseme.analysis.change.shifting_phrases import Sides
-from polyseme.analysis.change.word_change import USES_A_SIDE, Sample, drawn_uses, measure_change, read_sample
+from polyseme.analysis.change.word_change import (
+    MEANING,
+    SUBJECT,
+    UNITS_A_SIDE,
+    USES_A_SIDE,
+    DrawnUses,
+    ReadUses,
+    draw_uses,
+    measure_change,
+    parts_meaning,
+    read_uses,
+)
 from polyseme.contents import Contents
 from polyseme.corpus.grouping import Grouping
 from polyseme.corpus.stream import Uses
 from polyseme.encoders.store import read_ahead
-from polyseme.errors import PolysemeError, Setting
-from polyseme.maths.separation import rank_findings
+from polyseme.errors import PolysemeError, Setting, UnknownWordError
+from polyseme.maths.separation import false_discovery_rates
 from polyseme.maths.threads import in_threads
 from polyseme.senses.drafts.survey import surveyed_share, surveyed_words
-from polyseme.spaces.grammar import are_grammar
 from polyseme.storage.cache import cache_file, read_cached, write_cached
 from polyseme.text.query import Query
 
@@ -29,138 +40,220 @@ if TYPE_CHECKING:
 # A word is a finding if its false-discovery rate is no higher.
 FINDING = 0.05
 MIN_USES = 50
+# A finding has at least the first score, since time moves every word a little. Below the second, a meaning stays.
+LEAST_CHANGE, SAME_MEANING = 0.15, 0.05
 
 # Raise it when the scores change, so that cached ones are not used.
-_VERSION = 4
+_VERSION = 5
 _NAME = 0.5
-
-Progress = Callable[[float], object]
-# One word's row of `Changes`.
-Measured = tuple[int, np.ndarray, np.ndarray, int, float]
+# The words so far are shown when these shares of the work are done.
+_ROUNDS = (1 / 16, 1 / 5, 1 / 2)
 
 
 class Changes(NamedTuple):
-    """For each of the vocabulary's `words` that could be compared, the fields of its `Change`.
+    """The `words` that could be compared, each with the fields of its `WordChange`.
 
-    `uses` (words, 2) counts its lines on its two sides.
+    `uses` (words, kinds, 2) counts a word's lines on its two sides.
     """
 
     words: np.ndarray
     uses: np.ndarray
-    separations: np.ndarray
+    distances: np.ndarray
+    evidence: np.ndarray
     groups: np.ndarray
     capitalised: np.ndarray
+    whole: np.ndarray
 
     @classmethod
-    def of(cls, measured: Iterable[Measured | None]) -> "Changes":
-        if not (found := list(filter(None, measured))):
-            raise PolysemeError(
-                f"These documents are too few to compare: no word has {MIN_USES} uses, with {USES_A_SIDE} on each side."
-            )
-        return cls(*map(np.array, zip(*found, strict=True)))
+    def of(cls, rows: Iterable["Changes | None"], grouping: Grouping) -> "Changes":
+        """Joins some words' rows. None stands for a word that could not be compared."""
+        if found := [row for row in rows if row is not None]:
+            return cls(*map(np.concatenate, zip(*found, strict=True)))
+        lack = f"These documents are too few to compare: no word has enough uses, which are {USES_A_SIDE} on each side"
+        if not grouping.independent:
+            raise PolysemeError(f"{lack}.")
+        raise PolysemeError(f"{lack}, from {UNITS_A_SIDE} values of {grouping.independent!r}. ", *_THESE_VERY_TEXTS)
 
 
-class SampledWord(NamedTuple):
-    """A word of the vocabulary, the document of each of its lines, and a sample of its uses."""
+# It is given the words so far, and how many are left.
+ShowHead = Callable[[Changes, int], object]
 
-    number: int
-    documents: np.ndarray
-    readings: Sample
+_THESE_VERY_TEXTS = "To compare these very texts, give ", Setting("independent", DOCUMENTS), "."
 
 
 def cached_changes(model: Contents, grouping: Grouping) -> Changes | None:
-    file = _cache_file(model, grouping)
-    return Changes(**arrays) if (arrays := read_cached(file)) else None
+    if not (arrays := read_cached(_cache_file(model, grouping))):
+        return None
+    return Changes(**arrays | {"words": np.array(model.vocabulary.spell(arrays["words"]), object)})
 
 
-def find_changes(model: Contents, grouping: Grouping, progress: Progress | None = None) -> Changes:
-    """`progress` is called with the share that is done."""
-    if np.count_nonzero(design_of(model.corpus, grouping).sizes > 1) < 2:
-        if grouping.independent:
-            raise PolysemeError(
-                f"A comparison needs two groups with at least two values of {grouping.independent!r} each, since a "
-                "difference may be one's own. To compare these very texts, give ",
-                Setting("independent", DOCUMENTS),
-                ".",
-            )
-        raise PolysemeError(
-            f"A comparison needs two groups of at least two documents or passages each, which {grouping.column!r} does "
-            "not give."
-        )
-    if cached := cached_changes(model, grouping):
+def find_changes(
+    model: Contents,
+    grouping: Grouping,
+    progress: Callable[[float], object] | None = None,
+    *,
+    words: Sequence[str] | None = None,
+    head: ShowHead | None = None,
+) -> Changes:
+    """Of the common words, or of the typed `words`, which may be any queries.
+
+    `progress` is called with the share that is done, in place of a bar. `head` is called a few times before the end.
+    """
+    _check_groups(model, grouping)
+    if words is None and (cached := cached_changes(model, grouping)):
         return cached
-    words, measured = words_to_compare(model), []
-    if model.senses_part.encoder().slow:
-        _read_ahead(model, words, grouping)
+    queries = common_queries(model, grouping) if words is None else _typed_queries(model, words)
+    drafter, design = model.senses_part.drafter(), design_of(model.corpus, grouping)
+    rows: list[Changes | None] = []
 
-    def measure(word: int) -> Measured | None:
-        return measure_word(model, read, grouping) if (read := read_word(model, word, grouping)) else None
+    def measure(drawn: DrawnUses) -> Changes | None:
+        return measure_word(model, drawn.query, read_uses(drafter, drawn, design), grouping)
 
-    with closing(in_threads(measure, words.tolist())) as results:
-        for result in results:
-            measured.append(result)
-            if progress:
-                progress(len(measured) / len(words))
-    write_cached(_cache_file(model, grouping), (changes := Changes.of(measured))._asdict())
+    with nullcontext(None) if progress else shown.display("Comparing the words' uses", len(queries)) as update:
+        for some in in_rounds(model, [draw_uses(drafter, query, design) for query in queries]):
+            with closing(in_threads(measure, some)) as results:
+                for row in results:
+                    rows.append(row)
+                    if progress:
+                        progress(len(rows) / len(queries))
+                    elif update:
+                        update(len(rows))
+            if head and any(rows) and len(rows) < len(queries):
+                head(Changes.of(rows, grouping), len(queries) - len(rows))
+    changes = Changes.of(rows, grouping)
+    if words is None:
+        ids = model.vocabulary.ids(changes.words.tolist())
+        write_cached(_cache_file(model, grouping), changes._replace(words=ids)._asdict())
     return changes
 
 
-def words_to_compare(model: Contents) -> np.ndarray:
-    """With a slow encoder, they are those that a build reads."""
-    share = surveyed_share(model.senses_part.encoder(), model.trained, with_text=True)
-    words = surveyed_words(model.vocabulary, share, with_text=True)
-    return words[~are_grammar(model.trained, words)]
-
-
-def _read_ahead(model: Contents, words: np.ndarray, grouping: Grouping) -> None:
-    """All the words' uses together, so that each sentence is read once."""
-    corpus, encoder, design = model.corpus, model.senses_part.encoder(), design_of(model.corpus, grouping)
-    found = (corpus.find(Query.of_word(word)) for word in model.vocabulary.spell(words))
-    codes = [drawn_uses(corpus, uses, design, encoder)[0].codes for uses in found]
-    read_ahead(encoder, corpus, Uses.of_codes(np.concatenate([np.zeros(0, np.int64), *codes])))
-
-
-def read_word(model: Contents, word: int, grouping: Grouping) -> SampledWord | None:
-    """None if it has no letter, or too few uses in the groups."""
-    corpus, query = model.corpus, Query.of_word(model.vocabulary.words[word])
-    documents = corpus.documents_of((uses := corpus.find(query)).places)
-    if (grouping.groups[documents] >= 0).sum() < MIN_USES or not any(map(str.isalpha, query.name)):
-        return None
-    return SampledWord(
-        word, documents, read_sample(corpus, uses, design_of(corpus, grouping), model.senses_part.encoder())
+def _check_groups(model: Contents, grouping: Grouping) -> None:
+    """A period is judged together with its neighbours, and a category by itself."""
+    sizes = design_of(model.corpus, grouping).sizes
+    if np.count_nonzero(sizes > (0 if grouping.ordered else 1)) >= 2:
+        return
+    if grouping.independent:
+        raise PolysemeError(
+            f"A comparison needs two groups with at least two values of {grouping.independent!r} each, since a "
+            "difference may be one's own. ",
+            *_THESE_VERY_TEXTS,
+        )
+    raise PolysemeError(
+        f"A comparison needs two groups of at least two documents or passages each, which {grouping.column!r} does "
+        "not give."
     )
 
 
-def measure_word(model: Contents, word: SampledWord, grouping: Grouping) -> Measured | None:
-    if not (change := measure_change(word.readings, design_of(model.corpus, grouping))):
+def common_queries(model: Contents, grouping: Grouping) -> list[Query]:
+    """The words that a build reads, commonest first, less grammar, numbers, and those that the groups seldom use."""
+    corpus = model.corpus
+    share = surveyed_share(model.senses_part.encoder(), model.trained, with_text=True)
+    ids = surveyed_words(model.vocabulary, share, with_text=True)
+    queries = list(filter(model.senses_part.drafter().may_split, map(Query.of_word, model.vocabulary.spell(ids))))
+    if (inside := grouping.groups >= 0).all():
+        return queries
+    return [query for query in queries if inside[corpus.documents_of(corpus.find(query).places)].sum() >= MIN_USES]
+
+
+def _typed_queries(model: Contents, words: Sequence[str]) -> list[Query]:
+    if isinstance(words, str) or not len(words):
+        raise PolysemeError(Setting("words"), " takes a list of words or queries.")
+    queries = {model.query(word): word for word in words}
+    for query, word in queries.items():
+        if not model.corpus.find(query).size:
+            raise UnknownWordError(word, model.vocabulary.close_spellings(word))
+    return list(queries)
+
+
+def in_rounds(model: Contents, words: list[DrawnUses]) -> Iterator[list[DrawnUses]]:
+    """The words in a few rounds, each of which a slow encoder has read by the time that it is given.
+
+    One pass over a sentence serves all its words. So a round also reads the later words' uses in its own sentences,
+    and no sentence is read twice.
+    """
+    corpus, encoder = model.corpus, model.senses_part.encoder()
+    sizes = np.array([one.uses.size for one in words], np.int64)
+    if not sizes.any():
+        return
+    uses = Uses.of_codes(np.concatenate([one.uses.codes for one in words]))
+    _, firsts, sentences = np.unique(corpus.sentences_of(uses.places), return_index=True, return_inverse=True)
+    # Each sentence is read for the first word that needs it.
+    readers = np.arange(len(words)).repeat(sizes)[firsts]
+    work = sizes / sizes.sum()
+    if encoder.slow:
+        work = (work + np.bincount(readers, minlength=len(words)) / len(readers)) / 2
+    ends = np.unique([*(np.searchsorted(work.cumsum(), _ROUNDS) + 1), len(words)])
+    for start, end in zip([0, *ends], ends, strict=False):
+        if encoder.slow:
+            read_ahead(encoder, corpus, uses.take(((start <= readers) & (readers < end))[sentences]))
+        yield words[start:end]
+
+
+def measure_word(model: Contents, query: Query, read: ReadUses, grouping: Grouping) -> Changes | None:
+    """One row, or None if the word cannot be compared."""
+    if not (change := measure_change(read, design_of(model.corpus, grouping))):
         return None
-    sides = Sides.at(grouping, change.group).of(grouping, word.documents)
-    return word.number, np.bincount(sides + 1, minlength=3)[1:], *change
+    documents = model.corpus.documents_of(model.corpus.find(query).places)
+    sides = [Sides.at(grouping, group).of(grouping, documents) for group in change.groups.tolist()]
+    uses = [np.bincount(side + 1, minlength=3)[1:] for side in sides]
+    return Changes(np.array([query.name], object), np.array([uses]), *(np.array([field]) for field in change))
 
 
-def changes_table(model: Contents, changes: Changes, grouping: Grouping, *, names: bool = True) -> "pd.DataFrame":
-    """Findings by their score, and then the rest, which score 0. The index has where each word's `Sides` part."""
+def changes_table(
+    model: Contents, changes: Changes, grouping: Grouping, *, names: bool = True, subjects: bool = False
+) -> "pd.DataFrame":
+    """The findings by their score, and then the rest. The index has where each word's `Sides` part.
+
+    With `subjects`, it ranks the words whose meaning stays by how far their subject moves.
+    """
     import pandas as pd
 
-    named = changes.capitalised > _NAME
-    rows = np.flatnonzero(names | ~named)
-    order, rates = rank_findings(changes.separations[rows], FINDING)
-    rows, rates = rows[order], rates[order]
-    sides = {group: Sides.at(grouping, group).labels for group in set(changes.groups.tolist())}
+    parted = parts_meaning(model.senses_part.encoder())
+    if subjects and not parted:
+        raise PolysemeError(
+            "Only the default English encoder tells a word's subject from its meaning, and this model has another. "
+            "Its one ranking has both kinds of change."
+        )
+    kind = SUBJECT if subjects else MEANING
+    named = changes.capitalised[:, kind] > _NAME
+    rates = np.ones(changes.groups.shape)
+    kept, stays = names | ~named, changes.whole < SAME_MEANING
+    rates[kept, MEANING] = _rates(changes, kept, MEANING, LEAST_CHANGE if parted else 0)
+    kinds = np.where(rates[:, MEANING] <= FINDING, "meaning" if parted else "meaning or subject", "")
+    if parted:
+        rates[kept & stays, SUBJECT] = _rates(changes, kept & stays, SUBJECT, 0)
+        kinds[rates[:, SUBJECT] <= FINDING] = "subject"
+    rows = np.flatnonzero(kept & stays if subjects else kept)
+    rows = rows[np.lexsort((-changes.distances[rows, kind, 0], rates[rows, kind] > FINDING))]
+    groups = changes.groups[rows, kind].tolist()
+    sides = {group: Sides.at(grouping, group).labels for group in set(groups)}
     table = {
-        "word": model.vocabulary.spell(changes.words[rows]),
-        "score": np.where(rates <= FINDING, changes.separations[rows, 0, 0].astype(float), 0).round(4),
-        "false_discovery_rate": rates,
-        "uses": changes.uses[rows].sum(axis=1),
+        "word": pd.array(changes.words[rows], "str"),
+        # A word that is no finding scores no more than those that are.
+        "score": np.minimum.accumulate(changes.distances[rows, kind, 0].astype(float)).round(4),
+        "false_discovery_rate": np.maximum.accumulate(rates[rows, kind]),
+        "kind": kinds[rows],
+        "uses": changes.uses[rows, kind].sum(axis=1),
         "name": named[rows],
-        "first": [sides[group][0] for group in changes.groups[rows].tolist()],
-        "second": [sides[group][1] for group in changes.groups[rows].tolist()],
-        "first_uses": changes.uses[rows, 0],
-        "second_uses": changes.uses[rows, 1],
+        "first": [sides[group][0] for group in groups],
+        "second": [sides[group][1] for group in groups],
+        "first_uses": changes.uses[rows, kind, 0],
+        "second_uses": changes.uses[rows, kind, 1],
     }
-    frame = pd.DataFrame(table, changes.groups[rows])
+    frame = pd.DataFrame(table, groups)
     frame.attrs = {"understanding": grouping.understanding, "independence": grouping.independence}
     return frame
+
+
+def _rates(changes: Changes, rows: np.ndarray, kind: int, least: float) -> np.ndarray:
+    """The false-discovery rates of these words. One whose distance is under the `least` cannot be a finding.
+
+    The test is of evidence times distance. By evidence alone, slight flukes would hide a large change among a few
+    authors; by distance alone, the noise of rare words would hide every change in a common one.
+    """
+    distances = changes.distances[rows, kind]
+    merits = distances * changes.evidence[rows, kind]
+    return false_discovery_rates(np.where(distances[:, 0] >= least, merits[:, 0], -np.inf), merits[:, 1:])
 
 
 def count_findings(table: "pd.DataFrame") -> int:

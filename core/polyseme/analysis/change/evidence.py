@@ -1,4 +1,4 @@
-"""How does a word's use differ? Its course over the groups, and each side's collocations and a line."""
+"""What moved in a word's use? The meanings that fell and rose, with a line and collocations for each side."""
 
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -6,13 +6,17 @@ import numpy as np
 
 from polyseme.analysis.change.design import design_of
 from polyseme.analysis.change.shifting_phrases import Sides, shifting_phrases
-from polyseme.analysis.change.word_change import Sample, read_sample
-from polyseme.analysis.lines.uses import find_uses
+from polyseme.analysis.change.word_change import MEANING, SUBJECT, draw_uses, parts_meaning, read_uses
 from polyseme.contents import Contents
 from polyseme.corpus.grouping import Grouping
-from polyseme.corpus.stream import Line
+from polyseme.corpus.stream import Line, Uses
+from polyseme.maths.k_means import members_of
+from polyseme.senses.by_uses.wording import Thesaurus
+from polyseme.spaces.grammar import are_grammar
 from polyseme.spaces.trained import Document, Example
+from polyseme.text.query import Query
 from polyseme.text.tokenised import SENTENCE
+from polyseme.text.vocabulary import informativeness
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -20,67 +24,172 @@ if TYPE_CHECKING:
 _PHRASES = 3
 _WORDS_A_SIDE = 10
 _LINES_TRIED = 5
+_WORDS_IN_A_LABEL = 3
+# A word's senses say what moved if one of them fell, and another rose, by this much of its score.
+_EXPLAINED_BY_SENSES = 0.5
+
+
+class Move(NamedTuple):
+    """Some of a word's uses, and their share of the sampled uses on each side.
+
+    They are one of its senses if `is_sense`. Otherwise they are the uses that are more like one side's than the
+    other's, or those that stand near certain words.
+    """
+
+    label: str
+    shares: tuple[float, float]
+    is_sense: bool = False
+    definition: str = ""
+
+    @property
+    def change(self) -> str:
+        return f"{self.shares[0]:.0%} → {self.shares[1]:.0%}"
 
 
 class Evidence(NamedTuple):
-    """For each group, `course` has the share of its `sampled` uses that are more like the second side's, or NaN."""
+    """`moves`, `phrases` and `examples` have one entry for each side: first what fell, and then what rose.
+
+    `course` (groups, 2) has each move's share of a group's `sampled` uses, or NaN.
+    """
 
     word: str
     sides: tuple[str, str]
+    moves: list[Move]
     course: np.ndarray
     sampled: np.ndarray
     phrases: list[list[str]]
     examples: list[Example]
 
+    @property
+    def moved(self) -> str:
+        """Such as "lack 25% → 2%; desire 28% → 84%"."""
+        return "; ".join(f"{move.label} {move.change}" for move in self.moves)
 
-def gather_evidence(model: Contents, grouping: Grouping, table: "pd.DataFrame") -> list[Evidence]:
-    """For each row of a `changes_table`."""
-    rows = zip(table["word"], table.index, strict=True)
-    return [_evidence(model, grouping, word, Sides.at(grouping, group)) for word, group in rows]
+
+def gather_evidence(
+    model: Contents, grouping: Grouping, table: "pd.DataFrame", *, subjects: bool = False
+) -> list[Evidence]:
+    """For each row of a `changes_table`, which was made with the same `subjects`."""
+    model = model.using("uses")
+    thesaurus, kind = Thesaurus(model.senses_part, model.space.spaces), SUBJECT if subjects else MEANING
+    return [
+        _evidence(model, thesaurus, grouping, word, Sides.at(grouping, group), kind, score)
+        for word, group, score in zip(table["word"], table.index, table["score"], strict=True)
+    ]
 
 
 def with_evidence(table: "pd.DataFrame", evidence: list[Evidence]) -> "pd.DataFrame":
-    columns = {}
+    """The `evidence` is for the table's first rows, and any others get empty texts."""
+    columns = {"moved": [one.moved for one in evidence]}
     for side, name in enumerate(("first", "second")):
         columns[f"{name}_collocations"] = [" | ".join(one.phrases[side]) for one in evidence]
         columns[f"{name}_line"] = [one.examples[side].sentence for one in evidence]
-    return table.reset_index(drop=True).assign(**columns)
+    rest = [""] * (len(table) - len(evidence))
+    table = table.reset_index(drop=True)
+    table.insert(table.columns.get_loc("uses"), "moved", columns.pop("moved") + rest)
+    return table.assign(**{name: texts + rest for name, texts in columns.items()})
 
 
-def _evidence(model: Contents, grouping: Grouping, word: str, sides: Sides) -> Evidence:
-    design = design_of(model.corpus, grouping)
-    readings = read_sample(model.corpus, find_uses(model, word), design, model.senses_part.encoder())
-    groups, cells = design.groups[readings.stretches], design.cells[readings.stretches]
-    side = sides.of_groups[groups]
-    first, second = (_nearness(readings.vectors, cells, side == number) for number in range(2))
+def _evidence(
+    model: Contents, thesaurus: Thesaurus, grouping: Grouping, word: str, sides: Sides, kind: int, score: float
+) -> Evidence:
+    drafter, design, query = model.senses_part.drafter(), design_of(model.corpus, grouping), model.query(word)
+    read = read_uses(drafter, draw_uses(drafter, query, design), design)
+    groups, units = design.groups[read.stretches], design.units[read.stretches]
+    on_sides = members_of(sides.of_groups[groups]) > 0
+    leanings = _leanings(read.likeness(np.arange(read.uses.size))[kind], units, on_sides)
+
+    found = _senses_that_moved(model, query, read.uses, on_sides, score) if kind == MEANING else None
+    if found:
+        moves, members = found
+    else:
+        members, labels = np.stack([leanings <= 0, leanings > 0]), []
+        if kind == MEANING and parts_meaning(drafter.encoder):
+            means = members @ read.vectors / members.sum(axis=1, keepdims=True).clip(1)
+            labels = [wording.label for wording in thesaurus.wordings(query, drafter.encoder, means)]
+        if not labels or _overlap(*labels):
+            labels, members = _nearby_words(model, query, read.uses, units, members)
+        moves = [Move(label, _shares(own, on_sides)) for label, own in zip(labels, members, strict=True)]
+
     sampled = np.bincount(groups, minlength=len(grouping.labels))
-    course = np.bincount(groups, second > first, len(sampled)) / np.where(sampled, sampled, np.nan)
-    shifts = shifting_phrases(model, word, grouping, sides)
+    counts = np.column_stack([np.bincount(groups, own, len(sampled)) for own in members])
     examples = [
-        _example(model, readings, np.flatnonzero(side == number), merit)
-        for number, merit in enumerate((first - second, second - first))
+        _example(model, read.uses, own & side if (own & side).any() else side, merits)
+        for own, side, merits in zip(members, on_sides, (-leanings, leanings), strict=True)
     ]
-    phrases = [[shift.phrase for shift in own[:_PHRASES]] for own in shifts]
-    return Evidence(word, sides.labels, course, sampled, phrases, examples)
+    shifts = shifting_phrases(model, word, grouping, sides)
+    phrases = [list(dict.fromkeys(shift.phrase for shift in own))[:_PHRASES] for own in shifts]
+    course = counts / np.where(sampled, sampled, np.nan)[:, None]
+    return Evidence(word, sides.labels, moves, course, sampled, phrases, examples)
 
 
-def _nearness(vectors: np.ndarray, cells: np.ndarray, side: np.ndarray) -> np.ndarray:
-    """Minus each use's squared distance from the side's mean, but for a constant.
+def _leanings(likeness: np.ndarray, units: np.ndarray, on_sides: np.ndarray) -> np.ndarray:
+    """How much nearer each use is to the second side's uses than to the first's.
 
-    Pairs of uses from one document or author are left out, which would flatter them.
+    A use is not compared with those of its own document or author, which would flatter it.
     """
-    centred = vectors - vectors.mean(axis=0)
-    pairs = (cells[:, None] != cells) & side
-    with_side = (centred @ centred.T * pairs).sum(axis=1) / pairs.sum(axis=1).clip(1)
-    return 2 * with_side - with_side[side].mean()
+    pairs = (units[:, None] != units) & on_sides[:, None]
+    with_sides = (likeness * pairs).sum(axis=2) / pairs.sum(axis=2).clip(1)
+    first, second = (2 * own - own[side].mean() for own, side in zip(with_sides, on_sides, strict=True))
+    return second - first
 
 
-def _example(model: Contents, readings: Sample, rows: np.ndarray, merit: np.ndarray) -> Example:
-    """The fullest of the lines that are most like their own side."""
-    best = readings.uses.take(rows[np.argsort(-merit[rows], kind="stable")[:_LINES_TRIED]])
+def _senses_that_moved(
+    model: Contents, query: Query, uses: Uses, on_sides: np.ndarray, score: float
+) -> tuple[list[Move], np.ndarray] | None:
+    """The sense that fell most and the one that rose most, with masks of their uses. None if they moved little."""
+    # The saved draft of a common word serves, so that no more of its uses need be read.
+    is_saved = query.is_word and query.name in model.vocabulary and model.senses_part.encoder().slow
+    inventory = model.inventory(query.name, read=not is_saved)
+    if len(headings := inventory.headings) < 2:
+        return None
+    tags = inventory.tag(model.corpus, uses)
+    # A draft gives each of the corpus's lines a sense, while an entry may have answers that give none.
+    senses = tags.senses if model.version_of(query.name) else tags.probabilities.argmax(axis=1)
+    members = senses == np.arange(len(headings))[:, None]
+    shares = [_shares(own, on_sides) for own in members]
+    rises = np.diff(shares)[:, 0]
+    if min(-rises.min(), rises.max()) <= _EXPLAINED_BY_SENSES * score:
+        return None
+    chosen = [int(rises.argmin()), int(rises.argmax())]
+    return [Move(headings[one].label, shares[one], True, headings[one].definition) for one in chosen], members[chosen]
+
+
+def _shares(members: np.ndarray, on_sides: np.ndarray) -> tuple[float, float]:
+    return float(members[on_sides[0]].mean()), float(members[on_sides[1]].mean())
+
+
+def _overlap(first: str, second: str) -> bool:
+    """Whether two labels have a word in common, and so would not say how their uses differ."""
+    return not (first and second) or not set(first.split(", ")).isdisjoint(second.split(", "))
+
+
+def _nearby_words(
+    model: Contents, query: Query, uses: Uses, units: np.ndarray, members: np.ndarray
+) -> tuple[list[str], np.ndarray]:
+    """For each of two sets of uses, the words near it and not the other, and a mask of the uses near those."""
+    vocabulary = model.vocabulary
+    around = model.corpus.lexicon.translate(model.corpus.windows(uses, _WORDS_A_SIDE).words, vocabulary)
+    words = np.setdiff1d(around, [-1, *vocabulary.ids(query.single_words)])
+    words = words[~are_grammar(model.trained, words)]
+    has = np.array([np.isin(words, row) for row in around])
+    first, second = (has[own].sum(axis=0) / max(own.sum(), 1) for own in members)
+    weights = informativeness(vocabulary.counts[words], vocabulary.counts.sum())
+    # One document's or author's refrain names nothing.
+    weights *= (members_of(np.unique(units, return_inverse=True)[1]) @ has > 0).sum(axis=0) > 1
+    labels, near = [], []
+    for own, merits in zip(members, (weights * (first - 2 * second), weights * (second - 2 * first)), strict=True):
+        best = np.argsort(-merits, kind="stable")[: min(_WORDS_IN_A_LABEL, np.count_nonzero(merits > 0))]
+        labels.append(f"near {', '.join(vocabulary.spell(words[best]))}" if len(best) else "uses like the line shown")
+        near.append(has[:, best].any(axis=1) if len(best) else own)
+    return labels, np.array(near)
+
+
+def _example(model: Contents, uses: Uses, among: np.ndarray, merits: np.ndarray) -> Example:
+    """The fullest of the few lines with most merit, `among` those in a mask."""
+    rows = np.flatnonzero(among)
+    best = uses.take(rows[np.argsort(-merits[rows], kind="stable")[:_LINES_TRIED]])
     lines: list[Line] = list(model.corpus.lines(best, _WORDS_A_SIDE, SENTENCE))
-    if not lines:
-        return Example("", Document("", ""), (0, 0))
     line = max(lines, key=lambda one: min(len(one.before), len(one.after), 30))
     (document,) = model.corpus.metadata.titles_and_links([line.document])
     return Example(

@@ -44,8 +44,13 @@ def choose_grouping(model: Contents) -> Grouping | None:
     try:
         return _choose(model)
     except PolysemeError as error:
-        st.info(with_commands(worded(error.message, _field)))
+        show_obstacle(error)
         return None
+
+
+def show_obstacle(error: PolysemeError) -> None:
+    """Shows why there is no comparison, naming each setting as its control does."""
+    st.info(with_commands(worded(error.message, _field)))
 
 
 def chosen_parameters() -> dict[str, list[str]]:

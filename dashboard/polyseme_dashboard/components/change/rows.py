@@ -1,4 +1,4 @@
-"""The ranking's rows: a word, its course, and each side's collocations and a line."""
+"""The ranking's rows: a word, its course, and for each side what moved, its collocations and a line."""
 
 import html
 from pathlib import Path
@@ -16,23 +16,24 @@ from polyseme_pipelines.export.study import ChangedWords
 
 _STYLE = Path(__file__).with_suffix(".css").read_text(encoding="utf-8")
 _END = (
-    f'<p class="ps-findings-end">Findings end here. Below, more than {FINDING:.0%} of the words would do as well with '
-    "the texts shuffled.</p>"
+    f'<p class="ps-findings-end">Findings end here. Below, a difference is slight, or over {FINDING:.0%} of the words '
+    "would show as much with the texts shuffled.</p>"
 )
 
 
-def show_rows(shown: ChangedWords, evidence: list[Evidence]) -> None:
-    rows, grouping, findings = [], shown.study.grouping, shown.study.findings
+def show_rows(shown: ChangedWords, evidence: list[Evidence], findings: int) -> None:
+    rows, grouping = [], shown.study.grouping
     for place, (row, one) in enumerate(zip(shown.rows.to_dict("records"), evidence, strict=True), shown.start):
         if place == findings:
             rows.append(_END)
         link = html_link(one.word, page_url("word", word=one.word, section="timeline", **chosen_parameters()))
         facts = f"{row['uses']:,} uses; false-discovery rate {percent(row['false_discovery_rate'])}"
-        score = f'<small>{"name · " * row["name"]}<abbr title="{html.escape(facts)}">{row["score"]:.2f}</abbr></small>'
+        mark = "name · " if row["name"] else ""
+        score = f'<small>{mark}<abbr title="{html.escape(facts)}">{row["score"]:.2f}</abbr></small>'
         course = course_html(one, grouping.labels, ordered=grouping.ordered)
         head = f"<div><header><b>{link}</b>{score}</header>{course}</div>"
         sides = _side(one, 0, row["first_uses"]) + _side(one, 1, row["second_uses"])
-        rows.append(f'<div class="ps-change{" ps-chance" * (place >= findings)}">{head}{sides}</div>')
+        rows.append(f'<div class="ps-change{"" if place < findings else " ps-chance"}">{head}{sides}</div>')
     st.html(f"<style>{_STYLE}</style>")
     show_html("".join(rows))
 
@@ -42,10 +43,13 @@ def _side(evidence: Evidence, side: int, uses: int) -> str:
     start, end = span or (0, 0)
     before, word, after = map(html.escape, (sentence[:start], sentence[start:end], sentence[end:]))
     phrases = " · ".join(f"<bdi>{html.escape(phrase)}</bdi>" for phrase in evidence.phrases[side])
-    label = html.escape(evidence.sides[side])
+    move, label = evidence.moves[side], html.escape(evidence.sides[side])
+    definition = f" <small><bdi>{html.escape(move.definition)}</bdi></small>" if move.definition else ""
     source = f" <small>{html_document(document)}</small>" if any(document) else ""
     return (
         f'<div style="--colour:{SIDE_COLOURS[side]}">'
-        f"<p>{dot(SIDE_COLOURS[side])}<small><bdi>{label}</bdi> · {uses:,} uses</small> <b>{phrases}</b></p>"
-        f'<p dir="auto">{before}<mark>{word}</mark>{after}{source}</p></div>'
+        f'<p class="ps-move">{dot(SIDE_COLOURS[side])}<b><bdi>{html.escape(move.label)}</bdi></b> '
+        f"<span>{move.change}</span>{definition}</p>"
+        f'<p dir="auto">{before}<mark>{word}</mark>{after}{source}</p>'
+        f"<p><small><b><bdi>{label}</bdi></b> · {uses:,} uses{' · ' if phrases else ''}{phrases}</small></p></div>"
     )

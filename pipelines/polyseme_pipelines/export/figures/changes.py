@@ -14,7 +14,7 @@ MAX_BARS = 100
 
 
 def draw_changes(table: "pd.DataFrame") -> "Figure":
-    """Of some rows of a `changes_table`."""
+    """The `table` holds some rows of a `changes_table`."""
     table = table.head(MAX_BARS)
     figure, (panel,) = new_figure(PAGE, 1 + 0.19 * len(table))
     rows, findings = range(len(table)), count_findings(table)
@@ -25,10 +25,12 @@ def draw_changes(table: "pd.DataFrame") -> "Figure":
         for first, uses, second, others in sides
     ]
     panel.bar_label(bars, counts, padding=3, size=6.5, alpha=0.75)
-    names = [shortened(word) + " (name)" * name for word, name in zip(table["word"], table["name"], strict=True)]
+    names = [
+        shortened(word) + (" (name)" if name else "") for word, name in zip(table["word"], table["name"], strict=True)
+    ]
     panel.set_yticks(rows, names)
     panel.set(
-        xlabel="Size of the difference, with each side's uses. A word within chance may score 0",
+        xlabel="Size of the difference, with each side's uses",
         ylim=(len(table) - 0.4, -0.6),
     )
     panel.set_xlim(0, 1.5 * table["score"].max() if table["score"].any() else 1)

@@ -10,7 +10,7 @@ from polyseme.analysis.change.columns import comparable_columns
 from polyseme.analysis.change.design import design_of
 from polyseme.analysis.change.evidence import gather_evidence
 from polyseme.analysis.change.shifting_phrases import Sides, middle_group, shifting_phrases
-from polyseme.analysis.change.word_change import sample_rows
+from polyseme.analysis.change.word_change import draw_uses, sample_rows
 from polyseme.analysis.lines.uses import find_uses
 from polyseme.contents import open_contents
 from polyseme.corpus.columns import NO_VALUE
@@ -79,9 +79,53 @@ def test_the_word_whose_sense_changed_leads_and_says_how(contents):
     assert table.iloc[0][["word", "first", "second"]].tolist() == [TWO_SENSES, "before 1950", "from 1950"]
     assert table["false_discovery_rate"].iloc[0] <= 0.05 and table["false_discovery_rate"].is_monotonic_increasing
     (evidence,) = gather_evidence(contents, grouping, table.head(1))
-    assert evidence.course.tolist() == pytest.approx(dated.MUSIC, abs=0.15)
+    assert evidence.course[:, 1].tolist() == pytest.approx(dated.MUSIC, abs=0.15)
+    fell, rose = evidence.moves
+    assert fell.is_sense and fell.label.startswith("fish") and rose.label.startswith("music")
+    assert [*fell.shares, *rose.shares] == pytest.approx([0.8, 0.2, 0.2, 0.8], abs=0.1)
     for (sentence, document, span), subject in zip(evidence.examples, ("fish", "music"), strict=True):
         assert sentence[slice(*span)].lower() == TWO_SENSES and subject in document.title
+
+
+def test_a_word_of_one_sense_says_what_it_stands_near(contents):
+    merged = altered.edited(contents, altered.senses_merged(contents, TWO_SENSES))
+    grouping = group_documents(contents.corpus.metadata, "subject", groups=("fish", "music"))
+    table = changes.changes_table(merged, changes.find_changes(merged, grouping, words=[TWO_SENSES]), grouping)
+    ((fell, rose),) = (one.moves for one in gather_evidence(merged, grouping, table))
+    assert not fell.is_sense and fell.label.startswith("near fish") and rose.label.startswith("near music")
+    assert fell.shares[0] > 0.3 > 0.05 > fell.shares[1] and rose.shares[1] > 0.3 > 0.05 > rose.shares[0]
+
+
+def test_any_queries_can_be_ranked(contents):
+    grouping, either = group_documents(contents.corpus.metadata, "year"), f"{TWO_SENSES}|{ONE_SENSE}"
+    found = changes.find_changes(contents, grouping, words=[ONE_SENSE, either, TWO_SENSES.upper(), TWO_SENSES])
+    ranked = changes.changes_table(contents, found, grouping)["word"].tolist()
+    assert ranked == [TWO_SENSES, contents.query(either).name, ONE_SENSE]
+    assert changes.cached_changes(contents, grouping) is None
+    with pytest.raises(UnknownWordError, match="Did you mean bass"):
+        changes.find_changes(contents, grouping, words=["basss"])
+    with pytest.raises(PolysemeError, match="Only the default English encoder"):
+        changes.changes_table(contents, found, grouping, subjects=True)
+
+
+def test_the_commonest_words_are_shown_first_and_no_sentence_is_read_twice(contents, monkeypatch):
+    monkeypatch.setattr(survey, "MOST_WORDS", 150)
+    grouping, corpus = group_documents(contents.corpus.metadata, "year"), contents.corpus
+    heads, rounds = [], []
+    found = changes.find_changes(contents, grouping, head=lambda so_far, left: heads.append((so_far.words, left)))
+    (first, left), *_ = heads
+    assert first.tolist() == found.words[: len(first)].tolist() and 0 < len(first) < left / 4
+    assert (np.diff(contents.vocabulary.ids(found.words.tolist())) > 0).all()
+
+    drafter, design = contents.senses_part.drafter(), design_of(corpus, grouping)
+    drawn = [draw_uses(drafter, query, design) for query in changes.common_queries(contents, grouping)]
+    monkeypatch.setattr(drafter.encoder, "slow", True)
+    monkeypatch.setattr(changes, "read_ahead", lambda encoder, corpus, uses: rounds.append(uses))
+    for words in changes.in_rounds(contents, drawn):
+        read = np.concatenate([uses.codes for uses in rounds])
+        assert all(np.isin(word.uses.codes, read).all() for word in words)
+    sentences = np.concatenate([np.unique(corpus.sentences_of(uses.places)) for uses in rounds])
+    assert len(rounds) > 2 and len(sentences) == len(np.unique(sentences))
 
 
 def test_a_column_that_means_nothing_or_a_fixed_subject_leaves_no_finding(model):

@@ -12,11 +12,12 @@ from in_process import take_over_builds
 from polyseme.analysis.change import changes
 from polyseme.analysis.change.comparison import compare, originals_of
 from polyseme.analysis.change.design import Design, design_of
-from polyseme.analysis.change.word_change import Sample, measure_change
+from polyseme.analysis.change.word_change import MEANING, SUBJECT, ReadUses, measure_change
 from polyseme.contents import open_contents
 from polyseme.corpus.grouping import group_documents
 from polyseme.corpus.stream import Uses
 from polyseme.errors import PolysemeError
+from polyseme.maths.vectors import unit
 from polyseme.model import contents_of
 from polyseme.senses.drafts import survey
 
@@ -112,6 +113,20 @@ def test_shuffles_move_whole_units_and_keep_each_groups_size(model):
     assert 0.4 < (deals[1:] == deals[0]).mean() < 0.6
 
 
+def test_a_reprinted_story_is_one_witness_in_the_ranking(tmp_path, executor, monkeypatch):
+    """Both years have *bass* mostly of fish, and the later one reprints a story of music a hundred times."""
+    monkeypatch.setattr(survey, "MOST_WORDS", 150)
+    rows = pd.DataFrame(generated.documents(80)).assign(year=1900 + np.arange(80) // 40)
+    rows = rows[(rows["subject"] != "music") | (rows.index % 40 < 8)]
+    rows = pd.concat([rows, *[rows[rows["subject"] == "music"].tail(1)] * 100], ignore_index=True)
+    model = polyseme.build(rows, tmp_path / "model", group_by="subject", dim=16, epochs=3, map=False, workers=1)
+    contents = contents_of(model)
+    grouping = compare(contents, "year")
+    ranking = changes.changes_table(contents, changes.find_changes(contents, grouping, words=["bass"]), grouping)
+    assert ranking["second_uses"].item() > 5 * ranking["first_uses"].item()
+    assert ranking["score"].item() < 0.1 and not changes.count_findings(ranking)
+
+
 def test_a_word_needs_enough_uses_on_each_side_and_both_counts_are_shown(model):
     ranking = model.changes("subject", groups=("fish", "law"), independent="documents").set_index("word")
     assert ranking[["first_uses", "second_uses"]].min(axis=None) >= 10
@@ -148,14 +163,53 @@ def test_two_books_are_compared_by_their_passages(tmp_path, executor, monkeypatc
     assert "passages of about 2,000 words" in ranking.attrs["independence"]
 
 
+def measured(other_sense, groups, *, subject=0, neighbour=-1, capital=0, seed=0):
+    """Each use is a document, whose reading has 32 numbers for its meaning, 8 for its subject, and a capital's mark."""
+    every, count = np.arange(len(groups)), len(groups)
+    design = Design(False, every, groups, every, every, groups < 0, np.bincount(groups))
+    vectors = np.random.default_rng(seed).normal(scale=0.04, size=(count, 41))
+    vectors[every, other_sense.astype(int)] += 1
+    vectors[every, 32 + subject * groups] += 0.4
+    neighbours = np.column_stack([np.where(other_sense, neighbour, -1), np.full(count, -1)])
+    read = ReadUses(Uses(every, every), every, unit(vectors), other_sense * capital, neighbours, every, 32, 0.4)
+    return measure_change(read, design)
+
+
 def test_the_score_rises_neither_with_rarity_nor_with_unequal_groups():
     def mean_score(sizes):
-        random, groups, every = np.random.default_rng(0), np.repeat([0, 1], sizes), np.arange(sum(sizes))
-        design = Design(False, every, groups, every, every, groups < 0, np.array(sizes))
-        samples = random.normal(scale=0.06, size=(30, len(groups), 64)) + 0.05 * groups[:, None]
-        readings = [Sample(Uses(every, every), every, vectors, np.zeros(len(every)), every) for vectors in samples]
-        return np.mean([measure_change(one, design).separation[0, 0] for one in readings])
+        groups, chances = np.repeat([0, 1], sizes), np.random.default_rng(0).random((30, sum(sizes)))
+        return np.mean([measured(row < 0.2 + 0.4 * groups, groups).distances[MEANING, 0] for row in chances])
 
     plenty = mean_score((100, 100))
-    assert plenty == pytest.approx(8 * 0.05, abs=0.02)
+    assert plenty == pytest.approx(0.4, abs=0.04)
     assert max(mean_score((10, 10)), mean_score((190, 10)), mean_score((40, 10))) < plenty + 0.02
+
+
+def test_a_new_subject_is_no_new_meaning_and_a_fixed_phrase_or_a_name_counts_less():
+    groups = np.repeat([0, 1], 60)
+    moved = measured(groups < 0, groups, subject=1)
+    assert moved.distances[SUBJECT, 0] > 0.8 and max(moved.distances[MEANING, 0], moved.whole) < changes.SAME_MEANING
+    free, phrase, name = (measured(groups > 0, groups, **one) for one in ({}, {"neighbour": 7}, {"capital": 1}))
+    assert free.distances[MEANING, 0] == pytest.approx(1, abs=0.02) and free.distances[SUBJECT, 0] < 0.1
+    assert [one.distances[MEANING, 0] for one in (phrase, name)] == pytest.approx([0.625**0.5] * 2, abs=0.02)
+    assert phrase.whole == pytest.approx(1, abs=0.02)
+
+
+def test_the_table_sets_meaning_subject_and_slight_changes_apart(model, monkeypatch):
+    monkeypatch.setattr(changes, "parts_meaning", lambda encoder: True)
+    contents, groups, place = contents_of(model), np.repeat([0, 1], 150), np.arange(300) % 10
+    rows = {
+        "slight": measured(place < groups, groups),
+        "topical": measured(groups < 0, groups, subject=1),
+        "still": measured(groups < 0, groups),
+        "half": measured(place < 5 * groups, groups, subject=1),
+        "whole": measured(groups > 0, groups),
+    }
+    fields = map(np.array, zip(*rows.values(), strict=True))
+    found, grouping = changes.Changes(np.array(list(rows)), np.ones((5, 2, 2), int), *fields), compare(contents, "half")
+    ranking = changes.changes_table(contents, found, grouping)
+    assert ranking["word"].tolist()[:3] == ["whole", "half", "slight"] and changes.count_findings(ranking) == 2
+    kinds = dict(zip(ranking["word"], ranking["kind"], strict=True))
+    assert kinds == {"whole": "meaning", "half": "meaning", "slight": "", "topical": "subject", "still": ""}
+    subjects = changes.changes_table(contents, found, grouping, subjects=True)
+    assert subjects["word"].tolist() == ["topical", "still"] and changes.count_findings(subjects) == 1
