@@ -59,15 +59,19 @@ def test_headwords_lead_to_lines_and_ones_own_dictionary_stays_text(visit, examp
     page.locator(".ps-table").get_by_role("link", name="afford").first.click()
     expect(page.locator(".ps-line").first).to_be_visible()
     page.go_back()
-    rows = {"word": ["afford"] * 2, "name": ["=A1", "b"], "definition": [f"to provide {HOSTILE}", "have the money for"]}
+    rows = {
+        "word": ["afford"] * 2,
+        "name": ["=A1", "=A2"],
+        "definition": [f"{one} {HOSTILE}" for one in ("to give", "to pay")],
+    }
     pd.DataFrame(rows).to_csv(file := tmp_path / "mine.csv", index=False)
     page.locator("input[type=file]").set_input_files(file)
     expect(page.locator(".ps-table")).to_contain_text(HOSTILE)
     assert not page.locator(".ps-table img").count()
-    assert "'=A1" in browsing.downloaded(page, page.get_by_role("button", name="CSV"))
+    assert "'=A" in browsing.downloaded(page, page.get_by_role("button", name="CSV"))
     with page.expect_download() as download:
         page.get_by_role("button", name="for Excel").click()
-    assert set(pd.read_excel(download.value.path(), engine="openpyxl")["name"]) == {"=A1", "b"}
+    assert set(pd.read_excel(download.value.path(), engine="openpyxl")["name"]) == {"=A1", "=A2"}
 
 
 def test_annotating_starts_from_the_dictionarys_senses_ticked_and_merged(visit, example):

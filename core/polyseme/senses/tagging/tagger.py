@@ -25,7 +25,7 @@ _LOCALITY, _LEAST_SPREAD, _BESIDE_A_DRAFT = 3, 0.2, 1.3
 _FIRM = 0.7
 # The nearest definition has this score, which leaves room for answers, and a cosine counts so many times.
 _BY_DEFINITION, _COSINE_WITH_A_DEFINITION = 0.5, DEFINITION_SHARPNESS / SHARPNESS
-_ROUNDS, _TOWARDS_LINES, _FOR_BEING_COMMON, _LINES_OF_ANY_SENSE = 4, 0.4, 0.5, 3
+_ROUNDS, _TOWARDS_LINES, _FOR_BEING_COMMON, _LINES_OF_ANY_SENSE = 4, 0.65, 0.3, 3
 _USES_AT_ONCE = 4096
 
 
