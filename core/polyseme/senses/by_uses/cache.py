@@ -157,7 +157,7 @@ class WordCache:
         """It is fitted as the entry's own word, so that a related query has the same tagger."""
         encoder = self.part.encoder(located.entry.encoder)
         own = self.lines(self.query(located.entry.word) if edited else query, encoder)
-        fitting = Fitting(located, encoder, own.read, own.centre)
+        fitting = Fitting(located, encoder, own.read, own.centre, own.taggers)
         return Word(query, self.part.trained, fitting, edited, self.lines(query, encoder), None)
 
     def _without_lines(self, query: Query, entry: Entry, store: Store) -> Word:

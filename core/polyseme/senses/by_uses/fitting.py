@@ -1,24 +1,26 @@
 """Makes an entry's tagger, by taking its draft through each later edit in turn."""
 
-from collections.abc import Callable, Iterable
-from dataclasses import dataclass
+from collections import Counter
+from collections.abc import Callable, Hashable, Iterable
+from dataclasses import dataclass, field
 from itertools import zip_longest
+from zlib import crc32
 
 import numpy as np
 
 from polyseme.encoders.base import Encoder
 from polyseme.encoders.store import definition_readings
-from polyseme.maths.vectors import evenly, have_length
+from polyseme.maths.vectors import have_length
 from polyseme.senses.entries.entry import NONE_OF_THESE, Annotation
 from polyseme.senses.entries.lines import LineKey
 from polyseme.senses.entries.located import LocatedEntry
 from polyseme.senses.entries.steps import Step
 from polyseme.senses.tagging.centroids import Centroids
 from polyseme.senses.tagging.tagger import Tagger
-from polyseme.storage.recent import lazy
+from polyseme.storage.recent import Recent, lazy
 
-# A fit takes time in the cube of its lines. Of more taught lines, an even sample teaches; all keep their answers.
-MOST_TEACHING = 2500
+# A fit takes time in the cube of its lines. Of more taught lines, a sample teaches; all keep their answers.
+MOST_TEACHING = 600
 
 
 def saved_centroids(draft: Step, encoder: Encoder) -> Centroids | None:
@@ -31,14 +33,39 @@ def saved_centroids(draft: Step, encoder: Encoder) -> Centroids | None:
     return Centroids.from_json(data["centroids"]) if data.get("centroids") else None
 
 
+def sampled_lessons(taught: list[tuple[int, Annotation]]) -> list[tuple[int, Annotation]]:
+    """Each sense and each way of answering gets its turn, so that a bulk move crowds out no careful answer.
+
+    Lines are ranked by a hash of their codes, so one more answer hardly changes the sample.
+    """
+    if len(taught) <= MOST_TEACHING:
+        return taught
+    taken, turns = Counter[tuple[str, str]](), {}
+    for code, one in sorted(taught, key=lambda lesson: crc32(lesson[0].to_bytes(8))):
+        taken[one.given, one.asked] += 1
+        turns[code] = taken[one.given, one.asked]
+    chosen = set(sorted(turns, key=turns.__getitem__)[:MOST_TEACHING])
+    return [lesson for lesson in taught if lesson[0] in chosen]
+
+
 @dataclass(frozen=True, eq=False)
 class Fitting:
-    """`read` gives the readings of the lines with some codes, and `centre` the word's mean reading."""
+    """`read` gives the readings of the lines with some codes, and `centre` the word's mean reading.
+
+    Fittings to the same lines may share their `taggers`.
+    """
 
     located: LocatedEntry
     encoder: Encoder
     read: Callable[[np.ndarray], np.ndarray]
     centre: Callable[[], np.ndarray]
+    taggers: Recent[Tagger] = field(default_factory=lambda: Recent(1))
+
+    @lazy
+    def version(self) -> Hashable:
+        """It changes whenever the tagger may. A check or a second opinion leaves it as it is."""
+        edits = tuple(step.id for step in self.located.entry.steps if step.action != "annotate")
+        return edits, tuple((code, one.given, one.stage) for code, one in self.located.taught.items())
 
     @lazy
     def drafted(self) -> tuple[list[str], Centroids | None]:
@@ -52,8 +79,10 @@ class Fitting:
 
     @lazy
     def tagger(self) -> Tagger:
-        entry, taught = self.located.entry, list(self.located.taught.items())
-        lessons = [taught[row] for row in evenly(len(taught), MOST_TEACHING)]
+        return self.taggers.get(self.version, self._fitted)
+
+    def _fitted(self) -> Tagger:
+        entry, lessons = self.located.entry, sampled_lessons(list(self.located.taught.items()))
         tagger = self._corrected(Tagger.drafted(*self.drafted), lessons, 0)
         taught_at = {one.stage for _, one in lessons}
         for stage, (step, following) in enumerate(zip_longest(entry.regroupings, entry.regroupings[1:]), start=1):

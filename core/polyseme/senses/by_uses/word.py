@@ -16,8 +16,9 @@ from polyseme.senses.describing.profiles import profiles_of
 from polyseme.senses.entries.entry import NONE_OF_THESE
 from polyseme.senses.inventory import Heading, Tags
 from polyseme.senses.tagging.centroids import Centroids
+from polyseme.senses.tagging.tagger import Tagger
 from polyseme.spaces.trained import Trained
-from polyseme.storage.recent import lazy
+from polyseme.storage.recent import Recent, lazy
 from polyseme.text.query import Query
 
 # A word with more uses has its counts estimated from a sample.
@@ -31,6 +32,7 @@ class Lines:
         self.corpus, self._encoder, self.uses = corpus, encoder, corpus.find(query)
         self.codes = self.uses.codes
         self.counted = sampled_rows(corpus, self.uses, COUNTED_IF_SLOW if encoder.slow else COUNTED_USES)
+        self.taggers, self.probabilities = Recent[Tagger](2), Recent[np.ndarray](2)
 
     @lazy
     def counted_readings(self) -> np.ndarray:
@@ -152,7 +154,8 @@ class Word:
     @lazy
     def counted_probabilities(self) -> np.ndarray:
         """By the tagger alone, with a column for each of its answers."""
-        return self.fitting.tagger.probabilities(self.lines.counted_readings)
+        lines, fitting = self.lines, self.fitting
+        return lines.probabilities.get(fitting.version, lambda: fitting.tagger.probabilities(lines.counted_readings))
 
     def guesses(self, uses: Uses) -> np.ndarray:
         """The tagger's own sense, or "", for each of these lines of the corpus, whatever people have answered."""

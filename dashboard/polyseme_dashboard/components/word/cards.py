@@ -1,6 +1,8 @@
 """Senses as cards: one word's side by side, or many words' at a glance."""
 
-from collections.abc import Iterable, Sequence
+import time
+from collections.abc import Collection, Iterable, Sequence
+from dataclasses import replace
 from html import escape
 from typing import Any
 
@@ -29,6 +31,7 @@ LOG_DICE = "How strongly the words of a phrase belong together: 14 if they alway
 # As in a dictionary, it stands for any of the forms.
 _HEADWORD = "~"
 _MEANINGS_AT_A_GLANCE = 4
+_SECONDS_WITHOUT_CARDS = 0.2
 WEAK = "It may be a shade of another sense, or noise. Judge it by its neighbours and by where it occurs."
 FALSE_DISCOVERY = (
     "Of the splits that are supported this well, the share that also turn up when sentences are dealt to topics at "
@@ -60,9 +63,21 @@ def definition_html(sense: Sense) -> str:
     return f'<p class="ps-gloss"><small title="{NO_GLOSS}">{sense.explanation}</small></p>' if sense.explanation else ""
 
 
-def show_word_cards(words: Sequence[Sequence[Sense]], uses: Iterable[int]) -> None:
-    """A small card for each word, given as its senses."""
-    show_html("".join(map(_word_card, words, uses)), "ps-cards ps-words")
+def show_word_cards(words: Sequence[Sequence[Sense]], uses: Collection[int]) -> None:
+    """A small card for each word, given as its senses. If the definitions take a while, the cards come first."""
+    place = st.empty()
+
+    def show(words: Iterable[Sequence[Sense]]) -> None:
+        with place:
+            show_html("".join(map(_word_card, words, uses)), "ps-cards ps-words")
+
+    patience = time.monotonic() + _SECONDS_WITHOUT_CARDS
+    for senses in words:
+        if time.monotonic() > patience:
+            show([replace(sense, look_up=None) for sense in own] for own in words)
+            break
+        folded(senses)
+    show(words)
 
 
 def _card(fold: Fold, bodies: Sequence[str]) -> str:
