@@ -106,7 +106,7 @@ def test_markup_stays_text(visit, built_folder, models_folder):
     check(visit("how_it_works?" + urlencode({"model": "anchors-markup", "word": altered.TWO_SENSES})), "<img src=x")
     check(page := visit("anchors?model=anchors-markup&count=24"), altered.WORD_MARKUP)
     for tab, expected in (
-        ("Why they differ", "All words that every topic has"),
+        ("Why they differ", "Agreement"),
         ("By topic", "<img src=x"),
         ("The paper's criterion", "The worst candidates"),
         ("Anchor lists", "differing by topic"),

@@ -10,6 +10,7 @@ import pytest
 
 import altered
 import generated
+from browsing import shown
 from polyseme.alignment.anchoring import Anchoring
 from polyseme.alignment.quality import HeldOutTest
 from polyseme.alignment.strategies import all_strategies, strategy_named
@@ -175,3 +176,11 @@ def test_a_word_with_no_topic_vector_is_not_followed(open_page, demo_contents):
     rare = demo_contents.trained.vocabulary.words[np.flatnonzero(np.diff(demo_contents.trained.pair_offsets) == 0)[0]]
     app = open_page("how_it_works", word=rare)
     assert "has no topic vectors" in messages(app) and len(app.header) >= 5
+
+
+def test_the_reasons_say_whether_anchors_keep_one_meaning_or_why_that_is_unknown(
+    open_page, built_folder, format_1_copy
+):
+    answered, unknown = (shown(open_page("anchors", folder, view="why")) for folder in (built_folder, format_1_copy))
+    assert "All words that every topic has" in answered and "a strategy's anchors change sense\n- " in answered
+    assert "which this model has not saved" in unknown and "Coverage" in unknown
