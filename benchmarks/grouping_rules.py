@@ -12,7 +12,8 @@ have one synset in WordNet. The next two are the adjusted Rand index × 100, and
     8 shared neighbours, not 5      89.7     93.7     72.9     31.4      7.0     2     2
 
 The stage's *act* has looser neighbours than the law's, but is far from it, so a vague group is joined only if it is
-also like another. With no such rule at all, *computer* and *third* are split as well.
+also like another. With no such rule at all, *computer* and *third* are split as well. In a control that was trained
+on the demo's corpus, the first two rules split the same 243 words into as many senses, so one control serves both.
 
 The paper's *drug* is another case. Even in the medical topic its neighbours are *prescription*, *heroin* and
 *cannabis*, so that topic's vector already blends both meanings. Only a group about trafficking stands apart, and it

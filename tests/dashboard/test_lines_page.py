@@ -75,3 +75,10 @@ def test_with_no_text_a_collocation_leads_to_its_word_and_sense(open_page, model
 def test_a_sentence_with_no_evidence_is_unsure(open_page, built_folder):
     page = shown(open_page("context", built_folder, word=WORD, sentence=f"{WORD} zzzzqq", sentence2=" "))
     assert "**Unsure:**" in page
+
+
+def test_an_open_line_leads_to_more_lines_like_it(open_page, built_folder, built_contents):
+    line = re.findall(r"line=(\d+\.\d+)", shown(open_page("word", built_folder, word=WORD, section="lines")))[2]
+    page = shown(open_page("word", built_folder, word=WORD, line=line))
+    (code,) = re.findall(rf"annotate\?word={WORD}&amp;step=teach&amp;like=(\d+)", page)
+    assert int(code) == built_contents.word(WORD).lines.codes[2]

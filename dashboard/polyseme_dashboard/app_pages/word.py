@@ -6,6 +6,7 @@ from polyseme.analysis.lines.concordance import unsure_count
 from polyseme.analysis.starters import starting_word
 from polyseme.analysis.word.examples import file_examples
 from polyseme.analysis.word.queries import finds_any_query, leads_of, written_form
+from polyseme.senses.dictionary.folding import folded
 from polyseme.senses.sense import TOO_FEW_USES
 from polyseme_dashboard import url, visitor
 from polyseme_dashboard.components.change.timeline import show_timeline
@@ -18,7 +19,7 @@ from polyseme_dashboard.components.topics.word_views import lacks_topic_vectors
 from polyseme_dashboard.components.word.cards import show_sense_cards
 from polyseme_dashboard.components.word.changing import show_entry_notes
 from polyseme_dashboard.components.word.close_reading import offer_close_reading, show_close_reading
-from polyseme_dashboard.components.word.correcting import edit_senses, split_sense
+from polyseme_dashboard.components.word.correcting import edit_senses, pick_definition, split_sense
 from polyseme_dashboard.components.word.forms import forms_html
 from polyseme_dashboard.components.word.history import show_history
 from polyseme_dashboard.components.word.occurrences import occurrences_html
@@ -60,7 +61,9 @@ if found is None:
 word = found
 
 senses, title = model.senses(word), escape(shortened(written_form(model, word), LONGEST_TITLE))
-found_senses = TOO_FEW_USES if senses[0].too_few_uses else f"{len(senses)} sense{'s' if len(senses) > 1 else ''}"
+# A word of many names and phrases may have no main meaning, and then those are counted.
+meanings = sum(fold.is_main for fold in folded(senses)) or len(folded(senses))
+found_senses = TOO_FEW_USES if senses[0].too_few_uses else "1 sense" if meanings == 1 else f"{meanings} senses"
 heading.title(f"{title} :gray[:small[{found_senses}]]", anchor=False)
 if lead:
     st.info(
@@ -78,7 +81,7 @@ if model.method.follows_alignment:
         "*bank* the firm and *bank* the building would be one sense."
     )
 if finds_any_query(model) and (unsure := unsure_count(model, word)):
-    count = f"{'About ' * senses[0].estimated}{unsure:,} more use{'s' * (unsure > 1)}"
+    count = ("About " if senses[0].estimated else "") + ("1 more use" if unsure == 1 else f"{unsure:,} more uses")
     st.caption(f"[{count}]({lines_url(word, 'unsure')}) {'has' if unsure == 1 else 'have'} no sense.")
 with st.container(horizontal=True, vertical_alignment="center", gap="medium"):
     page_link("Try it in a sentence", "notes", "context", word=word)
@@ -90,6 +93,10 @@ with st.container(horizontal=True, vertical_alignment="center", gap="medium"):
     offer_close_reading(model, word)
     if st.button("Rename or merge", type="tertiary", icon=":material/edit:"):
         edit_senses(word, senses)
+    if any(sense.looked_up for sense in senses) and st.button(
+        "Pick a definition", type="tertiary", icon=":material/menu_book:"
+    ):
+        pick_definition(word, senses)
     if model.has_lines and st.button("Split a sense", type="tertiary", icon=":material/call_split:"):
         split_sense(word, senses)
     offer_download("Report", lambda: report_html(model, [word]), word, "html")

@@ -18,7 +18,7 @@ from polyseme.spaces.trained import Document
 from polyseme_dashboard import url, visitor
 from polyseme_dashboard.components.display import dot, offer_download, show_html
 from polyseme_dashboard.components.lines.tagging import listen_for_tags, tag_buttons
-from polyseme_dashboard.components.text import html_document, this_view
+from polyseme_dashboard.components.text import html_document, html_link, page_url, this_view
 from polyseme_dashboard.components.word.correcting import move_lines
 from polyseme_pipelines.export.looks import percent, sense_colour, shortened
 from polyseme_pipelines.export.tables import to_csv
@@ -54,14 +54,17 @@ def show_lines(model: Contents, word: str, view: View) -> None:
             (whole,) = concordance.spell_lines(
                 model, word, uses.take(slice(number, number + 1)), concordance.PARAGRAPH_REACH
             )
-            rows.append(_paragraph(whole, senses, about))
+            alike = page_url("annotate", word=word, step="teach", like=str(shown.code)) if model.has_lines else ""
+            rows.append(_paragraph(whole, senses, about, alike))
     with listing:
         show_html("".join(rows), "ps-lines")
         if model.has_lines:
             listen_for_tags(model, word)
     with bar:
-        count = f"{'About ' * matches.estimated}{matches.total:,} line{'s' * (matches.total > 1)}"
-        how = " Click a number to confirm or change it." * model.has_lines
+        count = ("About " if matches.estimated else "") + (
+            "1 line" if matches.total == 1 else f"{matches.total:,} lines"
+        )
+        how = " Click a number to confirm or change it." if model.has_lines else ""
         st.caption(f"**{count}.** Click one to read on. Its colour is its sense, or grey for none.{how}")
         if model.has_lines and st.button("Move lines", type="tertiary", icon=":material/move_down:"):
             move_lines(word, senses, lines, matches, model.corpus.id)
@@ -114,14 +117,16 @@ def _row(shown: Shown, senses: Sequence[Sense], source: str, address: str) -> st
     )
 
 
-def _paragraph(shown: Shown, senses: Sequence[Sense], about: pd.DataFrame) -> str:
+def _paragraph(shown: Shown, senses: Sequence[Sense], about: pd.DataFrame, alike: str) -> str:
+    """`alike` is the address of more lines like this one, if there is any."""
     line, colour = shown.line, sense_colour(shown.sense)
     values = {str(name): as_written(about[name].iloc[0]) for name in about}
     facts = "".join(_fact(name, value) for name, value in values.items() if value)
+    link = f"<div><dt>Annotate</dt><dd>{html_link('More lines like this', alike)}</dd></div>" if alike else ""
     return (
         f'<div class="ps-paragraph" style="--colour:{colour}"><p dir="{direction_of(line)}">{escape(line.before)}'
         f"<mark>{escape(line.word)}</mark>{escape(line.after)}</p>"
-        f"<dl><div><dt>Sense</dt><dd>{dot(colour)}{escape(_verdict(shown, senses))}</dd></div>{facts}</dl></div>"
+        f"<dl><div><dt>Sense</dt><dd>{dot(colour)}{escape(_verdict(shown, senses))}</dd></div>{link}{facts}</dl></div>"
     )
 
 
