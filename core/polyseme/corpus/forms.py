@@ -61,7 +61,7 @@ class ListedParadigms(Paradigms):
         return set(self._lemmas.get(form, ()))
 
 
-class Dictionary(Paradigms):
+class FormDictionary(Paradigms):
     """simplemma's dictionary of a language, which gives one lemma for each spelling."""
 
     def __init__(self, language: str, tokeniser: Tokeniser) -> None:
@@ -97,7 +97,7 @@ class Dictionary(Paradigms):
         return {lemma, *map(self._fold, forms)} - {""} if forms else set()
 
 
-class EnglishDictionary(Dictionary):
+class EnglishDictionary(FormDictionary):
     """LemmInflect gives every lemma of a form, so *left* is also *leave*. simplemma adds rare and old forms."""
 
     def forms_of(self, lemma: str) -> set[str]:
@@ -115,10 +115,10 @@ class EnglishDictionary(Dictionary):
 
 
 @lru_cache(maxsize=1)
-def dictionary(language: str, tokeniser: Tokeniser) -> Dictionary:
+def dictionary(language: str, tokeniser: Tokeniser) -> FormDictionary:
     if not language:
         raise PolysemeError("A word's forms depend on its language: build the model with ", Setting("language"), ".")
-    return (EnglishDictionary if language == "en" else Dictionary)(language, tokeniser)
+    return (EnglishDictionary if language == "en" else FormDictionary)(language, tokeniser)
 
 
 def commonest_forms(words: list[str], lemmas: list[tuple[str, str]], language: str) -> list[int]:

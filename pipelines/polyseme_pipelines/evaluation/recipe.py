@@ -14,7 +14,7 @@ PAPER, OURS, CONTROLS = "The paper's recipe", "This model's alignment", "Control
 METRICS = {"avgsimc": "AvgSimC", "maxsimc": "MaxSimC"}
 
 
-class Recipe(NamedTuple):
+class PaperRecipe(NamedTuple):
     """The paper's alignment with its anchors in each topic, or no `space` if the model cannot have it."""
 
     space: UnifiedSpace | None
@@ -22,11 +22,11 @@ class Recipe(NamedTuple):
     note: str
 
 
-def paper_recipe(model: Contents) -> Recipe:
+def paper_recipe(model: Contents) -> PaperRecipe:
     try:
         space = model.realigned(PAPER_ANCHORING).space
     except PolysemeError as error:
-        return Recipe(None, 0, f"The paper's rows are left out. {error}")
+        return PaperRecipe(None, 0, f"The paper's rows are left out. {error}")
     trained = model.trained
     anchors = len(space.anchors) // len(trained.topics)
     note = f"The paper's recipe: this model's vectors, uncentred, aligned on {anchors:,} anchors."
@@ -35,7 +35,7 @@ def paper_recipe(model: Contents) -> Recipe:
             f" The paper has {PAPER_ANCHORING.count:,}, but these are all the words that every topic shares, less "
             "those held out, so its criterion has nothing to choose."
         )
-    return Recipe(space, anchors, note)
+    return PaperRecipe(space, anchors, note)
 
 
 def whole_text_posteriors(model: Contents, contexts: list[Context]) -> np.ndarray:

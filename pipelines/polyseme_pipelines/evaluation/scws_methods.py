@@ -11,7 +11,7 @@ from polyseme.contents import Contents
 from polyseme.similarity.topic_weighted import WordTable
 from polyseme.text.context import Context
 from polyseme_pipelines.evaluation.readers import Occurrence
-from polyseme_pipelines.evaluation.recipe import CONTROLS, METRICS, OURS, PAPER, Recipe
+from polyseme_pipelines.evaluation.recipe import CONTROLS, METRICS, OURS, PAPER, PaperRecipe
 from polyseme_pipelines.evaluation.rival import birae_label
 from polyseme_pipelines.evaluation.statistics import similarities
 
@@ -51,7 +51,7 @@ def own_methods(
         yield Scored("default-no-birae", "Default, without Bi-RAE", OURS, [without])
 
 
-def paper_methods(recipe: Recipe, words: np.ndarray, posteriors: np.ndarray) -> Iterator[Scored]:
+def paper_methods(recipe: PaperRecipe, words: np.ndarray, posteriors: np.ndarray) -> Iterator[Scored]:
     """Table 1, and its two controls."""
     if (space := recipe.space) is None:
         return
