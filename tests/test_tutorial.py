@@ -6,8 +6,7 @@ from polyseme.senses.drafts import survey
 
 
 def answer(question):
-    line = question.splitlines()[0]
-    return "open" if re.search("commerc|trade", line) else "political" if "institutions" in line else "generous"
+    return "pay" if re.search(r"\b(can|could)('t|not)?\b[\w ]{0,20}\[", question) else "provide"
 
 
 def test_the_tutorials_study_runs(read_example_folder, monkeypatch, tmp_path):
@@ -18,8 +17,10 @@ def test_the_tutorials_study_runs(read_example_folder, monkeypatch, tmp_path):
     exec(code.replace('"sotu"', repr(str(folder))), names := {"input": answer})
 
     model, shares = names["model"], names["shares"]
-    assert model.annotations("liberal")["asked"].value_counts().to_dict() == {"check": 60, "teach": 30}
-    assert list(shares["checked"]) == [20] * 9 and model.accuracy("liberal")["precision"].iloc[-1] > 0.6
+    assert model.annotations("afford")["asked"].value_counts().to_dict() == {"check": 45}
+    assert list(shares["checked"]) == [15] * 6 and model.accuracy("afford")["precision"].iloc[-1] > 0.7
+    paying = shares[shares["label"] == "pay"]
+    assert paying["high"].iloc[0] < paying["low"].iloc[-1]
     welfare = model.shares("welfare", by="year", bins=5).pivot(index="group", columns="sense", values="share")
     assert (welfare.iloc[-1] - welfare.iloc[0]).max() > 0.3
     assert all(names[name]["false_discovery_rate"].iloc[0] <= 0.05 for name in ("changed", "presidents"))
