@@ -19,7 +19,7 @@ _SLIGHT = 0.15
 
 
 @dataclass(frozen=True, eq=False)
-class Evidence:
+class ContextEvidence:
     """For n contexts, the ids of their `words` (-1 if unknown) and their topics' `posteriors` (n, K).
 
     The m known words near them have each an `owner` among the contexts, a global vector, a distance from the word, and
@@ -56,7 +56,7 @@ class Evidence:
         return sums
 
 
-def gather_evidence(spaces: Spaces, contexts: Sequence[Context]) -> Evidence:
+def gather_evidence(spaces: Spaces, contexts: Sequence[Context]) -> ContextEvidence:
     """Collects each word's neighbours, less the word itself. In a text that lacks it, all are equally near."""
     trained = spaces.trained
     words = trained.vocabulary.ids(context.word for context in contexts)
@@ -69,7 +69,7 @@ def gather_evidence(spaces: Spaces, contexts: Sequence[Context]) -> Evidence:
         distances.append(apart[near])
     nothing = np.zeros(0, np.int64)
     nearby = np.concatenate([nothing, *texts])
-    return Evidence(
+    return ContextEvidence(
         spaces,
         words,
         trained.topic_model.posteriors(texts),

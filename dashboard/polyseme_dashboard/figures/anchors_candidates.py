@@ -8,7 +8,7 @@ import plotly.graph_objects as go
 
 from polyseme.alignment.anchor_lists import Candidates
 from polyseme_dashboard.figures.style import new_figure, plain, translucent
-from polyseme_pipelines.export.figures.anchors_criterion import BINS, DISTANCE
+from polyseme_pipelines.export.figures.anchors_candidates import BINS, DISTANCE
 from polyseme_pipelines.export.looks import GREY, PALETTE
 
 _MOST_POINTS = 3000

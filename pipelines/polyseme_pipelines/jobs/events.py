@@ -4,12 +4,12 @@ import json
 from collections.abc import Callable
 
 from polyseme.errors import Message, PolysemeError, Setting
-from polyseme_pipelines.running.progress import Event, Remark, Step
+from polyseme_pipelines.running.progress import Event, Remark, StageProgress
 
 
 def to_json(event: Event) -> str:
     """One line. A setting is a list of its name and value."""
-    if isinstance(event, Step):
+    if isinstance(event, StageProgress):
         return json.dumps({"kind": "step", **event._asdict()})
     return json.dumps(event._asdict(), default=str)
 
@@ -17,7 +17,7 @@ def to_json(event: Event) -> str:
 def from_json(line: str | bytes) -> Event:
     fields = json.loads(line)
     if (kind := fields.pop("kind")) == "step":
-        return Step(**fields)
+        return StageProgress(**fields)
     return Remark(kind, tuple(Setting(*piece) if isinstance(piece, list) else piece for piece in fields["message"]))
 
 

@@ -26,7 +26,7 @@ from polyseme_pipelines.jobs.models import check_free, check_name, last_saved, l
 from polyseme_pipelines.jobs.runner import CANCEL, LOCK, PROGRESS, REMARKS, REQUEST, UPLOADS
 from polyseme_pipelines.reading.folders import WORK_SUFFIX
 from polyseme_pipelines.running.libraries import require
-from polyseme_pipelines.running.progress import Remark, Step
+from polyseme_pipelines.running.progress import Remark, StageProgress
 
 State = Literal["running", "cancelling", "finished", "failed", "stopped"]
 
@@ -79,11 +79,11 @@ class Job:
         return "failed" if self.error else "stopped"
 
     @property
-    def progress(self) -> Step:
+    def progress(self) -> StageProgress:
         try:
-            return cast(Step, from_json((self._folder / PROGRESS).read_bytes()))
+            return cast(StageProgress, from_json((self._folder / PROGRESS).read_bytes()))
         except (OSError, ValueError, TypeError):
-            return Step("Starting")
+            return StageProgress("Starting")
 
     @property
     def remarks(self) -> list[Remark]:

@@ -15,7 +15,7 @@ from filelock import FileLock
 from polyseme_pipelines.jobs.events import attempt, to_json
 from polyseme_pipelines.jobs.models import last_saved
 from polyseme_pipelines.running import progress
-from polyseme_pipelines.running.progress import Event, Quotation, Step
+from polyseme_pipelines.running.progress import Event, Quotation, StageProgress
 
 REQUEST, REMARKS, PROGRESS = "request.json", "remarks.jsonl", "progress.json"
 CANCEL, LOCK, UPLOADS = "cancel", "lock", "uploads"
@@ -24,11 +24,15 @@ _SECONDS_BETWEEN_LOOKS = 0.2
 
 
 def run(folder: Path) -> int:
-    request, latest, tidied = json.loads((folder / REQUEST).read_bytes()), [Step("Starting")], threading.Event()
+    request, latest, tidied = (
+        json.loads((folder / REQUEST).read_bytes()),
+        [StageProgress("Starting")],
+        threading.Event(),
+    )
     quoting = False
 
     def record(event: Event) -> None:
-        if isinstance(event, Step):
+        if isinstance(event, StageProgress):
             latest[0] = event
             return
         message = tuple(piece for piece in event.message if quoting or not isinstance(piece, Quotation))
@@ -67,7 +71,7 @@ def run(folder: Path) -> int:
         return attempt(work, record)
 
 
-def _attend(folder: Path, latest: list[Step], cancelled: Callable[[], bool]) -> None:
+def _attend(folder: Path, latest: list[StageProgress], cancelled: Callable[[], bool]) -> None:
     """Shows progress until the job is cancelled. A build may be killed at any point, and its workers end with it."""
     staged = folder / f"{PROGRESS}.new"
     while not cancelled():

@@ -13,7 +13,7 @@ from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn, T
 from polyseme.errors import Message, Setting, worded
 
 
-class Step(NamedTuple):
+class StageProgress(NamedTuple):
     """How far the work has come. `share` is of this step alone."""
 
     label: str
@@ -33,7 +33,7 @@ class Quotation(str):
     """A piece of a message that may quote the corpus. It is kept out of the records of a model without text."""
 
 
-Event = Step | Remark
+Event = StageProgress | Remark
 Update = Callable[[float], None]
 
 listeners: list[Callable[[Event], None]] = []
@@ -73,14 +73,14 @@ def progress(label: str, total: float = 1.0) -> Iterator[Update]:
         resumed_from = done if resumed_from is None else resumed_from
         spent = time.monotonic() - started
         left = float(spent * (total - done) / (done - resumed_from)) if resumed_from < done < total else None
-        step = Step(label, float(done / total) if total else 0.0, left)
+        step = StageProgress(label, float(done / total) if total else 0.0, left)
         _emit(step)
         show(step)
 
     def summary() -> str:
         return f"{label}: done in {duration(time.monotonic() - started)}"
 
-    _emit(Step(label))
+    _emit(StageProgress(label))
     with (_cell if _console.is_jupyter else _bar if _console.is_terminal else _lines)(label, summary) as show:
         yield update
 
@@ -98,10 +98,10 @@ def _print(line: str) -> None:
         _console.print(line)
 
 
-def _now_and_then(seconds: float, show: Callable[[Step], object]) -> Callable[[Step], None]:
+def _now_and_then(seconds: float, show: Callable[[StageProgress], object]) -> Callable[[StageProgress], None]:
     last = time.monotonic()
 
-    def sometimes(step: Step) -> None:
+    def sometimes(step: StageProgress) -> None:
         nonlocal last
         if time.monotonic() - last >= seconds and step.seconds_left:
             last = time.monotonic()
@@ -111,7 +111,7 @@ def _now_and_then(seconds: float, show: Callable[[Step], object]) -> Callable[[S
 
 
 @contextmanager
-def _bar(label: str, summary: Callable[[], str]) -> Iterator[Callable[[Step], None]]:
+def _bar(label: str, summary: Callable[[], str]) -> Iterator[Callable[[StageProgress], None]]:
     columns = (TextColumn(label, markup=False), BarColumn(), TaskProgressColumn(), TimeElapsedColumn())
     with Progress(*columns, TimeRemainingColumn(), "left", console=_console, transient=True) as bar:
         task = bar.add_task(label, total=1)
@@ -120,21 +120,21 @@ def _bar(label: str, summary: Callable[[], str]) -> Iterator[Callable[[Step], No
 
 
 @contextmanager
-def _lines(label: str, summary: Callable[[], str]) -> Iterator[Callable[[Step], None]]:
+def _lines(label: str, summary: Callable[[], str]) -> Iterator[Callable[[StageProgress], None]]:
     _print(f"{label}: started")
     yield _now_and_then(_SECONDS_BETWEEN_LINES, lambda step: _print(str(step)))
     _print(summary())
 
 
 @contextmanager
-def _cell(label: str, summary: Callable[[], str]) -> Iterator[Callable[[Step], None]]:
+def _cell(label: str, summary: Callable[[], str]) -> Iterator[Callable[[StageProgress], None]]:
     """One line of a notebook's output, redrawn in place. Rich's own bar would need ipywidgets."""
     from IPython.display import display  # type: ignore[import-not-found, unused-ignore]
 
-    def drawn(step: Step) -> dict[str, str]:
+    def drawn(step: StageProgress) -> dict[str, str]:
         bar = f'<progress value="{step.share:.3f}"></progress>'
         return {"text/plain": str(step), "text/html": f"{bar} {html.escape(str(step))}"}
 
-    line = display(drawn(Step(label)), raw=True, display_id=True)
+    line = display(drawn(StageProgress(label)), raw=True, display_id=True)
     yield _now_and_then(_SECONDS_BETWEEN_REDRAWS, lambda step: line.update(drawn(step), raw=True))
-    line.update(drawn(Step(summary(), 1)), raw=True)
+    line.update(drawn(StageProgress(summary(), 1)), raw=True)

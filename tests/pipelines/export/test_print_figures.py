@@ -16,11 +16,8 @@ from polyseme_pipelines.anchors.comparing import compare_strategies
 from polyseme_pipelines.evaluation.dot_plots import dot_plot
 from polyseme_pipelines.evaluation.report import saved_reports
 from polyseme_pipelines.export.figures import fonts
-from polyseme_pipelines.export.figures.anchors_by_topic import draw_quality_by_topic
-from polyseme_pipelines.export.figures.anchors_criterion import draw_criterion
-from polyseme_pipelines.export.figures.anchors_overlap import draw_overlap
-from polyseme_pipelines.export.figures.anchors_places import draw_places
-from polyseme_pipelines.export.figures.anchors_reach import draw_reach
+from polyseme_pipelines.export.figures.anchors_candidates import draw_criterion, draw_overlap, draw_places
+from polyseme_pipelines.export.figures.anchors_quality import draw_quality_by_topic, draw_reach
 from polyseme_pipelines.export.figures.birae import draw_curve, draw_path
 from polyseme_pipelines.export.figures.canvas import to_bytes
 from polyseme_pipelines.export.figures.named import named_figure

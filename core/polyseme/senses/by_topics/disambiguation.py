@@ -6,7 +6,7 @@ import numpy as np
 
 from polyseme.maths.vectors import unit
 from polyseme.senses.sense import Sense
-from polyseme.similarity.evidence import Evidence, gather_evidence
+from polyseme.similarity.evidence import ContextEvidence, gather_evidence
 from polyseme.spaces.vectors import Spaces
 from polyseme.text.context import Context
 
@@ -42,14 +42,14 @@ def _steadied_vectors(spaces: Spaces, senses: Sequence[Sense]) -> np.ndarray:
     return unit(vectors + unit(spaces.candidates[nearest].sum(axis=1)))
 
 
-def _word_scores(sense_vectors: np.ndarray, evidence: Evidence) -> np.ndarray:
+def _word_scores(sense_vectors: np.ndarray, evidence: ContextEvidence) -> np.ndarray:
     """The nearby words' cosines with each sense, above all of words close to some sense."""
     cosines = evidence.vectors @ sense_vectors.T
     weights = (evidence.weights / np.sqrt(evidence.distances) * np.exp(ATTENTION * cosines.max(axis=1)))[:, None]
     return evidence.total(weights * cosines) / np.sqrt(evidence.total(weights**2) + _SLIGHT**2)
 
 
-def _topic_scores(senses: Sequence[Sense], evidence: Evidence) -> np.ndarray:
+def _topic_scores(senses: Sequence[Sense], evidence: ContextEvidence) -> np.ndarray:
     """The log of how much commoner each sense is under the context's topics than in the corpus."""
     trained = evidence.spaces.trained
     pairs = trained.pairs_of(trained.vocabulary.id(senses[0].word))

@@ -43,12 +43,8 @@ from polyseme_dashboard.figures.anchors_coverage import places_figure, reach_fig
 from polyseme_dashboard.figures.anchors_motion import motion_figure, motion_reach
 from polyseme_dashboard.figures.anchors_quality import curves_figure, topics_figure
 from polyseme_dashboard.figures.densities import densities_figure
-from polyseme_pipelines.export.figures.anchors_by_topic import draw_quality_by_topic
-from polyseme_pipelines.export.figures.anchors_criterion import draw_criterion
-from polyseme_pipelines.export.figures.anchors_overlap import draw_overlap
-from polyseme_pipelines.export.figures.anchors_places import draw_places
-from polyseme_pipelines.export.figures.anchors_quality import draw_quality
-from polyseme_pipelines.export.figures.anchors_reach import draw_reach
+from polyseme_pipelines.export.figures.anchors_candidates import draw_criterion, draw_overlap, draw_places
+from polyseme_pipelines.export.figures.anchors_quality import draw_quality, draw_quality_by_topic, draw_reach
 from polyseme_pipelines.export.figures.densities import draw_densities
 from polyseme_pipelines.export.figures.projection import MAX_WORDS, draw_projection
 from polyseme_pipelines.export.looks import PALETTE, percent

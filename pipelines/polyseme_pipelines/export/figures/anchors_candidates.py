@@ -1,0 +1,59 @@
+"""Which words become anchors: the paper's criterion, the strategies' overlap, and the anchors' places in a topic."""
+
+from typing import TYPE_CHECKING
+
+import numpy as np
+import pandas as pd
+
+from polyseme.alignment.anchor_lists import Candidates
+from polyseme.alignment.strategies import strategy_named
+from polyseme_pipelines.export.figures.canvas import PAGE, count_ticks, key, legend_below, new_figure, new_grid
+from polyseme_pipelines.export.looks import GREY
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+
+BINS = 50
+DISTANCE = "Distance by the paper's criterion"
+
+
+def draw_criterion(candidates: Candidates, count: int, colour: str) -> "Figure":
+    figure, (spread, by_use) = new_figure(PAGE, 3, 1, 2)
+    distances, cut = candidates.distances, candidates.cut(count)
+    edges = np.histogram_bin_edges(distances, BINS)
+    spread.hist([distances[:count], distances[count:]], edges, stacked=True, color=[colour, GREY])
+    spread.axvline(cut, color=colour, linestyle="--")
+    spread.set(xlabel=DISTANCE, ylabel="Words")
+    by_use.scatter(candidates.counts, distances, 2, np.where(np.arange(len(distances)) < count, colour, GREY), lw=0)
+    by_use.axhline(cut, color=colour, linestyle="--")
+    by_use.set(xscale="log", xlabel="Uses in the corpus", ylabel=DISTANCE)
+    by_use.locator_params("x", numticks=4)
+    count_ticks(by_use.xaxis)
+    legend_below(figure, [key(f"Anchors: up to {cut:.2f}", colour, "s"), key("Passed over", GREY, "s")])
+    return figure
+
+
+def draw_overlap(overlap: pd.DataFrame) -> "Figure":
+    figure, (panel,) = new_figure(2 + 0.5 * len(overlap), 1.2 + 0.35 * len(overlap))
+    panel.pcolormesh(overlap, cmap="Blues", vmin=0, vmax=1.7, ec="white")
+    for (row, column), share in np.ndenumerate(overlap):
+        panel.text(column + 0.5, row + 0.5, f"{share:.0%}", ha="center", va="center")
+    middles = np.arange(len(overlap)) + 0.5
+    panel.set_xticks(middles, overlap.columns, rotation=30, ha="right")
+    panel.set_yticks(middles, overlap.index)
+    panel.set(ylabel="Anchors of", xlabel="also taken by", ylim=(len(overlap), 0))
+    panel.spines[:].set_visible(False)
+    return figure
+
+
+def draw_places(places: pd.DataFrame) -> "Figure":
+    (_, words), *chosen = places.groupby("strategy", sort=False)
+    figure, panels = new_grid(len(chosen), 2.4, 2.4, 2 if len(chosen) == 4 else 3)
+    for panel, (name, anchors) in zip(panels, chosen, strict=True):
+        panel.scatter(words["x"], words["y"], 2, GREY, alpha=0.3, lw=0)
+        panel.scatter(anchors["x"], anchors["y"], 8, strategy_named(name).colour, lw=0)
+        panel.set(title=strategy_named(name).label, xticks=[], yticks=[], aspect="equal")
+        panel.update_datalim(places[["x", "y"]].to_numpy())
+        panel.spines[:].set_visible(True)
+    return figure
