@@ -136,7 +136,7 @@ def tagged_words(work: Path, benchmarks: Path) -> list[pd.DataFrame]:
     return [lines for lines in words if (lines["label"] != lines["sense"]).any()][1::2]
 
 
-def actions(work: Path, studies: int = 400) -> None:
+def actions(work: Path, studies: int = 300) -> None:
     import dated
     import simulated_study
 

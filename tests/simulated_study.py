@@ -72,6 +72,10 @@ class Study:
     def check_one_period(self):
         self.answer(self.draw(20, **PERIODS, where={"year": self.random.choice(["..1932", "1966.."])}))
 
+    def check_as_advised(self):
+        needed = self.model.shares(WORD, **PERIODS).query("sense == 1")["to_check"].sum()
+        self.answer(self.draw(max(needed, 1), **PERIODS))
+
     def skip_hard_checks(self):
         lines = self.draw(**PERIODS)
         self.answer(lines[~self.are_wrong(lines) | (self.random.random(len(lines)) < 0.2)])
@@ -153,6 +157,7 @@ ACTIONS = [
     *CHECKS,
     *(Study.teach, Study.lose_a_sheet, Study.confirm_right_lines, Study.correct_wrong_lines, Study.rebuild),
     *(Study.merge_check_and_undo, Study.undo_answers, Study.replace_a_sense, Study.second_opinion),
+    Study.check_as_advised,
 ]
 
 

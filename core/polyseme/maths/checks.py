@@ -19,12 +19,12 @@ DOUBTS = (0, 0.08, 0.25)
 # confidently wrong.
 _SIZES = np.array([1, 1.3, 1.8])
 _TAIL, _REPLICATES = 0.025, 2000
-# Each bound supposes this much of one more check against it. A whole one, as in Clopper and Pearson's interval, holds
-# the truth 99% of the time, and costs half as many lines again.
-_CHECK_AGAINST = 1 / 3
-# The other groups' checks count as this many lines in each cell for the estimate, and in all cells together for its
-# interval, which so stays true where the tagger errs differently in each group.
-_BORROWED = 2
+# Each bound supposes part of one more check against it. A whole one, as in Clopper and Pearson's interval, holds the
+# truth 99% of the time. Half is Jeffreys's, and a third is enough where an interval for the documents is added.
+AGAINST_ALONE, AGAINST_WITH_DOCUMENTS = 1 / 2, 1 / 3
+# The other groups' checks count as this many lines in each cell for the estimate. For its interval they count as many
+# in all cells together, and never as more than this share of the group's own, whose errors may differ.
+_BORROWED, _MOST_BORROWED = 2, 0.25
 # A level of doubt with fewer checks than this joins the others of its tag.
 _LEAST_CHECKS_OF_A_CELL = 5
 # No figure is given where more than this share of the lines is unknown.
@@ -95,11 +95,11 @@ def sizes_of(doubts: np.ndarray) -> np.ndarray:
 class Tally:
     """What the checks among some of the `lines` say of the unanswered ones. Each line counts as much as its weight."""
 
-    def __init__(self, sample: Sample, lines: np.ndarray, weights: np.ndarray) -> None:
+    def __init__(self, sample: Sample, lines: np.ndarray, weights: np.ndarray, against: float = AGAINST_ALONE) -> None:
         answers, drawn, chances = sample.answers[lines], sample.drawn[lines], sample.chances[lines]
         (earlier, cells), size = sample.cells[:, lines], len(sample.checks)
         represented, unanswered, later = weights * sample.represented[lines], answers < 0, (answers >= 0) & ~drawn
-        # How much a check of each line would stand for.
+        # A check stands for this much: itself, and the lines that were not drawn.
         worth = np.divide(weights, chances, out=np.zeros(len(lines)), where=chances > 0)
 
         open_lines = represented * (unanswered & ~drawn)
@@ -109,6 +109,8 @@ class Tally:
         # whether those would have had their earlier tags or their present ones, so the bounds allow for both.
         self._later = [sample.table(own[later], answers[later], represented[later]) for own in (earlier, cells)]
         self._later = self._later[:1] if np.array_equal(self._later[0], self._later[1]) else self._later
+
+        # In the bootstrap, a check's mass has the mean and the variance that its chance gives it.
         checks = sample.table(earlier[drawn], answers[drawn], 1)
         stood_for, variances = (
             sample.table(earlier[drawn], answers[drawn], (own * (1 - chances))[drawn]) for own in (worth, worth**2)
@@ -117,14 +119,15 @@ class Tally:
         doubts = np.bincount(cells, open_lines * sample.doubts[lines], size) / self._open.clip(1e-300)
         elsewhere, trust = _rates_elsewhere((sample.checks - checks).clip(0), doubts, stood_for.sum(axis=1) > 0)
         expected_checks = self._open / self._worth.clip(1e-300)
-        borrowed = (_BORROWED * trust * expected_checks / (expected_checks.sum() or 1))[:, None] * elsewhere
+        lines_borrowed = min(_BORROWED, _MOST_BORROWED * checks.sum()) * expected_checks / (expected_checks.sum() or 1)
+        borrowed = (trust * lines_borrowed)[:, None] * elsewhere
         self._means = stood_for + borrowed * self._worth[:, None]
         self._variances = variances + borrowed * self._worth[:, None] ** 2
 
         # Only lines that were drawn and not answered leave the estimate itself in doubt.
         elsewhere[:, -1] = 0
         self._rates = _rows_to_one(stood_for + (_BORROWED * trust * self._worth)[:, None] * _rows_to_one(elsewhere))
-        self._total, self.checked = weights.sum(), int(checks[:, :-1].sum())
+        self._against, self._total, self.checked = against, weights.sum(), int(checks[:, :-1].sum())
 
     @cached_property
     def expected(self) -> np.ndarray:
@@ -175,9 +178,8 @@ class Tally:
         turnable = 1 - np.einsum("ca,cao,co->c", self._rates[present], outcomes, outcomes[:, -1])
         room = np.cumsum(lines * (turnable.clip(0) + 0.02) * (outcomes != outcomes[:, -1:]).any(axis=(1, 2)))
         chosen = np.searchsorted(room, where * room[-1])
-        amounts[np.arange(_REPLICATES), chosen] += (against * self._worth[present][chosen])[:, None] * outcomes[
-            chosen, -1
-        ]
+        further = against * self._worth[present][chosen]
+        amounts[np.arange(_REPLICATES), chosen] += further[:, None] * outcomes[chosen, -1]
         rates, laters = _rows_to_one(amounts), (np.einsum("ca,cao->co", one[present], outcomes) for one in self._later)
         return np.array([_without(rates, lines, later).sum(axis=1) for later in laters]) + lost
 
@@ -189,7 +191,7 @@ class Tally:
         means, variances = self._means[present][kinds], self._variances[present][kinds]
         # With a small shape, every variate of a cell may be 0.
         masses = random.gamma(means**2 / variances, variances / means, (_REPLICATES, len(means))) + 1e-200 * means
-        return cells, answers, masses, random.gamma(_CHECK_AGAINST, size=_REPLICATES), 1 - random.random(_REPLICATES)
+        return cells, answers, masses, random.gamma(self._against, size=_REPLICATES), 1 - random.random(_REPLICATES)
 
 
 def _rates_elsewhere(checks: np.ndarray, doubts: np.ndarray, has_own: np.ndarray) -> tuple[np.ndarray, np.ndarray]:

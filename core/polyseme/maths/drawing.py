@@ -15,9 +15,12 @@ def systematic_order(strata: np.ndarray, sizes: np.ndarray, random: np.random.Ge
 
     The items of a stratum have the same size. Each stratum is shuffled, and gives an item at even intervals.
     """
-    shuffled = random.permutation(len(strata))
-    own, counts = strata[shuffled], np.bincount(strata)
-    times = (places_in_groups(own) + random.random(len(counts))[own]) / (counts[own] * sizes[shuffled])
+    shuffled, offsets = random.permutation(len(strata)), random.random(strata.max(initial=0) + 1)
+    if len(strata):
+        # An order that begins at a random moment would favour large strata at first. This one begins at a random item.
+        offsets[random.choice(strata, p=sizes / sizes.sum())] = 0
+    own = strata[shuffled]
+    times = (places_in_groups(own) + offsets[own]) / (np.bincount(strata)[own] * sizes[shuffled])
     return shuffled[np.argsort(times)]
 
 

@@ -40,6 +40,19 @@ def rate_interval(counts: np.ndarray, lengths: np.ndarray, usual_burst: float) -
     return float(low * burst / length), float(gammaincinv(count / burst + 0.5, _UPPER) * burst / length)
 
 
+def unsmoothed(counts: np.ndarray, totals: np.ndarray, explained: float) -> np.ndarray:
+    """Expected counts with the same sum, spread among the documents as widely as the true ones would be.
+
+    Expected senses explain only a part of the true ones' variance, and so show only that part of how documents differ.
+    """
+    if not (0 < explained < 1 and 0 < (variance := _variance(counts, totals)) < np.inf):
+        return counts
+    share = counts.sum() / totals.sum()
+    by_chance = share * (1 - share) / totals.sum()
+    true_variance = by_chance + max(variance - explained * by_chance, 0) / explained**2
+    return share * totals + (counts - share * totals) * np.sqrt(true_variance / variance)
+
+
 def widened(value: float, *intervals: tuple[float, ...]) -> tuple[float, float]:
     """One interval for independent sources of error, each with its own: the distances to their ends add in squares."""
     below, above = (np.linalg.norm(side) for side in (np.array(intervals) - value).T)

@@ -79,10 +79,10 @@ class Timelines:
 
 def _basis(table: pd.DataFrame) -> str:
     if basis_of(table) == ANNOTATED:
-        return "Every line is annotated."
+        return "Every line is annotated, and the intervals are 95%."
     if basis_of(table) == UNCHECKED:
         if table["per_million_low"][table["basis"] == UNCHECKED].notna().any():
-            return "These are unchecked tags, and all have the word's only sense."
+            return "These are unchecked tags, and all have the word's only sense. The intervals are 95%."
         return "These are unchecked tags, which have no intervals: only checks show how many are wrong."
     groups = table[table["sense"] == 1]
     checked, unchecked = (
@@ -90,9 +90,9 @@ def _basis(table: pd.DataFrame) -> str:
         groups[groups["basis"] == UNCHECKED],
     )
     each = f"{checked.min():,} to {checked.max():,}" if checked.max() > checked.min() else f"{checked.min():,}"
-    said = f"Corrected by {checked.sum():,} checked lines, {each} a group: the intervals cover mistakes in tagging."
+    said = f"Corrected by {checked.sum():,} checked lines, {each} a group: the 95% intervals cover mistakes in tagging."
     if not checked.any():
-        said = "Some groups have every line annotated."
+        said = "Some groups have every line annotated, and 95% intervals."
     if len(unchecked):
         named = ", ".join(unchecked["group"]) if len(unchecked) <= _GROUPS_NAMED else f"{len(unchecked):,} groups"
         lack = "Too little is checked" if unchecked["checked"].any() else "No line is checked"

@@ -24,6 +24,8 @@ def first_share(tags, senses, drawn, chances, doubts=0.0, skipped=False):
 def test_each_item_comes_early_as_often_as_its_chance_says():
     random, strata = np.random.default_rng(0), np.repeat([0, 1, 2, 3], [30, 12, 5, 1])
     sizes = np.array([1, 2, 0.3, 9])[strata]
+    first = [strata[systematic_order(strata, sizes, random)[0]] for _ in range(3000)]
+    assert np.bincount(first) / 3000 == pytest.approx(np.bincount(strata, sizes) / sizes.sum(), abs=0.025)
     for count in (5, 20, 40):
         taken = np.bincount(np.ravel([systematic_order(strata, sizes, random)[:count] for _ in range(1500)]))
         chances = (sampling_rate(sizes, count) * sizes).clip(max=1)

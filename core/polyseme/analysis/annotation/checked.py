@@ -36,6 +36,7 @@ class Checks:
     def __init__(self, model: Contents, word: str) -> None:
         self.model, self.word = model, (opened := model.word(word))
         self.codes, self.steps = opened.lines.codes, model.book.draws(opened.entry.word, opened.query.name)
+        self.recorded = draws_of(self.steps)
         self._classes = {sense: place for place, sense in enumerate(opened.ids)} | {CANNOT_TELL: len(opened.ids) + 1}
         verdicts = opened.located.verdicts
         rows = rows_among(np.fromiter(verdicts, np.int64), self.codes)
@@ -79,8 +80,9 @@ class Checks:
 
     @cached_property
     def draws(self) -> list[Draw]:
-        if self.steps or not self.was_checked.any() or not (replayed := replayed_draw(self.model, self.word)):
-            return draws_of(self.steps)
+        """The recorded ones or, if there are none, that of format 3."""
+        if self.recorded or not self.was_checked.any() or not (replayed := replayed_draw(self.model, self.word)):
+            return self.recorded
         frame = self.frame(np.flatnonzero(replayed.parts >= 0), replayed.parts, replayed.open)
         draw = Draw(f"3-{self.word.entry.steps[0].id}", "", False, self.word.ids, frame)
         draw.taken.extend(self.prints[replayed.taken].tolist())
@@ -89,12 +91,12 @@ class Checks:
     @cached_property
     def handed_out(self) -> np.ndarray:
         """A mask of the lines that a draw has taken, whose answers are checks."""
-        return self.mask_of([line for draw in draws_of(self.steps) for line in draw.taken])
+        return self.mask_of([line for draw in self.recorded for line in draw.taken])
 
     @cached_property
     def on_sheets(self) -> np.ndarray:
         """A mask of the lines that went out on a sheet to check, and have no answer yet."""
-        sent = self.mask_of([line for draw in draws_of(self.steps) if draw.sheet for line in draw.taken])
+        sent = self.mask_of([line for draw in self.recorded if draw.sheet for line in draw.taken])
         return sent & (self.answers < 0)
 
     @cached_property
@@ -119,17 +121,23 @@ class Checks:
 
     @cached_property
     def sample(self) -> Sample:
-        """The draws stand for a line in proportion to their rates. Those that could not take it stand for none."""
+        """The draws stand for a line in proportion to their rates. Those that could not take it stand for none.
+
+        If such a line has lost its answer since, the later draws that could take it stand in for those.
+        """
         count, (tags, doubts), no_sense = len(self.codes), self.guesses, len(self.word.ids)
         earlier_tags, earlier_levels, drawn = tags.copy(), levels_of(doubts), np.zeros(count, bool)
-        sizes, open_rates = np.zeros(count), np.zeros(count)
+        sizes, rates_so_far, open_rates, stood_for, rates_reopened = np.zeros((5, count))
         for draw, rates, taken in zip(self.draws, self.rates, self._reached, strict=True):
             if not taken:
                 continue
             rows = self.rows_of(draw.frame["line"])
             could_take = (rows >= 0) & (draw.frame["size"] > 0) & (rates[rows] > 0)
             rows, frame = rows[could_take], draw.frame[could_take]
+            rates_reopened[rows] += rates[rows] * (rates_so_far[rows] > open_rates[rows])
+            rates_so_far += rates
             open_rates[rows] += rates[rows]
+            stood_for[rows] = rates_so_far[rows] - open_rates[rows]
             sizes[rows] = np.where(drawn[rows], sizes[rows], frame["size"])
             drawn |= self.mask_of(taken)
             rows, frame = rows[self.by_hand[rows]], frame[self.by_hand[rows]]
@@ -138,7 +146,8 @@ class Checks:
             )
             earlier_tags[rows], earlier_levels[rows] = heirs[frame["tag"]], frame["level"]
         chances = 1 - np.prod(1 - (sizes * self.rates).clip(max=1), axis=0)
-        represented = (open_rates / self.rates.sum(axis=0).clip(1e-300)).clip(max=1)
+        chances *= np.divide(rates_reopened, rates_reopened + stood_for, out=np.ones(count), where=stood_for > 0)
+        represented = ((open_rates + stood_for) / rates_so_far.clip(1e-300)).clip(max=1)
         earlier = earlier_tags, earlier_levels
         return Sample(no_sense + 2, tags, doubts, *earlier, self.answers, self.by_hand, drawn, chances, represented)
 

@@ -3,6 +3,7 @@
 import hashlib
 from collections.abc import Collection, Sequence
 from contextlib import suppress
+from functools import partial
 
 import numpy as np
 
@@ -52,13 +53,15 @@ def recognise_checks(model: Contents, word: str, answers: Sequence[Answer]) -> N
         checks = Checks(model.current(), word)
         codes = [one.code for one in answers if (one.asked, one.within) == ("check", within)]
         new = np.isin(checks.codes, codes) & ~checks.handed_out & ~checks.was_checked & (checks.answers < 0)
-        for sheet in (False, True) if new.any() else ():
-            with suppress(PolysemeError):
-                rows, _ = _plan(checks, 2 * len(codes) + len(checks.owed) + 10, within, np.zeros_like(new), sheet)
-                if new[rows].sum() == new.sum():
-                    record(
-                        model, _plan(checks, np.flatnonzero(new[rows])[-1] + 1, within, np.zeros_like(new), sheet)[1]
-                    )
+        if not new.any():
+            continue
+        with suppress(PolysemeError):
+            for sheet in (False, True):
+                plan = partial(_plan, checks, within=within, skipped=np.zeros_like(new), sheet=sheet)
+                # Some of the lines that were drawn may have been skipped.
+                found = np.flatnonzero(new[plan(2 * len(codes) + len(checks.owed) + 10)[0]])
+                if len(found) == new.sum():
+                    record(model, plan(found[-1] + 1)[1])
                     break
 
 
@@ -88,7 +91,7 @@ def _plan(checks: Checks, count: int, within: str, skipped: np.ndarray, sheet: b
     steps = []
     if len(new) and draw is not last:
         # A draw that was replayed from format 3 is saved with the first new one.
-        for replayed in [] if checks.steps else checks.draws:
+        for replayed in [] if checks.recorded else checks.draws:
             steps += [replayed.step(word), taking(word, replayed.taken, replayed.id)]
         steps.append(draw.step(word))
     if len(new):
@@ -100,7 +103,8 @@ def _plan(checks: Checks, count: int, within: str, skipped: np.ndarray, sheet: b
 
 def _frame(checks: Checks, groups: np.ndarray, sizes: np.ndarray, away: np.ndarray, seed: int) -> np.ndarray:
     """The groups' lines, in the order in which each group gives them. Those `away` on a sheet cannot be taken."""
-    rates, inside = checks.rates.sum(axis=0), groups >= 0
+    # A line whose answer has been undone is behind too, since the draws could not take it.
+    rates, inside = checks.rates.sum(axis=0) * np.where(checks.waiting, checks.sample.represented, 1), groups >= 0
     greatest = np.zeros(groups.max(initial=0) + 1)
     np.maximum.at(greatest, groups[inside], rates[inside])
     parts = groups.clip(0) * (len(_BEHIND) + 1) + np.digitize(rates / greatest[groups].clip(1e-300), _BEHIND)

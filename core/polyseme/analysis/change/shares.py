@@ -10,8 +10,8 @@ from polyseme.contents import Contents
 from polyseme.corpus.columns import NO_VALUE
 from polyseme.corpus.grouping import Grouping
 from polyseme.errors import UnknownWordError
-from polyseme.maths.checks import HIT, MISS, OUT, Sample, Tally, checks_needed
-from polyseme.maths.intervals import rate_interval, share_interval, widened
+from polyseme.maths.checks import AGAINST_WITH_DOCUMENTS, HIT, MISS, OUT, Sample, Tally, checks_needed
+from polyseme.maths.intervals import rate_interval, share_interval, unsmoothed, widened
 from polyseme.senses.inventory import Heading
 
 if TYPE_CHECKING:
@@ -28,8 +28,8 @@ MEASURES = {"share": ("share", "low", "high"), "rate": ("per_million", "per_mill
 
 UNCHECKED, CHECKED, ANNOTATED, NO_USES = "unchecked tags", "corrected by checks", "every line annotated", "no uses"
 CHECKED_IN_PART = "checked in part"
-# `to_check` aims at intervals of plus or minus this much, or at this many times what the documents alone leave.
-PRECISE, _NEAR_ENOUGH = 0.1, 1.15
+# `to_check` aims at intervals of plus or minus this much, unless the documents alone leave nearly as much.
+PRECISE, _NEARLY_AS_MUCH = 0.1, 0.085
 # With fewer checks, a group's own interval says too little of how it will narrow.
 _CHECKS_TO_GO_BY = 8
 _GROUPS_NAMED = 5
@@ -87,7 +87,7 @@ def shares_table(model: Contents, counts: Counts, grouping: Grouping) -> "pd.Dat
         np.add.at(by_unit, np.searchsorted(units, grouping.units[counts.documents[lines]]), group.expected)
         figures = [group.figures(sense, by_unit, words, bursts[sense]) for sense in range(size - 1)]
         tagged, used_by = uses[documents].sum(axis=0), np.count_nonzero(by_unit[:, :-1].sum(axis=1))
-        limited += [label] if any(one.aim > PRECISE for one in figures) else []
+        limited += [label] if any(one.limited for one in figures) else []
         rows += [
             {"group": label, "sense": sense + 1, "uses": tagged[sense]}
             | dict(zip((*MEASURES["share"], *MEASURES["rate"]), (*own.share, *own.per_million), strict=True))
@@ -116,11 +116,11 @@ def basis_of(table: "pd.DataFrame") -> str:
 
 
 class _Figures(NamedTuple):
-    """A sense's values and intervals in a group, and the further checks that the half width `aim` needs."""
+    """A sense's figures in a group. It is `limited` if the documents are too few for a precise interval."""
 
     share: tuple[float, float, float]
     per_million: tuple[float, float, float]
-    aim: float
+    limited: bool
     to_check: int
 
 
@@ -130,12 +130,13 @@ class _Group:
     def __init__(self, counts: Counts, lines: np.ndarray, weights: np.ndarray) -> None:
         size, classes, sample = len(counts.headings) + 1, counts.classes[lines], counts.checked
         unanswered, self.expected = ~counts.annotated[lines], np.eye(size)[classes] * weights[:, None]
-        self._known = self.expected[~unanswered].sum(axis=0)
+        self._weights, self._known = weights, self.expected[~unanswered].sum(axis=0)
         self._doubts = np.zeros(0) if counts.doubts is None else counts.doubts[lines[unanswered]]
         self.checked = int(sample.checked[lines].sum()) if sample else 0
         self._skipped = np.count_nonzero(sample.drawn[lines]) - self.checked if sample else 0
-        tally = Tally(sample, lines, weights) if sample and self.checked and unanswered.any() else None
-        self._tally, self._unknown = tally if tally and tally.supports_figures else None, tally.unknown if tally else 1
+        tally = Tally(sample, lines, weights, AGAINST_WITH_DOCUMENTS) if sample and self.checked else None
+        self._tally = tally if tally and unanswered.any() and tally.supports_figures else None
+        self._unknown = tally.unknown if tally else 1
         if sample and self._tally:
             # A line that nobody could tell has no sense.
             believed = np.add.reduceat(self._tally.believed, np.arange(size), axis=1)
@@ -148,22 +149,28 @@ class _Group:
         """`by_unit` (units, classes) and `words` add up each independent unit's documents."""
         found, sure = by_unit[:, sense], by_unit[:, :-1].sum(axis=1)
         share, rate = found.sum() / (sure.sum() or np.nan), found.sum() / (words.sum() or np.nan)
-        by_documents = share_interval(found, sure) if len(self._known) > 2 else (share, share)
         by_tags = np.array([[share] * 2, [found.sum()] * 2])
         if self._tally:
+            if 0 < share < 1:
+                residuals = self.expected[:, sense] - share * self.expected[:, :-1].sum(axis=1)
+                found = unsmoothed(found, sure, (residuals**2 / self._weights).sum() / (found.sum() * (1 - share)))
             outcomes = np.append(np.where(np.arange(len(self._known) - 1) == sense, HIT, MISS), [OUT, OUT])
             known = np.bincount(outcomes[:-1], self._known, 3)
             bounds = self._tally.bounds(np.tile(outcomes, (len(outcomes), 1)), known)
             by_tags = np.column_stack([np.minimum(bounds, by_tags)[:, 0], np.maximum(bounds, by_tags)[:, 1]])
         elif self.basis == UNCHECKED and not self._is_word:
             by_tags[:] = np.nan
+        by_documents = share_interval(found, sure) if len(self._known) > 2 else (share, share)
         low, high = widened(share, by_documents, by_tags[0])
         rates = widened(rate, rate_interval(found, words, usual_burst), by_tags[1] / (words.sum() or 1))
         shown, per_million = (share, low, np.minimum(high, 1)), _MILLION * np.array([rate, *rates])
         whole, of_documents, of_tags = np.diff([shown[1:], by_documents, by_tags[0]])[:, 0] / 2
-        aim = max(PRECISE, _NEAR_ENOUGH * (of_documents := np.nan_to_num(of_documents)))
-        to_check = 0 if whole <= aim else self._to_check(of_tags, np.sqrt(aim**2 - of_documents**2))
-        return _Figures(shown, tuple(per_million), aim, to_check)
+        if limited := of_documents > _NEARLY_AS_MUCH:
+            target = max(PRECISE, of_documents / 2)
+        else:
+            target = np.sqrt(PRECISE**2 - np.nan_to_num(of_documents) ** 2)
+        enough = of_tags <= target if limited else whole <= PRECISE
+        return _Figures(shown, tuple(per_million), limited, 0 if enough else self._to_check(of_tags, target))
 
     def _to_check(self, by_tags: float, target: float) -> int:
         """How many more checks bring the half width that wrong tags cause to the `target`."""
@@ -192,12 +199,13 @@ def further_checks(table: "pd.DataFrame") -> str:
     named = [f"{row.to_check:,} in {row.group}" for row in wanted.head(_GROUPS_NAMED).itertuples()]
     if len(wanted) > _GROUPS_NAMED:
         named.append(f"{wanted['to_check'][_GROUPS_NAMED:].sum():,} in {len(wanted) - _GROUPS_NAMED:,} others")
-    total, limited = wanted["to_check"].sum(), table.attrs["limited"]
-    said = f"For intervals of ±{100 * PRECISE:.0f} points, check about {total:,} more: {', '.join(named)}."
-    if limited:
-        which = ", ".join(limited) if len(limited) <= _GROUPS_NAMED else f"{len(limited):,} groups"
-        said += f" They will stay wider in {which}, for want of independent documents."
-    return said
+    limited = [group for group in wanted["group"] if group in table.attrs["limited"]]
+    more, aim = f"about {wanted['to_check'].sum():,} more: {', '.join(named)}", f"±{100 * PRECISE:.0f} points"
+    if len(limited) == len(wanted):
+        return f"To narrow the intervals, check {more}. There are too few independent documents for {aim}."
+    which = ", ".join(limited) if len(limited) <= _GROUPS_NAMED else f"{len(limited):,} groups"
+    but = f" They will stay wider in {which}, for want of independent documents." if limited else ""
+    return f"For intervals of {aim}, check {more}.{but}"
 
 
 def charted(table: "pd.DataFrame", measure: Measure, *, ordered: bool) -> "pd.DataFrame":

@@ -11,7 +11,6 @@ from polyseme.analysis.change.shares import (
     ANNOTATED,
     CHECKED,
     CHECKED_IN_PART,
-    MEASURES,
     MOST_CHARTED,
     THIN_DOCUMENTS,
     THIN_USES,
@@ -48,7 +47,7 @@ def show_timeline(model: Contents, word: str) -> None:
     with st.container(horizontal=True, vertical_alignment="bottom"):
         if not (grouping := choose_grouping(model)):
             return
-        counts = _counts(visitor.cache_key(model), model.book.revision, model, word)
+        counts = _counts(visitor.cache_key(model), model.version_of(word), model, word)
         measure = url.choice(
             "Show",
             "measure",
@@ -89,8 +88,6 @@ def _show_chart(view: Timelines, word: str) -> None:
     grouping = view.study.grouping
     caption = f"**{escape(view.basis)}** {escape(view.study.documents)}. {escape(view.study.caveats)} "
     table = view.tables[word]
-    if table[MEASURES[view.measure][1]][table["uses"] > 0].notna().any():
-        caption += f"{'Bands' if grouping.ordered else 'Bars'} are 95% intervals. "
     caption += f"Hollow points have few uses{', or are unchecked' if basis_of(table) == CHECKED_IN_PART else ''}. "
     corrected = (table["basis"] == CHECKED).any()
     caption += (

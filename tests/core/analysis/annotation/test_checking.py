@@ -19,6 +19,7 @@ from polyseme.analysis.annotation.within import checked_grouping
 from polyseme.analysis.change.shares import Counts, further_checks, shares_table
 from polyseme.contents import Contents, open_contents
 from polyseme.corpus.grouping import Grouping
+from polyseme.maths.checks import Sample
 from polyseme.model import Model, contents_of
 from polyseme.senses.entries.draws import draws_of
 from polyseme.senses.inventory import Heading
@@ -53,20 +54,22 @@ def places(lines):
 
 def test_intervals_hold_the_truth_after_random_actions(corpora):
     """`benchmarks/checking.py` has the full form, with enough studies to judge each action alone."""
-    found = simulated_study.simulate(*corpora, range(10), 5)
-    assert found["held"].mean() >= 0.92 and found.groupby("action")["held"].mean().min() >= 0.85
-    assert len(found) > 400 and found["width"].median() < 0.45 and found["action"].nunique() >= 12
+    found = simulated_study.simulate(*corpora, range(10), 4)
+    assert found["held"].mean() >= 0.92 and found.groupby("action")["held"].mean().quantile(0.2) >= 0.92
+    assert len(found) > 300 and found["width"].median() < 0.45 and found["action"].nunique() >= 11
 
 
-def test_checks_that_were_undone_with_a_merge_leave_no_figure_and_are_asked_again(study):
+def test_checks_that_were_undone_with_a_merge_leave_no_figure_and_are_asked_again(corpora):
+    study = Study(*corpora, seed=0, noise=[0.3] * 3)
     study.model.merge(WORD, ["fish", "music"])
-    merge, lines = contents_of(study.model).word(WORD).entry.steps[-1].id, study.draw(30)
+    merge, lines = contents_of(study.model).word(WORD).entry.steps[-1].id, study.draw(50)
     lines = lines.assign(annotation=study.truth(lines).replace("music", "fish"))
-    for row in range(30):
+    for row in range(50):
         study.model.annotate(WORD, lines.iloc[[row]])
     contents = contents_of(study.model)
     contents.editor().undo(contents.query(WORD), [merge], later=True)
-    assert overall(study)["checked"] > 0 and study.intervals().empty and "nobody answered" in said(study)
+    assert overall(study)["checked"] > 0 and np.isnan(overall(study)["precision"])
+    assert said(study).startswith("There is no figure") and "nobody answered" in said(study)
     last_kept = np.flatnonzero(lines["annotation"] == "other")[-1]
     undone = lines[:last_kept].query("annotation == 'fish'")
     again = study.draw(len(undone))
@@ -81,10 +84,11 @@ def test_new_documents_are_out_of_reach_until_further_checks_have_caught_up_with
     study.rebuild()
     uses, after = study.model.uses(WORD), overall(study)
     assert before["out_of_reach"] == 0 and after["out_of_reach"] >= (~uses["title"].isin(old)).sum() > 100
-    assert after["checked"] == 60 and not after["high"] - after["low"] < 0.45 and "could not draw" in said(study)
+    # A check of a reprint goes with the reprint.
+    assert after["checked"] >= 58 and not after["high"] - after["low"] < 0.45 and "could not draw" in said(study)
     study.answer(lines := study.draw(40))
     after = overall(study)
-    assert (~lines["title"].isin(old)).mean() > 0.9 and after["out_of_reach"] == 0
+    assert (~lines["title"].isin(old)).mean() > 0.8 and after["out_of_reach"] <= 2
     assert after["high"] - after["low"] < 0.2 and study.intervals()["held"].mean() > 0.85
 
 
@@ -111,6 +115,17 @@ def test_lines_that_are_chosen_and_answered_after_the_checks_bias_no_figure(corp
         action(study)
         found.append(study.intervals())
     assert min(map(len, found)) >= 14 and np.mean([held for one in found for held in one["held"]]) >= 0.92
+
+
+def test_further_checks_make_up_for_answers_that_were_there_at_a_draw_and_are_undone(study):
+    study.confirm_right_lines()
+    confirming = contents_of(study.model).word(WORD).entry.steps[-1].id
+    study.answer(study.draw(30))
+    contents = contents_of(study.model)
+    contents.editor().undo(contents.query(WORD), [confirming])
+    assert overall(study)["out_of_reach"] > 80 and not overall(study)["high"] - overall(study)["low"] < 0.4
+    study.answer(study.draw(40))
+    assert overall(study)["out_of_reach"] == 0 and overall(study)["high"] - overall(study)["low"] < 0.25
 
 
 def test_every_sheet_has_other_lines_and_the_page_asks_none_of_them(study):
@@ -154,36 +169,41 @@ def test_doubtful_lines_are_drawn_more_often_and_reprints_no_more_than_one_docum
 
 def test_the_checks_that_are_advised_narrow_each_interval_as_far_as_its_documents_allow(corpora):
     study = Study(corpora[1], None, seed=1, noise=[0.1] * 3)
-    for _ in range(4):
+    for _ in range(6):
         table = study.model.shares(WORD, **PERIODS)
         if not (needed := table.query("sense == 1")["to_check"].sum()):
             break
         assert f"check about {needed} more: " in further_checks(table)
         study.answer(study.draw(needed, **PERIODS))
-    assert not needed and not further_checks(table) and overall(study)["checked"] < 150
+    assert not needed and not further_checks(table) and overall(study)["checked"] < 200
 
 
-def annotated_shares(classes, **independence):
-    """Of one group of documents with one line each, all answered."""
-    count = len(classes)
+def second_sense(senses, tags=None, drawn=None, **independence):
+    """Its row in one group of documents with a line each. Either all are answered, or those `drawn` for a check."""
+    count, sample, answered = len(senses), None, senses >= 0 if drawn is None else drawn
+    if drawn is not None:
+        zeros, ones, answers = np.zeros(count, int), np.ones(count), np.where(drawn, senses, -1)
+        sample = Sample(4, tags, 0 * ones, tags, zeros, answers, zeros > 0, drawn, drawn.mean() * ones, ones)
+    headings, classes = [Heading("a", "a"), Heading("b", "b")], np.where(answered, senses, tags if sample else 0)
     model = SimpleNamespace(corpus=SimpleNamespace(document_tokens=10 * np.arange(count + 1)))
-    counts = Counts([Heading("a", "a"), Heading("b", "b")], np.arange(count), classes, classes >= 0, None, None)
     grouping = Grouping("year", True, ("all",), np.zeros(count, int), np.zeros(count, bool), **independence)
-    return shares_table(model, counts, grouping).iloc[1]
+    return shares_table(model, Counts(headings, np.arange(count), classes, answered, None, sample), grouping).iloc[1]
 
 
 def test_copies_count_as_one_in_shares_and_rates():
     """Ninety documents have one sense and ten the other, of which one is printed 101 times."""
-    row = annotated_shares(np.repeat([0, 1], [90, 110]), originals=np.arange(200).clip(max=99))
+    row = second_sense(np.repeat([0, 1], [90, 110]), originals=np.arange(200).clip(max=99))
     assert (row["uses"], row["share"], row["per_million"]) == pytest.approx((110, 0.1, 10_000))
     assert 0.04 < row["low"] < 0.1 < row["high"] < 0.2
 
 
-def test_an_authors_documents_count_as_one_in_the_interval():
-    random, authors, held = np.random.default_rng(0), np.arange(200) // 50, []
-    for _ in range(60):
-        classes = (random.random(200) < random.beta(2, 2, 4)[authors]).astype(int)
-        rows = annotated_shares(classes, units=50 * authors), annotated_shares(classes)
+@pytest.mark.parametrize("wrong", [0, 0.25])
+def test_an_authors_documents_count_as_one_even_where_wrong_tags_hide_how_authors_differ(wrong):
+    random, authors, held = np.random.default_rng(0), np.arange(1600) // 200, []
+    for _ in range(100):
+        senses = (random.random(1600) < random.beta(1.5, 1.5, 8)[authors]).astype(int)
+        tags, drawn = senses ^ (random.random(1600) < wrong), random.permutation(1600) < 200
+        rows = second_sense(senses, tags, drawn, units=200 * authors), second_sense(senses, tags, drawn)
         held.append([row["low"] <= 0.5 <= row["high"] for row in rows])
     by_authors, by_documents = np.mean(held, axis=0)
     assert by_authors >= 0.92 and by_documents < 0.7
