@@ -94,10 +94,11 @@ def dealt(documents: int, seed: int, share: float = 0.5) -> Grouping:
 
 
 def plant(
-    words: list[SampledWord], grouping: Grouping, seed: int, least: int = 100
+    words: list[SampledWord], grouping: Grouping, seed: int, least: int, sudden: bool
 ) -> tuple[list[SampledWord], set[str]]:
-    """Some words' uses give way to another word's: none in the first period, and half in the last."""
-    random, words, times = np.random.default_rng(seed), list(words), grouping.groups / grouping.groups.max()
+    """Half of some words' uses give way to another word's, from the middle period on or else little by little."""
+    random, words, groups = np.random.default_rng(seed), list(words), grouping.groups
+    times = groups >= np.median(groups[groups >= 0]) if sudden else groups / groups.max()
     common = [n for n, word in enumerate(words) if (grouping.groups[word.read.everywhere] >= 0).sum() >= least]
     hosts, donors = random.choice(common, (2, PLANTED), replace=False)
     for host, donor in zip(hosts, donors, strict=True):
@@ -110,10 +111,10 @@ def plant(
 
 
 def planted_findings(
-    model: Contents, words: list[SampledWord], grouping: Grouping, seed: int, least: int = 100
+    model: Contents, words: list[SampledWord], grouping: Grouping, seed: int, least: int = 100, *, sudden: bool = False
 ) -> tuple[int, int]:
     """How many of the planted words are findings, and how many others are."""
-    words, hosts = plant(words, grouping, seed, least)
+    words, hosts = plant(words, grouping, seed, least, sudden)
     table = rank(model, words, grouping)
     findings = set(table["word"].head(count_findings(table)))
     return len(findings & hosts), len(findings - hosts)
@@ -150,11 +151,12 @@ def ranking(model: Contents) -> None:
         groups = np.random.default_rng(seed).permutation(years.groups)
         return with_units(model, replace(years, groups=groups), DOCUMENTS)
 
-    for least in (100, 250):
-        for name, deal in (("shuffled years", shuffled), ("careers", lambda seed: careers(model, "president", seed))):
-            if sum((deal(0).groups[word.read.everywhere] >= 0).sum() >= least for word in words) > 2 * PLANTED:
-                found = [planted_findings(model, words, deal(seed), seed, least) for seed in range(3)]
-                print(f"Planted words and others that are findings, with {least} uses and {name}:", found)
+    for name, deal in (("shuffled years", shuffled), ("careers", lambda seed: careers(model, "president", seed))):
+        for sudden in (True, False):
+            found = [planted_findings(model, words, deal(seed), seed, sudden=sudden) for seed in range(3)]
+            print(
+                f"Planted words and others that are findings, with {name}, {'at once' if sudden else 'slowly'}:", found
+            )
     for share in (0.5, 0.1):
         print(f"Deals of {share:.0%} against the rest:", findings([dealt(documents, n, share) for n in range(10)]))
     for independent, count in ((None, 20), (DOCUMENTS, 5)):

@@ -44,7 +44,7 @@ def test_meanings_planted_in_real_text_are_findings_and_little_else_is(example):
     assert planted >= 14 and others <= 4
 
 
-def test_random_careers_yield_findings_only_if_an_authors_texts_are_taken_as_independent(example):
+def test_random_careers_seldom_yield_a_finding_while_planted_meanings_do(example):
     model, words = example
 
     def deals_with_findings(count, independent):
@@ -52,6 +52,8 @@ def test_random_careers_yield_findings_only_if_an_authors_texts_are_taken_as_ind
         return sum(changes.count_findings(bench.rank(model, words, deal)) > 0 for deal in deals)
 
     assert deals_with_findings(10, None) <= 1 and deals_with_findings(3, "documents") >= 2
+    planted, others = bench.planted_findings(model, words, bench.careers(model, "president", 0), 0, sudden=True)
+    assert planted >= 10 and others <= 3
 
 
 def test_deals_of_whole_authors_seldom_yield_a_finding_unless_their_texts_are_taken_as_independent(example):

@@ -5,7 +5,7 @@ from collections.abc import Hashable
 import streamlit as st
 
 from polyseme.analysis.change.changes import FINDING, LEAST_CHANGE, Changes, count_findings, find_changes
-from polyseme.analysis.change.evidence import Evidence
+from polyseme.analysis.change.evidence import Evidence, gather_evidence
 from polyseme.analysis.change.word_change import parts_meaning
 from polyseme.errors import PolysemeError
 from polyseme_dashboard import url, visitor
@@ -35,7 +35,7 @@ def evidence_of(key: Hashable, _shown: ChangedWords) -> list[Evidence]:
 def show_head(changes: Changes, left: int) -> None:
     so_far = study.ranked(changes)
     head = ChangedWords(study, so_far.head(ROWS_A_PAGE), 0)
-    evidence = head.evidence
+    evidence = gather_evidence(model, study.grouping, head.rows, subjects=study.subjects, definitions=False)
     with waiting.container():
         st.caption(
             f"**So far, among the {len(changes.words):,} commonest words.** {left:,} more are being compared, and "

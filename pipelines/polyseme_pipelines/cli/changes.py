@@ -79,7 +79,11 @@ def changes(
             print(f"--- Findings end here: below, the false-discovery rate is above {FINDING:.0%}. ---")
         print(f"{row['score']:5.2f} {row['false_discovery_rate']:5.0%}  {row['word']}: {row['moved']}")
         for side in ("first", "second"):
-            print(f"{'':15}{row[side]} ({row[f'{side}_uses']:,} uses): {' '.join(row[f'{side}_line'].split())}")
+            line, definition = " ".join(row[f"{side}_line"].split()), row[f"{side}_definition"]
+            print(
+                f"{'':15}{row[side]} ({row[f'{side}_uses']:,} uses): {line}"
+                + (f" [{definition}]" if definition else "")
+            )
 
 
 def open_study(

@@ -44,7 +44,7 @@ MIN_USES = 50
 LEAST_CHANGE, SAME_MEANING = 0.15, 0.05
 
 # Raise it when the scores change, so that cached ones are not used.
-_VERSION = 5
+_VERSION = 6
 _NAME = 0.5
 # The words so far are shown when these shares of the work are done.
 _ROUNDS = (1 / 16, 1 / 5, 1 / 2)
@@ -246,14 +246,9 @@ def changes_table(
 
 
 def _rates(changes: Changes, rows: np.ndarray, kind: int, least: float) -> np.ndarray:
-    """The false-discovery rates of these words. One whose distance is under the `least` cannot be a finding.
-
-    The test is of evidence times distance. By evidence alone, slight flukes would hide a large change among a few
-    authors; by distance alone, the noise of rare words would hide every change in a common one.
-    """
-    distances = changes.distances[rows, kind]
-    merits = distances * changes.evidence[rows, kind]
-    return false_discovery_rates(np.where(distances[:, 0] >= least, merits[:, 0], -np.inf), merits[:, 1:])
+    """The false-discovery rates of these words. One whose distance is under the `least` cannot be a finding."""
+    evidence, far_enough = changes.evidence[rows, kind], changes.distances[rows, kind, 0] >= least
+    return false_discovery_rates(np.where(far_enough, evidence[:, 0], -np.inf), evidence[:, 1:])
 
 
 def count_findings(table: "pd.DataFrame") -> int:

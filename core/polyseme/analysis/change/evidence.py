@@ -12,6 +12,7 @@ from polyseme.corpus.grouping import Grouping
 from polyseme.corpus.stream import Line, Uses
 from polyseme.maths.k_means import members_of
 from polyseme.senses.by_uses.wording import Thesaurus
+from polyseme.senses.inventory import Inventory
 from polyseme.spaces.grammar import are_grammar
 from polyseme.spaces.trained import Document, Example
 from polyseme.text.query import Query
@@ -32,13 +33,13 @@ _EXPLAINED_BY_SENSES = 0.5
 class Move(NamedTuple):
     """Some of a word's uses, and their share of the sampled uses on each side.
 
-    They are one of its senses if `is_sense`. Otherwise they are the uses that are more like one side's than the
-    other's, or those that stand near certain words.
+    They may be a `sense`, counted from 0. Otherwise they are the uses that are more like one side's than the
+    other's, or those that stand near certain words. A sense's `definition` is a person's, or else the dictionary's.
     """
 
     label: str
     shares: tuple[float, float]
-    is_sense: bool = False
+    sense: int | None = None
     definition: str = ""
 
     @property
@@ -67,21 +68,23 @@ class Evidence(NamedTuple):
 
 
 def gather_evidence(
-    model: Contents, grouping: Grouping, table: "pd.DataFrame", *, subjects: bool = False
+    model: Contents, grouping: Grouping, table: "pd.DataFrame", *, subjects: bool = False, definitions: bool = True
 ) -> list[Evidence]:
-    """For each row of a `changes_table`, which was made with the same `subjects`."""
+    """For each row of a `changes_table`, which was made with the same `subjects`. `definitions` take a moment."""
     model = model.using("uses")
     thesaurus, kind = Thesaurus(model.senses_part, model.space.spaces), SUBJECT if subjects else MEANING
-    return [
+    evidence = [
         _evidence(model, thesaurus, grouping, word, Sides.at(grouping, group), kind, score)
         for word, group, score in zip(table["word"], table.index, table["score"], strict=True)
     ]
+    return [_defined(model, one) for one in evidence] if definitions else evidence
 
 
 def with_evidence(table: "pd.DataFrame", evidence: list[Evidence]) -> "pd.DataFrame":
     """The `evidence` is for the table's first rows, and any others get empty texts."""
     columns = {"moved": [one.moved for one in evidence]}
     for side, name in enumerate(("first", "second")):
+        columns[f"{name}_definition"] = [one.moves[side].definition for one in evidence]
         columns[f"{name}_collocations"] = [" | ".join(one.phrases[side]) for one in evidence]
         columns[f"{name}_line"] = [one.examples[side].sentence for one in evidence]
     rest = [""] * (len(table) - len(evidence))
@@ -138,9 +141,7 @@ def _senses_that_moved(
     model: Contents, query: Query, uses: Uses, on_sides: np.ndarray, score: float
 ) -> tuple[list[Move], np.ndarray] | None:
     """The sense that fell most and the one that rose most, with masks of their uses. None if they moved little."""
-    # The saved draft of a common word serves, so that no more of its uses need be read.
-    is_saved = query.is_word and query.name in model.vocabulary and model.senses_part.encoder().slow
-    inventory = model.inventory(query.name, read=not is_saved)
+    inventory = _inventory(model, query.name)
     if len(headings := inventory.headings) < 2:
         return None
     tags = inventory.tag(model.corpus, uses)
@@ -152,7 +153,23 @@ def _senses_that_moved(
     if min(-rises.min(), rises.max()) <= _EXPLAINED_BY_SENSES * score:
         return None
     chosen = [int(rises.argmin()), int(rises.argmax())]
-    return [Move(headings[one].label, shares[one], True, headings[one].definition) for one in chosen], members[chosen]
+    return [Move(headings[one].label, shares[one], one) for one in chosen], members[chosen]
+
+
+def _defined(model: Contents, evidence: Evidence) -> Evidence:
+    """Adds its senses' definitions. One that the dictionary gives to both would not say what moved."""
+    senses = [_inventory(model, evidence.word).senses[move.sense] for move in evidence.moves if move.sense is not None]
+    if not senses:
+        return evidence
+    glosses = [sense.gloss for sense in senses] if senses[0].gloss != senses[1].gloss else [None, None]
+    described = zip(evidence.moves, senses, glosses, strict=True)
+    moves = [move._replace(definition=sense.definition or gloss or "") for move, sense, gloss in described]
+    return evidence._replace(moves=moves)
+
+
+def _inventory(model: Contents, word: str) -> Inventory:
+    """The saved draft of a common word serves, so that a slow encoder need read no more of its uses."""
+    return model.inventory(word, read=not (word in model.vocabulary and model.senses_part.encoder().slow))
 
 
 def _shares(members: np.ndarray, on_sides: np.ndarray) -> tuple[float, float]:

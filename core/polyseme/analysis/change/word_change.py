@@ -88,7 +88,7 @@ class ReadUses(NamedTuple):
 class WordChange(NamedTuple):
     """Each array has a row for each kind of difference. `Sides.at(group)` are the two that differ most.
 
-    `distances` and `evidence`, in standard errors, are for the real groups and then for each shuffle. `capitalised`
+    `distances`, and the `evidence` that is tested, are for the real groups and then for each shuffle. `capitalised`
     is the share of uses with a capital, on the side that has more. `whole` is the distance of meaning with fixed
     phrases and names counted in full.
     """
@@ -177,7 +177,9 @@ def measure_change(read: ReadUses, design: Design) -> WordChange | None:
     explained = squared * shares * (1 - shares)
     best = explained.argmax(axis=1)
     distances = np.take_along_axis(cautious_distances(squared), best[:, None], axis=1)[:, 0]
-    evidence = standardised(explained.sum(axis=1))
+    # Among a few authors, a real change widens its own shuffles, and stands only a few standard errors from them. A
+    # fluke does so too, but is slight or lies in a rare word.
+    evidence = standardised(explained.sum(axis=1)) * np.sqrt(distances * len(rows))
     capitals = read.capitals[rows]
     capitalised = [
         max(capitalised_share(capitals[inside]), capitalised_share(capitals[~inside]))

@@ -1,3 +1,6 @@
+import re
+import shutil
+
 import numpy as np
 import pytest
 
@@ -7,14 +10,16 @@ import polyseme
 from generated import ONE_SENSE, TWO_SENSES
 from polyseme.analysis.change import changes
 from polyseme.analysis.change.columns import comparable_columns
+from polyseme.analysis.change.comparison import compare
 from polyseme.analysis.change.design import design_of
-from polyseme.analysis.change.evidence import gather_evidence
+from polyseme.analysis.change.evidence import gather_evidence, with_evidence
 from polyseme.analysis.change.shifting_phrases import Sides, middle_group, shifting_phrases
 from polyseme.analysis.change.word_change import draw_uses, sample_rows
 from polyseme.analysis.lines.uses import find_uses
 from polyseme.contents import open_contents
 from polyseme.corpus.columns import NO_VALUE
 from polyseme.corpus.grouping import Grouping, group_documents
+from polyseme.encoders.pretrained.checkpoint import ENGLISH
 from polyseme.errors import PolysemeError, UnknownWordError
 from polyseme.model import Model, contents_of
 from polyseme.senses.drafts import survey
@@ -81,10 +86,23 @@ def test_the_word_whose_sense_changed_leads_and_says_how(contents):
     (evidence,) = gather_evidence(contents, grouping, table.head(1))
     assert evidence.course[:, 1].tolist() == pytest.approx(dated.MUSIC, abs=0.15)
     fell, rose = evidence.moves
-    assert fell.is_sense and fell.label.startswith("fish") and rose.label.startswith("music")
+    assert {fell.sense, rose.sense} == {0, 1} and fell.label.startswith("fish") and rose.label.startswith("music")
     assert [*fell.shares, *rose.shares] == pytest.approx([0.8, 0.2, 0.2, 0.8], abs=0.1)
     for (sentence, document, span), subject in zip(evidence.examples, ("fish", "music"), strict=True):
         assert sentence[slice(*span)].lower() == TWO_SENSES and subject in document.title
+
+
+def test_what_moved_has_the_names_and_definitions_that_people_gave(model, tmp_path):
+    own = polyseme.load(shutil.copytree(model.folder, tmp_path / "model"))
+    for sense in own.senses(TWO_SENSES):
+        name = "perch" if sense.label.startswith("fish") else "low voice"
+        own.rename(TWO_SENSES, sense, name, definition=f"a {name}")
+    contents = contents_of(own)
+    grouping = group_documents(contents.corpus.metadata, "year")
+    table = changes.changes_table(contents, changes.find_changes(contents, grouping, words=[TWO_SENSES]), grouping)
+    (row,) = with_evidence(table, gather_evidence(contents, grouping, table)).itertuples()
+    assert re.fullmatch(r"perch \d+% → \d+%; low voice \d+% → \d+%", row.moved)
+    assert (row.first_definition, row.second_definition) == ("a perch", "a low voice")
 
 
 def test_a_word_of_one_sense_says_what_it_stands_near(contents):
@@ -92,7 +110,7 @@ def test_a_word_of_one_sense_says_what_it_stands_near(contents):
     grouping = group_documents(contents.corpus.metadata, "subject", groups=("fish", "music"))
     table = changes.changes_table(merged, changes.find_changes(merged, grouping, words=[TWO_SENSES]), grouping)
     ((fell, rose),) = (one.moves for one in gather_evidence(merged, grouping, table))
-    assert not fell.is_sense and fell.label.startswith("near fish") and rose.label.startswith("near music")
+    assert fell.sense is None and fell.label.startswith("near fish") and rose.label.startswith("near music")
     assert fell.shares[0] > 0.3 > 0.05 > fell.shares[1] and rose.shares[1] > 0.3 > 0.05 > rose.shares[0]
 
 
@@ -143,6 +161,16 @@ def test_collocations_that_rose_and_fell_and_names(example_folder, monkeypatch):
     monkeypatch.setattr(survey, "MOST_WORDS", 150)
     every, common = (set(Model(example).changes("year", names=names)["word"]) for names in (True, False))
     assert {"america", "american"} <= every - common and "power" in common
+
+
+def test_the_english_encoder_tells_a_new_meaning_from_a_new_subject(example_folder, encoder):
+    example = open_contents(example_folder)
+    example.senses_part.part.info["encoder"] = ENGLISH.id
+    years = compare(example, "year")
+    found = changes.find_changes(example, years, words=["mortgage", "{afford}"])
+    ranking = changes.changes_table(example, found, years)
+    assert ranking[["word", "kind"]].to_numpy().tolist() == [["{afford}", "meaning"], ["mortgage", "subject"]]
+    assert years.independent == "president"
 
 
 def test_a_small_group_keeps_its_documents_in_the_sample(contents):
