@@ -68,10 +68,8 @@ class Checks:
     def guesses(self) -> Guesses:
         """Every line is read. A check teaches nothing, so they are kept from one check to the next."""
         opened = self.word
-        edits = tuple(step.id for step in opened.entry.steps if step.action != "annotate")
-        lessons = tuple((code, one.given, one.stage) for code, one in opened.located.taught.items())
         kept = _guesses.setdefault(opened.lines, Recent(2))
-        return kept.get((edits, lessons, tuple(opened.ids)), lambda: _guess(opened))
+        return kept.get((opened.fitting.version, tuple(opened.ids)), lambda: _guess(opened))
 
     def frame(self, rows: np.ndarray, parts: np.ndarray, sizes: np.ndarray) -> np.ndarray:
         """What a draw records of the lines at these rows, in that order. The other arrays are of every line."""

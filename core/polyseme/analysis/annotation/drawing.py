@@ -135,5 +135,5 @@ def _in_turns(checks: Checks, grouping: Grouping | None, groups: np.ndarray, had
         return order
     model = checks.model
     table = shares_table(model, count_senses(model, checks.word.query.name), grouping).query("sense == 1")
-    enough = np.append(table["checked"] + table["to_check"], 0).clip(_EVEN_CHECKS)
+    enough = np.append(table["checked"] + table["to_check"].fillna(0).astype(int), 0).clip(_EVEN_CHECKS)
     return np.lexsort((turns, turns >= enough[groups]))

@@ -78,7 +78,7 @@ def shares_table(model: Contents, counts: Counts, grouping: Grouping) -> "pd.Dat
     lengths, size = np.diff(model.corpus.document_tokens).astype(np.int64), len(counts.headings) + 1
     uses = np.bincount(counts.documents * size + counts.classes, minlength=len(groups) * size).reshape(-1, size)
     bursts, weights = np.square(uses).sum(axis=0) / uses.sum(axis=0).clip(1), copy_weights(grouping.originals, groups)
-    rows, limited = [], []
+    rows = []
     members = zip(labels, _members(groups, len(labels)), _members(groups[counts.documents], len(labels)), strict=True)
     for label, documents, lines in members:
         group = _Group(counts, lines, weights[counts.documents[lines]])
@@ -87,18 +87,18 @@ def shares_table(model: Contents, counts: Counts, grouping: Grouping) -> "pd.Dat
         np.add.at(by_unit, np.searchsorted(units, grouping.units[counts.documents[lines]]), group.expected)
         figures = [group.figures(sense, by_unit, words, bursts[sense]) for sense in range(size - 1)]
         tagged, used_by = uses[documents].sum(axis=0), np.count_nonzero(by_unit[:, :-1].sum(axis=1))
-        limited += [label] if any(one.limited for one in figures) else []
+        to_check, limited = max(one.to_check for one in figures), any(one.limited for one in figures)
         rows += [
             {"group": label, "sense": sense + 1, "uses": tagged[sense]}
             | dict(zip((*MEASURES["share"], *MEASURES["rate"]), (*own.share, *own.per_million), strict=True))
             | {"label": heading.label, "unsure": tagged[-1], "documents": len(documents)}
             | {"words": lengths[documents].sum(), "thin": tagged[:-1].sum() < THIN_USES or used_by < THIN_DOCUMENTS}
             | {"checked": group.checked, "basis": group.basis, "id": heading.id}
-            | {"to_check": max(one.to_check for one in figures)}
+            | {"to_check": to_check or (None if limited else 0), "too_few_documents": limited}
             for sense, (heading, own) in enumerate(zip(counts.headings, figures, strict=True))
         ]
-    table = pd.DataFrame(rows).astype({"group": pd.CategoricalDtype(labels, ordered=True)})
-    table.attrs |= {"independence": grouping.independence, "understanding": grouping.understanding, "limited": limited}
+    table = pd.DataFrame(rows).astype({"group": pd.CategoricalDtype(labels, ordered=True), "to_check": "Int64"})
+    table.attrs |= {"independence": grouping.independence, "understanding": grouping.understanding}
     return table
 
 
@@ -192,20 +192,18 @@ def _members(groups: np.ndarray, count: int) -> list[np.ndarray]:
 
 
 def further_checks(table: "pd.DataFrame") -> str:
-    """How many more lines of which groups to check, in a sentence or two. Empty if more would help little."""
-    wanted = table[(table["sense"] == 1) & (table["to_check"] > 0)]
+    """How many more lines of which groups to check, or why more would not help. Empty if the intervals are precise."""
+    groups, aim = table[table["sense"] == 1], f"±{100 * PRECISE:.0f} points"
+    wanted, limited = groups[groups["to_check"].fillna(0) > 0], groups["group"][groups["too_few_documents"]]
+    which = ", ".join(limited) if len(limited) <= _GROUPS_NAMED else f"{len(limited):,} groups"
+    why = f" There are too few independent documents for {aim} in {which}." if len(limited) else ""
     if wanted.empty:
-        return ""
+        return f"More checks would help little.{why}" if why else ""
     named = [f"{row.to_check:,} in {row.group}" for row in wanted.head(_GROUPS_NAMED).itertuples()]
     if len(wanted) > _GROUPS_NAMED:
         named.append(f"{wanted['to_check'][_GROUPS_NAMED:].sum():,} in {len(wanted) - _GROUPS_NAMED:,} others")
-    limited = [group for group in wanted["group"] if group in table.attrs["limited"]]
-    more, aim = f"about {wanted['to_check'].sum():,} more: {', '.join(named)}", f"±{100 * PRECISE:.0f} points"
-    if len(limited) == len(wanted):
-        return f"To narrow the intervals, check {more}. There are too few independent documents for {aim}."
-    which = ", ".join(limited) if len(limited) <= _GROUPS_NAMED else f"{len(limited):,} groups"
-    but = f" They will stay wider in {which}, for want of independent documents." if limited else ""
-    return f"For intervals of {aim}, check {more}.{but}"
+    purpose = "To narrow the intervals" if wanted["too_few_documents"].all() else f"For intervals of {aim}"
+    return f"{purpose}, check about {wanted['to_check'].sum():,} more: {', '.join(named)}.{why}"
 
 
 def charted(table: "pd.DataFrame", measure: Measure, *, ordered: bool) -> "pd.DataFrame":

@@ -35,7 +35,7 @@ def show_checking(word: str) -> None:
         within = ask_within(model)
         if within and (grouping := groups_within(model, within)):
             advice = further_checks(shares_table(model, count_senses(model, word), grouping))
-            st.markdown(escape(advice or "More checks would narrow the timeline's intervals little."))
+            st.markdown(escape(advice or "Each of the timeline's intervals is within ±10 points."))
         page_link(
             "See the timeline", "timeline", "word", word=word, section="timeline", **compare_choices.chosen_parameters()
         )

@@ -175,7 +175,10 @@ def test_the_checks_that_are_advised_narrow_each_interval_as_far_as_its_document
             break
         assert f"check about {needed} more: " in further_checks(table)
         study.answer(study.draw(needed, **PERIODS))
-    assert not needed and not further_checks(table) and overall(study)["checked"] < 200
+    assert not needed and overall(study)["checked"] < 200
+    assert further_checks(table).startswith("More checks would help little. There are too few independent documents")
+    assert table["to_check"].isna().equals(table["too_few_documents"])
+    assert ((table["high"] - table["low"] <= 0.2) | table["too_few_documents"]).all()
 
 
 def second_sense(senses, tags=None, drawn=None, **independence):
