@@ -95,6 +95,20 @@ def in_its_own_uses(item: Item, encoder: Encoder, readings: np.ndarray) -> dict[
     }
 
 
+def refused_with_text(item: Item, encoder: Encoder, readings: np.ndarray) -> dict[str, float]:
+    """Every other use makes a corpus, but for those of one sense. The remaining uses are new text."""
+    assert encoder.limit
+    cases, is_new = [], np.arange(len(readings)) % 2 == 1
+    for own in (item.labels == label for label in np.unique(item.labels)):
+        if own.sum() >= _LEAST_ON_A_SIDE and (known := ~own & ~is_new).sum() >= MIN_USES:
+            lines = readings[known]
+            senses = find_senses(Sample(lines, np.arange(len(lines)), np.zeros(len(lines))), encoder.limit).senses
+            refused = Centroids.of(lines, senses).familiarity(readings, lines, with_text=True) < 0.5
+            cases.append((refused[own].mean(), refused[~own & is_new].mean()))
+    names = "with text, no sense: of one left out", "with text, no sense: of the others"
+    return dict(zip(names, np.mean(cases, axis=0), strict=True)) if cases else {}
+
+
 def by_the_demo(item: Item, model: Contents, readings: np.ndarray) -> dict[str, float]:
     ids, centroids = model.word(item.word).fitting.drafted
     found = Tagger.drafted(ids, centroids).probabilities(readings).argmax(axis=1)
@@ -133,7 +147,9 @@ def main(data: str, *folder: str) -> None:
     for item in items_of(pd.concat([read_table(Path(data), name) for name in names]), model):
         readings, row = readings_of(encoder, item.text, item.uses), {"kind": item.kind, "half": item.half}
         row |= in_its_own_uses(item, encoder, readings) if item.uses.size >= least else {}
-        rows.append(row | (by_the_demo(item, model, readings) if model.language == "en" else {}))
+        if model.language == "en":
+            row |= by_the_demo(item, model, readings) | refused_with_text(item, encoder, readings)
+        rows.append(row)
     table = pd.DataFrame(rows)
     groups = (
         pd.concat([table, table.assign(half="all")]).set_index(["kind", "half"]).astype(float).groupby(["kind", "half"])

@@ -186,12 +186,12 @@ class Word:
 
     def _familiarity(self, centroids: Centroids, readings: np.ndarray) -> np.ndarray:
         """1, or under a half for a use that is unlike every sense, and every line that was taught or counted."""
-        familiarity = np.ones(len(readings))
-        far = (centroids.familiarity(readings, readings[:0]) < 0.5) & have_length(readings)
+        familiarity, with_text = np.ones(len(readings)), bool(self._lines)
+        far = (centroids.familiarity(readings, readings[:0], with_text=with_text) < 0.5) & have_length(readings)
         if far.any():
             lines = [self.fitting.read(np.fromiter(self.located.taught, np.int64))]
             lines += [self._lines.counted_readings] if self._lines else []
-            familiarity[far] = centroids.familiarity(readings[far], np.vstack(lines))
+            familiarity[far] = centroids.familiarity(readings[far], np.vstack(lines), with_text=with_text)
         return np.where(familiarity < 0.5, familiarity.clip(0.001), 1)
 
     def _probabilities(self, readings: np.ndarray) -> np.ndarray:

@@ -12,7 +12,9 @@ from polyseme.maths.vectors import unit
 # A cosine counts in units of the senses' own spread, times this. It was set so that the probabilities are calibrated.
 _SHARPNESS = 0.75
 # A use is unlike a word's lines if it lies this far from the nearest sense, or twice as far as they do, less a little.
-_UNLIKE, _LITTLE = 0.215, 0.185
+_UNLIKE, _LITTLE = 0.23, 0.185
+# A corpus's own lines can speak for an odd use, so with its text the limit is this much lower.
+_WITH_TEXT = 0.055
 # It may lie further, by this share of how much nearer it is to that sense than to the others.
 _FOR_A_LEAD, _LEAST_LEAD = 0.3, 0.1
 _SOFTNESS = 0.02
@@ -65,12 +67,13 @@ class Centroids(NamedTuple):
         scores = 1 + _SHARPNESS * (cosines - cosines.max(axis=1, keepdims=True)) / (2 * self._usual_distance)
         return np.maximum(scores, _BELOW_ZERO * scores)
 
-    def familiarity(self, readings: np.ndarray, others: np.ndarray) -> np.ndarray:
+    def familiarity(self, readings: np.ndarray, others: np.ndarray, *, with_text: bool = False) -> np.ndarray:
         """From 0 to 1: how like each use is to some sense, or to one of these `others` lines' readings."""
         cosines = readings @ self.directions.T
         lead = (cosines.max(axis=1) - cosines.mean(axis=1)).clip(_LEAST_LEAD)
         distances = 1 - np.hstack([cosines, readings @ others.T]).max(axis=1) - _FOR_A_LEAD * lead
-        return 1 / (1 + np.exp((distances - max(_UNLIKE, 2 * self._usual_distance - _LITTLE)) / _SOFTNESS))
+        limit = max(_UNLIKE, 2 * self._usual_distance - _LITTLE) - (_WITH_TEXT if with_text else 0)
+        return 1 / (1 + np.exp((distances - limit) / _SOFTNESS))
 
     @property
     def _usual_distance(self) -> float:
