@@ -18,6 +18,7 @@ from polyseme.analysis.annotation.record import annotations_table
 from polyseme.analysis.annotation.within import within_text
 from polyseme.analysis.change.changes import changes_table, find_changes
 from polyseme.analysis.change.comparison import compare
+from polyseme.analysis.change.evidence import gather_evidence, with_evidence
 from polyseme.analysis.change.shares import count_senses, shares_table
 from polyseme.analysis.dictionary.attesting import dictionary_table
 from polyseme.analysis.dictionary.headwords import headwords_given
@@ -155,18 +156,23 @@ class Model:
         dates: Dates | None = None,
         independent: str | None = None,
         names: bool = True,
+        subjects: bool = False,
+        words: Sequence[str] | None = None,
+        explain: int = 30,
         progress: Callable[[float], object] | None = None,
     ) -> "pd.DataFrame":
-        """The words whose use differs most over the column `by`, first. The other arguments are as in `shares`.
+        """The words whose meaning differs most over the column `by`, first. Its options are as in `shares`.
 
-        The first columns are `word`, `score` and `false_discovery_rate`. `names=False` leaves out words that mostly
-        have a capital on either side. A new comparison takes a while, and calls `progress` with the share that is done.
+        The first columns are `word`, `score` and `false_discovery_rate`. The first `explain` rows also say what
+        `moved`, with a line from each side. `names=False` leaves out words that mostly have a capital on either side.
+        `subjects=True` ranks the words whose meaning stays while their subject moves. `words` ranks only these words or
+        queries, such as "{want}". A new comparison takes a while, and calls `progress` with the share that is done.
         """
         model = self._contents
         grouping = compare(model, by, bins=bins, groups=groups, where=where, dates=dates, independent=independent)
-        return changes_table(model, find_changes(model, grouping, progress), grouping, names=names).reset_index(
-            drop=True
-        )
+        changes = find_changes(model, grouping, progress, words=words)
+        table = changes_table(model, changes, grouping, names=names, subjects=subjects)
+        return with_evidence(table, gather_evidence(model, grouping, table.head(explain), subjects=subjects))
 
     def dictionary(
         self,

@@ -114,6 +114,12 @@ def test_a_word_of_one_sense_says_what_it_stands_near(contents):
     assert fell.shares[0] > 0.3 > 0.05 > fell.shares[1] and rose.shares[1] > 0.3 > 0.05 > rose.shares[0]
 
 
+def test_the_library_explains_its_first_rows(model):
+    table = model.changes("year", words=[ONE_SENSE, TWO_SENSES], explain=1)
+    assert table["word"].tolist() == [TWO_SENSES, ONE_SENSE] and table.index.tolist() == [0, 1]
+    assert "→" in table["moved"][0] and "music" in table["second_line"][0].lower() and table["moved"][1] == ""
+
+
 def test_any_queries_can_be_ranked(contents):
     grouping, either = group_documents(contents.corpus.metadata, "year"), f"{TWO_SENSES}|{ONE_SENSE}"
     found = changes.find_changes(contents, grouping, words=[ONE_SENSE, either, TWO_SENSES.upper(), TWO_SENSES])

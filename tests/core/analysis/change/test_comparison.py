@@ -53,7 +53,7 @@ def model(tmp_path_factory):
 
 def test_near_copies_dealt_at_random_seldom_yield_a_finding(model, monkeypatch):
     monkeypatch.setattr(survey, "MOST_WORDS", 150)
-    tables = [model.changes(f"deal {seed}") for seed in range(10)]
+    tables = [model.changes(f"deal {seed}", explain=0) for seed in range(10)]
     assert sum(changes.count_findings(one) > 0 for one in tables) <= 2
     assert "near copies (240 of the documents) count as one" in tables[0].attrs["independence"]
 
