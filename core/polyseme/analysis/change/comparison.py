@@ -34,6 +34,8 @@ _WITHIN = 0.9
 _VALUES_IN_A_GROUP = 4
 # People go with the groups if documents dealt at random would be so uneven with no more than this chance.
 _UNEVEN = 0.01
+# For that test, periods are joined into this many. A table with one document to a period would show no career.
+_ERAS = 4
 # With fewer documents in a group, no shuffle tells anything.
 _FEWEST_DOCUMENTS = 2
 # Neighbouring passages are alike, so they are made as long as leaves this many to a group.
@@ -119,14 +121,14 @@ def _column_of_sources(model: Contents, grouping: Grouping) -> str | None:
         if name == grouping.column:
             continue
         units, person = every[inside], _names_people(name)
-        cells, sizes = np.unique(units * width + groups, return_counts=True)
+        cells = np.unique(units * width + groups)
         cell_units, cell_groups = np.divmod(cells, width)
         groups_of_units, units_of_groups = np.bincount(cell_units), np.bincount(cell_groups)
         count, units_of_groups = np.count_nonzero(groups_of_units), units_of_groups[units_of_groups > 0]
         within = (groups_of_units[units] == 1).mean() >= _WITHIN
         if person:
             divides = grouping.ordered or len(cells) > len(units_of_groups)
-            fits = divides and (within or _are_uneven(cell_units, cell_groups, sizes))
+            fits = divides and (within or _are_uneven(units, groups, ordered=grouping.ordered))
         else:
             fits = within and np.median(units_of_groups) >= _VALUES_IN_A_GROUP and count <= len(units) / 2
         if fits and 1 < count < len(units):
@@ -134,11 +136,16 @@ def _column_of_sources(model: Contents, grouping: Grouping) -> str | None:
     return min(ranks, key=ranks.__getitem__, default=None)
 
 
-def _are_uneven(units: np.ndarray, groups: np.ndarray, sizes: np.ndarray) -> bool:
-    """Pearson's chi-squared test of a table of units by groups, given its cells that are not empty."""
+def _are_uneven(units: np.ndarray, groups: np.ndarray, *, ordered: bool) -> bool:
+    """Pearson's chi-squared test of the documents' units against their groups."""
     from scipy.special import chdtrc
 
-    of_units, of_groups = np.bincount(units, sizes), np.bincount(groups, sizes)
+    if ordered and len(np.unique(groups)) > _ERAS:
+        counts = np.bincount(groups)
+        groups = ((counts.cumsum() - counts / 2) * _ERAS // len(groups)).astype(np.int64)[groups]
+    of_units, of_groups = np.bincount(units), np.bincount(groups)
+    cells, sizes = np.unique(units * len(of_groups) + groups, return_counts=True)
+    units, groups = np.divmod(cells, len(of_groups))
     statistic = sizes.sum() * ((np.square(sizes) / of_units[units] / of_groups[groups]).sum() - 1)
     freedom = (np.count_nonzero(of_units) - 1) * (np.count_nonzero(of_groups) - 1)
     return bool(chdtrc(freedom, statistic) <= _UNEVEN)

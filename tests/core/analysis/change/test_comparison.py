@@ -92,6 +92,11 @@ def test_a_column_of_people_who_go_with_the_groups_counts_by_default(model, by, 
     assert (f"same {taken} count as one" in grouping.independence) == bool(taken)
 
 
+def test_careers_count_however_short_the_periods(example_folder):
+    example = open_contents(example_folder)
+    assert {compare(example, "year", bins=bins).independent for bins in (2, None, "decade", "year")} == {"president"}
+
+
 def test_one_author_is_not_compared_as_many_unless_asked(model):
     with pytest.raises(PolysemeError, match=r"two values of 'Author' each.*--independent documents"):
         model.changes("first")
