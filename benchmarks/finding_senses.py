@@ -27,7 +27,7 @@ from polyseme.encoders.pretrained.encoder import open_pretrained
 from polyseme.encoders.store import readings_of
 from polyseme.maths.vectors import evenly
 from polyseme.senses.drafts.draft import SAMPLED_USES, limit_of_word
-from polyseme.senses.finding.finder import MIN_USES, Sample, find_senses
+from polyseme.senses.finding.finder import MIN_USES, UseSample, find_senses
 from polyseme.senses.finding.inflections import levelled
 from polyseme.senses.tagging.centroids import Centroids
 from polyseme.senses.tagging.tagger import Tagger
@@ -82,7 +82,7 @@ def items_of(table: pd.DataFrame, model: Contents) -> Iterator[Item]:
 def in_its_own_uses(item: Item, encoder: Encoder, readings: np.ndarray) -> dict[str, float]:
     """As a model of these uses alone would draft and tag them."""
     forms = np.unique(item.text.words_at(item.uses.places), return_inverse=True)[1]
-    sample = Sample(levelled(readings, forms, 0 * forms), np.arange(len(forms)), capitals_of(item.text, item.uses))
+    sample = UseSample(levelled(readings, forms, 0 * forms), np.arange(len(forms)), capitals_of(item.text, item.uses))
     assert encoder.limit
     rows = evenly(len(forms), SAMPLED_USES)
     senses = find_senses(sample.take(rows), limit_of_word(encoder.limit, encoder, [item.word])).senses
@@ -102,7 +102,7 @@ def refused_with_text(item: Item, encoder: Encoder, readings: np.ndarray) -> dic
     for own in (item.labels == label for label in np.unique(item.labels)):
         if own.sum() >= _LEAST_ON_A_SIDE and (known := ~own & ~is_new).sum() >= MIN_USES:
             lines = readings[known]
-            senses = find_senses(Sample(lines, np.arange(len(lines)), np.zeros(len(lines))), encoder.limit).senses
+            senses = find_senses(UseSample(lines, np.arange(len(lines)), np.zeros(len(lines))), encoder.limit).senses
             refused = Centroids.of(lines, senses).familiarity(readings, lines, with_text=True) < 0.5
             cases.append((refused[own].mean(), refused[~own & is_new].mean()))
     names = "with text, no sense: of one left out", "with text, no sense: of the others"

@@ -14,7 +14,7 @@ from polyseme.senses.entries.entry import Entry
 from polyseme.senses.ranking import Ranking
 from polyseme.senses.sense import By, Sense, Senses
 from polyseme.senses.sense_map import Point
-from polyseme.spaces.trained import Document, Example
+from polyseme.spaces.trained import Citation, Example
 from polyseme.text.context import Context
 from polyseme.text.query import Query
 
@@ -56,7 +56,7 @@ class Occurrences(NamedTuple):
     """Where one sense occurs, clearest first."""
 
     examples: list[Example]
-    documents: list[Document]
+    documents: list[Citation]
 
 
 class Inventory(Protocol):

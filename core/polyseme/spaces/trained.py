@@ -13,7 +13,7 @@ from polyseme.text.tokeniser import Tokeniser
 from polyseme.text.vocabulary import Vocabulary
 
 
-class Document(NamedTuple):
+class Citation(NamedTuple):
     title: str
     url: str
 
@@ -22,7 +22,7 @@ class Example(NamedTuple):
     """`span` says where the word stands in the sentence, if that is known."""
 
     sentence: str
-    document: Document
+    document: Citation
     span: tuple[int, int] | None = None
 
 
@@ -73,14 +73,14 @@ class Trained:
         """(topics that have a space, words), for words that every space has."""
         return self.pair_offsets[words].astype(np.int64) + np.arange(len(self.topics))[:, None]
 
-    def documents_of_pair(self, pair: int) -> list[Document]:
+    def documents_of_pair(self, pair: int) -> list[Citation]:
         """The documents that use the pair's word most in its topic."""
         return self._titled(self._part.arrays["pair_documents"][pair])
 
-    def documents_of_topic(self, topic: int) -> list[Document]:
+    def documents_of_topic(self, topic: int) -> list[Citation]:
         return self._titled(self._part.arrays["topic_documents"][topic])
 
-    def _titled(self, numbers: np.ndarray) -> list[Document]:
+    def _titled(self, numbers: np.ndarray) -> list[Citation]:
         """A model whose text was left out may have kept no titles."""
         return [self._documents[number] for number in numbers.tolist() if 0 <= number < len(self._documents)]
 
@@ -103,13 +103,13 @@ class Trained:
         ]
 
     @cached_property
-    def _documents(self) -> list[Document]:
+    def _documents(self) -> list[Citation]:
         return read_documents(self._part)
 
 
-def read_documents(part: Part) -> list[Document]:
+def read_documents(part: Part) -> list[Citation]:
     import pyarrow as pa
     import pyarrow.parquet as pq
 
     table = pq.ParquetFile(pa.BufferReader(part.files["documents.parquet"])).read(use_threads=False)
-    return list(map(Document, table["title"].to_pylist(), table["url"].to_pylist()))
+    return list(map(Citation, table["title"].to_pylist(), table["url"].to_pylist()))

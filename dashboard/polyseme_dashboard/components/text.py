@@ -10,7 +10,7 @@ from urllib.parse import urlencode
 import streamlit as st
 
 from polyseme.analysis.lines.conditions import as_written
-from polyseme.spaces.trained import Document
+from polyseme.spaces.trained import Citation
 from polyseme_dashboard import access, url, visitor
 
 _PUNCTUATION = re.compile(r"[!-/:-@\[-`{-~]")
@@ -95,7 +95,7 @@ def html_words(words: Iterable[str]) -> str:
     return ", ".join(html_link(word, page_url("word", word=word)) for word in words)
 
 
-def html_document(document: Document) -> str:
+def html_document(document: Citation) -> str:
     """Its title, linked only to a web address."""
     title = html.escape(document.title or document.url or "Untitled")
     if not document.url.lower().startswith(("http://", "https://")):

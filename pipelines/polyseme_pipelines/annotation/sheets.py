@@ -2,9 +2,7 @@
 
 import io
 import json
-import re
 from contextlib import suppress
-from typing import Any
 
 import pandas as pd
 
@@ -13,13 +11,13 @@ from polyseme.errors import PolysemeError
 from polyseme.senses.entries.entry import CANNOT_TELL, NONE_OF_THESE
 from polyseme.senses.entries.steps import Step
 from polyseme_pipelines.export.tables import to_csv
+from polyseme_pipelines.export.workbook import fill_sheet
 
 SENSES = "Senses"
 COLUMNS = {"before", "word", "after", "annotation", "annotator", "query", "document", "start", "asked", "within"}
 COLUMNS |= {"ids", "answers"}
 
 _WIDTHS = {"before": 60, "word": 14, "after": 60, "annotation": 22}
-_NOT_IN_XML = re.compile("[\0-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 
 
 def blind_sheet(model: Contents, word: str, lines: pd.DataFrame, suffix: str) -> bytes:
@@ -62,26 +60,11 @@ def _workbook(sheet: pd.DataFrame, answers: list[tuple[str, str]]) -> bytes:
 
     book = Workbook()
     lines, senses = book.active, book.create_sheet(SENSES)
-    lines.title, lines.freeze_panes = "Lines", "A2"
-    tables: list[tuple[Any, list[Any]]] = [
-        (lines, [list(sheet), *sheet.to_numpy().tolist()]),
-        (senses, [("sense", "definition"), *answers]),
-    ]
-    for page, rows in tables:
-        for number, row in enumerate(rows, start=1):
-            for place, value in enumerate(row, start=1):
-                cell = page.cell(number, place)
-                if isinstance(value, str):
-                    # Otherwise, text that starts with = is a formula.
-                    cell.value, cell.data_type, cell.number_format = _NOT_IN_XML.sub(" ", value), "s", "@"
-                else:
-                    cell.value = value
-                side = "right" if page is lines and place == 1 else "left"
-                cell.alignment = Alignment(horizontal=side, vertical="center", wrap_text=place <= len(_WIDTHS))
-                cell.font = Font(bold=number == 1 or (page is lines and place == 2))
-    for letter, width in zip("ABCD", _WIDTHS.values(), strict=True):
-        lines.column_dimensions[letter].width = width
-    senses.column_dimensions["A"].width, senses.column_dimensions["B"].width = 30, 100
+    lines.title = "Lines"
+    fill_sheet(lines, [list(sheet), *sheet.to_numpy().tolist()], list(_WIDTHS.values()))
+    fill_sheet(senses, [("sense", "definition"), *answers], (30, 100))
+    for before, word in lines.iter_rows(max_col=2):
+        before.alignment, word.font = Alignment("right", "center", wrap_text=True), Font(bold=True)
     lines.add_data_validation(
         menu := DataValidation(type="list", formula1=f"{SENSES}!$A$2:$A${len(answers) + 1}", allow_blank=True)
     )

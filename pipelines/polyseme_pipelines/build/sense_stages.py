@@ -22,7 +22,7 @@ from polyseme.senses.drafts.strengths import strengths_of
 from polyseme.senses.drafts.survey import surveyed_share, surveyed_words
 from polyseme.senses.finding import finder
 from polyseme.senses.ranking import Ranking
-from polyseme.spaces.trained import Document, Trained
+from polyseme.spaces.trained import Citation, Trained
 from polyseme.storage.arrays import ArrayFolder
 from polyseme.storage.folder import Part
 from polyseme.storage.provenance import MadeFrom
@@ -225,7 +225,7 @@ def _titles(corpus: Corpus, referred_to: np.ndarray) -> bytes:
     rows = corpus.metadata.titles_and_links(range(max(wanted, default=-1) + 1))
     columns = {
         name: [row[n] if number in wanted else "" for number, row in enumerate(rows)]
-        for n, name in enumerate(Document._fields)
+        for n, name in enumerate(Citation._fields)
     }
     pq.write_table(pa.table(columns), sink, compression="zstd", use_dictionary=False)
     return sink.getvalue().to_pybytes()

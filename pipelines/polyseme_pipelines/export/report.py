@@ -35,7 +35,7 @@ from polyseme_pipelines.export.timelines import Timelines
 MAX_WORDS = 200
 
 
-class Section(NamedTuple):
+class WordSection(NamedTuple):
     """One word's section. A figure is None where there is nothing to draw."""
 
     word: str
@@ -71,9 +71,9 @@ def report_html(
     )
 
 
-def _entry(model: Contents, word: str, study: Study | None) -> Section:
+def _entry(model: Contents, word: str, study: Study | None) -> WordSection:
     senses, topics = model.senses(word), word_topics(model, word)
-    return Section(
+    return WordSection(
         word,
         find_uses(model, word).size if model.has_text else model.count(word),
         senses,

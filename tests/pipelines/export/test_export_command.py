@@ -14,7 +14,7 @@ from generated import ONE_SENSE, TWO_SENSES
 from polyseme.alignment.anchoring import Anchoring
 from polyseme.contents import open_contents
 from polyseme.errors import PolysemeError
-from polyseme.spaces.trained import Document, Example
+from polyseme.spaces.trained import Citation, Example
 from polyseme_pipelines.export import report
 from polyseme_pipelines.export.destination import write_whole
 from polyseme_pipelines.export.report import MAX_WORDS, report_html
@@ -228,7 +228,7 @@ def test_a_failed_write_leaves_the_old_file(tmp_path):
 
 
 def test_markup_in_an_example_sentence_stays_text(built_contents, monkeypatch):
-    example = Example(f"{altered.MARKUP} <bass>", Document("", ""), (len(altered.MARKUP) + 1, len(altered.MARKUP) + 7))
+    example = Example(f"{altered.MARKUP} <bass>", Citation("", ""), (len(altered.MARKUP) + 1, len(altered.MARKUP) + 7))
     monkeypatch.setattr(report, "file_examples", lambda *_: [report.Occurrences([example], [])] * 9)
     html = report_html(built_contents, [TWO_SENSES])
     assert example.sentence in Page(html).text and "<mark>&lt;bass&gt;</mark>" in html and "<img" not in html

@@ -12,13 +12,12 @@ from polyseme.analysis.anchors.strategy_comparison import Trial
 from polyseme.contents import Contents
 from polyseme.errors import PolysemeError
 from polyseme.maths.intervals import share_interval
+from polyseme.senses.describing.profiles import USES_FOR_TOPICS
 from polyseme.spaces.grammar import are_grammar
 
 SHARED = "All words that every topic has"
 SHARES = ("Judged", "One sense", "Changing", "Changing, from", "Changing, to")
 LEVEL = 0.05
-# A saved sense's topics were inferred from at most this many of its uses.
-USES_FOR_TOPICS = 40
 
 _NEGLIGIBLE = 1e-6
 

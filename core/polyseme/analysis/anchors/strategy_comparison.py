@@ -101,7 +101,7 @@ def _try(
     ]
 
 
-class Verdict(NamedTuple):
+class Assessment(NamedTuple):
     """`close` are those that `best` does not clearly beat. With none of them, and a `second`, it is the winner."""
 
     best: Trial
@@ -134,9 +134,9 @@ def difference(first: Trial, second: Trial, topic: int | None = None) -> tuple[f
     return mean_with_interval(first.quality.by_word(topic) - second.quality.by_word(topic))
 
 
-def judge(trials: Sequence[Trial]) -> Verdict:
+def judge(trials: Sequence[Trial]) -> Assessment:
     best, *others = best_first(trials)
-    return Verdict(best, next(iter(others), None), [other for other in others if not difference(best, other)[1] > 0])
+    return Assessment(best, next(iter(others), None), [other for other in others if not difference(best, other)[1] > 0])
 
 
 def reference_among(strategies: Sequence[Strategy]) -> Strategy:

@@ -14,7 +14,7 @@ from polyseme.maths.k_means import members_of
 from polyseme.senses.by_uses.wording import Thesaurus
 from polyseme.senses.inventory import Inventory
 from polyseme.spaces.grammar import are_grammar
-from polyseme.spaces.trained import Document, Example
+from polyseme.spaces.trained import Citation, Example
 from polyseme.text.query import Query
 from polyseme.text.tokenised import SENTENCE
 from polyseme.text.vocabulary import informativeness
@@ -210,5 +210,5 @@ def _example(model: Contents, uses: Uses, among: np.ndarray, merits: np.ndarray)
     line = max(lines, key=lambda one: min(len(one.before), len(one.after), 30))
     (document,) = model.corpus.metadata.titles_and_links([line.document])
     return Example(
-        line.before + line.word + line.after, Document(*document), (len(line.before), len(line.before + line.word))
+        line.before + line.word + line.after, Citation(*document), (len(line.before), len(line.before + line.word))
     )

@@ -6,7 +6,7 @@ import numpy as np
 
 from polyseme.alignment.quality import HeldOutTest
 from polyseme.contents import Contents
-from polyseme.spaces.trained import Document
+from polyseme.spaces.trained import Citation
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -36,5 +36,5 @@ def topic_accuracies(model: Contents) -> np.ndarray:
     return accuracies
 
 
-def typical_documents(model: Contents, topic: int) -> list[Document]:
+def typical_documents(model: Contents, topic: int) -> list[Citation]:
     return model.trained.documents_of_topic(topic)

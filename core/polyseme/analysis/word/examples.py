@@ -6,7 +6,7 @@ from polyseme.contents import Contents
 from polyseme.corpus.sampling import sampled_rows
 from polyseme.corpus.stream import Line, Uses
 from polyseme.senses.inventory import Occurrences
-from polyseme.spaces.trained import Document, Example
+from polyseme.spaces.trained import Citation, Example
 from polyseme.text.tokenised import SENTENCE
 
 _USES_CONSIDERED = 300
@@ -38,7 +38,7 @@ def _occurrences(model: Contents, best_first: Uses) -> Occurrences:
     for line in lines:
         if all(line[3:] != other[3:] for other in chosen.values()):
             chosen.setdefault(line.document, line)
-    documents = list(map(Document._make, model.corpus.metadata.titles_and_links(chosen)))
+    documents = list(map(Citation._make, model.corpus.metadata.titles_and_links(chosen)))
     examples = [
         Example(line.before + line.word + line.after, document, (len(line.before), len(line.before + line.word)))
         for line, document in zip(chosen.values(), documents, strict=True)

@@ -37,7 +37,7 @@ VAGUE = 0.65
 LIKENESS_IF_VAGUE = 0.6
 
 
-class Grouping(NamedTuple):
+class TopicGrouping(NamedTuple):
     """`labels` has a sense for each of the word's pairs, numbered from the most used; `supports` is by sense."""
 
     labels: np.ndarray
@@ -49,7 +49,7 @@ def sense_vectors(space: UnifiedSpace, pairs: np.ndarray, labels: np.ndarray) ->
     return _means(space.vectors(pairs), space.spaces.trained.pair_counts[pairs], labels)
 
 
-def group_words(space: UnifiedSpace, words: np.ndarray) -> list[Grouping]:
+def group_words(space: UnifiedSpace, words: np.ndarray) -> list[TopicGrouping]:
     """Many words at once are much faster than one by one, since they share the search for neighbours."""
     trained = space.spaces.trained
     pairs = [trained.pairs_of(word) for word in words]
@@ -112,11 +112,11 @@ class _Groups:
         else:
             self.settled = True
 
-    def result(self, word_count: np.ndarray) -> Grouping:
+    def result(self, word_count: np.ndarray) -> TopicGrouping:
         if not self._labels.any():
-            return Grouping(self._labels, np.array([_attestation(word_count)]))
+            return TopicGrouping(self._labels, np.array([_attestation(word_count)]))
         sizes = np.bincount(self._labels, self._counts)
-        return Grouping(self._labels, _distinctness(self._likeness()) * _attestation(sizes))
+        return TopicGrouping(self._labels, _distinctness(self._likeness()) * _attestation(sizes))
 
     def _likeness(self) -> np.ndarray:
         means = _means(self._profiles, self._counts, self._labels)

@@ -13,7 +13,7 @@ from polyseme.corpus.stream import Stream, Uses
 from polyseme.senses.by_topics.control import Control
 from polyseme.senses.by_topics.derived import Derived
 from polyseme.senses.by_topics.disambiguation import sense_probabilities
-from polyseme.senses.by_topics.grouping import Grouping, group_words, sense_vectors
+from polyseme.senses.by_topics.grouping import TopicGrouping, group_words, sense_vectors
 from polyseme.senses.by_topics.occurrences import file_occurrences
 from polyseme.senses.describing.labels import LABEL_CANDIDATES, choose_label, familiar_first, listed_topics
 from polyseme.senses.entries.book import Book
@@ -183,14 +183,14 @@ class TopicInventory:
             )
         return Heading(sense.id, sense.name or label, bool(sense.name), sense.definition, sense.owned)
 
-    def _merged(self) -> Grouping:
+    def _merged(self) -> TopicGrouping:
         labels = self._found.labels.copy()
         for sense in self._own:
             if len(joined := labels[np.isin(self._topics, sense.members)]):
                 labels[np.isin(labels, joined)] = joined.min()
         kept = np.unique(labels)
         kept = kept[np.argsort(-np.bincount(labels, self._shares)[kept], kind="stable")]
-        return Grouping((labels == kept[:, None]).argmax(axis=0), self._found.supports[kept])
+        return TopicGrouping((labels == kept[:, None]).argmax(axis=0), self._found.supports[kept])
 
     def _rates(self) -> list[float | None]:
         """The control is calibrated on each word's best split as found, so only its two senses have a rate."""

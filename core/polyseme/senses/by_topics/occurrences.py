@@ -3,7 +3,7 @@
 import numpy as np
 
 from polyseme.senses.inventory import Inventory, Occurrences, main_senses
-from polyseme.spaces.trained import Document, Example, Trained
+from polyseme.spaces.trained import Citation, Example, Trained
 from polyseme.text.context import Context
 from polyseme.text.query import Query
 
@@ -21,7 +21,7 @@ def file_occurrences(trained: Trained, inventory: Inventory) -> list[Occurrences
     pairs = trained.pairs_of(trained.vocabulary.id(word))
     sense_of = main_senses(inventory)
     examples: dict[str, Example] = {}
-    votes: dict[Document, np.ndarray] = {}
+    votes: dict[Citation, np.ndarray] = {}
     leading: dict[int, float] = {}
     for pair in pairs[np.argsort(-trained.pair_shares[pairs], kind="stable")]:
         for example in trained.examples_of_pair(pair):

@@ -15,7 +15,7 @@ from polyseme.encoders.base import Encoder
 from polyseme.encoders.store import readings_of
 from polyseme.maths.vectors import evenly, have_length
 from polyseme.senses.describing.profiles import Profile, profiles_of
-from polyseme.senses.finding.finder import MIN_USES, Sample, Split, Tree, find_senses
+from polyseme.senses.finding.finder import MIN_USES, Split, Tree, UseSample, find_senses
 from polyseme.senses.finding.inflections import families_of, levelled
 from polyseme.senses.tagging.centroids import Centroids
 from polyseme.spaces.grammar import are_grammar
@@ -106,7 +106,9 @@ class Drafter:
         readings = (self.read_ahead or partial(readings_of, self.encoder, self.corpus))(uses)
         uses, readings = uses.take(readable := have_length(readings)), readings[readable]
         capitals = capitals_of(self.corpus, uses) * self.capitals_mark_names
-        sample = Sample(self.without_inflection(query, uses, readings), self.corpus.documents_of(uses.places), capitals)
+        sample = UseSample(
+            self.without_inflection(query, uses, readings), self.corpus.documents_of(uses.places), capitals
+        )
         if count or uses.size < MIN_USES:
             return Found(uses, readings, find_senses(sample, 0, count))
         limit = limit_of_word(self.limit, self.encoder, query.single_words)

@@ -15,7 +15,7 @@ from polyseme.senses.describing.profiles import Profile
 from polyseme.senses.drafts.draft import Draft, Drafter, attestation
 from polyseme.senses.drafts.saved import SavedDrafts
 from polyseme.senses.ranking import Ranking
-from polyseme.spaces.trained import Document, Trained, read_documents
+from polyseme.spaces.trained import Citation, Trained, read_documents
 from polyseme.storage.folder import Part
 from polyseme.storage.recent import Recent
 from polyseme.text.query import Query
@@ -95,11 +95,11 @@ class SensesPart:
         (number,), lemmas = self.trained.vocabulary.ids([word]), self.part.arrays["lemmas"]
         return self.trained.vocabulary.words[lemmas[number]] if 0 <= number < len(lemmas) else word
 
-    def documents(self, numbers: list[int]) -> list[Document]:
+    def documents(self, numbers: list[int]) -> list[Citation]:
         if self.corpus:
-            return list(map(Document._make, self.corpus.metadata.titles_and_links(numbers)))
+            return list(map(Citation._make, self.corpus.metadata.titles_and_links(numbers)))
         return [self._titles[number] for number in numbers if number < len(self._titles)]
 
     @cached_property
-    def _titles(self) -> list[Document]:
+    def _titles(self) -> list[Citation]:
         return read_documents(self.part) if self.part.files else []

@@ -32,15 +32,15 @@ _LEAST_SUPPORT = 0.01
 _FEWEST_DOCUMENTS, _STRETCHES = 4, 8
 
 
-class Sample(NamedTuple):
+class UseSample(NamedTuple):
     """Some uses' readings, in the text's order, with their documents and whether each is written as a name is."""
 
     readings: np.ndarray
     documents: np.ndarray
     capitals: np.ndarray
 
-    def take(self, rows: np.ndarray) -> "Sample":
-        return Sample(*(array[rows] for array in self))
+    def take(self, rows: np.ndarray) -> "UseSample":
+        return UseSample(*(array[rows] for array in self))
 
 
 class Split(NamedTuple):
@@ -114,10 +114,10 @@ class Tree:
         return by_size((self._readings @ unit(groups @ self._readings).T).argmax(axis=1))
 
 
-def find_senses(sample: Sample, limit: float, count: int | None = None, *, rough: bool = False) -> Split:
+def find_senses(sample: UseSample, limit: float, count: int | None = None, *, rough: bool = False) -> Split:
     """`count` fixes their number. Readings are `rough` if their encoder has no limit of its own."""
 
-    def senses_of(uses: Sample, least_uses: int) -> np.ndarray:
+    def senses_of(uses: UseSample, least_uses: int) -> np.ndarray:
         tree = Tree(uses.readings)
         return tree.cut_into(count) if count else tree.cut(limit, uses.capitals, least_uses)
 

@@ -19,7 +19,7 @@ _MOST_ANCHORS = 1_000_000
 _MOST_CHARACTERS = 300_000
 
 
-class Choices(NamedTuple):
+class AnchorChoices(NamedTuple):
     strategies: list[Strategy]
     anchors: int
     centre: bool
@@ -27,7 +27,7 @@ class Choices(NamedTuple):
     listed: WordList
 
 
-def ask_choices(saved: Anchoring, counts: list[int], tokeniser: Tokeniser) -> Choices:
+def ask_choices(saved: Anchoring, counts: list[int], tokeniser: Tokeniser) -> AnchorChoices:
     """`counts` suit the model, from the fewest anchors that fix a rotation."""
     offered = {*counts, saved.count, *(step for step in _STEPS if counts[0] < step < counts[-1])}
     offered |= _count_in_url(counts[0])
@@ -55,7 +55,7 @@ def ask_choices(saved: Anchoring, counts: list[int], tokeniser: Tokeniser) -> Ch
             seed = url.number("Seed of random anchors", "seed", 0, 2**31 - 1, saved.seed)
     chosen = [strategy for strategy in strategies if strategy.name in names]
     listed = _ask_list(saved, counts[0], tokeniser) if any(one.takes_words for one in chosen) else WordList((), [])
-    return Choices(chosen, int(count), centre, seed, listed)
+    return AnchorChoices(chosen, int(count), centre, seed, listed)
 
 
 def usual_count(counts: list[int]) -> int:

@@ -14,7 +14,7 @@ from polyseme.analysis.lines.uses import with_columns
 from polyseme.contents import Contents
 from polyseme.corpus.stream import Line
 from polyseme.senses.sense import Sense
-from polyseme.spaces.trained import Document
+from polyseme.spaces.trained import Citation
 from polyseme_dashboard import url, visitor
 from polyseme_dashboard.components.display import dot, offer_download, show_html
 from polyseme_dashboard.components.lines.tagging import listen_for_tags, tag_buttons
@@ -131,7 +131,7 @@ def _paragraph(shown: Shown, senses: Sequence[Sense], about: pd.DataFrame, alike
 
 
 def _fact(name: str, value: str) -> str:
-    shown = html_document(Document("", value)) if name == "url" else escape(shortened(value, _LONGEST_VALUE))
+    shown = html_document(Citation("", value)) if name == "url" else escape(shortened(value, _LONGEST_VALUE))
     return f'<div><dt dir="auto">{escape(name)}</dt><dd dir="auto">{shown}</dd></div>'
 
 

@@ -4,7 +4,7 @@ from html import escape
 
 from polyseme.contents import Contents
 from polyseme.senses.inventory import Occurrences
-from polyseme.spaces.trained import Document
+from polyseme.spaces.trained import Citation
 from polyseme_dashboard.components.text import html_document
 
 _EXAMPLES = 3
@@ -24,7 +24,7 @@ def occurrences_html(model: Contents, word: str, occurrences: Occurrences) -> st
     return ""
 
 
-def _example(model: Contents, word: str, text: str, document: Document, span: tuple[int, int] | None) -> str:
+def _example(model: Contents, word: str, text: str, document: Citation, span: tuple[int, int] | None) -> str:
     context = model.context(word, text)
     tokens = context.tokens
     start, end = span or next(((tokens[place].start, tokens[place].end) for place in context.positions), (0, 0))

@@ -7,7 +7,7 @@ import pytest
 from sklearn.metrics import adjusted_rand_score
 
 from polyseme.maths.vectors import unit
-from polyseme.senses.finding.finder import MIN_USES, Sample, Tree, find_senses
+from polyseme.senses.finding.finder import MIN_USES, Tree, UseSample, find_senses
 
 WIDTH, LIMIT = 64, 0.32
 
@@ -17,7 +17,7 @@ def sample_of(sizes, apart=1.0, seed=0, names=()):
     random = np.random.default_rng(seed)
     senses = random.permutation(np.repeat(np.arange(len(sizes)), sizes))
     readings = np.eye(WIDTH)[-1] + apart * np.eye(WIDTH)[senses] + random.normal(size=(len(senses), WIDTH)) / 14
-    return Sample(unit(readings).astype(np.float32), np.arange(len(senses)), np.isin(senses, names) * 1.0), senses
+    return UseSample(unit(readings).astype(np.float32), np.arange(len(senses)), np.isin(senses, names) * 1.0), senses
 
 
 def joined_naively(readings, limit):
