@@ -133,6 +133,7 @@ class Tally:
     def expected(self) -> np.ndarray:
         """(cells, answers): how much of the unanswered lines is expected to have each. The last column is unknown."""
         expected = np.mean([_without(self._rates, self._open, later) for later in self._later], axis=0)
+        expected *= self._open[:, None]
         expected[:, -1] += self._unanswered - self._open
         return expected
 
@@ -181,7 +182,7 @@ class Tally:
         further = against * self._worth[present][chosen]
         amounts[np.arange(_REPLICATES), chosen] += further[:, None] * outcomes[chosen, -1]
         rates, laters = _rows_to_one(amounts), (np.einsum("ca,cao->co", one[present], outcomes) for one in self._later)
-        return np.array([_without(rates, lines, later).sum(axis=1) for later in laters]) + lost
+        return np.array([lines @ _without(rates, lines, later) for later in laters]) + lost
 
     @cached_property
     def _drawn(self) -> tuple[np.ndarray, ...]:
@@ -211,14 +212,14 @@ def _tags_of_cells(table: np.ndarray) -> np.ndarray:
 
 
 def _without(rates: np.ndarray, lines: np.ndarray, later: np.ndarray) -> np.ndarray:
-    """What is left for so many `lines` of each cell, if the `rates` hold for them and the `later` ones together."""
-    if later.any():
-        rates = _rows_to_one((rates * (lines + later.sum(axis=1))[:, None] - later).clip(0))
-    return rates * lines[:, None]
+    """The rates among so many `lines` of each cell, if `rates` hold for them and the `later` ones together."""
+    if not later.any():
+        return rates
+    return _rows_to_one((rates * (lines + later.sum(axis=1))[:, None] - later).clip(0))
 
 
 def _rows_to_one(table: np.ndarray) -> np.ndarray:
-    return table / table.sum(axis=-1, keepdims=True).clip(1e-300)
+    return table / (table @ np.ones(table.shape[-1])).clip(1e-300)[..., None]
 
 
 def checks_needed(half_width: float, checks: float, target: float, lines: float) -> float:

@@ -8,6 +8,7 @@ import numpy as np
 
 from polyseme.analysis.annotation.format_3 import replayed_draw
 from polyseme.contents import Contents
+from polyseme.corpus.stream import Uses
 from polyseme.maths.checks import Sample, levels_of
 from polyseme.maths.drawing import sampling_rate
 from polyseme.maths.vectors import rows_among
@@ -15,6 +16,8 @@ from polyseme.senses.by_uses.word import Lines, Word
 from polyseme.senses.entries.draws import FRAME, Draw, draws_of
 from polyseme.senses.entries.entry import CANNOT_TELL
 from polyseme.storage.recent import Recent
+
+_LINES_AT_ONCE = 20_000
 
 
 class Guesses(NamedTuple):
@@ -197,5 +200,8 @@ def _guess(opened: Word) -> Guesses:
     lines, senses = opened.lines, np.array([*opened.ids, ""])
     if opened.is_whole:
         return Guesses(np.zeros(len(lines.codes), np.int64), np.zeros(len(lines.codes)))
-    likeliest = opened.fitting.tagger.probabilities(lines.read(lines.codes)).max(axis=1, initial=0)
-    return Guesses((opened.guesses(lines.uses)[:, None] == senses).argmax(axis=1), 1 - likeliest)
+    tags, doubts = [], []
+    for codes in np.array_split(lines.codes, len(lines.codes) // _LINES_AT_ONCE + 1):
+        tags.append((opened.guesses(Uses.of_codes(codes))[:, None] == senses).argmax(axis=1))
+        doubts.append(1 - opened.fitting.tagger.probabilities(lines.read(codes)).max(axis=1, initial=0))
+    return Guesses(np.concatenate(tags), np.concatenate(doubts))

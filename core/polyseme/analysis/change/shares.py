@@ -62,11 +62,15 @@ def count_senses(model: Contents, word: str) -> Counts:
     if not (uses := find_uses(model, word)).size:
         raise UnknownWordError(word, model.vocabulary.close_spellings(word))
     inventory = model.inventory(word)
+    headings, documents = inventory.headings, corpus.documents_of(uses.places)
+    if sample := checked_lines(model, word):
+        # The check has tagged them all already.
+        classes = np.where(annotated := sample.answers >= 0, sample.answers.clip(max=len(headings)), sample.tags)
+        return Counts(headings, documents, classes, annotated, sample.doubts, sample)
     tags = inventory.tag(corpus, uses)
     annotated = np.isin(uses.codes, list(model.word(word).located.verdicts) if model.has_lines else [])
-    classes, documents = tags.senses % (len(inventory.headings) + 1), corpus.documents_of(uses.places)
     doubts = 1 - tags.probabilities.max(axis=1) if model.has_lines else None
-    return Counts(inventory.headings, documents, classes, annotated, doubts, checked_lines(model, word))
+    return Counts(headings, documents, tags.senses % (len(headings) + 1), annotated, doubts, None)
 
 
 def shares_table(model: Contents, counts: Counts, grouping: Grouping) -> "pd.DataFrame":

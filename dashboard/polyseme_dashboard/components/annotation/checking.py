@@ -33,9 +33,7 @@ def show_checking(word: str) -> None:
         st.markdown(f"**{escape(said)}**" if said else "**No line has been checked yet.**")
         st.caption(_WHY)
         within = ask_within(model)
-        if within and (grouping := groups_within(model, within)):
-            advice = further_checks(shares_table(model, count_senses(model, word), grouping))
-            st.markdown(escape(advice or "Each of the timeline's intervals is within ±10 points."))
+        advice = st.container()
         page_link(
             "See the timeline", "timeline", "word", word=word, section="timeline", **compare_choices.chosen_parameters()
         )
@@ -44,6 +42,10 @@ def show_checking(word: str) -> None:
             # The draw is recorded where this visitor's changes go.
             choose = partial(draw_checks, visitor.model_to_change(), word)
             show_next_line(model, word, "check", lambda count, skipped: choose(count, within, skipped), within)
+    # The advice takes longer than the next line, which should not wait for it.
+    if within and (grouping := groups_within(model, within)):
+        further = further_checks(shares_table(model, count_senses(model, word), grouping))
+        advice.markdown(escape(further or "Each of the timeline's intervals is within ±10 points."))
     if checked_lines(model, word) and url.toggle("Show each sense's figures", "figures"):
         show_figures(model, word)
 

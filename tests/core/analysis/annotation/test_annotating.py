@@ -181,6 +181,7 @@ def test_checked_lines_correct_a_wrong_timeline_and_its_intervals_hold_the_truth
     assert not music()["share"].any() and music()[["low", "high", "per_million_low"]].isna().all(axis=None)
     answer(model, model.to_annotate(WORD, 100, check=True, by="year", bins="25 years"))
     table = music()
+    assert table["uses"].tolist() == model.uses(WORD)["label"].eq("music").groupby(uses["year"] // 25).sum().tolist()
     assert set(table["basis"]) == {"corrected by checks"} and table["checked"].min() >= 20
     assert ((table["low"] <= truth) & (truth <= table["high"])).all() and np.abs(table["share"] - truth).max() < 0.25
     assert (table["per_million_low"] < table["per_million"]).all() and (table["high"] - table["low"]).max() < 0.7
