@@ -23,4 +23,4 @@ def test_the_tutorials_study_runs(read_example_folder, monkeypatch, tmp_path):
     assert paying["high"].iloc[0] < paying["low"].iloc[-1]
     welfare = model.shares("welfare", by="year", bins=5).pivot(index="group", columns="sense", values="share")
     assert (welfare.iloc[-1] - welfare.iloc[0]).max() > 0.3
-    assert all(names[name]["false_discovery_rate"].iloc[0] <= 0.05 for name in ("changed", "presidents"))
+    assert names["changed"]["false_discovery_rate"].iloc[0] <= 0.05

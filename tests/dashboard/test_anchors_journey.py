@@ -11,6 +11,7 @@ from browsing import settle
 from polyseme.alignment.anchoring import Anchoring
 from polyseme.alignment.quality import HeldOutTest
 from polyseme.contents import open_contents
+from polyseme.senses.dictionary.folding import folded
 
 # Places are written to two decimals at first, and in single precision after moving.
 POINTS = """() => [...document.querySelectorAll('.st-key-movement .point')]
@@ -125,7 +126,9 @@ def test_a_report_opens_offline(browser, run, demo, tmp_path):
         page.goto(address := (tmp_path / "report.html").as_uri())
         page.locator("nav a", has_text="python").click()
         expect(page.get_by_role("heading", name="python", exact=True)).to_be_in_viewport()
-        expect(page.locator("#word-2 h3 bdi")).to_have_text([sense.label for sense in demo.senses("python")])
+        expect(page.locator("#word-2 h3 bdi")).to_have_text(
+            [sense.label for fold in folded(demo.senses("python")) for sense in fold.senses]
+        )
         expect(page.get_by_role("img")).to_have_count(5)
         assert page.evaluate("document.documentElement.scrollWidth <= innerWidth")
         assert (asked, complaints) == ([address], [])

@@ -62,11 +62,13 @@ def test_headwords_lead_to_lines_and_ones_own_dictionary_stays_text(visit, examp
     rows = {
         "word": ["afford"] * 2,
         "name": ["=A1", "=A2"],
-        "definition": [f"{one} {HOSTILE}" for one in ("to give", "to pay")],
+        "definition": [f"{one} {HOSTILE}" for one in ("a fish", "a tree")],
     }
     pd.DataFrame(rows).to_csv(file := tmp_path / "mine.csv", index=False)
     page.locator("input[type=file]").set_input_files(file)
+    page.get_by_role("tab", name="Not attested (2)").click()
     expect(page.locator(".ps-table")).to_contain_text(HOSTILE)
+    browsing.settle(page)
     assert not page.locator(".ps-table img").count()
     assert "'=A" in browsing.downloaded(page, page.get_by_role("button", name="CSV"))
     with page.expect_download() as download:

@@ -112,8 +112,12 @@ with st.container(horizontal=True, vertical_alignment="center"):
     st.markdown(escape(summary_of(table)))
     offer_download("Everything, for Excel", lambda: editors_sheet(table, "xlsx"), title, "xlsx")
 counts = table["status"].value_counts()
-status, tab = url.tabs("status", {key: f"{view[0]} ({counts[key]:,})" for key, view in VIEWS.items() if key in counts})
+tabs = {key: f"{view[0]} ({counts.get(key, 0):,})" for key, view in VIEWS.items() if key in counts or key != NOT_JUDGED}
+status, tab = url.tabs("status", tabs, next(key for key in tabs if key in counts))
 with tab:
-    show_rows(model, table[table["status"] == status], status, title)
+    if status in counts:
+        show_rows(model, table[table["status"] == status], status, title)
+    else:
+        st.info("These headwords have no such senses.")
 if not model.has_text:
     show_lack_of_text(model, "dictionary")

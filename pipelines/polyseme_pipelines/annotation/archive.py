@@ -67,7 +67,7 @@ def method_paragraph(model: Contents, word: str, timeline: Timelines | None = No
     said += method_of(model, word)
     if timeline:
         grouping = timeline.study.grouping
-        said += f" Shares were compared {grouping.description}, over {timeline.study.documents}, with 95% intervals. "
+        said += f" Shares were compared {grouping.description}, over {timeline.study.documents}. "
         said += f"{timeline.basis} {grouping.independence}"
     return said
 

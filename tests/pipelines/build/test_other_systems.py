@@ -9,6 +9,7 @@ from contextlib import suppress
 from pathlib import Path
 from types import SimpleNamespace
 
+import psutil
 import pytest
 
 import generated
@@ -28,8 +29,10 @@ def everything_mapped(monkeypatch):
 
 @pytest.fixture
 def few_open_files():
+    """Beside those that earlier tests have left open in this process. A new process has about ten."""
+    gc.collect()
     before = resource.getrlimit(resource.RLIMIT_NOFILE)
-    resource.setrlimit(resource.RLIMIT_NOFILE, (256, before[1]))
+    resource.setrlimit(resource.RLIMIT_NOFILE, (psutil.Process().num_fds() + 246, before[1]))
     yield
     resource.setrlimit(resource.RLIMIT_NOFILE, before)
 

@@ -79,7 +79,7 @@ def test_a_report_and_a_table_mark_weak_senses_and_names(demo_contents, run):
     assert [">name<" in card.partition("</article>")[0] for card in cards] == [s.kind == "name" for s in senses]
     assert any(sense.weak for sense in senses)
     rows = rows_of(run("export", "mercury", "--format", "csv")[1])
-    assert list(rows[0])[-7:] == ["topics", "kind", "weak", "collocations", "id", "definition", "annotated"]
+    assert list(rows[0])[-8:] == ["topics", "kind", "weak", "collocations", "id", "definition", "annotated", "gloss"]
     assert [(row["kind"], row["weak"]) for row in rows] == [
         (s.kind, str(s.weak)) for s in demo_contents.senses("mercury")
     ]
