@@ -70,10 +70,10 @@ def test_headwords_lead_to_lines_and_ones_own_dictionary_stays_text(visit, examp
     expect(page.locator(".ps-table")).to_contain_text(HOSTILE)
     browsing.settle(page)
     assert not page.locator(".ps-table img").count()
-    assert "'=A" in browsing.downloaded(page, page.get_by_role("button", name="CSV"))
+    assert "'=A" in browsing.downloaded(page, page.get_by_role("tabpanel").get_by_role("button", name="CSV"))
     with page.expect_download() as download:
         page.get_by_role("button", name="for Excel").click()
-    assert set(pd.read_excel(download.value.path(), engine="openpyxl")["name"]) == {"=A1", "=A2"}
+    assert set(pd.read_excel(download.value.path(), engine="openpyxl")["name"].dropna()) == {"=A1", "=A2"}
 
 
 def test_annotating_starts_from_the_dictionarys_senses_ticked_and_merged(visit, example):

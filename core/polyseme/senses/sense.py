@@ -116,9 +116,6 @@ class Sense:
         """What every page, report and command says that it means."""
         return self.definition or self.gloss or ("" if self.in_dictionary is None else NOT_IN_DICTIONARY)
 
-    def __getstate__(self) -> dict[str, object]:
-        return vars(self) | {"looked_up": self.looked_up, "look_up": None}
-
     @property
     def collocations(self) -> "pd.DataFrame":
         """The phrases that it is typically used in: `phrase`, `count` and `log_dice`."""

@@ -34,7 +34,7 @@ _NEEDS_THE_ENCODER = (
 )
 # A line leaves its sense's definition for one that it fits this well, and better by this much, if so many do.
 _FITTING_A_LINE, _PLAINLY_BETTER, _FEWEST_LINES = 0.45, 0.06, 3
-# A date rests on one line, so that line's tag must be this likely.
+# A date rests on one line, so that line's tag must be this likely, or among the surer half.
 _SURE_FOR_A_DATE = 0.9
 _USES_AT_ONCE, _WORDS_A_SIDE = 10_000, 20
 
@@ -113,7 +113,7 @@ def _rows(model: Contents, word: str, dictionary: Dictionary, dates: Column | No
             status = NOT_IN_DICTIONARY if row >= count else ATTESTED if uses[row] else NOT_ATTESTED
             cells = {"status": status, "share": uses[row] / max(uses.sum(), 1), "uses": int(uses[row])}
             cells |= _defined(glossary.meanings[row], glossary.text(row)) if row < count else {}
-            if places := np.flatnonzero(of_senses == row).tolist():
+            if places := [place for place, own in enumerate(of_senses) if own == row and senses[place].count]:
                 cells |= _found(senses, places) | {"fit": glossary.fit(places[0])}
             yield cells | (_cited(model, word, lines, of_lines == row, row, dates) if model.has_text else {})
 
@@ -177,7 +177,8 @@ def _cited(
     cells: dict[str, Any] = dict(zip(("line", "line_2"), quoted, strict=False))
     if dates:
         documents = model.corpus.documents_of(uses.places)
-        sure = members & (lines.probabilities >= _SURE_FOR_A_DATE) & ~np.isnan(dates.values[documents])
+        least = min(_SURE_FOR_A_DATE, float(np.median(lines.probabilities[members])))
+        sure = members & (lines.probabilities >= least) & ~np.isnan(dates.values[documents])
         dated = np.flatnonzero(sure)[np.argsort(dates.values[documents[sure]], kind="stable")].tolist()
         for end, line in zip(("first", "last"), dated[:1] + dated[-1:], strict=False):
             written = str(model.corpus.metadata[dates.name].iloc[documents[line]]).removesuffix(" 00:00:00")

@@ -1,8 +1,10 @@
 """One word's senses by uses, described for a reader."""
 
 from collections.abc import Sequence
+from copy import copy
 from dataclasses import replace
 from functools import partial
+from typing import Any
 
 import numpy as np
 
@@ -71,7 +73,7 @@ class UseInventory:
     def senses(self) -> Senses:
         senses = list(map(self._describe, range(len(self.shares))))
         if (dictionary := installed_wordnet()) and (glossary := self.glossary(dictionary, senses)):
-            return Senses(replace(one, look_up=partial(_look_up, glossary, n)) for n, one in enumerate(senses))
+            return Senses(replace(one, look_up=_LookUp(glossary, n)) for n, one in enumerate(senses))
         return Senses(senses)
 
     @property
@@ -162,6 +164,15 @@ class UseInventory:
         )
 
 
-def _look_up(glossary: Glossary, number: int) -> Gloss | None:
-    """A definition is not worth a download, and a sense with no lines has nothing to be looked up by."""
-    return glossary.gloss(number) if glossary.senses[number].uses and glossary.encoder.is_at_hand else None
+class _LookUp:
+    def __init__(self, glossary: Glossary, number: int) -> None:
+        self.glossary, self.number = glossary, number
+
+    def __call__(self) -> Gloss | None:
+        """A definition is not worth a download, and a sense with no lines has nothing to be looked up by."""
+        has_lines = self.glossary.senses[self.number].uses
+        return self.glossary.gloss(self.number) if has_lines and self.glossary.encoder.is_at_hand else None
+
+    def __reduce__(self) -> tuple[type, tuple[Any, ...]]:
+        """A copy holds the answer, and not the encoder."""
+        return partial, (copy, self())

@@ -48,6 +48,9 @@ class Thesaurus:
             words, scores = self._near_synonyms(encoder.fast, means)
         elif means is not None and (len(means) > 1 or not len(own)):
             words, scores = self._substitutes(query, encoder, means)
+        elif not len(own):
+            # With no vector and no reading, any neighbours would be arbitrary.
+            return [Wording(query.name, own)]
         else:
             words = np.arange(len(self._spaces.candidates))
             scores = unit(self._spaces.global_vectors(own).sum(axis=0))[None] @ self._spaces.candidates.T

@@ -1,4 +1,4 @@
-"""Lays a word's senses out as a dictionary would: main meanings with their subsenses, and then phrases and names."""
+"""Lays a word's senses out as a dictionary would: a few main meanings with their subsenses, and then the rest."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -8,6 +8,7 @@ from polyseme.senses.sense import Kind, Sense
 _ORDER: tuple[Kind, ...] = ("meaning", "compound", "name")
 # A name or phrase with this share of the word's use stands among its main meanings.
 _PROMINENT = 0.3
+_MOST_MAIN = 6
 
 
 class Fold(NamedTuple):
@@ -15,6 +16,7 @@ class Fold(NamedTuple):
 
     senses: list[Sense]
     places: list[int]
+    is_main: bool = True
 
     @property
     def share(self) -> float:
@@ -27,10 +29,6 @@ class Fold(NamedTuple):
         is_phrase = lead.meaning and lead.gloss != lead.meaning.definition and not lead.definition
         return "compound" if is_phrase and lead.kind == "meaning" else lead.kind
 
-    @property
-    def is_main(self) -> bool:
-        return self.kind == "meaning" or self.share >= _PROMINENT or self.senses[0].owned
-
 
 def folded(senses: Sequence[Sense]) -> list[Fold]:
     """Main meanings first, most used first. A sense that a person has touched stands alone, and keeps the order."""
@@ -41,4 +39,7 @@ def folded(senses: Sequence[Sense]) -> list[Fold]:
     led = (sorted(places, key=lambda place: senses[place].kind != "meaning") for places in groups.values())
     folds = [Fold([senses[place] for place in places], places) for places in led]
     by_use = not any(sense.annotated or sense.definition for sense in senses)
-    return sorted(folds, key=lambda fold: (0 if fold.is_main else _ORDER.index(fold.kind), -fold.share * by_use))
+    folds.sort(key=lambda fold: -fold.share if by_use else 0)
+    drafted = [fold.places for fold in folds if fold.kind == "meaning" or fold.share >= _PROMINENT][:_MOST_MAIN]
+    folds = [fold._replace(is_main=fold.places in drafted or fold.senses[0].owned) for fold in folds]
+    return sorted(folds, key=lambda fold: -1 if fold.is_main else _ORDER.index(fold.kind))

@@ -48,7 +48,9 @@ def show_sense_cards(model: Contents, senses: Sequence[Sense], occurrences: Sequ
     folds = folded(senses)
     show_html("".join(_card(fold, bodies) for fold in folds if fold.is_main), "ps-cards")
     if rows := "".join(_row(fold, bodies) for fold in folds if not fold.is_main):
-        show_html(f"<small>Phrases and names</small>{rows}", "ps-minor")
+        has_meanings = any(fold.kind == "meaning" and not fold.is_main for fold in folds)
+        heading = "Rarer meanings, phrases and names" if has_meanings else "Phrases and names"
+        show_html(f"<small>{heading}</small>{rows}", "ps-minor")
     if model.by == "uses" and model.language == "en" and (lack := why_no_glosses(model)):
         st.caption(with_commands(lack))
 

@@ -48,6 +48,11 @@ def test_a_sense_that_the_dictionary_lacks_is_listed(example):
     assert table.iloc[-1][["word", "status", "uses"]].tolist() == ["zzzq", "not attested", 0]
 
 
+def test_a_rare_phrase_gets_a_definition_and_no_made_up_neighbours(example, wordnet):
+    (sense,) = example.senses("take * off")
+    assert (sense.too_few_uses, sense.label, sense.neighbours) == (True, "take * off", []) and sense.gloss
+
+
 def test_the_demo_answers_from_its_saved_senses(demo, wordnet):
     table = demo.dictionary(["python", "the", "python"])
     python = table[table["word"] == "python"]

@@ -1,3 +1,4 @@
+import dataclasses
 import pickle
 
 import pytest
@@ -38,6 +39,11 @@ def test_senses_with_one_definition_fold_and_phrases_and_names_come_last(demo, w
     assert sum(fold.share for fold in folds) == pytest.approx(1)
 
 
+def test_a_word_of_many_senses_has_six_main_meanings_at_most(demo, wordnet):
+    folds = folded(demo.senses("charge"))
+    assert [fold.is_main for fold in folds] == [True] * 6 + [False] * (len(folds) - 6) and len(folds) > 6
+
+
 def test_a_pick_is_kept_regroups_the_cards_and_can_be_undone(wordnet):
     demo = polyseme.load()
     first, second = demo.senses("spring")[:2]
@@ -75,6 +81,7 @@ def test_without_wordnet_the_senses_and_tags_are_the_same(demo, wordnet, monkeyp
 
 def test_a_sense_is_pickled_with_its_gloss_and_without_the_encoder(demo, wordnet):
     content = pickle.dumps(sense := demo.senses("oak")[0])
+    assert dataclasses.asdict(sense)["label"] == sense.label
     assert pickle.loads(content).gloss == sense.gloss is not None and len(content) < 50_000
 
 
