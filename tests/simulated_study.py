@@ -149,6 +149,10 @@ class Study:
         shares = self.model.shares(WORD, **PERIODS)
         for period, row in zip(shares["group"].cat.codes, shares.itertuples(), strict=True):
             judge("share", row.low, row.high, lines["truth"] == row.label, lines["period"] == period)
+            if np.isfinite(row.per_million_low) and row.words:
+                rate = 1e6 * ((lines["truth"] == row.label) & (lines["period"] == period)).sum() / row.words
+                held = row.per_million_low - 1e-6 <= rate <= row.per_million_high + 1e-6
+                rows.append(("rate", np.nan, held))
         return pd.DataFrame(rows, columns=["figure", "width", "held"])
 
 
