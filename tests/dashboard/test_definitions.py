@@ -30,9 +30,9 @@ def test_a_definition_is_picked_and_then_made_ones_own(visit, demo, wordnet):
         page.get_by_role("button", name="Pick a definition").click()
         browsing.settle(page)
         browsing.choose(page, "Sense", f"{demo.senses('bank').index(river) + 1}. {river.label}")
-        page.get_by_role("dialog").get_by_text("a long ridge or pile").click()
+        page.get_by_role("dialog").get_by_text("long ridge").click()
         page.get_by_role("button", name=button).click()
-        expect(page.locator(".ps-sense", has_text=river.label).locator(kind)).to_contain_text("a long ridge or pile")
+        expect(page.locator(".ps-sense", has_text=river.label).locator(kind)).to_contain_text("long ridge")
 
 
 def test_every_view_says_the_same_of_a_sense(open_page, demo, wordnet, run):

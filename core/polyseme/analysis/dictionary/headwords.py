@@ -16,7 +16,7 @@ _CELL = re.compile(r"""(?:^|(?<=[,;\t]))[ ]*(?:[-*•–][ ]+|\d+[.)]?[ ]+)?["�
 _QUERY = re.compile(r"[{}]|\w[*?|]|[*?]\w|\w [*+] \w|\w_[A-Z]|\w -\w")
 _PHRASE = re.compile(r"[^\W\d_][\w'’-]*(?: [^\W\d_][\w'’-]*){1,3}")
 _TITLE = re.compile(r"\bwords?\b", re.IGNORECASE)
-_STARTING_WORDS = 4
+_STARTING_WORDS, _QUICKLY_READ = 4, 300
 _STAND_IN = "querystandin"
 
 
@@ -30,8 +30,9 @@ def headwords_given(words: str | Iterable[str] | None, dictionary: Dictionary) -
 
 
 def starting_headwords(model: Contents) -> list[str]:
-    """The first words of Discover."""
-    ranked = ranking_table(model, least_count=starting_least_count(model), names=False)["word"]
+    """The first words of Discover that do not take long to read."""
+    ranked = ranking_table(model, least_count=starting_least_count(model), names=False)
+    ranked = ranked["word"][(ranked["count"] <= _QUICKLY_READ) | (not model.has_text)]
     return ranked[:_STARTING_WORDS].tolist() or [starting_word(model)]
 
 

@@ -1,6 +1,7 @@
 """The dictionaries: WordNet, and a table of the user's own."""
 
 import os
+import re
 from collections.abc import Iterable
 from functools import cache, lru_cache
 from importlib.util import find_spec
@@ -25,7 +26,8 @@ NO_WORDNET = (
 _PARTS_OF_SPEECH = {"noun": "noun", "verb": "verb", "adj": "adjective", "adv": "adverb"}
 # The adapter was trained on definitions that were cut to this many words, after so many synonyms.
 _WORDS_READ, _SYNONYMS_READ = 24, 3
-_WORDS_IN_A_NAME, _MOST_OF_A_WORD = 4, 200
+_MOST_OF_A_WORD = 200
+_LONG_WORD = re.compile(r"\w{6,}")
 
 
 class Dictionary(Protocol):
@@ -52,7 +54,7 @@ class WordNetDictionary:
         synonyms = [word for word in words if word.lower() != lemma][:_SYNONYMS_READ]
         shortened = " ".join(definition.split()[:_WORDS_READ]) + (f" ({kind})" if kind else "")
         wording = ", ".join([headword, *synonyms]), shortened
-        name = ", ".join(synonyms) or kind or " ".join(definition.split()[:_WORDS_IN_A_NAME])
+        name = ", ".join(synonyms) or kind or " ".join(_LONG_WORD.findall(definition)[:2]) or headword
         return Meaning(headword, name, definition, wording, part, self._wordnet.tagged_uses(place))
 
 

@@ -46,7 +46,7 @@ def show_sense_cards(model: Contents, senses: Sequence[Sense], occurrences: Sequ
         for place, sense in enumerate(senses)
     ]
     folds = folded(senses)
-    show_html("".join(_card(fold, bodies) for fold in folds if fold.is_main), "ps-cards")
+    show_html("".join(_card(fold, bodies) for fold in folds if fold.is_main), "ps-cards ps-meanings")
     if rows := "".join(_row(fold, bodies) for fold in folds if not fold.is_main):
         has_meanings = any(fold.kind == "meaning" and not fold.is_main for fold in folds)
         heading = "Rarer meanings, phrases and names" if has_meanings else "Phrases and names"
@@ -151,7 +151,7 @@ def _details(model: Contents, sense: Sense, occurrences: str) -> str:
         topics += f"<li><small>and {len(sense.topic_ids) - listed} more</small></li>"
     return (
         f"<dl>{_collocations(model, sense)}<dt>Neighbours</dt><dd>{html_words(sense.neighbours)}</dd>"
-        f"{occurrences}{topics and f'<dt>Topics</dt><dd><ul>{topics}</ul></dd>'}</dl>"
+        f"{occurrences}{topics and f'<dt>Topics</dt><dd><ul class=ps-topics>{topics}</ul></dd>'}</dl>"
     )
 
 
