@@ -13,7 +13,7 @@ from polyseme.text.vocabulary import Vocabulary, informativeness
 
 _DISTANCES = np.abs(np.r_[-REACH:0, 1 : REACH + 1]).astype(np.float32)
 # Rarer words' vectors are too noisy to name a sense.
-_COMMON_WORDS = 20_000
+COMMON_WORDS = 20_000
 # Coherence is measured on a word's ten closest among so many words, and compared with that of some typical words.
 _CLOSEST, _CLOSEST_AMONG, _TYPICAL_WORDS = 10, 10_000, 200
 _USES_READ_AT_ONCE = 512
@@ -67,7 +67,7 @@ class Bags(Encoder):
 
     @cached_property
     def common_vectors(self) -> np.ndarray:
-        self._unpack(np.arange(count := min(_COMMON_WORDS, len(self.vocabulary))))
+        self._unpack(np.arange(count := min(COMMON_WORDS, len(self.vocabulary))))
         return self._table[:count]
 
     def coherence(self, words: list[str]) -> float:

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from polyseme.encoders.bags import Bags
+from polyseme.encoders.bags import COMMON_WORDS, Bags
 from polyseme.encoders.base import Encoder
 from polyseme.encoders.pretrained.checkpoint import ENGLISH
 from polyseme.maths.vectors import largest, unit
@@ -22,8 +22,6 @@ from polyseme.text.query import Query
 _LIKE_THE_WORD = 0.7
 # In a label, a word loses by this share of how well it suits another sense, and gains a little for being common.
 _SUITING_ANOTHER, _FAMILIARITY = 0.4, 0.003
-# A near-synonym is one of so many common words.
-_WORDS_IN_THE_THESAURUS = 20_000
 
 
 class Wording(NamedTuple):
@@ -77,7 +75,7 @@ class Thesaurus:
 
     def _shared_words(self, fast: Bags) -> np.ndarray:
         """For each of the encoder's common words, its id in the model's vocabulary, or -1."""
-        return self._shared.get(fast.id, lambda: self._vocabulary.ids(fast.vocabulary.words[:_WORDS_IN_THE_THESAURUS]))
+        return self._shared.get(fast.id, lambda: self._vocabulary.ids(fast.vocabulary.words[:COMMON_WORDS]))
 
     def _senses_in_the_demo(self, fast: Bags) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
         """The words that the model knows too, each one's first row, and their senses' directions."""
