@@ -51,7 +51,7 @@ def test_comparing_two_strategies_and_applying_one(visit, demo_contents):
     before, after = (model.senses(word) for model in (by_topics, by_topics.realigned(Anchoring("paper", 300))))
     assert [sense.topic_ids for sense in before] != [sense.topic_ids for sense in after]
     for sense in after:
-        expect(page.locator(".ps-sense", has_text=", ".join(sense.neighbours))).to_be_visible()
+        expect(page.locator(".ps-sense, .ps-minor details", has_text=", ".join(sense.neighbours))).to_be_visible()
     expect(page.get_by_text("Your alignment: Paper, 300 anchors")).to_be_visible()
 
     other = visit(link.split("/", 3)[3])
