@@ -266,8 +266,7 @@ class Contents:
 
     def glossary(self, word: str, dictionary: Dictionary) -> Glossary | None:
         """Its senses by uses, beside the dictionary's."""
-        inventory = self._by_uses.inventory(self.query(word))
-        return inventory.glossary(dictionary, inventory.senses)
+        return self._by_uses.inventory(self.query(word)).glossary(dictionary, self.using("uses").senses(word))
 
     def located(self, entry: Entry) -> LocatedEntry:
         return self._by_uses.cache.located(entry)

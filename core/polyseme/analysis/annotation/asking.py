@@ -32,7 +32,7 @@ TAG_COLUMNS = ["sense", "probability", "label"]
 
 def codes_to_teach(model: Contents, word: str, count: int, skipped: Collection[int] = ()) -> np.ndarray:
     """The most useful first. Lines that were drawn for a check, or are out on a sheet, are passed over."""
-    opened = _opened(model, word, count)
+    opened = word_to_ask(model, word, count)
     lines, verdicts = opened.lines, opened.located.verdicts
     pool, points = lines.counted, centred(lines.counted_readings, lines.centre())
     chances = opened.counted_probabilities
@@ -55,7 +55,7 @@ def codes_for_a_second_opinion(
     model: Contents, word: str, count: int, annotator: str, skipped: Collection[int] = ()
 ) -> np.ndarray:
     """Lines that others have answered and this annotator has not, at random, with the checked ones first."""
-    opened = _opened(model, word, count)
+    opened = word_to_ask(model, word, count)
     lines, verdicts = opened.lines, opened.located.verdicts
     annotator = opened.entry.annotator(annotator)
     shuffled = np.random.default_rng(model.trained.settings.seed).permutation(list(verdicts)).tolist()
@@ -78,7 +78,7 @@ def lines_to_annotate(
 
     New lines for a `sheet` are set aside, so that the next sheet has others.
     """
-    _opened(model, word, count)
+    word_to_ask(model, word, count)
     if within and not check:
         raise PolysemeError("Only a check is drawn within groups: add check=True.")
     if again_for is not None:
@@ -121,7 +121,8 @@ def line_to_show(model: Contents, code: int, *, whole_paragraph: bool = False) -
     return around, sentence
 
 
-def _opened(model: Contents, word: str, count: int) -> Word:
+def word_to_ask(model: Contents, word: str, count: int) -> Word:
+    """The word, provided that the model has its text and that so many lines may be asked."""
     if not (isinstance(count, int | np.integer) and 0 <= count <= MOST_ASKED):
         raise PolysemeError(f"Ask for a whole number of lines from 0 to {MOST_ASKED:,}, not {count!r}.")
     model.line_editor()

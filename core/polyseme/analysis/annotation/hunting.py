@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from polyseme.analysis.annotation.asking import MOST_ASKED
+from polyseme.analysis.annotation.asking import word_to_ask
 from polyseme.analysis.annotation.checked import Checks
 from polyseme.analysis.lines.uses import uses_table
 from polyseme.contents import Contents
@@ -42,8 +42,7 @@ def codes_to_hunt(
     """Of the lines that nobody has answered: the likeliest of the `sense`, or those most `like` these codes' lines."""
     if (sense is None) == (not len(like)):
         raise PolysemeError("Give either ", Setting("sense"), " or some lines in ", Setting("like"), ".")
-    model.line_editor()
-    opened = model.word(word)
+    opened = word_to_ask(model, word, count)
     lines, taught = opened.lines, opened.located.taught
     free = ~np.isin(lines.codes, [*opened.located.verdicts, *skipped, *like, *opened.to_check_again])
     free &= ~Checks(model.current(), word).handed_out
@@ -76,8 +75,6 @@ def codes_to_hunt(
 
 def hunted_lines(model: Contents, word: str, count: int, **sought: Any) -> "pd.DataFrame":
     """The same, as rows of `uses`."""
-    if not (isinstance(count, int | np.integer) and 0 <= count <= MOST_ASKED):
-        raise PolysemeError(f"Ask for a whole number of lines from 0 to {MOST_ASKED:,}, not {count!r}.")
     return uses_table(model, word, Uses.of_codes(codes_to_hunt(model, word, count, **sought)), {"asked": "teach"})
 
 

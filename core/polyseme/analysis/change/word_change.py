@@ -14,7 +14,6 @@ from polyseme.corpus.collocations import adjoining
 from polyseme.corpus.sampling import sampled_rows
 from polyseme.corpus.stream import Uses
 from polyseme.encoders.base import Encoder
-from polyseme.encoders.pretrained.checkpoint import ENGLISH
 from polyseme.encoders.store import readings_of
 from polyseme.maths.separation import cautious_distances, means_of_sets, sameness, squared_distances, standardised
 from polyseme.maths.vectors import edges_of_runs, evenly, have_length, unit
@@ -102,7 +101,7 @@ class WordChange(NamedTuple):
 
 def parts_meaning(encoder: Encoder) -> bool:
     """Whether it was taught what senses are, and so reads a word's meaning apart from its subject."""
-    return encoder.id == ENGLISH.id
+    return encoder.reads_definitions
 
 
 def draw_uses(drafter: Drafter, query: Query, design: Design) -> DrawnUses:

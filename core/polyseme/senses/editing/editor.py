@@ -70,8 +70,8 @@ class Editor(Generic[M]):
         """One of the dictionary's definitions of the word, or "" if none of them fits."""
 
         def plan(method: M, entry: Entry) -> Plan | None:
-            senses = method.inventory(query).senses
-            shown = senses[sense_place(method.inventory(query).headings, sense, query.name)]
+            inventory = method.inventory(query)
+            shown = inventory.senses[sense_place(inventory.headings, sense, query.name)]
             if gloss and not (shown.looked_up and gloss in shown.looked_up.offered):
                 raise PolysemeError(f"The dictionary does not define “{query.name}” so. Give it as a definition.")
             own = entry.senses[shown.id]
