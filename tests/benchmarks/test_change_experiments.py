@@ -44,24 +44,20 @@ def test_meanings_planted_in_real_text_are_findings_and_little_else_is(example):
     assert planted >= 14 and others <= 4
 
 
+def deals_with_findings(example, make_deal, count, independent):
+    model, words = example
+    deals = [make_deal(model, "president", seed, independent) for seed in range(count)]
+    return sum(changes.count_findings(bench.rank(model, words, deal)) > 0 for deal in deals)
+
+
 def test_random_careers_seldom_yield_a_finding_while_planted_meanings_do(example):
     model, words = example
-
-    def deals_with_findings(count, independent):
-        deals = [bench.careers(model, "president", seed, independent) for seed in range(count)]
-        return sum(changes.count_findings(bench.rank(model, words, deal)) > 0 for deal in deals)
-
-    assert deals_with_findings(10, None) <= 1 and deals_with_findings(3, "documents") >= 2
+    assert deals_with_findings(example, bench.careers, 10, None) <= 1
+    assert deals_with_findings(example, bench.careers, 3, "documents") >= 2
     planted, others = bench.planted_findings(model, words, bench.careers(model, "president", 0), 0, sudden=True)
     assert planted >= 10 and others <= 3
 
 
 def test_deals_of_whole_authors_seldom_yield_a_finding_unless_their_texts_are_taken_as_independent(example):
-    model, words = example
-
-    def deals_with_findings(count, independent):
-        deals = [bench.authors_dealt(model, "president", seed, independent) for seed in range(count)]
-        return sum(changes.count_findings(bench.rank(model, words, deal)) > 0 for deal in deals)
-
-    assert deals_with_findings(10, None) <= 2
-    assert deals_with_findings(3, "documents") >= 1
+    assert deals_with_findings(example, bench.authors_dealt, 10, None) <= 2
+    assert deals_with_findings(example, bench.authors_dealt, 3, "documents") >= 1
