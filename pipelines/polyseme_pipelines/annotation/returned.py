@@ -14,7 +14,7 @@ from polyseme.corpus.categories import category_key
 from polyseme.errors import PolysemeError
 from polyseme.senses.entries.entry import MOST_ANSWERS, NONE_OF_THESE, Answer, checked_name
 from polyseme_pipelines.annotation.sheets import COLUMNS, SENSES
-from polyseme_pipelines.reading import ReadOptions, ReadReport
+from polyseme_pipelines.reading import ReadOptions
 from polyseme_pipelines.reading.documents import read_each
 from polyseme_pipelines.reading.formats import FORMATS
 from polyseme_pipelines.reading.formats.spreadsheets import sheets_of
@@ -99,11 +99,11 @@ def _grids(file: Path, options: ReadOptions) -> dict[str, Grid]:
     def read(source: Source, file_format: str) -> None:
         if file_format != "excel":
             is_text = source.suffix == ".txt" or file_format not in FORMATS
-            table = FORMATS["csv" if is_text else file_format].open(source, options, ReadReport())
+            table = FORMATS["csv" if is_text else file_format].open(source)
             rows = ([cells.get(name) for name in table.columns] for _, cells in table.rows)
             grids[source.title] = _within_limit(chain([table.columns], rows), file)
             return
-        for name, (cells, layout) in sheets_of(source, options, ReadReport(), every=True).items():
+        for name, (cells, layout) in sheets_of(source, every=True).items():
             grids[name] = grid = _within_limit(cells, file)
             for spanned, column in layout.merged:
                 for above, row in pairwise(grid[spanned.start - 1 : spanned.stop - 1]):

@@ -36,8 +36,8 @@ def read_passages(
             Setting("max_words"),
             " raises that.",
         )
-    for line in report.lines():
-        say(line)
+    for message in report.messages():
+        say(*message)
     if not found:
         raise PolysemeError("No sentence of the input has two words that the model knows.")
     return Sentences(np.concatenate(found), np.cumsum([0, *map(len, found)]))

@@ -21,7 +21,7 @@ from polyseme.text.masking import encodable
 from polyseme_pipelines.build.reading import columns_of, numbered
 from polyseme_pipelines.reading import Document, ReadOptions, ReadReport, read_documents
 from polyseme_pipelines.reading.pieces import cut
-from polyseme_pipelines.reading.tagged_text import with_tags_apart
+from polyseme_pipelines.reading.prose import with_tags_apart
 from polyseme_pipelines.reading.tokens import TaggedWord, Tokens, located
 from polyseme_pipelines.running.libraries import require
 from polyseme_pipelines.running.progress import say

@@ -1,31 +1,30 @@
 """From the inputs to their documents."""
 
+import io
 from collections.abc import Callable, Generator, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import replace
 from pathlib import Path
 
-from polyseme.corpus.categories import category_key
 from polyseme.errors import PolysemeError, Setting
-from polyseme.text.masking import encodable
-from polyseme_pipelines.reading.checking import check_options
-from polyseme_pipelines.reading.column_join import with_companion
 from polyseme_pipelines.reading.columns import read_table
 from polyseme_pipelines.reading.folders import DiskFile, find_files
-from polyseme_pipelines.reading.formats import BINARY_FORMATS, FORMATS, choose_format
+from polyseme_pipelines.reading.formats import BINARY_FORMATS, FORMAT_NAMES, FORMATS, choose_format
+from polyseme_pipelines.reading.formats.delimited import NAMED_DELIMITERS, NAMED_QUOTES
 from polyseme_pipelines.reading.formats.plain_text import read_plain_text
-from polyseme_pipelines.reading.joined_table import JoinedTable
-from polyseme_pipelines.reading.metadata import NO_GROUP, KeptColumns, group_by_place, place_columns
+from polyseme_pipelines.reading.joining import JoinedTable, with_companion
+from polyseme_pipelines.reading.metadata import NO_GROUP, Tidier, group_by_place, place_columns
 from polyseme_pipelines.reading.mixed_encodings import check_not_garbled, encoding_error
-from polyseme_pipelines.reading.prose import checked_as_prose
+from polyseme_pipelines.reading.prose import checked_as_prose, with_tags_apart
 from polyseme_pipelines.reading.records import Document, ReadOptions, ReadReport, UnusableFileError, printable
 from polyseme_pipelines.reading.sources import Source, open_file, unwrap
 from polyseme_pipelines.reading.tables import Table, folded
-from polyseme_pipelines.reading.tagged_text import with_tags_apart
 
 TABLES_SEARCHED = 10
 FILES_SEARCHED = 1_000
 REASONS_SHOWN = 3
+
+NUMBERED = {"header_row": ("row", "header"), "lemma_column": ("column", "lemmas"), "tag_column": ("column", "tags")}
 
 
 class _UndecodableError(Exception):
@@ -46,15 +45,11 @@ def read_documents(inputs: Sequence[Path], options: ReadOptions, report: ReadRep
         files, table = _files(inputs, options, report)
         joined = _join(table, options, report) if table else None
         report.bytes_read, report.bytes_total = 0, sum(file.size for file in files)
-        found, kept = False, KeptColumns(report)
-        spellings: dict[str, str] = {}
+        found, tidier = False, Tidier(report)
         for file in files:
             for document in _read_file(file, joined, options, report):
                 found = True
-                if document.metadata and (metadata := kept(document.metadata, document.title)) != document.metadata:
-                    document = replace(document, metadata=metadata)
-                document = _encodable(document, report)
-                yield _in_known_group(document, spellings, report) if document.group else document
+                yield tidier.tidied(document)
         if not found:
             reasons = [piece for reason in report.reasons(REASONS_SHOWN) for piece in ("; ", *reason)][1:]
             where = inputs[0] if len(inputs) == 1 else f"the {len(inputs)} inputs"
@@ -66,7 +61,7 @@ def read_documents(inputs: Sequence[Path], options: ReadOptions, report: ReadRep
 def list_members(file: Path) -> list[Path]:
     """The files in an archive, each by the path that can name it as the table of metadata."""
     with _one_line_errors():
-        return [Path(source.label) for source in _sources(find_files([file], ReadReport()), ReadReport())]
+        return [Path(source.label) for source in _sources_in(file, ReadOptions())]
 
 
 def list_columns(inputs: Sequence[Path], options: ReadOptions) -> list[str]:
@@ -76,8 +71,8 @@ def list_columns(inputs: Sequence[Path], options: ReadOptions) -> list[str]:
     with _reading(inputs, options):
         files, table = _files(inputs, options, report)
         for number, source in enumerate(_texts(files, options, report), 1):
-            with _explained(source, options, report):
-                if texts := _open_table(source, options, report):
+            with _explained(source):
+                if texts := _open_table(source):
                     columns += texts.columns
                     tables += 1
             if tables == TABLES_SEARCHED or number == FILES_SEARCHED:
@@ -91,9 +86,9 @@ def list_columns(inputs: Sequence[Path], options: ReadOptions) -> list[str]:
 def read_each(file: Path, options: ReadOptions, read: Callable[[Source, str], None]) -> None:
     """Gives `read` the file and its format, for a use other than documents. Faults are explained as in any reading."""
     with _reading([file], options):
-        for source in _sources(find_files([file], report := ReadReport()), report):
-            with _explained(source, options, report):
-                read(source, _format_of(source, options))
+        for source in _sources_in(file, options):
+            with _explained(source):
+                read(source, _format_of(source))
 
 
 def _files(inputs: Sequence[Path], options: ReadOptions, report: ReadReport) -> tuple[list[DiskFile], DiskFile | None]:
@@ -124,13 +119,13 @@ def _join(file: DiskFile, options: ReadOptions, report: ReadReport) -> JoinedTab
     def joined(table_options: ReadOptions) -> JoinedTable:
         packed = _archive_around(str(options.metadata))
         # An archive's skipped files are reported with its texts.
-        for source in _sources([file], ReadReport() if packed else report):
+        for source in _sources([file], table_options, ReadReport() if packed else report):
             if packed and not _is_metadata(source, options):
                 continue
-            with _explained(source, table_options, report):
-                name = _format_of(source, table_options)
+            with _explained(source):
+                name = _format_of(source)
                 is_table = name in FORMATS and FORMATS[name].suffixes and name != "vertical"
-                table = FORMATS[name if is_table else "csv"].open(source, table_options, ReadReport())
+                table = FORMATS[name if is_table else "csv"].open(replace(source, report=ReadReport()))
                 if table.sample and table.columns:
                     return JoinedTable(table, source.label, options, report)
         raise PolysemeError(f"{options.metadata} has no rows for ", Setting("metadata"), ".")
@@ -146,16 +141,20 @@ def _join(file: DiskFile, options: ReadOptions, report: ReadReport) -> JoinedTab
         raise
 
 
-def _sources(files: list[DiskFile], report: ReadReport) -> Iterator[Source]:
+def _sources_in(file: Path, options: ReadOptions) -> Iterator[Source]:
+    return _sources(find_files([file], ReadReport()), options, ReadReport())
+
+
+def _sources(files: list[DiskFile], options: ReadOptions, report: ReadReport) -> Iterator[Source]:
     for file in files:
-        with open_file(file) as outermost:
-            yield from unwrap(outermost, report)
+        with open_file(file, options, report) as outermost:
+            yield from unwrap(outermost)
 
 
 def _texts(files: list[DiskFile], options: ReadOptions, report: ReadReport) -> Iterator[Source]:
     """The files' sources, less the table of metadata, which may lie in one of their archives."""
     packed = options.metadata and _archive_around(options.metadata)
-    return (source for source in _sources(files, report) if not (packed and _is_metadata(source, options)))
+    return (source for source in _sources(files, options, report) if not (packed and _is_metadata(source, options)))
 
 
 def _read_file(
@@ -163,8 +162,8 @@ def _read_file(
 ) -> Iterator[Document]:
     bytes_before, characters = report.bytes_read, 0
     for source in _texts([file], options, report):
-        with _explained(source, options, report):
-            documents = _read_source(source, file, joined, options, report)
+        with _explained(source):
+            documents = _read_source(source, file, joined)
             if options.tags != "keep":
                 documents = with_tags_apart(documents, source.title, report)
             if not options.allow_non_prose:
@@ -178,83 +177,55 @@ def _read_file(
     report.bytes_read = bytes_before + file.size
 
 
-def _read_source(
-    source: Source, file: DiskFile, joined: JoinedTable | None, options: ReadOptions, report: ReadReport
-) -> Iterator[Document]:
-    table = _open_table(source, options, report)
+def _read_source(source: Source, file: DiskFile, joined: JoinedTable | None) -> Iterator[Document]:
+    table, options = _open_table(source), source.options
     if table and joined and (with_rows := joined.by_column(table, source)):
         table, joined = with_rows, None
-    about = _about_file(source, file, joined, options, report)
+    about = _about_file(source, file, joined)
     if table:
-        return read_table(table, source, about, options, report)
-    if options.text_column:
+        return read_table(table, source, about)
+    if column := options.text_column:
+        raise UnusableFileError(f"plain text has no column {column!r}; ", Setting("format"), " reads it as a table")
+    if (column := options.group_by) and not about.group:
         raise UnusableFileError(
-            f"plain text has no column {options.text_column!r}; ", Setting("format"), " reads it as a table"
+            f"plain text has no column {column!r}; ", Setting("group_by", "folder"), " groups files"
         )
-    if options.group_by and not about.group:
-        raise UnusableFileError(
-            f"plain text has no column {options.group_by!r}; ", Setting("group_by", "folder"), " groups files"
-        )
-    return read_plain_text(source, about, options, report)
+    return read_plain_text(source, about)
 
 
-def _format_of(source: Source, options: ReadOptions) -> str:
-    name = choose_format(source, options)
+def _format_of(source: Source) -> str:
+    name = choose_format(source)
     if name not in BINARY_FORMATS:
-        check_not_garbled(source, options.encoding)
+        check_not_garbled(source)
     return name
 
 
-def _open_table(source: Source, options: ReadOptions, report: ReadReport) -> Table | None:
+def _open_table(source: Source) -> Table | None:
     """The file as a table, or None if it is plain text."""
-    if (name := _format_of(source, options)) not in FORMATS:
+    if (name := _format_of(source)) not in FORMATS:
         return None
-    table = FORMATS[name].open(source, options, report)
-    return table if options.metadata else with_companion(table, source, options, report)
+    table = FORMATS[name].open(source)
+    return table if source.options.metadata else with_companion(table, source)
 
 
-def _about_file(
-    source: Source, file: DiskFile, joined: JoinedTable | None, options: ReadOptions, report: ReadReport
-) -> Document:
+def _about_file(source: Source, file: DiskFile, joined: JoinedTable | None) -> Document:
     """What all of a file's documents share, from where it lies and from its row of metadata."""
     place = place_columns(source, file)
     row = joined.about(source) if joined else Document("")
-    group = (row.group or NO_GROUP) if joined and joined.group_column else group_by_place(source, place, options)
+    group = (row.group or NO_GROUP) if joined and joined.group_column else group_by_place(source, place)
     if group == NO_GROUP:
-        report.note(f"Put in the group {NO_GROUP}, having no {options.group_by!r}", source.title)
+        source.note(f"Put in the group {NO_GROUP}, having no {source.options.group_by!r}")
     return replace(row, group=group, metadata=place | row.metadata)
 
 
-def _in_known_group(document: Document, spellings: dict[str, str], report: ReadReport) -> Document:
-    """Categories are typed by hand, so "Green", "green" and "Green." are one group, spelt as first met."""
-    spelling = spellings.setdefault(category_key(document.group), document.group)
-    if spelling == document.group:
-        return document
-    report.note("Counted under an earlier spelling of the group", f"{document.group!r} as {spelling!r}")
-    return replace(document, group=spelling)
-
-
-def _encodable(document: Document, report: ReadReport) -> Document:
-    """JSON can hold half an emoji, and a file's name can hold any byte. Neither could be saved later."""
-    fields = document.text, document.title, document.url, document.group
-    try:
-        "".join((*fields, *document.metadata, *document.metadata.values())).encode()
-    except UnicodeEncodeError:
-        report.note("Broken characters replaced by \ufffd", document.title)
-        text, title, url, group = map(encodable, fields)
-        metadata = {encodable(name): encodable(value) for name, value in document.metadata.items()}
-        return replace(document, text=text, title=title, url=url, group=group, metadata=metadata)
-    return document
-
-
 @contextmanager
-def _explained(source: Source, options: ReadOptions, report: ReadReport) -> Iterator[None]:
+def _explained(source: Source) -> Iterator[None]:
     try:
         yield
     except UnusableFileError as reason:
         if source.named_directly and str(reason) not in ("empty file", "no rows"):
             raise PolysemeError(f"{source.label} cannot be used: ", *reason.message, ".") from None
-        report.skip(reason.message, source.label)
+        source.report.skip(reason.message, source.label)
     except UnicodeError as error:
         raise _UndecodableError(source.label) from error
     except RecursionError as error:
@@ -267,13 +238,13 @@ def _reading(inputs: Sequence[Path], options: ReadOptions) -> Iterator[None]:
 
     def text_files() -> Iterator[Source]:
         files, table = _files(inputs, options, ReadReport())
-        for source in _sources([table, *files] if table else files, ReadReport()):
+        for source in _sources([table, *files] if table else files, options, ReadReport()):
             with suppress(UnusableFileError):
-                if choose_format(source, options) not in BINARY_FORMATS:
+                if choose_format(source) not in BINARY_FORMATS:
                     yield source
 
     with _one_line_errors():
-        check_options(options)
+        _check_options(options)
         try:
             yield
         except _UndecodableError as error:
@@ -287,3 +258,30 @@ def _one_line_errors() -> Iterator[None]:
     except PolysemeError as error:
         error.args = printable(error.message)
         raise
+
+
+def _check_options(options: ReadOptions) -> None:
+    """Refuses options that no file could be read with."""
+    try:
+        io.TextIOWrapper(io.BytesIO(), options.encoding)
+    except LookupError as error:
+        cause = f" {options.encoding!r} is not a text encoding. Examples: utf-8, cp1252, utf-16, gb18030."
+        raise PolysemeError(Setting("encoding"), cause) from error
+    if options.documents not in ("auto", "line", "file"):
+        raise PolysemeError(Setting("documents"), f" is auto, line or file, not {options.documents!r}.")
+    if options.format and options.format not in FORMAT_NAMES:
+        raise PolysemeError(Setting("format"), f" is one of {', '.join(FORMAT_NAMES)}, not {options.format!r}.")
+    for setting, (place, thing) in NUMBERED.items():
+        if (getattr(options, setting) or 0) < 0:
+            raise PolysemeError(Setting(setting), f" is a {place}'s number, counted from 1, or 0 for no {thing}.")
+    if options.join_column and not options.metadata:
+        raise PolysemeError(Setting("join_column"), " needs a table to join: name it with ", Setting("metadata"), ".")
+    if options.tags not in (None, "apart", "keep"):
+        raise PolysemeError(Setting("tags"), f" is apart or keep, not {options.tags!r}.")
+    for setting, names in (("delimiter", NAMED_DELIMITERS), ("quote", NAMED_QUOTES)):
+        value = getattr(options, setting)
+        if value and value not in names and (len(value) > 1 or value in "\r\n\0"):
+            raise PolysemeError(Setting(setting), f" is one character or one of {', '.join(names)}, not {value!r}.")
+    delimiter = NAMED_DELIMITERS.get(options.delimiter or "", options.delimiter)
+    if delimiter == NAMED_QUOTES.get(options.quote or "double", options.quote) is not None or options.quote == " ":
+        raise PolysemeError(Setting("quote"), " must differ from ", Setting("delimiter"), " and from a space.")

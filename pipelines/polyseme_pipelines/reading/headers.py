@@ -9,7 +9,7 @@ from typing import Any
 
 from polyseme.errors import PolysemeError, Setting
 from polyseme_pipelines.reading.pieces import SENTENCE_END
-from polyseme_pipelines.reading.records import ReadOptions, ReadReport, UnusableFileError
+from polyseme_pipelines.reading.records import ReadOptions, UnusableFileError
 from polyseme_pipelines.reading.sources import Source
 from polyseme_pipelines.reading.tables import SKIPPED_BEFORE, Row, Table, cell_text, folded, make_table
 from polyseme_pipelines.reading.text_column import TEXT_NAMES, prose_length
@@ -26,12 +26,10 @@ TOO_WIDE += "If the file is split or quoted wrongly here, set "
 NumberedCells = tuple[int, list[str]]
 
 
-def table_from_grid(
-    grid: Iterable[Sequence[Any]], source: Source, options: ReadOptions, report: ReadReport, may_overflow: bool = False
-) -> Table:
+def table_from_grid(grid: Iterable[Sequence[Any]], source: Source, may_overflow: bool = False) -> Table:
     """Columns with no name go by their numbers. If text `may_overflow` its cell, a row too wide is an error."""
     emptied: deque[int] = deque()  # the numbers of rows that have cells, all empty
-    (header_row, header), rows = _split_off_header(_filled_rows(grid, emptied, source, report), source, options, report)
+    (header_row, header), rows = _split_off_header(_filled_rows(grid, emptied, source), source)
     names: dict[str, None] = {}
     for number, cell in enumerate(header, 1):
         name = " ".join(cell.split()) or str(number)
@@ -40,7 +38,7 @@ def table_from_grid(
     def named_rows() -> Iterator[Row]:
         for number, cells in rows:
             if cells == header:
-                report.skip("repeated header", f"{source.title}, row {number}")
+                source.skip("repeated header", f"row {number}")
             elif may_overflow and len(cells) > len(header):
                 cause = f"{source.label}, row {number} has {len(cells)} cells for {len(header)} columns. "
                 raise PolysemeError(cause + TOO_WIDE, Setting("delimiter"), " or ", Setting("quote"), ".")
@@ -61,9 +59,7 @@ def names_the_text(cells: Sequence[str], options: ReadOptions) -> bool:
     return any(name in wanted and not NUMBER.fullmatch(name) for name in names)
 
 
-def _filled_rows(
-    grid: Iterable[Sequence[Any]], emptied: deque[int], source: Source, report: ReadReport
-) -> Iterator[NumberedCells]:
+def _filled_rows(grid: Iterable[Sequence[Any]], emptied: deque[int], source: Source) -> Iterator[NumberedCells]:
     for number, values in enumerate(grid, 1):
         cells = [cell_text(value).strip() for value in values] if values.count("") < len(values) else []
         while cells and not cells[-1]:
@@ -73,23 +69,21 @@ def _filled_rows(
         else:
             if values:
                 emptied.append(number)
-            report.skip("blank row", f"{source.title}, row {number}")
+            source.skip("blank row", f"row {number}")
 
 
-def _split_off_header(
-    rows: Iterator[NumberedCells], source: Source, options: ReadOptions, report: ReadReport
-) -> tuple[NumberedCells, Iterator[NumberedCells]]:
+def _split_off_header(rows: Iterator[NumberedCells], source: Source) -> tuple[NumberedCells, Iterator[NumberedCells]]:
     first = list(islice(rows, ROWS_SEARCHED))
     if not first:
         raise UnusableFileError("no rows")
     rows = chain(first, rows)
-    if options.header_row == 0:
+    if source.options.header_row == 0:
         return (0, [""] * max(len(cells) for _, cells in first)), rows
-    header_row = options.header_row or _find_header(first, source, options)
+    header_row = source.options.header_row or _find_header(first, source)
     for number, cells in rows:
         if number == header_row:
             return (number, cells), rows
-        report.skip("row above the header", f"{source.title}, row {number}")
+        source.skip("row above the header", f"row {number}")
     raise PolysemeError(f"{source.label} has nothing in row {header_row}, which ", Setting("header_row"), " names.")
 
 
@@ -98,9 +92,9 @@ def _usual_width(rows: list[NumberedCells]) -> int:
     return max(counts, key=lambda width: (counts[width], width))
 
 
-def _find_header(rows: list[NumberedCells], source: Source, options: ReadOptions) -> int:
+def _find_header(rows: list[NumberedCells], source: Source) -> int:
     """The number of the header's row. Titles and notes above it are mostly narrower than the table."""
-    width = _usual_width(rows)
+    width, options = _usual_width(rows), source.options
     grid = [cells for _, cells in rows]
     for position, cells in enumerate(grid):
         if names_the_text(cells, options) and (len(cells) > 1 or width == 1) and _stands_out(grid, position, options):

@@ -160,14 +160,6 @@ def bounded_blocks(text: IO[str], label: str) -> Iterator[tuple[int, str]]:
             yield start, block
 
 
-def whole_text(text: IO[str], label: str) -> str:
-    """All of a file that is one document."""
-    whole = text.read(MAX_RECORD_CHARACTERS + 1)
-    if len(whole) > MAX_RECORD_CHARACTERS:
-        raise too_long(label)
-    return whole
-
-
 def check_fits_in_memory(size: int, label: str, advice: str) -> None:
     if size > MAX_BYTES_IN_MEMORY:
         raise PolysemeError(

@@ -2,12 +2,15 @@
 
 import re
 from collections.abc import Mapping
+from dataclasses import replace
 from pathlib import PurePosixPath
 from typing import Any
 
+from polyseme.corpus.categories import category_key
+from polyseme.text.masking import encodable
 from polyseme_pipelines.reading import limits
 from polyseme_pipelines.reading.folders import DiskFile
-from polyseme_pipelines.reading.records import ReadOptions, ReadReport
+from polyseme_pipelines.reading.records import Document, ReadReport
 from polyseme_pipelines.reading.sources import Source
 from polyseme_pipelines.reading.tables import NOT_COLUMNS, cell_text, folded
 
@@ -24,9 +27,9 @@ def place_columns(source: Source, file: DiskFile) -> dict[str, str]:
     return ({"input": file.among} if file.among else {}) | levels | {"file": name}
 
 
-def group_by_place(source: Source, place: dict[str, str], options: ReadOptions) -> str:
+def group_by_place(source: Source, place: dict[str, str]) -> str:
     """The file's group, if files are grouped by where they lie. `folder` is a file's own, and `folder 1` the first."""
-    wanted = folded(options.group_by or "")
+    wanted = folded(source.options.group_by or "")
     if wanted == "folder":
         return source.folder
     if PLACE_COLUMN.fullmatch(wanted):
@@ -50,15 +53,42 @@ def _text(cell: Any) -> str:
     return text[:-2] if text.endswith(".0") and text[:-2].removeprefix("-").isdigit() else text
 
 
-class KeptColumns:
-    """Gives a column one spelling across all files, and holds the metadata within its limits."""
+class Tidier:
+    """Gives a column or a group one spelling across all files, and makes each document fit to be saved."""
 
     def __init__(self, report: ReadReport) -> None:
         self._report = report
         self._by_folded: dict[str, str] = {}
         self._spellings: dict[str, str] = {}
+        self._groups: dict[str, str] = {}
 
-    def __call__(self, metadata: dict[str, str], place: str) -> dict[str, str]:
+    def tidied(self, document: Document) -> Document:
+        if document.metadata and (metadata := self._kept(document.metadata, document.title)) != document.metadata:
+            document = replace(document, metadata=metadata)
+        document = self._encodable(document)
+        return self._in_known_group(document) if document.group else document
+
+    def _in_known_group(self, document: Document) -> Document:
+        """Categories are typed by hand, so "Green", "green" and "Green." are one group, spelt as first met."""
+        spelling = self._groups.setdefault(category_key(document.group), document.group)
+        if spelling == document.group:
+            return document
+        self._report.note("Counted under an earlier spelling of the group", f"{document.group!r} as {spelling!r}")
+        return replace(document, group=spelling)
+
+    def _encodable(self, document: Document) -> Document:
+        """JSON can hold half an emoji, and a file's name can hold any byte. Neither could be saved later."""
+        fields = document.text, document.title, document.url, document.group
+        try:
+            "".join((*fields, *document.metadata, *document.metadata.values())).encode()
+        except UnicodeEncodeError:
+            self._report.note("Broken characters replaced by \ufffd", document.title)
+            text, title, url, group = map(encodable, fields)
+            metadata = {encodable(name): encodable(value) for name, value in document.metadata.items()}
+            return replace(document, text=text, title=title, url=url, group=group, metadata=metadata)
+        return document
+
+    def _kept(self, metadata: dict[str, str], place: str) -> dict[str, str]:
         kept: dict[str, str] = {}
         for name, value in metadata.items():
             spelling = self._spellings[name] if name in self._spellings else self._admit(name)

@@ -3,7 +3,6 @@
 import codecs
 import re
 from collections.abc import Iterable
-from functools import partial
 
 from polyseme.errors import PolysemeError, Setting
 from polyseme_pipelines.reading.limits import BUFFER_BYTES
@@ -19,15 +18,12 @@ def is_utf_8(encoding: str) -> bool:
     return codecs.lookup(encoding).name in ("utf-8", "utf-8-sig")
 
 
-def check_not_garbled(source: Source, encoding: str) -> None:
+def check_not_garbled(source: Source) -> None:
     """Encodings such as latin-1 accept any bytes, and would read UTF-8's "café" as "cafÃ©" with no error."""
-    if is_utf_8(encoding):
+    if is_utf_8(source.options.encoding):
         return
     # A packed file is judged by its start, since going back there would mean unpacking it again.
-    blocks = (
-        [source.stream.peek(BUFFER_BYTES)] if source.layers else iter(partial(source.stream.read, BUFFER_BYTES), b"")
-    )
-    signs, faults, _ = _as_utf_8(blocks)
+    signs, faults, _ = _as_utf_8([source.stream.peek(BUFFER_BYTES)] if source.layers else source.blocks())
     if not source.layers:
         source.stream.seek(0)
     if signs and not faults:
@@ -41,7 +37,7 @@ def encoding_error(failed: str, encoding: str, sources: Iterable[Source]) -> Pol
     for source in sources:
         if re.match(rb"<\?xml[^>]*encoding=.(?!(?i:utf-8))", source.stream.peek(100)):
             continue  # It is read in the encoding that it declares.
-        signs, faults, line = _as_utf_8(iter(partial(source.stream.read, BUFFER_BYTES), b""))
+        signs, faults, line = _as_utf_8(source.blocks())
         if faults and signs >= faults and source.label == failed:
             return PolysemeError(f"{failed} is UTF-8 text, but not in line {line:,}. Mend it there, and save it again.")
         if faults or signs:

@@ -13,17 +13,6 @@ SENTENCE_END = r"[.!?…؟][\"'”’»)]*\s|[。！？।][」』”]*"
 BREAKS = [re.compile(f"(?s).*(?:{mark})") for mark in (r"\n\n", SENTENCE_END, r"\n", r"\s", "[，、；,;]")]
 
 
-def with_opening(documents: Iterator[Document], characters: int) -> tuple[str, Iterator[Document]]:
-    """The start of the documents' text, to judge it by, and all the documents."""
-    first, size = [], 0
-    for document in documents:
-        first.append(document)
-        size += len(document.text)
-        if size > characters:
-            break
-    return "\n".join(document.text for document in first)[:characters], chain(first, documents)
-
-
 def in_pieces(blocks: Iterable[str], about: Document, report: ReadReport) -> Iterator[Document]:
     """Documents that join to exactly the text that `blocks` spell; none, with a report, if it is blank."""
     pieces, opening = cut(blocks), []

@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from dataclasses import dataclass, field, replace
 
-from polyseme.errors import Message, PolysemeError, worded
+from polyseme.errors import Message, PolysemeError
 from polyseme_pipelines.reading.tokens import NO_TOKENS, Tokens
 
 EXAMPLES_SHOWN = 3
@@ -66,11 +66,6 @@ class ReadReport:
     _notes: Counter[str | Message] = field(default_factory=Counter)
     _examples: dict[str | Message, list[str]] = field(default_factory=dict)
 
-    @property
-    def skipped(self) -> Counter[str]:
-        """How many things were skipped for each reason."""
-        return sum((Counter({worded(_message(why)): count}) for why, count in self._skips.items()), Counter())
-
     def skip(self, reason: str | Message, place: str) -> None:
         self._count(self._skips, reason, place)
 
@@ -89,10 +84,6 @@ class ReadReport:
             for why, count in self._skips.items()
         ]
         return [printable(message) for message in notes + skips]
-
-    def lines(self) -> list[str]:
-        """The messages as the command line words them."""
-        return [worded(message) for message in self.messages()]
 
     def _count(self, counter: Counter[str | Message], kind: str | Message, place: str) -> None:
         counter[kind] += 1

@@ -13,11 +13,11 @@ from functools import cached_property, partial
 from pathlib import PurePosixPath
 from typing import IO, Any
 
-from polyseme.errors import PolysemeError
+from polyseme.errors import Message, PolysemeError
 from polyseme_pipelines.reading import folders, limits
 from polyseme_pipelines.reading.folders import MANIFEST, MODEL_FOLDER, DiskFile, companion_paths, companions_among
 from polyseme_pipelines.reading.limits import BUFFER_BYTES, ExpandingStream, MeteredFile, damaged
-from polyseme_pipelines.reading.records import ReadReport
+from polyseme_pipelines.reading.records import ReadOptions, ReadReport
 
 COMPRESSIONS = {".gz", ".bz2", ".xz", ".zst", ".lz4"}
 TAR_SHORTHANDS = {".tgz": ".gz", ".tbz": ".bz2", ".tbz2": ".bz2", ".txz": ".xz"}
@@ -27,7 +27,7 @@ ZIP_MADE_ON_UNIX = 3
 
 @dataclass(frozen=True)
 class Source:
-    """One file's bytes, wherever it lies."""
+    """One file's bytes, wherever it lies, with the options to read it by and the report on that reading."""
 
     stream: io.BufferedReader
     meter: MeteredFile
@@ -36,6 +36,8 @@ class Source:
     name: str  # its own name, without the suffix of a compression already undone
     folder: str
     named_directly: bool
+    options: ReadOptions
+    report: ReadReport
     layers: int = 0  # of compression and archives around it
     companion: Callable[[], bytes] | None = None  # gives the table beside it that describes its documents
 
@@ -43,13 +45,37 @@ class Source:
     def suffix(self) -> str:
         return PurePosixPath(self.name).suffix.lower()
 
-    def head(self, encoding: str) -> str:
+    def head(self) -> str:
         """The first characters, to judge the layout by; the stream stays at its start."""
-        text = self.stream.peek(BUFFER_BYTES).decode(encoding, "ignore").lstrip("\ufeff")
+        text = self.stream.peek(BUFFER_BYTES).decode(self.options.encoding, "ignore").lstrip("\ufeff")
         return text.replace("\r\n", "\n").replace("\r", "\n")
 
-    def text(self, encoding: str) -> IO[str]:
+    def text(self) -> IO[str]:
+        encoding = self.options.encoding
         return io.TextIOWrapper(self.stream, "utf-8-sig" if codecs.lookup(encoding).name == "utf-8" else encoding)
+
+    def blocks(self) -> Iterator[bytes]:
+        return iter(partial(self.stream.read, BUFFER_BYTES), b"")
+
+    def lines(self) -> Iterator[tuple[int, str]]:
+        """Each line with its number."""
+        return limits.bounded_lines(self.text(), self.label)
+
+    def whole_text(self) -> str:
+        whole = self.text().read(limits.MAX_RECORD_CHARACTERS + 1)
+        if len(whole) > limits.MAX_RECORD_CHARACTERS:
+            raise limits.too_long(self.label)
+        return whole
+
+    def titled(self, place: str) -> str:
+        """The file's title with a place in it, such as "row 7"."""
+        return f"{self.title}, {place}" if place else self.title
+
+    def note(self, decision: str | Message, place: str = "") -> None:
+        self.report.note(decision, self.titled(place))
+
+    def skip(self, reason: str | Message, place: str = "") -> None:
+        self.report.skip(reason, self.titled(place))
 
     def random_access(self) -> IO[bytes]:
         return self.in_memory("Unpack it first.") if self.layers else self.stream
@@ -83,30 +109,31 @@ class Member:
 
 
 @contextmanager
-def open_file(file: DiskFile) -> Iterator[Source]:
+def open_file(file: DiskFile, options: ReadOptions, report: ReadReport) -> Iterator[Source]:
     try:
         with file.path.open("rb", buffering=0) as raw:
             meter = MeteredFile(raw, str(file.path), file.size)
             parent = file.path.parent
             folder = parent.resolve().name if parent.name in ("", "..") else parent.name
             stream: io.BufferedReader = io.BufferedReader(meter, BUFFER_BYTES)
-            source = Source(stream, meter, str(file.path), file.title, file.path.name, folder, file.named_directly)
-            yield replace(source, companion=file.companion.read_bytes if file.companion else None)
+            names = str(file.path), file.title, file.path.name, folder
+            companion = file.companion.read_bytes if file.companion else None
+            yield Source(stream, meter, *names, file.named_directly, options, report, companion=companion)
     except OSError as error:
         raise PolysemeError(f"{file.path} cannot be read: {error.strerror or error}.") from error
 
 
-def unwrap(source: Source, report: ReadReport, *, on_disk: bool = True) -> Iterator[Source]:
+def unwrap(source: Source, *, on_disk: bool = True) -> Iterator[Source]:
     """The plain files inside `source`, or itself. Each is readable until the next is asked for."""
     if source.layers > limits.MAX_LAYERS:
         raise PolysemeError(f"{source.label} lies under over {limits.MAX_LAYERS} layers of packing. Unpack it first.")
     if source.suffix in COMPRESSIONS or source.suffix in TAR_SHORTHANDS:
-        yield from unwrap(_decompressed(source), report, on_disk=on_disk)
+        yield from unwrap(_decompressed(source), on_disk=on_disk)
     elif source.suffix in (".zip", ".tar"):
         try:
             members = _zip_members(source) if source.suffix == ".zip" else _tar_members(source, on_disk)
-            for member in _open_members(source, members, report, on_disk):
-                yield from unwrap(member, report, on_disk=False)
+            for member in _open_members(source, members, on_disk):
+                yield from unwrap(member, on_disk=False)
         except (zipfile.BadZipFile, tarfile.TarError, zlib.error, EOFError, NotImplementedError, ValueError) as error:
             raise damaged(source.label, error) from error
     else:
@@ -172,9 +199,9 @@ def _tar_members(source: Source, on_disk: bool) -> list[Member]:
     ]
 
 
-def _open_members(archive: Source, members: list[Member], report: ReadReport, on_disk: bool) -> Iterator[Source]:
+def _open_members(archive: Source, members: list[Member], on_disk: bool) -> Iterator[Source]:
     models = {member.path.parent for member in members if _marks_model(member)}
-    tables = _companions(archive, members)
+    tables, report = _companions(archive, members), archive.report
     if on_disk and archive.suffix == ".tar":
         archive.meter.start_again()  # Listing it took one pass already.
     if not members:
@@ -191,12 +218,13 @@ def _open_members(archive: Source, members: list[Member], report: ReadReport, on
         else:
             title = str(member.path) if archive.named_directly else f"{archive.title}/{member.path}"
             folder = member.path.parent.name or PurePosixPath(archive.name).stem
+            companion = next(filter(None, map(tables.get, companion_paths(member.path))), None)
+            inside = replace(
+                archive, label=label, title=title, name=member.path.name, folder=folder, named_directly=False
+            )
             with member.open() as opened:
                 stream = _counted(opened, label, archive.meter)
-                source = Source(
-                    stream, archive.meter, label, title, member.path.name, folder, False, archive.layers + 1
-                )
-                yield replace(source, companion=next(filter(None, map(tables.get, companion_paths(member.path))), None))
+                yield replace(inside, stream=stream, layers=archive.layers + 1, companion=companion)
 
 
 def _companions(archive: Source, members: list[Member]) -> dict[PurePosixPath, Callable[[], bytes]]:

@@ -9,7 +9,9 @@ from dataclasses import dataclass
 from itertools import chain
 from typing import Any
 
-from polyseme_pipelines.reading.records import ReadOptions
+from polyseme.errors import PolysemeError, Setting
+from polyseme_pipelines.reading.records import UnusableFileError
+from polyseme_pipelines.reading.sources import Source
 from polyseme_pipelines.reading.tokens import Tokens
 
 SAMPLE_ROWS = 200
@@ -71,9 +73,9 @@ def make_table(rows: Iterable[Row], columns: Iterable[str] = (), text_column: st
     return Table(names, sample, chain(first, rows), text_column)
 
 
-def one_document(text: str, fields: dict[str, Any], options: ReadOptions) -> Table:
+def one_document(text: str, fields: dict[str, Any], source: Source) -> Table:
     """The table of a file that is a single text, unless the user wants its paragraphs apart."""
-    if options.documents != "line":
+    if source.options.documents != "line":
         return make_table([("", {**fields, "text": text})], text_column="text")
     paragraphs = enumerate(text.strip().split("\n\n"), 1)
     return make_table(((f"paragraph {at}", {**fields, "text": part}) for at, part in paragraphs), text_column="text")
@@ -157,3 +159,17 @@ def listed(names: list[str]) -> str:
     """Names as they can be typed. One that is too long for that goes by its start, which `find_name` accepts."""
     rest = f" and {len(names) - NAMES_SHOWN:,} more" if len(names) > NAMES_SHOWN else ""
     return ", ".join(repr(name[:LONGEST_NAME_SHOWN]) for name in names[:NAMES_SHOWN]) + rest
+
+
+def not_among(kind: str, wanted: str, setting: str, names: Iterable[str]) -> UnusableFileError:
+    """The reason to skip a file that lacks the column, list or element that a setting names."""
+    return UnusableFileError(f"no {kind} {wanted!r} for ", Setting(setting), f" among {listed(list(names))}")
+
+
+def not_found(label: str, kind: str, wanted: str, setting: str, names: list[str]) -> PolysemeError:
+    """The error that stops the reading, where skipping such a file would hide a mistake."""
+    return PolysemeError(f"{label} has no {kind} {wanted!r} for ", Setting(setting), f". It has {listed(names)}.")
+
+
+def ambiguous(label: str, kinds: str, names: list[str], setting: str) -> PolysemeError:
+    return PolysemeError(f"{label} has several {kinds}: {listed(names)}. Choose one with ", Setting(setting), ".")

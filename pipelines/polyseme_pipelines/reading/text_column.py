@@ -5,9 +5,19 @@ from collections import Counter
 from typing import Any
 
 from polyseme.errors import PolysemeError, Setting
-from polyseme_pipelines.reading.records import ReadOptions, ReadReport, UnusableFileError
+from polyseme_pipelines.reading.records import UnusableFileError
 from polyseme_pipelines.reading.sources import Source
-from polyseme_pipelines.reading.tables import IN_LIST, Label, Table, cell_text, find_name, folded, listed
+from polyseme_pipelines.reading.tables import (
+    IN_LIST,
+    Label,
+    Table,
+    ambiguous,
+    cell_text,
+    find_name,
+    folded,
+    listed,
+    not_among,
+)
 
 TEXT_NAMES = ("text", "body", "content", "contents", "full text", "fulltext")
 LIKELY_NAMES = (*TEXT_NAMES, "abstract", "abstract note", "article", "selftext", "ab")
@@ -28,15 +38,15 @@ SHORTEST_EXCERPT = 15
 OPTION = Setting("text_column")
 
 
-def choose_text_columns(table: Table, source: Source, options: ReadOptions, report: ReadReport) -> list[str]:
+def choose_text_columns(table: Table, source: Source) -> list[str]:
     """A row's text is in the first of these that it fills."""
-    if options.text_column:
-        columns = _asked_for(options.text_column, table)
+    if source.options.text_column:
+        columns = _asked_for(source.options.text_column, table)
     elif table.text_column:
         return [table.text_column]
     else:
-        columns = [_likeliest(table, source, report)]
-    report.note(f"Text taken from column {' or else '.join(map(repr, columns))}", source.title)
+        columns = [_likeliest(table, source)]
+    source.note(f"Text taken from column {' or else '.join(map(repr, columns))}")
     return columns
 
 
@@ -56,10 +66,10 @@ def _asked_for(wanted: str, table: Table) -> list[str]:
     inside = [name for name in table.columns if folded(name).startswith(folded(wanted) + IN_LIST)]
     if inside:
         raise UnusableFileError(f"{wanted!r} holds lists of records; give ", OPTION, f" one of {listed(inside)}")
-    raise UnusableFileError(f"no column {wanted!r} for ", OPTION, f" among {listed(table.columns)}")
+    raise not_among("column", wanted, "text_column", table.columns)
 
 
-def _likeliest(table: Table, source: Source, report: ReadReport) -> str:
+def _likeliest(table: Table, source: Source) -> str:
     prose: Counter[str] = Counter()
     for cells in table.sample:
         prose.update({column: prose_length(cell) for column, cell in cells.items()})
@@ -68,9 +78,7 @@ def _likeliest(table: Table, source: Source, report: ReadReport) -> str:
         raise UnusableFileError(f"no column of text among {listed(table.columns)}; ", OPTION, " names one")
     # Records that spell one field in several cases never fill two of the spellings.
     if len({folded(column) for column in likely}) > 1 or any(len(cells.keys() & likely) > 1 for cells in table.sample):
-        raise PolysemeError(
-            f"{source.label} has several likely text columns: {listed(likely)}. Choose one with ", OPTION, "."
-        )
+        raise ambiguous(source.label, "likely text columns", likely, "text_column")
     chosen = likely[0]
     if fuller := _fuller_column(chosen, table):
         cause = f"{source.label}: {chosen!r} seems to hold only the start of {fuller!r}. Choose one with "
@@ -78,10 +86,10 @@ def _likeliest(table: Table, source: Source, report: ReadReport) -> str:
         raise PolysemeError(cause, OPTION, ", or the first that a row fills with ", either, ".")
     if IN_LIST in chosen and source.suffix != ".parquet":
         each = Setting("sheet", chosen.partition(IN_LIST)[0])
-        report.note((f"Each record's {chosen!r} joined into one document (", each, " keeps them apart)"), source.title)
+        source.note((f"Each record's {chosen!r} joined into one document (", each, " keeps them apart)"))
     longest, most = prose.most_common(1)[0]
     if prose[chosen] < RIVAL_SHARE * most:
-        report.note((f"Column {longest!r} is longer, but not read (", OPTION, " changes that)"), source.title)
+        source.note((f"Column {longest!r} is longer, but not read (", OPTION, " changes that)"))
     return chosen
 
 

@@ -2,8 +2,19 @@ import re
 
 import pytest
 
-from polyseme.errors import PolysemeError
+from polyseme.errors import PolysemeError, worded
 from polyseme_pipelines.reading import ReadOptions, ReadReport, read_documents
+
+
+class WordedReport(ReadReport):
+    """A report whose messages are worded as on the command line."""
+
+    @property
+    def skipped(self):
+        return {why if isinstance(why, str) else worded(why): count for why, count in self._skips.items()}
+
+    def lines(self):
+        return [worded(message) for message in self.messages()]
 
 
 @pytest.fixture
@@ -19,7 +30,7 @@ def write(tmp_path):
 
 @pytest.fixture
 def report():
-    return ReadReport()
+    return WordedReport()
 
 
 @pytest.fixture

@@ -9,13 +9,10 @@ from polyseme.errors import Setting
 from polyseme_pipelines.reading.formats import (
     alto,
     articles,
-    chat,
-    conll_u,
     delimited,
     epub,
     gutenberg,
     json_records,
-    markdown,
     nexis,
     numbered_lines,
     parquet,
@@ -23,9 +20,9 @@ from polyseme_pipelines.reading.formats import (
     references,
     refused,
     spreadsheets,
-    subtitles,
     tei,
-    trees,
+    transcripts,
+    treebanks,
     vertical,
     web_pages,
     wikiextractor,
@@ -33,13 +30,13 @@ from polyseme_pipelines.reading.formats import (
     xml_records,
 )
 from polyseme_pipelines.reading.formats.xml_trees import root_named
-from polyseme_pipelines.reading.records import ReadOptions, ReadReport, UnusableFileError
+from polyseme_pipelines.reading.records import UnusableFileError
 from polyseme_pipelines.reading.sources import Source
 from polyseme_pipelines.reading.tables import Table
 
 
 class Format(NamedTuple):
-    open: Callable[[Source, ReadOptions, ReadReport], Table]
+    open: Callable[[Source], Table]
     suffixes: str = ""
     knows: Callable[[str], object] | None = None  # whether a file's opening characters are this format's
     saved_as: tuple[str, ...] = ()  # more general formats, under whose suffixes it is also looked for
@@ -54,10 +51,10 @@ FORMATS = {
     "jsonl": Format(json_records.open_json, ".jsonl .ndjson .jl"),
     "excel": Format(spreadsheets.open_spreadsheet, ".xlsx .xlsm .xlsb .xls .ods"),
     "parquet": Format(parquet.open_parquet, ".parquet .pq"),
-    "conllu": Format(conll_u.open_conllu, ".conllu .conllup .cupt", conll_u.is_conllu, ("tsv",)),
+    "conllu": Format(treebanks.open_conllu, ".conllu .conllup .cupt", treebanks.is_conllu, ("tsv",)),
     "vertical": Format(vertical.open_vertical, ".vrt .vert", vertical.is_vertical, ("xml",)),
-    "trees": Format(trees.open_trees, ".mrg .psd", trees.OPENING.match),
-    "chat": Format(chat.open_chat, ".cha", chat.OPENING.match),
+    "trees": Format(treebanks.open_trees, ".mrg .psd", treebanks.TREE_OPENING.match),
+    "chat": Format(transcripts.open_chat, ".cha", transcripts.CHAT_OPENING.match),
     "wikiextractor": Format(wikiextractor.open_wikiextractor, "", wikiextractor.is_wikiextractor),
     "tei": Format(tei.open_tei, ".tei", root_named(*tei.DOCUMENTS, "teiCorpus", "teiCorpus.2").match, ("xml",)),
     "pubmed": Format(articles.open_pubmed, "", root_named("PubmedArticleSet", "PubmedArticle").match, ("xml",)),
@@ -65,12 +62,12 @@ FORMATS = {
     "jats": Format(articles.open_jats, ".nxml", articles.is_jats, ("xml",)),
     "alto": Format(alto.open_alto, ".alto", root_named("alto").match, ("xml",)),
     "xml": Format(xml_records.open_xml, ".xml", xml_records.OPENING.match),
-    "markdown": Format(markdown.open_markdown, ".md .markdown"),
+    "markdown": Format(web_pages.open_markdown, ".md .markdown"),
     "docx": Format(word.open_word, ".docx"),
     "pdf": Format(pdf.open_pdf, ".pdf"),
     "epub": Format(epub.open_epub, ".epub"),
-    "srt": Format(subtitles.open_subtitles, ".srt .sbv", subtitles.OPENING.match),
-    "vtt": Format(subtitles.open_subtitles, ".vtt"),
+    "srt": Format(transcripts.open_subtitles, ".srt .sbv", transcripts.SUBTITLES_OPENING.match),
+    "vtt": Format(transcripts.open_subtitles, ".vtt"),
     "ris": Format(references.open_ris, ".ris", references.RIS_OPENING.match),
     "wos": Format(references.open_web_of_science, ".ciw", references.WOS_OPENING.match, ("tsv",)),
     "medline": Format(references.open_medline, ".nbib", references.MEDLINE_OPENING.match, ("ris",)),
@@ -88,21 +85,21 @@ BYTES_JUDGED = 4096
 NOT_TEXT = re.compile("[\x00-\x08\x0e-\x1a\ufffd]")
 
 
-def choose_format(source: Source, options: ReadOptions) -> str:
+def choose_format(source: Source) -> str:
     """PLAIN_TEXT or a key of FORMATS, by the option, or else the suffix, or else the first characters."""
     start = source.stream.peek(BYTES_JUDGED)
     if not start:
         raise UnusableFileError("empty file")
-    chosen = options.format or SUFFIXES.get(source.suffix)
+    chosen = source.options.format or SUFFIXES.get(source.suffix)
     if chosen in BINARY_FORMATS:
         return chosen
-    if source.suffix in refused.BY_SUFFIX and not options.format:
+    if source.suffix in refused.BY_SUFFIX and not source.options.format:
         raise UnusableFileError(*refused.BY_SUFFIX[source.suffix])
-    _check_is_text(source, start[:BYTES_JUDGED], chosen, options)
-    if options.format:
-        return options.format
-    head = source.head(options.encoding).lstrip()
-    if chosen in (None, "xml") and not (options.element or options.text_column):
+    _check_is_text(source, start[:BYTES_JUDGED], chosen)
+    if source.options.format:
+        return source.options.format
+    head = source.head().lstrip()
+    if chosen in (None, "xml") and not (source.options.element or source.options.text_column):
         for opening, reason in refused.BY_OPENING.items():
             if opening.match(head):
                 raise UnusableFileError(*reason)
@@ -114,13 +111,13 @@ def choose_format(source: Source, options: ReadOptions) -> str:
     return chosen or PLAIN_TEXT
 
 
-def _check_is_text(source: Source, start: bytes, chosen: str | None, options: ReadOptions) -> None:
-    is_binary = _is_binary(start, options.encoding)
+def _check_is_text(source: Source, start: bytes, chosen: str | None) -> None:
+    is_binary = _is_binary(start, source.options.encoding)
     if is_binary and (chosen or source.suffix == ".txt"):
         raise UnusableFileError("binary file, or text that needs ", Setting("encoding", "utf-16-le"))
     if is_binary or source.suffix in MEDIA:
         raise UnusableFileError("binary file")
-    if options.format or source.named_directly:
+    if source.options.format or source.named_directly:
         return
     if source.suffix in CODE:
         raise UnusableFileError("script, style sheet or schema")

@@ -4,7 +4,6 @@ from xml.etree.ElementTree import Element
 
 from polyseme.text.scripts import SPACING, close_gaps
 from polyseme_pipelines.reading.formats.xml_trees import BREAK, NEW_LINE, records_named, tidied
-from polyseme_pipelines.reading.records import ReadOptions, ReadReport
 from polyseme_pipelines.reading.sources import Source
 from polyseme_pipelines.reading.tables import Table, one_document
 
@@ -12,9 +11,9 @@ from polyseme_pipelines.reading.tables import Table, one_document
 MARGINS = ("TopMargin", "BottomMargin")
 
 
-def open_alto(source: Source, options: ReadOptions, report: ReadReport) -> Table:
-    pages = [tidied(_text(record.element)) for record in records_named(("Page",), source, options, report)]
-    return one_document(close_gaps("\n".join(pages), SPACING), {}, options)
+def open_alto(source: Source) -> Table:
+    pages = [tidied(_text(record.element)) for record in records_named(("Page",), source)]
+    return one_document(close_gaps("\n".join(pages), SPACING), {}, source)
 
 
 def _text(element: Element) -> str:

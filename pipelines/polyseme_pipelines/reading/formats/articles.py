@@ -5,7 +5,6 @@ from collections.abc import Mapping
 from xml.etree.ElementTree import Element
 
 from polyseme_pipelines.reading.formats.xml_trees import BREAK, inner_text, records_named, tidied
-from polyseme_pipelines.reading.records import ReadOptions, ReadReport
 from polyseme_pipelines.reading.sources import Source
 from polyseme_pipelines.reading.tables import Table, make_table
 
@@ -40,18 +39,18 @@ def is_jats(head: str) -> bool:
     return head.startswith("<") and "<article-meta" in head
 
 
-def open_pubmed(source: Source, options: ReadOptions, report: ReadReport) -> Table:
+def open_pubmed(source: Source) -> Table:
     def cells(article: Element) -> dict[str, str]:
         authors = _names(article.findall(".//AuthorList/Author"), "LastName", "ForeName", "CollectiveName")
         date = medline_date(" ".join(map(_text, article.findall(".//PubDate/*"))))
         abstract = _text(*article.findall(".//Abstract/AbstractText"))
         return {"abstract": abstract, **_facts(article, PUBMED_FACTS), **date, "authors": authors}
 
-    records = records_named(("PubmedArticle", "PubmedBookArticle"), source, options, report)
+    records = records_named(("PubmedArticle", "PubmedBookArticle"), source)
     return make_table(((record.place, cells(record.element)) for record in records), text_column="abstract")
 
 
-def open_jats(source: Source, options: ReadOptions, report: ReadReport) -> Table:
+def open_jats(source: Source) -> Table:
     def cells(article: Element) -> dict[str, str]:
         people = [one for one in article.findall("front//contrib") if one.get("contrib-type", "author") == "author"]
         authors = _names(people, ".//surname", ".//given-names")
@@ -67,7 +66,7 @@ def open_jats(source: Source, options: ReadOptions, report: ReadReport) -> Table
         about = {"authors": authors, "type": article.get("article-type", ""), "language": article.get("lang", "")}
         return {"text": _text(*parts), **_facts(article, JATS_FACTS), **date, **about}
 
-    records = records_named(("article",), source, options, report)
+    records = records_named(("article",), source)
     return make_table(((record.place, cells(record.element)) for record in records), text_column="text")
 
 

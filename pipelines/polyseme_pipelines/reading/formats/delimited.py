@@ -1,21 +1,41 @@
-"""CSV and TSV."""
+"""CSV and TSV: which delimiter and quotation mark a file has, and its rows."""
 
 import csv
+import io
 import re
-from collections import deque
-from collections.abc import Iterator
+from collections import Counter, deque
+from collections.abc import Iterable, Iterator
+from itertools import islice
+from typing import Any, NamedTuple
 
 from polyseme.errors import PolysemeError, Setting
 from polyseme_pipelines.reading import limits
-from polyseme_pipelines.reading.formats.dialects import NO_DELIMITER, Dialect, choose_dialect
-from polyseme_pipelines.reading.headers import names_the_text, table_from_grid
-from polyseme_pipelines.reading.records import ReadOptions, ReadReport
+from polyseme_pipelines.reading.headers import ROWS_SEARCHED, names_the_text, table_from_grid
+from polyseme_pipelines.reading.records import ReadOptions
 from polyseme_pipelines.reading.sources import Source
 from polyseme_pipelines.reading.tables import Table
 
 # A cell that has swallowed this many rows is given up, before it swallows the file.
 LINES_JUDGED = 20
 UNQUOTED, QUOTED, LOOSE = Setting("quote", "none"), Setting("quote", "double"), Setting("quote", "loose")
+
+# Stands for the delimiter of a table with one column, whose commas belong to the text.
+NO_DELIMITER = "\x1f"
+# Commas come last because they lose a tie: prose is full of them.
+DELIMITERS = ("\t", ";", "|", ",")
+NAMED_DELIMITERS = {"tab": "\t", "\\t": "\t", "comma": ",", "semicolon": ";", "pipe": "|", "none": NO_DELIMITER}
+NAMED_QUOTES = {"double": '"', "single": "'", "loose": '"', "none": None}
+
+
+class Dialect(NamedTuple):
+    delimiter: str
+    quote: str | None = '"'
+
+    def rows(self, lines: Iterable[str], strict: bool = True) -> Iterator[list[str]]:
+        quoting: Any = csv.QUOTE_MINIMAL if self.quote else csv.QUOTE_NONE
+        return csv.reader(
+            lines, delimiter=self.delimiter, quotechar=self.quote, quoting=quoting, strict=strict, skipinitialspace=True
+        )
 
 
 def has_tabbed_header(head: str) -> bool:
@@ -25,23 +45,23 @@ def has_tabbed_header(head: str) -> bool:
     return len(names) > 1 and "\t" in rest and names_the_text([name.strip('"') for name in names], ReadOptions())
 
 
-def open_delimited(source: Source, options: ReadOptions, report: ReadReport) -> Table:
+def open_delimited(source: Source) -> Table:
     csv.field_size_limit(max(csv.field_size_limit(), limits.MAX_RECORD_CHARACTERS))
-    dialect = choose_dialect(source.head(options.encoding), options)
-    if dialect.quote == "'" and not options.quote:
-        report.note(("Read with ' as the quotation mark (", Setting("quote"), " changes that)"), source.title)
-    return table_from_grid(_Rows(source, dialect, options, report), source, options, report, may_overflow=True)
+    dialect = _choose_dialect(source.head(), source.options)
+    if dialect.quote == "'" and not source.options.quote:
+        source.note(("Read with ' as the quotation mark (", Setting("quote"), " changes that)"))
+    return table_from_grid(_Rows(source, dialect), source, may_overflow=True)
 
 
 class _Rows:
     """Parses strictly, since an unclosed quotation mark would otherwise swallow the rows after it."""
 
-    def __init__(self, source: Source, dialect: Dialect, options: ReadOptions, report: ReadReport) -> None:
-        self._source, self._dialect, self._report = source, dialect, report
-        self._lines = (line for _, line in limits.bounded_lines(source.text(options.encoding), source.label))
-        self._is_loose = options.quote == "loose"
+    def __init__(self, source: Source, dialect: Dialect) -> None:
+        self._source, self._dialect = source, dialect
+        self._lines = (line for _, line in source.lines())
+        self._is_loose = source.options.quote == "loose"
         # Many programs write TSV with no quoting, so there a quotation mark may be part of the text.
-        self._may_be_unquoted = not options.quote and dialect.delimiter in ("\t", NO_DELIMITER)
+        self._may_be_unquoted = not source.options.quote and dialect.delimiter in ("\t", NO_DELIMITER)
         self._met_unquoted = False
         self._taken: list[str] = []  # the lines of the row being parsed
         self._given_back: deque[str] = deque()
@@ -78,9 +98,6 @@ class _Rows:
         self._width = max(self._width, len(row))
         return row
 
-    def _place(self) -> str:
-        return f"{self._source.title}, line {self._number}"
-
     def _is_several_rows(self, row: list[str]) -> bool:
         is_completed = len(row) == self._width > self._taken[0].count(self._dialect.delimiter) + 1
         return (self._has_swallowed_rows() and not is_completed) or (self._met_unquoted and self._width < 2)
@@ -102,10 +119,10 @@ class _Rows:
         ran_out = "end of data" in str(error)
         if self._may_be_unquoted and (not ran_out or self._met_unquoted or self._has_swallowed_rows()):
             self._met_unquoted = True
-            self._report.note(("Quotation marks kept as text (", QUOTED, " changes that)"), self._place())
+            self._source.note(("Quotation marks kept as text (", QUOTED, " changes that)"), f"line {self._number}")
             return self._finished(self._taken[0].rstrip("\n").split(self._dialect.delimiter), 1)
         if self._is_loose and (row := self._loose_row()):
-            self._report.note("Stray quotation marks kept as text", self._place())
+            self._source.note("Stray quotation marks kept as text", f"line {self._number}")
             return self._finished(row, len(self._taken))
         if ran_out or self._is_loose:
             cause = f"{place}: a quotation mark is never closed; the file may be cut short. "
@@ -139,3 +156,63 @@ class _Rows:
             if is_last:
                 # A row that ran on to later lines and came out the wrong width has swallowed others.
                 return row if len(self._taken) == 1 or len(row) == self._width else None
+
+
+def _choose_dialect(sample: str, options: ReadOptions) -> Dialect:
+    """By the options, or else by the first rows. csv.Sniffer is misled by titles and by line breaks in cells."""
+    quote = NAMED_QUOTES.get(options.quote or "double", options.quote)
+    if options.delimiter:
+        dialect = Dialect(NAMED_DELIMITERS.get(options.delimiter, options.delimiter), quote)
+    elif options.format == "tsv":
+        dialect = Dialect("\t", quote)
+    else:
+        dialect = _likeliest(sample, quote, options)
+    if options.quote or dialect.delimiter in (NO_DELIMITER, "'") or _is_even(sample, dialect):
+        return dialect
+    single = dialect._replace(quote="'")
+    return single if _is_even(sample, single) and not _is_even(sample, dialect._replace(quote=None)) else dialect
+
+
+def _likeliest(sample: str, quote: str | None, options: ReadOptions) -> Dialect:
+    grids = {mark: _first_rows(sample, Dialect(mark, quote)) for mark in (*DELIMITERS, NO_DELIMITER) if mark != quote}
+    whole_lines = grids.pop(NO_DELIMITER)
+    best = max(grids, key=lambda mark: _evidence(grids[mark], options))
+    is_named = any(names_the_text(row, options) for row in whole_lines)
+    has_columns = _has_header(grids[best], options) or _even_share(grids[best], options) >= (0.99 if is_named else 0.5)
+    return Dialect(best if has_columns else NO_DELIMITER, quote)
+
+
+def _first_rows(sample: str, dialect: Dialect, strict: bool = False) -> list[list[str]]:
+    return list(islice(filter(any, dialect.rows(io.StringIO(sample, newline=None), strict)), ROWS_SEARCHED))
+
+
+def _usual_width(rows: list[list[str]]) -> tuple[int, int]:
+    """The commonest width above one, and how many rows have it."""
+    return max(Counter(len(row) for row in rows if len(row) > 1).items(), key=lambda pair: pair[1], default=(0, 0))
+
+
+def _has_header(rows: list[list[str]], options: ReadOptions) -> bool:
+    return len(next((row for row in rows if names_the_text(row, options)), ())) > 1
+
+
+def _evidence(rows: list[list[str]], options: ReadOptions) -> tuple[bool, float, bool]:
+    """The true delimiter splits the header as well as the rows; a mark inside every row's text splits only the rows."""
+    width, count = _usual_width(rows)
+    return _has_header(rows, options), count / max(len(rows), 1), bool(rows) and len(rows[0]) == width
+
+
+def _even_share(rows: list[list[str]], options: ReadOptions) -> float:
+    first_wide = next((position for position, row in enumerate(rows) if len(row) > 1), 0)
+    # Titles above the table do not count against it, unless they are most of the file.
+    counted = len(rows) - first_wide if 2 * first_wide <= len(rows) else len(rows)
+    share = _usual_width(rows)[1] / max(counted, 1)
+    return min(share, 0.9) if any(names_the_text(row, options) for row in rows) else share
+
+
+def _is_even(sample: str, dialect: Dialect) -> bool:
+    """Whether the first rows, but for any titles above them, parse strictly to one width."""
+    try:
+        widths = [len(row) for row in _first_rows(sample.rpartition("\n")[0] or sample, dialect, strict=True)]
+    except csv.Error:
+        return False
+    return len(set(widths) - {1}) <= 1

@@ -10,7 +10,7 @@ from polyseme_pipelines.reading import limits
 from polyseme_pipelines.reading.formats.gutenberg import without_licence
 from polyseme_pipelines.reading.formats.web_pages import read_page
 from polyseme_pipelines.reading.formats.xml_trees import XmlParser
-from polyseme_pipelines.reading.records import ReadOptions, ReadReport, UnusableFileError
+from polyseme_pipelines.reading.records import UnusableFileError
 from polyseme_pipelines.reading.sources import Source
 from polyseme_pipelines.reading.tables import Table, one_document
 
@@ -21,14 +21,14 @@ ENCRYPTION = "META-INF/encryption.xml"
 DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, LookupError, ValueError, RuntimeError)
 
 
-def open_epub(source: Source, options: ReadOptions, report: ReadReport) -> Table:
+def open_epub(source: Source) -> Table:
     def part(name: str) -> bytes:
         if archive.getinfo(name).file_size > limits.MAX_RECORD_CHARACTERS:
             raise limits.too_long(f"{source.label}/{name}")
         return archive.read(name)
 
     def parsed(name: str) -> Element:
-        parser = XmlParser(source, report)
+        parser = XmlParser(source)
         parser.feed(part(name), is_last=True)
         return parser.root if parser.root is not None else Element("")
 
@@ -44,7 +44,7 @@ def open_epub(source: Source, options: ReadOptions, report: ReadReport) -> Table
         text = "\n\n".join(filter(None, (read_page(part(name).decode("utf-8-sig"))[0] for name in chapters)))
     except DAMAGE as error:
         raise UnusableFileError("EPUB that is cut short or damaged, or not in UTF-8") from error
-    return one_document(without_licence(text, source, report), _fields(package), options)
+    return one_document(without_licence(text, source), _fields(package), source)
 
 
 def _chapters(package: Element) -> list[str]:

@@ -4,11 +4,10 @@ import re
 from collections.abc import Iterable, Iterator
 
 from polyseme_pipelines.reading import limits
-from polyseme_pipelines.reading.formats.sentences import Sentence, gathered
+from polyseme_pipelines.reading.formats.sentences import Sentence, sentence_table
 from polyseme_pipelines.reading.pieces import PIECE_CHARACTERS
-from polyseme_pipelines.reading.records import ReadOptions, ReadReport
 from polyseme_pipelines.reading.sources import Source
-from polyseme_pipelines.reading.tables import Table, make_table
+from polyseme_pipelines.reading.tables import Table
 
 START = re.compile(
     r"^ *(\*{3} ?START OF (THE|THIS) (COPYRIGHTED )?PROJECT GUTENBERG|\*END\W*THE SMALL PRINT)", re.I | re.M
@@ -23,32 +22,31 @@ def is_gutenberg(head: str) -> bool:
     return "project gutenberg" in head[:CHARACTERS_BEFORE_NAME].lower() and bool(START.search(head))
 
 
-def open_gutenberg(source: Source, options: ReadOptions, report: ReadReport) -> Table:
-    lines = (line for _, line in limits.bounded_lines(source.text(options.encoding), source.label))
-    paragraphs = _paragraphs(lines, options.documents == "line", source, report)
-    return make_table(gathered(paragraphs), FACTS, text_column="text")
+def open_gutenberg(source: Source) -> Table:
+    return sentence_table(_paragraphs(source.lines(), source.options.documents == "line", source), FACTS)
 
 
-def without_licence(text: str, source: Source, report: ReadReport) -> str:
+def without_licence(text: str, source: Source) -> str:
     """Strips Gutenberg's header and licence from a book in HTML or EPUB. Any other text is left as it is."""
     if not is_gutenberg(text[: limits.BUFFER_BYTES]):
         return text
-    return "\n\n".join(paragraph.text for paragraph in _paragraphs(text.splitlines(True), False, source, report))
+    lines = enumerate(text.splitlines(keepends=True), 1)
+    return "\n\n".join(paragraph.text for paragraph in _paragraphs(lines, False, source))
 
 
-def _paragraphs(lines: Iterable[str], by_line: bool, source: Source, report: ReadReport) -> Iterator[Sentence]:
+def _paragraphs(lines: Iterable[tuple[int, str]], by_line: bool, source: Source) -> Iterator[Sentence]:
     """A file may hold several books, joined end to end."""
     books, book, size = 0, None, 0
     facts: dict[str, str] = {}
     held: list[str] = []
-    for number, line in enumerate(lines, 1):
+    for number, line in lines:
         if book is None:
             if fact := FACT.match(line):
                 facts[fact[1].lower()] = fact[2].strip()
             elif START.match(line):
                 books += 1
                 book = f"book {books}" if books > 1 else ""
-                report.skip("Project Gutenberg's header and licence", source.title)
+                source.skip("Project Gutenberg's header and licence")
             continue
         has_ended = bool(END.match(line))
         if held and (has_ended or line.isspace() or size > PIECE_CHARACTERS):

@@ -6,10 +6,9 @@ from collections.abc import Iterable, Iterator
 from itertools import chain, islice
 from typing import Any
 
-from polyseme.errors import PolysemeError, Setting
+from polyseme.errors import PolysemeError
 from polyseme_pipelines.reading import limits, tables
 from polyseme_pipelines.reading.headers import table_from_grid
-from polyseme_pipelines.reading.records import ReadOptions, ReadReport, UnusableFileError
 from polyseme_pipelines.reading.sources import Source
 from polyseme_pipelines.reading.tables import IN_LIST, SAMPLE_ROWS, Label, Row, Table
 from polyseme_pipelines.reading.text_column import TEXT_NAMES, TITLE_NAMES, prose_length
@@ -20,29 +19,29 @@ PADDING = re.compile(r"[\s\ufeff]*")
 OPENING = re.compile(r'(\[\s*)?\{\s*"[^"\n]*"\s*:')
 USE_LINES = "Save it as JSON Lines."
 
-Placed = tuple[str, Any]
+PlacedValue = tuple[str, Any]  # its place in the file, such as "line 7", and the value
 
 
-def open_json(source: Source, options: ReadOptions, report: ReadReport) -> Table:
+def open_json(source: Source) -> Table:
     """Goes by what the file holds, since either suffix is used for either layout."""
-    values = _values(source, options)
+    values = _values(source)
     first = list(islice(values, 2))
-    records: Iterator[Placed] = chain(first, values)
+    records: Iterator[PlacedValue] = chain(first, values)
     if len(first) == 1:
-        records = iter(_unpack(first[0][1], source, options))
-    elif options.sheet and any(_holds_a_list(value) for _, value in first):
-        records = _in_named_lists(records, source, options.sheet, report)
+        records = iter(_unpack(first[0][1], source))
+    elif source.options.sheet and any(_lists(_own_fields(value)) for _, value in first):
+        records = _in_named_lists(records, source, source.options.sheet)
     first = list(islice(records, SAMPLE_ROWS // 10))
     records = chain(first, records)
     if _is_grid([value for _, value in first]):
         grid = (value if isinstance(value, list) else [value] for _, value in records)
-        return table_from_grid(grid, source, options, report)
+        return table_from_grid(grid, source)
     return tables.make_table(_rows(records))
 
 
-def _values(source: Source, options: ReadOptions) -> Iterator[Placed]:
+def _values(source: Source) -> Iterator[PlacedValue]:
     """The file's top-level values: streamed if each has a line to itself, and otherwise parsed in memory."""
-    text, label = source.text(options.encoding), source.label
+    text, label = source.text(), source.label
     number, line = 0, "\n"
     while line.isspace():
         number, line = number + 1, text.readline(limits.MAX_RECORD_CHARACTERS + 1)
@@ -61,16 +60,16 @@ def _values(source: Source, options: ReadOptions) -> Iterator[Placed]:
         yield from _parse(line, later, label)
 
 
-def _in_named_lists(values: Iterable[Placed], source: Source, sheet: str, report: ReadReport) -> Iterator[Placed]:
+def _in_named_lists(values: Iterable[PlacedValue], source: Source, sheet: str) -> Iterator[PlacedValue]:
     """The records in the list `sheet` of every value, such as each page from an API, with that value's own fields."""
     met: dict[str, None] = {}
     found = False
     for place, value in values:
-        cells = tables.flatten(value, open_lists=False) if isinstance(value, dict) else {}
-        lists = [name for name, cell in cells.items() if isinstance(cell, list)]
+        cells = _own_fields(value)
+        lists = list(_lists(cells))
         if (name := tables.find_name(sheet, lists)) is None:
             met.update(dict.fromkeys(lists[:SAMPLE_ROWS] if len(met) < SAMPLE_ROWS else ()))
-            report.skip(f"record with no list {sheet!r}", f"{source.title}, {place}")
+            source.skip(f"record with no list {sheet!r}", place)
             continue
         found = True
         outer = {key: Label(tables.cell_text(cell)) for key, cell in cells.items() if key not in lists}
@@ -78,10 +77,10 @@ def _in_named_lists(values: Iterable[Placed], source: Source, sheet: str, report
             own = record if isinstance(record, dict) else {"text": record}
             yield f"{place}, {inner}", own | {key: cell for key, cell in outer.items() if key not in own}
     if not found:
-        raise UnusableFileError(f"no list {sheet!r} for ", Setting("sheet"), f" among {tables.listed(list(met))}")
+        raise tables.not_among("list", sheet, "sheet", met)
 
 
-def _parse(text: str, first_line: int, label: str) -> Iterator[Placed]:
+def _parse(text: str, first_line: int, label: str) -> Iterator[PlacedValue]:
     line, start, end = first_line, 0, 0
     while (padding := PADDING.match(text, end)) and padding.end() < len(text):
         line += text.count("\n", start, padding.end())
@@ -97,13 +96,16 @@ def _parse(text: str, first_line: int, label: str) -> Iterator[Placed]:
         yield f"line {line}", value
 
 
-def _holds_a_list(value: Any) -> bool:
-    return isinstance(value, dict) and any(
-        isinstance(cell, list) for cell in tables.flatten(value, open_lists=False).values()
-    )
+def _own_fields(value: Any) -> dict[str, Any]:
+    """An object's fields under dotted names, with its lists left whole."""
+    return tables.flatten(value, open_lists=False) if isinstance(value, dict) else {}
 
 
-def _unpack(value: Any, source: Source, options: ReadOptions) -> Iterable[Placed]:
+def _lists(cells: dict[str, Any]) -> dict[str, list[Any]]:
+    return {name: cell for name, cell in cells.items() if isinstance(cell, list)}
+
+
+def _unpack(value: Any, source: Source) -> Iterable[PlacedValue]:
     """The records in a file that is one value."""
     if isinstance(value, list):
         return _numbered(value)
@@ -111,15 +113,12 @@ def _unpack(value: Any, source: Source, options: ReadOptions) -> Iterable[Placed
         return [("", value)]
     if _is_split_frame(value):
         return _numbered(dict(zip(map(str, value["columns"]), row, strict=False)) for row in value["data"])
-    cells = tables.flatten(value, open_lists=False)
-    named = tables.find_name(options.sheet or "", [name for name, cell in cells.items() if isinstance(cell, list)])
-    if options.sheet and named and tables.is_list_of_records(cells[named]):
+    cells, sheet, text_column = _own_fields(value), source.options.sheet, source.options.text_column or ""
+    if sheet and (named := tables.find_name(sheet, list(_lists(cells)))) and tables.is_list_of_records(cells[named]):
         return _numbered(cells[named])
-    if IN_LIST in (options.text_column or "") and tables.find_name(
-        options.text_column or "", list(tables.flatten(value))
-    ):
+    if IN_LIST in text_column and tables.find_name(text_column, list(tables.flatten(value))):
         return [("", value)]
-    wanted = (tables.folded(options.text_column),) if options.text_column else TEXT_NAMES
+    wanted = (tables.folded(text_column),) if text_column else TEXT_NAMES
     if any(tables.folded(name) in wanted and isinstance(cell, str) for name, cell in cells.items()):
         return [("", value)]
     if columns := _as_columns(value, wanted):
@@ -131,12 +130,12 @@ def _unpack(value: Any, source: Source, options: ReadOptions) -> Iterable[Placed
         return [("", value)]
     if _is_keyed_by_id(value):
         return value.items()
-    if records := _wrapped_list(cells, source, options):
+    if records := _wrapped_list(cells, source):
         return _numbered(records)
     return [("", value)]
 
 
-def _numbered(records: Iterable[Any]) -> Iterator[Placed]:
+def _numbered(records: Iterable[Any]) -> Iterator[PlacedValue]:
     return ((f"record {number}", record) for number, record in enumerate(records, 1))
 
 
@@ -170,24 +169,18 @@ def _is_keyed_by_id(value: dict[str, Any]) -> bool:
     return all(isinstance(part, str) for part in texts) and sum(map(bool, map(prose_length, texts))) > 0.8 * len(texts)
 
 
-def _wrapped_list(cells: dict[str, Any], source: Source, options: ReadOptions) -> list[Any] | None:
+def _wrapped_list(cells: dict[str, Any], source: Source) -> list[Any] | None:
     """The list that holds the text in {"meta": ..., "data": [...]}, unless the text lies outside any list."""
-    lists = {name: cell for name, cell in cells.items() if isinstance(cell, list)}
-    if options.sheet:
-        if name := tables.find_name(options.sheet, list(lists)):
+    lists = _lists(cells)
+    if source.options.sheet:
+        if name := tables.find_name(source.options.sheet, list(lists)):
             return lists[name]
-        raise UnusableFileError(
-            f"no list {options.sheet!r} for ", Setting("sheet"), f" among {tables.listed(list(lists))}"
-        )
+        raise tables.not_among("list", source.options.sheet, "sheet", lists)
     prose = {name: sum(map(_prose_in, cell[:SAMPLE_ROWS])) for name, cell in lists.items()}
     outside = max((prose_length(cell) for cell in cells.values() if isinstance(cell, str)), default=0)
     likely = [name for name in lists if prose[name] > outside]
     if len(likely) > 1:
-        raise PolysemeError(
-            f"{source.label} has several lists of text: {tables.listed(likely)}. Choose one with ",
-            Setting("sheet"),
-            ".",
-        )
+        raise tables.ambiguous(source.label, "lists of text", likely, "sheet")
     return lists[likely[0]] if likely else None
 
 
@@ -204,7 +197,7 @@ def _is_grid(records: list[Any]) -> bool:
     return len(set(map(len, records))) == 1 and any(prose_length(cell) for record in records for cell in record)
 
 
-def _rows(records: Iterable[Placed]) -> Iterator[Row]:
+def _rows(records: Iterable[PlacedValue]) -> Iterator[Row]:
     for place, record in records:
         if isinstance(record, dict):
             yield place, tables.flatten(record)

@@ -7,8 +7,6 @@ Uni it starts with the headline, the source and the date, and ends with "End of 
 import re
 from collections.abc import Iterator
 
-from polyseme_pipelines.reading import limits
-from polyseme_pipelines.reading.records import ReadOptions, ReadReport
 from polyseme_pipelines.reading.sources import Source
 from polyseme_pipelines.reading.tables import Row, Table, make_table
 
@@ -47,12 +45,12 @@ def is_nexis(text: str) -> bool:
     )
 
 
-def open_nexis(source: Source, options: ReadOptions, report: ReadReport) -> Table:
-    return nexis_articles(limits.whole_text(source.text(options.encoding), source.label), source, report)
+def open_nexis(source: Source) -> Table:
+    return nexis_articles(source.whole_text(), source)
 
 
-def nexis_articles(text: str, source: Source, report: ReadReport) -> Table:
-    report.note("Read as a Nexis export, one document an article", source.title)
+def nexis_articles(text: str, source: Source) -> Table:
+    source.note("Read as a Nexis export, one document an article")
     return make_table(_rows(text.replace("\xa0", " ")), ("title", "source", "date"), text_column="text")
 
 

@@ -4,11 +4,9 @@ import re
 from collections.abc import Iterator
 
 from polyseme.errors import Setting
-from polyseme_pipelines.reading import limits
-from polyseme_pipelines.reading.formats.sentences import Sentence, gathered
-from polyseme_pipelines.reading.records import ReadOptions, ReadReport
+from polyseme_pipelines.reading.formats.sentences import Sentence, sentence_table
 from polyseme_pipelines.reading.sources import Source
-from polyseme_pipelines.reading.tables import Table, make_table
+from polyseme_pipelines.reading.tables import Table
 
 NUMBERED = re.compile(r"((?=[^\s\d]*\d)\S+) *\t(.*)", re.DOTALL)
 # ParlaMint's remarks by the transcriber, such as [[Applause]].
@@ -30,16 +28,14 @@ def is_leipzig_statistics(name: str) -> bool:
     return bool(STATISTICS.fullmatch(name))
 
 
-def open_numbered_lines(source: Source, options: ReadOptions, report: ReadReport) -> Table:
-    report.note(
-        ("Read as an identifier and a text on each line (", Setting("format", "text"), " keeps it whole)"), source.title
-    )
-    return make_table(gathered(_sentences(source, options)), text_column="text")
+def open_numbered_lines(source: Source) -> Table:
+    source.note(("Read as an identifier and a text on each line (", Setting("format", "text"), " keeps it whole)"))
+    return sentence_table(_sentences(source))
 
 
-def _sentences(source: Source, options: ReadOptions) -> Iterator[Sentence]:
-    for number, line in limits.bounded_lines(source.text(options.encoding), source.label):
-        place = "" if options.documents == "file" else f"line {number}"
+def _sentences(source: Source) -> Iterator[Sentence]:
+    for number, line in source.lines():
+        place = "" if source.options.documents == "file" else f"line {number}"
         if numbered := NUMBERED.match(line):
             yield Sentence(place, REMARK.sub("", numbered[2]).strip(), {"id": numbered[1]})
         elif line.strip():

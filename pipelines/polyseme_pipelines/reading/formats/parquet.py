@@ -4,7 +4,6 @@ from collections.abc import Iterator
 from typing import Any
 
 from polyseme_pipelines.reading import limits
-from polyseme_pipelines.reading.records import ReadOptions, ReadReport
 from polyseme_pipelines.reading.sources import Source
 from polyseme_pipelines.reading.tables import Row, Table, flatten, make_table
 
@@ -14,11 +13,11 @@ BATCH_BYTES = 32_000_000
 NOT_FOR_PYTHON = (OverflowError, ValueError, KeyError)
 
 
-def open_parquet(source: Source, options: ReadOptions, report: ReadReport) -> Table:
-    return make_table(_rows(source, report))
+def open_parquet(source: Source) -> Table:
+    return make_table(_rows(source))
 
 
-def _rows(source: Source, report: ReadReport) -> Iterator[Row]:
+def _rows(source: Source) -> Iterator[Row]:
     import pyarrow
     import pyarrow.parquet
 
@@ -31,7 +30,7 @@ def _rows(source: Source, report: ReadReport) -> Iterator[Row]:
             try:
                 records = batch.to_pylist()
             except NOT_FOR_PYTHON:
-                records = _cell_by_cell(batch, number, source, report)
+                records = _cell_by_cell(batch, number, source)
             for record in records:
                 number += 1
                 yield f"row {number}", flatten(record)
@@ -63,7 +62,7 @@ def _largest_repeat(chunk: Any) -> int:
     return int(share * chunk.total_uncompressed_size)
 
 
-def _cell_by_cell(batch: Any, rows_before: int, source: Source, report: ReadReport) -> list[dict[str, Any]]:
+def _cell_by_cell(batch: Any, rows_before: int, source: Source) -> list[dict[str, Any]]:
     import pyarrow
 
     def value(cell: Any, name: str, row: int) -> Any:
@@ -76,7 +75,7 @@ def _cell_by_cell(batch: Any, rows_before: int, source: Source, report: ReadRepo
                 return {field: value(cell[field], f"{name}.{field}", row) for field in cell}
             if isinstance(cell, pyarrow.ListScalar):
                 return [value(part, name, row) for part in cell.values]
-            report.note(f"Left out a value of {name!r} that is no usable date", f"{source.title}, row {row}")
+            source.note(f"Left out a value of {name!r} that is no usable date", f"row {row}")
             return None
 
     named = list(zip(batch.schema.names, batch.columns, strict=True))

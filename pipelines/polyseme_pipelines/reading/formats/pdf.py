@@ -12,7 +12,7 @@ from polyseme.text.glyphs import Glyph, is_drop_cap, is_note_number, text_of
 from polyseme.text.scripts import SPACING, close_gaps, has_right_to_left
 from polyseme_pipelines.reading import limits
 from polyseme_pipelines.reading.formats.nexis import is_nexis, nexis_articles
-from polyseme_pipelines.reading.records import ReadOptions, ReadReport, UnusableFileError
+from polyseme_pipelines.reading.records import UnusableFileError
 from polyseme_pipelines.reading.sources import Source
 from polyseme_pipelines.reading.tables import Table, one_document
 
@@ -31,7 +31,7 @@ FEWEST_REPEATS = 3
 EDGE_LINES = 2
 
 
-def open_pdf(source: Source, options: ReadOptions, report: ReadReport) -> Table:
+def open_pdf(source: Source) -> Table:
     import pypdfium2
 
     content = source.in_memory("Save it as plain text.").getvalue()
@@ -52,15 +52,15 @@ def open_pdf(source: Source, options: ReadOptions, report: ReadReport) -> Table:
         raise UnusableFileError("PDF with no text layer; run OCR on it first")
     for number, page in enumerate(pages, 1):
         if not page.strip():
-            report.skip("PDF page with no text layer", f"{source.title}, page {number}")
+            source.skip("PDF page with no text layer", f"page {number}")
     if is_nexis(text := "\n".join(line for page in pages for line in page.splitlines())):
         # Its lines at the edges of pages, such as "End of Document", are no running heads.
-        return nexis_articles(_rejoined(re.sub(r"(?m)^Page \d+ of \d+ *\n", "", text)), source, report)
-    text = "\n".join(_without_running_heads([page.strip().splitlines() for page in pages], source, report))
+        return nexis_articles(_rejoined(re.sub(r"(?m)^Page \d+ of \d+ *\n", "", text)), source)
+    text = "\n".join(_without_running_heads([page.strip().splitlines() for page in pages], source))
     fields = {name.lower(): stated.get(name, "") for name in ("Title", "Author", "Keywords")}
     created = DATE.match(stated.get("CreationDate", ""))
     fields["created"] = "-".join(created.groups()) if created else ""
-    return one_document(_rejoined(text), fields, options)
+    return one_document(_rejoined(text), fields, source)
 
 
 def _page_text(layer: Any) -> str:
@@ -104,7 +104,7 @@ def _rejoined(text: str) -> str:
     return CUT_WORD.sub(joined, text)
 
 
-def _without_running_heads(pages: list[list[str]], source: Source, report: ReadReport) -> list[str]:
+def _without_running_heads(pages: list[list[str]], source: Source) -> list[str]:
     """Drops a line at a page's top or foot that is a bare number or, but for its numbers, stands there on many."""
 
     def shapes(lines: list[str]) -> dict[int, str]:
@@ -118,6 +118,6 @@ def _without_running_heads(pages: list[list[str]], source: Source, report: ReadR
     for lines in pages:
         dropped = {at for at, shape in shapes(lines).items() if shape in running}
         for at in sorted(dropped):
-            report.skip("page number or running head", f"{source.title}, {lines[at].strip()[:60]!r}")
+            source.skip("page number or running head", f"{lines[at].strip()[:60]!r}")
         kept += [line for at, line in enumerate(lines) if at not in dropped]
     return kept

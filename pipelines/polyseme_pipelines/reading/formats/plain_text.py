@@ -9,7 +9,7 @@ from typing import IO
 
 from polyseme.errors import Message, Setting
 from polyseme_pipelines.reading.pieces import PIECE_CHARACTERS, SENTENCE_END, in_pieces
-from polyseme_pipelines.reading.records import Document, ReadOptions, ReadReport
+from polyseme_pipelines.reading.records import Document
 from polyseme_pipelines.reading.sources import Source
 
 WIDEST_MARGIN = 120
@@ -19,17 +19,17 @@ BY_LINE = Setting("documents", "line")
 ENDS_SENTENCE = re.compile(SENTENCE_END)
 
 
-def read_plain_text(source: Source, about: Document, options: ReadOptions, report: ReadReport) -> Iterator[Document]:
-    by_line, decision = _decide_unit(source, options)
-    report.note(decision, source.title)
-    text = source.text(options.encoding)
+def read_plain_text(source: Source, about: Document) -> Iterator[Document]:
+    by_line, decision = _decide_unit(source)
+    source.note(decision)
+    text = source.text()
     title = about.title or source.title
     if not by_line:
-        yield from in_pieces(iter(partial(text.read, PIECE_CHARACTERS), ""), replace(about, title=title), report)
+        yield from in_pieces(iter(partial(text.read, PIECE_CHARACTERS), ""), replace(about, title=title), source.report)
         return
     for number, start in enumerate(iter(partial(text.readline, PIECE_CHARACTERS), ""), 1):
         line = Document("", f"{title}, line {number}", about.url, about.group, about.metadata)
-        yield from in_pieces(_whole_line(start, text), line, report)
+        yield from in_pieces(_whole_line(start, text), line, source.report)
 
 
 def is_hard_wrapped(sample: str) -> bool:
@@ -46,12 +46,12 @@ def is_hard_wrapped(sample: str) -> bool:
     return has_sentences and len(full) >= max(FEWEST_FULL_LINES, 0.6 * len(continued)) and broken_off > 0.7 * len(full)
 
 
-def _decide_unit(source: Source, options: ReadOptions) -> tuple[bool, str | Message]:
-    if options.documents != "auto":
-        return options.documents == "line", f"Read as one document a {options.documents}"
+def _decide_unit(source: Source) -> tuple[bool, str | Message]:
+    if source.options.documents != "auto":
+        return source.options.documents == "line", f"Read as one document a {source.options.documents}"
     if not source.named_directly:
         return False, ("Read as one document a file (", BY_LINE, " changes that)")
-    if is_hard_wrapped(source.head(options.encoding)):
+    if is_hard_wrapped(source.head()):
         return False, ("Read as one document, being hard-wrapped prose (", BY_LINE, " changes that)")
     return True, ("Read as one document a line (", Setting("documents", "file"), " changes that)")
 

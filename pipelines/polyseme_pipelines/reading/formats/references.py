@@ -8,7 +8,6 @@ from typing import Any
 from polyseme_pipelines.reading import limits
 from polyseme_pipelines.reading.formats.articles import medline_date
 from polyseme_pipelines.reading.formats.delimited import open_delimited
-from polyseme_pipelines.reading.records import ReadOptions, ReadReport
 from polyseme_pipelines.reading.sources import Source
 from polyseme_pipelines.reading.tables import Row, Table, make_table
 
@@ -29,32 +28,33 @@ SYNONYMS |= {"first_authors": "authors", "publication_year": "year"}
 Fields = dict[str, list[list[str]]]  # each tag's values, and each value's lines
 
 
-def open_ris(source: Source, options: ReadOptions, report: ReadReport) -> Table:
+def open_ris(source: Source) -> Table:
     from rispy import RisParser
 
-    references = _tagged(source, options, RIS_LINE, "TY", "ER", RisParser.DEFAULT_LIST_TAGS)
+    references = _tagged(source, RIS_LINE, "TY", "ER", RisParser.DEFAULT_LIST_TAGS)
     return _table((place, _named(fields, RisParser.DEFAULT_MAPPING)) for place, fields in references)
 
 
-def open_web_of_science(source: Source, options: ReadOptions, report: ReadReport) -> Table:
+def open_web_of_science(source: Source) -> Table:
     from rispy import WokParser
 
     names = WokParser.DEFAULT_MAPPING
-    if re.match(r"\s*\w+\t", source.head(options.encoding)):
-        rows = open_delimited(source, replace(options, delimiter="tab", quote=options.quote or "none"), report).rows
+    if re.match(r"\s*\w+\t", source.head()):
+        options = replace(source.options, delimiter="tab", quote=source.options.quote or "none")
+        rows = open_delimited(replace(source, options=options)).rows
         asked = {(name or "").upper() for name in (options.text_column, options.title_column, options.group_by)}
         names = {tag: name for tag, name in names.items() if tag not in asked}
     else:
-        rows = _tagged(source, options, WOS_LINE, "PT", "ER", WokParser.DEFAULT_LIST_TAGS)
+        rows = _tagged(source, WOS_LINE, "PT", "ER", WokParser.DEFAULT_LIST_TAGS)
     return _table((place, _named(fields, names)) for place, fields in rows)
 
 
-def open_medline(source: Source, options: ReadOptions, report: ReadReport) -> Table:
+def open_medline(source: Source) -> Table:
     def cells(fields: Fields) -> dict[str, Any]:
         named = _named({tag: fields[tag] for tag in MEDLINE_NAMES if tag in fields}, MEDLINE_NAMES)
         return named | medline_date(named.get("date", ""))
 
-    return _table((place, cells(fields)) for place, fields in _tagged(source, options, MEDLINE_LINE, "PMID", "", []))
+    return _table((place, cells(fields)) for place, fields in _tagged(source, MEDLINE_LINE, "PMID", "", []))
 
 
 def _table(rows: Iterator[Row]) -> Table:
@@ -62,7 +62,7 @@ def _table(rows: Iterator[Row]) -> Table:
 
 
 def _tagged(
-    source: Source, options: ReadOptions, tagged: re.Pattern[str], first: str, last: str, lists: list[str]
+    source: Source, tagged: re.Pattern[str], first: str, last: str, lists: list[str]
 ) -> Iterator[tuple[str, Fields]]:
     """A line with no tag continues the value above, or is a further value if that tag is one of `lists`.
 
@@ -70,7 +70,7 @@ def _tagged(
     """
     fields: Fields = {}
     tag, start, size = "", 0, 0
-    for number, line in limits.bounded_lines(source.text(options.encoding), source.label):
+    for number, line in source.lines():
         line = line.lstrip("\ufeff").rstrip()  # Exports are often joined end to end.
         found = tagged.match(line)
         tag, value = (found[1].strip(), found[2].strip()) if found else (tag, line.strip())

@@ -5,7 +5,7 @@ from itertools import groupby
 from typing import NamedTuple
 
 from polyseme_pipelines.reading.pieces import PIECE_CHARACTERS
-from polyseme_pipelines.reading.tables import OFFSET, Annotated, Row
+from polyseme_pipelines.reading.tables import OFFSET, Annotated, Row, Table, make_table
 from polyseme_pipelines.reading.tokens import Span, TaggedWord, Tokens, located
 
 # The tokeniser ends a sentence here, whatever its punctuation.
@@ -19,7 +19,11 @@ class Sentence(NamedTuple):
     words: Sequence[TaggedWord] = ()
 
 
-def gathered(sentences: Iterable[Sentence]) -> Iterator[Row]:
+def sentence_table(sentences: Iterable[Sentence], columns: Iterable[str] = ()) -> Table:
+    return make_table(_rows(sentences), columns, text_column="text")
+
+
+def _rows(sentences: Iterable[Sentence]) -> Iterator[Row]:
     """A row for each document, or several for a long one. A field that its sentences disagree on is left out."""
     for place, of_document in groupby(sentences, key=lambda sentence: sentence.document):
         fields: dict[str, str] = {}

@@ -1,13 +1,19 @@
-"""TEI, and the British National Corpus's form of it: the reading text, with its words' lemmas and tags."""
+"""TEI, and the British National Corpus's form of it: the reading text, its lemmas and tags, and the header's facts."""
 
 import re
 from collections.abc import Iterator
+from typing import NamedTuple
 from xml.etree.ElementTree import Element
 
 from polyseme_pipelines.reading.formats import xml_trees
-from polyseme_pipelines.reading.formats.tei_header import FACTS, header_facts
-from polyseme_pipelines.reading.formats.xml_trees import BREAK, GLUE, NEW_LINE, Record
-from polyseme_pipelines.reading.records import ReadOptions, ReadReport
+from polyseme_pipelines.reading.formats.xml_trees import (
+    BREAK,
+    GLUE,
+    NEW_LINE,
+    Record,
+    inner_text,
+    tidied,
+)
 from polyseme_pipelines.reading.sources import Source
 from polyseme_pipelines.reading.tables import Row, Table, make_table
 
@@ -30,20 +36,43 @@ NOT_LETTERS = re.compile(r"word|line|page|para|span|foreign|sampl|audib|editoria
 # It shows where letters are lost. Unicode counts it as a letter, so "kingˍom" is one word and no use of "king".
 LOST_LETTERS = "\u02cd"
 
+# Each fact is at the first of its paths that the header has.
+FACTS = {
+    "title": ("fileDesc/titleStmt/title",),
+    "author": ("fileDesc/titleStmt/author", "fileDesc/sourceDesc//author", ".//correspAction[@type='sent']/persName"),
+    "language": (".//langUsage/language",),
+    "keywords": (".//textClass//term",),
+    "class": (".//textClass/classCode",),
+    "category": (".//textClass/catRef",),
+}
+LISTS = ("author", "keywords", "language", "category")
+IMPRINT = {"publisher": ".//publisher", "place": ".//pubPlace"}
+# Where a header says when its text was written or spoken.
+CREATION = (
+    *(".//creation//date", ".//creation[@date]", ".//correspAction[@type='sent']/date", ".//setting/date"),
+    *(".//origDate", ".//recording[@date]", ".//recording/date"),
+)
+SOURCES = ("bibl", "biblStruct", "biblFull", "msDesc")
+# The dates inside these are of a person or a remark.
+NOT_OF_THE_TEXT = ("author", "editor", "respStmt", "persName", "note", "availability", "acquisition", "provenance")
+# Kinds of date, best first. The last is when the text was digitised, and never dates it.
+KINDS = FIRST_EDITION, WRITTEN, SOURCE, DIGITAL = "first edition", "creation", "source's edition", "digital edition"
+SIGNS = {FIRST_EDITION: "first|orig", WRITTEN: "creat|compos|writ", DIGITAL: "digital|electronic|online|access"}
 
-def open_tei(source: Source, options: ReadOptions, report: ReadReport) -> Table:
-    return make_table(_rows(source, options, report), (*FACTS, "date"), text_column="text")
+
+def open_tei(source: Source) -> Table:
+    return make_table(_rows(source), (*FACTS, "date"), text_column="text")
 
 
-def _rows(source: Source, options: ReadOptions, report: ReadReport) -> Iterator[Row]:
+def _rows(source: Source) -> Iterator[Row]:
     def facts_of(header: Element) -> dict[str, str]:
-        facts, kind = header_facts(header)
+        facts, kind = _header_facts(header)
         if kind:
-            report.note(f"Dated by the {kind}", source.title)
+            source.note(f"Dated by the {kind}")
         return facts
 
     known: dict[Element, dict[str, str]] = {}
-    for record in xml_trees.records_named(DOCUMENTS, source, options, report):
+    for record in xml_trees.records_named(DOCUMENTS, source):
         headers = [one[0] for one in (*record.ancestors, record.element) if len(one) and one[0].tag == "teiHeader"]
         known = {header: known[header] if header in known else facts_of(header) for header in headers}
         yield record.place, {name: fact for facts in known.values() for name, fact in facts.items()} | _cells(record)
@@ -62,9 +91,8 @@ def _cells(record: Record) -> dict[str, object]:
             return GAP if tag == "gap" and not NOT_LETTERS.search(" ".join(element.attrib.values())) else " "
         if tag == "choice" and len(element):
             return read(next((child for child in element if child.tag in PREFERRED), element[0]))
-        text = xml_trees.inner_text(
-            element, read_in_division if tag in DIVISIONS and not xml_trees.has_own_text(element) else read
-        )
+        holds_blocks = tag in DIVISIONS and not xml_trees.has_own_text(element)
+        text = inner_text(element, read_in_division if holds_blocks else read)
         if tag == "note" and element is not record.element:
             notes.append(text)  # In its place, it would break into a sentence.
             return ""
@@ -75,7 +103,7 @@ def _cells(record: Record) -> dict[str, object]:
     def read_in_division(element: Element) -> str:
         return BREAK + read(element) + BREAK if element.tag in LOOSE_BLOCKS else read(element)
 
-    text = xml_trees.unmarked(xml_trees.tidied(_mended(BREAK.join([read(record.element), *notes]))))
+    text = xml_trees.unmarked(tidied(_mended(BREAK.join([read(record.element), *notes]))))
     speaker = record.element.findtext("speaker", "").strip(" \n\t.:")
     outer = {f"{parent.tag}.{name}": value for parent in record.ancestors for name, value in parent.items()}
     return {**outer, **record.element.attrib, **({"speaker": speaker} if speaker else {}), "text": text}
@@ -101,6 +129,83 @@ def _mended(text: str) -> str:
     breaks = NEW_LINE + NEW_PAGE + IN_WORD
     text = xml_trees.single_spaced(text)
     text = re.sub(rf"([-¬\xad]?)( ?[{breaks}][ {breaks}]*)", at_break, text)
-    return (
-        re.sub(rf"(?<=[^\W\d_]){GAP}+|{GAP}(?=[^\W\d_])", LOST_LETTERS, text).replace(GAP, " ") if GAP in text else text
-    )
+    if GAP not in text:
+        return text
+    return re.sub(rf"(?<=[^\W\d_]){GAP}+|{GAP}(?=[^\W\d_])", LOST_LETTERS, text).replace(GAP, " ")
+
+
+class Date(NamedTuple):
+    kind: str
+    name: str  # the type that the header gives it
+    value: str
+    source: Element
+
+
+def _header_facts(header: Element) -> tuple[dict[str, str], str]:
+    """What a header says of its text, and which kind of date `date` is.
+
+    A header has many dates, and the text's own is seldom the first. Each is also a column, such as `date.printSource`.
+    """
+    facts = {}
+    for name, paths in FACTS.items():
+        found = next(filter(None, (list(filter(None, map(_fact, header.findall(path)))) for path in paths)), [])
+        facts[name] = "; ".join(dict.fromkeys(found if name in LISTS else found[:1]))
+    dates = [date for date in _dates(header) if date.value.strip("0")]
+    best = min((date for date in dates if date.kind != DIGITAL), key=_merit, default=None)
+    facts["date"] = best.value if best else ""
+    printed = [one for one in header.iterfind("fileDesc/sourceDesc/*") if _kind(one.get("type", "")) != DIGITAL]
+    for name, path in IMPRINT.items():
+        sources = [best.source] if best and best.kind != WRITTEN else printed
+        facts[name] = next((_fact(one) for source in sources for one in source.iterfind(path)), "")
+    for date in dates:
+        facts.setdefault(f"date.{date.name}", date.value)
+    for code in header.iterfind(".//textClass/classCode[@scheme]"):
+        facts.setdefault("class." + re.split("[#/]", code.attrib["scheme"].rstrip("/"))[-1], _fact(code))
+    for description in header.iterfind(".//textDesc/*"):
+        facts.setdefault(description.tag, _fact(description) or "; ".join(description.attrib.values()))
+    return {name: fact for name, fact in facts.items() if fact}, best.kind if best else ""
+
+
+def _dates(header: Element) -> Iterator[Date]:
+    for path in CREATION:
+        yield from (Date(WRITTEN, "creation", _fact(one), header) for one in header.iterfind(path))
+    sources = header.findall("fileDesc/sourceDesc")
+    for source in sources:
+        yield from _source_dates(source, source, "")
+    is_born_digital = all(re.search("(?i)born.digital", "".join(source.itertext())) for source in sources)
+    for date in header.iterfind("fileDesc/publicationStmt//date"):
+        yield Date(SOURCE if is_born_digital else DIGITAL, "file", _fact(date), header)
+
+
+def _source_dates(element: Element, source: Element, around: str) -> Iterator[Date]:
+    """`around` is the type of the nearest element around it that has one."""
+    stated = element.get("type") or around
+    if element.tag == "date":
+        # A date of the type "publication" is of whatever edition it lies in.
+        name = stated if _kind(stated) != SOURCE else around or stated
+        yield Date(_kind(name), name or "source", _fact(element), source)
+    elif element.tag not in NOT_OF_THE_TEXT:
+        for child in element:
+            yield from _source_dates(child, child if child.tag in SOURCES else source, stated)
+
+
+def _kind(stated: str) -> str:
+    return next((kind for kind, sign in SIGNS.items() if re.search(sign, stated.lower())), SOURCE)
+
+
+def _merit(date: Date) -> tuple[bool, int, str]:
+    """Of several editions the earliest is nearest to the writing. "n.d." gives way to any date with a year."""
+    year = re.search(r"\d{3,4}", date.value)
+    return not year, KINDS.index(date.kind), year[0].zfill(4) if year and date.kind != WRITTEN else ""
+
+
+def _fact(element: Element) -> str:
+    def words(part: Element) -> str:
+        if part.tag in ("idno", "note", "affiliation", "email"):
+            return ""
+        return inner_text(part, words) + (" " if part.tag in ("forename", "surname") else "")
+
+    stated = next(filter(None, map(element.get, ("when", "when-iso", "date", "value", "ident"))), "")
+    limits = dict.fromkeys(filter(None, map(element.get, ("from", "notBefore", "to", "notAfter"))))
+    span = "-".join(dict.fromkeys(limit[:4] for limit in limits)) if len(limits) > 1 else "".join(limits)
+    return stated or span or tidied(words(element)).replace(" ,", ",") or element.get("target", "").replace("#", "")

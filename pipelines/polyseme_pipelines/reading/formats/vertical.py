@@ -9,12 +9,10 @@ from collections.abc import Iterator
 
 from polyseme.errors import Setting
 from polyseme_pipelines.reading import limits
-from polyseme_pipelines.reading.formats.sentences import Sentence, gathered
-from polyseme_pipelines.reading.records import ReadOptions, ReadReport, UnusableFileError
+from polyseme_pipelines.reading.formats.sentences import Sentence, sentence_table
 from polyseme_pipelines.reading.sources import Source
-from polyseme_pipelines.reading.tables import Table, listed, make_table
-from polyseme_pipelines.reading.token_columns import TokenColumns
-from polyseme_pipelines.reading.tokens import TaggedWord
+from polyseme_pipelines.reading.tables import Table, not_among
+from polyseme_pipelines.reading.tokens import TaggedWord, TokenColumns
 
 TAG = re.compile(r"<(?P<closes>/?)(?P<name>[A-Za-z_][\w:.-]*)(?P<attributes>\s.*?)?(?P<empty>/?)>")
 ATTRIBUTE = re.compile(r"""(?<![\w:.-])([\w:.-]+)\s*=\s*(?:"([^"]*)"|'([^']*)'|([^\s"']+))""")
@@ -40,18 +38,18 @@ def is_vertical(head: str) -> bool:
     return (is_annotated or is_bare) and not any(re.search("</[a-zA-Z]", cells[0]) for cells in words)
 
 
-def open_vertical(source: Source, options: ReadOptions, report: ReadReport) -> Table:
-    head = source.head(options.encoding)
+def open_vertical(source: Source) -> Table:
+    head = source.head()
     opened = [tag["name"] for line in head.split("\n") if (tag := TAG.fullmatch(line.strip())) and not tag["closes"]]
-    element = options.element or next((name for name in DOCUMENT_NAMES if name in opened), "")
+    element = source.options.element or next((name for name in DOCUMENT_NAMES if name in opened), "")
     names = declared[1].split() if (declared := DECLARED.search(head)) else []
-    lemma = _declared(names, "lemma") if options.lemma_column is None else options.lemma_column
-    tags = _declared(names, "pos", "upos", "tag") if options.tag_column is None else options.tag_column
+    lemma = _declared(names, "lemma") if source.options.lemma_column is None else source.options.lemma_column
+    tags = _declared(names, "pos", "upos", "tag") if source.options.tag_column is None else source.options.tag_column
     columns = TokenColumns(_word_lines(head), lemma, tags)
     for what, setting, column in (("Lemmas", "lemma_column", columns.lemma), ("Tags", "tag_column", columns.tag)):
-        if column and getattr(options, setting) is None:
-            report.note((f"{what} taken from column {column} (", Setting(setting), " changes that)"), source.title)
-    return make_table(gathered(_sentences(source, element, columns, options)), text_column="text")
+        if column and getattr(source.options, setting) is None:
+            source.note((f"{what} taken from column {column} (", Setting(setting), " changes that)"))
+    return sentence_table(_sentences(source, element, columns))
 
 
 def _declared(names: list[str], *wanted: str) -> int | None:
@@ -67,14 +65,14 @@ def _is_markup(line: str) -> bool:
     return line.startswith("<") and line.endswith(">") and len(line) > 2 and "\t" not in line
 
 
-def _sentences(source: Source, element: str, columns: TokenColumns, options: ReadOptions) -> Iterator[Sentence]:
+def _sentences(source: Source, element: str, columns: TokenColumns) -> Iterator[Sentence]:
     written: list[str] = []
     words: list[TaggedWord] = []
     around: dict[str, dict[str, str]] = {}  # the attributes of each open element
     fields: dict[str, str] = {}
     met: dict[str, None] = {}
     document, space = "", " "
-    for number, line in limits.bounded_lines(source.text(options.encoding), source.label):
+    for number, line in source.lines():
         line = line.strip()
         is_markup = _is_markup(line)
         tag = TAG.fullmatch(line) if is_markup else None
@@ -100,8 +98,8 @@ def _sentences(source: Source, element: str, columns: TokenColumns, options: Rea
             words.append(columns.word(_unescaped(line).split("\t")))
             written += space, words[-1].form
             space = " "
-    if options.element and element not in met:
-        raise UnusableFileError(f"no element {element!r} for ", Setting("element"), f" among {listed(list(met))}")
+    if source.options.element and element not in met:
+        raise not_among("element", element, "element", met)
     if element in around:
         raise limits.damaged(source.label, f"the <{element}> at {document} is never closed")
     if words:

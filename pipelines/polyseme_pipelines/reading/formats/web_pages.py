@@ -1,12 +1,11 @@
-"""HTML: the text that a browser shows, without the page's menus."""
+"""HTML and Markdown: the text that a browser shows, without the page's menus, code blocks or targets of links."""
 
 import re
+from typing import Any
 
-from polyseme_pipelines.reading import limits
 from polyseme_pipelines.reading.formats.gutenberg import without_licence
 from polyseme_pipelines.reading.formats.nexis import is_nexis, nexis_articles
 from polyseme_pipelines.reading.formats.xml_trees import BREAK, GLUE, NEW_LINE, raised, tidied
-from polyseme_pipelines.reading.records import ReadOptions, ReadReport
 from polyseme_pipelines.reading.sources import Source
 from polyseme_pipelines.reading.tables import Table, one_document
 
@@ -33,12 +32,16 @@ FACTS = {
     "url": ("og:url",),
 }
 
+FRONT_MATTER = re.compile(r"\s*---[ \t]*\n(?=[\w\"'#-][^\n]*:|#)(.*?)\n(?:---|\.\.\.)[ \t]*(?:\n|$)", re.DOTALL)
+TOML_FRONT_MATTER = re.compile(r"\s*\+\+\+[ \t]*\n(.*?)\n\+\+\+[ \t]*(?:\n|$)", re.DOTALL)
+FOOTNOTE_MARK = re.compile(r"\[\^[\w-]+\]:?")
 
-def open_html(source: Source, options: ReadOptions, report: ReadReport) -> Table:
-    text, facts = read_page(limits.whole_text(source.text(options.encoding), source.label))
+
+def open_html(source: Source) -> Table:
+    text, facts = read_page(source.whole_text())
     if is_nexis(text):
-        return nexis_articles(text, source, report)
-    return one_document(without_licence(text, source, report), dict.fromkeys(FACTS, "") | facts, options)
+        return nexis_articles(text, source)
+    return one_document(without_licence(text, source), dict.fromkeys(FACTS, "") | facts, source)
 
 
 def read_page(markup: str) -> tuple[str, dict[str, str]]:
@@ -72,3 +75,39 @@ def read_page(markup: str) -> tuple[str, dict[str, str]]:
     content = page.css("main, [role=main]")
     shown = content[0] if len(content) == 1 and content[0].text().strip(f" \t\n{BREAK}") else page.body
     return tidied(shown.text()) if shown else "", {name: fact for name, fact in facts.items() if fact}
+
+
+def open_markdown(source: Source) -> Table:
+    from markdown_it import MarkdownIt
+
+    text = source.whole_text()
+    fields: dict[str, Any] = {}
+    if front := FRONT_MATTER.match(text) or TOML_FRONT_MATTER.match(text):
+        text, fields = text[front.end() :], _front_matter(front)
+        if not fields:
+            source.skip("front matter that cannot be parsed")
+    parser = MarkdownIt("commonmark").enable(["table", "strikethrough"])
+    tokens = parser.parse(FOOTNOTE_MARK.sub("", text))
+    for token in tokens:
+        if token.type in ("fence", "code_block"):
+            source.skip("block of code, fenced or indented")
+    prose, facts = read_page(parser.renderer.render(tokens, parser.options, {}))
+    return one_document(prose, facts | fields, source)
+
+
+def _front_matter(front: re.Match[str]) -> dict[str, Any]:
+    import tomllib
+
+    import yaml
+
+    try:
+        # BaseLoader makes only strings, lists and mappings, so "no" and dates stay as they were written.
+        parsed = tomllib.loads(front[1]) if front.re is TOML_FRONT_MATTER else yaml.load(front[1], yaml.BaseLoader)
+    except (yaml.YAMLError, tomllib.TOMLDecodeError):
+        return {}
+
+    # Aliases can make nested values vast, so only single values and lists of them are kept.
+    def is_flat(value: Any) -> bool:
+        return not any(isinstance(part, list | dict) for part in (value if isinstance(value, list) else [value]))
+
+    return {name: value for name, value in parsed.items() if is_flat(value)} if isinstance(parsed, dict) else {}

@@ -8,7 +8,6 @@ from dataclasses import replace
 from polyseme.errors import PolysemeError, Setting
 from polyseme_pipelines.reading import limits
 from polyseme_pipelines.reading.formats.json_records import open_json
-from polyseme_pipelines.reading.records import ReadOptions, ReadReport
 from polyseme_pipelines.reading.sources import Source
 from polyseme_pipelines.reading.tables import Row, Table, cell_text, make_table
 
@@ -20,17 +19,17 @@ def is_wikiextractor(head: str) -> bool:
     return head.startswith('<doc id="')
 
 
-def open_wikiextractor(source: Source, options: ReadOptions, report: ReadReport) -> Table:
-    holds_json = source.head(options.encoding).lstrip().startswith("{")
-    table = open_json(source, options, report) if holds_json else make_table(_elements(source, options))
+def open_wikiextractor(source: Source) -> Table:
+    holds_json = source.head().lstrip().startswith("{")
+    table = open_json(source) if holds_json else make_table(_elements(source))
     return replace(table, rows=map(_tidied, table.rows))
 
 
-def _elements(source: Source, options: ReadOptions) -> Iterator[Row]:
+def _elements(source: Source) -> Iterator[Row]:
     fields: dict[str, str] | None = None
     lines: list[str] = []
     start = size = 0
-    for number, line in limits.bounded_lines(source.text(options.encoding), source.label):
+    for number, line in source.lines():
         opening = OPENING.fullmatch(line.strip()) if line.startswith("<doc ") else None
         if fields is None:
             if opening:

@@ -8,7 +8,7 @@ from typing import Any
 from polyseme_pipelines.reading import limits
 from polyseme_pipelines.reading.formats.nexis import is_nexis, nexis_articles
 from polyseme_pipelines.reading.formats.xml_trees import raised
-from polyseme_pipelines.reading.records import ReadOptions, ReadReport, UnusableFileError
+from polyseme_pipelines.reading.records import UnusableFileError
 from polyseme_pipelines.reading.sources import Source
 from polyseme_pipelines.reading.tables import Table, one_document
 
@@ -26,7 +26,7 @@ PROPERTIES = ("title", "author", "keywords", "category", "language", "created")
 DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, KeyError, ValueError, SyntaxError, AttributeError, RuntimeError)
 
 
-def open_word(source: Source, options: ReadOptions, report: ReadReport) -> Table:
+def open_word(source: Source) -> Table:
     import docx
     from docx.opc.constants import RELATIONSHIP_TYPE as RELATIONS
     from docx.opc.exceptions import OpcError
@@ -51,9 +51,9 @@ def open_word(source: Source, options: ReadOptions, report: ReadReport) -> Table
     except (OpcError, *DAMAGE) as error:
         raise UnusableFileError("Word file that is damaged or protected by a password") from error
     if reader.met_hidden:
-        report.skip("hidden text", source.title)
+        source.skip("hidden text")
     text = "\n\n".join(filter(None, map(str.strip, reader.paragraphs)))
-    return nexis_articles(text, source, report) if is_nexis(text) else one_document(text, fields, options)
+    return nexis_articles(text, source) if is_nexis(text) else one_document(text, fields, source)
 
 
 class _Reader:

@@ -3,6 +3,7 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable
+from dataclasses import replace
 from itertools import chain, islice
 from typing import Any
 from xml.etree.ElementTree import Element
@@ -10,7 +11,7 @@ from xml.etree.ElementTree import Element
 from polyseme.errors import Setting
 from polyseme_pipelines.reading.formats import xml_trees
 from polyseme_pipelines.reading.formats.xml_trees import BREAK, NEW_LINE, PROLOGUE, Record, XmlParser
-from polyseme_pipelines.reading.records import ReadOptions, ReadReport, UnusableFileError
+from polyseme_pipelines.reading.records import ReadReport, UnusableFileError
 from polyseme_pipelines.reading.sources import Source
 from polyseme_pipelines.reading.tables import Label, Passages, Row, Table, make_table
 
@@ -25,19 +26,19 @@ TEXTS = {"abstract", "body", "fulltext"}
 STYLES = {"i", "b", "u", "em", "strong", "italic", "bold", "sub", "sup", "span", "a", "hi", "emphasis"}
 
 
-def open_xml(source: Source, options: ReadOptions, report: ReadReport) -> Table:
-    blocks: Iterable[bytes | str] = xml_trees.blocks_of(source, options)
-    name = options.element
+def open_xml(source: Source) -> Table:
+    blocks: Iterable[bytes | str] = xml_trees.blocks_of(source)
+    name = source.options.element
     if not name:
         first = list(islice(blocks, BLOCKS_JUDGED))
-        blocks, sample = chain(first, blocks), XmlParser(source, ReadReport())
+        blocks, sample = chain(first, blocks), XmlParser(replace(source, report=ReadReport()))
         for block in first:
             sample.feed(block)
         if sample.root is None:
             raise UnusableFileError("no rows")
         name = _record_name(sample.root)
-        report.note((f"Read as one document a <{name}> (", Setting("element"), " changes that)"), source.title)
-    return make_table(map(_row, xml_trees.records_named([name], source, options, report, blocks)))
+        source.note((f"Read as one document a <{name}> (", Setting("element"), " changes that)"))
+    return make_table(map(_row, xml_trees.records_named([name], source, blocks)))
 
 
 def _record_name(root: Element) -> str:
@@ -66,9 +67,8 @@ def _row(record: Record) -> Row:
     fields: dict[str, Passages] = defaultdict(Passages)
     _gather(record.element, "", fields)
     cells: dict[str, Any] = {f"{up.tag}.{key}": Label(value) for up in record.ancestors for key, value in up.items()}
-    return record.place, cells | {
-        column: values[0] if len(values) == 1 else values for column, values in fields.items()
-    }
+    cells |= {column: values[0] if len(values) == 1 else values for column, values in fields.items()}
+    return record.place, cells
 
 
 def _gather(element: Element, path: str, fields: dict[str, Passages]) -> None:

@@ -8,12 +8,12 @@ from typing import Any, NamedTuple
 from xml.etree.ElementTree import Element, TreeBuilder
 from xml.parsers import expat
 
-from polyseme.errors import Message, Setting
+from polyseme.errors import Setting
 from polyseme.text.scripts import LINE_BREAK, close_gaps
 from polyseme_pipelines.reading import limits
-from polyseme_pipelines.reading.records import ReadOptions, ReadReport, UnusableFileError
+from polyseme_pipelines.reading.records import ReadOptions, UnusableFileError
 from polyseme_pipelines.reading.sources import Source
-from polyseme_pipelines.reading.tables import Annotated, listed
+from polyseme_pipelines.reading.tables import Annotated, not_among
 from polyseme_pipelines.reading.tokens import Span, Tokens
 
 # These mark a paragraph's end, a line's end and "no space here", until `tidied` replaces them. No XML can hold them.
@@ -39,8 +39,8 @@ class Record(NamedTuple):
 class XmlParser:
     """Builds a tree without namespaces, from which each outermost element named in `wanted` is taken when it ends."""
 
-    def __init__(self, source: Source, report: ReadReport, wanted: Iterable[str] = ()) -> None:
-        self._source, self._report, self._wanted = source, report, set(wanted)
+    def __init__(self, source: Source, wanted: Iterable[str] = ()) -> None:
+        self._source, self._wanted = source, set(wanted)
         self._builder = TreeBuilder()
         self._open: list[Element] = []
         self._record: Record | None = None
@@ -62,7 +62,10 @@ class XmlParser:
         try:
             self._expat.Parse(block, is_last)
         except (expat.ExpatError, LookupError, ValueError) as error:  # The last two are about its declared encoding.
-            raise UnusableFileError(*_not_xml(error)) from error
+            cause = f"cut short or not well-formed XML ({error}); set ", Setting("encoding"), " if that is the cause"
+            raise UnusableFileError(
+                *cause, ", or ", Setting("format", "html"), " to read its text regardless"
+            ) from error
         finished, self._finished = self._finished, []
         return finished
 
@@ -101,49 +104,32 @@ class XmlParser:
     def _entity(self, name: str, is_parameter: bool) -> None:
         character = html.entities.html5.get(f"{name};")
         if character is None:
-            self._report.skip("entity that the file does not define", f"{self._source.title}, &{name};")
+            self._source.skip("entity that the file does not define", f"&{name};")
         self._builder.data(character or " ")
 
     def _external(self, *_: Any) -> int:
-        self._report.skip(
-            "external entity, never opened", f"{self._source.title}, line {self._expat.CurrentLineNumber}"
-        )
+        self._source.skip("external entity, never opened", f"line {self._expat.CurrentLineNumber}")
         return 1
 
 
-def _not_xml(error: Exception) -> Message:
-    return (
-        f"cut short or not well-formed XML ({error}); set ",
-        Setting("encoding"),
-        " if that is the cause, or ",
-        Setting("format", "html"),
-        " to read its text regardless",
-    )
-
-
-def blocks_of(source: Source, options: ReadOptions) -> Iterator[bytes | str]:
+def blocks_of(source: Source) -> Iterator[bytes | str]:
     """XML declares its own encoding, which the parser reads unless the user has named another."""
-    if options.encoding == ReadOptions.encoding:
-        return iter(partial(source.stream.read, limits.BUFFER_BYTES), b"")
-    return iter(partial(source.text(options.encoding).read, limits.BUFFER_BYTES), "")
+    if source.options.encoding == ReadOptions.encoding:
+        return source.blocks()
+    return iter(partial(source.text().read, limits.BUFFER_BYTES), "")
 
 
 def records_named(
-    names: Sequence[str],
-    source: Source,
-    options: ReadOptions,
-    report: ReadReport,
-    blocks: Iterable[bytes | str] | None = None,
+    names: Sequence[str], source: Source, blocks: Iterable[bytes | str] | None = None
 ) -> Iterator[Record]:
     """The elements with one of these names, or with the name that the user chose. There must be one."""
-    names = [options.element] if options.element else names
-    parser, found = XmlParser(source, report, names), False
-    for record in parser.records(blocks or blocks_of(source, options)):
+    names = [source.options.element] if source.options.element else names
+    parser, found = XmlParser(source, names), False
+    for record in parser.records(blocks or blocks_of(source)):
         found = True
         yield record
     if not found:
-        among = listed(list(parser.names))
-        raise UnusableFileError(f"no element {names[0]!r} for ", Setting("element"), f" among {among}")
+        raise not_among("element", names[0], "element", parser.names)
 
 
 def root_named(*names: str) -> re.Pattern[str]:
@@ -157,9 +143,8 @@ def has_own_text(element: Element) -> bool:
 
 def inner_text(element: Element, of_child: Callable[[Element], str]) -> str:
     text = "".join([element.text or "", *(of_child(child) + (child.tail or "") for child in element)])
-    is_raised = element.tag in ("sup", "ref") or re.search(
-        r"\bsup", element.get("rend") or element.get("rendition", "")
-    )
+    style = element.get("rend") or element.get("rendition", "")
+    is_raised = element.tag in ("sup", "ref") or re.search(r"\bsup", style)
     return raised(text) if is_raised and MARK not in text else text
 
 

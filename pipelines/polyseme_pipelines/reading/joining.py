@@ -1,33 +1,46 @@
-"""A table of metadata, joined to the files by their names or else to their documents by a column."""
+"""Joins a table of metadata to the files by their names, or else to their documents by a column such as `id`."""
 
+import io
 import re
 import unicodedata
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from dataclasses import replace
 from pathlib import Path, PurePosixPath
+from typing import Any
 
 from polyseme.errors import PolysemeError, Setting
-from polyseme_pipelines.reading import limits
-from polyseme_pipelines.reading.column_join import ColumnJoin
+from polyseme_pipelines.reading import limits, tables
 from polyseme_pipelines.reading.columns import URL_NAMES, usual
+from polyseme_pipelines.reading.formats.delimited import open_delimited
 from polyseme_pipelines.reading.metadata import as_metadata
 from polyseme_pipelines.reading.records import Document, ReadOptions, ReadReport
 from polyseme_pipelines.reading.sources import COMPRESSIONS, Source
-from polyseme_pipelines.reading.tables import Table, cell_text, find_name
+from polyseme_pipelines.reading.tables import (
+    Label,
+    Row,
+    Table,
+    find_name,
+    folded,
+)
 from polyseme_pipelines.reading.text_column import TITLE_NAMES
 
 FILE_NAMES = ("path", "file path", "filepath", "file", "file name", "filename", "fileid", "file id")
 ID_NAMES = ("doc id", "text id", "document", "id")
 HAS_SUFFIX = re.compile(r"[^:]*\.[A-Za-z]\w{1,5}")
-OPTION = Setting("metadata")
+METADATA = Setting("metadata")
 
 Key = tuple[str, ...]
+
+JOIN_COLUMN = Setting("join_column")
+
+RowsByValue = dict[str, dict[str, str]]
 
 
 class JoinedTable:
     """A row may name its file with or without folders, with or without the suffix, and in any case."""
 
     def __init__(self, table: Table, label: str, options: ReadOptions, report: ReadReport) -> None:
-        self._label, self._options, self._report = label, options, report
+        self._label, self._report = label, report
         self._key_column = _key_column(table)
         self._title = find_name(options.title_column or "", table.columns) or usual(TITLE_NAMES, table)
         self._url = find_name(options.url_column or "", table.columns) or usual(URL_NAMES, table)
@@ -48,9 +61,9 @@ class JoinedTable:
     def by_column(self, texts: Table, source: Source) -> Table | None:
         """The file's documents with their rows, unless the file as a whole has one."""
         key = self._key_of(source)
-        if key and key not in self._repeated and not self._options.join_column:
+        if key and key not in self._repeated and not source.options.join_column:
             return None
-        return self._by_column.joined(texts, source, self._options, self._report)
+        return self._by_column.joined(texts, source)
 
     def about(self, source: Source) -> Document:
         """What the table says of the file, as a document with no text."""
@@ -61,7 +74,7 @@ class JoinedTable:
         if key in self._repeated:
             raise PolysemeError(self._repeated[key])
         if key is None:
-            self._report.note(("No row in ", OPTION), source.title)
+            source.note(("No row in ", METADATA))
             return Document("")
         self._matched.add(key)
         row = self._rows[key][1]
@@ -78,16 +91,16 @@ class JoinedTable:
             raise PolysemeError(
                 f"No row of {self._label} names a file, such as {self._first_file}, in its column "
                 f"{self._key_column!r}. In the table for ",
-                OPTION,
+                METADATA,
                 ", call the column of file names 'file', or name a column that the documents share with ",
                 Setting("join_column"),
                 ".",
             )
         for place in self._nameless:
-            self._report.skip(("row of ", OPTION, " that names no file"), place)
+            self._report.skip(("row of ", METADATA, " that names no file"), place)
         for key, (place, row) in self._rows.items():
             if key not in self._matched:
-                self._report.skip(("row of ", OPTION, " that matches no file"), f"{place}, {row[self._key_column]}")
+                self._report.skip(("row of ", METADATA, " that matches no file"), f"{place}, {row[self._key_column]}")
 
     def _key_of(self, source: Source) -> Key | None:
         key = _find(_key(Path(source.label).absolute().as_posix()), lambda tail: tail if tail in self._rows else None)
@@ -121,9 +134,8 @@ def _held_rows(table: Table, label: str) -> list[tuple[str, dict[str, str]]]:
 
 def _key_column(table: Table) -> str:
     def holds_file_names(column: str) -> bool:
-        return 2 * sum(bool(HAS_SUFFIX.fullmatch(cell_text(row.get(column)))) for row in table.sample) > len(
-            table.sample
-        )
+        names = [row for row in table.sample if HAS_SUFFIX.fullmatch(tables.cell_text(row.get(column)))]
+        return 2 * len(names) > len(table.sample)
 
     by_content = next(filter(holds_file_names, table.columns), None)
     return usual(FILE_NAMES, table) or by_content or usual(ID_NAMES, table) or table.columns[0]
@@ -138,8 +150,89 @@ def _key(path: str) -> Key:
 def _find(path: Key, look_up: Callable[[Key], Key | None], *, whole: bool = False) -> Key | None:
     """The row for the longest tail of the path, as it is or less a suffix or two (a.txt.gz, a.txt, a)."""
     stem = PurePosixPath(path[-1]).stem
-    names = dict.fromkeys(
-        (path[-1], stem, PurePosixPath(stem).stem if path[-1].endswith(tuple(COMPRESSIONS)) else stem)
-    )
+    unpacked_stem = PurePosixPath(stem).stem if path[-1].endswith(tuple(COMPRESSIONS)) else stem
+    names = dict.fromkeys((path[-1], stem, unpacked_stem))
     tails = ((*path[start:-1], name) for start in range(1 if whole else len(path)) for name in names)
     return next(filter(None, map(look_up, tails)), None)
+
+
+class ColumnJoin:
+    def __init__(self, rows: list[dict[str, str]], columns: list[str], label: str) -> None:
+        self._rows, self._columns, self._label = rows, columns, label
+        self._indexes: dict[str, RowsByValue | None] = {}
+
+    def joined(self, texts: Table, source: Source) -> Table | None:
+        """The texts with this table's columns beside their own, or None if no column joins them."""
+        wanted = source.options.join_column
+        pair = self._asked_for(wanted, texts, source) if wanted else self._found(texts, source)
+        if pair is None:
+            return None
+        own, other = pair
+        index, taken = self._index(other) or {}, set(map(folded, texts.columns))
+        added = [name for name in self._columns if name != other and folded(name) not in taken]
+        source.note(f"Metadata joined by column {own!r}" + ("" if folded(own) == folded(other) else f" to {other!r}"))
+
+        def rows() -> Iterator[Row]:
+            for place, cells in texts.rows:
+                if (row := index.get(_value(cells, own))) is None:
+                    source.note("No row of metadata", place)
+                yield place, cells | {name: Label(row.get(name, "")) for name in added if row}
+
+        return tables.make_table(rows(), [*texts.columns, *added], texts.text_column)
+
+    def _asked_for(self, wanted: str, texts: Table, source: Source) -> tuple[str, str]:
+        first, _, second = wanted.partition("=")
+        own, other = find_name(first, texts.columns), find_name(second or first, self._columns)
+        if not own:
+            raise tables.not_found(source.label, "column", first, "join_column", texts.columns)
+        if not other:
+            raise tables.not_found(self._label, "column", second or first, "join_column", self._columns)
+        if self._index(other) is None:
+            raise PolysemeError(f"{self._label} has different rows with the same {other!r}. Keep one of each.")
+        return own, other
+
+    def _found(self, texts: Table, source: Source) -> tuple[str, str] | None:
+        """Columns of the same name, or such as `speaker_id` and `id`, that have values in common."""
+        matches: dict[tuple[str, str], list[Any]] = {}
+        for own in texts.columns:
+            for other in self._columns:
+                if f" {folded(own)}".endswith(f" {folded(other)}") and (index := self._index(other)):
+                    rows = [index.get(_value(cells, own)) for cells in texts.sample]
+                    if any(rows) and rows not in matches.values():
+                        matches[own, other] = rows
+        if len(matches) > 1:
+            choices = tables.listed([f"{own}={other}" for own, other in matches])
+            raise PolysemeError(
+                f"{self._label} could be joined to {source.label} in several ways. Give ",
+                JOIN_COLUMN,
+                f" one of {choices}.",
+            )
+        return next(iter(matches), None)
+
+    def _index(self, column: str) -> RowsByValue | None:
+        """The row for each of the column's values, or None if a value has several."""
+        if column not in self._indexes:
+            index: RowsByValue = {}
+            is_unique = all(index.setdefault(_value(row, column), row) == row for row in self._rows if column in row)
+            self._indexes[column] = index if is_unique else None
+        return self._indexes[column]
+
+
+def with_companion(texts: Table, source: Source) -> Table:
+    """The texts with the columns of the table that lies beside their file, if there is one."""
+    if source.companion is None:
+        return texts
+    label = f"the table beside {source.label}"
+    beside = replace(source, stream=io.BufferedReader(io.BytesIO(source.companion())), label=label)
+    options = ReadOptions(source.options.encoding, format="tsv", header_row=1)
+    table = open_delimited(replace(beside, options=options, report=ReadReport()))
+    join = ColumnJoin([as_metadata(cells) for _, cells in table.rows], table.columns, label)
+    if joined := join.joined(texts, source):
+        return joined
+    source.skip("table beside a text, with no row for its documents")
+    return texts
+
+
+def _value(cells: dict[str, Any], column: str) -> str:
+    """TEI refers to the speaker `AnnLee` as `#AnnLee`."""
+    return folded(as_metadata({column: cells.get(column)}).get(column, "")).removeprefix("#")

@@ -1,4 +1,4 @@
-"""CoNLL-U, as Universal Dependencies treebanks and most parsers write it."""
+"""Treebanks: CoNLL-U, as Universal Dependencies and most parsers write it, and bracketed trees."""
 
 import re
 from collections.abc import Iterator
@@ -7,28 +7,35 @@ from typing import Any
 
 from polyseme.errors import PolysemeError, Setting
 from polyseme_pipelines.reading import limits
-from polyseme_pipelines.reading.formats.sentences import Sentence, gathered
-from polyseme_pipelines.reading.records import ReadOptions, ReadReport
+from polyseme_pipelines.reading.formats.sentences import Sentence, sentence_table
+from polyseme_pipelines.reading.records import ReadOptions
 from polyseme_pipelines.reading.sources import Source
-from polyseme_pipelines.reading.tables import Table, make_table
+from polyseme_pipelines.reading.tables import Table
 from polyseme_pipelines.reading.tokens import TaggedWord
 
 FIELDS = ("id", "form", "lemma", "upos", "xpos", "feats", "head", "deprel", "deps", "misc")
 # CoNLL-X, its forerunner, has the same first columns and no comments.
-OPENING = re.compile(r"(?:#.*\n+)*(?:1(?:-\d+)?\t)(?:[^\t\n]+\t){5}(?:\d+|_)(?:\t[^\t\n]+){3}\t*$", re.MULTILINE)
+CONLLU_OPENING = re.compile(r"(?:#.*\n+)*(?:1(?:-\d+)?\t)(?:[^\t\n]+\t){5}(?:\d+|_)(?:\t[^\t\n]+){3}\t*$", re.MULTILINE)
 NOT_OF_THE_DOCUMENT = re.compile(r"text(_\w+|\[\w+\])?$|translit|newpar|newdoc$|global\.")
 DOCUMENT_PREFIX = re.compile(r"^(newdoc[ _]|meta::)")
 
+# As in the Penn Treebank: (S (NP (DT The) (NN bank)) (VP (VBD closed)))
+TREE_OPENING = re.compile(r"(?:[*#;%].*\n+)*\(\s*(?:[^()\s]+\s*)?(?:\([^()\s]+\s*)*\([^()\s]+ [^()\s]+\)\s*[()]")
+NODE = re.compile(r"\(([^()\s]+)\s+([^()\s]+)\)|([()])")
+# Traces and empty categories, and the historical corpora's identifiers and comments.
+NOT_WORDS = ("-NONE-", "ID", "CODE")
+ESCAPES = {"-LRB-": "(", "-RRB-": ")", "-LSB-": "[", "-RSB-": "]", "-LCB-": "{", "-RCB-": "}"}
+
 
 def is_conllu(head: str) -> bool:
-    return bool(OPENING.match(head)) or head.startswith("# global.columns")
+    return bool(CONLLU_OPENING.match(head)) or head.startswith("# global.columns")
 
 
-def open_conllu(source: Source, options: ReadOptions, report: ReadReport) -> Table:
-    return make_table(gathered(_sentences(source, options)), text_column="text")
+def open_conllu(source: Source) -> Table:
+    return sentence_table(_sentences(source))
 
 
-def _sentences(source: Source, options: ReadOptions) -> Iterator[Sentence]:
+def _sentences(source: Source) -> Iterator[Sentence]:
     from conllu import parse_token_and_metadata
     from conllu.exceptions import ParseException
 
@@ -36,7 +43,7 @@ def _sentences(source: Source, options: ReadOptions) -> Iterator[Sentence]:
     unparsed: Any = dict.fromkeys(("xpos", "feats", "head", "deps", "misc"), lambda cells, at: cells[at])
     columns, document = list(FIELDS), ""
     of_document: dict[str, str] = {}
-    for number, block in limits.bounded_blocks(source.text(options.encoding), source.label):
+    for number, block in limits.bounded_blocks(source.text(), source.label):
         if declared := re.match(r"(?:#.*\n)*?# global\.columns *=(.*)", block):
             columns = declared[1].lower().split()
         try:
@@ -58,9 +65,9 @@ def _sentences(source: Source, options: ReadOptions) -> Iterator[Sentence]:
         sentence_id = fields.pop("sent_id", "")
         if not tokens:
             continue
-        text, words = _words(tokens, columns, options)
+        text, words = _words(tokens, columns, source.options)
         text = tokens.metadata.get("text") or text
-        if options.documents == "line":
+        if source.options.documents == "line":
             yield Sentence(f"line {number}", text, of_document | fields | {"sent_id": sentence_id}, words)
         else:
             yield Sentence(document, text, of_document | fields, words)
@@ -109,3 +116,27 @@ def _sharing(written: str, words: list[TaggedWord]) -> list[TaggedWord]:
 def _not_conllu(source: Source, number: int, cause: str) -> PolysemeError:
     fault = f"{source.label}: the sentence at line {number} is cut short or is not CoNLL-U ({cause.rstrip('.')}). "
     return PolysemeError(fault, Setting("format", "vertical"), " reads other files with one word a line.")
+
+
+def open_trees(source: Source) -> Table:
+    return sentence_table(_trees(source))
+
+
+def _trees(source: Source) -> Iterator[Sentence]:
+    words: list[TaggedWord] = []
+    depth = start = 0
+    for number, line in source.lines():
+        for tag, form, bracket in NODE.findall(line) if depth or line.lstrip().startswith("(") else ():
+            start = start if depth else number
+            depth += {"(": 1, ")": -1, "": 0}[bracket]
+            # 0 is an empty complementiser, unless it is tagged as a number.
+            if form and tag not in NOT_WORDS and form[0] != "*" and (form != "0" or tag in ("CD", "NUM")):
+                words.append(TaggedWord(ESCAPES.get(form, form.replace("\\", "")), "", tag))
+            if depth < 0:
+                raise limits.damaged(source.label, f"line {number} closes a bracket that is not open")
+            if not depth and words:
+                place = f"line {start}" if source.options.documents == "line" else ""
+                yield Sentence(place, " ".join(word.form for word in words), {}, words)
+                words = []
+    if depth:
+        raise limits.damaged(source.label, f"the tree at line {start} is never closed")
