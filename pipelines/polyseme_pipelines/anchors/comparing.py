@@ -8,17 +8,19 @@ from pathlib import Path
 import pandas as pd
 
 from polyseme.alignment.strategies import all_strategies, strategy_named
-from polyseme.analysis.anchors.choices import anchoring_of
+from polyseme.analysis.anchors.choices import anchoring_of, describe_count
 from polyseme.analysis.anchors.strategy_comparison import Bench, Trial, comparison_table, judge
 from polyseme.contents import Contents
 from polyseme.errors import PolysemeError, Setting
+from polyseme_pipelines.evaluation.printing import as_text_table
+from polyseme_pipelines.evaluation.report import Figure, Row, ScoreTable
 from polyseme_pipelines.export.figures.anchors_quality import draw_quality
 from polyseme_pipelines.export.figures.canvas import Draw
 from polyseme_pipelines.running.progress import progress, say
 
 
 @dataclass(frozen=True)
-class Comparison:
+class StrategyComparison:
     model: Contents
     bench: Bench
     curves: dict[str, list[Trial]]
@@ -35,8 +37,27 @@ class Comparison:
         counts = [trial.anchoring.count for trial in next(iter(self.curves.values()))]
         return partial(draw_quality, self.table(), self.bench.random_band(counts=counts))
 
-    def verdicts(self) -> list[str]:
-        return [judge(trials).worded() for trials in zip(*self.curves.values(), strict=True)]
+    def as_text(self, table: pd.DataFrame) -> str:
+        """A block of the `table` for each number of anchors, headed by what it shows."""
+        against = table["against"][0]
+        headings = {"found": "Found, %", "gain": f"Gain over {against}", "coverage": "Coverage, %"}
+        headings |= {"scws": "SCWS, AvgSimC", "scws_gain": f"Gain over {against}"} if "scws" in table else {}
+
+        def figure(row: pd.Series, key: str) -> Figure:
+            numbers = row.reindex([key, f"{key}_low", f"{key}_high"]).dropna()
+            return Figure(*(numbers * (1 if key.startswith("scws") else 100)))
+
+        blocks, verdicts = [], [judge(trials).worded() for trials in zip(*self.curves.values(), strict=True)]
+        for verdict, (_, rows) in zip(verdicts, table.groupby("anchors_asked"), strict=True):
+            lines = {
+                row["strategy"]: Row(
+                    f"{row['strategy']}, {describe_count(row['fewest_anchors'], row['most_anchors'])}",
+                    {key: figure(row, key) for key in headings if key in row.dropna()},
+                )
+                for _, row in rows.sort_values("found", ascending=False, kind="stable").iterrows()
+            }
+            blocks.append(as_text_table(ScoreTable(verdict, headings, lines)))
+        return "\n\n".join([*blocks, "Brackets hold 95% intervals, paired for gains."])
 
 
 def compare_strategies(
@@ -46,7 +67,7 @@ def compare_strategies(
     centre: bool | None = None,
     seed: int | None = None,
     words: tuple[str, ...] = (),
-) -> Comparison:
+) -> StrategyComparison:
     """With no `names`, all that the model can use. Other settings that are left out are as saved."""
     saved, curves = anchoring_of(model), {}
     centre, seed = saved.centre if centre is None else centre, saved.seed if seed is None else seed
@@ -68,4 +89,4 @@ def compare_strategies(
             update(done)
     if not curves:
         raise PolysemeError("No strategy finds enough anchors in this model.")
-    return Comparison(model, bench, curves)
+    return StrategyComparison(model, bench, curves)

@@ -12,8 +12,7 @@ from typing import Any
 from polyseme.contents import Contents
 from polyseme.errors import PolysemeError
 from polyseme.storage.folder import publish_model, read_manifest
-from polyseme_pipelines.jobs.events import attempt, from_json, to_json
-from polyseme_pipelines.running.progress import Remark
+from polyseme_pipelines.running.progress import Remark, attempt, from_json, to_json
 
 
 def save_alignment(model: Contents, folder: Path) -> None:

@@ -8,6 +8,7 @@ from polyseme.contents import Contents
 from polyseme.senses.by_topics.derived import saved_anchoring
 from polyseme.spaces.trained import Trained
 from polyseme.storage.folder import open_part, publish_part, read_manifest, reporting_damage
+from polyseme.text.tokeniser import Tokeniser
 from polyseme_pipelines.build.deriving import FINDING, derive, report_scarce_anchors, wordnet_part
 from polyseme_pipelines.build.resensing import find_senses_again, finish_model
 from polyseme_pipelines.running.progress import progress
@@ -24,10 +25,8 @@ def refresh(
     with reporting_damage(folder):
         manifest = read_manifest(folder)
         trained, saved = Trained(open_part(folder, manifest, "trained")), manifest["parts"]["derived"]["info"]
-        anchoring, with_map = (
-            replace(saved_anchoring(saved), **changes),
-            saved["with_map"] if with_map is None else with_map,
-        )
+        anchoring = replace(saved_anchoring(saved), **changes)
+        with_map = saved["with_map"] if with_map is None else with_map
     if not anchoring.chooser.takes_words:
         anchoring = replace(anchoring, words=())
     flags = wordnet_part(trained, wordnet) if wordnet else None
@@ -45,3 +44,9 @@ def refresh(
         find_senses_again(model, encoder)
     finish_model(folder)
     return Contents.open(folder)
+
+
+def saved_tokeniser(folder: Path) -> Tokeniser:
+    """Opens only the trained part, since a refresh also mends a damaged one of the others."""
+    with reporting_damage(folder):
+        return Trained(open_part(folder, read_manifest(folder), "trained")).vocabulary.tokeniser

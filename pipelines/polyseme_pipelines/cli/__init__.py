@@ -1,23 +1,28 @@
-"""The `polyseme` command. Each module holds the command of its name, and imports what is heavy only when it runs."""
+"""The `polyseme` command. Each command imports what is heavy only when it runs, so that `--help` is quick."""
 
 import io
 import sys
 import warnings
-from importlib import import_module
-from pkgutil import iter_modules
 
 import typer
 
-from polyseme.errors import ModelWarning, PolysemeError
+from polyseme.errors import ModelWarning, worded
+from polyseme_pipelines.cli import annotating, building, changes, export, scoring, serving, words
+from polyseme_pipelines.running.progress import FORESEEN, explained
 
 commands = typer.Typer(
     help="Finds each word's senses in plain text. With no command, opens the demo in a browser.",
     add_completion=False,
     pretty_exceptions_enable=False,
 )
-for module in iter_modules(__path__):
-    if module.name not in ("__main__", "options", "reading_options"):
-        commands.command()(getattr(import_module(f"{__name__}.{module.name}"), module.name))
+for command in (
+    *(serving.app, serving.example),
+    *(building.build, building.refresh, building.reread, building.birae, building.download),
+    *(words.senses, words.polysemous, words.uses, words.tag, words.dictionary, changes.changes, export.export),
+    *(annotating.annotations, annotating.annotate, annotating.accuracy, annotating.repeat),
+    *(scoring.evaluate, scoring.anchors),
+):
+    commands.command()(command)
 
 
 def main(arguments: list[str] | None = None) -> int:
@@ -36,12 +41,8 @@ def main(arguments: list[str] | None = None) -> int:
             return commands(arguments, prog_name="polyseme", standalone_mode=False) or 0
     except typer.TyperException as error:
         return _fail(error.format_message(), error.exit_code)
-    except PolysemeError as error:
-        return _fail(str(error))
-    except OSError as error:
-        return _fail(f"{error.filename}: {error.strerror}." if error.filename else f"{error.strerror or error}.")
-    except MemoryError:
-        return _fail("There is not enough memory.")
+    except FORESEEN as error:
+        return _fail(worded(explained(error)))
 
 
 def _fail(message: str, status: int = 1) -> int:

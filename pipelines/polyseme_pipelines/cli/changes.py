@@ -7,50 +7,46 @@ import typer
 
 from polyseme.errors import PolysemeError, Setting
 from polyseme_pipelines.cli import options
+from polyseme_pipelines.cli.options import open_model, option
+from polyseme_pipelines.cli.output import print_json
+from polyseme_pipelines.running.progress import say
 
 if TYPE_CHECKING:
     from polyseme.contents import Contents
     from polyseme_pipelines.export.study import Study
 
 _PANEL = "Comparing"
-By = Annotated[str | None, options.option(_PANEL, "The column to compare by, such as year.", metavar="COLUMN")]
-Bins = Annotated[
-    str | None, options.option(_PANEL, 'How many, as 5; how wide, as "25 years"; or starts, as 1865,1933.')
-]
+ByColumn = Annotated[str | None, option(_PANEL, "The column to compare by, such as year.", metavar="COLUMN")]
+Bins = Annotated[str | None, option(_PANEL, 'How many, as 5; how wide, as "25 years"; or starts, as 1865,1933.')]
 Groups = Annotated[
     list[str] | None,
-    options.option(_PANEL, "A value or a range, as 1900..1949. Give it once for each group.", "--groups", "--group"),
+    option(_PANEL, "A value or a range, as 1900..1949. Give it once for each group.", "--groups", "--group"),
 ]
 Where = Annotated[
-    list[str] | None,
-    options.option(_PANEL, "Only these documents, as year=1933.. or party=Whig.", metavar="COLUMN=VALUE"),
+    list[str] | None, option(_PANEL, "Only these documents, as year=1933.. or party=Whig.", metavar="COLUMN=VALUE")
 ]
 Dates = Annotated[
     Literal["day-first", "month-first", "years", "months", "unix", "spreadsheet", "numbers", "categories"] | None,
-    options.option(_PANEL, "How to read the column, where it does not show that itself."),
+    option(_PANEL, "How to read the column, where it does not show that itself."),
 ]
 Independent = Annotated[
     str | None,
-    options.option(
-        _PANEL, "The column whose values count as one each, such as author; or `documents`.", metavar="COLUMN"
-    ),
+    option(_PANEL, "The column whose values count as one each, such as author; or `documents`.", metavar="COLUMN"),
 ]
-Names = Annotated[bool, options.option(_PANEL, "Rank words that mostly have a capital.", "--names/--no-names")]
+Names = Annotated[bool, option(_PANEL, "Rank words that mostly have a capital.", "--names/--no-names")]
 Subjects = Annotated[
-    bool, options.option(_PANEL, "Rank the words whose meaning stays while their subject moves.", "--subjects")
+    bool, option(_PANEL, "Rank the words whose meaning stays while their subject moves.", "--subjects")
 ]
-Words = Annotated[
+RankedWords = Annotated[
     list[str] | None,
-    options.option(
-        _PANEL, "Rank only this word or query, such as '{want}'. Give it once for each.", "--words", "--word"
-    ),
+    option(_PANEL, "Rank only this word or query, such as '{want}'. Give it once for each.", "--words", "--word"),
 ]
 
 
 def changes(
     count: Annotated[int, typer.Argument(help="How many words.", min=1)] = 30,
     model: options.ModelFolder = None,
-    by: By = None,
+    by: ByColumn = None,
     bins: Bins = None,
     groups: Groups = None,
     where: Where = None,
@@ -58,20 +54,18 @@ def changes(
     independent: Independent = None,
     names: Names = True,
     subjects: Subjects = False,
-    words: Words = None,
+    words: RankedWords = None,
     as_json: options.Json = False,
 ) -> None:
     """Prints the words whose meaning differs most over time, or between groups of documents."""
     from polyseme.analysis.change.changes import FINDING
-    from polyseme.contents import open_contents
-    from polyseme_pipelines.running.progress import say
 
-    study = open_study(open_contents(model), by, bins, groups, where, dates, independent, names=names)
-    study = replace(study, subjects=subjects, words=tuple(words) if words else None)
+    study = open_study(open_model(model), by, bins, groups, where, dates, independent)
+    study = replace(study, names=names, subjects=subjects, words=tuple(words) if words else None)
     shown = study.changed(count)
     say(f"{study.findings:,} of {len(study.ranking):,} words {study.claim}.")
     if as_json:
-        print(shown.table.to_json(orient="records", indent=1))
+        print_json(shown.table)
         return
     print("score   FDR  word, what moved, and a line from each side")
     for place, row in enumerate(shown.table.to_dict("records")):
@@ -80,28 +74,17 @@ def changes(
         print(f"{row['score']:5.2f} {row['false_discovery_rate']:5.0%}  {row['word']}: {row['moved']}")
         for side in ("first", "second"):
             line, definition = " ".join(row[f"{side}_line"].split()), row[f"{side}_definition"]
-            print(
-                f"{'':15}{row[side]} ({row[f'{side}_uses']:,} uses): {line}"
-                + (f" [{definition}]" if definition else "")
-            )
+            defined = f" [{definition}]" if definition else ""
+            print(f"{'':15}{row[side]} ({row[f'{side}_uses']:,} uses): {line}{defined}")
 
 
 def open_study(
-    model: "Contents",
-    by: By,
-    bins: Bins,
-    groups: Groups,
-    where: Where,
-    dates: Dates,
-    independent: Independent = None,
-    *,
-    names: bool,
+    model: "Contents", by: ByColumn, bins: Bins, groups: Groups, where: Where, dates: Dates, independent: Independent
 ) -> "Study":
     """Says how the column was read, how many documents have no value, and what counts as one."""
     from polyseme.analysis.change.columns import NO_COLUMNS, comparable_columns
     from polyseme.analysis.change.comparison import compare
     from polyseme_pipelines.export.study import Study
-    from polyseme_pipelines.running.progress import say
 
     if by is None:
         if not (columns := comparable_columns(model)):
@@ -118,4 +101,4 @@ def open_study(
     if missing := int(grouping.missing.sum()):
         say(f"{missing:,} of the documents have no usable value in the column {by!r}.")
     say(grouping.independence)
-    return Study(model, grouping, names)
+    return Study(model, grouping)

@@ -1,4 +1,4 @@
-"""Options that several commands share."""
+"""Options that several commands share, and the files that they name."""
 
 import os
 from collections import Counter
@@ -9,13 +9,19 @@ import typer
 
 from polyseme.alignment.strategies import NAMES, all_strategies
 from polyseme.errors import PolysemeError, Setting
+from polyseme_pipelines.running.progress import say
 
 if TYPE_CHECKING:
+    from polyseme.contents import Contents
     from polyseme.text.tokeniser import Tokeniser
 
 
 def option(panel: str | None, text: str, *names: str, **more: Any) -> Any:
     return typer.Option(*names, help=text, rich_help_panel=panel, show_default=False, **more)
+
+
+def argument(text: str, **more: Any) -> Any:
+    return typer.Argument(help=text, show_default=False, **more)
 
 
 def given(**values: Any) -> dict[str, Any]:
@@ -24,12 +30,14 @@ def given(**values: Any) -> dict[str, Any]:
 
 
 ModelFolder = Annotated[Path | None, option(None, "A model folder; the demo if left out.", "--model")]
+OwnModel = Annotated[Path, option(None, "The model folder.", "--model")]
+Force = Annotated[bool, option(None, "Replace the file if it exists.", "--force")]
 SensesBy = Annotated[
     Literal["uses", "topics"] | None, option(None, "The kind of sense; by uses if the model has them.", "--by")
 ]
 Json = Annotated[bool, option(None, "Print JSON.", "--json")]
 
-Inputs = Annotated[list[Path], typer.Argument(help="Files, folders or archives of text.", show_default=False)]
+Inputs = Annotated[list[Path], argument("Files, folders or archives of text.")]
 
 StrategyName: Any = Literal[NAMES]
 Anchors = Annotated[
@@ -38,6 +46,7 @@ Anchors = Annotated[
 ]
 AnchorCount = Annotated[int | None, option("Alignment", "Anchors for each topic.")]
 AnchorList = Annotated[Path | None, option("Alignment", "A text file of words to use as anchors.")]
+AnchorSeed = Annotated[int | None, option("Alignment", "The seed of random anchors.")]
 Centre = Annotated[bool | None, option("Alignment", "Subtract each space's mean first.", "--centre/--no-centre")]
 WordNet = Annotated[Path | None, option("Alignment", "WordNet's database folder, for monosemous anchors.", "--wordnet")]
 Definitions = Annotated[Path | None, option(None, "WordNet's database folder, if it is not installed.", "--wordnet")]
@@ -57,8 +66,14 @@ Map = Annotated[
 ]
 
 
+def open_model(folder: Path | None) -> "Contents":
+    from polyseme.contents import open_contents
+
+    return open_contents(folder)
+
+
 def use_wordnet(folder: Path | None) -> None:
-    """For this process and those that it starts."""
+    """Makes this process, and those that it starts, take definitions from this folder."""
     if folder:
         from polyseme.senses.dictionary.sources import WORDNET_VARIABLE, wordnet_in
 
@@ -67,28 +82,33 @@ def use_wordnet(folder: Path | None) -> None:
 
 
 def anchoring_given(
-    strategy: str | None,
-    count: int | None,
-    listed: Path | None,
-    centre: bool | None,
-    tokeniser: "Tokeniser | None" = None,
+    strategy: str | None, count: int | None, listed: Path | None, centre: bool | None, tokeniser: "Tokeniser | None"
 ) -> dict[str, Any]:
+    """The fields of an `Anchoring` that the alignment's options set."""
     changes = given(strategy=strategy, count=count, centre=centre)
     if listed is None:
         return changes
     takers = [one.name for one in all_strategies() if one.takes_words]
     if strategy not in (None, *takers):
         raise PolysemeError(Setting("anchor_list"), " cannot go with ", Setting("anchors", str(strategy)), ".")
-    words = words_in(listed, tokeniser)
+    words = _words_in(listed, tokeniser)
     return {"count": max(len(words), 1), "strategy": takers[0]} | changes | {"words": words}
 
 
-def words_in(file: Path, tokeniser: "Tokeniser | None", *, queries: bool = False) -> tuple[str, ...]:
-    """Says what it leaves out. With `queries`, those and phrases stay as they were typed."""
+def listed_words(file: Path | None, model: "Contents", *, queries: bool = False) -> tuple[str, ...]:
+    """The words in a file that an option names, which must list at least one."""
+    if file is None:
+        return ()
+    if not (words := _words_in(file, model.tokeniser, queries=queries)):
+        raise PolysemeError(f"{file} lists no word.")
+    return words
+
+
+def _words_in(file: Path, tokeniser: "Tokeniser | None", *, queries: bool = False) -> tuple[str, ...]:
+    """Reads a list of words, and says what it leaves out. With `queries`, those and phrases stay as typed."""
     from polyseme.alignment.word_lists import read_word_list
     from polyseme.analysis.dictionary.headwords import read_headwords
     from polyseme.text.tokeniser import Tokeniser
-    from polyseme_pipelines.running.progress import say
 
     read = read_headwords if queries else read_word_list
     try:

@@ -21,12 +21,11 @@ from polyseme.storage.folder import read_manifest, replace_file
 from polyseme.storage.migration import fingerprint
 from polyseme_pipelines.build import example
 from polyseme_pipelines.build.request import Request
-from polyseme_pipelines.jobs.events import from_json
 from polyseme_pipelines.jobs.models import check_free, check_name, last_saved, list_models, move_model, remove_model
 from polyseme_pipelines.jobs.runner import CANCEL, LOCK, PROGRESS, REMARKS, REQUEST, UPLOADS
 from polyseme_pipelines.reading.folders import WORK_SUFFIX
 from polyseme_pipelines.running.libraries import require
-from polyseme_pipelines.running.progress import Remark, StageProgress
+from polyseme_pipelines.running.progress import Remark, StageProgress, from_json
 
 State = Literal["running", "cancelling", "finished", "failed", "stopped"]
 

@@ -12,10 +12,9 @@ from pathlib import Path
 
 from filelock import FileLock
 
-from polyseme_pipelines.jobs.events import attempt, to_json
 from polyseme_pipelines.jobs.models import last_saved
 from polyseme_pipelines.running import progress
-from polyseme_pipelines.running.progress import Event, Quotation, StageProgress
+from polyseme_pipelines.running.progress import Event, Quotation, StageProgress, attempt, to_json
 
 REQUEST, REMARKS, PROGRESS = "request.json", "remarks.jsonl", "progress.json"
 CANCEL, LOCK, UPLOADS = "cancel", "lock", "uploads"

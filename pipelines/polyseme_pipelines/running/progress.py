@@ -1,6 +1,7 @@
 """What a long job tells its user: a bar in a terminal or a notebook, a line now and then in a log, and events."""
 
 import html
+import json
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -8,9 +9,8 @@ from datetime import timedelta
 from typing import Literal, NamedTuple
 
 from rich.console import Console
-from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn, TimeElapsedColumn, TimeRemainingColumn
 
-from polyseme.errors import Message, Setting, worded
+from polyseme.errors import Message, PolysemeError, Setting, worded
 
 
 class StageProgress(NamedTuple):
@@ -36,6 +36,8 @@ class Quotation(str):
 Event = StageProgress | Remark
 Update = Callable[[float], None]
 
+FORESEEN = (PolysemeError, OSError, MemoryError)
+
 listeners: list[Callable[[Event], None]] = []
 
 _SECONDS_BETWEEN_LINES, _SECONDS_BETWEEN_REDRAWS = 5, 0.25
@@ -48,18 +50,18 @@ def say(*message: str | Setting) -> None:
 
 
 def warn(*message: str | Setting) -> None:
-    """Of something that makes the result less trustworthy."""
+    """Tells of something that makes the result less trustworthy."""
     _emit(Remark("warning", message))
     _print(f"Warning: {worded(message)}")
 
 
 def print_nothing() -> None:
-    """For a process whose listeners record all that it has to say."""
+    """Silences a process whose listeners record all that it has to say."""
     _console.quiet = True
 
 
 def duration(seconds: float) -> str:
-    """As 0:04:05."""
+    """The time in the form 0:04:05."""
     return str(timedelta(seconds=round(seconds)))
 
 
@@ -112,8 +114,11 @@ def _now_and_then(seconds: float, show: Callable[[StageProgress], object]) -> Ca
 
 @contextmanager
 def _bar(label: str, summary: Callable[[], str]) -> Iterator[Callable[[StageProgress], None]]:
-    columns = (TextColumn(label, markup=False), BarColumn(), TaskProgressColumn(), TimeElapsedColumn())
-    with Progress(*columns, TimeRemainingColumn(), "left", console=_console, transient=True) as bar:
+    from rich import progress as bars
+
+    columns = (bars.TextColumn(label, markup=False), bars.BarColumn(), bars.TaskProgressColumn())
+    times = (bars.TimeElapsedColumn(), bars.TimeRemainingColumn(), "left")
+    with bars.Progress(*columns, *times, console=_console, transient=True) as bar:
         task = bar.add_task(label, total=1)
         yield lambda step: bar.update(task, completed=step.share)
     _print(summary())
@@ -138,3 +143,37 @@ def _cell(label: str, summary: Callable[[], str]) -> Iterator[Callable[[StagePro
     line = display(drawn(StageProgress(label)), raw=True, display_id=True)
     yield _now_and_then(_SECONDS_BETWEEN_REDRAWS, lambda step: line.update(drawn(step), raw=True))
     line.update(drawn(StageProgress(summary(), 1)), raw=True)
+
+
+def to_json(event: Event) -> str:
+    """The event as one line, for another process. A setting is a list of its name and value."""
+    if isinstance(event, StageProgress):
+        return json.dumps({"kind": "step", **event._asdict()})
+    return json.dumps(event._asdict(), default=str)
+
+
+def from_json(line: str | bytes) -> Event:
+    fields = json.loads(line)
+    if (kind := fields.pop("kind")) == "step":
+        return StageProgress(**fields)
+    return Remark(kind, tuple(Setting(*piece) if isinstance(piece, list) else piece for piece in fields["message"]))
+
+
+def explained(error: Exception) -> Message:
+    """One line for the user about an error that is among the `FORESEEN`."""
+    if isinstance(error, OSError):
+        return (f"{error.filename}: {error.strerror}." if error.filename else f"{error.strerror or error}.",)
+    return error.message if isinstance(error, PolysemeError) else ("There is not enough memory.",)
+
+
+def attempt(work: Callable[[], object], report: Callable[[Event], None]) -> int:
+    """Runs the work, and returns a process's status. An unforeseen error is reported, and raised for its traceback."""
+    try:
+        work()
+    except FORESEEN as error:
+        report(Remark("error", explained(error)))
+        return 1
+    except Exception as error:
+        report(Remark("error", (f"Something unforeseen went wrong: {error!r}.",)))
+        raise
+    return 0

@@ -48,11 +48,6 @@ def server_options(host: str, port: int, allowed_hosts: Sequence[str] = ()) -> l
     return options
 
 
-def limit_apples_blas() -> None:
-    """It cannot be limited as the others are, and must be told before NumPy is loaded."""
-    os.environ.setdefault("VECLIB_MAXIMUM_THREADS", "1")
-
-
 def drop_overriding_variables() -> None:
     """The dashboard's config.toml outranks the user's own, but Streamlit's environment variables would outrank it."""
     pinned = tomllib.loads((files("polyseme_dashboard") / ".streamlit/config.toml").read_text(encoding="utf-8"))

@@ -43,7 +43,7 @@ def test_it_opens_before_its_map_is_drawn_and_is_built_once(run, executor, monke
         events.append(f"opens, map wanted: {model.derived.with_map}, drawn: {model.sense_map is not None}")
 
     monkeypatch.setattr(example, "finish_meanwhile", drawing)
-    monkeypatch.setattr("polyseme_pipelines.cli.example.app", serve)
+    monkeypatch.setattr("polyseme_pipelines.cli.serving.app", serve)
     assert run("example", "--out", tmp_path / "example")[0] == 0
     assert events == ["drawing starts", "opens, map wanted: True, drawn: False", "drawing is stopped"]
     executor.ran.clear()

@@ -70,7 +70,7 @@ def test_tag_prints_the_librarys_rows(run, built_model, tmp_path, by):
 
 @pytest.mark.parametrize("query", ["bass", "zzz"])
 def test_uses_prints_the_librarys_rows_in_batches(run, built_model, monkeypatch, query):
-    monkeypatch.setattr("polyseme_pipelines.cli.uses._USES_AT_ONCE", 250)
+    monkeypatch.setattr("polyseme_pipelines.cli.words._USES_AT_ONCE", 250)
     status, output, said = run("uses", query, "--model", built_model.folder)
     expected = built_model.uses(query)
     printed = pd.read_csv(

@@ -15,10 +15,10 @@ from polyseme.alignment.anchoring import Anchoring
 from polyseme.contents import open_contents
 from polyseme.errors import PolysemeError
 from polyseme.spaces.trained import Citation, Example
+from polyseme_pipelines.cli.output import write_whole
 from polyseme_pipelines.export import report
-from polyseme_pipelines.export.destination import write_whole
+from polyseme_pipelines.export.files import word2vec_file
 from polyseme_pipelines.export.report import MAX_WORDS, report_html
-from polyseme_pipelines.export.vectors import word2vec_file
 
 FIGURES = ("senses", "topics", "projection", "densities", "cosines")
 

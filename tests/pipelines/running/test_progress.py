@@ -4,9 +4,8 @@ from types import SimpleNamespace
 import pytest
 
 from polyseme.errors import PolysemeError, Setting
-from polyseme_pipelines.jobs.events import attempt, from_json, to_json
 from polyseme_pipelines.running import progress
-from polyseme_pipelines.running.progress import Remark
+from polyseme_pipelines.running.progress import Remark, attempt, from_json, to_json
 
 
 def test_what_is_said_is_printed_with_flags_and_heard_as_data(monkeypatch, capsys):

@@ -1,14 +1,30 @@
-"""Where an export goes: never into a model or over an input, and whole or not at all."""
+"""Where a command's output goes: to the console, or whole into a file that is no input and lies in no model."""
 
 import os
+import sys
 from collections.abc import Iterable
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from polyseme.errors import PolysemeError, Setting
-from polyseme.storage.folder import MANIFEST
+
+if TYPE_CHECKING:
+    import pandas as pd
 
 
-def check_destination(out: Path, inputs: Iterable[Path], *, force: bool) -> None:
+def print_json(table: "pd.DataFrame") -> None:
+    print(table.to_json(orient="records", indent=1))
+
+
+def print_csv(table: "pd.DataFrame", *, header: bool = True) -> None:
+    """Prints in UTF-8, whatever the console's encoding."""
+    from polyseme_pipelines.export.tables import to_csv
+
+    sys.stdout.reconfigure(encoding="utf-8", newline="")  # type: ignore[union-attr]
+    sys.stdout.write(to_csv(table, header=header, digits=15))
+
+
+def check_destination(out: Path, *inputs: Path | None, force: bool) -> None:
     target = Path(os.path.realpath(out))
     if not target.parent.is_dir():
         raise PolysemeError(f"{out} cannot be written: there is no folder {out.parent}.")
@@ -19,7 +35,7 @@ def check_destination(out: Path, inputs: Iterable[Path], *, force: bool) -> None
         return
     if not target.is_file():
         raise PolysemeError(f"{out} is not an ordinary file, and ", Setting("out"), " needs a file's name.")
-    if any(map(target.samefile, inputs)):
+    if any(map(target.samefile, filter(None, inputs))):
         raise PolysemeError(f"{out} is an input of this command, so it was left alone.")
     if not force:
         raise PolysemeError(f"{out} exists; add ", Setting("force"), " to replace it.")
@@ -41,5 +57,7 @@ def write_whole(out: Path, pieces: Iterable[bytes]) -> None:
 
 
 def _is_model(folder: Path) -> bool:
-    """Also a damaged model, or one of a newer format, which `read_manifest` would refuse."""
+    """Whether the folder holds a model, even a damaged or newer one that `read_manifest` would refuse."""
+    from polyseme.storage.folder import MANIFEST
+
     return (folder / MANIFEST).is_file() and any(folder.glob("trained-[0-9]*"))
