@@ -8,15 +8,14 @@ import pandas as pd
 
 from polyseme.errors import PolysemeError
 from polyseme.senses.dictionary.sources import NO_WORDNET, Dictionary, OwnDictionary, installed_wordnet, wordnet_in
-from polyseme_pipelines.export.tables import table_bytes
-from polyseme_pipelines.export.workbook import fill_sheet
+from polyseme_pipelines.export.tables import fill_sheet, table_bytes
 
 _WIDTHS = {"word": 16, "status": 20, "name": 18, "definition": 50, "label": 22}
 _WIDTH, _WIDTH_OF_A_LINE = 12, 70
 
 
 def open_dictionary(source: str | PathLike[str] | pd.DataFrame | None, encoding: str = "") -> Dictionary:
-    """A table, a file that holds one, WordNet's folder or, by default, the WordNet that is installed."""
+    """Opens a table, a file that holds one, WordNet's folder or, by default, the WordNet that is installed."""
     if source is None:
         if not (wordnet := installed_wordnet()):
             raise PolysemeError(NO_WORDNET)
@@ -32,7 +31,7 @@ def open_dictionary(source: str | PathLike[str] | pd.DataFrame | None, encoding:
 
 
 def editors_sheet(table: pd.DataFrame, suffix: str) -> bytes:
-    """As "xlsx" or "csv", with empty columns for what the editor decides."""
+    """The table as "xlsx" or "csv", with empty columns for what the editor decides."""
     table = table.assign(decision="", note="")
     if suffix == "csv":
         return table_bytes(table, suffix)
@@ -40,7 +39,7 @@ def editors_sheet(table: pd.DataFrame, suffix: str) -> bytes:
 
     widths = [_WIDTH_OF_A_LINE if "line" in column else _WIDTHS.get(column, _WIDTH) for column in table]
     sheet = (book := Workbook()).active
-    fill_sheet(sheet, [list(table), *table.astype(object).to_numpy().tolist()], widths)
+    fill_sheet(sheet, table, widths)
     sheet.title, sheet.auto_filter.ref = "Senses", sheet.dimensions
     for cell in next(sheet.iter_cols(place := list(table).index("share") + 1, place, 2), ()):
         cell.number_format = "0.0%"

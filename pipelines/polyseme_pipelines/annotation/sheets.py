@@ -10,8 +10,7 @@ from polyseme.contents import Contents
 from polyseme.errors import PolysemeError
 from polyseme.senses.entries.entry import CANNOT_TELL, NONE_OF_THESE
 from polyseme.senses.entries.steps import Step
-from polyseme_pipelines.export.tables import to_csv
-from polyseme_pipelines.export.workbook import fill_sheet
+from polyseme_pipelines.export.tables import fill_sheet, to_csv
 
 SENSES = "Senses"
 COLUMNS = {"before", "word", "after", "annotation", "annotator", "query", "document", "start", "asked", "within"}
@@ -21,7 +20,7 @@ _WIDTHS = {"before": 60, "word": 14, "after": 60, "annotation": 22}
 
 
 def blind_sheet(model: Contents, word: str, lines: pd.DataFrame, suffix: str) -> bytes:
-    """Of `lines_to_annotate`, as "csv" or "xlsx". It has no tag, and no metadata, which could sway an answer."""
+    """The `lines_to_annotate` as "csv" or "xlsx", with no tag and no metadata, which could sway an answer."""
     _keep_draft(model, word)
     sheet = lines[["before", "word", "after"]].map(lambda text: " ".join(text.split()))
     sheet = sheet.assign(annotation="", annotator="", query=model.query(word).name)
@@ -61,13 +60,12 @@ def _workbook(sheet: pd.DataFrame, answers: list[tuple[str, str]]) -> bytes:
     book = Workbook()
     lines, senses = book.active, book.create_sheet(SENSES)
     lines.title = "Lines"
-    fill_sheet(lines, [list(sheet), *sheet.to_numpy().tolist()], list(_WIDTHS.values()))
-    fill_sheet(senses, [("sense", "definition"), *answers], (30, 100))
+    fill_sheet(lines, sheet, list(_WIDTHS.values()))
+    fill_sheet(senses, pd.DataFrame(answers, columns=["sense", "definition"]), (30, 100))
     for before, word in lines.iter_rows(max_col=2):
         before.alignment, word.font = Alignment("right", "center", wrap_text=True), Font(bold=True)
-    lines.add_data_validation(
-        menu := DataValidation(type="list", formula1=f"{SENSES}!$A$2:$A${len(answers) + 1}", allow_blank=True)
-    )
+    menu = DataValidation(type="list", formula1=f"{SENSES}!$A$2:$A${len(answers) + 1}", allow_blank=True)
+    lines.add_data_validation(menu)
     menu.add(f"D2:D{max(len(sheet), 1) + 1}")
     book.save(content := io.BytesIO())
     return content.getvalue()

@@ -17,8 +17,8 @@ from polyseme.model import Model
 from polyseme_pipelines.anchors.comparing import compare_strategies
 from polyseme_pipelines.export.figures.anchors_quality import QUALITY
 from polyseme_pipelines.export.figures.canvas import SUFFIXES, to_bytes
-from polyseme_pipelines.export.figures.changes import MAX_BARS
 from polyseme_pipelines.export.figures.named import MAX_PANELS, figure_title, named_figure
+from polyseme_pipelines.export.figures.timeline import MAX_BARS
 from polyseme_pipelines.export.report import report_html
 from polyseme_pipelines.export.study import Study
 from polyseme_pipelines.export.tables import table_bytes

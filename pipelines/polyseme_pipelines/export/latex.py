@@ -2,13 +2,10 @@
 
 import re
 import unicodedata
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import pandas as pd
-from pandas.api.types import is_bool_dtype, is_float_dtype, is_numeric_dtype
-
-from polyseme_pipelines.export.latex_text import BREAK, escape, needs_unicode_engine
-from polyseme_pipelines.export.spreadsheet import cell_text
+from pandas.api.types import is_bool_dtype, is_float_dtype, is_list_like, is_numeric_dtype
 
 # In characters: a line of the article class at its normal size and in \small, and the room between two columns.
 _LINE, _SMALL_LINE, _GAP = 60, 64, 2
@@ -16,6 +13,29 @@ _NARROWEST_TEXT, _LONGEST_WORD = 16, 13
 _LINES_ON_A_PAGE = 38
 _MOST_KEYS = 2
 _UNINDENTED = {"tabular": "\\noindent\n", "longtable": ""}
+
+# Where a long word may be broken.
+_BREAK = "\u200b"
+
+_SPECIAL = str.maketrans(
+    {character: f"\\{character}" for character in "&%$#_{}"}
+    | {
+        "\\": r"\textbackslash{}",
+        "~": r"\textasciitilde{}",
+        "^": r"\textasciicircum{}",
+        "<": r"\textless{}",
+        ">": r"\textgreater{}",
+        "|": r"\textbar{}",
+        # At the start of a row, the \\ or the rule before would take these for its argument.
+        "[": "{[}",
+        "*": "{*}",
+        "−": "$-$",
+        _BREAK: r"\allowbreak{}",
+    }
+)
+# One that stands apart from others, as in α or μm, is a symbol, and every engine has those that are listed here.
+_LONE_GREEK = re.compile(r"(?<![\u0370-\u03ff\u1f00-\u1fff])[α-ξπρσ-ωΓΔΘΛΞΠΣΦΨΩ](?![\u0370-\u03ff\u1f00-\u1fff])")
+_BEYOND_PDFLATEX = re.compile(r"[^\x00-\x7f¡£§©°±·¿À-ÏÑ-Ýß-ïñ-ýÿ–—‘’“”…]")
 
 
 class _Column(NamedTuple):
@@ -30,7 +50,7 @@ class _Column(NamedTuple):
     @property
     def least(self) -> int:
         longest = max(map(_width, self.cells), default=1)
-        heading = max(map(_width, re.split(f"[ {BREAK}]", _breakable(self.heading))))
+        heading = max(map(_width, re.split(f"[ {_BREAK}]", _breakable(self.heading))))
         return max(heading + 1, longest if self.numbers else min(longest, _NARROWEST_TEXT))
 
 
@@ -54,7 +74,8 @@ def to_latex(frame: pd.DataFrame, title: str = "") -> str:
     if not fits:
         text = f"\\begingroup\\small\\setlength{{\\tabcolsep}}{{4pt}}\n{_UNINDENTED[kind]}{text}\\endgroup\n"
     needs = ["the package longtable"] if kind == "longtable" else []
-    needs += ["XeLaTeX, with a font that has its letters"] * needs_unicode_engine(text)
+    if _BEYOND_PDFLATEX.search(text):
+        needs.append("XeLaTeX, with a font that has its letters")
     comments = [f"Needs the package booktabs, and {', and '.join(needs)}." if needs else "", _one_line(title)]
     return "".join(f"% {comment}\n" for comment in comments if comment) + text
 
@@ -94,7 +115,7 @@ def _numbers(column: pd.Series, ends: dict[str, pd.Series]) -> list[str]:
 
 
 def _cut(columns: list[_Column]) -> list[list[_Column]]:
-    """Into parts that fit side by side. Each starts with the columns that tell the rows apart."""
+    """Cuts a table into parts that each fit the page, and start with the columns that tell the rows apart."""
     keys = columns[: 1 if len(set(columns[0].cells)) == len(columns[0].cells) else _MOST_KEYS]
     parts = [list(keys)]
     for column in columns[len(keys) :]:
@@ -105,7 +126,7 @@ def _cut(columns: list[_Column]) -> list[list[_Column]]:
 
 
 def _shared_out(columns: list[_Column]) -> tuple[list[_Column], list[int]]:
-    """With their widths: the spare room goes to the texts, by how much each lacks."""
+    """The columns and their widths. The spare room goes to the texts, by how much each lacks."""
     spare = max(_SMALL_LINE - sum(column.least + _GAP for column in columns), 0)
     lacks = [0 if column.numbers else max(column.natural - column.least, 0) for column in columns]
     more = [min(lack, spare * lack // (sum(lacks) or 1)) for lack in lacks]
@@ -115,10 +136,10 @@ def _shared_out(columns: list[_Column]) -> tuple[list[_Column], list[int]]:
 def _table(columns: list[_Column], widths: list[int], kind: str, grouped: bool) -> str:
     def cell(text: str, column: _Column, width: int, place: str) -> str:
         if _width(text) <= width:
-            return escape(text)
+            return _escaped(text)
         side = "raggedleft" if column.numbers else "raggedright"
         box = rf"\parbox[{place}]{{{width / _SMALL_LINE:.2f}\linewidth}}"
-        return rf"{box}{{\{side}\strut {escape(_breakable(text))}\strut}}"
+        return rf"{box}{{\{side}\strut {_escaped(_breakable(text))}\strut}}"
 
     def row(cells: tuple[str, ...], place: str = "t") -> str:
         return " & ".join(cell(*each, place) for each in zip(cells, columns, widths, strict=True)) + r" \\"
@@ -129,22 +150,34 @@ def _table(columns: list[_Column], widths: list[int], kind: str, grouped: bool) 
     if grouped:
         rules = [r"\midrule" if first else r"\addlinespace" for first in columns[0].cells[1:]]
         body[1:] = map("\n".join, zip(rules, body[1:], strict=True))
-    lines = (
-        [*head, *body, r"\bottomrule"]
-        if kind == "tabular"
-        else [*head, r"\endhead", r"\bottomrule", r"\endfoot", *body]
-    )
-    return "\n".join([rf"\begin{{{kind}}}{{{sides}}}", *lines, rf"\end{{{kind}}}", ""])
+    lines = [*body, r"\bottomrule"] if kind == "tabular" else [r"\endhead", r"\bottomrule", r"\endfoot", *body]
+    return "\n".join([rf"\begin{{{kind}}}{{{sides}}}", *head, *lines, rf"\end{{{kind}}}", ""])
+
+
+def cell_text(cell: Any) -> str:
+    """A data frame's cell as text: a list is joined, and a missing value is empty."""
+    if is_list_like(cell):
+        return ", ".join(map(str, cell))
+    return "" if pd.isna(cell) else str(cell)
 
 
 def _one_line(text: str) -> str:
-    return re.sub(rf"[\s\x00-\x1f\x7f{BREAK}]+", " ", text).strip()
+    return re.sub(rf"[\s\x00-\x1f\x7f{_BREAK}]+", " ", text).strip()
 
 
 def _breakable(text: str) -> str:
-    text = text.replace("_", f"_{BREAK}")
-    return re.sub(rf"[^ {BREAK}]{{{_LONGEST_WORD},}}", lambda word: BREAK.join(re.findall(".{1,6}", word[0])), text)
+    text = text.replace("_", f"_{_BREAK}")
+    return re.sub(rf"[^ {_BREAK}]{{{_LONGEST_WORD},}}", lambda word: _BREAK.join(re.findall(".{1,6}", word[0])), text)
 
 
 def _width(text: str) -> int:
     return len(text) if text.isascii() else sum(1 + (unicodedata.east_asian_width(letter) in "WF") for letter in text)
+
+
+def _escaped(text: str) -> str:
+    return _LONE_GREEK.sub(_symbol, text.translate(_SPECIAL))
+
+
+def _symbol(letter: re.Match[str]) -> str:
+    name = unicodedata.name(letter[0]).split()[-1].lower().replace("lamda", "lambda")
+    return f"$\\{name.capitalize() if letter[0].isupper() else name}$"

@@ -26,8 +26,7 @@ from polyseme.spaces.trained import Example
 from polyseme_pipelines.export.figures.canvas import Draw, to_inline_svg
 from polyseme_pipelines.export.figures.named import POINTS_FOR_A_PLANE, named_figure
 from polyseme_pipelines.export.figures.projection import MAX_WORDS as MAX_PROJECTED_WORDS
-from polyseme_pipelines.export.figures.topic_shares import draw_topic_shares
-from polyseme_pipelines.export.figures.topic_vectors import draw_topic_vectors
+from polyseme_pipelines.export.figures.word_topics import draw_topic_shares, draw_topic_vectors
 from polyseme_pipelines.export.looks import colour_of, percent
 from polyseme_pipelines.export.study import ChangedWords, Study
 from polyseme_pipelines.export.timelines import Timelines
@@ -98,9 +97,8 @@ def _marked(model: Contents, word: str, occurrences: Occurrences) -> Occurrences
 
 @cache
 def _templates() -> Environment:
-    loader = PackageLoader("polyseme_pipelines.export")
     templates = Environment(
-        loader=loader,
+        loader=PackageLoader("polyseme_pipelines.export"),
         autoescape=True,
         undefined=StrictUndefined,
         trim_blocks=True,

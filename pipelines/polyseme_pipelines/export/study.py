@@ -12,7 +12,7 @@ from polyseme.analysis.change.word_change import parts_meaning
 from polyseme.contents import Contents
 from polyseme.corpus.grouping import Grouping
 from polyseme_pipelines.export.figures.canvas import Draw
-from polyseme_pipelines.export.figures.changes import draw_changes
+from polyseme_pipelines.export.figures.timeline import draw_changes
 from polyseme_pipelines.export.title import Title
 from polyseme_pipelines.running.progress import progress
 
@@ -35,7 +35,7 @@ class Study:
 
     @property
     def documents(self) -> str:
-        """Such as "93 documents in 2 groups (Democratic, Republican)"."""
+        """Describes what is compared, such as "93 documents in 2 groups (Democratic, Republican)"."""
         grouping, labels = self.grouping, self.grouping.labels
         said = f"{grouping.sizes.sum():,} documents in {len(labels):,} {'periods' if grouping.ordered else 'groups'}"
         if grouping.ordered or len(labels) <= _GROUPS_NAMED:

@@ -85,10 +85,8 @@ def _basis(table: pd.DataFrame) -> str:
             return "These are unchecked tags, and all have the word's only sense. The intervals are 95%."
         return "These are unchecked tags, which have no intervals: only checks show how many are wrong."
     groups = table[table["sense"] == 1]
-    checked, unchecked = (
-        groups["checked"][groups["basis"].isin([CHECKED, ANNOTATED])],
-        groups[groups["basis"] == UNCHECKED],
-    )
+    checked = groups["checked"][groups["basis"].isin([CHECKED, ANNOTATED])]
+    unchecked = groups[groups["basis"] == UNCHECKED]
     each = f"{checked.min():,} to {checked.max():,}" if checked.max() > checked.min() else f"{checked.min():,}"
     said = f"Corrected by {checked.sum():,} checked lines, {each} a group: the 95% intervals cover mistakes in tagging."
     if not checked.any():

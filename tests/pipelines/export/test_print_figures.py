@@ -15,7 +15,7 @@ from polyseme.analysis.topics.word_topics import word_topics
 from polyseme_pipelines.anchors.comparing import compare_strategies
 from polyseme_pipelines.evaluation.dot_plots import dot_plot
 from polyseme_pipelines.evaluation.report import saved_reports
-from polyseme_pipelines.export.figures import fonts
+from polyseme_pipelines.export.figures import canvas
 from polyseme_pipelines.export.figures.anchors_candidates import draw_criterion, draw_overlap, draw_places
 from polyseme_pipelines.export.figures.anchors_quality import draw_quality_by_topic, draw_reach
 from polyseme_pipelines.export.figures.birae import draw_curve, draw_path
@@ -82,7 +82,7 @@ def test_the_same_figure_is_the_same_file(demo):
 def test_a_letter_is_sought_in_the_installed_fonts_and_never_lost_silently(demo, monkeypatch):
     from matplotlib import get_data_path
 
-    monkeypatch.setattr(fonts, "_installed", lambda: [f"{get_data_path()}/fonts/ttf/STIXGeneral.ttf"])
+    monkeypatch.setattr(canvas, "_installed_fonts", lambda: [f"{get_data_path()}/fonts/ttf/STIXGeneral.ttf"])
     assert fonts.families_for("a⌖") == (("STIXGeneral",), "")
     with pytest.warns(UserWarning, match=r"U\+A000"):
         assert "No installed font has U+A000" in text_in_pdf(bars_labelled(demo, "\ua000"))

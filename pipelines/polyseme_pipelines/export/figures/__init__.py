@@ -1,1 +1,1 @@
-"""Figures for print, a file each. A `draw_` function takes what `analysis` returns; `canvas.to_bytes` saves it."""
+"""Figures for print. A `draw_` function takes what `analysis` returns; `canvas.to_bytes` saves it."""

@@ -1,24 +1,26 @@
 """Which words become anchors: the paper's criterion, the strategies' overlap, and the anchors' places in a topic."""
 
-from typing import TYPE_CHECKING
-
 import numpy as np
 import pandas as pd
 
 from polyseme.alignment.anchor_lists import Candidates
 from polyseme.alignment.strategies import strategy_named
-from polyseme_pipelines.export.figures.canvas import PAGE, count_ticks, key, legend_below, new_figure, new_grid
+from polyseme_pipelines.export.figures.canvas import (
+    PAGE,
+    Picture,
+    count_ticks,
+    key,
+    legend_below,
+    new_figure,
+    new_grid,
+)
 from polyseme_pipelines.export.looks import GREY
-
-if TYPE_CHECKING:
-    from matplotlib.figure import Figure
-
 
 BINS = 50
 DISTANCE = "Distance by the paper's criterion"
 
 
-def draw_criterion(candidates: Candidates, count: int, colour: str) -> "Figure":
+def draw_criterion(candidates: Candidates, count: int, colour: str) -> Picture:
     figure, (spread, by_use) = new_figure(PAGE, 3, 1, 2)
     distances, cut = candidates.distances, candidates.cut(count)
     edges = np.histogram_bin_edges(distances, BINS)
@@ -34,7 +36,7 @@ def draw_criterion(candidates: Candidates, count: int, colour: str) -> "Figure":
     return figure
 
 
-def draw_overlap(overlap: pd.DataFrame) -> "Figure":
+def draw_overlap(overlap: pd.DataFrame) -> Picture:
     figure, (panel,) = new_figure(2 + 0.5 * len(overlap), 1.2 + 0.35 * len(overlap))
     panel.pcolormesh(overlap, cmap="Blues", vmin=0, vmax=1.7, ec="white")
     for (row, column), share in np.ndenumerate(overlap):
@@ -47,7 +49,7 @@ def draw_overlap(overlap: pd.DataFrame) -> "Figure":
     return figure
 
 
-def draw_places(places: pd.DataFrame) -> "Figure":
+def draw_places(places: pd.DataFrame) -> Picture:
     (_, words), *chosen = places.groupby("strategy", sort=False)
     figure, panels = new_grid(len(chosen), 2.4, 2.4, 2 if len(chosen) == 4 else 3)
     for panel, (name, anchors) in zip(panels, chosen, strict=True):

@@ -1,24 +1,20 @@
 """The anchor strategies side by side: held-out quality by count and by topic, and their reach in each direction."""
 
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import pandas as pd
 
 from polyseme.alignment.strategies import strategy_named
 from polyseme.analysis.anchors.choices import describe_centring
 from polyseme.analysis.anchors.strategy_comparison import RANDOM_DRAWS
-from polyseme_pipelines.export.figures.canvas import count_ticks, legend_below, new_figure
+from polyseme_pipelines.export.figures.canvas import MARKER_CODES, Picture, count_ticks, legend_below, new_figure
 from polyseme_pipelines.export.looks import GREY, shortened
 from polyseme_pipelines.export.title import Title
-
-if TYPE_CHECKING:
-    from matplotlib.figure import Figure
-
 
 QUALITY = Title("Held-out words found, by the number of anchors")
 
 
-def draw_quality(comparison: pd.DataFrame, band: pd.DataFrame) -> "Figure":
+def draw_quality(comparison: pd.DataFrame, band: pd.DataFrame) -> Picture:
     """From a `comparison_table` and a `random_band`. A curve ends where its strategy runs out of anchors."""
     figure, (panel,) = new_figure(5.6, 3.9)
     draws = f"{RANDOM_DRAWS} random draws"
@@ -34,18 +30,14 @@ def draw_quality(comparison: pd.DataFrame, band: pd.DataFrame) -> "Figure":
     return figure
 
 
-_MARKERS = {"circle": "o", "square": "s", "diamond": "D", "triangle-up": "^", "triangle-down": "v"}
-_MARKERS |= {"hexagon": "h", "cross": "P", "x": "X", "star": "*"}
-
-
 def _look_of(name: str) -> dict[str, Any]:
     """A strategy's colour, line and marker, as keywords for `plot`."""
     strategy = strategy_named(name)
-    line = {"linestyle": ":" if strategy.dotted else "-", "marker": _MARKERS[strategy.marker], "markersize": 4.5}
+    line = {"linestyle": ":" if strategy.dotted else "-", "marker": MARKER_CODES[strategy.marker], "markersize": 4.5}
     return {"label": strategy.label, "color": strategy.colour} | line
 
 
-def draw_quality_by_topic(table: pd.DataFrame) -> "Figure":
+def draw_quality_by_topic(table: pd.DataFrame) -> Picture:
     figure, (panel,) = new_figure(5.6, 1.3 + 0.16 * len(table))
     for name in table.columns[1:]:
         panel.plot(table[name], range(len(table)), **_look_of(name) | {"linestyle": ""})
@@ -57,7 +49,7 @@ def draw_quality_by_topic(table: pd.DataFrame) -> "Figure":
     return figure
 
 
-def draw_reach(reach: pd.DataFrame) -> "Figure":
+def draw_reach(reach: pd.DataFrame) -> Picture:
     figure, (panel,) = new_figure(5.2, 3.5)
     lines = [panel.plot(reach["direction"], reach[n], markevery=0.15, **_look_of(n))[0] for n in reach.columns[1:]]
     panel.axhline(1, color=GREY, lw=0.7)

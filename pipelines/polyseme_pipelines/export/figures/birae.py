@@ -2,20 +2,16 @@
 
 from collections.abc import Sequence
 from itertools import pairwise
-from typing import TYPE_CHECKING
 
 import numpy as np
 
 from polyseme.analysis.method.birae_path import Plane
 from polyseme.senses.sense import Sense
-from polyseme_pipelines.export.figures.canvas import count_ticks, legend_below, new_figure, sense_keys
+from polyseme_pipelines.export.figures.canvas import Picture, count_ticks, legend_below, new_figure, sense_keys
 from polyseme_pipelines.export.looks import GREY, PALETTE, colour_of
 
-if TYPE_CHECKING:
-    from matplotlib.figure import Figure
 
-
-def draw_path(plane: Plane, senses: Sequence[Sense], nearest: Sequence[int]) -> "Figure":
+def draw_path(plane: Plane, senses: Sequence[Sense], nearest: Sequence[int]) -> Picture:
     """`nearest` has the number of each step's nearest sense."""
     figure, (panel,) = new_figure(5.2, 3.8)
     arrow = {"arrowstyle": "-|>", "color": GREY, "shrinkA": 7, "shrinkB": 7}
@@ -33,7 +29,7 @@ def draw_path(plane: Plane, senses: Sequence[Sense], nearest: Sequence[int]) -> 
     return figure
 
 
-def draw_curve(losses: Sequence[float], words_seen: int) -> "Figure":
+def draw_curve(losses: Sequence[float], words_seen: int) -> Picture:
     """`losses` are means over equal parts of the run."""
     figure, (panel,) = new_figure(5.2, 2.4)
     panel.plot(np.linspace(0, words_seen, len(losses) + 1)[1:], losses, ".-", color=PALETTE[0], markersize=2)

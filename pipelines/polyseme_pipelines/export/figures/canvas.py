@@ -1,14 +1,16 @@
-"""What all figures for print share: a style, a legend, and saving. Matplotlib is imported only to draw."""
+"""What all figures for print share: a style, fonts, a legend, and saving. Matplotlib is imported only to draw."""
 
 import io
 import re
 import threading
 import warnings
 from collections.abc import Callable, Sequence
-from typing import TYPE_CHECKING, Any
+from contextlib import suppress
+from functools import lru_cache
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, TypeAlias
 
 from polyseme.senses.sense import Sense
-from polyseme_pipelines.export.figures.fonts import families_for
 from polyseme_pipelines.export.looks import GREY, INK, colour_of, wrapped
 from polyseme_pipelines.export.title import Title
 
@@ -18,12 +20,18 @@ if TYPE_CHECKING:
     from matplotlib.axis import Axis
     from matplotlib.figure import Figure
 
-Draw = Callable[[], "Figure"]
+# Matplotlib's types, under names that can be imported without it.
+Picture: TypeAlias = "Figure"
+Pane: TypeAlias = "Axes"
+Draw = Callable[[], Picture]
 
 SUFFIXES = ("svg", "pdf", "png")
 # In inches: the width of a page's text, and of one of its two columns.
 PAGE, COLUMN = 6.8, 3.8
 MARKERS = ("o", "D", "s", "^", "P", "X", "*", "v")
+# Matplotlib's code for each of the screen's markers.
+MARKER_CODES = {"circle": "o", "square": "s", "diamond": "D", "triangle-up": "^", "triangle-down": "v"}
+MARKER_CODES |= {"hexagon": "h", "cross": "P", "x": "X", "star": "*"}
 
 _STYLE = {
     "text.parse_math": False,
@@ -52,7 +60,7 @@ _LINE_HEIGHT, _LETTER_WIDTH = 1.25, 0.55
 _drawing = threading.Lock()
 
 
-def new_figure(width: float, height: float, rows: int = 1, columns: int = 1, **more: Any) -> tuple["Figure", Any]:
+def new_figure(width: float, height: float, rows: int = 1, columns: int = 1, **more: Any) -> tuple[Picture, Any]:
     """A figure of this size in inches, and a flat array of its panels."""
     from matplotlib.figure import Figure
 
@@ -60,7 +68,7 @@ def new_figure(width: float, height: float, rows: int = 1, columns: int = 1, **m
     return figure, figure.subplots(rows, columns, squeeze=False, **more).ravel()
 
 
-def new_grid(count: int, width: float, height: float, most_columns: int = 2, **more: Any) -> tuple["Figure", Any]:
+def new_grid(count: int, width: float, height: float, most_columns: int = 2, **more: Any) -> tuple[Picture, Any]:
     """`count` panels, each of that size."""
     columns = min(count, most_columns)
     rows = -(-count // columns)
@@ -84,17 +92,17 @@ def sense_keys(senses: Sequence[Sense], marker: str = "o", start: str = "") -> l
     ]
 
 
-def legend_below(figure: "Figure", keys: Sequence["Artist"], columns: int = 3) -> None:
+def legend_below(figure: Picture, keys: Sequence["Artist"], columns: int = 3) -> None:
     figure.legend(keys, [str(entry.get_label()) for entry in keys], loc="outside lower center", ncols=columns)
 
 
-def legend_under(panel: "Axes", keys: Sequence["Artist"]) -> None:
+def legend_under(panel: Pane, keys: Sequence["Artist"]) -> None:
     """Puts a legend under a panel that has no axis at its foot."""
     labels = [str(entry.get_label()) for entry in keys]
     panel.legend(keys, labels, loc="upper left", bbox_to_anchor=(0, 0), borderpad=0, handletextpad=0.2)
 
 
-def note_above(figure: "Figure", text: str, size: float = 7.5, **look: Any) -> None:
+def note_above(figure: Picture, text: str, size: float = 7.5, **look: Any) -> None:
     """Adds a wrapped note above the figure and any earlier note. The foot of the picture is the legend's."""
     from matplotlib.transforms import offset_copy
 
@@ -115,7 +123,7 @@ def count_ticks(axis: "Axis", ticks: Sequence[int] | None = None) -> None:
 def to_bytes(draw: Draw, suffix: str, title: Title | None = None) -> bytes:
     """The content of a file with one of `SUFFIXES`. A user's own settings for Matplotlib have no say."""
 
-    def titled() -> "Figure":
+    def titled() -> Picture:
         figure = draw()
         if title:
             if title.notes:
@@ -140,7 +148,7 @@ def _save(draw: Draw, suffix: str, **options: Any) -> bytes:
     with _drawing, style.context(_STYLE, after_reset=True), warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Glyph .* missing from font")
         figure, file = draw(), io.BytesIO()
-        families, lacking = families_for("".join(text.get_text() for text in figure.findobj(Text)))
+        families, lacking = _families_for("".join(text.get_text() for text in figure.findobj(Text)))
         if families:
             rcParams["font.family"] = ["sans-serif", *families]
             figure = draw()
@@ -153,3 +161,40 @@ def _save(draw: Draw, suffix: str, **options: Any) -> bytes:
             warnings.warn(note, stacklevel=3)
         figure.savefig(file, format=suffix, **options)
     return _NOT_IN_XML.sub("\ufffd", file.getvalue().decode()).encode() if suffix == "svg" else file.getvalue()
+
+
+def _families_for(text: str) -> tuple[tuple[str, ...], str]:
+    """The further font families that the text needs, and the letters that no font has. Matplotlib seeks none itself."""
+    from matplotlib.font_manager import findfont, get_font
+
+    usual = get_font(findfont("DejaVu Sans"))
+    lacking = {letter for letter in set(text) if letter.isprintable() and not usual.get_char_index(ord(letter))}
+    return _search_fonts(frozenset(lacking)) if lacking else ((), "")
+
+
+@lru_cache(32)
+def _search_fonts(letters: frozenset[str]) -> tuple[tuple[str, ...], str]:
+    from matplotlib.font_manager import fontManager
+    from matplotlib.ft2font import FT2Font
+
+    families, lacking = [], set(letters)
+    for file in _installed_fonts():
+        # Some fonts are damaged, or hold only pictures.
+        with suppress(OSError, RuntimeError):
+            font = FT2Font(file)
+            found = {letter for letter in lacking if font.get_char_index(ord(letter))}
+            # A font of last resort has a box for every letter.
+            if found and "lastresort" not in font.family_name.lower().replace(" ", ""):
+                fontManager.addfont(file)
+                families.append(font.family_name)
+                lacking -= found
+        if not lacking:
+            break
+    return tuple(families), "".join(sorted(lacking))
+
+
+def _installed_fonts() -> list[str]:
+    """The fonts' files, sans-serif first. Matplotlib's own list lacks any font installed since its first run."""
+    from matplotlib.font_manager import findSystemFonts
+
+    return sorted(findSystemFonts(), key=lambda file: ("sans" not in Path(file).name.lower(), file))

@@ -1,22 +1,18 @@
 """The cosines between a word's topic vectors, as in the paper's Table 4."""
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
 
 import numpy as np
 
 from polyseme.analysis.topics.topic_views import TopicViews
 from polyseme.senses.sense import Sense
-from polyseme_pipelines.export.figures.canvas import legend_below, new_figure, sense_keys
+from polyseme_pipelines.export.figures.canvas import Picture, legend_below, new_figure, sense_keys
 from polyseme_pipelines.export.looks import INK, colour_of, shortened
-
-if TYPE_CHECKING:
-    from matplotlib.figure import Figure
 
 _MOST_WITH_NUMBERS = 10
 
 
-def draw_cosines(views: TopicViews, topic_names: Sequence[str], senses: Sequence[Sense]) -> "Figure":
+def draw_cosines(views: TopicViews, topic_names: Sequence[str], senses: Sequence[Sense]) -> Picture:
     """Each sense's block is outlined in its colour."""
     size = len(views.topics)
     side = max(2.6, 0.15 * size)
@@ -24,9 +20,8 @@ def draw_cosines(views: TopicViews, topic_names: Sequence[str], senses: Sequence
     # The diagonal says nothing, and would leave the rest pale.
     cosines, edges = np.where(np.eye(size), np.nan, views.cosines), np.arange(size + 1) - 0.5
     top = float(np.nanmax(cosines, initial=0.3))
-    figure.colorbar(
-        panel.pcolormesh(edges, edges, cosines, cmap="Purples", vmin=0, vmax=top), label="Cosine", shrink=0.6
-    )
+    mesh = panel.pcolormesh(edges, edges, cosines, cmap="Purples", vmin=0, vmax=top)
+    figure.colorbar(mesh, label="Cosine", shrink=0.6)
     for (row, column), cosine in np.ndenumerate(cosines):
         if size <= _MOST_WITH_NUMBERS and row != column:
             ink = "white" if cosine > 0.6 * top else INK

@@ -17,8 +17,7 @@ from polyseme_pipelines.export.figures.cosines import draw_cosines
 from polyseme_pipelines.export.figures.densities import draw_densities
 from polyseme_pipelines.export.figures.projection import MAX_WORDS, draw_projection
 from polyseme_pipelines.export.figures.sense_map import draw_map
-from polyseme_pipelines.export.figures.topic_shares import draw_topic_shares
-from polyseme_pipelines.export.figures.topic_vectors import draw_topic_vectors
+from polyseme_pipelines.export.figures.word_topics import draw_topic_shares, draw_topic_vectors
 from polyseme_pipelines.export.title import Title, alignment_note, centring_note, senses_note
 
 # Fewer points span no plane.
@@ -31,7 +30,7 @@ def named_figure(model: Contents, name: str, words: Sequence[str]) -> Draw:
 
 
 def figure_title(model: Contents, name: str, words: Sequence[str]) -> Title:
-    """The same on the command line and in the dashboard."""
+    """A figure's title, which is the same on the command line and in the dashboard."""
     _, subject, notes = _FIGURES[name]
     return Title(f"{', '.join(words)}: {subject}", tuple(note(model) for note in notes))
 

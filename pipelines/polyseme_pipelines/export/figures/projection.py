@@ -1,15 +1,11 @@
 """The paper's Figure 3: words' topic vectors in the plane, with ellipses over each word."""
 
 from collections.abc import Mapping, Sequence
-from typing import TYPE_CHECKING
 
 from polyseme.analysis.anchors.projection import Panel, Projection, name_places, plane_reach
 from polyseme.senses.sense import Sense
-from polyseme_pipelines.export.figures.canvas import MARKERS, PAGE, key, legend_below, new_grid, sense_keys
+from polyseme_pipelines.export.figures.canvas import MARKERS, PAGE, Picture, key, legend_below, new_grid, sense_keys
 from polyseme_pipelines.export.looks import GREY, INK, PALETTE, colour_of, shortened, word_colours
-
-if TYPE_CHECKING:
-    from matplotlib.figure import Figure
 
 MAX_WORDS = len(PALETTE)
 
@@ -19,7 +15,7 @@ def draw_projection(
     spellings: Sequence[str],
     senses: Sequence[Sense] = (),
     sense_of_topic: Mapping[int, int] | None = None,
-) -> "Figure":
+) -> Picture:
     """A panel under each title, all on one scale. With `senses`, the first word's points take their colours."""
     drawn = [panel if isinstance(panel, Panel) else Panel.of(panel) for panel in panels.values()]
     words, reach = list(drawn[0].ellipses), plane_reach(drawn)

@@ -1,26 +1,30 @@
 """Benchmark figures as dots with their intervals, beside the published ones."""
 
-from typing import TYPE_CHECKING
-
 from polyseme_pipelines.evaluation.dot_plots import DotPlot
 from polyseme_pipelines.evaluation.rival import BIRAE_NOTE, BIRAE_VARIANT
-from polyseme_pipelines.export.figures.canvas import PAGE, key, legend_below, new_figure, note_above
+from polyseme_pipelines.export.figures.canvas import (
+    MARKER_CODES,
+    PAGE,
+    Picture,
+    key,
+    legend_below,
+    new_figure,
+    note_above,
+)
 from polyseme_pipelines.export.looks import GREY, wrapped
 
-if TYPE_CHECKING:
-    from matplotlib.figure import Figure
-
-_MARKERS = {"circle": "o", "diamond": "D", "square": "s", "triangle-up": "^"}
 _LABEL_WIDTH = 60
 
 
-def draw_results(plot: DotPlot) -> "Figure":
-    figure, (panel,) = new_figure(
-        PAGE, 1 + 0.16 * len(plot.labels) * (1.2 + any(len(label) > _LABEL_WIDTH for label in plot.labels) / 2)
-    )
+def draw_results(plot: DotPlot) -> Picture:
+    lines_in_a_row = 1.7 if any(len(label) > _LABEL_WIDTH for label in plot.labels) else 1.2
+    figure, (panel,) = new_figure(PAGE, 1 + 0.16 * len(plot.labels) * lines_in_a_row)
     keys = []
     for series in plot.series:
-        marker, look = _MARKERS[series.marker], {"markersize": 4.5, "mfc": "white" if series.hollow else series.colour}
+        marker, look = (
+            MARKER_CODES[series.marker],
+            {"markersize": 4.5, "mfc": "white" if series.hollow else series.colour},
+        )
         for row, dot in series.figures.items():
             if dot.low is not None:
                 panel.plot([dot.low, dot.high], [row, row], color=series.colour, alpha=0.5)

@@ -1,19 +1,15 @@
 """A bar for each of a word's senses."""
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
 
 import numpy as np
 
 from polyseme.senses.sense import Sense
-from polyseme_pipelines.export.figures.canvas import new_figure
+from polyseme_pipelines.export.figures.canvas import Picture, new_figure
 from polyseme_pipelines.export.looks import colour_of, wrapped
 
-if TYPE_CHECKING:
-    from matplotlib.figure import Figure
 
-
-def draw_sense_bars(senses: Sequence[Sense], values: np.ndarray, number_format: str, axis_title: str) -> "Figure":
+def draw_sense_bars(senses: Sequence[Sense], values: np.ndarray, number_format: str, axis_title: str) -> Picture:
     """Draws a bar for each sense. No value may exceed 1."""
     figure, (panel,) = new_figure(5.2, 0.7 + 0.28 * len(senses))
     rows = range(len(senses))

@@ -2,18 +2,14 @@
 
 from collections.abc import Sequence
 from itertools import combinations
-from typing import TYPE_CHECKING
 
 import numpy as np
 
 from polyseme.analysis.topics.landmarks import Landmark, place_topic_names, spread_labels
 from polyseme.senses.sense import Sense
 from polyseme.senses.sense_map import SenseMap
-from polyseme_pipelines.export.figures.canvas import MARKERS, PAGE, new_figure
+from polyseme_pipelines.export.figures.canvas import MARKERS, PAGE, Picture, new_figure
 from polyseme_pipelines.export.looks import GREY, PALETTE, colour_of, shortened, wrapped
-
-if TYPE_CHECKING:
-    from matplotlib.figure import Figure
 
 _ROOM_FOR_A_NAME = (0.28, 0.05)
 _CALLOUT_HEIGHT = 0.065
@@ -25,15 +21,14 @@ def draw_map(
     senses: Sequence[Sense],
     landmarks: Sequence[Landmark],
     only_topic: int | None = None,
-) -> "Figure":
+) -> Picture:
     """With `only_topic`, the others fade."""
     figure, (panel,) = new_figure(PAGE, 5.2)
     panel.set_axis_off()
     for topic in np.unique(sense_map.topics).tolist():
         marker, alpha = MARKERS[topic // len(PALETTE) % len(MARKERS)], 0.6 if only_topic in (None, topic) else 0.08
-        panel.scatter(
-            *sense_map.places[sense_map.topics == topic].T, 7, colour_of(topic), marker=marker, alpha=alpha, lw=0
-        )
+        own = sense_map.places[sense_map.topics == topic]
+        panel.scatter(*own.T, 7, colour_of(topic), marker=marker, alpha=alpha, lw=0)
     places = [landmark.place for landmark in landmarks]
     labels = spread_labels(sense_map, places, _CALLOUT_HEIGHT)
     for topic, place in place_topic_names(sense_map, _ROOM_FOR_A_NAME, places + labels).items():

@@ -1,18 +1,14 @@
 """A point for each use of a word."""
 
 from collections.abc import Mapping
-from typing import TYPE_CHECKING
 
 import numpy as np
 
-from polyseme_pipelines.export.figures.canvas import MARKERS, PAGE, key, legend_below, new_figure
+from polyseme_pipelines.export.figures.canvas import MARKERS, PAGE, Picture, key, legend_below, new_figure
 from polyseme_pipelines.export.looks import sense_colour
 
-if TYPE_CHECKING:
-    from matplotlib.figure import Figure
 
-
-def draw_uses(places: np.ndarray, groups: np.ndarray, names: Mapping[int, str], opacities: np.ndarray) -> "Figure":
+def draw_uses(places: np.ndarray, groups: np.ndarray, names: Mapping[int, str], opacities: np.ndarray) -> Picture:
     """A group below zero is of uses that are unsure."""
     figure, (panel,) = new_figure(PAGE, 4.6)
     panel.set_axis_off()

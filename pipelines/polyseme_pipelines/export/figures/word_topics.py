@@ -1,24 +1,40 @@
-"""A word's topic vectors in their principal plane, coloured by sense and sized by use."""
+"""A word's topics: how much each uses it, and where its topic vectors lie."""
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
 
 import numpy as np
 
 from polyseme.analysis.topics.word_topics import WordTopics
-from polyseme_pipelines.export.figures.canvas import legend_under, new_grid, sense_keys
-from polyseme_pipelines.export.looks import colour_of, shortened, wrapped
+from polyseme_pipelines.export.figures.canvas import Pane, Picture, legend_under, new_grid, sense_keys
+from polyseme_pipelines.export.looks import colour_of, percent, shortened, wrapped
 
-if TYPE_CHECKING:
-    from matplotlib.axes import Axes
-    from matplotlib.figure import Figure
+_BARS = 12
 
 # In points. A panel is at least this large once the legend has its room, so labels that are apart here stay apart.
 _BOX = np.array([300, 175])
 _MARGIN, _LABEL_SIZE = 22, 7
 
 
-def draw_topic_vectors(words: Sequence[WordTopics]) -> "Figure":
+def draw_topic_shares(words: Sequence[WordTopics]) -> Picture:
+    """Draws the topics that use each word most, as bars in the colours of its senses."""
+    figure, panels = new_grid(len(words), 4.4, 3.4)
+    for panel, word in zip(panels, words, strict=True):
+        rows = word.main_rows(_BARS)
+        mix, ends = word.mix[rows], word.mix[rows].cumsum(axis=1)
+        for bar, sense in zip(*mix.nonzero(), strict=True):
+            panel.barh(bar, mix[bar, sense], 0.65, ends[bar, sense] - mix[bar, sense], color=colour_of(sense))
+        for bar, share in enumerate(ends[:, -1]):
+            panel.annotate(percent(share), (share, bar), (3, 0), textcoords="offset points", va="center")
+        panel.set_yticks(range(len(rows)), [wrapped(word.names[row], 32) for row in rows])
+        panel.set(xlim=(0, 1.2 * ends.max()), xticks=[], ylim=(max(len(rows), _BARS / 2) - 0.5, -0.5))
+        panel.set_title(wrapped(word.senses[0].word))
+        panel.spines["bottom"].set_visible(False)
+        legend_under(panel, sense_keys(word.senses, "s"))
+    return figure
+
+
+def draw_topic_vectors(words: Sequence[WordTopics]) -> Picture:
+    """Draws each word's topic vectors in their principal plane, coloured by sense and sized by use."""
     most_senses = max(len(word.senses) for word in words)
     figure, panels = new_grid(len(words), 4.4, 2.9 + 0.18 * most_senses)
     for panel, word in zip(panels, words, strict=True):
@@ -35,7 +51,7 @@ def draw_topic_vectors(words: Sequence[WordTopics]) -> "Figure":
     return figure
 
 
-def _label(panel: "Axes", names: list[str], places: np.ndarray, radii: np.ndarray) -> None:
+def _label(panel: Pane, names: list[str], places: np.ndarray, radii: np.ndarray) -> None:
     """Each name goes on the first side of its point where it covers nothing, or nowhere."""
     centres, halves = list(places), [np.array([radius, radius]) for radius in radii]
     for name, place, radius in zip(names, places, radii, strict=True):
