@@ -14,9 +14,10 @@ from polyseme.contents import Contents
 from polyseme.errors import PolysemeError, Setting
 from polyseme_pipelines.evaluation.printing import as_text_table
 from polyseme_pipelines.evaluation.report import Figure, Row, ScoreTable
+from polyseme_pipelines.evaluation.scws import score_alignments
 from polyseme_pipelines.export.figures.anchors_quality import draw_quality
 from polyseme_pipelines.export.figures.canvas import Draw
-from polyseme_pipelines.running.progress import progress, say
+from polyseme_pipelines.running.progress import say, tracked
 
 
 @dataclass(frozen=True)
@@ -27,11 +28,7 @@ class StrategyComparison:
 
     def table(self, against: str | None = None, scws: Path | None = None) -> pd.DataFrame:
         table = comparison_table(self.curves, against)
-        if scws is None:
-            return table
-        from polyseme_pipelines.evaluation.scws_anchors import score_alignments
-
-        return table.join(score_alignments(self.model, self.curves, table["against"][0], scws))
+        return table.join(score_alignments(self.model, self.curves, table["against"][0], scws)) if scws else table
 
     def figure(self) -> Draw:
         counts = [trial.anchoring.count for trial in next(iter(self.curves.values()))]
@@ -68,25 +65,21 @@ def compare_strategies(
     seed: int | None = None,
     words: tuple[str, ...] = (),
 ) -> StrategyComparison:
-    """With no `names`, all that the model can use. Other settings that are left out are as saved."""
+    """Tries the strategies in `names`, or all that the model can use. Settings that are left out are as saved."""
     saved, curves = anchoring_of(model), {}
     centre, seed = saved.centre if centre is None else centre, saved.seed if seed is None else seed
     bench, words = Bench(model, centre), words or saved.words
     saved.varied(saved.strategy, min(counts or bench.counts), centre, seed, words).check_enough_for(bench.spaces.dim)
-    strategies = [*map(strategy_named, dict.fromkeys(names))] or [
-        one for one in all_strategies() if words or not one.takes_words
-    ]
-    with progress("Comparing strategies", len(strategies)) as update:
-        for done, strategy in enumerate(strategies, 1):
-            if strategy.takes_words and not words:
-                raise PolysemeError(f"The strategy '{strategy.name}' needs ", Setting("anchor_list"), ".")
-            try:
-                curves[strategy.name] = bench.curve(saved.varied(strategy.name, 1, centre, seed, words), counts)
-            except PolysemeError as error:
-                if names or (strategy.takes_words and words != saved.words):
-                    raise
-                say(f"{strategy.name} is left out. {error}")
-            update(done)
+    usable = [one for one in all_strategies() if words or not one.takes_words]
+    for strategy in tracked("Comparing strategies", [*map(strategy_named, dict.fromkeys(names))] or usable):
+        if strategy.takes_words and not words:
+            raise PolysemeError(f"The strategy '{strategy.name}' needs ", Setting("anchor_list"), ".")
+        try:
+            curves[strategy.name] = bench.curve(saved.varied(strategy.name, 1, centre, seed, words), counts)
+        except PolysemeError as error:
+            if names or (strategy.takes_words and words != saved.words):
+                raise
+            say(f"{strategy.name} is left out. {error}")
     if not curves:
         raise PolysemeError("No strategy finds enough anchors in this model.")
     return StrategyComparison(model, bench, curves)

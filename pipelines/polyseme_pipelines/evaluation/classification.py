@@ -1,4 +1,4 @@
-"""20 Newsgroups and MRPC: a linear SVM on document features."""
+"""20 Newsgroups and MRPC: a linear SVM on document features, with its penalty tuned on training data alone."""
 
 from collections.abc import Callable
 from pathlib import Path
@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 from sklearn.metrics import precision_recall_fscore_support
+from sklearn.svm import LinearSVC
 
 from polyseme.contents import Contents
 from polyseme.errors import PolysemeError
@@ -14,8 +15,7 @@ from polyseme_pipelines.evaluation import published
 from polyseme_pipelines.evaluation.readers import LabelledTexts, read_20news, read_mrpc
 from polyseme_pipelines.evaluation.recipe import CONTROLS, OURS, PAPER, paper_recipe
 from polyseme_pipelines.evaluation.report import Figure, Report, Row, ScoreTable, sizes
-from polyseme_pipelines.evaluation.statistics import Resampled, accuracy, verdict
-from polyseme_pipelines.evaluation.svm import tuned_predictions
+from polyseme_pipelines.evaluation.statistics import accuracy, verdict
 from polyseme_pipelines.running.progress import progress
 
 _COMPONENTS = 2
@@ -30,6 +30,11 @@ _GAINS = {
     "avgc": ("The paper's AvgC over its global space", "avgc", "global"),
     "default": ("The default over global, weighted alike", "default", "weighted-global"),
 }
+
+PENALTIES = (0.001, 0.003, 0.01, 0.03, 0.1, 0.3, 1.0, 3.0, 10.0, 30.0, 100.0)
+
+_FIRST_PENALTY = PENALTIES.index(1.0)
+_TOLERANCE = 1e-2
 
 
 class _Features(NamedTuple):
@@ -83,16 +88,13 @@ def _classify(
             features = join(group, np.split(vectors.features(method), len(train.texts)))
             predicted, penalty = tuned_predictions(features[: len(labels)], labels, features[len(labels) :])
             estimates[key] = accuracy(predicted == truth)
-            figures = _figures(predicted, truth, estimates[key])
-            figures |= {
-                f"paper_{name}": Figure(value) for name, value in zip(_METRICS, theirs.get(key, ()), strict=False)
-            }
+            figures = _figures(predicted, truth)
+            for name, value in zip(_METRICS, theirs.get(key, ()), strict=False):
+                figures[f"paper_{name}"] = Figure(value)
             rows[key] = Row(label, figures, group, f"C = {penalty:g}")
             update(len(rows) / len(wanted))
     commonest = np.full(len(truth), classes[counts.argmax()])
-    rows["commonest"] = Row(
-        "Always the commonest class", _figures(commonest, truth, accuracy(commonest == truth)), CONTROLS
-    )
+    rows["commonest"] = Row("Always the commonest class", _figures(commonest, truth), CONTROLS)
     report.tables["scores"] = ScoreTable("Test scores, %", _COLUMNS, rows)
     gains = {}
     for key, (label, better, worse) in _GAINS.items():
@@ -123,8 +125,46 @@ def _wanted(model: Contents, bags: WordCounts, report: Report, default_only: boo
     return wanted | {"default": _Features("Default", OURS, own, "default")}
 
 
-def _figures(predicted: np.ndarray, truth: np.ndarray, right: Resampled) -> dict[str, Figure]:
+def _figures(predicted: np.ndarray, truth: np.ndarray) -> dict[str, Figure]:
     scores = precision_recall_fscore_support(truth, predicted, average="weighted", zero_division=0)[:3]
-    return {name: Figure(100 * score) for name, score in zip(_METRICS, scores, strict=False)} | {
-        "accuracy": right.figure()
-    }
+    figures = {name: Figure(100 * score) for name, score in zip(_METRICS, scores, strict=False)}
+    return figures | {"accuracy": accuracy(predicted == truth).figure()}
+
+
+def tuned_predictions(train: np.ndarray, labels: np.ndarray, test: np.ndarray) -> tuple[np.ndarray, float]:
+    """The test rows' labels, and the penalty that did best on the last quarter of each class's training rows."""
+    # One shift and one factor keep the features' geometry, and let one list of penalties suit them all.
+    centre = train.mean(axis=0)
+    scale = np.sqrt(np.square(train - centre).sum(axis=1).mean()) or 1.0
+    train, test = (train - centre) / scale, (test - centre) / scale
+    held = last_quarters(labels)
+    penalty = _climb(train[~held], labels[~held], train[held], labels[held]) if held.any() else 1.0
+    return _fit(train, labels, penalty).predict(test), penalty
+
+
+def last_quarters(labels: np.ndarray) -> np.ndarray:
+    """A mask of each class's last quarter. A random one would reward memorising, since posts quote their neighbours."""
+    held = np.zeros(len(labels), bool)
+    for label in np.unique(labels):
+        rows = np.flatnonzero(labels == label)
+        held[rows[len(rows) - len(rows) // 4 :]] = True
+    return held
+
+
+def _climb(train: np.ndarray, labels: np.ndarray, held: np.ndarray, held_labels: np.ndarray) -> float:
+    """Steps down the penalties, or failing that up, while the held-out accuracy rises."""
+
+    def score(place: int) -> float:
+        return _fit(train, labels, PENALTIES[place]).score(held, held_labels)
+
+    place, best = _FIRST_PENALTY, score(_FIRST_PENALTY)
+    for step in (-1, 1):
+        while 0 <= place + step < len(PENALTIES) and (tried := score(place + step)) > best:
+            place, best = place + step, tried
+        if place != _FIRST_PENALTY:
+            break
+    return PENALTIES[place]
+
+
+def _fit(features: np.ndarray, labels: np.ndarray, penalty: float) -> LinearSVC:
+    return LinearSVC(C=penalty, dual=False, tol=_TOLERANCE).fit(features, labels)

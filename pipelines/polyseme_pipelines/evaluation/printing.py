@@ -39,7 +39,7 @@ def describe_model(sizes: dict[str, int]) -> str:
 
 
 def cell(figure: Figure | None) -> str:
-    """As `61.4 ±0.2 [58.5, 64.2]`; a dash where the figure is undefined."""
+    """The figure in the form `61.4 ±0.2 [58.5, 64.2]`, or a dash where it is undefined."""
     if figure is None:
         return ""
     if figure.value is None:

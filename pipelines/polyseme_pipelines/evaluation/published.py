@@ -61,7 +61,7 @@ BEST = {"scws": max(map(max, SCWS.values()))} | {
 
 
 def credited(table: ScoreTable) -> ScoreTable:
-    """With each published figure under its authors' names. A saved report has both papers' in one column."""
+    """The table with each published figure under its authors' names. A saved one has both papers' in one column."""
     columns = {key: heading.replace("Paper", "Briakou et al.") for key, heading in table.columns.items()}
     rows = dict(table.rows)
     if "birae" in rows and "paper_300" in (figures := dict(rows["birae"].figures)):

@@ -51,7 +51,7 @@ class LabelledTexts:
 
 
 def read_scws(path: Path) -> list[RatedPair]:
-    """`ratings.txt`, or the folder that holds it."""
+    """Reads `ratings.txt`, or the folder that holds it."""
 
     def parse(fields: list[str]) -> RatedPair:
         if len(fields) != 18:
@@ -66,7 +66,7 @@ def read_scws(path: Path) -> list[RatedPair]:
 
 
 def read_wic(folder: Path, split: str) -> list[WicPair]:
-    """The split `train` or `dev`. The word is the lemma, as the benchmark gives it."""
+    """Reads the split `train` or `dev`. The word is the lemma, as the benchmark gives it."""
 
     def parse(fields: list[str]) -> tuple[Occurrence, Occurrence]:
         if len(fields) != 5 or not re.fullmatch(r"\d+-\d+", fields[2]):
@@ -104,7 +104,7 @@ def read_coarsewsd(folder: Path) -> dict[str, tuple[list[Occurrence], list[int]]
 
 
 def read_mrpc(folder: Path, split: str) -> LabelledTexts:
-    """The split `train` or `test`."""
+    """Reads the split `train` or `test`."""
 
     def parse(fields: list[str]) -> list[str]:
         if len(fields) != 5 or fields[0].lower() not in ("quality", "0", "1"):
@@ -179,7 +179,7 @@ def _gold(file: Path, parse: Callable[[list[str]], Parsed], expected: int) -> li
 
 
 def _rows(file: Path, parse: Callable[[list[str]], Parsed]) -> list[Parsed]:
-    """Tab-separated with no quoting: a reader that honours quotes joins some of these rows."""
+    """Parses lines of tab-separated fields. Quotation marks are text: honouring them would join some rows."""
     try:
         lines = file.read_text(encoding="utf-8-sig").split("\n")
     except OSError as error:

@@ -2,16 +2,12 @@
 
 from typing import NamedTuple
 
-import numpy as np
-
 from polyseme.alignment.aligning import UnifiedSpace
 from polyseme.alignment.anchoring import PAPER_ANCHORING
 from polyseme.contents import Contents
 from polyseme.errors import PolysemeError
-from polyseme.text.context import Context
 
 PAPER, OURS, CONTROLS = "The paper's recipe", "This model's alignment", "Controls"
-METRICS = {"avgsimc": "AvgSimC", "maxsimc": "MaxSimC"}
 
 
 class PaperRecipe(NamedTuple):
@@ -36,9 +32,3 @@ def paper_recipe(model: Contents) -> PaperRecipe:
             "those held out, so its criterion has nothing to choose."
         )
     return PaperRecipe(space, anchors, note)
-
-
-def whole_text_posteriors(model: Contents, contexts: list[Context]) -> np.ndarray:
-    """The paper's posterior: that of all the context's words, the target among them."""
-    trained = model.trained
-    return trained.topic_model.posteriors([trained.vocabulary.ids(context.words) for context in contexts])

@@ -73,17 +73,13 @@ class Report:
     @classmethod
     def from_json(cls, text: str | bytes) -> "Report":
         def row(saved: dict[str, Any]) -> Row:
-            figures = {key: Figure(**figure) for key, figure in saved["figures"].items()}
-            return Row(saved["label"], figures, saved["group"], saved["remark"])
+            return Row(**saved | {"figures": {key: Figure(**one) for key, one in saved["figures"].items()}})
 
         def table(saved: dict[str, Any]) -> ScoreTable:
-            return ScoreTable(
-                saved["title"], saved["columns"], {key: row(value) for key, value in saved["rows"].items()}
-            )
+            return ScoreTable(**saved | {"rows": {key: row(one) for key, one in saved["rows"].items()}})
 
         saved = json.loads(text)
-        tables = {key: table(value) for key, value in saved["tables"].items()}
-        return cls(saved["benchmark"], saved["title"], saved["model"], tables, saved["notes"])
+        return cls(**saved | {"tables": {key: table(one) for key, one in saved["tables"].items()}})
 
 
 def sizes(model: Contents) -> dict[str, int]:

@@ -20,11 +20,6 @@ BIRAE_NOTE = (
 _SHARES = (0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.8, 1.0, 1.25, 1.5, 2.0, 3.0, 5.0, 10.0)
 
 
-def birae_label(model: Contents) -> str:
-    """The row's label, which says whether the model's Bi-RAE is our variant or the published form."""
-    return BIRAE_VARIANT if model.birae.settings.predict else "Bi-RAE alone, with its decoder"
-
-
 def birae_notes(model: Contents) -> list[str]:
     return [BIRAE_NOTE] if "birae" in model.parts and model.birae.settings.predict else []
 

@@ -1,19 +1,26 @@
 """SCWS: how well similarities of words in context rank as people's ratings do."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
+import pandas as pd
 
+from polyseme.alignment.aligning import UnifiedSpace, align, align_on, no_rotations
+from polyseme.analysis.anchors.strategy_comparison import Trial
 from polyseme.contents import Contents
+from polyseme.similarity.topic_weighted import WordTable
 from polyseme_pipelines.evaluation import published, rival
+from polyseme_pipelines.evaluation.pairs import Scored, UsePairs
 from polyseme_pipelines.evaluation.readers import read_scws
-from polyseme_pipelines.evaluation.recipe import CONTROLS, OURS, PAPER, paper_recipe, whole_text_posteriors
+from polyseme_pipelines.evaluation.recipe import CONTROLS, OURS, PAPER, paper_recipe
 from polyseme_pipelines.evaluation.report import Figure, Report, Row, ScoreTable, sizes
-from polyseme_pipelines.evaluation.scws_methods import DRAWS, Scored, default_methods, own_methods, paper_methods
-from polyseme_pipelines.evaluation.statistics import RESAMPLES, Resampled, Spearman, mean_of, verdict
-from polyseme_pipelines.running.progress import progress
+from polyseme_pipelines.evaluation.statistics import RESAMPLES, Resampled, Spearman, mean_of, similarities, verdict
+from polyseme_pipelines.running.progress import progress, tracked
+
+DRAWS = 10
+COMPONENTS = (1, 2, 3, 8, 10)
 
 _ROWS = 27
 _PAPER_COLUMNS = {"paper_300": "Paper, 300d", "paper_500": "Paper, 500d"}
@@ -37,16 +44,13 @@ _GAINS = {
 
 
 def evaluate_scws(model: Contents, path: Path, *, default_only: bool = False) -> Report:
-    pairs, vocabulary = read_scws(path), model.vocabulary
-    occurrences = [pair.first for pair in pairs] + [pair.second for pair in pairs]
-    contexts = [occurrence.context(vocabulary.tokeniser) for occurrence in occurrences]
-    words = vocabulary.ids(context.word for context in contexts)
-    ratings = np.array([pair.rating for pair in pairs])
-    same = np.equal(*np.split(np.array([context.word for context in contexts]), 2))
+    pairs = read_scws(path)
+    uses, ratings = UsePairs(model, pairs), np.array([pair.rating for pair in pairs])
+    same = np.equal(*np.split(np.array([context.word for context in uses.contexts]), 2))
     odd = np.array([pair.number % 2 == 1 for pair in pairs])
     subsets = {
         "all": np.ones(len(pairs), bool),
-        "covered": (words >= 0).reshape(2, -1).all(axis=0),
+        "covered": (uses.words >= 0).reshape(2, -1).all(axis=0),
         "same": same,
         "different": ~same,
         "odd": odd,
@@ -60,17 +64,20 @@ def evaluate_scws(model: Contents, path: Path, *, default_only: bool = False) ->
 
     def methods() -> Iterator[Scored]:
         if not default_only:
-            recipe, posteriors = paper_recipe(model), whole_text_posteriors(model, contexts)
+            recipe = paper_recipe(model)
             notes.append(recipe.note)
             if recipe.space is not None:
                 notes.append(f"Random anchors: as many, from each topic's own words; mean ± spread of {DRAWS} draws.")
-            yield from paper_methods(recipe, words, posteriors)
-            yield from own_methods(model, contexts, words, posteriors)
+                yield from _paper_methods(uses, recipe.space, recipe.anchors)
+            yield uses.by_global_space()
+            yield from uses.by_topic_vectors("own", "Topic vectors", OURS, [model.space])
+            yield from uses.by_birae()
             on_odd = Spearman(ratings[odd], resamples=0)
-            scores, share = rival.tuned_rival(model, contexts, lambda scores: on_odd(scores[odd]).value)
-            notes.append(f"{rival.LABEL}: the context words' share, tuned on the odd pairs, is {share}.")
-            yield Scored("rival", rival.LABEL, OURS, [scores])
-        yield from default_methods(model, occurrences, contexts)
+            tuned, note = uses.by_rival(lambda scores: on_odd(scores[odd]).value, "odd")
+            notes.append(note)
+            yield tuned
+        yield uses.by_default()
+        yield from _default_controls(uses)
 
     correlations = {name: Spearman(ratings[chosen]) for name, chosen in subsets.items()}
     estimates: dict[str, dict[str, Resampled]] = {}
@@ -97,6 +104,63 @@ def evaluate_scws(model: Contents, path: Path, *, default_only: bool = False) ->
     }
     tables = {key: table for key, table in tables.items() if table.rows}
     return Report("scws", "SCWS: similarity of words in context", sizes(model), tables, notes)
+
+
+def score_alignments(model: Contents, curves: Mapping[str, Sequence[Trial]], against: str, path: Path) -> pd.DataFrame:
+    """A row for each trial: Spearman × 100 by the paper's AvgSimC, which rests on the topic vectors alone.
+
+    `scws_gain` is the difference from the strategy `against` at the same count, paired over the resampled pairs.
+    """
+    pairs = read_scws(path)
+    uses, spearman = UsePairs(model, pairs), Spearman(np.array([pair.rating for pair in pairs]))
+
+    def score(trial: Trial) -> Resampled:
+        # The trial's own `space` is not used, since the trial would then keep it in memory.
+        space = align_on(trial.spaces, trial.anchoring, trial.anchors)
+        return spearman(similarities(WordTable(space, uses.words).vectors(uses.words, uses.posteriors)))
+
+    scores = {name: list(map(score, curve)) for name, curve in tracked("SCWS", curves.items())}
+    rows = []
+    for name, own in scores.items():
+        for mine, theirs in zip(own, scores[against], strict=True):
+            gain = Figure(None) if name == against else mine.minus(theirs).figure()
+            rows.append([number for one in (mine.figure(), gain) for number in (one.value, one.low, one.high)])
+    columns = [f"{column}{end}" for column in ("scws", "scws_gain") for end in ("", "_low", "_high")]
+    return pd.DataFrame(rows, columns=columns, dtype=float)
+
+
+def _paper_methods(uses: UsePairs, space: UnifiedSpace, anchors: int) -> Iterator[Scored]:
+    """The rows of the paper's Table 1, and its two controls."""
+    spaces, words = space.spaces, uses.words
+    yield Scored("global", "Global space", PAPER, [similarities(spaces.global_vectors(words) * (words >= 0)[:, None])])
+    drawn = replace(space.anchoring, strategy="random", count=anchors)
+    random = [align(spaces, replace(drawn, seed=seed)) for seed in range(DRAWS)]
+    yield from uses.by_topic_vectors("random", "Random anchors", PAPER, random)
+    yield from uses.by_topic_vectors("paper", "Chosen anchors", PAPER, [space])
+    for count in COMPONENTS:
+        yield from uses.by_topic_vectors(f"mixture{count}", f"Mixture of {count}", PAPER, [space], count)
+    unaligned = replace(space, rotations=no_rotations(spaces))
+    yield from uses.by_topic_vectors("unaligned", "No alignment", CONTROLS, [unaligned])
+    yield from uses.by_topic_vectors("shuffled", "Contexts shuffled", CONTROLS, [space], order=_shuffle(len(words)))
+
+
+def _default_controls(uses: UsePairs) -> Iterator[Scored]:
+    model, occurrences = uses.model, uses.occurrences
+    bare = [model.context(occurrence.word, "") for occurrence in occurrences]
+    shuffled = [
+        occurrences[other]._replace(word=occurrence.word).context(model.tokeniser)
+        for occurrence, other in zip(occurrences, _shuffle(len(occurrences)), strict=True)
+    ]
+    yield Scored("default-no-contexts", "Default, no contexts", CONTROLS, [similarities(model.vectors(bare))])
+    yield Scored("default-shuffled", "Default, contexts shuffled", CONTROLS, [similarities(model.vectors(shuffled))])
+
+
+def _shuffle(occurrences: int) -> np.ndarray:
+    """An order of the uses that gives each pair both contexts of another."""
+    order = np.random.default_rng(0).permutation(occurrences // 2)
+    donors = np.empty_like(order)
+    donors[order] = np.roll(order, 1)
+    return np.concatenate([donors, donors + len(donors)])
 
 
 def _with_spread(figure: Figure, drawn: list[Resampled]) -> Figure:

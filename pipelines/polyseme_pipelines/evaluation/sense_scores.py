@@ -46,7 +46,7 @@ class Scores(NamedTuple):
 
 
 def score_word(model: Contents, word: str, contexts: Sequence[Context], labels: Sequence[object]) -> Scores | None:
-    """None for a word that the model lacks. The uses are only assigned: the senses come from the model's corpus."""
+    """Assigns the uses to the senses of the model's corpus, and scores that. None if the model lacks the word."""
     try:
         return Scores.of(model.inventory(word).assign(contexts), labels)
     except UnknownWordError:

@@ -1,17 +1,18 @@
-"""Any table of labelled uses: a benchmark's, or a user's own sample from the concordance."""
+"""How well the senses found match those that people labelled: in CoarseWSD, or in any table of labelled uses."""
 
 from collections import defaultdict
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
 from polyseme.contents import Contents
 from polyseme.errors import PolysemeError, Setting
-from polyseme.senses.sense import By
 from polyseme.text.context import Context
+from polyseme_pipelines.evaluation.readers import read_coarsewsd
 from polyseme_pipelines.evaluation.report import Figure, Report, Row, ScoreTable, sizes
 from polyseme_pipelines.evaluation.sense_scores import HOW_TO_READ, KINDS, MEASURES, Scores, mean_figures, score_word
 from polyseme_pipelines.reading import ReadOptions, ReadReport, list_columns, read_documents
-from polyseme_pipelines.running.progress import progress
+from polyseme_pipelines.running.progress import tracked
 
 _NEEDED = ("word", "before", "after")
 _WORDS_NAMED = 20
@@ -21,61 +22,84 @@ _SEMEVAL_TITLE = (
     "SemEval-2010: do its senses part a word's uses as people did? Polyseme's settings were chosen on half of these "
     "words, so it may do worse on others."
 )
+_TUNED_ON = ("apple", "bow", "deck", "mole", "spring")
+_COARSEWSD_COLUMNS = {"purity": MEASURES["purity"], "one_sense": "Purity of one sense, %", "ari": MEASURES["ari"]}
+_COARSEWSD_COLUMNS |= {"senses": MEASURES["senses"], "labelled": "Labelled senses"}
 
 
-class Item(NamedTuple):
-    """Each word and class is scored apart."""
+class ScoredWord(NamedTuple):
+    """A word in one of its classes. Each is scored apart."""
 
     query: str
     word_class: str
 
 
-def evaluate_senses(model: Contents, path: Path, label_column: str | None = None, encoding: str = "utf-8") -> Report:
-    items, notes = read_labelled_uses(model, path, label_column, encoding)
-    whole = {item: Scores.of_one_sense(labels) for item, (_, labels) in items.items()}
-    found: dict[By, dict[Item, Scores | None]] = {}
-    for by in dict.fromkeys([model.by, *model.kinds]):
-        with progress(KINDS[by], len(items)) as update:
-            found[by] = {}
-            for item, (contexts, labels) in items.items():
-                found[by][item] = score_word(model.using(by), item.query, contexts, labels)
-                update(len(found[by]))
+LabelledUses = Mapping[ScoredWord, tuple[list[Context], Sequence[object]]]
 
+
+def evaluate_senses(model: Contents, path: Path, label_column: str | None = None, encoding: str = "utf-8") -> Report:
+    items, remarks = read_labelled_uses(model, path, label_column, encoding)
+    tables, lacking = _score(model, items, MEASURES | {"labelled": "Labelled senses"}, "All words")
+    uses = sum(len(labels) for _, labels in items.values())
+    notes = [f"Words: {len(items):,}. Uses: {uses:,}. Each use goes to its likeliest sense.", HOW_TO_READ, *remarks]
+    folder = path.absolute().parent.name
+    title = f"Labelled uses: senses against the labels in {folder}/{path.name}"
+    return Report("senses", _SEMEVAL_TITLE if folder == _SEMEVAL else title, sizes(model), tables, notes + lacking)
+
+
+def evaluate_coarsewsd(model: Contents, path: Path) -> Report:
+    items = {
+        ScoredWord(word, ""): ([one.context(model.tokeniser) for one in occurrences], labels)
+        for word, (occurrences, labels) in read_coarsewsd(path).items()
+    }
+    tables, lacking = _score(model, items, _COARSEWSD_COLUMNS, "")
+    sentences = sum(len(labels) for _, labels in items.values())
+    counted = f"Words: {len(items)}. Sentences: {sentences:,}. Each sentence goes to its likeliest sense."
+    notes = [counted, HOW_TO_READ, "Neither paper reports CoarseWSD."]
+    if tuned := [item.query for item in items if item.query in _TUNED_ON]:
+        notes.append(f"Polyseme's senses were tuned on these words, which flatters their figures: {', '.join(tuned)}.")
+    return Report("coarsewsd", "CoarseWSD: senses against labelled senses", sizes(model), tables, notes + lacking)
+
+
+def _score(
+    model: Contents, items: LabelledUses, columns: dict[str, str], all_words: str
+) -> tuple[dict[str, ScoreTable], list[str]]:
+    """A table of means, a table of the words with these `columns`, and a note on any word that the model lacks.
+
+    The means over all the words stand under the heading `all_words`, and those over each class under its name.
+    """
+    whole = {item: Scores.of_one_sense(labels) for item, (_, labels) in items.items()}
+    found = {
+        by: {item: score_word(model.using(by), item.query, *items[item]) for item in tracked(KINDS[by], items)}
+        for by in dict.fromkeys([model.by, *model.kinds])
+    }
     classes = list(dict.fromkeys(item.word_class for item in items))
-    rows = {}
+    means = {}
     for chosen in [None, *classes] if len(classes) > 1 else [None]:
         own = [item for item in items if chosen in (None, item.word_class)]
-        prefix, group = ("", "All words") if chosen is None else (f"{chosen}-", chosen or "No class")
+        prefix, group = ("", all_words) if chosen is None else (f"{chosen}-", chosen or "No class")
         for by, scores in found.items():
             figures = mean_figures([scores[item] or whole[item] for item in own])
-            rows[prefix + ("default" if by == model.by else by)] = Row(KINDS[by], figures, group)
-        rows[f"{prefix}one-sense"] = Row("One sense a word", mean_figures([whole[item] for item in own]), group)
+            means[prefix + ("default" if by == model.by else by)] = Row(KINDS[by], figures, group)
+        means[f"{prefix}one-sense"] = Row("One sense a word", mean_figures([whole[item] for item in own]), group)
     words = {}
-    for item, (_, labels) in items.items():
-        scored = found[model.by][item]
-        figures = mean_figures([scored or whole[item]]) | {"labelled": Figure(len(set(labels)))}
+    for item, scored in found[model.by].items():
+        figures = mean_figures([scored or whole[item]])
+        figures |= {"one_sense": Figure(whole[item].purity), "labelled": Figure(len(set(items[item][1])))}
         name = f"{item.query}, {item.word_class}" if item.word_class else item.query
-        words[name] = Row(name, figures, remark="" if scored else "not in the model")
-
-    uses = sum(len(labels) for _, labels in items.values())
-    notes = [f"Words: {len(items):,}. Uses: {uses:,}. Each use goes to its likeliest sense.", HOW_TO_READ, *notes]
-    if lacking := [item.query for item, scores in found[model.by].items() if scores is None]:
-        named = ", ".join(lacking[:_WORDS_NAMED]) + (" and others" if len(lacking) > _WORDS_NAMED else "")
-        notes.append(f"Not in the model, and so counted as one sense: {named}.")
+        words[name] = Row(name, {key: figures[key] for key in columns}, remark="" if scored else "not in the model")
     tables = {
-        "scores": ScoreTable("Means over the words", MEASURES, rows),
-        "words": ScoreTable("Each word", MEASURES | {"labelled": "Labelled senses"}, words),
+        "scores": ScoreTable("Means over the words", MEASURES, means),
+        "words": ScoreTable("Each word", columns, words),
     }
-    folder = path.absolute().parent.name
-    title = (
-        _SEMEVAL_TITLE if folder == _SEMEVAL else f"Labelled uses: senses against the labels in {folder}/{path.name}"
-    )
-    return Report("senses", title, sizes(model), tables, notes)
+    lacking = [item.query for item, scored in found[model.by].items() if scored is None]
+    named = ", ".join(lacking[:_WORDS_NAMED]) + (" and others" if len(lacking) > _WORDS_NAMED else "")
+    return tables, [f"Not in the model, and so counted as one sense: {named}."] if lacking else []
 
 
 def read_labelled_uses(
     model: Contents, path: Path, label_column: str | None, encoding: str
-) -> tuple[dict[Item, tuple[list[Context], list[str]]], list[str]]:
+) -> tuple[dict[ScoredWord, tuple[list[Context], list[str]]], list[str]]:
     """Each item's uses and their labels, and notes on the table."""
     columns = {name.strip().lower(): name for name in list_columns([path], ReadOptions(encoding=encoding))}
     if missing := [name for name in _NEEDED if name not in columns]:
@@ -92,7 +116,7 @@ def read_labelled_uses(
         raise PolysemeError(
             f"{path} has no column {label_column!r}; name its labels with ", Setting("label_column"), "."
         )
-    items: dict[Item, tuple[list[Context], list[str]]] = defaultdict(lambda: ([], []))
+    items: dict[ScoredWord, tuple[list[Context], list[str]]] = defaultdict(lambda: ([], []))
     unlabelled = 0
     for row in read_documents([path], ReadOptions(encoding=encoding, text_column=columns["word"]), ReadReport()):
         cells = {name: row.metadata.get(column, "") for name, column in columns.items()}
@@ -102,7 +126,7 @@ def read_labelled_uses(
         typed = cells.get("query") or row.text.strip()
         sought = model.vocabulary.fold(typed) if typed in model.vocabulary else typed.replace("_", " ")
         query = model.query(sought).name or typed
-        contexts, labels = items[Item(query, cells.get("class", ""))]
+        contexts, labels = items[ScoredWord(query, cells.get("class", ""))]
         # An exported table has the word as it is written, and its `form` in lower case.
         form = cells.get("form") or row.text.strip()
         form = row.text.strip() if model.tokeniser.fold(row.text) == form else form

@@ -5,12 +5,12 @@ from pathlib import Path
 import numpy as np
 
 from polyseme.contents import Contents
-from polyseme.similarity.topic_weighted import WordTable
 from polyseme_pipelines.evaluation import rival
+from polyseme_pipelines.evaluation.pairs import Scored, UsePairs
 from polyseme_pipelines.evaluation.readers import read_wic
-from polyseme_pipelines.evaluation.recipe import METRICS, OURS, PAPER, paper_recipe, whole_text_posteriors
+from polyseme_pipelines.evaluation.recipe import PAPER, paper_recipe
 from polyseme_pipelines.evaluation.report import Figure, Report, Row, ScoreTable, sizes
-from polyseme_pipelines.evaluation.statistics import accuracy, best_threshold, similarities, verdict
+from polyseme_pipelines.evaluation.statistics import accuracy, best_threshold, verdict
 from polyseme_pipelines.running.progress import progress
 
 _GAINS = {"own-global": "Over the global space", "rival": "Over global + context words", "birae": "Over Bi-RAE alone"}
@@ -18,12 +18,9 @@ _GAINS = {"own-global": "Over the global space", "rival": "Over global + context
 
 def evaluate_wic(model: Contents, path: Path, *, default_only: bool = False) -> Report:
     train, dev = read_wic(path, "train"), read_wic(path, "dev")
-    pairs, vocabulary = train + dev, model.vocabulary
-    occurrences = [pair.first for pair in pairs] + [pair.second for pair in pairs]
-    contexts = [occurrence.context(vocabulary.tokeniser) for occurrence in occurrences]
-    words = vocabulary.ids(context.word for context in contexts)
-    truth = np.array([pair.same_sense for pair in pairs])
-    known, training = words[: len(pairs)] >= 0, np.arange(len(pairs)) < len(train)
+    pairs = train + dev
+    uses, truth = UsePairs(model, pairs), np.array([pair.same_sense for pair in pairs])
+    known, training = uses.words[: len(pairs)] >= 0, np.arange(len(pairs)) < len(train)
     notes = [
         "The threshold is fitted on the training pairs. Brackets hold 95% bootstrap intervals, paired for differences.",
         f"The model lacks the word of {np.sum(~known & ~training):,} development pairs, which get the commoner answer "
@@ -34,31 +31,21 @@ def evaluate_wic(model: Contents, path: Path, *, default_only: bool = False) -> 
     def right(scores: np.ndarray) -> np.ndarray:
         return answers(scores, known, training, truth[training]) == truth
 
-    scored: dict[str, tuple[str, str, np.ndarray]] = {}
+    scored: list[Scored] = []
     with progress("WiC", 3) as update:
         if not default_only:
             recipe = paper_recipe(model)
-            notes.append(recipe.note)
             if recipe.space is not None:
-                table, posteriors = WordTable(recipe.space, words), whole_text_posteriors(model, contexts)
-                for metric, name in METRICS.items():
-                    vectors = table.vectors(words, posteriors, likeliest=metric == "maxsimc")
-                    scored[f"paper-{metric}"] = name, PAPER, similarities(vectors)
+                scored += uses.by_topic_vectors("paper", "", PAPER, [recipe.space])
             update(1)
-            scored["own-global"] = "Global space", OURS, similarities(model.vectors(contexts, "global"))
-            if "birae" in model.parts:
-                scored["birae"] = rival.birae_label(model), OURS, similarities(model.vectors(contexts, "birae"))
-                without = similarities(model.without("birae").vectors(contexts))
-                scored["default-no-birae"] = "Default, without Bi-RAE", OURS, without
-            notes += rival.birae_notes(model)
-            scores, share = rival.tuned_rival(model, contexts, lambda scores: right(scores)[training].mean())
-            notes.append(f"{rival.LABEL}: the context words' share, tuned on the training pairs, is {share}.")
-            scored["rival"] = rival.LABEL, OURS, scores
+            tuned, note = uses.by_rival(lambda scores: right(scores)[training].mean(), "training")
+            scored += [uses.by_global_space(), *uses.by_birae(), tuned]
+            notes += [recipe.note, *rival.birae_notes(model), note]
             update(2)
-        scored["default"] = "Default", OURS, similarities(model.vectors(contexts))
+        scored.append(uses.by_default())
 
     rows, estimates = {}, {}
-    for key, (label, group, scores) in scored.items():
+    for key, label, group, (scores,) in scored:
         correct = right(scores)
         estimates[key] = accuracy(correct[~training])
         rows[key] = Row(label, {"dev": estimates[key].figure(), "train": Figure(100 * correct[training].mean())}, group)

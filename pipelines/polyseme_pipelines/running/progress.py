@@ -3,10 +3,10 @@
 import html
 import json
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterator
 from contextlib import contextmanager
 from datetime import timedelta
-from typing import Literal, NamedTuple
+from typing import Literal, NamedTuple, TypeVar
 
 from rich.console import Console
 
@@ -34,7 +34,7 @@ class Quotation(str):
 
 
 Event = StageProgress | Remark
-Update = Callable[[float], None]
+Item = TypeVar("Item")
 
 FORESEEN = (PolysemeError, OSError, MemoryError)
 
@@ -66,7 +66,7 @@ def duration(seconds: float) -> str:
 
 
 @contextmanager
-def progress(label: str, total: float = 1.0) -> Iterator[Update]:
+def progress(label: str, total: float = 1.0) -> Iterator[Callable[[float], None]]:
     """Yields a function to call with the amount done so far, out of `total`."""
     started, resumed_from = time.monotonic(), None
 
@@ -85,6 +85,14 @@ def progress(label: str, total: float = 1.0) -> Iterator[Update]:
     _emit(StageProgress(label))
     with (_cell if _console.is_jupyter else _bar if _console.is_terminal else _lines)(label, summary) as show:
         yield update
+
+
+def tracked(label: str, items: Collection[Item]) -> Iterator[Item]:
+    """Yields the items, and shows how many are done."""
+    with progress(label, len(items)) as update:
+        for done, item in enumerate(items, 1):
+            yield item
+            update(done)
 
 
 def _emit(event: Event) -> None:

@@ -2,11 +2,10 @@
 
 import pytest
 
-from polyseme_pipelines.evaluation import svm
+from polyseme_pipelines.evaluation import classification
 from polyseme_pipelines.evaluation.classification import evaluate_20news
-from polyseme_pipelines.evaluation.coarsewsd import evaluate_coarsewsd
 from polyseme_pipelines.evaluation.scws import evaluate_scws
-from polyseme_pipelines.evaluation.senses import evaluate_senses
+from polyseme_pipelines.evaluation.senses import evaluate_coarsewsd, evaluate_senses
 from polyseme_pipelines.evaluation.wic import evaluate_wic
 
 
@@ -44,7 +43,7 @@ def test_wic(demo_contents, real):
 
 def test_20_newsgroups(demo_contents, real, monkeypatch):
     # Tuning the penalty would take three times as long as the rest.
-    monkeypatch.setattr(svm, "_climb", lambda *_: 1.0)
+    monkeypatch.setattr(classification, "_climb", lambda *_: 1.0)
     assert evaluate_20news(demo_contents, real / "20news", default_only=True).value("default", "accuracy") >= 65.5
 
 

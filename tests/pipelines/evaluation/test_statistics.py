@@ -6,7 +6,7 @@ from scipy import stats
 from sklearn.metrics.cluster import contingency_matrix
 from sklearn.svm import LinearSVC
 
-from polyseme_pipelines.evaluation import statistics, svm
+from polyseme_pipelines.evaluation import classification, statistics
 from polyseme_pipelines.evaluation.report import Figure
 from polyseme_pipelines.evaluation.statistics import Spearman
 from polyseme_pipelines.evaluation.wic import answers
@@ -85,7 +85,7 @@ def test_purity_is_that_of_scikit_learns_contingency_table(pairs):
 
 
 def test_the_tuning_split_is_the_last_quarter_of_each_class():
-    assert np.flatnonzero(svm.last_quarters(np.array([*"aaaaaaaabbbbccc"]))).tolist() == [6, 7, 11]
+    assert np.flatnonzero(classification.last_quarters(np.array([*"aaaaaaaabbbbccc"]))).tolist() == [6, 7, 11]
 
 
 def test_the_svm_is_as_good_as_scikit_learns_at_any_scale_and_never_sees_the_test_rows():
@@ -93,11 +93,11 @@ def test_the_svm_is_as_good_as_scikit_learns_at_any_scale_and_never_sees_the_tes
     labels = random.integers(3, size=1600)
     features = random.normal(size=(1600, 10)) + 1.5 * np.eye(10)[labels]
     train, test = features[:800], features[800:]
-    predicted, penalty = svm.tuned_predictions(train, labels[:800], test)
+    predicted, penalty = classification.tuned_predictions(train, labels[:800], test)
     assert np.mean(predicted == LinearSVC().fit(train, labels[:800]).predict(test)) > 0.97
-    scaled, _ = svm.tuned_predictions(train / 1000 + 5, labels[:800], test / 1000 + 5)
+    scaled, _ = classification.tuned_predictions(train / 1000 + 5, labels[:800], test / 1000 + 5)
     assert (scaled == predicted).all()
-    beside_others, same_penalty = svm.tuned_predictions(train, labels[:800], np.vstack([test, test + 100]))
+    beside_others, same_penalty = classification.tuned_predictions(train, labels[:800], np.vstack([test, test + 100]))
     assert (beside_others[:800] == predicted).all()
     assert same_penalty == penalty
 
@@ -106,6 +106,6 @@ def test_the_penalty_rises_where_the_classes_need_it():
     random = np.random.default_rng(0)
     labels, noise = random.integers(2, size=800), random.normal(size=800)
     features = np.column_stack([noise + 0.03 * labels, noise])
-    predicted, penalty = svm.tuned_predictions(features[:600], labels[:600], features[600:])
+    predicted, penalty = classification.tuned_predictions(features[:600], labels[:600], features[600:])
     assert penalty > 1
     assert np.mean(predicted == labels[600:]) > 0.95
