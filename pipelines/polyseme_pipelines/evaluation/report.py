@@ -73,10 +73,11 @@ class Report:
     @classmethod
     def from_json(cls, text: str | bytes) -> "Report":
         def row(saved: dict[str, Any]) -> Row:
-            return Row(**saved | {"figures": {key: Figure(**one) for key, one in saved["figures"].items()}})
+            figures = {key: Figure(**one) for key, one in saved["figures"].items()}
+            return Row(saved["label"], figures, saved["group"], saved["remark"])
 
         def table(saved: dict[str, Any]) -> ScoreTable:
-            return ScoreTable(**saved | {"rows": {key: row(one) for key, one in saved["rows"].items()}})
+            return ScoreTable(saved["title"], saved["columns"], {key: row(one) for key, one in saved["rows"].items()})
 
         saved = json.loads(text)
         return cls(**saved | {"tables": {key: table(one) for key, one in saved["tables"].items()}})

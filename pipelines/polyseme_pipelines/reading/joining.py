@@ -15,13 +15,7 @@ from polyseme_pipelines.reading.formats.delimited import open_delimited
 from polyseme_pipelines.reading.metadata import as_metadata
 from polyseme_pipelines.reading.records import Document, ReadOptions, ReadReport
 from polyseme_pipelines.reading.sources import COMPRESSIONS, Source
-from polyseme_pipelines.reading.tables import (
-    Label,
-    Row,
-    Table,
-    find_name,
-    folded,
-)
+from polyseme_pipelines.reading.tables import Label, Row, Table, find_name, folded
 from polyseme_pipelines.reading.text_column import TITLE_NAMES
 
 FILE_NAMES = ("path", "file path", "filepath", "file", "file name", "filename", "fileid", "file id")

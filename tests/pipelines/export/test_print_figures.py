@@ -83,7 +83,7 @@ def test_a_letter_is_sought_in_the_installed_fonts_and_never_lost_silently(demo,
     from matplotlib import get_data_path
 
     monkeypatch.setattr(canvas, "_installed_fonts", lambda: [f"{get_data_path()}/fonts/ttf/STIXGeneral.ttf"])
-    assert fonts.families_for("a⌖") == (("STIXGeneral",), "")
+    assert canvas._families_for("a⌖") == (("STIXGeneral",), "")
     with pytest.warns(UserWarning, match=r"U\+A000"):
         assert "No installed font has U+A000" in text_in_pdf(bars_labelled(demo, "\ua000"))
     assert "\ua000" in to_bytes(bars_labelled(demo, "\ua000"), "svg").decode()

@@ -5,15 +5,7 @@ import pandas as pd
 
 from polyseme.alignment.anchor_lists import Candidates
 from polyseme.alignment.strategies import strategy_named
-from polyseme_pipelines.export.figures.canvas import (
-    PAGE,
-    Picture,
-    count_ticks,
-    key,
-    legend_below,
-    new_figure,
-    new_grid,
-)
+from polyseme_pipelines.export.figures.canvas import PAGE, Picture, count_ticks, key, legend_below, new_figure, new_grid
 from polyseme_pipelines.export.looks import GREY
 
 BINS = 50

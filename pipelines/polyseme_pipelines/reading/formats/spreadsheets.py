@@ -15,12 +15,7 @@ from polyseme_pipelines.reading import limits, tables
 from polyseme_pipelines.reading.headers import table_from_grid
 from polyseme_pipelines.reading.records import UnusableFileError
 from polyseme_pipelines.reading.sources import Source
-from polyseme_pipelines.reading.tables import (
-    SKIPPED_BEFORE,
-    Merged,
-    Row,
-    Table,
-)
+from polyseme_pipelines.reading.tables import SKIPPED_BEFORE, Merged, Row, Table
 
 STYLES = {"xl/styles.xml", "xl/styles.bin"}
 FILLED_CELL = re.compile(rb'<(?:\w+:)?c r="([A-Z]{1,3})(\d{1,9})"[^<>]*(?<!/)><(?!/)')

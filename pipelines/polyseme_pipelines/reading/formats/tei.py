@@ -6,14 +6,7 @@ from typing import NamedTuple
 from xml.etree.ElementTree import Element
 
 from polyseme_pipelines.reading.formats import xml_trees
-from polyseme_pipelines.reading.formats.xml_trees import (
-    BREAK,
-    GLUE,
-    NEW_LINE,
-    Record,
-    inner_text,
-    tidied,
-)
+from polyseme_pipelines.reading.formats.xml_trees import BREAK, GLUE, NEW_LINE, Record, inner_text, tidied
 from polyseme_pipelines.reading.sources import Source
 from polyseme_pipelines.reading.tables import Row, Table, make_table
 
