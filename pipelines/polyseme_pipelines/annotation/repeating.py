@@ -15,8 +15,7 @@ from polyseme.contents import open_contents
 from polyseme.errors import PolysemeError, Setting
 from polyseme.senses.entries.store import Store
 from polyseme.storage.folder import ENTRIES, MANIFEST
-from polyseme_pipelines.annotation.archive import word_tables
-from polyseme_pipelines.annotation.recipe import SETTINGS, STUDY, Recipe
+from polyseme_pipelines.annotation.archive import SETTINGS, STUDY, Recipe, word_tables
 from polyseme_pipelines.build.example import build_example
 from polyseme_pipelines.build.request import Request
 from polyseme_pipelines.build.run import build
@@ -30,7 +29,7 @@ _OF_A_LINE = ["document", "start", "label"]
 _TOLERANCE = 0.001
 
 
-class Agreement(NamedTuple):
+class RepeatedTable(NamedTuple):
     """One of the archive's tables: its number of `rows`, and how many of those came out the `same`."""
 
     name: str
@@ -38,7 +37,7 @@ class Agreement(NamedTuple):
     same: int
 
 
-def repeat_study(archive: Path, inputs: Sequence[Path], out: Path, options: Mapping[str, Any]) -> list[Agreement]:
+def repeat_study(archive: Path, inputs: Sequence[Path], out: Path, options: Mapping[str, Any]) -> list[RepeatedTable]:
     """Builds `out` unless it is a model already. `options` are a build's, and overrule the study's."""
     files = _unpacked(archive)
     try:
@@ -59,7 +58,7 @@ def repeat_study(archive: Path, inputs: Sequence[Path], out: Path, options: Mapp
         store.copy(out).secure()
     study = Study(model, compare(model, **recipe.comparison)) if recipe.comparison else None
     again = word_tables(model, recipe.word, Timelines.of(study, [recipe.word]) if study else None)
-    return [_agreement(name, files[name], again.get(name)) for name in _COMPARED if name in files]
+    return [_compared(name, files[name], again.get(name)) for name in _COMPARED if name in files]
 
 
 def _unpacked(archive: Path) -> dict[str, bytes]:
@@ -88,18 +87,18 @@ def _build(recipe: Recipe, inputs: Sequence[Path], out: Path, options: Mapping[s
     say(f"Built {out}. `polyseme refresh {out}` reads its other words, for Discover and Compare.")
 
 
-def _agreement(name: str, published: bytes, repeated: bytes | None) -> Agreement:
+def _compared(name: str, published: bytes, repeated: bytes | None) -> RepeatedTable:
     try:
         old = pd.read_csv(io.BytesIO(published), encoding="utf-8-sig")
         if repeated is None:
-            return Agreement(name, len(old), 0)
+            return RepeatedTable(name, len(old), 0)
         new = pd.read_csv(io.BytesIO(repeated), encoding="utf-8-sig")
         if name == "lines.csv":
             both = old[_OF_A_LINE].astype("string").merge(new[_OF_A_LINE].astype("string"))
-            return Agreement(name, max(len(old), len(new)), len(both))
+            return RepeatedTable(name, max(len(old), len(new)), len(both))
         numbers = old.select_dtypes("number")
         others = new.reindex(numbers.index, columns=numbers.columns).apply(pd.to_numeric, errors="coerce")
     except (ValueError, KeyError) as error:
         raise PolysemeError(f"The study's {name} is not as it was exported: {error}.") from error
     same = np.isclose(numbers.astype(float), others.astype(float), rtol=1e-4, atol=_TOLERANCE, equal_nan=True)
-    return Agreement(name, max(len(old), len(new)), int(same.all(axis=1).sum()))
+    return RepeatedTable(name, max(len(old), len(new)), int(same.all(axis=1).sum()))

@@ -50,7 +50,7 @@ def read_sheet(file: Path, **options: Any) -> pd.DataFrame:
 
 
 def answers_in_sheet(model: Contents, word: str | None, sheet: pd.DataFrame, annotator: str) -> dict[str, list[Answer]]:
-    """For the word or, with none, for each in the column `query`.
+    """The sheet's answers for the word or, with none, for each word in the column `query`.
 
     A sheet may come back after the senses have changed places, so a number names no sense in it.
     """
@@ -157,7 +157,7 @@ def _has_place(row: list[str], header: list[str]) -> bool:
 
 
 def _signed(table: pd.DataFrame, label: str) -> pd.DataFrame:
-    """A name that was typed once holds for the whole tab. A row with a `time` was saved by Polyseme, as it is."""
+    """Fills in a name that was typed once for the whole tab. A row with a `time` is Polyseme's, and stays as it is."""
     if "annotator" not in table:
         return table
     names = {category_key(name): name for name in table["annotator"] if name}

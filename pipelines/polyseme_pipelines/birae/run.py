@@ -1,36 +1,76 @@
 """Reads the text, trains with checkpoints, and adds the weights to the model."""
 
+import hashlib
+import heapq
+import io
 import tempfile
 import time
-from collections.abc import Sequence
+import zipfile
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
+from operator import itemgetter
 from pathlib import Path
 
 import numpy as np
 
 from polyseme.contents import Contents
+from polyseme.encoders.birae.batches import Sentences
 from polyseme.encoders.birae.encoder import PART, BiRae, centred_vectors
 from polyseme.encoders.birae.settings import Settings
 from polyseme.encoders.birae.trainer import Trainer
-from polyseme.storage.folder import Part
-from polyseme_pipelines.birae.checkpoint import SavedRun
-from polyseme_pipelines.birae.passages import read_passages
-from polyseme_pipelines.reading import ReadOptions
+from polyseme.errors import PolysemeError, Setting
+from polyseme.storage.folder import Part, replace_file
+from polyseme.text.vocabulary import Vocabulary
+from polyseme_pipelines.reading import ReadOptions, ReadReport, read_documents
 from polyseme_pipelines.running.progress import progress, say
 
 SECONDS_BETWEEN_CHECKPOINTS = 30
 
 _POINTS_IN_A_CURVE = 100
 
+_CHECKPOINT = "birae-checkpoint.npz"
+
+_GOLDEN_RATIO = (5**0.5 - 1) / 2
+
+
+class SavedRun:
+    """A run's state in one file, which only the same text, vectors and settings resume."""
+
+    def __init__(self, folder: Path, trainer: Trainer, global_vectors: np.ndarray) -> None:
+        self.file, self._trainer = folder / _CHECKPOINT, trainer
+        digest = hashlib.sha256(repr(trainer.settings).encode())
+        for array in (trainer.sentences.words, trainer.sentences.starts, global_vectors):
+            digest.update(array.tobytes())
+        self._key = digest.hexdigest()
+
+    def resume(self) -> None:
+        if not self.file.exists():
+            return
+        try:
+            with self.file.open("rb") as stream, np.load(stream, allow_pickle=False) as saved:
+                if saved["key"] != self._key:
+                    say("The checkpoint is of other text or settings, so training starts afresh.")
+                    return
+                self._trainer.restore(saved)
+        except (ValueError, KeyError, EOFError, zipfile.BadZipFile):
+            say(f"{self.file} is damaged, so training starts afresh.")
+        else:
+            say(f"Resuming after step {len(self._trainer.losses):,} of {self._trainer.steps:,}.")
+
+    def save(self) -> None:
+        content = io.BytesIO()
+        np.savez(content, allow_pickle=False, key=self._key, **self._trainer.state())
+        replace_file(self.file, content.getvalue())
+
 
 def add_birae(
     model: Contents, inputs: Sequence[Path], options: ReadOptions, settings: Settings, max_words: int
 ) -> Part:
-    """The model changes only at the end, in one step."""
+    """Trains Bi-RAE on the inputs. The model changes only at the end, in one step."""
     # A folder that cannot be written should fail now, and not after the training.
     with tempfile.NamedTemporaryFile(dir=model.folder):
         pass
-    sentences = read_passages(inputs, options, model.trained.vocabulary, settings, max_words)
+    sentences = _read_passages(inputs, options, model.trained.vocabulary, settings, max_words)
     rows, words = np.unique(sentences.words, return_inverse=True)
     centre = model.space.spaces.centres[-1]
     vectors = centred_vectors(model.trained, rows, centre)
@@ -58,3 +98,51 @@ def _train(trainer: Trainer, checkpoint: SavedRun) -> None:
             if time.monotonic() - saved >= SECONDS_BETWEEN_CHECKPOINTS:
                 checkpoint.save()
                 saved = time.monotonic()
+
+
+def _read_passages(
+    inputs: Sequence[Path], options: ReadOptions, vocabulary: Vocabulary, settings: Settings, max_words: int
+) -> Sentences:
+    """The text's passages. From a text of over `max_words` known words, they are sampled evenly."""
+    report = ReadReport()
+    with progress("Reading") as update:
+
+        def texts() -> Iterator[str]:
+            for document in read_documents(inputs, options, report):
+                update(report.bytes_read / max(report.bytes_total, 1))
+                yield document.text
+
+        found, total = sample_evenly(passages(texts(), vocabulary, settings), max_words)
+    if (used := sum(map(len, found))) < total:
+        sampled = f"{used:,} of the {total:,} known words are used, from all over the text; "
+        say(sampled, Setting("max_words"), " raises that.")
+    for message in report.messages():
+        say(*message)
+    if not found:
+        raise PolysemeError("No sentence of the input has two words that the model knows.")
+    return Sentences(np.concatenate(found), np.cumsum([0, *map(len, found)]))
+
+
+def sample_evenly(passages: Iterable[np.ndarray], words: int) -> tuple[list[np.ndarray], int]:
+    """The fewest passages that have so many words, in their order, and how many words all had. One pass is enough."""
+    kept: list[tuple[float, int, np.ndarray]] = []
+    held = total = 0
+    for number, passage in enumerate(passages):
+        total, held = total + len(passage), held + len(passage)
+        # Those with the highest keys stay. Multiples of the golden ratio spread them more evenly than chance would.
+        heapq.heappush(kept, (number * _GOLDEN_RATIO % 1, number, passage.copy()))
+        while held - len(kept[0][2]) >= words:
+            held -= len(heapq.heappop(kept)[2])
+    return [passage for _, _, passage in sorted(kept, key=itemgetter(1))], total
+
+
+def passages(texts: Iterable[str], vocabulary: Vocabulary, settings: Settings) -> Iterator[np.ndarray]:
+    """Yields runs of word ids. Unknown words are left out, and so is a word with no known one beside it."""
+    tokeniser = vocabulary.tokeniser
+    for number, text in enumerate(texts):
+        # Contexts come as lone sentences and as stretches of running text, so training alternates between the two.
+        for run in [text] if settings.passage and number % 2 else tokeniser.sentences(text):
+            ids = vocabulary.ids(tokeniser.words(run))
+            ids = ids[ids >= 0].astype(np.int32)
+            for start in range(0, len(ids) - 1, settings.longest):
+                yield ids[start : start + settings.longest]

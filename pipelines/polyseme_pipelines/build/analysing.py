@@ -24,7 +24,7 @@ _COMPOUND_MARK = re.compile(r"(?<=\w)[#+=](?=\w)")
 
 
 def save_spans(output: Output, documents: Sequence[Document]) -> None:
-    """Each span's characters in the part's texts joined, and the number of its pair of a lemma and a tag."""
+    """Saves where each annotated word lies in the part's joined texts, and the number of its lemma and tag."""
     pairs: dict[tuple[str, str], int] = defaultdict(count().__next__)
     spans, first = [], 0
     for document in documents:
@@ -43,7 +43,7 @@ def given_tokens(part: Path) -> np.ndarray | None:
 
 
 def analyse_tokens(output: Output, part: Path, text: Tokenised, tokeniser: Tokeniser) -> None:
-    """Each token takes the lemma and tag of the span in which it starts. `analyses` has its place in those listed."""
+    """Gives each token the lemma and tag of the span in which it starts. `analyses` has their number."""
     if "spans" not in (arrays := ArrayFolder(part)):
         return
     starts, ends, pairs = arrays["spans"].astype(np.int64)
@@ -80,7 +80,7 @@ def _lemma(words: list[str], place: int, size: int) -> str:
 
 
 def write_analyses(output: Output, tokenised: list[Path], indexed: list[Path], lexicon: Lexicon) -> None:
-    """The arrays of `Analyses`, if any part has lemmas or tags. Each part is read twice, and never two at once."""
+    """Saves the arrays of `Analyses`, if any part has lemmas or tags. It reads one part at a time, each twice."""
     analysed = [part for part in map(ArrayFolder, tokenised) if "analyses" in part]
     lemmas, tags = (
         sorted({name for part in analysed for name in unpack_lines(part[kind])} - {""}) for kind in ("lemmas", "tags")
@@ -90,7 +90,7 @@ def write_analyses(output: Output, tokenised: list[Path], indexed: list[Path], l
     lemma_ids, tag_ids = ({"": NONE} | {name: n for n, name in enumerate(names)} for names in (lemmas, tags))
 
     def of_part(part: Path, index: Path) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-        """Its different (word, lemma, tag), which of them each token has, and how many tokens each has."""
+        """The part's distinct rows of word, lemma and tag, the row of each token, and each row's count."""
         arrays, words = ArrayFolder(part), (ArrayFolder(index)["tokens"] >> MARK_BITS).astype(np.int64)
         own, pairs = np.zeros(len(words), np.int64), np.array([[NONE, NONE]])
         if "analyses" in arrays:

@@ -11,7 +11,7 @@ from polyseme_pipelines.running.progress import say, warn
 
 
 def carry_entries(new: Contents, *, keeps_text: bool) -> None:
-    """Called just before `new`, which still has its text, is saved. It says what will follow, and what will not."""
+    """Says which entries will follow into `new`. Call it just before that is saved, while it still has its text."""
     _secure_old_corrections(new.folder, new.trained.id)
     if not (store := Store(new.folder)).exists:
         return

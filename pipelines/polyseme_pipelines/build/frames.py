@@ -43,14 +43,12 @@ def read(inputs: Paths, **options: Any) -> pd.DataFrame:
     """
     if unknown := options.keys() - {one.name for one in fields(ReadOptions)}:
         raise PolysemeError(f"Reading has no option {min(unknown)!r}.")
-    given: dict[str, Any] = {
-        name: str(value) if isinstance(value, PathLike) else value for name, value in options.items()
-    }
+    options |= {name: str(value) for name, value in options.items() if isinstance(value, PathLike)}
     report = ReadReport()
     pieces: list[list[str]] = []
     tagged: defaultdict[int, list[str]] = defaultdict(list)
     rows: list[dict[str, str]] = []
-    for document, number, _ in numbered(read_documents(_as_paths(inputs), ReadOptions(**given), report)):
+    for document, number, _ in numbered(read_documents(_as_paths(inputs), ReadOptions(**options), report)):
         while len(rows) <= number:
             pieces.append([])
             rows.append({"title": ""} | (columns_of(document) if len(rows) == number else {}))
@@ -116,10 +114,8 @@ class FrameSource:
 
     @property
     def kinds(self) -> dict[str, Kind]:
-        roles: dict[str, Kind] = {name: "text" for name in ("title", "url") if name in self.roles}
-        return {name: kind_of(self.columns[name]) for name in self.columns} | {
-            name: kind for name, kind in roles.items() if name not in self.columns
-        }
+        kinds = {name: kind_of(self.columns[name]) for name in self.columns}
+        return kinds | {name: "text" for name in ("title", "url") if name in self.roles and name not in kinds}
 
     def identity(self) -> Any:
         digest = hashlib.sha256()

@@ -47,7 +47,7 @@ def check_encoder(encoder: str | None) -> None:
 
 
 def choose_encoders(encoder: str | None, lexicon: Lexicon, language: str, *, fetch: bool = True) -> Encoders:
-    """By default, the pretrained one in English and otherwise the model's own. It is downloaded only with `fetch`."""
+    """Chooses by default the pretrained encoder in English, else the model's own. It downloads only with `fetch`."""
     demo = Contents.open(demo_folder())
     if english := _coverage(lexicon, demo) >= COVERED and language in ("", DEMO_LANGUAGE):
         language = DEMO_LANGUAGE
@@ -55,10 +55,8 @@ def choose_encoders(encoder: str | None, lexicon: Lexicon, language: str, *, fet
         try:
             return _pretrained(PRETRAINED, language, fetch)
         except EncoderMissingError as error:
-            later = (
-                " Until then the senses are rougher; `polyseme refresh MODEL --encoder pretrained` finds them again."
-            )
-            warn(str(error), later)
+            later = "`polyseme refresh MODEL --encoder pretrained` finds them again."
+            warn(str(error), f" Until then the senses are rougher; {later}")
             encoder = DEMO if english else OWN
     if encoder and _names_pretrained(encoder):
         return _pretrained(encoder, language, fetch)

@@ -47,15 +47,18 @@ _NOTABLE_REPEATS = 0.03
 def choose_groups(corpus: TextStages, grouped: bool) -> list[str]:
     groups = sorted(group for group, words in corpus.groups.items() if words) if grouped else []
     if grouped and not 2 <= len(groups) <= MAX_TOPICS:
-        raise PolysemeError(
-            Setting("group_by"),
-            f" needs from 2 to {MAX_TOPICS} groups, and finds {len(groups):,} ({', '.join(groups[:3])}).",
-        )
+        raise wrong_groups(groups)
     return groups
 
 
+def wrong_groups(groups: list[str], *, whole: bool = True) -> PolysemeError:
+    """The error for too few groups or too many. Unless the `whole` corpus was read, there may be more."""
+    found = f"{len(groups):,}{'' if whole else ' or more'} ({', '.join(name[:40] for name in groups[:3])})"
+    return PolysemeError(Setting("group_by"), f" needs from 2 to {MAX_TOPICS} groups, and finds {found}.")
+
+
 def choose_settings(corpus: TextStages, request: Request, groups: list[str]) -> Training:
-    """What the user gave, then the preset, then what suits the corpus."""
+    """Takes each setting from the user, or else from the preset, or else from what suits the corpus."""
     words = corpus.sizes["words"]
     if words < MIN_WORDS:
         raise PolysemeError(
@@ -81,8 +84,8 @@ def _describe_repeats(repeats: dict[str, Any], words: int, request: Request) -> 
     if not (share := repeats["words"] / max(words, 1)):
         return
     exact = " and ".join(f"{repeats[unit]:,} {unit}" for unit in ("documents", "sentences") if repeats[unit])
-    kinds = [f"{exact} are copies"] * bool(exact)
-    kinds += [f"{repeats['near']:,} documents are near copies"] * bool(repeats["near"])
+    kinds = [f"{exact} are copies"] if exact else []
+    kinds += [f"{repeats['near']:,} documents are near copies"] if repeats["near"] else []
     example = f", such as “{repeats['example']}”" if request.text else ""
     found = f"{', and '.join(kinds)} of earlier ones ({share:.1%} of the text){example}. "
     kept = request.training.get("keep_repeats", request.paper)
@@ -108,7 +111,7 @@ def describe_plan(corpus: TextStages, counts: np.ndarray, settings: Training, gr
 def estimate(
     counts: np.ndarray, settings: Training, workers: int, grouped: bool, request: Request, pretrained: Checkpoint | None
 ) -> str:
-    """Rough, from rates measured on one machine."""
+    """A sentence on the time and memory that the build will take, by rates measured on one machine."""
     words, coverage = int(counts.sum()), 1 if grouped else _TOPIC_COVERAGE
     passes = settings.epochs * (1 + coverage * (2 if request.control else 1))
     training = words * passes / _RATES[settings.trainer, settings.architecture] * (0.3 + 0.7 * settings.dim / 128)
@@ -117,7 +120,7 @@ def estimate(
     closely = read * (pretrained.layer or _USUAL_LAYER) / _READING_RATE if pretrained else 0
     seconds = 15 + (training + senses + closely + words / _OTHER_RATE) / workers
     memory = (1e9 if pretrained else 0.5e9) + workers * 0.4e9 + len(counts) * settings.dim * 4 * (4 + workers)
-    cores = f"{workers} core{'s' * (workers > 1)}"
-    then = f" The map then takes up to {duration(_MAP_SECONDS)} more." * request.map
+    cores = f"{workers} core{'s' if workers > 1 else ''}"
+    then = f" The map then takes up to {duration(_MAP_SECONDS)} more." if request.map else ""
     then += f" Reading the common words is {duration(closely / workers)} of it." if pretrained else ""
     return f"Estimate: about {duration(seconds)} on {cores}, and {memory / 1e9:.1f} GB of memory.{then}"

@@ -34,10 +34,10 @@ class DocumentSource(Protocol):
 
     @property
     def kinds(self) -> dict[str, Kind]:
-        """Of the columns, as far as they are known beforehand."""
+        """The kinds of the columns, as far as they are known beforehand."""
 
     def identity(self) -> Any:
-        """Changes whenever the documents do."""
+        """A value that changes whenever the documents do."""
 
     def documents(self, report: ReadReport) -> Iterator[Document]: ...
 
@@ -87,18 +87,19 @@ def read_corpus(
     def parts() -> list[Path]:
         return [stage / f"{number:06}" for number in range(read_info(stage / "summary")["parts"])]
 
+    def save(name: str, write: Callable[..., None], content: object) -> Path:
+        task = Task(stage / name, write, (content,))
+        task.tidy()
+        task.run()
+        return task.folder
+
     if not (is_sound(stage / "summary") and all(map(is_sound, parts()))):
         report, count = ReadReport(), 0
         with progress("Reading") as update:
             for count, pieces in enumerate(in_parts(numbered(source.documents(report))), start=1):
-                task = Task(stage / f"{count - 1:06}", write_part, (pieces,))
-                task.tidy()
-                task.run()
-                on_part(task.folder)
+                on_part(save(f"{count - 1:06}", write_part, pieces))
                 update(report.bytes_read / max(report.bytes_total, 1))
-        summary = Task(stage / "summary", Output.save_info, ({"parts": count, "report": report.messages()},))
-        summary.tidy()
-        summary.run()
+        save("summary", Output.save_info, {"parts": count, "report": report.messages()})
     said = read_info(stage / "summary")["report"]
     return parts(), [tuple(one if isinstance(one, str) else Setting(*one) for one in message) for message in said]
 
@@ -144,7 +145,7 @@ def columns_of(document: Document) -> dict[str, str]:
 
 
 def strings(values: Sequence[str | None]) -> pa.StringArray:
-    """As `pa.array`, which imports pandas, and so takes longer than reading a small corpus."""
+    """Does what `pa.array` does, without importing pandas, which takes longer than reading a small corpus."""
     encoded = [(value or "").encode() for value in values]
     offsets = np.array([0, *accumulate(map(len, encoded))], np.int32)
     given = np.packbits(np.array([value is not None for value in values], bool), bitorder="little")

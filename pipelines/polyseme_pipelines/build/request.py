@@ -22,6 +22,7 @@ from polyseme_pipelines.reading import ReadOptions, list_files
 from polyseme_pipelines.running.libraries import require
 
 _ALIGNING = ("anchors", "anchor_count", "anchor_list", "centre")
+_NOT_OPTIONS = ("inputs", "out", "reading", "training", "anchoring", "table")
 _PATHS = ("work", "wordnet", "anchor_list")
 # Each is also known by its negative, as on the command line.
 _SWITCHES = ("map", "text", "centre")
@@ -58,7 +59,6 @@ class Request:
             given["language"] = language_code(str(given["language"]))
         given |= {name: not given.pop(f"no_{name}") for name in _SWITCHES if f"no_{name}" in given}
         given |= {name: Path(given[name]).expanduser() for name in _PATHS if name in given}
-
         given |= {name: str(given[name]) for name in ("encoder", "metadata") if name in given}
 
         def take(kind: type) -> dict[str, Any]:
@@ -68,7 +68,7 @@ class Request:
         strategy, count, listed, centre = (given.pop(name, None) for name in _ALIGNING)
         anchoring = anchoring_given(strategy, count, listed, centre, tokeniser)
         reading, training = take(ReadOptions), take(Training)
-        own = [one.name for one in fields(cls)][5:-1]
+        own = [one.name for one in fields(cls) if one.name not in _NOT_OPTIONS]
         for name in given.keys() - set(own):
             known = [*own, *_ALIGNING, *(one.name for kind in (ReadOptions, Training) for one in fields(kind))]
             hint = "".join(f" Did you mean {close}?" for close in difflib.get_close_matches(name, known, 1))
@@ -82,7 +82,7 @@ class Request:
         return self.preset == "paper"
 
     def check(self) -> None:
-        """Whatever can be refused is refused before any time is spent."""
+        """Refuses whatever can be refused before any time is spent."""
         given, anchoring = Training(**self.training), Anchoring(**self.anchoring)
         if self.preset not in (None, "paper"):
             raise PolysemeError(Setting("preset"), f" can only be paper, not {self.preset!r}.")

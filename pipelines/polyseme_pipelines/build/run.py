@@ -19,7 +19,6 @@ from polyseme.storage.provenance import MadeFrom
 from polyseme.text.tokeniser import Tokeniser
 from polyseme_pipelines.build import plan, planting
 from polyseme_pipelines.build.carrying import carry_entries
-from polyseme_pipelines.build.cluster import cluster_workers
 from polyseme_pipelines.build.deriving import FINDING, add_map, deriving, report_scarce_anchors, wordnet_part
 from polyseme_pipelines.build.lending import choose_encoders
 from polyseme_pipelines.build.reading import Files, origin_of
@@ -32,7 +31,7 @@ from polyseme_pipelines.build.tasks import PartFolder
 from polyseme_pipelines.build.text_removal import forget_readings, remove_traces, without_sources
 from polyseme_pipelines.build.text_stages import TextStages
 from polyseme_pipelines.build.work_folder import work_folder
-from polyseme_pipelines.build.workers import local_workers
+from polyseme_pipelines.build.workers import cluster_workers, local_workers
 from polyseme_pipelines.running.progress import progress, say
 
 
@@ -60,9 +59,8 @@ def build(request: Request, *, finish: bool = True) -> Contents | None:
 
 def _build(request: Request, runner: Runner) -> None:
     given = Training(**request.training)
-    text = TextStages(
-        request.table or Files(request.inputs, request.reading), Tokeniser(given.tokeniser, given.language), runner
-    )
+    source = request.table or Files(request.inputs, request.reading)
+    text = TextStages(source, Tokeniser(given.tokeniser, given.language), runner)
     plan.describe_corpus(text, request)
     groups = plan.choose_groups(text, request.reading.group_by is not None)
     settings = plan.choose_settings(text, request, groups)

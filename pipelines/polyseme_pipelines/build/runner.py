@@ -29,6 +29,6 @@ class Runner:
     def each(
         self, label: str, name: str, function: Callable[..., None], arguments: list[tuple[Any, ...]]
     ) -> list[Path]:
-        """A task for each part. The first part's arguments name the stage."""
+        """Runs a task for each part. The first part's arguments name the stage."""
         stage = stage_folder(self.work, name, function.__name__, arguments[0])
         return self.run(label, [Task(stage / f"{number:06}", function, own) for number, own in enumerate(arguments)])

@@ -13,10 +13,9 @@ from polyseme.storage.arrays import ArrayFolder
 from polyseme.training.planting import PlantedPair
 from polyseme.training.word2vec import Word2Vec
 from polyseme_pipelines.build import planting, topics
-from polyseme_pipelines.build.assembling import assemble
-from polyseme_pipelines.build.indexing import choose_vocabulary, select_for_training
+from polyseme_pipelines.build.corpus_part import choose_vocabulary, select_for_training
 from polyseme_pipelines.build.runner import Runner
-from polyseme_pipelines.build.spaces import Selection, train_space
+from polyseme_pipelines.build.spaces import Selection, assemble, train_space
 from polyseme_pipelines.build.tasks import Task, read_info, stage_folder
 from polyseme_pipelines.build.text_stages import TextStages
 from polyseme_pipelines.build.tokenising import first_numbers
@@ -26,21 +25,19 @@ _WORDS_FOR_THREADS = 40_000_000
 
 
 class SpaceStages:
-    """`groups`, if there are any, take LDA's place."""
+    """The constructor chooses the vocabulary. If there are `groups`, they take the place of LDA's topics."""
 
     def __init__(self, text: TextStages, settings: Training, groups: list[str], runner: Runner) -> None:
         self._text, self._settings, self._groups, self._runner = text, settings, groups, runner
         self._count({})
 
     def plant(self) -> list[PlantedPair]:
-        """From here on, each of these pairs is one word."""
+        """Chooses pairs of words, each of which the later stages take for one word."""
         choosing = (self._text.tokenised, self._vocabulary, self._settings.seed)
-        pairs = planting.read_pairs(
-            self._runner.single("Choosing words to plant", "planted", planting.plant, *choosing)
-        )
-        if not pairs:
+        chosen = self._runner.single("Choosing words to plant", "planted", planting.plant, *choosing)
+        if not (pairs := [PlantedPair(*fields) for fields in read_info(chosen)]):
             raise PolysemeError("The corpus has too few common words for ", Setting("plant"), ".")
-        self._count(planting.merged_names(pairs))
+        self._count({word: pair.name for pair in pairs for word in (pair.first, pair.second)})
         return pairs
 
     def train(self, about: dict[str, Any], control: bool, topics_needed: bool) -> tuple[Path, Path | None]:
@@ -49,10 +46,8 @@ class SpaceStages:
         Unless `topics_needed`, a corpus that is too small for topic spaces gets the global space alone.
         """
         runner, settings = self._runner, self._settings
-        parts = zip(self._text.tokenised, self._text.index(), strict=True)
-        self._parts = runner.each(
-            "Selecting words", "ids", select_for_training, [(*p, self._vocabulary) for p in parts]
-        )
+        selecting = [(*part, self._vocabulary) for part in zip(self._text.tokenised, self._text.index(), strict=True)]
+        self._parts = runner.each("Selecting words", "ids", select_for_training, selecting)
         self._global_space = self._space(None, settings.topics, int(self.counts.sum()))
         if runner.workers.count > 1:
             runner.start(self._global_space)
@@ -98,10 +93,8 @@ class SpaceStages:
         trained = self._runner.single("Assembling", "trained", assemble, *sources, topic_spaces, self._settings, about)
         if needed and not read_info(trained)["topic_spaces"]:
             kind, fewer = ("groups", ()) if self._groups else ("topics", (" or ", Setting("topics")))
-            cause = (
-                f"Fewer than two {kind} have enough different words to be aligned in {self._settings.dim} dimensions"
-            )
-            raise PolysemeError(f"{cause}: add text, or lower ", Setting("dim"), *fewer, ".")
+            cause = f"Fewer than two {kind} have enough different words to be aligned in {self._settings.dim}"
+            raise PolysemeError(f"{cause} dimensions: add text, or lower ", Setting("dim"), *fewer, ".")
         return trained
 
     def _space(self, members: list[Path] | None, topic: int, words: int) -> Task:
@@ -119,7 +112,7 @@ class SpaceStages:
         # The global space is about a third of all the training, so a large one must not be left running alone.
         alone = members or words < _WORDS_FOR_THREADS
         threads = 1 if alone else max(1, min(self._runner.workers.count // 3, available_cores()))
-        # LDA's topics depend on the seed, which so names them; a group is named by its number.
+        # The seed tells the folders of LDA's topics apart. A group's folder also gets its number.
         which = [topic] if members and self._groups else []
         folder = stage_folder(self._runner.work, "space", (members or self._parts)[0], word2vec, options, *which)
         return Task(folder, train_space, (selections, len(self.counts), word2vec, *options, threads), words + 1)

@@ -94,7 +94,7 @@ class Output:
         (self.folder / "info.json").write_text(json.dumps(info), encoding="utf-8")
 
     def report(self, fraction: float) -> None:
-        """Progress goes through the shared folder, so that it reaches the build from any machine."""
+        """Writes the progress into the shared folder, so that it reaches the build from any machine."""
         if time.monotonic() - self._reported > 0.5:
             self._reported = time.monotonic()
             self._progress_file.write_text(f"{fraction:.4f}")
@@ -139,7 +139,7 @@ class Task:
             self._forget_attempts()
 
     def tidy(self) -> None:
-        """Before a run: removes a folder that a power cut or a deletion has left damaged."""
+        """Removes a folder that a power cut or a deletion has left damaged, so that the task runs again."""
         if self.folder.exists() and not is_sound(self.folder):
             shutil.rmtree(self.folder)
         self._forget_attempts()

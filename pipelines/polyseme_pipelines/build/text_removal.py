@@ -60,7 +60,7 @@ def forget_readings(folder: Path, corpus: Path, *, keeps_text: bool) -> None:
 
 
 def remove_traces(folder: Path) -> None:
-    """Call this once a model is saved without its text, and this process has let go of the model that had it."""
+    """Deletes what still holds the text, once the model is saved without it and this process has closed the old one."""
     folder = folder.resolve()
     remove_abandoned_uploads()
     if (job := Job(folder.parent, folder.name)).state == "finished":

@@ -4,10 +4,8 @@ from collections import Counter
 from pathlib import Path
 
 from polyseme.corpus.lexicon import Lexicon
-from polyseme.storage.arrays import open_array
 from polyseme.text.tokeniser import Tokeniser
-from polyseme_pipelines.build.corpus_part import write_corpus
-from polyseme_pipelines.build.indexing import count_words, index_part
+from polyseme_pipelines.build.corpus_part import count_words, index_part, open_lexicon, write_corpus
 from polyseme_pipelines.build.reading import DocumentSource, read_corpus
 from polyseme_pipelines.build.repeats import find_repeats
 from polyseme_pipelines.build.runner import Runner
@@ -30,7 +28,7 @@ class TextStages:
         self.repeats = runner.single("Finding repeated text", "repeats", find_repeats, self.texts, self.tokenised)
 
     def count(self, keep_repeats: bool, merged: dict[str, str]) -> Path:
-        """Returns the lexicon's folder."""
+        """Counts the words, and returns the lexicon's folder."""
         self._left_out = None if keep_repeats else self.repeats
         counting = (self.tokenised, self._left_out, merged)
         self._lexicon = self._runner.single("Counting words", "lexicon", count_words, *counting)
@@ -38,7 +36,7 @@ class TextStages:
 
     @property
     def lexicon(self) -> Lexicon:
-        return Lexicon(*(open_array(self._lexicon / f"{name}.npy") for name in ("words", "word_offsets", "counts")))
+        return open_lexicon(self._lexicon)
 
     def index(self) -> list[Path]:
         indexing = [(part, self._lexicon, self._left_out) for part in self.tokenised]

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from hashlib import blake2b
-from itertools import pairwise
+from itertools import accumulate
 from pathlib import Path
 
 import numpy as np
@@ -21,7 +21,7 @@ MAX_SENTENCE_WORDS = 200
 
 
 def tokenise_part(output: Output, part: Path, tokeniser: Tokeniser) -> None:
-    """`offsets` has each sentence's first token, and `documents` its piece."""
+    """Saves a part's tokens and text. `offsets` has each sentence's first token, and `documents` its piece."""
     texts, gaps = read_column(part, "text"), ArrayFolder(part)["gaps"]
     words, tokens, marks, starts, ends = tokenised = tokenise(texts, tokeniser, given_tokens(part))
     analyse_tokens(output, part, tokenised, tokeniser)
@@ -79,4 +79,4 @@ def _hashes(hashes: np.ndarray, firsts: np.ndarray) -> np.ndarray:
 
 def first_numbers(sizes: list[int]) -> list[int]:
     """Where each part starts in the numbering of the whole corpus."""
-    return [start for start, _ in pairwise([0, *np.cumsum(sizes, dtype=np.int64).tolist()])]
+    return [0, *accumulate(sizes)][:-1]

@@ -1,6 +1,6 @@
 """Stage 4: the topic model, and the topics that each sentence joins."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from pathlib import Path
 
 import numpy as np
@@ -15,19 +15,19 @@ from polyseme_pipelines.build.tasks import Output
 # LDA is fitted on a sample of at most this many words; more gave no better topics.
 SAMPLE_WORDS = 20_000_000
 
-Arrays = Mapping[str, np.ndarray]
-
 
 def fit_lda(output: Output, parts: list[Path], vocabulary: Path, settings: Training) -> None:
     """Fits LDA. If the text is too short for so many topics, it saves identical ones, with the reason as its info."""
     counts = ArrayFolder(vocabulary)["counts"]
     random = np.random.default_rng(settings.seed)
 
-    def sample(part: Arrays) -> sparse.csr_array:
-        bags = _bags(part, _passages(part, settings.passage_words), len(counts))
+    def passage_bags(part: ArrayFolder) -> sparse.csr_array:
+        return _bags(part, _passages(part, settings.passage_words), len(counts))
+
+    def sample(bags: sparse.csr_array) -> sparse.csr_array:
         return bags[(random.random(bags.shape[0]) < SAMPLE_WORDS / counts.sum()) & (np.diff(bags.indptr) > 0)]
 
-    bags = sparse.vstack([sample(ArrayFolder(part)) for part in parts], format="csr")
+    bags = sparse.vstack([sample(passage_bags(ArrayFolder(part))) for part in parts], format="csr")
     passage_counts = np.bincount(bags.indices, minlength=len(counts))
     dictionary = lda.choose_dictionary(counts, passage_counts, bags.shape[0], settings.topics)
     if min(bags.shape[0], len(dictionary)) < settings.topics:
@@ -46,9 +46,7 @@ def fit_lda(output: Output, parts: list[Path], vocabulary: Path, settings: Train
             from gensim.matutils import Sparse2Corpus
 
             for number, part in enumerate(map(ArrayFolder, parts)):
-                yield from Sparse2Corpus(
-                    _bags(part, _passages(part, settings.passage_words), len(counts))[:, dictionary].T
-                )
+                yield from Sparse2Corpus(passage_bags(part)[:, dictionary].T)
                 output.report(number / len(parts))
 
     if settings.lda == "gensim":
@@ -63,9 +61,8 @@ def fit_groups(output: Output, parts: list[Path], texts: list[Path], vocabulary:
     counts = ArrayFolder(vocabulary)["counts"]
     by_group = np.zeros((len(counts), len(groups)))
     for part, text in zip(map(ArrayFolder, parts), texts, strict=True):
-        by_group += (
-            _bags(part, np.arange(len(part["documents"])), len(counts)).T @ _in_groups(part, text, groups)
-        ).toarray()
+        bags = _bags(part, np.arange(len(part["documents"])), len(counts))
+        by_group += (bags.T @ _in_groups(part, text, groups)).toarray()
     dictionary = lda.choose_dictionary(counts, np.full(len(counts), 3), int(counts.sum()), len(groups))
     output.save(dictionary=dictionary, log_weights=lda.fit_naive_bayes(by_group[dictionary]).astype(np.float16))
 
@@ -95,21 +92,21 @@ def deal_at_random(output: Output, indexed: Path, shares: list[float], seed: lis
     _save_members(output, part, sparse.csc_array(joins.astype(np.float32)))
 
 
-def _save_members(output: Output, part: Arrays, members: sparse.csc_array) -> None:
-    """For each topic, its sentences and its share of each."""
+def _save_members(output: Output, part: ArrayFolder, members: sparse.csc_array) -> None:
+    """Saves each topic's sentences, and its share of each."""
     shares = members.data / members.sum(axis=1)[members.indices]
     output.save(offsets=members.indptr, sentences=members.indices, shares=shares.astype(np.float32))
     output.save_info(((members > 0).T @ np.diff(part["offsets"])).tolist())
 
 
-def _in_groups(part: Arrays, text: Path, groups: list[str]) -> sparse.csc_array:
+def _in_groups(part: ArrayFolder, text: Path, groups: list[str]) -> sparse.csc_array:
     numbers = {group: number for number, group in enumerate(groups)}
     chosen = np.array([numbers.get(group, -1) for group in read_column(text, "group")])[part["documents"]]
     sentences = np.flatnonzero(chosen >= 0)
     return sparse.csc_array((np.ones(len(sentences)), (sentences, chosen[sentences])), (len(chosen), len(groups)))
 
 
-def _passages(part: Arrays, passage_words: int) -> np.ndarray:
+def _passages(part: ArrayFolder, passage_words: int) -> np.ndarray:
     """Each sentence's passage: its document, cut into even pieces of about this many words unless that is 0."""
     documents, offsets = part["documents"], part["offsets"]
     first = offsets[np.searchsorted(documents, documents)]
@@ -119,7 +116,7 @@ def _passages(part: Arrays, passage_words: int) -> np.ndarray:
     return np.cumsum((np.diff(documents, prepend=-1) != 0) | (np.diff(piece, prepend=-1) != 0)) - 1
 
 
-def _bags(part: Arrays, passages: np.ndarray, size: int) -> sparse.csr_array:
+def _bags(part: ArrayFolder, passages: np.ndarray, size: int) -> sparse.csr_array:
     """Word counts (passages, vocabulary), given each sentence's passage."""
     count = int(passages.max(initial=-1)) + 1
     offsets = part["offsets"][np.searchsorted(passages, np.arange(count + 1))].astype(np.int32)

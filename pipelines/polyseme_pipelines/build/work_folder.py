@@ -17,6 +17,7 @@ from polyseme_pipelines.reading.folders import WORK_SUFFIX
 from polyseme_pipelines.running.progress import say, warn
 
 _WORK_ENTRY = re.compile(r"lock|\..*|[a-z]+-[0-9a-f]{12}(\..+)?")
+_EVERYTHING = "the corpus's whole text and its metadata"
 _NO_ROOM = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
 
 
@@ -43,7 +44,7 @@ def work_folder(out: Path, kept: Path | None = None, dry_run: bool = False, text
     resuming, finished = _worth_keeping(folder), False
     if not text and not kept:
         # This is said at the start, since a build that is killed cannot say it later.
-        say(f"Until this has finished, {work} holds the corpus's whole text and its metadata.")
+        say(f"Until this has finished, {work} holds {_EVERYTHING}.")
     try:
         with lock, _explaining_stops(f"{out} or {kept}" if kept else str(out)):
             try:
@@ -58,9 +59,7 @@ def work_folder(out: Path, kept: Path | None = None, dry_run: bool = False, text
                 for left in dict.fromkeys([work, folder]):
                     if any(left.glob("text-*")):
                         tell = say if text else warn
-                        tell(
-                            f"{left} still holds the corpus's whole text and its metadata. Delete it when you are done."
-                        )
+                        tell(f"{left} still holds {_EVERYTHING}. Delete it when you are done.")
     finally:
         with suppress(OSError):
             folder.rmdir()

@@ -1,32 +1,52 @@
-"""Runs tasks on a `concurrent.futures` executor: here this machine's cores, and in `cluster` a Dask cluster."""
+"""Runs tasks on this machine's cores, or on a Dask cluster, to which all data goes through the work folder."""
 
 import gc
+import logging
 import multiprocessing
 import os
 import signal
 import sys
 import threading
+import time
 from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import FIRST_EXCEPTION, Executor, Future, ProcessPoolExecutor, ThreadPoolExecutor, wait
+from concurrent.futures import (
+    FIRST_EXCEPTION,
+    CancelledError,
+    Executor,
+    Future,
+    ProcessPoolExecutor,
+    ThreadPoolExecutor,
+    wait,
+)
 from concurrent.futures.process import BrokenProcessPool
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from functools import cache
+from importlib.metadata import PackageNotFoundError, version
 from pathlib import Path
+from tempfile import NamedTemporaryFile
 from types import ModuleType
+from typing import TYPE_CHECKING
 
 from threadpoolctl import threadpool_limits
 
 from polyseme.errors import PolysemeError, Setting
 from polyseme_pipelines.build.tasks import Task
-from polyseme_pipelines.running.progress import progress
+from polyseme_pipelines.running.progress import progress, say
 
-_ONE_THREAD = dict.fromkeys(
-    ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "VECLIB_MAXIMUM_THREADS"), "1"
-)
+if TYPE_CHECKING:
+    from distributed import Client
+
+_THREAD_VARIABLES = ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "VECLIB_MAXIMUM_THREADS")
+_ONE_THREAD = dict.fromkeys(_THREAD_VARIABLES, "1")
 # Importing and compiling make millions of objects, and Python would search them for cycles after every 700.
 _OBJECTS_BETWEEN_COLLECTIONS = 100_000
 # Python's process pool allows no more on Windows.
 _MOST_WORKERS_ON_WINDOWS = 61
+
+CONNECT_SECONDS = 10
+FIRST_WORKER_SECONDS = 30
+_SECONDS_BETWEEN_LOOKS = 5
+_VERSION = version("polyseme")
 
 
 class Workers:
@@ -66,7 +86,7 @@ class Workers:
 
     @contextmanager
     def sharing_memory(self) -> Iterator["Workers"]:
-        """As many threads of this process, which share one copy of an encoder; or a cluster's own workers."""
+        """Yields as many threads of this process, which share one copy of an encoder; or a cluster's own workers."""
         if not self.are_local:
             yield self
             return
@@ -82,7 +102,7 @@ class Workers:
 
 
 def run_on_one_thread(task: Task) -> None:
-    """Tasks are the unit of parallel work, and one thread makes each repeatable.
+    """Runs a task on one thread, which makes it repeatable. Tasks are the unit of parallel work.
 
     The limit is never lifted, since a Dask worker runs several tasks in one process. The variables reach the libraries
     that a task loads later, which `threadpool_limits` does not.
@@ -112,9 +132,9 @@ def _interrupts_held() -> Iterator[None]:
 
 @contextmanager
 def _fresh_start() -> Iterator[None]:
-    """A worker started meanwhile has one thread from its first import, which is all that Apple's BLAS heeds.
+    """Starts workers with one thread from their first import, which is the only limit that Apple's BLAS heeds.
 
-    Nor does it run the caller's script again, so a script needs no main guard.
+    They also do not run the caller's script again, so a script needs no main guard.
     """
     main, variables = sys.modules["__main__"], {name: os.environ.get(name) for name in _ONE_THREAD}
     sys.modules["__main__"] = ModuleType("__main__")
@@ -138,18 +158,15 @@ def local_workers(count: int) -> Iterator[Workers]:
         try:
             yield Workers(executor, count)
         except BrokenProcessPool as error:
-            raise PolysemeError(
-                "A worker was killed, most likely for lack of memory. The same command resumes; try fewer ",
-                Setting("workers"),
-                ".",
-            ) from error
+            cause = "A worker was killed, most likely for lack of memory."
+            raise PolysemeError(f"{cause} The same command resumes; try fewer ", Setting("workers"), ".") from error
         finally:
             for worker in set(multiprocessing.active_children()) - others:
                 worker.terminate()
 
 
 def _follow_parent() -> None:
-    """A worker leaves Ctrl-C to the build, and ends with it however it ends."""
+    """Makes a worker leave Ctrl-C to the build, and end with the build however that ends."""
 
     def end_with_parent() -> None:
         if parent := multiprocessing.parent_process():
@@ -159,3 +176,67 @@ def _follow_parent() -> None:
     gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     threading.Thread(target=end_with_parent, daemon=True).start()
+
+
+class _ClusterWorkers(Workers):
+    are_local = False
+
+    def __init__(self, client: "Client") -> None:
+        super().__init__(client.get_executor(pure=False), sum(client.nthreads().values()))
+        self._client, self._looked, self._deserted = client, time.monotonic(), False
+
+    def _watch(self) -> None:
+        if time.monotonic() - self._looked < _SECONDS_BETWEEN_LOOKS:
+            return
+        # A busy scheduler may not answer in time. A lost one shows itself by cancelling the tasks.
+        with suppress(OSError):
+            deserted = not self._client.nthreads()
+            if deserted and not self._deserted:
+                say("The cluster has no workers left. The build goes on when one joins.")
+            self._deserted = deserted
+        self._looked = time.monotonic()
+
+
+@contextmanager
+def cluster_workers(address: str, work: Path) -> Iterator[Workers]:
+    try:
+        from distributed import Client, KilledWorker
+        from distributed.comm import CommClosedError
+    except ImportError as error:
+        raise PolysemeError(Setting("scheduler"), " needs Dask: install Polyseme with its `cluster` extra.") from error
+    # Dask and its event loop log a traceback for each failure that is told here in one line.
+    for logger in ("distributed.client", "tornado.application"):
+        logging.getLogger(logger).setLevel(logging.CRITICAL)
+    try:
+        client = Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
+    except (OSError, ValueError) as error:
+        raise PolysemeError(f"No Dask scheduler answers at {address}; start one with `dask scheduler`.") from error
+    with client:
+        _check_workers(client, address, work)
+        try:
+            yield _ClusterWorkers(client)
+        except KilledWorker as error:
+            raise PolysemeError(
+                "One task ended several workers, most likely for lack of memory. The same command resumes."
+            ) from error
+        except Exception as error:
+            if client.status == "running" and not isinstance(error, CancelledError | CommClosedError):
+                raise
+            raise PolysemeError(f"The scheduler at {address} was lost. The same command resumes.") from error
+
+
+def _check_workers(client: "Client", address: str, work: Path) -> None:
+    try:
+        client.wait_for_workers(1, timeout=FIRST_WORKER_SECONDS)
+    except TimeoutError as error:
+        raise PolysemeError(f"The scheduler has no workers; start some with `dask worker {address}`.") from error
+    for worker, theirs in client.run(version, "polyseme", on_error="return").items():
+        if theirs != _VERSION:
+            found = "none" if isinstance(theirs, PackageNotFoundError) else theirs
+            raise PolysemeError(f"The worker {worker} needs Polyseme {_VERSION}, and has {found}.")
+    # A new file, because a worker may have a folder of its own under the same name.
+    with NamedTemporaryFile(dir=work) as token:
+        for worker, sees in client.run(Path.exists, Path(token.name)).items():
+            if not sees:
+                advice = ("put ", Setting("work"), " on a folder that all share.")
+                raise PolysemeError(f"The worker {worker} cannot see {work}; ", *advice)

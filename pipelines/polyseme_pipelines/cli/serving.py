@@ -80,8 +80,8 @@ def example(
 
     folder = (out or models_folder() / NAME).expanduser().absolute()
     build_example(folder, bool(with_map))
-    say(f"The example is in {folder}.")
     if not serve:
+        say(f"The example is in {folder}.")
         finish_model(folder)
         return
     with finish_meanwhile(folder) as finishing:

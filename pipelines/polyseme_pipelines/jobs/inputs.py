@@ -10,10 +10,10 @@ from itertools import count, islice
 from pathlib import Path
 from typing import IO, NamedTuple
 
-from polyseme.errors import Message, PolysemeError, Setting
+from polyseme.errors import Message, PolysemeError
 from polyseme.settings import MAX_TOPICS
 from polyseme.text.tokeniser import Tokeniser
-from polyseme_pipelines.build.plan import MIN_WORDS
+from polyseme_pipelines.build.plan import MIN_WORDS, wrong_groups
 from polyseme_pipelines.reading import Document, ReadOptions, ReadReport, list_columns, read_documents
 
 MAX_UPLOADS = 2000
@@ -64,8 +64,7 @@ def preview(source: Path, options: ReadOptions) -> Preview:
                 whole = False
                 break
     if len(groups) > MAX_TOPICS or (whole and len(groups) == 1):
-        found = f"{len(groups):,}{'' if whole else ' or more'} ({', '.join(name[:40] for name in list(groups)[:3])})"
-        raise PolysemeError(Setting("group_by"), f" needs from 2 to {MAX_TOPICS} groups, and finds {found}.")
+        raise wrong_groups(list(groups), whole=whole)
     return Preview(first, report.messages(), groups, read, whole, words)
 
 
@@ -106,7 +105,7 @@ def save_uploads(uploads: Sequence[tuple[str, IO[bytes]]], folder: Path) -> Path
 
 
 def _free_place(folder: Path, name: str) -> Path:
-    """Directly inside the folder, whatever the name holds, and with the suffixes that tell the file's format."""
+    """A new file directly inside the folder, whatever the name holds, with the suffixes that tell its format."""
     name = _NOT_IN_A_NAME.sub("_", re.split(r"[/\\]", name)[-1])
     name = name.encode(errors="replace")[-_NAME_BYTES:].decode(errors="ignore").strip(". ") or "upload"
     stem, dot, suffixes = name.partition(".")

@@ -56,7 +56,7 @@ class Job:
 
     @property
     def request(self) -> dict[str, Any]:
-        """`inputs`, `out` and `options`. The example has no inputs."""
+        """The saved `inputs`, `out` and `options`. The example has no inputs."""
         return json.loads((self._folder / REQUEST).read_bytes())
 
     @property
@@ -65,7 +65,7 @@ class Job:
 
     @property
     def has_model(self) -> bool:
-        """A model can be opened while its common words are being read, and its map drawn."""
+        """Whether the model is saved. It can be opened while its common words are read, and its map drawn."""
         return bool(last_saved(self.out))
 
     @property
@@ -114,7 +114,7 @@ class Job:
                 time.sleep(0.05)
 
     def cancel(self) -> None:
-        """Asks by a file, where a saved process id might by now be another program's."""
+        """Asks the job to stop by a file, since a saved process id might by now be another program's."""
         if self.is_running:
             (self._folder / CANCEL).touch()
 
@@ -169,7 +169,7 @@ def start_detached(command: list[str], log: Path, platform: str = sys.platform) 
 
 
 def list_jobs(models: Path) -> list[Job]:
-    """The latest at work comes first."""
+    """The jobs, with the most recently active first."""
     logs = sorted((models / _JOBS).glob(f"*/{_LOG}"), key=lambda file: -file.stat().st_mtime)
     return [Job(models, file.parent.name) for file in logs if file.with_name(REQUEST).exists()]
 

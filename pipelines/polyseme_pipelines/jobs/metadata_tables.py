@@ -22,7 +22,7 @@ class Tables(NamedTuple):
 
 
 def find_tables(source: Path, encoding: str | None = None) -> Tables:
-    """The likely one is called metadata, or else has a row for one of the first texts."""
+    """Finds the tables. The likely one is called metadata, or else has a row for one of the first texts."""
     try:
         on_disk = list_files([source])
         archives = [file for file in on_disk if _ARCHIVES & {*file.suffixes[-2:]}][:_ARCHIVES_OPENED]

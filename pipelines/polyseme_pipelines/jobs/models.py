@@ -19,7 +19,7 @@ def list_models(models: Path) -> list[Path]:
 
 
 def last_saved(folder: Path) -> int:
-    """Changes whenever a part of the model does; 0 if there is no model."""
+    """When any part of the model was last saved, or 0 if there is no model."""
     try:
         return (folder / MANIFEST).stat().st_mtime_ns
     except OSError:
@@ -50,7 +50,7 @@ def move_model(folder: Path, name: str) -> Path:
 
 
 def remove_model(folder: Path) -> None:
-    """It is moved aside first, so it is either whole or gone. Of a link to a model, only the link goes."""
+    """Moves the model aside and deletes it, so it is either whole or gone. Of a link, only the link goes."""
     move_model(folder, _DELETED + os.urandom(4).hex())
     for aside in folder.parent.glob(f"{_DELETED}*"):
         if aside.is_symlink():

@@ -23,12 +23,9 @@ _SECONDS_BETWEEN_LOOKS = 0.2
 
 
 def run(folder: Path) -> int:
-    request, latest, tidied = (
-        json.loads((folder / REQUEST).read_bytes()),
-        [StageProgress("Starting")],
-        threading.Event(),
-    )
-    quoting = False
+    request = json.loads((folder / REQUEST).read_bytes())
+    out, latest = Path(request["out"]), [StageProgress("Starting")]
+    tidied, quoting = threading.Event(), False
 
     def record(event: Event) -> None:
         if isinstance(event, StageProgress):
@@ -62,7 +59,6 @@ def run(folder: Path) -> int:
         """Once the model is saved, the job cannot be resumed, so its copies of the corpus have to go first."""
         return (folder / CANCEL).exists() and (tidied.is_set() or not last_saved(out))
 
-    out = Path(request["out"])
     with FileLock(folder / LOCK):
         threading.Thread(target=_attend, args=(folder, latest, cancelled), daemon=True).start()
         progress.print_nothing()

@@ -23,7 +23,7 @@ class _CancelledError(Exception):
 
 @dataclass
 class CloseReading:
-    """It is `doing` something, of which so much is `done`."""
+    """A reading's state: `doing` names its present step, and `done` is the share of that step that is finished."""
 
     doing: str = "Loading the encoder"
     done: float = 0
@@ -58,7 +58,7 @@ class CloseReading:
 
 
 def start_reading(model: Contents, word: str, encoder: str, count: int | None, *, agreed: bool) -> None:
-    """Unless the word is being read already. The user may have `agreed` to a download."""
+    """Starts reading the word, unless that is under way. `agreed` says whether the user allows a download."""
     with _starting:
         if not ((earlier := reading_of(model, word)) and earlier.running):
             reading = _readings[model.folder, model.query(word).name] = CloseReading()
@@ -70,7 +70,7 @@ def reading_in_this_thread() -> CloseReading | None:
 
 
 def reading_of(model: Contents, word: str) -> CloseReading | None:
-    """The last one that was started, until it is forgotten."""
+    """The word's latest reading, until `forget_reading` is called."""
     return _readings.get((model.folder, model.query(word).name))
 
 

@@ -40,7 +40,7 @@ def _remove(lock: FileLock, cleaner: "subprocess.Popen[bytes]") -> None:
 
 
 def remove_abandoned_uploads() -> None:
-    """Removes those that a power cut has left. The lock of one that is in use is held."""
+    """Removes the upload folders that a power cut has left. One that is in use has its lock held."""
     for lock in Path(tempfile.gettempdir()).glob(f"{_PREFIX}*/{_LOCK}"):
         # The temporary folder may be shared with other users, whose links are not to be followed.
         with suppress(OSError):

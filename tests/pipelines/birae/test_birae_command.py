@@ -24,7 +24,7 @@ from polyseme.encoders.birae.weights import initial_weights, input_scale
 from polyseme.errors import PolysemeError
 from polyseme.storage.folder import publish_parts
 from polyseme_pipelines.birae import run as pipeline
-from polyseme_pipelines.birae.passages import passages, sample_evenly
+from polyseme_pipelines.birae.run import passages, sample_evenly
 from polyseme_pipelines.cli import main
 
 WORD = generated.TWO_SENSES

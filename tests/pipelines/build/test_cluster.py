@@ -10,7 +10,7 @@ import pytest
 
 from polyseme.contents import open_contents
 from polyseme.senses.drafts import survey
-from polyseme_pipelines.build import cluster
+from polyseme_pipelines.build import workers
 from pretrained import write_tiny_encoder
 
 pytest.importorskip("distributed")
@@ -32,7 +32,7 @@ def scheduler(start, wait_until, tmp_path):
 def test_a_cluster_that_loses_a_worker_builds_the_same_arrays(
     build, scheduler, start, pausing, wait_until, assert_same_arrays, tmp_path, monkeypatch
 ):
-    monkeypatch.setattr(cluster, "FIRST_WORKER_SECONDS", 0.2)
+    monkeypatch.setattr(workers, "FIRST_WORKER_SECONDS", 0.2)
     assert "has no workers" in build.refused("--scheduler", scheduler.address)
 
     marker = tmp_path / "paused"
@@ -61,7 +61,7 @@ def test_a_cluster_that_loses_a_worker_builds_the_same_arrays(
     # A task's own error arrives as one line, as does a worker that is not set up like this machine.
     assert "lower --topics" in build.refused("--scheduler", scheduler.address, "--topics", 200)
     with monkeypatch.context() as patch:
-        patch.setattr(cluster, "_VERSION", "0.0.0")
+        patch.setattr(workers, "_VERSION", "0.0.0")
         assert f"needs Polyseme 0.0.0, and has {version('polyseme')}" in build.refused("--scheduler", scheduler.address)
 
     marker.unlink()
@@ -80,7 +80,7 @@ def test_a_cluster_that_loses_a_worker_builds_the_same_arrays(
 
 
 def test_an_unreachable_scheduler_gets_one_line(build, monkeypatch):
-    monkeypatch.setattr(cluster, "CONNECT_SECONDS", 0.5)
+    monkeypatch.setattr(workers, "CONNECT_SECONDS", 0.5)
     with socket.socket() as closed:
         closed.bind(("127.0.0.1", 0))
         address = f"tcp://127.0.0.1:{closed.getsockname()[1]}"

@@ -18,7 +18,7 @@ from polyseme.settings import PAPER_TRAINING
 from polyseme.storage.arrays import ArrayFolder
 from polyseme.storage.encoding import compact, pack_lines
 from polyseme_pipelines.build import text_stages
-from polyseme_pipelines.build.indexing import choose_vocabulary, count_words
+from polyseme_pipelines.build.corpus_part import choose_vocabulary, count_words
 from polyseme_pipelines.build.tasks import Output, Task, read_info
 from polyseme_pipelines.build.tokenising import tokenise_part
 

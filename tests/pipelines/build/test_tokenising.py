@@ -13,7 +13,7 @@ from polyseme.storage.arrays import ArrayFolder
 from polyseme.storage.encoding import unpack_lines
 from polyseme.text.tokenised import CAPITALISED, INSIDE, MARK_BITS
 from polyseme.text.tokeniser import Tokeniser
-from polyseme_pipelines.build.indexing import select_for_training
+from polyseme_pipelines.build.corpus_part import select_for_training
 from polyseme_pipelines.build.reading import numbered, write_part
 from polyseme_pipelines.build.tasks import Task, read_info
 from polyseme_pipelines.build.tokenising import MAX_SENTENCE_WORDS, tokenise_part
