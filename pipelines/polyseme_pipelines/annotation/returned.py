@@ -15,12 +15,12 @@ from polyseme.errors import PolysemeError
 from polyseme.senses.entries.entry import MOST_ANSWERS, NONE_OF_THESE, Answer, checked_name
 from polyseme_pipelines.annotation.sheets import COLUMNS, SENSES
 from polyseme_pipelines.reading import ReadOptions
+from polyseme_pipelines.reading.columns import REPEAT_MARK
 from polyseme_pipelines.reading.documents import read_each
 from polyseme_pipelines.reading.formats import FORMATS
 from polyseme_pipelines.reading.formats.spreadsheets import sheets_of
-from polyseme_pipelines.reading.sources import Source
+from polyseme_pipelines.reading.sources import SourceFile
 from polyseme_pipelines.reading.tables import cell_text, listed
-from polyseme_pipelines.reading.text_column import REPEAT_MARK
 
 _NEEDED = ("document", "start", "annotation")
 # What R, pandas and Excel write in a cell that was empty.
@@ -96,7 +96,7 @@ def _check_still_offered(model: Contents, word: str, sheet: pd.DataFrame, answer
 def _grids(file: Path, options: ReadOptions) -> dict[str, Grid]:
     grids: dict[str, Grid] = {}
 
-    def read(source: Source, file_format: str) -> None:
+    def read(source: SourceFile, file_format: str) -> None:
         if file_format != "excel":
             is_text = source.suffix == ".txt" or file_format not in FORMATS
             table = FORMATS["csv" if is_text else file_format].open(source)

@@ -124,7 +124,7 @@ def repeat(
     inputs: Annotated[list[Path] | None, argument("The study's corpus.")] = None,
     *,
     out: Annotated[Path, option(None, "The model folder to make; with no corpus, one that is built.")],
-    encoder: options.Encoder = None,
+    encoder: options.EncoderName = None,
     reading: dict[str, Any],
 ) -> None:
     """Builds a study's model again from its archive and its corpus, and says whether the numbers are the same."""

@@ -43,7 +43,7 @@ def build(
     keep_repeats: Annotated[
         bool | None, option("Reading", "Learn from every copy and near copy.", "--keep-repeats/--no-keep-repeats")
     ] = None,
-    encoder: options.Encoder = None,
+    encoder: options.EncoderName = None,
     group_by: Annotated[
         str | None, option("Topics", "A column, or `folder`, whose values replace LDA's topics.")
     ] = None,
@@ -65,11 +65,11 @@ def build(
     topic_min_count: Annotated[int | None, option("Spaces", "Occurrences that a topic vector needs.")] = None,
     trainer: Annotated[Trainer | None, option("Spaces", "Whose word2vec to use.")] = None,
     seed: Annotated[int | None, option("Spaces", "Fixes every random choice.")] = None,
-    anchors: options.Anchors = None,
+    anchors: options.AnchorStrategy = None,
     anchor_count: options.AnchorCount = None,
     anchor_list: options.AnchorList = None,
     centre: options.Centre = None,
-    wordnet: options.WordNet = None,
+    wordnet: options.WordNetFolder = None,
     text: options.Text = True,
     precision: Annotated[Precision | None, option("Size", "How each number of a vector is stored.")] = None,
     max_vectors: Annotated[int | None, option("Size", "Keep this many topic vectors, dropping rare ones.")] = None,
@@ -103,13 +103,13 @@ def _print_planted(rows: list[dict[str, Any]]) -> None:
 
 def refresh(
     model: Annotated[Path, argument("The model folder.")],
-    anchors: options.Anchors = None,
+    anchors: options.AnchorStrategy = None,
     anchor_count: options.AnchorCount = None,
     anchor_list: options.AnchorList = None,
     centre: options.Centre = None,
-    wordnet: options.WordNet = None,
+    wordnet: options.WordNetFolder = None,
     seed: options.AnchorSeed = None,
-    encoder: options.Encoder = None,
+    encoder: options.EncoderName = None,
     with_map: options.Map = None,
 ) -> None:
     """Recomputes the alignment, senses, ranking and map, without the corpus. Options left out stay as saved."""
@@ -132,7 +132,7 @@ def reread(
     model: Annotated[Path, option(None, "The model that was built from these files.", "--model")],
     *,
     text: options.Text = True,
-    encoder: options.Encoder = None,
+    encoder: options.EncoderName = None,
     work: options.Work = None,
     reading: dict[str, Any],
 ) -> None:

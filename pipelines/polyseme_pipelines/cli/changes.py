@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 
 _PANEL = "Comparing"
 ByColumn = Annotated[str | None, option(_PANEL, "The column to compare by, such as year.", metavar="COLUMN")]
-Bins = Annotated[str | None, option(_PANEL, 'How many, as 5; how wide, as "25 years"; or starts, as 1865,1933.')]
+Binning = Annotated[str | None, option(_PANEL, 'How many, as 5; how wide, as "25 years"; or starts, as 1865,1933.')]
 Groups = Annotated[
     list[str] | None,
     option(_PANEL, "A value or a range, as 1900..1949. Give it once for each group.", "--groups", "--group"),
@@ -25,7 +25,7 @@ Groups = Annotated[
 Where = Annotated[
     list[str] | None, option(_PANEL, "Only these documents, as year=1933.. or party=Whig.", metavar="COLUMN=VALUE")
 ]
-Dates = Annotated[
+DateReading = Annotated[
     Literal["day-first", "month-first", "years", "months", "unix", "spreadsheet", "numbers", "categories"] | None,
     option(_PANEL, "How to read the column, where it does not show that itself."),
 ]
@@ -47,10 +47,10 @@ def changes(
     count: Annotated[int, typer.Argument(help="How many words.", min=1)] = 30,
     model: options.ModelFolder = None,
     by: ByColumn = None,
-    bins: Bins = None,
+    bins: Binning = None,
     groups: Groups = None,
     where: Where = None,
-    dates: Dates = None,
+    dates: DateReading = None,
     independent: Independent = None,
     names: Names = True,
     subjects: Subjects = False,
@@ -79,7 +79,13 @@ def changes(
 
 
 def open_study(
-    model: "Contents", by: ByColumn, bins: Bins, groups: Groups, where: Where, dates: Dates, independent: Independent
+    model: "Contents",
+    by: ByColumn,
+    bins: Binning,
+    groups: Groups,
+    where: Where,
+    dates: DateReading,
+    independent: Independent,
 ) -> "Study":
     """Says how the column was read, how many documents have no value, and what counts as one."""
     from polyseme.analysis.change.columns import NO_COLUMNS, comparable_columns

@@ -55,10 +55,10 @@ def export(
     ] = None,
     force: options.Force = False,
     by: changes.ByColumn = None,
-    bins: changes.Bins = None,
+    bins: changes.Binning = None,
     groups: changes.Groups = None,
     where: changes.Where = None,
-    dates: changes.Dates = None,
+    dates: changes.DateReading = None,
     independent: changes.Independent = None,
     names: changes.Names = True,
     measure: Annotated[

@@ -40,7 +40,7 @@ Json = Annotated[bool, option(None, "Print JSON.", "--json")]
 Inputs = Annotated[list[Path], argument("Files, folders or archives of text.")]
 
 StrategyName: Any = Literal[NAMES]
-Anchors = Annotated[
+AnchorStrategy = Annotated[
     StrategyName | None,
     option("Alignment", f"How anchors are chosen: {', '.join(NAMES)}.", "--anchors", metavar="STRATEGY"),
 ]
@@ -48,10 +48,12 @@ AnchorCount = Annotated[int | None, option("Alignment", "Anchors for each topic.
 AnchorList = Annotated[Path | None, option("Alignment", "A text file of words to use as anchors.")]
 AnchorSeed = Annotated[int | None, option("Alignment", "The seed of random anchors.")]
 Centre = Annotated[bool | None, option("Alignment", "Subtract each space's mean first.", "--centre/--no-centre")]
-WordNet = Annotated[Path | None, option("Alignment", "WordNet's database folder, for monosemous anchors.", "--wordnet")]
+WordNetFolder = Annotated[
+    Path | None, option("Alignment", "WordNet's database folder, for monosemous anchors.", "--wordnet")
+]
 Definitions = Annotated[Path | None, option(None, "WordNet's database folder, if it is not installed.", "--wordnet")]
 Text = Annotated[bool, option("Size", "Keep the corpus's text in the model, for its lines.", "--text/--no-text")]
-Encoder = Annotated[
+EncoderName = Annotated[
     str | None,
     option(
         "Senses",

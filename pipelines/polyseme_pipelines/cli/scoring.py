@@ -11,7 +11,7 @@ from polyseme_pipelines.cli.options import argument, given, open_model, option
 from polyseme_pipelines.cli.output import check_destination, write_whole
 from polyseme_pipelines.running.progress import say
 
-Benchmark = Literal["scws", "20news", "mrpc", "wic", "coarsewsd", "senses"]
+BenchmarkName = Literal["scws", "20news", "mrpc", "wic", "coarsewsd", "senses"]
 
 _MODULES = {"20news": "classification", "mrpc": "classification", "coarsewsd": "senses"}
 
@@ -19,7 +19,7 @@ _FORMATS = {".csv": "csv", ".tex": "latex", ".svg": "svg", ".pdf": "pdf", ".png"
 
 
 def evaluate(
-    benchmark: Annotated[Benchmark, argument("A benchmark, or `senses` for any table of labelled uses.")],
+    benchmark: Annotated[BenchmarkName, argument("A benchmark, or `senses` for any table of labelled uses.")],
     path: Annotated[Path, argument("Its files, as their authors distribute them.")],
     model: options.ModelFolder = None,
     as_json: options.Json = False,

@@ -17,7 +17,7 @@ from polyseme_pipelines.reading.metadata import NO_GROUP, Tidier, group_by_place
 from polyseme_pipelines.reading.mixed_encodings import check_not_garbled, encoding_error
 from polyseme_pipelines.reading.prose import checked_as_prose, with_tags_apart
 from polyseme_pipelines.reading.records import Document, ReadOptions, ReadReport, UnusableFileError, printable
-from polyseme_pipelines.reading.sources import Source, open_file, unwrap
+from polyseme_pipelines.reading.sources import SourceFile, open_file, unwrap
 from polyseme_pipelines.reading.tables import Table, folded
 
 TABLES_SEARCHED = 10
@@ -83,7 +83,7 @@ def list_columns(inputs: Sequence[Path], options: ReadOptions) -> list[str]:
     return list(dict.fromkeys(spellings.setdefault(folded(column), column) for column in columns))
 
 
-def read_each(file: Path, options: ReadOptions, read: Callable[[Source, str], None]) -> None:
+def read_each(file: Path, options: ReadOptions, read: Callable[[SourceFile, str], None]) -> None:
     """Gives `read` the file and its format, for a use other than documents. Faults are explained as in any reading."""
     with _reading([file], options):
         for source in _sources_in(file, options):
@@ -105,16 +105,16 @@ def _files(inputs: Sequence[Path], options: ReadOptions, report: ReadReport) -> 
 
 
 def _archive_around(path: str) -> Path | None:
-    """A file in an archive is named as in messages: `texts.zip/about/authors.csv`."""
+    """The archive that holds this path, if any, as `texts.zip` holds `texts.zip/about/authors.csv`."""
     return next(filter(Path.is_file, Path(path).expanduser().parents), None)
 
 
-def _is_metadata(source: Source, options: ReadOptions) -> bool:
+def _is_metadata(source: SourceFile, options: ReadOptions) -> bool:
     return bool(options.metadata) and Path(source.label).resolve() == Path(str(options.metadata)).expanduser().resolve()
 
 
 def _join(file: DiskFile, options: ReadOptions, report: ReadReport) -> JoinedTable:
-    """The other options describe the texts, so only the encoding applies to this table."""
+    """Reads the table of metadata. The other options describe the texts, so only the encoding applies to it."""
 
     def joined(table_options: ReadOptions) -> JoinedTable:
         packed = _archive_around(str(options.metadata))
@@ -141,17 +141,17 @@ def _join(file: DiskFile, options: ReadOptions, report: ReadReport) -> JoinedTab
         raise
 
 
-def _sources_in(file: Path, options: ReadOptions) -> Iterator[Source]:
+def _sources_in(file: Path, options: ReadOptions) -> Iterator[SourceFile]:
     return _sources(find_files([file], ReadReport()), options, ReadReport())
 
 
-def _sources(files: list[DiskFile], options: ReadOptions, report: ReadReport) -> Iterator[Source]:
+def _sources(files: list[DiskFile], options: ReadOptions, report: ReadReport) -> Iterator[SourceFile]:
     for file in files:
         with open_file(file, options, report) as outermost:
             yield from unwrap(outermost)
 
 
-def _texts(files: list[DiskFile], options: ReadOptions, report: ReadReport) -> Iterator[Source]:
+def _texts(files: list[DiskFile], options: ReadOptions, report: ReadReport) -> Iterator[SourceFile]:
     """The files' sources, less the table of metadata, which may lie in one of their archives."""
     packed = options.metadata and _archive_around(options.metadata)
     return (source for source in _sources(files, options, report) if not (packed and _is_metadata(source, options)))
@@ -177,7 +177,7 @@ def _read_file(
     report.bytes_read = bytes_before + file.size
 
 
-def _read_source(source: Source, file: DiskFile, joined: JoinedTable | None) -> Iterator[Document]:
+def _read_source(source: SourceFile, file: DiskFile, joined: JoinedTable | None) -> Iterator[Document]:
     table, options = _open_table(source), source.options
     if table and joined and (with_rows := joined.by_column(table, source)):
         table, joined = with_rows, None
@@ -193,14 +193,14 @@ def _read_source(source: Source, file: DiskFile, joined: JoinedTable | None) -> 
     return read_plain_text(source, about)
 
 
-def _format_of(source: Source) -> str:
+def _format_of(source: SourceFile) -> str:
     name = choose_format(source)
     if name not in BINARY_FORMATS:
         check_not_garbled(source)
     return name
 
 
-def _open_table(source: Source) -> Table | None:
+def _open_table(source: SourceFile) -> Table | None:
     """The file as a table, or None if it is plain text."""
     if (name := _format_of(source)) not in FORMATS:
         return None
@@ -208,7 +208,7 @@ def _open_table(source: Source) -> Table | None:
     return table if source.options.metadata else with_companion(table, source)
 
 
-def _about_file(source: Source, file: DiskFile, joined: JoinedTable | None) -> Document:
+def _about_file(source: SourceFile, file: DiskFile, joined: JoinedTable | None) -> Document:
     """What all of a file's documents share, from where it lies and from its row of metadata."""
     place = place_columns(source, file)
     row = joined.about(source) if joined else Document("")
@@ -219,7 +219,7 @@ def _about_file(source: Source, file: DiskFile, joined: JoinedTable | None) -> D
 
 
 @contextmanager
-def _explained(source: Source) -> Iterator[None]:
+def _explained(source: SourceFile) -> Iterator[None]:
     try:
         yield
     except UnusableFileError as reason:
@@ -236,7 +236,7 @@ def _explained(source: Source) -> Iterator[None]:
 def _reading(inputs: Sequence[Path], options: ReadOptions) -> Iterator[None]:
     """Checks the options. What to do about a file in another encoding depends on the others, so they are read too."""
 
-    def text_files() -> Iterator[Source]:
+    def text_files() -> Iterator[SourceFile]:
         files, table = _files(inputs, options, ReadReport())
         for source in _sources([table, *files] if table else files, options, ReadReport()):
             with suppress(UnusableFileError):

@@ -72,7 +72,7 @@ def companions_among(paths: list[AnyPath]) -> set[AnyPath]:
 
 
 def _expanded(path: Path) -> list[Path]:
-    """Windows' shells leave `~` and `*.txt` to the program. A file that really has such a name comes first."""
+    """Expands `~` and `*.txt`, which Windows' shells leave to the program, unless a file really has that name."""
     if os.path.lexists(path):
         return [path]
     path = Path(os.path.expanduser(path))  # noqa: PTH111 (Path.expanduser raises for an unknown user)

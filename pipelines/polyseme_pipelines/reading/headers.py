@@ -8,11 +8,11 @@ from statistics import median
 from typing import Any
 
 from polyseme.errors import PolysemeError, Setting
+from polyseme_pipelines.reading.columns import TEXT_NAMES, prose_length
 from polyseme_pipelines.reading.pieces import SENTENCE_END
 from polyseme_pipelines.reading.records import ReadOptions, UnusableFileError
-from polyseme_pipelines.reading.sources import Source
-from polyseme_pipelines.reading.tables import SKIPPED_BEFORE, Row, Table, cell_text, folded, make_table
-from polyseme_pipelines.reading.text_column import TEXT_NAMES, prose_length
+from polyseme_pipelines.reading.sources import SourceFile
+from polyseme_pipelines.reading.tables import SKIPPED_BEFORE, PlacedRow, Table, cell_text, folded, make_table
 
 ROWS_SEARCHED = 50
 MOST_TITLE_ROWS = 5
@@ -26,8 +26,8 @@ TOO_WIDE += "If the file is split or quoted wrongly here, set "
 NumberedCells = tuple[int, list[str]]
 
 
-def table_from_grid(grid: Iterable[Sequence[Any]], source: Source, may_overflow: bool = False) -> Table:
-    """Columns with no name go by their numbers. If text `may_overflow` its cell, a row too wide is an error."""
+def table_from_grid(grid: Iterable[Sequence[Any]], source: SourceFile, may_overflow: bool = False) -> Table:
+    """Makes a table, whose unnamed columns go by their numbers. With `may_overflow`, a row too wide is an error."""
     emptied: deque[int] = deque()  # the numbers of rows that have cells, all empty
     (header_row, header), rows = _split_off_header(_filled_rows(grid, emptied, source), source)
     names: dict[str, None] = {}
@@ -35,7 +35,7 @@ def table_from_grid(grid: Iterable[Sequence[Any]], source: Source, may_overflow:
         name = " ".join(cell.split()) or str(number)
         names[f"{name} ({number})" if name in names else name] = None
 
-    def named_rows() -> Iterator[Row]:
+    def named_rows() -> Iterator[PlacedRow]:
         for number, cells in rows:
             if cells == header:
                 source.skip("repeated header", f"row {number}")
@@ -59,7 +59,7 @@ def names_the_text(cells: Sequence[str], options: ReadOptions) -> bool:
     return any(name in wanted and not NUMBER.fullmatch(name) for name in names)
 
 
-def _filled_rows(grid: Iterable[Sequence[Any]], emptied: deque[int], source: Source) -> Iterator[NumberedCells]:
+def _filled_rows(grid: Iterable[Sequence[Any]], emptied: deque[int], source: SourceFile) -> Iterator[NumberedCells]:
     for number, values in enumerate(grid, 1):
         cells = [cell_text(value).strip() for value in values] if values.count("") < len(values) else []
         while cells and not cells[-1]:
@@ -72,7 +72,9 @@ def _filled_rows(grid: Iterable[Sequence[Any]], emptied: deque[int], source: Sou
             source.skip("blank row", f"row {number}")
 
 
-def _split_off_header(rows: Iterator[NumberedCells], source: Source) -> tuple[NumberedCells, Iterator[NumberedCells]]:
+def _split_off_header(
+    rows: Iterator[NumberedCells], source: SourceFile
+) -> tuple[NumberedCells, Iterator[NumberedCells]]:
     first = list(islice(rows, ROWS_SEARCHED))
     if not first:
         raise UnusableFileError("no rows")
@@ -92,7 +94,7 @@ def _usual_width(rows: list[NumberedCells]) -> int:
     return max(counts, key=lambda width: (counts[width], width))
 
 
-def _find_header(rows: list[NumberedCells], source: Source) -> int:
+def _find_header(rows: list[NumberedCells], source: SourceFile) -> int:
     """The number of the header's row. Titles and notes above it are mostly narrower than the table."""
     width, options = _usual_width(rows), source.options
     grid = [cells for _, cells in rows]

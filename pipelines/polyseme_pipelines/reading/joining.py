@@ -10,13 +10,12 @@ from typing import Any
 
 from polyseme.errors import PolysemeError, Setting
 from polyseme_pipelines.reading import limits, tables
-from polyseme_pipelines.reading.columns import URL_NAMES, usual
+from polyseme_pipelines.reading.columns import TITLE_NAMES, URL_NAMES, usual_column
 from polyseme_pipelines.reading.formats.delimited import open_delimited
 from polyseme_pipelines.reading.metadata import as_metadata
 from polyseme_pipelines.reading.records import Document, ReadOptions, ReadReport
-from polyseme_pipelines.reading.sources import COMPRESSIONS, Source
-from polyseme_pipelines.reading.tables import Label, Row, Table, find_name, folded
-from polyseme_pipelines.reading.text_column import TITLE_NAMES
+from polyseme_pipelines.reading.sources import COMPRESSIONS, SourceFile
+from polyseme_pipelines.reading.tables import Label, PlacedRow, Table, find_name, folded
 
 FILE_NAMES = ("path", "file path", "filepath", "file", "file name", "filename", "fileid", "file id")
 ID_NAMES = ("doc id", "text id", "document", "id")
@@ -36,8 +35,8 @@ class JoinedTable:
     def __init__(self, table: Table, label: str, options: ReadOptions, report: ReadReport) -> None:
         self._label, self._report = label, report
         self._key_column = _key_column(table)
-        self._title = find_name(options.title_column or "", table.columns) or usual(TITLE_NAMES, table)
-        self._url = find_name(options.url_column or "", table.columns) or usual(URL_NAMES, table)
+        self._title = find_name(options.title_column or "", table.columns) or usual_column(TITLE_NAMES, table)
+        self._url = find_name(options.url_column or "", table.columns) or usual_column(URL_NAMES, table)
         self.columns = [column for column in table.columns if column != self._key_column]
         self.group_column = find_name(options.group_by or "", table.columns)
         self._rows: dict[Key, tuple[str, dict[str, str]]] = {}
@@ -52,14 +51,14 @@ class JoinedTable:
         self._nameless = [place for place, row in rows if not _key(row.get(self._key_column, ""))]
         self._by_column = ColumnJoin([row for _, row in rows], table.columns, label)
 
-    def by_column(self, texts: Table, source: Source) -> Table | None:
+    def by_column(self, texts: Table, source: SourceFile) -> Table | None:
         """The file's documents with their rows, unless the file as a whole has one."""
         key = self._key_of(source)
         if key and key not in self._repeated and not source.options.join_column:
             return None
         return self._by_column.joined(texts, source)
 
-    def about(self, source: Source) -> Document:
+    def about(self, source: SourceFile) -> Document:
         """What the table says of the file, as a document with no text."""
         if not self._first_file:
             self._first_file = source.title
@@ -96,7 +95,7 @@ class JoinedTable:
             if key not in self._matched:
                 self._report.skip(("row of ", METADATA, " that matches no file"), f"{place}, {row[self._key_column]}")
 
-    def _key_of(self, source: Source) -> Key | None:
+    def _key_of(self, source: SourceFile) -> Key | None:
         key = _find(_key(Path(source.label).absolute().as_posix()), lambda tail: tail if tail in self._rows else None)
         inside = _key(source.title)
         key = key or _find(inside, self._tails.get, whole=True)
@@ -132,11 +131,11 @@ def _key_column(table: Table) -> str:
         return 2 * len(names) > len(table.sample)
 
     by_content = next(filter(holds_file_names, table.columns), None)
-    return usual(FILE_NAMES, table) or by_content or usual(ID_NAMES, table) or table.columns[0]
+    return usual_column(FILE_NAMES, table) or by_content or usual_column(ID_NAMES, table) or table.columns[0]
 
 
 def _key(path: str) -> Key:
-    """macOS stores accents apart from their letters, and neither it nor Windows minds case."""
+    """The path's parts as they are compared. macOS stores accents apart, and neither it nor Windows minds case."""
     parts = re.split(r"[/\\]", unicodedata.normalize("NFC", path).casefold())
     return tuple(part.strip() for part in parts if part not in ("", ".", ".."))
 
@@ -155,7 +154,7 @@ class ColumnJoin:
         self._rows, self._columns, self._label = rows, columns, label
         self._indexes: dict[str, RowsByValue | None] = {}
 
-    def joined(self, texts: Table, source: Source) -> Table | None:
+    def joined(self, texts: Table, source: SourceFile) -> Table | None:
         """The texts with this table's columns beside their own, or None if no column joins them."""
         wanted = source.options.join_column
         pair = self._asked_for(wanted, texts, source) if wanted else self._found(texts, source)
@@ -166,7 +165,7 @@ class ColumnJoin:
         added = [name for name in self._columns if name != other and folded(name) not in taken]
         source.note(f"Metadata joined by column {own!r}" + ("" if folded(own) == folded(other) else f" to {other!r}"))
 
-        def rows() -> Iterator[Row]:
+        def rows() -> Iterator[PlacedRow]:
             for place, cells in texts.rows:
                 if (row := index.get(_value(cells, own))) is None:
                     source.note("No row of metadata", place)
@@ -174,7 +173,7 @@ class ColumnJoin:
 
         return tables.make_table(rows(), [*texts.columns, *added], texts.text_column)
 
-    def _asked_for(self, wanted: str, texts: Table, source: Source) -> tuple[str, str]:
+    def _asked_for(self, wanted: str, texts: Table, source: SourceFile) -> tuple[str, str]:
         first, _, second = wanted.partition("=")
         own, other = find_name(first, texts.columns), find_name(second or first, self._columns)
         if not own:
@@ -185,7 +184,7 @@ class ColumnJoin:
             raise PolysemeError(f"{self._label} has different rows with the same {other!r}. Keep one of each.")
         return own, other
 
-    def _found(self, texts: Table, source: Source) -> tuple[str, str] | None:
+    def _found(self, texts: Table, source: SourceFile) -> tuple[str, str] | None:
         """Columns of the same name, or such as `speaker_id` and `id`, that have values in common."""
         matches: dict[tuple[str, str], list[Any]] = {}
         for own in texts.columns:
@@ -212,7 +211,7 @@ class ColumnJoin:
         return self._indexes[column]
 
 
-def with_companion(texts: Table, source: Source) -> Table:
+def with_companion(texts: Table, source: SourceFile) -> Table:
     """The texts with the columns of the table that lies beside their file, if there is one."""
     if source.companion is None:
         return texts
@@ -228,5 +227,5 @@ def with_companion(texts: Table, source: Source) -> Table:
 
 
 def _value(cells: dict[str, Any], column: str) -> str:
-    """TEI refers to the speaker `AnnLee` as `#AnnLee`."""
+    """The cell as it is compared. TEI refers to the speaker `AnnLee` as `#AnnLee`."""
     return folded(as_metadata({column: cells.get(column)}).get(column, "")).removeprefix("#")

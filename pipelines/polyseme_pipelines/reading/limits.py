@@ -119,7 +119,7 @@ def probe(stream: ExpandingStream, meter: MeteredFile) -> None:
 
 
 def checked_zip(stream: IO[bytes], label: str, meter: MeteredFile, advice: str) -> zipfile.ZipFile:
-    """An office file, all of whose parts its library will hold in memory."""
+    """Opens an office file, if its library could hold all its parts in memory."""
     archive = zipfile.ZipFile(stream)
     size = sum(entry.file_size for entry in archive.infolist())
     meter.check_expansion(size, of_whole_file=True)

@@ -11,14 +11,14 @@ from polyseme.text.masking import encodable
 from polyseme_pipelines.reading import limits
 from polyseme_pipelines.reading.folders import DiskFile
 from polyseme_pipelines.reading.records import Document, ReadReport
-from polyseme_pipelines.reading.sources import Source
+from polyseme_pipelines.reading.sources import SourceFile
 from polyseme_pipelines.reading.tables import NOT_COLUMNS, cell_text, folded
 
 NO_GROUP = "(none)"
 PLACE_COLUMN = re.compile(r"file|input|folder [1-9]\d*")
 
 
-def place_columns(source: Source, file: DiskFile) -> dict[str, str]:
+def place_columns(source: SourceFile, file: DiskFile) -> dict[str, str]:
     """For train/autos/1.txt: `folder` is train, `folder 2` is autos, and `file` is 1.txt."""
     if source.named_directly:
         return {"file": source.title} if file.among else {}
@@ -27,7 +27,7 @@ def place_columns(source: Source, file: DiskFile) -> dict[str, str]:
     return ({"input": file.among} if file.among else {}) | levels | {"file": name}
 
 
-def group_by_place(source: Source, place: dict[str, str]) -> str:
+def group_by_place(source: SourceFile, place: dict[str, str]) -> str:
     """The file's group, if files are grouped by where they lie. `folder` is a file's own, and `folder 1` the first."""
     wanted = folded(source.options.group_by or "")
     if wanted == "folder":

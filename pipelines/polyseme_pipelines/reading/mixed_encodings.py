@@ -6,7 +6,7 @@ from collections.abc import Iterable
 
 from polyseme.errors import PolysemeError, Setting
 from polyseme_pipelines.reading.limits import BUFFER_BYTES
-from polyseme_pipelines.reading.sources import Source
+from polyseme_pipelines.reading.sources import SourceFile
 
 FILES_NAMED = 20
 UNDECODED = re.compile("[\udc80-\udcff]")
@@ -18,7 +18,7 @@ def is_utf_8(encoding: str) -> bool:
     return codecs.lookup(encoding).name in ("utf-8", "utf-8-sig")
 
 
-def check_not_garbled(source: Source) -> None:
+def check_not_garbled(source: SourceFile) -> None:
     """Encodings such as latin-1 accept any bytes, and would read UTF-8's "café" as "cafÃ©" with no error."""
     if is_utf_8(source.options.encoding):
         return
@@ -30,7 +30,7 @@ def check_not_garbled(source: Source) -> None:
         raise UnicodeError(f"{source.label} is UTF-8")
 
 
-def encoding_error(failed: str, encoding: str, sources: Iterable[Source]) -> PolysemeError:
+def encoding_error(failed: str, encoding: str, sources: Iterable[SourceFile]) -> PolysemeError:
     """Why the file `failed` could not be read, in the light of all the text files."""
     good: list[str] = []
     odd: list[str] = []

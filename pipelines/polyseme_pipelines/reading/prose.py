@@ -8,7 +8,7 @@ from itertools import chain, filterfalse
 
 from polyseme.errors import Setting
 from polyseme_pipelines.reading.records import Document, ReadReport, UnusableFileError
-from polyseme_pipelines.reading.tokens import Span, TokenColumns, Tokens
+from polyseme_pipelines.reading.tokens import TokenColumns, Tokens, TokenSpan
 
 NOT_PROSE = ("mostly numbers, code or markup, and not prose; ", Setting("allow_non_prose"), " reads it all the same")
 CHARACTERS_JUDGED = 100_000
@@ -82,7 +82,7 @@ def _separated(documents: Iterator[Document], separator: str, fields: int, colum
     offset = 0
     for document in documents:
         parts: list[str] = []
-        spans: list[Span] = []
+        spans: list[TokenSpan] = []
         end = 0
         for space, chunk in CHUNK.findall(document.text):
             cells = chunk.rsplit(separator, fields)

@@ -26,7 +26,7 @@ ZIP_MADE_ON_UNIX = 3
 
 
 @dataclass(frozen=True)
-class Source:
+class SourceFile:
     """One file's bytes, wherever it lies, with the options to read it by and the report on that reading."""
 
     stream: io.BufferedReader
@@ -109,7 +109,7 @@ class Member:
 
 
 @contextmanager
-def open_file(file: DiskFile, options: ReadOptions, report: ReadReport) -> Iterator[Source]:
+def open_file(file: DiskFile, options: ReadOptions, report: ReadReport) -> Iterator[SourceFile]:
     try:
         with file.path.open("rb", buffering=0) as raw:
             meter = MeteredFile(raw, str(file.path), file.size)
@@ -118,12 +118,12 @@ def open_file(file: DiskFile, options: ReadOptions, report: ReadReport) -> Itera
             stream: io.BufferedReader = io.BufferedReader(meter, BUFFER_BYTES)
             names = str(file.path), file.title, file.path.name, folder
             companion = file.companion.read_bytes if file.companion else None
-            yield Source(stream, meter, *names, file.named_directly, options, report, companion=companion)
+            yield SourceFile(stream, meter, *names, file.named_directly, options, report, companion=companion)
     except OSError as error:
         raise PolysemeError(f"{file.path} cannot be read: {error.strerror or error}.") from error
 
 
-def unwrap(source: Source, *, on_disk: bool = True) -> Iterator[Source]:
+def unwrap(source: SourceFile, *, on_disk: bool = True) -> Iterator[SourceFile]:
     """The plain files inside `source`, or itself. Each is readable until the next is asked for."""
     if source.layers > limits.MAX_LAYERS:
         raise PolysemeError(f"{source.label} lies under over {limits.MAX_LAYERS} layers of packing. Unpack it first.")
@@ -144,7 +144,7 @@ def _counted(stream: IO[bytes], label: str, meter: MeteredFile) -> io.BufferedRe
     return io.BufferedReader(ExpandingStream(stream, label, meter), BUFFER_BYTES)
 
 
-def _decompressed(source: Source) -> Source:
+def _decompressed(source: SourceFile) -> SourceFile:
     # This part of smart_open takes an open stream, so no name can be mistaken for a URL.
     from smart_open.compression import compression_wrapper
 
@@ -161,7 +161,7 @@ def _decompressed(source: Source) -> Source:
     return replace(source, stream=io.BufferedReader(expanding, BUFFER_BYTES), name=name, layers=source.layers + 1)
 
 
-def _zip_members(source: Source) -> list[Member]:
+def _zip_members(source: SourceFile) -> list[Member]:
     archive = zipfile.ZipFile(source.random_access())
     entries = [entry for entry in archive.infolist() if not entry.filename.endswith(("/", "\\"))]
     source.meter.check_expansion(sum(entry.file_size for entry in entries), of_whole_file=True)
@@ -182,8 +182,8 @@ def _zip_path(entry: zipfile.ZipInfo) -> PurePosixPath:
     return PurePosixPath(name.replace("\\", "/"))
 
 
-def _tar_members(source: Source, on_disk: bool) -> list[Member]:
-    """In the archive's own order: any other would decompress it again for each file."""
+def _tar_members(source: SourceFile, on_disk: bool) -> list[Member]:
+    """The members in the archive's own order, since any other would decompress it again for each file."""
     stream = source.stream if on_disk else source.random_access()
     archive = tarfile.TarFile(fileobj=stream)
     entries = [entry for entry in archive if not entry.isdir()]
@@ -199,7 +199,7 @@ def _tar_members(source: Source, on_disk: bool) -> list[Member]:
     ]
 
 
-def _open_members(archive: Source, members: list[Member], on_disk: bool) -> Iterator[Source]:
+def _open_members(archive: SourceFile, members: list[Member], on_disk: bool) -> Iterator[SourceFile]:
     models = {member.path.parent for member in members if _marks_model(member)}
     tables, report = _companions(archive, members), archive.report
     if on_disk and archive.suffix == ".tar":
@@ -227,8 +227,8 @@ def _open_members(archive: Source, members: list[Member], on_disk: bool) -> Iter
                 yield replace(inside, stream=stream, layers=archive.layers + 1, companion=companion)
 
 
-def _companions(archive: Source, members: list[Member]) -> dict[PurePosixPath, Callable[[], bytes]]:
-    """They are read first and held compressed, since a tar archive may have them in any order."""
+def _companions(archive: SourceFile, members: list[Member]) -> dict[PurePosixPath, Callable[[], bytes]]:
+    """The tables that describe other members. They are read first and held compressed, as they lie in any order."""
     paths = companions_among([member.path for member in members])
     tables: dict[PurePosixPath, Callable[[], bytes]] = {}
     for member in members:

@@ -11,7 +11,7 @@ from typing import Any
 
 from polyseme.errors import PolysemeError, Setting
 from polyseme_pipelines.reading.records import UnusableFileError
-from polyseme_pipelines.reading.sources import Source
+from polyseme_pipelines.reading.sources import SourceFile
 from polyseme_pipelines.reading.tokens import Tokens
 
 SAMPLE_ROWS = 200
@@ -23,7 +23,7 @@ LONGEST_TOKEN = 30
 OFFSET, SKIPPED_BEFORE = NOT_COLUMNS = "\0offset", "\0skipped before"
 IN_LIST = "[]."
 
-Row = tuple[str, dict[str, Any]]  # its place in the file, such as "row 7", and its cells
+PlacedRow = tuple[str, dict[str, Any]]  # its place in the file, such as "row 7", and its cells
 
 
 class Label(str):
@@ -56,11 +56,11 @@ class Passages(list[Any]):
 class Table:
     columns: list[str]
     sample: list[dict[str, Any]]
-    rows: Iterator[Row]  # all of them, the sample included
+    rows: Iterator[PlacedRow]  # all of them, the sample included
     text_column: str | None = None  # where the format itself says which it is
 
 
-def make_table(rows: Iterable[Row], columns: Iterable[str] = (), text_column: str | None = None) -> Table:
+def make_table(rows: Iterable[PlacedRow], columns: Iterable[str] = (), text_column: str | None = None) -> Table:
     rows = iter(rows)
     first, size = [], 0
     for row in rows:
@@ -73,7 +73,7 @@ def make_table(rows: Iterable[Row], columns: Iterable[str] = (), text_column: st
     return Table(names, sample, chain(first, rows), text_column)
 
 
-def one_document(text: str, fields: dict[str, Any], source: Source) -> Table:
+def one_document(text: str, fields: dict[str, Any], source: SourceFile) -> Table:
     """The table of a file that is a single text, unless the user wants its paragraphs apart."""
     if source.options.documents != "line":
         return make_table([("", {**fields, "text": text})], text_column="text")

@@ -13,7 +13,7 @@ LONGEST_GAP = 200
 # What taggers write where they have no lemma or tag.
 NOT_GIVEN = dict.fromkeys(("_", "__UNDEF__", "<unknown>", "@card@", "@ord@", "[number]", "[url]", "-PRON-"), "")
 
-Span = tuple[int, int, str, str]  # start, end, lemma and tag
+TokenSpan = tuple[int, int, str, str]  # start, end, lemma and tag
 
 # Sketch Engine's "lempos", such as bank-n.
 PART_OF_SPEECH = re.compile(r"(?<=.)-[a-z]$")
@@ -37,7 +37,7 @@ class Tokens:
     tags: tuple[str, ...] = ()
 
     @classmethod
-    def of(cls, spans: Iterable[Span]) -> "Tokens":
+    def of(cls, spans: Iterable[TokenSpan]) -> "Tokens":
         kept = [(start, end, NOT_GIVEN.get(lemma, lemma), NOT_GIVEN.get(tag, tag)) for start, end, lemma, tag in spans]
         if not any(span[2] or span[3] for span in kept):
             return NO_TOKENS
@@ -47,7 +47,7 @@ class Tokens:
     def __len__(self) -> int:
         return len(self.starts)
 
-    def __iter__(self) -> Iterator[Span]:
+    def __iter__(self) -> Iterator[TokenSpan]:
         return zip(self.starts, self.ends, self.lemmas, self.tags, strict=True)
 
     def within(self, start: int, end: int) -> "Tokens":
@@ -66,7 +66,7 @@ class Tokens:
 NO_TOKENS = Tokens()
 
 
-def located(words: Sequence[TaggedWord], text: str, offset: int = 0) -> Iterator[Span]:
+def located(words: Sequence[TaggedWord], text: str, offset: int = 0) -> Iterator[TokenSpan]:
     """Each word's place in `text`, plus `offset`. A word that the text does not have is left out."""
     at = 0
     for number, (form, lemma, tag) in enumerate(words, 1):

@@ -8,7 +8,6 @@ from typing import NamedTuple
 from polyseme.errors import Setting
 from polyseme_pipelines.reading.formats import (
     alto,
-    articles,
     delimited,
     epub,
     gutenberg,
@@ -17,8 +16,8 @@ from polyseme_pipelines.reading.formats import (
     numbered_lines,
     parquet,
     pdf,
-    references,
     refused,
+    scholarly,
     spreadsheets,
     tei,
     transcripts,
@@ -31,12 +30,12 @@ from polyseme_pipelines.reading.formats import (
 )
 from polyseme_pipelines.reading.formats.xml_trees import root_named
 from polyseme_pipelines.reading.records import UnusableFileError
-from polyseme_pipelines.reading.sources import Source
+from polyseme_pipelines.reading.sources import SourceFile
 from polyseme_pipelines.reading.tables import Table
 
 
 class Format(NamedTuple):
-    open: Callable[[Source], Table]
+    open: Callable[[SourceFile], Table]
     suffixes: str = ""
     knows: Callable[[str], object] | None = None  # whether a file's opening characters are this format's
     saved_as: tuple[str, ...] = ()  # more general formats, under whose suffixes it is also looked for
@@ -57,9 +56,9 @@ FORMATS = {
     "chat": Format(transcripts.open_chat, ".cha", transcripts.CHAT_OPENING.match),
     "wikiextractor": Format(wikiextractor.open_wikiextractor, "", wikiextractor.is_wikiextractor),
     "tei": Format(tei.open_tei, ".tei", root_named(*tei.DOCUMENTS, "teiCorpus", "teiCorpus.2").match, ("xml",)),
-    "pubmed": Format(articles.open_pubmed, "", root_named("PubmedArticleSet", "PubmedArticle").match, ("xml",)),
+    "pubmed": Format(scholarly.open_pubmed, "", root_named("PubmedArticleSet", "PubmedArticle").match, ("xml",)),
     "html": Format(web_pages.open_html, ".html .htm .xhtml", web_pages.OPENING.match, ("xml",)),
-    "jats": Format(articles.open_jats, ".nxml", articles.is_jats, ("xml",)),
+    "jats": Format(scholarly.open_jats, ".nxml", scholarly.is_jats, ("xml",)),
     "alto": Format(alto.open_alto, ".alto", root_named("alto").match, ("xml",)),
     "xml": Format(xml_records.open_xml, ".xml", xml_records.OPENING.match),
     "markdown": Format(web_pages.open_markdown, ".md .markdown"),
@@ -68,9 +67,9 @@ FORMATS = {
     "epub": Format(epub.open_epub, ".epub"),
     "srt": Format(transcripts.open_subtitles, ".srt .sbv", transcripts.SUBTITLES_OPENING.match),
     "vtt": Format(transcripts.open_subtitles, ".vtt"),
-    "ris": Format(references.open_ris, ".ris", references.RIS_OPENING.match),
-    "wos": Format(references.open_web_of_science, ".ciw", references.WOS_OPENING.match, ("tsv",)),
-    "medline": Format(references.open_medline, ".nbib", references.MEDLINE_OPENING.match, ("ris",)),
+    "ris": Format(scholarly.open_ris, ".ris", scholarly.RIS_OPENING.match),
+    "wos": Format(scholarly.open_web_of_science, ".ciw", scholarly.WOS_OPENING.match, ("tsv",)),
+    "medline": Format(scholarly.open_medline, ".nbib", scholarly.MEDLINE_OPENING.match, ("ris",)),
     "leipzig": Format(numbered_lines.open_numbered_lines, "", numbered_lines.is_numbered),
     "gutenberg": Format(gutenberg.open_gutenberg, "", gutenberg.is_gutenberg),
     "nexis": Format(nexis.open_nexis, "", nexis.is_nexis),
@@ -85,7 +84,7 @@ BYTES_JUDGED = 4096
 NOT_TEXT = re.compile("[\x00-\x08\x0e-\x1a\ufffd]")
 
 
-def choose_format(source: Source) -> str:
+def choose_format(source: SourceFile) -> str:
     """PLAIN_TEXT or a key of FORMATS, by the option, or else the suffix, or else the first characters."""
     start = source.stream.peek(BYTES_JUDGED)
     if not start:
@@ -111,7 +110,7 @@ def choose_format(source: Source) -> str:
     return chosen or PLAIN_TEXT
 
 
-def _check_is_text(source: Source, start: bytes, chosen: str | None) -> None:
+def _check_is_text(source: SourceFile, start: bytes, chosen: str | None) -> None:
     is_binary = _is_binary(start, source.options.encoding)
     if is_binary and (chosen or source.suffix == ".txt"):
         raise UnusableFileError("binary file, or text that needs ", Setting("encoding", "utf-16-le"))

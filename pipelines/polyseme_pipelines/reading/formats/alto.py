@@ -4,14 +4,14 @@ from xml.etree.ElementTree import Element
 
 from polyseme.text.scripts import SPACING, close_gaps
 from polyseme_pipelines.reading.formats.xml_trees import BREAK, NEW_LINE, records_named, tidied
-from polyseme_pipelines.reading.sources import Source
+from polyseme_pipelines.reading.sources import SourceFile
 from polyseme_pipelines.reading.tables import Table, one_document
 
 # The running head and the page number lie in these.
 MARGINS = ("TopMargin", "BottomMargin")
 
 
-def open_alto(source: Source) -> Table:
+def open_alto(source: SourceFile) -> Table:
     pages = [tidied(_text(record.element)) for record in records_named(("Page",), source)]
     return one_document(close_gaps("\n".join(pages), SPACING), {}, source)
 

@@ -12,7 +12,7 @@ from polyseme.errors import PolysemeError, Setting
 from polyseme_pipelines.reading import limits
 from polyseme_pipelines.reading.headers import ROWS_SEARCHED, names_the_text, table_from_grid
 from polyseme_pipelines.reading.records import ReadOptions
-from polyseme_pipelines.reading.sources import Source
+from polyseme_pipelines.reading.sources import SourceFile
 from polyseme_pipelines.reading.tables import Table
 
 # A cell that has swallowed this many rows is given up, before it swallows the file.
@@ -39,13 +39,13 @@ class Dialect(NamedTuple):
 
 
 def has_tabbed_header(head: str) -> bool:
-    """Excel saves a table with tabs as .txt."""
+    """Whether the text starts like a table with tabs, which Excel saves as .txt."""
     header, _, rest = head.partition("\n")
     names = header.split("\t")
     return len(names) > 1 and "\t" in rest and names_the_text([name.strip('"') for name in names], ReadOptions())
 
 
-def open_delimited(source: Source) -> Table:
+def open_delimited(source: SourceFile) -> Table:
     csv.field_size_limit(max(csv.field_size_limit(), limits.MAX_RECORD_CHARACTERS))
     dialect = _choose_dialect(source.head(), source.options)
     if dialect.quote == "'" and not source.options.quote:
@@ -56,7 +56,7 @@ def open_delimited(source: Source) -> Table:
 class _Rows:
     """Parses strictly, since an unclosed quotation mark would otherwise swallow the rows after it."""
 
-    def __init__(self, source: Source, dialect: Dialect) -> None:
+    def __init__(self, source: SourceFile, dialect: Dialect) -> None:
         self._source, self._dialect = source, dialect
         self._lines = (line for _, line in source.lines())
         self._is_loose = source.options.quote == "loose"
@@ -159,7 +159,7 @@ class _Rows:
 
 
 def _choose_dialect(sample: str, options: ReadOptions) -> Dialect:
-    """By the options, or else by the first rows. csv.Sniffer is misled by titles and by line breaks in cells."""
+    """Goes by the options, or else the first rows. csv.Sniffer is misled by titles and by line breaks in cells."""
     quote = NAMED_QUOTES.get(options.quote or "double", options.quote)
     if options.delimiter:
         dialect = Dialect(NAMED_DELIMITERS.get(options.delimiter, options.delimiter), quote)

@@ -11,7 +11,7 @@ from polyseme_pipelines.reading.formats.gutenberg import without_licence
 from polyseme_pipelines.reading.formats.web_pages import read_page
 from polyseme_pipelines.reading.formats.xml_trees import XmlParser
 from polyseme_pipelines.reading.records import UnusableFileError
-from polyseme_pipelines.reading.sources import Source
+from polyseme_pipelines.reading.sources import SourceFile
 from polyseme_pipelines.reading.tables import Table, one_document
 
 FACTS = {"author": "creator", "language": "language", "publisher": "publisher", "keywords": "subject"}
@@ -21,7 +21,7 @@ ENCRYPTION = "META-INF/encryption.xml"
 DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, LookupError, ValueError, RuntimeError)
 
 
-def open_epub(source: Source) -> Table:
+def open_epub(source: SourceFile) -> Table:
     def part(name: str) -> bytes:
         if archive.getinfo(name).file_size > limits.MAX_RECORD_CHARACTERS:
             raise limits.too_long(f"{source.label}/{name}")

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from polyseme_pipelines.reading import limits
 from polyseme_pipelines.reading.formats.sentences import Sentence, sentence_table
 from polyseme_pipelines.reading.pieces import PIECE_CHARACTERS
-from polyseme_pipelines.reading.sources import Source
+from polyseme_pipelines.reading.sources import SourceFile
 from polyseme_pipelines.reading.tables import Table
 
 START = re.compile(
@@ -22,11 +22,11 @@ def is_gutenberg(head: str) -> bool:
     return "project gutenberg" in head[:CHARACTERS_BEFORE_NAME].lower() and bool(START.search(head))
 
 
-def open_gutenberg(source: Source) -> Table:
+def open_gutenberg(source: SourceFile) -> Table:
     return sentence_table(_paragraphs(source.lines(), source.options.documents == "line", source), FACTS)
 
 
-def without_licence(text: str, source: Source) -> str:
+def without_licence(text: str, source: SourceFile) -> str:
     """Strips Gutenberg's header and licence from a book in HTML or EPUB. Any other text is left as it is."""
     if not is_gutenberg(text[: limits.BUFFER_BYTES]):
         return text
@@ -34,8 +34,8 @@ def without_licence(text: str, source: Source) -> str:
     return "\n\n".join(paragraph.text for paragraph in _paragraphs(lines, False, source))
 
 
-def _paragraphs(lines: Iterable[tuple[int, str]], by_line: bool, source: Source) -> Iterator[Sentence]:
-    """A file may hold several books, joined end to end."""
+def _paragraphs(lines: Iterable[tuple[int, str]], by_line: bool, source: SourceFile) -> Iterator[Sentence]:
+    """Yields the paragraphs of each book. A file may hold several, joined end to end."""
     books, book, size = 0, None, 0
     facts: dict[str, str] = {}
     held: list[str] = []

@@ -8,10 +8,10 @@ from typing import Any
 
 from polyseme.errors import PolysemeError
 from polyseme_pipelines.reading import limits, tables
+from polyseme_pipelines.reading.columns import TEXT_NAMES, TITLE_NAMES, prose_length
 from polyseme_pipelines.reading.headers import table_from_grid
-from polyseme_pipelines.reading.sources import Source
-from polyseme_pipelines.reading.tables import IN_LIST, SAMPLE_ROWS, Label, Row, Table
-from polyseme_pipelines.reading.text_column import TEXT_NAMES, TITLE_NAMES, prose_length
+from polyseme_pipelines.reading.sources import SourceFile
+from polyseme_pipelines.reading.tables import IN_LIST, SAMPLE_ROWS, Label, PlacedRow, Table
 
 # Not strict: scrapers leave raw tabs and line breaks inside strings.
 DECODER = json.JSONDecoder(strict=False)
@@ -22,7 +22,7 @@ USE_LINES = "Save it as JSON Lines."
 PlacedValue = tuple[str, Any]  # its place in the file, such as "line 7", and the value
 
 
-def open_json(source: Source) -> Table:
+def open_json(source: SourceFile) -> Table:
     """Goes by what the file holds, since either suffix is used for either layout."""
     values = _values(source)
     first = list(islice(values, 2))
@@ -39,7 +39,7 @@ def open_json(source: Source) -> Table:
     return tables.make_table(_rows(records))
 
 
-def _values(source: Source) -> Iterator[PlacedValue]:
+def _values(source: SourceFile) -> Iterator[PlacedValue]:
     """The file's top-level values: streamed if each has a line to itself, and otherwise parsed in memory."""
     text, label = source.text(), source.label
     number, line = 0, "\n"
@@ -60,7 +60,7 @@ def _values(source: Source) -> Iterator[PlacedValue]:
         yield from _parse(line, later, label)
 
 
-def _in_named_lists(values: Iterable[PlacedValue], source: Source, sheet: str) -> Iterator[PlacedValue]:
+def _in_named_lists(values: Iterable[PlacedValue], source: SourceFile, sheet: str) -> Iterator[PlacedValue]:
     """The records in the list `sheet` of every value, such as each page from an API, with that value's own fields."""
     met: dict[str, None] = {}
     found = False
@@ -105,7 +105,7 @@ def _lists(cells: dict[str, Any]) -> dict[str, list[Any]]:
     return {name: cell for name, cell in cells.items() if isinstance(cell, list)}
 
 
-def _unpack(value: Any, source: Source) -> Iterable[PlacedValue]:
+def _unpack(value: Any, source: SourceFile) -> Iterable[PlacedValue]:
     """The records in a file that is one value."""
     if isinstance(value, list):
         return _numbered(value)
@@ -169,7 +169,7 @@ def _is_keyed_by_id(value: dict[str, Any]) -> bool:
     return all(isinstance(part, str) for part in texts) and sum(map(bool, map(prose_length, texts))) > 0.8 * len(texts)
 
 
-def _wrapped_list(cells: dict[str, Any], source: Source) -> list[Any] | None:
+def _wrapped_list(cells: dict[str, Any], source: SourceFile) -> list[Any] | None:
     """The list that holds the text in {"meta": ..., "data": [...]}, unless the text lies outside any list."""
     lists = _lists(cells)
     if source.options.sheet:
@@ -197,7 +197,7 @@ def _is_grid(records: list[Any]) -> bool:
     return len(set(map(len, records))) == 1 and any(prose_length(cell) for record in records for cell in record)
 
 
-def _rows(records: Iterable[PlacedValue]) -> Iterator[Row]:
+def _rows(records: Iterable[PlacedValue]) -> Iterator[PlacedRow]:
     for place, record in records:
         if isinstance(record, dict):
             yield place, tables.flatten(record)

@@ -7,8 +7,8 @@ Uni it starts with the headline, the source and the date, and ends with "End of 
 import re
 from collections.abc import Iterator
 
-from polyseme_pipelines.reading.sources import Source
-from polyseme_pipelines.reading.tables import Row, Table, make_table
+from polyseme_pipelines.reading.sources import SourceFile
+from polyseme_pipelines.reading.tables import PlacedRow, Table, make_table
 
 
 def _line(pattern: str) -> re.Pattern[str]:
@@ -45,16 +45,16 @@ def is_nexis(text: str) -> bool:
     )
 
 
-def open_nexis(source: Source) -> Table:
+def open_nexis(source: SourceFile) -> Table:
     return nexis_articles(source.whole_text(), source)
 
 
-def nexis_articles(text: str, source: Source) -> Table:
+def nexis_articles(text: str, source: SourceFile) -> Table:
     source.note("Read as a Nexis export, one document an article")
     return make_table(_rows(text.replace("\xa0", " ")), ("title", "source", "date"), text_column="text")
 
 
-def _rows(export: str) -> Iterator[Row]:
+def _rows(export: str) -> Iterator[PlacedRow]:
     is_classic = bool(CLASSIC_START.search(export))
     articles = CLASSIC_START.split(export)[1:] if is_classic else UNI_END.split(export)
     for number, article in enumerate(filter(str.strip, articles), 1):

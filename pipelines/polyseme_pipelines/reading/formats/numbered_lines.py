@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from polyseme.errors import Setting
 from polyseme_pipelines.reading.formats.sentences import Sentence, sentence_table
-from polyseme_pipelines.reading.sources import Source
+from polyseme_pipelines.reading.sources import SourceFile
 from polyseme_pipelines.reading.tables import Table
 
 NUMBERED = re.compile(r"((?=[^\s\d]*\d)\S+) *\t(.*)", re.DOTALL)
@@ -28,12 +28,12 @@ def is_leipzig_statistics(name: str) -> bool:
     return bool(STATISTICS.fullmatch(name))
 
 
-def open_numbered_lines(source: Source) -> Table:
+def open_numbered_lines(source: SourceFile) -> Table:
     source.note(("Read as an identifier and a text on each line (", Setting("format", "text"), " keeps it whole)"))
     return sentence_table(_sentences(source))
 
 
-def _sentences(source: Source) -> Iterator[Sentence]:
+def _sentences(source: SourceFile) -> Iterator[Sentence]:
     for number, line in source.lines():
         place = "" if source.options.documents == "file" else f"line {number}"
         if numbered := NUMBERED.match(line):

@@ -4,8 +4,8 @@ from collections.abc import Iterator
 from typing import Any
 
 from polyseme_pipelines.reading import limits
-from polyseme_pipelines.reading.sources import Source
-from polyseme_pipelines.reading.tables import Row, Table, flatten, make_table
+from polyseme_pipelines.reading.sources import SourceFile
+from polyseme_pipelines.reading.tables import PlacedRow, Table, flatten, make_table
 
 BATCH_ROWS = 128
 BATCH_BYTES = 32_000_000
@@ -13,11 +13,11 @@ BATCH_BYTES = 32_000_000
 NOT_FOR_PYTHON = (OverflowError, ValueError, KeyError)
 
 
-def open_parquet(source: Source) -> Table:
+def open_parquet(source: SourceFile) -> Table:
     return make_table(_rows(source))
 
 
-def _rows(source: Source) -> Iterator[Row]:
+def _rows(source: SourceFile) -> Iterator[PlacedRow]:
     import pyarrow
     import pyarrow.parquet
 
@@ -38,7 +38,7 @@ def _rows(source: Source) -> Iterator[Row]:
         raise limits.damaged(source.label, error) from error
 
 
-def _batch_rows(metadata: Any, source: Source) -> int:
+def _batch_rows(metadata: Any, source: SourceFile) -> int:
     """A file stores a repeated value once, and a batch holds it once a row, so long values get short batches."""
     groups = [metadata.row_group(group) for group in range(metadata.num_row_groups)]
     chunks = [[group.column(column) for column in range(group.num_columns)] for group in groups]
@@ -62,7 +62,7 @@ def _largest_repeat(chunk: Any) -> int:
     return int(share * chunk.total_uncompressed_size)
 
 
-def _cell_by_cell(batch: Any, rows_before: int, source: Source) -> list[dict[str, Any]]:
+def _cell_by_cell(batch: Any, rows_before: int, source: SourceFile) -> list[dict[str, Any]]:
     import pyarrow
 
     def value(cell: Any, name: str, row: int) -> Any:

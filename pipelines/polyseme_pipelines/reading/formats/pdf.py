@@ -13,7 +13,7 @@ from polyseme.text.scripts import SPACING, close_gaps, has_right_to_left
 from polyseme_pipelines.reading import limits
 from polyseme_pipelines.reading.formats.nexis import is_nexis, nexis_articles
 from polyseme_pipelines.reading.records import UnusableFileError
-from polyseme_pipelines.reading.sources import Source
+from polyseme_pipelines.reading.sources import SourceFile
 from polyseme_pipelines.reading.tables import Table, one_document
 
 # PDFium is not thread-safe, and the dashboard previews files from several threads.
@@ -31,7 +31,7 @@ FEWEST_REPEATS = 3
 EDGE_LINES = 2
 
 
-def open_pdf(source: Source) -> Table:
+def open_pdf(source: SourceFile) -> Table:
     import pypdfium2
 
     content = source.in_memory("Save it as plain text.").getvalue()
@@ -104,7 +104,7 @@ def _rejoined(text: str) -> str:
     return CUT_WORD.sub(joined, text)
 
 
-def _without_running_heads(pages: list[list[str]], source: Source) -> list[str]:
+def _without_running_heads(pages: list[list[str]], source: SourceFile) -> list[str]:
     """Drops a line at a page's top or foot that is a bare number or, but for its numbers, stands there on many."""
 
     def shapes(lines: list[str]) -> dict[int, str]:

@@ -10,7 +10,7 @@ from typing import IO
 from polyseme.errors import Message, Setting
 from polyseme_pipelines.reading.pieces import PIECE_CHARACTERS, SENTENCE_END, in_pieces
 from polyseme_pipelines.reading.records import Document
-from polyseme_pipelines.reading.sources import Source
+from polyseme_pipelines.reading.sources import SourceFile
 
 WIDEST_MARGIN = 120
 LONGEST_WORD = 15
@@ -19,7 +19,7 @@ BY_LINE = Setting("documents", "line")
 ENDS_SENTENCE = re.compile(SENTENCE_END)
 
 
-def read_plain_text(source: Source, about: Document) -> Iterator[Document]:
+def read_plain_text(source: SourceFile, about: Document) -> Iterator[Document]:
     by_line, decision = _decide_unit(source)
     source.note(decision)
     text = source.text()
@@ -46,7 +46,7 @@ def is_hard_wrapped(sample: str) -> bool:
     return has_sentences and len(full) >= max(FEWEST_FULL_LINES, 0.6 * len(continued)) and broken_off > 0.7 * len(full)
 
 
-def _decide_unit(source: Source) -> tuple[bool, str | Message]:
+def _decide_unit(source: SourceFile) -> tuple[bool, str | Message]:
     if source.options.documents != "auto":
         return source.options.documents == "line", f"Read as one document a {source.options.documents}"
     if not source.named_directly:

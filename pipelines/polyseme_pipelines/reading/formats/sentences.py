@@ -5,8 +5,8 @@ from itertools import groupby
 from typing import NamedTuple
 
 from polyseme_pipelines.reading.pieces import PIECE_CHARACTERS
-from polyseme_pipelines.reading.tables import OFFSET, Annotated, Row, Table, make_table
-from polyseme_pipelines.reading.tokens import Span, TaggedWord, Tokens, located
+from polyseme_pipelines.reading.tables import OFFSET, Annotated, PlacedRow, Table, make_table
+from polyseme_pipelines.reading.tokens import TaggedWord, Tokens, TokenSpan, located
 
 # The tokeniser ends a sentence here, whatever its punctuation.
 BETWEEN_SENTENCES = "\n\n"
@@ -23,7 +23,7 @@ def sentence_table(sentences: Iterable[Sentence], columns: Iterable[str] = ()) -
     return make_table(_rows(sentences), columns, text_column="text")
 
 
-def _rows(sentences: Iterable[Sentence]) -> Iterator[Row]:
+def _rows(sentences: Iterable[Sentence]) -> Iterator[PlacedRow]:
     """A row for each document, or several for a long one. A field that its sentences disagree on is left out."""
     for place, of_document in groupby(sentences, key=lambda sentence: sentence.document):
         fields: dict[str, str] = {}
@@ -40,7 +40,7 @@ def _rows(sentences: Iterable[Sentence]) -> Iterator[Row]:
             offset += len(text)
 
 
-def _spans(sentences: list[Sentence], start: int) -> Iterator[Span]:
+def _spans(sentences: list[Sentence], start: int) -> Iterator[TokenSpan]:
     for sentence in sentences:
         yield from located(sentence.words, sentence.text, start)
         start += len(sentence.text) + len(BETWEEN_SENTENCES)

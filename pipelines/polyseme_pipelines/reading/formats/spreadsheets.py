@@ -14,8 +14,8 @@ from polyseme.errors import PolysemeError
 from polyseme_pipelines.reading import limits, tables
 from polyseme_pipelines.reading.headers import table_from_grid
 from polyseme_pipelines.reading.records import UnusableFileError
-from polyseme_pipelines.reading.sources import Source
-from polyseme_pipelines.reading.tables import SKIPPED_BEFORE, Merged, Row, Table
+from polyseme_pipelines.reading.sources import SourceFile
+from polyseme_pipelines.reading.tables import SKIPPED_BEFORE, Merged, PlacedRow, Table
 
 STYLES = {"xl/styles.xml", "xl/styles.bin"}
 FILLED_CELL = re.compile(rb'<(?:\w+:)?c r="([A-Z]{1,3})(\d{1,9})"[^<>]*(?<!/)><(?!/)')
@@ -39,7 +39,7 @@ class Layout:
 Sheet = tuple[Iterator[list[Any]], Layout]  # all its rows, the hidden ones too
 
 
-def open_spreadsheet(source: Source) -> Table:
+def open_spreadsheet(source: SourceFile) -> Table:
     ((grid, layout),) = sheets_of(source).values()
     table = table_from_grid(grid, source)
     hidden = _hidden_columns(table, layout, source)
@@ -47,7 +47,7 @@ def open_spreadsheet(source: Source) -> Table:
     return tables.make_table(rows, (name for name in table.columns if name not in hidden))
 
 
-def sheets_of(source: Source, *, every: bool = False) -> dict[str, Sheet]:
+def sheets_of(source: SourceFile, *, every: bool = False) -> dict[str, Sheet]:
     """The sheet that the options name. If they name none, `every` one, or else the only one that shows anything."""
     from python_calamine import CalamineError, CalamineWorkbook, PasswordError, SheetTypeEnum, SheetVisibleEnum
 
@@ -74,7 +74,7 @@ def sheets_of(source: Source, *, every: bool = False) -> dict[str, Sheet]:
     return {sheet.name: (_grid(sheet, own.epoch, stream, source), own) for sheet, own in sheets}
 
 
-def _hidden_columns(table: Table, layout: Layout, source: Source) -> set[str]:
+def _hidden_columns(table: Table, layout: Layout, source: SourceFile) -> set[str]:
     """The hidden columns that no option names. They may hold what was not meant to be shared."""
     options = source.options
     wanted = [*(options.text_column or "").split("|"), options.title_column, options.url_column, options.group_by]
@@ -86,7 +86,7 @@ def _hidden_columns(table: Table, layout: Layout, source: Source) -> set[str]:
     return set(hidden)
 
 
-def _as_shown(table: Table, layout: Layout, hidden: set[str], source: Source) -> Iterator[Row]:
+def _as_shown(table: Table, layout: Layout, hidden: set[str], source: SourceFile) -> Iterator[PlacedRow]:
     """The rows that a person sees, each with the value of any merged cell that spans it."""
     hidden_rows = {number for run in layout.hidden_rows for number in run[: max(layout.rows + 1 - run.start, 0)]}
     ends = {(rows.start, column): rows.stop for rows, column in layout.merged}
@@ -108,7 +108,7 @@ def _as_shown(table: Table, layout: Layout, hidden: set[str], source: Source) ->
             skipped = 0
 
 
-def _choose_sheet(names: list[str], likely: list[str], source: Source) -> str:
+def _choose_sheet(names: list[str], likely: list[str], source: SourceFile) -> str:
     if source.options.sheet:
         if name := tables.find_name(source.options.sheet, names):
             return name
@@ -120,7 +120,7 @@ def _choose_sheet(names: list[str], likely: list[str], source: Source) -> str:
     return likely[0]
 
 
-def _grid(sheet: Any, epoch: datetime, stream: IO[bytes], source: Source) -> Iterator[list[Any]]:
+def _grid(sheet: Any, epoch: datetime, stream: IO[bytes], source: SourceFile) -> Iterator[list[Any]]:
     if sheet.start is None:
         return
     margin, rows = [""] * sheet.start[1], sheet.iter_rows()
@@ -160,7 +160,7 @@ def _unformatted_rows(name: str, stream: IO[bytes]) -> Iterator[list[Any]]:
         yield from CalamineWorkbook.from_filelike(io.BytesIO(copy.getvalue())).get_sheet_by_name(name).iter_rows()
 
 
-def _checked_layouts(stream: IO[bytes], source: Source) -> dict[str, Layout]:
+def _checked_layouts(stream: IO[bytes], source: SourceFile) -> dict[str, Layout]:
     """Each sheet's layout, by its name. The binary formats, .xls and .xlsb, give none.
 
     Sizes are checked here, since calamine holds a full rectangle, and one stray cell would exhaust the memory.
@@ -194,7 +194,7 @@ def _checked_layouts(stream: IO[bytes], source: Source) -> dict[str, Layout]:
     }
 
 
-def _check_size(held_together: list[Layout], source: Source) -> None:
+def _check_size(held_together: list[Layout], source: SourceFile) -> None:
     cells = sum(layout.rows * layout.columns for layout in held_together)
     is_sparse = cells > limits.SPARSE_SHEET_RATIO * sum(layout.filled for layout in held_together)
     limit = limits.MAX_SPARSE_SHEET_CELLS if is_sparse else limits.MAX_SHEET_CELLS
@@ -224,7 +224,7 @@ def _excel_layout(sheet_xml: bytes) -> Layout:
 class _OpenDocumentSheets:
     """OpenDocument writes a run of like rows or cells once, with a count."""
 
-    def __init__(self, content: bytes, source: Source) -> None:
+    def __init__(self, content: bytes, source: SourceFile) -> None:
         self.layouts: dict[str, Layout] = {}
         self._layout = Layout()
         self._row = self._column = self._characters = 0

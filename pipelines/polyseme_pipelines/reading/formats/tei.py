@@ -7,8 +7,8 @@ from xml.etree.ElementTree import Element
 
 from polyseme_pipelines.reading.formats import xml_trees
 from polyseme_pipelines.reading.formats.xml_trees import BREAK, GLUE, NEW_LINE, Record, inner_text, tidied
-from polyseme_pipelines.reading.sources import Source
-from polyseme_pipelines.reading.tables import Row, Table, make_table
+from polyseme_pipelines.reading.sources import SourceFile
+from polyseme_pipelines.reading.tables import PlacedRow, Table, make_table
 
 DOCUMENTS = ("TEI", "TEI.2", "tei", "bncDoc")
 DIVISIONS = {"div", *(f"div{level}" for level in range(8)), "text", "front", "body", "back", "u", "sp", "titlePage"}
@@ -53,11 +53,11 @@ KINDS = FIRST_EDITION, WRITTEN, SOURCE, DIGITAL = "first edition", "creation", "
 SIGNS = {FIRST_EDITION: "first|orig", WRITTEN: "creat|compos|writ", DIGITAL: "digital|electronic|online|access"}
 
 
-def open_tei(source: Source) -> Table:
+def open_tei(source: SourceFile) -> Table:
     return make_table(_rows(source), (*FACTS, "date"), text_column="text")
 
 
-def _rows(source: Source) -> Iterator[Row]:
+def _rows(source: SourceFile) -> Iterator[PlacedRow]:
     def facts_of(header: Element) -> dict[str, str]:
         facts, kind = _header_facts(header)
         if kind:
@@ -110,7 +110,7 @@ def _word(element: Element, text: str) -> str:
 
 
 def _mended(text: str) -> str:
-    """A word goes on across the end of a line or page, and across lost letters."""
+    """Joins the words that the end of a line or page, or lost letters, have cut."""
 
     def at_break(found: re.Match[str]) -> str:
         hyphen, between = found[1], found[2]

@@ -5,8 +5,8 @@ import re
 from collections.abc import Iterator
 
 from polyseme_pipelines.reading.records import UnusableFileError
-from polyseme_pipelines.reading.sources import Source
-from polyseme_pipelines.reading.tables import Row, Table, make_table, one_document
+from polyseme_pipelines.reading.sources import SourceFile
+from polyseme_pipelines.reading.tables import PlacedRow, Table, make_table, one_document
 
 CHAT_OPENING = re.compile(r"(?:@.*\n+){0,5}@Begin\s")
 TIER = re.compile(r"^([*@][^:\n]+):(.*(?:\n[\t ].*)*)", re.MULTILINE)
@@ -33,12 +33,12 @@ NEW_SPEAKER = re.compile(r"(?:(?:[-–—](?!\d)|>>|[A-Z][A-Z .]{1,20}:(?= |$))\
 PAUSE_SECONDS = 2
 
 
-def open_chat(source: Source) -> Table:
+def open_chat(source: SourceFile) -> Table:
     """A row for each utterance, with its speaker."""
     return make_table(_utterances(source.whole_text()), text_column="text")
 
 
-def _utterances(transcript: str) -> Iterator[Row]:
+def _utterances(transcript: str) -> Iterator[PlacedRow]:
     speakers: dict[str, dict[str, str]] = {}
     date, number = "", 0
     for name, value in TIER.findall(transcript):
@@ -55,7 +55,7 @@ def _utterances(transcript: str) -> Iterator[Row]:
             yield f"utterance {number}", {"text": text, "speaker": name[1:], "date": date, **speakers.get(name[1:], {})}
 
 
-def open_subtitles(source: Source) -> Table:
+def open_subtitles(source: SourceFile) -> Table:
     """The cues become one running text, since a sentence may span several."""
     text = source.whole_text().strip()
     opening, *cues = TIMING.split(text)

@@ -9,7 +9,7 @@ from polyseme.errors import PolysemeError, Setting
 from polyseme_pipelines.reading import limits
 from polyseme_pipelines.reading.formats.sentences import Sentence, sentence_table
 from polyseme_pipelines.reading.records import ReadOptions
-from polyseme_pipelines.reading.sources import Source
+from polyseme_pipelines.reading.sources import SourceFile
 from polyseme_pipelines.reading.tables import Table
 from polyseme_pipelines.reading.tokens import TaggedWord
 
@@ -31,11 +31,11 @@ def is_conllu(head: str) -> bool:
     return bool(CONLLU_OPENING.match(head)) or head.startswith("# global.columns")
 
 
-def open_conllu(source: Source) -> Table:
+def open_conllu(source: SourceFile) -> Table:
     return sentence_table(_sentences(source))
 
 
-def _sentences(source: Source) -> Iterator[Sentence]:
+def _sentences(source: SourceFile) -> Iterator[Sentence]:
     from conllu import parse_token_and_metadata
     from conllu.exceptions import ParseException
 
@@ -113,16 +113,16 @@ def _sharing(written: str, words: list[TaggedWord]) -> list[TaggedWord]:
     return [next((word for word in words if word.form == written), words[0])._replace(form=written)]
 
 
-def _not_conllu(source: Source, number: int, cause: str) -> PolysemeError:
+def _not_conllu(source: SourceFile, number: int, cause: str) -> PolysemeError:
     fault = f"{source.label}: the sentence at line {number} is cut short or is not CoNLL-U ({cause.rstrip('.')}). "
     return PolysemeError(fault, Setting("format", "vertical"), " reads other files with one word a line.")
 
 
-def open_trees(source: Source) -> Table:
+def open_trees(source: SourceFile) -> Table:
     return sentence_table(_trees(source))
 
 
-def _trees(source: Source) -> Iterator[Sentence]:
+def _trees(source: SourceFile) -> Iterator[Sentence]:
     words: list[TaggedWord] = []
     depth = start = 0
     for number, line in source.lines():

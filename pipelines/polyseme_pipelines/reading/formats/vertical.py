@@ -10,7 +10,7 @@ from collections.abc import Iterator
 from polyseme.errors import Setting
 from polyseme_pipelines.reading import limits
 from polyseme_pipelines.reading.formats.sentences import Sentence, sentence_table
-from polyseme_pipelines.reading.sources import Source
+from polyseme_pipelines.reading.sources import SourceFile
 from polyseme_pipelines.reading.tables import Table, not_among
 from polyseme_pipelines.reading.tokens import TaggedWord, TokenColumns
 
@@ -38,7 +38,7 @@ def is_vertical(head: str) -> bool:
     return (is_annotated or is_bare) and not any(re.search("</[a-zA-Z]", cells[0]) for cells in words)
 
 
-def open_vertical(source: Source) -> Table:
+def open_vertical(source: SourceFile) -> Table:
     head = source.head()
     opened = [tag["name"] for line in head.split("\n") if (tag := TAG.fullmatch(line.strip())) and not tag["closes"]]
     element = source.options.element or next((name for name in DOCUMENT_NAMES if name in opened), "")
@@ -65,7 +65,7 @@ def _is_markup(line: str) -> bool:
     return line.startswith("<") and line.endswith(">") and len(line) > 2 and "\t" not in line
 
 
-def _sentences(source: Source, element: str, columns: TokenColumns) -> Iterator[Sentence]:
+def _sentences(source: SourceFile, element: str, columns: TokenColumns) -> Iterator[Sentence]:
     written: list[str] = []
     words: list[TaggedWord] = []
     around: dict[str, dict[str, str]] = {}  # the attributes of each open element

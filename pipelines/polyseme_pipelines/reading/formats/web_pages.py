@@ -6,7 +6,7 @@ from typing import Any
 from polyseme_pipelines.reading.formats.gutenberg import without_licence
 from polyseme_pipelines.reading.formats.nexis import is_nexis, nexis_articles
 from polyseme_pipelines.reading.formats.xml_trees import BREAK, GLUE, NEW_LINE, raised, tidied
-from polyseme_pipelines.reading.sources import Source
+from polyseme_pipelines.reading.sources import SourceFile
 from polyseme_pipelines.reading.tables import Table, one_document
 
 OPENING = re.compile(r"(<\?xml[^>]*>\s*)?<(!doctype html|html)[\s>]", re.IGNORECASE)
@@ -37,7 +37,7 @@ TOML_FRONT_MATTER = re.compile(r"\s*\+\+\+[ \t]*\n(.*?)\n\+\+\+[ \t]*(?:\n|$)", 
 FOOTNOTE_MARK = re.compile(r"\[\^[\w-]+\]:?")
 
 
-def open_html(source: Source) -> Table:
+def open_html(source: SourceFile) -> Table:
     text, facts = read_page(source.whole_text())
     if is_nexis(text):
         return nexis_articles(text, source)
@@ -77,7 +77,7 @@ def read_page(markup: str) -> tuple[str, dict[str, str]]:
     return tidied(shown.text()) if shown else "", {name: fact for name, fact in facts.items() if fact}
 
 
-def open_markdown(source: Source) -> Table:
+def open_markdown(source: SourceFile) -> Table:
     from markdown_it import MarkdownIt
 
     text = source.whole_text()

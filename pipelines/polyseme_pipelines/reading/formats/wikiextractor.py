@@ -8,8 +8,8 @@ from dataclasses import replace
 from polyseme.errors import PolysemeError, Setting
 from polyseme_pipelines.reading import limits
 from polyseme_pipelines.reading.formats.json_records import open_json
-from polyseme_pipelines.reading.sources import Source
-from polyseme_pipelines.reading.tables import Row, Table, cell_text, make_table
+from polyseme_pipelines.reading.sources import SourceFile
+from polyseme_pipelines.reading.tables import PlacedRow, Table, cell_text, make_table
 
 # The elements are not XML: a title may hold bare quotation marks and ampersands.
 OPENING = re.compile(r'<doc id="(?P<id>[^"]*)"(?: revid="[^"]*")?(?: url="(?P<url>[^"]*)")? title="(?P<title>.*)">')
@@ -19,13 +19,13 @@ def is_wikiextractor(head: str) -> bool:
     return head.startswith('<doc id="')
 
 
-def open_wikiextractor(source: Source) -> Table:
+def open_wikiextractor(source: SourceFile) -> Table:
     holds_json = source.head().lstrip().startswith("{")
     table = open_json(source) if holds_json else make_table(_elements(source))
     return replace(table, rows=map(_tidied, table.rows))
 
 
-def _elements(source: Source) -> Iterator[Row]:
+def _elements(source: SourceFile) -> Iterator[PlacedRow]:
     fields: dict[str, str] | None = None
     lines: list[str] = []
     start = size = 0
@@ -51,7 +51,7 @@ def _elements(source: Source) -> Iterator[Row]:
         raise limits.damaged(source.label, f"the <doc> at line {start} is never closed")
 
 
-def _tidied(row: Row) -> Row:
+def _tidied(row: PlacedRow) -> PlacedRow:
     """Undoes the escaping, and drops the copy of the title that some versions put above the text."""
     place, cells = row
     title, text = (html.unescape(cell_text(cells.get(name))).strip() for name in ("title", "text"))

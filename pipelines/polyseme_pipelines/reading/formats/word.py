@@ -9,7 +9,7 @@ from polyseme_pipelines.reading import limits
 from polyseme_pipelines.reading.formats.nexis import is_nexis, nexis_articles
 from polyseme_pipelines.reading.formats.xml_trees import raised
 from polyseme_pipelines.reading.records import UnusableFileError
-from polyseme_pipelines.reading.sources import Source
+from polyseme_pipelines.reading.sources import SourceFile
 from polyseme_pipelines.reading.tables import Table, one_document
 
 ADVICE = "Save it as plain text."
@@ -26,7 +26,7 @@ PROPERTIES = ("title", "author", "keywords", "category", "language", "created")
 DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, KeyError, ValueError, SyntaxError, AttributeError, RuntimeError)
 
 
-def open_word(source: Source) -> Table:
+def open_word(source: SourceFile) -> Table:
     import docx
     from docx.opc.constants import RELATIONSHIP_TYPE as RELATIONS
     from docx.opc.exceptions import OpcError

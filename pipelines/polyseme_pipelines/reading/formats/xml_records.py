@@ -12,8 +12,8 @@ from polyseme.errors import Setting
 from polyseme_pipelines.reading.formats import xml_trees
 from polyseme_pipelines.reading.formats.xml_trees import BREAK, NEW_LINE, PROLOGUE, Record, XmlParser
 from polyseme_pipelines.reading.records import ReadReport, UnusableFileError
-from polyseme_pipelines.reading.sources import Source
-from polyseme_pipelines.reading.tables import Label, Passages, Row, Table, make_table
+from polyseme_pipelines.reading.sources import SourceFile
+from polyseme_pipelines.reading.tables import Label, Passages, PlacedRow, Table, make_table
 
 OPENING = re.compile(r"(?=<\?xml\s|<!DOCTYPE \S+\s+(?:PUBLIC|SYSTEM))" + PROLOGUE + "<")
 BLOCKS_JUDGED = 32
@@ -26,7 +26,7 @@ TEXTS = {"abstract", "body", "fulltext"}
 STYLES = {"i", "b", "u", "em", "strong", "italic", "bold", "sub", "sup", "span", "a", "hi", "emphasis"}
 
 
-def open_xml(source: Source) -> Table:
+def open_xml(source: SourceFile) -> Table:
     blocks: Iterable[bytes | str] = xml_trees.blocks_of(source)
     name = source.options.element
     if not name:
@@ -63,7 +63,7 @@ def _record_name(root: Element) -> str:
     return root.tag
 
 
-def _row(record: Record) -> Row:
+def _row(record: Record) -> PlacedRow:
     fields: dict[str, Passages] = defaultdict(Passages)
     _gather(record.element, "", fields)
     cells: dict[str, Any] = {f"{up.tag}.{key}": Label(value) for up in record.ancestors for key, value in up.items()}

@@ -12,9 +12,9 @@ from polyseme.errors import Setting
 from polyseme.text.scripts import LINE_BREAK, close_gaps
 from polyseme_pipelines.reading import limits
 from polyseme_pipelines.reading.records import ReadOptions, UnusableFileError
-from polyseme_pipelines.reading.sources import Source
+from polyseme_pipelines.reading.sources import SourceFile
 from polyseme_pipelines.reading.tables import Annotated, not_among
-from polyseme_pipelines.reading.tokens import Span, Tokens
+from polyseme_pipelines.reading.tokens import Tokens, TokenSpan
 
 # These mark a paragraph's end, a line's end and "no space here", until `tidied` replaces them. No XML can hold them.
 BREAK, NEW_LINE, GLUE = "\x01", "\x02", "\x03"
@@ -39,7 +39,7 @@ class Record(NamedTuple):
 class XmlParser:
     """Builds a tree without namespaces, from which each outermost element named in `wanted` is taken when it ends."""
 
-    def __init__(self, source: Source, wanted: Iterable[str] = ()) -> None:
+    def __init__(self, source: SourceFile, wanted: Iterable[str] = ()) -> None:
         self._source, self._wanted = source, set(wanted)
         self._builder = TreeBuilder()
         self._open: list[Element] = []
@@ -112,7 +112,7 @@ class XmlParser:
         return 1
 
 
-def blocks_of(source: Source) -> Iterator[bytes | str]:
+def blocks_of(source: SourceFile) -> Iterator[bytes | str]:
     """XML declares its own encoding, which the parser reads unless the user has named another."""
     if source.options.encoding == ReadOptions.encoding:
         return source.blocks()
@@ -120,7 +120,7 @@ def blocks_of(source: Source) -> Iterator[bytes | str]:
 
 
 def records_named(
-    names: Sequence[str], source: Source, blocks: Iterable[bytes | str] | None = None
+    names: Sequence[str], source: SourceFile, blocks: Iterable[bytes | str] | None = None
 ) -> Iterator[Record]:
     """The elements with one of these names, or with the name that the user chose. There must be one."""
     names = [source.options.element] if source.options.element else names
@@ -133,7 +133,7 @@ def records_named(
 
 
 def root_named(*names: str) -> re.Pattern[str]:
-    """It matches the opening of a file whose root is one of these elements."""
+    """A pattern for the opening of a file whose root is one of these elements."""
     return re.compile(PROLOGUE + rf"<(?:\w+:)?(?:{'|'.join(map(re.escape, names))})[\s>]")
 
 
@@ -162,7 +162,7 @@ def marked(word: Element, text: str) -> str:
 
 def unmarked(text: str) -> str:
     parts = text.split(MARK)
-    spans: list[Span] = []
+    spans: list[TokenSpan] = []
     end = 0
     for at in range(0, len(parts) - 1, 4):
         before, lemma, tag, form = parts[at : at + 4]
