@@ -4,7 +4,7 @@ import warnings
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from os import PathLike
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 
@@ -32,14 +32,12 @@ from polyseme.corpus.dates import Dates
 from polyseme.corpus.table import as_table, as_text, as_texts
 from polyseme.encoders.pretrained.encoder import open_pretrained
 from polyseme.errors import ModelWarning, PolysemeError, UnknownWordError
+from polyseme.maths.deferred import pd
 from polyseme.maths.mixture import Mixture, fit_mixture
 from polyseme.senses.editing.editor import Change, Editor
 from polyseme.senses.inventory import SenseGiven
 from polyseme.senses.sense import By, Sense, Senses
 from polyseme.similarity.metrics import Metric
-
-if TYPE_CHECKING:
-    import pandas as pd
 
 
 def load(path: str | PathLike[str] | None = None) -> "Model":

@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from polyseme.alignment.aligning import UnifiedSpace
+from polyseme.maths.deferred import stats
 from polyseme.spaces.vectors import Spaces
 
 
@@ -23,9 +24,7 @@ class Candidates(NamedTuple):
     @property
     def frequency_correlation(self) -> float:
         """Spearman's correlation between distance and count, or 0 if all the counts are the same."""
-        from scipy.stats import spearmanr
-
-        return float(spearmanr(self.distances, self.counts).statistic) if np.ptp(self.counts) else 0.0
+        return float(stats.spearmanr(self.distances, self.counts).statistic) if np.ptp(self.counts) else 0.0
 
 
 def rank_candidates(spaces: Spaces, distances: np.ndarray) -> Candidates:

@@ -7,6 +7,7 @@ import numpy as np
 
 from polyseme.alignment.strategy import Anchors
 from polyseme.errors import PolysemeError
+from polyseme.maths.deferred import special
 from polyseme.maths.procrustes import procrustes
 from polyseme.spaces.vectors import Spaces
 
@@ -47,10 +48,10 @@ class Quality:
 
 def mean_with_interval(by_word: np.ndarray) -> tuple[float, float, float]:
     """The mean and Student's 95% interval, which is NaN for too few words. One word's hits are not independent."""
-    from scipy.special import stdtrit
-
     mean, words = float(by_word.mean()), len(by_word)
-    reach = stdtrit(words - 1, 0.975) * by_word.std(ddof=1) / np.sqrt(words) if words >= _FEWEST_WORDS else np.nan
+    if words < _FEWEST_WORDS:
+        return mean, np.nan, np.nan
+    reach = special.stdtrit(words - 1, 0.975) * by_word.std(ddof=1) / np.sqrt(words)
     return mean, float(mean - reach), float(mean + reach)
 
 

@@ -4,6 +4,8 @@ from typing import NamedTuple
 
 import numpy as np
 
+from polyseme.maths.deferred import pa
+
 TOKENS_IN_A_BLOCK = 2048
 
 _CODEC = "zstd"
@@ -18,8 +20,6 @@ class Block(NamedTuple):
     ends: np.ndarray
 
     def pack(self) -> bytes:
-        import pyarrow as pa
-
         # Gaps and lengths are small numbers, which compress best with their like bytes together.
         gaps = (self.starts - np.append(0, self.ends[:-1])[: len(self.starts)]).astype("<u4")
         lengths = (self.ends - self.starts).astype(np.uint8)
@@ -28,8 +28,6 @@ class Block(NamedTuple):
 
     @classmethod
     def unpack(cls, packed: memoryview, tokens: int) -> "Block":
-        import pyarrow as pa
-
         content = pa.decompress(packed[_HEADER:], int.from_bytes(packed[:_HEADER], "little"), _CODEC, asbytes=True)
         numbers = np.frombuffer(content, np.uint8, 5 * tokens).reshape(5, tokens)
         ends = np.cumsum(numbers[:4].T.copy().view("<u4").ravel() + numbers[4], dtype=np.int64)

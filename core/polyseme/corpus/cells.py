@@ -2,15 +2,13 @@
 
 import re
 from dataclasses import replace
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
 from polyseme.corpus.dates import possible_days
 from polyseme.corpus.written_dates import PACKED, Convention, plain
-
-if TYPE_CHECKING:
-    import pandas as pd
+from polyseme.maths.deferred import pd
 
 # A column holds dates, or numbers, if this share of its values are such. The others count as no value.
 MOSTLY = 0.8
@@ -46,8 +44,6 @@ class Cells(NamedTuple):
 
     @classmethod
     def of(cls, cells: "pd.Series") -> "Cells":
-        import pandas as pd
-
         stripped = cells.astype("str").str.strip()
         codes, distinct = pd.factorize(stripped.mask(stripped == ""))
         numbers = pd.to_numeric(pd.Series(distinct.tolist(), dtype=object), errors="coerce").to_numpy(float, copy=True)

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from functools import cached_property, partial
-from typing import TYPE_CHECKING, Literal, get_args
+from typing import Literal, get_args
 
 import numpy as np
 
@@ -13,9 +13,7 @@ from polyseme.corpus.cells import MOSTLY, Cells, is_named_as_dates, likely_readi
 from polyseme.corpus.dates import LONGEST_YEAR, Dates, Span, days_of, units_of, written_span
 from polyseme.corpus.written_dates import Convention, plain
 from polyseme.errors import PolysemeError, Setting
-
-if TYPE_CHECKING:
-    import pandas as pd
+from polyseme.maths.deferred import pd
 
 NO_VALUE = "(no value)"
 DASH = "\N{EN DASH}"

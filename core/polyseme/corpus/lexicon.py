@@ -7,6 +7,7 @@ from weakref import WeakKeyDictionary
 
 import numpy as np
 
+from polyseme.maths.deferred import pa, pc
 from polyseme.maths.vectors import distinct
 from polyseme.storage.encoding import compact, pack_lines
 from polyseme.text.ordering import alphabetical_ranks
@@ -77,9 +78,6 @@ class Lexicon:
         within = self.starting_with(pattern.prefix)
         if not within or pattern.text == f"{pattern.prefix}*":
             return np.arange(within.start, within.stop)
-        import pyarrow as pa
-        import pyarrow.compute as pc
-
         offsets = self.offsets[within.start : within.stop + 1].astype(np.int64)
         lines = pa.LargeStringArray.from_buffers(len(within), pa.py_buffer(offsets), pa.py_buffer(self.packed))
         found = pc.match_substring_regex(lines, f"^{pattern.regex}\n")

@@ -1,14 +1,12 @@
 """The documents' own columns. They are kept as text, and read a column at a time."""
 
 from collections.abc import Iterable
-from typing import TYPE_CHECKING, Literal
+from typing import Literal
 
 import numpy as np
 
 from polyseme.errors import PolysemeError
-
-if TYPE_CHECKING:
-    import pandas as pd
+from polyseme.maths.deferred import pa, pd, pq
 
 # "unknown" is for a column of a file, which may or may not hold numbers.
 Kind = Literal["unknown", "text", "integer", "unsigned", "number", "boolean", "date"]
@@ -29,9 +27,6 @@ class Metadata:
         return list(self._kinds)
 
     def __getitem__(self, name: str) -> "pd.Series":
-        import pyarrow as pa
-        import pyarrow.parquet as pq
-
         if name not in self._kinds:
             offered = f"Its columns are {', '.join(map(repr, self._kinds))}" if self._kinds else "It has no columns"
             raise PolysemeError(f"The corpus has no column {name!r}. {offered}.")
@@ -43,8 +38,6 @@ class Metadata:
         return self._read[name]
 
     def rows(self, documents: np.ndarray, columns: Iterable[str] | None = None) -> "pd.DataFrame":
-        import pandas as pd
-
         names = self.columns if columns is None else [name for name in columns if name in self._kinds]
         return pd.DataFrame({name: self[name].array.take(documents) for name in names}, pd.RangeIndex(len(documents)))
 
@@ -56,8 +49,6 @@ class Metadata:
 
 def typed(texts: "pd.Series", kind: Kind = "unknown") -> "pd.Series":
     """A file's column holds numbers only if all its values are written as numbers are: 007 stays text."""
-    import pandas as pd
-
     texts = texts.astype("str")
     given = texts.dropna()
     if kind == "unknown" and len(given):

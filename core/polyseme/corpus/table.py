@@ -1,12 +1,10 @@
 """Texts as people hold them in Python: a data frame, one column, or a list."""
 
 from collections.abc import Iterable
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from polyseme.errors import PolysemeError
-
-if TYPE_CHECKING:
-    import pandas as pd
+from polyseme.maths.deferred import pd
 
 
 def as_text(value: Any, number: int = 0) -> str:
@@ -15,8 +13,6 @@ def as_text(value: Any, number: int = 0) -> str:
         return value
     if value is None:
         return ""
-    import pandas as pd
-
     if pd.isna(value) is True:
         return ""
     raise PolysemeError(f"Text {number} is of type {type(value).__name__}, not a string.")
@@ -28,8 +24,6 @@ def as_texts(values: Iterable[Any]) -> list[str]:
 
 def as_table(documents: Any, text_column: str | None = None) -> tuple[list[str], "pd.DataFrame"]:
     """The texts, and the other columns. One string is one text."""
-    import pandas as pd
-
     if not isinstance(documents, pd.DataFrame):
         texts = as_texts([documents] if isinstance(documents, str) else documents)
         return texts, pd.DataFrame(index=pd.RangeIndex(len(texts)))

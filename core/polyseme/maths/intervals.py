@@ -7,6 +7,8 @@ from statistics import NormalDist
 
 import numpy as np
 
+from polyseme.maths.deferred import special
+
 _UPPER = 0.975
 _Z = NormalDist().inv_cdf(_UPPER)
 
@@ -29,15 +31,13 @@ def share_interval(counts: np.ndarray, totals: np.ndarray) -> tuple[float, float
 
 def rate_interval(counts: np.ndarray, lengths: np.ndarray, usual_burst: float) -> tuple[float, float]:
     """Poisson's, for uses that come in bursts. `usual_burst` serves where these documents cannot tell their size."""
-    from scipy.special import gammaincinv
-
     if not (length := lengths.sum()):
         return np.nan, np.nan
     count, variance = counts.sum(), _variance(counts, lengths)
     burst = variance * float(length) ** 2 / count if count and np.isfinite(variance) else max(usual_burst, count)
     burst = max(burst, 1)
-    low = gammaincinv(count / burst + 0.5, 1 - _UPPER) if count else 0
-    return float(low * burst / length), float(gammaincinv(count / burst + 0.5, _UPPER) * burst / length)
+    low = special.gammaincinv(count / burst + 0.5, 1 - _UPPER) if count else 0
+    return float(low * burst / length), float(special.gammaincinv(count / burst + 0.5, _UPPER) * burst / length)
 
 
 def unsmoothed(counts: np.ndarray, totals: np.ndarray, explained: float) -> np.ndarray:
@@ -61,12 +61,10 @@ def widened(value: float, *intervals: tuple[float, ...]) -> tuple[float, float]:
 
 def _variance(counts: np.ndarray, totals: np.ndarray) -> float:
     """Of the ratio of the sums, corrected for large documents, and widened by Student's t for few."""
-    from scipy.special import stdtrit
-
     counts, totals = counts[totals > 0], totals[totals > 0]
     if len(totals) < 2:
         return np.inf
     weights = totals / totals.sum()
     residuals = (counts - weights * counts.sum()) / totals.sum()
     freedom = max(1 / (weights @ weights) - 1, 1)
-    return float((residuals**2 / (1 - weights)).sum() * (stdtrit(freedom, _UPPER) / _Z) ** 2)
+    return float((residuals**2 / (1 - weights)).sum() * (special.stdtrit(freedom, _UPPER) / _Z) ** 2)

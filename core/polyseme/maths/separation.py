@@ -2,6 +2,8 @@
 
 import numpy as np
 
+from polyseme.maths.deferred import sparse
+
 # Two uses go from the same meaning to different ones over this share of the limit, so that noise tips no count.
 SOFTNESS = 0.1
 # A squared distance of this many standard errors counts half, so that a word with little evidence cannot lead.
@@ -15,10 +17,8 @@ def sameness(readings: np.ndarray, limit: float) -> np.ndarray:
 
 def means_of_sets(likeness: np.ndarray, sizes: np.ndarray) -> np.ndarray:
     """(kinds, sets, sets): the means of `likeness` (kinds, uses, uses), whose uses stand set by set."""
-    from scipy.sparse import csr_array
-
     shares = (1 / sizes).astype(likeness.dtype).repeat(sizes)
-    means = csr_array((shares, np.arange(len(shares)), np.append(0, sizes.cumsum())))
+    means = sparse.csr_array((shares, np.arange(len(shares)), np.append(0, sizes.cumsum())))
     return np.stack([means @ (means @ kind).T for kind in likeness])
 
 

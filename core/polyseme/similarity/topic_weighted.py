@@ -2,17 +2,14 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
 
 import numpy as np
 
 from polyseme.alignment.aligning import UnifiedSpace
+from polyseme.maths.deferred import sparse
 from polyseme.maths.mixture import fit_mixture
 from polyseme.maths.vectors import unit
 from polyseme.text.context import Context
-
-if TYPE_CHECKING:
-    from scipy.sparse import csr_array
 
 _OCCURRENCES_AT_ONCE = 50_000
 
@@ -60,15 +57,13 @@ class WordTable:
         starts = np.concatenate([[0], np.cumsum(known)])
         return self._sums(words[known], np.ones(starts[-1], np.float32), starts, posteriors, likeliest)
 
-    def sums(self, bags: "csr_array", posteriors: np.ndarray, *, likeliest: bool = False) -> np.ndarray:
+    def sums(self, bags: "sparse.csr_array", posteriors: np.ndarray, *, likeliest: bool = False) -> np.ndarray:
         """(texts, d): each text's vectors under its posterior, summed with the weights `bags` (texts, vocabulary)."""
         return self._sums(bags.indices, bags.data, bags.indptr, posteriors, likeliest)
 
     def _sums(
         self, words: np.ndarray, amounts: np.ndarray, starts: np.ndarray, posteriors: np.ndarray, likeliest: bool
     ) -> np.ndarray:
-        from scipy.sparse import csr_array
-
         sums = np.zeros((len(posteriors), self._vectors.shape[1]), np.float32)
         owners = np.repeat(np.arange(len(posteriors)), np.diff(starts))
         for start in range(0, len(words), _OCCURRENCES_AT_ONCE):
@@ -82,7 +77,7 @@ class WordTable:
             weights *= (amounts[block] / weights.sum(axis=1))[:, None]
             used = weights > 0
             ends = np.cumsum(np.bincount(texts - texts[0], used.sum(axis=1))).astype(np.int32)
-            matrix = csr_array(
+            matrix = sparse.csr_array(
                 (weights[used], self._rows[places][used], np.concatenate([[0], ends])), (len(ends), len(self._vectors))
             )
             sums[texts[0] : texts[-1] + 1] += matrix @ self._vectors

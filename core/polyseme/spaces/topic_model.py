@@ -6,6 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
+from polyseme.maths.deferred import special
 from polyseme.maths.vectors import sums_of_rows
 
 # gensim's own limits for the E-step.
@@ -95,13 +96,11 @@ def _naive_bayes(log_weights: np.ndarray, counts: np.ndarray, lengths: np.ndarra
 
 def _gammas(weights: np.ndarray, counts: np.ndarray, lengths: np.ndarray) -> np.ndarray:
     """LDA's E-step. `weights` (words, K) and `counts` hold each text's words in turn, `lengths` of them."""
-    from scipy.special import digamma
-
     topics = weights.shape[1]
     gammas = np.full((len(lengths), topics), 1 + 1 / topics, np.float32)
     moving = np.arange(len(lengths))
     for _ in range(MAX_ITERATIONS):
-        theta = np.exp(np.maximum(digamma(gammas[moving]), -40))
+        theta = np.exp(np.maximum(special.digamma(gammas[moving]), -40))
         ratios = counts / np.einsum("wk,wk->w", weights, np.repeat(theta, lengths, axis=0))
         updated = 1 / topics + theta * np.add.reduceat(weights * ratios[:, None], np.cumsum(lengths) - lengths)
         still = np.abs(updated - gammas[moving]).sum(axis=1) >= TOLERANCE * topics

@@ -5,6 +5,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from polyseme.maths.deferred import pa, pq
 from polyseme.settings import Training
 from polyseme.spaces.topic_model import TopicModel
 from polyseme.storage.encoding import unpack_lines
@@ -108,8 +109,5 @@ class Trained:
 
 
 def read_documents(part: Part) -> list[Citation]:
-    import pyarrow as pa
-    import pyarrow.parquet as pq
-
     table = pq.ParquetFile(pa.BufferReader(part.files["documents.parquet"])).read(use_threads=False)
     return list(map(Citation, table["title"].to_pylist(), table["url"].to_pylist()))

@@ -6,6 +6,7 @@ import numpy as np
 
 from polyseme.alignment.aligning import UnifiedSpace
 from polyseme.contents import Contents
+from polyseme.maths.deferred import stats
 from polyseme.spaces.vectors import Spaces
 
 _GRID_POINTS = 120
@@ -77,9 +78,7 @@ def similarity_densities(spaces: Spaces, word: int) -> Densities | None:
 
 def smooth_density(values: np.ndarray, grid: np.ndarray) -> np.ndarray:
     """A Gaussian kernel estimate, with Scott's bandwidth."""
-    from scipy.stats import gaussian_kde
-
-    return gaussian_kde(values)(grid)
+    return stats.gaussian_kde(values)(grid)
 
 
 def topics_anchored(space: UnifiedSpace, word: int) -> int:

@@ -1,7 +1,5 @@
 """How often is the tagger right? Only lines that were drawn at random and checked can say."""
 
-from typing import TYPE_CHECKING
-
 import numpy as np
 
 from polyseme.analysis.annotation.checked import Checks, checked_lines
@@ -9,9 +7,7 @@ from polyseme.analysis.change.comparison import originals_of
 from polyseme.analysis.change.shares import copy_weights
 from polyseme.contents import Contents
 from polyseme.maths.checks import DOUBTS, HIT, MISS, OUT, Estimate, Sample, Tally
-
-if TYPE_CHECKING:
-    import pandas as pd
+from polyseme.maths.deferred import pd
 
 ALL, NO_SENSE = "all", "(no sense)"
 _NO_FIGURE = Estimate(np.nan, np.nan, np.nan)
@@ -43,8 +39,6 @@ class _Accuracy:
 
 def accuracy_table(model: Contents, word: str) -> "pd.DataFrame":
     """A row for each sense, whose `checked` are the lines tagged with it, and the row "all"."""
-    import pandas as pd
-
     labels, sample = _labels(model, word), checked_lines(model, word)
     accuracy, rows = _Accuracy(model, word, sample) if sample else None, []
     tags, answers = np.indices((len(labels) + 2,) * 2)
@@ -59,8 +53,6 @@ def accuracy_table(model: Contents, word: str) -> "pd.DataFrame":
 
 def confusion_table(model: Contents, word: str) -> "pd.DataFrame":
     """The checked lines, counted by the person's answer (rows) and the tagger's (columns)."""
-    import pandas as pd
-
     labels, sample = [*_labels(model, word), NO_SENSE], checked_lines(model, word)
     counts = _confusion(sample)[:-1, :-1].T if sample else np.zeros((len(labels), len(labels)), np.int64)
     shown = slice(None if counts[-1].any() or counts[:, -1].any() else -1)

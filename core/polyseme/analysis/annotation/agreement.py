@@ -1,7 +1,6 @@
 """Where several people have answered the same lines: how far do they agree, and what is left to settle?"""
 
 from itertools import combinations
-from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -9,11 +8,9 @@ from polyseme.analysis.lines.uses import with_columns
 from polyseme.contents import Contents
 from polyseme.corpus.stream import Uses
 from polyseme.maths.agreement import cohens_kappa, krippendorffs_alpha
+from polyseme.maths.deferred import pd
 from polyseme.senses.entries.entry import CANNOT_TELL
 from polyseme.senses.entries.verdicts import Verdict
-
-if TYPE_CHECKING:
-    import pandas as pd
 
 EVERYONE, UNNAMED = "all", "(no name)"
 
@@ -30,8 +27,6 @@ def agreement_table(model: Contents, word: str) -> "pd.DataFrame":
 
     It takes their own answers, so settling a line does not raise it.
     """
-    import pandas as pd
-
     lines = [
         {name or UNNAMED: one.answer for name, one in verdict.blind.items() if one.answer != CANNOT_TELL}
         for verdict in shared_verdicts(model, word).values()
@@ -48,8 +43,6 @@ def agreement_table(model: Contents, word: str) -> "pd.DataFrame":
 
 def side_by_side(model: Contents, word: str) -> "pd.DataFrame":
     """A row for each shared line, the `disputed` first, with the `annotation` that stands and each annotator's."""
-    import pandas as pd
-
     verdicts = dict(sorted(shared_verdicts(model, word).items(), key=lambda item: not item[1].disputed))
     labels = {heading.id: heading.label for heading in model.inventory(word).headings}
     lines = model.corpus.lines(Uses.of_codes(np.fromiter(verdicts, np.int64)))

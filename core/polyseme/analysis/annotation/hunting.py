@@ -1,7 +1,7 @@
 """Which lines most likely have a rare sense, or are most like some lines that a person has found?"""
 
 from collections.abc import Collection, Mapping, Sequence
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 
@@ -13,14 +13,12 @@ from polyseme.corpus.columns import Column
 from polyseme.corpus.dates import Dates
 from polyseme.corpus.stream import Uses
 from polyseme.errors import PolysemeError, Setting
+from polyseme.maths.deferred import pd
 from polyseme.maths.vectors import evenly, have_length, unit
 from polyseme.senses.by_uses.word import Word
 from polyseme.senses.inventory import SenseGiven, sense_place
 from polyseme.senses.tagging.tagger import centred
 from polyseme.text.tokenised import REPEAT
-
-if TYPE_CHECKING:
-    import pandas as pd
 
 # Of more lines than this, an even sample is searched.
 MOST_SEARCHED = 10_000

@@ -1,18 +1,16 @@
 """What has been said of which line, by whom, when and why?"""
 
 from collections.abc import Iterator, Mapping
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 
 from polyseme.contents import Contents
 from polyseme.corpus.stream import Uses
+from polyseme.maths.deferred import pd
 from polyseme.senses.entries.book import Book
 from polyseme.senses.entries.entry import Annotation, Entry
 from polyseme.senses.entries.verdicts import Answers, verdict_of
-
-if TYPE_CHECKING:
-    import pandas as pd
 
 _COLUMNS = {"query": "str", "document": "Int64", "start": "Int64", "end": "Int64"}
 _COLUMNS |= dict.fromkeys(["before", "word", "after", "annotation", "annotator", "time", "asked", "within"], "str")
@@ -94,6 +92,4 @@ def _rows(entry: Entry, codes: Mapping[str, int]) -> Iterator[tuple[int, dict[st
 
 
 def _table(rows: list[dict[str, Any]]) -> "pd.DataFrame":
-    import pandas as pd
-
     return pd.DataFrame(rows, columns=list(_COLUMNS)).astype(_COLUMNS)

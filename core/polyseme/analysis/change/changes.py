@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import closing, nullcontext
 from pathlib import Path
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
@@ -28,14 +28,12 @@ from polyseme.corpus.grouping import Grouping
 from polyseme.corpus.stream import Uses
 from polyseme.encoders.store import read_ahead
 from polyseme.errors import PolysemeError, Setting, UnknownWordError
+from polyseme.maths.deferred import pd
 from polyseme.maths.separation import false_discovery_rates
 from polyseme.maths.threads import in_threads
 from polyseme.senses.drafts.survey import surveyed_share, surveyed_words
 from polyseme.storage.cache import cache_file, read_cached, write_cached
 from polyseme.text.query import Query
-
-if TYPE_CHECKING:
-    import pandas as pd
 
 # A word is a finding if its false-discovery rate is no higher.
 FINDING = 0.05
@@ -206,8 +204,6 @@ def changes_table(
 
     With `subjects`, it ranks the words whose meaning stays by how far their subject moves.
     """
-    import pandas as pd
-
     parted = parts_meaning(model.senses_part.encoder())
     if subjects and not parted:
         raise PolysemeError(

@@ -1,6 +1,6 @@
 """What moved in a word's use? The meanings that fell and rose, with a line and collocations for each side."""
 
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
@@ -10,6 +10,7 @@ from polyseme.analysis.change.word_change import MEANING, SUBJECT, draw_uses, pa
 from polyseme.contents import Contents
 from polyseme.corpus.grouping import Grouping
 from polyseme.corpus.stream import Line, Uses
+from polyseme.maths.deferred import pd
 from polyseme.maths.k_means import members_of
 from polyseme.senses.by_uses.wording import Thesaurus
 from polyseme.senses.inventory import Inventory
@@ -18,9 +19,6 @@ from polyseme.spaces.trained import Citation, Example
 from polyseme.text.query import Query
 from polyseme.text.tokenised import SENTENCE
 from polyseme.text.vocabulary import informativeness
-
-if TYPE_CHECKING:
-    import pandas as pd
 
 _PHRASES = 3
 _WORDS_A_SIDE = 10

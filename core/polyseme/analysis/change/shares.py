@@ -1,6 +1,6 @@
 """How are a word's senses divided over time, or among groups of documents?"""
 
-from typing import TYPE_CHECKING, Literal, NamedTuple
+from typing import Literal, NamedTuple
 
 import numpy as np
 
@@ -11,11 +11,9 @@ from polyseme.corpus.columns import NO_VALUE
 from polyseme.corpus.grouping import Grouping
 from polyseme.errors import UnknownWordError
 from polyseme.maths.checks import AGAINST_WITH_DOCUMENTS, HIT, MISS, OUT, Sample, Tally, checks_needed
+from polyseme.maths.deferred import pd
 from polyseme.maths.intervals import rate_interval, share_interval, unsmoothed, widened
 from polyseme.senses.inventory import Heading
-
-if TYPE_CHECKING:
-    import pandas as pd
 
 # A group with fewer uses, or with them in fewer documents, is marked as thin.
 THIN_USES, THIN_DOCUMENTS = 20, 3
@@ -75,8 +73,6 @@ def count_senses(model: Contents, word: str) -> Counts:
 
 def shares_table(model: Contents, counts: Counts, grouping: Grouping) -> "pd.DataFrame":
     """A row for each group and sense. Documents with no value are a last group."""
-    import pandas as pd
-
     labels = list(dict.fromkeys([*grouping.labels, *([NO_VALUE] if grouping.missing.any() else [])]))
     groups = np.where(grouping.missing, labels.index(NO_VALUE) if NO_VALUE in labels else -1, grouping.groups)
     lengths, size = np.diff(model.corpus.document_tokens).astype(np.int64), len(counts.headings) + 1

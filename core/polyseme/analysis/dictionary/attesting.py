@@ -1,7 +1,7 @@
 """Which of a dictionary's senses does the corpus attest, and which of the corpus's does the dictionary lack?"""
 
 from collections.abc import Iterator, Sequence
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -12,14 +12,12 @@ from polyseme.corpus.columns import Column
 from polyseme.corpus.stream import Uses
 from polyseme.encoders.pretrained.checkpoint import ENGLISH
 from polyseme.errors import PolysemeError, UnknownWordError
+from polyseme.maths.deferred import pd
 from polyseme.maths.vectors import have_length
 from polyseme.senses.dictionary.glossing import Glossary, forms_to_look_up
 from polyseme.senses.dictionary.sources import NO_WORDNET, Dictionary, installed_wordnet, meanings_of
 from polyseme.senses.sense import NOT_IN_DICTIONARY, Meaning, Sense
 from polyseme.text.tokenised import SENTENCE
-
-if TYPE_CHECKING:
-    import pandas as pd
 
 ATTESTED, NOT_ATTESTED, NOT_JUDGED = "attested", "not attested", "not judged"
 MOST_HEADWORDS = 5000
@@ -52,8 +50,6 @@ def dictionary_table(
     model: Contents, words: Sequence[str], dictionary: Dictionary, date: str | None = None
 ) -> "pd.DataFrame":
     """A row for each sense of each word that is in the dictionary, in the corpus, or in both."""
-    import pandas as pd
-
     if len(words) > MOST_HEADWORDS:
         raise PolysemeError(f"At most {MOST_HEADWORDS:,} headwords are taken at once, not {len(words):,}.")
     model = model.using("uses")

@@ -1,7 +1,7 @@
 """Which of a word's lines does a reader want, and in what order? Only the lines that are shown are spelt out."""
 
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Literal, NamedTuple
+from typing import Literal, NamedTuple
 
 import numpy as np
 
@@ -15,9 +15,7 @@ from polyseme.corpus.facets import facet_of
 from polyseme.corpus.sampling import sampled_rows
 from polyseme.corpus.stream import Line, Stream, Uses
 from polyseme.errors import PolysemeError
-
-if TYPE_CHECKING:
-    import pandas as pd
+from polyseme.maths.deferred import pd
 
 Sort = Literal["corpus", "left", "right", "typical", "random", "column"]
 

@@ -10,6 +10,7 @@ from polyseme.contents import Contents
 from polyseme.corpus.columns import NO_VALUE
 from polyseme.corpus.dates import Dates
 from polyseme.errors import PolysemeError
+from polyseme.maths.deferred import pd
 from polyseme.text.ordering import alphabetical_ranks, alphabetically
 
 MOST_VALUES_OFFERED = 500
@@ -75,8 +76,6 @@ def ranks_of_documents(model: Contents, name: str, dates: Dates | None = None, *
 
 def as_written(value: Any) -> str:
     """A value of any column, as text."""
-    import pandas as pd
-
     if pd.isna(value):
         return ""
     return str(value).removesuffix(" 00:00:00") if isinstance(value, pd.Timestamp) else str(value)

@@ -1,7 +1,6 @@
 """Where is a word used, and in which sense? In the model's own corpus, or in new text."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -10,12 +9,9 @@ from polyseme.contents import Contents
 from polyseme.corpus.facets import facet_names, facet_of
 from polyseme.corpus.new_text import NewText
 from polyseme.corpus.stream import Line, Stream, Uses
+from polyseme.maths.deferred import pd
 from polyseme.senses.inventory import Inventory, Tags
 from polyseme.text.masking import encodable
-
-if TYPE_CHECKING:
-    import pandas as pd
-
 
 _CHARACTERS_AT_ONCE = 2_000_000
 
@@ -26,8 +22,6 @@ def find_uses(model: Contents, typed: str) -> Uses:
 
 def uses_table(model: Contents, typed: str, uses: Uses | None = None, more: Mapping[str, str] = {}) -> "pd.DataFrame":
     """A row for each use in the corpus, or for each of `uses` in their order. `more` columns precede the documents'."""
-    import pandas as pd
-
     corpus, uses = model.corpus, find_uses(model, typed) if uses is None else uses
     table, annotations = (
         _rows(corpus, uses, model.inventory(typed) if uses.size else None),
@@ -40,8 +34,6 @@ def uses_table(model: Contents, typed: str, uses: Uses | None = None, more: Mapp
 
 def tag_table(model: Contents, texts: Sequence[str], columns: "pd.DataFrame", words: Sequence[str]) -> "pd.DataFrame":
     """The same rows for new texts, whose other `columns` have a row for each."""
-    import pandas as pd
-
     inventories = {model.query(word): model.inventory(word) for word in words}
     tables = [_rows(NewText([], model.tokeniser), Uses(*np.zeros((2, 0), np.int64)), None)]
     for first, batch in _batches(texts):
@@ -71,8 +63,6 @@ def free_names(names: Sequence[str], taken: Sequence[str]) -> list[str]:
 
 
 def _rows(text: Stream, uses: Uses, inventory: Inventory | None) -> "pd.DataFrame":
-    import pandas as pd
-
     tags = inventory.tag(text, uses) if inventory else Tags.of_one_sense(0)
     labels = [heading.label for heading in inventory.headings] if inventory else []
     kinds = dict(zip(Line._fields, ["int64"] * 3 + ["str"] * 3, strict=True))

@@ -1,21 +1,15 @@
 """What is each topic about, and how well is its space aligned?"""
 
-from typing import TYPE_CHECKING
-
 import numpy as np
 
 from polyseme.alignment.quality import HeldOutTest
 from polyseme.contents import Contents
+from polyseme.maths.deferred import pd
 from polyseme.spaces.trained import Citation
-
-if TYPE_CHECKING:
-    import pandas as pd
 
 
 def topics_table(model: Contents, top_words: int = 10) -> "pd.DataFrame":
     """A row for each topic, by number: `topic` (its name), `share` of the text, `topic_vectors` and `words`."""
-    import pandas as pd
-
     trained = model.trained
     return pd.DataFrame(
         {

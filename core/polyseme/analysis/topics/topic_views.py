@@ -1,16 +1,14 @@
 """One word seen from each of its topics: the paper's Table 4, and its mixture's components."""
 
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
 from polyseme.analysis.topics.word_topics import use_by_topic
 from polyseme.contents import Contents
+from polyseme.maths.deferred import pd
 from polyseme.maths.mixture import fit_mixture
 from polyseme.senses.inventory import main_senses
-
-if TYPE_CHECKING:
-    import pandas as pd
 
 NEIGHBOURS = 6
 
@@ -56,8 +54,6 @@ def view_by_topic(model: Contents, word: str, *, monosemous: bool = False) -> To
 
 def views_table(model: Contents, views: TopicViews) -> "pd.DataFrame":
     """`Sense` is the topic's main one, from 1, and each `Sense N` that sense's part of the topic's uses."""
-    import pandas as pd
-
     return pd.DataFrame(
         {
             "Sense": views.senses + 1,
@@ -76,8 +72,6 @@ def sense_of_each_topic(model: Contents, word: str) -> dict[int, int]:
 
 
 def mixture_table(model: Contents, word: str, components: int | None = None) -> "pd.DataFrame":
-    import pandas as pd
-
     def listed(topics: list[int]) -> str:
         rest = [f"and {len(topics) - _TOPICS_LISTED} more"] * (len(topics) > _TOPICS_LISTED)
         return " · ".join([model.topic_names[topic] for topic in topics[:_TOPICS_LISTED]] + rest)

@@ -2,15 +2,13 @@
 
 from collections.abc import Hashable, Sequence
 from itertools import groupby
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from polyseme.contents import Contents
+from polyseme.maths.deferred import pd
 from polyseme.senses.editing.editor import Change, history_of
 from polyseme.senses.editing.line_editor import answering_told
 from polyseme.senses.entries.steps import Step, with_dependents
-
-if TYPE_CHECKING:
-    import pandas as pd
 
 
 class Following(NamedTuple):
@@ -67,8 +65,6 @@ def steps_of(model: Contents, word: str) -> list[tuple[Step, bool]]:
 
 
 def history_table(model: Contents, word: str) -> "pd.DataFrame":
-    import pandas as pd
-
     rows = [
         (step.id, step.time, step.annotator, step.action, step.effect["told"], step.effect.get("changed"), undone)
         for step, undone in steps_of(model, word)
@@ -93,8 +89,6 @@ def following(model: Contents, word: str | None = None) -> list[Following]:
 
 
 def entries_table(model: Contents) -> "pd.DataFrame":
-    import pandas as pd
-
     return pd.DataFrame(following(model), columns=Following._fields)
 
 

@@ -1,21 +1,15 @@
 """Which words have several senses?"""
 
-from typing import TYPE_CHECKING
-
 import numpy as np
 
 from polyseme.contents import Contents
-
-if TYPE_CHECKING:
-    import pandas as pd
+from polyseme.maths.deferred import pd
 
 
 def ranking_table(
     model: Contents, *, least_count: int = 0, topic: int | None = None, names: bool = True
 ) -> "pd.DataFrame":
     """Most polysemous first. With `topic`, only words that have a sense used there more than elsewhere."""
-    import pandas as pd
-
     vocabulary, (words, scores) = model.vocabulary, model.ranking.ordered(names=names)
     kept = vocabulary.counts[words] >= least_count
     if topic is not None:

@@ -3,12 +3,12 @@
 from collections.abc import Sequence
 
 import numpy as np
-import pandas as pd
 
 from polyseme.contents import Contents
+from polyseme.maths.deferred import pd
 
 
-def senses_table(model: Contents, words: Sequence[str], *, read: bool = True) -> pd.DataFrame:
+def senses_table(model: Contents, words: Sequence[str], *, read: bool = True) -> "pd.DataFrame":
     return pd.DataFrame(
         {
             "word": sense.word,
