@@ -1,7 +1,7 @@
 """What a model folder holds, opened. `Model` offers the public calls on it, and `analysis` asks its questions."""
 
 import warnings
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -15,6 +15,7 @@ from polyseme.alignment.aligning import UnifiedSpace, align
 from polyseme.alignment.anchoring import Anchoring
 from polyseme.corpus.asking import query_of
 from polyseme.corpus.kept import Corpus
+from polyseme.corpus.stream import Uses
 from polyseme.errors import ModelWarning, PolysemeError, UnknownWordError
 from polyseme.senses.by_topics.control import Control
 from polyseme.senses.by_topics.derived import Derived, provenance
@@ -38,12 +39,9 @@ from polyseme.senses.migration import migrated
 from polyseme.senses.ranking import Ranking
 from polyseme.senses.sense import By, Senses
 from polyseme.senses.sense_map import SenseMap
-from polyseme.similarity.blend import Blend
-from polyseme.similarity.global_vectors import GlobalVectors
-from polyseme.similarity.metrics import ContextVectors, Metric
-from polyseme.similarity.topic_weighted import TopicWeighted
+from polyseme.similarity.metrics import Metric, blended_vectors, global_vectors, topic_weighted_vectors
 from polyseme.spaces.trained import Trained
-from polyseme.spaces.vectors import open_spaces
+from polyseme.spaces.vectors import Spaces, open_spaces
 from polyseme.storage.demo import demo_folder
 from polyseme.storage.folder import Part, open_part, publish_model, publish_part, read_manifest, reporting_damage
 from polyseme.storage.provenance import MadeFrom
@@ -175,10 +173,7 @@ class Contents:
 
     @cached_property
     def topic_names(self) -> list[str]:
-        automatic = self.trained.topic_model.groups or [
-            ", ".join(self.vocabulary.spell(words))
-            for words in self.trained.topic_model.top_words(_WORDS_IN_A_TOPIC_NAME)
-        ]
+        automatic = self.trained.topic_model.groups or self.trained.top_words(_WORDS_IN_A_TOPIC_NAME)
         given = self.book.topic_names(self.trained.id)
         return [given.get(topic) or name for topic, name in enumerate(automatic)]
 
@@ -241,6 +236,12 @@ class Contents:
     def query(self, typed: str) -> Query:
         return query_of(typed, self.vocabulary, self._corpus, self.language)
 
+    def uses_of_known(self, typed: str) -> Uses:
+        """A query's uses in the corpus. Raises `UnknownWordError` if it has none."""
+        if not (uses := self.corpus.find(self.query(typed))).size:
+            raise UnknownWordError(typed, self.vocabulary.close_spellings(typed))
+        return uses
+
     @cached_property
     def method(self) -> Method:
         if self.by == "uses":
@@ -273,10 +274,9 @@ class Contents:
 
     def keep_readings(self) -> None:
         """Saves with each entry what it will need once the text is gone."""
-        entries = filter(None, (self.book.entry(word, "uses") for word in self.book.words("uses")))
-        kept = {
-            one.word: self._by_uses.cache.textless(self.word(one.word)) for one in entries if self._by_uses.follows(one)
-        }
+        entries = (self.book.entry(word, "uses") for word in self.book.words("uses"))
+        words = [entry.word for entry in entries if entry and self._by_uses.follows(entry)]
+        kept = {word: self._by_uses.cache.textless(self.word(word)) for word in words}
         with self.store.writing() as transaction:
             for word, (key, arrays) in kept.items():
                 transaction.keep_readings(word, key, arrays)
@@ -331,21 +331,18 @@ class Contents:
         return Recent(_INVENTORIES_KEPT)
 
     def vectors(self, contexts: Sequence[Context], metric: Metric = "default", components: int = 0) -> np.ndarray:
-        return self._encoder(metric, components).vectors(contexts)
-
-    def _encoder(self, metric: Metric, components: int) -> ContextVectors:
         if metric not in get_args(Metric):
             raise PolysemeError(f"{metric!r} is no metric; choose from {', '.join(get_args(Metric))}.")
         if components < 0 or (components and metric not in ("avgsimc", "maxsimc")):
             raise PolysemeError("`components` is a positive number, and smooths only the metrics avgsimc and maxsimc.")
-        encoders: dict[Metric, Callable[[], ContextVectors]] = {
-            "default": lambda: Blend(self.space, self.guessing_birae),
-            "global": lambda: GlobalVectors(self.space.spaces),
-            "avgsimc": lambda: TopicWeighted(self.space, components),
-            "maxsimc": lambda: TopicWeighted(self.space, components, likeliest=True),
-            "birae": lambda: self.birae,
-        }
-        return encoders[metric]()
+        if metric == "default":
+            birae = self.guessing_birae
+            return blended_vectors(self.space, contexts, birae.vectors(contexts) if birae else None)
+        if metric == "global":
+            return global_vectors(self.space, contexts)
+        if metric == "birae":
+            return self.birae.vectors(contexts)
+        return topic_weighted_vectors(self.space, contexts, components, likeliest=metric == "maxsimc")
 
     def __getstate__(self) -> dict[str, Any]:
         return {name: value for name, value in vars(self).items() if name in self.__dataclass_fields__}
@@ -375,12 +372,13 @@ class Contents:
 
     def realigned(self, anchoring: Anchoring) -> Self:
         """This model under another alignment. Senses by topics follow it; the ranking and the map stay as saved."""
-        saved = self.derived.space
-        if anchoring == saved.anchoring:
+        if anchoring == self.derived.space.anchoring:
             return self.saved
-        same_centres = anchoring.centre == saved.anchoring.centre
-        spaces = saved.spaces if same_centres else open_spaces(self.trained, anchoring.centre)
-        return replace(self, space=align(spaces, anchoring, self.monosemous))
+        return replace(self, space=align(self.unaligned_spaces(anchoring.centre), anchoring, self.monosemous))
+
+    def unaligned_spaces(self, centre: bool) -> Spaces:
+        saved = self.derived.space
+        return saved.spaces if centre == saved.anchoring.centre else open_spaces(self.trained, centre)
 
     def as_drafted(self) -> Self:
         """This model with nothing of a user's."""
@@ -396,7 +394,7 @@ class Contents:
         return replace(provenance(self.space), birae=birae, clustering=finder.CLUSTERING_VERSION, senses=senses)
 
     def is_stale(self, part: str) -> bool:
-        return bool(MadeFrom.of(self.parts[part].info).changed(self.made_from))
+        return MadeFrom.of(self.parts[part].info).is_outdated_by(self.made_from)
 
     @property
     def problems(self) -> list[str]:
@@ -405,10 +403,8 @@ class Contents:
             "derived": "The ranking by topics was made by an earlier version's method.",
             "senses": "The part with the senses by uses was made with an earlier method or earlier Bi-RAE weights.",
         }
-        stale = [
-            f"{why} {cure(name)}" for name, why in causes.items() if name in self.parts and self.saved.is_stale(name)
-        ]
-        return [*self.damaged.values(), *stale]
+        stale = [name for name in causes if name in self.parts and self.saved.is_stale(name)]
+        return [*self.damaged.values(), *(f"{causes[name]} {cure(name)}" for name in stale)]
 
     def copy_to(self, folder: Path) -> None:
         """Saves the parts and the entries, even those that lie only in memory, in a new folder."""

@@ -13,7 +13,7 @@ from polyseme.analysis.annotation.agreement import agreement_table, side_by_side
 from polyseme.analysis.annotation.answers import codes_of_lines, read_answers
 from polyseme.analysis.annotation.asking import lines_to_annotate
 from polyseme.analysis.annotation.drawing import recognise_checks
-from polyseme.analysis.annotation.hunting import hunted_lines
+from polyseme.analysis.annotation.hunting import codes_to_hunt
 from polyseme.analysis.annotation.record import annotations_table
 from polyseme.analysis.annotation.within import within_text
 from polyseme.analysis.change.changes import changes_table, find_changes
@@ -29,9 +29,10 @@ from polyseme.analysis.word.polysemous import ranking_table
 from polyseme.contents import Contents, open_contents
 from polyseme.corpus.bins import Bins
 from polyseme.corpus.dates import Dates
+from polyseme.corpus.stream import Uses
 from polyseme.corpus.table import as_table, as_text, as_texts
 from polyseme.encoders.pretrained.encoder import open_pretrained
-from polyseme.errors import ModelWarning, PolysemeError, UnknownWordError
+from polyseme.errors import ModelWarning, PolysemeError
 from polyseme.maths.deferred import pd
 from polyseme.maths.mixture import Mixture, fit_mixture
 from polyseme.senses.editing.editor import Change, Editor
@@ -214,9 +215,8 @@ class Model:
         """The paper's Gaussian mixture over the word's topic vectors; by default with a component for each sense."""
         if components is not None and components < 1:
             raise PolysemeError(f"A mixture needs at least one component, not {components}.")
-        return fit_mixture(
-            self._held.space.points_of(self._held.vocabulary.id(word)), components or len(self.senses(word))
-        )
+        points = self._held.space.points_of(self._held.vocabulary.id(word))
+        return fit_mixture(points, components or len(self.senses(word)))
 
     def polysemous(self, n: int = 100, *, names: bool = True, by: By | None = None) -> "pd.DataFrame":
         """The `n` most polysemous words. `names=False` ranks them by their senses that are no names.
@@ -236,9 +236,9 @@ class Model:
         model = self._contents
         editor = model.line_editor()
         # An unknown word is reported before anything is downloaded.
-        if not model.corpus.find(query := model.query(word)).size:
-            raise UnknownWordError(word, model.vocabulary.close_spellings(word))
-        editor.redraft(query, None if encoder is None else open_pretrained(str(encoder), model.language).id, senses)
+        model.uses_of_known(word)
+        encoder_id = None if encoder is None else open_pretrained(str(encoder), model.language).id
+        editor.redraft(model.query(word), encoder_id, senses)
         return self.senses(word)
 
     def define(self, word: str, senses: Mapping[str, str] | Sequence[str]) -> list[Sense]:
@@ -320,13 +320,15 @@ class Model:
         `by`, if given, as in `shares`. `again_for` names a second annotator, who gets lines that others have answered.
         With `sense`, its likeliest lines, and with `like`, those most like some rows of `uses`; both keep to `where`.
         """
+        model = self._contents
         if sense is not None or like is not None:
             if check or by or again_for is not None:
                 raise PolysemeError("Lines that were sought are no check and no second opinion, and have no groups.")
-            codes = [] if like is None else list(codes_of_lines(self._contents, word, like))
-            return hunted_lines(self._contents, word, n, sense=sense, like=codes, where=where, dates=dates)
+            given = [] if like is None else codes_of_lines(model, word, like)
+            codes = codes_to_hunt(model, word, n, sense=sense, like=given, where=where, dates=dates)
+            return uses_table(model, word, Uses.of_codes(codes), {"asked": "teach"})
         within = within_text(by, {"bins": bins, "groups": groups, "where": where, "dates": dates})
-        return lines_to_annotate(self._contents, word, n, check=check, within=within, again_for=again_for)
+        return lines_to_annotate(model, word, n, check=check, within=within, again_for=again_for)
 
     def annotate(self, word: str, lines: "pd.DataFrame", annotator: str = "", *, settle: bool = False) -> Change:
         """Saves the answers in the column `annotation` of rows that have `document` and `start`: all of them, or none.

@@ -3,7 +3,7 @@
 import math
 import re
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field, fields
 from typing import Any, Literal, NamedTuple, get_args, get_type_hints
 
 from polyseme.errors import PolysemeError, Setting
@@ -20,11 +20,15 @@ WORDS_FOR_SENSES = 100_000
 
 
 def check_ranges(settings: object, limits: Mapping[str, tuple[float, float]]) -> None:
-    """`limits` has the least and the most of each numeric attribute. None is in any range."""
+    """Refuses a numeric attribute that is not between the least and the most in `limits`. None is in any range."""
     for name, (least, most) in limits.items():
         if (value := getattr(settings, name)) is not None and not least <= value <= most:
             allowed = f"at least {least}" if most == math.inf else f"between {least} and {most}"
             raise PolysemeError(Setting(name), f" must be {allowed}, not {value}.")
+
+
+def _between(least: float, most: float, *, default: Any) -> Any:
+    return field(default=default, metadata={"limits": (least, most)})
 
 
 @dataclass(frozen=True)
@@ -34,45 +38,28 @@ class Training:
     tokeniser: TokeniserName = "icu"
     language: str = ""
     keep_repeats: bool = False
-    topics: int = 32
-    dim: int = 128
-    epochs: int = 6
+    topics: int = _between(2, MAX_TOPICS, default=32)
+    dim: int = _between(2, MAX_DIM, default=128)
+    epochs: int = _between(1, 1000, default=6)
     architecture: Architecture = "skipgram"
-    window: int = 5
-    learning_rate: float = 0.025
-    sample: float = 1e-4
-    topic_sample: float = 3e-4
-    min_count: int = 10
-    topic_min_count: int = 10
-    threshold: float = 0.1
-    passage_words: int = 1000
-    document_weight: float = 3.0
+    window: int = _between(1, 100, default=5)
+    learning_rate: float = _between(1e-4, 0.5, default=0.025)
+    sample: float = _between(0, 1, default=1e-4)
+    topic_sample: float = _between(0, 1, default=3e-4)
+    min_count: int = _between(1, math.inf, default=10)
+    topic_min_count: int = _between(1, math.inf, default=10)
+    threshold: float = _between(0.001, 0.999, default=0.1)
+    passage_words: int = _between(0, math.inf, default=1000)
+    document_weight: float = _between(0, 1000, default=3.0)
     trainer: Trainer = "polyseme"
     lda: Trainer = "polyseme"
     precision: Precision = "float32"
-    max_vectors: int = 0
-    examples: int = 3
-    seed: int = 0
+    max_vectors: int = _between(0, math.inf, default=0)
+    examples: int = _between(0, 20, default=3)
+    seed: int = _between(0, 2**31 - 1, default=0)
 
     def __post_init__(self) -> None:
-        limits = {
-            "topics": (2, MAX_TOPICS),
-            "dim": (2, MAX_DIM),
-            "epochs": (1, 1000),
-            "window": (1, 100),
-            "learning_rate": (1e-4, 0.5),
-            "sample": (0, 1),
-            "topic_sample": (0, 1),
-            "min_count": (1, math.inf),
-            "topic_min_count": (1, math.inf),
-            "threshold": (0.001, 0.999),
-            "passage_words": (0, math.inf),
-            "document_weight": (0, 1000),
-            "max_vectors": (0, math.inf),
-            "examples": (0, 20),
-            "seed": (0, 2**31 - 1),
-        }
-        check_ranges(self, limits)
+        check_ranges(self, {one.name: one.metadata["limits"] for one in fields(self) if one.metadata})
         for name, kind in get_type_hints(Training).items():
             if (choices := get_args(kind)) and (value := getattr(self, name)) not in choices:
                 raise PolysemeError(Setting(name), f" is one of {', '.join(choices)}, not {value!r}.")

@@ -4,10 +4,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from polyseme.alignment.anchoring import Anchoring
-from polyseme.alignment.anchors import choose_anchors
+from polyseme.alignment.anchoring import Anchoring, choose_anchors
 from polyseme.alignment.strategy import Anchors
-from polyseme.maths.procrustes import procrustes
+from polyseme.maths.alignment import procrustes
 from polyseme.spaces.vectors import Spaces
 
 # The counts at which the reliability of topic vectors is measured; between them it is interpolated.
@@ -31,7 +30,7 @@ class UnifiedSpace:
 
     def vectors(self, pairs: np.ndarray) -> np.ndarray:
         """Aligned topic vectors (pairs, d)."""
-        return rotate(self.spaces, self.rotations, pairs)
+        return _rotate(self.spaces, self.rotations, pairs)
 
     def points_of(self, word: int) -> np.ndarray:
         """The word's aligned topic vectors or, if it has none, its global vector."""
@@ -49,23 +48,18 @@ def align(spaces: Spaces, anchoring: Anchoring, monosemous: np.ndarray | None = 
 
 
 def align_on(spaces: Spaces, anchoring: Anchoring, anchors: Anchors) -> UnifiedSpace:
-    rotations, pairs = find_rotations(spaces, anchors), np.sort(np.concatenate([np.zeros(0, np.int64), *anchors]))
-    return UnifiedSpace(spaces, anchoring, pairs, rotations, _measure_fit(spaces, rotations))
-
-
-def find_rotations(spaces: Spaces, anchors: Anchors) -> np.ndarray:
-    trained = spaces.trained
-    rotations = no_rotations(spaces)
+    trained, rotations = spaces.trained, no_rotations(spaces)
     for topic, pairs in zip(trained.topics, anchors, strict=True):
         rotations[topic] = procrustes(spaces.topic_vectors(pairs), spaces.global_vectors(trained.pair_words[pairs]))
-    return rotations
+    all_pairs = np.sort(np.concatenate([np.zeros(0, np.int64), *anchors]))
+    return UnifiedSpace(spaces, anchoring, all_pairs, rotations, _measure_fit(spaces, rotations))
 
 
 def no_rotations(spaces: Spaces) -> np.ndarray:
     return np.tile(np.eye(spaces.dim, dtype=np.float32), (spaces.trained.settings.topics, 1, 1))
 
 
-def rotate(spaces: Spaces, rotations: np.ndarray, pairs: np.ndarray) -> np.ndarray:
+def _rotate(spaces: Spaces, rotations: np.ndarray, pairs: np.ndarray) -> np.ndarray:
     vectors, topics = spaces.topic_vectors(pairs), spaces.trained.pair_topics[pairs]
     for topic in np.unique(topics):
         vectors[topics == topic] = vectors[topics == topic] @ rotations[topic]
@@ -83,8 +77,8 @@ def _measure_fit(spaces: Spaces, rotations: np.ndarray) -> np.ndarray:
         pairs = np.flatnonzero((steps == step) & independent)
         if len(pairs) >= _FEWEST_PAIRS:
             pairs = pairs[:: -(-len(pairs) // _PAIRS_AT_A_COUNT)]
-            cosines = (rotate(spaces, rotations, pairs) * spaces.global_vectors(trained.pair_words[pairs])).sum(axis=1)
-            medians[step] = np.median(cosines)
+            products = _rotate(spaces, rotations, pairs) * spaces.global_vectors(trained.pair_words[pairs])
+            medians[step] = np.median(products.sum(axis=1))
     if not medians:
         return np.ones(len(_COUNTS), np.float32)
     return np.clip(np.interp(range(len(_COUNTS)), list(medians), list(medians.values())), 0.1, 1).astype(np.float32)

@@ -1,6 +1,5 @@
-"""The candidates for anchors, those that an alignment took, and how far two alignments took the same."""
+"""The candidates for anchors, and those that an alignment took."""
 
-from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -43,19 +42,7 @@ def anchor_words(space: UnifiedSpace) -> tuple[np.ndarray, np.ndarray]:
     return words, topics[words]
 
 
-def own_anchor_words(spaces: Sequence[UnifiedSpace]) -> list[np.ndarray]:
-    """For each alignment, those of its `anchor_words` that none of the others has."""
-    lists = [anchor_words(space)[0] for space in spaces]
-    takers = np.bincount(np.concatenate(lists))
-    return [words[takers[words] == 1] for words in lists]
-
-
 def anchors_by_topic(space: UnifiedSpace) -> np.ndarray:
     """How many anchors each topic that has a space got."""
     trained = space.spaces.trained
     return np.bincount(trained.pair_topics[space.anchors], minlength=trained.settings.topics)[trained.topics]
-
-
-def overlaps(spaces: Sequence[UnifiedSpace]) -> np.ndarray:
-    """(n, n): the share of the row's anchors that the column has too, in the same topic."""
-    return np.array([[np.isin(row.anchors, column.anchors).mean() for column in spaces] for row in spaces])

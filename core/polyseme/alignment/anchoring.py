@@ -1,11 +1,18 @@
-"""How to align: a strategy and its settings."""
+"""How to align: a strategy, its settings, and the anchors that it takes with them."""
 
 from dataclasses import dataclass, replace
+from weakref import WeakKeyDictionary
+
+import numpy as np
 
 from polyseme.alignment.strategies import strategy_named
-from polyseme.alignment.strategy import Strategy
-from polyseme.errors import PolysemeError
+from polyseme.alignment.strategy import AnchorRequest, Anchors, Strategy
+from polyseme.errors import PolysemeError, Setting
 from polyseme.settings import anchors_suited_to
+from polyseme.spaces.vectors import Spaces
+
+# A cache of each strategy's ranking, where that depends on the spaces alone.
+_kept_orders: WeakKeyDictionary[Spaces, dict[str, Anchors]] = WeakKeyDictionary()
 
 
 @dataclass(frozen=True)
@@ -46,3 +53,28 @@ PAPER_ANCHORING = Anchoring("paper", 5000, centre=False)
 
 def anchoring_suited_to(words: int, dim: int) -> Anchoring:
     return Anchoring(count=anchors_suited_to(words, dim))
+
+
+def choose_anchors(spaces: Spaces, anchoring: Anchoring, monosemous: np.ndarray | None = None) -> Anchors:
+    """At most `anchoring.count` in each topic, and no held-out word. `monosemous` is WordNet's flag for each word."""
+    if not len(spaces.trained.topics):
+        return []
+    anchoring.check_enough_for(spaces.dim)
+    strategy, request = anchoring.chooser, AnchorRequest(spaces, anchoring, monosemous)
+    if strategy.needs_wordnet and monosemous is None:
+        lacks = "This model does not know WordNet's monosemous words: refresh it with "
+        raise PolysemeError(lacks, Setting("wordnet", "FOLDER"), ".")
+    kept = _kept_orders.setdefault(spaces, {}) if strategy.is_fixed else {}
+    if strategy.name not in kept:
+        kept[strategy.name] = strategy.rank(request)
+    anchors = request.taken(kept[strategy.name])
+    if (fewest := min(map(len, anchors))) < spaces.dim:
+        found = f"The strategy '{strategy.name}' finds only {fewest:,} anchors in some topic"
+        if strategy.takes_words:
+            known = sum(word in spaces.trained.vocabulary for word in anchoring.words)
+            found = (
+                f"The model knows {known:,} of the {len(anchoring.words):,} listed words, and in some topic only "
+                f"{fewest:,} can be anchors"
+            )
+        raise PolysemeError(f"{found}, too few to fix a rotation in {spaces.dim} dimensions.")
+    return anchors

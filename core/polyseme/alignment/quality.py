@@ -7,8 +7,8 @@ import numpy as np
 
 from polyseme.alignment.strategy import Anchors
 from polyseme.errors import PolysemeError
+from polyseme.maths.alignment import procrustes
 from polyseme.maths.deferred import special
-from polyseme.maths.procrustes import procrustes
 from polyseme.spaces.vectors import Spaces
 
 # A held-out word competes with the others, and with the commonest words of the corpus up to this many in all.
@@ -66,12 +66,8 @@ class HeldOutTest:
             raise PolysemeError("Too few words occur in every topic of this model to hold some out and test on them.")
         self.spaces = spaces
         common = np.setdiff1d(np.arange(min(RIVALS, len(trained.vocabulary))), trained.held_out)
-        self._rivals = spaces.global_vectors(np.concatenate([trained.held_out, common])[:RIVALS])
+        self.rivals = spaces.global_vectors(np.concatenate([trained.held_out, common])[:RIVALS])
         self._vectors = [spaces.topic_vectors(pairs) for pairs in trained.shared_pairs(trained.held_out)]
-
-    @property
-    def rivals(self) -> int:
-        return len(self._rivals)
 
     def score(self, rotations: np.ndarray) -> Quality:
         """`rotations` is (K, d, d), as in a `UnifiedSpace`."""
@@ -89,7 +85,7 @@ class HeldOutTest:
     def _score(self, rotations: Sequence[np.ndarray] | np.ndarray) -> Quality:
         hits, cosines = [], []
         for vectors, rotation in zip(self._vectors, rotations, strict=True):
-            similarities = vectors @ rotation @ self._rivals.T
+            similarities = vectors @ rotation @ self.rivals.T
             cosines.append(similarities.diagonal().astype(np.float16))
             hits.append(similarities.argmax(axis=1) == np.arange(len(vectors)))
         return Quality(np.array(hits), np.array(cosines))

@@ -19,7 +19,6 @@ class Overview(NamedTuple):
     dim: int
     grouped: bool
     topic_threshold: float
-    holds_text: bool
     has_birae: bool
     wants_map: bool
     anchoring: Anchoring
@@ -38,7 +37,6 @@ def overview(model: Contents) -> Overview:
         dim=trained.settings.dim,
         grouped=bool(trained.topic_model.groups),
         topic_threshold=trained.settings.threshold,
-        holds_text="corpus" in model.parts,
         has_birae="birae" in model.parts,
         wants_map=model.derived.with_map,
         anchoring=model.space.anchoring,

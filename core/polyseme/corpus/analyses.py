@@ -37,9 +37,8 @@ class Analyses:
     def from_arrays(cls, arrays: Mapping[str, np.ndarray]) -> "Analyses | None":
         if "analysis_choices" not in arrays:
             return None
-        choices, firsts, lemmas, tags, counts = (
-            arrays[f"analysis_{name}"] for name in ("choices", "firsts", "lemmas", "tags", "counts")
-        )
+        names = "choices", "firsts", "lemmas", "tags", "counts"
+        choices, firsts, lemmas, tags, counts = (arrays[f"analysis_{name}"] for name in names)
         lemma_names = Lexicon(arrays["lemma_names"], arrays["lemma_offsets"], arrays["lemma_counts"])
         return cls(choices, firsts, lemmas, tags, counts, lemma_names, unpack_lines(arrays["tag_names"]))
 

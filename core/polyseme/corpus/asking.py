@@ -1,18 +1,21 @@
 """The one rule that turns typed text into a query."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from itertools import islice
 from weakref import WeakKeyDictionary
 
 import numpy as np
 
 from polyseme.corpus.forms import Paradigms, dictionary
-from polyseme.corpus.given_tokens import CorpusTokens
 from polyseme.corpus.kept import Corpus
 from polyseme.corpus.searching import StepWords, candidates_of
 from polyseme.errors import PolysemeError
-from polyseme.text.query import Pattern, Query, QueryStep, Run, Term, written
+from polyseme.storage.recent import Recent
+from polyseme.text.query import Pattern, Query, QueryStep, Term, written
 from polyseme.text.signs import is_whole_word
-from polyseme.text.syntax import Parser, fold_plain
+from polyseme.text.spelling import MAX_WORD_LENGTH
+from polyseme.text.syntax import MAX_PHRASE_WORDS, Parser, fold_plain
 from polyseme.text.vocabulary import Vocabulary
 
 # The most that the wildcards and bare tags of a query may match. In a phrase, only its narrowest word counts.
@@ -24,7 +27,8 @@ _TAGS_LISTED = 20
 _QUERIES_KEPT = 64
 
 # A page asks for its query many times.
-_bound: WeakKeyDictionary[Corpus | Vocabulary, dict[tuple[Query, str], Query]] = WeakKeyDictionary()
+_bound: WeakKeyDictionary[Corpus | Vocabulary, Recent[Query]] = WeakKeyDictionary()
+_MOST_CUTS, _USES_TRIED = 50, 500
 
 
 def query_of(typed: str, vocabulary: Vocabulary, corpus: Corpus | None, language: str = "") -> Query:
@@ -39,12 +43,8 @@ def query_of(typed: str, vocabulary: Vocabulary, corpus: Corpus | None, language
     query = Parser(tokeniser, corpus.lexicon if corpus else vocabulary, tags, given).query(typed)
     if not (query.terms or query.excluded):
         return query
-    kept, key = _bound.setdefault(corpus or vocabulary, {}), (query, language or tokeniser.language)
-    if (bound := kept.get(key)) is None:
-        if len(kept) >= _QUERIES_KEPT:
-            kept.clear()
-        bound = kept[key] = _Binder(vocabulary, corpus, key[1]).bound(query)
-    return bound
+    language, recent = language or tokeniser.language, _bound.setdefault(corpus or vocabulary, Recent(_QUERIES_KEPT))
+    return recent.get((query, language), lambda: _bind(query, vocabulary, corpus, language))
 
 
 def paradigms_of(vocabulary: Vocabulary, corpus: Corpus | None, language: str) -> Paradigms:
@@ -52,36 +52,30 @@ def paradigms_of(vocabulary: Vocabulary, corpus: Corpus | None, language: str) -
     return (corpus and corpus.paradigms) or dictionary(language, vocabulary.tokeniser)
 
 
-@dataclass(frozen=True)
-class _Binder:
-    vocabulary: Vocabulary
-    corpus: Corpus | None
-    language: str
+def _bind(query: Query, vocabulary: Vocabulary, corpus: Corpus | None, language: str) -> Query:
+    """Checks a query against the model, and gives it its lemmas' forms and the words that it matches."""
 
-    def bound(self, query: Query) -> Query:
-        query = Query(self._runs(query.alternatives), self._runs(query.excluded))
-        for run in query.excluded:
-            words = [step for step in run if isinstance(step, str)]
-            if len(words) == len(run) and not query.could_match(words):
-                raise PolysemeError(
-                    f"A minus leaves out one of the forms that a query finds, and “{written(run)}” is not one."
-                )
-        if self.corpus:
-            return replace(query, matched=_single_words(query, self.corpus))
-        terms = [run[0] for run in query.alternatives if len(run) == 1 and isinstance(run[0], Term)]
-        return replace(query, matched=tuple(w for w in self.vocabulary.words if any(t.matches(w) for t in terms)))
-
-    def _runs(self, runs: tuple[Run, ...]) -> tuple[Run, ...]:
-        return tuple(tuple(map(self._step, run)) for run in runs)
-
-    def _step(self, step: QueryStep) -> QueryStep:
+    def with_forms(step: QueryStep) -> QueryStep:
         if isinstance(step, str):
             return step
-        if step.tag and self.corpus:
-            _check_tag(step, step.tag, self.corpus)
+        if step.tag and corpus:
+            _check_tag(step, step.tag, corpus)
         if not step.is_lemma:
             return step
-        return replace(step, forms=_forms(step.pattern, paradigms_of(self.vocabulary, self.corpus, self.language)))
+        return replace(step, forms=_forms(step.pattern, paradigms_of(vocabulary, corpus, language)))
+
+    sought = tuple(tuple(map(with_forms, run)) for run in query.alternatives)
+    query = Query(sought, tuple(tuple(map(with_forms, run)) for run in query.excluded))
+    for run in query.excluded:
+        words = [step for step in run if isinstance(step, str)]
+        if len(words) == len(run) and not query.could_match(words):
+            raise PolysemeError(
+                f"A minus leaves out one of the forms that a query finds, and “{written(run)}” is not one."
+            )
+    if corpus:
+        return replace(query, matched=_single_words(query, corpus))
+    terms = [run[0] for run in query.alternatives if len(run) == 1 and isinstance(run[0], Term)]
+    return replace(query, matched=tuple(word for word in vocabulary.words if any(term.matches(word) for term in terms)))
 
 
 def _check_tag(term: Term, tag: Pattern, corpus: Corpus) -> None:
@@ -97,7 +91,7 @@ def _check_tag(term: Term, tag: Pattern, corpus: Corpus) -> None:
 
 def _forms(pattern: Pattern, paradigms: Paradigms) -> frozenset[str]:
     if (word := pattern.literal) is None:
-        lemmas = list(filter(pattern.matches, paradigms.lemmas))
+        lemmas = list(filter(pattern.matches, paradigms.listed))
         if len(lemmas) > MAX_MATCHED_LEMMAS:
             raise PolysemeError(f"{{{pattern.text}}} matches over {MAX_MATCHED_LEMMAS:,} lemmas; give more letters.")
         return frozenset(form for lemma in lemmas for form in paradigms.forms_of(lemma))
@@ -128,3 +122,32 @@ def _check_size(query: Query, open_ended: list[StepWords]) -> None:
             f"{query.name} matches {words:,} different words, which occur {uses:,} times. The limits are "
             f"{MAX_MATCHED_WORDS:,} words and {MAX_MATCHED_USES:,} uses: give more letters, or a word beside it."
         )
+
+
+@dataclass(frozen=True)
+class CorpusTokens:
+    """What the parser needs to know of a corpus whose tagged files say where its words end."""
+
+    corpus: Corpus
+
+    def has(self, pattern: Pattern, is_lemma: bool) -> bool:
+        analyses = self.corpus.analyses
+        return len((analyses.lemma_names if is_lemma and analyses else self.corpus.lexicon).matching(pattern)) > 0
+
+    def cuts(self, word: str) -> list[tuple[str, ...]]:
+        cuts = self._into_words(word, MAX_PHRASE_WORDS) if len(word) <= MAX_WORD_LENGTH else iter(())
+        return [cut for cut in islice(cuts, _MOST_CUTS) if len(cut) > 1 and self._is_written_as_one(cut)]
+
+    def _into_words(self, text: str, most: int) -> Iterator[tuple[str, ...]]:
+        """Each way to cut the text into at most `most` of the corpus's words, longest words first."""
+        if text in self.corpus.lexicon:
+            yield (text,)
+        for end in range(len(text) - 1, 0, -1) if most > 1 else ():
+            if text[:end] in self.corpus.lexicon:
+                yield from ((text[:end], *rest) for rest in self._into_words(text[end:], most - 1))
+
+    def _is_written_as_one(self, words: tuple[str, ...]) -> bool:
+        """Without this, "therapist" would find "the rapist"."""
+        places = self.corpus.find(Query((words,))).places[:_USES_TRIED, None].astype(np.int64) + np.arange(len(words))
+        starts, ends = (side.reshape(places.shape) for side in self.corpus.spans(places.ravel()))
+        return bool((starts[:, 1:] == ends[:, :-1]).all(axis=1).any())

@@ -30,6 +30,7 @@ _UNITS = {
 }
 _DAYS, _MOST_DAYS = {"D": 1, "M": 28, "Y": 365}, {"D": 1, "M": 31, "Y": LONGEST_YEAR}
 _ROUND_PERIODS = ("day", "week", "month", "quarter", "year", *(f"{n} years" for n in (2, 5, 10, 25, 50, 100, 250)))
+_LONG_PERIODS = ["500 years", "1000 years", "2500 years"]
 # Periods start in round years, and weeks on Mondays.
 _ORIGINS = {"Y": -1970, "M": 0, "D": 4}
 # A word or a range shows that the spaces in a typed start do not part several values.
@@ -119,12 +120,7 @@ def _round_widths(column: Column, least: float, most: float) -> list[str]:
         years = (days - 1) // LONGEST_YEAR / 2
         steps = {width: _steps(column, width, 0, 0)[2:] for width in _ROUND_PERIODS}
         widths = [width for width, (step, unit) in steps.items() if step * _MOST_DAYS[unit] >= min(days, 365)]
-        return [
-            *(width for width in widths if years < 1 or steps[width][0] > years),
-            "500 years",
-            "1000 years",
-            "2500 years",
-        ]
+        return [width for width in widths if years < 1 or steps[width][0] > years] + _LONG_PERIODS
     power = int(np.floor(np.log10(most - least or 1)))
     sizes = [digit * 10.0**exponent for exponent in range(power - 2, power + 2) for digit in (1, 2, 5)]
     return [f"{size:g} wide" for size in sizes if size >= 1 or not _is_whole(column)]
@@ -139,19 +135,14 @@ def _steps(column: Column, width: str, least: float, most: float) -> tuple[int, 
     """The numbers of the bins that hold these two values, and a bin's length in its unit."""
     found = _WIDTH.fullmatch(width.replace("centuries", "century"))
     units = _UNITS if column.kind == "date" else {"wide": (1, "")}
-    size = float(found[1] or 1) if found else 0
-    if (
-        not found
-        or found[2] not in units
-        or not 0 < size < 1e300
-        or (column.kind == "date" and (size % 1 or size > 9999))
-    ):
+    size = float(found[1] or 1) if found else 0.0
+    is_possible = (size.is_integer() and 0 < size < 10_000) if column.kind == "date" else 0 < size < 1e300
+    if not (found and found[2] in units and is_possible):
         forms = '"decade", "25 years" or "month"' if column.kind == "date" else '"10 wide"'
         raise PolysemeError(Setting("bins"), f" takes a width such as {forms}, not {width!r}.")
     step, unit = size * units[found[2]][0], units[found[2]][1]
-    first, last = (
-        int(np.floor(round((_in(value, unit) - _ORIGINS.get(unit, 0)) / step, 9))) for value in (least, most)
-    )
+    origin = _ORIGINS.get(unit, 0)
+    first, last = (int(np.floor(round((_in(value, unit) - origin) / step, 9))) for value in (least, most))
     return first, last, step, unit
 
 

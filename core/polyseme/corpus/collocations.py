@@ -58,9 +58,8 @@ def find_collocations(around: np.ndarray, counts: np.ndarray, total: int) -> lis
         edges = [(before[0], (before[1:], after))] if before else []
         edges += [(after[-1], (before, after[:-1]))] if after else []
         if edges and all(count / found[rest] >= _ATTRACTION * shares[word] for word, rest in edges):
-            merits[before, after] = count * math.log(
-                count / len(around) / math.prod(map(shares.__getitem__, before + after))
-            )
+            by_chance = math.prod(shares[word] for word in before + after)
+            merits[before, after] = count * math.log(count / len(around) / by_chance)
             completed |= {rest for _, rest in edges if count >= _COMPLETING * found[rest]}
 
     phrases: list[Phrase] = []

@@ -1,6 +1,6 @@
 """The form, lemma and part-of-speech tag of each of some uses. A phrase has its words', with spaces between."""
 
-from collections.abc import Callable, Collection
+from collections.abc import Collection
 from typing import Literal, NamedTuple
 
 import numpy as np
@@ -26,6 +26,9 @@ class Facet(NamedTuple):
         order = np.argsort(-counts, kind="stable")[: np.count_nonzero(counts)]
         return {self.values[code]: int(counts[code]) for code in order.tolist()}
 
+    def shares(self, rows: np.ndarray) -> dict[str, float]:
+        return {value: count / len(rows) for value, count in self.counts(rows).items()}
+
     def among(self, wanted: Collection[str]) -> np.ndarray:
         """True for each use that has one of these values."""
         return np.array([value in wanted for value in self.values], bool)[self.codes]
@@ -36,43 +39,41 @@ class Facet(NamedTuple):
 
 def facet_names(text: Stream) -> list[FacetName]:
     """The facets that this text has."""
-    analyses = text.analyses
-    has: dict[FacetName, object] = {"form": True}
-    if analyses:
-        has |= {"lemma": len(analyses.lemma_names), "tag": analyses.tag_names}
-    return [name for name, given in has.items() if given]
+    names: list[FacetName] = ["form"]
+    if text.analyses and len(text.analyses.lemma_names):
+        names.append("lemma")
+    if text.analyses and text.analyses.tag_names:
+        names.append("tag")
+    return names
 
 
 def facet_of(text: Stream, uses: Uses, name: FacetName) -> Facet:
-    read, spell = _readers(text, name)
     places = uses.places.astype(np.int64)
     codes, values = np.zeros(uses.size, np.int64), [""]
     # Each round adds one word to the values of the uses that are that long.
     for step in range(int(uses.lengths.max(initial=0))):
         rows = np.flatnonzero(uses.lengths > step)
         keys = codes << 32
-        keys[rows] |= read(places[rows] + step) + 2
+        keys[rows] |= _ids(text, name, places[rows] + step) + 2
         keys, codes = np.unique(keys, return_inverse=True)
         ids = (keys & 0xFFFFFFFF) - 2
         words = np.where(ids == NONE, NOT_GIVEN, "").astype(object)
-        words[ids >= 0] = spell(ids[ids >= 0])
-        values = [
-            f"{values[earlier]} {word}".strip() for earlier, word in zip((keys >> 32).tolist(), words, strict=True)
-        ]
+        words[ids >= 0] = _spelt(text, name, ids[ids >= 0])
+        so_far = [values[code] for code in (keys >> 32).tolist()]
+        values = [f"{start} {word}".strip() for start, word in zip(so_far, words, strict=True)]
     return Facet(values, codes)
 
 
-def _readers(
-    text: Stream, name: FacetName
-) -> tuple[Callable[[np.ndarray], np.ndarray], Callable[[np.ndarray], list[str]]]:
-    """Two functions for a facet: one from tokens' places to ids, and one from ids to strings."""
+def _ids(text: Stream, name: FacetName, places: np.ndarray) -> np.ndarray:
+    words, analyses = text.words_at(places), text.analyses
     if name == "form":
-        return text.words_at, text.lexicon.spell
-    if not (analyses := text.analyses):
-        return lambda places: np.full(len(places), NONE), lambda ids: []
-    column = analyses.tags if name == "tag" else analyses.lemmas
+        return words
+    if not analyses:
+        return np.full(len(places), NONE)
+    return (analyses.tags if name == "tag" else analyses.lemmas)[analyses.at(places, words)].astype(np.int64)
 
-    def read(places: np.ndarray) -> np.ndarray:
-        return column[analyses.at(places, text.words_at(places))].astype(np.int64)
 
-    return read, (lambda ids: [analyses.tag_names[tag] for tag in ids]) if name == "tag" else analyses.lemma_names.spell
+def _spelt(text: Stream, name: FacetName, ids: np.ndarray) -> list[str]:
+    if name == "form" or not text.analyses:
+        return text.lexicon.spell(ids)
+    return [text.analyses.tag_names[tag] for tag in ids] if name == "tag" else text.analyses.lemma_names.spell(ids)

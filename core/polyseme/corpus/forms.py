@@ -1,12 +1,10 @@
 """Which forms belong to which lemmas: as the corpus's files say, or as a dictionary of the language does."""
 
-from abc import ABC, abstractmethod
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from functools import lru_cache
 
-from polyseme.corpus.analogy import Analogies
 from polyseme.errors import PolysemeError, Setting
 from polyseme.text.tokeniser import Tokeniser
 
@@ -14,21 +12,32 @@ from polyseme.text.tokeniser import Tokeniser
 _DICTIONARIES = {"no": ("nb", "nn"), "fil": ("tl",), **dict.fromkeys(("hr", "sr", "bs", "sh", "cnr"), ("hbs",))}
 # Elsewhere, a capitalised twin of a word is a name.
 _CAPITALISING_NOUNS = ("de", "lb")
+# A lemma's peers end in the same so many letters.
+_ENDING, _LEAST_PEERS, _MOST_PEERS = 3, 5, 200
+# A peer has this share of the lemma's own changes, and a change is expected if this share of the peers has it.
+_ALIKE = 0.9
+_USUAL = 0.7
+
+# How many letters a lemma loses at its end, and which it gains.
+EndingChange = tuple[int, str]
 
 
-class Paradigms(ABC):
-    """Words and lemmas are folded. A form may have several lemmas, as *leaves* has."""
+class Paradigms:
+    """Folded words and their lemmas. A form may have several, as *leaves* has. `listed` has each lemma's forms."""
 
-    @property
-    @abstractmethod
-    def lemmas(self) -> Iterable[str]: ...
+    def __init__(self, forms_with_lemmas: Iterable[tuple[str, str]] = ()) -> None:
+        self.listed: dict[str, list[str]] = defaultdict(list)
+        self._lemmas: dict[str, list[str]] = defaultdict(list)
+        for form, lemma in forms_with_lemmas:
+            self.listed[lemma].append(form)
+            self._lemmas[form].append(lemma)
 
-    @abstractmethod
     def forms_of(self, lemma: str) -> set[str]:
         """The lemma's forms, or none if it is no lemma."""
+        return set(self.listed.get(lemma, ()))
 
-    @abstractmethod
-    def lemmas_of(self, form: str) -> set[str]: ...
+    def lemmas_of(self, form: str) -> set[str]:
+        return set(self._lemmas.get(form, ()))
 
     def headwords(self, word: str) -> set[str]:
         """The word itself if it is a lemma or unknown, and otherwise its lemmas."""
@@ -42,40 +51,17 @@ class Paradigms(ABC):
         return self.lemmas_of(form) | self.headwords(form)
 
 
-class ListedParadigms(Paradigms):
-    def __init__(self, forms_with_lemmas: Iterable[tuple[str, str]]) -> None:
-        self._forms: dict[str, list[str]] = defaultdict(list)
-        self._lemmas: dict[str, list[str]] = defaultdict(list)
-        for form, lemma in forms_with_lemmas:
-            self._forms[lemma].append(form)
-            self._lemmas[form].append(lemma)
-
-    @property
-    def lemmas(self) -> Iterable[str]:
-        return self._forms
-
-    def forms_of(self, lemma: str) -> set[str]:
-        return set(self._forms.get(lemma, ()))
-
-    def lemmas_of(self, form: str) -> set[str]:
-        return set(self._lemmas.get(form, ()))
-
-
 class FormDictionary(Paradigms):
     """simplemma's dictionary of a language, which gives one lemma for each spelling."""
 
     def __init__(self, language: str, tokeniser: Tokeniser) -> None:
+        super().__init__()
         self._fold, self._nouns_have_capitals = tokeniser.fold, language in _CAPITALISING_NOUNS
         self._tables = _tables(language)
-        self._forms: dict[str, list[str]] = defaultdict(list)
         for table in self._tables:
             for form, lemma in table.items():
-                self._forms[lemma.lower()].append(form)
-        self._analogies = Analogies(self._forms)
-
-    @property
-    def lemmas(self) -> Iterable[str]:
-        return self._forms
+                self.listed[lemma.lower()].append(form)
+        self._analogies = _Analogies(self.listed)
 
     def forms_of(self, lemma: str) -> set[str]:
         if not (listed := self._listed_forms(lemma)):
@@ -93,7 +79,7 @@ class FormDictionary(Paradigms):
         return lemmas
 
     def _listed_forms(self, lemma: str) -> set[str]:
-        forms = [form for form in self._forms.get(lemma, ()) if lemma in self.lemmas_of(form.lower())]
+        forms = [form for form in self.listed.get(lemma, ()) if lemma in self.lemmas_of(form.lower())]
         return {lemma, *map(self._fold, forms)} - {""} if forms else set()
 
 
@@ -148,3 +134,43 @@ def _is_fragment(form: str, table: Mapping[str, str]) -> bool:
     """
     contractions = [f"'{form}", f"{form}'t", f"{form}’t", *([f"{form}'"] if len(form) == 1 else [])]
     return table[form] != form and any(table.get(one) == table[form] for one in contractions)
+
+
+class _Analogies:
+    """Fills the holes in a lemma's `forms` from lemmas that inflect like it.
+
+    A dictionary that gives each spelling one lemma files French *porte* under the noun, and so *porter* lacks it. But
+    nearly every lemma that ends and inflects like *porter* has such a form.
+    """
+
+    def __init__(self, forms: Mapping[str, Iterable[str]]) -> None:
+        self._forms = forms
+        self._peers: dict[str, list[set[EndingChange]]] = {}
+
+    def expected_forms(self, lemma: str) -> set[str]:
+        """The forms that the lemma lacks, although most lemmas that inflect like it have such a form."""
+        if len(lemma) <= _ENDING or not (own := self._changes(lemma)):
+            return set()
+        peers = [one for one in self._ending_in(lemma[-_ENDING:]) if len(own & one) >= _ALIKE * len(own)]
+        if len(peers) < _LEAST_PEERS:
+            return set()
+        counts = Counter(change for peer in peers for change in peer - own)
+        usual = [change for change, count in counts.items() if count >= _USUAL * len(peers) and change[0] < len(lemma)]
+        return {lemma[: len(lemma) - lost] + gained for lost, gained in usual}
+
+    def _ending_in(self, ending: str) -> list[set[EndingChange]]:
+        if ending not in self._peers:
+            lemmas = [lemma for lemma in self._forms if lemma.endswith(ending)]
+            self._peers[ending] = list(map(self._changes, lemmas[:: len(lemmas) // _MOST_PEERS + 1]))
+        return self._peers[ending]
+
+    def _changes(self, lemma: str) -> set[EndingChange]:
+        forms = {form.lower() for form in self._forms.get(lemma, ())} - {lemma}
+        return {_change(lemma, form) for form in forms}
+
+
+def _change(lemma: str, form: str) -> EndingChange:
+    kept = min(len(lemma), len(form))
+    while not form.startswith(lemma[:kept]):
+        kept -= 1
+    return len(lemma) - kept, form[kept:]

@@ -15,7 +15,7 @@ from polyseme.errors import PolysemeError, Setting
 
 @dataclass(frozen=True, eq=False)
 class Grouping:
-    """`groups` has each document's place among `labels`, or -1. Those `missing` would be in one, but have no value.
+    """Documents in groups. `groups` has each one's place among `labels`, or -1; the `missing` lack only a value.
 
     `where` has each column that chose the documents, with its values. For each document, `originals` has the first of
     its family of near copies, and `units` the first document of its independent unit, such as its author's. Both are
@@ -64,7 +64,7 @@ class Grouping:
 
     @property
     def description(self) -> str:
-        """Such as "by party (year from 1933)"."""
+        """What is compared, as in "by party (year from 1933)"."""
         compared = f"between {' and '.join(self.labels)}" if len(self.labels) == 2 else f"by {self.column}"
         return compared + "".join(f" ({name} {' or '.join(map(_in_words, values))})" for name, values in self.where)
 
@@ -73,7 +73,7 @@ class Grouping:
         return np.bincount(self.groups + 1, minlength=len(self.labels) + 1)[1:]
 
     def among(self, documents: np.ndarray) -> "Grouping":
-        """Of the documents in this mask. A group left empty goes, unless it is a period between two others."""
+        """Keeps only the documents in this mask. A group left empty goes, unless it is a period between two others."""
         kept = replace(self, groups=np.where(documents, self.groups, -1), missing=self.missing & documents)
         used = np.flatnonzero(kept.sizes)
         used = np.arange(used[0], used[-1] + 1) if self.ordered and len(used) else used
@@ -90,22 +90,26 @@ def group_documents(
     where: Mapping[str, object] | None = None,
     dates: Dates | None = None,
 ) -> Grouping:
-    """`groups` and the values of `where` are as `Column.matching` takes them."""
+    """Groups the documents `by` a column. `groups` and the values of `where` are as `Column.matching` takes them."""
     column = Column.read(metadata[by], dates)
-    chosen = np.ones(len(column.values), bool)
     filters = tuple((name, listed(wanted)) for name, wanted in (where or {}).items())
-    for name, wanted in filters:
-        # Only the order of days and months holds for other columns too.
-        order = dates if name == by or dates in ("day-first", "month-first") else None
-        chosen &= Column.read(metadata[name], order).matching(wanted)
+    chosen = np.ones(len(column.values), bool) & documents_where(metadata, dict(filters), dates, by)
     if not chosen.any():
         raise PolysemeError("No document passes the filter in ", Setting("where"), ".")
-    return replace(
-        _grouped(column, bins, groups, chosen),
-        where=filters,
-        dated=column.kind == "date",
-        understanding=column.understanding,
-    )
+    grouping = _grouped(column, bins, groups, chosen)
+    return replace(grouping, where=filters, dated=column.kind == "date", understanding=column.understanding)
+
+
+def documents_where(
+    metadata: Metadata, where: Mapping[str, object], dates: Dates | None, by: str | None = None
+) -> np.ndarray:
+    """A mask of the documents that have the wanted values in all these columns, or a lone True if none is named.
+
+    If `dates` is about the column `by`, only the order of days and months holds for the others too.
+    """
+    order = dates if by is None or dates in ("day-first", "month-first") else None
+    masks = [Column.read(metadata[name], dates if name == by else order).matching(where[name]) for name in where]
+    return np.all(masks, axis=0)
 
 
 def _in_words(value: str) -> str:

@@ -6,7 +6,7 @@ import numpy as np
 
 from polyseme.corpus.analyses import Analyses
 from polyseme.corpus.blocks import Block
-from polyseme.corpus.forms import ListedParadigms, Paradigms
+from polyseme.corpus.forms import Paradigms
 from polyseme.corpus.lexicon import Lexicon
 from polyseme.corpus.metadata import Metadata
 from polyseme.corpus.stream import Stream, Uses
@@ -50,7 +50,7 @@ class Corpus(Stream):
 
     @cached_property
     def paradigms(self) -> Paradigms | None:
-        return ListedParadigms(self.lemmas) if self.lemmas else None
+        return Paradigms(self.lemmas) if self.lemmas else None
 
     def places_of(self, word: int) -> np.ndarray:
         first = int(self._arrays["place_offsets"][word])

@@ -2,7 +2,6 @@
 
 from bisect import bisect_left
 from collections.abc import Iterable
-from functools import cached_property
 from weakref import WeakKeyDictionary
 
 import numpy as np
@@ -10,6 +9,7 @@ import numpy as np
 from polyseme.maths.deferred import pa, pc
 from polyseme.maths.vectors import distinct
 from polyseme.storage.encoding import compact, pack_lines
+from polyseme.storage.recent import Recent
 from polyseme.text.ordering import alphabetical_ranks
 from polyseme.text.query import Pattern
 from polyseme.text.vocabulary import Vocabulary
@@ -22,9 +22,9 @@ class Lexicon:
     """Word `n` is the line of `packed` that starts at `offsets[n]`, and occurs `counts[n]` times."""
 
     def __init__(self, packed: np.ndarray, offsets: np.ndarray, counts: np.ndarray) -> None:
-        self.packed, self.offsets, self.counts = packed, offsets, counts
+        self.packed, self.offsets, self.counts, self._bytes = packed, offsets, counts, packed.data
         self._translations: WeakKeyDictionary[Vocabulary, np.ndarray] = WeakKeyDictionary()
-        self._matches: dict[Pattern, np.ndarray] = {}
+        self._matches = Recent[np.ndarray](_PATTERNS_KEPT)
 
     @classmethod
     def of(cls, sorted_words: Iterable[str], counts: np.ndarray) -> "Lexicon":
@@ -55,13 +55,8 @@ class Lexicon:
     def matching(self, pattern: Pattern) -> np.ndarray:
         """The ids of the words that match, in rising order."""
         if pattern.literal is not None:
-            number = self.id(pattern.literal)
-            return np.array([number] if number >= 0 else [], np.int64)
-        if (ids := self._matches.get(pattern)) is None:
-            if len(self._matches) >= _PATTERNS_KEPT:
-                self._matches.clear()
-            ids = self._matches[pattern] = self._scan(pattern)
-        return ids
+            return self.ids([pattern.literal])
+        return self._matches.get(pattern, lambda: self._scan(pattern))
 
     def ids(self, words: Iterable[str]) -> np.ndarray:
         """The ids of those of the words that occur, in rising order."""
@@ -92,10 +87,6 @@ class Lexicon:
             table[new] = vocabulary.ids(self.spell(new))
             return table.take(ids)
         return found
-
-    @cached_property
-    def _bytes(self) -> memoryview:
-        return self.packed.data
 
     def __reduce__(self) -> tuple[type, tuple[np.ndarray, ...]]:
         return Lexicon, (self.packed, self.offsets, self.counts)

@@ -52,13 +52,10 @@ def typed(texts: "pd.Series", kind: Kind = "unknown") -> "pd.Series":
     texts = texts.astype("str")
     given = texts.dropna()
     if kind == "unknown" and len(given):
-        kind = (
-            "integer"
-            if given.str.fullmatch(_INTEGER).all()
-            else "number"
-            if given.str.fullmatch(_NUMBER).all()
-            else kind
-        )
+        if given.str.fullmatch(_INTEGER).all():
+            kind = "integer"
+        elif given.str.fullmatch(_NUMBER).all():
+            kind = "number"
     complete = len(given) == len(texts)
     if kind == "integer":
         return texts.astype("int64[pyarrow]").astype("int64" if complete else "Int64")

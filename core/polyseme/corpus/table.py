@@ -28,9 +28,8 @@ def as_table(documents: Any, text_column: str | None = None) -> tuple[list[str],
         texts = as_texts([documents] if isinstance(documents, str) else documents)
         return texts, pd.DataFrame(index=pd.RangeIndex(len(texts)))
     if documents.columns.has_duplicates:
-        raise PolysemeError(
-            f"The data frame has two columns called {documents.columns[documents.columns.duplicated()][0]!r}."
-        )
+        repeated = documents.columns[documents.columns.duplicated()][0]
+        raise PolysemeError(f"The data frame has two columns called {repeated!r}.")
     name = text_column if text_column is not None else documents.columns[0] if documents.shape[1] == 1 else "text"
     if name not in documents:
         columns = ", ".join(map(repr, documents.columns))

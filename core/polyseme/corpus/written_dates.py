@@ -39,9 +39,8 @@ _BETWEEN_DATES = re.compile(rf" (?:to|and|or) | ?[{_DASHES}/] ?|(?<=\d{{3}}), ?(
 # 19900314, also with the hours, minutes and seconds after it; and 199003.
 PACKED = r"([12]\d{3})(0[1-9]|1[0-2])(?:(0[1-9]|[12]\d|3[01])(?:(?:[01]\d|2[0-3])(?:[0-5]\d){0,2})?)?"
 _THREE_NUMBERS = re.compile(r"(?<![\d/.-])(\d\d?)([-/. ]) ?(\d\d?)\2 ?(\d{4}|\d\d)(?!\d)")
-_ROMAN = dict(
-    zip(("i", "ii", "iii", "iv", "v", "vi", "vii", "viii", "ix", "x", "xi", "xii"), range(1, 13), strict=True)
-)
+_NUMERALS = ("i", "ii", "iii", "iv", "v", "vi", "vii", "viii", "ix", "x", "xi", "xii")
+_ROMAN = {numeral: month for month, numeral in enumerate(_NUMERALS, start=1)}
 # Each pattern has the groups of its year, month and day.
 _ORDERS = {"year-first": (1, 3, 4), "day-first": (4, 3, 1)}
 _IN_FIGURES: list[tuple[str, tuple[int, ...]]] = [

@@ -24,9 +24,8 @@ def share_interval(counts: np.ndarray, totals: np.ndarray) -> tuple[float, float
     size = np.clip(share * (1 - share) / max(variance, 1e-300), fewest, total) if telling else fewest
     pull = _Z**2 / size
     middle, half = share + pull / 2, np.sqrt(pull * share * (1 - share) + pull**2 / 4)
-    return float(np.clip((middle - half) / (1 + pull), 0, share)), float(
-        np.clip((middle + half) / (1 + pull), share, 1)
-    )
+    low, high = (middle - half) / (1 + pull), (middle + half) / (1 + pull)
+    return float(np.clip(low, 0, share)), float(np.clip(high, share, 1))
 
 
 def rate_interval(counts: np.ndarray, lengths: np.ndarray, usual_burst: float) -> tuple[float, float]:
@@ -57,6 +56,19 @@ def widened(value: float, *intervals: tuple[float, ...]) -> tuple[float, float]:
     """One interval for independent sources of error, each with its own: the distances to their ends add in squares."""
     below, above = (np.linalg.norm(side) for side in (np.array(intervals) - value).T)
     return float(np.maximum(value - below, 0)), float(value + above)
+
+
+def pearsons_p(rows: np.ndarray, columns: np.ndarray, counts: np.ndarray) -> float:
+    """Pearson's chi-squared test of independence, for a table whose filled cells have these `counts`.
+
+    A column that holds only part of one item adds only that part of a degree of freedom.
+    """
+    of_rows, of_columns = np.bincount(rows, counts), np.bincount(columns, counts)
+    freedom = (np.count_nonzero(of_rows) - 1) * (of_columns.clip(max=1).sum() - 1)
+    if not len(counts) or freedom <= 0:
+        return 1.0
+    expected = of_rows[rows] * of_columns[columns] / of_rows.sum()
+    return float(special.chdtrc(freedom, max(counts @ (counts / expected) - of_rows.sum(), 0)))
 
 
 def _variance(counts: np.ndarray, totals: np.ndarray) -> float:

@@ -22,19 +22,18 @@ class Mixture(NamedTuple):
     responsibilities: np.ndarray
 
 
-def fit_mixture(points: np.ndarray, components: int, seed: int = 0) -> Mixture:
+def fit_mixture(points: np.ndarray, components: int) -> Mixture:
     """Fits a mixture by EM from a k-means start. There are never more components than distinct points."""
     points = points.astype(np.float64)
-    labels = np.unique(_k_means(points, components, np.random.default_rng(seed)), return_inverse=True)[1]
+    labels = np.unique(_k_means(points, components), return_inverse=True)[1]
     responsibilities, before = np.eye(labels.max() + 1)[labels], -np.inf
     for _ in range(_MAX_ITERATIONS):
         sizes = responsibilities.sum(axis=0) + 1e-15
         means = responsibilities.T @ points / sizes[:, None]
         distances = _squared_distances(points, means)
         variances = (responsibilities * distances).sum(axis=0) / (sizes * points.shape[1]) + _MIN_VARIANCE
-        logs = (
-            np.log(sizes / len(points)) - (points.shape[1] * np.log(2 * np.pi * variances) + distances / variances) / 2
-        )
+        log_densities = -(points.shape[1] * np.log(2 * np.pi * variances) + distances / variances) / 2
+        logs = np.log(sizes / len(points)) + log_densities
         totals = np.logaddexp.reduce(logs, axis=1, keepdims=True)
         responsibilities = np.exp(logs - totals)
         if abs(totals.mean() - before) < _TOLERANCE:
@@ -42,13 +41,12 @@ def fit_mixture(points: np.ndarray, components: int, seed: int = 0) -> Mixture:
         before = totals.mean()
     # Components of one weight stand in the order of their points, so that a tie never rests on the random start.
     order = np.lexsort((responsibilities.argmax(axis=0), -sizes.round(6)))
-    return Mixture(
-        means[order].astype(np.float32), variances[order], sizes[order] / len(points), responsibilities[:, order]
-    )
+    weights = sizes[order] / len(points)
+    return Mixture(means[order].astype(np.float32), variances[order], weights, responsibilities[:, order])
 
 
-def _k_means(points: np.ndarray, clusters: int, random: np.random.Generator) -> np.ndarray:
-    between = _squared_distances(points, points)
+def _k_means(points: np.ndarray, clusters: int) -> np.ndarray:
+    random, between = np.random.default_rng(0), _squared_distances(points, points)
     chosen = [random.integers(len(points))]
     while len(chosen) < clusters and (nearest := between[chosen].min(axis=0)).max() > 1e-9:
         trials = np.searchsorted(np.cumsum(nearest), random.random(3) * nearest.sum())
@@ -58,10 +56,8 @@ def _k_means(points: np.ndarray, clusters: int, random: np.random.Generator) -> 
     labels = between[chosen].argmin(axis=0)
     for _ in range(_MAX_ITERATIONS):
         members = labels == np.unique(labels)[:, None]
-        labels, before = (
-            _squared_distances(points, members @ points / members.sum(axis=1)[:, None]).argmin(axis=1),
-            labels,
-        )
+        means = members @ points / members.sum(axis=1)[:, None]
+        labels, before = _squared_distances(points, means).argmin(axis=1), labels
         if (labels == before).all():
             break
     return labels

@@ -44,7 +44,7 @@ class NearCopies(NamedTuple):
     passages: np.ndarray
 
 
-class _Text(NamedTuple):
+class _Documents(NamedTuple):
     tokens: np.ndarray
     firsts: np.ndarray
     ignored_bits: int
@@ -66,7 +66,7 @@ class _Text(NamedTuple):
 
 
 def find_near_copies(tokens: np.ndarray, firsts: np.ndarray, ignored_bits: int = 0) -> NearCopies:
-    text = _Text(tokens, firsts.astype(np.int64), ignored_bits)
+    text = _Documents(tokens, firsts.astype(np.int64), ignored_bits)
     originals = np.arange(len(firsts) - 1)
     later, earlier = _proposals(text)
     if not len(later):
@@ -92,7 +92,7 @@ def find_near_copies(tokens: np.ndarray, firsts: np.ndarray, ignored_bits: int =
     return NearCopies(originals, passages[passages[:, 0].argsort()])
 
 
-def _proposals(text: _Text) -> tuple[np.ndarray, np.ndarray]:
+def _proposals(text: _Documents) -> tuple[np.ndarray, np.ndarray]:
     """The pairs to check, sorted by the earlier document: two or more of the later one's runs first occur in it."""
     count = len(text.firsts) - 1
     documents = np.flatnonzero(text.sizes(np.arange(count)) >= FEWEST_WORDS)
@@ -122,7 +122,7 @@ def _proposals(text: _Text) -> tuple[np.ndarray, np.ndarray]:
     return later[best], earlier[best]
 
 
-def _shared_passages(text: _Text, later: np.ndarray, earlier: np.ndarray) -> np.ndarray:
+def _shared_passages(text: _Documents, later: np.ndarray, earlier: np.ndarray) -> np.ndarray:
     """(n, 3): the number of a pair, and where a passage that the pair shares starts and ends in its later document."""
     sources, source_of_pairs = np.unique(earlier, return_inverse=True)
     rows, source_places, hashes = text.runs(sources)

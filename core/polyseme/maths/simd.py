@@ -14,9 +14,9 @@ from numba import extending, types
 from numba.core import cgutils
 from numba.extending import models, register_model
 
-from polyseme.maths.vectors import aligned_zeros
-
 LANES = 16
+
+_BYTES_IN_A_CACHE_LINE = 64
 
 # Numba's own annotations lack the options that are used here.
 _njit: Any = numba.njit
@@ -52,8 +52,10 @@ class _LanesModel(models.PrimitiveModel):
 
 
 def padded_zeros(rows: int, columns: int) -> np.ndarray:
-    """A float32 matrix whose rows are whole vectors and start on a cache line."""
-    return aligned_zeros(rows, -(-columns // LANES) * LANES)
+    """A float32 matrix whose rows are whole vectors and start on a cache line, so that each is loaded at once."""
+    width = -(-columns // LANES) * LANES
+    memory = np.zeros(4 * rows * width + _BYTES_IN_A_CACHE_LINE, np.uint8)
+    return np.ndarray((rows, width), np.float32, memory, -memory.ctypes.data % _BYTES_IN_A_CACHE_LINE)
 
 
 def _address(context: Any, builder: Any, signature: Any, arguments: Any, kind: Any = _VECTOR) -> Any:

@@ -1,20 +1,9 @@
-"""Rows of numbers: their directions, and their largest entries."""
-
-import math
+"""Rows of numbers: their directions, their principal axes, and their largest entries."""
 
 import numpy as np
 
-# In bytes.
-CACHE_LINE = 64
-
 _BLOCK = 30
 _QUERIES_AT_ONCE = 256
-
-
-def aligned_zeros(*shape: int, kind: type = np.float32) -> np.ndarray:
-    """They start on a cache line, so that a kernel loads each vector of them at once."""
-    memory = np.zeros(math.prod(shape) * np.dtype(kind).itemsize + CACHE_LINE, np.uint8)
-    return np.ndarray(shape, kind, memory, -memory.__array_interface__["data"][0] % CACHE_LINE)
 
 
 def unit(vectors: np.ndarray) -> np.ndarray:
@@ -90,3 +79,24 @@ def largest(scores: np.ndarray, count: int) -> np.ndarray:
     top = np.argpartition(scores, -count, axis=1)[:, scores.shape[1] - count :]
     top = np.take_along_axis(top, np.argsort(-np.take_along_axis(scores, top, axis=1), axis=1), axis=1)
     return np.take_along_axis(columns, top, axis=1)
+
+
+def principal_axes(points: np.ndarray, count: int = 2) -> tuple[np.ndarray, np.ndarray]:
+    """Up to `count` axes (count, d), and each one's share of the variance.
+
+    Each points towards the first point, so that a picture does not flip when the others change a little.
+    """
+    centred = points.astype(np.float64) - points.mean(axis=0)
+    variances, axes = np.linalg.eigh(centred.T @ centred)
+    largest = np.arange(len(variances))[::-1][:count]
+    axes = axes[:, largest].T
+    shares = np.maximum(variances[largest], 0) / max(variances.sum(), 1e-12)
+    return axes * np.where(axes @ centred[0] < 0, -1, 1)[:, None], shares
+
+
+def telling_plane(first: np.ndarray, rest: np.ndarray) -> np.ndarray:
+    """Two axes (2, d) along which the `first` points differ most. If they are under three, the `rest` add axes."""
+    axes = principal_axes(first, min(2, len(first) - 1))[0] if len(first) > 1 else np.zeros((0, rest.shape[1]))
+    if len(axes) < 2:
+        axes = np.vstack([axes, principal_axes(rest - rest @ axes.T @ axes, 2 - len(axes))[0]])
+    return axes

@@ -1,32 +1,13 @@
 """The paper's vector of a word in a context: its topic vectors, weighted by the context's topics."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
-
 import numpy as np
 
 from polyseme.alignment.aligning import UnifiedSpace
 from polyseme.maths.deferred import sparse
 from polyseme.maths.mixture import fit_mixture
 from polyseme.maths.vectors import unit
-from polyseme.text.context import Context
 
 _OCCURRENCES_AT_ONCE = 50_000
-
-
-@dataclass(frozen=True)
-class TopicWeighted:
-    """AvgSimC's vectors, or with `likeliest` MaxSimC's, smoothed if `components` is not 0."""
-
-    space: UnifiedSpace
-    components: int = 0
-    likeliest: bool = False
-
-    def vectors(self, contexts: Sequence[Context]) -> np.ndarray:
-        trained = self.space.spaces.trained
-        words = trained.vocabulary.ids(context.word for context in contexts)
-        posteriors = trained.topic_model.posteriors([trained.vocabulary.ids(context.words) for context in contexts])
-        return WordTable(self.space, words, self.components).vectors(words, posteriors, likeliest=self.likeliest)
 
 
 class WordTable:
@@ -77,9 +58,8 @@ class WordTable:
             weights *= (amounts[block] / weights.sum(axis=1))[:, None]
             used = weights > 0
             ends = np.cumsum(np.bincount(texts - texts[0], used.sum(axis=1))).astype(np.int32)
-            matrix = sparse.csr_array(
-                (weights[used], self._rows[places][used], np.concatenate([[0], ends])), (len(ends), len(self._vectors))
-            )
+            entries = weights[used], self._rows[places][used], np.append(0, ends)
+            matrix = sparse.csr_array(entries, (len(ends), len(self._vectors)))
             sums[texts[0] : texts[-1] + 1] += matrix @ self._vectors
         return sums
 

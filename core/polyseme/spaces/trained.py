@@ -70,9 +70,17 @@ class Trained:
     def pairs_in(self, topic: int) -> np.ndarray:
         return np.flatnonzero(self.pair_topics == topic)
 
+    def words_in(self, topic: int) -> np.ndarray:
+        """A mask of the words that have a vector in this topic."""
+        return np.bincount(self.pair_words[self.pairs_in(topic)], minlength=len(self.vocabulary)) > 0
+
     def shared_pairs(self, words: np.ndarray) -> np.ndarray:
         """(topics that have a space, words), for words that every space has."""
         return self.pair_offsets[words].astype(np.int64) + np.arange(len(self.topics))[:, None]
+
+    def top_words(self, count: int) -> list[str]:
+        """Each topic's top words, with commas between them."""
+        return [", ".join(self.vocabulary.spell(words)) for words in self.topic_model.top_words(count)]
 
     def documents_of_pair(self, pair: int) -> list[Citation]:
         """The documents that use the pair's word most in its topic."""

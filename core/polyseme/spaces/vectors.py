@@ -4,7 +4,7 @@ from functools import cached_property
 
 import numpy as np
 
-from polyseme.maths.criterion import row_distances, scaled_row_distances
+from polyseme.maths.alignment import row_distances, scaled_row_distances
 from polyseme.maths.vectors import nearest, unit
 from polyseme.spaces.trained import Trained
 from polyseme.storage.encoding import restore

@@ -30,6 +30,6 @@ class MadeFrom:
     def as_info(self) -> dict[str, Any]:
         return {"made_from": {name: value for name, value in asdict(self).items() if value is not None}}
 
-    def changed(self, now: "MadeFrom") -> list[str]:
-        """The inputs that are no longer what they were. A part is stale if there are any."""
-        return [name for name, value in vars(self).items() if value is not None and value != getattr(now, name)]
+    def is_outdated_by(self, now: "MadeFrom") -> bool:
+        """Whether any of the part's inputs is no longer what it was, which makes the part stale."""
+        return any(value is not None and value != getattr(now, name) for name, value in vars(self).items())

@@ -51,8 +51,7 @@ def _joining_matches(query: Query, tokens: list[Token]) -> list[Token]:
     words, joined, place = [token.word for token in tokens], [], 0
     while place < len(tokens):
         length = query.length_at(words, place)
-        joined.append(
-            Token(query.name, tokens[place].start, tokens[place + length - 1].end) if length else tokens[place]
-        )
+        token = tokens[place]
+        joined.append(Token(query.name, token.start, tokens[place + length - 1].end) if length else token)
         place += length or 1
     return joined

@@ -63,9 +63,8 @@ def tokenise(texts: Sequence[str], tokeniser: Tokeniser, given: np.ndarray | Non
         marks[np.searchsorted(places, np.flatnonzero(between == gap))] = gap
     for gap, characters in _breaks(texts, prepared, tokeniser).items():
         marks[np.searchsorted(starts, characters)] = gap
-    return Tokenised(
-        list(word_ids)[1:], words[own], marks[:-1] | (capitals[own] * CAPITAL).astype(np.uint8), starts, ends
-    )
+    marks[:-1] |= (capitals[own] * CAPITAL).astype(np.uint8)
+    return Tokenised(list(word_ids)[1:], words[own], marks[:-1], starts, ends)
 
 
 def _gap(segment: str) -> int:

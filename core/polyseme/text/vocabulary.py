@@ -15,6 +15,7 @@ from polyseme.text.tokeniser import Tokeniser
 
 # A word that makes up this much of the corpus counts half.
 _COMMON_SHARE = 1e-3
+_SUGGESTIONS = 5
 
 
 def informativeness(counts: np.ndarray, total: float) -> np.ndarray:
@@ -71,7 +72,7 @@ class Vocabulary:
         folded = fold_plain(prefix, self.tokeniser)
         return list(islice((word for word in self.words if word.startswith(folded)), count)) if folded else []
 
-    def close_spellings(self, word: str, count: int = 5) -> list[str]:
+    def close_spellings(self, word: str) -> list[str]:
         """Suggestions: a pattern's or a phrase's known words, or else the closest spellings, commonest first."""
         from rapidfuzz import process
         from rapidfuzz.distance import OSA
@@ -81,11 +82,11 @@ class Vocabulary:
             query = Parser(self.tokeniser, self._ids).query(word)
             if patterns := [term.pattern for term in query.terms if not term.is_gap and term.pattern != ANYTHING]:
                 matching = (other for other in self.words if any(pattern.matches(other) for pattern in patterns))
-                named = list(islice(matching, count)) or query.words or named
+                named = list(islice(matching, _SUGGESTIONS)) or query.words or named
         if known := [part for part in named if part in self._ids]:
-            return list(dict.fromkeys(known))[:count]
+            return list(dict.fromkeys(known))[:_SUGGESTIONS]
         folded = named[0] if len(named) == 1 else self.tokeniser.fold(word)
         # A slip is a letter added, dropped or changed, or two swapped. Longer words may have more.
         slips = min(1 + len(folded) // 4, 3, len(folded) - 1)
         close = process.extract(folded, self.words, scorer=OSA.distance, score_cutoff=max(slips, 0), limit=None)
-        return [other for other, *_ in sorted(close, key=lambda found: found[1:])[:count]]
+        return [other for other, *_ in sorted(close, key=lambda found: found[1:])[:_SUGGESTIONS]]

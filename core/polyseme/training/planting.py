@@ -60,9 +60,8 @@ def choose_pairs(words: list[str], counts: np.ndarray, stretches: sparse.csc_arr
             relative = counts / (ratio * counts[first])
             partners = random.permutation(np.flatnonzero(free & (relative >= 1) & (relative <= _COUNT_TOLERANCE)))
             for second in partners[partners != first][:_PARTNERS_TRIED]:
-                pair = PlantedPair(
-                    words[first], words[second], int(counts[first]), int(counts[second]), mixture, unrelated
-                )
+                first_count, second_count = counts[[first, second]].tolist()
+                pair = PlantedPair(words[first], words[second], first_count, second_count, mixture, unrelated)
                 if pair.name not in taken and (not unrelated or are_unrelated(first, second)):
                     free[[first, second]] = False
                     taken.add(pair.name)

@@ -10,7 +10,7 @@ from sklearn.metrics.cluster import pair_confusion_matrix
 import altered
 import generated
 from polyseme.alignment.aligning import align, no_rotations
-from polyseme.alignment.anchor_lists import anchor_words, overlaps, own_anchor_words, rank_candidates
+from polyseme.alignment.anchor_lists import anchor_words, rank_candidates
 from polyseme.alignment.anchoring import Anchoring
 from polyseme.alignment.quality import HeldOutTest
 from polyseme.alignment.strategies import NAMES
@@ -21,8 +21,11 @@ from polyseme.analysis.anchors.differences import (
     words_to_compare,
 )
 from polyseme.analysis.anchors.projection import project_words
+from polyseme.analysis.anchors.strategy_comparison import Bench
+from polyseme.analysis.anchors.words import overlap_table, taken_by
+from polyseme.analysis.method.walkthrough import neighbours_in_global_space, some_topic_spaces
+from polyseme.analysis.topics.topic_views import view_by_topic
 from polyseme.errors import PolysemeError
-from polyseme.spaces.neighbours import global_neighbours, topic_neighbours
 from polyseme.spaces.trained import Trained
 from polyseme.spaces.vectors import open_spaces
 
@@ -75,12 +78,14 @@ def test_a_model_with_no_topic_spaces_needs_no_anchors(built_folder, strategy):
 
 
 def test_lists_cuts_and_overlaps(built_contents):
-    few, many = (built_contents.realigned(Anchoring("paper", count)).space for count in (30, 120))
+    trials = [Bench(built_contents, centre=True).trial(Anchoring("paper", count)) for count in (30, 120)]
+    few = trials[0].space
     candidates, (words, topics) = rank_candidates(few.spaces, few.spaces.criterion), anchor_words(few)
     assert set(words) == set(candidates.words[candidates.distances <= candidates.cut(30)])
     assert topics.tolist() == [len(built_contents.trained.topics)] * 30
-    assert overlaps([few, many]).tolist() == [[1, 1], [0.25, 1]]
-    assert list(map(set, own_anchor_words([few, many]))) == [set(), set(candidates.words[30:120])]
+    assert overlap_table(trials).to_numpy().tolist() == [[1, 1], [0.25, 1]]
+    own = [set(taken.own) for taken in taken_by(built_contents, trials)]
+    assert own == [set(), set(built_contents.vocabulary.spell(candidates.words[30:120]))]
 
 
 @given(st.lists(st.tuples(st.integers(0, 3), st.integers(0, 3), st.integers(1, 9)), min_size=2, max_size=8))
@@ -92,7 +97,7 @@ def test_disagreement_counts_pairs_of_uses(points):
 
 def test_senses_differ_only_between_different_alignments(built_contents):
     space = built_contents.space
-    words, unaligned = words_to_compare(space, built_contents.derived.ranking), no_rotations(space.spaces)
+    words, unaligned = words_to_compare(built_contents), no_rotations(space.spaces)
     assert built_contents.trained.vocabulary.id(generated.TWO_SENSES) in words
     assert not sense_differences(space, space, words).any()
     assert sense_differences(space, replace(space, rotations=unaligned), words).any()
@@ -108,14 +113,8 @@ def test_turning_the_pictures_to_face_alike_keeps_their_areas(built_contents):
 
 
 def test_neighbours_inside_a_topic_show_the_sense_there(built_contents):
-    spaces, vocabulary = built_contents.space.spaces, built_contents.trained.vocabulary
-    word, subjects = vocabulary.id(generated.TWO_SENSES), set()
-    for sense in built_contents.senses(generated.TWO_SENSES):
-        subjects |= {
-            other[:4] for other in vocabulary.spell(topic_neighbours(spaces, word, sense.topic_ids[0], 3).words)
-        }
-    assert subjects == {"fish", "musi"}
-    assert (
-        global_neighbours(spaces, word, 4).words.tolist()
-        == spaces.neighbours(spaces.global_vectors(word)[None], 5)[0, 1:].tolist()
-    )
+    word, spaces, vocabulary = generated.TWO_SENSES, built_contents.space.spaces, built_contents.vocabulary
+    leading = some_topic_spaces(built_contents, word, view_by_topic(built_contents, word), 2, 3)
+    assert {other[:4] for space in leading for other in space.neighbours} == {"fish", "musi"}
+    nearest = spaces.neighbours(spaces.global_vectors(vocabulary.id(word))[None], 5)[0, 1:]
+    assert [one.word for one in neighbours_in_global_space(built_contents, word, 4)] == vocabulary.spell(nearest)

@@ -9,8 +9,7 @@ from scipy.linalg import orthogonal_procrustes
 
 import altered
 import generated
-from polyseme.alignment.anchoring import Anchoring
-from polyseme.alignment.anchors import choose_anchors
+from polyseme.alignment.anchoring import Anchoring, choose_anchors
 from polyseme.alignment.strategies import NAMES, all_strategies
 from polyseme.contents import open_contents
 from polyseme.errors import PolysemeError

@@ -1,6 +1,6 @@
 import pytest
 
-from polyseme.corpus.forms import ListedParadigms, commonest_forms, dictionary
+from polyseme.corpus.forms import Paradigms, commonest_forms, dictionary
 from polyseme.errors import PolysemeError
 from polyseme.text.tokeniser import Tokeniser
 
@@ -64,8 +64,8 @@ def test_a_language_with_no_dictionary_is_named(language, message):
 
 
 def test_a_lemma_has_its_own_forms_and_any_other_word_those_of_its_lemmas():
-    assert ListedParadigms(LEMMAS).inflections("saw") == {"saw", "saws"}
-    assert ListedParadigms(LEMMAS).inflections("seen") == {"see", "saw", "seen"}
+    assert Paradigms(LEMMAS).inflections("saw") == {"saw", "saws"}
+    assert Paradigms(LEMMAS).inflections("seen") == {"see", "saw", "seen"}
 
 
 def test_forms_of_one_lemma_point_to_the_commonest():

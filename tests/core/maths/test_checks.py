@@ -3,7 +3,7 @@ import pytest
 from scipy.stats import binomtest
 from sklearn.metrics import cohen_kappa_score
 
-from polyseme.maths.agreement import cohens_kappa, krippendorffs_alpha
+from polyseme.analysis.annotation.agreement import cohens_kappa, krippendorffs_alpha
 from polyseme.maths.checks import HIT, MISS, OUT, Sample, Tally, levels_of
 from polyseme.maths.drawing import sampling_rate, systematic_order
 

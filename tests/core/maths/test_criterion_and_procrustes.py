@@ -4,8 +4,7 @@ from hypothesis import strategies as st
 from scipy.linalg import orthogonal_procrustes
 from scipy.stats import ortho_group
 
-from polyseme.maths.criterion import row_distances, scaled_row_distances
-from polyseme.maths.procrustes import procrustes
+from polyseme.maths.alignment import procrustes, row_distances, scaled_row_distances
 from polyseme.maths.vectors import unit
 
 seeds, dims = st.integers(0, 2**32 - 1), st.integers(2, 12)

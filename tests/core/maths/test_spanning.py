@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from polyseme.maths.spanning import RIDGE, coverage, spanning_order
+from polyseme.maths.alignment import RIDGE, coverage, spanning_order
 
 
 def gains(rows, taken):

@@ -3,7 +3,7 @@
 import numpy as np
 
 from polyseme.alignment.strategy import AnchorRequest, Anchors, Strategy
-from polyseme.maths.criterion import row_distances
+from polyseme.maths.alignment import row_distances
 
 
 def rank(request: AnchorRequest) -> Anchors:

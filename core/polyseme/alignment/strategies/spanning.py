@@ -7,8 +7,7 @@ disagrees with its global one, under a rough first alignment on all the candidat
 import numpy as np
 
 from polyseme.alignment.strategy import AnchorRequest, Anchors, Strategy
-from polyseme.maths.procrustes import procrustes
-from polyseme.maths.spanning import spanning_order
+from polyseme.maths.alignment import procrustes, spanning_order
 
 # Per dimension, this many of a topic's commonest words are candidates, and this many are chosen. The rest go by count.
 _CANDIDATES, _CHOSEN = 32, 8

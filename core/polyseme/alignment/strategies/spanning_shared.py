@@ -3,7 +3,7 @@
 import numpy as np
 
 from polyseme.alignment.strategy import AnchorRequest, Anchors, Strategy
-from polyseme.maths.spanning import spanning_order
+from polyseme.maths.alignment import spanning_order
 
 # This many words are chosen per dimension. The rest follow by count.
 _CHOSEN = 16

@@ -3,7 +3,7 @@
 import numpy as np
 
 from polyseme.alignment.strategy import AnchorRequest, Anchors, Strategy
-from polyseme.maths.procrustes import procrustes
+from polyseme.maths.alignment import procrustes
 
 _ROUNDS = 3
 

@@ -15,12 +15,6 @@ def anchoring_of(model: Contents) -> Anchoring:
     return model.space.anchoring
 
 
-def anchors_used(model: Contents) -> tuple[int, int]:
-    """The fewest and the most in any topic. A strategy may have fewer to offer than were asked for."""
-    counts = anchors_by_topic(model.space).tolist() or [0]
-    return min(counts), max(counts)
-
-
 def describe_count(fewest: int, most: int) -> str:
     return f"{most:,} anchors" if fewest == most else f"{fewest:,} to {most:,} anchors"
 
@@ -33,7 +27,8 @@ def describe_alignment(model: Contents) -> str:
     """Such as "Paper, 2,700 anchors for each topic, centred", with the anchors really used."""
     if not has_topic_spaces(model):
         return "None, since there are no topic spaces"
-    anchoring, count = model.space.anchoring, describe_count(*anchors_used(model))
+    anchoring, used = model.space.anchoring, anchors_by_topic(model.space).tolist()
+    count = describe_count(min(used), max(used))
     return f"{anchoring.chooser.label}, {count} for each topic, {describe_centring(anchoring.centre)}"
 
 

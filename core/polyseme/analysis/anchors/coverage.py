@@ -8,7 +8,7 @@ import pandas as pd
 
 from polyseme.analysis.anchors.strategy_comparison import Trial
 from polyseme.contents import Contents
-from polyseme.maths.pca import principal_axes
+from polyseme.maths.vectors import principal_axes
 
 _BACKGROUND, _MOST_ANCHORS = 1500, 1000
 

@@ -4,7 +4,6 @@ from typing import NamedTuple
 
 import numpy as np
 
-from polyseme.alignment.aligning import UnifiedSpace
 from polyseme.contents import Contents
 from polyseme.maths.deferred import stats
 from polyseme.spaces.vectors import Spaces
@@ -42,8 +41,8 @@ class AsAnchor(NamedTuple):
 
 def judge_as_anchor(model: Contents, word: str) -> AsAnchor:
     number = model.vocabulary.id(word)
-    densities = similarity_densities(model.space.spaces, number)
-    return AsAnchor(densities, topics_anchored(model.space, number), number in model.trained.held_out)
+    anchored = np.count_nonzero(model.trained.pair_words[model.space.anchors] == number)
+    return AsAnchor(similarity_densities(model.space.spaces, number), int(anchored), number in model.trained.held_out)
 
 
 def similarity_rows(spaces: Spaces, word: int, shared: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
@@ -71,17 +70,6 @@ def similarity_densities(spaces: Spaces, word: int) -> Densities | None:
         distance = float(np.sqrt(np.square(rows[0] - rows[1]).mean() * len(shared)))
     low, high = np.quantile(rows, [0.001, 0.999])
     grid = np.linspace(low - 0.05, high + 0.05, _GRID_POINTS)
-    in_global, in_topics = (smooth_density(row, grid) for row in rows)
+    in_global, in_topics = (stats.gaussian_kde(row)(grid) for row in rows)
     nearer = float((spaces.criterion[shared != word] < distance).mean())
     return Densities(grid, in_global, in_topics, distance, nearer, topics, step > 1 and not is_shared)
-
-
-def smooth_density(values: np.ndarray, grid: np.ndarray) -> np.ndarray:
-    """A Gaussian kernel estimate, with Scott's bandwidth."""
-    return stats.gaussian_kde(values)(grid)
-
-
-def topics_anchored(space: UnifiedSpace, word: int) -> int:
-    """In how many topics the word is an anchor."""
-    offsets = space.spaces.trained.pair_offsets[word : word + 2]
-    return int(np.diff(np.searchsorted(space.anchors, offsets))[0])

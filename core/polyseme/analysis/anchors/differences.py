@@ -10,10 +10,9 @@ from polyseme.alignment.aligning import UnifiedSpace
 from polyseme.analysis.anchors.projection import Projection, project_words
 from polyseme.analysis.anchors.strategy_comparison import Trial
 from polyseme.contents import Contents
-from polyseme.maths.procrustes import procrustes
+from polyseme.maths.alignment import procrustes
 from polyseme.senses.by_topics.grouping import group_words
 from polyseme.senses.by_topics.ranking import tested_words
-from polyseme.senses.ranking import Ranking
 from polyseme.senses.sense import Senses
 
 # Grouping takes its time by the topic vector, not by the word.
@@ -44,17 +43,15 @@ def areas_table(model: Contents, panels: Mapping[str, Projection], words: Sequen
 
 def changed_senses(model: Contents, first: Trial, second: Trial) -> pd.DataFrame:
     """The words compared, with how differently the two alignments split each by topics, most first."""
-    words = words_to_compare(model.derived.space, model.derived.ranking)
-    differences = sense_differences(first.space, second.space, words)
-    table = pd.DataFrame(
-        {"Word": model.vocabulary.spell(words), "Uses": model.vocabulary.counts[words], "Difference": differences}
-    )
+    words = words_to_compare(model)
+    table = pd.DataFrame({"Word": model.vocabulary.spell(words), "Uses": model.vocabulary.counts[words]})
+    table["Difference"] = sense_differences(first.space, second.space, words)
     return table.sort_values("Difference", ascending=False, kind="stable", ignore_index=True)
 
 
 def most_changed_word(model: Contents) -> str | None:
     """The word whose senses by topics differ most between the model's alignment and its saved one, if any does."""
-    words = words_to_compare(model.derived.space, model.derived.ranking)
+    words = words_to_compare(model)
     differences = sense_differences(model.derived.space, model.space, words)
     return model.vocabulary.words[words[differences.argmax()]] if differences.any() else None
 
@@ -63,23 +60,19 @@ def senses_under(model: Contents, trial: Trial, word: str) -> Senses:
     return replace(model, space=trial.space).using("topics").inventory(word).senses
 
 
-def words_to_compare(space: UnifiedSpace, ranking: Ranking) -> np.ndarray:
-    """Few enough to regroup live: the most polysemous, followed by the commonest if there is room."""
-    tested = tested_words(space)
-    words = tested[np.argsort(-ranking.scores[tested], kind="stable")]
-    return words[np.cumsum(np.diff(space.spaces.trained.pair_offsets)[words]) <= _PAIRS_COMPARED]
+def words_to_compare(model: Contents) -> np.ndarray:
+    """The ids of few enough words to regroup live: the most polysemous, and then the commonest if there is room."""
+    tested = tested_words(model.derived.space)
+    words = tested[np.argsort(-model.derived.ranking.scores[tested], kind="stable")]
+    return words[np.cumsum(np.diff(model.trained.pair_offsets)[words]) <= _PAIRS_COMPARED]
 
 
 def sense_differences(first: UnifiedSpace, second: UnifiedSpace, words: np.ndarray) -> np.ndarray:
     """For each word, the chance that two of its uses share a sense under one alignment and not under the other."""
     trained = first.spaces.trained
-    groupings = zip(words, group_words(first, words), group_words(second, words), strict=True)
-    return np.array(
-        [
-            disagreement(one.labels, other.labels, trained.pair_shares[trained.pairs_of(w)])
-            for w, one, other in groupings
-        ]
-    )
+    shares = (trained.pair_shares[trained.pairs_of(word)] for word in words)
+    groupings = zip(group_words(first, words), group_words(second, words), shares, strict=True)
+    return np.array([disagreement(one.labels, other.labels, own) for one, other, own in groupings])
 
 
 def disagreement(first: np.ndarray, second: np.ndarray, weights: np.ndarray) -> float:

@@ -11,8 +11,7 @@ import pandas as pd
 from polyseme.analysis.anchors.strategy_comparison import Trial
 from polyseme.contents import Contents
 from polyseme.errors import PolysemeError
-from polyseme.maths.deferred import special
-from polyseme.maths.intervals import share_interval
+from polyseme.maths.intervals import pearsons_p, share_interval
 from polyseme.senses.describing.profiles import USES_FOR_TOPICS
 from polyseme.spaces.grammar import are_grammar
 
@@ -24,17 +23,12 @@ _NEGLIGIBLE = 1e-6
 
 
 def independence_p(uses: np.ndarray) -> float:
-    """Pearson's test of whether senses are independent of topics, in a table of `uses` (senses, topics).
+    """Tests whether senses are independent of topics, in a table of `uses` (senses, topics).
 
     A use may be divided among topics. That varies less than whole uses do, so the test errs towards independence.
-    A topic that holds only part of one use adds only that part of a degree of freedom.
     """
-    uses = uses[uses.any(axis=1)][:, uses.sum(axis=0) > _NEGLIGIBLE]
-    freedom = (len(uses) - 1) * (uses.sum(axis=0).clip(max=1).sum() - 1)
-    if not uses.size or freedom <= 0:
-        return 1.0
-    expected = np.outer(uses.sum(axis=1), uses.sum(axis=0)) / uses.sum()
-    return float(special.chdtrc(freedom, (np.square(uses - expected) / expected).sum()))
+    senses, topics = np.nonzero(uses * (uses.sum(axis=0) > _NEGLIGIBLE))
+    return pearsons_p(senses, topics, uses[senses, topics])
 
 
 def can_judge_meanings(model: Contents) -> bool:

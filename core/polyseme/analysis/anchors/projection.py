@@ -5,10 +5,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from polyseme.alignment.aligning import UnifiedSpace, no_rotations, rotate
+from polyseme.alignment.aligning import UnifiedSpace
 from polyseme.contents import Contents
 from polyseme.maths.mixture import fit_mixture
-from polyseme.maths.pca import principal_axes
+from polyseme.maths.vectors import principal_axes
 
 # An ellipse is drawn this many standard deviations from its centre.
 _DEVIATIONS = 2
@@ -77,9 +77,7 @@ def compare_alignment(
     def ellipses(projection: Projection, word: int) -> list[Ellipse]:
         if not mixed:
             return [projection.ellipse(word)]
-        return projection.mixture_ellipses(
-            word, components or len(model.inventory(model.vocabulary.words[word]).senses)
-        )
+        return projection.mixture_ellipses(word, components or len(model.senses(model.vocabulary.words[word])))
 
     projections = [project_words(model.space, words, aligned=aligned) for aligned in (False, True)]
     return [Panel(projection, {word: ellipses(projection, word) for word in words}) for projection in projections]
@@ -99,24 +97,22 @@ def name_places(panel: Panel, reach: np.ndarray) -> dict[int, np.ndarray]:
     for word, ellipses in sorted(panel.ellipses.items(), key=lambda item: item[1][0].area):
         edge = ellipses[0].outline()
         angles = np.linspace(0, 2 * np.pi, len(edge))
-        spots = (edge + 0.6 * room * np.column_stack([np.cos(angles), np.sin(angles)])).clip(
-            room / 2 - reach, reach - room / 2
-        )
-
-        def clearance(others: np.ndarray, spots: np.ndarray = spots) -> np.ndarray:
-            return np.abs((spots[:, None] - others) / room).max(axis=2).min(axis=1, initial=1.2)
-
+        spots = edge + 0.6 * room * np.column_stack([np.cos(angles), np.sin(angles)])
+        spots = spots.clip(room / 2 - reach, reach - room / 2)
         edges = [other[0].outline() for one, other in panel.ellipses.items() if one != word]
-        names = np.reshape(list(places.values()), (-1, 2))
-        places[word] = spots[(3 * clearance(names) + clearance(np.vstack([panel.projection.places, *edges]))).argmax()]
+        clear_of_names, clear_of_drawing = (
+            np.abs((spots[:, None] - others) / room).max(axis=2).min(axis=1, initial=1.2)
+            for others in (np.reshape(list(places.values()), (-1, 2)), np.vstack([panel.projection.places, *edges]))
+        )
+        places[word] = spots[(3 * clear_of_names + clear_of_drawing).argmax()]
     return places
 
 
 def project_words(space: UnifiedSpace, words: Sequence[int], *, aligned: bool = True) -> Projection:
     """Of words given by id, at least one of which has a topic vector."""
-    spaces, trained = space.spaces, space.spaces.trained
+    trained = space.spaces.trained
     pairs = np.concatenate([trained.pairs_of(word) for word in words])
-    vectors = rotate(spaces, space.rotations if aligned else no_rotations(spaces), pairs)
+    vectors = space.vectors(pairs) if aligned else space.spaces.topic_vectors(pairs)
     return Projection(trained.pair_words[pairs], trained.pair_topics[pairs], vectors, *principal_plane(vectors))
 
 

@@ -9,15 +9,14 @@ import numpy as np
 import pandas as pd
 
 from polyseme.alignment.aligning import UnifiedSpace, align_on, no_rotations
-from polyseme.alignment.anchoring import Anchoring
-from polyseme.alignment.anchors import choose_anchors
+from polyseme.alignment.anchoring import Anchoring, choose_anchors
 from polyseme.alignment.quality import HeldOutTest, Quality, curve_counts, mean_with_interval
 from polyseme.alignment.strategies import all_strategies, strategy_named
 from polyseme.alignment.strategy import Anchors, Strategy
 from polyseme.analysis.anchors.choices import describe_centring, describe_count
 from polyseme.contents import Contents
-from polyseme.maths.spanning import coverage
-from polyseme.spaces.vectors import Spaces, open_spaces
+from polyseme.maths.alignment import coverage
+from polyseme.spaces.vectors import Spaces
 
 RANDOM_DRAWS = 5
 
@@ -58,11 +57,10 @@ class Bench:
     """Tries alignments of one model, centred or not, and remembers the latest. Threads can share it."""
 
     def __init__(self, model: Contents, centre: bool) -> None:
-        saved = model.derived.space
-        self.spaces = saved.spaces if centre == saved.anchoring.centre else open_spaces(model.trained, centre)
+        self.spaces = model.unaligned_spaces(centre)
         self._test, self.centre = HeldOutTest(self.spaces), centre
         self.counts = curve_counts(self.spaces)
-        self.held_out, self.rivals = len(model.trained.held_out), self._test.rivals
+        self.held_out, self.rivals = len(model.trained.held_out), len(self._test.rivals)
         # A cached method would refer back to the bench, and so keep the model's files open after it was dropped.
         attempt = partial(_try, self.spaces, self._test, model.monosemous)
         self._trials, self._curves = lru_cache(_TRIALS_KEPT)(attempt), lru_cache(_CURVES_KEPT)(attempt)
@@ -113,7 +111,7 @@ class Assessment(NamedTuple):
         best, second, close = self
         said = [best, *(close or filter(None, [second]))]
         same = len({trial.used for trial in said}) == 1
-        names = [name.format(one.strategy.label) + f" ({describe_count(*one.used)})" * (not same) for one in said]
+        names = [name.format(one.strategy.label) + ("" if same else f" ({describe_count(*one.used)})") for one in said]
         centring, found = describe_centring(best.anchoring.centre), f"{best.quality.accuracy:.1%} of the held-out words"
         start = f"With {describe_count(*best.used)}, {centring}," if same else f"{centring.capitalize()},"
         if second is None:
@@ -139,19 +137,15 @@ def judge(trials: Sequence[Trial]) -> Assessment:
     return Assessment(best, next(iter(others), None), [other for other in others if not difference(best, other)[1] > 0])
 
 
-def reference_among(strategies: Sequence[Strategy]) -> Strategy:
-    """The one that differences are measured from, unless the user names another."""
-    return max(strategies, key=lambda strategy: strategy.baseline)
-
-
 def comparison_table(
     curves: Mapping[str, Sequence[Trial]], against: str | None = None, topic: int | None = None
 ) -> pd.DataFrame:
     """A row for each trial of each strategy. All curves have the same counts. `topic` is a place among the spaces.
 
     `found` is the share of held-out words, and `gain` its difference from the strategy `against`, paired over them.
+    By default that is the baseline or, if there is none, the first.
     """
-    against = against or reference_among([curve[0].strategy for curve in curves.values()]).name
+    against = against or max((curve[0].strategy for curve in curves.values()), key=lambda one: one.baseline).name
     rows = [
         (
             name,

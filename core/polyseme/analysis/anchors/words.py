@@ -6,8 +6,7 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from polyseme.alignment import anchor_lists
-from polyseme.alignment.anchor_lists import Candidates
+from polyseme.alignment.anchor_lists import Candidates, anchor_words, rank_candidates
 from polyseme.alignment.strategies import all_strategies
 from polyseme.alignment.strategy import Strategy
 from polyseme.alignment.word_lists import WordList
@@ -18,7 +17,7 @@ from polyseme.contents import Contents
 USED = "used"
 
 
-class Taken(NamedTuple):
+class TakenAnchors(NamedTuple):
     """One strategy's anchors: those of most topics first, and its `own`, which no other has."""
 
     strategy: Strategy
@@ -36,17 +35,20 @@ class Criterion(NamedTuple):
     worst: list[tuple[str, float, Densities]]
 
 
-def taken_by(model: Contents, trials: Sequence[Trial]) -> list[Taken]:
-    spaces, spell, taken = [trial.space for trial in trials], model.vocabulary.spell, []
-    for trial, own in zip(trials, anchor_lists.own_anchor_words(spaces), strict=True):
-        words, topics = anchor_lists.anchor_words(trial.space)
-        taken.append(Taken(trial.strategy, spell(words), spell(own), bool(topics.min() == len(trial.anchors))))
-    return taken
+def taken_by(model: Contents, trials: Sequence[Trial]) -> list[TakenAnchors]:
+    lists, spell = [anchor_words(trial.space) for trial in trials], model.vocabulary.spell
+    takers = np.bincount(np.concatenate([words for words, _ in lists]))
+    return [
+        TakenAnchors(
+            trial.strategy, spell(words), spell(words[takers[words] == 1]), bool(topics.min() == len(trial.anchors))
+        )
+        for trial, (words, topics) in zip(trials, lists, strict=True)
+    ]
 
 
 def lists_table(model: Contents, trials: Sequence[Trial]) -> pd.DataFrame:
     """Every anchor of every trial, with the number of its topics."""
-    found = {trial.strategy.label: anchor_lists.anchor_words(trial.space) for trial in trials}
+    found = {trial.strategy.label: anchor_words(trial.space) for trial in trials}
     return pd.concat(
         pd.DataFrame({"Strategy": label, "Word": model.vocabulary.spell(words), "Topics": topics})
         for label, (words, topics) in found.items()
@@ -56,7 +58,8 @@ def lists_table(model: Contents, trials: Sequence[Trial]) -> pd.DataFrame:
 def overlap_table(trials: Sequence[Trial]) -> pd.DataFrame:
     """The share of a row's anchors that the column's strategy has too, in the same topic."""
     labels = [trial.strategy.label for trial in trials]
-    return pd.DataFrame(anchor_lists.overlaps([trial.space for trial in trials]), labels, labels)
+    shares = [[np.isin(row.space.anchors, column.space.anchors).mean() for column in trials] for row in trials]
+    return pd.DataFrame(shares, labels, labels)
 
 
 def criterion_of(model: Contents, trials: Sequence[Trial]) -> Criterion:
@@ -64,7 +67,7 @@ def criterion_of(model: Contents, trials: Sequence[Trial]) -> Criterion:
     spaces, tried = trials[0].spaces, [trial.strategy for trial in trials]
     strategies = sorted(all_strategies(), key=lambda strategy: strategy not in tried)
     strategy, distances = next((one, one.criterion(spaces)) for one in strategies if one.criterion)
-    candidates = anchor_lists.rank_candidates(spaces, distances)
+    candidates = rank_candidates(spaces, distances)
 
     def at(places: slice) -> list[tuple[str, float, Densities]]:
         return [

@@ -66,7 +66,7 @@ def accuracy_sentence(model: Contents, word: str) -> str:
     if count := checks.outdated.sum():
         lines = "1 checked line was" if count == 1 else f"{count:,} checked lines were"
         return f"{lines} answered before the senses changed. There is no figure until the check has asked them again."
-    if not (sample := checked_lines(model, word)):
+    if not (sample := checks.usable_sample):
         lines = _lines(checks.was_checked.sum())
         return f"This model has no record of how {lines} came to be checked, so there is no figure. Check some more."
     value, low, high = _Accuracy(model, word, sample).among(np.ones((sample.classes,) * 2, bool))

@@ -7,7 +7,6 @@ import numpy as np
 from polyseme.analysis.lines.uses import with_columns
 from polyseme.contents import Contents
 from polyseme.corpus.stream import Uses
-from polyseme.maths.agreement import cohens_kappa, krippendorffs_alpha
 from polyseme.maths.deferred import pd
 from polyseme.senses.entries.entry import CANNOT_TELL
 from polyseme.senses.entries.verdicts import Verdict
@@ -59,3 +58,18 @@ def side_by_side(model: Contents, word: str) -> "pd.DataFrame":
 def _alpha(lines: list[list[str]]) -> float:
     answers = sorted({answer for line in lines for answer in line})
     return krippendorffs_alpha(np.array([[line.count(answer) for answer in answers] for line in lines]))
+
+
+def cohens_kappa(first: np.ndarray, second: np.ndarray) -> float:
+    """Two people's agreement on the same lines. It is NaN if both always give one and the same answer."""
+    chance = sum(np.mean(first == answer) * np.mean(second == answer) for answer in np.unique(first))
+    return float((np.mean(first == second) - chance) / (1 - chance)) if len(first) and chance < 1 else np.nan
+
+
+def krippendorffs_alpha(counts: np.ndarray) -> float:
+    """For nominal answers. `counts` (lines, answers) says how many people gave each; a line needs two to count."""
+    counts = counts[counts.sum(axis=1) > 1].astype(float)
+    people, totals = counts.sum(axis=1), counts.sum(axis=0)
+    observed = ((people**2 - np.square(counts).sum(axis=1)) / (people - 1)).sum()
+    expected = totals.sum() ** 2 - np.square(totals).sum()
+    return float(1 - (totals.sum() - 1) * observed / expected) if expected else np.nan

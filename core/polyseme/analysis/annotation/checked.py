@@ -6,18 +6,20 @@ from weakref import WeakKeyDictionary
 
 import numpy as np
 
-from polyseme.analysis.annotation.format_3 import replayed_draw
+from polyseme.analysis.annotation.within import document_groups, groups_within
 from polyseme.contents import Contents
-from polyseme.corpus.stream import Uses
+from polyseme.errors import PolysemeError
 from polyseme.maths.checks import Sample, levels_of
 from polyseme.maths.drawing import sampling_rate
 from polyseme.maths.vectors import rows_among
 from polyseme.senses.by_uses.word import Lines, Word
 from polyseme.senses.entries.draws import FRAME, Draw, draws_of
-from polyseme.senses.entries.entry import CANNOT_TELL
+from polyseme.senses.entries.entry import CANNOT_TELL, NONE_OF_THESE
 from polyseme.storage.recent import Recent
 
 _LINES_AT_ONCE = 20_000
+# Format 3 recorded no tags, which lines that were answered after the checks would need.
+_MOST_ANSWERED_LATER = 0.05
 
 
 class Guesses(NamedTuple):
@@ -81,13 +83,10 @@ class Checks:
 
     @cached_property
     def draws(self) -> list[Draw]:
-        """The recorded ones or, if there are none, that of format 3."""
-        if self.recorded or not self.was_checked.any() or not (replayed := replayed_draw(self.model, self.word)):
+        """The recorded draws or, if there are none, the one that format 3 must have made."""
+        if self.recorded or not self.was_checked.any():
             return self.recorded
-        frame = self.frame(np.flatnonzero(replayed.parts >= 0), replayed.parts, replayed.open)
-        draw = Draw(f"3-{self.word.entry.steps[0].id}", "", False, self.word.ids, frame)
-        draw.taken.extend(self.prints[replayed.taken].tolist())
-        return [draw]
+        return [replayed] if (replayed := _replayed_draw(self)) else []
 
     @cached_property
     def handed_out(self) -> np.ndarray:
@@ -142,15 +141,19 @@ class Checks:
             sizes[rows] = np.where(drawn[rows], sizes[rows], frame["size"])
             drawn |= self.mask_of(taken)
             rows, frame = rows[self.by_hand[rows]], frame[self.by_hand[rows]]
-            heirs = np.array(
-                [*(self._classes.get(self.word.entry.heir(one), no_sense) for one in draw.senses), no_sense]
-            )
-            earlier_tags[rows], earlier_levels[rows] = heirs[frame["tag"]], frame["level"]
+            heirs = [self._classes.get(self.word.entry.heir(one), no_sense) for one in draw.senses]
+            earlier_tags[rows], earlier_levels[rows] = np.array([*heirs, no_sense])[frame["tag"]], frame["level"]
         chances = 1 - np.prod(1 - (sizes * self.rates).clip(max=1), axis=0)
         chances *= np.divide(rates_reopened, rates_reopened + stood_for, out=np.ones(count), where=stood_for > 0)
         represented = ((open_rates + stood_for) / rates_so_far.clip(1e-300)).clip(max=1)
         earlier = earlier_tags, earlier_levels
         return Sample(no_sense + 2, tags, doubts, *earlier, self.answers, self.by_hand, drawn, chances, represented)
+
+    @property
+    def usable_sample(self) -> Sample | None:
+        """None if no drawn line has an answer, or while some must be checked again because the senses have changed."""
+        usable = self.was_checked.any() and not self.outdated.any() and self.draws
+        return self.sample if usable and self.sample.checked.any() else None
 
     @cached_property
     def _reached(self) -> list[list[int]]:
@@ -175,15 +178,8 @@ class Checks:
 
 
 def checked_lines(model: Contents, word: str) -> Sample | None:
-    """None if no drawn line has an answer, or while some must be checked again because the senses have changed.
-
-    The tags are the present tagger's, so later teaching leaves no stale figure.
-    """
-    if not model.has_lines or not model.word(word).edited:
-        return None
-    checks = Checks(model, word)
-    usable = checks.was_checked.any() and not checks.outdated.any() and checks.draws
-    return checks.sample if usable and checks.sample.checked.any() else None
+    """The word's usable sample, if any. Its tags are the present tagger's, so later teaching leaves no stale figure."""
+    return Checks(model, word).usable_sample if model.has_lines and model.word(word).edited else None
 
 
 def _rates(frame: np.ndarray, taken: list[int]) -> np.ndarray:
@@ -197,11 +193,47 @@ def _rates(frame: np.ndarray, taken: list[int]) -> np.ndarray:
 
 
 def _guess(opened: Word) -> Guesses:
-    lines, senses = opened.lines, np.array([*opened.ids, ""])
+    lines, ids = opened.lines, opened.ids
     if opened.is_whole:
         return Guesses(np.zeros(len(lines.codes), np.int64), np.zeros(len(lines.codes)))
-    tags, doubts = [], []
+    tagger, tags, doubts = opened.fitting.tagger, [], []
+    # A sense that is not shown takes no line. The first class is for a line that has no chance of any.
+    shown = np.isin(tagger.senses, [*ids, NONE_OF_THESE])
+    classes = np.array([ids.index(sense) if sense in ids else len(ids) for sense in ("", *tagger.senses)])
     for codes in np.array_split(lines.codes, len(lines.codes) // _LINES_AT_ONCE + 1):
-        tags.append((opened.guesses(Uses.of_codes(codes))[:, None] == senses).argmax(axis=1))
-        doubts.append(1 - opened.fitting.tagger.probabilities(lines.read(codes)).max(axis=1, initial=0))
+        chances = tagger.probabilities(lines.read(codes))
+        tags.append(classes[np.column_stack([np.zeros(len(codes)), chances * shown]).argmax(axis=1)])
+        doubts.append(1 - chances.max(axis=1, initial=0))
     return Guesses(np.concatenate(tags), np.concatenate(doubts))
+
+
+def _replayed_draw(checks: Checks) -> Draw | None:
+    """Format 3 kept no record of its draws. But it took lines in one seeded order, so they can be replayed.
+
+    None unless the word's checks are at the head of that order, in the corpus that they were drawn from.
+    """
+    model, word, codes = checks.model, checks.word, checks.codes
+    answers = [one for one in word.entry.annotations if one.asked == "check"]
+    if {(one.line.corpus, one.line.query) for one in answers} != {(model.corpus.id, word.query.name)}:
+        return None
+    try:
+        groupings = [groups_within(model, within) for within in sorted({one.within for one in answers})]
+    except PolysemeError:
+        return None
+    documents = model.corpus.documents_of(word.lines.uses.places)
+    groups = np.column_stack([document_groups(model, grouping)[documents] for grouping in groupings])
+    parts = np.where((groups >= 0).any(axis=1), np.unique(groups, axis=0, return_inverse=True)[1].ravel(), -1)
+    earlier = [one.line.code for one in word.entry.annotations[: answers[0].turn]]
+    is_open, checked = ~np.isin(codes, earlier), np.isin(codes, [one.line.code for one in answers])
+    order = np.random.default_rng([model.trained.settings.seed, len(codes)]).permutation(len(codes))
+    order, ends = order[(is_open & (parts >= 0))[order]], np.full(parts.max() + 1, -1)
+    np.maximum.at(ends, parts[order[checked[order]]], np.flatnonzero(checked[order]))
+    taken = order[np.arange(len(order)) <= ends[parts[order]]]
+    later = np.count_nonzero(np.isin(codes, list(word.located.verdicts)) & is_open & ~checked)
+    if len(taken) > 2 * checked.sum() or later > _MOST_ANSWERED_LATER * len(codes):
+        return None
+    frame = checks.frame(np.flatnonzero(parts >= 0), parts, is_open)
+    draw = Draw(f"3-{word.entry.steps[0].id}", "", False, word.ids, frame)
+    skipped_first = taken[np.argsort(checked[taken], kind="stable")]
+    draw.taken.extend(checks.prints[skipped_first].tolist())
+    return draw

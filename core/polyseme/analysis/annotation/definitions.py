@@ -25,10 +25,8 @@ def read_definitions(typed: str) -> list[tuple[str, str]]:
         if not definition and len(parts := line.split(":")) == 2:
             name, *definition = parts
         if len(name) > _LONGEST_NAME:
-            name, definition = (
-                textwrap.shorten(line, _LONGEST_NAME, placeholder="…").strip("…") or line[:_LONGEST_NAME],
-                [line],
-            )
+            name = textwrap.shorten(line, _LONGEST_NAME, placeholder="…").strip("…") or line[:_LONGEST_NAME]
+            definition = [line]
         senses.append((name.strip(), "".join(definition).strip()))
     return senses
 

@@ -1,19 +1,15 @@
 """Which lines most likely have a rare sense, or are most like some lines that a person has found?"""
 
 from collections.abc import Collection, Mapping, Sequence
-from typing import Any
 
 import numpy as np
 
 from polyseme.analysis.annotation.asking import word_to_ask
 from polyseme.analysis.annotation.checked import Checks
-from polyseme.analysis.lines.uses import uses_table
 from polyseme.contents import Contents
-from polyseme.corpus.columns import Column
 from polyseme.corpus.dates import Dates
-from polyseme.corpus.stream import Uses
+from polyseme.corpus.grouping import documents_where
 from polyseme.errors import PolysemeError, Setting
-from polyseme.maths.deferred import pd
 from polyseme.maths.vectors import evenly, have_length, unit
 from polyseme.senses.by_uses.word import Word
 from polyseme.senses.inventory import SenseGiven, sense_place
@@ -45,17 +41,14 @@ def codes_to_hunt(
     free = ~np.isin(lines.codes, [*opened.located.verdicts, *skipped, *like, *opened.to_check_again])
     free &= ~Checks(model.current(), word).handed_out
     free &= model.corpus.marks(lines.uses.places) & REPEAT == 0
-    for name, wanted in (where or {}).items():
-        free &= Column.read(model.corpus.metadata[name], dates).matching(wanted)[
-            model.corpus.documents_of(lines.uses.places)
-        ]
+    if where:
+        free &= documents_where(model.corpus.metadata, where, dates)[model.corpus.documents_of(lines.uses.places)]
     codes = lines.codes[free][evenly(int(free.sum()), MOST_SEARCHED)]
     readings, answers = lines.read(codes), np.array([one.answer for one in taught.values()], str)
     answered = lines.read(np.fromiter(taught, np.int64))
     if sense is None:
-        readings, answered, wanted = (
-            centred(own, lines.centre()) for own in (readings, answered, lines.read(np.array(like, np.int64)))
-        )
+        wanted, centre = lines.read(np.array(like, np.int64)), lines.centre()
+        readings, answered, wanted = (centred(own, centre) for own in (readings, answered, wanted))
         scores = readings @ unit(wanted.sum(axis=0))
         # Only answers that differ from those of the given lines speak against a line.
         own_answers = [taught[code].answer for code in like if code in taught]
@@ -69,11 +62,6 @@ def codes_to_hunt(
         others = answers != heading.id
     scores -= _LIKE_ANOTHER * _nearest(readings, answered[others])
     return codes[np.argsort(np.where(have_length(readings), -scores, np.inf), kind="stable")[:count]]
-
-
-def hunted_lines(model: Contents, word: str, count: int, **sought: Any) -> "pd.DataFrame":
-    """The same, as rows of `uses`."""
-    return uses_table(model, word, Uses.of_codes(codes_to_hunt(model, word, count, **sought)), {"asked": "teach"})
 
 
 def _profiles(opened: Word, answered: np.ndarray, answers: np.ndarray) -> dict[str, np.ndarray]:

@@ -32,25 +32,17 @@ def annotations_table(model: Contents, word: str | None = None) -> "pd.DataFrame
     """Each annotator's last answer to each line of the word, or of every word, and the last correction."""
     if not (model.has_text and "uses" in model.kinds):
         return stored_annotations(model.book, word and model.query(word).name)
-    query = None if word is None else model.query(word)
-    wanted = None if query is None else set(model.corpus.find(query).codes.tolist())
-    rows, codes = [], []
-    for entry in _entries(model.book):
-        for code, row in _rows(entry, model.located(entry).codes):
-            if (
-                query is None
-                or wanted is None
-                or code in wanted
-                or (code < 0 and query.name in (entry.word, row["query"]))
-            ):
-                rows.append(row)
-                codes.append(code)
-    placed = [row for row, code in zip(rows, codes, strict=True) if code >= 0]
-    for row, line in zip(
-        placed, model.corpus.lines(Uses.of_codes(np.array([c for c in codes if c >= 0], np.int64))), strict=True
-    ):
-        row |= line._asdict()
-    return _table(rows)
+    found = [(entry, *one) for entry in _entries(model.book) for one in _rows(entry, model.located(entry).codes)]
+    if word is not None:
+        query = model.query(word)
+        wanted = set(model.corpus.find(query).codes.tolist())
+        found = [
+            (entry, code, row)
+            for entry, code, row in found
+            if code in wanted or (code < 0 and query.name in (entry.word, row["query"]))
+        ]
+    lines = model.corpus.lines(Uses.of_codes(np.array([code for _, code, _ in found if code >= 0], np.int64)))
+    return _table([row | next(lines)._asdict() if code >= 0 else row for _, code, row in found])
 
 
 def stored_annotations(book: Book, word: str | None = None) -> "pd.DataFrame":

@@ -1,7 +1,7 @@
 """Which words change their meaning most over time, or among groups of documents?"""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import closing, nullcontext
+from contextlib import AbstractContextManager, closing, nullcontext
 from pathlib import Path
 from typing import NamedTuple
 
@@ -27,7 +27,7 @@ from polyseme.contents import Contents
 from polyseme.corpus.grouping import Grouping
 from polyseme.corpus.stream import Uses
 from polyseme.encoders.store import read_ahead
-from polyseme.errors import PolysemeError, Setting, UnknownWordError
+from polyseme.errors import PolysemeError, Setting
 from polyseme.maths.deferred import pd
 from polyseme.maths.separation import false_discovery_rates
 from polyseme.maths.threads import in_threads
@@ -107,15 +107,12 @@ def find_changes(
     def measure(drawn: DrawnUses) -> Changes | None:
         return measure_word(model, drawn.query, read_uses(drafter, drawn, design), grouping)
 
-    with nullcontext(None) if progress else shown.display("Comparing the words' uses", len(queries)) as update:
+    with _reporting(progress, len(queries)) as update:
         for some in in_rounds(model, [draw_uses(drafter, query, design) for query in queries]):
             with closing(in_threads(measure, some)) as results:
                 for row in results:
                     rows.append(row)
-                    if progress:
-                        progress(len(rows) / len(queries))
-                    elif update:
-                        update(len(rows))
+                    update(len(rows))
             if head and any(rows) and len(rows) < len(queries):
                 head(Changes.of(rows, grouping), len(queries) - len(rows))
     changes = Changes.of(rows, grouping)
@@ -123,6 +120,12 @@ def find_changes(
         ids = model.vocabulary.ids(changes.words.tolist())
         write_cached(_cache_file(model, grouping), changes._replace(words=ids)._asdict())
     return changes
+
+
+def _reporting(progress: Callable[[float], object] | None, words: int) -> AbstractContextManager[Callable]:
+    if progress:
+        return nullcontext(lambda done: progress(done / words))
+    return shown.display("Comparing the words' uses", words)
 
 
 def _check_groups(model: Contents, grouping: Grouping) -> None:
@@ -157,9 +160,8 @@ def _typed_queries(model: Contents, words: Sequence[str]) -> list[Query]:
     if isinstance(words, str) or not len(words):
         raise PolysemeError(Setting("words"), " takes a list of words or queries.")
     queries = {model.query(word): word for word in words}
-    for query, word in queries.items():
-        if not model.corpus.find(query).size:
-            raise UnknownWordError(word, model.vocabulary.close_spellings(word))
+    for word in queries.values():
+        model.uses_of_known(word)
     return list(queries)
 
 

@@ -15,7 +15,7 @@ from polyseme.corpus.dates import Dates
 from polyseme.corpus.grouping import Grouping, group_documents
 from polyseme.corpus.kept import Corpus
 from polyseme.errors import PolysemeError, Setting
-from polyseme.maths.deferred import special
+from polyseme.maths.intervals import pearsons_p
 from polyseme.maths.near_copies import find_near_copies
 from polyseme.storage.cache import cache_file, read_cached, write_cached
 from polyseme.text.tokenised import MARK_BITS
@@ -138,16 +138,13 @@ def _column_of_sources(model: Contents, grouping: Grouping) -> str | None:
 
 
 def _are_uneven(units: np.ndarray, groups: np.ndarray, *, ordered: bool) -> bool:
-    """Pearson's chi-squared test of the documents' units against their groups."""
+    """Whether the documents' units are spread over their groups more unevenly than chance would spread them."""
     if ordered and len(np.unique(groups)) > _ERAS:
         counts = np.bincount(groups)
         groups = ((counts.cumsum() - counts / 2) * _ERAS // len(groups)).astype(np.int64)[groups]
-    of_units, of_groups = np.bincount(units), np.bincount(groups)
-    cells, sizes = np.unique(units * len(of_groups) + groups, return_counts=True)
-    units, groups = np.divmod(cells, len(of_groups))
-    statistic = sizes.sum() * ((np.square(sizes) / of_units[units] / of_groups[groups]).sum() - 1)
-    freedom = (np.count_nonzero(of_units) - 1) * (np.count_nonzero(of_groups) - 1)
-    return bool(special.chdtrc(freedom, statistic) <= _UNEVEN)
+    width = groups.max() + 1
+    cells, sizes = np.unique(units * width + groups, return_counts=True)
+    return pearsons_p(cells // width, cells % width, sizes) <= _UNEVEN
 
 
 def _possible_units(corpus: Corpus) -> dict[str, np.ndarray]:

@@ -7,15 +7,16 @@ import numpy as np
 from polyseme.analysis.change.design import design_of
 from polyseme.analysis.change.shifting_phrases import Sides, shifting_phrases
 from polyseme.analysis.change.word_change import MEANING, SUBJECT, draw_uses, parts_meaning, read_uses
+from polyseme.analysis.word.examples import as_examples
 from polyseme.contents import Contents
 from polyseme.corpus.grouping import Grouping
-from polyseme.corpus.stream import Line, Uses
+from polyseme.corpus.stream import Uses
 from polyseme.maths.deferred import pd
 from polyseme.maths.k_means import members_of
 from polyseme.senses.by_uses.wording import Thesaurus
 from polyseme.senses.inventory import Inventory
 from polyseme.spaces.grammar import are_grammar
-from polyseme.spaces.trained import Citation, Example
+from polyseme.spaces.trained import Example
 from polyseme.text.query import Query
 from polyseme.text.tokenised import SENTENCE
 from polyseme.text.vocabulary import informativeness
@@ -204,9 +205,5 @@ def _example(model: Contents, uses: Uses, among: np.ndarray, merits: np.ndarray)
     """The fullest of the few lines with most merit, `among` those in a mask."""
     rows = np.flatnonzero(among)
     best = uses.take(rows[np.argsort(-merits[rows], kind="stable")[:_LINES_TRIED]])
-    lines: list[Line] = list(model.corpus.lines(best, _WORDS_A_SIDE, SENTENCE))
-    line = max(lines, key=lambda one: min(len(one.before), len(one.after), 30))
-    (document,) = model.corpus.metadata.titles_and_links([line.document])
-    return Example(
-        line.before + line.word + line.after, Citation(*document), (len(line.before), len(line.before + line.word))
-    )
+    lines = model.corpus.lines(best, _WORDS_A_SIDE, SENTENCE)
+    return as_examples(model, [max(lines, key=lambda line: min(len(line.before), len(line.after), 30))])[0]

@@ -5,11 +5,9 @@ from typing import Literal, NamedTuple
 import numpy as np
 
 from polyseme.analysis.annotation.checked import checked_lines
-from polyseme.analysis.lines.uses import find_uses
 from polyseme.contents import Contents
 from polyseme.corpus.columns import NO_VALUE
 from polyseme.corpus.grouping import Grouping
-from polyseme.errors import UnknownWordError
 from polyseme.maths.checks import AGAINST_WITH_DOCUMENTS, HIT, MISS, OUT, Sample, Tally, checks_needed
 from polyseme.maths.deferred import pd
 from polyseme.maths.intervals import rate_interval, share_interval, unsmoothed, widened
@@ -56,10 +54,7 @@ class Counts(NamedTuple):
 
 def count_senses(model: Contents, word: str) -> Counts:
     """Every use is tagged, so that the counts are those of the word's lines."""
-    corpus = model.corpus
-    if not (uses := find_uses(model, word)).size:
-        raise UnknownWordError(word, model.vocabulary.close_spellings(word))
-    inventory = model.inventory(word)
+    corpus, uses, inventory = model.corpus, model.uses_of_known(word), model.inventory(word)
     headings, documents = inventory.headings, corpus.documents_of(uses.places)
     if sample := checked_lines(model, word):
         # The check has tagged them all already.
@@ -81,7 +76,7 @@ def shares_table(model: Contents, counts: Counts, grouping: Grouping) -> "pd.Dat
     rows = []
     members = zip(labels, _members(groups, len(labels)), _members(groups[counts.documents], len(labels)), strict=True)
     for label, documents, lines in members:
-        group = _Group(counts, lines, weights[counts.documents[lines]])
+        group = _GroupLines(counts, lines, weights[counts.documents[lines]])
         units, of_documents = np.unique(grouping.units[documents], return_inverse=True)
         by_unit, words = np.zeros((len(units), size)), np.bincount(of_documents, (weights * lengths)[documents])
         np.add.at(by_unit, np.searchsorted(units, grouping.units[counts.documents[lines]]), group.expected)
@@ -124,7 +119,7 @@ class _Figures(NamedTuple):
     to_check: int
 
 
-class _Group:
+class _GroupLines:
     """The lines of one period or group, each with its weight. `expected` (lines, classes) says what they really are."""
 
     def __init__(self, counts: Counts, lines: np.ndarray, weights: np.ndarray) -> None:
@@ -215,9 +210,8 @@ def charted(table: "pd.DataFrame", measure: Measure, *, ordered: bool) -> "pd.Da
     """
     if not ordered:
         uses = table.groupby("group", observed=True)["uses"].sum()
-        table = table[
-            table["group"].isin([*uses.drop(NO_VALUE, errors="ignore").nlargest(MOST_CHARTED).index, NO_VALUE])
-        ]
+        largest = uses.drop(NO_VALUE, errors="ignore").nlargest(MOST_CHARTED).index
+        table = table[table["group"].isin([*largest, NO_VALUE])]
     minor = table["share"].mask(table["thin"]).groupby(table["sense"]).transform("max") < _MINOR_SHARE
     hollow = table["thin"] | ((table["basis"] == UNCHECKED) & (basis_of(table) != UNCHECKED))
     joined, known = ordered & (table["group"] != NO_VALUE), table[MEASURES[measure][1]].notna()

@@ -145,7 +145,8 @@ def sample_rows(stretches: np.ndarray, design: Design, most: int = SAMPLED_USES)
     limit = _MOST_IN_A_DOCUMENT * (len(edges_of_runs(stretches)) - 1) // max(len(cells), 1)
     if len(cells) > most:
         own, counts = design.groups[cells], np.bincount(design.groups[cells])
-        largest = _largest(counts, design)
+        # Every period is compared, but only the categories with most of the word's cells.
+        largest = np.argsort(-counts, kind="stable")[: None if design.ordered else MOST_GROUPS]
         quota = max(_fair_share(counts[largest], most, most), _FEWEST_UNITS)
         kept = np.sort(np.concatenate([np.flatnonzero(own == g)[evenly(counts[g], quota)] for g in largest.tolist()]))
         firsts, sizes = firsts[kept], sizes[kept]
@@ -184,9 +185,8 @@ def measure_change(read: ReadUses, design: Design) -> WordChange | None:
         max(capitalised_share(capitals[inside]), capitalised_share(capitals[~inside]))
         for inside in sides[best[:, 0], 0].repeat(sizes, axis=1)
     ]
-    return WordChange(
-        distances.astype(np.float32), evidence.astype(np.float32), named[best[:, 0]], np.array(capitalised), whole
-    )
+    distances, evidence = distances.astype(np.float32), evidence.astype(np.float32)
+    return WordChange(distances, evidence, named[best[:, 0]], np.array(capitalised), whole)
 
 
 def _cuts(everywhere: np.ndarray, cells: np.ndarray, design: Design) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
@@ -216,11 +216,6 @@ def _cuts(everywhere: np.ndarray, cells: np.ndarray, design: Design) -> tuple[np
 
 def _enough(uses: np.ndarray, units: np.ndarray, all_units: np.ndarray) -> np.ndarray:
     return (uses >= USES_A_SIDE) & (units >= np.clip(all_units, _FEWEST_UNITS, UNITS_A_SIDE))
-
-
-def _largest(counts: np.ndarray, design: Design) -> np.ndarray:
-    """The groups that are compared: every period, or the categories with most of the word's cells."""
-    return np.argsort(-counts, kind="stable")[: None if design.ordered else MOST_GROUPS]
 
 
 def _fair_share(sizes: np.ndarray, total: int, most: int) -> int:

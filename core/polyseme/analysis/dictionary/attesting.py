@@ -37,7 +37,7 @@ _SURE_FOR_A_DATE = 0.9
 _USES_AT_ONCE, _WORDS_A_SIDE = 10_000, 20
 
 
-class _Lines(NamedTuple):
+class _Fits(NamedTuple):
     """For each use: its sense or -1, how likely that is, and its cosines with its sense and with each definition."""
 
     senses: np.ndarray
@@ -130,7 +130,7 @@ def _found(senses: Sequence[Sense], places: list[int]) -> dict[str, Any]:
     return {"label": lead.label, "kind": lead.kind, "senses": numbers}
 
 
-def _read(model: Contents, word: str, glossary: Glossary) -> _Lines:
+def _read(model: Contents, word: str, glossary: Glossary) -> _Fits:
     lines, inventory, batches = model.word(word).lines, model.inventory(word), []
     directions = np.array([sense.direction for sense in glossary.senses])
     for first in range(0, lines.uses.size, _USES_AT_ONCE):
@@ -139,10 +139,10 @@ def _read(model: Contents, word: str, glossary: Glossary) -> _Lines:
         sure = tags.probabilities.max(axis=1) * have_length(readings)
         typicality = np.vecdot(readings, directions[tags.senses])
         batches.append((tags.senses, sure, typicality, readings @ glossary.readings.T))
-    return _Lines(*map(np.concatenate, zip(*batches, strict=True)))
+    return _Fits(*map(np.concatenate, zip(*batches, strict=True)))
 
 
-def _rows_of_lines(model: Contents, word: str, lines: _Lines, of_senses: np.ndarray, glossary: Glossary) -> np.ndarray:
+def _rows_of_lines(model: Contents, word: str, lines: _Fits, of_senses: np.ndarray, glossary: Glossary) -> np.ndarray:
     """Each line goes with its sense, unless it is one of a few that plainly fit another definition of the word.
 
     So a meaning is attested even if it is too rare to be a sense. What people have decided stands.
@@ -161,7 +161,7 @@ def _rows_of_lines(model: Contents, word: str, lines: _Lines, of_senses: np.ndar
 
 
 def _cited(
-    model: Contents, word: str, lines: _Lines, members: np.ndarray, row: int, dates: Column | None
+    model: Contents, word: str, lines: _Fits, members: np.ndarray, row: int, dates: Column | None
 ) -> dict[str, Any]:
     """The clearest lines, and the first and last. A sense that is not attested gets the line that comes nearest."""
     uses, is_defined = model.word(word).lines.uses, row < lines.cosines.shape[1]

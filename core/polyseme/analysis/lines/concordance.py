@@ -13,7 +13,7 @@ from polyseme.corpus.collocations import adjoining
 from polyseme.corpus.dates import Dates
 from polyseme.corpus.facets import facet_of
 from polyseme.corpus.sampling import sampled_rows
-from polyseme.corpus.stream import Line, Stream, Uses
+from polyseme.corpus.stream import Line, Uses
 from polyseme.errors import PolysemeError
 from polyseme.maths.deferred import pd
 
@@ -87,10 +87,8 @@ def find_lines(model: Contents, word: str, view: View, needed: int | None = None
     for first in range(0, uses.size, _USES_TAGGED_AT_ONCE):
         if needed is not None and found and (count := sum(map(len, found))) >= needed:
             # The first lines of an order are no fair sample, so the share is taken from all over it.
-            share = np.mean(
-                inventory.tag(model.corpus, uses.take(sampled_rows(model.corpus, uses, _USES_TAGGED_AT_ONCE))).senses
-                == view.sense
-            )
+            sample = uses.take(sampled_rows(model.corpus, uses, _USES_TAGGED_AT_ONCE))
+            share = np.mean(inventory.tag(model.corpus, sample).senses == view.sense)
             return Matches(uses.take(np.concatenate(found)), max(round(share * uses.size), count + 1), True)
         batch = uses.take(slice(first, first + _USES_TAGGED_AT_ONCE))
         found.append(first + np.flatnonzero(inventory.tag(model.corpus, batch).senses == view.sense))
@@ -99,12 +97,10 @@ def find_lines(model: Contents, word: str, view: View, needed: int | None = None
 
 def unsure_count(model: Contents, word: str) -> int:
     """How many uses the senses' counts leave over. It is an estimate if they are."""
-    senses = model.inventory(word).senses
-    return (
-        max(find_uses(model, word).size - sum(sense.count for sense in senses), 0)
-        if len(senses) > 1 or senses[0].owned
-        else 0
-    )
+    senses = model.senses(word)
+    if len(senses) == 1 and not senses[0].owned:
+        return 0
+    return max(find_uses(model, word).size - sum(sense.count for sense in senses), 0)
 
 
 def spell_lines(model: Contents, word: str, uses: Uses, reach: int) -> list[Shown]:
@@ -169,7 +165,8 @@ def _ordered(model: Contents, word: str, uses: Uses, view: View) -> Uses:
         ranks = ranks_of_documents(model, view.column, view.dates, reverse=view.reverse)
         return uses.take(np.argsort(ranks[corpus.documents_of(uses.places)], kind="stable"))
     if view.sort in ("left", "right"):
-        around = corpus.lexicon.alphabetical_ranks(_words_around(corpus, uses, _WORDS_SORTED_BY), model.language)
+        words = np.vstack([corpus.windows(batch, _WORDS_SORTED_BY).words for batch in _batches(uses)])
+        around = corpus.lexicon.alphabetical_ranks(words, model.language)
         farthest_first = around[:, :_WORDS_SORTED_BY] if view.sort == "left" else around[:, : _WORDS_SORTED_BY - 1 : -1]
         uses = uses.take(np.lexsort(farthest_first.T))
     elif view.sort == "random":
@@ -180,10 +177,6 @@ def _ordered(model: Contents, word: str, uses: Uses, view: View) -> Uses:
         costs[ranked] = typicality if view.reverse else -typicality
         return uses.take(np.argsort(costs, kind="stable"))
     return uses.take(slice(None, None, -1)) if view.reverse else uses
-
-
-def _words_around(text: Stream, uses: Uses, reach: int) -> np.ndarray:
-    return np.vstack([text.windows(batch, reach).words for batch in _batches(uses)])
 
 
 def _batches(uses: Uses) -> list[Uses]:

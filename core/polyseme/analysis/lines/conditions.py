@@ -40,9 +40,9 @@ class Condition:
         """For each document."""
         column = read_column(model, self.column, self.reading or dates)
         passing = column.matching(self.values) if self.values else np.ones(len(column.values), bool)
-        if (self.low or self.high) and not column.ordered:
-            raise PolysemeError(f"The column {self.column!r} holds neither numbers nor dates, so it has no ranges.")
         if self.low or self.high:
+            if not column.ordered:
+                raise PolysemeError(f"The column {self.column!r} holds neither numbers nor dates, so it has no ranges.")
             start = column.span(self.low)[0] if self.low else -np.inf
             passing &= column.inside(start, column.span(self.high)[1] if self.high else np.inf)
         return passing
@@ -61,7 +61,7 @@ def choices_of(model: Contents, name: str, dates: Dates | None = None) -> Choice
         return Choices([], (as_written(cells.iloc[ends[0]]), as_written(cells.iloc[ends[1]])))
     commonest = np.argsort(-np.bincount(column.values[given].astype(int)), kind="stable")[:MOST_VALUES_OFFERED]
     values = alphabetically([column.categories[place] for place in commonest], model.language)
-    return Choices(values + [NO_VALUE] * (not given.all()), None)
+    return Choices(values if given.all() else [*values, NO_VALUE], None)
 
 
 def ranks_of_documents(model: Contents, name: str, dates: Dates | None = None, *, reverse: bool = False) -> np.ndarray:

@@ -23,10 +23,8 @@ def find_uses(model: Contents, typed: str) -> Uses:
 def uses_table(model: Contents, typed: str, uses: Uses | None = None, more: Mapping[str, str] = {}) -> "pd.DataFrame":
     """A row for each use in the corpus, or for each of `uses` in their order. `more` columns precede the documents'."""
     corpus, uses = model.corpus, find_uses(model, typed) if uses is None else uses
-    table, annotations = (
-        _rows(corpus, uses, model.inventory(typed) if uses.size else None),
-        annotations_by_code(model, typed),
-    )
+    table = _rows(corpus, uses, model.inventory(typed) if uses.size else None)
+    annotations = annotations_by_code(model, typed)
     given = pd.array(list(map(annotations.get, uses.codes.tolist())), "str")
     table.insert(table.columns.get_loc("label") + 1, "annotation", given)
     return with_columns(table.assign(**more), corpus.metadata.rows(table["document"].to_numpy()))

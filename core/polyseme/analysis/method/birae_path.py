@@ -6,18 +6,15 @@ from typing import NamedTuple
 
 import numpy as np
 
+from polyseme.analysis.topics.topic_views import NEIGHBOURS, spell_neighbours
 from polyseme.contents import Contents
 from polyseme.encoders.birae.encoder import BiRae
 from polyseme.errors import PolysemeError
-from polyseme.maths.pca import principal_axes
-from polyseme.maths.vectors import unit
+from polyseme.maths.vectors import telling_plane, unit
 from polyseme.senses.sense import Sense
-from polyseme.similarity.topic_weighted import TopicWeighted
 from polyseme.text.context import Context
 
 MAX_SENTENCES = 30
-
-_NEIGHBOURS = 6
 
 
 @dataclass(frozen=True, eq=False)
@@ -68,18 +65,16 @@ def can_follow(model: Contents, word: str) -> bool:
 
 def read_by_topics(model: Contents, context: Context) -> Reading:
     """Neighbours by the first paper's vector, and its cosine with each sense."""
-    word = model.vocabulary.id(context.word)
-    vectors, inventory = TopicWeighted(model.space, 0).vectors([context]), model.inventory(context.word)
-    (nearest,) = model.space.spaces.neighbours(vectors, _NEIGHBOURS + 1)
-    neighbours = model.vocabulary.spell(nearest[nearest != word][:_NEIGHBOURS])
-    return Reading(neighbours, inventory.vectors @ unit(vectors[0]))
+    vectors = model.vectors([context], "avgsimc")
+    (neighbours,) = spell_neighbours(model, vectors, model.vocabulary.id(context.word))
+    return Reading(neighbours, model.inventory(context.word).vectors @ unit(vectors[0]))
 
 
 def read_by_birae(model: Contents, context: Context) -> Reading:
     """Neighbours of the code, and its cosines with the senses."""
     encoder, senses = model.birae, model.inventory(context.word).senses
     (code,) = encoder.vectors([context])
-    neighbours = encoder.neighbours(model.vocabulary.id(context.word), code, _NEIGHBOURS)
+    neighbours = encoder.neighbours(model.vocabulary.id(context.word), code, NEIGHBOURS)
     return Reading(neighbours, sense_cosines(encoder, senses, code)[0])
 
 
@@ -106,9 +101,8 @@ def follow(encoder: BiRae, word: str, contexts: Sequence[Context]) -> list[PathS
         windows = [window, *map(window.without, range(len(window.ids)))]
         code, *others = encoder.codes(np.full(len(windows), number), np.tile(sense, (len(windows), 1)), windows)
         influences = {int(place): _angle(code, other) for place, other in zip(window.places, others, strict=True)}
-        steps.append(
-            PathStep(unit(code), _angle(code, previous), encoder.neighbours(number, code, _NEIGHBOURS), influences)
-        )
+        neighbours = encoder.neighbours(number, code, NEIGHBOURS)
+        steps.append(PathStep(unit(code), _angle(code, previous), neighbours, influences))
         previous, sense = code, encoder.next_sense(number, code)
     return steps
 
@@ -130,8 +124,7 @@ def project(encoder: BiRae, word: str, senses: Sequence[Sense], steps: Sequence[
     """Onto the plane in which the senses differ most. With fewer than three, the path supplies the missing axes."""
     points = sense_vectors(encoder, senses)
     path = np.array([unit(encoder.resting(_known(encoder, word))), *(step.vector for step in steps)])
-    axes = principal_axes(points, min(2, len(points) - 1))[0]
-    axes = np.concatenate([axes, principal_axes(path - path @ axes.T @ axes, 2 - len(axes))[0]])
+    axes = telling_plane(points, path)
     return Plane((points - path[0]) @ axes.T, (path - path[0]) @ axes.T)
 
 

@@ -11,7 +11,7 @@ from polyseme.analysis.anchors.differences import project_side_by_side
 from polyseme.analysis.anchors.projection import Projection
 from polyseme.analysis.topics.topic_views import TopicViews
 from polyseme.contents import Contents
-from polyseme.spaces.neighbours import global_neighbours, topic_neighbours
+from polyseme.spaces.vectors import NEIGHBOUR_CANDIDATES
 
 
 class Neighbour(NamedTuple):
@@ -41,21 +41,30 @@ def split_word_count(model: Contents) -> int:
 
 
 def neighbours_in_global_space(model: Contents, word: str, count: int) -> list[Neighbour]:
-    spaces = model.space.spaces
-    words, cosines = global_neighbours(spaces, model.vocabulary.id(word), count)
+    spaces, number = model.space.spaces, model.vocabulary.id(word)
+    cosines = spaces.candidates @ spaces.global_vectors(number)
+    words = _nearest_others(np.arange(len(cosines)), cosines, number, count)
     senses = (spaces.global_vectors(words) @ model.inventory(word).vectors.T).argmax(axis=1)
-    return list(map(Neighbour, model.vocabulary.spell(words), cosines.tolist(), senses.tolist()))
+    return list(map(Neighbour, model.vocabulary.spell(words), cosines[words].tolist(), senses.tolist()))
 
 
 def some_topic_spaces(model: Contents, word: str, views: TopicViews, count: int, neighbours: int) -> list[TopicSpace]:
-    """Each sense's leading topic, then each one's second, and so on."""
+    """The word's neighbours, with no alignment, in each sense's leading topic, then in each one's second, and so on."""
+    spaces, trained, number = model.space.spaces, model.trained, model.vocabulary.id(word)
     turns = np.arange(len(views.senses)) - np.searchsorted(views.senses, views.senses)
-    found = []
+    own, found = trained.pairs_of(number), []
     for row in np.argsort(turns, kind="stable")[:count]:
         topic = int(views.topics[row])
-        words, _ = topic_neighbours(model.space.spaces, model.vocabulary.id(word), topic, neighbours)
+        pairs = trained.pairs_in(topic)[:NEIGHBOUR_CANDIDATES]
+        (vector,) = spaces.topic_vectors(own[trained.pair_topics[own] == topic])
+        words = _nearest_others(trained.pair_words[pairs], spaces.topic_vectors(pairs) @ vector, number, neighbours)
         found.append(TopicSpace(topic, int(views.senses[row]), model.vocabulary.spell(words)))
     return found
+
+
+def _nearest_others(words: np.ndarray, cosines: np.ndarray, word: int, count: int) -> np.ndarray:
+    nearest = words[np.argsort(-cosines)[: count + 1]]
+    return nearest[nearest != word][:count]
 
 
 def summarise_alignment(model: Contents) -> AlignmentSummary:

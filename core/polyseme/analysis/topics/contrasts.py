@@ -12,12 +12,12 @@ from typing import NamedTuple
 import numpy as np
 
 from polyseme.analysis.change.changes import Changes, changes_table, count_findings
+from polyseme.analysis.change.columns import read_column
 from polyseme.analysis.change.comparison import with_units
 from polyseme.analysis.change.design import design_of
 from polyseme.analysis.topics.topic_views import spell_neighbours
 from polyseme.contents import Contents
 from polyseme.corpus.categories import category_key
-from polyseme.corpus.columns import Column
 from polyseme.corpus.grouping import Grouping
 from polyseme.maths.vectors import unit
 from polyseme.spaces.vectors import Spaces
@@ -51,7 +51,7 @@ def documents_of_topics(model: Contents, first: int, second: int) -> Grouping | 
         return None
     metadata, labels = model.corpus.metadata, tuple(names[topic] for topic in sorted((first, second)))
     keys = set(map(category_key, names))
-    columns = [Column.read(metadata[name], "categories") for name in metadata.columns]
+    columns = [read_column(model, name, "categories") for name in metadata.columns]
     shared = [keys & set(map(category_key, column.categories)) for column in columns]
     fitting = [row for row, own in enumerate(shared) if own >= set(map(category_key, labels))]
     if not fitting:
@@ -79,7 +79,7 @@ def between_topics(
     kept = _best_attested(uses) if among is None else np.flatnonzero(np.isin(words, among))
     left, right = left[in_left[kept]], right[in_right[kept]]
     expected = space.reliability(left) * space.reliability(right)
-    sides = _side(model, first, left), _side(model, second, right)
+    sides = _Side(space.vectors(left), trained.words_in(first)), _Side(space.vectors(right), trained.words_in(second))
     return _furthest(model, words[kept], uses[kept], sides, expected, count)
 
 
@@ -89,14 +89,8 @@ def shifted_in_topic(model: Contents, topic: int, count: int) -> list[Contrast]:
     pairs = trained.pairs_in(topic)
     pairs = pairs[_best_attested(trained.pair_counts[pairs])]
     words = trained.pair_words[pairs]
-    sides = _side(model, topic, pairs), _Side(space.spaces.global_vectors(words), None)
+    sides = _Side(space.vectors(pairs), trained.words_in(topic)), _Side(space.spaces.global_vectors(words), None)
     return _furthest(model, words, trained.pair_counts[pairs], sides, space.reliability(pairs), count)
-
-
-def _side(model: Contents, topic: int, pairs: np.ndarray) -> _Side:
-    present = np.zeros(len(model.vocabulary), bool)
-    present[model.trained.pair_words[model.trained.pairs_in(topic)]] = True
-    return _Side(model.space.vectors(pairs), present)
 
 
 def _best_attested(counts: np.ndarray) -> np.ndarray:
@@ -104,12 +98,7 @@ def _best_attested(counts: np.ndarray) -> np.ndarray:
 
 
 def _furthest(
-    model: Contents,
-    words: np.ndarray,
-    uses: np.ndarray,
-    sides: tuple[_Side, _Side],
-    expected: np.ndarray,
-    count: int,
+    model: Contents, words: np.ndarray, uses: np.ndarray, sides: tuple[_Side, _Side], expected: np.ndarray, count: int
 ) -> list[Contrast]:
     cosines = np.einsum("wd,wd->w", sides[0].vectors, sides[1].vectors)
     shortfalls, spaces = expected - cosines, model.space.spaces

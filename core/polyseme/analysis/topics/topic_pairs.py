@@ -48,21 +48,14 @@ def topic_pair(model: Contents, word: str) -> TopicPair:
     monosemous = model.using("topics").ranking.sense_counts <= 1
     word, lemma = model.vocabulary.words[number], model.senses_part.lemma if "uses" in model.kinds else str
     for row, topic in zip(rows, topics, strict=True):
-        allowed = np.zeros(len(model.vocabulary), bool)
-        allowed[trained.pair_words[trained.pairs_in(topic)]] = True
-        (nearest,) = spell_neighbours(model, vectors[[row]], np.array([number]), allowed & monosemous)
+        (nearest,) = spell_neighbours(model, vectors[[row]], number, trained.words_in(topic) & monosemous)
         neighbours.append([other for other in nearest if lemma(other) != lemma(word)][:_WORDS_IN_A_CELL])
     return TopicPair(word, topics, neighbours, float(cosines[rows[0], rows[1]]))
 
 
 def pairs_table(model: Contents, pairs: Sequence[TopicPair]) -> pd.DataFrame:
     """Two rows for each word. `Topic` has the topic's top words or, for one of the user's groups, its name."""
-    topic_model = model.trained.topic_model
-    described = (
-        model.topic_names
-        if topic_model.groups
-        else [", ".join(model.vocabulary.spell(words)) for words in topic_model.top_words(_WORDS_IN_A_CELL)]
-    )
+    described = model.topic_names if model.trained.topic_model.groups else model.trained.top_words(_WORDS_IN_A_CELL)
     rows = [
         (pair.word, described[topic], neighbours, pair.cosine)
         for pair in pairs

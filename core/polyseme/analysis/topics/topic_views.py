@@ -47,7 +47,7 @@ def view_by_topic(model: Contents, word: str, *, monosemous: bool = False) -> To
     vectors, use = model.space.vectors(pairs), use_by_topic(model, word)[topics]
     shares = use.sum(axis=1)
     allowed = model.ranking.sense_counts == 1 if monosemous else None
-    neighbours = spell_neighbours(model, vectors, np.full(len(pairs), number), allowed)
+    neighbours = spell_neighbours(model, vectors, number, allowed)
     cosines = np.clip(vectors @ vectors.T, -1, 1)
     return TopicViews(topics, main[topics], shares, neighbours, cosines, use / np.maximum(shares, 1e-12)[:, None])
 
@@ -73,7 +73,7 @@ def sense_of_each_topic(model: Contents, word: str) -> dict[int, int]:
 
 def mixture_table(model: Contents, word: str, components: int | None = None) -> "pd.DataFrame":
     def listed(topics: list[int]) -> str:
-        rest = [f"and {len(topics) - _TOPICS_LISTED} more"] * (len(topics) > _TOPICS_LISTED)
+        rest = [f"and {len(topics) - _TOPICS_LISTED} more"] if len(topics) > _TOPICS_LISTED else []
         return " · ".join([model.topic_names[topic] for topic in topics[:_TOPICS_LISTED]] + rest)
 
     rows = [(one.neighbours, listed(one.topics), one.weight) for one in describe_mixture(model, word, components)]
@@ -87,7 +87,7 @@ def describe_mixture(model: Contents, word: str, components: int | None = None) 
     pairs = trained.pairs_of(number)
     order = np.argsort(-trained.pair_shares[pairs], kind="stable")
     topics, owners = trained.pair_topics[pairs][order], mixture.responsibilities.argmax(axis=1)[order]
-    neighbours = spell_neighbours(model, mixture.means, np.full(len(mixture.means), number))
+    neighbours = spell_neighbours(model, mixture.means, number)
     return [
         Component(float(weight), topics[owners == component].tolist(), neighbours[component])
         for component, weight in enumerate(mixture.weights)
@@ -95,9 +95,9 @@ def describe_mixture(model: Contents, word: str, components: int | None = None) 
 
 
 def spell_neighbours(
-    model: Contents, vectors: np.ndarray, words: np.ndarray, allowed: np.ndarray | None = None
+    model: Contents, vectors: np.ndarray, words: np.ndarray | int, allowed: np.ndarray | None = None
 ) -> list[list[str]]:
-    """The words of the global space that are nearest to each vector, leaving out its own word."""
+    """The words of the global space that are nearest to each vector, less its own word, which may be one for all."""
     nearest = model.space.spaces.neighbours(vectors, NEIGHBOURS + 1, allowed)
-    spell = model.vocabulary.spell
-    return [spell(row[row != word][:NEIGHBOURS]) for row, word in zip(nearest, words, strict=True)]
+    others = nearest != np.reshape(words, (-1, 1))
+    return [model.vocabulary.spell(row[kept][:NEIGHBOURS]) for row, kept in zip(nearest, others, strict=True)]

@@ -38,12 +38,17 @@ def _occurrences(model: Contents, best_first: Uses) -> Occurrences:
     for line in lines:
         if all(line[3:] != other[3:] for other in chosen.values()):
             chosen.setdefault(line.document, line)
-    documents = list(map(Citation._make, model.corpus.metadata.titles_and_links(chosen)))
-    examples = [
-        Example(line.before + line.word + line.after, document, (len(line.before), len(line.before + line.word)))
-        for line, document in zip(chosen.values(), documents, strict=True)
+    examples = as_examples(model, list(chosen.values()))
+    documents = [example.document for example in examples if any(example.document)]
+    return Occurrences(examples[: model.trained.settings.examples or None], documents)
+
+
+def as_examples(model: Contents, lines: list[Line]) -> list[Example]:
+    sources = model.corpus.metadata.titles_and_links(line.document for line in lines)
+    return [
+        Example(before + word + after, Citation(*source), (len(before), len(before + word)))
+        for (*_, before, word, after), source in zip(lines, sources, strict=True)
     ]
-    return Occurrences(examples[: model.trained.settings.examples or None], list(filter(any, documents)))
 
 
 def _reads_well(line: Line) -> bool:

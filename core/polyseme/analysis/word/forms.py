@@ -91,13 +91,8 @@ def sense_profiles(model: Contents, typed: str) -> list[dict[FacetName, dict[str
     uses = corpus.find(model.query(typed))
     uses = uses.take(sampled_rows(corpus, uses, USES_PROFILED))
     senses, facets = inventory.tag(corpus, uses).senses, {name: facet_of(corpus, uses, name) for name in names}
-    return [
-        {
-            name: {value: count / len(rows) for value, count in facet.counts(rows).items()}
-            for name, facet in facets.items()
-        }
-        for rows in (np.flatnonzero(senses == sense) for sense in range(len(inventory.senses)))
-    ]
+    members = [np.flatnonzero(senses == sense) for sense in range(len(inventory.senses))]
+    return [{name: facet.shares(rows) for name, facet in facets.items()} for rows in members]
 
 
 def _telling_facets(model: Contents, typed: str) -> list[FacetName]:
@@ -121,10 +116,6 @@ def _other_words(model: Contents, query: Query, words: list[str]) -> list[str]:
     lemmas, analyses = [term for term in query.terms if term.is_lemma], model.corpus.analyses
     if not lemmas or (analyses and len(analyses.lemma_names)):
         return []
-    others = {
-        other
-        for word in words
-        if any(term.matches(word) for term in lemmas)
-        for other in _paradigms(model).words_spelt(word)
-    }
+    forms = [word for word in words if any(term.matches(word) for term in lemmas)]
+    others = {other for form in forms for other in _paradigms(model).words_spelt(form)}
     return sorted(other for other in others if not any(term.pattern.matches(other) for term in lemmas))

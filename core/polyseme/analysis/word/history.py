@@ -11,7 +11,7 @@ from polyseme.senses.editing.line_editor import answering_told
 from polyseme.senses.entries.steps import Step, with_dependents
 
 
-class Following(NamedTuple):
+class EntryStatus(NamedTuple):
     """How one entry fares in this model. Of its `annotated` lines, so many are `unplaced`."""
 
     word: str
@@ -73,7 +73,7 @@ def history_table(model: Contents, word: str) -> "pd.DataFrame":
     return pd.DataFrame(rows, columns=columns).astype({"other_lines": "Int64", "undone": bool})
 
 
-def following(model: Contents, word: str | None = None) -> list[Following]:
+def following(model: Contents, word: str | None = None) -> list[EntryStatus]:
     """Of every entry, or of this word's."""
     found = []
     for by in ("uses", "topics"):
@@ -84,12 +84,12 @@ def following(model: Contents, word: str | None = None) -> list[Following]:
                 if lines and follows:
                     placed = dict((model.located(entry) if model.has_text else model.word(name).located).codes)
                 annotated = len({placed.get(line, line) for line in lines})
-                found.append(Following(name, by, follows, annotated, len(lines - placed.keys())))
+                found.append(EntryStatus(name, by, follows, annotated, len(lines - placed.keys())))
     return found
 
 
 def entries_table(model: Contents) -> "pd.DataFrame":
-    return pd.DataFrame(following(model), columns=Following._fields)
+    return pd.DataFrame(following(model), columns=EntryStatus._fields)
 
 
 def losses(model: Contents, word: str | None = None) -> list[str]:
@@ -103,4 +103,6 @@ def losses(model: Contents, word: str | None = None) -> list[str]:
                 f"{one.unplaced:,} of the {one.annotated:,} annotated lines of “{one.word}” could not be found."
             )
     named = sum(count for trained, count in model.book.named_topics().items() if trained != model.trained.id)
-    return said + [f"The names of {named:,} of an earlier build's topics do not fit this one's."] * (named and not word)
+    if named and not word:
+        said.append(f"The names of {named:,} of an earlier build's topics do not fit this one's.")
+    return said

@@ -28,7 +28,7 @@ def method_of(model: Contents, word: str) -> str:
         said += [_annotations(model.word(word).located), who_answers(model, word)]
     if model.has_lines:
         said += [_agreement(model, word), accuracy_sentence(model, word) or "The tags have not been checked."]
-        said += [COUNTS_OF_TAGS] * bool(checked_lines(model, word))
+        said.append(COUNTS_OF_TAGS if checked_lines(model, word) else "")
     said.append(f"Polyseme {version('polyseme')}, model {model.trained.id}, seed {settings.seed}.")
     return " ".join(filter(None, said))
 
@@ -70,10 +70,11 @@ def _annotations(located: LocatedEntry) -> str:
     lessons, checks = len(located.taught), sum(bool(one.check) for one in verdicts)
     said = f"{len(verdicts):,} line{' was' if len(verdicts) == 1 else 's were'} annotated by {_people(names)}, and "
     said += f"{'keeps its answer' if len(verdicts) == 1 else 'keep their answers'}."
-    said += f" {lessons:,} taught the tagger, by Gaussian process regression." * bool(lessons)
-    return said + f" {checks:,} were drawn at random, answered with the tag hidden, and used only to check." * bool(
-        checks
-    )
+    if lessons:
+        said += f" {lessons:,} taught the tagger, by Gaussian process regression."
+    if checks:
+        said += f" {checks:,} were drawn at random, answered with the tag hidden, and used only to check."
+    return said
 
 
 def _agreement(model: Contents, word: str) -> str:
@@ -85,7 +86,7 @@ def _agreement(model: Contents, word: str) -> str:
 
 
 def _people(names: set[str]) -> str:
-    return _joined(sorted(names - {""}) + ["a person"] * ("" in names))
+    return _joined(sorted(names - {""}) + (["a person"] if "" in names else []))
 
 
 def _joined(parts: list[str]) -> str:

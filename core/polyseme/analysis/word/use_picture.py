@@ -8,8 +8,7 @@ from polyseme.contents import Contents
 from polyseme.corpus.sampling import sampled_rows
 from polyseme.corpus.stream import Line
 from polyseme.maths.k_means import members_of
-from polyseme.maths.pca import principal_axes
-from polyseme.maths.vectors import have_length, unit
+from polyseme.maths.vectors import have_length, telling_plane, unit
 from polyseme.senses.by_uses.word import Word
 from polyseme.senses.finding.finder import Tree
 from polyseme.text.vocabulary import informativeness
@@ -48,10 +47,8 @@ def picture_uses(model: Contents, word: str) -> UsePicture:
     uses, total = opened.lines.uses.take(rows), opened.lines.uses.size
     if len(rows) < 3:
         return UsePicture(rows[:0], np.zeros((0, 2)), rows[:0], [], total, 1)
-    senses, finest = (
-        model.inventory(word).tag(model.corpus, uses).senses,
-        min(len(rows) // _USES_OF_A_GROUP, _MOST_GROUPS),
-    )
+    senses = model.inventory(word).tag(model.corpus, uses).senses
+    finest = min(len(rows) // _USES_OF_A_GROUP, _MOST_GROUPS)
     places = _flatten(readings, senses, Tree(readings).cut_into(finest))
     return UsePicture(rows, places, senses, list(model.corpus.lines(uses, _WORDS_ON_HOVER)), total, max(finest, 1))
 
@@ -69,11 +66,8 @@ def level_of(model: Contents, word: str, count: int) -> Level:
     members = members_of(groups)
     counts = members @ present
     expected = members.mean(axis=1, keepdims=True) * counts.sum(axis=0)
-    merits = (
-        counts
-        * np.log((counts + 1) / (expected + 1))
-        * informativeness(vocabulary.counts[words], vocabulary.counts.sum())
-    )
+    weights = informativeness(vocabulary.counts[words], vocabulary.counts.sum())
+    merits = counts * np.log((counts + 1) / (expected + 1)) * weights
     merits[counts < _FEWEST_TELLING_USES] = 0
     best = [[one for one in np.argsort(-row, kind="stable")[:_TELLING_WORDS] if row[one] > 0] for row in merits]
     return Level(groups, [vocabulary.spell(words[row]) for row in best])
@@ -89,13 +83,8 @@ def _pictured(word: Word) -> tuple[np.ndarray, np.ndarray]:
 def _flatten(readings: np.ndarray, senses: np.ndarray, clusters: np.ndarray) -> np.ndarray:
     """Onto the plane in which the senses differ most. With fewer than three, the fine clusters supply the rest."""
     points, sure = unit(readings - readings.mean(axis=0)), senses >= 0
-    axes = np.zeros((0, points.shape[1]))
-    if (count := len(np.unique(senses[sure]))) > 1:
-        axes = principal_axes(_means(points[sure], senses[sure]), min(2, count - 1))[0]
-    if len(axes) < 2:
-        rest = _means(points, clusters) if clusters.max() >= 3 else points
-        axes = np.vstack([axes, principal_axes(rest - rest @ axes.T @ axes, 2 - len(axes))[0]])
-    return points @ axes.T
+    rest = _means(points, clusters) if clusters.max() >= 3 else points
+    return points @ telling_plane(_means(points[sure], senses[sure]), rest).T
 
 
 def _means(points: np.ndarray, labels: np.ndarray) -> np.ndarray:

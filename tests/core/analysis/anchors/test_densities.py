@@ -4,7 +4,7 @@ from scipy.stats import gaussian_kde
 
 import generated
 from polyseme.analysis.anchors import densities
-from polyseme.analysis.anchors.densities import similarity_densities, similarity_rows, smooth_density, topics_anchored
+from polyseme.analysis.anchors.densities import judge_as_anchor, similarity_densities, similarity_rows
 
 
 def naive_rows(spaces, word):
@@ -25,6 +25,8 @@ def test_rows_and_distance_are_the_papers(built_contents, spelling):
     assert found.distance == pytest.approx(np.linalg.norm(expected[0] - expected[1]), rel=1e-3)
     assert found.topics == len(spaces.trained.pairs_of(word))
     assert not found.estimated
+    others = spaces.trained.shared_words != word
+    np.testing.assert_allclose(found.in_topics, gaussian_kde(expected[1][others])(found.cosines), atol=2e-3)
 
 
 def test_a_large_model_is_sampled_and_says_so(built_contents, monkeypatch):
@@ -39,12 +41,8 @@ def test_a_large_model_is_sampled_and_says_so(built_contents, monkeypatch):
     assert sampled.distance == pytest.approx(exact.distance, rel=0.2)
 
 
-def test_the_density_is_scipys():
-    values, grid = np.random.default_rng(0).normal(0.2, 0.1, 2000).astype(np.float32), np.linspace(-0.2, 0.6, 50)
-    np.testing.assert_allclose(smooth_density(values, grid), gaussian_kde(values)(grid), atol=2e-3)
-
-
-def test_anchors_are_counted_by_word(built_contents):
+def test_anchors_are_counted_by_word(built_contents, monkeypatch):
     space, trained = built_contents.space, built_contents.trained
     expected = np.bincount(trained.pair_words[space.anchors], minlength=len(trained.vocabulary))
-    assert [topics_anchored(space, word) for word in range(len(expected))] == expected.tolist()
+    monkeypatch.setattr(densities, "similarity_densities", lambda *_: None)
+    assert [judge_as_anchor(built_contents, word).anchored for word in trained.vocabulary.words] == expected.tolist()
