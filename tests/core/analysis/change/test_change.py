@@ -2,6 +2,7 @@ import re
 import shutil
 
 import numpy as np
+import pandas as pd
 import pytest
 
 import altered
@@ -15,6 +16,7 @@ from polyseme.analysis.change.design import design_of
 from polyseme.analysis.change.evidence import gather_evidence, with_evidence
 from polyseme.analysis.change.shifting_phrases import Sides, middle_group, shifting_phrases
 from polyseme.analysis.change.word_change import draw_uses, sample_rows
+from polyseme.analysis.lines.dating import date_column
 from polyseme.analysis.lines.uses import find_uses
 from polyseme.contents import open_contents
 from polyseme.corpus.columns import NO_VALUE
@@ -214,3 +216,13 @@ def test_what_cannot_be_compared_says_why(model, contents, demo):
         model.shares(TWO_SENSES, "yaer")
     with pytest.raises(UnknownWordError, match="Did you mean bass"):
         model.shares("basss", "year")
+
+
+def test_lines_are_not_dated_by_a_column_that_reads_in_two_ways_unless_it_is_named(model, contents):
+    assert date_column(contents).name == "year"
+    only_sent = open_contents(model.folder)
+    years = only_sent.corpus.metadata["year"]
+    years[:] = pd.NA
+    assert comparable_columns(only_sent)[0] == "sent" and date_column(only_sent) is None
+    with pytest.raises(PolysemeError, match="can be read in two ways"):
+        date_column(only_sent, "sent")
