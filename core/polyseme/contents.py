@@ -75,7 +75,7 @@ _CURES = {
 
 
 def open_contents(path: str | PathLike[str] | None = None) -> "Contents":
-    """Of a folder, or with no path of the demo, with a warning for each part that is damaged or stale."""
+    """Opens a model folder, or with no path the demo, and warns of each part that is damaged or stale."""
     contents = Contents.open(demo_folder() if path is None else Path(path).expanduser().absolute())
     for problem in contents.problems:
         warnings.warn(problem, ModelWarning, stacklevel=3)
@@ -88,7 +88,7 @@ def cure(part: str) -> str:
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Contents:
-    """`parts` has every sound part but the trained one, and `damaged` says what is wrong with each of the others.
+    """An opened model. `parts` has every sound part but the trained one, and `damaged` says what ails the others.
 
     `space` is the alignment in use, which after `realigned` is not the one that `derived` was saved under. `by` is the
     kind of sense in use. `book` has the entries as `store` held them at one moment, and `current` moves on from there.
@@ -125,7 +125,7 @@ class Contents:
 
     @classmethod
     def of_parts(cls, folder: Path, trained: Trained, parts: dict[str, Part]) -> Self:
-        """As the model drafted it, with nothing of a user's."""
+        """Puts a model together from its parts, with nothing of a user's."""
         derived = Derived.from_part(parts["derived"], trained)
         corpus = Corpus(parts["corpus"]) if "corpus" in parts else None
         senses = SensesPart(parts["senses"], trained, corpus) if "senses" in parts else None
@@ -134,7 +134,7 @@ class Contents:
         return cls(folder, trained, derived, derived.space, parts, {}, Store(None), Book(), by, corpus, words)
 
     def with_saved_entries(self) -> Self:
-        """Those of its folder. An earlier format's corrections become entries in memory, until the first change."""
+        """Adds the folder's entries. An earlier format's corrections become entries in memory, until a change."""
         store = Store(None if self.is_demo else self.folder)
         if not store.exists and (edits := old_edits(self.folder, self.trained.id)):
             queries = {edit.word: self.query(edit.word) for edit in edits}
@@ -149,7 +149,7 @@ class Contents:
             return replace(self, store=store, book=Book(), damaged=self.damaged | {"entries": str(error)})
 
     def current(self) -> Self:
-        """With every change that has been made since, here or by another program."""
+        """This model with every change to its entries that has been made since, here or by another program."""
         if "entries" in self.damaged or (book := self.store.book()) is self.book:
             return self
         return replace(self, book=book)
@@ -196,11 +196,11 @@ class Contents:
 
     @property
     def language(self) -> str:
-        """As given or, for a corpus that the demo's reader covers, English; otherwise ""."""
+        """The language that was given, or English for a corpus that the demo's reader covers, or else ""."""
         return self.parts["senses"].info["language"] if "senses" in self.parts else self.trained.settings.language
 
     def count(self, word: str) -> int:
-        """Of a folded word. With no text, only the vocabulary's words are known."""
+        """How often a folded word occurs. With no text, only the vocabulary's words are known."""
         if self.has_text:
             number = self.corpus.lexicon.id(word)
             return int(self.corpus.lexicon.counts[number]) if number >= 0 else 0
@@ -209,7 +209,7 @@ class Contents:
 
     @property
     def guessing_birae(self) -> "BiRae | None":
-        """Only the variant that guesses words lies in the global space, and was measured to help other parts."""
+        """The Bi-RAE, if it guesses words. Only that variant lies in the global space, and helps other parts."""
         usable = "birae" in self.parts and self.birae.settings.predict and self.birae.settings.residual
         return self.birae if usable else None
 
@@ -220,7 +220,7 @@ class Contents:
 
     @cached_property
     def sense_map(self) -> SenseMap | None:
-        """None if it is not wanted, or not yet drawn. Format 1 kept it in the derived part."""
+        """The map, or None if it is not wanted or not yet drawn. Format 1 kept it in the derived part."""
         if self.derived.with_map and "map" in self.parts and not self.saved.is_stale("map"):
             return SenseMap.from_part(self.parts["map"])
         return SenseMap.from_format_1(self.parts["derived"])
@@ -261,12 +261,12 @@ class Contents:
         return self._by_uses.cache.part
 
     def word(self, typed: str) -> Word:
-        """Its lines, entry and tagger. They are those of its senses by uses, whatever the kind in use."""
+        """A word's lines, entry and tagger. They are those of its senses by uses, whatever the kind in use."""
         with self._suggesting(typed):
             return self._by_uses.word(self.query(typed))
 
     def glossary(self, word: str, dictionary: Dictionary) -> Glossary | None:
-        """Its senses by uses, beside the dictionary's."""
+        """Matches a word's senses by uses with the dictionary's."""
         return self._by_uses.inventory(self.query(word)).glossary(dictionary, self.using("uses").senses(word))
 
     def located(self, entry: Entry) -> LocatedEntry:
@@ -294,7 +294,7 @@ class Contents:
         return LineEditor(self._by_uses, self.store, annotator)
 
     def version_of(self, word: str) -> tuple[str, ...]:
-        """Changes whenever the word's senses or tags may."""
+        """A key that changes whenever the word's senses or tags may."""
         return entry.version if (entry := self.method.entry(self.query(word))) else ()
 
     def senses(self, word: str, *, read: bool = True) -> Senses:
@@ -314,7 +314,7 @@ class Contents:
 
     @lazy
     def ranking(self) -> Ranking:
-        """The saved one, with the senses of each word whose entry has other ones."""
+        """The saved ranking, with the senses of each word whose entry has other ones."""
         entries = (self.book.entry(word, self.by) for word in self.book.words(self.by) if word in self.vocabulary)
         words = [entry.word for entry in entries if entry and entry.regroups]
         ranking = self.method.ranking.copied() if words else self.method.ranking

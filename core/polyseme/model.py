@@ -57,7 +57,7 @@ class Model:
 
     @property
     def _contents(self) -> Contents:
-        """With every change to its entries, whoever has made it."""
+        """The contents with every change to their entries, whoever has made it."""
         self._held = self._held.current()
         return self._held
 
@@ -207,7 +207,7 @@ class Model:
         metric: Metric = "default",
         components: int = 0,
     ) -> float:
-        """From -1 to 1. Without contexts the default is the cosine of the global vectors."""
+        """How alike two words are, from -1 to 1. Without contexts the default is the cosine of the global vectors."""
         first = self.vector(word1, context1, metric=metric, components=components)
         return float(np.clip(first @ self.vector(word2, context2, metric=metric, components=components), -1, 1))
 
@@ -242,7 +242,7 @@ class Model:
         return self.senses(word)
 
     def define(self, word: str, senses: Mapping[str, str] | Sequence[str]) -> list[Sense]:
-        """Your own senses in place of the draft. A name that stays keeps its lines; the definitions tag the rest."""
+        """Puts your own senses in place of the draft. A name that stays keeps its lines; definitions tag the rest."""
         if isinstance(senses, str):
             raise TypeError("define takes a dictionary of names and definitions, or a list of names.")
         written = senses.items() if isinstance(senses, Mapping) else [(name, "") for name in senses]
@@ -250,7 +250,7 @@ class Model:
         return self.senses(word)
 
     def add_sense(self, word: str, name: str, definition: str = "") -> Change:
-        """One more, with no lines yet."""
+        """Adds a sense, which has no lines yet."""
         return self._contents.line_editor().add(self._held.query(word), name, definition)
 
     def rename(
@@ -262,7 +262,7 @@ class Model:
         *,
         by: By | None = None,
     ) -> Change:
-        """`sense`, here and below, is a `Sense`, its id, its label or its number. "" restores the automatic label."""
+        """Names or defines a `sense`, given here and below as a `Sense`, id, label or number. "" restores its label."""
         return self._editor(by).rename(self._held.query(word), sense, name, definition)
 
     def pick_gloss(self, word: str, sense: SenseGiven, gloss: str) -> Change:
@@ -346,7 +346,7 @@ class Model:
         return annotations_table(self._contents, word)
 
     def accuracy(self, word: str) -> "pd.DataFrame":
-        """From the checked lines alone: `label`, `checked`, `precision`, `low`, `high`, `recall`, and a row "all"."""
+        """Accuracy by the checked lines: `label`, `checked`, `precision`, `low`, `high`, `recall`, and a row "all"."""
         return accuracy_table(self._contents, word)
 
     def confusion(self, word: str) -> "pd.DataFrame":
@@ -363,5 +363,5 @@ class Model:
 
 
 def contents_of(model: Model) -> Contents:
-    """For Polyseme's own layers, which ask more of a model than its public calls."""
+    """The model's contents, for Polyseme's own layers, which ask more of it than its public calls."""
     return model._contents

@@ -67,7 +67,7 @@ def _rotate(spaces: Spaces, rotations: np.ndarray, pairs: np.ndarray) -> np.ndar
 
 
 def _measure_fit(spaces: Spaces, rotations: np.ndarray) -> np.ndarray:
-    """Most words mean one thing, so the median over words shows what noise alone does."""
+    """Measures `UnifiedSpace.fit`. Most words mean one thing, so the median over words shows what noise alone does."""
     trained = spaces.trained
     steps = np.clip(np.round(np.log2(trained.pair_counts / _COUNTS[0])), 0, len(_COUNTS) - 1)
     # A topic that holds most of a word's use has trained its global vector too, and would seem free of noise.

@@ -17,7 +17,7 @@ _kept_orders: WeakKeyDictionary[Spaces, dict[str, Anchors]] = WeakKeyDictionary(
 
 @dataclass(frozen=True)
 class Anchoring:
-    """How to align: the strategy, the anchors wanted for each topic, and for `list` the words themselves."""
+    """A strategy's name, the number of anchors wanted for each topic, and for `list` the words themselves."""
 
     strategy: str = "spanning"
     count: int = 6000
@@ -38,7 +38,7 @@ class Anchoring:
         return strategy_named(self.strategy)
 
     def varied(self, strategy: str, count: int, centre: bool, seed: int, words: tuple[str, ...] = ()) -> "Anchoring":
-        """Settings that the strategy ignores stay as they are, so that the same alignment compares equal."""
+        """A copy with these settings, less those that the strategy ignores, so that equal alignments compare equal."""
         chooser = strategy_named(strategy)
         seed, words = seed if chooser.seeded else self.seed, words if chooser.takes_words else ()
         return replace(self, strategy=strategy, count=count, centre=centre, seed=seed, words=words)
@@ -56,7 +56,7 @@ def anchoring_suited_to(words: int, dim: int) -> Anchoring:
 
 
 def choose_anchors(spaces: Spaces, anchoring: Anchoring, monosemous: np.ndarray | None = None) -> Anchors:
-    """At most `anchoring.count` in each topic, and no held-out word. `monosemous` is WordNet's flag for each word."""
+    """Takes up to `anchoring.count` anchors in each topic, none held out. `monosemous` is WordNet's flag by word."""
     if not len(spaces.trained.topics):
         return []
     anchoring.check_enough_for(spaces.dim)

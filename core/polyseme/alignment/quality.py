@@ -21,7 +21,7 @@ _ROUND_COUNTS = (50, 100, 200, 500, 1000, 2000, 5000)
 
 @dataclass(frozen=True, eq=False)
 class Quality:
-    """For each topic that has a space (a row, in the order of `trained.topics`) and each held-out word (a column).
+    """Results with a row for each of `trained.topics`, and a column for each held-out word.
 
     `hits` says whether the word's own global vector is the nearest to its topic vector; `cosines` is between the two.
     """
@@ -42,7 +42,7 @@ class Quality:
         return float(self.cosines.mean(dtype=np.float64))
 
     def by_word(self, topic: int | None = None) -> np.ndarray:
-        """For each held-out word, the share of the topics in which it is found; or whether, in that row's topic."""
+        """Each held-out word's share of the topics in which it is found, or its hit in the row `topic` alone."""
         return self.hits.mean(axis=0) if topic is None else self.hits[topic].astype(float)
 
 
@@ -70,7 +70,7 @@ class HeldOutTest:
         self._vectors = [spaces.topic_vectors(pairs) for pairs in trained.shared_pairs(trained.held_out)]
 
     def score(self, rotations: np.ndarray) -> Quality:
-        """`rotations` is (K, d, d), as in a `UnifiedSpace`."""
+        """Scores the `rotations` (K, d, d) of a `UnifiedSpace`."""
         return self._score(rotations[self.spaces.trained.topics])
 
     def along(self, anchors: Anchors, counts: Sequence[int]) -> list[Quality]:
@@ -92,7 +92,7 @@ class HeldOutTest:
 
 
 def curve_counts(spaces: Spaces) -> list[int]:
-    """From the fewest anchors that fix a rotation, through round numbers, to the most that are worth trying."""
+    """Numbers of anchors to try: the fewest that fix a rotation, some round numbers, and the most that can help."""
     trained = spaces.trained
     most = min(int(np.bincount(trained.pair_topics).max()) - len(trained.held_out), max(3000, 16 * spaces.dim))
     between = [count for count in _ROUND_COUNTS if 1.3 * spaces.dim < count < most / 1.6]

@@ -19,7 +19,7 @@ Marker = Literal["circle", "square", "diamond", "triangle-up", "triangle-down", 
 
 @dataclass(frozen=True)
 class AnchorRequest:
-    """`monosemous` is WordNet's flag for each word, if the model has them."""
+    """What a strategy chooses from. `monosemous` has WordNet's flag for each word, if the model has them."""
 
     spaces: Spaces
     anchoring: "Anchoring"

@@ -8,7 +8,7 @@ from polyseme.contents import Contents
 
 
 class Overview(NamedTuple):
-    """`spaces` are the topics that have one: none, in a small corpus. `grouped` topics are the user's own groups."""
+    """A model's main facts. `spaces` are the topics that have one, and `grouped` topics are the user's own groups."""
 
     words: int
     sentences: int
@@ -45,11 +45,11 @@ def overview(model: Contents) -> Overview:
 
 
 def identity(model: Contents) -> Hashable:
-    """Equal for models that give the same answers, people's entries apart."""
+    """A key that is equal for models that give the same answers, people's entries apart."""
     parts = tuple((name, part.id) for name, part in model.parts.items() if name != "map")
     return str(model.folder), model.trained.id, parts, repr(model.space.anchoring), model.by
 
 
 def topic_vector_count(model: Contents, word: str) -> int:
-    """0 for a phrase, and for a word that is too rare in every topic."""
+    """How many topic vectors a word has. A phrase has none, nor has a word that is too rare in every topic."""
     return len(model.trained.pairs_of(model.vocabulary.id(word))) if word in model.vocabulary else 0

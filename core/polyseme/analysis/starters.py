@@ -56,14 +56,14 @@ def starting_word(model: Contents) -> str:
 
 
 def starting_words(model: Contents) -> list[str]:
-    """For Figure 3: the paper's words in the demo, and otherwise the starting word with its companions."""
+    """The words of Figure 3: the paper's in the demo, and otherwise the starting word with its companions."""
     if model.is_demo:
         return [word for word in _PAPER_WORDS if word in model.vocabulary]
     return companions(model, starting_word(model))
 
 
 def table_words(model: Contents) -> list[str]:
-    """For Table 4: the paper's words in the demo, and otherwise common words that are split by topics."""
+    """The words of Table 4: the paper's in the demo, and otherwise common words that are split by topics."""
     if model.is_demo:
         return [word for word in _PAPER_TABLE if word in model.vocabulary]
     scores = model.using("topics").ranking.scores * np.log(model.vocabulary.counts)
@@ -80,7 +80,7 @@ def starting_least_count(model: Contents) -> int:
 
 
 def starting_topics(model: Contents) -> tuple[int, int]:
-    """Two that have spaces: where possible, those of the starting word's first two senses by topics."""
+    """Two topics that have spaces: where possible, those of the starting word's first two senses by topics."""
     spaces = model.trained.topics.tolist()
     model = model.using("topics") if spaces else model
     leading = [topic for topic in model.inventory(starting_word(model)).topic_mix.argmax(1).tolist() if topic in spaces]
@@ -100,7 +100,7 @@ def companions(model: Contents, word: str) -> list[str]:
 
 
 def starting_sentences(model: Contents, word: str) -> tuple[str, str]:
-    """Two that show different senses where there are any. One is empty if the model has none to offer."""
+    """Two sentences that show different senses, if there are any. One is empty if the model has none to offer."""
     if model.is_demo and word in DEMO_SENTENCES:
         return DEMO_SENTENCES[word]
     filed = [[example.sentence for example in usage.examples] for usage in file_examples(model, word)]
@@ -110,7 +110,7 @@ def starting_sentences(model: Contents, word: str) -> tuple[str, str]:
 
 
 def starting_path(model: Contents, word: str) -> list[str]:
-    """For Bi-RAE: the model's examples, a sense at a time; or where it keeps none, any written for the demo."""
+    """Sentences for Bi-RAE: the model's examples, a sense at a time, or else any that were written for the demo."""
     by_sense = [usage.examples for usage in file_examples(model, word)]
     examples = [one.sentence for own in by_sense for one in own[: max(1, _SENTENCES_IN_A_PATH // len(by_sense))]]
     written = zip_longest(DEMO_SENTENCES.get(word, ()), _MORE_DEMO_SENTENCES.get(word, ()))
@@ -118,7 +118,7 @@ def starting_path(model: Contents, word: str) -> list[str]:
 
 
 def phrases_as_path(model: Contents, word: str) -> list[str]:
-    """For Bi-RAE, in place of sentences: a line for each main sense, of its phrases or else of its neighbours."""
+    """Stand-ins for Bi-RAE's sentences: a line for each main sense, of its phrases or else of its neighbours."""
     return [
         ", ".join(one.phrase for one in sense.phrases[:_PHRASES_IN_A_LINE])
         or ", ".join([word, *sense.neighbours[:_PHRASES_IN_A_LINE]])

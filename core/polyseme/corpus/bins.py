@@ -86,7 +86,7 @@ def _starts(typed: str) -> list[str]:
 
 
 def _usual_edges(column: Column, valued: np.ndarray) -> np.ndarray:
-    """Of a round width. A few values far from the rest get one bin at their end, and do not widen the others."""
+    """Edges of a round width. A few values far from the rest get one bin at their end, and widen no other."""
     values = column.middles[0]
     low, high = np.quantile(values[valued], 0.1, method="higher"), np.quantile(values[valued], 0.9, method="lower")
     reach = _FAR * (high - low) if high > low else np.inf
@@ -166,7 +166,7 @@ def _in(day: float, unit: str) -> float:
 
 
 def _at(counts: np.ndarray, unit: str) -> np.ndarray:
-    """The reverse. Plain numbers are rounded to what their labels say."""
+    """The inverse of `_in`. Plain numbers are rounded to what their labels say."""
     if not unit:
         return np.array([float(f"{count:.15g}") for count in counts])
     return days_of(counts, unit)

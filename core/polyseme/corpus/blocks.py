@@ -13,7 +13,7 @@ _HEADER = 4
 
 
 class Block(NamedTuple):
-    """`starts` and `ends` count from the start of `text`."""
+    """A stretch of the text, with the characters in it at which each token `starts` and `ends`."""
 
     text: str
     starts: np.ndarray
@@ -35,7 +35,7 @@ class Block(NamedTuple):
 
 
 def pack_blocks(text: str, starts: np.ndarray, ends: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """The bytes, and for each block how many tokens, characters and bytes it has."""
+    """Compresses a text. Returns the bytes, and for each block how many tokens, characters and bytes it has."""
     firsts = list(range(0, len(starts), TOKENS_IN_A_BLOCK)) or [0]
     edges = [0, *starts[firsts[1:]].tolist(), len(text)]
     packed, sizes = [], []

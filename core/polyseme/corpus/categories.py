@@ -4,5 +4,5 @@ import unicodedata
 
 
 def category_key(text: str) -> str:
-    """Categories are typed by hand, so "News", "NEWS" and "news." are one."""
+    """A key under which "News", "NEWS" and "news." are one, since categories are typed by hand."""
     return " ".join(unicodedata.normalize("NFKC", text).casefold().replace("_", " ").split()).rstrip(". ")

@@ -100,7 +100,7 @@ def is_named_as_dates(cells: Cells) -> bool:
 
 
 def unix_days(numbers: np.ndarray) -> tuple[np.ndarray, str]:
-    """The days, and the column's one unit: the largest that makes dates of most of its numbers."""
+    """Reads Unix times as days, and names their one unit: the largest that makes dates of most of the numbers."""
     given = numbers[~np.isnan(numbers)]
     fitting = (unit for unit, size in _UNIX_UNITS.items() if _mostly(possible_days(given / size / 86_400) > -np.inf))
     days = possible_days(numbers / _UNIX_UNITS[unit := next(fitting, "seconds")] / 86_400)
@@ -111,7 +111,7 @@ def unix_days(numbers: np.ndarray) -> tuple[np.ndarray, str]:
 
 
 def serial_days(numbers: np.ndarray, *, stated: bool) -> tuple[np.ndarray, str]:
-    """Unless the user has `stated` that they are serial numbers, 1850 is more likely a year than a day of 1905."""
+    """Reads a spreadsheet's serial numbers as days. Unless they are `stated` to be such, 1850 is not a day of 1905."""
     serials = np.where(stated | (numbers >= _SERIALS[0]), numbers, np.nan)
     return possible_days(serials - _SERIAL_OF_1970), "a spreadsheet's serial numbers of days"
 

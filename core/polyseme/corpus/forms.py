@@ -128,7 +128,7 @@ def _tables(language: str) -> list[Mapping[str, str]]:
 
 
 def _is_fragment(form: str, table: Mapping[str, str]) -> bool:
-    """Whether it is what other tokenisers leave of a contraction: the m of I'm, the isn of isn't, the d of d'eau.
+    """Whether a form is what other tokenisers leave of a contraction: the m of I'm, the isn of isn't, the d of d'eau.
 
     Ours keeps contractions whole, so in our text these are initials and other words.
     """

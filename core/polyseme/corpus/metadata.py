@@ -16,7 +16,7 @@ _NUMBER = r"-?(?:0|[1-9]\d{0,14})(?:\.\d+)?"
 
 
 class Metadata:
-    """`parquet` holds the bytes of a table with a row for each document."""
+    """A table with a row for each document, whose bytes `parquet` holds."""
 
     def __init__(self, parquet: np.ndarray, kinds: dict[str, Kind]) -> None:
         self._parquet, self._kinds = parquet, kinds
@@ -48,7 +48,7 @@ class Metadata:
 
 
 def typed(texts: "pd.Series", kind: Kind = "unknown") -> "pd.Series":
-    """A file's column holds numbers only if all its values are written as numbers are: 007 stays text."""
+    """Gives a column of text its type. A file's column holds numbers only if all are written as such: 007 is text."""
     texts = texts.astype("str")
     given = texts.dropna()
     if kind == "unknown" and len(given):

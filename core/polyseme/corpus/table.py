@@ -8,7 +8,7 @@ from polyseme.maths.deferred import pd
 
 
 def as_text(value: Any, number: int = 0) -> str:
-    """A missing value is an empty text."""
+    """Checks that a value is a string. A missing value is an empty text."""
     if isinstance(value, str):
         return value
     if value is None:
@@ -23,7 +23,7 @@ def as_texts(values: Iterable[Any]) -> list[str]:
 
 
 def as_table(documents: Any, text_column: str | None = None) -> tuple[list[str], "pd.DataFrame"]:
-    """The texts, and the other columns. One string is one text."""
+    """Splits documents into their texts and their other columns. One string is one text."""
     if not isinstance(documents, pd.DataFrame):
         texts = as_texts([documents] if isinstance(documents, str) else documents)
         return texts, pd.DataFrame(index=pd.RangeIndex(len(texts)))

@@ -81,7 +81,7 @@ class Convention:
 
     @classmethod
     def of(cls, name: str, texts: Sequence[str], dates: Dates | None, *, named: bool) -> "Convention":
-        """`texts` are the column's distinct values, made `plain`. One that is `named` as dates has "London, 1850"."""
+        """Infers it from a column's distinct `plain` values. One that is `named` as dates may have "London, 1850"."""
         order = _order(name, texts, dates)
         return cls(
             Counter(language for text in texts for language in _languages_of(text)),
@@ -92,7 +92,7 @@ class Convention:
         )
 
     def describe(self, texts: Sequence[str], *, years: bool) -> str:
-        """Such as "dates with the day first". Only the choices that these texts called for are named."""
+        """Names the choices that these texts called for, as in "dates with the day first"."""
         how = "years" if years else "dates"
         if any(map(_THREE_NUMBERS.search, texts)):
             how += f" with the {self.order.replace('-', ' ')}"

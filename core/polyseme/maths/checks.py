@@ -39,7 +39,7 @@ class Estimate(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Sample:
-    """Each array has an entry for every line of a word. Tags and answers are among so many `classes`.
+    """A word's lines and its checks. Each array has an entry for every line; tags and answers are among `classes`.
 
     `answers` is -1 where there is none, and those given `by_hand` were no checks. `drawn` lines are in the sample,
     answered or not, and `chances` has each line's chance of that. A line that was answered before a draw could not be
@@ -73,11 +73,11 @@ class Sample:
 
     @cached_property
     def checks(self) -> np.ndarray:
-        """(cells, answers), counted."""
+        """The number of checks (cells, answers)."""
         return self.table(self.cells[0, self.checked], self.answers[self.checked], 1)
 
     def table(self, cells: np.ndarray, answers: np.ndarray, amounts: np.ndarray | int) -> np.ndarray:
-        """(cells, answers), added up. The last column is for no answer."""
+        """Adds the amounts up into a table (cells, answers), whose last column is for no answer."""
         table = np.zeros((self.classes * len(DOUBTS), self.classes + 1))
         np.add.at(table, (cells, answers), amounts)
         return table
@@ -207,7 +207,7 @@ def _rates_elsewhere(checks: np.ndarray, doubts: np.ndarray, has_own: np.ndarray
 
 
 def _tags_of_cells(table: np.ndarray) -> np.ndarray:
-    """A one-hot table of the same shape."""
+    """Each cell's tag, as a one-hot table of the same shape."""
     return np.eye(table.shape[1])[np.arange(len(table)) // len(DOUBTS)]
 
 

@@ -14,7 +14,7 @@ _Z = NormalDist().inv_cdf(_UPPER)
 
 
 def share_interval(counts: np.ndarray, totals: np.ndarray) -> tuple[float, float]:
-    """Wilson's, for `counts.sum() / totals.sum()`, with an entry for each document."""
+    """Wilson's interval for `counts.sum() / totals.sum()`, which have an entry for each document."""
     if not (total := totals.sum()):
         return np.nan, np.nan
     share, variance = counts.sum() / total, _variance(counts, totals)
@@ -29,7 +29,7 @@ def share_interval(counts: np.ndarray, totals: np.ndarray) -> tuple[float, float
 
 
 def rate_interval(counts: np.ndarray, lengths: np.ndarray, usual_burst: float) -> tuple[float, float]:
-    """Poisson's, for uses that come in bursts. `usual_burst` serves where these documents cannot tell their size."""
+    """Poisson's interval for uses that come in bursts. `usual_burst` serves if the documents cannot tell their size."""
     if not (length := lengths.sum()):
         return np.nan, np.nan
     count, variance = counts.sum(), _variance(counts, lengths)
@@ -72,7 +72,7 @@ def pearsons_p(rows: np.ndarray, columns: np.ndarray, counts: np.ndarray) -> flo
 
 
 def _variance(counts: np.ndarray, totals: np.ndarray) -> float:
-    """Of the ratio of the sums, corrected for large documents, and widened by Student's t for few."""
+    """The variance of the ratio of the sums, corrected for large documents, and widened by Student's t for few."""
     counts, totals = counts[totals > 0], totals[totals > 0]
     if len(totals) < 2:
         return np.inf

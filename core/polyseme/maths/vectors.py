@@ -7,12 +7,12 @@ _QUERIES_AT_ONCE = 256
 
 
 def unit(vectors: np.ndarray) -> np.ndarray:
-    """Scaled to length one along the last axis; zero stays zero."""
+    """The vectors scaled to length one along the last axis; zero stays zero."""
     return vectors / np.maximum(np.sqrt(np.vecdot(vectors, vectors)), 1e-20)[..., None]
 
 
 def softmax(scores: np.ndarray) -> np.ndarray:
-    """Along the last axis. SciPy's takes a fifth of a second to import."""
+    """The softmax along the last axis. SciPy's takes a fifth of a second to import."""
     weights = np.exp(scores - scores.max(axis=-1, keepdims=True, initial=-np.inf))
     return weights / weights.sum(axis=-1, keepdims=True)
 
@@ -33,7 +33,7 @@ def rows_among(numbers: np.ndarray, among: np.ndarray) -> np.ndarray:
 
 
 def sums_of_rows(vectors: np.ndarray, rows: np.ndarray) -> np.ndarray:
-    """(sums, d), given each sum's `rows` (sums, terms)."""
+    """Adds up the vectors in each of the `rows` (sums, terms), which gives (sums, d)."""
     return sum((vectors[column] for column in rows.T), np.zeros((len(rows), vectors.shape[1]), np.float32))
 
 

@@ -57,7 +57,7 @@ class DocumentVectors:
         self._space, self._bags, self._components = space, bags, components
 
     def features(self, method: Method) -> np.ndarray:
-        """(texts, features). A text with no known word gets zeros, or for `lda` a flat posterior."""
+        """A row of features for each text. One with no known word gets zeros, or for `lda` a flat posterior."""
         bags = self._bags
         if method == "lda":
             return bags.posteriors

@@ -33,7 +33,7 @@ class WordTable:
             self._smooth(min(components, trained.settings.topics))
 
     def vectors(self, words: np.ndarray, posteriors: np.ndarray, *, likeliest: bool = False) -> np.ndarray:
-        """(n, d) for word ids (n) under `posteriors` (n, K), with zeros for an unknown word (-1)."""
+        """The vectors (n, d) of word ids (n) under `posteriors` (n, K), with zeros for an unknown word (-1)."""
         known = words >= 0
         starts = np.concatenate([[0], np.cumsum(known)])
         return self._sums(words[known], np.ones(starts[-1], np.float32), starts, posteriors, likeliest)

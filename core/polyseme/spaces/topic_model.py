@@ -37,7 +37,7 @@ class TopicModel:
         return self.log_weights.shape[1]
 
     def posteriors(self, texts: Sequence[np.ndarray]) -> np.ndarray:
-        """(texts, K) from arrays of word ids. A text with no word of the dictionary gets a flat posterior."""
+        """Infers (texts, K) from arrays of word ids. A text with no word of the dictionary gets a flat posterior."""
         posteriors = np.ones((len(texts), len(self)), np.float32)
         rows = [self.rows(text) for text in texts]
         numbers = [number for number, text in enumerate(rows) if len(text)]
@@ -51,7 +51,7 @@ class TopicModel:
         return posteriors / posteriors.sum(axis=1, keepdims=True)
 
     def quick_posteriors(self, texts: np.ndarray) -> np.ndarray:
-        """(texts, K): an estimate for rows of word ids, with -1 for no word, by tempered naive Bayes."""
+        """Estimates (texts, K) from rows of word ids, with -1 for no word, by tempered naive Bayes."""
         rows = self._rows_of_words.take(texts + 1, mode="clip")
         scores, known = sums_of_rows(self._log_lifts, rows), (rows > 0).sum(axis=1, keepdims=True, dtype=np.float32)
         posteriors = np.exp((scores - scores.max(axis=1, keepdims=True)) / np.sqrt(known + 1))
@@ -66,7 +66,7 @@ class TopicModel:
 
     @cached_property
     def _log_lifts(self) -> np.ndarray:
-        """The first row is for the words that the dictionary lacks."""
+        """The logarithms of the smoothed weights, after a first row for the words that the dictionary lacks."""
         return np.ascontiguousarray(np.pad(np.log(self._weights + _UNLIKELY), ((1, 0), (0, 0))))
 
     def rows(self, words: np.ndarray) -> np.ndarray:
@@ -75,7 +75,7 @@ class TopicModel:
         return rows[self.dictionary[rows] == words]
 
     def top_words(self, count: int) -> np.ndarray:
-        """(K, count) word ids, 100 at most: common in the topic, and commoner there than elsewhere."""
+        """The ids (K, count) of up to 100 words that are common in each topic, and commoner there than elsewhere."""
         return self.dictionary[self._by_relevance[:, :count]]
 
     @cached_property

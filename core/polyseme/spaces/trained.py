@@ -20,7 +20,7 @@ class Citation(NamedTuple):
 
 
 class Example(NamedTuple):
-    """`span` says where the word stands in the sentence, if that is known."""
+    """A sentence and its source. `span` says where the word stands in it, if that is known."""
 
     sentence: str
     document: Citation
@@ -75,7 +75,7 @@ class Trained:
         return np.bincount(self.pair_words[self.pairs_in(topic)], minlength=len(self.vocabulary)) > 0
 
     def shared_pairs(self, words: np.ndarray) -> np.ndarray:
-        """(topics that have a space, words), for words that every space has."""
+        """The pairs (topics that have a space, words) of some words that every space has."""
         return self.pair_offsets[words].astype(np.int64) + np.arange(len(self.topics))[:, None]
 
     def top_words(self, count: int) -> list[str]:
@@ -90,12 +90,12 @@ class Trained:
         return self._titled(self._part.arrays["topic_documents"][topic])
 
     def _titled(self, numbers: np.ndarray) -> list[Citation]:
-        """A model whose text was left out may have kept no titles."""
+        """These documents' citations. A model whose text was left out may have kept no titles."""
         return [self._documents[number] for number in numbers.tolist() if 0 <= number < len(self._documents)]
 
     @property
     def has_examples(self) -> bool:
-        """Only format 1 kept sentences in this part."""
+        """Whether this part keeps sentences, as only format 1 did."""
         return len(self._part.arrays.get("example_documents", ())) > 0
 
     def examples_of_pair(self, pair: int) -> list[Example]:

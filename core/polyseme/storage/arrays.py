@@ -14,13 +14,13 @@ _parsing = threading.Lock()
 
 
 def save_array(file: Path, array: np.ndarray) -> None:
-    """Given a real file, `np.save` writes through C's buffers, and can cut it short on a full disk without an error."""
+    """Saves through `write`. Given a real file, `np.save` can cut it short on a full disk without an error."""
     with file.open("wb") as stream:
         np.save(SimpleNamespace(write=stream.write), array, allow_pickle=False)
 
 
 def save_rows(file: Path, rows: int, chunks: Iterable[np.ndarray]) -> None:
-    """An array too large to hold. Plain writes, because a full disk under a memory map kills the process."""
+    """Saves an array too large to hold, by plain writes: a full disk under a memory map kills the process."""
     with file.open("wb") as stream:
         for chunk in chunks:
             if not stream.tell():
@@ -35,7 +35,7 @@ def map_array(file: Path) -> np.ndarray:
 
 
 def open_array(file: Path) -> np.ndarray:
-    """For an array that will be kept: a large one is mapped, and a small one read."""
+    """Opens an array that will be kept: a large one is mapped, and a small one read."""
     if file.stat().st_size > _SMALL_FILE:
         return map_array(file)
     with _parsing:

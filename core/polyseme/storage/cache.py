@@ -29,7 +29,7 @@ def cache_folder() -> Path:
 
 
 def cache_file(kind: str, *made_from: object) -> Path:
-    """Arrays count by their content, and anything else by its `repr`."""
+    """Names the file for a result by what it is made from: arrays by their content, and the rest by its `repr`."""
     digest = hashlib.sha256()
     for one in made_from:
         digest.update(hashlib.sha256(one.tobytes() if isinstance(one, np.ndarray) else ascii(one).encode()).digest())
@@ -43,7 +43,7 @@ def read_cached(file: Path) -> dict[str, np.ndarray] | None:
 
 
 def write_cached(file: Path, arrays: dict[str, np.ndarray]) -> None:
-    """The oldest files of the kind make way."""
+    """Caches some arrays, and deletes the oldest files of their kind."""
     np.savez(content := io.BytesIO(), allow_pickle=False, **arrays)
     try:
         file.parent.mkdir(parents=True, exist_ok=True)

@@ -31,12 +31,12 @@ def restore(stored: np.ndarray, dim: int) -> np.ndarray:
 
 
 def compact(integers: np.ndarray) -> np.ndarray:
-    """In the smallest signed type that holds them."""
+    """The integers in the smallest signed type that holds them."""
     return integers.astype(np.min_scalar_type(-int(np.abs(integers).max(initial=0)) - 1))
 
 
 def pack_lines(lines: Iterable[str]) -> np.ndarray:
-    """Strings that hold no line feed, as UTF-8 bytes."""
+    """Packs strings that hold no line feed into UTF-8 bytes."""
     return np.frombuffer("".join(f"{line}\n" for line in lines).encode(), np.uint8)
 
 

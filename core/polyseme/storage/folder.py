@@ -100,7 +100,7 @@ def read_manifest(folder: Path) -> dict[str, Any]:
 
 
 def open_part(folder: Path, manifest: dict[str, Any], name: str) -> Part:
-    """The part, once each of its files has been checked against the manifest."""
+    """Opens a part, once each of its files has been checked against the manifest."""
     entry, arrays, files = manifest["parts"][name], {}, {}
     if not _PART_FOLDER.fullmatch(entry["folder"]):
         raise PolysemeError(f"{folder / MANIFEST} is damaged: {entry['folder']!r} is no part of a model.")
@@ -122,7 +122,7 @@ def open_part(folder: Path, manifest: dict[str, Any], name: str) -> Part:
 
 @contextmanager
 def reporting_damage(folder: Path) -> Iterator[None]:
-    """Every file is checked against the manifest, so whatever else goes wrong in opening a model is the manifest."""
+    """Blames the manifest for whatever else goes wrong in opening a model, since every file is checked against it."""
     try:
         yield
     except (LookupError, TypeError, AttributeError, ValueError) as error:
@@ -130,7 +130,7 @@ def reporting_damage(folder: Path) -> Iterator[None]:
 
 
 def check_replaceable(folder: Path) -> None:
-    """A build may fill a new or empty folder, or replace a model, and nothing else."""
+    """Refuses a folder for a build, unless it is new, empty or a model."""
     if folder.exists() and not folder.is_dir():
         raise PolysemeError(f"{folder} is a file, and ", Setting("out"), " needs a folder.")
     ours = {_LOCK, _JOURNAL, ENTRIES, f"{ENTRIES}-journal", *_SYSTEM_FILES, *_read_journal(folder)}
@@ -177,7 +177,7 @@ def publish_parts(folder: Path, parts: Mapping[str, Source | None], trained_id: 
 
 
 def replace_file(file: Path, content: bytes) -> None:
-    """The file has its old content or its new one, whatever happens."""
+    """Writes a file so that it has its old content or its new one, whatever happens."""
     staged = file.with_name(f"{_STAGING_PREFIX}{file.name}-{os.urandom(4).hex()}")
     try:
         staged.write_bytes(content)
@@ -213,7 +213,7 @@ def _file_names(source: Source) -> list[str]:
 
 
 def _save_part(source: Source, target: Path) -> dict[str, Any]:
-    """Returns the part's entry in the manifest."""
+    """Saves a part, and returns its entry in the manifest."""
     target.mkdir()
     if isinstance(source, Part):
         source.write(target)

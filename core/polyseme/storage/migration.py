@@ -8,7 +8,7 @@ Entries = dict[str, Any]
 
 
 def checksum(content: Any) -> int:
-    """Of the content alone, so that other line ends or indentation do no harm."""
+    """A checksum of JSON's content alone, so that other line ends or indentation do no harm."""
     return zlib.crc32(json.dumps(json.loads(json.dumps(content)), sort_keys=True).encode())
 
 
@@ -18,7 +18,7 @@ def fingerprint(entry: dict[str, Any] | None) -> str:
 
 
 def from_format_1(parts: Entries) -> Entries:
-    """It did not record its tokeniser, whether a map was wanted, or what a benchmark was scored with."""
+    """Adds what format 1 did not record: its tokeniser, whether a map was wanted, and what scored a benchmark."""
     parts["trained"]["info"]["tokeniser_version"] = 1
     derived = parts["derived"]
     derived["info"]["with_map"] = "map_words.npy" in derived["files"]

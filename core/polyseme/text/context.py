@@ -21,7 +21,7 @@ class Context:
 
     @classmethod
     def find(cls, query: Query, text: str, tokeniser: Tokeniser) -> "Context":
-        """Every occurrence in the text."""
+        """Finds every occurrence of the query in the text."""
         name, tokens = query.name, tokeniser.tokens(text)
         if not query.is_word:
             tokens = _joining_matches(query, tokens)

@@ -31,7 +31,7 @@ def encodable(text: str) -> str:
 
 
 def even_spaces(text: str) -> str:
-    """A lone line break is wrapping, and becomes a space like any other. A blank line stays one."""
+    """Makes a lone line break, which is wrapping, a space like any other. A blank line stays one."""
     return _OTHER_SPACE.sub(lambda run: ("\n" if run[0].count("\n") > 1 else " ") * len(run[0]), text)
 
 

@@ -17,7 +17,7 @@ _AS_REGEX = {"*": ".*", "?": ".", "σ": "[σς]", "ς": "[σς]"}
 
 @dataclass(frozen=True)
 class Pattern:
-    """In `text`, * is any letters and ? is one. A backslash makes the next character plain."""
+    """A pattern for one word, in which * is any letters and ? is one. A backslash makes the next character plain."""
 
     text: str
 
@@ -42,7 +42,7 @@ class Pattern:
 
     @cached_property
     def regex(self) -> str:
-        """In the syntax that Python and RE2 share."""
+        """The pattern as a regular expression, in the syntax that Python and RE2 share."""
         return "".join(_AS_REGEX.get(piece) or re.escape(piece[-1]) for piece in self._pieces)
 
     def matches(self, word: str) -> bool:
@@ -101,7 +101,7 @@ class Query:
 
     @classmethod
     def of(cls, alternatives: Sequence[Run], excluded: Sequence[Run] = ()) -> "Query":
-        """Sorted, so that the order of typing changes nothing."""
+        """Makes a query whose runs are sorted, so that the order of typing changes nothing."""
         return cls(_in_order(alternatives), _in_order(excluded))
 
     @classmethod

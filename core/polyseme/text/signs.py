@@ -16,7 +16,7 @@ _MOST_QUOTED = 80
 
 
 def is_whole_word(typed: str, tokeniser: Tokeniser) -> bool:
-    """Whether folding keeps all of it, as it does not of "nation's", "_very_" and "fire 🔥"."""
+    """Whether folding keeps all that was typed, as it does not of "nation's", "_very_" and "fire 🔥"."""
     for piece in filter(_visible, typed.split()):
         word, lead, tail = tokeniser.spelling(tokeniser.prepared(piece).strip())
         if not word or _visible(piece[:lead] + piece[len(piece) - tail :]):
@@ -26,7 +26,7 @@ def is_whole_word(typed: str, tokeniser: Tokeniser) -> bool:
 
 
 def check_signs(piece: str, tokeniser: Tokeniser, *, opens: bool, closes: bool, shown: str) -> None:
-    """`piece` has no space. It may be the one that `opens` or `closes` its phrase. It was typed as `shown`."""
+    """Refuses signs that no word keeps in a `piece` with no space, which may open or close its phrase."""
     tokens = tokeniser.tokens(piece)
     edges = [0, *(edge for token in tokens for edge in token[1:]), len(piece)]
     gaps = [_visible(piece[start:end]) for start, end in list(pairwise(edges))[::2]]

@@ -44,7 +44,7 @@ class Spelling(NamedTuple):
 
 @lru_cache(maxsize=1 << 17)
 def spell(segment: str, as_it_is: bool, version: int, language: str) -> Spelling:
-    """`as_it_is` is for text that was tokenised already, in which only case and Unicode's variants are evened out."""
+    """Folds a segment. `as_it_is` is for tokenised text, in which only case and Unicode's variants are evened out."""
     if len(segment) > 4 * MAX_WORD_LENGTH:
         return Spelling("")
     if version == 1:
@@ -86,6 +86,6 @@ def _spell_prose(segment: str, language: str) -> Spelling:
 
 
 def _lower(word: str, language: str) -> str:
-    """Lower case keeps ß and a final ς, which case folding does not."""
+    """Lower-cases a word. That keeps ß and a final ς, which case folding does not."""
     word = unicodedata.normalize("NFC", word).replace("İ", "i")
     return unicodedata.normalize("NFC", (word.replace("I", "ı") if language in _DOTLESS_LANGUAGES else word).lower())

@@ -69,7 +69,7 @@ class GivenTokens(Protocol):
 
 @dataclass(frozen=True)
 class Parser:
-    """A `known` word is taken as it is, whatever signs it has. `tags` are the corpus's."""
+    """Reads queries. A `known` word is taken as it is, whatever signs it has, and `tags` are the corpus's."""
 
     tokeniser: Tokeniser
     known: Container[str] = ()
@@ -189,7 +189,7 @@ class Parser:
         return Term(pattern) if has_syntax and word not in self.known else word
 
     def _without_tag(self, piece: str) -> tuple[str, Pattern | None]:
-        """Where the corpus has no tags, snake_case is a word, and only capitals or wildcards show that one is meant."""
+        """Parts a word from its tag. With no tags in the corpus, only capitals or wildcards mark one in snake_case."""
         word, underscore, tag = piece.rpartition("_")
         if not (underscore and tag) or "}" in tag:
             return piece, None
@@ -228,7 +228,7 @@ class Parser:
         return patterns
 
     def _given_pattern(self, given: GivenTokens, text: str, is_lemma: bool) -> Pattern | None:
-        """A tagged file's token or lemma may have signs in it, as "e-mail" has, so it is first looked for whole."""
+        """The text as one token or lemma of a tagged file, if it is one. Those may have signs, as "e-mail" has."""
         word = self.tokeniser.fold(text)
         if word and " " not in word and is_whole_word(text, self.tokeniser) and given.has(_pattern(word), is_lemma):
             return _pattern(word)

@@ -61,7 +61,7 @@ class Tokeniser:
         return spell(segment, self.name == "whitespace", self.version, self.language)
 
     def prepared(self, text: str) -> str:
-        """What `segments` and `sentence_ends` take. It is as long as the text."""
+        """The text as `segments` and `sentence_ends` take it, with its length unchanged."""
         text = encodable(text)
         if self.name == "whitespace":
             return text

@@ -19,7 +19,7 @@ _SUGGESTIONS = 5
 
 
 def informativeness(counts: np.ndarray, total: float) -> np.ndarray:
-    """Near 1 for a rare word, and near 0 for the commonest."""
+    """Each word's weight, which is near 1 for a rare word and near 0 for the commonest."""
     return (_COMMON_SHARE / (_COMMON_SHARE + counts / total)).astype(np.float32)
 
 

@@ -43,13 +43,13 @@ class Synset(NamedTuple):
 
 
 class WordNet:
-    """Its files are read when they are first needed."""
+    """A WordNet folder, whose files are read when they are first needed."""
 
     def __init__(self, folder: Path) -> None:
         self.folder, self._files = folder, dict[str, list[str]]()
 
     def places(self, word: str) -> list[Place]:
-        """In all parts of speech. Those of its base forms count too: *are* is a unit of area, and a form of *be*."""
+        """Where a word and its base forms are listed, in any part of speech: *are* is a unit, and a form of *be*."""
         word, found = word.replace(" ", "_"), dict[tuple[str, str], Place]()
         for part, endings in _ENDINGS.items():
             irregular = [base for row in self._rows(f"{part}.exc", f"{word} ", optional=True) for base in row[1:]]
@@ -73,7 +73,7 @@ class WordNet:
         return sum(int(count) for _, number, count in rows if int(number) == place.number)
 
     def _offsets(self, lemma: str, part: str) -> list[str]:
-        """A row starts with the lemma, its part of speech and its number of synsets, and ends with those."""
+        """The keys of a lemma's synsets. An index row has their number in its third place, and ends with them."""
         return [one for row in self._rows(f"index.{part}", f"{lemma} ") for one in row[len(row) - int(row[2]) :]]
 
     def _data(self, part: str, offset: str) -> tuple[list[str], list[str], str]:
@@ -87,7 +87,7 @@ class WordNet:
             raise PolysemeError(f"{self.folder / f'data.{part}'} does not go with its index.") from error
 
     def _rows(self, name: str, start: str, *, optional: bool = False) -> Iterator[list[str]]:
-        """Those that start so. Offsets are not sought in the file, since other line endings would shift them."""
+        """A file's rows with this `start`. Offsets are not sought in it, since other line endings would shift them."""
         if name not in self._files:
             file = self.folder / name
             self._files[name] = [] if optional and not file.exists() else sorted(_lines(file))

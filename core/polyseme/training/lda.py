@@ -90,7 +90,7 @@ def _improve(
     iterations: int,
     learn: bool,
 ) -> np.ndarray:
-    """With `learn`, returns how often each word is expected in each topic."""
+    """Improves `gammas` in place. With `learn`, it returns how often each word is expected in each topic."""
     size, topics = log_weights.shape
     weights, expected = padded_zeros(size, topics), padded_zeros(size if learn else 0, topics)
     weights[:, :topics] = relative_weights(log_weights)

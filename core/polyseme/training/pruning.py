@@ -9,7 +9,7 @@ _COMMON_ENOUGH = 250
 
 
 def usable_topics(vocabulary_sizes: np.ndarray, dim: int) -> np.ndarray:
-    """A tiny topic cannot be aligned, and would leave the others few words that all spaces share."""
+    """A mask of the topics that get a space. A tiny one cannot be aligned, and leaves few words that all share."""
     return vocabulary_sizes >= max(2 * dim, np.median(vocabulary_sizes) / 10)
 
 

@@ -44,7 +44,7 @@ def _random(state: np.uint64) -> tuple[np.uint64, np.uint64]:
 
 @inlined
 def _sigmoid(x: Lanes) -> Lanes:
-    """To four places, by Lambert's fraction for tanh."""
+    """The sigmoid to four places, by Lambert's fraction for tanh."""
     x = smaller(larger(x, splat(-_SATURATED)), splat(_SATURATED))
     y = times(x, x)
     above = multiply_add(multiply_add(splat(21), y, splat(5040)), y, splat(166_320))

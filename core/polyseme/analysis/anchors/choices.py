@@ -24,7 +24,7 @@ def describe_centring(centre: bool) -> str:
 
 
 def describe_alignment(model: Contents) -> str:
-    """Such as "Paper, 2,700 anchors for each topic, centred", with the anchors really used."""
+    """Describes the anchors really used, as in "Paper, 2,700 anchors for each topic, centred"."""
     if not has_topic_spaces(model):
         return "None, since there are no topic spaces"
     anchoring, used = model.space.anchoring, anchors_by_topic(model.space).tolist()
@@ -33,7 +33,7 @@ def describe_alignment(model: Contents) -> str:
 
 
 def alignment_has_dependants(model: Contents) -> bool:
-    """Whether saving another would leave parts stale that a refresh does not make again."""
+    """Whether saving another alignment would leave parts stale that a refresh does not make again."""
     kept = [part for name, part in model.parts.items() if name not in ("derived", "map")]
     return any("anchoring" in part.info["made_from"] for part in kept)
 

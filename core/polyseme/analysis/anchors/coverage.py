@@ -14,7 +14,7 @@ _BACKGROUND, _MOST_ANCHORS = 1500, 1000
 
 
 class Coverage(NamedTuple):
-    """In one topic.
+    """Where some strategies' anchors lie in one topic, and how evenly they reach its directions.
 
     `places` has `strategy`, `word`, `x` and `y` in the principal plane of the global space: an even sample of each
     strategy's anchors and, under the strategy "", of the topic's words. `reach` has a row for each `direction` of the
@@ -26,7 +26,7 @@ class Coverage(NamedTuple):
 
 
 def anchor_coverage(model: Contents, trials: Sequence[Trial], topic: int) -> Coverage:
-    """`topic` is a place among the topics that have a space."""
+    """Measures the trials' coverage in one `topic`, given by its place among the topics that have a space."""
     spaces, trained = trials[0].spaces, model.trained
     chosen = {trial.strategy.name: trained.pair_words[trial.anchors[topic]] for trial in trials}
     samples = {"": _evenly(trained.pair_words[trained.pairs_in(trained.topics[topic])], _BACKGROUND)}
@@ -43,7 +43,7 @@ def anchor_coverage(model: Contents, trials: Sequence[Trial], topic: int) -> Cov
 
 
 def reasons_table(model: Contents, trials: Sequence[Trial]) -> pd.DataFrame:
-    """A row for each trial, over all topics.
+    """A row for each trial, with its score and the figures that may explain it, over all topics.
 
     Agreement is the mean cosine between an anchor's topic vector and its global one. It is taken under the model's
     saved rotations for every strategy, since any alignment on few anchors fits those very well.

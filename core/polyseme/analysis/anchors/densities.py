@@ -32,7 +32,7 @@ class Densities(NamedTuple):
 
 
 class AsAnchor(NamedTuple):
-    """`anchored` counts the topics in which the word is an anchor. One that is `held_out` can never be."""
+    """How a word fares as an anchor. It is one in `anchored` topics, and can never be if it is `held_out`."""
 
     densities: Densities | None
     anchored: int
@@ -55,7 +55,7 @@ def similarity_rows(spaces: Spaces, word: int, shared: np.ndarray) -> tuple[np.n
 
 
 def similarity_densities(spaces: Spaces, word: int) -> Densities | None:
-    """None for a word with no topic vector, or a model whose spaces share too few words."""
+    """The curves of Figure 2. None for a word with no topic vector, or if the spaces share too few words."""
     trained = spaces.trained
     shared, topics = trained.shared_words, len(trained.pairs_of(word))
     if not topics or len(shared) < 3:

@@ -30,7 +30,7 @@ def project_side_by_side(spaces: Sequence[UnifiedSpace], words: Sequence[int]) -
 
 
 def project_trials(trials: Sequence[Trial], words: Sequence[int]) -> tuple[Projection, dict[str, Projection]]:
-    """Before alignment, and after each trial's, under its strategy's label."""
+    """Projects the words before alignment, and after each trial's, which is listed by its strategy's label."""
     before, after = project_side_by_side([trial.space for trial in trials], words)
     return before, dict(zip((trial.strategy.label for trial in trials), after, strict=True))
 

@@ -51,28 +51,28 @@ class Projection(NamedTuple):
         return fit_ellipse(self.places[self.words == word])
 
     def mixture_ellipses(self, word: int, components: int) -> list[Ellipse]:
-        """The mixture is fitted in the full space; each ellipse is over the places of one component's points."""
+        """An ellipse over each component's points, for a mixture that is fitted in the full space."""
         own = self.words == word
         mixture = fit_mixture(self.vectors[own], components)
         return [fit_ellipse(self.places[own], weights + 1e-12) for weights in mixture.responsibilities.T]
 
 
 class Panel(NamedTuple):
-    """`ellipses` are by word."""
+    """One picture of Figure 3: a projection, and each word's ellipses by its id."""
 
     projection: Projection
     ellipses: dict[int, list[Ellipse]]
 
     @classmethod
     def of(cls, projection: Projection) -> "Panel":
-        """With one ellipse for each word."""
+        """Makes a panel with one ellipse for each word."""
         return cls(projection, {word: [projection.ellipse(word)] for word in dict.fromkeys(projection.words.tolist())})
 
 
 def compare_alignment(
     model: Contents, words: Sequence[int], *, mixed: bool = False, components: int | None = None
 ) -> list[Panel]:
-    """Before and after. If `mixed`, a word has an ellipse for each component: by default, one for each sense."""
+    """The panels before and after alignment. If `mixed`, a word has an ellipse for each of `components` or senses."""
 
     def ellipses(projection: Projection, word: int) -> list[Ellipse]:
         if not mixed:
@@ -84,7 +84,7 @@ def compare_alignment(
 
 
 def plane_reach(panels: Sequence[Panel]) -> np.ndarray:
-    """(2): how far from the origin each axis must go for all the panels to have one scale, with room for names."""
+    """How far from the origin each of the two axes must go for the panels to have one scale, with room for names."""
     outlines = [ellipse.outline() for _, ellipses in panels for own in ellipses.values() for ellipse in own]
     reach = np.abs(np.vstack([*outlines, *(panel.places for panel, _ in panels)])).max(axis=0)
     return 1.12 * np.maximum(reach, max(0.1, 0.6 * reach.max()))
@@ -109,7 +109,7 @@ def name_places(panel: Panel, reach: np.ndarray) -> dict[int, np.ndarray]:
 
 
 def project_words(space: UnifiedSpace, words: Sequence[int], *, aligned: bool = True) -> Projection:
-    """Of words given by id, at least one of which has a topic vector."""
+    """Projects the topic vectors of the words with these ids, at least one of which must have any."""
     trained = space.spaces.trained
     pairs = np.concatenate([trained.pairs_of(word) for word in words])
     vectors = space.vectors(pairs) if aligned else space.spaces.topic_vectors(pairs)
@@ -117,7 +117,7 @@ def project_words(space: UnifiedSpace, words: Sequence[int], *, aligned: bool = 
 
 
 def principal_plane(vectors: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """Places (n, 2), and each axis's share of the variance."""
+    """The vectors' places (n, 2) on their first two principal axes, and each axis's share of the variance."""
     axes, explained = principal_axes(vectors)
     return (vectors.astype(np.float64) - vectors.mean(axis=0)) @ axes.T, explained
 

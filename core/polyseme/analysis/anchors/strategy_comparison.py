@@ -73,7 +73,7 @@ class Bench:
         return self._trials(anchoring, (anchoring.count,))[0]
 
     def curve(self, anchoring: Anchoring, counts: Sequence[int] = ()) -> list[Trial]:
-        """The strategy at each of `counts`, which are otherwise round numbers that suit the model."""
+        """Tries the strategy at each of `counts`, or by default at round numbers that suit the model."""
         return self._curves(replace(anchoring, count=1), tuple(sorted(set(counts or self.counts))))
 
     def random_band(self, topic: int | None = None, counts: Sequence[int] = ()) -> pd.DataFrame:
@@ -100,14 +100,14 @@ def _try(
 
 
 class Assessment(NamedTuple):
-    """`close` are those that `best` does not clearly beat. With none of them, and a `second`, it is the winner."""
+    """Which trial won. `close` has those that `best` does not clearly beat, and a winner needs a `second`."""
 
     best: Trial
     second: Trial | None
     close: list[Trial]
 
     def worded(self, name: str = "{}") -> str:
-        """`name` is the format of a strategy's label."""
+        """Says the result in a sentence. `name` is the format of a strategy's label."""
         best, second, close = self
         said = [best, *(close or filter(None, [second]))]
         same = len({trial.used for trial in said}) == 1
@@ -128,7 +128,7 @@ def best_first(trials: Sequence[Trial]) -> list[Trial]:
 
 
 def difference(first: Trial, second: Trial, topic: int | None = None) -> tuple[float, float, float]:
-    """In the share of held-out words found, with its 95% interval, paired over the words."""
+    """The first trial's lead in the share of held-out words found, with its 95% interval, paired over the words."""
     return mean_with_interval(first.quality.by_word(topic) - second.quality.by_word(topic))
 
 

@@ -27,7 +27,7 @@ class TakenAnchors(NamedTuple):
 
 
 class Criterion(NamedTuple):
-    """`best` and `worst` are the candidates at each end, for the paper's Figure 2: a word, its distance, its curves."""
+    """A criterion's candidates. `best` and `worst` have those at each end: a word, its distance, its Figure 2."""
 
     strategy: Strategy
     candidates: Candidates
@@ -36,14 +36,12 @@ class Criterion(NamedTuple):
 
 
 def taken_by(model: Contents, trials: Sequence[Trial]) -> list[TakenAnchors]:
-    lists, spell = [anchor_words(trial.space) for trial in trials], model.vocabulary.spell
+    lists, spell, taken = [anchor_words(trial.space) for trial in trials], model.vocabulary.spell, []
     takers = np.bincount(np.concatenate([words for words, _ in lists]))
-    return [
-        TakenAnchors(
-            trial.strategy, spell(words), spell(words[takers[words] == 1]), bool(topics.min() == len(trial.anchors))
-        )
-        for trial, (words, topics) in zip(trials, lists, strict=True)
-    ]
+    for trial, (words, topics) in zip(trials, lists, strict=True):
+        own, everywhere = words[takers[words] == 1], bool(topics.min() == len(trial.anchors))
+        taken.append(TakenAnchors(trial.strategy, spell(words), spell(own), everywhere))
+    return taken
 
 
 def lists_table(model: Contents, trials: Sequence[Trial]) -> pd.DataFrame:
@@ -63,7 +61,7 @@ def overlap_table(trials: Sequence[Trial]) -> pd.DataFrame:
 
 
 def criterion_of(model: Contents, trials: Sequence[Trial]) -> Criterion:
-    """That of the first strategy on trial that has one, or else the paper's."""
+    """The criterion of the first strategy on trial that has one, or else the paper's."""
     spaces, tried = trials[0].spaces, [trial.strategy for trial in trials]
     strategies = sorted(all_strategies(), key=lambda strategy: strategy not in tried)
     strategy, distances = next((one, one.criterion(spaces)) for one in strategies if one.criterion)

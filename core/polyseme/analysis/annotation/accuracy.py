@@ -14,7 +14,7 @@ _NO_FIGURE = Estimate(np.nan, np.nan, np.nan)
 
 
 class _Accuracy:
-    """Of the lines that the tagger tags, which are all but those answered by hand. Copies count as one."""
+    """Estimates accuracy on the lines that the tagger tags: all but those answered by hand. Copies count as one."""
 
     def __init__(self, model: Contents, word: str, sample: Sample) -> None:
         documents = model.corpus.documents_of(model.word(word).lines.uses.places)
@@ -85,7 +85,7 @@ def accuracy_sentence(model: Contents, word: str) -> str:
 
 
 def _confusion(sample: Sample) -> np.ndarray:
-    """(tags, answers), counted. A drawn line that was then answered by hand has the tag that it was drawn with."""
+    """Counts the checks (tags, answers). A line that was then answered by hand has the tag that it was drawn with."""
     return sample.checks[:, :-1].reshape(sample.classes, len(DOUBTS), -1).sum(axis=1).astype(np.int64)
 
 

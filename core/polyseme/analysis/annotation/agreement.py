@@ -15,7 +15,7 @@ EVERYONE, UNNAMED = "all", "(no name)"
 
 
 def shared_verdicts(model: Contents, word: str) -> dict[int, Verdict]:
-    """By code: of the lines that two people or more have answered."""
+    """The verdicts on the lines that two people or more have answered, by the lines' codes."""
     model.line_editor()
     verdicts = model.word(word).located.verdicts
     return {code: one for code, one in verdicts.items() if len(one.blind) > 1 or one.disputed}
@@ -67,7 +67,7 @@ def cohens_kappa(first: np.ndarray, second: np.ndarray) -> float:
 
 
 def krippendorffs_alpha(counts: np.ndarray) -> float:
-    """For nominal answers. `counts` (lines, answers) says how many people gave each; a line needs two to count."""
+    """Agreement on nominal answers. `counts` (lines, answers) says how many people gave each; a line needs two."""
     counts = counts[counts.sum(axis=1) > 1].astype(float)
     people, totals = counts.sum(axis=1), counts.sum(axis=0)
     observed = ((people**2 - np.square(counts).sum(axis=1)) / (people - 1)).sum()

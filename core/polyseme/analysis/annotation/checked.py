@@ -71,7 +71,7 @@ class Checks:
 
     @cached_property
     def guesses(self) -> Guesses:
-        """Every line is read. A check teaches nothing, so they are kept from one check to the next."""
+        """The tagger's guess for every line. A check teaches nothing, so they are kept from one check to the next."""
         opened = self.word
         kept = _guesses.setdefault(opened.lines, Recent(2))
         return kept.get((opened.fitting.version, tuple(opened.ids)), lambda: _guess(opened))
@@ -151,7 +151,7 @@ class Checks:
 
     @property
     def usable_sample(self) -> Sample | None:
-        """None if no drawn line has an answer, or while some must be checked again because the senses have changed."""
+        """The sample, unless no drawn line has an answer, or changed senses mean that some must be checked again."""
         usable = self.was_checked.any() and not self.outdated.any() and self.draws
         return self.sample if usable and self.sample.checked.any() else None
 

@@ -18,7 +18,7 @@ _LONGEST_NAME = 40
 
 
 def read_definitions(typed: str) -> list[tuple[str, str]]:
-    """One on each line, with its name before it. A definition with no name is named by its first words."""
+    """Reads a name and its definition from each line. A definition with no name is named by its first words."""
     senses = []
     for line in filter(None, (_BULLET.sub("", line.strip()).strip() for line in typed.splitlines())):
         name, *definition = _BETWEEN.split(line, maxsplit=1)
@@ -37,7 +37,7 @@ def dictionary_senses(model: Contents, word: str) -> list[Meaning]:
 
 
 def distinct_names(meanings: Sequence[Meaning]) -> list[str]:
-    """Each one's first synonym, with a number if an earlier one has it too."""
+    """Names each meaning by its first synonym, with a number if an earlier one has that name too."""
     names, seen = [], Counter[str]()
     for name in (meaning.name.partition(",")[0][:_LONGEST_NAME] for meaning in meanings):
         seen[name.casefold()] += 1

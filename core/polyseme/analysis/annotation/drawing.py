@@ -38,7 +38,7 @@ def draw_checks(
 
 
 def record(model: Contents, steps: Sequence[Step]) -> None:
-    """A folder that cannot be written goes without, and `recognise_checks` makes up for that in one that can."""
+    """Saves a draw's steps. A folder that cannot be written goes without, which `recognise_checks` makes up for."""
     if steps:
         with suppress(PolysemeError), model.store.writing() as transaction:
             transaction.append(steps)

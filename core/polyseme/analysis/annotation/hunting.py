@@ -33,7 +33,7 @@ def codes_to_hunt(
     where: Mapping[str, object] | None = None,
     dates: Dates | None = None,
 ) -> np.ndarray:
-    """Of the lines that nobody has answered: the likeliest of the `sense`, or those most `like` these codes' lines."""
+    """The codes of the unanswered lines that are likeliest to have the `sense`, or most `like` these codes' lines."""
     if (sense is None) == (not len(like)):
         raise PolysemeError("Give either ", Setting("sense"), " or some lines in ", Setting("like"), ".")
     opened = word_to_ask(model, word, count)

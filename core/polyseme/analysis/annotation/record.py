@@ -46,7 +46,7 @@ def annotations_table(model: Contents, word: str | None = None) -> "pd.DataFrame
 
 
 def stored_annotations(book: Book, word: str | None = None) -> "pd.DataFrame":
-    """From the store alone: with no text, each line is given as it was recorded."""
+    """The table of annotations from the store alone. With no text, each line is given as it was recorded."""
     rows = []
     for entry in _entries(book):
         keys = {one.line.id: one.line for one in entry.annotations}
@@ -62,7 +62,7 @@ def _entries(book: Book) -> list[Entry]:
 
 
 def _rows(entry: Entry, codes: Mapping[str, int]) -> Iterator[tuple[int, dict[str, Any]]]:
-    """Each with its line's code, or -1."""
+    """Yields the table's rows for one entry, each with its line's code, or -1 if the line was not found."""
     lines: dict[int | str, list[Annotation]] = {}
     labels, parts = entry.retired | entry.labels, []
     for one in entry.annotations:

@@ -14,7 +14,7 @@ from polyseme.errors import PolysemeError
 
 
 def within_text(by: str | None, choices: Mapping[str, Any]) -> str:
-    """Empty if there are no groups."""
+    """The arguments of `compare` as JSON, or "" if there are no groups."""
     given = {name: value for name, value in choices.items() if value is not None}
     if by is None and given:
         raise PolysemeError(f"`{next(iter(given))}` goes with `by`, the column within whose groups lines are drawn.")

@@ -93,7 +93,7 @@ def find_changes(
     words: Sequence[str] | None = None,
     head: ShowHead | None = None,
 ) -> Changes:
-    """Of the common words, or of the typed `words`, which may be any queries.
+    """Measures the change of the common words, or of the typed `words`, which may be any queries.
 
     `progress` is called with the share that is done, in place of a bar. `head` is called a few times before the end.
     """
@@ -129,7 +129,7 @@ def _reporting(progress: Callable[[float], object] | None, words: int) -> Abstra
 
 
 def _check_groups(model: Contents, grouping: Grouping) -> None:
-    """A period is judged together with its neighbours, and a category by itself."""
+    """Refuses groups that are too small. A period is judged with its neighbours, and a category by itself."""
     sizes = design_of(model.corpus, grouping).sizes
     if np.count_nonzero(sizes > (0 if grouping.ordered else 1)) >= 2:
         return
@@ -190,7 +190,7 @@ def in_rounds(model: Contents, words: list[DrawnUses]) -> Iterator[list[DrawnUse
 
 
 def measure_word(model: Contents, query: Query, read: ReadUses, grouping: Grouping) -> Changes | None:
-    """One row, or None if the word cannot be compared."""
+    """One word's row of `Changes`, or None if the word cannot be compared."""
     if not (change := measure_change(read, design_of(model.corpus, grouping))):
         return None
     documents = model.corpus.documents_of(model.corpus.find(query).places)

@@ -19,7 +19,7 @@ def read_column(model: Contents, name: str, dates: Dates | None = None) -> Colum
 
 
 def comparable_columns(model: Contents) -> list[str]:
-    """Those that put the documents into groups: dates first, and then those with the fewest values."""
+    """The columns that put the documents into groups: dates first, and then those with the fewest values."""
     ranks, corpus = {}, model.corpus
     # A few long books can be compared with each other, by their passages.
     books = corpus.documents <= _MOST_BOOKS

@@ -56,7 +56,7 @@ def compare(
     dates: Dates | None = None,
     independent: str | None = None,
 ) -> Grouping:
-    """The arguments are those of `Model.shares`."""
+    """Groups the documents, and finds their independent units. The arguments are those of `Model.shares`."""
     grouping = group_documents(model.corpus.metadata, by, bins=bins, groups=groups, where=where, dates=dates)
     arguments = {"by": by, "bins": bins, "groups": groups, "where": where, "dates": dates, "independent": independent}
     return with_units(model, replace(grouping, arguments=arguments), independent)

@@ -36,7 +36,7 @@ class Design(NamedTuple):
         return self.starts.searchsorted(uses.places, side="right") - 1
 
     def counted(self, corpus: Corpus, uses: Uses) -> Uses:
-        """Those in the groups, with one version of each text and of each sentence."""
+        """The uses that lie in the groups, with one version of each text and of each sentence."""
         stretches = self.stretches_of(uses)
         original = (corpus.marks(uses.places) & REPEAT == 0) | self.standing_in[stretches]
         return uses.take(np.flatnonzero((self.groups[stretches] >= 0) & original))

@@ -62,14 +62,14 @@ class Evidence(NamedTuple):
 
     @property
     def moved(self) -> str:
-        """Such as "lack 25% → 2%; desire 28% → 84%"."""
+        """What fell and what rose, as in "lack 25% → 2%; desire 28% → 84%"."""
         return "; ".join(f"{move.label} {move.change}" for move in self.moves)
 
 
 def gather_evidence(
     model: Contents, grouping: Grouping, table: "pd.DataFrame", *, subjects: bool = False, definitions: bool = True
 ) -> list[Evidence]:
-    """For each row of a `changes_table`, which was made with the same `subjects`. `definitions` take a moment."""
+    """Explains each row of a `changes_table` that was made with the same `subjects`. `definitions` take a moment."""
     model = model.using("uses")
     thesaurus, kind = Thesaurus(model.senses_part, model.space.spaces), SUBJECT if subjects else MEANING
     evidence = [
@@ -80,7 +80,7 @@ def gather_evidence(
 
 
 def with_evidence(table: "pd.DataFrame", evidence: list[Evidence]) -> "pd.DataFrame":
-    """The `evidence` is for the table's first rows, and any others get empty texts."""
+    """Adds columns for the `evidence`, which is of the table's first rows. Any others get empty texts."""
     columns = {"moved": [one.moved for one in evidence]}
     for side, name in enumerate(("first", "second")):
         columns[f"{name}_definition"] = [one.moves[side].definition for one in evidence]
@@ -167,7 +167,7 @@ def _defined(model: Contents, evidence: Evidence) -> Evidence:
 
 
 def _inventory(model: Contents, word: str) -> Inventory:
-    """The saved draft of a common word serves, so that a slow encoder need read no more of its uses."""
+    """The word's senses. A common word's saved draft serves, so that a slow encoder need read no more uses."""
     return model.inventory(word, read=not (word in model.vocabulary and model.senses_part.encoder().slow))
 
 

@@ -53,7 +53,7 @@ class Counts(NamedTuple):
 
 
 def count_senses(model: Contents, word: str) -> Counts:
-    """Every use is tagged, so that the counts are those of the word's lines."""
+    """Tags every use of the word, so that the counts are those of its lines."""
     corpus, uses, inventory = model.corpus, model.uses_of_known(word), model.inventory(word)
     headings, documents = inventory.headings, corpus.documents_of(uses.places)
     if sample := checked_lines(model, word):
@@ -182,7 +182,7 @@ class _GroupLines:
 
 
 def _members(groups: np.ndarray, count: int) -> list[np.ndarray]:
-    """The places, rising, of those in each group."""
+    """For each group, the rising places of its members."""
     return np.split(np.argsort(groups, kind="stable"), np.bincount(groups + 1, minlength=count + 1).cumsum())[1:-1]
 
 

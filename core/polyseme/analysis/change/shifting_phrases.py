@@ -24,7 +24,7 @@ class Sides(NamedTuple):
 
     @classmethod
     def at(cls, grouping: Grouping, group: int) -> "Sides":
-        """The periods before this one, and the rest. Among categories: this one, and the others."""
+        """Sets the periods before this one against the rest, or this category against the others."""
         places, labels = np.arange(len(grouping.labels)), grouping.labels
         if len(labels) == 2:
             return cls((labels[0], labels[1]), places)
@@ -56,7 +56,7 @@ def middle_group(model: Contents, word: str, grouping: Grouping) -> int:
 
 
 def shifting_phrases(model: Contents, word: str, grouping: Grouping, sides: Sides) -> tuple[list[Shift], list[Shift]]:
-    """Those of the first side and those of the second, the largest difference first."""
+    """The collocations that mark the first side and those that mark the second, the largest difference first."""
     corpus, vocabulary, design = model.corpus, model.vocabulary, design_of(model.corpus, grouping)
     uses = design.counted(corpus, find_uses(model, word))
     side = sides.of_groups[design.groups[design.stretches_of(uses)]]

@@ -100,12 +100,12 @@ class WordChange(NamedTuple):
 
 
 def parts_meaning(encoder: Encoder) -> bool:
-    """Whether it was taught what senses are, and so reads a word's meaning apart from its subject."""
+    """Whether the encoder was taught what senses are, and so reads a word's meaning apart from its subject."""
     return encoder.reads_definitions
 
 
 def draw_uses(drafter: Drafter, query: Query, design: Design) -> DrawnUses:
-    """A slow encoder's are drawn from the sentences that a build reads first."""
+    """Samples the uses to be read. A slow encoder's are drawn from the sentences that a build reads first."""
     corpus = drafter.corpus
     counted = design.counted(corpus, corpus.find(query))
     if drafter.encoder.slow:
@@ -115,7 +115,7 @@ def draw_uses(drafter: Drafter, query: Query, design: Design) -> DrawnUses:
 
 
 def read_uses(drafter: Drafter, drawn: DrawnUses, design: Design) -> ReadUses:
-    """Uses with no context are left out. The forms of a lemma are levelled, as they are when senses are found."""
+    """Reads the drawn uses that have a context. The forms of a lemma are levelled, as when senses are found."""
     corpus, encoder = drafter.corpus, drafter.encoder
     vectors = readings_of(encoder, corpus, drawn.uses)
     uses = drawn.uses.take(readable := have_length(vectors))
@@ -137,7 +137,7 @@ def _grammar_of(drafter: Drafter) -> np.ndarray:
 
 
 def sample_rows(stretches: np.ndarray, design: Design, most: int = SAMPLED_USES) -> np.ndarray:
-    """Of uses in these rising `stretches`: from as many cells as may be, shared fairly among the groups.
+    """Samples the uses in these rising `stretches`, from as many cells as may be, and fairly among the groups.
 
     Every cell gives up to the same number of uses, whatever its group, so that cells can be shuffled.
     """
@@ -156,7 +156,7 @@ def sample_rows(stretches: np.ndarray, design: Design, most: int = SAMPLED_USES)
 
 
 def measure_change(read: ReadUses, design: Design) -> WordChange | None:
-    """None unless the word has enough uses on both sides of some cut through the groups."""
+    """Compares a word's uses across each cut through the groups. None unless some cut has enough on both sides."""
     rows, cells, _, sizes = _by_cell(read.stretches, design)
     compared, named, cuts = _cuts(read.everywhere, cells, design)
     if not len(cuts):

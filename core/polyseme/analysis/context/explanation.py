@@ -52,7 +52,7 @@ class Suggestion(NamedTuple):
 
 
 def explain(model: Contents, word: str, sentence: str) -> Explanation:
-    """A token's strength is what it adds to a sense's log-odds, on average over sentences with some words left out.
+    """Finds what each token adds to a sense's log-odds, on average over sentences with some words left out.
 
     To leave out only one word at a time would miss evidence that another word repeats, and find some in noise.
     """
@@ -71,7 +71,7 @@ def explain(model: Contents, word: str, sentence: str) -> Explanation:
 
 
 def suggestion_for(model: Contents, word: str, sentence: str) -> Suggestion | None:
-    """For the word's first use in the sentence. None with no dictionary, or if none of its definitions fits."""
+    """The definition of the word's first use in the sentence. None with no dictionary, or if no definition fits."""
     if model.by != "uses" or not (dictionary := installed_wordnet()):
         return None
     text, uses, _ = uses_in([model.context(word, sentence)], model.tokeniser, 1)
@@ -95,6 +95,6 @@ def _places_of_evidence(model: Contents, context: Context) -> list[int]:
 
 
 def _log_odds(probabilities: np.ndarray) -> np.ndarray:
-    """The other senses are summed, because `1 - p` is zero when a sense is all but certain."""
+    """Each sense's log-odds. The others are summed, because `1 - p` is zero when a sense is all but certain."""
     others = probabilities @ (1 - np.eye(probabilities.shape[1]))
     return np.log(np.maximum(probabilities, 1e-300)) - np.log(np.maximum(others, 1e-300))

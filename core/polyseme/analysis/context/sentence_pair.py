@@ -45,7 +45,7 @@ def unknown_shared_words(model: Contents, sentences: Sequence[str]) -> list[str]
 
 
 def clearly_ambiguous(model: Contents, words: Sequence[str]) -> set[str]:
-    """Those of some folded words whose split is not weak."""
+    """The folded words, among these, that have senses whose split is not weak."""
     ids = model.vocabulary.ids(words)
     return {word for word, n in zip(words, ids, strict=True) if n >= 0 and model.ranking.scores[n] >= WEAK_SUPPORT}
 
@@ -55,7 +55,7 @@ def _known_words(model: Contents, sentence: str) -> list[str]:
 
 
 def _forms(model: Contents, word: str) -> list[str]:
-    """No others for a phrase, or in a language that has no dictionary of forms."""
+    """The word's forms. There are none for a phrase, or in a language that has no dictionary of forms."""
     with suppress(PolysemeError):
         return forms_of(model, word)
     return []
@@ -74,7 +74,7 @@ def _shared_word(model: Contents, first: list[str], second: list[str]) -> str | 
 
 
 def _most_telling(model: Contents, words: list[str]) -> str | None:
-    """The most polysemous, where a weak split counts for none; among equals, the rarest. Grammar comes last."""
+    """The most polysemous word, where a weak split counts for none; among equals, the rarest. Grammar comes last."""
     if not words:
         return None
     ranks = _ranks(model, words)
@@ -85,11 +85,11 @@ def _most_telling(model: Contents, words: list[str]) -> str | None:
 
 
 def _ranks(model: Contents, words: list[str]) -> np.ndarray:
-    """From the commonest. A word that is too rare for the vocabulary comes after all of it."""
+    """Each word's rank by frequency. One that is too rare for the vocabulary comes after all of it."""
     ids = model.vocabulary.ids(words)
     return np.where(ids < 0, len(model.vocabulary), ids)
 
 
 def _is_letter(word: str) -> bool:
-    """Of an alphabet, unlike a Chinese character."""
+    """Whether the word is one letter of an alphabet, as a Chinese character is not."""
     return len(word) == 1 and word.upper() != word.lower()

@@ -143,7 +143,7 @@ def _read(model: Contents, word: str, glossary: Glossary) -> _Fits:
 
 
 def _rows_of_lines(model: Contents, word: str, lines: _Fits, of_senses: np.ndarray, glossary: Glossary) -> np.ndarray:
-    """Each line goes with its sense, unless it is one of a few that plainly fit another definition of the word.
+    """Gives each line its sense's row, unless it is one of a few that plainly fit another definition of the word.
 
     So a meaning is attested even if it is too rare to be a sense. What people have decided stands.
     """

@@ -21,7 +21,7 @@ _STAND_IN = "querystandin"
 
 
 def headwords_given(words: str | Iterable[str] | None, dictionary: Dictionary) -> list[str]:
-    """With none, those of the user's own dictionary."""
+    """The words as a list or, if none are given, the headwords of the user's own dictionary."""
     if words is not None:
         return [words] if isinstance(words, str) else list(map(str, words))
     if not isinstance(dictionary, OwnDictionary):
@@ -37,7 +37,7 @@ def starting_headwords(model: Contents) -> list[str]:
 
 
 def read_headwords(text: str, tokeniser: Tokeniser) -> WordList:
-    """Words with only spaces between them are a phrase, unless they are the whole list or a row under a heading."""
+    """Reads a list. Words parted only by spaces are a phrase, unless they are the whole list or a table's row."""
     # Lemmas that stand side by side are a list, as plain words are.
     if len(_CELL.findall(text)) == 1 and text.count("{") > 1:
         text = "\n".join(text.split())

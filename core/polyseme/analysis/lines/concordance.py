@@ -36,7 +36,7 @@ _WINDOWS_AT_ONCE = 200_000
 
 @dataclass(frozen=True)
 class View:
-    """`sense` counts from 0, or is `UNSURE`. `near` is a word, or several between bars.
+    """Which lines to show, in what order. `sense` counts from 0, or is `UNSURE`. `near` is a word, or a|b.
 
     `before` and `after` are the words of a collocation. `rows` are those of the word's uses to choose from.
     `forms` and `tags` are the forms and parts of speech to keep. `dates` says how a column's dates are written,
@@ -78,7 +78,7 @@ class Shown(NamedTuple):
 
 
 def find_lines(model: Contents, word: str, view: View, needed: int | None = None) -> Matches:
-    """At least the first `needed` of them; by default, all."""
+    """Finds the lines that the view shows: at least the first `needed` of them, and by default all."""
     uses = _ordered(model, word, _narrowed(model, word, view), view)
     if view.sense is None or not uses.size:
         return Matches(uses, uses.size)
@@ -104,7 +104,7 @@ def unsure_count(model: Contents, word: str) -> int:
 
 
 def spell_lines(model: Contents, word: str, uses: Uses, reach: int) -> list[Shown]:
-    """With up to `reach` words of its paragraph on each side of a use."""
+    """Spells out each use, with its tag and up to `reach` words of its paragraph on each side."""
     if not uses.size:
         return []
     tags = model.inventory(word).tag(model.corpus, uses)
@@ -123,7 +123,7 @@ def metadata_of(model: Contents, lines: list[Shown]) -> "pd.DataFrame":
 
 
 def line_codes(uses: Uses) -> list[int]:
-    """By which a change names these lines."""
+    """The codes by which a change names these lines."""
     return uses.codes.tolist()
 
 
@@ -159,7 +159,7 @@ def _narrowed(model: Contents, word: str, view: View) -> Uses:
 
 
 def _ordered(model: Contents, word: str, uses: Uses, view: View) -> Uses:
-    """Ties keep the corpus's order."""
+    """Sorts the uses as the view asks. Ties keep the corpus's order."""
     corpus = model.corpus
     if view.sort == "column":
         ranks = ranks_of_documents(model, view.column, view.dates, reverse=view.reverse)

@@ -25,7 +25,7 @@ class Choices(NamedTuple):
 
 @dataclass(frozen=True)
 class Condition:
-    """As people type them, and empty if not asked for. A range includes both its ends, and a year is the whole year.
+    """A filter on a column, as people type it. A range includes both its ends, and a year is the whole year.
 
     Each of the `values` may be anything that `Column.matching` takes. A `reading` overrules how the column is read.
     """
@@ -37,7 +37,7 @@ class Condition:
     reading: Dates | None = None
 
     def passes(self, model: Contents, dates: Dates | None = None) -> np.ndarray:
-        """For each document."""
+        """A mask of the documents that match."""
         column = read_column(model, self.column, self.reading or dates)
         passing = column.matching(self.values) if self.values else np.ones(len(column.values), bool)
         if self.low or self.high:
@@ -53,7 +53,7 @@ def columns_of(model: Contents) -> list[str]:
 
 
 def choices_of(model: Contents, name: str, dates: Dates | None = None) -> Choices:
-    """Of very many values, the commonest."""
+    """What a column can be narrowed to. Of very many values, only the commonest are offered."""
     column = read_column(model, name, dates)
     given = ~np.isnan(column.values)
     if column.ordered and given.any():

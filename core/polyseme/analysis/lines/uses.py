@@ -31,7 +31,7 @@ def uses_table(model: Contents, typed: str, uses: Uses | None = None, more: Mapp
 
 
 def tag_table(model: Contents, texts: Sequence[str], columns: "pd.DataFrame", words: Sequence[str]) -> "pd.DataFrame":
-    """The same rows for new texts, whose other `columns` have a row for each."""
+    """The rows of `uses_table` for new texts, whose other `columns` have a row for each."""
     inventories = {model.query(word): model.inventory(word) for word in words}
     tables = [_rows(NewText([], model.tokeniser), Uses(*np.zeros((2, 0), np.int64)), None)]
     for first, batch in _batches(texts):
@@ -49,7 +49,7 @@ def with_columns(table: "pd.DataFrame", columns: "pd.DataFrame") -> "pd.DataFram
 
 
 def free_names(names: Sequence[str], taken: Sequence[str]) -> list[str]:
-    """A user's column that is called like one of ours gets a suffix."""
+    """The `names` of a user's columns, with a suffix on any that is `taken` by one of ours."""
     used, free = {*names, *taken}, []
     for name in names:
         if name in taken:

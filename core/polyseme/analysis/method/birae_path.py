@@ -46,7 +46,7 @@ class Reading(NamedTuple):
 
 
 class TrainingRecord(NamedTuple):
-    """`losses` are means over equal parts of the run. A network that `guesses` words is our variant."""
+    """How Bi-RAE was trained. `losses` are means over equal parts of the run, and our variant `guesses` words."""
 
     losses: list[float]
     words: int
@@ -64,14 +64,14 @@ def can_follow(model: Contents, word: str) -> bool:
 
 
 def read_by_topics(model: Contents, context: Context) -> Reading:
-    """Neighbours by the first paper's vector, and its cosine with each sense."""
+    """Reads a sentence by the first paper's vector: its neighbours, and its cosine with each sense."""
     vectors = model.vectors([context], "avgsimc")
     (neighbours,) = spell_neighbours(model, vectors, model.vocabulary.id(context.word))
     return Reading(neighbours, model.inventory(context.word).vectors @ unit(vectors[0]))
 
 
 def read_by_birae(model: Contents, context: Context) -> Reading:
-    """Neighbours of the code, and its cosines with the senses."""
+    """Reads a sentence by Bi-RAE's code: its neighbours, and its cosine with each sense."""
     encoder, senses = model.birae, model.inventory(context.word).senses
     (code,) = encoder.vectors([context])
     neighbours = encoder.neighbours(model.vocabulary.id(context.word), code, NEIGHBOURS)
@@ -90,7 +90,7 @@ def obstacle(encoder: BiRae, context: Context) -> str | None:
 
 
 def follow(encoder: BiRae, word: str, contexts: Sequence[Context]) -> list[PathStep]:
-    """Each sentence starts from the vector that the one before it left."""
+    """Follows a word through some sentences, each of which starts from the vector that the one before it left."""
     number = _known(encoder, word)
     if len(contexts) > MAX_SENTENCES:
         raise PolysemeError(f"A path can have {MAX_SENTENCES} sentences at most, not {len(contexts):,}.")
@@ -116,12 +116,12 @@ def sense_vectors(encoder: BiRae, senses: Sequence[Sense]) -> np.ndarray:
 
 
 def sense_cosines(encoder: BiRae, senses: Sequence[Sense], codes: Sequence[np.ndarray] | np.ndarray) -> np.ndarray:
-    """(codes, senses), for unit codes."""
+    """The cosines (codes, senses) of some unit codes with the senses."""
     return np.reshape(codes, (-1, encoder.dim)) @ sense_vectors(encoder, senses).T
 
 
 def project(encoder: BiRae, word: str, senses: Sequence[Sense], steps: Sequence[PathStep]) -> Plane:
-    """Onto the plane in which the senses differ most. With fewer than three, the path supplies the missing axes."""
+    """Projects onto the plane in which the senses differ most. With fewer than three, the path adds the axes."""
     points = sense_vectors(encoder, senses)
     path = np.array([unit(encoder.resting(_known(encoder, word))), *(step.vector for step in steps)])
     axes = telling_plane(points, path)
@@ -136,5 +136,5 @@ def _known(encoder: BiRae, word: str) -> int:
 
 
 def _angle(first: np.ndarray, second: np.ndarray) -> float:
-    """From the chord, which stays exact for small angles where the cosine does not."""
+    """The angle in degrees. It is taken from the chord, which stays exact for small angles as the cosine does not."""
     return float(np.degrees(2 * np.arcsin(min(1, float(np.linalg.norm(unit(first) - unit(second))) / 2))))

@@ -15,7 +15,7 @@ from polyseme.spaces.vectors import NEIGHBOUR_CANDIDATES
 
 
 class Neighbour(NamedTuple):
-    """`sense` is the place of the word's sense that it is nearest to."""
+    """A neighbour in the global space. `sense` is the place of the word's sense that it is nearest to."""
 
     word: str
     cosine: float
@@ -29,7 +29,7 @@ class TopicSpace(NamedTuple):
 
 
 class AlignmentSummary(NamedTuple):
-    """`accuracies` are held-out, before and after; None if the model holds no word out."""
+    """An alignment in brief. The held-out `accuracies` are before and after it, or None with no held-out words."""
 
     most_anchors: int
     examples: list[str]

@@ -45,7 +45,7 @@ class _Side(NamedTuple):
 
 
 def documents_of_topics(model: Contents, first: int, second: int) -> Grouping | None:
-    """None unless the topics are groups of documents that can be shuffled."""
+    """Groups the documents by these two topics. None unless those are groups of documents that can be shuffled."""
     names = model.trained.topic_model.groups
     if not (names and model.has_text and "uses" in model.kinds):
         return None
@@ -71,7 +71,7 @@ def findings_of(model: Contents, changes: Changes, grouping: Grouping) -> np.nda
 def between_topics(
     model: Contents, first: int, second: int, count: int, among: np.ndarray | None = None
 ) -> list[Contrast]:
-    """Of the words that both topics have, or those of them that are `among` these ids, the most different first."""
+    """The words that differ most between two topics which both have them, and only `among` these ids if given."""
     trained, space = model.trained, model.space
     left, right = trained.pairs_in(first), trained.pairs_in(second)
     words, in_left, in_right = np.intersect1d(trained.pair_words[left], trained.pair_words[right], return_indices=True)

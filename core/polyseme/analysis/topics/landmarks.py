@@ -12,7 +12,7 @@ _POINTS_TRIED = 300
 
 
 class Landmark(NamedTuple):
-    """`sense` is a place in `model.senses(word)`. It stands at `place` itself, or else `beside` that neighbour."""
+    """A sense on the map, by its place in `model.senses(word)`. It stands at `place`, or `beside` that neighbour."""
 
     sense: int
     place: np.ndarray
@@ -24,7 +24,7 @@ def topics_on_map(model: Contents) -> list[int]:
 
 
 def locate_senses(model: Contents, sense_map: SenseMap, word: str) -> list[Landmark]:
-    """A point goes to the sense that now holds its member, so merges and other alignments keep their places.
+    """Finds a word's senses on the map. A point goes to the sense that now holds its member, even after a merge.
 
     A sense with no point of its own is put at its nearest neighbour in the full space that has just one.
     """
@@ -52,7 +52,7 @@ def spread_labels(sense_map: SenseMap, places: list[np.ndarray], line: float) ->
 
 
 def place_topic_names(sense_map: SenseMap, room: tuple[float, float], taken: list[np.ndarray]) -> dict[int, np.ndarray]:
-    """Each name goes where its topic's points crowd most, unless that would cover another name or a `taken` place.
+    """Puts each topic's name where its points crowd most, unless that would cover a name or a `taken` place.
 
     `room` is the width and height that a name needs, as shares of the map's.
     """

@@ -30,7 +30,7 @@ class TopicViews(NamedTuple):
 
 
 class Component(NamedTuple):
-    """`weight` is its share of the topic vectors, and `topics` are those that it is responsible for."""
+    """One Gaussian of a word's mixture. It is responsible for `topics`, and has this `weight` among the vectors."""
 
     weight: float
     topics: list[int]
@@ -38,7 +38,7 @@ class Component(NamedTuple):
 
 
 def view_by_topic(model: Contents, word: str, *, monosemous: bool = False) -> TopicViews:
-    """With `monosemous`, neighbours are only words to which the saved ranking gives one sense."""
+    """The word as each topic sees it. `monosemous` keeps only neighbours to which the ranking gives one sense."""
     trained, number = model.trained, model.vocabulary.id(word)
     inventory, pairs = model.inventory(word), trained.pairs_of(number)
     main = main_senses(inventory)
@@ -53,7 +53,7 @@ def view_by_topic(model: Contents, word: str, *, monosemous: bool = False) -> To
 
 
 def views_table(model: Contents, views: TopicViews) -> "pd.DataFrame":
-    """`Sense` is the topic's main one, from 1, and each `Sense N` that sense's part of the topic's uses."""
+    """A row for each topic. `Sense` is its main one, from 1, and each `Sense N` that sense's part of its uses."""
     return pd.DataFrame(
         {
             "Sense": views.senses + 1,
@@ -67,7 +67,7 @@ def views_table(model: Contents, views: TopicViews) -> "pd.DataFrame":
 
 
 def sense_of_each_topic(model: Contents, word: str) -> dict[int, int]:
-    """The place of the sense that is used most there."""
+    """For each topic, the place of the word's sense that is used most there."""
     return dict(enumerate(main_senses(model.inventory(word)).tolist()))
 
 
@@ -81,7 +81,7 @@ def mixture_table(model: Contents, word: str, components: int | None = None) -> 
 
 
 def describe_mixture(model: Contents, word: str, components: int | None = None) -> list[Component]:
-    """Heaviest first, for a word that has topic vectors."""
+    """The components of a word's mixture, heaviest first. The word must have topic vectors."""
     trained, number = model.trained, model.vocabulary.id(word)
     mixture = fit_mixture(model.space.points_of(number), components or len(model.inventory(word).senses))
     pairs = trained.pairs_of(number)

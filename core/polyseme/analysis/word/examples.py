@@ -17,7 +17,7 @@ _LONGEST_SIDE = 60
 
 
 def file_examples(model: Contents, word: str) -> list[Occurrences]:
-    """For each of `model.senses(word)`. With text: whole, typical sentences of its lines, from different documents."""
+    """Examples for each of the word's senses. With text, they are whole, typical sentences from different documents."""
     inventory = model.inventory(word)
     if not model.has_text:
         return inventory.saved_occurrences()
@@ -52,7 +52,7 @@ def as_examples(model: Contents, lines: list[Line]) -> list[Example]:
 
 
 def _reads_well(line: Line) -> bool:
-    """It is prose, and neither a heading nor the tail of something else."""
+    """Whether the line is prose, and neither a heading nor the tail of something else."""
     sentence = line.before + line.word + line.after
     prose = sum(one.isalpha() or one.isspace() for one in sentence) >= 0.88 * len(sentence)
     return prose and not sentence[0].islower() and not sentence[-1].isalnum()

@@ -31,7 +31,7 @@ class Form(NamedTuple):
 
 
 def forms_of(model: Contents, typed: str) -> list[str]:
-    """Those that occur in the corpus or, with no text, in the vocabulary: the word itself, then the commonest."""
+    """The word's forms that occur in the corpus or, with no text, in the vocabulary: itself, then the commonest."""
     if not (query := model.query(typed)).is_word:
         raise PolysemeError(f"Forms are found for one word at a time, and {typed!r} is not one.")
     counts = {form: count for form in _paradigms(model).inflections(query.name) if (count := model.count(form))}
@@ -65,7 +65,7 @@ def can_add_forms(model: Contents, typed: str) -> bool:
 
 
 def found_forms(model: Contents, typed: str, most: int) -> tuple[list[Form], int]:
-    """The commonest, and how many there are in all. A plain alternative is listed even if it does not occur."""
+    """The commonest forms that a query finds, and how many there are. A plain alternative is listed even if absent."""
     query, corpus = model.query(typed), model.corpus
     counts = facet_of(corpus, corpus.find(query), "form").counts()
     plain = (" ".join(map(str, run)) for run in query.alternatives if all(isinstance(step, str) for step in run))

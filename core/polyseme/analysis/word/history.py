@@ -32,7 +32,7 @@ class Stretch(NamedTuple):
 
 
 def stretches_of(model: Contents, word: str) -> list[Stretch]:
-    """Oldest first."""
+    """The changes to the word's entry, oldest first."""
     return _stretches(model, [step for step, _ in steps_of(model, word)])
 
 
@@ -59,7 +59,7 @@ def _stretches(model: Contents, steps: Sequence[Step]) -> list[Stretch]:
 
 
 def steps_of(model: Contents, word: str) -> list[tuple[Step, bool]]:
-    """Oldest first, each with whether it is undone."""
+    """The steps of the word's entry, oldest first, each with whether it is undone."""
     steps = history_of(model.method, model.book, model.query(word))
     return [(step, step.id in model.book.undone) for step in steps if step.action != "start"]
 
@@ -74,7 +74,7 @@ def history_table(model: Contents, word: str) -> "pd.DataFrame":
 
 
 def following(model: Contents, word: str | None = None) -> list[EntryStatus]:
-    """Of every entry, or of this word's."""
+    """How each entry fares in this model, or only this word's."""
     found = []
     for by in ("uses", "topics"):
         for name in model.book.words(by):

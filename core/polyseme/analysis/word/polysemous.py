@@ -9,7 +9,7 @@ from polyseme.maths.deferred import pd
 def ranking_table(
     model: Contents, *, least_count: int = 0, topic: int | None = None, names: bool = True
 ) -> "pd.DataFrame":
-    """Most polysemous first. With `topic`, only words that have a sense used there more than elsewhere."""
+    """Ranks the words by polysemy. With `topic`, only those with a sense that is used there more than elsewhere."""
     vocabulary, (words, scores) = model.vocabulary, model.ranking.ordered(names=names)
     kept = vocabulary.counts[words] >= least_count
     if topic is not None:

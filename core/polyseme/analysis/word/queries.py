@@ -43,7 +43,7 @@ def known_form(model: Contents, typed: str) -> str | None:
 
 
 def completions(model: Contents, prefix: str, count: int) -> list[str]:
-    """The commonest words that start so."""
+    """The commonest words that start with the prefix."""
     words = model.vocabulary.starting_with(prefix, count)
     if len(words) < count and finds_any_query(model) and (folded := fold_plain(prefix, model.tokeniser)):
         lexicon = model.corpus.lexicon
@@ -53,12 +53,12 @@ def completions(model: Contents, prefix: str, count: int) -> list[str]:
 
 
 def commonest_tags(model: Contents, most: int) -> list[str]:
-    """Of the corpus's parts of speech, if it has any."""
+    """The corpus's commonest parts of speech, if it has any."""
     return model.corpus.analyses.commonest_tags(most) if model.has_text and model.corpus.analyses else []
 
 
 def leads_of(model: Contents, typed: str) -> list[Lead]:
-    """For a phrase in a model with no text. The sense of which the phrase is most typical comes first.
+    """The senses that have a phrase as a collocation, for a model with no text. The most typical comes first.
 
     *interest rate* is much of one sense of *interest*, and little of any sense of *rate*. Words of one sense come last.
     """
@@ -77,7 +77,7 @@ def leads_of(model: Contents, typed: str) -> list[Lead]:
 
 
 def written_form(model: Contents, word: str) -> str:
-    """As the corpus usually writes it, if that is nearly always with a capital: Straße, NATO, New York."""
+    """The word as the corpus writes it, if that is nearly always with a capital: Straße, NATO, New York."""
     if not model.has_text or not model.query(word).is_one_form:
         return word
     uses = find_uses(model, word)

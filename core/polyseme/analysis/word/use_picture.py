@@ -54,7 +54,7 @@ def picture_uses(model: Contents, word: str) -> UsePicture:
 
 
 def level_of(model: Contents, word: str, count: int) -> Level:
-    """Where the hierarchy has `count` groups. It is the model's own, whatever a user has corrected."""
+    """Cuts the hierarchy into `count` groups. It is the model's own, whatever a user has corrected."""
     opened, vocabulary = model.word(word), model.vocabulary
     rows, readings = _pictured(opened)
     groups, windows = Tree(readings).cut_into(count), model.corpus.windows(opened.lines.uses.take(rows))
@@ -81,7 +81,7 @@ def _pictured(word: Word) -> tuple[np.ndarray, np.ndarray]:
 
 
 def _flatten(readings: np.ndarray, senses: np.ndarray, clusters: np.ndarray) -> np.ndarray:
-    """Onto the plane in which the senses differ most. With fewer than three, the fine clusters supply the rest."""
+    """Projects onto the plane in which the senses differ most. With under three, the fine clusters add the axes."""
     points, sure = unit(readings - readings.mean(axis=0)), senses >= 0
     rest = _means(points, clusters) if clusters.max() >= 3 else points
     return points @ telling_plane(_means(points[sure], senses[sure]), rest).T
