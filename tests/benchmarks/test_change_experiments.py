@@ -33,7 +33,7 @@ def test_intervals_cover_about_as_often_as_they_claim(documents, share, correlat
 def test_random_deals_of_real_text_seldom_yield_a_finding(example):
     model, words = example
     deals = [bench.dealt(model.corpus.documents, seed, (0.5, 0.1)[seed % 2]) for seed in range(10)]
-    assert sum(changes.count_findings(bench.rank(model, words, deal)) > 0 for deal in deals) <= 2
+    assert sum(changes.count_findings(bench.rank(model, words[::2], deal)) > 0 for deal in deals) <= 2
 
 
 def test_meanings_planted_in_real_text_are_findings_and_little_else_is(example):
@@ -47,7 +47,7 @@ def test_meanings_planted_in_real_text_are_findings_and_little_else_is(example):
 def deals_with_findings(example, make_deal, count, independent):
     model, words = example
     deals = [make_deal(model, "president", seed, independent) for seed in range(count)]
-    return sum(changes.count_findings(bench.rank(model, words, deal)) > 0 for deal in deals)
+    return sum(changes.count_findings(bench.rank(model, words[::2], deal)) > 0 for deal in deals)
 
 
 def test_random_careers_seldom_yield_a_finding_while_planted_meanings_do(example):

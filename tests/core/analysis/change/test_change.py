@@ -155,8 +155,9 @@ def test_the_commonest_words_are_shown_first_and_no_sentence_is_read_twice(conte
 
 
 def test_a_column_that_means_nothing_or_a_fixed_subject_leaves_no_finding(model):
-    assert changes.count_findings(model.changes("shelf")) == 0
-    assert changes.count_findings(model.changes("year", groups=("..1949", "1950.."), where={"subject": "fish"})) == 0
+    assert changes.count_findings(model.changes("shelf", explain=1)) == 0
+    of_fish = model.changes("year", groups=("..1949", "1950.."), where={"subject": "fish"}, explain=1)
+    assert changes.count_findings(of_fish) == 0
 
 
 def test_collocations_that_rose_and_fell_and_names(example_folder, monkeypatch):
@@ -167,7 +168,7 @@ def test_collocations_that_rose_and_fell_and_names(example_folder, monkeypatch):
         shift.phrase for shift in rose
     ]
     monkeypatch.setattr(survey, "MOST_WORDS", 150)
-    every, common = (set(Model(example).changes("year", names=names)["word"]) for names in (True, False))
+    every, common = (set(Model(example).changes("year", names=names, explain=1)["word"]) for names in (True, False))
     assert {"america", "american"} <= every - common and "power" in common
 
 
@@ -192,7 +193,7 @@ def test_a_small_group_keeps_its_documents_in_the_sample(contents):
 
 def test_a_ranking_is_cached_by_what_it_was_made_from_and_never_in_the_model(model, cache, monkeypatch):
     def computed(**options):
-        model.changes("shelf", where={"subject": "fish"} | options, progress=(shares := []).append)
+        model.changes("shelf", where={"subject": "fish"} | options, explain=1, progress=(shares := []).append)
         return shares[-1:] == [1]
 
     before = {file: file.stat().st_mtime_ns for file in model.folder.rglob("*")}

@@ -100,7 +100,7 @@ def test_careers_count_however_short_the_periods(example_folder):
 def test_one_author_is_not_compared_as_many_unless_asked(model):
     with pytest.raises(PolysemeError, match=r"two values of 'Author' each.*--independent documents"):
         model.changes("first")
-    assert len(model.changes("first", independent="documents"))
+    assert len(model.changes("first", independent="documents", explain=1))
     with pytest.raises(PolysemeError, match="no column 'autor'"):
         model.changes("first", independent="autor")
 
@@ -133,7 +133,7 @@ def test_a_reprinted_story_is_one_witness_in_the_ranking(tmp_path, executor, mon
 
 
 def test_a_word_needs_enough_uses_on_each_side_and_both_counts_are_shown(model):
-    ranking = model.changes("subject", groups=("fish", "law"), independent="documents").set_index("word")
+    ranking = model.changes("subject", groups=("fish", "law"), independent="documents", explain=1).set_index("word")
     assert ranking[["first_uses", "second_uses"]].min(axis=None) >= 10
     word = ranking.index[0]
     lines = model.uses(word)["subject"].value_counts()
@@ -141,7 +141,6 @@ def test_a_word_needs_enough_uses_on_each_side_and_both_counts_are_shown(model):
 
 
 def test_two_lines_in_one_group_rank_no_word(tmp_path, executor, monkeypatch):
-    monkeypatch.setattr(survey, "LEAST_USES", changes.MIN_USES)
     rows = pd.DataFrame(generated.documents(48))
     rows = rows[rows["subject"].isin(["fish", "law"])].reset_index(drop=True)
     rows.loc[rows["subject"] == "fish", "text"] += [
@@ -150,12 +149,12 @@ def test_two_lines_in_one_group_rank_no_word(tmp_path, executor, monkeypatch):
     rows.loc[[1, 3], "text"] += [" Lawab lawac stray lawad lawae.", " Lawac lawab stray lawae lawad."]
     model = polyseme.build(rows, tmp_path / "model", group_by="subject", dim=8, epochs=2, map=False, workers=1)
     assert model.uses("stray")["subject"].value_counts().tolist() == [120, 2]
-    assert "stray" not in set(model.changes("subject")["word"])
+    monkeypatch.setattr(survey, "LEAST_USES", changes.MIN_USES)
+    assert "stray" not in set(model.changes("subject", explain=1)["word"])
 
 
 def test_two_books_are_compared_by_their_passages(tmp_path, executor, monkeypatch):
     """They are alike, but that *bass* has one sense in each."""
-    monkeypatch.setattr(survey, "LEAST_USES", changes.MIN_USES)
     texts = [one["text"] for one in generated.documents(128)]
     books = [
         " ".join(text.replace("bass", "x") if n % 4 == lacking else text for n, text in enumerate(half))
@@ -163,7 +162,8 @@ def test_two_books_are_compared_by_their_passages(tmp_path, executor, monkeypatc
     ]
     options = {"dim": 24, "epochs": 5, "sample": 0, "topics": 4, "passage_words": 300, "map": False, "workers": 1}
     model = polyseme.build(pd.DataFrame({"title": ["One", "Two"], "text": books}), tmp_path / "model", **options)
-    ranking = model.changes("title")
+    monkeypatch.setattr(survey, "LEAST_USES", changes.MIN_USES)
+    ranking = model.changes("title", explain=2)
     assert set(ranking["word"].head(changes.count_findings(ranking))) == {generated.TWO_SENSES, "x"}
     assert "passages of about 2,000 words" in ranking.attrs["independence"]
 
