@@ -53,9 +53,7 @@ def work_folder(out: Path, kept: Path | None = None, dry_run: bool = False, text
                 finished = not (dry_run and resuming)
             finally:
                 if finished or not _worth_keeping(folder):
-                    # Windows deletes no file that is still mapped, nor the lock while it is held.
-                    gc.collect()
-                    shutil.rmtree(folder, ignore_errors=True)
+                    _remove(folder)
                 for left in dict.fromkeys([work, folder]):
                     if any(left.glob("text-*")):
                         tell = say if text else warn
@@ -63,6 +61,14 @@ def work_folder(out: Path, kept: Path | None = None, dry_run: bool = False, text
     finally:
         with suppress(OSError):
             folder.rmdir()
+
+
+def _remove(folder: Path) -> None:
+    shutil.rmtree(folder, ignore_errors=True)
+    if folder.exists():
+        # Windows deletes no file that is still mapped, nor the lock while it is held.
+        gc.collect()
+        shutil.rmtree(folder, ignore_errors=True)
 
 
 def _check_writable(out: Path, work: Path) -> None:

@@ -3,6 +3,8 @@
 import io
 import sys
 import warnings
+from collections.abc import Callable
+from functools import cache
 
 import typer
 
@@ -10,19 +12,23 @@ from polyseme.errors import ModelWarning, worded
 from polyseme_pipelines.cli import annotating, building, changes, export, scoring, serving, words
 from polyseme_pipelines.running.progress import FORESEEN, explained
 
-commands = typer.Typer(
-    help="Finds each word's senses in plain text. With no command, opens the demo in a browser.",
-    add_completion=False,
-    pretty_exceptions_enable=False,
-)
-for command in (
+_HELP = "Finds each word's senses in plain text. With no command, opens the demo in a browser."
+_COMMANDS = (
     *(serving.app, serving.example),
     *(building.build, building.refresh, building.reread, building.birae, building.download),
     *(words.senses, words.polysemous, words.uses, words.tag, words.dictionary, changes.changes, export.export),
     *(annotating.annotations, annotating.annotate, annotating.accuracy, annotating.repeat),
     *(scoring.evaluate, scoring.anchors),
-):
-    commands.command()(command)
+)
+
+
+@cache
+def _parser() -> Callable[..., int | None]:
+    """Made once, since Typer would read every command's signature again for each call."""
+    commands = typer.Typer(help=_HELP, add_completion=False)
+    for command in _COMMANDS:
+        commands.command()(command)
+    return typer.main.get_command(commands)
 
 
 def main(arguments: list[str] | None = None) -> int:
@@ -38,7 +44,7 @@ def main(arguments: list[str] | None = None) -> int:
         with warnings.catch_warnings():
             warnings.simplefilter("default", ModelWarning)
             warnings.showwarning = lambda message, *_, **__: print("Warning:", message, file=sys.stderr)
-            return commands(arguments, prog_name="polyseme", standalone_mode=False) or 0
+            return _parser()(arguments, prog_name="polyseme", standalone_mode=False) or 0
     except typer.TyperException as error:
         return _fail(error.format_message(), error.exit_code)
     except FORESEEN as error:

@@ -1,5 +1,6 @@
 import json
 import os
+import shutil
 import signal
 import subprocess
 import sys
@@ -20,8 +21,8 @@ PATIENCE = 300
 class Builds:
     """Runs `polyseme build` in this process, in small parts, from `corpus` into `out` unless told otherwise."""
 
-    def __init__(self, run, corpus, out, executor):
-        self._run, self.corpus, self.out, self.executor = run, corpus, out, executor
+    def __init__(self, run, corpus, out, executor, made_once):
+        self._run, self.corpus, self.out, self.executor, self._made_once = run, corpus, out, executor, made_once
 
     def arguments(self, *options, corpus=None, out=None):
         arguments = ("build", corpus or self.corpus, "--out", out or self.out, *QUICK, *options)
@@ -33,6 +34,20 @@ class Builds:
         status, self.printed, errors = self._run(*self.arguments(*options, **places))
         assert status == 0, errors
         return errors
+
+    def shared(self, *options):
+        """The model that these options build. All tests share it, so never change it, nor patch the build first."""
+
+        def make(folder):
+            self(*options, "--work", folder / "work", out=folder / "model")
+
+        return self._made_once("_".join(map(str, ["small-build", *options])), make) / "model"
+
+    def copy(self, *options, work=None):
+        """Leaves in `out`, and in any `work` folder, what a build with these options would, without running it."""
+        shutil.copytree(model := self.shared(*options), self.out)
+        if work:
+            shutil.copytree(model.with_name("work"), work)
 
     def refused(self, *options, **places):
         """Returns the one line of a build that must fail."""
@@ -52,8 +67,8 @@ class Builds:
 
 
 @pytest.fixture
-def build(run, small_corpus, tmp_path, executor):
-    return Builds(run, small_corpus, tmp_path / "models" / "model", executor)
+def build(run, small_corpus, tmp_path, executor, made_once):
+    return Builds(run, small_corpus, tmp_path / "models" / "model", executor, made_once)
 
 
 @pytest.fixture

@@ -157,17 +157,17 @@ def test_counts_past_two_to_the_31(tmp_path):
         assert compact(np.array([-1, largest])).tolist() == [-1, largest]
 
 
-def test_sentences_and_documents_numbered_past_two_to_the_32(build, assert_same_arrays, tmp_path, monkeypatch):
+def test_sentences_and_documents_numbered_past_two_to_the_32(build, assert_same_arrays, monkeypatch):
     def tokenise_as_if_huge(output, part, tokeniser):
         tokenise_part(output, part, tokeniser)
         info = read_info(output.folder)
         Output.save_info(output, info | {unit: info[unit] + 2**31 for unit in ("sentences", "documents")})
 
-    build(out=tmp_path / "plain")
+    plain = build.shared()
     monkeypatch.setattr(text_stages, "tokenise_part", tokenise_as_if_huge)
     build()
     assert open_contents(build.out).trained.corpus["sentences"] > 2**32
-    assert_same_arrays(build.out, tmp_path / "plain")
+    assert_same_arrays(build.out, plain)
 
 
 def test_a_saved_model_answers_as_the_one_that_was_built(build):

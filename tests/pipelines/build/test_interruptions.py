@@ -3,6 +3,7 @@
 import errno
 import os
 import resource
+import shutil
 import signal
 from contextlib import contextmanager
 from unittest import mock
@@ -59,8 +60,7 @@ def disk_full_in(stage):
 def test_a_build_killed_at_each_stage_resumes_and_harms_nothing(
     build, paused_build, wait_until, contents, assert_same_arrays, tmp_path
 ):
-    build(out=tmp_path / "unbroken")
-    build("--seed", 5)
+    build.copy("--seed", 5)
     old, corpus, work = contents(build.out), build.corpus.read_bytes(), tmp_path / "work"
     old_answer = polyseme.load(build.out).similarity("bass", "commonaa")
     for stage in ("tokens-.*/000001", "topics-", "space-", "encoder-.*partial", "model/derived-2"):
@@ -77,11 +77,11 @@ def test_a_build_killed_at_each_stage_resumes_and_harms_nothing(
     children = process.children(recursive=True)
     process.kill()
     wait_until(lambda: all(map(has_ended, children)))
-    assert len(polyseme.load(build.out).senses("bass")) == len(polyseme.load(tmp_path / "unbroken").senses("bass"))
+    assert len(polyseme.load(build.out).senses("bass")) == len(polyseme.load(build.shared()).senses("bass"))
 
     build("--work", work)
     assert build.stages_run == {"senses"}
-    assert_same_arrays(build.out, tmp_path / "unbroken")
+    assert_same_arrays(build.out, build.shared())
     assert build.corpus.read_bytes() == corpus
     assert build.beside == ["model"]
     assert {path.name for path in build.out.iterdir()} - {".polyseme-lock"} == {
@@ -94,7 +94,7 @@ def test_a_build_killed_at_each_stage_resumes_and_harms_nothing(
     assert not list(work.rglob("*partial*"))
 
 
-def test_ctrl_c_and_a_second_build(build, paused_build, wait_until, assert_same_arrays, tmp_path):
+def test_ctrl_c_and_a_second_build(build, paused_build, wait_until, assert_same_arrays):
     process, _ = paused_build("space-")
     assert "Another build is writing" in build.refused()
 
@@ -110,8 +110,7 @@ def test_ctrl_c_and_a_second_build(build, paused_build, wait_until, assert_same_
     build()
     assert build.stages_run == {"space", "trained", "derived", "encoder", "senses"}
     assert build.beside == ["model"]
-    build(out=tmp_path / "unbroken")
-    assert_same_arrays(build.out, tmp_path / "unbroken")
+    assert_same_arrays(build.out, build.shared())
 
 
 def test_ctrl_c_while_a_worker_starts_prints_no_traceback(build, start, wait_until):
@@ -132,21 +131,20 @@ def test_a_killed_worker_gets_one_line(paused_build):
 
 
 @pytest.mark.parametrize("when", [100, 100_000, "corpus-", "space-", "trained-"])
-def test_a_full_disk_gets_one_line_and_the_build_resumes(build, contents, assert_same_arrays, tmp_path, when):
-    build(out=tmp_path / "unbroken")
-    build("--seed", 5)
+def test_a_full_disk_gets_one_line_and_the_build_resumes(build, contents, assert_same_arrays, when):
+    build.copy("--seed", 5)
     old = contents(build.out)
     with files_limited_to(when) if isinstance(when, int) else disk_full_in(when):
         message = build.refused()
     assert "no room to write" in message
     assert contents(build.out) == old
     build()
-    assert_same_arrays(build.out, tmp_path / "unbroken")
+    assert_same_arrays(build.out, build.shared())
     assert build.beside == ["model"]
 
 
 def test_a_disk_that_fills_while_a_new_model_is_saved_leaves_no_folder(build, tmp_path):
-    build("--work", tmp_path / "work", out=tmp_path / "first")
+    shutil.copytree(build.shared().with_name("work"), tmp_path / "work")
     with files_limited_to(5000):
         assert "no room to write" in build.refused("--work", tmp_path / "work")
     assert build.beside == []

@@ -34,7 +34,7 @@ def test_out_never_replaces_a_folder_that_is_not_a_model(build, contents, files)
 
 
 def test_a_rebuild_keeps_whatever_else_lies_in_the_model_folder(build):
-    build()
+    build.copy()
     theirs = ["notes.txt", "trained-2/mine.npy", "added-notes-1/a.txt", "derived-1/why.txt"]
     for name in theirs:
         (build.out / name).parent.mkdir(exist_ok=True)
@@ -55,7 +55,7 @@ def test_out_may_be_empty_or_a_link(build, tmp_path):
 
 
 def test_folders_that_a_build_would_change_cannot_hold_the_input_or_the_work(build, contents):
-    build()
+    build.copy()
     beside = build.out.with_name("model.polyseme-work")
     beside.mkdir()
     inside = [generated.write_corpus(folder / "texts.jsonl", 8) for folder in (build.out, beside)]
@@ -83,7 +83,7 @@ def test_folders_that_a_build_would_change_cannot_hold_the_input_or_the_work(bui
     ids=lambda value: value if isinstance(value, str) else "",
 )
 def test_input_with_nothing_to_learn_from(build, contents, tmp_path, text, cause):
-    build()
+    build.copy()
     before = contents(build.out)
     if text is not None:
         (tmp_path / "input.txt").write_bytes(text)

@@ -14,11 +14,10 @@ from polyseme.senses.finding import finder
 
 
 def test_rereading_gives_what_a_build_with_text_has_and_takes_it_away_again(build, run, assert_same_arrays, tmp_path):
-    build(out=tmp_path / "with")
     build("--no-text")
     shutil.copytree(build.out, tmp_path / "without")
     assert run("reread", build.corpus, "--model", build.out)[0] == 0
-    assert_same_arrays(build.out, tmp_path / "with")
+    assert_same_arrays(build.out, build.shared())
     assert run("reread", build.corpus, "--model", build.out, "--no-text")[0] == 0
     assert_same_arrays(build.out, tmp_path / "without", ("trained", "derived", "senses"))
     assert not list(build.out.glob("corpus*"))
@@ -36,7 +35,7 @@ def test_the_smallest_model_keeps_its_senses_compressed(build, corpus_file, monk
 
 
 def test_other_text_is_refused(build, run, contents, tmp_path):
-    build()
+    build.copy()
     before = contents(build.out)
     status, _, said = run("reread", generated.write_corpus(tmp_path / "other.jsonl", 8), "--model", build.out)
     assert (status, "built from 28,800 words, and these files have 4,800" in said) == (1, True)
@@ -65,7 +64,7 @@ def test_format_1_gains_senses_by_uses_and_keeps_all_that_it_had(
 
 @pytest.mark.parametrize("cause", ["a newer method", "damage"])
 def test_a_refresh_finds_senses_again(build, run, monkeypatch, cause):
-    build()
+    build.copy()
     if cause == "damage":
         (build.out / "senses-2" / "usual.npy").unlink()
     else:

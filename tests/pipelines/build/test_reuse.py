@@ -37,12 +37,11 @@ FROM_TOKENISING = {"tokens", "repeats"} | FROM_COUNTING
 )
 def test_a_changed_setting(build, assert_same_arrays, tmp_path, before, change, redone, spaces):
     before = before or ("--topics", 4)
-    build(*before, "--work", tmp_path / "work")
+    build.copy(*before, work=tmp_path / "work")
     build(*before, *change, "--work", tmp_path / "work")
     assert build.stages_run == redone
     assert sum(folder.name.startswith("space-") for folder in build.executor.ran) == spaces
-    build(*before, *change, out=tmp_path / "afresh")
-    assert_same_arrays(build.out, tmp_path / "afresh", ("trained", "derived", "senses"))
+    assert_same_arrays(build.out, build.shared(*before, *change), ("trained", "derived", "senses"))
 
 
 @pytest.mark.parametrize("change", ["edited to the same size", "added", "removed"])
@@ -76,10 +75,10 @@ def test_a_model_and_work_kept_among_the_texts_change_nothing(build, tmp_path):
     "file", ["trained-*/part/topic_vectors.npy", "corpus-*/part/places.npy", "text-*/000000/*.parquet"]
 )
 def test_a_stage_that_a_power_cut_left_half_zeroed_is_made_again(build, assert_same_arrays, tmp_path, file):
-    build("--work", tmp_path / "work", out=tmp_path / "first")
+    shutil.copytree(build.shared().with_name("work"), tmp_path / "work")
     (damaged,) = (tmp_path / "work").glob(f"*/{file}")
     content = damaged.read_bytes()
     damaged.write_bytes(content[: len(content) // 2].ljust(len(content), b"\0"))
     build("--work", tmp_path / "work")
     assert damaged.read_bytes() == content
-    assert_same_arrays(build.out, tmp_path / "first")
+    assert_same_arrays(build.out, build.shared())
