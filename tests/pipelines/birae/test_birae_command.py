@@ -209,7 +209,7 @@ def test_the_published_form_has_its_own_words(published):
 
 
 @pytest.fixture
-def stopped(model_copy, corpus_file, monkeypatch, run):
+def stopped(plain_folder, corpus_file, made_once, tmp_path, monkeypatch, run):
     """A model whose training was interrupted in the middle of an epoch."""
     step = Trainer._step
 
@@ -218,12 +218,14 @@ def stopped(model_copy, corpus_file, monkeypatch, run):
             raise KeyboardInterrupt
         return step(trainer, *arguments)
 
-    with monkeypatch.context() as patch:
-        patch.setattr(Trainer, "_step", interrupted)
-        patch.setattr(pipeline, "SECONDS_BETWEEN_CHECKPOINTS", 0)
-        assert run("birae", corpus_file, "--model", model_copy, *PUBLISHED)[0] != 0
-    assert PART not in open_contents(model_copy).parts
-    return model_copy
+    def stop(folder):
+        with monkeypatch.context() as patch:
+            patch.setattr(Trainer, "_step", interrupted)
+            patch.setattr(pipeline, "SECONDS_BETWEEN_CHECKPOINTS", 0)
+            assert run("birae", corpus_file, "--model", shutil.copytree(plain_folder, folder), *PUBLISHED)[0] != 0
+        assert PART not in open_contents(folder).parts
+
+    return shutil.copytree(made_once("stopped-birae/model", stop), tmp_path / "model")
 
 
 def test_a_resumed_run_gives_the_same_model(stopped, published, corpus_file, run):

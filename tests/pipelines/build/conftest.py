@@ -12,6 +12,7 @@ import numpy as np
 import psutil
 import pytest
 
+from polyseme.senses.drafts import survey
 from polyseme.storage.folder import open_part, read_manifest
 
 QUICK = ("--dim", "8", "--epochs", "1", "--no-map", "--workers", "1")
@@ -69,6 +70,12 @@ class Builds:
 @pytest.fixture
 def build(run, small_corpus, tmp_path, executor, made_once):
     return Builds(run, small_corpus, tmp_path / "models" / "model", executor, made_once)
+
+
+@pytest.fixture
+def few_drafts(monkeypatch):
+    """A model without text drafts nearly every word. `few_drafts(uses)` limits that to the words with so many uses."""
+    return lambda uses: monkeypatch.setattr(survey, "MIN_USES", uses)
 
 
 @pytest.fixture

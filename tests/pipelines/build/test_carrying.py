@@ -90,7 +90,10 @@ def test_names_senses_and_tags_stay_under_another_encoder(corrected, run):
     assert agreement(*(one.replace({"label": {"moved": "fish"}}) for one in (model.tag(NEW_TEXT, WORD), tags))) > 0.8
 
 
-def test_without_its_text_a_model_tags_new_text_as_before_and_can_still_be_changed(corrected, run, tmp_path):
+def test_without_its_text_a_model_tags_new_text_as_before_and_can_still_be_changed(
+    corrected, run, tmp_path, few_drafts
+):
+    few_drafts(190)
     senses, tags = corrected.senses(WORD), corrected.tag(NEW_TEXT, WORD)
     file = written(tmp_path / "same.jsonl", DOCUMENTS)
     assert run("reread", file, "--model", corrected.folder, "--no-text")[0] == 0

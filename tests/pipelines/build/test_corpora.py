@@ -201,7 +201,8 @@ def test_a_corpus_too_small_for_topic_spaces_has_senses_by_uses_alone(run, execu
     assert run("refresh", model.folder)[0] == 0
 
 
-def test_a_model_can_leave_its_text_out(build):
+def test_a_model_can_leave_its_text_out(build, few_drafts):
+    few_drafts(100)
     assert "--no-text keeps no sentence" in build.refused("--examples", 0)
     said = build("--no-text", "--title-column", "title")
     model = open_contents(build.out)

@@ -24,7 +24,6 @@ import polyseme
 from polyseme.contents import open_contents
 from polyseme.encoders.bags import Bags
 from polyseme.errors import PolysemeError
-from polyseme.senses.drafts import survey
 from polyseme.spaces import grammar
 from polyseme.storage import folder as storage
 from polyseme.storage.cache import CACHE_VARIABLE
@@ -51,8 +50,9 @@ def disk(tmp_path, monkeypatch, executor):
 
 
 @pytest.fixture
-def marked(write_documents):
+def marked(write_documents, few_drafts):
     """The marker stands in a column, and in a repeated sentence, which a build would quote."""
+    few_drafts(48)
     ending = f" The {MARKER} was told in confidence."
     return write_documents([one | {"text": one["text"] + ending, "patient": MARKER} for one in generated.documents(24)])
 
@@ -127,8 +127,10 @@ def test_taking_the_text_out_of_a_jobs_model_takes_its_log_too(run_job, run, dis
     assert holding(disk) == []
 
 
-def test_rereading_takes_the_sentences_out_of_a_model_of_format_1(format_1_copy, corpus_file, disk, run, monkeypatch):
-    monkeypatch.setattr(survey, "LEAST_USES", 1200)
+def test_rereading_takes_the_sentences_out_of_a_model_of_format_1(
+    format_1_copy, corpus_file, disk, run, monkeypatch, few_drafts
+):
+    few_drafts(750)
     monkeypatch.setattr(deriving, "add_map", lambda _: None)
     shutil.copytree(format_1_copy, disk / "model")
     assert holding(disk, "commoncf commonvi") == ["example_text.npy"]
@@ -226,11 +228,12 @@ def test_a_secret_leaves_no_trace_after_a_whole_study(run_job, build, run, disk,
     assert len(polyseme.load(disk / "model").annotations()) == 4
 
 
-def test_titles_stay_only_from_the_column_that_is_named(build, run, disk, write_documents):
+def test_titles_stay_only_from_the_column_that_is_named(build, run, disk, write_documents, few_drafts):
     def titles():
         model = open_contents(disk / "model")
         return {one.title[:3] for one in model.trained.documents_of_topic(0) + model.senses_part.documents(range(24))}
 
+    few_drafts(48)
     file = write_documents([one | {"headline": MARKER, "url": MARKER} for one in generated.documents(24)])
     build("--no-text", "--title-column", "title", corpus=file, out=disk / "model")
     assert titles() - {""} == {"On "} and holding(disk) == []

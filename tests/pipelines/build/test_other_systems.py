@@ -18,7 +18,7 @@ from polyseme.contents import open_contents
 from polyseme.senses.drafts import survey
 from polyseme.storage import arrays
 from polyseme.storage.folder import read_manifest
-from polyseme_pipelines.build import sense_stages, workers
+from polyseme_pipelines.build import reading, sense_stages, workers
 
 
 @pytest.fixture
@@ -64,6 +64,8 @@ def open_files_stay(monkeypatch, everything_mapped):
 
 def test_200_topics_build_with_256_open_files(build, write_documents, monkeypatch, everything_mapped, few_open_files):
     monkeypatch.setattr(survey, "LEAST_USES", 500)
+    # Three parts, since every topic opens every part's files.
+    monkeypatch.setattr(reading, "PART_CHARACTERS", 400_000)
     corpus = write_documents(generated.documents(200))
     build("--group-by", "title", "--dim", 4, "--topic-min-count", 2, "--anchors", "frequent", corpus=corpus)
     assert len(open_contents(build.out).trained.topics) == 200
@@ -80,7 +82,7 @@ def test_a_finished_build_leaves_no_work_where_open_files_stay(build, open_files
 
 
 def test_a_half_deleted_work_folder_does_not_break_the_next_build(
-    build, open_files_stay, assert_same_arrays, monkeypatch, tmp_path
+    build, open_files_stay, assert_same_arrays, monkeypatch
 ):
     held, finish = [], sense_stages.Survey.run
 
@@ -95,8 +97,7 @@ def test_a_half_deleted_work_folder_does_not_break_the_next_build(
     for file in held:
         file.close()
     build()
-    build(out=tmp_path / "afresh")
-    assert_same_arrays(build.out, tmp_path / "afresh")
+    assert_same_arrays(build.out, build.shared())
 
 
 def test_parts_that_were_open_when_replaced_go_at_the_next_save(build, run, open_files_stay):

@@ -13,7 +13,10 @@ from polyseme.senses.drafts import survey
 from polyseme.senses.finding import finder
 
 
-def test_rereading_gives_what_a_build_with_text_has_and_takes_it_away_again(build, run, assert_same_arrays, tmp_path):
+def test_rereading_gives_what_a_build_with_text_has_and_takes_it_away_again(
+    build, run, assert_same_arrays, tmp_path, few_drafts
+):
+    few_drafts(100)
     build("--no-text")
     shutil.copytree(build.out, tmp_path / "without")
     assert run("reread", build.corpus, "--model", build.out)[0] == 0
@@ -44,9 +47,10 @@ def test_other_text_is_refused(build, run, contents, tmp_path):
 
 @pytest.mark.parametrize("text", ["--text", "--no-text"])
 def test_format_1_gains_senses_by_uses_and_keeps_all_that_it_had(
-    format_1_copy, corpus_file, executor, run, monkeypatch, text
+    format_1_copy, corpus_file, executor, run, monkeypatch, few_drafts, text
 ):
     monkeypatch.setattr(survey, "LEAST_USES", 1200)
+    few_drafts(750)
     monkeypatch.setattr("polyseme_pipelines.build.deriving.add_map", lambda folder: None)
     before = polyseme.load(format_1_copy).senses("bass")
     status, _, said = run("reread", corpus_file, "--model", format_1_copy, text)

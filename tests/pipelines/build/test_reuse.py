@@ -35,7 +35,8 @@ FROM_TOKENISING = {"tokens", "repeats"} | FROM_COUNTING
     ],
     ids=lambda value: " ".join(map(str, value)) if isinstance(value, tuple) else "",
 )
-def test_a_changed_setting(build, assert_same_arrays, tmp_path, before, change, redone, spaces):
+def test_a_changed_setting(build, assert_same_arrays, tmp_path, few_drafts, before, change, redone, spaces):
+    few_drafts(100)
     before = before or ("--topics", 4)
     build.copy(*before, work=tmp_path / "work")
     build(*before, *change, "--work", tmp_path / "work")

@@ -74,7 +74,8 @@ def test_a_model_opens_before_its_survey_and_has_the_same_senses_after_it(build,
     assert [(one.id, one.count) for one in later.senses(word)] == [(one.id, one.count) for one in early.senses(word)]
 
 
-def test_without_its_text_a_model_leaves_no_readings_in_the_cache(build, tiny, read, run, tmp_path):
+def test_without_its_text_a_model_leaves_no_readings_in_the_cache(build, tiny, read, run, tmp_path, few_drafts):
+    few_drafts(90)
     build("--encoder", tiny)
     assert list((tmp_path / "cache").rglob("*.sqlite"))
     assert run("reread", build.corpus, "--model", build.out, "--no-text")[0] == 0
