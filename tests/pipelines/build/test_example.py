@@ -49,3 +49,9 @@ def test_it_opens_before_its_map_is_drawn_and_is_built_once(run, executor, monke
     executor.ran.clear()
     assert run("example", "--out", tmp_path / "example", "--no-open", "--no-map")[0] == 0
     assert ({folder.parent.name.partition("-")[0] for folder in executor.ran}, events[3:]) == ({"senses"}, ["drawn"])
+
+
+def test_another_process_finishes_the_example_and_says_where_it_is(model_copy, capfd):
+    with example.finish_meanwhile(model_copy) as finishing:
+        assert finishing.wait() == 0
+    assert capfd.readouterr().err == f"The example is in {model_copy}.\n"
