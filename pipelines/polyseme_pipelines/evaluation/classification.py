@@ -44,12 +44,12 @@ class _Features(NamedTuple):
     method: Method
 
 
-def evaluate_20news(model: Contents, path: Path, *, default_only: bool = False) -> Report:
+def evaluate_20news(model: Contents, path: Path) -> Report:
     report = Report("20news", "20 Newsgroups: classifying posts", sizes(model), {}, ["Headers are removed."])
-    return _classify(model, *read_20news(path), report, default_only, lambda group, posts: posts[0])
+    return _classify(model, *read_20news(path), report, lambda group, posts: posts[0])
 
 
-def evaluate_mrpc(model: Contents, path: Path, *, default_only: bool = False) -> Report:
+def evaluate_mrpc(model: Contents, path: Path) -> Report:
     def join(group: str, sentences: list[np.ndarray]) -> np.ndarray:
         first, second = sentences
         return np.hstack([first, second] if group == PAPER else [np.abs(first - second), first * second])
@@ -59,7 +59,7 @@ def evaluate_mrpc(model: Contents, path: Path, *, default_only: bool = False) ->
         "Ours give it their absolute difference and their product."
     )
     report = Report("mrpc", "MRPC: recognising paraphrases", sizes(model), {}, [note])
-    return _classify(model, read_mrpc(path, "train"), read_mrpc(path, "test"), report, default_only, join)
+    return _classify(model, read_mrpc(path, "train"), read_mrpc(path, "test"), report, join)
 
 
 def _classify(
@@ -67,7 +67,6 @@ def _classify(
     train: LabelledTexts,
     test: LabelledTexts,
     report: Report,
-    default_only: bool,
     join: Callable[[str, list[np.ndarray]], np.ndarray],
 ) -> Report:
     """Fills in the report. `join` makes an item's features from those of its texts."""
@@ -83,7 +82,7 @@ def _classify(
     theirs, rows, estimates = published.CLASSIFICATION[report.benchmark], {}, {}
     with progress(report.title.partition(":")[0]) as update:
         texts = (text for parts in zip(train.texts, test.texts, strict=True) for part in parts for text in part)
-        wanted = _wanted(model, WordCounts(model.trained, texts), report, default_only)
+        wanted = _wanted(model, WordCounts(model.trained, texts), report)
         for key, (label, group, vectors, method) in wanted.items():
             features = join(group, np.split(vectors.features(method), len(train.texts)))
             predicted, penalty = tuned_predictions(features[: len(labels)], labels, features[len(labels) :])
@@ -103,25 +102,22 @@ def _classify(
             gains[key] = Row(label, {"accuracy": gain}, remark=verdict(gain))
             if better in theirs:
                 gains[key].figures["paper_accuracy"] = Figure(theirs[better][-1] - theirs[worse][-1])
-    if gains:
-        report.tables["gains"] = ScoreTable(
-            "What topics add", {"accuracy": "Accuracy", "paper_accuracy": "Accuracy, paper"}, gains
-        )
+    columns = {"accuracy": "Accuracy", "paper_accuracy": "Accuracy, paper"}
+    report.tables["gains"] = ScoreTable("What topics add", columns, gains)
     return report
 
 
-def _wanted(model: Contents, bags: WordCounts, report: Report, default_only: bool) -> dict[str, _Features]:
+def _wanted(model: Contents, bags: WordCounts, report: Report) -> dict[str, _Features]:
     own, wanted = DocumentVectors(model.space, bags), {}
-    if not default_only:
-        recipe = paper_recipe(model)
-        report.notes.append(recipe.note)
-        if recipe.space is not None:
-            plain, smoothed = DocumentVectors(recipe.space, bags), DocumentVectors(recipe.space, bags, _COMPONENTS)
-            wanted = {str(method): _Features(name, PAPER, plain, method) for method, name in _NAMES.items()}
-            for method in list(_NAMES)[2:]:
-                label = f"{_NAMES[method]}, mixture of {_COMPONENTS}"
-                wanted[f"mixture{_COMPONENTS}-{method}"] = _Features(label, PAPER, smoothed, method)
-        wanted["weighted-global"] = _Features("Global space, weighted", OURS, own, "weighted-global")
+    recipe = paper_recipe(model)
+    report.notes.append(recipe.note)
+    if recipe.space is not None:
+        plain, smoothed = DocumentVectors(recipe.space, bags), DocumentVectors(recipe.space, bags, _COMPONENTS)
+        wanted = {str(method): _Features(name, PAPER, plain, method) for method, name in _NAMES.items()}
+        for method in list(_NAMES)[2:]:
+            label = f"{_NAMES[method]}, mixture of {_COMPONENTS}"
+            wanted[f"mixture{_COMPONENTS}-{method}"] = _Features(label, PAPER, smoothed, method)
+    wanted["weighted-global"] = _Features("Global space, weighted", OURS, own, "weighted-global")
     return wanted | {"default": _Features("Default", OURS, own, "default")}
 
 

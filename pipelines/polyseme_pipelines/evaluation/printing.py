@@ -19,7 +19,7 @@ def as_text(report: Report) -> str:
 
 
 def as_frame(table: ScoreTable, *, numbers: bool) -> pd.DataFrame:
-    """With `numbers`, a value, its spread and its interval's ends each have a column; otherwise they share a text."""
+    """The table as a frame. With `numbers`, a value, its spread and its interval's ends each have a column."""
     rows = table.rows.values()
     columns: dict[str, list] = {"Group": [row.group for row in rows], "Row": [row.label for row in rows]}
     for key, heading in table.columns.items():
@@ -50,7 +50,7 @@ def cell(figure: Figure | None) -> str:
 
 
 def as_text_table(table: ScoreTable) -> str:
-    """Columns that do not fit go on in a block below, each with its published figures."""
+    """The table as text. Columns that do not fit go on in a block below, each with its published figures."""
     rows = list(table.rows.values())
     labels = ["", *(f"  {row.label}" if row.group else row.label for row in rows)]
     runs: list[list[list[str]]] = []

@@ -43,7 +43,7 @@ _GAINS = {
 }
 
 
-def evaluate_scws(model: Contents, path: Path, *, default_only: bool = False) -> Report:
+def evaluate_scws(model: Contents, path: Path) -> Report:
     pairs = read_scws(path)
     uses, ratings = UsePairs(model, pairs), np.array([pair.rating for pair in pairs])
     same = np.equal(*np.split(np.array([context.word for context in uses.contexts]), 2))
@@ -63,19 +63,18 @@ def evaluate_scws(model: Contents, path: Path, *, default_only: bool = False) ->
     ]
 
     def methods() -> Iterator[Scored]:
-        if not default_only:
-            recipe = paper_recipe(model)
-            notes.append(recipe.note)
-            if recipe.space is not None:
-                notes.append(f"Random anchors: as many, from each topic's own words; mean ± spread of {DRAWS} draws.")
-                yield from _paper_methods(uses, recipe.space, recipe.anchors)
-            yield uses.by_global_space()
-            yield from uses.by_topic_vectors("own", "Topic vectors", OURS, [model.space])
-            yield from uses.by_birae()
-            on_odd = Spearman(ratings[odd], resamples=0)
-            tuned, note = uses.by_rival(lambda scores: on_odd(scores[odd]).value, "odd")
-            notes.append(note)
-            yield tuned
+        recipe = paper_recipe(model)
+        notes.append(recipe.note)
+        if recipe.space is not None:
+            notes.append(f"Random anchors: as many, from each topic's own words; mean ± spread of {DRAWS} draws.")
+            yield from _paper_methods(uses, recipe.space, recipe.anchors)
+        yield uses.by_global_space()
+        yield from uses.by_topic_vectors("own", "Topic vectors", OURS, [model.space])
+        yield from uses.by_birae()
+        on_odd = Spearman(ratings[odd], resamples=0)
+        tuned, note = uses.by_rival(lambda scores: on_odd(scores[odd]).value, "odd")
+        notes.append(note)
+        yield tuned
         yield uses.by_default()
         yield from _default_controls(uses)
 

@@ -35,7 +35,7 @@ class Scores(NamedTuple):
 
     @classmethod
     def of(cls, probabilities: np.ndarray, labels: Sequence[object]) -> "Scores":
-        """Each use goes to its likeliest sense, however unsure the model is."""
+        """Scores the senses with each use given to its likeliest one, however unsure the model is."""
         found, labelled = probabilities.argmax(axis=1), np.unique(np.array(labels), return_inverse=True)[1]
         measures = (purity, adjusted_rand_score, v_measure_score, b_cubed)
         return cls._make([*(100 * measure(found, labelled) for measure in measures), probabilities.shape[1]])

@@ -16,7 +16,7 @@ from polyseme_pipelines.running.progress import progress
 _GAINS = {"own-global": "Over the global space", "rival": "Over global + context words", "birae": "Over Bi-RAE alone"}
 
 
-def evaluate_wic(model: Contents, path: Path, *, default_only: bool = False) -> Report:
+def evaluate_wic(model: Contents, path: Path) -> Report:
     train, dev = read_wic(path, "train"), read_wic(path, "dev")
     pairs = train + dev
     uses, truth = UsePairs(model, pairs), np.array([pair.same_sense for pair in pairs])
@@ -33,15 +33,14 @@ def evaluate_wic(model: Contents, path: Path, *, default_only: bool = False) -> 
 
     scored: list[Scored] = []
     with progress("WiC", 3) as update:
-        if not default_only:
-            recipe = paper_recipe(model)
-            if recipe.space is not None:
-                scored += uses.by_topic_vectors("paper", "", PAPER, [recipe.space])
-            update(1)
-            tuned, note = uses.by_rival(lambda scores: right(scores)[training].mean(), "training")
-            scored += [uses.by_global_space(), *uses.by_birae(), tuned]
-            notes += [recipe.note, *rival.birae_notes(model), note]
-            update(2)
+        recipe = paper_recipe(model)
+        if recipe.space is not None:
+            scored += uses.by_topic_vectors("paper", "", PAPER, [recipe.space])
+        update(1)
+        tuned, note = uses.by_rival(lambda scores: right(scores)[training].mean(), "training")
+        scored += [uses.by_global_space(), *uses.by_birae(), tuned]
+        notes += [recipe.note, *rival.birae_notes(model), note]
+        update(2)
         scored.append(uses.by_default())
 
     rows, estimates = {}, {}
@@ -51,12 +50,11 @@ def evaluate_wic(model: Contents, path: Path, *, default_only: bool = False) -> 
         rows[key] = Row(label, {"dev": estimates[key].figure(), "train": Figure(100 * correct[training].mean())}, group)
     columns = {"dev": f"Development ({len(dev):,})", "train": f"Training ({len(train):,})"}
     tables = {"scores": ScoreTable("Accuracy, %", columns, rows)}
-    if not default_only:
-        gains = {}
-        for key, label in [(key, label) for key, label in _GAINS.items() if key in estimates]:
-            gain = estimates["default"].minus(estimates[key]).figure()
-            gains[key.removeprefix("own-")] = Row(label, {"dev": gain}, remark=verdict(gain))
-        tables["gains"] = ScoreTable("The default's gains", {"dev": columns["dev"]}, gains)
+    gains = {}
+    for key, label in [(key, label) for key, label in _GAINS.items() if key in estimates]:
+        gain = estimates["default"].minus(estimates[key]).figure()
+        gains[key.removeprefix("own-")] = Row(label, {"dev": gain}, remark=verdict(gain))
+    tables["gains"] = ScoreTable("The default's gains", {"dev": columns["dev"]}, gains)
     return Report("wic", "WiC: the same sense or another", sizes(model), tables, notes)
 
 

@@ -146,7 +146,7 @@ def test_the_four_metrics_are_scikit_learns_weighted_ones(built_contents, benchm
     truth = read_20news(benchmarks / "20news")[1].labels
     predicted = np.array([*truth[:9], *["fish"] * 7])
     monkeypatch.setattr(classification, "tuned_predictions", lambda *_: (predicted, 1.0))
-    report = classification.evaluate_20news(built_contents, benchmarks / "20news", default_only=True)
+    report = classification.evaluate_20news(built_contents, benchmarks / "20news")
     expected = [*precision_recall_fscore_support(truth, predicted, average="weighted", zero_division=0)[:3], 9 / 16]
     found = [report.value("default", column) / 100 for column in ("precision", "recall", "f1", "accuracy")]
     assert found == pytest.approx(expected, abs=1e-4)
