@@ -23,7 +23,7 @@ DEMO_LANGUAGE = "en"
 
 
 class Encoders(NamedTuple):
-    """With no `borrowed` fast encoder, the model has its own. `language` is the corpus's, as far as it is known."""
+    """The chosen encoders, and the corpus's `language` if known. With no `borrowed` one, the model has its own."""
 
     borrowed: Part | None
     language: str

@@ -124,5 +124,5 @@ def _choose_format(
 
 
 def _spelt(model: "Contents", word: str) -> str:
-    """Only what is not in the vocabulary, such as a phrase, needs its senses found to be spelt."""
+    """The word as the model spells it. Only one outside the vocabulary, such as a phrase, needs its senses found."""
     return model.tokeniser.fold(word) if word in model.vocabulary else model.senses(word)[0].word

@@ -55,7 +55,7 @@ class _Column(NamedTuple):
 
 
 def to_latex(frame: pd.DataFrame, title: str = "") -> str:
-    """For `\\input`. A first line names what it needs besides the package booktabs, if anything; the next, its title.
+    """LaTeX for `\\input`. A first line names what it needs besides booktabs, if anything; the next has its title.
 
     Columns named as another, with `_low` and `_high` or `, low`, `, high` and `, spread`, join that one's cells.
     If the frame's `attrs` say `grouped`, a rule stands above each row that has a first cell.

@@ -23,19 +23,19 @@ def sense_colour(number: int) -> str:
 
 
 def word_colours(words: int, senses: int = 0) -> list[str]:
-    """In Figure 3. If the first word's points take the colours of its `senses`, no other word gets one of those."""
+    """The words' colours in a projection. No other word gets a colour that the first word's `senses` take."""
     if not senses:
         return list(map(colour_of, range(words)))
     return [GREY, *(*PALETTE[senses:], *_SPARE_COLOURS)[: words - 1]]
 
 
 def percent(share: float) -> str:
-    """Never rounded to nothing or to everything."""
+    """The share as a percentage, which is never rounded to 0% or to 100%."""
     return "<1%" if 0 < share < 0.005 else ">99%" if 0.995 <= share < 1 else f"{share:.0%}"
 
 
 def wrapped(text: str, width: int = 34) -> str:
-    """For titles and legends, which are never cut. A word stays whole, but a run of unspaced script does not."""
+    """Wraps a title or legend, which is never cut. A word stays whole, but a run of unspaced script does not."""
     unspaced = max(map(len, text.split()), default=0) > _LONGEST_WORD
     return textwrap.fill(text, width, break_long_words=unspaced, break_on_hyphens=False)
 

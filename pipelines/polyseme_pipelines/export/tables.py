@@ -16,7 +16,7 @@ _NOT_IN_XML = re.compile("[\0-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 
 
 def to_csv(frame: pd.DataFrame, *, header: bool = True, digits: int = 6) -> str:
-    """Encode it as `utf-8-sig`, without which Excel misreads letters beyond ASCII."""
+    """The frame as CSV. Save it as `utf-8-sig`, without which Excel misreads letters beyond ASCII."""
     columns = {
         place: column if is_numeric_dtype(column) else column.astype(object).map(_cell)
         for place, (_, column) in enumerate(frame.reset_index(drop=True).items())
@@ -28,7 +28,7 @@ def to_csv(frame: pd.DataFrame, *, header: bool = True, digits: int = 6) -> str:
 
 
 def table_bytes(frame: pd.DataFrame, file_format: str, title: Title | None = None) -> bytes:
-    """In CSV the title is a last column, `view`: a line above the table would trip the programs that read it."""
+    """A CSV or LaTeX file. In CSV the title is a last column, `view`, since a line above would trip programs."""
     if file_format == "csv":
         return to_csv(frame.assign(view=str(title)) if title else frame).encode("utf-8-sig")
     return to_latex(frame, str(title or "")).encode()

@@ -99,5 +99,5 @@ def _basis(table: pd.DataFrame) -> str:
 
 
 def usual_measure(*counts: Counts) -> Measure:
-    """An only sense's share is always the whole, so its rate says more."""
+    """Shares, unless every word has only one sense, whose share is always 100%: then rates say more."""
     return "share" if any(len(own.labels) > 1 for own in counts) else "rate"

@@ -30,7 +30,7 @@ class Title(NamedTuple):
 
 
 def senses_note(model: Contents) -> str:
-    """Senses that follow the alignment name it, unless it is the saved one."""
+    """Names the kind of sense and, if the senses depend on an alignment that is not the saved one, that too."""
     realigned = model.method.follows_alignment and model.saved is not model
     return f"Senses by {model.by}" + (f", under {describe_alignment(model)}" if realigned else "")
 

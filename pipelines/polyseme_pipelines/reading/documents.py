@@ -28,7 +28,7 @@ NUMBERED = {"header_row": ("row", "header"), "lemma_column": ("column", "lemmas"
 
 
 class _UndecodableError(Exception):
-    """Its argument is the file's label."""
+    """A file is not in the encoding that was given. The argument is the file's label."""
 
 
 def list_files(inputs: Sequence[Path], options: ReadOptions | None = None) -> list[Path]:

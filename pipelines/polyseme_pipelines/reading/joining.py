@@ -30,7 +30,7 @@ RowsByValue = dict[str, dict[str, str]]
 
 
 class JoinedTable:
-    """A row may name its file with or without folders, with or without the suffix, and in any case."""
+    """A table of metadata. A row may name its file with or without folders or the suffix, and in any case."""
 
     def __init__(self, table: Table, label: str, options: ReadOptions, report: ReadReport) -> None:
         self._label, self._report = label, report

@@ -50,7 +50,7 @@ class MeteredFile(_Stream):
 
     @contextmanager
     def uncounted(self) -> Iterator[None]:
-        """For a look at bytes that will be read again. The limit holds during the look, too."""
+        """Forgets the bytes read meanwhile, which will be read again. The limit holds during this look, too."""
         expanded = self._expanded
         yield
         self._expanded = expanded

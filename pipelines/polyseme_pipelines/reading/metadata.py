@@ -19,7 +19,7 @@ PLACE_COLUMN = re.compile(r"file|input|folder [1-9]\d*")
 
 
 def place_columns(source: SourceFile, file: DiskFile) -> dict[str, str]:
-    """For train/autos/1.txt: `folder` is train, `folder 2` is autos, and `file` is 1.txt."""
+    """Columns from the path. For train/autos/1.txt, `folder` is train, `folder 2` is autos, and `file` is 1.txt."""
     if source.named_directly:
         return {"file": source.title} if file.among else {}
     *folders, name = PurePosixPath(source.title).parts or [source.title]

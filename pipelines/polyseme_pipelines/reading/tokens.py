@@ -120,6 +120,6 @@ class TokenColumns:
         return 2 * sum(bool(PART_OF_SPEECH.search(other)) for _, other in self._pairs(column)) > len(self._rows)
 
     def _holds_tags(self, column: int) -> bool:
-        """Numbers are positions or heads, and not tags."""
+        """Whether the column holds tags. Numbers are positions or heads, and do not count."""
         tags = [other for _, other in self._pairs(column) if other[:1].isalpha()]
         return 2 * len(tags) > len(self._rows) and not self._is_like_the_words(column)

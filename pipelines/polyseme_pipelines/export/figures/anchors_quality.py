@@ -15,7 +15,7 @@ QUALITY = Title("Held-out words found, by the number of anchors")
 
 
 def draw_quality(comparison: pd.DataFrame, band: pd.DataFrame) -> Picture:
-    """From a `comparison_table` and a `random_band`. A curve ends where its strategy runs out of anchors."""
+    """Draws a `comparison_table` over a `random_band`. A curve ends where its strategy runs out of anchors."""
     figure, (panel,) = new_figure(5.6, 3.9)
     draws = f"{RANDOM_DRAWS} random draws"
     shade = panel.fill_between(band["anchors"], band["worst"], band["best"], color=GREY, alpha=0.3, lw=0, label=draws)

@@ -113,7 +113,7 @@ def note_above(figure: Picture, text: str, size: float = 7.5, **look: Any) -> No
 
 
 def count_ticks(axis: "Axis", ticks: Sequence[int] | None = None) -> None:
-    """Plain numbers, since a logarithmic axis's own labels are mathematical text, which is switched off."""
+    """Labels the axis with plain numbers, since a logarithmic one's own labels need mathematical text."""
     if ticks is not None:
         axis.set_ticks(ticks)
     axis.set_major_formatter("{x:,.10g}")

@@ -22,7 +22,7 @@ def draw_map(
     landmarks: Sequence[Landmark],
     only_topic: int | None = None,
 ) -> Picture:
-    """With `only_topic`, the others fade."""
+    """Draws the map with a word's senses picked out. With `only_topic`, the other topics fade."""
     figure, (panel,) = new_figure(PAGE, 5.2)
     panel.set_axis_off()
     for topic in np.unique(sense_map.topics).tolist():

@@ -131,7 +131,7 @@ class _Rows:
         raise PolysemeError(f'{place}: a quotation mark inside a cell is not doubled (""). ', *advice) from error
 
     def _loose_row(self) -> list[str] | None:
-        """Here a mark closes a cell only before a delimiter that no space follows, or at the end of the row."""
+        """Parses a row in which a mark closes a cell only at the end, or before a delimiter that no space follows."""
         delimiter = re.escape(self._dialect.delimiter)
         opening, inner = re.compile(r' *"'), rf'"{delimiter}(?! +[^" ])'
         self._given_back.extendleft(reversed(self._taken))

@@ -39,7 +39,7 @@ def _rows(source: SourceFile) -> Iterator[PlacedRow]:
 
 
 def _batch_rows(metadata: Any, source: SourceFile) -> int:
-    """A file stores a repeated value once, and a batch holds it once a row, so long values get short batches."""
+    """The rows in a batch. A file stores a repeated value once and a batch once a row, so long values get fewer."""
     groups = [metadata.row_group(group) for group in range(metadata.num_row_groups)]
     chunks = [[group.column(column) for column in range(group.num_columns)] for group in groups]
     source.meter.check_expansion(sum(group.total_byte_size for group in groups), of_whole_file=True)

@@ -150,7 +150,7 @@ def _dated(cell: Any, number: Any, epoch: datetime) -> Any:
 
 
 def _unformatted_rows(name: str, stream: IO[bytes]) -> Iterator[list[Any]]:
-    """A date is a number with a style, so a copy of the workbook without its styles has none. .xls gives no rows."""
+    """The rows with dates as plain numbers, read from a copy of the workbook without styles. .xls gives none."""
     from python_calamine import CalamineWorkbook
 
     if zipfile.is_zipfile(stream) and STYLES & set((archive := zipfile.ZipFile(stream)).namelist()):

@@ -187,7 +187,7 @@ def _kind(stated: str) -> str:
 
 
 def _merit(date: Date) -> tuple[bool, int, str]:
-    """Of several editions the earliest is nearest to the writing. "n.d." gives way to any date with a year."""
+    """Sorts the best date first: one with a year before "n.d.", and of several editions the earliest."""
     year = re.search(r"\d{3,4}", date.value)
     return not year, KINDS.index(date.kind), year[0].zfill(4) if year and date.kind != WRITTEN else ""
 
