@@ -1,8 +1,5 @@
 """Which of the dictionary's senses does this corpus attest, and which of its own does the dictionary lack?"""
 
-from pathlib import Path
-from tempfile import TemporaryDirectory
-
 import pandas as pd
 import streamlit as st
 
@@ -22,6 +19,7 @@ from polyseme.senses.dictionary.sources import NO_WORDNET, Dictionary, OwnDictio
 from polyseme.senses.sense import NOT_IN_DICTIONARY
 from polyseme_dashboard import url, visitor
 from polyseme_dashboard.components.build.example import show_lack_of_text
+from polyseme_dashboard.components.build.inputs import upload_on_disk
 from polyseme_dashboard.components.display import offer_download, show_table, side_by_side
 from polyseme_dashboard.components.text import escape, lines_url, page_url, with_commands
 from polyseme_pipelines.dictionary import editors_sheet, open_dictionary
@@ -59,8 +57,7 @@ def chosen_dictionary() -> Dictionary:
     if not file:
         return open_dictionary(None)
     if st.session_state.get("own-dictionary", [None])[0] != file.file_id:
-        with TemporaryDirectory(prefix="polyseme-upload-") as folder:
-            (copy := Path(folder) / f"dictionary{Path(file.name).suffix[:10]}").write_bytes(file.getvalue())
+        with upload_on_disk(file, "dictionary") as copy:
             st.session_state["own-dictionary"] = file.file_id, open_dictionary(copy)
     return st.session_state["own-dictionary"][1]
 

@@ -1,9 +1,7 @@
 """With a co-author: a blind sheet out and in, a second opinion on the page, agreement, and what is left to settle."""
 
-import tempfile
 from functools import partial
 from html import escape as escape_html
-from pathlib import Path
 from typing import Any
 
 import streamlit as st
@@ -21,6 +19,7 @@ from polyseme_dashboard import url, visitor
 from polyseme_dashboard.components import display
 from polyseme_dashboard.components.annotation.answering import show_next_line
 from polyseme_dashboard.components.annotation.checking import ask_within
+from polyseme_dashboard.components.build.inputs import upload_on_disk
 from polyseme_dashboard.components.display import offer_download, offer_table, show_html, show_table
 from polyseme_dashboard.components.lines.listing import direction_of
 from polyseme_dashboard.components.text import escape
@@ -93,8 +92,7 @@ def _take_sheet(model: Contents, word: str) -> None:
     with st.container(horizontal=True, vertical_alignment="bottom"):
         name = st.text_input("Whose answers", max_chars=MAX_NAME_LENGTH, placeholder="As the sheet says")
         encoding = st.text_input("Encoding", "utf-8", 30, width=130)
-    with tempfile.TemporaryDirectory() as folder:
-        (path := Path(folder) / f"sheet{Path(file.name).suffix}").write_bytes(file.getvalue())
+    with upload_on_disk(file, "sheet") as path:
         try:
             sheet = read_sheet(path, encoding=encoding)
             answers = answers_in_sheet(model, word, sheet, name)[word]

@@ -1,12 +1,14 @@
 """The Build page's first two steps: which texts, and how they are read. A URL never names a file to read."""
 
 import os
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
 import pandas as pd
 import streamlit as st
+from streamlit.runtime.uploaded_file_manager import UploadedFile
 
 from polyseme.errors import PolysemeError
 from polyseme.settings import WORDS_FOR_SENSES
@@ -24,6 +26,7 @@ from polyseme_pipelines.running.uploads import UploadFolder
 
 _UPLOAD, _FOLDER = "Upload files", "Name a folder"
 _GROUPS_SHOWN = 30
+_LONGEST_SUFFIX = 10
 
 
 def choose_source(key: Keys) -> tuple[Path | None, Path | None]:
@@ -65,6 +68,17 @@ def drop_uploads() -> None:
     """Deletes the visit's copy of the uploaded files."""
     if held := st.session_state.pop("build-uploads", None):
         held[1].cleanup()
+
+
+@contextmanager
+def upload_on_disk(file: UploadedFile, stem: str) -> Iterator[Path]:
+    """A copy of an upload, for a reader that needs a path. It is removed afterwards, even if the server is killed."""
+    folder = UploadFolder()
+    try:
+        (copy := Path(folder.name, stem + Path(file.name).suffix[:_LONGEST_SUFFIX])).write_bytes(file.getvalue())
+        yield copy
+    finally:
+        folder.cleanup()
 
 
 def choose_reading(
