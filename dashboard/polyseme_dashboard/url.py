@@ -7,8 +7,9 @@ Streamlit's own `bind="query-params"`, `st.page_link` and `st.switch_page` each 
 """
 
 import json
+import math
 import zlib
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from typing import Any, TypeVar
 from urllib.parse import urlencode, urlsplit
 
@@ -94,20 +95,14 @@ def number(label: str, name: str, least: int, most: int, default: T, **options: 
 
 
 def choice(
-    label: str,
-    name: str,
-    offered: Sequence[T],
-    default: T,
-    format_func: Callable[[Any], str] = str,
-    *,
-    widget: Callable[..., Any] = st.selectbox,
-    **options: Any,
+    label: str, name: str, offered: Collection[T], default: T, widget: Callable[..., Any] = st.selectbox, **options: Any
 ) -> T:
     """`widget` may also be `st.radio`, `st.select_slider`, `st.pills` or `st.segmented_control`.
 
-    The URL holds `str(option)`. With None for a default, a menu can be emptied.
+    `offered` may map the options to their labels. The URL holds `str(option)`. With None for a default, a menu can be
+    emptied.
     """
-    spellings = {str(option): option for option in offered}
+    spellings, format_func = {str(option): option for option in offered}, _labeller(offered)
     value = _read(name, default, spellings.__getitem__, label)
     tied = _tied(name, value, default, str, options, [*spellings, *map(format_func, offered)])
     if widget == st.select_slider:
@@ -118,23 +113,21 @@ def choice(
         tied["index"], st.session_state[tied["key"]] = None, value
     else:
         tied["index"] = list(offered).index(value)
-    widget(label, offered, format_func=format_func, **tied)
+    widget(label, list(offered), format_func=format_func, **tied)
     return value
 
 
 def choices(
     label: str,
     name: str,
-    offered: Sequence[T],
-    default: Sequence[T],
-    format_func: Callable[[Any], str] = str,
-    *,
+    offered: Collection[T],
+    default: Sequence[T] = (),
     widget: Callable[..., Any] = st.multiselect,
     **options: Any,
 ) -> list[T]:
     """Several, as with `choice`. `widget` may also be `st.pills`. With `accept_new_options`, any text is one."""
     spellings: dict[str, Any] = {str(option): option for option in offered}
-    value = list(default)
+    value, format_func = list(default), _labeller(offered)
     if name in st.query_params:
         given = list(filter(None, st.query_params.get_all(name)))
         if options.get("accept_new_options"):
@@ -165,15 +158,16 @@ def tabs(name: str, titles: Mapping[str, str], default: str | None = None, **opt
     return value, st.tabs(list(keys), default=titles[value], **tied)[list(titles).index(value)]
 
 
-def pages(count: int, name: str = "page", **options: Any) -> int:
-    """From 1. A page beyond the last is the last. Turning it scrolls to the top of the element before this one."""
-    value = min(_read(name, 1, lambda given: _whole(given, 1, 10**9), name), count)
-    st.pagination(count, default=value, **_tied(name, value, 1, str, options, [str(count)]))
-    return value
+def pages(total: int, size: int, **options: Any) -> slice:
+    """The open page's part of a list. A page beyond the last is the last. Turning it scrolls to the top of the list."""
+    count = math.ceil(total / size)
+    page = min(_read("page", 1, lambda given: _whole(given, 1, 10**9), "page"), count)
+    st.pagination(count, default=page, **_tied("page", page, 1, str, options, [str(count)]))
+    return slice((page - 1) * size, page * size)
 
 
 def page_asked(name: str = "page") -> int:
-    """Before it is known how many there are."""
+    """The page that the URL asks for, from 1, before it is known how many there are."""
     try:
         return _whole(get(name), 1, 10**9)
     except ValueError:
@@ -216,8 +210,13 @@ def _has_left(queries: set[str]) -> bool:
 
 
 def _query() -> str:
-    """Without the map's zoom, which the browser changes within a view."""
+    """The URL's query, without the map's zoom, which the browser changes within a view."""
     return urlencode({name: st.query_params.get_all(name) for name in sorted(st.query_params) if name != "zoom"}, True)
+
+
+def _labeller(offered: Collection[Any]) -> Callable[[Any], str]:
+    labels = offered if isinstance(offered, Mapping) else {}
+    return lambda option: labels.get(option, str(option))
 
 
 def _read(name: str, default: Any, parse: Callable[[str], Any], label: str) -> Any:

@@ -6,11 +6,11 @@ Their session holds only what a URL cannot: their name, and changes that may not
 
 import gc
 import threading
-from collections.abc import Hashable
+from collections.abc import Callable, Hashable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any, cast
+from typing import Any, ParamSpec, TypeVar, cast
 from urllib.parse import unquote
 
 import streamlit as st
@@ -25,6 +25,9 @@ from polyseme.senses.entries.steps import now
 from polyseme.senses.sense import By
 from polyseme_dashboard import access, pasted, url
 from polyseme_pipelines.jobs.models import last_saved
+
+P = ParamSpec("P")
+T = TypeVar("T")
 
 ANNOTATOR = "polyseme-annotator"
 _MODEL, _ALIGNMENT, _BY, _NO_NAMES = "model", "alignment", "by", "no-names"
@@ -95,9 +98,16 @@ def realigned(anchoring: Anchoring) -> Contents:
     return _with_entries(_align((loaded.folder, last_saved(loaded.folder), repr(anchoring)), loaded, anchoring))
 
 
-def cache_key(view: Contents) -> Hashable:
-    """Stands for a model and its alignment in a cached function. For a word's entry, add `version_of` it."""
-    return identity(view)
+def cached(
+    entries: int, spinner: str = "", keys: Mapping[Any, Callable[[Any], Hashable]] | None = None
+) -> Callable[[Callable[P, T]], Callable[P, T]]:
+    """A decorator that keeps a function's latest results for all visitors, who must not change them.
+
+    Models count as the same argument if only their entries differ, so a result that depends on a word's entry needs
+    `version_of` it as an argument too. `keys` says what stands for arguments of other types.
+    """
+    hash_funcs: dict[Any, Any] = {Contents: lambda view: repr(identity(view)), **(keys or {})}
+    return st.cache_resource(max_entries=entries, show_spinner=spinner or False, hash_funcs=hash_funcs)
 
 
 def model_name() -> str:
@@ -241,6 +251,6 @@ def _parse(described: str) -> Anchoring:
     return Anchoring(cast(Any, strategy), *settings, tuple(words.split()))
 
 
-@st.cache_resource(max_entries=12, show_spinner="Aligning the spaces…")
+@cached(12, "Aligning the spaces…")
 def _align(key: Hashable, _model: Contents, _anchoring: Anchoring) -> Contents:
     return _model.realigned(_anchoring)

@@ -11,11 +11,10 @@ from polyseme.analysis.anchors.strategy_comparison import (
 from polyseme.analysis.anchors.words import review_list
 from polyseme.errors import PolysemeError
 from polyseme_dashboard import url, visitor
-from polyseme_dashboard.components.anchors import trials as shared
 from polyseme_dashboard.components.anchors import views
 from polyseme_dashboard.components.anchors.choices import ask_choices
 from polyseme_dashboard.components.anchors.saving import show_saving
-from polyseme_dashboard.components.anchors.scores import show_curves, show_review, show_scores, title_of
+from polyseme_dashboard.components.anchors.scores import cached_bench, show_curves, show_review, show_scores, title_of
 from polyseme_dashboard.components.display import show_downloads, side_by_side
 from polyseme_dashboard.components.masthead import has_spaces
 from polyseme_dashboard.components.text import escape
@@ -39,9 +38,9 @@ st.markdown(
 )
 if not has_spaces("Comparing anchors"):
     st.stop()
-as_saved = shared.bench(model, saved.centre)
+as_saved = cached_bench(model, saved.centre)
 strategies, count, centre, seed, listed = ask_choices(saved, as_saved.counts, model.tokeniser)
-bench = shared.bench(model, centre)
+bench = cached_bench(model, centre)
 
 trials = []
 with st.container():

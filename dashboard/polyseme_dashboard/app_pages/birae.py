@@ -41,7 +41,7 @@ def show_reading(model: Contents, reading: birae_path.Reading, context: Context,
 def show_both_methods(model: Contents, senses: list[Sense], lines: list[tuple[str, Context]]) -> None:
     st.subheader("Both methods on one sentence", anchor=False)
     labels = {number: f"{number}. {shortened(line, 110)}" for number, (line, _) in enumerate(lines, 1)}
-    step = url.choice("Sentence", "step", list(labels), 1, labels.__getitem__, label_visibility="collapsed")
+    step = url.choice("Sentence", "step", labels, 1, label_visibility="collapsed")
     context = lines[step - 1][1]
     topics, recursive = st.columns(2, border=True)
     with topics:

@@ -7,6 +7,7 @@ import streamlit as st
 from polyseme.analysis.change.changes import FINDING, LEAST_CHANGE, Changes, count_findings, find_changes
 from polyseme.analysis.change.evidence import Evidence, gather_evidence
 from polyseme.analysis.change.word_change import parts_meaning
+from polyseme.contents import Contents
 from polyseme.errors import PolysemeError
 from polyseme_dashboard import url, visitor
 from polyseme_dashboard.components.build.example import show_lack_of_text
@@ -27,8 +28,8 @@ SCORES = {
 }
 
 
-@st.cache_resource(max_entries=32, show_spinner="Finding their lines…")
-def evidence_of(key: Hashable, _shown: ChangedWords) -> list[Evidence]:
+@visitor.cached(32, "Finding their lines…")
+def evidence_of(model: Contents, key: Hashable, _shown: ChangedWords) -> list[Evidence]:
     return _shown.evidence
 
 
@@ -55,15 +56,7 @@ with st.container(horizontal=True, vertical_alignment="bottom"):
         st.stop()
     kind = None
     if parts_meaning(model.senses_part.encoder()):
-        kind = url.choice(
-            "What moved",
-            "moved",
-            list(KINDS),
-            "meaning",
-            KINDS.__getitem__,
-            widget=st.segmented_control,
-            resets=["page"],
-        )
+        kind = url.choice("What moved", "moved", KINDS, "meaning", st.segmented_control, resets=["page"])
     capitals = "Leaves out words that mostly have a capital on either side, such as *white* in *White House*."
     no_names = url.toggle("Leave out names", "no-names", resets=["page"], help=capitals)
 
@@ -89,11 +82,10 @@ st.caption(
     f"of {FINDING:.0%}.",
 )
 rows = st.container()
-page = url.pages(-(-len(table) // ROWS_A_PAGE))
-shown = study.changed(ROWS_A_PAGE, (page - 1) * ROWS_A_PAGE)
+shown = study.changed(ROWS_A_PAGE, url.pages(len(table), ROWS_A_PAGE).start)
 entries = tuple((word, model.using("uses").version_of(word)) for word in shown.words)
 with rows:
-    evidence = evidence_of((visitor.cache_key(model), repr(chosen_parameters()), kind, entries), shown)
+    evidence = evidence_of(model, (repr(chosen_parameters()), kind, entries), shown)
     show_rows(shown, evidence, study.findings)
 with st.container(horizontal=True, vertical_alignment="center"):
     st.caption("This page, with its collocations and lines:", width="content")

@@ -17,6 +17,7 @@ from polyseme_dashboard.components.word.search import word_search
 from polyseme_pipelines.export.title import Title, senses_note
 
 CARDS_A_PAGE = 24
+COUNTS = {count: f"{count:,} times" if count > 1 else "once" for count in LEAST_COUNTS}
 
 
 @st.fragment(run_every=5)
@@ -33,24 +34,11 @@ def _wait_for_the_survey() -> None:
 
 def show_ranking(model: Contents) -> None:
     with st.container(horizontal=True, vertical_alignment="bottom", gap="medium"):
-        least = url.choice(
-            "Used at least",
-            "least",
-            LEAST_COUNTS,
-            starting_least_count(model),
-            lambda count: f"{count:,} times" if count > 1 else "once",
-            resets=["page"],
-            width=150,
-        )
-        topic = choose_topic(
-            "With a sense in", "topic", range(len(model.topic_names)), None, resets=["page"], width=260
-        )
-        no_names = url.toggle(
-            "Leave out names",
-            "no-names",
-            resets=["page"],
-            help="Ranks words by their other senses alone. A name is told by its capital letter.",
-        )
+        least = url.choice("Used at least", "least", COUNTS, starting_least_count(model), resets=["page"], width=150)
+        topics = range(len(model.topic_names))
+        topic = choose_topic("With a sense in", "topic", topics, None, resets=["page"], width=260)
+        capitals = "Ranks words by their other senses alone. A name is told by its capital letter."
+        no_names = url.toggle("Leave out names", "no-names", resets=["page"], help=capitals)
     table = ranking_table(model, least_count=least, topic=topic, names=not no_names)
     if model.by == "uses" and not model.senses_part.is_surveyed:
         _wait_for_the_survey()
@@ -62,9 +50,8 @@ def show_ranking(model: Contents) -> None:
     if model.method.follows_alignment:
         note_saved_alignment("The ranking")
     cards = st.container()
-    page = url.pages(-(-len(table) // CARDS_A_PAGE))
+    shown = table[url.pages(len(table), CARDS_A_PAGE)]
     with cards:
-        shown = table[(page - 1) * CARDS_A_PAGE : page * CARDS_A_PAGE]
         show_word_cards([model.senses(word, read=False) for word in shown["word"]], shown["count"])
     filters = [f"used at least {least:,} times"] * (least > 1) + ["without names"] * no_names
     filters += [] if topic is None else [f"with a sense in “{model.topic_names[topic]}”"]

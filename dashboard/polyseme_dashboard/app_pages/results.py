@@ -163,15 +163,9 @@ for column, report in zip(columns, reports.values(), strict=False):
     with column:
         show_headline(report)
 
+names = {benchmark: about(report).name for benchmark, report in reports.items()}
 chosen = url.choice(
-    "Benchmark",
-    "benchmark",
-    list(reports),
-    next(iter(reports)),
-    lambda benchmark: about(reports[benchmark]).name,
-    widget=st.radio,
-    horizontal=True,
-    label_visibility="collapsed",
+    "Benchmark", "benchmark", names, next(iter(names)), st.radio, horizontal=True, label_visibility="collapsed"
 )
 report = reports[chosen]
 report.tables = {key: published.credited(table) for key, table in report.tables.items()}

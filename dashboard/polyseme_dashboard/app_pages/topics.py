@@ -1,8 +1,5 @@
 """What is this topic about, and which words change their meaning in it?"""
 
-from collections.abc import Hashable
-
-import numpy as np
 import pandas as pd
 import streamlit as st
 
@@ -29,9 +26,7 @@ QUALITY = (
 )
 
 
-@st.cache_data(max_entries=32, show_spinner=False)
-def accuracies(key: Hashable, _model: Contents) -> np.ndarray:
-    return topic_accuracies(_model)
+accuracies = visitor.cached(32)(topic_accuracies)
 
 
 def show_topic(model: Contents, topic: int, row: pd.Series) -> None:
@@ -57,7 +52,7 @@ def show_topic(model: Contents, topic: int, row: pd.Series) -> None:
 
 
 model = visitor.model()
-topics = topics_table(model, TOP_WORDS).assign(accuracy=accuracies(visitor.cache_key(model), model))
+topics = topics_table(model, TOP_WORDS).assign(accuracy=accuracies(model))
 topics = topics.sort_values("share", ascending=False, kind="stable")
 heading, menu = st.columns((3, 2), gap="medium", vertical_alignment="center")
 with menu:

@@ -1,6 +1,5 @@
 """The word and the topic that a page is about."""
 
-from collections import Counter
 from collections.abc import Sequence
 from typing import Any
 
@@ -23,10 +22,12 @@ def word_from_url(default: str, page: str, key: str = "word") -> str | None:
 def choose_topic(label: str, key: str, topics: Sequence[int], default: Any, **options: Any) -> Any:
     """A menu of topics by name, which can be left empty if the default is None. The URL holds the topic's number."""
     names = visitor.model().topic_names
-    uses = Counter(names)
-
-    def named(topic: int) -> str:
-        return names[topic] if uses[names[topic]] == 1 else f"{names[topic]} ({topic + 1})"
-
+    labels = {topic: names[topic] + (f" ({topic + 1})" if names.count(names[topic]) > 1 else "") for topic in topics}
     options.setdefault("placeholder", "Any topic")
-    return url.choice(label, key, topics, default, named, **options)
+    return url.choice(label, key, labels, default, **options)
+
+
+def choose_words(label: str, key: str, usual: Sequence[str], most: int) -> list[str]:
+    """A box that starts on the `usual` words, and takes any that are typed."""
+    typing: dict[str, Any] = {"accept_new_options": True, "placeholder": "Type any word", "select_all": False}
+    return url.choices(label, key, usual, usual, max_selections=most, **typing)

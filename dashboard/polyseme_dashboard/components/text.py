@@ -11,7 +11,7 @@ import streamlit as st
 
 from polyseme.analysis.lines.conditions import as_written
 from polyseme.spaces.trained import Citation
-from polyseme_dashboard import access, url, visitor
+from polyseme_dashboard import access, visitor
 
 _PUNCTUATION = re.compile(r"[!-/:-@\[-`{-~]")
 # Streamlit finds emoji codes, icons, arrows and addresses after backslashes are gone. An invisible joiner parts them.
@@ -54,11 +54,6 @@ def lines_url(
         f"to.{column}": as_written(high),
     }
     return page_url("word", word=word, section="lines", **{k: v for k, v in (parameters | more).items() if v})
-
-
-def this_view(**changes: Any) -> str:
-    """The Word page as it is now, but for these parameters. None removes one."""
-    return f"./word?{urlencode(url.changed(changes), doseq=True)}"
 
 
 def with_commands(message: str) -> str:

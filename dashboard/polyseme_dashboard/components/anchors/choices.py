@@ -5,7 +5,7 @@ from typing import NamedTuple
 import streamlit as st
 
 from polyseme.alignment.anchoring import Anchoring
-from polyseme.alignment.strategies import all_strategies, strategy_named
+from polyseme.alignment.strategies import all_strategies
 from polyseme.alignment.strategy import Strategy
 from polyseme.alignment.word_lists import WordList, read_word_list
 from polyseme.errors import PolysemeError
@@ -34,21 +34,13 @@ def ask_choices(saved: Anchoring, counts: list[int], tokeniser: Tokeniser) -> An
     strategies = sorted(all_strategies(), key=lambda strategy: not strategy.usual)
     left, right = side_by_side("choices", (13, 8))
     with left:
-        names = url.choices(
-            "Strategies to compare",
-            "strategies",
-            [strategy.name for strategy in strategies],
-            [strategy.name for strategy in strategies if strategy.usual or strategy is saved.chooser],
-            lambda name: strategy_named(name).label,
-            widget=st.pills,
-            wrap=True,
-            help="\n".join(f"- **{strategy.label}.** {strategy.meaning}" for strategy in strategies),
-        )
+        labels = {strategy.name: strategy.label for strategy in strategies}
+        default = [strategy.name for strategy in strategies if strategy.usual or strategy is saved.chooser]
+        meanings = "\n".join(f"- **{strategy.label}.** {strategy.meaning}" for strategy in strategies)
+        names = url.choices("Strategies to compare", "strategies", labels, default, st.pills, wrap=True, help=meanings)
     with right, st.container(horizontal=True, vertical_alignment="center", gap="small"):
         usual, hint = usual_count(counts), f"A rotation in {counts[0]} dimensions needs that many anchors."
-        count = url.choice(
-            "Anchors for each topic", "count", sorted(offered), usual, widget=st.select_slider, help=hint
-        )
+        count = url.choice("Anchors for each topic", "count", sorted(offered), usual, st.select_slider, help=hint)
         with st.popover("More", type="tertiary"):
             centre = url.toggle("Centre the spaces", "centre", saved.centre)
             st.caption("Subtracts each space's mean vector before anything else. The paper does not.")
@@ -97,5 +89,5 @@ def _ask_list(saved: Anchoring, fewest: int, tokeniser: Tokeniser) -> WordList:
     if len(listed.columns) < 2:
         return listed
     labels = {place: escape(f"{place + 1}: {', '.join(words[:3])}…") for place, words in listed.columns.items()}
-    taken = url.choices("Columns to take", "columns", list(labels), listed.taken, labels.__getitem__, widget=st.pills)
+    taken = url.choices("Columns to take", "columns", labels, listed.taken, st.pills)
     return read_word_list(text, tokeniser, taken)

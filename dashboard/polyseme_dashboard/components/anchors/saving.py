@@ -1,7 +1,5 @@
 """Makes the visitor's own alignment a model's saved one."""
 
-from collections.abc import Hashable
-
 import streamlit as st
 
 from polyseme.analysis.anchors.choices import alignment_has_dependants, describe_alignment
@@ -15,6 +13,8 @@ from polyseme_pipelines.anchors.saving import save_alignment, save_alignment_in_
 
 _SAVED = "anchors-saved"
 
+_most_changed = visitor.cached(32, "Finding what it changes…")(most_changed_word)
+
 
 def show_saving() -> None:
     if message := st.session_state.pop(_SAVED, None):
@@ -22,7 +22,7 @@ def show_saving() -> None:
     if not visitor.uses_own_alignment():
         return
     model = visitor.model().using("topics")
-    word = _most_changed(visitor.cache_key(model), model)
+    word = _most_changed(model)
     figure = page_url("word", word=word or starting_word(model), by="topics", section="alignment")
     senses = (
         f"[the senses of *{escape(word)}*]({page_url('word', word=word, by='topics')}), which change most, or "
@@ -35,11 +35,6 @@ def show_saving() -> None:
     )
     if access.can_write() and st.button("Save in a copy of the demo…" if model.is_demo else "Save in the model…"):
         _confirm(model)
-
-
-@st.cache_data(max_entries=32, show_spinner="Finding what it changes…")
-def _most_changed(key: Hashable, _model: Contents) -> str | None:
-    return most_changed_word(_model)
 
 
 @st.dialog("Save this alignment")

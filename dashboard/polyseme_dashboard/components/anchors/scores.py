@@ -9,6 +9,8 @@ import pandas as pd
 import streamlit as st
 
 from polyseme.analysis.anchors.choices import anchoring_of, describe_centring, describe_count
+from polyseme.analysis.anchors.differences import changed_senses
+from polyseme.analysis.anchors.meanings import meanings_table
 from polyseme.analysis.anchors.strategy_comparison import (
     RANDOM_DRAWS,
     Bench,
@@ -17,7 +19,7 @@ from polyseme.analysis.anchors.strategy_comparison import (
     curves_through,
     scores_table,
 )
-from polyseme.analysis.anchors.words import outcomes
+from polyseme.analysis.anchors.words import criterion_of, outcomes
 from polyseme_dashboard import visitor
 from polyseme_dashboard.components.display import dot, show_downloads, show_figure, show_html
 from polyseme_dashboard.figures.anchors_quality import curves_figure
@@ -25,6 +27,13 @@ from polyseme_pipelines.export.figures.anchors_quality import QUALITY, draw_qual
 from polyseme_pipelines.export.title import Title
 
 _ENTRIES_SHOWN = 30
+_BY_ANCHORING = {Trial: lambda trial: repr(trial.anchoring)}
+_BY_STRATEGY = {Trial: lambda trial: (trial.strategy.name, trial.anchoring.centre)}
+
+cached_bench = visitor.cached(4)(Bench)
+cached_criterion = visitor.cached(20, "", _BY_STRATEGY)(criterion_of)
+cached_meanings = visitor.cached(20, "Looking up the anchors' senses…", _BY_ANCHORING)(meanings_table)
+cached_differences = visitor.cached(100, "Finding senses under both alignments…", _BY_ANCHORING)(changed_senses)
 
 
 def title_of(subject: str, trials: Sequence[Trial], *, at_count: bool = True) -> Title:

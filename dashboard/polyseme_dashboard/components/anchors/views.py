@@ -23,9 +23,14 @@ from polyseme.analysis.starters import starting_words
 from polyseme.contents import Contents
 from polyseme.errors import PolysemeError
 from polyseme_dashboard import url
-from polyseme_dashboard.components.anchors import trials as shared
-from polyseme_dashboard.components.anchors.scores import title_of
-from polyseme_dashboard.components.choosing import choose_topic
+from polyseme_dashboard.components.anchors.scores import (
+    cached_bench,
+    cached_criterion,
+    cached_differences,
+    cached_meanings,
+    title_of,
+)
+from polyseme_dashboard.components.choosing import choose_topic, choose_words
 from polyseme_dashboard.components.display import (
     show_caption,
     show_downloads,
@@ -89,7 +94,7 @@ def show_reasons(model: Contents, trials: Sequence[Trial]) -> None:
 def _show_meanings(model: Contents, trials: Sequence[Trial]) -> None:
     question = "**Do anchors keep one meaning from topic to topic,** as the paper supposes?"
     try:
-        table = shared.meanings(model, trials)
+        table = cached_meanings(model, trials)
     except PolysemeError as error:
         st.markdown(f"{question} {error}")
         return
@@ -117,9 +122,8 @@ def _show_meanings(model: Contents, trials: Sequence[Trial]) -> None:
 
 
 def show_movement(model: Contents, trials: Sequence[Trial]) -> None:
-    place, offered = st.container(), starting_words(model)[:MAX_WORDS]
-    options = {"accept_new_options": True, "max_selections": MAX_WORDS, "select_all": False}
-    chosen = url.choices("Words", "words", offered, offered, placeholder="Type any word", **options)  # type: ignore[arg-type]
+    place = st.container()
+    chosen = choose_words("Words", "words", starting_words(model)[:MAX_WORDS], MAX_WORDS)
     if not (words := drawable(model, chosen, "words")):
         st.info("Type a word or several, to see where each alignment puts them.")
         return
@@ -159,7 +163,7 @@ def show_topics(model: Contents, trials: Sequence[Trial]) -> None:
     with right:
         (place, name), anchoring = _ask_topic(model), trials[0].anchoring
         with st.spinner("Trying other numbers of anchors…"):
-            bench = shared.bench(model, anchoring.centre)
+            bench = cached_bench(model, anchoring.centre)
             table, band = comparison_table(curves_through(bench, trials), topic=place), bench.random_band(place)
         caption, draw = (
             "Quality in this topic alone, against the number of anchors.",
@@ -170,7 +174,7 @@ def show_topics(model: Contents, trials: Sequence[Trial]) -> None:
 
 
 def show_criterion(model: Contents, trials: Sequence[Trial]) -> None:
-    strategy, candidates, best, worst = shared.criterion(model, trials)
+    strategy, candidates, best, worst = cached_criterion(model, trials)
     count, colour = trials[0].anchoring.count, strategy.colour
     notes = f"Criterion: {strategy.label}", describe_centring(trials[0].anchoring.centre).capitalize()
     st.markdown(
@@ -244,13 +248,12 @@ def show_changed_senses(model: Contents, trials: Sequence[Trial]) -> None:
         st.info("Choose a second strategy, to see which words get other senses under it.")
         return
     named, pair = {trial.strategy.name: trial for trial in trials}, []
+    labels = {name: trial.strategy.label for name, trial in named.items()}
     menus = (("Senses by topics under", "first", trials[0]), ("and under", "second", trials[-1]))
     for column, (label, key, usual) in zip(st.columns(2), menus, strict=True):
         with column:
-            pair.append(
-                named[url.choice(label, key, list(named), usual.strategy.name, lambda n: named[n].strategy.label)]
-            )
-    compared = shared.differences(model, *pair)
+            pair.append(named[url.choice(label, key, labels, usual.strategy.name)])
+    compared = cached_differences(model, *pair)
     changed = compared[compared["Difference"] > 0].copy()
     st.markdown(
         f"Of the {len(compared):,} most polysemous words, **{len(changed):,}** are split differently."
@@ -263,8 +266,8 @@ def show_changed_senses(model: Contents, trials: Sequence[Trial]) -> None:
         for column, trial in zip(st.columns(2), pair, strict=True):
             with column:
                 show_word_cards([senses := senses_under(model, trial, word)], [uses])
-            labels = " | ".join(f"{sense.label} ({percent(sense.share)})" for sense in senses)
-            changed.loc[row, f"Senses under {trial.strategy.label}"] = labels
+            listed = " | ".join(f"{sense.label} ({percent(sense.share)})" for sense in senses)
+            changed.loc[row, f"Senses under {trial.strategy.label}"] = listed
     show_downloads(changed, title_of("Words that are split differently", pair))
 
 

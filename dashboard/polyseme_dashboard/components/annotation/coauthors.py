@@ -57,7 +57,7 @@ def show_coauthors(word: str) -> None:
 def _offer_sheet(model: Contents, word: str) -> None:
     st.markdown("**Send a blind sheet.** It shows no tag, and nobody's answer.")
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        kind = url.choice("Which lines", "sheet", list(_SHEETS), "check", _SHEETS.__getitem__, width=230)
+        kind = url.choice("Which lines", "sheet", _SHEETS, "check", width=230)
         count = url.number("How many", "lines", 1, MOST_ASKED, 60, width=130)
     if (within := ask_within(model) if kind == "check" else "") is None:
         return

@@ -23,9 +23,7 @@ def choose_lines(model: Contents, word: str) -> tuple[Choose, str]:
     kinds[_TEACHING] = "The lines that teach most"
     kinds |= {one.id: f"The likeliest lines of “{one.label}”" for one in model.inventory(word).headings}
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        kind = url.choice(
-            "Ask me", "hunt", list(kinds), next(iter(kinds)), kinds.__getitem__, resets=["like"], width=340
-        )
+        kind = url.choice("Ask me", "hunt", kinds, next(iter(kinds)), resets=["like"], width=340)
         dates = date_column(model) if kind != _TEACHING else None
         period = url.text("Within", "period", placeholder="1850..1899", width=150).strip() if dates else ""
         if answered := answered_by(model, word, visitor.annotator(), "teach"):

@@ -1,6 +1,5 @@
 """The column to compare by, its bins, and the documents to keep. The timeline and the Compare page share them."""
 
-from collections.abc import Hashable
 from typing import Any
 
 import streamlit as st
@@ -38,6 +37,10 @@ _COUNTING = (
 _MOST_OFFERED = 2000
 _MOST_TYPED = 200
 
+_comparable = visitor.cached(8)(comparable_columns)
+_column = visitor.cached(16)(read_column)
+_compare = visitor.cached(16)(compare)
+
 
 def choose_grouping(model: Contents) -> Grouping | None:
     """Draws its controls into the container that is open. None where it has shown a message or a question instead."""
@@ -65,7 +68,7 @@ def chosen_reading(column: str) -> Dates | None:
 
 
 def _choose(model: Contents) -> Grouping | None:
-    if not (names := _comparable(visitor.cache_key(model), model)):
+    if not (names := _comparable(model)):
         raise PolysemeError(NO_COLUMNS)
     resets = [*PARAMETERS[1:], *(name for name in chosen_parameters() if name.startswith(_READ)), "page"]
     name = url.choice("Compare by", "over", names, names[0], resets=resets, width=150)
@@ -73,20 +76,18 @@ def _choose(model: Contents) -> Grouping | None:
     held_name = url.get("within") if url.get("within") in others else None
     reading, order = chosen_reading(name), None
     if any(_is_ambiguous(model, one) for one in (None if reading else name, held_name) if one):
-        order = url.choice(
-            "In dates like 03/04/1990", "dates", list(_ORDERS), None, _ORDERS.__getitem__, widget=st.pills
-        )
+        order = url.choice("In dates like 03/04/1990", "dates", _ORDERS, None, st.pills)
         if order is None:
             st.info("These dates can be read in two ways. Which comes first, the day or the month?")
             return None
-    column, bins, groups = _column(visitor.cache_key(model), model, name, reading or order), None, []
+    column, bins, groups = _column(model, name, reading or order), None, []
     if column.ordered:
         widths, unset = offered_widths(column), "Your own" if url.get("starts") or url.get("periods") else "Automatic"
         bins = url.choice(
             "Periods", "bins", widths, None, placeholder=unset, resets=["starts", "periods", "page"], width=140
         )
     else:
-        groups = _choose_values("Only between", "between", column, "All groups", width=300)
+        groups = _choose_values("Only between", "between", column, placeholder="All groups", width=300)
     with st.popover("More", icon=":material/tune:"):
         if column.ordered:
             typed: dict[str, Any] = {"max_chars": _MOST_TYPED, "resets": ["bins", "page"]}
@@ -96,31 +97,21 @@ def _choose(model: Contents) -> Grouping | None:
             periods = url.text("Only between", "periods", placeholder="..1899, 1960..", **typed)
             groups = [period for period in map(str.strip, periods.split(",")) if period]
         independent = _choose_independent(model, name)
-        _choose_reading(column)
+        resets = ["bins", "starts", "periods", "between", "page"]
+        url.choice("Read the column as", _READ + column.name, _READINGS, None, placeholder="Automatic", resets=resets)
+        st.caption(escape(column.understanding), width=320)
     where = _choose_filter(model, others, held_name, order)
     if len(groups) == 1:
         raise PolysemeError("Choose a second group in ", Setting("groups"), ".")
-    chosen = {"bins": None if groups else bins, "groups": groups or None, "where": where, "independent": independent}
-    return _compare(visitor.cache_key(model), model, name, chosen | {"dates": reading or order})
+    bins, dates = None if groups else bins, reading or order
+    return _compare(model, name, bins=bins, groups=groups or None, where=where, independent=independent, dates=dates)
 
 
 def _choose_independent(model: Contents, compared: str) -> str | None:
-    offered = dict.fromkeys([DOCUMENTS, *(name for name in model.corpus.metadata.columns if name != compared)])
+    names = [DOCUMENTS, *(name for name in model.corpus.metadata.columns if name != compared)]
+    units = {name: "Each document" if name == DOCUMENTS else f"Each {name}" for name in names}
     look: dict[str, Any] = {"placeholder": "Automatic", "help": _COUNTING, "resets": ["page"]}
-    return url.choice(
-        "Count as one",
-        "independent",
-        list(offered),
-        None,
-        lambda name: "Each document" if name == DOCUMENTS else f"Each {name}",
-        **look,
-    )
-
-
-def _choose_reading(column: Column) -> None:
-    look: dict[str, Any] = {"placeholder": "Automatic", "resets": ["bins", "starts", "periods", "between", "page"]}
-    url.choice("Read the column as", _READ + column.name, list(_READINGS), None, _READINGS.__getitem__, **look)
-    st.caption(escape(column.understanding), width=320)
+    return url.choice("Count as one", "independent", units, None, **look)
 
 
 def _choose_filter(model: Contents, offered: list[str], name: str | None, order: Dates | None) -> dict[str, object]:
@@ -130,30 +121,24 @@ def _choose_filter(model: Contents, offered: list[str], name: str | None, order:
         )
     if not name:
         return {}
-    held = _column(visitor.cache_key(model), model, name, order)
+    held = _column(model, name, order)
     wanted: str | list[str]
     if held.ordered:
         example = "1933.. or 1900..1949" if held.kind == "date" else "10.. or 10..20"
         wanted = url.text("At", "range", placeholder=example, max_chars=_MOST_TYPED, resets=["page"], width=170)
     else:
-        wanted = _choose_values("At", "only", held, "Any value", width=220)
+        wanted = _choose_values("At", "only", held, placeholder="Any value", width=220)
     return {name: wanted} if wanted else {}
 
 
-def _choose_values(label: str, name: str, column: Column, placeholder: str, width: int) -> list[str]:
-    many = len(column.categories) > _MOST_OFFERED
-    options: dict[str, Any] = {
-        "placeholder": placeholder,
-        "resets": ["page"],
-        "width": width,
-        "accept_new_options": many,
-    }
-    return url.choices(label, name, column.categories[:_MOST_OFFERED], [], **options)
+def _choose_values(label: str, name: str, column: Column, **look: Any) -> list[str]:
+    offered, many = column.categories[:_MOST_OFFERED], len(column.categories) > _MOST_OFFERED
+    return url.choices(label, name, offered, resets=["page"], accept_new_options=many, **look)
 
 
 def _is_ambiguous(model: Contents, name: str) -> bool:
     try:
-        _column(visitor.cache_key(model), model, name, None)
+        _column(model, name, None)
     except AmbiguousDatesError:
         return True
     return False
@@ -163,18 +148,3 @@ def _field(setting: Setting) -> str:
     if setting.name == "independent":
         return "“Each document” under “More”" if setting.value else "“Count as one”"
     return _FIELDS.get(setting.name, str(setting))
-
-
-@st.cache_resource(max_entries=8, show_spinner=False)
-def _comparable(key: Hashable, _model: Contents) -> list[str]:
-    return comparable_columns(_model)
-
-
-@st.cache_resource(max_entries=16, show_spinner=False)
-def _column(key: Hashable, _model: Contents, name: str, dates: Dates | None) -> Column:
-    return read_column(_model, name, dates)
-
-
-@st.cache_resource(max_entries=16, show_spinner=False)
-def _compare(key: Hashable, _model: Contents, name: str, chosen: dict[str, Any]) -> Grouping:
-    return compare(_model, name, **chosen)

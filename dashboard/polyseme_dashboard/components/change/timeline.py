@@ -47,15 +47,8 @@ def show_timeline(model: Contents, word: str) -> None:
     with st.container(horizontal=True, vertical_alignment="bottom"):
         if not (grouping := choose_grouping(model)):
             return
-        counts = _counts(visitor.cache_key(model), model.version_of(word), model, word)
-        measure = url.choice(
-            "Show",
-            "measure",
-            list(_MEASURES),
-            usual_measure(counts),
-            _MEASURES.__getitem__,
-            widget=st.segmented_control,
-        )
+        counts = _counts(model, word, model.version_of(word))
+        measure = url.choice("Show", "measure", _MEASURES, usual_measure(counts), st.segmented_control)
     if not (counts.classes < len(counts.headings)).any() and not counts.annotated.any() and model.has_lines:
         teach = page_url("annotate", word=word, step="teach")
         st.info(f"No line has one of these senses yet. [Teach them]({teach}) first.")
@@ -129,6 +122,6 @@ def _lines_url(word: str, grouping: Grouping, labels: list[str], **more: Any) ->
     return lines_url(word, column=grouping.column, value=labels, **more)
 
 
-@st.cache_resource(max_entries=32, show_spinner="Reading every use…")
-def _counts(key: Hashable, version: Hashable, _model: Contents, word: str) -> Counts:
-    return count_senses(_model, word)
+@visitor.cached(32, "Reading every use…")
+def _counts(model: Contents, word: str, version: Hashable) -> Counts:
+    return count_senses(model, word)

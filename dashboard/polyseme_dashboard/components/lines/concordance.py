@@ -1,20 +1,20 @@
 """The Word page's concordance: the controls that narrow and sort a word's lines."""
 
-from collections.abc import Hashable
 from typing import Any, cast
 
 import streamlit as st
 
 from polyseme.analysis.annotation.record import annotations_by_code
 from polyseme.analysis.lines.concordance import MOST_RANKED, NEAR, UNSURE, Sort, Source, View
-from polyseme.analysis.lines.conditions import Choices, Condition, choices_of, columns_of
+from polyseme.analysis.lines.conditions import Condition, choices_of, columns_of
+from polyseme.analysis.word.forms import facet_counts
 from polyseme.contents import Contents
 from polyseme.corpus.dates import AmbiguousDatesError, Dates
+from polyseme.corpus.facets import FacetName
 from polyseme_dashboard import url, visitor
 from polyseme_dashboard.components.change.compare_choices import chosen_reading
 from polyseme_dashboard.components.lines.listing import PLACE, show_lines
 from polyseme_dashboard.components.text import escape
-from polyseme_dashboard.components.word.forms import ask_forms_and_tags
 from polyseme_pipelines.export.looks import shortened
 
 _SORTS = {
@@ -25,11 +25,16 @@ _SORTS = {
     "random": "At random",
 }
 _SOURCES: dict[Source, str] = {"people": "People", "model": "The model"}
+_FACETS: dict[FacetName, str] = {"form": "Form", "tag": "Part of speech"}
+_FORMS_OFFERED = 500
 _BY_COLUMN = "column."
 _CONDITIONS = ("is.", "from.", "to.")
 _LONGEST_FIELD = 200
 
 LINE_PARAMETERS = ("sense", "source", "near", "form", "tag", "before", "after", "sort", "reverse", "line", *_CONDITIONS)
+
+_choices = visitor.cached(64)(choices_of)
+_facet_counts = visitor.cached(16)(facet_counts)
 
 
 def show_concordance(model: Contents, word: str) -> None:
@@ -39,10 +44,10 @@ def show_concordance(model: Contents, word: str) -> None:
         source = _ask_source(model, word)
         tip = f"Within {NEAR} words, in the same sentence. Put bars between several, as in `rate|rates`."
         near = url.text("Near the word", "near", resets=PLACE, max_chars=_LONGEST_FIELD, width=150, help=tip).strip()
-        forms, tags = ask_forms_and_tags(model, word, resets=PLACE)
+        forms, tags = (_ask_facet(model, word, name) for name in _FACETS)
         narrowed = _ask_columns(columns)
         sorts = _SORTS | {f"{_BY_COLUMN}{column}": f"Column: {column}" for column in columns}
-        sort = url.choice("Sort by", "sort", list(sorts), "corpus", sorts.__getitem__, resets=PLACE, width=180)
+        sort = url.choice("Sort by", "sort", sorts, "corpus", resets=PLACE, width=180)
         seed = url.number("Seed", "seed", 0, 10**9, 0, resets=PLACE, width=105) if sort == "random" else 0
         reverse = sort != "random" and url.toggle("Reverse", "reverse", resets=PLACE)
     before, after = (tuple(map(model.tokeniser.fold, url.get(side).split())) for side in ("before", "after"))
@@ -81,22 +86,26 @@ def _ask_sense(model: Contents, word: str) -> int | None:
     """Links hold a sense's id, which no change to the word can turn into another's. People may type its number."""
     senses, given, entry = model.senses(word), url.get("sense"), model.method.entry(model.query(word))
     meant = entry.merged.get(given, given) if entry else given
-    places = {given if meant in (one.id, str(n + 1)) else one.id: n for n, one in enumerate(senses)} | {
-        "unsure": UNSURE
-    }
-
-    def named(key: str) -> str:
-        return "No sense" if (n := places[key]) == UNSURE else f"{n + 1}. {shortened(senses[n].label, 40)}"
-
-    look: dict[str, Any] = {"resets": PLACE, "width": 215, "placeholder": "Any sense"}
-    return places.get(url.choice("Sense", "sense", list(places), None, named, **look) or "")
+    places = {given if meant in (one.id, str(n + 1)) else one.id: n for n, one in enumerate(senses)}
+    labels = {key: f"{n + 1}. {shortened(senses[n].label, 40)}" for key, n in places.items()} | {"unsure": "No sense"}
+    chosen = url.choice("Sense", "sense", labels, None, resets=PLACE, width=215, placeholder="Any sense")
+    return UNSURE if chosen == "unsure" else places.get(chosen or "")
 
 
 def _ask_source(model: Contents, word: str) -> Source | None:
     if not (url.get("source") or annotations_by_code(model, word)):
         return None
-    look: dict[str, Any] = {"resets": PLACE, "width": 150, "placeholder": "Anyone"}
-    return url.choice("Answered by", "source", list(_SOURCES), None, _SOURCES.__getitem__, **look)
+    return url.choice("Answered by", "source", _SOURCES, None, resets=PLACE, width=150, placeholder="Anyone")
+
+
+def _ask_facet(model: Contents, word: str, name: FacetName) -> tuple[str, ...]:
+    """The chosen forms or tags. The control is shown only where there is a choice, or the URL makes one."""
+    counts = _facet_counts(model, word).get(name, {})
+    if len(counts) < 2 and name not in st.query_params:
+        return ()
+    offered = [*list(counts)[:_FORMS_OFFERED], *filter(None, st.query_params.get_all(name))]
+    labels = {value: f"{value} ({counts.get(value, 0):,})" for value in offered}
+    return tuple(url.choices(_FACETS[name], name, labels, placeholder="Any", select_all=False, width=220, resets=PLACE))
 
 
 def _ask_columns(columns: list[str]) -> list[str]:
@@ -117,19 +126,14 @@ def _ask_columns(columns: list[str]) -> list[str]:
     return chosen
 
 
-@st.cache_data(max_entries=64, show_spinner=False)
-def _choices(key: Hashable, column: str, dates: Dates | None, _model: Contents) -> Choices:
-    return choices_of(_model, column, dates)
-
-
 def _ask_dates(model: Contents, columns: list[str]) -> Dates | None:
     """Only if one of these columns has dates such as 03/04/1990. The page waits for the answer."""
     try:
         for column in columns:
-            _choices(visitor.cache_key(model), column, chosen_reading(column), model)
+            _choices(model, column, chosen_reading(column))
     except AmbiguousDatesError:
         orders: dict[Dates, str] = {"day-first": "3 April", "month-first": "March 4"}
-        if not (dates := url.choice("03/04 means", "dates", list(orders), None, orders.__getitem__, width=170)):
+        if not (dates := url.choice("03/04 means", "dates", orders, None, width=170)):
             st.info("This column's dates can be read in two ways. Say which is meant.")
             st.stop()
         return dates
@@ -138,11 +142,11 @@ def _ask_dates(model: Contents, columns: list[str]) -> Dates | None:
 
 def _ask_condition(model: Contents, column: str, dates: Dates | None) -> Condition:
     reading = chosen_reading(column)
-    (offered, extent), label = _choices(visitor.cache_key(model), column, reading or dates, model), escape(column)
+    (offered, extent), label = _choices(model, column, reading or dates), escape(column)
     values, low, high = [], "", ""
     if not extent or f"is.{column}" in st.query_params:
         look: dict[str, Any] = {"accept_new_options": True, "placeholder": "Any", "select_all": False, "width": 300}
-        values = url.choices(label, f"is.{column}", offered, [], resets=PLACE, **look)
+        values = url.choices(label, f"is.{column}", offered, resets=PLACE, **look)
     if extent or f"from.{column}" in st.query_params or f"to.{column}" in st.query_params:
         look = {"resets": PLACE, "max_chars": _LONGEST_FIELD, "width": 150}
         low, high = (

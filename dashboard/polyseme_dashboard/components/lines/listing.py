@@ -18,7 +18,7 @@ from polyseme.spaces.trained import Citation
 from polyseme_dashboard import url, visitor
 from polyseme_dashboard.components.display import dot, offer_download, show_html
 from polyseme_dashboard.components.lines.tagging import listen_for_tags, tag_buttons
-from polyseme_dashboard.components.text import html_document, html_link, page_url, this_view
+from polyseme_dashboard.components.text import html_document, html_link, page_url
 from polyseme_dashboard.components.word.correcting import move_lines
 from polyseme_pipelines.export.looks import percent, sense_colour, shortened
 from polyseme_pipelines.export.tables import to_csv
@@ -35,20 +35,19 @@ _LONGEST_VALUE = 300
 
 def show_lines(model: Contents, word: str, view: View) -> None:
     needed = (url.page_asked() // _PAGES_SOUGHT_AT_ONCE + 1) * _PAGES_SOUGHT_AT_ONCE * LINES_A_PAGE
-    key = visitor.cache_key(model), model.book.revision, repr(view)
-    matches = _find(key, word, needed if view.sense is not None else 0, model, view)
+    matches = _find(model, word, view, needed if view.sense is not None else 0, model.book.revision)
     if not matches.total:
         st.info("No line passes these filters.")
         return
     bar, listing = st.container(horizontal=True, vertical_alignment="center", gap="medium"), st.container()
-    page = url.pages(-(-matches.total // LINES_A_PAGE), resets=["line"])
-    uses = matches.uses.take(slice((page - 1) * LINES_A_PAGE, page * LINES_A_PAGE))
+    uses = matches.uses.take(url.pages(matches.total, LINES_A_PAGE, resets=["line"]))
     lines, senses = concordance.spell_lines(model, word, uses, _WORDS_A_SIDE), model.senses(word)
     metadata, rows = concordance.metadata_of(model, lines), []
     for number, shown in enumerate(lines):
         about, name = metadata.iloc[[number]], f"{shown.line.document}.{shown.line.start}"
         is_open = url.get("line") == name
-        row = _row(shown, senses, source_of(about, view.column, shown.line), this_view(line=None if is_open else name))
+        address = url.with_changes({"line": None if is_open else name})
+        row = _row(shown, senses, source_of(about, view.column, shown.line), address)
         rows.append(f'<div class="ps-row">{row}{tag_buttons(shown, senses)}</div>' if model.has_lines else row)
         if is_open:
             (whole,) = concordance.spell_lines(
@@ -72,9 +71,9 @@ def show_lines(model: Contents, word: str, view: View) -> None:
         offer_download("CSV", lambda: _as_csv(model, word, view, title), title, "csv")
 
 
-@st.cache_resource(max_entries=8, show_spinner="Reading the lines…")
-def _find(key: Hashable, word: str, needed: int, _model: Contents, _view: View) -> Matches:
-    return concordance.find_lines(_model, word, _view, needed)
+@visitor.cached(8, "Reading the lines…", {View: repr})
+def _find(model: Contents, word: str, view: View, needed: int, revision: Hashable) -> Matches:
+    return concordance.find_lines(model, word, view, needed)
 
 
 def _as_csv(model: Contents, word: str, view: View, title: Title) -> bytes:

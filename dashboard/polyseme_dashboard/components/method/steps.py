@@ -1,6 +1,6 @@
 """The steps of the method, each told in a few lines and shown on one word of the loaded model."""
 
-from collections.abc import Hashable, Sequence
+from collections.abc import Sequence
 from functools import partial
 from html import escape as escape_html
 from typing import Any
@@ -29,10 +29,12 @@ from polyseme_pipelines.export.title import senses_note
 
 _ROWS, _NEIGHBOURS, _SPACES = 7, 8, 3
 
+_summarise_alignment = visitor.cached(32)(walkthrough.summarise_alignment)
+
 
 def show_first_paper(model: Contents, word: str) -> None:
     """For a word that has topic vectors, in a model that uses senses by topics."""
-    views, alignment = view_by_topic(model, word), _summarise_alignment(visitor.cache_key(model), model)
+    views, alignment = view_by_topic(model, word), _summarise_alignment(model)
     _show_outline(model, alignment.most_anchors)
     _show_global_space(model, word)
     _show_topics(model, word, views)
@@ -78,11 +80,6 @@ def show_birae(model: Contents) -> None:
             "code. Our variant starts from the global space, and learns by guessing a hidden word from its context. "
             f"[Follow a word through sentences]({page_url('birae')}), or [see the scores]({page_url('results')})."
         )
-
-
-@st.cache_data(max_entries=32, show_spinner=False)
-def _summarise_alignment(key: Hashable, _model: Contents) -> walkthrough.AlignmentSummary:
-    return walkthrough.summarise_alignment(_model)
 
 
 def _show_outline(model: Contents, anchors: int) -> None:

@@ -1,7 +1,6 @@
 """The sections of the Word page that show a word's topic vectors."""
 
 from functools import partial
-from typing import Any
 
 import streamlit as st
 
@@ -13,6 +12,7 @@ from polyseme.analysis.topics.topic_pairs import has_topic_pair
 from polyseme.analysis.topics.topic_views import mixture_table, sense_of_each_topic, view_by_topic, views_table
 from polyseme.contents import Contents
 from polyseme_dashboard import url
+from polyseme_dashboard.components.choosing import choose_words
 from polyseme_dashboard.components.display import (
     share_bar,
     show_caption,
@@ -100,8 +100,7 @@ def show_across_topics(model: Contents, word: str) -> None:
         show_topic_pairs(model, [word], "The first paper learns a word again in each topic. This is its Table 4. ")
     figure, offered = st.container(key="figure-3"), companions(model, word)[1:MAX_WORDS]
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        typing: dict[str, Any] = {"accept_new_options": True, "placeholder": "Type any word", "select_all": False}
-        others = url.choices("Beside these words", "beside", offered, offered, max_selections=MAX_WORDS - 1, **typing)
+        others = choose_words("Beside these words", "beside", offered, MAX_WORDS - 1)
         mixed = url.toggle("An ellipse for each mixture component", "mixture", resets=["components"])
         components = _ask_components() if mixed else None
     words = drawable(model, [word, *others], "beside")

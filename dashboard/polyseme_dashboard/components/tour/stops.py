@@ -19,9 +19,14 @@ from polyseme.analysis.topics.topic_pairs import has_topic_pair, topic_pair
 from polyseme.contents import Contents
 from polyseme.errors import PolysemeError
 from polyseme_dashboard import visitor
-from polyseme_dashboard.components.anchors import trials as shared
 from polyseme_dashboard.components.anchors.choices import usual_count
-from polyseme_dashboard.components.anchors.scores import show_curves, show_scores
+from polyseme_dashboard.components.anchors.scores import (
+    cached_bench,
+    cached_criterion,
+    cached_meanings,
+    show_curves,
+    show_scores,
+)
 from polyseme_dashboard.components.birae.path import show_path, show_steps, usable_lines
 from polyseme_dashboard.components.display import show_caption, show_html, side_by_side
 from polyseme_dashboard.components.text import escape, html_link, html_words, page_url, word_link
@@ -94,8 +99,8 @@ def _show_anchors(model: Contents) -> None:
         "See the criterion",
         page_url("anchors", view="criterion"),
     )
-    bench = shared.bench(saved, anchoring.centre)
-    criterion = shared.criterion(saved, [bench.trial(anchoring)])
+    bench = cached_bench(saved, anchoring.centre)
+    criterion = cached_criterion(saved, [bench.trial(anchoring)])
     ends = {"best": criterion.best[:1], "worst": criterion.worst[:1]}
     for column, (end, words) in zip(side_by_side("figure-2"), ends.items(), strict=True):
         for word, distance, densities in words:
@@ -104,7 +109,7 @@ def _show_anchors(model: Contents) -> None:
     if can_judge_meanings(saved):
         strategy, count = criterion.strategy, usual_count(bench.counts)
         trial = bench.trial(anchoring.varied(strategy.name, count, anchoring.centre, anchoring.seed, ()))
-        if (shares := shared.meanings(saved, [trial])["Changing"]).notna().all():
+        if (shares := cached_meanings(saved, [trial])["Changing"]).notna().all():
             _say(
                 f"Do they? Of the {trial.used[1]:,} best candidates, **{shares[0]:.0%}** change sense with the topic. "
                 f"Of all the words that every topic has, **{shares[1]:.0%}** do.",
@@ -138,7 +143,7 @@ def _show_alignment(model: Contents) -> None:
 def _show_strategies(model: Contents) -> None:
     saved = visitor.saved_model().using("topics")
     anchoring = anchoring_of(saved)
-    bench = shared.bench(saved, anchoring.centre)
+    bench = cached_bench(saved, anchoring.centre)
     count, usual = usual_count(bench.counts), [strategy.name for strategy in all_strategies() if strategy.usual]
     with st.spinner("Aligning…"):
         trials = [bench.trial(anchoring.varied(name, count, anchoring.centre, anchoring.seed, ())) for name in usual]

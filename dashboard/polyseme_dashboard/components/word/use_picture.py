@@ -16,13 +16,17 @@ from polyseme.contents import Contents
 from polyseme_dashboard import url, visitor
 from polyseme_dashboard.components.display import show_figure, show_table, side_by_side
 from polyseme_dashboard.components.lines.listing import PLACE, show_lines
-from polyseme_dashboard.components.text import html_link, this_view
+from polyseme_dashboard.components.text import html_link
 from polyseme_dashboard.figures.uses import uses_figure
 from polyseme_pipelines.export.figures.uses import draw_uses
 from polyseme_pipelines.export.looks import sense_colour
 from polyseme_pipelines.export.title import Title
 
 _AS_FOUND = "senses"
+_LEVELS = (
+    "Uses are joined into groups, the likest first, until the senses are left. This shows the groups at any step. To "
+    "keep one as a sense, list its lines and move them."
+)
 
 
 def lacks_picture(model: Contents, word: str) -> str | None:
@@ -30,7 +34,7 @@ def lacks_picture(model: Contents, word: str) -> str | None:
 
 
 def show_use_picture(model: Contents, word: str) -> None:
-    picture = _picture((visitor.cache_key(model), model.version_of(word)), word, model)
+    picture = _picture(model, word, model.version_of(word))
     if not picture.lines:
         st.info("There are too few uses to draw.")
         return
@@ -74,25 +78,18 @@ def show_use_picture(model: Contents, word: str) -> None:
         show_lines(model, word, View(rows=tuple(picture.rows[chosen].tolist())))
 
 
-@st.cache_resource(max_entries=8, show_spinner="Reading the uses…")
-def _picture(key: Hashable, word: str, _model: Contents) -> UsePicture:
-    return picture_uses(_model, word)
+@visitor.cached(8, "Reading the uses…")
+def _picture(model: Contents, word: str, version: Hashable) -> UsePicture:
+    return picture_uses(model, word)
 
 
 def _ask_level(model: Contents, word: str, picture: UsePicture) -> Level | None:
     if picture.finest < 2:
         return None
     counts, senses = list(map(str, range(2, picture.finest + 1))), len(model.senses(word))
-    count = url.choice(
-        "Coarser or finer",
-        "groups",
-        [*counts[: senses - 1], _AS_FOUND, *counts[senses - 1 :]],
-        _AS_FOUND,
-        lambda count: "The senses" if count == _AS_FOUND else f"{count} groups",
-        widget=st.select_slider,
-        help="Uses are joined into groups, the likest first, until the senses are left. This "
-        "shows the groups at any step. To keep one as a sense, list its lines and move them.",
-    )
+    levels = [*counts[: senses - 1], _AS_FOUND, *counts[senses - 1 :]]
+    labels = {level: "The senses" if level == _AS_FOUND else f"{level} groups" for level in levels}
+    count = url.choice("Coarser or finer", "groups", labels, _AS_FOUND, st.select_slider, help=_LEVELS)
     return None if count == _AS_FOUND else level_of(model, word, int(count))
 
 
@@ -102,7 +99,7 @@ def _show_groups(heading: str, groups: np.ndarray, names: dict[int, str], level:
         table["Nearby words"] = level.words
     table["Points"] = [int((groups == number).sum()) for number in names]
     links = [
-        html_link(name, this_view(points=_encode(groups == number), page=None, line=None), stay=True)
+        html_link(name, url.with_changes({"points": _encode(groups == number)} | dict.fromkeys(PLACE)), stay=True)
         for number, name in names.items()
     ]
     with st.container(height=360 if len(names) > 8 else "content", border=False):
