@@ -35,9 +35,9 @@ def main() -> None:
     progress.display = show_progress
     groups = {
         group: [
-            st.Page(file, title=title, default=name == "discover")
+            st.Page(HERE / "app_pages" / f"{name}.py", title=title, default=name == "discover")
             for name, title in titles.items()
-            if (file := HERE / "app_pages" / f"{name}.py").exists() and (name != "build" or access.can_write())
+            if name != "build" or access.can_write()
         ]
         for group, titles in TITLES.items()
     }

@@ -3,7 +3,7 @@
 import re
 
 from browsing import shown
-from polyseme_dashboard.figures.projection import MAX_WORDS
+from polyseme_pipelines.export.figures.projection import MAX_WORDS
 from polyseme_pipelines.export.looks import sense_colour, word_colours
 
 

@@ -3,11 +3,7 @@
 import streamlit as st
 
 from polyseme.analysis.anchors.choices import anchoring_of, describe_alignment
-from polyseme.analysis.anchors.strategy_comparison import (
-    best_first,
-    judge,
-    scores_table,
-)
+from polyseme.analysis.anchors.strategy_comparison import best_first, judge, scores_table
 from polyseme.analysis.anchors.words import review_list
 from polyseme.errors import PolysemeError
 from polyseme_dashboard import url, visitor

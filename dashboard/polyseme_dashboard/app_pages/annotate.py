@@ -27,14 +27,13 @@ STEPS = {
 LONGEST_TITLE = 40
 
 model = visitor.model()
-if not model.has_text:
-    st.title("Annotate", anchor=False)
-    st.markdown("Define a word's senses, answer some thirty of its lines, and have the rest tagged and checked.")
-    show_lack_of_text(model, "annotate")
-    st.stop()
 if not model.has_lines:
     st.title("Annotate", anchor=False)
-    st.info(f"Lines are annotated with [senses by uses]({page_url('annotate', word=url.get('word'), by='uses')}).")
+    if model.has_text:
+        st.info(f"Lines are annotated with [senses by uses]({page_url('annotate', word=url.get('word'), by='uses')}).")
+    else:
+        st.markdown("Define a word's senses, answer some thirty of its lines, and have the rest tagged and checked.")
+        show_lack_of_text(model, "annotate")
     st.stop()
 
 heading, signature, search = st.columns((3, 1.2, 1.8), vertical_alignment="top")

@@ -35,7 +35,7 @@ def show_reading(model: Contents, reading: birae_path.Reading, context: Context,
     senses, measure = model.senses(context.word), "Cosine with each sense"
     draw = partial(draw_sense_bars, senses, reading.scores, ".2f", measure)
     title = title_of(model, f"{context.word}, read by {method}", [f"“{context.text}”"])
-    show_figure(sense_bars(senses, reading.scores, ".2f"), f"{measure}.", title, draw=draw)
+    show_figure(sense_bars(senses, reading.scores), f"{measure}.", title, draw)
 
 
 def show_both_methods(model: Contents, senses: list[Sense], lines: list[tuple[str, Context]]) -> None:
@@ -84,7 +84,7 @@ def show_training(model: Contents) -> None:
     caption = f"The lower the loss, the better the network {task}. Its text had {words:,} words."
     draw = partial(draw_curve, losses, words_seen)
     show_figure(
-        curve_figure(losses, words_seen), caption, "Bi-RAE's loss in training", draw=draw, key="figure-training-curve"
+        curve_figure(losses, words_seen), caption, "Bi-RAE's loss in training", draw, key="figure-training-curve"
     )
 
 

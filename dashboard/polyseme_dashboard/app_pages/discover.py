@@ -53,9 +53,12 @@ def show_ranking(model: Contents) -> None:
     shown = table[url.pages(len(table), CARDS_A_PAGE)]
     with cards:
         show_word_cards([model.senses(word, read=False) for word in shown["word"]], shown["count"])
-    filters = [f"used at least {least:,} times"] * (least > 1) + ["without names"] * no_names
-    filters += [] if topic is None else [f"with a sense in “{model.topic_names[topic]}”"]
-    title = Title(", ".join(["Words with several senses", *filters]), (senses_note(model),))
+    filters = (
+        f"used at least {least:,} times" if least > 1 else "",
+        "without names" if no_names else "",
+        "" if topic is None else f"with a sense in “{model.topic_names[topic]}”",
+    )
+    title = Title(", ".join(["Words with several senses", *filter(None, filters)]), (senses_note(model),))
     caption = (
         "Familiar words whose senses are far apart and evenly used come first. A bar shows each sense's share "
         "of the word's use, and a sense in italics is weakly supported. The downloads have this page's senses."

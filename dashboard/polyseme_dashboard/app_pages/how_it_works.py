@@ -21,11 +21,11 @@ if has_spaces("Following a word through the first paper's steps") and not topic_
     st.info(f"{word_link(word)} has no topic vectors to follow through the steps, so another word is shown.")
     word = starting_word(model.using("topics"))
 
+sixth = " A sixth then groups its single uses, which gives the senses that the other pages show."
 st.markdown(
     "A word tends to keep one meaning within one subject. So Polyseme learns each word afresh in every topic, and "
     f"compares the results. It needs no dictionary and no labels. Below, {word_link(word)} goes through the five steps."
-    + " A sixth then groups its single uses, which gives the senses that the other pages show."
-    * ("uses" in model.kinds)
+    + (sixth if "uses" in model.kinds else "")
 )
 if topic_vector_count(model, word):
     steps.show_first_paper(model.using("topics"), word)

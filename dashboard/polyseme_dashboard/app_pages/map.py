@@ -1,7 +1,11 @@
 """Where do a word's senses lie among all the others?"""
 
+import html
+import math
+from contextlib import suppress
 from functools import partial
 
+import plotly.graph_objects as go
 import streamlit as st
 
 from polyseme.analysis.overview import overview
@@ -9,10 +13,9 @@ from polyseme.analysis.starters import starting_word
 from polyseme.analysis.topics.landmarks import locate_senses, topics_on_map
 from polyseme_dashboard import access, url, visitor
 from polyseme_dashboard.components.choosing import choose_topic, word_from_url
-from polyseme_dashboard.components.display import show_figure
+from polyseme_dashboard.components.display import run_script, show_figure
 from polyseme_dashboard.components.masthead import note_saved_alignment
-from polyseme_dashboard.components.text import word_link, word_links
-from polyseme_dashboard.components.topics.sense_map import MAP_TOOLS, listen_to_the_map, zoomed
+from polyseme_dashboard.components.text import page_url, word_link, word_links
 from polyseme_dashboard.components.word.cards import show_sense_cards
 from polyseme_dashboard.components.word.search import word_search
 from polyseme_dashboard.figures.sense_map import map_figure
@@ -20,6 +23,23 @@ from polyseme_pipelines.anchors.saving import add_missing_map
 from polyseme_pipelines.export.figures.sense_map import draw_map
 from polyseme_pipelines.export.title import Title, senses_note
 from polyseme_pipelines.jobs.job import list_jobs
+
+# Plotly's own "Reset axes" would return to the URL's zoom, and not to the whole map.
+MAP_TOOLS = {
+    "displayModeBar": True,
+    "modeBarButtonsToRemove": ["toImage", "select2d", "lasso2d", "resetScale2d"],
+    "doubleClick": "autosize",
+}
+
+
+def zoomed(figure: go.Figure) -> go.Figure:
+    """Zooms the map as the URL has it. A zoom that makes no sense leaves the whole map."""
+    with suppress(ValueError):
+        left, right, bottom, top = ends = list(map(float, url.get("zoom").split("_")))
+        if all(map(math.isfinite, ends)) and left < right and bottom < top:
+            figure.update_layout(xaxis_range=[left, right], yaxis_range=[bottom, top])
+    return figure
+
 
 model = visitor.model()
 heading, search, menu = st.columns((2, 2, 1.5))
@@ -59,13 +79,13 @@ show_figure(
     zoomed(map_figure(sense_map, model.vocabulary.words, model.topic_names, senses, landmarks, topic)),
     "A point is a sense, coloured by its topic; lines join one word's senses. Click a point to open its word.",
     Title(", ".join(["Map of senses", *picked]), (senses_note(model.saved),)),
+    partial(draw_map, sense_map, model.topic_names, senses, landmarks, topic),
     help="Drawn by UMAP, which keeps near senses near but distorts long distances. It holds the most polysemous words "
     "and the commonest. The neighbours below come from the full space, never from this picture.",
-    draw=partial(draw_map, sense_map, model.topic_names, senses, landmarks, topic),
     key="figure-map-of-senses",
     config=MAP_TOOLS,
 )
-listen_to_the_map()
+run_script("sense_map.js", f'<span data-word-page="{html.escape(page_url("word"))}"></span>')
 
 if word:
     st.header(word_link(word), anchor=False)

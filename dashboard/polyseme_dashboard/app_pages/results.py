@@ -7,7 +7,7 @@ from typing import NamedTuple
 import streamlit as st
 
 from polyseme_dashboard import access, url, visitor
-from polyseme_dashboard.components.display import show_caption, show_table, side_by_side
+from polyseme_dashboard.components.display import show_caption, show_panels, show_table, side_by_side
 from polyseme_dashboard.components.encoder import describe_encoder
 from polyseme_dashboard.components.masthead import note_saved_alignment
 from polyseme_dashboard.components.text import escape
@@ -21,25 +21,25 @@ from polyseme_pipelines.export.figures.results import draw_results
 from polyseme_pipelines.export.title import Title
 
 
-class Benchmark(NamedTuple):
+class Blurb(NamedTuple):
     name: str
     measure: str
     question: str
 
 
 BENCHMARKS = {
-    "scws": Benchmark(
+    "scws": Blurb(
         "SCWS", "Spearman × 100", "Does it rank pairs of words in context as people do? 100 is full agreement, 0 none."
     ),
-    "wic": Benchmark("WiC", "Accuracy, %", "Can it tell whether a word means the same in two sentences? Chance is 50."),
-    "coarsewsd": Benchmark(
+    "wic": Blurb("WiC", "Accuracy, %", "Can it tell whether a word means the same in two sentences? Chance is 50."),
+    "coarsewsd": Blurb(
         "CoarseWSD",
         "Purity, %",
         "Does each sense that it found hold just one labelled sense? Polyseme was tuned on five of this benchmark's "
         "twenty words, so it may do worse on others.",
     ),
-    "20news": Benchmark("Newsgroups", "Accuracy, %", "Can its vectors sort posts into their twenty newsgroups?"),
-    "mrpc": Benchmark(
+    "20news": Blurb("Newsgroups", "Accuracy, %", "Can its vectors sort posts into their twenty newsgroups?"),
+    "mrpc": Blurb(
         "MRPC",
         "Accuracy, %",
         "Can its vectors tell whether two sentences say the same? Unlike the paper's rows, ours give the classifier "
@@ -67,11 +67,11 @@ def show_command(benchmarks: list[str]) -> None:
     st.caption("PATH is your copy of the benchmark, as its authors distribute it.")
 
 
-def about(report: Report) -> Benchmark:
+def about(report: Report) -> Blurb:
     """A benchmark that is not listed above is described by its own report."""
     name, _, question = report.title.partition(": ")
     measure = next(iter(main_table(report).columns.values()))
-    return BENCHMARKS.get(report.benchmark) or Benchmark(name, measure, escape(question[:1].upper() + question[1:]))
+    return BENCHMARKS.get(report.benchmark) or Blurb(name, measure, escape(question[:1].upper() + question[1:]))
 
 
 def main_table(report: Report) -> ScoreTable:
@@ -112,11 +112,8 @@ def title_of(report: Report, subject: str) -> Title:
 
 
 def show_plot(plot: DotPlot, caption: str, title: Title, help: str | None = None) -> None:
-    figures = results_figures(plot)
-    for number, (column, figure) in enumerate(
-        zip(side_by_side(title.heading, [1] * len(figures)), figures, strict=True)
-    ):
-        column.plotly_chart(figure, key=f"{title.heading}-{number}", config={"displayModeBar": False})
+    figures = {f"{title.heading}-{number}": figure for number, figure in enumerate(results_figures(plot))}
+    show_panels(side_by_side(title.heading, [1] * len(figures)), figures)
     show_caption(caption, title, partial(draw_results, plot), help)
 
 
@@ -131,9 +128,8 @@ def show_charts(report: Report) -> None:
         caption = "The further a dot lies right of its square, the more the word's senses tell its uses apart."
         show_plot(dot_plot(table, rows, measure), caption, title_of(report, "each word"))
     else:
-        show_plot(
-            dot_plot(table, rows, measure), DOTS, title_of(report, measure), TERMS if benchmark in BENCHMARKS else None
-        )
+        terms = TERMS if benchmark in BENCHMARKS else None
+        show_plot(dot_plot(table, rows, measure), DOTS, title_of(report, measure), terms)
     for key in ("claims", "gains"):
         if gains := report.tables.get(key):
             st.subheader(escape(gains.title), anchor=False)

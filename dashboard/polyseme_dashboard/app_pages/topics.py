@@ -12,7 +12,7 @@ from polyseme_dashboard import visitor
 from polyseme_dashboard.components.choosing import choose_topic
 from polyseme_dashboard.components.display import show_contrasts, show_html, show_table, side_by_side
 from polyseme_dashboard.components.masthead import has_spaces
-from polyseme_dashboard.components.text import escape, html_document, html_words, page_link, page_url
+from polyseme_dashboard.components.text import action_button, escape, html_document, html_words, page_link, page_url
 from polyseme_dashboard.components.word.correcting import edit_topic
 from polyseme_dashboard.figures.style import topic_colour
 from polyseme_pipelines.export.looks import percent
@@ -63,7 +63,7 @@ with detail:
     with st.container(horizontal=True, vertical_alignment="center", gap="medium"):
         if topic in topics_on_map(model):
             page_link("Find it on the map", "map", "map", topic=topic)
-        if st.button("Rename", type="tertiary", icon=":material/edit:"):
+        if action_button("Rename", "edit"):
             edit_topic(topic)
     show_topic(model, topic, topics.loc[topic])
 with listing:

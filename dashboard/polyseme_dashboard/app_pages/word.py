@@ -13,9 +13,14 @@ from polyseme_dashboard.components.change.timeline import show_timeline
 from polyseme_dashboard.components.choosing import word_from_url
 from polyseme_dashboard.components.display import offer_download
 from polyseme_dashboard.components.lines.concordance import LINE_PARAMETERS, show_concordance
-from polyseme_dashboard.components.text import escape, lines_url, page_link
-from polyseme_dashboard.components.topics import word_views
-from polyseme_dashboard.components.topics.word_views import lacks_topic_vectors
+from polyseme_dashboard.components.text import action_button, counted, escape, lines_url, page_link
+from polyseme_dashboard.components.topics.word_views import (
+    lacks_topic_vectors,
+    show_across_topics,
+    show_as_anchor,
+    show_mixture,
+    show_topic_by_topic,
+)
 from polyseme_dashboard.components.word.cards import show_sense_cards
 from polyseme_dashboard.components.word.changing import show_entry_notes
 from polyseme_dashboard.components.word.close_reading import offer_close_reading, show_close_reading
@@ -31,19 +36,13 @@ from polyseme_pipelines.export.looks import shortened
 from polyseme_pipelines.export.report import report_html
 
 SECTIONS = [
-    Section(
-        "alignment",
-        "Across topics",
-        word_views.show_across_topics,
-        ("beside", "mixture", "components"),
-        lacks_topic_vectors,
-    ),
+    Section("alignment", "Across topics", show_across_topics, ("beside", "mixture", "components"), lacks_topic_vectors),
     Section("lines", "Lines", show_concordance, LINE_PARAMETERS, needs_text=True),
     Section("uses", "Picture of the uses", show_use_picture, ("groups", "points"), lacks_picture, needs_text=True),
     Section("timeline", "Over time and groups", show_timeline, ("over",), needs_text=True),
-    Section("topics", "Topic by topic", word_views.show_topic_by_topic, ("monosemous",), lacks_topic_vectors),
-    Section("mixture", "As a Gaussian mixture", word_views.show_mixture, ("components",), lacks_topic_vectors),
-    Section("anchor", "Would it make an anchor?", word_views.show_as_anchor, (), lacks_topic_vectors),
+    Section("topics", "Topic by topic", show_topic_by_topic, ("monosemous",), lacks_topic_vectors),
+    Section("mixture", "As a Gaussian mixture", show_mixture, ("components",), lacks_topic_vectors),
+    Section("anchor", "Would it make an anchor?", show_as_anchor, (), lacks_topic_vectors),
 ]
 LONGEST_TITLE = 40
 
@@ -63,7 +62,7 @@ word = found
 senses, title = model.senses(word), escape(shortened(written_form(model, word), LONGEST_TITLE))
 # A word of many names and phrases may have no main meaning, and then those are counted.
 meanings = sum(fold.is_main for fold in folded(senses)) or len(folded(senses))
-found_senses = TOO_FEW_USES if senses[0].too_few_uses else "1 sense" if meanings == 1 else f"{meanings} senses"
+found_senses = TOO_FEW_USES if senses[0].too_few_uses else counted(meanings, "sense")
 heading.title(f"{title} :gray[:small[{found_senses}]]", anchor=False)
 if lead:
     st.info(
@@ -81,7 +80,7 @@ if model.method.follows_alignment:
         "*bank* the firm and *bank* the building would be one sense."
     )
 if finds_any_query(model) and (unsure := unsure_count(model, word)):
-    count = ("About " if senses[0].estimated else "") + ("1 more use" if unsure == 1 else f"{unsure:,} more uses")
+    count = ("About " if senses[0].estimated else "") + counted(unsure, "more use")
     st.caption(f"[{count}]({lines_url(word, 'unsure')}) {'has' if unsure == 1 else 'have'} no sense.")
 with st.container(horizontal=True, vertical_alignment="center", gap="medium"):
     page_link("Try it in a sentence", "notes", "context", word=word)
@@ -91,13 +90,11 @@ with st.container(horizontal=True, vertical_alignment="center", gap="medium"):
     if model.has_lines or model.is_demo:
         page_link("Annotate", "edit_note", "annotate", word=word)
     offer_close_reading(model, word)
-    if st.button("Rename or merge", type="tertiary", icon=":material/edit:"):
+    if action_button("Rename or merge", "edit"):
         edit_senses(word, senses)
-    if any(sense.looked_up for sense in senses) and st.button(
-        "Pick a definition", type="tertiary", icon=":material/menu_book:"
-    ):
+    if any(sense.looked_up for sense in senses) and action_button("Pick a definition", "menu_book"):
         pick_definition(word, senses)
-    if model.has_lines and st.button("Split a sense", type="tertiary", icon=":material/call_split:"):
+    if model.has_lines and action_button("Split a sense", "call_split"):
         split_sense(word, senses)
     offer_download("Report", lambda: report_html(model, [word]), word, "html")
 show_history(model, word)

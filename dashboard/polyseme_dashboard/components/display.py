@@ -4,8 +4,9 @@ A `title` names the subject and every choice that shaped it. It stands in each f
 """
 
 import html
-from collections.abc import Callable, Collection, Mapping, Sequence
-from functools import partial
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from functools import cache, partial
+from pathlib import Path
 from typing import Any
 
 import pandas as pd
@@ -16,12 +17,12 @@ from polyseme.analysis.topics.contrasts import Contrast
 from polyseme_dashboard import visitor
 from polyseme_dashboard.components.text import html_link, html_words, page_url
 from polyseme_pipelines.export.figures.canvas import SUFFIXES, Draw, to_bytes
-from polyseme_pipelines.export.looks import sense_colour
+from polyseme_pipelines.export.looks import percent, sense_colour
 from polyseme_pipelines.export.tables import table_bytes
 from polyseme_pipelines.export.title import Title
 
 _ROWS_SHOWN = 300
-_UNUSED_TOOLS = ["toImage", "select2d", "lasso2d", "autoScale2d"]
+_NO_TOOLBAR = {"displaylogo": False, "displayModeBar": False}
 
 
 def show_html(content: str, kind: str = "") -> None:
@@ -29,29 +30,43 @@ def show_html(content: str, kind: str = "") -> None:
     st.html(f'<div class="ps {kind}">{content}</div>')
 
 
+def run_script(name: str, markup: str = "") -> None:
+    """Runs one of the scripts in the folder of components. `markup` is HTML that the script reads."""
+    st.html(f"{markup}<script>{read_asset(name)}</script>", unsafe_allow_javascript=True)
+
+
+@cache
+def read_asset(name: str) -> str:
+    return (Path(__file__).parent / name).read_text(encoding="utf-8")
+
+
 def show_figure(
-    figure: go.Figure,
-    caption: str,
-    title: Title | str,
-    *,
-    draw: Draw | None = None,
-    help: str | None = None,
-    **options: Any,
+    figure: go.Figure, caption: str, title: Title | str, draw: Draw, help: str | None = None, **options: Any
 ) -> Any:
     """`draw` makes the same figure for print. `options` go to `st.plotly_chart`."""
-    config = {"displaylogo": False, "displayModeBar": False, "modeBarButtonsToRemove": _UNUSED_TOOLS}
-    options = {"key": f"figure-{_whole(title).heading}"} | options | {"config": config | options.get("config", {})}
-    selection = st.plotly_chart(figure, **options)
+    options.setdefault("key", f"figure-{_whole(title).heading}")
+    selection = st.plotly_chart(figure, **options | {"config": _NO_TOOLBAR | options.get("config", {})})
     show_caption(caption, title, draw, help)
     return selection
 
 
-def show_caption(caption: str, title: Title | str, draw: Draw | None, help: str | None = None) -> None:
-    """Under a figure, or under several that download as one."""
-    with st.container(horizontal=True, horizontal_alignment="right", vertical_alignment="center"):
-        st.caption(caption, help=help)
-        if draw:
-            offer_figure(draw, title)
+def show_panels(columns: Iterable[Any], figures: Mapping[str, go.Figure]) -> None:
+    """Puts each figure into a column, under its key. They share the `show_caption` that follows."""
+    for column, (key, figure) in zip(columns, figures.items(), strict=False):
+        column.plotly_chart(figure, key=key, config=_NO_TOOLBAR)
+
+
+def show_caption(caption: str, title: Title | str, draw: Draw, help: str | None = None) -> None:
+    with footer(caption, help):
+        offer_figure(draw, title)
+
+
+def footer(caption: str, help: str | None = None) -> Any:
+    """The row under a figure or a table. It has the caption, and is returned for the downloads."""
+    row = st.container(horizontal=True, horizontal_alignment="right", vertical_alignment="center")
+    if caption:
+        row.caption(caption, help=help)
+    return row
 
 
 def offer_figure(draw: Draw, title: Title | str, label: str = "Download") -> None:
@@ -79,20 +94,18 @@ def show_table(
     `page_url` for each cell of a column. `drawn` has HTML to stand in a column's cells. The `marked` rows stand out.
     `download` is the table for files, where that differs.
     """
-    kinds = {column: ' class="ps-number"' * pd.api.types.is_numeric_dtype(table[column]) for column in table}
-    head = "".join(f"<th{kinds[column]}>{html.escape(str(column))}</th>" for column in table)
+    shown = table.head(_ROWS_SHOWN)
+    cells = {name: [_cell(one, name in words, (formats or {}).get(name)) for one in shown[name]] for name in shown}
+    cells |= {name: list(map(html_link, shown[name], urls)) for name, urls in (links or {}).items()}
+    cells |= {name: list(contents) for name, contents in (drawn or {}).items()}
+    kinds = {name: ' class="ps-number"' if pd.api.types.is_numeric_dtype(table[name]) else "" for name in table}
+    head = "".join(f"<th{kind}>{html.escape(str(name))}</th>" for name, kind in kinds.items())
     rows = []
-    for number, row in enumerate(table.head(_ROWS_SHOWN).to_dict("records")):
-        cells = [_cell(value, column in words, (formats or {}).get(column)) for column, value in row.items()]
-        for column, urls in (links or {}).items():
-            cells[list(row).index(column)] = html_link(row[column], urls[number])
-        for column, contents in (drawn or {}).items():
-            cells[list(row).index(column)] = contents[number]
-        if colours:
-            cells[0] = dot(colours[number]) + cells[0]
-        rows.append("".join(f"<td{kind}>{cell}</td>" for kind, cell in zip(kinds.values(), cells, strict=True)))
-    body = "".join(f"<tr{' class=ps-marked' * (number in marked)}>{row}</tr>" for number, row in enumerate(rows))
-    show_html(f"<table><thead><tr>{head}</tr></thead><tbody>{body}</tbody></table>", "ps-table")
+    for number, (first, *others) in enumerate(zip(*cells.values(), strict=False)):
+        own = [dot(colours[number]) + first if colours else first, *others]
+        row = "".join(f"<td{kind}>{cell}</td>" for kind, cell in zip(kinds.values(), own, strict=True))
+        rows.append(f"<tr class=ps-marked>{row}</tr>" if number in marked else f"<tr>{row}</tr>")
+    show_html(f"<table><thead><tr>{head}</tr></thead><tbody>{''.join(rows)}</tbody></table>", "ps-table")
     if len(table) > _ROWS_SHOWN:
         caption += f" These are the first {_ROWS_SHOWN} rows; the downloads have all {len(table):,}."
     show_downloads(table if download is None else download, title, caption)
@@ -108,9 +121,7 @@ def show_contrasts(
 
 
 def show_downloads(table: pd.DataFrame, title: Title | str, caption: str = "") -> None:
-    with st.container(horizontal=True, horizontal_alignment="right", vertical_alignment="center"):
-        if caption:
-            st.caption(caption)
+    with footer(caption):
         offer_table("CSV", lambda: table, title, "csv")
         offer_table("LaTeX", lambda: table, title, "tex")
 
@@ -139,10 +150,32 @@ def side_by_side(name: str, widths: Sequence[float] = (1, 1)) -> Sequence[Any]:
 
 
 def share_bar(shares: Sequence[float], labels: Sequence[str]) -> str:
-    """In the senses' colours."""
+    """A bar that is divided among a word's senses, in their colours."""
     said = html.escape("; ".join(f"{label}: {share:.0%}" for label, share in zip(labels, shares, strict=True) if share))
-    parts = (f'<i style="--colour:{sense_colour(n)};flex:{100 * s:.1f}"></i>' for n, s in enumerate(shares) if s)
-    return f'<div class="ps-bar" role="img" aria-label="{said}" title="{said}">{"".join(parts)}</div>'
+    return f'<div class="ps-bar" role="img" aria-label="{said}" title="{said}">{share_segments(shares)}</div>'
+
+
+def share_segments(shares: Iterable[float]) -> str:
+    return "".join(f'<i style="--colour:{sense_colour(n)};flex:{100 * s:.1f}"></i>' for n, s in enumerate(shares) if s)
+
+
+def share_list(names: Iterable[str], shares: Iterable[float]) -> str:
+    """A row for each of a word's senses, with its colour, its name in HTML, and its share."""
+    rows = (
+        f"<li>{dot(sense_colour(number))}<span>{name}</span><small>{html.escape(percent(share))}</small></li>"
+        for number, (name, share) in enumerate(zip(names, shares, strict=True))
+    )
+    return f"<ul>{''.join(rows)}</ul>"
+
+
+def length_bar(*segments: tuple[str, float]) -> str:
+    """A bar that is filled from the left. Each segment is a colour, and a length from 0 to 1."""
+    filled = "".join(f'<i style="--colour:{colour};width:{length:.1%}"></i>' for colour, length in segments)
+    return f'<div class="ps-bar">{filled}</div>'
+
+
+def coloured_card(colour: str, content: str, kind: str = "") -> str:
+    return f'<article class="ps-card ps-sense{kind}" style="--colour:{colour}">{content}</article>'
 
 
 def dot(colour: str) -> str:

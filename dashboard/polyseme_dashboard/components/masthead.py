@@ -3,7 +3,6 @@
 import html
 import json
 from datetime import timedelta
-from pathlib import Path
 from urllib.parse import urlencode
 
 import streamlit as st
@@ -12,18 +11,17 @@ from polyseme.analysis.anchors.choices import describe_alignment
 from polyseme.analysis.overview import overview
 from polyseme.settings import WORDS_FOR_SENSES
 from polyseme_dashboard import access, url, visitor
-from polyseme_dashboard.components.text import escape, with_commands
-
-_STYLE, _SCRIPT = ((Path(__file__).parent / name).read_text(encoding="utf-8") for name in ("style.css", "links.js"))
+from polyseme_dashboard.components.display import read_asset, run_script
+from polyseme_dashboard.components.text import counted, escape, with_commands
 
 
 def show_masthead(page: str, *, with_model: bool = True, with_senses: bool = True) -> None:
-    """Without the model, a page opens even if that is damaged."""
+    """A page that is not `with_model` opens even if the model is damaged."""
     url.begin()
     problems = visitor.arrive()
     with st.container():
         with st.container(horizontal=True, vertical_alignment="center", horizontal_alignment="right"):
-            _embed(f"{_for_the_top_bar(page)}<style>{_STYLE}</style><script>{_SCRIPT}</script>")
+            _embed(_for_the_top_bar(page))
             about = st.container(horizontal=True, vertical_alignment="center", width="content")
             # The switcher is drawn first, so that a visitor can leave a model that does not open.
             _show_switcher()
@@ -57,9 +55,9 @@ def has_spaces(what: str) -> bool:
 
 
 @st.fragment(run_every=timedelta(days=1))
-def _embed(content: str) -> None:
+def _embed(markup: str) -> None:
     """The timer has the browser ask for the page again on reconnecting. A restarted server would drop a first click."""
-    st.html(content, unsafe_allow_javascript=True)
+    run_script("links.js", f"{markup}<style>{read_asset('style.css')}</style>")
 
 
 def _for_the_top_bar(page: str) -> str:
@@ -104,8 +102,8 @@ def _show_kinds() -> None:
 def _show_model() -> None:
     model = visitor.model()
     facts, name = overview(model), "Wikipedia demo" if model.is_demo else escape(visitor.model_name())
-    topics = len(facts.spaces) or facts.topics
-    st.caption(f"{name} · {facts.words:,} words of text · {topics} topic{'s' * (topics != 1)}", width="content")
+    topics = counted(len(facts.spaces) or facts.topics, "topic")
+    st.caption(f"{name} · {facts.words:,} words of text · {topics}", width="content")
     if facts.words < WORDS_FOR_SENSES:
         advice = f"Below {WORDS_FOR_SENSES:,} words of text, many splits are noise."
         st.badge("Too little text to trust the senses", color="gray", help=advice)

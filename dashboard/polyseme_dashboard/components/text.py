@@ -10,6 +10,8 @@ from urllib.parse import urlencode
 import streamlit as st
 
 from polyseme.analysis.lines.conditions import as_written
+from polyseme.contents import Contents
+from polyseme.corpus.stream import Line
 from polyseme.spaces.trained import Citation
 from polyseme_dashboard import access, visitor
 
@@ -19,12 +21,17 @@ _FOUND_LATER = re.compile(r"(?<=[:@])(?=\S)|(?<=www)(?=\.)|(?<=[-<>~])(?=[-=>])"
 
 
 def escape(text: str) -> str:
-    """For wherever Streamlit reads Markdown: text, labels, captions, tooltips, pills and messages."""
+    """Escapes text for wherever Streamlit reads Markdown: labels, captions, tooltips, pills and messages too."""
     return _PUNCTUATION.sub(r"\\\g<0>", _FOUND_LATER.sub("\u2060", " ".join(text.split())))
 
 
+def counted(count: int, noun: str) -> str:
+    """Such as "1 line" or "1,200 lines"."""
+    return f"1 {noun}" if count == 1 else f"{count:,} {noun}s"
+
+
 def page_url(page: str, **parameters: str | int | list[str]) -> str:
-    """Relative, and with this visitor's model and alignment. A click on it stays in the same tab and visit.
+    """A page's relative address, with this visitor's model and alignment. A click stays in the same tab and visit.
 
     With no `parameters`, a page that keeps its choices opens as it was left.
     """
@@ -71,8 +78,13 @@ def page_link(label: str, icon: str, page: str, **parameters: str | int | list[s
     st.markdown(f"[:material/{icon}: {label}]({page_url(page, **parameters)})", width="content")
 
 
+def action_button(label: str, icon: str, key: str | None = None, **options: Any) -> bool:
+    """A button that looks like a `page_link`."""
+    return st.button(label, key, type="tertiary", icon=f":material/{icon}:", **options)
+
+
 def word_link(word: str) -> str:
-    """In Markdown."""
+    """A link to the word's page, in Markdown."""
     return f"[{escape(word)}]({page_url('word', word=word)})"
 
 
@@ -80,9 +92,14 @@ def word_links(words: Iterable[str]) -> str:
     return ", ".join(map(word_link, words))
 
 
+def line_excerpt(line: Line, characters: int) -> str:
+    """The keyword in bold with so many characters on each side, in Markdown."""
+    return f"…{escape(line.before[-characters:])} **{escape(line.word)}** {escape(line.after[:characters])}…"
+
+
 def html_link(text: str, address: str, *, stay: bool = False) -> str:
-    """With `stay`, the page is not scrolled."""
-    kind = ' class="ps-stay"' * stay
+    """With `stay`, a click on the link does not scroll the page."""
+    kind = ' class="ps-stay"' if stay else ""
     return f'<a{kind} href="{html.escape(address)}" dir="auto">{html.escape(text)}</a>'
 
 
@@ -90,8 +107,18 @@ def html_words(words: Iterable[str]) -> str:
     return ", ".join(html_link(word, page_url("word", word=word)) for word in words)
 
 
+def html_topic(model: Contents, topic: int) -> str:
+    return html_link(model.topic_names[topic], page_url("topics", topic=topic))
+
+
+def html_marked(before: str, word: str, after: str, source: Citation | None = None) -> str:
+    """Text with its keyword highlighted, and then the document that it comes from, if that is known."""
+    cited = f" <small>{html_document(source)}</small>" if source and any(source) else ""
+    return f"{html.escape(before)}<mark>{html.escape(word)}</mark>{html.escape(after)}{cited}"
+
+
 def html_document(document: Citation) -> str:
-    """Its title, linked only to a web address."""
+    """The document's title, which is a link only if its address is on the web."""
     title = html.escape(document.title or document.url or "Untitled")
     if not document.url.lower().startswith(("http://", "https://")):
         return title

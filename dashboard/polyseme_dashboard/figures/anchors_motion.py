@@ -10,8 +10,9 @@ from polyseme_dashboard.figures.projection import projection_traces
 from polyseme_dashboard.figures.style import new_figure, translucent
 from polyseme_pipelines.export.looks import GREY, word_colours
 
-_COLUMNS = 3
-_ROW_HEIGHT, _TITLE_HEIGHT, _GAP = 330, 28, 0.012
+_HEIGHT = 420
+# The panels' foot and top, and the gap between them, as shares of the plot.
+_FOOT, _TOP, _GAP = 0.02, 0.915, 0.012
 _PAUSE, _MOVE = 700, 1800
 
 
@@ -33,22 +34,20 @@ def motion_figure(
     panels = [Panel.of(projection) for projection in (before, *after.values())]
     colours = word_colours(len(panels[0].ellipses), senses)
     start, *ends = (projection_traces(panel, colours, spellings, topic_names, sense_of_topic) for panel in panels)
-    columns = 2 if len(after) == 4 else min(len(after), _COLUMNS)
-    rows, reach = -(-len(after) // columns), reach or motion_reach(before, after)
+    reach = reach or motion_reach(before, after)
     start.append(_moment("before alignment", reach))
     traces: list[dict[str, Any]] = []
     layout: dict[str, Any] = {"annotations": [], "shapes": []}
     for place, (title, end) in enumerate(zip(after, ends, strict=True)):
-        (row, column), number = divmod(place, columns), str(place + 1 if place else "")
-        left, right = column / columns + _GAP / 2, (column + 1) / columns - _GAP / 2
-        top, bottom = 1 - (row + _TITLE_HEIGHT / _ROW_HEIGHT) / rows, max(1 - (row + 0.98) / rows, 0)
+        number = str(place + 1 if place else "")
+        left, right = place / len(after) + _GAP / 2, (place + 1) / len(after) - _GAP / 2
         axis = {"range": [-reach, reach], "visible": False}
         layout[f"xaxis{number}"] = axis | {"domain": [left, right], "anchor": f"y{number}"}
-        layout[f"yaxis{number}"] = axis | {"domain": [bottom, top], "anchor": f"x{number}", "scaleanchor": f"x{number}"}
+        layout[f"yaxis{number}"] = axis | {"domain": [_FOOT, _TOP], "anchor": f"x{number}", "scaleanchor": f"x{number}"}
         on_paper = {"xref": "paper", "yref": "paper"}
-        heading = {"text": f"<b>{title}</b>", "x": left, "y": top, "xanchor": "left", "yanchor": "bottom"}
+        heading = {"text": f"<b>{title}</b>", "x": left, "y": _TOP, "xanchor": "left", "yanchor": "bottom"}
         layout["annotations"].append(on_paper | heading | {"showarrow": False, "font": {"size": 15}})
-        box = {"x0": left, "x1": right, "y0": bottom, "y1": top, "line": {"color": translucent(GREY, 0.4), "width": 1}}
+        box = {"x0": left, "x1": right, "y0": _FOOT, "y1": _TOP, "line": {"color": translucent(GREY, 0.4), "width": 1}}
         layout["shapes"].append(on_paper | box)
         for trace in (*end, _moment("before alignment" if after[title] is before else "after alignment", reach)):
             # An outline moves smoothly only if it keeps all its corners.
@@ -56,7 +55,7 @@ def motion_figure(
             traces.append(trace | own | ({"showlegend": False} if place else {}))
     legend = {"orientation": "h", "x": 0, "y": 0, "yanchor": "top", "tracegroupgap": 0}
     margin = {"l": 0, "r": 0, "t": 44, "b": 10}
-    figure = new_figure(traces, 90 + rows * _ROW_HEIGHT, legend=legend, margin=margin, updatemenus=_buttons(), **layout)
+    figure = new_figure(traces, _HEIGHT, legend=legend, margin=margin, updatemenus=_buttons(), **layout)
     figure.frames = [
         {"name": name, "data": [{key: trace[key] for key in ("x", "y", "text") if key in trace} for trace in moment]}
         for name, moment in (("before", start * len(after)), ("after", traces))

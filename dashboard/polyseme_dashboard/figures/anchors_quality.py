@@ -23,7 +23,7 @@ def strategy_trace(name: str, size: float | np.ndarray) -> dict[str, Any]:
     }
 
 
-def curves_figure(comparison: pd.DataFrame, band: pd.DataFrame, count: int, height: int = 340) -> go.Figure:
+def curves_figure(comparison: pd.DataFrame, band: pd.DataFrame, count: int) -> go.Figure:
     """From a `comparison_table` and a `random_band`. The points at `count` anchors asked for are large."""
     traces: list[dict[str, Any]] = [
         {
@@ -45,7 +45,7 @@ def curves_figure(comparison: pd.DataFrame, band: pd.DataFrame, count: int, heig
         for name, rows in comparison.groupby("strategy", sort=False)
     ]
     axis = {"title": "Anchors used for each topic", "type": "log", "tickvals": band["anchors"], "tickformat": ","}
-    return new_figure(traces, height, xaxis=axis, yaxis=_ACCURACY_AXIS)
+    return new_figure(traces, 340, xaxis=axis, yaxis=_ACCURACY_AXIS)
 
 
 def topics_figure(table: pd.DataFrame) -> go.Figure:

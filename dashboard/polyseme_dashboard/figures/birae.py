@@ -17,54 +17,37 @@ def path_figure(
     """`nearest` has the number of each step's nearest sense."""
     x, y = plane.path.T
     arrow = {"symbol": "arrow", "angleref": "previous", "size": 11, "standoff": 12, "color": GREY}
+    path = {"x": x, "y": y, "mode": "lines+markers", "line": {"color": GREY, "width": 1.5}, "marker": arrow}
+    numbered = {"mode": "markers+text", "hoverinfo": "text", "showlegend": False}
+    start = {"x": x[:1], "y": y[:1], "text": ["start"], "hovertext": "Before any sentence"}
+    after_sentences = {
+        "x": x[1:],
+        "y": y[1:],
+        "text": [str(number) for number in range(1, len(x))],
+        "textfont": {"color": "black"},
+        "marker": {"color": [sense_colour(number) for number in nearest], "size": 24},
+        "hovertext": [plain(", ".join(step.neighbours)) for step in steps],
+    }
     traces = [
-        go.Scatter(x=x, y=y, line={"color": GREY, "width": 1.5}, marker=arrow, mode="lines+markers", hoverinfo="skip"),
-        go.Scatter(
-            x=x[:1],
-            y=y[:1],
-            mode="markers+text",
-            text=["start"],
-            textposition="bottom center",
-            marker={"color": GREY, "size": 11},
-            hovertext="Before any sentence",
-            hoverinfo="text",
-        ),
-        go.Scatter(
-            x=x[1:],
-            y=y[1:],
-            mode="markers+text",
-            text=[str(number) for number in range(1, len(x))],
-            textfont={"color": "black"},
-            marker={"color": [sense_colour(number) for number in nearest], "size": 24},
-            hovertext=[plain(", ".join(step.neighbours)) for step in steps],
-            hoverinfo="text",
-        ),
+        path | {"hoverinfo": "skip", "showlegend": False},
+        numbered | start | {"textposition": "bottom center", "marker": {"color": GREY, "size": 11}},
+        numbered | after_sentences,
     ]
-    traces += [
-        go.Scatter(
-            x=point[:1],
-            y=point[1:],
-            mode="markers",
-            name=plain_lines(sense.label),
-            showlegend=True,
-            marker={"color": sense_colour(number), "symbol": "star", "size": 22},
-            hovertext=plain(", ".join(sense.neighbours[:6])),
-            hoverinfo="text",
-        )
-        for number, (point, sense) in enumerate(zip(plane.senses, senses, strict=True))
-    ]
-    for trace in traces[:3]:
-        trace.showlegend = False
+    for number, (point, sense) in enumerate(zip(plane.senses, senses, strict=True)):
+        star = {"mode": "markers", "marker": {"color": sense_colour(number), "symbol": "star", "size": 22}}
+        tooltip = {"hovertext": plain(", ".join(sense.neighbours[:6])), "hoverinfo": "text"}
+        legend = {"name": plain_lines(sense.label), "showlegend": True}
+        traces.append({"x": point[:1], "y": point[1:]} | star | legend | tooltip)
     return new_figure(traces, height, xaxis={"visible": False}, yaxis={"visible": False, "scaleanchor": "x"})
 
 
-def sense_bars(senses: Sequence[Sense], values: np.ndarray, number_format: str) -> go.Figure:
-    """For values of 1 at most."""
+def sense_bars(senses: Sequence[Sense], values: np.ndarray) -> go.Figure:
+    """A bar for each sense's value, which is 1 at most."""
     bars = go.Bar(
         x=values,
         orientation="h",
         marker_color=[sense_colour(number) for number in range(len(senses))],
-        text=[format(value, number_format) for value in values],
+        text=[f"{value:.2f}" for value in values],
         textposition="outside",
         cliponaxis=False,
         hoverinfo="skip",

@@ -7,12 +7,10 @@ from typing import Any
 import numpy as np
 import plotly.graph_objects as go
 
-from polyseme.analysis.anchors.projection import Panel, name_places
+from polyseme.analysis.anchors.projection import Panel, name_places, plane_reach
 from polyseme.senses.sense import Sense
 from polyseme_dashboard.figures.style import framed_figure, plain, translucent
-from polyseme_pipelines.export.looks import GREY, INK, PALETTE, sense_colour, shortened, word_colours
-
-MAX_WORDS = len(PALETTE)
+from polyseme_pipelines.export.looks import GREY, INK, sense_colour, shortened, word_colours
 
 # Plotly's name for each, and its character in the legend.
 _SYMBOLS = {"circle": "●", "diamond": "◆", "square": "■", "triangle-up": "▲"}
@@ -21,21 +19,28 @@ _SYMBOLS |= {"cross": "✚", "x": "✖", "star": "★", "triangle-down": "▼"}
 _HEIGHT, _LEFT = 420, 70
 
 
-def projection_figure(
-    title: str,
-    panel: Panel,
+def projection_figures(
+    panels: Sequence[Panel],
     spellings: Sequence[str],
     topic_names: Sequence[str],
-    reach: np.ndarray,
-    sense_of_topic: Mapping[int, int],
-    senses: int,
-) -> go.Figure:
-    """One panel, with each word's name beside its ellipse. `senses` is how many the first word has."""
-    colours = word_colours(len(panel.ellipses), senses)
-    traces, places = (
-        projection_traces(panel, colours, spellings, topic_names, sense_of_topic),
-        name_places(panel, reach),
-    )
+    sense_of_topic: Mapping[int, int] | None = None,
+    senses: int = 0,
+    height: int = _HEIGHT,
+) -> dict[str, go.Figure]:
+    """The figures "before" and "after" alignment, on one scale. `senses` is how many the first word has."""
+    reach, colours, figures = plane_reach(panels), word_colours(len(panels[0].ellipses), senses), {}
+    for when, panel in zip(("before", "after"), panels, strict=True):
+        traces = projection_traces(panel, colours, spellings, topic_names, sense_of_topic)
+        layout = _layout(f"{when.capitalize()} alignment", panel, reach, colours, spellings)
+        figures[when] = framed_figure(traces, height, left=_LEFT, bottom=64, showlegend=False, **layout)
+    return figures
+
+
+def _layout(
+    title: str, panel: Panel, reach: np.ndarray, colours: Sequence[str], spellings: Sequence[str]
+) -> dict[str, Any]:
+    """The axes and the title, and each word's name beside its ellipse."""
+    places = name_places(panel, reach)
     names = [
         {"text": f"<b>{plain(shortened(spellings[word], 20))}</b>", "x": places[word][0], "y": places[word][1]}
         | {"showarrow": False, "font": {"size": 14} | ({} if colour == GREY else {"color": colour})}
@@ -46,18 +51,16 @@ def projection_figure(
         | {"zeroline": False, "showgrid": False, "showline": True, "constrain": "domain"}
         for number, (share, end) in enumerate(zip(panel.projection.explained, reach, strict=True), 1)
     )
-    heading = {"text": title, "x": 0, "y": 1, "yanchor": "top", "pad": {"t": 6}}
-    layout: dict[str, Any] = {
+    return {
         "xaxis": across | {"constraintoward": "left"},
         "yaxis": up | {"scaleanchor": "x", "constraintoward": "top"},
-        "title": heading,
+        "title": {"text": title, "x": 0, "y": 1, "yanchor": "top", "pad": {"t": 6}},
         "annotations": names,
     }
-    return framed_figure(traces, _HEIGHT, left=_LEFT, bottom=64, showlegend=False, **layout)
 
 
 def legend_html(words: Sequence[str], senses: Sequence[Sense]) -> str:
-    """One for both panels. Unlike Plotly's, it wraps to any width."""
+    """One legend for both panels. Unlike Plotly's, it wraps to any width."""
     entries = [(sense_colour(number), "●", f"{words[0]}: {sense.label}") for number, sense in enumerate(senses)]
     entries += list(zip(word_colours(len(words), len(senses)), _SYMBOLS.values(), words, strict=False))[1:]
     return "".join(

@@ -11,14 +11,14 @@ from polyseme.analysis.topics.landmarks import Landmark, place_topic_names, spre
 from polyseme.senses.sense import Sense
 from polyseme.senses.sense_map import SenseMap
 from polyseme_dashboard.figures.style import new_figure, plain, plain_lines, topic_colour, topic_symbol, translucent
-from polyseme_pipelines.export.looks import GREY, sense_colour, shortened
+from polyseme_pipelines.export.looks import GREY, INK, sense_colour, shortened
 
 _ROOM_FOR_A_NAME = (0.24, 0.05)
 _CALLOUT_HEIGHT = 0.065
 # A chosen topic's name stands clear of its points.
 _POINTING = {"showarrow": True, "arrowcolor": GREY, "arrowwidth": 1, "ax": 0, "ay": -70}
 # Labels carry their own paper and ink, so they read the same in either theme and in a saved picture.
-_PAPER, _INK = "#fefdfb", "#1f2429"
+_PAPER = "#fefdfb"
 
 
 def map_figure(
@@ -75,7 +75,7 @@ def _label(text: str, place: np.ndarray, colour: str, size: int) -> dict[str, An
         "x": float(place[0]),
         "y": float(place[1]),
         "showarrow": False,
-        "font": {"size": size, "color": _INK},
+        "font": {"size": size, "color": INK},
         "bgcolor": translucent(_PAPER, 0.85),
         "bordercolor": colour,
     }

@@ -1,9 +1,9 @@
 """Each strategy's score, its distance from the best, and the button that puts it to use."""
 
+import html
 import math
 from collections.abc import Sequence
 from functools import partial
-from html import escape
 
 import pandas as pd
 import streamlit as st
@@ -21,7 +21,7 @@ from polyseme.analysis.anchors.strategy_comparison import (
 )
 from polyseme.analysis.anchors.words import criterion_of, outcomes
 from polyseme_dashboard import visitor
-from polyseme_dashboard.components.display import dot, show_downloads, show_figure, show_html
+from polyseme_dashboard.components.display import dot, length_bar, show_downloads, show_figure, show_html
 from polyseme_dashboard.figures.anchors_quality import curves_figure
 from polyseme_pipelines.export.figures.anchors_quality import QUALITY, draw_quality
 from polyseme_pipelines.export.title import Title
@@ -37,16 +37,16 @@ cached_differences = visitor.cached(100, "Finding senses under both alignments�
 
 
 def title_of(subject: str, trials: Sequence[Trial], *, at_count: bool = True) -> Title:
-    """For anything on the Anchors page: with the strategies, and all the settings that they were tried under."""
+    """A title that names the strategies, and all the settings that they were tried under."""
     anchoring = trials[0].anchoring
-    settings = [describe_count(anchoring.count, anchoring.count)] * at_count + [describe_centring(anchoring.centre)]
+    count = f"{describe_count(anchoring.count, anchoring.count)}, " if at_count else ""
     seeds = {f"Seed {trial.anchoring.seed}" for trial in trials if trial.strategy.seeded}
     strategies = "; ".join(trial.strategy.label for trial in trials)
-    return Title(f"{subject} ({', '.join(settings)})", (f"Strategies: {strategies}", *seeds))
+    return Title(f"{subject} ({count}{describe_centring(anchoring.centre)})", (f"Strategies: {strategies}", *seeds))
 
 
 def show_scores(trials: Sequence[Trial], caption: str) -> None:
-    """Best first. The buttons have one width and never wrap, so that the bars beside them have one scale."""
+    """The trials come best first. The buttons have one width and never wrap, so that the bars have one scale."""
     table = scores_table({trial.strategy.name: [trial] for trial in trials}, trials[0])
     for trial, row in zip(trials, table.itertuples(index=False), strict=True):
         name, in_use = trial.strategy.name, trial.anchoring == anchoring_of(visitor.model())
@@ -75,7 +75,7 @@ def show_curves(bench: Bench, trials: Sequence[Trial]) -> dict[str, list[Trial]]
         f"Higher is better. {bench.held_out:,} **held-out words** are never anchors; one is *found* "
         "when the alignment carries it from a topic to its own place in the global space.",
         title,
-        draw=partial(draw_quality, table, band),
+        partial(draw_quality, table, band),
         help=f"That is, when its own global vector is the nearest of {bench.rivals:,} to its aligned topic vector. "
         f"The share is over all topics. The grey band runs from the worst to the best of {RANDOM_DRAWS} draws of "
         "random anchors.",
@@ -85,28 +85,25 @@ def show_curves(bench: Bench, trials: Sequence[Trial]) -> dict[str, list[Trial]]
 
 def show_review(words: Sequence[str], review: pd.DataFrame) -> None:
     """The words taken from a pasted list, and what became of each entry."""
-    first = escape(", ".join(words[:_ENTRIES_SHOWN])) + " …" * (len(words) > _ENTRIES_SHOWN)
-    show_html(f"<small><b>{len(words):,} words taken:</b> {first}</small>")
+    show_html(f"<small><b>{len(words):,} words taken:</b> {_first_of(words)}</small>")
     grouped = outcomes(review)
     with st.expander("Your list. " + " · ".join(f"{name.capitalize()}: {len(own):,}" for name, own in grouped.items())):
-        lines = (
-            f"<dt>{name}</dt><dd>{escape(', '.join(own[:_ENTRIES_SHOWN]))}{' …' * (len(own) > _ENTRIES_SHOWN)}</dd>"
-            for name, own in grouped.items()
-        )
+        lines = (f"<dt>{name}</dt><dd>{_first_of(own)}</dd>" for name, own in grouped.items())
         show_html(f"<dl>{''.join(lines)}</dl>", "ps-card")
         show_downloads(review, "Your list of anchors", "The downloads have every entry.")
+
+
+def _first_of(entries: Sequence[str]) -> str:
+    return html.escape(", ".join(entries[:_ENTRIES_SHOWN])) + (" …" if len(entries) > _ENTRIES_SHOWN else "")
 
 
 def _score(trial: Trial, gap: float, low: float, high: float) -> str:
     """`gap` is from the best, and NaN for the best itself."""
     strategy, found = trial.strategy, trial.quality.accuracy
-    facts = "has only " * (trial.used[0] < trial.anchoring.count) + describe_count(*trial.used)
+    facts = ("has only " if trial.used[0] < trial.anchoring.count else "") + describe_count(*trial.used)
     if not math.isnan(gap):
         interval = "" if math.isnan(low) else f" [{low:z.1f}, {high:z.1f}]"
         facts += f" · {gap:z.1f}{interval} points".replace("-", "−")
-    return (
-        f'<div class="ps-odds"><header><b title="{escape(strategy.meaning)}">{dot(strategy.colour)}{strategy.label}</b>'
-        f"<b>{found:.1%}</b></header>"
-        f'<div class="ps-bar"><i style="--colour:{strategy.colour};width:{found:.1%}"></i></div>'
-        f"<small>{facts}</small></div>"
-    )
+    name = f'<b title="{html.escape(strategy.meaning)}">{dot(strategy.colour)}{strategy.label}</b>'
+    bar = length_bar((strategy.colour, found))
+    return f'<div class="ps-odds"><header>{name}<b>{found:.1%}</b></header>{bar}<small>{facts}</small></div>'

@@ -32,10 +32,12 @@ from polyseme_dashboard.components.anchors.scores import (
 )
 from polyseme_dashboard.components.choosing import choose_topic, choose_words
 from polyseme_dashboard.components.display import (
+    coloured_card,
     show_caption,
     show_downloads,
     show_figure,
     show_html,
+    show_panels,
     show_table,
     side_by_side,
 )
@@ -58,7 +60,6 @@ from polyseme_pipelines.export.title import Title
 _LISTED_ANCHORS = 24
 _CHANGED_WORDS = 8
 _PANELS_IN_A_ROW = 4
-_NO_TOOLBAR = {"displayModeBar": False}
 
 
 def show_reasons(model: Contents, trials: Sequence[Trial]) -> None:
@@ -69,24 +70,18 @@ def show_reasons(model: Contents, trials: Sequence[Trial]) -> None:
             "the same in the topic as in the whole corpus. **Coverage** is 100% if they reach all directions evenly. "
             "**Agreement** is the mean cosine between an anchor's two vectors, under the saved alignment."
         )
-        colours, formats = [trial.strategy.colour for trial in trials], {"Found": ".1%", "Coverage": ".0%"}
-        show_table(
-            reasons_table(model, trials),
-            title_of("Why the strategies differ", trials),
-            formats=formats,
-            colours=colours,
-        )
+        table, title = reasons_table(model, trials), title_of("Why the strategies differ", trials)
+        colours = [trial.strategy.colour for trial in trials]
+        show_table(table, title, formats={"Found": ".1%", "Coverage": ".0%"}, colours=colours)
     with right:
         _show_meanings(model, trials)
     place, name = _ask_topic(model)
     places, reach = anchor_coverage(model, trials, place)
     caption = "The flatter a line, the better: its right end is the direction that the anchors fix worst."
     title = title_of(f"Reach of the anchors in “{name}”", trials)
-    show_figure(reach_figure(reach), caption, title, draw=partial(draw_reach, reach))
-    for panel, trial in zip(_panels(len(trials)), trials, strict=False):
-        panel.plotly_chart(
-            places_figure(places, trial.strategy), key=f"places-{trial.strategy.name}", config=_NO_TOOLBAR
-        )
+    show_figure(reach_figure(reach), caption, title, partial(draw_reach, reach))
+    figures = {f"places-{trial.strategy.name}": places_figure(places, trial.strategy) for trial in trials}
+    show_panels(_panels(len(trials)), figures)
     caption = "Each strategy's anchors, over the topic's words in grey, in the global space's two main directions."
     show_caption(caption, title_of(f"Places of the anchors in “{name}”", trials), partial(draw_places, places))
 
@@ -130,10 +125,9 @@ def show_movement(model: Contents, trials: Sequence[Trial]) -> None:
     before, after = project_trials(trials, words)
     named = ", ".join(model.vocabulary.spell(words))
     panels, spellings, reach = {"Before": before} | after, model.vocabulary.words, motion_reach(before, after)
+    motion = partial(motion_figure, before, spellings=spellings, topic_names=model.topic_names, reach=reach)
     with place, st.container(key="movement"):
-        for panel, (label, projection) in zip(_panels(len(after)), after.items(), strict=False):
-            figure = motion_figure(before, {label: projection}, spellings, model.topic_names, reach=reach)
-            panel.plotly_chart(figure, key=f"movement-{label}", config=_NO_TOOLBAR)
+        show_panels(_panels(len(after)), {f"movement-{label}": motion({label: end}) for label, end in after.items()})
         show_caption(
             "A point is a word in one topic. Press **Play**: alignment draws a word's points together. Those of a word "
             "with many meanings tend to stay further apart.",
@@ -157,7 +151,7 @@ def show_topics(model: Contents, trials: Sequence[Trial]) -> None:
     with left:
         table, title = quality_by_topic(model, trials), title_of("Held-out words found in each topic", trials)
         caption = "Each topic has its own rotation. The further right, the better it is aligned."
-        show_figure(topics_figure(table), caption, title, draw=partial(draw_quality_by_topic, table))
+        show_figure(topics_figure(table), caption, title, partial(draw_quality_by_topic, table))
         percents = {f"{trial.strategy.label}, %": 100 * table[trial.strategy.name] for trial in trials}
         show_downloads(table[["topic"]].rename(columns=str.title).assign(**percents), title)
     with right:
@@ -165,12 +159,9 @@ def show_topics(model: Contents, trials: Sequence[Trial]) -> None:
         with st.spinner("Trying other numbers of anchors…"):
             bench = cached_bench(model, anchoring.centre)
             table, band = comparison_table(curves_through(bench, trials), topic=place), bench.random_band(place)
-        caption, draw = (
-            "Quality in this topic alone, against the number of anchors.",
-            partial(draw_quality, table, band),
-        )
+        caption = "Quality in this topic alone, against the number of anchors."
         title = title_of(f"Held-out words found in “{name}”", trials, at_count=False)
-        show_figure(curves_figure(table, band, anchoring.count), caption, title, draw=draw)
+        show_figure(curves_figure(table, band, anchoring.count), caption, title, partial(draw_quality, table, band))
 
 
 def show_criterion(model: Contents, trials: Sequence[Trial]) -> None:
@@ -186,22 +177,17 @@ def show_criterion(model: Contents, trials: Sequence[Trial]) -> None:
         with column:
             st.subheader(f"The {end} candidates", anchor=False)
             for word, distance, densities in words:
-                caption, draw = (
-                    f"**{word_link(word)}**: distance {distance:.2f}.",
-                    partial(draw_densities, {word: densities}),
-                )
+                caption = f"**{word_link(word)}**: distance {distance:.2f}."
                 title = Title(f"{word}: one of the {end} candidates", (f"Distance {distance:.2f}", *notes))
-                show_figure(densities_figure(densities, 260), caption, title, draw=draw)
+                draw = partial(draw_densities, {word: densities})
+                show_figure(densities_figure(densities, 260), caption, title, draw)
     st.caption(
         "The paper's Figure 2: the closer a word's two curves, the better an anchor. The distance compares "
         "similarities word by word, so it also sees changes that leave the curves alike."
     )
-    left, right = side_by_side("criterion")
-    with left:
-        st.plotly_chart(distribution_figure(candidates, count, colour), key="criterion", config=_NO_TOOLBAR)
-    with right:
-        figure = frequency_figure(candidates, count, colour, model.vocabulary.words)
-        st.plotly_chart(figure, key="frequency", config=_NO_TOOLBAR)
+    distribution = distribution_figure(candidates, count, colour)
+    frequency = frequency_figure(candidates, count, colour, model.vocabulary.words)
+    show_panels(side_by_side("criterion"), {"criterion": distribution, "frequency": frequency})
     anchors, correlation = min(count, len(candidates.words)), f"{candidates.frequency_correlation:+.2f}"
     show_caption(
         f"Words below the cut become the {anchors:,} anchors. The criterion's rank correlation with use is "
@@ -220,27 +206,16 @@ def show_lists(model: Contents, trials: Sequence[Trial]) -> None:
             for name, found in entries.items()
             if found and (len(trials) > 1 or found is words)
         )
-        cards.append(
-            f'<article class="ps-card ps-sense" style="--colour:{strategy.colour}"><header><b>{strategy.label}</b>'
-            f"</header><small>{len(words):,} words, {'the same in every topic' if same else 'differing by topic'}"
-            f"</small><dl>{listed}</dl></article>"
-        )
+        size = f"<small>{len(words):,} words, {'the same in every topic' if same else 'differing by topic'}</small>"
+        cards.append(coloured_card(strategy.colour, f"<header><b>{strategy.label}</b></header>{size}<dl>{listed}</dl>"))
     show_html("".join(cards), "ps-cards")
-    show_downloads(
-        lists_table(model, trials),
-        title_of("Anchors", trials),
-        "The downloads list every anchor, and its number of topics.",
-    )
+    caption = "The downloads list every anchor, and its number of topics."
+    show_downloads(lists_table(model, trials), title_of("Anchors", trials), caption)
     if len(trials) > 1:
         overlap, width = overlap_table(trials), 260 + 130 * len(trials)
         caption = "Overlap: the share of a row's anchors that the column's strategy has too, in the same topic."
-        show_figure(
-            overlap_figure(overlap),
-            caption,
-            title_of("Overlap of the anchors", trials),
-            draw=partial(draw_overlap, overlap),
-            width=width,
-        )
+        title = title_of("Overlap of the anchors", trials)
+        show_figure(overlap_figure(overlap), caption, title, partial(draw_overlap, overlap), width=width)
 
 
 def show_changed_senses(model: Contents, trials: Sequence[Trial]) -> None:
@@ -272,7 +247,7 @@ def show_changed_senses(model: Contents, trials: Sequence[Trial]) -> None:
 
 
 def _ask_topic(model: Contents) -> tuple[int, str]:
-    """Its place among those that have a space, and its name."""
+    """Returns the chosen topic's place among those that have a space, and its name."""
     topics = topics_with_spaces(model)
     topic = choose_topic("Topic", "topic", topics, topics[0], width=520)
     return topics.index(topic), model.topic_names[topic]

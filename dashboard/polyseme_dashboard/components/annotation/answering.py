@@ -1,9 +1,8 @@
 """One line at a time, with a key for each answer. Each button holds its own line, so no answer can land on another."""
 
+import html
 from collections.abc import Callable, Collection
 from dataclasses import dataclass, field
-from html import escape as escape_html
-from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -13,13 +12,12 @@ from polyseme.analysis.annotation.asking import answered_by, line_to_show
 from polyseme.contents import Contents
 from polyseme.senses.entries.entry import CANNOT_TELL, NONE_OF_THESE, Answer, Asked
 from polyseme_dashboard import visitor
-from polyseme_dashboard.components.display import show_html
+from polyseme_dashboard.components.display import run_script, show_html
 from polyseme_dashboard.components.lines.listing import direction_of, source_of
-from polyseme_dashboard.components.text import escape
-from polyseme_dashboard.components.word.changing import make_change, show_failure
+from polyseme_dashboard.components.text import escape, html_marked
+from polyseme_dashboard.components.word.changing import save_answer, show_failure
 from polyseme_dashboard.components.word.correcting import add_sense
 
-_SCRIPT = Path(__file__).with_suffix(".js").read_text(encoding="utf-8")
 # Streamlit keeps C and R for itself, and the page uses A, B, N, P, S and U.
 _KEYS = "123456789DEFGHIJKLMOQTVWXYZ"
 _SHORTEST_ASIDE = 20
@@ -85,11 +83,8 @@ def show_next_line(
     code = codes[0]
 
     def answer(sense: str) -> None:
-        given = [Answer(code, sense, asked, within)]
         trail.turns += 1
-        # The click that gives this answer may also have left the field with a new name.
-        by = visitor.annotator()
-        if make_change(lambda now: now.line_editor(by).annotate(now.query(word), given), tell=False, lines_of=corpus):
+        if save_answer(word, Answer(code, sense, asked, within), corpus, tell=False):
             trail.skipped.discard(code)
             trail.leave(code)
 
@@ -124,9 +119,9 @@ def _line_html(model: Contents, code: int, trail: _Trail, role: str) -> str:
     back = f" · {trail.back} back" if trail.back else ""
     return (
         f'<div data-{role}="{around.document}.{around.start}">'
-        f'<small dir="auto">{escape_html(source[:200])}{back}</small>'
-        f'<p dir="{direction_of(around)}"><span>{escape_html(left)}</span>{escape_html(sentence.before)}'
-        f"<mark>{escape_html(around.word)}</mark>{escape_html(sentence.after)}<span>{escape_html(right)}</span></p></div>"
+        f'<small dir="auto">{html.escape(source[:200])}{back}</small>'
+        f'<p dir="{direction_of(around)}"><span>{html.escape(left)}</span>'
+        f"{html_marked(sentence.before, around.word, sentence.after)}<span>{html.escape(right)}</span></p></div>"
     )
 
 
@@ -146,4 +141,4 @@ def _show_answers(model: Contents, word: str, code: int, given: str | None, answ
         with st.container(horizontal=True, gap="xsmall"):
             for sense, (label, key, tip) in _OTHER_ANSWERS.items():
                 button(label, sense, key, tip, "content")
-            st.html(f"<script>{_SCRIPT}</script>", unsafe_allow_javascript=True)
+            run_script("annotation/answering.js")

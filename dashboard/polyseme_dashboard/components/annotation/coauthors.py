@@ -1,7 +1,6 @@
 """With a co-author: a blind sheet out and in, a second opinion on the page, agreement, and what is left to settle."""
 
 from functools import partial
-from html import escape as escape_html
 from typing import Any
 
 import streamlit as st
@@ -22,8 +21,8 @@ from polyseme_dashboard.components.annotation.checking import ask_within
 from polyseme_dashboard.components.build.inputs import upload_on_disk
 from polyseme_dashboard.components.display import offer_download, offer_table, show_html, show_table
 from polyseme_dashboard.components.lines.listing import direction_of
-from polyseme_dashboard.components.text import escape
-from polyseme_dashboard.components.word.changing import make_change
+from polyseme_dashboard.components.text import counted, escape, html_marked
+from polyseme_dashboard.components.word.changing import make_change, save_answer
 from polyseme_pipelines.annotation.returned import answers_in_sheet, read_sheet
 from polyseme_pipelines.annotation.sheets import blind_sheet
 
@@ -37,12 +36,8 @@ def show_coauthors(word: str) -> None:
     tip = "You get the lines that others have answered, and do not see their answers."
     if url.toggle("Give a second opinion here", "second", help=tip):
         if name := visitor.annotator():
-            show_next_line(
-                model,
-                word,
-                "chosen",
-                lambda count, skipped: codes_for_a_second_opinion(model, word, count, name, skipped),
-            )
+            codes = partial(codes_for_a_second_opinion, model, word)
+            show_next_line(model, word, "chosen", lambda count, skipped: codes(count, name, skipped))
         else:
             st.info("Write your name above, so that your answers can be told from the others'.")
         return
@@ -115,11 +110,8 @@ def _take_sheet(model: Contents, word: str) -> None:
         recognise_checks(now, word, answers)
         return now.line_editor(name).annotate(now.query(word), answers)
 
-    def save() -> None:
-        make_change(annotate, lines_of=model.corpus.id)
-
-    label = f"Save {len(answers):,} {'answer' if len(answers) == 1 else 'answers'}"
-    st.button(label, type="primary", disabled=not allowed, on_click=save)
+    save: Any = partial(make_change, annotate, lines_of=model.corpus.id)
+    st.button(f"Save {counted(len(answers), 'answer')}", type="primary", disabled=not allowed, on_click=save)
 
 
 def _show_agreement(model: Contents, word: str) -> None:
@@ -145,22 +137,15 @@ def _show_agreement(model: Contents, word: str) -> None:
 
 def _show_dispute(model: Contents, word: str, code: int, verdict: Verdict) -> None:
     labels = {heading.id: heading.label for heading in model.inventory(word).headings} | {NONE_OF_THESE: NONE_OF_THESE}
-    line, corpus = line_to_show(model, code)[0], model.corpus.id
+    line = line_to_show(model, code)[0]
     settled_as = verdict.answer if verdict.standing.asked == "settled" and not verdict.disputed else None
     answers = verdict.blind if settled_as else verdict.blind | {verdict.standing.annotator: verdict.standing}
-
-    def settle(sense: str) -> None:
-        settled = [Answer(code, sense, "settled")]
-        make_change(
-            lambda now: now.line_editor(visitor.annotator()).annotate(now.query(word), settled), lines_of=corpus
-        )
-
     with st.container(border=True, key=f"dispute-{code}"):
-        before, own, after = map(escape_html, (line.before, line.word, line.after))
-        show_html(f'<p dir="{direction_of(line)}">{before}<mark>{own}</mark>{after}</p>', "ps-disputed")
+        show_html(f'<p dir="{direction_of(line)}">{html_marked(line.before, line.word, line.after)}</p>', "ps-disputed")
         with st.container(horizontal=True, gap="xsmall"):
             for sense, label in labels.items():
                 by = ", ".join(name or UNNAMED for name, one in answers.items() if one.answer == sense)
                 text = f"**{escape(label)}** · {escape(by)}" if by else escape(label)
                 kind: Any = "primary" if sense == settled_as else "secondary"
-                st.button(text, f"settle-{code}-{sense}", on_click=settle, args=(sense,), type=kind)
+                settle: Any = partial(save_answer, word, Answer(code, sense, "settled"), model.corpus.id)
+                st.button(text, f"settle-{code}-{sense}", on_click=settle, type=kind)

@@ -1,6 +1,6 @@
 """The first step: keep the drafted senses, or write your own."""
 
-from html import escape as escape_html
+import html
 
 import streamlit as st
 
@@ -10,12 +10,11 @@ from polyseme.contents import Contents
 from polyseme.senses.entries.entry import MAX_DEFINITION_LENGTH, MAX_NAME_LENGTH, MAX_SENSES
 from polyseme.senses.sense import Sense
 from polyseme_dashboard import url, visitor
-from polyseme_dashboard.components.display import dot, show_html, side_by_side
-from polyseme_dashboard.components.text import escape, page_link
+from polyseme_dashboard.components.display import share_list, show_html, side_by_side
+from polyseme_dashboard.components.text import action_button, escape, page_link
 from polyseme_dashboard.components.word.changing import make_change, show_entry_notes
 from polyseme_dashboard.components.word.correcting import add_sense, edit_senses
 from polyseme_dashboard.components.word.history import show_history
-from polyseme_pipelines.export.looks import percent, sense_colour
 
 _EXAMPLE = "money: an institution that lends\nriver: land beside water"
 
@@ -29,17 +28,11 @@ def show_defining(word: str) -> None:
         st.markdown(
             "**The model's draft.** Start from it, and name or merge its senses." if drafted else "**Your senses**"
         )
-        rows = (
-            f"<li>{dot(sense_colour(number))}<span><b dir='auto'>{escape_html(sense.label)}</b> <span dir='auto'>"
-            f"{escape_html(_meant(sense))}</span></span>"
-            f"<small>{escape_html(percent(sense.share))}</small></li>"
-            for number, sense in enumerate(senses)
-        )
-        show_html(f"<ul>{''.join(rows)}</ul>", "ps-shares")
+        show_html(share_list(map(_described, senses), [sense.share for sense in senses]), "ps-shares")
         with st.container(horizontal=True, vertical_alignment="center", gap="medium"):
-            if st.button("Rename or merge", type="tertiary", icon=":material/edit:"):
+            if action_button("Rename or merge", "edit"):
                 edit_senses(word, senses)
-            if st.button("Add a sense", type="tertiary", icon=":material/add:"):
+            if action_button("Add a sense", "add"):
                 add_sense(word)
             page_link("Teach these senses", "arrow_forward", "annotate", word=word, step="teach")
     with own:
@@ -48,8 +41,9 @@ def show_defining(word: str) -> None:
     show_history(model, word)
 
 
-def _meant(sense: Sense) -> str:
-    return sense.definition or sense.gloss or " · ".join(one.phrase for one in sense.phrases[:3])
+def _described(sense: Sense) -> str:
+    meaning = sense.definition or sense.gloss or " · ".join(one.phrase for one in sense.phrases[:3])
+    return f"<b dir='auto'>{html.escape(sense.label)}</b> <span dir='auto'>{html.escape(meaning)}</span>"
 
 
 def _ask_definitions(model: Contents, word: str) -> None:
@@ -79,12 +73,8 @@ def _offer_the_dictionary(model: Contents, word: str) -> None:
     glosses, keys = {sense.gloss for sense in model.senses(word)}, [f"meaning-{word}-{n}" for n in range(len(meanings))]
 
     def define() -> None:
-        ticked = [
-            (one, st.session_state[f"{key}-name"])
-            for one, key in zip(meanings, keys, strict=True)
-            if st.session_state[key]
-        ]
-        _define(word, merged_by_name(ticked))
+        state, offered = st.session_state, zip(meanings, keys, strict=True)
+        _define(word, merged_by_name([(meaning, state[f"{key}-name"]) for meaning, key in offered if state[key]]))
 
     with st.expander("**Or start from the dictionary's senses**"), st.form("dictionary-senses", border=False):
         st.caption("Those that the draft has found are ticked. Senses that you give one name are merged.")

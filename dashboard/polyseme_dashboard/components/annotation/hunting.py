@@ -10,14 +10,14 @@ from polyseme.analysis.lines.dating import date_column
 from polyseme.contents import Contents
 from polyseme_dashboard import url, visitor
 from polyseme_dashboard.components.annotation.answering import Choose
-from polyseme_dashboard.components.text import escape
+from polyseme_dashboard.components.text import line_excerpt
 
 _TEACHING, _ALIKE = "teaching", "alike"
 _CHARACTERS_A_SIDE = 60
 
 
 def choose_lines(model: Contents, word: str) -> tuple[Choose, str]:
-    """With a text that changes whenever the choice does."""
+    """Asks which lines to teach with. Returns what chooses them, and a key that changes with the choice."""
     like = int(given) if (given := url.get("like")).isdecimal() and int(given) in model.word(word).lines.codes else None
     kinds = {_ALIKE: "Lines like a given one"} if like is not None else {}
     kinds[_TEACHING] = "The lines that teach most"
@@ -34,7 +34,5 @@ def choose_lines(model: Contents, word: str) -> tuple[Choose, str]:
     hunt = partial(codes_to_hunt, model, word, where={dates.name: period} if dates and period else None)
     if kind != _ALIKE or like is None:
         return partial(hunt, sense=kind), f"{kind} {period}"
-    line = line_to_show(model, like)[1]
-    before, after = escape(line.before[-_CHARACTERS_A_SIDE:]), escape(line.after[:_CHARACTERS_A_SIDE])
-    st.caption(f"Lines like: …{before} **{escape(line.word)}** {after}…")
+    st.caption(f"Lines like: {line_excerpt(line_to_show(model, like)[1], _CHARACTERS_A_SIDE)}")
     return partial(hunt, like=[like]), f"{like} {period}"

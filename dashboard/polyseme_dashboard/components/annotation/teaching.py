@@ -1,6 +1,6 @@
 """The second step: answer the lines that teach most, and watch the shares settle."""
 
-from html import escape
+import html
 
 import numpy as np
 import streamlit as st
@@ -10,9 +10,8 @@ from polyseme.errors import PolysemeError
 from polyseme_dashboard import visitor
 from polyseme_dashboard.components.annotation.answering import show_next_line
 from polyseme_dashboard.components.annotation.hunting import choose_lines
-from polyseme_dashboard.components.display import dot, show_html, side_by_side
-from polyseme_dashboard.components.text import html_link, page_url, with_commands
-from polyseme_pipelines.export.looks import percent, sense_colour
+from polyseme_dashboard.components.display import share_list, share_segments, show_html, side_by_side
+from polyseme_dashboard.components.text import counted, html_link, page_url, with_commands
 
 _MOST_COLUMNS = 60
 
@@ -29,9 +28,7 @@ def show_teaching(word: str) -> None:
             st.warning(with_commands(str(error)))
     with standing:
         teaching, labels = teaching_of(model, word), [heading.label for heading in model.inventory(word).headings]
-        taught = (
-            f"<p><b>{teaching.taught:,} line{'s' * (teaching.taught != 1)} taught.</b> {_advice(teaching, word)}</p>"
-        )
+        taught = f"<p><b>{counted(teaching.taught, 'line')} taught.</b> {_advice(teaching, word)}</p>"
         show_html(taught + _moving(teaching, labels), "ps-shares")
 
 
@@ -49,17 +46,9 @@ def _moving(teaching: Teaching, labels: list[str]) -> str:
     """A column for each step, divided as the shares then were."""
     if not len(teaching.lines):
         return ""
-    columns = []
-    for step in np.unique(np.linspace(0, len(teaching.lines) - 1, _MOST_COLUMNS).round().astype(int)).tolist():
-        parts = (
-            f'<i style="--colour:{sense_colour(n)};flex:{100 * s:.1f}"></i>'
-            for n, s in enumerate(teaching.shares[step])
-        )
-        columns.append(f'<div title="After {teaching.lines[step]:,} lines">{"".join(parts)}</div>')
-    legend = (
-        f'<li>{dot(sense_colour(number))}<span dir="auto">{escape(label)}</span>'
-        f"<small>{escape(percent(share))}</small></li>"
-        for number, (label, share) in enumerate(zip(labels, teaching.shares[-1], strict=True))
-    )
+    steps = np.unique(np.linspace(0, len(teaching.lines) - 1, _MOST_COLUMNS).round().astype(int)).tolist()
+    lines, shares = teaching.lines, teaching.shares
+    columns = (f'<div title="After {lines[step]:,} lines">{share_segments(shares[step])}</div>' for step in steps)
+    legend = share_list([f"<bdi>{html.escape(label)}</bdi>" for label in labels], shares[-1])
     caption = "<small>The senses' shares of all the tags, after each answer.</small>"
-    return f'<div class="ps-moving">{"".join(columns)}</div>{caption}<ul>{"".join(legend)}</ul>'
+    return f'<div class="ps-moving">{"".join(columns)}</div>{caption}{legend}'

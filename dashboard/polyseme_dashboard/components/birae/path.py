@@ -83,8 +83,8 @@ def show_path(
         "Stars are the word's senses. Each number is the evolved vector after that sentence, in the colour of its "
         "nearest sense.",
         title_of(model, f"{word}: its evolved vector", [f"{n}. {line}" for n, (line, _) in enumerate(lines, 1)]),
+        partial(draw_path, plane, senses, nearest),
         key="figure-evolved-vector",
-        draw=partial(draw_path, plane, senses, nearest),
     )
     return steps, nearest
 

@@ -140,7 +140,7 @@ def _show_preview(preview: Preview, uploads: Path | None) -> None:
     st.caption(f"The first documents, as the build will read them. Checked: {read}.")
     if groups := preview.groups:
         listed = [f"{escape(cell(name, 40))} ({count:,})" for name, count in groups.most_common(_GROUPS_SHOWN)]
-        rest = [f"and {len(groups) - _GROUPS_SHOWN:,} more"] * (len(groups) > _GROUPS_SHOWN)
+        rest = [f"and {len(groups) - _GROUPS_SHOWN:,} more"] if len(groups) > _GROUPS_SHOWN else []
         st.markdown(f"**Groups** in {read}: {' · '.join(listed + rest)}")
     for message in preview.report:
         st.caption(in_page_terms(message, uploads))

@@ -7,7 +7,7 @@ import streamlit as st
 from polyseme.errors import PolysemeError
 from polyseme_dashboard import access
 from polyseme_dashboard.components.build.fields import has_field, in_page_terms
-from polyseme_dashboard.components.text import escape, model_url, page_link
+from polyseme_dashboard.components.text import action_button, escape, model_url, page_link
 from polyseme_pipelines.jobs.job import Job, State, list_jobs
 
 _BADGES = {
@@ -97,7 +97,7 @@ def _show_ended(job: Job, state: State) -> None:
     if state != "finished":
         st.caption("The unfinished work holds the whole corpus until you resume or remove it.")
     # On a line of its own, away from where Cancel was.
-    if state != "finished" and st.button("Remove…", f"remove-{job.name}", type="tertiary", icon=":material/delete:"):
+    if state != "finished" and action_button("Remove…", "delete", f"remove-{job.name}"):
         question = f"Remove the unfinished work on **{escape(job.name)}**, and the copy of any upload?"
         confirm(question, "Remove the build", job.discard)
 

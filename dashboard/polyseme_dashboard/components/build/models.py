@@ -7,7 +7,7 @@ import streamlit as st
 
 from polyseme_dashboard import access, visitor
 from polyseme_dashboard.components.build.jobs import attempt, confirm
-from polyseme_dashboard.components.text import escape, model_url
+from polyseme_dashboard.components.text import action_button, escape, model_url
 from polyseme_pipelines.jobs.job import delete_model, rename_model
 from polyseme_pipelines.jobs.models import MAX_NAME_LENGTH, list_models
 
@@ -25,9 +25,9 @@ def show_models() -> None:
             if folder.resolve() == next(iter(access.offered_models().values())):
                 st.caption("The server was started with it.", width="content")
                 continue
-            if st.button("Rename…", f"rename-{folder.name}", type="tertiary", icon=":material/edit:"):
+            if action_button("Rename…", "edit", f"rename-{folder.name}"):
                 _ask_name(folder)
-            if st.button("Delete…", f"delete-{folder.name}", type="tertiary", icon=":material/delete:"):
+            if action_button("Delete…", "delete", f"delete-{folder.name}"):
                 question = f"Delete **{name}**, with your corrections and all else in its folder?"
                 confirm(question, "Delete the model", partial(_delete, folder))
 

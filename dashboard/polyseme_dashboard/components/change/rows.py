@@ -1,20 +1,16 @@
 """The ranking's rows: a word, its course, and for each side what moved, its collocations and a line."""
 
 import html
-from pathlib import Path
-
-import streamlit as st
 
 from polyseme.analysis.change.changes import FINDING
 from polyseme.analysis.change.evidence import Evidence
 from polyseme_dashboard.components.change.compare_choices import chosen_parameters
 from polyseme_dashboard.components.display import dot, show_html
-from polyseme_dashboard.components.text import html_document, html_link, page_url
+from polyseme_dashboard.components.text import html_link, html_marked, page_url
 from polyseme_dashboard.figures.change_course import SIDE_COLOURS, course_html
 from polyseme_pipelines.export.looks import percent
 from polyseme_pipelines.export.study import ChangedWords
 
-_STYLE = Path(__file__).with_suffix(".css").read_text(encoding="utf-8")
 _END = (
     f'<p class="ps-findings-end">Findings end here. Below, a difference is slight, or over {FINDING:.0%} of the words '
     "would show as much with the texts shuffled.</p>"
@@ -34,22 +30,20 @@ def show_rows(shown: ChangedWords, evidence: list[Evidence], findings: int) -> N
         head = f"<div><header><b>{link}</b>{score}</header>{course}</div>"
         sides = _side(one, 0, row["first_uses"]) + _side(one, 1, row["second_uses"])
         rows.append(f'<div class="ps-change{"" if place < findings else " ps-chance"}">{head}{sides}</div>')
-    st.html(f"<style>{_STYLE}</style>")
     show_html("".join(rows))
 
 
 def _side(evidence: Evidence, side: int, uses: int) -> str:
     sentence, document, span = evidence.examples[side]
     start, end = span or (0, 0)
-    before, word, after = map(html.escape, (sentence[:start], sentence[start:end], sentence[end:]))
+    example = html_marked(sentence[:start], sentence[start:end], sentence[end:], document)
     phrases = " · ".join(f"<bdi>{html.escape(phrase)}</bdi>" for phrase in evidence.phrases[side])
     move, label = evidence.moves[side], html.escape(evidence.sides[side])
     definition = f" <small><bdi>{html.escape(move.definition)}</bdi></small>" if move.definition else ""
-    source = f" <small>{html_document(document)}</small>" if any(document) else ""
     return (
         f'<div style="--colour:{SIDE_COLOURS[side]}">'
         f'<p class="ps-move">{dot(SIDE_COLOURS[side])}<b><bdi>{html.escape(move.label)}</bdi></b> '
         f"<span>{move.change}</span>{definition}</p>"
-        f'<p dir="auto">{before}<mark>{word}</mark>{after}{source}</p>'
+        f'<p dir="auto">{example}</p>'
         f"<p><small><b><bdi>{label}</bdi></b> · {uses:,} uses{' · ' if phrases else ''}{phrases}</small></p></div>"
     )

@@ -92,7 +92,7 @@ def _show_chart(view: Timelines, word: str) -> None:
     key = f"figure-timeline-{st.session_state.setdefault('timeline-clicks', 0)}"
     figure = timeline_figure(table, ordered=grouping.ordered, measure=view.measure)
     clicked = show_figure(
-        figure, caption, view.title, draw=view.draw, help=_HELP, key=key, on_select="rerun", selection_mode="points"
+        figure, caption, view.title, view.draw, help=_HELP, key=key, on_select="rerun", selection_mode="points"
     )
     if points := [point["customdata"] for point in clicked.selection.points if "customdata" in point]:
         st.session_state["timeline-clicks"] += 1

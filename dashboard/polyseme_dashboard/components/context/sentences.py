@@ -1,7 +1,7 @@
 """A sentence with the words that decided a sense marked, and each sense's probability."""
 
+import html
 from collections.abc import Callable, Sequence
-from html import escape
 
 from polyseme.analysis.context.explanation import Explanation, Influence
 from polyseme.analysis.context.sentence_pair import clearly_ambiguous
@@ -10,7 +10,7 @@ from polyseme.contents import Contents
 from polyseme.senses.dictionary.folding import folded
 from polyseme.senses.inventory import SURE
 from polyseme.senses.sense import Sense
-from polyseme_dashboard.components.display import dot, show_html
+from polyseme_dashboard.components.display import dot, length_bar, show_html
 from polyseme_dashboard.components.text import html_words
 from polyseme_dashboard.components.word.cards import definition_html
 from polyseme_pipelines.export.looks import percent, sense_colour
@@ -28,19 +28,18 @@ def show_sentence(model: Contents, sentence: str, explanation: Explanation, url:
     ambiguous = clearly_ambiguous(model, [influence.token.word for influence in explanation.influences])
     for place, influence in enumerate(explanation.influences):
         token = influence.token
-        piece = escape(sentence[token.start : token.end])
+        piece = html.escape(sentence[token.start : token.end])
         if place in explanation.positions:
             piece = f'<span class="ps-chosen">{piece}</span>'
         elif known_form(model, token.word):
-            piece = (
-                f'<a class="{"ps-ambiguous" * (token.word in ambiguous)}" href="{escape(url(token.word))}">{piece}</a>'
-            )
+            kind = "ps-ambiguous" if token.word in ambiguous else ""
+            piece = f'<a class="{kind}" href="{html.escape(url(token.word))}">{piece}</a>'
         if influence in notable:
             depth = 15 + 40 * influence.strength / notable[0].strength
             piece = f'<mark style="--colour:{sense_colour(influence.sense)};--depth:{depth:.0f}%">{piece}</mark>'
-        pieces += [escape(sentence[done : token.start]), piece]
+        pieces += [html.escape(sentence[done : token.start]), piece]
         done = token.end
-    show_html(f'<div dir="auto">{"".join(pieces)}{escape(sentence[done:])}</div>', "ps-sentence")
+    show_html(f'<div dir="auto">{"".join(pieces)}{html.escape(sentence[done:])}</div>', "ps-sentence")
 
 
 def show_probabilities(senses: Sequence[Sense], explanation: Explanation) -> None:
@@ -52,15 +51,11 @@ def show_probabilities(senses: Sequence[Sense], explanation: Explanation) -> Non
         words = list(dict.fromkeys(influence.token.word for influence in notable if influence.sense in fold.places))
         reasons = f"<small>Words that point to it: {html_words(words[:_DECIDING_WORDS])}</small>" if words else ""
         weight = "b" if probability >= SURE else "span"
-        parts = (
-            f'<i style="--colour:{sense_colour(place)};width:{explanation.probabilities[place]:.1%}"></i>'
-            for place in fold.places
-        )
+        bar = length_bar(*((sense_colour(place), explanation.probabilities[place]) for place in fold.places))
         rows.append(
-            f"<li><header><{weight}>{dot(colour)}{escape(lead.label)}</{weight}>"
-            f"<span>{escape(percent(probability))}</span></header>"
-            f"{definition_html(lead) if probability >= _WORTH_DEFINING else ''}"
-            f'<div class="ps-bar">{"".join(parts)}</div>{reasons}</li>'
+            f"<li><header><{weight}>{dot(colour)}{html.escape(lead.label)}</{weight}>"
+            f"<span>{html.escape(percent(probability))}</span></header>"
+            f"{definition_html(lead) if probability >= _WORTH_DEFINING else ''}{bar}{reasons}</li>"
         )
     show_html(f"<ul>{''.join(rows)}</ul>", "ps-odds")
 

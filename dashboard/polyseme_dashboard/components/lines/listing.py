@@ -1,8 +1,8 @@
 """A page of a word's lines, with the keyword aligned. A click on a line opens its paragraph."""
 
+import html
 import unicodedata
 from collections.abc import Hashable, Sequence
-from html import escape
 
 import pandas as pd
 import streamlit as st
@@ -18,7 +18,7 @@ from polyseme.spaces.trained import Citation
 from polyseme_dashboard import url, visitor
 from polyseme_dashboard.components.display import dot, offer_download, show_html
 from polyseme_dashboard.components.lines.tagging import listen_for_tags, tag_buttons
-from polyseme_dashboard.components.text import html_document, html_link, page_url
+from polyseme_dashboard.components.text import action_button, counted, html_document, html_link, html_marked, page_url
 from polyseme_dashboard.components.word.correcting import move_lines
 from polyseme_pipelines.export.looks import percent, sense_colour, shortened
 from polyseme_pipelines.export.tables import to_csv
@@ -60,12 +60,10 @@ def show_lines(model: Contents, word: str, view: View) -> None:
         if model.has_lines:
             listen_for_tags(model, word)
     with bar:
-        count = ("About " if matches.estimated else "") + (
-            "1 line" if matches.total == 1 else f"{matches.total:,} lines"
-        )
+        count = ("About " if matches.estimated else "") + counted(matches.total, "line")
         how = " Click a number to confirm or change it." if model.has_lines else ""
         st.caption(f"**{count}.** Click one to read on. Its colour is its sense, or grey for none.{how}")
-        if model.has_lines and st.button("Move lines", type="tertiary", icon=":material/move_down:"):
+        if model.has_lines and action_button("Move lines", "move_down"):
             move_lines(word, senses, lines, matches, model.corpus.id)
         title = Title(f"{word}: lines{_filters(view, senses)}", (senses_note(model),))
         offer_download("CSV", lambda: _as_csv(model, word, view, title), title, "csv")
@@ -82,22 +80,24 @@ def _as_csv(model: Contents, word: str, view: View, title: Title) -> bytes:
 
 
 def _filters(view: View, senses: Sequence[Sense]) -> str:
-    """As the end of a title."""
-    said = (
-        [] if view.sense is None else ["with no sense" if view.sense == UNSURE else f"of “{senses[view.sense].label}”"]
-    )
-    said += [f"answered by {'the model' if view.source == 'model' else 'people'}"] * bool(view.source)
-    said += [f"near {view.near}"] * bool(view.near) + ["chosen in the picture"] * (view.rows is not None)
-    said += [f"in “{' '.join([*view.before, '~', *view.after])}”"] * bool(view.before or view.after)
-    said += [f"{name} {' or '.join(values)}" for name, values in (("form", view.forms), ("tag", view.tags)) if values]
+    """The view's filters in words, for the end of a title."""
+    said = [
+        "" if view.sense is None else "with no sense" if view.sense == UNSURE else f"of “{senses[view.sense].label}”",
+        view.source and f"answered by {'the model' if view.source == 'model' else 'people'}",
+        view.near and f"near {view.near}",
+        view.rows is not None and "chosen in the picture",
+        (view.before or view.after) and f"in “{' '.join([*view.before, '~', *view.after])}”",
+        view.forms and f"form {' or '.join(view.forms)}",
+        view.tags and f"tag {' or '.join(view.tags)}",
+    ]
     for one in view.conditions:
-        said += [f"{one.column} {' or '.join(one.values)}"] * bool(one.values)
-        said += [f"{one.column} {one.low}..{one.high}"] * bool(one.low or one.high)
-    return "".join(f", {one}" for one in said)
+        said.append(one.values and f"{one.column} {' or '.join(one.values)}")
+        said.append((one.low or one.high) and f"{one.column} {one.low}..{one.high}")
+    return "".join(f", {one}" for one in said if one)
 
 
 def source_of(about: pd.DataFrame, column: str, line: Line) -> str:
-    """Its value in the `column`, and the document's title or else its first column."""
+    """Names a line's document, by its value in the `column`, and by its title or else its first column."""
     names = dict.fromkeys(
         name for name in (column, "title" if "title" in about else next(iter(about), "")) if name in about
     )
@@ -105,12 +105,12 @@ def source_of(about: pd.DataFrame, column: str, line: Line) -> str:
 
 
 def _row(shown: Shown, senses: Sequence[Sense], source: str, address: str) -> str:
-    line, source = shown.line, escape(shortened(source, _LONGEST_VALUE))
+    line, source = shown.line, html.escape(shortened(source, _LONGEST_VALUE))
     return (
-        f'<a class="ps-line ps-stay" href="{escape(address)}" style="--colour:{sense_colour(shown.sense)}">'
+        f'<a class="ps-line ps-stay" href="{html.escape(address)}" style="--colour:{sense_colour(shown.sense)}">'
         f'<small dir="auto" title="{source}">{source}</small><span class="ps-kwic" dir="{direction_of(line)}">'
         f'<span class="ps-before"><span>{_on_one_line(line.before)}</span></span>'
-        f'<mark title="{escape(_verdict(shown, senses))}">{_on_one_line(line.word)}</mark>'
+        f'<mark title="{html.escape(_verdict(shown, senses))}">{_on_one_line(line.word)}</mark>'
         f'<span class="ps-after">{_on_one_line(line.after)}</span></span>'
         f"<small>{'?' if shown.sense == UNSURE else shown.sense + 1}</small></a>"
     )
@@ -122,16 +122,16 @@ def _paragraph(shown: Shown, senses: Sequence[Sense], about: pd.DataFrame, alike
     values = {str(name): as_written(about[name].iloc[0]) for name in about}
     facts = "".join(_fact(name, value) for name, value in values.items() if value)
     link = f"<div><dt>Annotate</dt><dd>{html_link('More lines like this', alike)}</dd></div>" if alike else ""
+    text, verdict = html_marked(line.before, line.word, line.after), html.escape(_verdict(shown, senses))
     return (
-        f'<div class="ps-paragraph" style="--colour:{colour}"><p dir="{direction_of(line)}">{escape(line.before)}'
-        f"<mark>{escape(line.word)}</mark>{escape(line.after)}</p>"
-        f"<dl><div><dt>Sense</dt><dd>{dot(colour)}{escape(_verdict(shown, senses))}</dd></div>{link}{facts}</dl></div>"
+        f'<div class="ps-paragraph" style="--colour:{colour}"><p dir="{direction_of(line)}">{text}</p>'
+        f"<dl><div><dt>Sense</dt><dd>{dot(colour)}{verdict}</dd></div>{link}{facts}</dl></div>"
     )
 
 
 def _fact(name: str, value: str) -> str:
-    shown = html_document(Citation("", value)) if name == "url" else escape(shortened(value, _LONGEST_VALUE))
-    return f'<div><dt dir="auto">{escape(name)}</dt><dd dir="auto">{shown}</dd></div>'
+    shown = html_document(Citation("", value)) if name == "url" else html.escape(shortened(value, _LONGEST_VALUE))
+    return f'<div><dt dir="auto">{html.escape(name)}</dt><dd dir="auto">{shown}</dd></div>'
 
 
 def _verdict(shown: Shown, senses: Sequence[Sense]) -> str:
@@ -142,10 +142,10 @@ def _verdict(shown: Shown, senses: Sequence[Sense]) -> str:
 
 
 def _on_one_line(text: str) -> str:
-    return escape(" ".join(f"x{text}x".split())[1:-1])
+    return html.escape(" ".join(f"x{text}x".split())[1:-1])
 
 
 def direction_of(line: Line) -> str:
-    """That of most of its letters. A browser would go by the first, and a line may start with a foreign name."""
+    """The direction of most of a line's letters. A browser would go by the first, which may be a foreign name's."""
     kinds = list(map(unicodedata.bidirectional, line.before + line.word + line.after))
     return "rtl" if kinds.count("R") + kinds.count("AL") > kinds.count("L") else "ltr"

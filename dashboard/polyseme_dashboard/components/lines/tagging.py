@@ -1,8 +1,7 @@
 """A button for each sense beside each line. One click confirms or changes the line's sense."""
 
+import html
 from collections.abc import Sequence
-from html import escape
-from pathlib import Path
 
 import streamlit as st
 
@@ -10,11 +9,10 @@ from polyseme.analysis.lines.concordance import Shown
 from polyseme.contents import Contents
 from polyseme.senses.entries.entry import NONE_OF_THESE, Answer
 from polyseme.senses.sense import Sense
-from polyseme_dashboard import visitor
-from polyseme_dashboard.components.word.changing import make_change
+from polyseme_dashboard.components.display import read_asset
+from polyseme_dashboard.components.word.changing import save_answer
 from polyseme_pipelines.export.looks import sense_colour
 
-_SCRIPT = Path(__file__).with_suffix(".js").read_text(encoding="utf-8")
 _KEY, _DONE = "tag-clicks", "tag-clicks-done"
 
 
@@ -23,9 +21,10 @@ def tag_buttons(shown: Shown, senses: Sequence[Sense]) -> str:
     buttons = []
     for text, answer, label, place in [*offered, ("–", NONE_OF_THESE, NONE_OF_THESE, -1)]:
         given, tagged = shown.annotation == label, place == shown.sense >= 0
-        action = escape(f"{'Annotated as' if given else 'Confirm' if tagged else 'Change to'} {label}")
+        action = html.escape(f"{'Annotated as' if given else 'Confirm' if tagged else 'Change to'} {label}")
+        kind = "ps-given" if given else "ps-tagged" if tagged else ""
         buttons.append(
-            f'<button class="{"ps-given" if given else "ps-tagged" * tagged}" style="--colour:{sense_colour(place)}" '
+            f'<button class="{kind}" style="--colour:{sense_colour(place)}" '
             f'data-answer="{answer}" title="{action}" aria-label="{action}">{text}</button>'
         )
     return f'<span class="ps-tags" data-code="{shown.code}">{"".join(buttons)}</span>'
@@ -34,8 +33,8 @@ def tag_buttons(shown: Shown, senses: Sequence[Sense]) -> str:
 def listen_for_tags(model: Contents, word: str) -> None:
     """The browser sends its recent clicks each time, since Streamlit drops a value that a newer one overtakes."""
 
-    about = {"word": word, "corpus": model.corpus.id}
-    st.components.v2.component("polyseme_tagging", js=_SCRIPT)(key=_KEY, data=about, on_clicks_change=_save, height=0)
+    listener = st.components.v2.component("polyseme_tagging", js=read_asset("lines/tagging.js"))
+    listener(key=_KEY, data={"word": word, "corpus": model.corpus.id}, on_clicks_change=_save, height=0)
     # Another control may have cut the callback short.
     if _unsaved():
         _save()
@@ -51,9 +50,5 @@ def _save() -> None:
     """A newer click can stop this at any call to Streamlit, so a click counts as done only once it is saved."""
     done = st.session_state.setdefault(_DONE, set())
     for click in _unsaved():
-        _save_one(click["word"], click["corpus"], Answer(int(click["code"]), click["answer"], "corrected"))
+        save_answer(click["word"], Answer(int(click["code"]), click["answer"], "corrected"), click["corpus"])
         done.add(click["id"])
-
-
-def _save_one(word: str, corpus: str, answer: Answer) -> None:
-    make_change(lambda now: now.line_editor(visitor.annotator()).annotate(now.query(word), [answer]), lines_of=corpus)

@@ -1,8 +1,8 @@
 """The steps of the method, each told in a few lines and shown on one word of the loaded model."""
 
+import html
 from collections.abc import Sequence
 from functools import partial
-from html import escape as escape_html
 from typing import Any
 
 import numpy as np
@@ -14,16 +14,23 @@ from polyseme.analysis.overview import overview
 from polyseme.analysis.starters import companions
 from polyseme.analysis.topics.topic_views import TopicViews, sense_of_each_topic, view_by_topic
 from polyseme.contents import Contents
+from polyseme.senses.sense import Sense
 from polyseme_dashboard import visitor
-from polyseme_dashboard.components.display import show_figure, show_html, side_by_side
+from polyseme_dashboard.components.display import coloured_card, length_bar, show_figure, show_html, side_by_side
 from polyseme_dashboard.components.encoder import describe_encoder
 from polyseme_dashboard.components.masthead import note_saved_alignment
-from polyseme_dashboard.components.text import escape, html_link, html_words, page_url, word_link, word_links
+from polyseme_dashboard.components.text import (
+    escape,
+    html_topic,
+    html_words,
+    page_url,
+    word_link,
+    word_links,
+)
 from polyseme_dashboard.components.word.cards import show_sense_cards
 from polyseme_dashboard.figures.anchors_motion import motion_figure
-from polyseme_dashboard.figures.projection import MAX_WORDS
 from polyseme_pipelines.export.figures.named import figure_title
-from polyseme_pipelines.export.figures.projection import draw_projection
+from polyseme_pipelines.export.figures.projection import MAX_WORDS, draw_projection
 from polyseme_pipelines.export.looks import percent, sense_colour
 from polyseme_pipelines.export.title import senses_note
 
@@ -45,14 +52,14 @@ def show_first_paper(model: Contents, word: str) -> None:
 
 def show_senses_by_uses(model: Contents, word: str) -> None:
     senses = model.senses(word)
-    outcome = "stay together, so it has one sense" if len(senses) == 1 else f"fall into {len(senses)} groups"
-    picture = f" [See them as points]({page_url('word', word=word, section='uses', by='uses')})." * model.has_text
+    points = page_url("word", word=word, section="uses", by="uses")
+    picture = f" [See them as points]({points})." if model.has_text else ""
     with _step(
         "6. Group the uses",
         "Meanings that share a topic need a closer look. So each **use** of the word is read on its own, as a vector. "
         "Uses that are alike are joined, the likest first, until the groups that are left lie far apart.",
         describe_encoder(model),
-        f"What is left are the **senses by uses**. Those of {word_link(word)} {outcome}.{picture}",
+        f"What is left are the **senses by uses**. Those of {word_link(word)} {_outcome(senses)}.{picture}",
         "A sense's **support** says whether it comes back when senses are found anew in two halves of the documents. "
         "A new use goes to the nearest sense, or to none if it is unlike them all.",
     ):
@@ -136,8 +143,7 @@ def _show_topics(model: Contents, word: str, views: TopicViews) -> None:
         rows = []
         for row in np.argsort(-views.shares, kind="stable")[:_ROWS]:
             topic, share = int(views.topics[row]), views.shares[row]
-            link = html_link(model.topic_names[topic], page_url("topics", topic=topic))
-            rows.append((link, sense_colour(views.senses[row]), share, percent(share)))
+            rows.append((html_topic(model, topic), sense_colour(views.senses[row]), share, percent(share)))
         _show_bars(rows)
         st.caption(f"Where {escape(word)} is used most: each topic's share of its uses.")
 
@@ -151,11 +157,9 @@ def _show_topic_spaces(model: Contents, word: str, views: TopicViews) -> None:
     ):
         cards = []
         for topic, number, words in walkthrough.some_topic_spaces(model, word, views, _SPACES, _NEIGHBOURS):
-            cards.append(
-                f'<article class="ps-card ps-sense" style="--colour:{sense_colour(number)}"><small>In the topic</small>'
-                f"<br><b>{html_link(model.topic_names[topic], page_url('topics', topic=topic))}</b>"
-                f"<dl><dt>Neighbours</dt><dd>{html_words(words)}</dd></dl></article>"
-            )
+            heading = f"<small>In the topic</small><br><b>{html_topic(model, topic)}</b>"
+            listed = f"<dl><dt>Neighbours</dt><dd>{html_words(words)}</dd></dl>"
+            cards.append(coloured_card(sense_colour(number), heading + listed))
         columns = "grid-template-columns:repeat(auto-fit,minmax(11rem,1fr))"
         show_html(f'<div class="ps-cards" style="{columns}">{"".join(cards)}</div>')
         st.caption(f"The neighbours of {escape(word)} inside single topic spaces.")
@@ -187,22 +191,25 @@ def _show_alignment(model: Contents, word: str, alignment: walkthrough.Alignment
             f"A point is a word in one topic; the large ones are {escape(word)}. Press **Play** to see alignment "
             "gather the points that mean the same.",
             figure_title(model, "projection", vocabulary.spell(words)).noting(senses_note(model)),
-            draw=partial(draw_projection, panels, vocabulary.words, model.senses(word), senses),
+            partial(draw_projection, panels, vocabulary.words, model.senses(word), senses),
             key="alignment",
         )
 
 
 def _show_senses(model: Contents, word: str) -> None:
     senses = model.senses(word)
-    outcome = "stay together, so it has one sense" if len(senses) == 1 else f"fall into {len(senses)} groups"
     with _step(
         "5. Group the vectors",
         "In the unified space a word's topic vectors can be compared. Those that lie together form a **sense by "
-        f"topics**, which is named after its neighbours. The vectors of {word_link(word)} {outcome}.",
+        f"topics**, which is named after its neighbours. The vectors of {word_link(word)} {_outcome(senses)}.",
         "Meanings that live in the same topics cannot be told apart this way, and a split may follow subject matter "
         f"rather than meaning. [Try the word in a sentence]({page_url('context', word=word, by='topics')}).",
     ):
         show_sense_cards(model, senses)
+
+
+def _outcome(senses: Sequence[Sense]) -> str:
+    return "stay together, so it has one sense" if len(senses) == 1 else f"fall into {len(senses)} groups"
 
 
 def _step(title: str, *paragraphs: str) -> Any:
@@ -218,8 +225,7 @@ def _show_bars(rows: Sequence[tuple[str, str, float, str]]) -> None:
     """Each row is a label in HTML, a colour, a length from 0 to 1, and that length as text."""
     layout = "display:grid;grid-template-columns:fit-content(45%) 1fr auto;gap:.45rem 1rem;align-items:center"
     cells = (
-        f'<span>{label}</span><div class="ps-bar"><i style="--colour:{colour};width:{length:.1%}"></i></div>'
-        f"<small>{escape_html(value)}</small>"
+        f"<span>{label}</span>{length_bar((colour, length))}<small>{html.escape(value)}</small>"
         for label, colour, length, value in rows
     )
     show_html(f'<div style="{layout}">{"".join(cells)}</div>', "ps-odds")

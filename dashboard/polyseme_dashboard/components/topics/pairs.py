@@ -1,13 +1,11 @@
 """The paper's Table 4 as it is printed."""
 
+import html
 from collections.abc import Sequence
-from html import escape
-
-import streamlit as st
 
 from polyseme.analysis.topics.topic_pairs import as_printed, pairs_table, topic_pair
 from polyseme.contents import Contents
-from polyseme_dashboard.components.display import offer_table, show_html
+from polyseme_dashboard.components.display import footer, offer_table, show_html
 from polyseme_dashboard.components.text import html_link, html_words, page_url
 from polyseme_pipelines.export.title import pairs_title
 
@@ -27,14 +25,13 @@ def show_topic_pairs(model: Contents, words: Sequence[str], introduction: str = 
             f'<tbody><tr><th rowspan="2">{link}</th>{first}<td rowspan="2" class="ps-number">{cosine:z.2f}</td></tr>'
             f"<tr>{second}</tr></tbody>"
         )
-    *texts, number = map(escape, table.columns)
+    *texts, number = map(html.escape, table.columns)
     head = "".join(f"<th>{text}</th>" for text in texts) + f'<th class="ps-number">{number}</th>'
     show_html(f"<table><thead><tr>{head}</tr></thead>{''.join(groups)}</table>", "ps-table ps-pairs")
-    with st.container(horizontal=True, horizontal_alignment="right", vertical_alignment="center"):
-        st.caption(
-            f"{introduction}The lower the cosine, the more the word's meaning changes between its two topics.",
-            help="The two topics are those that use the word often and most differently. Its neighbours in each are "
-            "words of that topic that have one sense by topics, under the saved alignment.",
-        )
+    with footer(
+        f"{introduction}The lower the cosine, the more the word's meaning changes between its two topics.",
+        "The two topics are those that use the word often and most differently. Its neighbours in each are words of "
+        "that topic that have one sense by topics, under the saved alignment.",
+    ):
         offer_table("CSV", lambda: table, title := pairs_title(model, words))
         offer_table("LaTeX", lambda: as_printed(table), title, "tex")

@@ -5,7 +5,7 @@ from functools import partial
 import streamlit as st
 
 from polyseme.analysis.anchors.densities import judge_as_anchor
-from polyseme.analysis.anchors.projection import compare_alignment, plane_reach
+from polyseme.analysis.anchors.projection import compare_alignment
 from polyseme.analysis.overview import overview, topic_vector_count
 from polyseme.analysis.starters import companions
 from polyseme.analysis.topics.topic_pairs import has_topic_pair
@@ -18,20 +18,21 @@ from polyseme_dashboard.components.display import (
     show_caption,
     show_figure,
     show_html,
+    show_panels,
     show_table,
     side_by_side,
 )
 from polyseme_dashboard.components.masthead import note_saved_alignment
-from polyseme_dashboard.components.text import escape, page_url, word_link, word_links
+from polyseme_dashboard.components.text import counted, escape, page_url, word_link, word_links
 from polyseme_dashboard.components.topics.pairs import show_topic_pairs
 from polyseme_dashboard.components.word.search import show_unknown
 from polyseme_dashboard.figures.cosines import cosines_figure
 from polyseme_dashboard.figures.densities import densities_figure
-from polyseme_dashboard.figures.projection import MAX_WORDS, legend_html, projection_figure
+from polyseme_dashboard.figures.projection import legend_html, projection_figures
 from polyseme_pipelines.export.figures.cosines import draw_cosines
 from polyseme_pipelines.export.figures.densities import draw_densities
 from polyseme_pipelines.export.figures.named import figure_title
-from polyseme_pipelines.export.figures.projection import draw_projection
+from polyseme_pipelines.export.figures.projection import MAX_WORDS, draw_projection
 from polyseme_pipelines.export.looks import percent
 from polyseme_pipelines.export.title import Title, alignment_note, senses_note
 
@@ -75,7 +76,7 @@ def show_topic_by_topic(model: Contents, word: str) -> None:
             "The stronger the colour, the more alike the word is in two topics. An outline holds the topics that one "
             "sense leads.",
             figure_title(model, "cosines", [word]),
-            draw=partial(draw_cosines, views, model.topic_names, senses),
+            partial(draw_cosines, views, model.topic_names, senses),
             key="cosines",
         )
 
@@ -89,8 +90,7 @@ def show_mixture(model: Contents, word: str) -> None:
     table, caption = mixture_table(model, word, asked), "A component's weight is its share of the topic vectors."
     if asked and len(table) < asked:
         caption += f" This word's topic vectors allow no more than {len(table)}."
-    components = "1 component" if len(table) == 1 else f"{len(table)} components"
-    title = Title(f"{word} as a mixture of {components}", (alignment_note(model),))
+    title = Title(f"{word} as a mixture of {counted(len(table), 'component')}", (alignment_note(model),))
     show_table(table, title, caption=caption, words=["Neighbours"], formats={"Weight": ".0%"})
 
 
@@ -113,13 +113,8 @@ def _show_figure_3(model: Contents, word: str, words: list[int], mixed: bool, co
     before, after = panels = compare_alignment(model, words, mixed=mixed, components=components)
     senses, sense_of_topic = model.senses(word), sense_of_each_topic(model, word)
     titled = {"Before alignment": before, "After alignment": after}
-    for column, when, (heading, panel) in zip(
-        side_by_side("figure-3"), ("before", "after"), titled.items(), strict=True
-    ):
-        figure = projection_figure(
-            heading, panel, spellings, model.topic_names, plane_reach(panels), sense_of_topic, len(senses)
-        )
-        column.plotly_chart(figure, key=when, config={"displayModeBar": False})
+    figures = projection_figures(panels, spellings, model.topic_names, sense_of_topic, len(senses))
+    show_panels(side_by_side("figure-3"), figures)
     show_html(legend_html(named := model.vocabulary.spell(words), senses), "ps-legend")
     mixture = f"An ellipse for each of {components} components" if components else "An ellipse for each component"
     show_caption(
@@ -156,7 +151,7 @@ def show_as_anchor(model: Contents, word: str) -> None:
             caption += f" The mean is over the {densities.topics} of {len(facts.spaces)} topics that have the word."
         draw = partial(draw_densities, {word: densities})
         title = figure_title(model, "densities", [word])
-        show_figure(densities_figure(densities), caption, title, draw=draw, key="densities")
+        show_figure(densities_figure(densities), caption, title, draw, key="densities")
     with right:
         st.metric(
             "Distance by the paper's criterion",

@@ -1,9 +1,9 @@
 """Senses as cards: one word's side by side, or many words' at a glance."""
 
+import html
 import time
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import replace
-from html import escape
 from typing import Any
 
 import streamlit as st
@@ -13,8 +13,15 @@ from polyseme.contents import Contents
 from polyseme.senses.dictionary.folding import Fold, folded
 from polyseme.senses.sense import TOO_FEW_USES, Sense
 from polyseme_dashboard import visitor
-from polyseme_dashboard.components.display import dot, share_bar, show_html
-from polyseme_dashboard.components.text import html_link, html_words, lines_url, page_url, with_commands
+from polyseme_dashboard.components.display import coloured_card, dot, share_bar, show_html
+from polyseme_dashboard.components.text import (
+    counted,
+    html_link,
+    html_topic,
+    html_words,
+    lines_url,
+    with_commands,
+)
 from polyseme_pipelines.export.looks import percent, sense_colour
 
 SUPPORT = {
@@ -30,7 +37,7 @@ NO_GLOSS = "None of WordNet&#39;s definitions lies near these uses."
 LOG_DICE = "How strongly the words of a phrase belong together: 14 if they always do, and 1 less for each halving."
 # As in a dictionary, it stands for any of the forms.
 _HEADWORD = "~"
-_MEANINGS_AT_A_GLANCE = 4
+_MEANINGS_AT_A_GLANCE, _TOPICS_LISTED = 4, 3
 _SECONDS_WITHOUT_CARDS = 0.2
 WEAK = "It may be a shade of another sense, or noise. Judge it by its neighbours and by where it occurs."
 FALSE_DISCOVERY = (
@@ -58,10 +65,10 @@ def show_sense_cards(model: Contents, senses: Sequence[Sense], occurrences: Sequ
 def definition_html(sense: Sense) -> str:
     """A person's definition is in italics, and the dictionary's is marked as such."""
     if sense.definition:
-        return f'<p class="ps-definition" dir="auto">{escape(sense.definition)}</p>'
+        return f'<p class="ps-definition" dir="auto">{html.escape(sense.definition)}</p>'
     if meaning := sense.meaning:
         mark = f'<small title="{GLOSS}">WordNet, {meaning.part_of_speech}</small>'
-        return f'<p class="ps-gloss" dir="auto">{escape(sense.explanation)} {mark}</p>'
+        return f'<p class="ps-gloss" dir="auto">{html.escape(sense.explanation)} {mark}</p>'
     return f'<p class="ps-gloss"><small title="{NO_GLOSS}">{sense.explanation}</small></p>' if sense.explanation else ""
 
 
@@ -84,18 +91,16 @@ def show_word_cards(words: Sequence[Sequence[Sense]], uses: Collection[int]) -> 
 
 def _card(fold: Fold, bodies: Sequence[str]) -> str:
     lead = fold.senses[0]
-    return (
-        f'<article class="ps-card ps-sense{_if_weak(fold)}" style="--colour:{sense_colour(fold.places[0])}">'
-        f'<header><b dir="auto">{_label(lead)}</b><span title="Share of the word\'s use">{_share(fold)}</span></header>'
-        f"{definition_html(lead)}{_subsenses(fold, bodies)}</article>"
-    )
+    share = f'<span title="Share of the word\'s use">{_share(fold)}</span>'
+    content = f'<header><b dir="auto">{_label(lead)}</b>{share}</header>{definition_html(lead)}'
+    return coloured_card(sense_colour(fold.places[0]), content + _subsenses(fold, bodies), _if_weak(fold))
 
 
 def _row(fold: Fold, bodies: Sequence[str]) -> str:
     lead = fold.senses[0]
     return (
         f'<details class="{_if_weak(fold)}"><summary>{dot(sense_colour(fold.places[0]))}'
-        f'<div><b dir="auto">{escape(lead.label)}</b> {definition_html(lead)}</div><span>{_share(fold)}</span>'
+        f'<div><b dir="auto">{html.escape(lead.label)}</b> {definition_html(lead)}</div><span>{_share(fold)}</span>'
         f'</summary><div class="ps-card">{_subsenses(fold, bodies)}</div></details>'
     )
 
@@ -105,14 +110,14 @@ def _subsenses(fold: Fold, bodies: Sequence[str]) -> str:
         return bodies[fold.places[0]]
     return "".join(
         f'<details class="ps-subsense"{" open" if place == fold.places[0] else ""}><summary>{dot(sense_colour(place))}'
-        f'<div dir="auto">{escape(sense.label)}</div><span>{escape(percent(sense.share))}</span></summary>'
+        f'<div dir="auto">{html.escape(sense.label)}</div><span>{html.escape(percent(sense.share))}</span></summary>'
         f"{bodies[place]}</details>"
         for sense, place in zip(fold.senses, fold.places, strict=True)
     )
 
 
 def _share(fold: Fold) -> str:
-    return TOO_FEW_USES if fold.senses[0].too_few_uses else escape(percent(fold.share))
+    return TOO_FEW_USES if fold.senses[0].too_few_uses else html.escape(percent(fold.share))
 
 
 def _if_weak(fold: Fold) -> str:
@@ -120,21 +125,20 @@ def _if_weak(fold: Fold) -> str:
 
 
 def _facts(model: Contents, sense: Sense, split: bool) -> str:
-    uses = f"{'about ' if sense.estimated else ''}{sense.count:,} use{'' if sense.count == 1 else 's'}"
+    def linked(text: str, **filters: Any) -> str:
+        return html_link(text, lines_url(sense.word, sense.id, **filters)) if model.has_text else text
+
     # A page may show senses of another kind than the visitor has chosen.
-    kind: dict[str, Any] = {"by": model.by} if model.by != visitor.model().by else {}
-    facts = [html_link(uses, lines_url(sense.word, sense.id, **kind)) if model.has_text else uses]
+    kind = model.by if model.by != visitor.model().by else None
+    facts = [linked(("about " if sense.estimated else "") + counted(sense.count, "use"), by=kind)]
     if sense.annotated:
-        annotated = f"{sense.annotated:,} annotated"
-        facts.append(
-            html_link(annotated, lines_url(sense.word, sense.id, source="people")) if model.has_text else annotated
-        )
+        facts.append(linked(f"{sense.annotated:,} annotated", source="people"))
     if split and not sense.owned:
         facts.append(f'<abbr title="{SUPPORT[model.by]}">support</abbr>&nbsp;{sense.support:.2f}')
     if sense.weak:
         facts[-1] += f', <abbr title="{WEAK}"><strong>weak</strong></abbr>'
     if sense.false_discovery_rate is not None:
-        rate = escape(percent(sense.false_discovery_rate))
+        rate = html.escape(percent(sense.false_discovery_rate))
         facts.append(f'<abbr title="{FALSE_DISCOVERY}">false-discovery rate</abbr>&nbsp;{rate}')
     if sense.kind in KINDS:
         facts.append(f'<span class="ps-kind" title="{KINDS[sense.kind]}">{sense.kind}</span>')
@@ -142,12 +146,9 @@ def _facts(model: Contents, sense: Sense, split: bool) -> str:
 
 
 def _details(model: Contents, sense: Sense, occurrences: str) -> str:
-    names = model.topic_names
-    topics = "".join(
-        f"<li>{html_link(names[topic], page_url('topics', topic=topic))}</li>"
-        for topic in sense.topic_ids[: min(len(sense.topics), 3)]
-    )
-    if topics and len(sense.topic_ids) > (listed := min(len(sense.topics), 3)):
+    listed = min(len(sense.topics), _TOPICS_LISTED)
+    topics = "".join(f"<li>{html_topic(model, topic)}</li>" for topic in sense.topic_ids[:listed])
+    if topics and len(sense.topic_ids) > listed:
         topics += f"<li><small>and {len(sense.topic_ids) - listed} more</small></li>"
     return (
         f"<dl>{_collocations(model, sense)}<dt>Neighbours</dt><dd>{html_words(sense.neighbours)}</dd>"
@@ -160,10 +161,10 @@ def _collocations(model: Contents, sense: Sense) -> str:
     for phrase, uses, log_dice, before, after in sense.phrases:
         if not model.query(sense.word).is_one_form:
             phrase = " ".join([*before, _HEADWORD, *after])
-        shown = f'<span dir="auto">{escape(phrase)}</span>'
+        shown = f'<span dir="auto">{html.escape(phrase)}</span>'
         if model.has_text:
             shown = html_link(phrase, lines_url(sense.word, sense.id, before=" ".join(before), after=" ".join(after)))
-        phrases.append(f"<span>{shown} <small>{'≈' * sense.estimated}{uses:,} · {log_dice:.1f}</small></span>")
+        phrases.append(f"<span>{shown} <small>{'≈' if sense.estimated else ''}{uses:,} · {log_dice:.1f}</small></span>")
     heading = f'<dt>Collocations, with uses · <abbr title="{LOG_DICE}">logDice</abbr></dt>'
     return f'{heading}<dd class="ps-phrases">{"".join(phrases)}</dd>' if phrases else ""
 
@@ -173,7 +174,7 @@ def _word_card(senses: Sequence[Sense], uses: int) -> str:
     lines = (
         f'<li class="{_if_weak(fold)}">{dot(sense_colour(fold.places[0]))}<span>{_label(fold.senses[0])}'
         f"{f' <small>({fold.kind})</small>' if fold.kind in KINDS else ''}{_brief(fold.senses[0])}</span>"
-        f"<small>{escape(percent(fold.share))}</small></li>"
+        f"<small>{html.escape(percent(fold.share))}</small></li>"
         for fold in folds[:_MEANINGS_AT_A_GLANCE]
     )
     more = f"<small>and {rest} more</small>" if (rest := len(folds) - _MEANINGS_AT_A_GLANCE) > 0 else ""
@@ -186,7 +187,7 @@ def _word_card(senses: Sequence[Sense], uses: int) -> str:
 
 
 def _brief(sense: Sense) -> str:
-    said = escape(sense.explanation)
+    said = html.escape(sense.explanation)
     return f'<small class="ps-brief" dir="auto" title="{said}">{said}</small>' if said else ""
 
 
@@ -194,5 +195,5 @@ def _label(sense: Sense) -> str:
     """An automatic label is made of words, which are links like any other."""
     words = sense.label.split(", ")
     if sense.named:
-        return escape(sense.label)
+        return html.escape(sense.label)
     return f'<span class="ps-label">{html_words(words)}</span>'

@@ -1,7 +1,6 @@
 """What every control that changes an entry does: make the change, and say what came of it."""
 
 from collections.abc import Callable
-from pathlib import Path
 
 import streamlit as st
 
@@ -12,16 +11,15 @@ from polyseme.analysis.word.method import COUNTS_OF_TAGS, who_answers
 from polyseme.contents import Contents
 from polyseme.errors import PolysemeError
 from polyseme.senses.editing.editor import Change
+from polyseme.senses.entries.entry import Answer
 from polyseme_dashboard import visitor
 from polyseme_dashboard.components.text import escape, page_url, with_commands
 
-_STYLE = Path(__file__).with_name("entries.css").read_text(encoding="utf-8")
 _TOLD, _FAILED = "change-told", "change-failed"
 
 
 def begin_changes() -> None:
     """Starts each run. A change is made before its page is drawn again, so what came of it waits here."""
-    st.html(f"<style>{_STYLE}</style>")
     with st.container(key="change-message"):
         if told := st.session_state.pop(_TOLD, ""):
             st.toast(escape(told))
@@ -35,7 +33,7 @@ def show_failure() -> None:
 
 
 def make_change(change: Callable[[Contents], Change | None], *, tell: bool = True, lines_of: str | None = None) -> bool:
-    """From a callback. `lines_of` is the id of the corpus whose lines the change names, if it names any."""
+    """Makes a change from a callback, and says if it could. `lines_of` is the corpus whose lines it names, if any."""
     try:
         model = visitor.model_to_change()
         if lines_of is not None and lines_of != model.corpus.id:
@@ -46,6 +44,12 @@ def make_change(change: Callable[[Contents], Change | None], *, tell: bool = Tru
         st.session_state[_FAILED] = str(error)
         return False
     return True
+
+
+def save_answer(word: str, answer: Answer, corpus: str, *, tell: bool = True) -> bool:
+    """The name is read only now, since the click that gives an answer may also have left the field with a new one."""
+    by = visitor.annotator()
+    return make_change(lambda now: now.line_editor(by).annotate(now.query(word), [answer]), tell=tell, lines_of=corpus)
 
 
 def submit_change(change: Callable[[Contents], Change | None], lines_of: str | None = None) -> None:
@@ -61,15 +65,18 @@ def say_where_kept() -> None:
 
 
 def show_entry_notes(model: Contents, word: str) -> None:
-    """Whose entry answers, with which encoder, how well, and what of it is lost."""
+    """Says whose entry gives the word its senses, with which encoder and accuracy, and what of it no longer applies."""
     name, entry = model.query(word).name, model.method.entry(model.query(word))
     if lost := losses(model, entry.word if entry else name):
         listed = page_url("annotate", word=word, step="record")
         st.warning(f"{escape(' '.join(lost))} All of it is kept, and [the record]({listed}) lists the lines.")
     if entry and model.has_lines:
         borrowed = f"These are the senses of [{escape(entry.word)}]({page_url('word', word=entry.word)}), and changes "
-        notes = [borrowed + "here are made to that entry."] * (entry.word != name)
-        notes += [escape(who_answers(model, word))] * bool(entry.encoder) + [escape(accuracy_sentence(model, word))]
-        notes += [COUNTS_OF_TAGS] * bool(checked_lines(model, word))
+        notes = [
+            f"{borrowed}here are made to that entry." if entry.word != name else "",
+            escape(who_answers(model, word)) if entry.encoder else "",
+            escape(accuracy_sentence(model, word)),
+            COUNTS_OF_TAGS if checked_lines(model, word) else "",
+        ]
         if any(notes):
-            st.caption(" ".join(notes))
+            st.caption(" ".join(filter(None, notes)))

@@ -8,25 +8,22 @@ from polyseme.encoders.pretrained.checkpoint import PRETRAINED, choose_checkpoin
 from polyseme.encoders.pretrained.hub import needed_download
 from polyseme.errors import PolysemeError
 from polyseme_dashboard import visitor
-from polyseme_dashboard.components.text import escape, with_commands
+from polyseme_dashboard.components.text import action_button, escape, with_commands
 from polyseme_pipelines.running.close_reading import CloseReading, forget_reading, reading_of, start_reading
 
 _MOST_SENSES = 12
 _LONGEST_NAME = 500
+# The button's label, and the end of its tooltip.
+_FIRST_TIME = "Read closely", " with a pretrained encoder, which is slower and tells them apart better"
+_AGAIN = "Draft again", ", in a number or with an encoder of your choice"
 
 
 def offer_close_reading(model: Contents, word: str) -> None:
     """A button, for a visitor whose changes are saved."""
     if _may_read(model):
         busy = bool((reading := reading_of(model, word)) and reading.running)
-        about = "Finds this word's senses again with a pretrained encoder, which is slower and tells them apart better."
-        label = "Read closely"
-        if is_read_closely(model, word):
-            label, about = (
-                "Draft again",
-                "Finds this word's senses again, in a number or with an encoder of your choice.",
-            )
-        if st.button(label, type="tertiary", icon=":material/menu_book:", disabled=busy, help=about):
+        label, about = _AGAIN if is_read_closely(model, word) else _FIRST_TIME
+        if action_button(label, "menu_book", disabled=busy, help=f"Finds this word's senses again{about}."):
             _ask(word)
 
 

@@ -8,7 +8,7 @@ from polyseme.analysis.lines.concordance import Matches, Shown, line_codes
 from polyseme.senses.entries.entry import MAX_DEFINITION_LENGTH, MAX_NAME_LENGTH, MOST_ANSWERS
 from polyseme.senses.sense import Sense
 from polyseme_dashboard import visitor
-from polyseme_dashboard.components.text import escape
+from polyseme_dashboard.components.text import escape, line_excerpt
 from polyseme_dashboard.components.word.changing import say_where_kept, submit_change
 from polyseme_pipelines.export.looks import percent
 
@@ -29,11 +29,9 @@ def edit_senses(word: str, senses: Sequence[Sense]) -> None:
                 f"Definition {number}", sense.definition, MAX_DEFINITION_LENGTH, f"definition-{sense.id}"
             )
             # Only the edited fields are saved, so that concurrent edits survive.
-            if (name, definition) != (was, sense.definition):
-                written[sense.id] = (
-                    name if name != was else None,
-                    definition if definition != sense.definition else None,
-                )
+            edits = name if name != was else None, definition if definition != sense.definition else None
+            if edits != (None, None):
+                written[sense.id] = edits
             if len(senses) > 1 and row.checkbox("Merge", key=f"merge-{sense.id}"):
                 ticked.append(sense.id)
         say_where_kept()
@@ -115,12 +113,8 @@ def move_lines(word: str, senses: Sequence[Sense], lines: Sequence[Shown], match
 def edit_topic(topic: int) -> None:
     trained = visitor.model().trained.id
     with st.form("topic", border=False):
-        name = st.text_input(
-            "Name",
-            visitor.model().book.topic_names(trained).get(topic, ""),
-            max_chars=MAX_NAME_LENGTH,
-            placeholder="Leave empty for the automatic name",
-        )
+        given = visitor.model().book.topic_names(trained).get(topic, "")
+        name = st.text_input("Name", given, MAX_NAME_LENGTH, placeholder="Leave empty for the automatic name")
         say_where_kept()
         if st.form_submit_button("Save", type="primary"):
             submit_change(lambda model: model.editor(visitor.annotator()).name_topic(trained, topic, name))
@@ -131,7 +125,5 @@ def _labels(senses: Sequence[Sense]) -> dict[str, str]:
 
 
 def _tick(shown: Shown) -> bool:
-    line = shown.line
-    before, after = escape(line.before[-_CHARACTERS_A_SIDE:]), escape(line.after[:_CHARACTERS_A_SIDE])
-    label = f":gray[{shown.sense + 1 or '?'} ·] …{before} **{escape(line.word)}** {after}…"
+    label = f":gray[{shown.sense + 1 or '?'} ·] {line_excerpt(shown.line, _CHARACTERS_A_SIDE)}"
     return st.checkbox(label, key=f"move-{shown.code}")

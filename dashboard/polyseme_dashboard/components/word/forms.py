@@ -1,6 +1,6 @@
 """A word's forms and part-of-speech tags: on its senses' cards, and as controls that narrow its lines."""
 
-from html import escape
+import html
 
 from polyseme.analysis.word.forms import USES_PROFILED, sense_profiles
 from polyseme.contents import Contents
@@ -26,7 +26,7 @@ def _row(word: str, sense: str, name: str, shares: dict[str, float]) -> str:
     items = []
     for value, share in list(shares.items())[:_ON_A_CARD]:
         link = html_link(value, lines_url(word, sense, **{name: value}))
-        items.append(f"<span>{link} <small>{escape(percent(share))}</small></span>")
+        items.append(f"<span>{link} <small>{html.escape(percent(share))}</small></span>")
     if len(shares) > _ON_A_CARD:
         items.append("<span><small>and others</small></span>")
     return f'<dt title="{_SHARES}">{_HEADINGS[name]}</dt><dd class="ps-phrases">{"".join(items)}</dd>'

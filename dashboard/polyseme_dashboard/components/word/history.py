@@ -8,7 +8,7 @@ import streamlit as st
 from polyseme.analysis.word.history import Stretch, resting_on, stretches_of
 from polyseme.contents import Contents
 from polyseme.senses.editing.editor import Change
-from polyseme_dashboard.components.text import escape
+from polyseme_dashboard.components.text import action_button, escape
 from polyseme_dashboard.components.word.changing import make_change, submit_change
 
 _MOST_LISTED = 30
@@ -31,10 +31,8 @@ def _show_stretch(model: Contents, word: str, stretch: Stretch) -> None:
     with st.container(horizontal=True, vertical_alignment="center", key=f"edit-{first}"):
         st.markdown(f":gray[~~{told}~~]" if stretch.undone else f"{told} :gray[:small[{about}]]")
         if stretch.undone:
-            st.button(
-                "Redo", key=f"redo-{first}", type="tertiary", icon=":material/redo:", on_click=_redo, args=(word, first)
-            )
-        elif st.button("Undo", key=f"undo-{first}", type="tertiary", icon=":material/undo:"):
+            action_button("Redo", "redo", f"redo-{first}", on_click=_redo, args=(word, first))
+        elif action_button("Undo", "undo", f"undo-{first}"):
             if later := resting_on(model, word, stretch.steps):
                 steps = [*stretch.steps, *(step for one in later for step in one.steps)]
                 _ask(word, steps, "These later changes rest on it, and will be undone too:", later)

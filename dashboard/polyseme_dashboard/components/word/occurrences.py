@@ -1,11 +1,9 @@
 """Where a sense occurs, as the foot of its card."""
 
-from html import escape
-
 from polyseme.contents import Contents
 from polyseme.senses.inventory import Occurrences
 from polyseme.spaces.trained import Citation
-from polyseme_dashboard.components.text import html_document
+from polyseme_dashboard.components.text import html_document, html_marked
 
 _EXAMPLES = 3
 # With the text, all the other lines are a click away.
@@ -33,7 +31,5 @@ def _example(model: Contents, word: str, text: str, document: Citation, span: tu
         first = min(token.start for token in tokens if token.start >= start - _CHARACTERS_A_SIDE)
     if last > end + _CHARACTERS_A_SIDE:
         last = max((token.end for token in tokens if token.end <= end + _CHARACTERS_A_SIDE), default=end)
-    before, after = "…" * (first > 0) + text[first:start], text[end:last] + "…" * (last < len(text))
-    source = f" <small>{html_document(document)}</small>" if any(document) else ""
-    marked = f"{escape(before)}<mark>{escape(text[start:end])}</mark>{escape(after)}"
-    return f'<dd class="ps-example" dir="auto">{marked}{source}</dd>'
+    before, after = ("…" if first else "") + text[first:start], text[end:last] + ("…" if last < len(text) else "")
+    return f'<dd class="ps-example" dir="auto">{html_marked(before, text[start:end], after, document)}</dd>'

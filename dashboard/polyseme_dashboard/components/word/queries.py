@@ -1,6 +1,6 @@
 """The forms that a query found, each of which can be dropped, and a way to add a word's other forms."""
 
-from html import escape as escape_html
+import html
 
 import streamlit as st
 
@@ -10,7 +10,7 @@ from polyseme.contents import Contents
 from polyseme.errors import PolysemeError
 from polyseme_dashboard import url
 from polyseme_dashboard.components.display import show_html
-from polyseme_dashboard.components.text import escape, html_link, lines_url, page_url
+from polyseme_dashboard.components.text import action_button, counted, escape, html_link, lines_url, page_url
 
 _FORMS_IN_VIEW = 12
 _FORMS_LISTED = 200
@@ -30,7 +30,7 @@ def show_alternatives(model: Contents, word: str) -> None:
             "uses with it. × leaves a form out."
         )
     if total > _FORMS_IN_VIEW:
-        with st.expander(f"{total - _FORMS_IN_VIEW:,} rarer form{'s' * (total > _FORMS_IN_VIEW + 1)}", type="compact"):
+        with st.expander(counted(total - _FORMS_IN_VIEW, "rarer form"), type="compact"):
             show_html("".join(chips[_FORMS_IN_VIEW:]), "ps-chips")
             if total > len(forms):
                 st.caption(f"The {len(forms)} commonest are listed. The lines' download has every use's form.")
@@ -40,7 +40,7 @@ def offer_all_forms(model: Contents, word: str) -> None:
     """The dictionary takes a moment to load, so the forms are found only when asked for."""
     if not (finds_any_query(model) and can_add_forms(model, word)):
         return
-    if st.button("All forms", type="tertiary", icon=":material/join:", help="Adds the inflections in this corpus."):
+    if action_button("All forms", "join", help="Adds the inflections in this corpus."):
         try:
             if (widened := with_all_forms(model, word)) != word:
                 url.go(page_url("word", word=widened))
@@ -52,8 +52,8 @@ def offer_all_forms(model: Contents, word: str) -> None:
 def _chip(word: str, form: Form, *, can_drop: bool) -> str:
     parts = [html_link(form.text, lines_url(word, form=form.text)), f"<small>{form.uses:,}</small>"]
     if form.also:
-        parts.append(f"<small><i>{escape_html(form.remark)}</i></small>")
+        parts.append(f"<small><i>{html.escape(form.remark)}</i></small>")
     if can_drop:
-        address, label = escape_html(page_url("word", word=form.without)), escape_html(f"Drop {form.text}")
+        address, label = html.escape(page_url("word", word=form.without)), html.escape(f"Drop {form.text}")
         parts.append(f'<a href="{address}" aria-label="{label}" title="Leave this one out">×</a>')
     return f"<span>{' '.join(parts)}</span>"

@@ -43,7 +43,7 @@ def word_search(page: str = "word", placeholder: str = "Look up a word") -> None
                 key=f"search-{page}-{visitor.model_name()}-{url.get('word')[:_LONGEST_QUOTED]}",
                 type="search",
                 live="150ms",
-                placeholder=placeholder + ", a phrase, secur* or {leave}" * takes_queries,
+                placeholder=placeholder + (", a phrase, secur* or {leave}" if takes_queries else ""),
                 label_visibility="collapsed",
                 autocomplete="off",
             ).strip()[:MAX_TYPED]

@@ -57,14 +57,14 @@ def show_use_picture(model: Contents, word: str) -> None:
     with left:
         # A new figure for each selection, so that Back and a pasted link show the one that the URL holds.
         key = f"uses-{zlib.crc32(chosen.tobytes()):x}"
-        sampled = f"{len(chosen):,} of {picture.total:,} uses" * (len(chosen) < picture.total)
+        sampled = f"{len(chosen):,} of {picture.total:,} uses" if len(chosen) < picture.total else ""
         opacities = np.where(chosen, 0.95, 0.18 if chosen.any() else 0.7)
         show_figure(
             uses_figure(picture, groups, names, opacities),
             "A point is a use: point at it for its line, or drag around some to list theirs."
-            + f" These are {sampled}." * bool(sampled),
-            Title(heading).noting(sampled, f"{chosen.sum():,} picked out" * bool(chosen.any())),
-            draw=partial(draw_uses, picture.places, groups, names, opacities),
+            + (f" These are {sampled}." if sampled else ""),
+            Title(heading).noting(sampled, f"{chosen.sum():,} picked out" if chosen.any() else ""),
+            partial(draw_uses, picture.places, groups, names, opacities),
             help="The plane is the one in which the senses differ most, so it shows them at their clearest. Groups "
             "that overlap here may lie apart in the full space.",
             key=key,
@@ -102,15 +102,9 @@ def _show_groups(heading: str, groups: np.ndarray, names: dict[int, str], level:
         html_link(name, url.with_changes({"points": _encode(groups == number)} | dict.fromkeys(PLACE)), stay=True)
         for number, name in names.items()
     ]
+    caption, colours, drawn = "Click one to list its lines.", list(map(sense_colour, names)), {table.columns[0]: links}
     with st.container(height=360 if len(names) > 8 else "content", border=False):
-        show_table(
-            table,
-            heading,
-            caption="Click one to list its lines.",
-            words=["Nearby words"],
-            colours=list(map(sense_colour, names)),
-            drawn={table.columns[0]: links},
-        )
+        show_table(table, heading, caption=caption, words=["Nearby words"], colours=colours, drawn=drawn)
 
 
 def _encode(chosen: np.ndarray) -> str | None:
