@@ -6,8 +6,10 @@ Streamlit's widget, but for `resets`: the parameters that a change makes meaning
 Streamlit's own `bind="query-params"`, `st.page_link` and `st.switch_page` each rewrite the history, and are never used.
 """
 
+import hashlib
 import json
 import math
+import threading
 import zlib
 from collections.abc import Callable, Collection, Mapping, Sequence
 from typing import Any, TypeVar
@@ -20,6 +22,11 @@ T = TypeVar("T")
 Value = str | int | Sequence[str] | None
 
 _ASSUMED, _DRAWN, _QUERIES = "assumed-parameters", "drawn-controls", "queries-of-this-view"
+# The characters of pasted texts kept for all visitors together. Those that were asked for longest ago go first.
+_MOST_CHARACTERS = 10_000_000
+
+_texts: dict[str, str] = {}
+_lock = threading.Lock()
 
 
 def begin() -> None:
@@ -198,6 +205,24 @@ def recording(key: str, record: Callable[[Any], None]) -> Callable[[], None]:
             record(st.session_state[key])
 
     return callback
+
+
+def keep_text(text: str) -> str:
+    """Keeps a pasted text that is too long for a URL, and returns a key by which a reload or another tab finds it."""
+    key = hashlib.sha256(text.encode(errors="surrogatepass")).hexdigest()[:20]
+    with _lock:
+        _texts.pop(key, None)
+        _texts[key] = text
+        while sum(map(len, _texts.values())) > max(_MOST_CHARACTERS, len(text)):
+            del _texts[next(iter(_texts))]
+    return key
+
+
+def recall_text(key: str) -> str | None:
+    """The text that has this key. None once the server has been restarted, or has needed the room."""
+    if (text := _texts.get(key)) is not None:
+        keep_text(text)
+    return text
 
 
 def _has_left(queries: set[str]) -> bool:

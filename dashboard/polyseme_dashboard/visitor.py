@@ -23,7 +23,7 @@ from polyseme.errors import PolysemeError
 from polyseme.senses.entries.entry import MAX_NAME_LENGTH
 from polyseme.senses.entries.steps import now
 from polyseme.senses.sense import By
-from polyseme_dashboard import access, pasted, url
+from polyseme_dashboard import access, url
 from polyseme_pipelines.jobs.models import last_saved
 
 P = ParamSpec("P")
@@ -237,7 +237,7 @@ def _with_entries(shared: Contents) -> Contents:
 def _describe(anchoring: Anchoring) -> str:
     """Such as `paper.500.centred.0`. A pasted list is too long for a URL, which gets a key to it instead."""
     described = f"{anchoring.strategy}.{anchoring.count}.{'centred' if anchoring.centre else 'raw'}.{anchoring.seed}"
-    return described + (f".{pasted.keep(' '.join(anchoring.words))}" if anchoring.words else "")
+    return described + (f".{url.keep_text(' '.join(anchoring.words))}" if anchoring.words else "")
 
 
 def _parse(described: str) -> Anchoring:
@@ -246,7 +246,7 @@ def _parse(described: str) -> Anchoring:
         settings = int(count), {"centred": True, "raw": False}[centre], int(seed)
     except (ValueError, KeyError) as error:
         raise PolysemeError("The link's alignment makes no sense.") from error
-    if (words := pasted.recall(*key) if key else "") is None:
+    if (words := url.recall_text(*key) if key else "") is None:
         raise PolysemeError("The link was made with a pasted list of anchors, which is no longer on this server.")
     return Anchoring(cast(Any, strategy), *settings, tuple(words.split()))
 

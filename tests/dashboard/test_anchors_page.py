@@ -16,7 +16,7 @@ from polyseme.alignment.quality import HeldOutTest
 from polyseme.alignment.strategies import all_strategies, strategy_named
 from polyseme.analysis.anchors.strategy_comparison import Bench, curves_through, scores_table
 from polyseme.contents import Contents, open_contents
-from polyseme_dashboard.components.anchors import saving
+from polyseme_pipelines.anchors import saving
 
 VIEWS = ["movement", "why", "topics", "criterion", "lists", "senses"]
 NAMES = [strategy.name for strategy in all_strategies()]

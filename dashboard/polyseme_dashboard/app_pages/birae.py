@@ -14,13 +14,11 @@ from polyseme.senses.inventory import SURE
 from polyseme.senses.sense import Sense
 from polyseme.text.context import Context
 from polyseme_dashboard import url, visitor
-from polyseme_dashboard.components.birae.path import show_path, show_steps, title_of, usable_lines
-from polyseme_dashboard.components.choosing import word_from_url
+from polyseme_dashboard.components.birae import describe_birae, sentences_title, show_path, show_steps, usable_lines
+from polyseme_dashboard.components.choosing import word_from_url, word_search
 from polyseme_dashboard.components.display import show_figure, side_by_side
 from polyseme_dashboard.components.masthead import has_spaces
-from polyseme_dashboard.components.method.steps import describe_birae
 from polyseme_dashboard.components.text import escape, word_links
-from polyseme_dashboard.components.word.search import word_search
 from polyseme_dashboard.figures.birae import curve_figure, sense_bars
 from polyseme_pipelines.export.figures.birae import draw_curve
 from polyseme_pipelines.export.figures.sense_bars import draw_sense_bars
@@ -34,7 +32,7 @@ def show_reading(model: Contents, reading: birae_path.Reading, context: Context,
     st.markdown(word_links(reading.neighbours))
     senses, measure = model.senses(context.word), "Cosine with each sense"
     draw = partial(draw_sense_bars, senses, reading.scores, ".2f", measure)
-    title = title_of(model, f"{context.word}, read by {method}", [f"“{context.text}”"])
+    title = sentences_title(model, f"{context.word}, read by {method}", [f"“{context.text}”"])
     show_figure(sense_bars(senses, reading.scores), f"{measure}.", title, draw)
 
 

@@ -1,15 +1,17 @@
 """Which sense does this sentence show?"""
 
-from collections.abc import Callable
+import html
+from collections.abc import Callable, Sequence
 from functools import partial
 
 import pandas as pd
 import streamlit as st
 
-from polyseme.analysis.context.explanation import Suggestion, explain, suggestion_for
-from polyseme.analysis.context.sentence_pair import form_in, unknown_shared_words, words_to_ask_about
+from polyseme.analysis.context.explanation import Explanation, Influence, Suggestion, explain, suggestion_for
+from polyseme.analysis.context.sentence_pair import clearly_ambiguous, form_in, unknown_shared_words, words_to_ask_about
 from polyseme.analysis.overview import overview
 from polyseme.analysis.starters import starting_sentences, starting_word
+from polyseme.analysis.word.queries import known_form
 from polyseme.contents import Contents
 from polyseme.model import Model
 from polyseme.senses.dictionary.folding import folded
@@ -17,13 +19,13 @@ from polyseme.senses.inventory import SURE
 from polyseme.senses.sense import Sense
 from polyseme.similarity.metrics import Metric
 from polyseme_dashboard import url, visitor
-from polyseme_dashboard.components.choosing import word_from_url
-from polyseme_dashboard.components.context.sentences import show_probabilities, show_sentence
-from polyseme_dashboard.components.display import show_table, side_by_side
+from polyseme_dashboard.components.choosing import show_unknown, word_from_url
+from polyseme_dashboard.components.display import dot, length_bar, show_html, show_table, side_by_side
 from polyseme_dashboard.components.encoder import able_to_tag
 from polyseme_dashboard.components.masthead import has_spaces, note_saved_alignment
-from polyseme_dashboard.components.text import escape, page_url, word_link
-from polyseme_dashboard.components.word.search import show_unknown
+from polyseme_dashboard.components.text import escape, html_words, page_url, word_link
+from polyseme_dashboard.components.word.cards import definition_html
+from polyseme_pipelines.export.looks import percent, sense_colour
 from polyseme_pipelines.export.title import Title, alignment_note
 
 MAX_CHARACTERS = 1000
@@ -38,6 +40,10 @@ METRICS: list[tuple[str, Metric, int, str]] = [
     ("Bi-RAE", "birae", 0, "The network's vectors for the two occurrences: see How it works"),
     ("Global space", "global", 0, "One vector a word, whatever the sentence"),
 ]
+_DECIDING_WORDS, _WORTH_DEFINING = 4, 0.05
+# A word is marked when it has this much of the strongest one's influence, and moves the log-odds by this much.
+_NOTABLE_SHARE = 0.25
+_NOTABLE_STRENGTH = 0.3
 
 
 def show_reading(model: Contents, word: str, sentence: str, link: Callable[[str], str]) -> None:
@@ -78,6 +84,51 @@ def _no_sense(word: str, senses: list[Sense], suggestion: Suggestion | None) -> 
 def _show_suggestion(suggestion: Suggestion | None) -> None:
     if suggestion and suggestion.sense is None:
         st.caption(f"For this sentence alone, the dictionary's nearest definition is *{escape(suggestion.gloss)}*.")
+
+
+def show_sentence(model: Contents, sentence: str, explanation: Explanation, link: Callable[[str], str]) -> None:
+    """Each known word is a link to `link(that word)`."""
+    notable = _notable(explanation)
+    pieces, done = [], 0
+    ambiguous = clearly_ambiguous(model, [influence.token.word for influence in explanation.influences])
+    for place, influence in enumerate(explanation.influences):
+        token = influence.token
+        piece = html.escape(sentence[token.start : token.end])
+        if place in explanation.positions:
+            piece = f'<span class="ps-chosen">{piece}</span>'
+        elif known_form(model, token.word):
+            kind = "ps-ambiguous" if token.word in ambiguous else ""
+            piece = f'<a class="{kind}" href="{html.escape(link(token.word))}">{piece}</a>'
+        if influence in notable:
+            depth = 15 + 40 * influence.strength / notable[0].strength
+            piece = f'<mark style="--colour:{sense_colour(influence.sense)};--depth:{depth:.0f}%">{piece}</mark>'
+        pieces += [html.escape(sentence[done : token.start]), piece]
+        done = token.end
+    show_html(f'<div dir="auto">{"".join(pieces)}{html.escape(sentence[done:])}</div>', "ps-sentence")
+
+
+def show_probabilities(senses: Sequence[Sense], explanation: Explanation) -> None:
+    """A row for each meaning, with its subsenses' probabilities added up."""
+    rows, notable = [], _notable(explanation)
+    for fold in folded(senses):
+        lead, colour = fold.senses[0], sense_colour(fold.places[0])
+        probability = explanation.probabilities[fold.places].sum()
+        words = list(dict.fromkeys(influence.token.word for influence in notable if influence.sense in fold.places))
+        reasons = f"<small>Words that point to it: {html_words(words[:_DECIDING_WORDS])}</small>" if words else ""
+        weight = "b" if probability >= SURE else "span"
+        bar = length_bar(*((sense_colour(place), explanation.probabilities[place]) for place in fold.places))
+        rows.append(
+            f"<li><header><{weight}>{dot(colour)}{html.escape(lead.label)}</{weight}>"
+            f"<span>{html.escape(percent(probability))}</span></header>"
+            f"{definition_html(lead) if probability >= _WORTH_DEFINING else ''}{bar}{reasons}</li>"
+        )
+    show_html(f"<ul>{''.join(rows)}</ul>", "ps-odds")
+
+
+def _notable(explanation: Explanation) -> list[Influence]:
+    """Strongest first."""
+    ranked = sorted(explanation.influences, key=lambda influence: -influence.strength)
+    return [one for one in ranked if one.strength >= max(_NOTABLE_SHARE * ranked[0].strength, _NOTABLE_STRENGTH)]
 
 
 def show_similarities(model: Contents, words: list[str], sentences: list[str]) -> None:

@@ -2,22 +2,31 @@
 
 import streamlit as st
 
-from polyseme.analysis.starters import LEAST_COUNTS, starting_least_count
+from polyseme.analysis.change.changes import find_changes
+from polyseme.analysis.overview import overview
+from polyseme.analysis.starters import LEAST_COUNTS, starting_least_count, starting_topics
+from polyseme.analysis.topics.contrasts import between_topics, documents_of_topics, findings_of
 from polyseme.analysis.word.polysemous import ranking_table
 from polyseme.analysis.word.sense_table import senses_table
 from polyseme.contents import Contents
 from polyseme_dashboard import url, visitor
-from polyseme_dashboard.components.choosing import choose_topic
-from polyseme_dashboard.components.display import offer_table, show_downloads
-from polyseme_dashboard.components.masthead import note_saved_alignment
-from polyseme_dashboard.components.text import with_commands
-from polyseme_dashboard.components.topics.contrast import show_contrast
+from polyseme_dashboard.components.choosing import choose_topic, word_search
+from polyseme_dashboard.components.display import offer_table, show_contrasts, show_downloads
+from polyseme_dashboard.components.masthead import has_spaces, note_saved_alignment
+from polyseme_dashboard.components.text import page_link, with_commands
 from polyseme_dashboard.components.word.cards import show_word_cards
-from polyseme_dashboard.components.word.search import word_search
-from polyseme_pipelines.export.title import Title, senses_note
+from polyseme_pipelines.export.title import Title, alignment_note, senses_note
 
 CARDS_A_PAGE = 24
 COUNTS = {count: f"{count:,} times" if count > 1 else "once" for count in LEAST_COUNTS}
+CONTRASTS = 40
+
+_TESTED = "Each differs more than shuffled documents would explain."
+_ENDED = " **Findings end here.**"
+_UNTESTED = (
+    "**These are leads, not findings**: even text dealt at random gives such a list. To test them against chance, the "
+    "topics must be groups of whole documents, in a model that keeps its text."
+)
 
 
 @st.fragment(run_every=5)
@@ -66,6 +75,34 @@ def show_ranking(model: Contents) -> None:
     ranks = f"Ranks {shown.index[0] + 1:,} to {shown.index[-1] + 1:,} of {len(table):,}"
     show_downloads(senses_table(model, shown["word"].tolist(), read=False), title.noting(ranks), caption)
     offer_table(f"The scores of all {len(table):,} words", lambda: table, title)
+
+
+def show_contrast(model: Contents) -> None:
+    """Lists the words whose topic vectors differ most between two topics."""
+    if not has_spaces("Comparing two topics"):
+        return
+    topics, defaults = overview(model).spaces, starting_topics(model)
+    left, right = st.columns(2)
+    with left:
+        first = choose_topic("First topic", "first", topics, defaults[0])
+    with right:
+        second = choose_topic("Second topic", "second", topics, defaults[1])
+    if first == second:
+        st.info("Choose two different topics.")
+        return
+    grouping = documents_of_topics(model, first, second)
+    findings = findings_of(model, find_changes(model, grouping), grouping) if grouping else None
+    if contrasts := between_topics(model, first, second, CONTRASTS, findings):
+        sides = [f"First: {model.topic_names[first]}", f"Second: {model.topic_names[second]}"]
+        caption = "The words that differ most between the two topics, with their neighbours among each topic's words. "
+        ending = _UNTESTED if findings is None else _TESTED + (_ENDED if len(contrasts) < CONTRASTS else "")
+        heading = f"Words that differ most between “{model.topic_names[first]}” and “{model.topic_names[second]}”"
+        title = Title(heading, ("Not tested against chance" if findings is None else "Findings", alignment_note(model)))
+        show_contrasts(contrasts, sides, [first, second], title, caption + ending)
+    else:
+        st.info("No word differs between these topics by more than noise would explain.")
+    if model.has_text:
+        page_link("Compare periods or groups of documents", "leaderboard", "compare")
 
 
 heading, search = st.columns((3, 2))

@@ -12,17 +12,17 @@ from polyseme.analysis.overview import overview
 from polyseme.analysis.starters import starting_word
 from polyseme.analysis.topics.landmarks import locate_senses, topics_on_map
 from polyseme_dashboard import access, url, visitor
-from polyseme_dashboard.components.choosing import choose_topic, word_from_url
+from polyseme_dashboard.components.choosing import choose_topic, word_from_url, word_search
 from polyseme_dashboard.components.display import run_script, show_figure
 from polyseme_dashboard.components.masthead import note_saved_alignment
 from polyseme_dashboard.components.text import page_url, word_link, word_links
 from polyseme_dashboard.components.word.cards import show_sense_cards
-from polyseme_dashboard.components.word.search import word_search
 from polyseme_dashboard.figures.sense_map import map_figure
 from polyseme_pipelines.anchors.saving import add_missing_map
 from polyseme_pipelines.export.figures.sense_map import draw_map
 from polyseme_pipelines.export.title import Title, senses_note
 from polyseme_pipelines.jobs.job import list_jobs
+from polyseme_pipelines.running.serving import models_folder
 
 # Plotly's own "Reset axes" would return to the URL's zoom, and not to the whole map.
 MAP_TOOLS = {
@@ -51,7 +51,7 @@ if (sense_map := model.sense_map) is None:
         st.info("This model was built without a map.")
     if not access.can_write():
         st.caption("`polyseme refresh MODEL --map` draws one.")
-    elif all(job.state != "running" for job in list_jobs(access.models_folder())) and st.button("Draw the map"):
+    elif all(job.state != "running" for job in list_jobs(models_folder())) and st.button("Draw the map"):
         with st.spinner("Drawing the map, which takes a minute or two…", show_time=True):
             add_missing_map(model.folder)
         st.rerun()

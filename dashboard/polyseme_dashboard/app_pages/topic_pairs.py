@@ -5,11 +5,10 @@ import streamlit as st
 from polyseme.analysis.starters import table_words
 from polyseme.analysis.topics.topic_pairs import has_topic_pair
 from polyseme_dashboard import visitor
-from polyseme_dashboard.components.choosing import choose_words
+from polyseme_dashboard.components.choosing import choose_words, drawable
 from polyseme_dashboard.components.masthead import has_spaces
 from polyseme_dashboard.components.text import word_links
-from polyseme_dashboard.components.topics.pairs import show_topic_pairs
-from polyseme_dashboard.components.topics.word_views import drawable
+from polyseme_dashboard.components.topic_vectors import show_topic_pairs
 
 MAX_WORDS = 30
 

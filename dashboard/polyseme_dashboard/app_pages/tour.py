@@ -26,13 +26,13 @@ from polyseme_dashboard.components.anchors.scores import (
     show_curves,
     show_scores,
 )
-from polyseme_dashboard.components.birae.path import show_path, show_steps, usable_lines
+from polyseme_dashboard.components.birae import show_path, show_steps, usable_lines
+from polyseme_dashboard.components.choosing import drawable
 from polyseme_dashboard.components.display import coloured_card, show_caption, show_html, show_panels, side_by_side
 from polyseme_dashboard.components.masthead import has_spaces
 from polyseme_dashboard.components.text import escape, html_topic, html_words, page_url, word_link
-from polyseme_dashboard.components.topics.pairs import show_topic_pairs
-from polyseme_dashboard.components.topics.word_views import drawable
-from polyseme_dashboard.figures.densities import densities_figure
+from polyseme_dashboard.components.topic_vectors import show_topic_pairs
+from polyseme_dashboard.figures.anchors_candidates import densities_figure
 from polyseme_dashboard.figures.projection import projection_figures
 from polyseme_pipelines.export.figures.named import figure_title
 from polyseme_pipelines.export.figures.projection import draw_projection

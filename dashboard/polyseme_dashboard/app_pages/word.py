@@ -1,39 +1,76 @@
 """What does this word mean?"""
 
+import re
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
+
 import streamlit as st
 
 from polyseme.analysis.lines.concordance import unsure_count
 from polyseme.analysis.starters import starting_word
 from polyseme.analysis.word.examples import file_examples
 from polyseme.analysis.word.queries import finds_any_query, leads_of, written_form
+from polyseme.contents import Contents
 from polyseme.senses.dictionary.folding import folded
 from polyseme.senses.sense import TOO_FEW_USES
 from polyseme_dashboard import url, visitor
+from polyseme_dashboard.components.build.example import show_lack_of_text
 from polyseme_dashboard.components.change.timeline import show_timeline
-from polyseme_dashboard.components.choosing import word_from_url
+from polyseme_dashboard.components.choosing import MAX_TYPED, word_from_url, word_search
 from polyseme_dashboard.components.display import offer_download
 from polyseme_dashboard.components.lines.concordance import LINE_PARAMETERS, show_concordance
-from polyseme_dashboard.components.text import action_button, counted, escape, lines_url, page_link
-from polyseme_dashboard.components.topics.word_views import (
+from polyseme_dashboard.components.text import action_button, counted, escape, lines_url, page_link, with_commands
+from polyseme_dashboard.components.topic_vectors import (
     lacks_topic_vectors,
     show_across_topics,
     show_as_anchor,
     show_mixture,
     show_topic_by_topic,
 )
-from polyseme_dashboard.components.word.cards import show_sense_cards
-from polyseme_dashboard.components.word.changing import show_entry_notes
+from polyseme_dashboard.components.word.cards import occurrences_html, show_sense_cards
+from polyseme_dashboard.components.word.changing import show_entry_notes, show_history
 from polyseme_dashboard.components.word.close_reading import offer_close_reading, show_close_reading
 from polyseme_dashboard.components.word.correcting import edit_senses, pick_definition, split_sense
-from polyseme_dashboard.components.word.forms import forms_html
-from polyseme_dashboard.components.word.history import show_history
-from polyseme_dashboard.components.word.occurrences import occurrences_html
-from polyseme_dashboard.components.word.queries import offer_all_forms, show_alternatives
-from polyseme_dashboard.components.word.search import MAX_TYPED, word_search
-from polyseme_dashboard.components.word.sections import Section, show_sections
+from polyseme_dashboard.components.word.forms import forms_html, offer_all_forms, show_alternatives
 from polyseme_dashboard.components.word.use_picture import lacks_picture, show_use_picture
 from polyseme_pipelines.export.looks import shortened
 from polyseme_pipelines.export.report import report_html
+
+
+class Section(NamedTuple):
+    """`?section=key` opens it, and failing that, any of its own `parameters`. `is.` stands for `is.COLUMN`.
+
+    `obstacle` says why it cannot be shown for a word, if it cannot.
+    """
+
+    key: str
+    title: str
+    show: Callable[[Contents, str], None]
+    parameters: tuple[str, ...] = ()
+    obstacle: Callable[[Contents, str], str | None] = lambda model, word: None
+    needs_text: bool = False
+
+    def can_show(self, model: Contents, word: str) -> bool:
+        return (model.has_text or not self.needs_text) and not self.obstacle(model, word)
+
+
+def show_sections(sections: Sequence[Section], model: Contents, word: str) -> None:
+    """Those that can be shown come first. A link opens the section with most of its parameters, the last in a tie."""
+    given = {re.sub(r"\..*", ".", name) for name in st.query_params}
+    implied = max(reversed(sections), key=lambda section: len(given.intersection(section.parameters)))
+    sections = sorted(sections, key=lambda section: not section.can_show(model, word))
+    default = implied if given.intersection(implied.parameters) else sections[0]
+    with st.container(key="sections"):
+        key, tab = url.tabs("section", {one.key: one.title for one in sections}, default.key, resets=["page", "line"])
+    section = next(section for section in sections if section.key == key)
+    with tab:
+        if section.needs_text and not model.has_text:
+            show_lack_of_text(model, "word")
+        elif obstacle := section.obstacle(model, word):
+            st.info(with_commands(obstacle))
+        else:
+            section.show(model, word)
+
 
 SECTIONS = [
     Section("alignment", "Across topics", show_across_topics, ("beside", "mixture", "components"), lacks_topic_vectors),

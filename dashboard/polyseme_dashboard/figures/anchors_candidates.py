@@ -1,4 +1,4 @@
-"""The paper's criterion over all the candidates, and the overlap between strategies' anchors."""
+"""The paper's criterion for one word and over all the candidates, and the overlap between strategies' anchors."""
 
 from collections.abc import Sequence
 
@@ -7,11 +7,36 @@ import pandas as pd
 import plotly.graph_objects as go
 
 from polyseme.alignment.anchor_lists import Candidates
-from polyseme_dashboard.figures.style import new_figure, plain, translucent
+from polyseme.analysis.anchors.densities import Densities
+from polyseme_dashboard.figures.style import framed_figure, new_figure, plain, translucent
 from polyseme_pipelines.export.figures.anchors_candidates import BINS, DISTANCE
 from polyseme_pipelines.export.looks import GREY, PALETTE
 
 _MOST_POINTS = 3000
+
+
+def densities_figure(densities: Densities, height: int = 320) -> go.Figure:
+    """Figure 2: a word's two densities of similarity."""
+    curves = (
+        ("Global space", densities.in_global, GREY, "dash"),
+        ("Topic spaces, mean", densities.in_topics, PALETTE[-1], "solid"),
+    )
+    traces = [
+        go.Scatter(
+            x=densities.cosines,
+            y=density,
+            name=name,
+            fill="tozeroy",
+            fillcolor=translucent(colour, 0.18),
+            line={"color": colour, "dash": dash},
+            hovertemplate="cosine %{x:.2f}: %{y:.2f}",
+        )
+        for name, density, colour, dash in curves
+    ]
+    xaxis = {"title": {"text": "Cosine with the words that all spaces share", "standoff": 10}}
+    legend = {"orientation": "h", "x": 0, "y": 0.98, "yanchor": "bottom"}
+    yaxis = {"title": {"text": "Density", "standoff": 10}}
+    return framed_figure(traces, height, left=64, bottom=60, xaxis=xaxis, yaxis=yaxis, legend=legend)
 
 
 def distribution_figure(candidates: Candidates, count: int, colour: str) -> go.Figure:

@@ -1,4 +1,4 @@
-"""Held-out quality: against the number of anchors, and topic by topic."""
+"""Strategies compared: their quality on held-out words, and where their anchors lie and reach."""
 
 from typing import Any
 
@@ -7,6 +7,7 @@ import pandas as pd
 import plotly.graph_objects as go
 
 from polyseme.alignment.strategies import strategy_named
+from polyseme.alignment.strategy import Strategy
 from polyseme.analysis.anchors.strategy_comparison import RANDOM_DRAWS
 from polyseme_dashboard.figures.style import new_figure, plain, translucent
 from polyseme_pipelines.export.looks import GREY, shortened
@@ -14,7 +15,7 @@ from polyseme_pipelines.export.looks import GREY, shortened
 _ACCURACY_AXIS = {"title": "Held-out words found", "tickformat": ".0%"}
 
 
-def strategy_trace(name: str, size: float | np.ndarray) -> dict[str, Any]:
+def _strategy_trace(name: str, size: float | np.ndarray) -> dict[str, Any]:
     strategy = strategy_named(name)
     return {
         "name": strategy.label,
@@ -39,7 +40,7 @@ def curves_figure(comparison: pd.DataFrame, band: pd.DataFrame, count: int) -> g
         }
     ]
     traces += [
-        strategy_trace(name, np.where(rows["anchors_asked"] == count, 14, 7))
+        _strategy_trace(name, np.where(rows["anchors_asked"] == count, 14, 7))
         | {"x": rows["most_anchors"], "y": rows["found"], "mode": "lines+markers"}
         | {"hovertemplate": "%{x:,} anchors: %{y:.1%}"}
         for name, rows in comparison.groupby("strategy", sort=False)
@@ -52,10 +53,33 @@ def topics_figure(table: pd.DataFrame) -> go.Figure:
     """From `quality_by_topic`."""
     rows, names = np.arange(len(table)), list(map(plain, table["topic"]))
     traces = [
-        strategy_trace(name, 10)
+        _strategy_trace(name, 10)
         | {"x": table[name], "y": rows, "mode": "markers", "text": names, "hovertemplate": "%{text}: %{x:.1%}"}
         for name in table.columns[1:]
     ]
     labels = [plain(shortened(name, 22)) for name in table["topic"]]
     axis = {"tickvals": rows, "ticktext": labels, "range": [len(table) - 0.3, -0.7], "zeroline": False}
     return new_figure(traces, 150 + 20 * len(table), xaxis=_ACCURACY_AXIS, yaxis=axis)
+
+
+def reach_figure(reach: pd.DataFrame) -> go.Figure:
+    traces = [
+        _strategy_trace(name, 0)
+        | {"x": reach["direction"], "y": reach[name], "mode": "lines", "hovertemplate": "direction %{x}: %{y:.3f}"}
+        for name in reach.columns[1:]
+    ]
+    strength = {"title": "Reach; 1 is an even share", "type": "log", "dtick": 1}
+    return new_figure(traces, 340, xaxis={"title": "Directions, strongest first"}, yaxis=strength)
+
+
+def places_figure(places: pd.DataFrame, strategy: Strategy) -> go.Figure:
+    words, anchors = (places[places["strategy"] == name] for name in ("", strategy.name))
+    traces = [
+        {"type": "histogram2dcontour", "x": words["x"], "y": words["y"], "showscale": False, "hoverinfo": "skip"}
+        | {"colorscale": [[0, translucent(GREY, 0)], [1, translucent(GREY, 0.6)]], "line": {"width": 0}},
+        {"x": anchors["x"], "y": anchors["y"], "mode": "markers", "marker": {"color": strategy.colour, "size": 5}}
+        | {"hovertext": list(map(plain, anchors["word"])), "hoverinfo": "text"},
+    ]
+    x, y = ({"visible": False, "range": [places[axis].min() - 0.03, places[axis].max() + 0.03]} for axis in "xy")
+    title = {"text": strategy.label, "font": {"size": 15}}
+    return new_figure(traces, 280, title=title, showlegend=False, xaxis=x, yaxis=y | {"scaleanchor": "x"})

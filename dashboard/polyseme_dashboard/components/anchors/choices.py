@@ -10,7 +10,7 @@ from polyseme.alignment.strategy import Strategy
 from polyseme.alignment.word_lists import WordList, read_word_list
 from polyseme.errors import PolysemeError
 from polyseme.text.tokeniser import Tokeniser
-from polyseme_dashboard import pasted, url
+from polyseme_dashboard import url
 from polyseme_dashboard.components.display import side_by_side
 from polyseme_dashboard.components.text import escape
 
@@ -69,7 +69,7 @@ def _count_in_url(dimensions: int) -> set[int]:
 
 
 def _ask_list(saved: Anchoring, fewest: int, tokeniser: Tokeniser) -> WordList:
-    if (text := pasted.recall(url.get("list"))) is None:
+    if (text := url.recall_text(url.get("list"))) is None:
         if url.get("list"):
             st.warning("The link's list of anchors is no longer on this server. Paste it again.")
         text = "\n".join(saved.words)
@@ -80,7 +80,7 @@ def _ask_list(saved: Anchoring, fewest: int, tokeniser: Tokeniser) -> WordList:
         placeholder=f"At least {fewest} words: from a text, a spreadsheet or a program",
         help="Every word is taken, and numbers are left out. Each topic takes the first words of the list that it "
         "has, up to the number of anchors. A link to this page carries the list until the server is restarted.",
-        **url.showing("list", text, lambda new: url.change({"list": pasted.keep(new), "columns": None})),
+        **url.showing("list", text, lambda new: url.change({"list": url.keep_text(new), "columns": None})),
     )
     # The saved list was read once already.
     if text == "\n".join(saved.words):

@@ -30,7 +30,7 @@ from polyseme_dashboard.components.anchors.scores import (
     cached_meanings,
     title_of,
 )
-from polyseme_dashboard.components.choosing import choose_topic, choose_words
+from polyseme_dashboard.components.choosing import choose_topic, choose_words, drawable
 from polyseme_dashboard.components.display import (
     coloured_card,
     show_caption,
@@ -43,13 +43,15 @@ from polyseme_dashboard.components.display import (
 )
 from polyseme_dashboard.components.masthead import note_saved_alignment
 from polyseme_dashboard.components.text import html_words, word_link
-from polyseme_dashboard.components.topics.word_views import drawable
 from polyseme_dashboard.components.word.cards import show_word_cards
-from polyseme_dashboard.figures.anchors_candidates import distribution_figure, frequency_figure, overlap_figure
-from polyseme_dashboard.figures.anchors_coverage import places_figure, reach_figure
-from polyseme_dashboard.figures.anchors_motion import motion_figure, motion_reach
-from polyseme_dashboard.figures.anchors_quality import curves_figure, topics_figure
-from polyseme_dashboard.figures.densities import densities_figure
+from polyseme_dashboard.figures.anchors_candidates import (
+    densities_figure,
+    distribution_figure,
+    frequency_figure,
+    overlap_figure,
+)
+from polyseme_dashboard.figures.anchors_quality import curves_figure, places_figure, reach_figure, topics_figure
+from polyseme_dashboard.figures.projection import motion_figure, motion_reach
 from polyseme_pipelines.export.figures.anchors_candidates import draw_criterion, draw_overlap, draw_places
 from polyseme_pipelines.export.figures.anchors_quality import draw_quality, draw_quality_by_topic, draw_reach
 from polyseme_pipelines.export.figures.densities import draw_densities

@@ -1,4 +1,4 @@
-"""The third step: answer lines drawn at random, with the model's tag hidden, to learn how often it is right."""
+"""How often the tags are right: checking lines that are drawn at random, and the record to take away."""
 
 from functools import partial
 
@@ -8,24 +8,29 @@ import streamlit as st
 from polyseme.analysis.annotation.accuracy import accuracy_sentence, accuracy_table, confusion_table
 from polyseme.analysis.annotation.checked import checked_lines
 from polyseme.analysis.annotation.drawing import draw_checks
-from polyseme.analysis.annotation.within import groups_within, within_text
+from polyseme.analysis.annotation.record import annotations_table
+from polyseme.analysis.annotation.within import checked_grouping, groups_within, within_text
 from polyseme.analysis.change.shares import count_senses, further_checks, shares_table
 from polyseme.contents import Contents
 from polyseme_dashboard import url, visitor
 from polyseme_dashboard.components.annotation.answering import show_next_line
-from polyseme_dashboard.components.change import compare_choices
-from polyseme_dashboard.components.display import show_table, side_by_side
+from polyseme_dashboard.components.change.compare_choices import choose_grouping, chosen_parameters
+from polyseme_dashboard.components.display import offer_download, show_table, side_by_side
 from polyseme_dashboard.components.text import escape, page_link
+from polyseme_pipelines.annotation.archive import method_paragraph, word_archive
+from polyseme_pipelines.export.study import Study
 from polyseme_pipelines.export.title import Title
 
 _WHY = (
     "These lines are drawn at random, and never teach the tagger. Thirty give a rough figure and a hundred a good one. "
     "A line that you skip widens the intervals; one that you cannot judge is “Cannot tell”."
 )
+_CHARACTERS_A_SIDE = 45
 
 
 @st.fragment
 def show_checking(word: str) -> None:
+    """Asks about lines with the model's tag hidden."""
     model = visitor.model()
     asking, standing = side_by_side("check", (5, 3))
     with standing:
@@ -34,9 +39,7 @@ def show_checking(word: str) -> None:
         st.caption(_WHY)
         within = ask_within(model)
         advice = st.container()
-        page_link(
-            "See the timeline", "timeline", "word", word=word, section="timeline", **compare_choices.chosen_parameters()
-        )
+        page_link("See the timeline", "timeline", "word", word=word, section="timeline", **chosen_parameters())
     with asking:
         if within is not None:
             # The draw is recorded where this visitor's changes go.
@@ -47,7 +50,39 @@ def show_checking(word: str) -> None:
         further = further_checks(shares_table(model, count_senses(model, word), grouping))
         advice.markdown(escape(further or "Each of the timeline's intervals is within ±10 points."))
     if checked_lines(model, word) and url.toggle("Show each sense's figures", "figures"):
-        show_figures(model, word)
+        _show_figures(model, word)
+
+
+def show_record(word: str) -> None:
+    """Shows the word's method, its figures and its annotations, and offers all of it in one download."""
+    model = visitor.model()
+    st.markdown(
+        "One file has the entry, every line with its sense and who gave it, the annotations, the accuracy, this "
+        "timeline, a report, and a paragraph of method."
+    )
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        grouping = choose_grouping(model)
+    if not chosen_parameters() and (checked := checked_grouping(model, word)):
+        grouping = checked
+        st.caption(
+            escape(f"Unless you choose others, it has the groups that were checked: {Study(model, checked).documents}.")
+        )
+    study = Study(model, grouping) if grouping else None
+    offer_download("**Download everything**", partial(word_archive, model, word, study), word, "zip")
+    with st.container(border=True):
+        st.markdown(escape(method_paragraph(model, word)))
+    if checked_lines(model, word):
+        _show_figures(model, word)
+    if len(table := annotations_table(model, word)):
+        before = table["before"].str.replace(rf"(?s)^.*\s(?=.{{{_CHARACTERS_A_SIDE}}})", "…", regex=True)
+        after = table["after"].str.replace(rf"(?s)^(.{{{_CHARACTERS_A_SIDE},}}?)\s.*", r"\1…", regex=True)
+        line = before.str[-2 * _CHARACTERS_A_SIDE :] + "[" + table["word"] + "]" + after.str[: 2 * _CHARACTERS_A_SIDE]
+        shown = table[["annotation", "annotator", "asked", "status"]].rename(columns=str.capitalize)
+        shown.insert(0, "Line", line.fillna("Not found; it was in " + table["recorded_at"]))
+        shown = shown.sort_values("Status", key=lambda status: status == "stands", kind="stable")
+        show_table(
+            shown, f"{word}: annotations", caption="Every annotation, and why its line was asked.", download=table
+        )
 
 
 def ask_within(model: Contents) -> str | None:
@@ -56,14 +91,14 @@ def ask_within(model: Contents) -> str | None:
     if not url.toggle("Draw evenly from periods or groups", "evenly", bool(url.get("over")), help=tip):
         return ""
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        grouping = compare_choices.choose_grouping(model)
+        grouping = choose_grouping(model)
     if not grouping:
         return None
     choices = {name: value or None for name, value in grouping.arguments.items() if name != "by"}
     return within_text(grouping.column, choices)
 
 
-def show_figures(model: Contents, word: str) -> None:
+def _show_figures(model: Contents, word: str) -> None:
     table, (left, right) = accuracy_table(model, word), side_by_side("figures")
 
     def with_interval(value: str, low: str, high: str) -> list[str]:

@@ -12,9 +12,8 @@ from polyseme.senses.sense import Sense
 from polyseme_dashboard import url, visitor
 from polyseme_dashboard.components.display import share_list, show_html, side_by_side
 from polyseme_dashboard.components.text import action_button, escape, page_link
-from polyseme_dashboard.components.word.changing import make_change, show_entry_notes
+from polyseme_dashboard.components.word.changing import make_change, show_entry_notes, show_history
 from polyseme_dashboard.components.word.correcting import add_sense, edit_senses
-from polyseme_dashboard.components.word.history import show_history
 
 _EXAMPLE = "money: an institution that lends\nriver: land beside water"
 

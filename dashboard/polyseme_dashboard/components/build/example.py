@@ -10,10 +10,11 @@ from polyseme.contents import Contents
 from polyseme_dashboard import access, url
 from polyseme_dashboard.components.build.fields import in_page_terms
 from polyseme_dashboard.components.build.jobs import attempt, show_step
+from polyseme_dashboard.components.choosing import MAX_TYPED
 from polyseme_dashboard.components.text import escape
-from polyseme_dashboard.components.word.search import MAX_TYPED
 from polyseme_pipelines.build.example import is_example
 from polyseme_pipelines.jobs.job import Job, example_job, start_example
+from polyseme_pipelines.running.serving import models_folder
 
 _NO_TEXT = "This needs the corpus's text, which this model does not keep. `polyseme reread INPUT --model DIR` adds it."
 _NO_TEXT_IN_THE_DEMO = (
@@ -37,7 +38,7 @@ def show_lack_of_text(model: Contents, page: str) -> None:
 
 
 def _offer_example(page: str) -> None:
-    job = example_job(access.models_folder())
+    job = example_job(models_folder())
     if built := next(filter(is_example, access.offered_models().values()), None):
         if st.button("Open this on the example", type="primary", icon=":material/menu_book:"):
             _open(page, built)

@@ -5,10 +5,10 @@ from collections.abc import Callable
 import streamlit as st
 
 from polyseme.errors import PolysemeError
-from polyseme_dashboard import access
 from polyseme_dashboard.components.build.fields import has_field, in_page_terms
 from polyseme_dashboard.components.text import action_button, escape, model_url, page_link
 from polyseme_pipelines.jobs.job import Job, State, list_jobs
+from polyseme_pipelines.running.serving import models_folder
 
 _BADGES = {
     "running": ":blue-badge[Building]",
@@ -20,7 +20,7 @@ _BADGES = {
 
 
 def show_jobs() -> None:
-    for job in list_jobs(access.models_folder()):
+    for job in list_jobs(models_folder()):
         with st.container(border=True):
             if (state := job.state) in ("running", "cancelling"):
                 _follow(job, job.has_model)

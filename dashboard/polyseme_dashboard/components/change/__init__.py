@@ -1,1 +1,1 @@
-"""Timelines, and the Compare page."""
+"""Timelines, and the controls that they share with the Compare page."""

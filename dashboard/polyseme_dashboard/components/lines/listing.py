@@ -13,12 +13,13 @@ from polyseme.analysis.lines.conditions import as_written
 from polyseme.analysis.lines.uses import with_columns
 from polyseme.contents import Contents
 from polyseme.corpus.stream import Line
+from polyseme.senses.entries.entry import NONE_OF_THESE, Answer
 from polyseme.senses.sense import Sense
 from polyseme.spaces.trained import Citation
 from polyseme_dashboard import url, visitor
-from polyseme_dashboard.components.display import dot, offer_download, show_html
-from polyseme_dashboard.components.lines.tagging import listen_for_tags, tag_buttons
+from polyseme_dashboard.components.display import dot, offer_download, read_asset, show_html
 from polyseme_dashboard.components.text import action_button, counted, html_document, html_link, html_marked, page_url
+from polyseme_dashboard.components.word.changing import save_answer
 from polyseme_dashboard.components.word.correcting import move_lines
 from polyseme_pipelines.export.looks import percent, sense_colour, shortened
 from polyseme_pipelines.export.tables import to_csv
@@ -31,6 +32,7 @@ PLACE = ["page", "line"]
 _WORDS_A_SIDE = 16
 _PAGES_SOUGHT_AT_ONCE = 20
 _LONGEST_VALUE = 300
+_KEY, _DONE = "tag-clicks", "tag-clicks-done"
 
 
 def show_lines(model: Contents, word: str, view: View) -> None:
@@ -48,7 +50,7 @@ def show_lines(model: Contents, word: str, view: View) -> None:
         is_open = url.get("line") == name
         address = url.with_changes({"line": None if is_open else name})
         row = _row(shown, senses, source_of(about, view.column, shown.line), address)
-        rows.append(f'<div class="ps-row">{row}{tag_buttons(shown, senses)}</div>' if model.has_lines else row)
+        rows.append(f'<div class="ps-row">{row}{_tag_buttons(shown, senses)}</div>' if model.has_lines else row)
         if is_open:
             (whole,) = concordance.spell_lines(
                 model, word, uses.take(slice(number, number + 1)), concordance.PARAGRAPH_REACH
@@ -58,7 +60,7 @@ def show_lines(model: Contents, word: str, view: View) -> None:
     with listing:
         show_html("".join(rows), "ps-lines")
         if model.has_lines:
-            listen_for_tags(model, word)
+            _listen_for_tags(model, word)
     with bar:
         count = ("About " if matches.estimated else "") + counted(matches.total, "line")
         how = " Click a number to confirm or change it." if model.has_lines else ""
@@ -149,3 +151,42 @@ def direction_of(line: Line) -> str:
     """The direction of most of a line's letters. A browser would go by the first, which may be a foreign name's."""
     kinds = list(map(unicodedata.bidirectional, line.before + line.word + line.after))
     return "rtl" if kinds.count("R") + kinds.count("AL") > kinds.count("L") else "ltr"
+
+
+def _tag_buttons(shown: Shown, senses: Sequence[Sense]) -> str:
+    """A button for each sense, which confirms or changes the line's sense."""
+    offered = [(str(n + 1), one.id, one.label, n) for n, one in enumerate(senses)]
+    buttons = []
+    for text, answer, label, place in [*offered, ("–", NONE_OF_THESE, NONE_OF_THESE, -1)]:
+        given, tagged = shown.annotation == label, place == shown.sense >= 0
+        action = html.escape(f"{'Annotated as' if given else 'Confirm' if tagged else 'Change to'} {label}")
+        kind = "ps-given" if given else "ps-tagged" if tagged else ""
+        buttons.append(
+            f'<button class="{kind}" style="--colour:{sense_colour(place)}" '
+            f'data-answer="{answer}" title="{action}" aria-label="{action}">{text}</button>'
+        )
+    return f'<span class="ps-tags" data-code="{shown.code}">{"".join(buttons)}</span>'
+
+
+def _listen_for_tags(model: Contents, word: str) -> None:
+    """The browser sends its recent clicks each time, since Streamlit drops a value that a newer one overtakes."""
+
+    listener = st.components.v2.component("polyseme_tagging", js=read_asset("lines/tagging.js"))
+    listener(key=_KEY, data={"word": word, "corpus": model.corpus.id}, on_clicks_change=_save, height=0)
+    # Another control may have cut the callback short.
+    if _unsaved():
+        _save()
+        st.rerun()
+
+
+def _unsaved() -> list[dict[str, str]]:
+    done = st.session_state.setdefault(_DONE, set())
+    return [click for click in st.session_state[_KEY].get("clicks") or () if click["id"] not in done]
+
+
+def _save() -> None:
+    """A newer click can stop this at any call to Streamlit, so a click counts as done only once it is saved."""
+    done = st.session_state.setdefault(_DONE, set())
+    for click in _unsaved():
+        save_answer(click["word"], Answer(int(click["code"]), click["answer"], "corrected"), click["corpus"])
+        done.add(click["id"])

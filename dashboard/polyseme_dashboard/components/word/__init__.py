@@ -1,1 +1,1 @@
-"""The Word page: cards, search, sections and the picture of the uses."""
+"""The Word page: cards, forms, corrections and the picture of the uses."""

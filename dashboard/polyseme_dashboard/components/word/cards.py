@@ -11,12 +11,16 @@ import streamlit as st
 from polyseme.analysis.dictionary.attesting import why_no_glosses
 from polyseme.contents import Contents
 from polyseme.senses.dictionary.folding import Fold, folded
+from polyseme.senses.inventory import Occurrences
 from polyseme.senses.sense import TOO_FEW_USES, Sense
+from polyseme.spaces.trained import Citation
 from polyseme_dashboard import visitor
 from polyseme_dashboard.components.display import coloured_card, dot, share_bar, show_html
 from polyseme_dashboard.components.text import (
     counted,
+    html_document,
     html_link,
+    html_marked,
     html_topic,
     html_words,
     lines_url,
@@ -44,6 +48,12 @@ FALSE_DISCOVERY = (
     "Of the splits that are supported this well, the share that also turn up when sentences are dealt to topics at "
     "random. It guards against noise, not against a split that follows subject matter rather than meaning."
 )
+_EXAMPLES = 3
+# With the text, all the other lines are a click away.
+_EXAMPLES_BESIDE_LINES = 2
+_DOCUMENTS = 5
+# Only a sentence that runs on, as in text with no punctuation, is cut.
+_CHARACTERS_A_SIDE = 250
 
 
 def show_sense_cards(model: Contents, senses: Sequence[Sense], occurrences: Sequence[str] = ()) -> None:
@@ -70,6 +80,28 @@ def definition_html(sense: Sense) -> str:
         mark = f'<small title="{GLOSS}">WordNet, {meaning.part_of_speech}</small>'
         return f'<p class="ps-gloss" dir="auto">{html.escape(sense.explanation)} {mark}</p>'
     return f'<p class="ps-gloss"><small title="{NO_GLOSS}">{sense.explanation}</small></p>' if sense.explanation else ""
+
+
+def occurrences_html(model: Contents, word: str, occurrences: Occurrences) -> str:
+    """Example sentences if the model keeps any, and otherwise the documents' titles."""
+    if examples := occurrences.examples[: _EXAMPLES_BESIDE_LINES if model.has_text else _EXAMPLES]:
+        return "<dt>Examples</dt>" + "".join(_example(model, word, *example) for example in examples)
+    if documents := occurrences.documents[:_DOCUMENTS]:
+        return f"<dt>Occurs in</dt><dd>{' · '.join(map(html_document, documents))}</dd>"
+    return ""
+
+
+def _example(model: Contents, word: str, text: str, document: Citation, span: tuple[int, int] | None) -> str:
+    context = model.context(word, text)
+    tokens = context.tokens
+    start, end = span or next(((tokens[place].start, tokens[place].end) for place in context.positions), (0, 0))
+    first, last = 0, len(text)
+    if start > _CHARACTERS_A_SIDE:
+        first = min(token.start for token in tokens if token.start >= start - _CHARACTERS_A_SIDE)
+    if last > end + _CHARACTERS_A_SIDE:
+        last = max((token.end for token in tokens if token.end <= end + _CHARACTERS_A_SIDE), default=end)
+    before, after = ("…" if first else "") + text[first:start], text[end:last] + ("…" if last < len(text) else "")
+    return f'<dd class="ps-example" dir="auto">{html_marked(before, text[start:end], after, document)}</dd>'
 
 
 def show_word_cards(words: Sequence[Sequence[Sense]], uses: Collection[int]) -> None:

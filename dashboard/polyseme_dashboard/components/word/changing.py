@@ -1,21 +1,23 @@
-"""What every control that changes an entry does: make the change, and say what came of it."""
+"""Making a change to an entry, saying what came of it, and the history in which it can be undone and redone."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from functools import partial
 
 import streamlit as st
 
 from polyseme.analysis.annotation.accuracy import accuracy_sentence
 from polyseme.analysis.annotation.checked import checked_lines
-from polyseme.analysis.word.history import losses
+from polyseme.analysis.word.history import Stretch, losses, resting_on, stretches_of
 from polyseme.analysis.word.method import COUNTS_OF_TAGS, who_answers
 from polyseme.contents import Contents
 from polyseme.errors import PolysemeError
 from polyseme.senses.editing.editor import Change
 from polyseme.senses.entries.entry import Answer
 from polyseme_dashboard import visitor
-from polyseme_dashboard.components.text import escape, page_url, with_commands
+from polyseme_dashboard.components.text import action_button, escape, page_url, with_commands
 
 _TOLD, _FAILED = "change-told", "change-failed"
+_MOST_LISTED = 30
 
 
 def begin_changes() -> None:
@@ -80,3 +82,50 @@ def show_entry_notes(model: Contents, word: str) -> None:
         ]
         if any(notes):
             st.caption(" ".join(filter(None, notes)))
+
+
+def show_history(model: Contents, word: str) -> None:
+    if not (stretches := stretches_of(model, word)):
+        return
+    with st.expander("History, with undo and redo", icon=":material/history:", key="history"):
+        with st.container(gap=None, height=260 if len(stretches) > 5 else "content", border=False):
+            for stretch in stretches[::-1][:_MOST_LISTED]:
+                _show_stretch(model, word, stretch)
+        if len(live := [one for one in stretches if not one.undone]) > 1 and st.button("Undo all", type="tertiary"):
+            _confirm_undoing(word, [step for one in live for step in one.steps], "All of these will be undone:", live)
+
+
+def _show_stretch(model: Contents, word: str, stretch: Stretch) -> None:
+    first, told = stretch.steps[0], escape(repr(stretch.change))
+    about = " · ".join(filter(None, [escape(stretch.annotator), stretch.time[:10]]))
+    with st.container(horizontal=True, vertical_alignment="center", key=f"edit-{first}"):
+        st.markdown(f":gray[~~{told}~~]" if stretch.undone else f"{told} :gray[:small[{about}]]")
+        if stretch.undone:
+            action_button("Redo", "redo", f"redo-{first}", on_click=_redo, args=(word, first))
+        elif action_button("Undo", "undo", f"undo-{first}"):
+            if later := resting_on(model, word, stretch.steps):
+                steps = [*stretch.steps, *(step for one in later for step in one.steps)]
+                _confirm_undoing(word, steps, "These later changes rest on it, and will be undone too:", later)
+            else:
+                submit_change(partial(_undo, word, stretch.steps))
+
+
+@st.dialog("Undo these changes?")
+def _confirm_undoing(word: str, steps: Sequence[str], question: str, listed: Sequence[Stretch]) -> None:
+    st.markdown(question + "".join(f"\n- {escape(one.change.told)}" for one in listed[:_MOST_LISTED]))
+    st.caption("They stay in the history, where Redo brings them back.")
+    with st.container(horizontal=True):
+        undo, keep = st.button("Undo them", type="primary"), st.button("Keep them")
+    if undo:
+        submit_change(partial(_undo, word, steps))
+    elif keep:
+        st.rerun()
+
+
+def _redo(word: str, step: str) -> None:
+    make_change(lambda model: model.editor().redo(model.query(word), step))
+
+
+def _undo(word: str, steps: Sequence[str], model: Contents) -> Change:
+    """Only the steps that this visitor has seen. If another tab has built on them since, it is refused."""
+    return model.editor().undo(model.query(word), steps)

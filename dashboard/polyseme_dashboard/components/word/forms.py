@@ -1,15 +1,66 @@
-"""A word's forms and part-of-speech tags: on its senses' cards, and as controls that narrow its lines."""
+"""A word's forms: those that its query found, adding and dropping them, and their shares on its senses' cards."""
 
 import html
 
-from polyseme.analysis.word.forms import USES_PROFILED, sense_profiles
+import streamlit as st
+
+from polyseme.analysis.word.forms import USES_PROFILED, Form, can_add_forms, found_forms, sense_profiles, with_all_forms
+from polyseme.analysis.word.queries import finds_any_query
 from polyseme.contents import Contents
-from polyseme_dashboard.components.text import html_link, lines_url
+from polyseme.errors import PolysemeError
+from polyseme_dashboard import url
+from polyseme_dashboard.components.display import show_html
+from polyseme_dashboard.components.text import action_button, counted, escape, html_link, lines_url, page_url
 from polyseme_pipelines.export.looks import percent
 
+_FORMS_IN_VIEW = 12
+_FORMS_LISTED = 200
 _HEADINGS = {"form": "Forms", "tag": "Parts of speech"}
 _SHARES = f"Shares of the uses of this sense, among at most {USES_PROFILED:,} lines from all over the corpus."
 _ON_A_CARD = 5
+
+
+def show_alternatives(model: Contents, word: str) -> None:
+    """The forms that the query found, with their counts."""
+    if not finds_any_query(model) or model.query(word).is_one_form:
+        return
+    forms, total = found_forms(model, word, _FORMS_LISTED)
+    occurring = sum(form.uses > 0 for form in forms)
+    chips = [_chip(word, form, can_drop=occurring > 1 or not form.uses) for form in forms]
+    show_html("".join(chips[:_FORMS_IN_VIEW]), "ps-chips")
+    if any(form.also for form in forms):
+        st.caption(
+            "This text does not say which lemma each use has, so a form that is also another word brings that word's "
+            "uses with it. × leaves a form out."
+        )
+    if total > _FORMS_IN_VIEW:
+        with st.expander(counted(total - _FORMS_IN_VIEW, "rarer form"), type="compact"):
+            show_html("".join(chips[_FORMS_IN_VIEW:]), "ps-chips")
+            if total > len(forms):
+                st.caption(f"The {len(forms)} commonest are listed. The lines' download has every use's form.")
+
+
+def offer_all_forms(model: Contents, word: str) -> None:
+    """The dictionary takes a moment to load, so the forms are found only when asked for."""
+    if not (finds_any_query(model) and can_add_forms(model, word)):
+        return
+    if action_button("All forms", "join", help="Adds the inflections in this corpus."):
+        try:
+            if (widened := with_all_forms(model, word)) != word:
+                url.go(page_url("word", word=widened))
+            st.toast("The corpus has no other form of this word.")
+        except PolysemeError as error:
+            st.toast(escape(str(error)), duration="long")
+
+
+def _chip(word: str, form: Form, *, can_drop: bool) -> str:
+    parts = [html_link(form.text, lines_url(word, form=form.text)), f"<small>{form.uses:,}</small>"]
+    if form.also:
+        parts.append(f"<small><i>{html.escape(form.remark)}</i></small>")
+    if can_drop:
+        address, label = html.escape(page_url("word", word=form.without)), html.escape(f"Drop {form.text}")
+        parts.append(f'<a href="{address}" aria-label="{label}" title="Leave this one out">×</a>')
+    return f"<span>{' '.join(parts)}</span>"
 
 
 def forms_html(model: Contents, word: str) -> list[str]:

@@ -1,5 +1,7 @@
-"""The sections of the Word page that show a word's topic vectors."""
+"""Views of a word's topic vectors: the first paper's Table 4 and Figures 2 and 3, and every topic in turn."""
 
+import html
+from collections.abc import Sequence
 from functools import partial
 
 import streamlit as st
@@ -8,12 +10,14 @@ from polyseme.analysis.anchors.densities import judge_as_anchor
 from polyseme.analysis.anchors.projection import compare_alignment
 from polyseme.analysis.overview import overview, topic_vector_count
 from polyseme.analysis.starters import companions
-from polyseme.analysis.topics.topic_pairs import has_topic_pair
+from polyseme.analysis.topics.topic_pairs import as_printed, has_topic_pair, pairs_table, topic_pair
 from polyseme.analysis.topics.topic_views import mixture_table, sense_of_each_topic, view_by_topic, views_table
 from polyseme.contents import Contents
 from polyseme_dashboard import url
-from polyseme_dashboard.components.choosing import choose_words
+from polyseme_dashboard.components.choosing import choose_words, drawable
 from polyseme_dashboard.components.display import (
+    footer,
+    offer_table,
     share_bar,
     show_caption,
     show_figure,
@@ -23,18 +27,16 @@ from polyseme_dashboard.components.display import (
     side_by_side,
 )
 from polyseme_dashboard.components.masthead import note_saved_alignment
-from polyseme_dashboard.components.text import counted, escape, page_url, word_link, word_links
-from polyseme_dashboard.components.topics.pairs import show_topic_pairs
-from polyseme_dashboard.components.word.search import show_unknown
+from polyseme_dashboard.components.text import counted, escape, html_link, html_words, page_url, word_link
+from polyseme_dashboard.figures.anchors_candidates import densities_figure
 from polyseme_dashboard.figures.cosines import cosines_figure
-from polyseme_dashboard.figures.densities import densities_figure
 from polyseme_dashboard.figures.projection import legend_html, projection_figures
 from polyseme_pipelines.export.figures.cosines import draw_cosines
 from polyseme_pipelines.export.figures.densities import draw_densities
 from polyseme_pipelines.export.figures.named import figure_title
 from polyseme_pipelines.export.figures.projection import MAX_WORDS, draw_projection
 from polyseme_pipelines.export.looks import percent
-from polyseme_pipelines.export.title import Title, alignment_note, senses_note
+from polyseme_pipelines.export.title import Title, alignment_note, pairs_title, senses_note
 
 _MOST_COMPONENTS = 12
 
@@ -45,6 +47,33 @@ def lacks_topic_vectors(model: Contents, word: str) -> str | None:
     if word not in model.vocabulary:
         return "This needs topic vectors, which only single words of the vocabulary have."
     return None if topic_vector_count(model, word) else "This word is too rare in every topic to have topic vectors."
+
+
+def show_topic_pairs(model: Contents, words: Sequence[str], introduction: str = "") -> None:
+    """Shows Table 4 for words that have vectors in two topics or more. The caption starts with the `introduction`."""
+    pairs = [topic_pair(model, word) for word in words]
+    table = pairs_table(model, pairs)
+    described, groups = iter(table["Topic"]), []
+    for word, topics, neighbours, cosine in pairs:
+        link = html_link(word, page_url("word", word=word, section="topics", topic=list(map(str, topics))))
+        first, second = (
+            f"<td>{html_link(next(described), page_url('topics', topic=topic))}</td><td>{html_words(own)}</td>"
+            for topic, own in zip(topics, neighbours, strict=True)
+        )
+        groups.append(
+            f'<tbody><tr><th rowspan="2">{link}</th>{first}<td rowspan="2" class="ps-number">{cosine:z.2f}</td></tr>'
+            f"<tr>{second}</tr></tbody>"
+        )
+    *texts, number = map(html.escape, table.columns)
+    head = "".join(f"<th>{text}</th>" for text in texts) + f'<th class="ps-number">{number}</th>'
+    show_html(f"<table><thead><tr>{head}</tr></thead>{''.join(groups)}</table>", "ps-table ps-pairs")
+    with footer(
+        f"{introduction}The lower the cosine, the more the word's meaning changes between its two topics.",
+        "The two topics are those that use the word often and most differently. Its neighbours in each are words of "
+        "that topic that have one sense by topics, under the saved alignment.",
+    ):
+        offer_table("CSV", lambda: table, title := pairs_title(model, words))
+        offer_table("LaTeX", lambda: as_printed(table), title, "tex")
 
 
 def show_topic_by_topic(model: Contents, word: str) -> None:
@@ -166,22 +195,6 @@ def show_as_anchor(model: Contents, word: str) -> None:
             st.markdown("**It is never an anchor:** it is one of the words held out to test alignments.")
         else:
             st.markdown(f"**It is not an anchor** under {strategy}.")
-
-
-def drawable(model: Contents, words: list[str], parameter: str) -> list[int]:
-    """The ids of those that have topic vectors. The visitor is told of the others, which are in this `parameter`."""
-    vocabulary = model.vocabulary
-    for word in words:
-        if word not in vocabulary:
-            show_unknown(word, address=partial(_respelt, parameter, word))
-    known = list(dict.fromkeys(vocabulary.id(word) for word in words if word in vocabulary))
-    if rare := [number for number in known if not topic_vector_count(model, vocabulary.words[number])]:
-        st.markdown(f"Too rare in every topic to be shown: {word_links(vocabulary.spell(rare))}.")
-    return [number for number in known if number not in rare]
-
-
-def _respelt(parameter: str, wrong: str, right: str) -> str:
-    return url.with_changes({parameter: [right if one == wrong else one for one in st.query_params.get_all(parameter)]})
 
 
 def _ask_components() -> int | None:

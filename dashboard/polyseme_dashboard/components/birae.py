@@ -1,11 +1,20 @@
-"""A word's vector as it moves through sentences, and the words that moved it."""
+"""Bi-RAE on its page and in the tour: a word's vector as it moves through sentences, and the words that moved it."""
 
 import html
 from functools import partial
 
 import streamlit as st
 
-from polyseme.analysis.method.birae_path import MAX_SENTENCES, PathStep, follow, obstacle, project, sense_cosines
+from polyseme.analysis.method.birae_path import (
+    MAX_SENTENCES,
+    PathStep,
+    follow,
+    obstacle,
+    project,
+    sense_cosines,
+    training,
+)
+from polyseme.analysis.overview import overview
 from polyseme.contents import Contents
 from polyseme.text.context import Context
 from polyseme_dashboard.components.display import dot, show_figure, show_html
@@ -17,8 +26,18 @@ from polyseme_pipelines.export.looks import sense_colour
 from polyseme_pipelines.export.title import Title, alignment_note, senses_note
 
 
+def describe_birae(model: Contents) -> str:
+    """Says which form this model has, since the two are far apart."""
+    form = (
+        "This model has the published auto-encoder, which scored like chance on word similarity in our runs."
+        if overview(model).has_birae and not training(model).guesses
+        else "Ours is a variant with no decoder: the published auto-encoder scored like chance in our runs."
+    )
+    return f"**Bi-RAE** reads the words on each side of a word, and gives it a vector for that sentence. {form}"
+
+
 def usable_lines(model: Contents, word: str, text: str) -> list[tuple[str, Context]]:
-    """Says which lines are left out, and why."""
+    """The lines that Bi-RAE can follow. The visitor is told which are left out, and why."""
     lines = [(number, line) for number, line in enumerate(text.splitlines(), 1) if line.strip()]
     if len(lines) > MAX_SENTENCES:
         st.warning(f"Only the first {MAX_SENTENCES} of these {len(lines):,} sentences are followed.")
@@ -82,13 +101,13 @@ def show_path(
         path_figure(plane, senses, steps, nearest, height),
         "Stars are the word's senses. Each number is the evolved vector after that sentence, in the colour of its "
         "nearest sense.",
-        title_of(model, f"{word}: its evolved vector", [f"{n}. {line}" for n, (line, _) in enumerate(lines, 1)]),
+        sentences_title(model, f"{word}: its evolved vector", [f"{n}. {line}" for n, (line, _) in enumerate(lines, 1)]),
         partial(draw_path, plane, senses, nearest),
         key="figure-evolved-vector",
     )
     return steps, nearest
 
 
-def title_of(model: Contents, heading: str, sentences: list[str]) -> Title:
+def sentences_title(model: Contents, heading: str, sentences: list[str]) -> Title:
     """The senses are placed by their vectors in the unified space, so the alignment is named."""
     return Title(heading, (*sentences, senses_note(model), alignment_note(model)))

@@ -1,1 +1,0 @@
-"""Bi-RAE on its page and in the tour."""

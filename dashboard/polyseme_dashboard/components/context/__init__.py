@@ -1,1 +1,0 @@
-"""The In context page."""

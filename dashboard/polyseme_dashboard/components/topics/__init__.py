@@ -1,1 +1,0 @@
-"""Topics and topic vectors."""
