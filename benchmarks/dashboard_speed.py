@@ -1,10 +1,11 @@
 """How long the Word page takes in a real browser, beside an empty Streamlit page with as many charts.
 
     python benchmarks/dashboard_speed.py
-    python benchmarks/dashboard_speed.py MODEL    a query's page beside a stored word's, in a model that keeps its text
+    python benchmarks/dashboard_speed.py MODEL    unopened words, read words and queries, in a model that keeps its text
 
 The two pages take turns, so that both feel the same load. A time runs from the change of URL to the last change on the
 screen. Then ten visitors, each with an alignment of their own, open the page at once, and the server's memory is read.
+A MODEL is served with an empty cache, so each word is read when it is first opened.
 """
 
 import statistics
@@ -12,7 +13,7 @@ import subprocess
 import sys
 import tempfile
 import time
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from importlib.resources import files
 from pathlib import Path
@@ -31,6 +32,8 @@ ANCHORS = (500, 1000, 2000)
 STRATEGIES = ("frequent", "paper", "random", "monosemous", "paper-per-topic", "variance", "paper-scaled")
 STEMS = ("state", "play", "form", "work", "point", "line", "record", "place", "force", "order", "name", "light")
 VISITORS = 10
+FOUR_CHARTS = "&charts=4"
+HEADING = "| Median time to show | Polyseme | Empty page | Ratio |\n|---|---|---|---|"
 
 EMPTY_PAGE = """
 import plotly.graph_objects as go
@@ -59,6 +62,16 @@ TIME_A_CHANGE = """query => new Promise(resolve => {
         }
     }, 50);
 })"""
+TIME_FIRST_CARDS = """word => new Promise(resolve => {
+    const start = performance.now(), observer = new MutationObserver(() => {
+        if (!document.querySelector(`.ps-card a[href^="./word?word=${word}&section=lines"]`)) return;
+        observer.disconnect();
+        resolve(performance.now() - start);
+    });
+    observer.observe(document.body, {subtree: true, childList: true});
+    history.pushState({}, "", `?word=${word}`);
+    dispatchEvent(new PopStateEvent("popstate"));
+})"""
 
 
 @contextmanager
@@ -82,19 +95,22 @@ def serving_empty_page(folder: Path, page: str = EMPTY_PAGE) -> Iterator[str]:
             process.terminate()
 
 
-def warm_page(browser: Browser, url: str, rest: str = "") -> Page:
+def warm_page(browser: Browser, url: str, rest: str = "", words: Sequence[str] = ("java", "island")) -> Page:
     page = browser.new_page(viewport={"width": 1440, "height": 1000})
-    page.goto(f"{url}?word=java{rest}")
+    page.goto(f"{url}?word={words[0]}{rest}")
     settle(page)
-    page.evaluate(TIME_A_CHANGE, f"?word=island{rest}")
+    page.evaluate(TIME_A_CHANGE, f"?word={words[1]}{rest}")
     return page
 
 
-def compare(name: str, ours: Page, empty: Page, queries: list[str], rest: str = "") -> None:
-    times = [
-        (ours.evaluate(TIME_A_CHANGE, query), empty.evaluate(TIME_A_CHANGE, f"?word={WORDS[turn]}{time.time()}{rest}"))
-        for turn, query in enumerate(queries)
-    ]
+def compare(
+    name: str, ours: Page, empty: Page, queries: Sequence[str], rest: str = "", timer: str = TIME_A_CHANGE
+) -> None:
+    times = []
+    for word, query in zip(WORDS, queries, strict=False):
+        mine = ours.evaluate(timer, query)
+        settle(ours)
+        times.append((mine, empty.evaluate(TIME_A_CHANGE, f"?word={word}{time.time()}{rest}")))
     mine, baseline = map(statistics.median, zip(*times, strict=True))
     print(f"| {name} | {mine:.0f} ms | {baseline:.0f} ms | {mine / baseline:.1f} |", flush=True)
 
@@ -114,24 +130,36 @@ def memory_with_visitors(browser: Browser, address: str) -> float:
     return max(most, server.memory_info().rss) / 1e6
 
 
-def compare_queries(model: str) -> None:
-    """A word's senses were saved by the build, and those of the word with its plural are found on the spot."""
-    with tempfile.TemporaryDirectory() as folder, serving(folder, model) as address, chromium() as browser:
-        page = warm_page(browser, f"{address}/word")
-        times = [[page.evaluate(TIME_A_CHANGE, f"?word={one}") for one in (stem, f"{stem}|{stem}s")] for stem in STEMS]
-    stored, found = map(statistics.median, zip(*times, strict=True))
-    print(f"A stored word: {stored:.0f} ms. A query: {found:.0f} ms, {found / stored:.1f} times.")
+def compare_with_text(model: str) -> None:
+    with (
+        tempfile.TemporaryDirectory() as folder,
+        serving(Path(folder) / "models", model, POLYSEME_CACHE=str(Path(folder) / "cache")) as address,
+        serving_empty_page(Path(folder)) as empty_address,
+        chromium() as browser,
+    ):
+        ours = warm_page(browser, f"{address}/word", words=("island", "bank"))
+        empty = warm_page(browser, empty_address, FOUR_CHARTS)
+        print(HEADING)
+        compare("An unopened word's first cards, beside four charts", ours, empty, STEMS, FOUR_CHARTS, TIME_FIRST_CARDS)
+        queries = [f"?word={stem}" for stem in STEMS]
+        compare("A word that has been read, beside four charts", ours, empty, queries, FOUR_CHARTS)
+        # A query has no topic vectors to chart, so it is compared with its word on their lines.
+        lines = warm_page(browser, f"{address}/word", "&section=lines", ("island", "bank"))
+        pairs = [(f"{query}&section=lines", f"{query}|{stem}s") for query, stem in zip(queries, STEMS, strict=True)]
+        times = [[lines.evaluate(TIME_A_CHANGE, query) for query in pair] for pair in pairs]
+    read, found = map(statistics.median, zip(*times, strict=True))
+    print(f"\nA read word's lines: {read:.0f} ms. With its plural: {found:.0f} ms, {found / read:.1f} times.")
 
 
 def main() -> None:
     with tempfile.TemporaryDirectory() as folder, serving(folder) as address, chromium() as browser:
         with serving_empty_page(Path(folder)) as empty_address:
             ours, empty = warm_page(browser, f"{address}/word"), warm_page(browser, empty_address)
-            print("| Median time to show | Polyseme | Empty page | Ratio |\n|---|---|---|---|")
+            print(HEADING)
             compare("A new word", ours, empty, [f"?word={word}" for word in WORDS])
-            with warm_page(browser, empty_address, "&charts=4") as fuller:
+            with warm_page(browser, empty_address, FOUR_CHARTS) as fuller:
                 queries = [f"?word={word}" for word in OTHER_WORDS]
-                compare("A new word, beside four charts", ours, fuller, queries, "&charts=4")
+                compare("A new word, beside four charts", ours, fuller, queries, FOUR_CHARTS)
             for strategy in STRATEGIES:
                 queries = [f"?word=java&alignment={strategy}.{count}.centred.0" for count in ANCHORS]
                 compare(f"A new alignment: `{strategy}`", ours, empty, queries)
@@ -141,4 +169,4 @@ def main() -> None:
 
 
 if __name__ == "__main__":
-    compare_queries(sys.argv[1]) if sys.argv[1:] else main()
+    compare_with_text(sys.argv[1]) if sys.argv[1:] else main()

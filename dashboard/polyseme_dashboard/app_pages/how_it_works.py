@@ -20,14 +20,7 @@ from polyseme_dashboard.components.choosing import word_from_url, word_search
 from polyseme_dashboard.components.display import coloured_card, length_bar, show_figure, show_html, side_by_side
 from polyseme_dashboard.components.encoder import describe_encoder
 from polyseme_dashboard.components.masthead import has_spaces, note_saved_alignment
-from polyseme_dashboard.components.text import (
-    escape,
-    html_topic,
-    html_words,
-    page_url,
-    word_link,
-    word_links,
-)
+from polyseme_dashboard.components.text import escape, html_topic, html_words, page_url, word_link, word_links
 from polyseme_dashboard.components.word.cards import show_sense_cards
 from polyseme_dashboard.figures.projection import motion_figure
 from polyseme_pipelines.export.figures.named import figure_title
