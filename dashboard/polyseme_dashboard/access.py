@@ -16,7 +16,7 @@ _renamed: dict[Path, Path] = {}
 
 
 def can_write() -> bool:
-    """Only when every visitor is someone at this machine."""
+    """Whether visitors may save and build, which they may only if every one is at this machine."""
     return is_loopback(st.get_option("server.address")) and not os.environ.get(READ_ONLY_VARIABLE)
 
 
@@ -36,7 +36,7 @@ def offered_models() -> dict[str, Path]:
 
 
 def name_of(folder: Path) -> str:
-    """In a URL; empty for a folder that is not offered."""
+    """The model's name in a URL, which is empty for a folder that is not offered."""
     return next((name for name, offered in offered_models().items() if offered == folder.resolve()), "")
 
 
@@ -52,5 +52,5 @@ def followed(folder: Path) -> Path:
 
 
 def new_name_of(name: str) -> str:
-    """Empty, unless a model of this name was renamed."""
+    """The name that a renamed model has now, which is empty if none had this one."""
     return next((name_of(new) for old, new in _renamed.items() if old.name == name), "")

@@ -27,8 +27,6 @@ TITLES = {
     "Method": {"how_it_works": "How it works", "topic_pairs": "Table 4", "birae": "Bi-RAE", "results": "Results"},
     "Your corpus": {"build": "Build", "dictionary": "Dictionary", "annotate": "Annotate", "compare": "Compare"},
 }
-# These show both kinds of sense, or always the same.
-WITHOUT_A_SWITCH = ("anchors", "annotate", "dictionary", "how_it_works", "results", "topic_pairs", "tour")
 
 
 def main() -> None:
@@ -45,9 +43,7 @@ def main() -> None:
     st.set_page_config(page_title=f"{page.title} · Polyseme", page_icon=HERE / "logo.svg", layout="wide")
     st.logo(str(HERE / "wordmark.svg"))
     try:
-        show_masthead(
-            page.url_path, with_model=page.url_path != "build", with_senses=page.url_path not in WITHOUT_A_SWITCH
-        )
+        show_masthead(page.url_path)
         begin_changes()
         page.run()
     except PolysemeError as error:

@@ -42,7 +42,7 @@ def get(name: str) -> str:
 
 
 def change(changes: Mapping[str, Value]) -> None:
-    """On this page, from a callback. None removes a parameter."""
+    """Changes this page's parameters, from a callback. None removes a parameter."""
     replace(changed(changes))
 
 

@@ -41,7 +41,7 @@ _opening = threading.RLock()
 
 @dataclass
 class _Visit:
-    """What this run's URL came to. `parameters` are those that every link must carry."""
+    """The choices that this run's URL makes. `parameters` are those that every link must carry."""
 
     name: str
     folder: Path
@@ -133,7 +133,7 @@ def uses_own_alignment() -> bool:
 
 
 def use_alignment(anchoring: Anchoring | None) -> None:
-    """For this visitor, on every page. None returns to the saved alignment."""
+    """Applies an alignment for this visitor, on every page. None returns to the saved alignment."""
     own = anchoring and overview(realigned(anchoring)).realigned
     url.change({_ALIGNMENT: _describe(anchoring) if anchoring and own else None})
     arrive()
@@ -164,7 +164,7 @@ def changes_are_saved() -> bool:
 
 
 def model_to_change() -> Contents:
-    """Its store is the model's own if `changes_are_saved`, and otherwise a copy that lasts for this visit."""
+    """The model to edit. Its store is the real one if `changes_are_saved`, and otherwise a copy for this visit."""
     if not last_saved(_visit().folder):
         raise PolysemeError(f"The model {model_name()} has been deleted or moved, so nothing was saved.")
     if not changes_are_saved() and (folder := _visit().folder) not in _kept("stores"):
@@ -190,7 +190,7 @@ def arrival() -> str:
 
 
 def remembered_annotator() -> str:
-    """As it was when this visit began."""
+    """The name that the cookie had when this visit began."""
     return " ".join(unquote(str(st.context.cookies.get(ANNOTATOR, ""))).split())[:MAX_NAME_LENGTH].strip()
 
 
@@ -224,7 +224,7 @@ def _loaded() -> Contents:
 
 
 def _with_entries(shared: Contents) -> Contents:
-    """The last one is kept from run to run, with the senses that it has described."""
+    """Lays this visitor's entries over a shared model. The result is kept between runs, with its described senses."""
     shared = shared.using(_visit().by)
     store = _kept("stores").get(_visit().folder, shared.store)
     source, view = st.session_state.get("visitor-entries", (None, shared))

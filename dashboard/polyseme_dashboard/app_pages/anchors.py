@@ -2,6 +2,10 @@
 
 import streamlit as st
 
+from polyseme.alignment.anchoring import Anchoring
+from polyseme.alignment.strategies import all_strategies
+from polyseme.alignment.strategy import Strategy
+from polyseme.alignment.word_lists import WordList, read_word_list
 from polyseme.analysis.anchors.choices import alignment_has_dependants, anchoring_of, describe_alignment
 from polyseme.analysis.anchors.differences import most_changed_word
 from polyseme.analysis.anchors.strategy_comparison import best_first, judge, scores_table
@@ -11,8 +15,14 @@ from polyseme.contents import Contents
 from polyseme.errors import PolysemeError
 from polyseme_dashboard import access, url, visitor
 from polyseme_dashboard.components.anchors import views
-from polyseme_dashboard.components.anchors.choices import ask_choices
-from polyseme_dashboard.components.anchors.scores import cached_bench, show_curves, show_review, show_scores, title_of
+from polyseme_dashboard.components.anchors.scores import (
+    cached_bench,
+    show_curves,
+    show_review,
+    show_scores,
+    title_of,
+    usual_count,
+)
 from polyseme_dashboard.components.display import show_downloads, side_by_side
 from polyseme_dashboard.components.masthead import has_spaces
 from polyseme_dashboard.components.text import escape, page_url
@@ -29,9 +39,73 @@ VIEWS = {
     "senses": ("Senses that change", views.show_changed_senses),
 }
 
+_STEPS = (10, 20, 30, 50, 75, 100, 150, 200, 300, 500, 750, 1000, 1500, 2000, 3000, 5000, 10_000)
+_MOST_ANCHORS = 1_000_000
+_MOST_CHARACTERS = 300_000
 _SAVED = "anchors-saved"
 
 _most_changed = visitor.cached(32, "Finding what it changes…")(most_changed_word)
+
+
+def ask_choices(saved: Anchoring, counts: list[int]) -> tuple[list[Strategy], int, bool, int, WordList]:
+    """Returns the strategies, the number of anchors, the centring, the seed and any list. `counts` suit the model."""
+    offered = {*counts, saved.count, *(step for step in _STEPS if counts[0] < step < counts[-1])}
+    offered |= _count_in_url(counts[0])
+    strategies = sorted(all_strategies(), key=lambda strategy: not strategy.usual)
+    left, right = side_by_side("choices", (13, 8))
+    with left:
+        labels = {strategy.name: strategy.label for strategy in strategies}
+        default = [strategy.name for strategy in strategies if strategy.usual or strategy is saved.chooser]
+        meanings = "\n".join(f"- **{strategy.label}.** {strategy.meaning}" for strategy in strategies)
+        names = url.choices("Strategies to compare", "strategies", labels, default, st.pills, wrap=True, help=meanings)
+    with right, st.container(horizontal=True, vertical_alignment="center", gap="small"):
+        usual, hint = usual_count(counts), f"A rotation in {counts[0]} dimensions needs that many anchors."
+        count = url.choice("Anchors for each topic", "count", sorted(offered), usual, st.select_slider, help=hint)
+        with st.popover("More", type="tertiary"):
+            centre = url.toggle("Centre the spaces", "centre", saved.centre)
+            st.caption("Subtracts each space's mean vector before anything else. The paper does not.")
+            seed = url.number("Seed of random anchors", "seed", 0, 2**31 - 1, saved.seed)
+    chosen = [strategy for strategy in strategies if strategy.name in names]
+    listed = _ask_list(saved, counts[0]) if any(one.takes_words for one in chosen) else WordList((), [])
+    return chosen, count, centre, seed, listed
+
+
+def _count_in_url(dimensions: int) -> set[int]:
+    """A link may ask for a number between the slider's steps."""
+    given = url.get("count")
+    if not (given.isascii() and given.isdecimal() and len(given) < 10 and int(given) <= _MOST_ANCHORS):
+        return set()
+    try:
+        Anchoring(count=int(given)).check_enough_for(dimensions)
+    except PolysemeError as error:
+        st.warning(str(error))
+        return set()
+    return {int(given)}
+
+
+def _ask_list(saved: Anchoring, fewest: int) -> WordList:
+    if (text := url.recall_text(url.get("list"))) is None:
+        if url.get("list"):
+            st.warning("The link's list of anchors is no longer on this server. Paste it again.")
+        text = "\n".join(saved.words)
+    st.text_area(
+        "Your anchors",
+        text,
+        max_chars=None if saved.words else _MOST_CHARACTERS,
+        placeholder=f"At least {fewest} words: from a text, a spreadsheet or a program",
+        help="Every word is taken, and numbers are left out. Each topic takes the first words of the list that it "
+        "has, up to the number of anchors. A link to this page carries the list until the server is restarted.",
+        **url.showing("list", text, lambda new: url.change({"list": url.keep_text(new), "columns": None})),
+    )
+    # The saved list was read once already.
+    if text == "\n".join(saved.words):
+        return WordList(saved.words, [])
+    listed = read_word_list(text, model.tokeniser)
+    if len(listed.columns) < 2:
+        return listed
+    labels = {place: escape(f"{place + 1}: {', '.join(words[:3])}…") for place, words in listed.columns.items()}
+    taken = url.choices("Columns to take", "columns", labels, listed.taken, st.pills)
+    return read_word_list(text, model.tokeniser, taken)
 
 
 def show_saving() -> None:
@@ -43,11 +117,8 @@ def show_saving() -> None:
     model = visitor.model().using("topics")
     word = _most_changed(model)
     figure = page_url("word", word=word or starting_word(model), by="topics", section="alignment")
-    senses = (
-        f"[the senses of *{escape(word)}*]({page_url('word', word=word, by='topics')}), which change most, or "
-        if word
-        else ""
-    )
+    changed = page_url("word", word=word or "", by="topics")
+    senses = f"[the senses of *{escape(word)}*]({changed}), which change most, or " if word else ""
     st.markdown(
         f"You alone now see this alignment: {describe_alignment(model)}. It changes topic vectors and senses by "
         f"topics, but not senses by uses. See {senses}[Figure 3 under it]({figure})."
@@ -69,21 +140,16 @@ def _confirm(model: Contents) -> None:
         return
     try:
         with st.spinner("Refreshing the model…", show_time=True):
-            folder = _save(model)
+            if model.is_demo:
+                folder = save_alignment_in_copy(model, models_folder())
+                visitor.use_model(folder, **visitor.choices_left()["anchors"])
+            else:
+                save_alignment(model, folder := model.folder)
     except PolysemeError as error:
         st.error(escape(str(error)))
         return
-    st.session_state[_SAVED] = f"Saved in {escape(folder)}."
+    st.session_state[_SAVED] = f"Saved in {escape(str(folder))}."
     st.rerun()
-
-
-def _save(model: Contents) -> str:
-    if not model.is_demo:
-        save_alignment(model, model.folder)
-        return str(model.folder)
-    copy = save_alignment_in_copy(model, models_folder())
-    visitor.use_model(copy, **visitor.choices_left()["anchors"])
-    return str(copy)
 
 
 model = visitor.saved_model().using("topics")
@@ -96,7 +162,7 @@ st.markdown(
 if not has_spaces("Comparing anchors"):
     st.stop()
 as_saved = cached_bench(model, saved.centre)
-strategies, count, centre, seed, listed = ask_choices(saved, as_saved.counts, model.tokeniser)
+strategies, count, centre, seed, listed = ask_choices(saved, as_saved.counts)
 bench = cached_bench(model, centre)
 
 trials = []

@@ -49,8 +49,8 @@ def show_new_build() -> None:
     st.caption(f"One build runs at a time. Models are kept in {escape(str(models_folder()))}.")
 
 
-def show_settings_of(job: Job, source: Path, saved: dict[str, object]) -> None:
-    key = partial(field_key, job.name)
+def show_settings_of(job: Job) -> None:
+    key, source, saved = partial(field_key, job.name), Path(job.request["inputs"][0]), job.request["options"]
     st.subheader(f"The settings of {escape(job.name)}", anchor=False)
     page_link("All builds", "arrow_back", "build")
     if job.error:
@@ -121,7 +121,7 @@ def _delete(folder: Path) -> None:
 
 
 def _let_go_of(folder: Path) -> bool:
-    """Whether it was this visitor's model."""
+    """Closes the model's files, and says whether it was this visitor's model."""
     visitor.close_models()
     return access.name_of(folder) == visitor.model_name()
 
@@ -133,17 +133,17 @@ st.title("Build a model of your own texts", anchor=False)
 st.markdown(f"In any language, from about {WORDS_FOR_SENSES:,} words; more is better. Nothing leaves this computer.")
 named = next((job for job in list_jobs(models_folder()) if job.name == url.get("job")), None)
 builds, form, models = st.container(), st.container(), st.container()
-if named and not named.is_example and named.state in ("failed", "stopped"):
-    request = named.request
-    show_form = partial(show_settings_of, named, Path(request["inputs"][0]), request["options"])
-else:
+correcting = named if named and not named.is_example and named.state in ("failed", "stopped") else None
+if not correcting:
     with builds:
         show_jobs()
     with models:
         show_models()
-    show_form = partial(show_new_build)
 with form:
     try:
-        show_form()
+        if correcting:
+            show_settings_of(correcting)
+        else:
+            show_new_build()
     except PolysemeError as error:
         st.warning(in_page_terms(error.message))

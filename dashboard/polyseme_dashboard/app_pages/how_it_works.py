@@ -33,46 +33,6 @@ _ROWS, _NEIGHBOURS, _SPACES = 7, 8, 3
 _summarise_alignment = visitor.cached(32)(walkthrough.summarise_alignment)
 
 
-def show_first_paper(model: Contents, word: str) -> None:
-    """For a word that has topic vectors, in a model that uses senses by topics."""
-    views, alignment = view_by_topic(model, word), _summarise_alignment(model)
-    _show_outline(model, alignment.most_anchors)
-    _show_global_space(model, word)
-    _show_topics(model, word, views)
-    _show_topic_spaces(model, word, views)
-    _show_alignment(model, word, alignment)
-    _show_senses(model, word)
-
-
-def show_senses_by_uses(model: Contents, word: str) -> None:
-    senses = model.senses(word)
-    points = page_url("word", word=word, section="uses", by="uses")
-    picture = f" [See them as points]({points})." if model.has_text else ""
-    with _step(
-        "6. Group the uses",
-        "Meanings that share a topic need a closer look. So each **use** of the word is read on its own, as a vector. "
-        "Uses that are alike are joined, the likest first, until the groups that are left lie far apart.",
-        describe_encoder(model),
-        f"What is left are the **senses by uses**. Those of {word_link(word)} {_outcome(senses)}.{picture}",
-        "A sense's **support** says whether it comes back when senses are found anew in two halves of the documents. "
-        "A new use goes to the nearest sense, or to none if it is unlike them all.",
-    ):
-        show_sense_cards(model, senses)
-
-
-def show_birae(model: Contents) -> None:
-    with _step("Another way: Bi-RAE", describe_birae(model)):
-        st.markdown(
-            "Topics ignore word order, and Bi-RAE does not. It folds the words on the left into one vector, a word at "
-            "a time, and those on the right into another. From these two and the word's own vector it makes a "
-            "**code**: the word, as this sentence uses it. The next sentence can start from that code, so the vector "
-            "*evolves*.\n\n"
-            "The published network, by Bouraoui, Jamoussi and Ben Hamadou, learns by rebuilding the sentence from the "
-            "code. Our variant starts from the global space, and learns by guessing a hidden word from its context. "
-            f"[Follow a word through sentences]({page_url('birae')}), or [see the scores]({page_url('results')})."
-        )
-
-
 def _show_outline(model: Contents, anchors: int) -> None:
     facts, split = overview(model), walkthrough.split_word_count(model)
     kind = "groups" if facts.grouped else "topics"
@@ -88,8 +48,7 @@ def _show_outline(model: Contents, anchors: int) -> None:
         f"<small>{rest}</small></article>"
         for number, (step, figure, rest) in enumerate(steps, start=1)
     )
-    columns = "grid-template-columns:repeat(auto-fit,minmax(7.5rem,1fr))"
-    show_html(f'<div class="ps-cards" style="{columns}">{"".join(cards)}</div>')
+    show_html("".join(cards), "ps-cards ps-outline")
     note_saved_alignment("The number of words with several senses")
 
 
@@ -144,8 +103,7 @@ def _show_topic_spaces(model: Contents, word: str, views: TopicViews) -> None:
             heading = f"<small>In the topic</small><br><b>{html_topic(model, topic)}</b>"
             listed = f"<dl><dt>Neighbours</dt><dd>{html_words(words)}</dd></dl>"
             cards.append(coloured_card(sense_colour(number), heading + listed))
-        columns = "grid-template-columns:repeat(auto-fit,minmax(11rem,1fr))"
-        show_html(f'<div class="ps-cards" style="{columns}">{"".join(cards)}</div>')
+        show_html("".join(cards), "ps-cards ps-spaces")
         st.caption(f"The neighbours of {escape(word)} inside single topic spaces.")
 
 
@@ -192,6 +150,35 @@ def _show_senses(model: Contents, word: str) -> None:
         show_sense_cards(model, senses)
 
 
+def _show_senses_by_uses(model: Contents, word: str) -> None:
+    senses = model.senses(word)
+    points = page_url("word", word=word, section="uses", by="uses")
+    picture = f" [See them as points]({points})." if model.has_text else ""
+    with _step(
+        "6. Group the uses",
+        "Meanings that share a topic need a closer look. So each **use** of the word is read on its own, as a vector. "
+        "Uses that are alike are joined, the likest first, until the groups that are left lie far apart.",
+        describe_encoder(model),
+        f"What is left are the **senses by uses**. Those of {word_link(word)} {_outcome(senses)}.{picture}",
+        "A sense's **support** says whether it comes back when senses are found anew in two halves of the documents. "
+        "A new use goes to the nearest sense, or to none if it is unlike them all.",
+    ):
+        show_sense_cards(model, senses)
+
+
+def _show_birae(model: Contents) -> None:
+    with _step("Another way: Bi-RAE", describe_birae(model)):
+        st.markdown(
+            "Topics ignore word order, and Bi-RAE does not. It folds the words on the left into one vector, a word at "
+            "a time, and those on the right into another. From these two and the word's own vector it makes a "
+            "**code**: the word, as this sentence uses it. The next sentence can start from that code, so the vector "
+            "*evolves*.\n\n"
+            "The published network, by Bouraoui, Jamoussi and Ben Hamadou, learns by rebuilding the sentence from the "
+            "code. Our variant starts from the global space, and learns by guessing a hidden word from its context. "
+            f"[Follow a word through sentences]({page_url('birae')}), or [see the scores]({page_url('results')})."
+        )
+
+
 def _outcome(senses: Sequence[Sense]) -> str:
     return "stay together, so it has one sense" if len(senses) == 1 else f"fall into {len(senses)} groups"
 
@@ -207,12 +194,11 @@ def _step(title: str, *paragraphs: str) -> Any:
 
 def _show_bars(rows: Sequence[tuple[str, str, float, str]]) -> None:
     """Each row is a label in HTML, a colour, a length from 0 to 1, and that length as text."""
-    layout = "display:grid;grid-template-columns:fit-content(45%) 1fr auto;gap:.45rem 1rem;align-items:center"
     cells = (
         f"<span>{label}</span>{length_bar((colour, length))}<small>{html.escape(value)}</small>"
         for label, colour, length, value in rows
     )
-    show_html(f'<div style="{layout}">{"".join(cells)}</div>', "ps-odds")
+    show_html("".join(cells), "ps-odds ps-lengths")
 
 
 model = visitor.model()
@@ -232,12 +218,19 @@ st.markdown(
     + (sixth if "uses" in model.kinds else "")
 )
 if topic_vector_count(model, word):
-    show_first_paper(model.using("topics"), word)
+    by_topics = model.using("topics")
+    views, alignment = view_by_topic(by_topics, word), _summarise_alignment(by_topics)
+    _show_outline(by_topics, alignment.most_anchors)
+    _show_global_space(by_topics, word)
+    _show_topics(by_topics, word, views)
+    _show_topic_spaces(by_topics, word, views)
+    _show_alignment(by_topics, word, alignment)
+    _show_senses(by_topics, word)
 st.caption(
     "These five steps are the method of Briakou, Athanasiou and Potamianos, *Cross-Topic Distributional Semantic "
     "Representations via Unsupervised Mappings*, NAACL 2019. The paper fixes a word's number of senses beforehand; "
     "Polyseme lets the evidence decide."
 )
 if "uses" in model.kinds:
-    show_senses_by_uses(model.using("uses"), word)
-show_birae(model)
+    _show_senses_by_uses(model.using("uses"), word)
+_show_birae(model)

@@ -17,7 +17,7 @@ from polyseme_dashboard.components.display import run_script, show_figure
 from polyseme_dashboard.components.masthead import note_saved_alignment
 from polyseme_dashboard.components.text import page_url, word_link, word_links
 from polyseme_dashboard.components.word.cards import show_sense_cards
-from polyseme_dashboard.figures.sense_map import map_figure
+from polyseme_dashboard.figures.points import map_figure
 from polyseme_pipelines.anchors.saving import add_missing_map
 from polyseme_pipelines.export.figures.sense_map import draw_map
 from polyseme_pipelines.export.title import Title, senses_note

@@ -18,13 +18,13 @@ from polyseme.analysis.topics.topic_pairs import has_topic_pair, topic_pair
 from polyseme.contents import Contents
 from polyseme.errors import PolysemeError
 from polyseme_dashboard import url, visitor
-from polyseme_dashboard.components.anchors.choices import usual_count
 from polyseme_dashboard.components.anchors.scores import (
     cached_bench,
     cached_criterion,
     cached_meanings,
     show_curves,
     show_scores,
+    usual_count,
 )
 from polyseme_dashboard.components.birae import show_path, show_steps, usable_lines
 from polyseme_dashboard.components.choosing import drawable

@@ -1,7 +1,7 @@
 """What does this word mean?"""
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from typing import NamedTuple
 
 import streamlit as st
@@ -14,19 +14,14 @@ from polyseme.contents import Contents
 from polyseme.senses.dictionary.folding import folded
 from polyseme.senses.sense import TOO_FEW_USES
 from polyseme_dashboard import url, visitor
+from polyseme_dashboard.components import topic_vectors
 from polyseme_dashboard.components.build.example import show_lack_of_text
 from polyseme_dashboard.components.change.timeline import show_timeline
 from polyseme_dashboard.components.choosing import MAX_TYPED, word_from_url, word_search
 from polyseme_dashboard.components.display import offer_download
 from polyseme_dashboard.components.lines.concordance import LINE_PARAMETERS, show_concordance
 from polyseme_dashboard.components.text import action_button, counted, escape, lines_url, page_link, with_commands
-from polyseme_dashboard.components.topic_vectors import (
-    lacks_topic_vectors,
-    show_across_topics,
-    show_as_anchor,
-    show_mixture,
-    show_topic_by_topic,
-)
+from polyseme_dashboard.components.topic_vectors import lacks_topic_vectors, show_across_topics
 from polyseme_dashboard.components.word.cards import occurrences_html, show_sense_cards
 from polyseme_dashboard.components.word.changing import show_entry_notes, show_history
 from polyseme_dashboard.components.word.close_reading import offer_close_reading, show_close_reading
@@ -38,9 +33,9 @@ from polyseme_pipelines.export.report import report_html
 
 
 class Section(NamedTuple):
-    """`?section=key` opens it, and failing that, any of its own `parameters`. `is.` stands for `is.COLUMN`.
+    """A tab under the cards. `?section=key` opens it, and failing that, any of its own `parameters`.
 
-    `obstacle` says why it cannot be shown for a word, if it cannot.
+    Among those, `is.` stands for `is.COLUMN`. `obstacle` says why it cannot be shown for a word, if it cannot.
     """
 
     key: str
@@ -54,11 +49,23 @@ class Section(NamedTuple):
         return (model.has_text or not self.needs_text) and not self.obstacle(model, word)
 
 
-def show_sections(sections: Sequence[Section], model: Contents, word: str) -> None:
-    """Those that can be shown come first. A link opens the section with most of its parameters, the last in a tie."""
+SECTIONS = [
+    Section("alignment", "Across topics", show_across_topics, ("beside", "mixture", "components"), lacks_topic_vectors),
+    Section("lines", "Lines", show_concordance, LINE_PARAMETERS, needs_text=True),
+    Section("uses", "Picture of the uses", show_use_picture, ("groups", "points"), lacks_picture, needs_text=True),
+    Section("timeline", "Over time and groups", show_timeline, ("over",), needs_text=True),
+    Section("topics", "Topic by topic", topic_vectors.show_topic_by_topic, ("monosemous",), lacks_topic_vectors),
+    Section("mixture", "As a Gaussian mixture", topic_vectors.show_mixture, ("components",), lacks_topic_vectors),
+    Section("anchor", "Would it make an anchor?", topic_vectors.show_as_anchor, (), lacks_topic_vectors),
+]
+LONGEST_TITLE = 40
+
+
+def show_sections(model: Contents, word: str) -> None:
+    """Only the open section is computed. A link opens the one with most of its parameters, the last in a tie."""
     given = {re.sub(r"\..*", ".", name) for name in st.query_params}
-    implied = max(reversed(sections), key=lambda section: len(given.intersection(section.parameters)))
-    sections = sorted(sections, key=lambda section: not section.can_show(model, word))
+    implied = max(reversed(SECTIONS), key=lambda section: len(given.intersection(section.parameters)))
+    sections = sorted(SECTIONS, key=lambda section: not section.can_show(model, word))
     default = implied if given.intersection(implied.parameters) else sections[0]
     with st.container(key="sections"):
         key, tab = url.tabs("section", {one.key: one.title for one in sections}, default.key, resets=["page", "line"])
@@ -71,17 +78,6 @@ def show_sections(sections: Sequence[Section], model: Contents, word: str) -> No
         else:
             section.show(model, word)
 
-
-SECTIONS = [
-    Section("alignment", "Across topics", show_across_topics, ("beside", "mixture", "components"), lacks_topic_vectors),
-    Section("lines", "Lines", show_concordance, LINE_PARAMETERS, needs_text=True),
-    Section("uses", "Picture of the uses", show_use_picture, ("groups", "points"), lacks_picture, needs_text=True),
-    Section("timeline", "Over time and groups", show_timeline, ("over",), needs_text=True),
-    Section("topics", "Topic by topic", show_topic_by_topic, ("monosemous",), lacks_topic_vectors),
-    Section("mixture", "As a Gaussian mixture", show_mixture, ("components",), lacks_topic_vectors),
-    Section("anchor", "Would it make an anchor?", show_as_anchor, (), lacks_topic_vectors),
-]
-LONGEST_TITLE = 40
 
 model = visitor.model()
 heading, search = st.columns((3, 2))
@@ -135,4 +131,4 @@ with st.container(horizontal=True, vertical_alignment="center", gap="medium"):
         split_sense(word, senses)
     offer_download("Report", lambda: report_html(model, [word]), word, "html")
 show_history(model, word)
-show_sections(SECTIONS, model, word)
+show_sections(model, word)

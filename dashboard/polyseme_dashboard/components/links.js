@@ -4,6 +4,7 @@ if (!window.polysemeOpen) {
   const LONGEST_WAIT = 1500;
   const LONGEST_DRAWING = 20000;
   const ROOM_ABOVE_A_LIST = 120;
+  const main = () => document.querySelector('[data-testid="stMain"]');
   let editedAt = null;
 
   // Leaving a field sends its text to the server, which puts it in the URL. The view is left only after that.
@@ -45,16 +46,12 @@ if (!window.polysemeOpen) {
   };
   if (new URLSearchParams(location.search).has("section")) showSection(location.href);
 
-  // A list's next page is read from its top.
+  // A list's next page is read from its top, and so is the tour's next step.
   document.addEventListener("click", (event) => {
     const pages = event.target.closest('[data-testid="stPagination"] button')?.closest(".stElementContainer");
     const top = pages?.previousElementSibling?.getBoundingClientRect().top;
-    if (top < ROOM_ABOVE_A_LIST) document.querySelector('[data-testid="stMain"]').scrollBy(0, top - ROOM_ABOVE_A_LIST);
-  });
-
-  // So is the tour's next step.
-  document.addEventListener("click", (event) => {
-    if (event.target.closest(".st-key-tour-steps button")) document.querySelector('[data-testid="stMain"]').scrollTo(0, 0);
+    if (top < ROOM_ABOVE_A_LIST) main().scrollBy(0, top - ROOM_ABOVE_A_LIST);
+    if (event.target.closest(".st-key-tour-steps button")) main().scrollTo(0, 0);
   });
 
   window.polysemeOpen = async (address, stay = false) => {
@@ -66,7 +63,7 @@ if (!window.polysemeOpen) {
     window.dispatchEvent(new PopStateEvent("popstate"));
     if (stay) return;
     const toSection = url.searchParams.has("section");
-    if (!(toSection && samePage)) document.querySelector('[data-testid="stMain"]')?.scrollTo(0, 0);
+    if (!(toSection && samePage)) main()?.scrollTo(0, 0);
     if (toSection) showSection(url.href);
   };
 

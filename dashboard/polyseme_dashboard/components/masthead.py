@@ -14,9 +14,11 @@ from polyseme_dashboard import access, url, visitor
 from polyseme_dashboard.components.display import read_asset, run_script
 from polyseme_dashboard.components.text import counted, escape, with_commands
 
+# These pages show both kinds of sense, or always the same.
+_WITHOUT_A_SWITCH = ("anchors", "annotate", "build", "dictionary", "how_it_works", "results", "topic_pairs", "tour")
 
-def show_masthead(page: str, *, with_model: bool = True, with_senses: bool = True) -> None:
-    """A page that is not `with_model` opens even if the model is damaged."""
+
+def show_masthead(page: str) -> None:
     url.begin()
     problems = visitor.arrive()
     with st.container():
@@ -25,18 +27,17 @@ def show_masthead(page: str, *, with_model: bool = True, with_senses: bool = Tru
             about = st.container(horizontal=True, vertical_alignment="center", width="content")
             # The switcher is drawn first, so that a visitor can leave a model that does not open.
             _show_switcher()
-            if with_model:
+            # The Build page needs no model, and so opens even if this one is damaged.
+            if page != "build":
                 with about:
                     _show_model()
-                    if with_senses:
+                    if page not in _WITHOUT_A_SWITCH:
                         _show_kinds()
                 problems += visitor.model().problems
-        if with_model and with_senses and visitor.uses_own_alignment() and not visitor.model().method.follows_alignment:
+        if page not in _WITHOUT_A_SWITCH and visitor.uses_own_alignment() and visitor.model().by == "uses":
             link = f"[those by topics]({url.with_changes({'by': 'topics', 'sense': None, 'page': None})})"
-            st.caption(
-                f"Senses by uses do not depend on the alignment. Topic vectors do, and so do {link}.",
-                text_alignment="right",
-            )
+            note = f"Senses by uses do not depend on the alignment. Topic vectors do, and so do {link}."
+            st.caption(note, text_alignment="right")
         for problem in problems:
             st.warning(with_commands(problem))
 
@@ -68,17 +69,11 @@ def _for_the_top_bar(page: str) -> str:
 
 
 def _show_switcher() -> None:
-    offered = access.offered_models()
-    if len(offered) > 1:
-        st.selectbox(
-            "Model",
-            list(offered),
-            list(offered).index(name := visitor.model_name()),
-            **url.showing("model", name, lambda chosen: visitor.use_model(offered[chosen]), list(offered)),
-            label_visibility="collapsed",
-            icon=":material/database:",
-            width=220,
-        )
+    offered, name = access.offered_models(), visitor.model_name()
+    if len(names := list(offered)) > 1:
+        tied = url.showing("model", name, lambda chosen: visitor.use_model(offered[chosen]), names)
+        icon = ":material/database:"
+        st.selectbox("Model", names, names.index(name), label_visibility="collapsed", icon=icon, width=220, **tied)
 
 
 def _show_kinds() -> None:

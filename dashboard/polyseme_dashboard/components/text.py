@@ -9,7 +9,6 @@ from urllib.parse import urlencode
 
 import streamlit as st
 
-from polyseme.analysis.lines.conditions import as_written
 from polyseme.contents import Contents
 from polyseme.corpus.stream import Line
 from polyseme.spaces.trained import Citation
@@ -40,27 +39,10 @@ def page_url(page: str, **parameters: str | int | list[str]) -> str:
     return f"./{'' if page == 'discover' else page}?{query}"
 
 
-def lines_url(
-    word: str,
-    sense: int | str | None = None,
-    column: str | None = None,
-    value: Any = None,
-    low: Any = None,
-    high: Any = None,
-    **more: str | list[str],
-) -> str:
-    """A word's lines. `sense` counts from 1, or is "unsure".
-
-    A `column` of the metadata has one `value` or a list of them, or lies from `low` to `high`, both included.
-    """
-    values = [] if value is None else value if isinstance(value, list) else [value]
-    parameters: dict[str, Any] = {
-        "sense": sense,
-        f"is.{column}": list(map(as_written, values)),
-        f"from.{column}": as_written(low),
-        f"to.{column}": as_written(high),
-    }
-    return page_url("word", word=word, section="lines", **{k: v for k, v in (parameters | more).items() if v})
+def lines_url(word: str, sense: str | None = None, **filters: Any) -> str:
+    """The address of a word's lines. `sense` is an id, a number from 1 or "unsure". Empty filters are left out."""
+    given = {name: value for name, value in {"sense": sense, **filters}.items() if value}
+    return page_url("word", word=word, section="lines", **given)
 
 
 def with_commands(message: str) -> str:

@@ -36,6 +36,11 @@ cached_meanings = visitor.cached(20, "Looking up the anchors' senses…", _BY_AN
 cached_differences = visitor.cached(100, "Finding senses under both alignments…", _BY_ANCHORING)(changed_senses)
 
 
+def usual_count(counts: list[int]) -> int:
+    """Strategies differ most with few anchors."""
+    return counts[min(1, len(counts) - 1)]
+
+
 def title_of(subject: str, trials: Sequence[Trial], *, at_count: bool = True) -> Title:
     """A title that names the strategies, and all the settings that they were tried under."""
     anchoring = trials[0].anchoring

@@ -7,17 +7,12 @@ from typing import Any
 
 import streamlit as st
 
+from polyseme.analysis.anchors import strategy_comparison as comparison
 from polyseme.analysis.anchors.choices import describe_centring
 from polyseme.analysis.anchors.coverage import anchor_coverage, reasons_table
 from polyseme.analysis.anchors.differences import areas_table, project_trials, senses_under
 from polyseme.analysis.anchors.meanings import SHARES, against_shared_words
-from polyseme.analysis.anchors.strategy_comparison import (
-    Trial,
-    comparison_table,
-    curves_through,
-    quality_by_topic,
-    topics_with_spaces,
-)
+from polyseme.analysis.anchors.strategy_comparison import Trial
 from polyseme.analysis.anchors.words import lists_table, overlap_table, taken_by
 from polyseme.analysis.starters import starting_words
 from polyseme.contents import Contents
@@ -151,7 +146,8 @@ def show_movement(model: Contents, trials: Sequence[Trial]) -> None:
 def show_topics(model: Contents, trials: Sequence[Trial]) -> None:
     left, right = side_by_side("by-topic")
     with left:
-        table, title = quality_by_topic(model, trials), title_of("Held-out words found in each topic", trials)
+        table = comparison.quality_by_topic(model, trials)
+        title = title_of("Held-out words found in each topic", trials)
         caption = "Each topic has its own rotation. The further right, the better it is aligned."
         show_figure(topics_figure(table), caption, title, partial(draw_quality_by_topic, table))
         percents = {f"{trial.strategy.label}, %": 100 * table[trial.strategy.name] for trial in trials}
@@ -160,7 +156,8 @@ def show_topics(model: Contents, trials: Sequence[Trial]) -> None:
         (place, name), anchoring = _ask_topic(model), trials[0].anchoring
         with st.spinner("Trying other numbers of anchors…"):
             bench = cached_bench(model, anchoring.centre)
-            table, band = comparison_table(curves_through(bench, trials), topic=place), bench.random_band(place)
+            curves, band = comparison.curves_through(bench, trials), bench.random_band(place)
+        table = comparison.comparison_table(curves, topic=place)
         caption = "Quality in this topic alone, against the number of anchors."
         title = title_of(f"Held-out words found in “{name}”", trials, at_count=False)
         show_figure(curves_figure(table, band, anchoring.count), caption, title, partial(draw_quality, table, band))
@@ -250,7 +247,7 @@ def show_changed_senses(model: Contents, trials: Sequence[Trial]) -> None:
 
 def _ask_topic(model: Contents) -> tuple[int, str]:
     """Returns the chosen topic's place among those that have a space, and its name."""
-    topics = topics_with_spaces(model)
+    topics = comparison.topics_with_spaces(model)
     topic = choose_topic("Topic", "topic", topics, topics[0], width=520)
     return topics.index(topic), model.topic_names[topic]
 

@@ -1,4 +1,4 @@
-"""Stands in for a view that needs text. On the demo, one button builds the example and opens the view on it."""
+"""What stands in for a view that needs text. On the demo, a button builds the example and opens it there."""
 
 from pathlib import Path
 from urllib.parse import urlencode

@@ -45,7 +45,7 @@ def has_field(option: str) -> bool:
 
 
 def in_page_terms(message: Message, uploads: Path | None = None) -> str:
-    """As Markdown, with fields in place of flags, and uploads by their own names."""
+    """The message as Markdown, with fields in place of flags, and uploads by their own names."""
 
     def field(setting: Setting) -> str:
         if not (has_field(setting.name) or setting.name == "out"):
@@ -118,9 +118,8 @@ def ask_training(saved: Mapping[str, Any], key: Keys, *, grouped: bool) -> Optio
             options[name] = st.number_input(label(name), 2, most, None, key=key(name), placeholder=suited, width=220)
         tip = "A code such as en, de or tr. Finding a word's forms needs it, except in English."
         look: Options = {"key": key("language"), "placeholder": "Such as de", "help": tip, "width": 220}
-        options["language"] = (
-            st.text_input(label("language"), saved.get("language") or "", **look).strip().lower() or None
-        )
+        language = st.text_input(label("language"), saved.get("language") or "", **look)
+        options["language"] = language.strip().lower() or None
     with st.container(horizontal=True, gap="medium"):
         options["text"] = tick("text", True, "Reading a sense's lines needs it.")
         options["map"] = tick("map", True, "It is drawn last, and the model can be opened meanwhile.")
@@ -134,6 +133,6 @@ def ask_training(saved: Mapping[str, Any], key: Keys, *, grouped: bool) -> Optio
 
 
 def _menu(place: Any, name: str, offered: list[str], was: str | None, **look: Any) -> str | None:
-    """One that can be emptied again."""
+    """Shows a menu that starts on `was`, and can be emptied again."""
     st.session_state.setdefault(look["key"], was if was in offered else None)
     return place.selectbox(label(name), offered, None, **look)

@@ -12,7 +12,7 @@ from streamlit.runtime.uploaded_file_manager import UploadedFile
 
 from polyseme.errors import PolysemeError
 from polyseme.settings import WORDS_FOR_SENSES
-from polyseme_dashboard.components.build import fields as build_fields
+from polyseme_dashboard.components.build import fields
 from polyseme_dashboard.components.build.fields import Keys, Options, in_page_terms
 from polyseme_dashboard.components.display import show_html
 from polyseme_dashboard.components.text import escape
@@ -89,20 +89,20 @@ def choose_reading(
     The fields that a message mentions are laid open, as are those that an earlier failure was `about`.
     """
     columns_place, preview_place, files_place = st.container(horizontal=True), st.container(), st.container()
-    opened = st.session_state.get(key("opened"), False) or any(name not in build_fields.COLUMNS for name in about)
+    opened = st.session_state.get(key("opened"), False) or any(name not in fields.COLUMNS for name in about)
     with files_place.expander("If the files are read wrongly", expanded=opened):
-        options = build_fields.ask_file_options(saved, key)
+        options = fields.ask_file_options(saved, key)
     try:
         with columns_place:
             folder = source if os.path.isdir(source) else source.parent  # noqa: PTH112
             tables = _tables(source, options["encoding"], inputs.last_changed(source))
-            options |= build_fields.ask_metadata(folder, tables, saved, key)
-            options |= build_fields.ask_columns(list_columns([source], _read(options)), saved, key)
-            options |= build_fields.ask_groups(inputs.list_groupings(source, _read(options)), saved, key)
+            options |= fields.ask_metadata(folder, tables, saved, key)
+            options |= fields.ask_columns(list_columns([source], _read(options)), saved, key)
+            options |= fields.ask_groups(inputs.list_groupings(source, _read(options)), saved, key)
         preview = _preview(source, _read(options), inputs.last_changed(source))
     except PolysemeError as error:
         preview_place.warning(in_page_terms(error.message, uploads))
-        if not opened and set(error.settings) - {*build_fields.COLUMNS, "group_by", "metadata"}:
+        if not opened and set(error.settings) - {*fields.COLUMNS, "group_by", "metadata"}:
             st.session_state[key("opened")] = True
             st.rerun()
         return None

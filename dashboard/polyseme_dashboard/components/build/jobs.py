@@ -17,6 +17,7 @@ _BADGES = {
     "failed": ":red-badge[Failed]",
     "stopped": ":orange-badge[Stopped]",
 }
+_KEPT_WITH_A_MODEL = "The model stays, without Discover or its map."
 
 
 def show_jobs() -> None:
@@ -29,7 +30,7 @@ def show_jobs() -> None:
 
 
 def attempt(action: Callable[[], object]) -> None:
-    """Draws the page again, or says why the action failed."""
+    """Does the action and draws the page again, or says why it failed."""
     try:
         action()
     except PolysemeError as error:
@@ -55,7 +56,7 @@ def show_step(job: Job) -> None:
 
 
 def settings_at_fault(job: Job) -> list[str]:
-    """Those that its error mentions, and that the page has a field for."""
+    """The settings that the job's error mentions, and that the page has a field for."""
     return [] if job.is_example else [name for name in PolysemeError(*job.error or ()).settings if has_field(name)]
 
 
@@ -67,11 +68,7 @@ def _follow(job: Job, had_model: bool) -> None:
     with _heading(job, state):
         if had_model:
             _link_to_model(job)
-        tip = (
-            "The model stays, without Discover or its map."
-            if had_model
-            else "What is finished is kept, so that you can resume."
-        )
+        tip = _KEPT_WITH_A_MODEL if had_model else "What is finished is kept, so that you can resume."
         st.button("Cancel", f"cancel-{job.name}", tip, on_click=job.cancel, disabled=state == "cancelling")
     show_step(job)
     st.caption("The model can be opened already." if had_model else "You can close this tab: the build goes on.")
@@ -94,10 +91,11 @@ def _show_ended(job: Job, state: State) -> None:
     if action:
         attempt(action)
     _show_remarks(job, expanded=False)
-    if state != "finished":
-        st.caption("The unfinished work holds the whole corpus until you resume or remove it.")
+    if state == "finished":
+        return
+    st.caption("The unfinished work holds the whole corpus until you resume or remove it.")
     # On a line of its own, away from where Cancel was.
-    if state != "finished" and action_button("Remove…", "delete", f"remove-{job.name}"):
+    if action_button("Remove…", "delete", f"remove-{job.name}"):
         question = f"Remove the unfinished work on **{escape(job.name)}**, and the copy of any upload?"
         confirm(question, "Remove the build", job.discard)
 

@@ -15,7 +15,7 @@ from polyseme.errors import PolysemeError, Setting, worded
 from polyseme_dashboard import url, visitor
 from polyseme_dashboard.components.text import escape, with_commands
 
-PARAMETERS = ("over", "bins", "starts", "dates", "between", "periods", "within", "only", "range", "independent")
+_PARAMETERS = ("over", "bins", "starts", "dates", "between", "periods", "within", "only", "range", "independent")
 
 _ORDERS: dict[Dates, str] = {"day-first": "Day first", "month-first": "Month first"}
 # With a column's name, it is the parameter that overrules how that column is read.
@@ -43,7 +43,7 @@ _compare = visitor.cached(16)(compare)
 
 
 def choose_grouping(model: Contents) -> Grouping | None:
-    """Draws its controls into the container that is open. None where it has shown a message or a question instead."""
+    """Draws its controls into the open container. Returns None if it has shown a message or a question instead."""
     try:
         return _choose(model)
     except PolysemeError as error:
@@ -57,8 +57,8 @@ def show_obstacle(error: PolysemeError) -> None:
 
 
 def chosen_parameters() -> dict[str, list[str]]:
-    """For a link to the same comparison."""
-    names = [name for name in st.query_params if name in PARAMETERS or name.startswith(_READ)]
+    """The URL's parameters that a link to the same comparison needs."""
+    names = [name for name in st.query_params if name in _PARAMETERS or name.startswith(_READ)]
     return {name: st.query_params.get_all(name) for name in names}
 
 
@@ -70,7 +70,7 @@ def chosen_reading(column: str) -> Dates | None:
 def _choose(model: Contents) -> Grouping | None:
     if not (names := _comparable(model)):
         raise PolysemeError(NO_COLUMNS)
-    resets = [*PARAMETERS[1:], *(name for name in chosen_parameters() if name.startswith(_READ)), "page"]
+    resets = [*_PARAMETERS[1:], *(name for name in chosen_parameters() if name.startswith(_READ)), "page"]
     name = url.choice("Compare by", "over", names, names[0], resets=resets, width=150)
     others = [other for other in names if other != name]
     held_name = url.get("within") if url.get("within") in others else None

@@ -7,24 +7,12 @@ from typing import Any
 
 import streamlit as st
 
-from polyseme.analysis.change.shares import (
-    ANNOTATED,
-    CHECKED,
-    CHECKED_IN_PART,
-    MOST_CHARTED,
-    THIN_DOCUMENTS,
-    THIN_USES,
-    Counts,
-    Measure,
-    basis_of,
-    count_senses,
-    further_checks,
-)
+from polyseme.analysis.change import shares
+from polyseme.analysis.lines.conditions import as_written
 from polyseme.contents import Contents
 from polyseme.corpus.grouping import Grouping
 from polyseme_dashboard import url, visitor
-from polyseme_dashboard.components.change import compare_choices
-from polyseme_dashboard.components.change.compare_choices import choose_grouping
+from polyseme_dashboard.components.change.compare_choices import choose_grouping, chosen_parameters
 from polyseme_dashboard.components.display import offer_download, show_downloads, show_figure, show_html, side_by_side
 from polyseme_dashboard.components.text import escape, html_link, lines_url, page_link, page_url
 from polyseme_dashboard.figures.timeline import timeline_figure
@@ -33,13 +21,12 @@ from polyseme_pipelines.export.report import report_html
 from polyseme_pipelines.export.study import Study
 from polyseme_pipelines.export.timelines import Timelines, usual_measure
 
-PARAMETERS = (*compare_choices.PARAMETERS, "measure")
-
-_MEASURES: dict[Measure, str] = {"share": "Share", "rate": "Per million"}
+_MEASURES: dict[shares.Measure, str] = {"share": "Share", "rate": "Per million"}
 _HELP = (
     "A sense that never reaches 15% has no band; point at it for its interval. "
     "The intervals allow for wrong tags, and for one document's uses being alike. Uses with no sense are left out. "
-    f"A hollow point rests on fewer than {THIN_USES} uses of the word, or fewer than {THIN_DOCUMENTS} documents."
+    f"A hollow point rests on fewer than {shares.THIN_USES} uses of the word, or fewer than {shares.THIN_DOCUMENTS} "
+    "documents."
 )
 
 
@@ -59,35 +46,28 @@ def show_timeline(model: Contents, word: str) -> None:
         _show_chart(view, word)
     with phrases:
         _show_phrases(view, word)
-    if counts.checked and (advice := further_checks(view.tables[word])):
+    if counts.checked and (advice := shares.further_checks(view.tables[word])):
         st.caption(escape(advice))
     with st.container(horizontal=True, vertical_alignment="center"):
-        if model.has_lines and basis_of(view.tables[word]) != ANNOTATED:
-            _offer_check(word, grouping, more=bool(counts.checked))
-        page_link("Which words differ most?", "leaderboard", "compare", **compare_choices.chosen_parameters())
+        if model.has_lines and shares.basis_of(view.tables[word]) != shares.ANNOTATED:
+            what = "more lines" if counts.checked else "these tags"
+            label = f"Check {what}, {'period by period' if grouping.ordered else 'in each group'}"
+            chosen = chosen_parameters() | {"over": [grouping.column]}
+            page_link(label, "fact_check", "annotate", word=word, step="check", **chosen)
+        page_link("Which words differ most?", "leaderboard", "compare", **chosen_parameters())
         offer_download("Report with this chart", partial(report_html, model, [word], view.study), view.title, "html")
         show_downloads(view.table, view.title)
 
 
-def _offer_check(word: str, grouping: Grouping, *, more: bool) -> None:
-    label = (
-        f"Check {'more lines' if more else 'these tags'}, {'period by period' if grouping.ordered else 'in each group'}"
-    )
-    chosen = compare_choices.chosen_parameters() | {"over": [grouping.column]}
-    page_link(label, "fact_check", "annotate", word=word, step="check", **chosen)
-
-
 def _show_chart(view: Timelines, word: str) -> None:
-    grouping = view.study.grouping
+    grouping, table = view.study.grouping, view.tables[word]
+    unchecked = ", or are unchecked" if shares.basis_of(table) == shares.CHECKED_IN_PART else ""
+    corrected = (table["basis"] == shares.CHECKED).any()
+    listed = "the lines that are tagged so, before the correction" if corrected else "its lines"
     caption = f"**{escape(view.basis)}** {escape(view.study.documents)}. {escape(view.study.caveats)} "
-    table = view.tables[word]
-    caption += f"Hollow points have few uses{', or are unchecked' if basis_of(table) == CHECKED_IN_PART else ''}. "
-    corrected = (table["basis"] == CHECKED).any()
-    caption += (
-        f"Click a point for {'the lines that are tagged so, before the correction' if corrected else 'its lines'}."
-    )
-    if not grouping.ordered and len(grouping.labels) > MOST_CHARTED:
-        caption += f" These {MOST_CHARTED} groups use the word most; the table has all."
+    caption += f"Hollow points have few uses{unchecked}. Click a point for {listed}."
+    if not grouping.ordered and len(grouping.labels) > shares.MOST_CHARTED:
+        caption += f" These {shares.MOST_CHARTED} groups use the word most; the table has all."
     # A selection would outlive the click, and open the lines again on the way back.
     key = f"figure-timeline-{st.session_state.setdefault('timeline-clicks', 0)}"
     figure = timeline_figure(table, ordered=grouping.ordered, measure=view.measure)
@@ -105,23 +85,22 @@ def _show_phrases(view: Timelines, word: str) -> None:
     note, sides = view.collocations(word)
     for heading, shifts in sides.items():
         rows.append(f'<tr><th colspan="2">{html.escape(heading)}</th></tr>')
-        for phrase, before, after, shares in shifts:
+        for phrase, before, after, both in shifts:
             link = html_link(phrase, _lines_url(word, grouping, named, before=" ".join(before), after=" ".join(after)))
-            rows.append(
-                f'<tr><td>{link}</td><td class="ps-number">{html.escape(" → ".join(map(percent, shares)))}</td></tr>'
-            )
+            change = html.escape(" → ".join(map(percent, both)))
+            rows.append(f'<tr><td>{link}</td><td class="ps-number">{change}</td></tr>')
         if not shifts:
             rows.append('<tr><td colspan="2"><small>None, beyond chance.</small></td></tr>')
     show_html(f"<table>{''.join(rows)}</table><small>{html.escape(note)}</small>", "ps-table")
 
 
 def _lines_url(word: str, grouping: Grouping, labels: list[str], **more: Any) -> str:
-    """With the comparison's filter, so that the lines are exactly those that were counted."""
+    """The address of these groups' lines. It has the comparison's filter, so they are exactly those counted."""
     held = {f"is.{name}": list(values) for name, values in grouping.where}
-    more |= held | compare_choices.chosen_parameters()
-    return lines_url(word, column=grouping.column, value=labels, **more)
+    more |= {f"is.{grouping.column}": list(map(as_written, labels))} | held | chosen_parameters()
+    return lines_url(word, **more)
 
 
 @visitor.cached(32, "Reading every use…")
-def _counts(model: Contents, word: str, version: Hashable) -> Counts:
-    return count_senses(model, word)
+def _counts(model: Contents, word: str, version: Hashable) -> shares.Counts:
+    return shares.count_senses(model, word)

@@ -1,6 +1,6 @@
-"""The map of senses."""
+"""Points in a plane: the map of senses, and the picture of a word's uses."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from itertools import combinations
 from typing import Any
 
@@ -8,6 +8,8 @@ import numpy as np
 import plotly.graph_objects as go
 
 from polyseme.analysis.topics.landmarks import Landmark, place_topic_names, spread_labels
+from polyseme.analysis.word.use_picture import UsePicture
+from polyseme.corpus.stream import Line
 from polyseme.senses.sense import Sense
 from polyseme.senses.sense_map import SenseMap
 from polyseme_dashboard.figures.style import new_figure, plain, plain_lines, topic_colour, topic_symbol, translucent
@@ -19,6 +21,7 @@ _CALLOUT_HEIGHT = 0.065
 _POINTING = {"showarrow": True, "arrowcolor": GREY, "arrowwidth": 1, "ax": 0, "ay": -70}
 # Labels carry their own paper and ink, so they read the same in either theme and in a saved picture.
 _PAPER = "#fefdfb"
+_CHARACTERS_A_SIDE = 45
 
 
 def map_figure(
@@ -89,3 +92,30 @@ def _callout(sense: Sense, landmark: Landmark, label: np.ndarray) -> dict[str, A
     return (
         _label(text, landmark.place, colour, 14) | arrow | box | {"bgcolor": _PAPER, "borderwidth": 2, "borderpad": 3}
     )
+
+
+def uses_figure(picture: UsePicture, groups: np.ndarray, names: Mapping[int, str], opacities: np.ndarray) -> go.Figure:
+    """A point for each use. Its `customdata` is its place in the picture."""
+    traces = []
+    for number, name in names.items():
+        own = np.flatnonzero(groups == number)
+        look = {"color": sense_colour(number), "symbol": topic_symbol(max(number, 0)), "opacity": opacities[own]}
+        traces.append(
+            go.Scatter(
+                x=picture.places[own, 0].round(3),
+                y=picture.places[own, 1].round(3),
+                mode="markers",
+                name=plain(name),
+                marker=look | {"size": 7, "line": {"width": 0}},
+                customdata=own.tolist(),
+                text=[_hover(picture.lines[point]) for point in own],
+                hovertemplate="%{text}<extra></extra>",
+            )
+        )
+    hidden = {"visible": False}
+    return new_figure(traces, 440, xaxis=hidden, yaxis=hidden, showlegend=False, dragmode="lasso", hovermode="closest")
+
+
+def _hover(line: Line) -> str:
+    before, after = line.before[-_CHARACTERS_A_SIDE:], line.after[:_CHARACTERS_A_SIDE]
+    return " ".join(f"{plain(before)}<b>{plain(line.word)}</b>{plain(after)}".split())
