@@ -109,7 +109,8 @@ def _show_alignment(model: Contents) -> None:
     )
     words, spellings = drawable(model, named, "words"), model.vocabulary.words
     before, after = panels = compare_alignment(model, words)
-    show_panels(side_by_side("figure-3"), projection_figures(panels, spellings, model.topic_names, height=_HEIGHT + 50))
+    figures = projection_figures(panels, spellings, model.topic_names, height=_HEIGHT + 50)
+    show_panels(side_by_side("figure-3"), figures, theme=None)
     show_caption(
         "A point is a word in one topic, and an ellipse covers one word's points. Both panels have one scale.",
         figure_title(model, "projection", model.vocabulary.spell(words)),

@@ -50,10 +50,10 @@ def show_figure(
     return selection
 
 
-def show_panels(columns: Iterable[Any], figures: Mapping[str, go.Figure]) -> None:
+def show_panels(columns: Iterable[Any], figures: Mapping[str, go.Figure], **options: Any) -> None:
     """Puts each figure into a column, under its key. They share the `show_caption` that follows."""
     for column, (key, figure) in zip(columns, figures.items(), strict=False):
-        column.plotly_chart(figure, key=key, config=_NO_TOOLBAR)
+        column.plotly_chart(figure, key=key, config=_NO_TOOLBAR, **options)
 
 
 def show_caption(caption: str, title: Title | str, draw: Draw, help: str | None = None) -> None:
@@ -94,7 +94,7 @@ def show_table(
     `page_url` for each cell of a column. `drawn` has HTML to stand in a column's cells. The `marked` rows stand out.
     `download` is the table for files, where that differs.
     """
-    shown = table.head(_ROWS_SHOWN)
+    shown = table.head(_ROWS_SHOWN).to_dict("list")
     cells = {name: [_cell(one, name in words, (formats or {}).get(name)) for one in shown[name]] for name in shown}
     cells |= {name: list(map(html_link, shown[name], urls)) for name, urls in (links or {}).items()}
     cells |= {name: list(contents) for name, contents in (drawn or {}).items()}

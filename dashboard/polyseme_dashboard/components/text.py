@@ -86,7 +86,9 @@ def html_link(text: str, address: str, *, stay: bool = False) -> str:
 
 
 def html_words(words: Iterable[str]) -> str:
-    return ", ".join(html_link(word, page_url("word", word=word)) for word in words)
+    """Links to the words' pages. A page has many, so this spares each one a call of `page_url`."""
+    carried = visitor.url_parameters()
+    return ", ".join(html_link(word, f"./word?{urlencode({'word': word} | carried)}") for word in words)
 
 
 def html_topic(model: Contents, topic: int) -> str:

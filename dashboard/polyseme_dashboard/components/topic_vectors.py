@@ -143,7 +143,7 @@ def _show_figure_3(model: Contents, word: str, words: list[int], mixed: bool, co
     senses, sense_of_topic = model.senses(word), sense_of_each_topic(model, word)
     titled = {"Before alignment": before, "After alignment": after}
     figures = projection_figures(panels, spellings, model.topic_names, sense_of_topic, len(senses))
-    show_panels(side_by_side("figure-3"), figures)
+    show_panels(side_by_side("figure-3"), figures, theme=None)
     show_html(legend_html(named := model.vocabulary.spell(words), senses), "ps-legend")
     mixture = f"An ellipse for each of {components} components" if components else "An ellipse for each component"
     show_caption(

@@ -8,7 +8,7 @@ import plotly.graph_objects as go
 
 from polyseme.alignment.anchor_lists import Candidates
 from polyseme.analysis.anchors.densities import Densities
-from polyseme_dashboard.figures.style import framed_figure, new_figure, plain, translucent
+from polyseme_dashboard.figures.style import QuickFigure, new_figure, plain, translucent
 from polyseme_pipelines.export.figures.anchors_candidates import BINS, DISTANCE
 from polyseme_pipelines.export.looks import GREY, PALETTE
 
@@ -22,21 +22,14 @@ def densities_figure(densities: Densities, height: int = 320) -> go.Figure:
         ("Topic spaces, mean", densities.in_topics, PALETTE[-1], "solid"),
     )
     traces = [
-        go.Scatter(
-            x=densities.cosines,
-            y=density,
-            name=name,
-            fill="tozeroy",
-            fillcolor=translucent(colour, 0.18),
-            line={"color": colour, "dash": dash},
-            hovertemplate="cosine %{x:.2f}: %{y:.2f}",
-        )
+        {"x": densities.cosines, "y": density, "name": name, "hovertemplate": "cosine %{x:.2f}: %{y:.2f}"}
+        | {"line": {"color": colour, "dash": dash}, "fill": "tozeroy", "fillcolor": translucent(colour, 0.18)}
         for name, density, colour, dash in curves
     ]
     xaxis = {"title": {"text": "Cosine with the words that all spaces share", "standoff": 10}}
     legend = {"orientation": "h", "x": 0, "y": 0.98, "yanchor": "bottom"}
     yaxis = {"title": {"text": "Density", "standoff": 10}}
-    return framed_figure(traces, height, left=64, bottom=60, xaxis=xaxis, yaxis=yaxis, legend=legend)
+    return QuickFigure(traces, {"l": 64, "b": 60}, height=height, xaxis=xaxis, yaxis=yaxis, legend=legend)
 
 
 def distribution_figure(candidates: Candidates, count: int, colour: str) -> go.Figure:

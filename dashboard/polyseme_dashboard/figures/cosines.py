@@ -8,7 +8,7 @@ import numpy as np
 import plotly.graph_objects as go
 
 from polyseme.analysis.topics.topic_views import TopicViews
-from polyseme_dashboard.figures.style import framed_figure, plain
+from polyseme_dashboard.figures.style import QuickFigure, plain
 from polyseme_pipelines.export.looks import sense_colour, shortened
 
 # Translucent, so that a low cosine fades into either theme's background.
@@ -34,7 +34,7 @@ def cosines_figure(views: TopicViews, topic_names: Sequence[str]) -> go.Figure:
         "ygap": 1,
         "colorscale": _SCALE,
         "colorbar": {"thickness": 10, "len": 0.5, "outlinewidth": 0},
-        "text": np.array([[f"{row}<br>{column}" for column in safe] for row in safe], object),
+        "text": [[f"{row}<br>{column}" for column in safe] for row in safe],
         "hovertemplate": "%{text}<br><b>cosine %{z:.2f}</b><extra></extra>",
         "texttemplate": "%{z:.2f}" if size <= _MOST_WITH_NUMBERS else "",
         "textfont": {"size": 11},
@@ -59,7 +59,7 @@ def cosines_figure(views: TopicViews, topic_names: Sequence[str]) -> go.Figure:
     height = min(max(32 * size + 60, 220), 560)
     left = 10 + (max(map(_width, labels)) * _LABEL_SIZE if labelled else 0)
     columns = {"visible": False, "fixedrange": True}
-    return framed_figure([heat], height, left=left, bottom=10, right=56, shapes=blocks, xaxis=columns, yaxis=rows)
+    return QuickFigure([heat], {"l": left, "r": 56}, height=height, shapes=blocks, xaxis=columns, yaxis=rows)
 
 
 def _width(text: str) -> float:

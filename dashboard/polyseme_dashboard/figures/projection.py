@@ -9,14 +9,24 @@ import plotly.graph_objects as go
 
 from polyseme.analysis.anchors.projection import Panel, Projection, name_places, plane_reach
 from polyseme.senses.sense import Sense
-from polyseme_dashboard.figures.style import framed_figure, new_figure, plain, translucent
+from polyseme_dashboard.figures.style import QuickFigure, new_figure, plain, translucent
 from polyseme_pipelines.export.looks import GREY, INK, sense_colour, shortened, word_colours
 
 # Plotly's name for each, and its character in the legend.
 _SYMBOLS = {"circle": "●", "diamond": "◆", "square": "■", "triangle-up": "▲"}
 _SYMBOLS |= {"cross": "✚", "x": "✖", "star": "★", "triangle-down": "▼"}
 # In pixels. With one word's Table 4 above it, the figure fits a screen that is 720 high.
-_HEIGHT, _LEFT = 420, 70
+_HEIGHT = 420
+# Streamlit hands Plotly each new figure twice. It is drawn only once if it has a revision, and is shown with no theme.
+# So the panels bring looks that suit both themes, and style.css gives text of this grey the page's own colour.
+_UNTHEMED = {
+    "datarevision": 1,
+    "font": {"family": "Source Sans, sans-serif", "color": "#808080"},
+    "hoverlabel": {"bgcolor": "white", "bordercolor": GREY, "font": {"color": INK}},
+    "paper_bgcolor": translucent(GREY, 0),
+    "plot_bgcolor": translucent(GREY, 0),
+}
+_TITLE_FONT = {"family": "Source Serif, serif", "size": 16}
 # The panels' foot and top, and the gap between them, as shares of the plot.
 _FOOT, _TOP, _GAP = 0.02, 0.915, 0.012
 _PAUSE, _MOVE = 700, 1800
@@ -35,7 +45,7 @@ def projection_figures(
     for when, panel in zip(("before", "after"), panels, strict=True):
         traces = _traces(panel, colours, spellings, topic_names, sense_of_topic)
         layout = _layout(f"{when.capitalize()} alignment", panel, reach, colours, spellings)
-        figures[when] = framed_figure(traces, height, left=_LEFT, bottom=64, showlegend=False, **layout)
+        figures[when] = QuickFigure(traces, {"l": 70, "b": 64, "pad": 8}, height=height, showlegend=False, **layout)
     return figures
 
 
@@ -51,13 +61,13 @@ def _layout(
     ]
     across, up = (
         {"title": {"text": f"Component {number}, {share:.0%} of the variance", "standoff": 14}, "range": [-end, end]}
-        | {"zeroline": False, "showgrid": False, "showline": True, "constrain": "domain"}
+        | {"zeroline": False, "showgrid": False, "showline": True, "linecolor": GREY, "constrain": "domain"}
         for number, (share, end) in enumerate(zip(panel.projection.explained, reach, strict=True), 1)
     )
-    return {
+    return _UNTHEMED | {
         "xaxis": across | {"constraintoward": "left"},
         "yaxis": up | {"scaleanchor": "x", "constraintoward": "top"},
-        "title": {"text": title, "x": 0, "y": 1, "yanchor": "top", "pad": {"t": 6}},
+        "title": {"text": f"<b>{title}</b>", "font": _TITLE_FONT, "x": 0, "y": 1, "yanchor": "top", "pad": {"t": 6}},
         "annotations": names,
     }
 

@@ -35,21 +35,22 @@ def plain_lines(text: str, width: int = 34) -> str:
     return plain(wrapped(text, width)).replace("\n", "<br>")
 
 
-def new_figure(traces: list[Any], height: int = 380, **layout: Any) -> go.Figure:
-    """With tight margins, and the legend at the foot, clear of the toolbar at the top."""
-    shared = {
-        "height": height,
-        "margin": _MARGIN,
-        "legend": {"orientation": "h", "x": 0, "xref": "container", "y": 0, "yref": "container", "yanchor": "bottom"},
-    }
-    return go.Figure(traces, shared | layout)
+def new_figure(traces: list[Any], height: int, **layout: Any) -> go.Figure:
+    """A figure with tight margins, and the legend at the foot, clear of the toolbar at the top."""
+    legend = {"orientation": "h", "x": 0, "xref": "container", "y": 0, "yref": "container", "yanchor": "bottom"}
+    return go.Figure(traces, {"height": height, "margin": _MARGIN, "legend": legend} | layout)
 
 
-def framed_figure(
-    traces: list[Any], height: int, *, left: float, bottom: float, right: float = _MARGIN["r"], **layout: Any
-) -> go.Figure:
-    """With margins given in pixels. To find them itself, Plotly measures every label and then draws again."""
-    unmeasured = {"automargin": False, "ticklabeloverflow": "allow"}
-    axes = {axis: layout.get(axis, {}) | unmeasured for axis in ("xaxis", "yaxis")}
-    margin = _MARGIN | {"l": left, "r": right, "b": bottom, "autoexpand": False}
-    return new_figure(traces, height, margin=margin, **layout | axes)
+class QuickFigure(go.Figure):
+    """A figure for the Word page, which can only be shown. Its margins are given, in pixels, and it is not validated.
+
+    Plotly would measure every label to find the margins and then draw again, and its validation takes as long as all
+    the rest of the page. Streamlit asks a figure only for `to_dict`, so shorthand such as `line_width` does not work.
+    """
+
+    def __init__(self, traces: list[dict[str, Any]], margin: dict[str, float], **layout: Any) -> None:
+        axes = {axis: layout[axis] | {"automargin": False, "ticklabeloverflow": "allow"} for axis in ("xaxis", "yaxis")}
+        self._spec = {"data": traces, "layout": layout | axes | {"margin": _MARGIN | margin | {"autoexpand": False}}}
+
+    def to_dict(self) -> dict[str, Any]:
+        return self._spec
