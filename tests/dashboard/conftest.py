@@ -1,3 +1,4 @@
+from contextlib import ExitStack
 from importlib.resources import files
 
 import pytest
@@ -8,6 +9,8 @@ from streamlit.testing.v1 import AppTest
 
 import browsing
 from polyseme_pipelines.running.serving import MODEL_VARIABLE
+
+VIEWPORT = {"width": 1440, "height": 1000}
 
 
 @pytest.fixture(scope="session")
@@ -33,33 +36,56 @@ def browser():
 @pytest.fixture(scope="session")
 def window(browser):
     """Each tab is a visitor of its own. They share the browser's cache, which saves most of the loading."""
-    with browser.new_context(viewport={"width": 1440, "height": 1000}) as context:
+    with browser.new_context(viewport=VIEWPORT) as context:
         context.set_default_timeout(browsing.PATIENCE)
         yield context
 
 
+@pytest.fixture(scope="session")
+def spare_tabs():
+    """Blank tabs that earlier tests have used. They have compiled the scripts, and so load in a third of the time."""
+    return []
+
+
+def blank(page):
+    """Ends the tab's visit, and makes it like a new one."""
+    page.goto("about:blank")
+    page.set_viewport_size(VIEWPORT)
+    page.mouse.move(0, 0)
+    tools = page.context.new_cdp_session(page)
+    tools.send("Page.resetNavigationHistory")
+    tools.detach()
+    return page
+
+
 @pytest.fixture
-def visit(window, server):
+def visit(window, spare_tabs, server):
     """`visit("word?word=java")` is a new visitor's page, once drawn.
 
     The test fails if a page ends on a traceback, or asks any other origin for anything.
     """
-    pages, foreign = [], []
+    pages, foreign, listening = [], [], ExitStack()
 
     def visit(path="", address=server):
-        page = window.new_page()
+        page = spare_tabs.pop() if spare_tabs else window.new_page()
         own = (f"{address}/", f"blob:{address}/", f"{address.replace('http', 'ws')}/", "data:", "file:")
+
+        def check(sent):
+            if not sent.url.startswith(own):
+                foreign.append(sent.url)
+
         for event in ("request", "websocket"):
-            page.on(event, lambda sent: None if sent.url.startswith(own) else foreign.append(sent.url))
+            page.on(event, check)
+            listening.callback(page.remove_listener, event, check)
         pages.append(page)
         page.goto(f"{address}/{path}")
         browsing.settle(page)
         return page
 
-    yield visit
-    tracebacks = [text for page in pages for text in page.get_by_test_id("stException").all_inner_texts()]
-    for page in pages:
-        page.close()
+    with listening:
+        yield visit
+        tracebacks = [text for page in pages for text in page.get_by_test_id("stException").all_inner_texts()]
+    spare_tabs += map(blank, reversed(pages))
     assert not tracebacks
     assert not foreign
 
@@ -67,7 +93,6 @@ def visit(window, server):
 @pytest.fixture
 def open_page(monkeypatch, tmp_path):
     """`open_page("word", folder, word="bass")` runs a page with no browser, as if served on `host`."""
-    address = st.get_option("server.address")
     # Each test would search every installed package for components, of which the dashboard uses none.
     monkeypatch.setattr(BidiComponentManager, "discover_and_register_components", lambda *_, **__: None)
 
@@ -82,5 +107,11 @@ def open_page(monkeypatch, tmp_path):
         assert not app.exception
         return app
 
+    # As on the server, no script is searched for magic, and no run ends with a full collection of garbage.
+    as_served = {"runner.magicEnabled": False, "runner.postScriptGC": False}
+    before = {option: st.get_option(option) for option in (*as_served, "server.address")}
+    for option, value in as_served.items():
+        config.set_option(option, value)
     yield open_page
-    config.set_option("server.address", address)
+    for option, value in before.items():
+        config.set_option(option, value)

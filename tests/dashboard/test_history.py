@@ -115,13 +115,14 @@ def test_results_and_anchors_come_back_after_the_logo(visit, models_folder, buil
     journey.walk_back()
 
 
-def test_the_top_bar_returns_to_the_strategies_that_were_left(visit):
-    page = visit("anchors?strategies=paper&count=200&view=lists")
+def test_the_top_bar_returns_to_the_strategies_that_were_left(visit, models_folder, built_folder):
+    shutil.copytree(built_folder, models_folder / "left")
+    page = visit("anchors?strategies=paper&count=70&view=lists&model=left")
     left = page.url
     open_from_top_bar(page, "In context")
     settle(page)
     open_from_top_bar(page, "Anchors")
-    expect(page.get_by_role("heading", name="With 200 anchors")).to_contain_text("Paper finds")
+    expect(page.get_by_role("heading", name="With 70 anchors")).to_contain_text("Paper finds")
     assert page.url == left
 
 
