@@ -4,7 +4,6 @@ import streamlit as st
 
 from polyseme.alignment.anchoring import Anchoring
 from polyseme.alignment.strategies import all_strategies
-from polyseme.alignment.strategy import Strategy
 from polyseme.alignment.word_lists import WordList, read_word_list
 from polyseme.analysis.anchors.choices import alignment_has_dependants, anchoring_of, describe_alignment
 from polyseme.analysis.anchors.differences import most_changed_word
@@ -14,15 +13,7 @@ from polyseme.analysis.starters import starting_word
 from polyseme.contents import Contents
 from polyseme.errors import PolysemeError
 from polyseme_dashboard import access, url, visitor
-from polyseme_dashboard.components.anchors import views
-from polyseme_dashboard.components.anchors.scores import (
-    cached_bench,
-    show_curves,
-    show_review,
-    show_scores,
-    title_of,
-    usual_count,
-)
+from polyseme_dashboard.components.anchors import scores, views
 from polyseme_dashboard.components.display import show_downloads, side_by_side
 from polyseme_dashboard.components.masthead import has_spaces
 from polyseme_dashboard.components.text import escape, page_url
@@ -45,29 +36,6 @@ _MOST_CHARACTERS = 300_000
 _SAVED = "anchors-saved"
 
 _most_changed = visitor.cached(32, "Finding what it changes…")(most_changed_word)
-
-
-def ask_choices(saved: Anchoring, counts: list[int]) -> tuple[list[Strategy], int, bool, int, WordList]:
-    """Returns the strategies, the number of anchors, the centring, the seed and any list. `counts` suit the model."""
-    offered = {*counts, saved.count, *(step for step in _STEPS if counts[0] < step < counts[-1])}
-    offered |= _count_in_url(counts[0])
-    strategies = sorted(all_strategies(), key=lambda strategy: not strategy.usual)
-    left, right = side_by_side("choices", (13, 8))
-    with left:
-        labels = {strategy.name: strategy.label for strategy in strategies}
-        default = [strategy.name for strategy in strategies if strategy.usual or strategy is saved.chooser]
-        meanings = "\n".join(f"- **{strategy.label}.** {strategy.meaning}" for strategy in strategies)
-        names = url.choices("Strategies to compare", "strategies", labels, default, st.pills, wrap=True, help=meanings)
-    with right, st.container(horizontal=True, vertical_alignment="center", gap="small"):
-        usual, hint = usual_count(counts), f"A rotation in {counts[0]} dimensions needs that many anchors."
-        count = url.choice("Anchors for each topic", "count", sorted(offered), usual, st.select_slider, help=hint)
-        with st.popover("More", type="tertiary"):
-            centre = url.toggle("Centre the spaces", "centre", saved.centre)
-            st.caption("Subtracts each space's mean vector before anything else. The paper does not.")
-            seed = url.number("Seed of random anchors", "seed", 0, 2**31 - 1, saved.seed)
-    chosen = [strategy for strategy in strategies if strategy.name in names]
-    listed = _ask_list(saved, counts[0]) if any(one.takes_words for one in chosen) else WordList((), [])
-    return chosen, count, centre, seed, listed
 
 
 def _count_in_url(dimensions: int) -> set[int]:
@@ -161,9 +129,28 @@ st.markdown(
 )
 if not has_spaces("Comparing anchors"):
     st.stop()
-as_saved = cached_bench(model, saved.centre)
-strategies, count, centre, seed, listed = ask_choices(saved, as_saved.counts)
-bench = cached_bench(model, centre)
+
+as_saved = scores.cached_bench(model, saved.centre)
+counts = as_saved.counts
+offered = {*counts, saved.count, *(step for step in _STEPS if counts[0] < step < counts[-1])}
+offered |= _count_in_url(counts[0])
+every = sorted(all_strategies(), key=lambda strategy: not strategy.usual)
+left, right = side_by_side("choices", (13, 8))
+with left:
+    labels = {strategy.name: strategy.label for strategy in every}
+    default = [strategy.name for strategy in every if strategy.usual or strategy is saved.chooser]
+    meanings = "\n".join(f"- **{strategy.label}.** {strategy.meaning}" for strategy in every)
+    names = url.choices("Strategies to compare", "strategies", labels, default, st.pills, wrap=True, help=meanings)
+with right, st.container(horizontal=True, vertical_alignment="center", gap="small"):
+    usual, hint = scores.usual_count(counts), f"A rotation in {counts[0]} dimensions needs that many anchors."
+    count = url.choice("Anchors for each topic", "count", sorted(offered), usual, st.select_slider, help=hint)
+    with st.popover("More", type="tertiary"):
+        centre = url.toggle("Centre the spaces", "centre", saved.centre)
+        st.caption("Subtracts each space's mean vector before anything else. The paper does not.")
+        seed = url.number("Seed of random anchors", "seed", 0, 2**31 - 1, saved.seed)
+strategies = [strategy for strategy in every if strategy.name in names]
+listed = _ask_list(saved, counts[0]) if any(one.takes_words for one in strategies) else WordList((), [])
+bench = scores.cached_bench(model, centre)
 
 trials = []
 with st.container():
@@ -177,15 +164,15 @@ with st.container():
         except PolysemeError as error:
             st.warning(f"**{strategy.label}:** {escape(str(error))}")
         if strategy.takes_words and (listed.words or listed.dropped):
-            show_review(listed.words, review_list(model, listed, trial))
+            scores.show_review(listed.words, review_list(model, listed, trial))
 if not trials:
     st.stop()
 
 ranked = best_first(trials)
 st.subheader(judge(trials).worded("**{}**"), anchor=False)
-chart, scores = side_by_side("answer")
-with scores:
-    show_scores(
+chart, standing = side_by_side("answer")
+with standing:
+    scores.show_scores(
         ranked,
         "Differences are from the best, with 95% intervals paired over the held-out words. "
         f"Before any alignment: {bench.unaligned.accuracy:.1%}. "
@@ -199,6 +186,6 @@ with tab:
 
 # Last, since the first visitor to ask for a curve has to wait for it.
 with chart:
-    curves = show_curves(bench, trials)
-    title = title_of(QUALITY.heading, trials, at_count=False)
+    curves = scores.show_curves(bench, trials)
+    title = scores.title_of(QUALITY.heading, trials, at_count=False)
     show_downloads(scores_table(curves, ranked[0]), title, "Every point, with its interval.")

@@ -52,23 +52,23 @@ def show_reading(model: Contents, word: str, sentence: str, link: Callable[[str]
     suggestion = suggestion_for(model, word, sentence) if sentence else None
     if sentence:
         show_sentence(model, sentence, explanation, link)
+    too_few_uses = False
     if not sentence:
         st.markdown(f"With no sentence, the senses of {word_link(word)} have their usual shares.")
     elif explanation.fits_no_sense:
         st.markdown(_no_sense(word, senses, suggestion))
-    elif senses[0].too_few_uses:
+    elif too_few_uses := senses[0].too_few_uses:
         st.markdown(f"This model has too few uses of {word_link(word)} to tell its senses apart.")
-        _show_suggestion(suggestion)
-        return
     elif len(senses) == 1:
         st.markdown(f"This model knows one sense of {word_link(word)}.")
     elif max(explanation.probabilities[fold.places].sum() for fold in folded(senses)) < SURE:
         st.markdown(f"**Unsure:** no sense of {word_link(word)} reaches {SURE:.0%} here.")
     else:
         st.markdown(f"Senses of {word_link(word)}:")
-    show_probabilities(senses, explanation)
-    if not explanation.fits_no_sense:
-        _show_suggestion(suggestion)
+    if not too_few_uses:
+        show_probabilities(senses, explanation)
+    if suggestion and suggestion.sense is None and not explanation.fits_no_sense:
+        st.caption(f"For this sentence alone, the dictionary's nearest definition is *{escape(suggestion.gloss)}*.")
 
 
 def _no_sense(word: str, senses: list[Sense], suggestion: Suggestion | None) -> str:
@@ -79,11 +79,6 @@ def _no_sense(word: str, senses: list[Sense], suggestion: Suggestion | None) -> 
     if suggestion.sense is None:
         return f"{said}. The corpus has no such lines, or too few to make a sense."
     return f"{said}, which is that of **{escape(senses[suggestion.sense].label)}**."
-
-
-def _show_suggestion(suggestion: Suggestion | None) -> None:
-    if suggestion and suggestion.sense is None:
-        st.caption(f"For this sentence alone, the dictionary's nearest definition is *{escape(suggestion.gloss)}*.")
 
 
 def show_sentence(model: Contents, sentence: str, explanation: Explanation, link: Callable[[str], str]) -> None:
@@ -126,7 +121,7 @@ def show_probabilities(senses: Sequence[Sense], explanation: Explanation) -> Non
 
 
 def _notable(explanation: Explanation) -> list[Influence]:
-    """Strongest first."""
+    """The influences that are worth marking, the strongest first."""
     ranked = sorted(explanation.influences, key=lambda influence: -influence.strength)
     return [one for one in ranked if one.strength >= max(_NOTABLE_SHARE * ranked[0].strength, _NOTABLE_STRENGTH)]
 
@@ -187,7 +182,7 @@ for column, (key, label), example in zip(columns, SENTENCES.items(), starting_se
 
 with unknown_place:
     for unknown in unknown_shared_words(model, sentences)[:3]:
-        show_unknown(unknown, address=partial(respelt, sentences, unknown))
+        show_unknown(unknown, partial(respelt, sentences, unknown))
 
 # The examples were chosen for their word, whatever else they share.
 wanted = [named[0] or (None if any(map(url.get, SENTENCES)) else usual), named[1]]

@@ -63,7 +63,7 @@ def chosen_dictionary() -> Dictionary:
 
 
 def table_of(model: Contents, words: list[str], dictionary: Dictionary) -> pd.DataFrame:
-    """It is kept while the visitor turns the tabs."""
+    """The headwords against the dictionary. The table is kept while the visitor turns the tabs."""
     uses = sum(find_uses(model, word).size for word in words[:MOST_WORDS]) if model.has_text else 0
     if len(words) > MOST_WORDS or uses > MOST_USES:
         raise PolysemeError(

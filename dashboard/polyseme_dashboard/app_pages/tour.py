@@ -15,7 +15,6 @@ from polyseme.analysis.method.walkthrough import neighbours_in_global_space
 from polyseme.analysis.overview import overview
 from polyseme.analysis.starters import phrases_as_path, starting_path, starting_word, starting_words, table_words
 from polyseme.analysis.topics.topic_pairs import has_topic_pair, topic_pair
-from polyseme.contents import Contents
 from polyseme.errors import PolysemeError
 from polyseme_dashboard import url, visitor
 from polyseme_dashboard.components.anchors.scores import (
@@ -42,8 +41,8 @@ _NEIGHBOURS = 5
 _HEIGHT = 330
 
 
-def _show_idea(model: Contents) -> None:
-    word, topics, neighbours, cosine = topic_pair(model, _leading_word(model))
+def _show_idea() -> None:
+    word, topics, neighbours, cosine = topic_pair(model, _leading_word())
     _say(
         f"One vector for {word_link(word)} has to blend all that it means. So the word is learnt again in each "
         "**topic**, and the topics' spaces are then aligned. This is the idea of the first paper's Figure 1.",
@@ -61,7 +60,7 @@ def _show_idea(model: Contents) -> None:
     st.caption(f"The cosine between these two topic vectors is {cosine:z.2f}. It would be 1 if they were the same.")
 
 
-def _show_table(model: Contents) -> None:
+def _show_table() -> None:
     _say(
         "The paper's Table 4 shows each word in two topics. Its nearest neighbours tell what it means there.",
         "Try other words",
@@ -70,9 +69,7 @@ def _show_table(model: Contents) -> None:
     show_topic_pairs(model, table_words(model))
 
 
-def _show_anchors(model: Contents) -> None:
-    saved = visitor.saved_model().using("topics")
-    anchoring = anchoring_of(saved)
+def _show_anchors() -> None:
     _say(
         "Spaces are aligned on **anchors**. The paper trusts a word whose similarities to other words are the same in "
         "the topics as in the whole corpus: in its Figure 2, a word whose two curves are alike.",
@@ -99,7 +96,7 @@ def _show_anchors(model: Contents) -> None:
             )
 
 
-def _show_alignment(model: Contents) -> None:
+def _show_alignment() -> None:
     named = starting_words(model)
     _say(
         "Each topic's space is turned until its anchors lie where they do in the whole corpus. In the paper's "
@@ -118,9 +115,7 @@ def _show_alignment(model: Contents) -> None:
     )
 
 
-def _show_strategies(model: Contents) -> None:
-    saved = visitor.saved_model().using("topics")
-    anchoring = anchoring_of(saved)
+def _show_strategies() -> None:
     bench = cached_bench(saved, anchoring.centre)
     count, usual = usual_count(bench.counts), [strategy.name for strategy in all_strategies() if strategy.usual]
     with st.spinner("Aligning…"):
@@ -134,7 +129,7 @@ def _show_strategies(model: Contents) -> None:
         show_curves(bench, trials)
 
 
-def _show_birae(model: Contents) -> None:
+def _show_birae() -> None:
     word = starting_word(model)
     _say(
         "Topics ignore word order. The second paper's **Bi-RAE** reads the words on each side of "
@@ -152,7 +147,7 @@ def _show_birae(model: Contents) -> None:
         show_steps(model, lines, steps, nearest)
 
 
-def _leading_word(model: Contents) -> str:
+def _leading_word() -> str:
     words = [word for word in (starting_word(model), *table_words(model)) if has_topic_pair(model, word)]
     if not words:
         raise PolysemeError("No word of this model has a vector in two topics.")
@@ -179,7 +174,8 @@ def offer_step(label: str, to: int, key: str, **look: Any) -> None:
 model = visitor.model()
 if not has_spaces("The tour"):
     st.stop()
-model = model.using("topics")
+model, saved = model.using("topics"), visitor.saved_model().using("topics")
+anchoring = anchoring_of(saved)
 stops = {
     "One word, a vector for each topic": _show_idea,
     "Meanings move with the topic": _show_table,
@@ -198,4 +194,4 @@ with st.container(horizontal=True, vertical_alignment="center"):
         st.caption(f"{step} of {len(stops)}", width="content")
         offer_step("Next", step + 1, "Right", type="primary")
 with st.container(key="tour"):
-    stops[title](model)
+    stops[title]()

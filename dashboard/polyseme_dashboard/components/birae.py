@@ -27,7 +27,7 @@ from polyseme_pipelines.export.title import Title, alignment_note, senses_note
 
 
 def describe_birae(model: Contents) -> str:
-    """Says which form this model has, since the two are far apart."""
+    """Says which form of Bi-RAE this model has, since the two score far apart."""
     form = (
         "This model has the published auto-encoder, which scored like chance on word similarity in our runs."
         if overview(model).has_birae and not training(model).guesses
@@ -109,5 +109,5 @@ def show_path(
 
 
 def sentences_title(model: Contents, heading: str, sentences: list[str]) -> Title:
-    """The senses are placed by their vectors in the unified space, so the alignment is named."""
+    """A title that names the sentences, and the alignment, by which the senses are placed."""
     return Title(heading, (*sentences, senses_note(model), alignment_note(model)))

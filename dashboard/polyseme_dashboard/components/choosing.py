@@ -40,7 +40,7 @@ def word_from_url(default: str, page: str, key: str = "word") -> str | None:
     """
     typed = url.get(key)[:MAX_TYPED] or default
     if (word := known_form(visitor.model(), typed)) is None:
-        show_unknown(typed, page, lambda right: url.with_changes({key: right}))
+        show_unknown(typed, lambda right: url.with_changes({key: right}), page)
     return word
 
 
@@ -63,7 +63,7 @@ def drawable(model: Contents, words: list[str], parameter: str) -> list[int]:
     vocabulary = model.vocabulary
     for word in words:
         if word not in vocabulary:
-            show_unknown(word, address=partial(_respelt, parameter, word))
+            show_unknown(word, partial(_respelt, parameter, word))
     known = list(dict.fromkeys(vocabulary.id(word) for word in words if word in vocabulary))
     if rare := [number for number in known if not topic_vector_count(model, vocabulary.words[number])]:
         st.markdown(f"Too rare in every topic to be shown: {word_links(vocabulary.spell(rare))}.")
@@ -97,20 +97,16 @@ def word_search(page: str = "word", placeholder: str = "Look up a word") -> None
         try:
             exact = [known] if (known := known_form(model, typed)) else []
             if found := list(dict.fromkeys(exact + completions(model, typed, _SUGGESTIONS))):
-                st.markdown(_links(found, partial(_address, page)))
+                st.markdown(_links(found, lambda word: page_url(page, word=word)))
             else:
-                show_unknown(typed, page)
+                show_unknown(typed, lambda word: page_url(page, word=word), page)
         except PolysemeError as error:
             st.markdown(escape(str(error)))
 
 
-def show_unknown(word: str, page: str = "word", address: Callable[[str], str] | None = None) -> None:
-    """Says that the model lacks the word or why it cannot look the query up, and offers what it has.
-
-    `address` gives a suggested word's URL, if that is more than the page with the word.
-    """
-    model, address = visitor.model(), address or partial(_address, page)
-    vocabulary, quoted = model.vocabulary, f"“{escape(shortened(word, _LONGEST_QUOTED))}”"
+def show_unknown(word: str, address: Callable[[str], str], page: str = "word") -> None:
+    """Says that the model lacks the word or why it cannot look it up. `address` gives a suggested word's URL."""
+    model, quoted = visitor.model(), f"“{escape(shortened(word, _LONGEST_QUOTED))}”"
     try:
         query = model.query(word)
         if finds_any_query(model) or query.is_word or not query.alternatives:
@@ -119,7 +115,7 @@ def show_unknown(word: str, page: str = "word", address: Callable[[str], str] | 
             message = _why_not(model, word, quoted, page, address)
     except PolysemeError as error:
         message = escape(shortened(str(error), 2 * _LONGEST_QUOTED))
-    close = list(dict.fromkeys(vocabulary.close_spellings(word) + vocabulary.starting_with(word, 3)))
+    close = list(dict.fromkeys(model.vocabulary.close_spellings(word) + model.vocabulary.starting_with(word, 3)))
     st.markdown(message + (f" Did you mean {_links(close, address)}?" if close else ""))
 
 
@@ -147,10 +143,6 @@ def _why_not(model: Contents, typed: str, quoted: str, page: str, address: Calla
     if not model.query(typed).is_one_form:
         return f"{quoted} is not in this model, which keeps no text to search and so looks up one word at a time."
     return f"{quoted} is not in this model, which keeps no text to search for a phrase, and has no such collocation."
-
-
-def _address(page: str, word: str) -> str:
-    return page_url(page, word=word)
 
 
 def _links(words: list[str], address: Callable[[str], str]) -> str:

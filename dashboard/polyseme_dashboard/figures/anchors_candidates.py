@@ -52,7 +52,7 @@ def distribution_figure(candidates: Candidates, count: int, colour: str) -> go.F
 
 
 def frequency_figure(candidates: Candidates, count: int, colour: str, spellings: Sequence[str]) -> go.Figure:
-    """Of very many candidates, an even sample."""
+    """Each candidate's distance against its uses. Of very many, an even sample is drawn."""
     step, cut = -(-len(candidates.words) // _MOST_POINTS), candidates.cut(count)
     traces = [
         {

@@ -50,7 +50,7 @@ def curves_figure(comparison: pd.DataFrame, band: pd.DataFrame, count: int) -> g
 
 
 def topics_figure(table: pd.DataFrame) -> go.Figure:
-    """From `quality_by_topic`."""
+    """A row of points for each topic of a `quality_by_topic`."""
     rows, names = np.arange(len(table)), list(map(plain, table["topic"]))
     traces = [
         _strategy_trace(name, 10)

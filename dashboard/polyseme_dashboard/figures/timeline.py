@@ -15,7 +15,7 @@ _MOST_TICKS = 24
 
 
 def timeline_figure(table: pd.DataFrame, *, ordered: bool, measure: Measure) -> go.Figure:
-    """From a `shares_table`."""
+    """A line of points for each sense of a `shares_table`, with its intervals."""
     table, senses = charted(table, measure, ordered=ordered), int(table["sense"].max())
     dash = "dot" if basis_of(table) == UNCHECKED else "solid"
     behind: list[dict[str, Any]] = []

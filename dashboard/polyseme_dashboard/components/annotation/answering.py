@@ -35,7 +35,7 @@ Choose = Callable[[int, Collection[int]], np.ndarray]
 class _Trail:
     """The lines that this visitor has answered or skipped, and how many steps `back` among them they now stand.
 
-    `coming` has the line to be asked and the one after it, which the browser holds ready. They were drawn `within`.
+    `coming` has the line to ask and the one after it, which the browser holds ready. `within` is how they were chosen.
     """
 
     codes: list[int]
@@ -92,7 +92,9 @@ def show_next_line(
         trail.skipped.add(code)
         trail.leave(code)
 
-    _show_lines(model, codes, trail)
+    # The next line is hidden until a key is pressed. `turns` has the first drawn anew after an answer that failed.
+    lines = (_line_html(model, code, trail, role) for code, role in zip(codes, ("line", "next"), strict=False))
+    show_html(f'<div data-turns="{trail.turns}">{"".join(lines)}</div>', "ps-asked")
     _show_answers(model, word, code, given.get(code), answer)
     with st.container(key="turning", horizontal=True, gap="medium"):
         st.button("Back", f"back-{code}", None, trail.go_back, type="tertiary", shortcut="B", disabled=not trail.codes)
@@ -102,12 +104,6 @@ def show_next_line(
         if st.button("Add a sense", type="tertiary", shortcut="A"):
             add_sense(word)
     show_failure()
-
-
-def _show_lines(model: Contents, codes: list[int], trail: _Trail) -> None:
-    """The second is hidden until a key is pressed. `turns` has the first drawn anew after an answer that failed."""
-    lines = (_line_html(model, code, trail, role) for code, role in zip(codes, ("line", "next"), strict=False))
-    show_html(f'<div data-turns="{trail.turns}">{"".join(lines)}</div>', "ps-asked")
 
 
 def _line_html(model: Contents, code: int, trail: _Trail, role: str) -> str:

@@ -30,14 +30,11 @@ def show_lack_of_text(model: Contents, page: str) -> None:
     """Says that the model has no text, and offers a way on. `page` is the open one, such as "annotate"."""
     if not model.is_demo:
         st.info(_NO_TEXT)
-    elif not access.can_write():
+        return
+    if not access.can_write():
         st.info(f"{_NO_TEXT_IN_THE_DEMO} Run `polyseme example` on your own computer to build it.")
-    else:
-        st.info(_NO_TEXT_IN_THE_DEMO)
-        _offer_example(page)
-
-
-def _offer_example(page: str) -> None:
+        return
+    st.info(_NO_TEXT_IN_THE_DEMO)
     job = example_job(models_folder())
     if built := next(filter(is_example, access.offered_models().values()), None):
         if st.button("Open this on the example", type="primary", icon=":material/menu_book:"):

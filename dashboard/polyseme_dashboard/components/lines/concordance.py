@@ -109,7 +109,7 @@ def _ask_facet(model: Contents, word: str, name: FacetName) -> tuple[str, ...]:
 
 
 def _ask_columns(columns: list[str]) -> list[str]:
-    """Those that the URL narrows by, and those that a visitor has only chosen so far."""
+    """Returns the columns that the URL narrows by, and those that are chosen but have no condition yet."""
     named = [name.split(".", 1)[1] for name in st.query_params if name.startswith(_CONDITIONS)]
     named += st.query_params.get_all("filter")
     if not set(named) <= set(columns):
@@ -127,7 +127,7 @@ def _ask_columns(columns: list[str]) -> list[str]:
 
 
 def _ask_dates(model: Contents, columns: list[str]) -> Dates | None:
-    """Only if one of these columns has dates such as 03/04/1990. The page waits for the answer."""
+    """Asks how to read dates such as 03/04/1990, if one of these columns has any. The page waits for the answer."""
     try:
         for column in columns:
             _choices(model, column, chosen_reading(column))

@@ -225,7 +225,6 @@ def _brief(sense: Sense) -> str:
 
 def _label(sense: Sense) -> str:
     """An automatic label is made of words, which are links like any other."""
-    words = sense.label.split(", ")
     if sense.named:
         return html.escape(sense.label)
-    return f'<span class="ps-label">{html_words(words)}</span>'
+    return f'<span class="ps-label">{html_words(sense.label.split(", "))}</span>'

@@ -55,7 +55,7 @@ def save_answer(word: str, answer: Answer, corpus: str, *, tell: bool = True) ->
 
 
 def submit_change(change: Callable[[Contents], Change | None], lines_of: str | None = None) -> None:
-    """From a dialog, which closes if the change is made, and otherwise says why not."""
+    """Makes a change from a dialog, which closes if the change is made, and otherwise says why not."""
     if make_change(change, lines_of=lines_of):
         st.rerun()
     st.warning(with_commands(st.session_state.pop(_FAILED)))
@@ -127,5 +127,5 @@ def _redo(word: str, step: str) -> None:
 
 
 def _undo(word: str, steps: Sequence[str], model: Contents) -> Change:
-    """Only the steps that this visitor has seen. If another tab has built on them since, it is refused."""
+    """Undoes only the steps that this visitor has seen, and fails if another tab has built on them since."""
     return model.editor().undo(model.query(word), steps)

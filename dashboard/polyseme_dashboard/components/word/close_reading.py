@@ -19,7 +19,7 @@ _AGAIN = "Draft again", ", in a number or with an encoder of your choice"
 
 
 def offer_close_reading(model: Contents, word: str) -> None:
-    """A button, for a visitor whose changes are saved."""
+    """Shows the button, but only to a visitor whose changes are saved."""
     if _may_read(model):
         busy = bool((reading := reading_of(model, word)) and reading.running)
         label, about = _AGAIN if is_read_closely(model, word) else _FIRST_TIME

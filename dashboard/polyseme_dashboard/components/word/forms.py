@@ -21,7 +21,7 @@ _ON_A_CARD = 5
 
 
 def show_alternatives(model: Contents, word: str) -> None:
-    """The forms that the query found, with their counts."""
+    """Lists the forms that the query found, with their counts."""
     if not finds_any_query(model) or model.query(word).is_one_form:
         return
     forms, total = found_forms(model, word, _FORMS_LISTED)
@@ -64,7 +64,7 @@ def _chip(word: str, form: Form, *, can_drop: bool) -> str:
 
 
 def forms_html(model: Contents, word: str) -> list[str]:
-    """For each sense's card: rows of its description list. Each form and tag leads to its lines."""
+    """The forms and tags for each sense's card, as rows of a description list. Each leads to its lines."""
     headings = model.inventory(word).headings
     profiles = sense_profiles(model, word) or [{}] * len(headings)
     return [
