@@ -72,7 +72,7 @@ def _sign_this_visit(model: Contents) -> None:
 
 def warn_if_unsaved(word: str) -> None:
     """Says so if answers are not saved here, or were saved with no name."""
-    model, name = visitor.model(), visitor.annotator()
+    name = visitor.annotator()
 
     def sign() -> None:
         make_change(lambda now: sign_answers(now, word, name))
@@ -106,7 +106,7 @@ if not model.has_lines:
         show_lack_of_text(model, "annotate")
     st.stop()
 
-heading, signature, search = st.columns((3, 1.2, 1.8), vertical_alignment="top")
+heading, signature, search = st.columns((3, 1.2, 1.8))
 with heading:
     found = word_from_url(url.get("word") or starting_word(model), "annotate")
     if found is not None:

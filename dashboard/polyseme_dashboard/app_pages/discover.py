@@ -13,7 +13,7 @@ from polyseme_dashboard import url, visitor
 from polyseme_dashboard.components.choosing import choose_topic, word_search
 from polyseme_dashboard.components.display import offer_table, show_contrasts, show_downloads
 from polyseme_dashboard.components.masthead import has_spaces, note_saved_alignment
-from polyseme_dashboard.components.text import page_link, with_commands
+from polyseme_dashboard.components.text import page_link
 from polyseme_dashboard.components.word.cards import show_word_cards
 from polyseme_pipelines.export.title import Title, alignment_note, senses_note
 
@@ -34,10 +34,8 @@ def _wait_for_the_survey() -> None:
     if visitor.model_of_everyone().senses_part.is_surveyed:
         st.rerun()
     st.info(
-        with_commands(
-            "This list appears once the model's common words have been read. Any word can be looked up meanwhile. If "
-            "the build was stopped, `polyseme refresh` goes on from there."
-        )
+        "This list appears once the model's common words have been read. Any word can be looked up meanwhile. If the "
+        "build was stopped, `polyseme refresh` goes on from there."
     )
 
 

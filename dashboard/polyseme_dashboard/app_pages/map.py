@@ -1,6 +1,5 @@
 """Where do a word's senses lie among all the others?"""
 
-import html
 import math
 from contextlib import suppress
 from functools import partial
@@ -13,9 +12,9 @@ from polyseme.analysis.starters import starting_word
 from polyseme.analysis.topics.landmarks import locate_senses, topics_on_map
 from polyseme_dashboard import access, url, visitor
 from polyseme_dashboard.components.choosing import choose_topic, word_from_url, word_search
-from polyseme_dashboard.components.display import run_script, show_figure
+from polyseme_dashboard.components.display import show_figure
 from polyseme_dashboard.components.masthead import note_saved_alignment
-from polyseme_dashboard.components.text import page_url, word_link, word_links
+from polyseme_dashboard.components.text import word_link, word_links
 from polyseme_dashboard.components.word.cards import show_sense_cards
 from polyseme_dashboard.figures.points import map_figure
 from polyseme_pipelines.anchors.saving import add_missing_map
@@ -85,7 +84,6 @@ show_figure(
     key="figure-map-of-senses",
     config=MAP_TOOLS,
 )
-run_script("sense_map.js", f'<span data-word-page="{html.escape(page_url("word"))}"></span>')
 
 if word:
     st.header(word_link(word), anchor=False)

@@ -14,8 +14,7 @@ from polyseme_dashboard.components.display import show_contrasts, show_html, sho
 from polyseme_dashboard.components.masthead import has_spaces
 from polyseme_dashboard.components.text import action_button, escape, html_document, html_words, page_link, page_url
 from polyseme_dashboard.components.word.correcting import edit_topic
-from polyseme_dashboard.figures.style import topic_colour
-from polyseme_pipelines.export.looks import percent
+from polyseme_pipelines.export.looks import colour_of, percent
 from polyseme_pipelines.export.title import Title, alignment_note
 
 TOP_WORDS = 24
@@ -73,6 +72,6 @@ with listing:
         Title("Topics", (alignment_note(model),)),
         marked=[topics.index.get_loc(topic)],
         formats={"Size": ".1%", "Alignment": ".0%"},
-        colours=[topic_colour(other) for other in topics.index],
+        colours=[colour_of(other) for other in topics.index],
         links={"Topic": [page_url("topics", topic=other) for other in topics.index]},
     )

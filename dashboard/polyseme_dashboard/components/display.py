@@ -122,7 +122,7 @@ def show_contrasts(
 
 def show_downloads(table: pd.DataFrame, title: Title | str, caption: str = "") -> None:
     with footer(caption):
-        offer_table("CSV", lambda: table, title, "csv")
+        offer_table("CSV", lambda: table, title)
         offer_table("LaTeX", lambda: table, title, "tex")
 
 

@@ -9,7 +9,7 @@ from streamlit.runtime.scriptrunner import get_script_run_ctx
 from polyseme.contents import Contents
 from polyseme.encoders.pretrained.checkpoint import ENGLISH, short_name
 from polyseme.progress import Update
-from polyseme_dashboard.components.text import escape, with_commands
+from polyseme_dashboard.components.text import escape
 from polyseme_pipelines.running.close_reading import reading_in_this_thread
 
 
@@ -51,9 +51,7 @@ def able_to_tag(model: Contents) -> Contents:
     if model.by == "topics" or "topics" not in model.kinds or model.senses_part.encoder().is_at_hand:
         return model
     st.info(
-        with_commands(
-            "Sentences are judged by their topics here, since the encoder that reads uses is not on this machine. "
-            "`polyseme download` fetches it."
-        )
+        "Sentences are judged by their topics here, since the encoder that reads uses is not on this machine. "
+        "`polyseme download` fetches it."
     )
     return model.using("topics")

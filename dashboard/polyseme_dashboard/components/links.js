@@ -76,6 +76,8 @@ if (!window.polysemeOpen) {
   // The visitor's model, alignment and kind of sense.
   const carried = () => document.querySelector("[data-polyseme-carried]")?.dataset.polysemeCarried ?? "";
 
+  const wordAddress = (page, word) => `./${page}?${new URLSearchParams([["word", word], ...new URLSearchParams(carried())])}`;
+
   // Some pages open as they were left.
   const queryFor = (link) => {
     const left = JSON.parse(document.querySelector("[data-polyseme-left]")?.dataset.polysemeLeft ?? "{}");
@@ -108,7 +110,22 @@ if (!window.polysemeOpen) {
   document.addEventListener("keydown", (event) => {
     const search = event.target.closest?.('[class*="st-key-word-search-"]');
     if (!search || event.key !== "Enter" || event.isComposing || !event.target.value?.trim()) return;
-    const query = new URLSearchParams([["word", event.target.value.trim()], ...new URLSearchParams(carried())]);
-    open(event, `./${search.className.match(/st-key-word-search-(\w+)/)[1]}?${query}`);
+    open(event, wordAddress(search.className.match(/st-key-word-search-(\w+)/)[1], event.target.value.trim()));
+  }, true);
+
+  // A click on the map opens its word. The zoom goes into the URL with no history entry, so that Back returns to it.
+  const recordZoom = ({ xaxis, yaxis }) => {
+    const url = new URL(location.href);
+    if (xaxis.autorange && yaxis.autorange) url.searchParams.delete("zoom");
+    else url.searchParams.set("zoom", [...xaxis.range, ...yaxis.range].map((end) => end.toFixed(4)).join("_"));
+    history.replaceState({}, "", url);
+  };
+  const watchedMaps = new WeakSet();
+  document.addEventListener("pointerdown", (event) => {
+    const plot = event.target.closest?.(".st-key-figure-map-of-senses .js-plotly-plot");
+    if (!plot || watchedMaps.has(plot)) return;
+    watchedMaps.add(plot);
+    plot.on("plotly_relayout", () => plot.isConnected && recordZoom(plot.layout));
+    plot.on("plotly_click", ({ points: [point] }) => window.polysemeOpen(wordAddress("word", point.customdata)));
   }, true);
 }

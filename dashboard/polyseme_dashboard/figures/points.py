@@ -12,8 +12,8 @@ from polyseme.analysis.word.use_picture import UsePicture
 from polyseme.corpus.stream import Line
 from polyseme.senses.sense import Sense
 from polyseme.senses.sense_map import SenseMap
-from polyseme_dashboard.figures.style import new_figure, plain, plain_lines, topic_colour, topic_symbol, translucent
-from polyseme_pipelines.export.looks import GREY, INK, sense_colour, shortened
+from polyseme_dashboard.figures.style import new_figure, plain, plain_lines, topic_symbol, translucent
+from polyseme_pipelines.export.looks import GREY, INK, colour_of, sense_colour, shortened
 
 _ROOM_FOR_A_NAME = (0.24, 0.05)
 _CALLOUT_HEIGHT = 0.065
@@ -40,9 +40,9 @@ def map_figure(
     places = [landmark.place for landmark in landmarks]
     labels = spread_labels(sense_map, places, _CALLOUT_HEIGHT)
     names = [
-        _label(plain(shortened(topic_names[topic], 24)), place, topic_colour(topic), 11)
+        _label(plain(shortened(topic_names[topic], 24)), place, colour_of(topic), 11)
         if only_topic is None
-        else _label(plain_lines(topic_names[topic]), place, topic_colour(topic), 14) | _POINTING
+        else _label(plain_lines(topic_names[topic]), place, colour_of(topic), 14) | _POINTING
         for topic, place in place_topic_names(sense_map, _ROOM_FOR_A_NAME, places + labels).items()
         if only_topic in (None, topic)
     ]
@@ -65,7 +65,7 @@ def _points(sense_map: SenseMap, topic: int, spellings: Sequence[str], name: str
         "x": sense_map.places[own, 0],
         "y": sense_map.places[own, 1],
         "mode": "markers",
-        "marker": {"color": translucent(topic_colour(topic), 0.08 if faded else 0.6), "size": 6}
+        "marker": {"color": translucent(colour_of(topic), 0.08 if faded else 0.6), "size": 6}
         | {"symbol": topic_symbol(topic)},
         "customdata": [spellings[word] for word in sense_map.words[own]],
         "text": np.array([plain(spellings[word]) for word in sense_map.words[own]], object),

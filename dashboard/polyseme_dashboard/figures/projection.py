@@ -87,7 +87,7 @@ def _traces(
     colours: Sequence[str],
     spellings: Sequence[str],
     topic_names: Sequence[str],
-    sense_of_topic: Mapping[int, int] | None = None,
+    sense_of_topic: Mapping[int, int] | None,
 ) -> list[dict[str, Any]]:
     """With `sense_of_topic`, the first word's points take its senses' colours."""
     projection, ellipses = panel
@@ -197,6 +197,6 @@ def _buttons() -> list[dict[str, Any]]:
         button("After", ["after"], [_PAUSE], [_PAUSE]),
     ]
     # Plotly lightens a button under the pointer whatever the theme, so the buttons are light in both.
-    look = {"bgcolor": "#e4ecf3", "bordercolor": GREY, "font": {"color": "#1f2429", "size": 14}, "showactive": False}
+    look = {"bgcolor": "#e4ecf3", "bordercolor": GREY, "font": {"color": INK, "size": 14}, "showactive": False}
     place = {"x": 0, "xanchor": "left", "y": 1, "yanchor": "bottom", "pad": {"l": 6, "b": 6}}
     return [{"type": "buttons", "direction": "right", "buttons": buttons} | look | place]

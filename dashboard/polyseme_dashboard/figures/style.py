@@ -11,12 +11,8 @@ _SYMBOLS = ("circle", "diamond", "square", "triangle-up", "cross", "x", "star")
 _MARGIN = {"l": 10, "r": 10, "t": 30, "b": 10}
 
 
-def topic_colour(topic: int) -> str:
-    """There are more topics than safe colours: `topic_symbol` tells apart those that share one."""
-    return PALETTE[topic % len(PALETTE)]
-
-
 def topic_symbol(topic: int) -> str:
+    """There are more topics than safe colours, so the symbol tells apart those that share one."""
     return _SYMBOLS[topic // len(PALETTE) % len(_SYMBOLS)]
 
 
