@@ -8,7 +8,7 @@ import numpy as np
 import plotly.graph_objects as go
 
 from polyseme.analysis.topics.topic_views import TopicViews
-from polyseme_dashboard.figures.style import QuickFigure, plain
+from polyseme_dashboard.figures.style import PAGE_INK, QuickFigure, plain
 from polyseme_pipelines.export.looks import sense_colour, shortened
 
 # Translucent, so that a low cosine fades into either theme's background.
@@ -37,7 +37,7 @@ def cosines_figure(views: TopicViews, topic_names: Sequence[str]) -> go.Figure:
         "text": [[f"{row}<br>{column}" for column in safe] for row in safe],
         "hovertemplate": "%{text}<br><b>cosine %{z:.2f}</b><extra></extra>",
         "texttemplate": "%{z:.2f}" if size <= _MOST_WITH_NUMBERS else "",
-        "textfont": {"size": 11},
+        "textfont": {"size": 11, "color": PAGE_INK},
     }
     senses, starts = np.unique(views.senses, return_index=True)
     edges = np.append(starts, size) - 0.5

@@ -9,7 +9,7 @@ import plotly.graph_objects as go
 
 from polyseme.analysis.anchors.projection import Panel, Projection, name_places, plane_reach
 from polyseme.senses.sense import Sense
-from polyseme_dashboard.figures.style import QuickFigure, new_figure, plain, translucent
+from polyseme_dashboard.figures.style import PAGE_INK, QuickFigure, new_figure, plain, translucent
 from polyseme_pipelines.export.looks import GREY, INK, sense_colour, shortened, word_colours
 
 # Plotly's name for each, and its character in the legend.
@@ -18,10 +18,9 @@ _SYMBOLS |= {"cross": "✚", "x": "✖", "star": "★", "triangle-down": "▼"}
 # In pixels. With one word's Table 4 above it, the figure fits a screen that is 720 high.
 _HEIGHT = 420
 # Streamlit hands Plotly each new figure twice. It is drawn only once if it has a revision, and is shown with no theme.
-# So the panels bring looks that suit both themes, and style.css gives text of this grey the page's own colour.
 _UNTHEMED = {
     "datarevision": 1,
-    "font": {"family": "Source Sans, sans-serif", "color": "#808080"},
+    "font": {"family": "Source Sans, sans-serif", "color": PAGE_INK},
     "hoverlabel": {"bgcolor": "white", "bordercolor": GREY, "font": {"color": INK}},
     "paper_bgcolor": translucent(GREY, 0),
     "plot_bgcolor": translucent(GREY, 0),

@@ -7,6 +7,9 @@ import plotly.graph_objects as go
 
 from polyseme_pipelines.export.looks import PALETTE, wrapped
 
+# style.css gives text of this grey the page's own colour, in either theme.
+PAGE_INK = "#808080"
+
 _SYMBOLS = ("circle", "diamond", "square", "triangle-up", "cross", "x", "star")
 _MARGIN = {"l": 10, "r": 10, "t": 30, "b": 10}
 
