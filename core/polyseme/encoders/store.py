@@ -23,7 +23,7 @@ from polyseme.storage.encoding import quantise, restore
 MOST_BYTES = 2 << 30
 
 # Raise this with any change to what a pretrained encoder is given to read.
-_READING_VERSION = 2
+_READING_VERSION = 3
 _KIND = "readings"
 # Progress is told, and the readings are saved, after each batch.
 _USES_IN_A_BATCH = 128

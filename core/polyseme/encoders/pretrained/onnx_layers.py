@@ -36,6 +36,7 @@ class OnnxLayers:
             "bias": weights.attention_bias(ids.shape[1]),
             "by_head": np.array([*ids.shape, weights.heads, -1], np.int64),
             "wanted": np.flatnonzero(wanted),
+            "last_wanted": (wanted.cumsum(dtype=np.int64) - 1).clip(0),
         }
         return self._session.run(None, inputs)[0]
 
@@ -47,8 +48,9 @@ class _Graph:
         self._weights, self._nodes, self._constants = weights, list[Any](), list[Any]()
         states = self._normalised("embedded", weights.input_norm)
         for number in range(weights.depth):
-            mixed = self._attended(states, layer := weights.layer(number))
-            if number == weights.depth - 1:
+            layer, is_last = weights.layer(number), number == weights.depth - 1
+            mixed = self._attended(states, layer, is_last)
+            if is_last:
                 states, mixed = self._node("Gather", states, "wanted"), self._node("Gather", mixed, "wanted")
             states = self._normalised(self._node("Add", self._linear(mixed, layer.mix), states), layer.first_norm)
             wide = self._node("Gelu", self._linear(states, layer.widen), domain=_CONTRIB)
@@ -57,21 +59,28 @@ class _Graph:
 
     def serialised(self) -> bytes:
         kinds = {"embedded": TensorProto.FLOAT, "bias": TensorProto.FLOAT}
-        kinds |= {"by_head": TensorProto.INT64, "wanted": TensorProto.INT64}
+        kinds |= dict.fromkeys(("by_head", "wanted", "last_wanted"), TensorProto.INT64)
         inputs = [helper.make_tensor_value_info(name, kind, None) for name, kind in kinds.items()]
         output = helper.make_tensor_value_info(self._output, TensorProto.FLOAT, None)
         graph = helper.make_graph(self._nodes, "layers", inputs, [output], self._constants)
         operators = [helper.make_opsetid("", 17), helper.make_opsetid(_CONTRIB, 1)]
         return helper.make_model(graph, opset_imports=operators, ir_version=8).SerializeToString()
 
-    def _attended(self, states: str, layer: Layer) -> str:
-        def by_head(part: Affine, *axes: int) -> str:
-            return self._node("Transpose", self._node("Reshape", self._product(rounded, part), "by_head"), perm=axes)
+    def _attended(self, states: str, layer: Layer, is_last: bool) -> str:
+        def by_head(rows: str, *axes: int) -> str:
+            return self._node("Transpose", self._node("Reshape", rows, "by_head"), perm=axes)
 
         rounded, scale = self._rounded(states), (self._weights.width // self._weights.heads) ** -0.5
-        queries = by_head(Affine(scale * layer.query.weight, scale * layer.query.bias), 0, 2, 1, 3)
-        scores = self._node("Add", self._node("MatMul", queries, by_head(layer.key, 0, 2, 3, 1)), "bias")
-        mixed = self._node("MatMul", self._node("Softmax", scores), by_head(layer.value, 0, 2, 1, 3))
+        query = Affine(scale * layer.query.weight, scale * layer.query.bias)
+        if is_last:
+            # Only the wanted subwords need queries. The others borrow one, and their results are dropped.
+            queries = self._node("Gather", self._linear(self._node("Gather", states, "wanted"), query), "last_wanted")
+        else:
+            queries = self._product(rounded, query)
+        keys, values = self._product(rounded, layer.key), self._product(rounded, layer.value)
+        scores = self._node("MatMul", by_head(queries, 0, 2, 1, 3), by_head(keys, 0, 2, 3, 1))
+        attention = self._node("Softmax", self._node("Add", scores, "bias"))
+        mixed = self._node("MatMul", attention, by_head(values, 0, 2, 1, 3))
         mixed = self._node("Transpose", mixed, perm=(0, 2, 1, 3))
         return self._node("Reshape", mixed, np.array([-1, self._weights.width], np.int64))
 

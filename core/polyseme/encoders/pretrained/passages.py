@@ -13,8 +13,8 @@ import numpy as np
 from polyseme.corpus.stream import Stream, Uses
 
 # A sentence of more words than this is cut into even pieces, each read with a margin on both sides.
-_LONGEST_WHOLE = 40
-_LONGEST_PIECE, _MARGIN = 28, 7
+_LONGEST_WHOLE = 32
+_LONGEST_PIECE, _MARGIN = 22, 5
 _MOST_PUNCTUATION = 12
 _POSSESSIVE = re.compile(r"(?<=\w)['’][sS]?$")
 _CLOSING = re.compile(r"(?:\s?[^\w\s])*?\s?[.!?…]+[^\w\s]*|[^\w\s]*")

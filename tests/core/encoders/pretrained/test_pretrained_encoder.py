@@ -110,7 +110,7 @@ def test_a_passage_holds_its_words_as_written_whatever_else_is_asked_for(seed):
     together = [(passage.text, span) for passage in passages_of(text, every) for span in passage.spans]
     for row, ((passage, (start, end)), line) in enumerate(zip(together, text.lines(every), strict=True)):
         assert [(passage, [(start, end)])] == list(passages_of(text, every.take(slice(row, row + 1))))
-        assert passage[start:end] == line.word.removesuffix("'s") and len(TOKENISER.words(passage)) <= 42
+        assert passage[start:end] == line.word.removesuffix("'s") and len(TOKENISER.words(passage)) <= 32
     assert sum(map(len, {passage for passage, _ in together})) < 1.6 * len(" ".join(words))
 
 
