@@ -30,9 +30,9 @@ from polyseme.senses.editing.editor import Editor
 from polyseme.senses.editing.line_editor import LineEditor
 from polyseme.senses.entries.book import Book
 from polyseme.senses.entries.entry import Entry
-from polyseme.senses.entries.located import LocatedEntry
 from polyseme.senses.entries.old_edits import old_edits
 from polyseme.senses.entries.store import DamagedStoreError, Store
+from polyseme.senses.entries.verdicts import LocatedEntry
 from polyseme.senses.finding import finder
 from polyseme.senses.inventory import Inventory, Method
 from polyseme.senses.migration import migrated

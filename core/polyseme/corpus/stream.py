@@ -3,7 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Iterator
 from functools import cached_property
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 import numpy as np
 
@@ -23,6 +23,13 @@ _TOKENS_AT_ONCE = 1 << 20
 # Punctuation, or whatever else is no word, is shown up to this many characters beyond a line's first and last word.
 _MOST_PUNCTUATION = 12
 
+Numbers = TypeVar("Numbers", int, np.ndarray)
+
+
+def code_of(place: Numbers, length: Numbers) -> Numbers:
+    """A number for a line, which is the same in any query that finds it, and rises through the text."""
+    return place << _LENGTH_BITS | length
+
 
 class Uses(NamedTuple):
     """Each use's first token, and how many tokens it has."""
@@ -36,8 +43,7 @@ class Uses(NamedTuple):
 
     @property
     def codes(self) -> np.ndarray:
-        """A number for each line, which is the same in any query that finds it, and rises through the text."""
-        return self.places.astype(np.int64) << _LENGTH_BITS | self.lengths
+        return code_of(self.places.astype(np.int64), self.lengths)
 
     @classmethod
     def of_codes(cls, codes: np.ndarray) -> "Uses":

@@ -9,7 +9,7 @@ from polyseme.analysis.annotation.checked import checked_lines
 from polyseme.contents import Contents
 from polyseme.encoders.pretrained.checkpoint import ENGLISH
 from polyseme.senses.entries.entry import Entry
-from polyseme.senses.entries.located import LocatedEntry
+from polyseme.senses.entries.verdicts import LocatedEntry
 
 COUNTS_OF_TAGS = "Each sense's count and share are of tags, and only a timeline is corrected by the checks."
 _DONE = {

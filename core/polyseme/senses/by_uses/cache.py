@@ -23,9 +23,9 @@ from polyseme.senses.drafts.part import SensesPart
 from polyseme.senses.entries.entry import Entry
 from polyseme.senses.entries.fingerprints import Fingerprints
 from polyseme.senses.entries.lines import LineIndex, LineKey
-from polyseme.senses.entries.located import LocatedEntry
 from polyseme.senses.entries.steps import Step
 from polyseme.senses.entries.store import Store
+from polyseme.senses.entries.verdicts import LocatedEntry
 from polyseme.senses.inventory import draft_id
 from polyseme.senses.tagging.centroids import Centroids
 from polyseme.spaces.vectors import Spaces
@@ -44,7 +44,7 @@ class WordCache:
     def __init__(self, part: SensesPart, spaces: Spaces) -> None:
         self.part, self._spaces, self.thesaurus = part, spaces, Thesaurus(part, spaces)
         self._lines, self._indexes = Recent[Lines](_QUERIES_KEPT), Recent[LineIndex](_QUERIES_KEPT)
-        self._located, self._words = Recent[LocatedEntry](1000), Recent[Word](_WORDS_KEPT)
+        self._located, self._words = dict[str, LocatedEntry](), Recent[Word](_WORDS_KEPT)
         self._queries, self._findable = Recent[Query](1000), dict[str, bool]()
         self._codes = Recent[np.ndarray](_LISTS_OF_CODES_KEPT)
         self._followed: dict[LineKey, int] = {}
@@ -86,11 +86,15 @@ class WordCache:
         )
 
     def located(self, entry: Entry) -> LocatedEntry:
-        def make() -> LocatedEntry:
-            codes = {key.id: self._code(key) for key in entry.keys} if self.part.corpus else {}
-            return LocatedEntry(entry, {line: code for line, code in codes.items() if code >= 0})
-
-        return self._located.get(entry.version, make)
+        last = self._located.get(entry.word)
+        if not (last and last.entry.version == entry.version):
+            if last and self.part.corpus and entry.has_only_answers_since(last.entry):
+                keys, known = [one.line for one in entry.annotations[len(last.entry.annotations) :]], last.codes
+            else:
+                last, keys, known = None, entry.keys if self.part.corpus else [], {}
+            found = {key.id: code for key in keys if (code := self._code(key)) >= 0}
+            last = self._located[entry.word] = LocatedEntry(entry, {**known, **found}, last)
+        return last
 
     def word(self, query: Query, entry: Entry, store: Store) -> Word:
         """The entry is the query's own, or a related query's."""

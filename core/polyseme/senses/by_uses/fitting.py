@@ -13,8 +13,8 @@ from polyseme.encoders.store import definition_readings
 from polyseme.maths.vectors import have_length
 from polyseme.senses.entries.entry import NONE_OF_THESE, Annotation
 from polyseme.senses.entries.lines import LineKey
-from polyseme.senses.entries.located import LocatedEntry
 from polyseme.senses.entries.steps import Step
+from polyseme.senses.entries.verdicts import LocatedEntry
 from polyseme.senses.tagging.centroids import Centroids
 from polyseme.senses.tagging.tagger import Tagger
 from polyseme.storage.recent import Recent, lazy

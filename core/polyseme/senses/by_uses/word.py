@@ -43,10 +43,8 @@ class Lines:
 
     def read(self, codes: np.ndarray) -> np.ndarray:
         """Of any lines of the corpus."""
-        if (
-            "counted_readings" in vars(self)
-            and (rows := rows_among(codes, self.codes[self.counted])).min(initial=0) >= 0
-        ):
+        rows = rows_among(codes, self.codes[self.counted])
+        if "counted_readings" in vars(self) and rows.min(initial=0) >= 0:
             return self.counted_readings[rows]
         return readings_of(self._encoder, self.corpus, Uses.of_codes(codes))
 
@@ -68,7 +66,7 @@ class Word:
     ) -> None:
         self.query, self.fitting, self.edited, self._lines, self._stored = query, fitting, edited, lines, stored
         self.located, self.entry, self.encoder = fitting.located, fitting.located.entry, fitting.encoder
-        self._trained, self._answered = trained, Counter(one.answer for one in self.located.verdicts.values())
+        self._trained, self._answered = trained, Counter(self.located.answers.values())
 
     @property
     def lines(self) -> Lines:
@@ -205,10 +203,9 @@ class Word:
         return names[np.column_stack([np.zeros(len(chances)), chances]).argmax(axis=1)]
 
     def _with_answers(self, guessed: np.ndarray, codes: np.ndarray) -> np.ndarray:
-        verdicts, senses = self.located.verdicts, self.entry.senses
-        answers = np.array([*(one.answer if one.answer in senses else "" for one in verdicts.values()), ""])
-        rows = rows_among(codes, np.fromiter(verdicts, np.int64))
-        return np.where(rows >= 0, answers[rows], guessed)
+        answers, senses = self.located.answers, self.entry.senses
+        pairs = zip(codes.tolist(), guessed.tolist(), strict=True)
+        return np.array([one if (one := answers.get(code, guess)) in senses else "" for code, guess in pairs], str)
 
     def _stays(self, sense: str) -> bool:
         """It was written by hand, or has a name and lines that are lost or that nobody has moved."""

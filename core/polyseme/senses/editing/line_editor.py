@@ -21,8 +21,7 @@ from polyseme.senses.entries.entry import (
     Entry,
     checked_definition,
 )
-from polyseme.senses.entries.located import LocatedEntry
-from polyseme.senses.entries.verdicts import OVERRULING
+from polyseme.senses.entries.verdicts import OVERRULING, LocatedEntry
 from polyseme.senses.finding.finder import Tree
 from polyseme.senses.inventory import SenseGiven
 from polyseme.senses.tagging.centroids import Centroids

@@ -9,16 +9,26 @@ from polyseme.senses.sense import By
 
 
 class Book:
-    """`steps` stand oldest first. `undone` has, by id, the number of the undoing that took a step back."""
+    """`steps` stand oldest first. `undone` has, by id, the number of the undoing that took a step back.
 
-    def __init__(self, steps: Sequence[Step] = (), undone: Mapping[str, int] = {}, revision: str = "") -> None:
+    Its entries go on from those of an `earlier` book, where they can.
+    """
+
+    def __init__(
+        self,
+        steps: Sequence[Step] = (),
+        undone: Mapping[str, int] = {},
+        revision: str = "",
+        earlier: "Book | None" = None,
+    ) -> None:
         self.steps, self.undone, self.revision = steps, undone, revision
         self._entries: dict[tuple[str, By], Entry] = {}
+        self._latest: dict[tuple[str, By], Entry] = earlier._latest if earlier else {}
 
     def adding(self, *steps: Step) -> "Book":
         ids = {step.id for step in steps}
         undone = {step: number for step, number in self.undone.items() if step not in ids}
-        return Book([*(step for step in self.steps if step.id not in ids), *steps], undone)
+        return Book([*(step for step in self.steps if step.id not in ids), *steps], undone, earlier=self)
 
     def words(self, by: By) -> list[str]:
         """Those that have an entry."""
@@ -26,7 +36,7 @@ class Book:
 
     def entry(self, word: str, by: By) -> Entry | None:
         if word and (key := (word, by)) in self._live and key not in self._entries:
-            self._entries[key] = Entry.of(self._live[key])
+            self._entries[key] = self._latest[key] = Entry.of(self._live[key], self._latest.get(key))
         return self._entries.get((word, by))
 
     def history(self, word: str, by: By) -> list[Step]:

@@ -9,6 +9,7 @@ from polyseme.errors import PolysemeError
 from polyseme.senses.entries.lines import LineKey
 from polyseme.senses.entries.steps import Step
 from polyseme.senses.sense import By
+from polyseme.storage.recent import lazy
 
 # The two answers that are no sense.
 NONE_OF_THESE, CANNOT_TELL = "none of these", "cannot tell"
@@ -94,9 +95,13 @@ class Entry:
     merged: dict[str, str] = field(default_factory=dict)
 
     @classmethod
-    def of(cls, steps: Sequence[Step]) -> "Entry":
-        entry = cls(steps[0].word, steps[0].by, steps, steps[0])
-        for step in steps:
+    def of(cls, steps: Sequence[Step], earlier: "Entry | None" = None) -> "Entry":
+        """Goes on from the `earlier` entry if these steps begin with its own, so that a long history costs nothing."""
+        entry, taken = cls(steps[0].word, steps[0].by, steps, steps[0]), 0
+        if earlier and earlier.leads_to(steps):
+            containers = {name: one.copy() for name, one in vars(earlier).items() if isinstance(one, dict | list)}
+            entry, taken = replace(earlier, **containers | {"steps": steps}), len(earlier.steps)
+        for step in steps[taken:]:
             # Answers that are redone after a merge go to the merged sense.
             needs = set(map(entry.heir, step.needs)) if step.action == "annotate" else step.needs
             if not needs <= entry.senses.keys():
@@ -104,7 +109,16 @@ class Entry:
             getattr(entry, f"_{step.action}")(step)
         return entry
 
-    @property
+    def leads_to(self, steps: Sequence[Step]) -> bool:
+        """Whether its own steps are the first of these."""
+        pairs = zip(self.steps, steps, strict=False)
+        return len(self.steps) <= len(steps) and all(a is b or (a.id, a.body) == (b.id, b.body) for a, b in pairs)
+
+    def has_only_answers_since(self, earlier: "Entry") -> bool:
+        later = self.steps[len(earlier.steps) :]
+        return earlier.leads_to(self.steps) and all(step.action == "annotate" and not step.shapes for step in later)
+
+    @lazy
     def version(self) -> tuple[str, ...]:
         return tuple(step.id for step in self.steps)
 
@@ -113,7 +127,7 @@ class Entry:
         """Whether anything but names and definitions has changed."""
         return any(step.action not in ("start", "rename") for step in self.steps)
 
-    @property
+    @lazy
     def keeps_order(self) -> bool:
         """Someone who answers by number needs senses that stay in their places as their shares move."""
         return not self.draft or any(one.asked in ("teach", "check") for one in self.annotations)

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from polyseme.corpus.kept import Corpus
-from polyseme.corpus.stream import Uses
+from polyseme.corpus.stream import Uses, code_of
 from polyseme.maths.drawing import places_in_groups
 from polyseme.senses.entries.fingerprints import (
     LEFT,
@@ -64,7 +64,7 @@ class LineKey(NamedTuple):
 
     @property
     def code(self) -> int:
-        return int(Uses(np.array(self.place), np.array(self.length)).codes)
+        return code_of(self.place, self.length)
 
     @classmethod
     def from_json(cls, saved: list[Any]) -> "LineKey":

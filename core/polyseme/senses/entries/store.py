@@ -138,7 +138,7 @@ class Store:
         if (revision := revisions[0][0]) != (book := self._book).revision:
             rows = connection.execute("SELECT id, crc32, undone FROM steps ORDER BY position").fetchall()
             steps = {row[:2]: self._parsed.get(row[:2]) or self._step(connection, row[0]) for row in rows}
-            book = Book(list(steps.values()), {step: undone for step, _, undone in rows if undone}, revision)
+            book = Book(list(steps.values()), {step: undone for step, _, undone in rows if undone}, revision, book)
             self._parsed, self._book = steps, book
         return book
 

@@ -1,9 +1,10 @@
-"""What stands for a line that has been answered once or more, by one person or several."""
+"""Which answer stands for each line of a corpus that has been answered, by one person or several."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from typing import NamedTuple
 
-from polyseme.senses.entries.entry import CANNOT_TELL, NONE_OF_THESE, Annotation
+from polyseme.senses.entries.entry import CANNOT_TELL, NONE_OF_THESE, Annotation, Entry
+from polyseme.storage.recent import lazy
 
 OVERRULING = ("corrected", "settled")
 
@@ -60,3 +61,39 @@ def verdict_of(annotations: Sequence[Annotation], check: Annotation | None) -> V
         standing = one if own or standing.answer == CANNOT_TELL else standing
         disputed = len({other.answer for other in (standing, *blind.values())} - {CANNOT_TELL}) > 1
     return Verdict(standing, blind, check, disputed)
+
+
+class LocatedEntry:
+    """An entry in one corpus. `codes` has those of its lines that were found, by their keys' ids.
+
+    `verdicts` are by rising code, and leave out answers with a sense that has been replaced. `to_check_again` has the
+    checked lines that nobody has answered since the senses changed. An `earlier` one must lack only the last answers.
+    """
+
+    def __init__(self, entry: Entry, codes: Mapping[str, int], earlier: "LocatedEntry | None" = None) -> None:
+        self.entry, self.codes, changed = entry, codes, set()
+        self._annotations: dict[int, tuple[Annotation, ...]] = dict(earlier._annotations) if earlier else {}
+        for one in entry.annotations[len(earlier.entry.annotations) if earlier else 0 :]:
+            if (code := codes.get(one.line.id)) is not None:
+                self._annotations[code] = (*self._annotations.get(code, ()), one)
+                changed.add(code)
+        verdicts: dict[int, Verdict] = dict(earlier.verdicts) if earlier else {}
+        self.to_check_again: set[int] = earlier.to_check_again - changed if earlier else set()
+        for code in changed:
+            answers = Answers.of(self._annotations[code], entry.senses)
+            if verdict := answers.verdict:
+                verdicts[code] = verdict
+            if answers.check and not answers.current:
+                self.to_check_again.add(code)
+        self.verdicts = {code: verdicts[code] for code in sorted(verdicts)}
+
+    @lazy
+    def answers(self) -> dict[int, str]:
+        """The answer that stands, by rising code."""
+        return {code: one.standing.answer for code, one in self.verdicts.items()}
+
+    @lazy
+    def taught(self) -> dict[int, Annotation]:
+        """By code, in the order in which they were answered. A line that was drawn for a check never teaches."""
+        teaching = [(code, one.standing) for code, one in self.verdicts.items() if not one.check]
+        return dict(sorted((one for one in teaching if one[1].answer != CANNOT_TELL), key=lambda one: one[1].turn))

@@ -14,6 +14,8 @@ from polyseme.analysis.word.forms import found_forms
 from polyseme.contents import open_contents
 from polyseme.errors import PolysemeError
 from polyseme.model import Model, contents_of
+from polyseme.senses.entries.entry import Entry
+from polyseme.senses.entries.verdicts import LocatedEntry
 from polyseme.storage.cache import CACHE_VARIABLE
 
 WORD = generated.TWO_SENSES
@@ -172,3 +174,28 @@ def test_each_of_some_random_edits_moves_only_what_it_should(model, seed):
             model.redo(word)
             expected = after
         assert tags(model, word).equals(expected), edit
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_an_entry_that_goes_on_from_the_last_is_as_one_made_afresh(model, seed):
+    random, lines = Random(seed), model.uses(WORD).head(12)
+    model.define(WORD, ["a", "b"])
+    for turn in range(30):
+        labels = [sense.label for sense in model.senses(WORD)]
+        edit = random.choice(["answer"] * 5 + ["check", "settle", "add", "define", "undo"])
+        if edit == "add":
+            model.add_sense(WORD, f"added {turn}")
+        elif edit == "define":
+            model.define(WORD, [labels[0], f"defined {turn}"])
+        elif edit == "undo" and len(contents_of(model).word(WORD).entry.steps) > 2:
+            model.undo(WORD)
+        else:
+            some = model.to_annotate(WORD, 2, check=True) if edit == "check" else lines.sample(2, random_state=turn)
+            answered = some.assign(annotation=random.choice([*labels, "cannot tell"]))
+            model.annotate(WORD, answered, random.choice("AB"), settle=edit == "settle")
+        located = contents_of(model).word(WORD).located
+        entry = Entry.of(located.entry.steps)
+        afresh = LocatedEntry(entry, {key.id: key.code for key in entry.keys})
+        assert (located.entry.senses, located.entry.annotations) == (entry.senses, entry.annotations)
+        assert (located.codes, located.to_check_again) == (afresh.codes, afresh.to_check_again)
+        assert list(located.verdicts.items()) == list(afresh.verdicts.items())
