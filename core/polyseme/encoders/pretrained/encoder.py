@@ -15,7 +15,7 @@ from polyseme.corpus.stream import Stream, Uses
 from polyseme.encoders.bags import Bags
 from polyseme.encoders.base import Encoder
 from polyseme.encoders.fast import fast_part, open_fast
-from polyseme.encoders.pretrained.checkpoint import Checkpoint, choose_checkpoint
+from polyseme.encoders.pretrained.checkpoint import MULTILINGUAL, Checkpoint, choose_checkpoint
 from polyseme.encoders.pretrained.hub import Download, ask_user, located, on_this_machine
 from polyseme.encoders.pretrained.passages import passages_of
 from polyseme.maths.vectors import unit
@@ -31,6 +31,8 @@ if TYPE_CHECKING:
 # A few layers see a word's phrase better than its subject, and would mix up homonyms. This share of a reading is the
 # subject, as the fast encoder sees it. These constants were chosen as `benchmarks/README.md` says.
 _SUBJECT = 0.15
+# Twelve layers see the subject better than a small corpus's bags do, which then serve only to label senses.
+_MULTILINGUAL_SUBJECT = 0.05
 _CAPITAL = 0.1
 _ENGLISH_LIMIT, _MULTILINGUAL_LIMIT = 0.32, 0.5
 _OUR_WIDTH = 768
@@ -83,7 +85,8 @@ class PretrainedEncoder(Encoder):
 
     def _joined(self, words: np.ndarray, subjects: np.ndarray, capitals: np.ndarray) -> np.ndarray:
         subjects = self._fast.subjects(subjects) * subjects.any(axis=1, keepdims=True)
-        parts = (1 - _SUBJECT) ** 0.5 * unit(words), _SUBJECT**0.5 * subjects, _CAPITAL * capitals[:, None]
+        share = _MULTILINGUAL_SUBJECT if self.id == MULTILINGUAL.id else _SUBJECT
+        parts = (1 - share) ** 0.5 * unit(words), share**0.5 * subjects, _CAPITAL * capitals[:, None]
         return unit(np.hstack(parts, dtype=np.float32))
 
     def _network(self) -> "Network":
