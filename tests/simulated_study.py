@@ -126,11 +126,12 @@ class Study:
         """A row for each that is shown: its `figure`, its `width`, and whether it `held` the truth."""
         lines, opened = self.model.uses(WORD), contents_of(self.model).word(WORD)
         labels = {heading.id: heading.label for heading in opened.headings}
+        guesses = opened._guessed(opened._probabilities(opened.lines.read(opened.lines.codes)))
         lines = lines.assign(
             truth=self.truth(lines),
             period=self._periods(lines),
             weight=1 / lines.groupby(["title", "start"])["start"].transform("size"),
-            tag=[labels.get(sense) for sense in opened.guesses(opened.lines.uses)],
+            tag=[labels.get(sense) for sense in guesses],
         )
         rows = []
 

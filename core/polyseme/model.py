@@ -10,9 +10,8 @@ import numpy as np
 
 from polyseme.analysis.annotation.accuracy import accuracy_table, confusion_table
 from polyseme.analysis.annotation.agreement import agreement_table, side_by_side
-from polyseme.analysis.annotation.answers import codes_of_lines, read_answers
+from polyseme.analysis.annotation.answers import codes_of_lines, read_answers, save_answers
 from polyseme.analysis.annotation.asking import lines_to_annotate
-from polyseme.analysis.annotation.drawing import recognise_checks
 from polyseme.analysis.annotation.hunting import codes_to_hunt
 from polyseme.analysis.annotation.record import annotations_table
 from polyseme.analysis.annotation.within import within_text
@@ -25,7 +24,7 @@ from polyseme.analysis.dictionary.headwords import headwords_given
 from polyseme.analysis.lines.uses import tag_table, uses_table
 from polyseme.analysis.word.forms import forms_of
 from polyseme.analysis.word.history import entries_table, history_table
-from polyseme.analysis.word.polysemous import ranking_table
+from polyseme.analysis.word.polysemous import ranking_table, unfinished_ranking
 from polyseme.contents import Contents, open_contents
 from polyseme.corpus.bins import Bins
 from polyseme.corpus.dates import Dates
@@ -225,7 +224,10 @@ class Model:
         """
         if n < 0:
             raise PolysemeError(f"The number of words cannot be negative: {n}.")
-        return ranking_table(self._contents.using(by), names=names).head(n)
+        if unfinished := unfinished_ranking(model := self._contents.using(by)):
+            advice = "Load the model again when its build ends, or if that was stopped, run `polyseme refresh`."
+            warnings.warn(f"{unfinished}. {advice}", ModelWarning, stacklevel=2)
+        return ranking_table(model, names=names).head(n)
 
     def find_senses(self, word: str, *, encoder: str | None = None, senses: int | None = None) -> list[Sense]:
         """Drafts the word's senses again, and makes them its entry. `senses` fixes their number.
@@ -337,9 +339,7 @@ class Model:
         is given with `settle`.
         """
         model = self._contents
-        answers = read_answers(model, word, lines, annotator, settle=settle)
-        recognise_checks(model, word, answers)
-        return model.line_editor(annotator).annotate(model.query(word), answers)
+        return save_answers(model, word, read_answers(model, word, lines, annotator, settle=settle), annotator)
 
     def annotations(self, word: str | None = None) -> "pd.DataFrame":
         """The record of one word, or of all: each line, `annotation`, `annotator`, `time`, `asked` and `status`."""

@@ -15,7 +15,7 @@ Precision = Literal["float32", "int8", "int4"]
 
 MAX_TOPICS = 200
 MAX_DIM = 1000
-# Measured with planted words: see docs/results.md, and docs/your-own-corpus.md for `_BY_SIZE`.
+# Measured with planted words: docs/your-own-corpus.md has `_BY_SIZE`.
 WORDS_FOR_SENSES = 100_000
 
 

@@ -3,14 +3,12 @@
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from html import escape
-from typing import TYPE_CHECKING, Literal, NamedTuple
+from typing import Literal, NamedTuple
 
 import numpy as np
 
+from polyseme.maths.deferred import pd
 from polyseme.storage.recent import lazy
-
-if TYPE_CHECKING:
-    import pandas as pd
 
 By = Literal["uses", "topics"]
 Kind = Literal["meaning", "name", "compound"]
@@ -119,8 +117,6 @@ class Sense:
     @property
     def collocations(self) -> "pd.DataFrame":
         """The phrases that it is typically used in: `phrase`, `count` and `log_dice`."""
-        import pandas as pd
-
         table = pd.DataFrame([phrase[:3] for phrase in self.phrases], columns=["phrase", "count", "log_dice"])
         return table.astype({"phrase": "str", "count": int, "log_dice": float})
 
@@ -137,8 +133,6 @@ class Senses(list[Sense]):
     """A list that a notebook shows as a table."""
 
     def _repr_html_(self) -> str:
-        import pandas as pd
-
         rows = [
             {
                 "label": sense.label,

@@ -16,7 +16,7 @@ from polyseme_pipelines.build.text_stages import TextStages
 from polyseme_pipelines.running.progress import Quotation, duration, say, warn
 
 MIN_WORDS = 2000
-# Measured with planted words: see docs/results.md.
+# Measured with planted words.
 OCCURRENCES_FOR_A_SPLIT = 100
 HOLDS_TEXT = "The model will hold the corpus's whole text and its metadata, so whoever has the model can read them."
 HOLDS_NO_TEXT = (

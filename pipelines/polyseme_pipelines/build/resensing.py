@@ -16,8 +16,8 @@ from polyseme_pipelines.build.deriving import add_map
 from polyseme_pipelines.build.lending import DEMO_LANGUAGE, OWN, Encoders, check_encoder, choose_encoders
 from polyseme_pipelines.build.reading import Files, origin_of
 from polyseme_pipelines.build.runner import Runner
-from polyseme_pipelines.build.sense_stages import start_senses, survey_senses
-from polyseme_pipelines.build.tasks import PartFolder
+from polyseme_pipelines.build.sense_stages import start_senses, survey_of
+from polyseme_pipelines.build.tasks import Output, PartFolder, Task, stage_folder
 from polyseme_pipelines.build.text_removal import forget_readings, remove_traces, without_sources
 from polyseme_pipelines.build.text_stages import TextStages
 from polyseme_pipelines.build.work_folder import work_folder
@@ -32,9 +32,19 @@ _SAME_SIZE = 0.02
 def survey_model(folder: Path, runner: Runner) -> None:
     """Drafts the common words of a model that keeps its text. It can be used meanwhile."""
     corpus, trained, senses = (PartFolder.of_model(folder, name) for name in ("corpus", "trained", "senses"))
-    publish_parts(
-        folder, {"senses": survey_senses(corpus, trained, senses, runner, with_text=True)}, trained.info["id"]
-    )
+    # Each round replaces the model's part, so the tasks work from a copy.
+    copying = Task(stage_folder(runner.work, "unsurveyed", senses.id), _copy_part, (senses,))
+    copying.tidy()
+    copying.run()
+
+    def publish(part: Part) -> None:
+        publish_parts(folder, {"senses": part}, trained.info["id"])
+
+    publish(survey_of(corpus, trained, replace(senses, folder=copying.folder), with_text=True).run(runner, publish))
+
+
+def _copy_part(output: Output, part: PartFolder) -> None:
+    output.save(**part.open().arrays)
 
 
 def finish_model(folder: Path) -> None:
@@ -112,7 +122,7 @@ def _senses(model: Contents, corpus: PartFolder, encoder: str | None, keep_text:
     """With text, it is still to be surveyed."""
     trained, birae = PartFolder.of_model(model.folder, "trained"), model.parts.get("birae")
     start = start_senses(corpus, trained, _encoders(model, corpus, encoder), birae, runner)
-    return start.open() if keep_text else survey_senses(corpus, trained, start, runner, with_text=False)
+    return start.open() if keep_text else survey_of(corpus, trained, start, with_text=False).run(runner)
 
 
 def _encoders(model: Contents, corpus: PartFolder, encoder: str | None) -> Encoders:

@@ -25,7 +25,7 @@ from polyseme_pipelines.build.reading import Files, origin_of
 from polyseme_pipelines.build.request import Request
 from polyseme_pipelines.build.resensing import survey_model
 from polyseme_pipelines.build.runner import Runner
-from polyseme_pipelines.build.sense_stages import start_senses, survey_senses
+from polyseme_pipelines.build.sense_stages import start_senses, survey_of
 from polyseme_pipelines.build.space_stages import SpaceStages
 from polyseme_pipelines.build.tasks import PartFolder
 from polyseme_pipelines.build.text_removal import forget_readings, remove_traces, without_sources
@@ -86,7 +86,7 @@ def _build(request: Request, runner: Runner) -> None:
     runner.start(by_topics := deriving(runner.work, kept, anchoring, parts.get("wordnet"), request.map))
     start = start_senses(corpus, kept, encoders, None, runner)
     # A model with text opens first, and is surveyed afterwards.
-    senses = start.open() if request.text else survey_senses(corpus, kept, start, runner, with_text=False)
+    senses = start.open() if request.text else survey_of(corpus, kept, start, with_text=False).run(runner)
     parts["derived"] = PartFolder.of_stage(runner.run(FINDING, [by_topics])[0]).open()
     parts |= {"senses": senses, "corpus": corpus.open().made_from(MadeFrom(trained.id))}
     model = Contents.of_parts(request.out, trained, parts)

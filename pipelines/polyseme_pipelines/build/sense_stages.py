@@ -1,7 +1,9 @@
 """The stages that make a senses part: one that settles the encoder, and the survey that drafts the common words."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import lru_cache
+from itertools import pairwise
 from pathlib import Path
 
 import numpy as np
@@ -34,7 +36,9 @@ from polyseme_pipelines.running.progress import progress
 
 # So few that a stopped build loses seconds.
 _USES_READ_IN_A_TASK, _USES_READ_IN_A_STEP = 8192, 2048
-_WORDS_IN_A_TASK = 400
+_WORDS_IN_A_TASK = 200
+# With a slow encoder, Discover gets the commonest words early: after so many tasks, and after the last.
+_TASKS_IN_EARLY_ROUNDS = (1, 3)
 # Forms of one word are told apart in labels among this many of the commonest words.
 _WORDS_WITH_LEMMAS = 30_000
 _ORDINARY_WORDS, _USES_OF_AN_ORDINARY_WORD = 240, 100
@@ -57,25 +61,40 @@ class Survey:
     with_text: bool
     share: float
 
-    def run(self, runner: Runner) -> Part:
+    def run(self, runner: Runner, publish: Callable[[Part], None] | None = None) -> Part:
+        """Returns the senses part with its drafts. Each early round's part is handed to `publish` on the way."""
         part, drafter = self.opened()
         words = len(surveyed_words(part.trained.vocabulary, drafter.share, with_text=self.with_text))
-        inputs = part.source, self.with_text, words, drafter.share
-        read = self._read_ahead(runner, words, inputs) if drafter.encoder.slow else None
+        early = [tasks * _WORDS_IN_A_TASK for tasks in _TASKS_IN_EARLY_ROUNDS if publish and drafter.encoder.slow]
+        ends = [*(end for end in early if end < words), words]
+        inputs, read = (part.source, self.with_text, ends, drafter.share), None
         stage = stage_folder(runner.work, "senses", *inputs, _WORDS_IN_A_TASK)
-        tasks = [
-            Task(stage / f"{first:06}", _draft, (self, read, range(first, min(first + _WORDS_IN_A_TASK, words))))
-            for first in range(0, words or 1, _WORDS_IN_A_TASK)
-        ]
-        drafted = [ArrayFolder(folder) for folder in runner.run("Finding senses", tasks)]
+        for number, end in enumerate(ends):
+            which = f", round {number + 1} of {len(ends)}" if len(ends) > 1 else ""
+            if drafter.encoder.slow:
+                cached = len(read.folders) if read else 0
+                read = self._read_ahead(runner, ends, number, inputs, f"Reading the uses{which}")
+                if self.with_text:
+                    read.leave_in_cache(drafter, cached)
+            tasks = [
+                Task(stage / f"{first:06}", _draft, (self, read, range(first, min(first + _WORDS_IN_A_TASK, end))))
+                for first in range(0, end or 1, _WORDS_IN_A_TASK)
+            ]
+            drafted = self._with_drafts(part, runner.run(f"Finding senses{which}", tasks), words - end)
+            if publish and len(part.saved) < end < words:
+                publish(drafted)
+        return drafted
+
+    def _with_drafts(self, part: SensesPart, folders: list[Path], words_left: int) -> Part:
+        drafted = list(map(ArrayFolder, folders))
         arrays = {name: np.concatenate([np.array(some[name]) for some in drafted]) for name in drafted[0]}
-        files = {} if self.with_text else {"documents.parquet": _titles(drafter.corpus, arrays["sense_documents"])}
+        files = {}
+        if not self.with_text:
+            files["documents.parquet"] = _titles(part.drafter().corpus, arrays["sense_documents"])
         if self.is_small(part.trained):
             files[ARCHIVE] = archived({name: arrays.pop(name) for name in list(arrays) if name not in _SCORES})
-        if read and self.with_text:
-            read.leave_in_cache(drafter)
         own = {name: np.array(array) for name, array in part.part.arrays.items() if name not in drafted[0]}
-        return Part(part.part.info | {"surveyed": True}, own | arrays, files)
+        return Part(part.part.info | {"surveyed": not words_left}, own | arrays, files)
 
     def opened(self) -> tuple[SensesPart, Drafter]:
         part = SensesPart(self.senses.open(), Trained(self.trained.open()), Corpus(self.corpus.open()))
@@ -84,41 +103,42 @@ class Survey:
     def is_small(self, trained: Trained) -> bool:
         return trained.settings.precision == "int4" and not self.with_text
 
-    def _read_ahead(self, runner: Runner, words: int, inputs: tuple[object, ...]) -> "ReadAhead":
+    def _read_ahead(
+        self, runner: Runner, ends: list[int], number: int, inputs: tuple[object, ...], label: str
+    ) -> "ReadAhead":
+        """Reads all that the rounds up to this `number` need."""
         stage = stage_folder(runner.work, "readings", *inputs, _USES_READ_IN_A_TASK)
-        (chosen,) = runner.run("Choosing sentences", [Task(stage / "chosen", _choose, (self, words))])
-        firsts = range(0, len(ArrayFolder(chosen)["places"]), _USES_READ_IN_A_TASK)
+        (chosen,) = runner.run("Choosing sentences", [Task(stage / "chosen", _choose, (self, ends))])
+        firsts = range(0, ArrayFolder(chosen)["needed"][number], _USES_READ_IN_A_TASK)
         tasks = [Task(stage / f"{first:09}", _read, (self, chosen, first)) for first in firsts]
         try:
             with runner.workers.sharing_memory() as workers:
-                return ReadAhead(chosen, workers.run("Reading the uses", tasks))
+                return ReadAhead(chosen, workers.run(label, tasks))
         finally:
             _opened.cache_clear()
 
 
 @dataclass(frozen=True)
 class ReadAhead:
-    """A slow encoder's packed readings of the `chosen` uses, which stand in the text's order, in these `folders`."""
+    """A slow encoder's packed readings of the first of the `chosen` uses, in these `folders`."""
 
     chosen: Path
     folders: list[Path]
 
     def of_uses(self, places: np.ndarray) -> np.ndarray:
-        """Of some of the chosen uses, by their rising places."""
-        rows = ArrayFolder(self.chosen)["places"].searchsorted(places)
-        pieces = np.split(
-            rows % _USES_READ_IN_A_TASK, rows.searchsorted(_USES_READ_IN_A_TASK * np.arange(1, len(self.folders)))
-        )
-        return np.concatenate(
-            [ArrayFolder(folder)["readings"][own] for folder, own in zip(self.folders, pieces, strict=True)]
-        )
+        """Returns the readings of some uses that have been read."""
+        chosen = ArrayFolder(self.chosen)
+        rising = chosen["rising"]
+        tasks, rows = np.divmod(rising[chosen["places"].searchsorted(places, sorter=rising)], _USES_READ_IN_A_TASK)
+        pieces = [ArrayFolder(one)["readings"][rows[tasks == task]] for task, one in enumerate(self.folders)]
+        return np.concatenate(pieces)[np.argsort(np.argsort(tasks, kind="stable"))]
 
-    def leave_in_cache(self, drafter: Drafter) -> None:
-        """So that opening a word, and Compare, need not read them again."""
+    def leave_in_cache(self, drafter: Drafter, first: int) -> None:
+        """Caches the folders from the `first` on, so that opening a word, and Compare, need not read them again."""
         places = ArrayFolder(self.chosen)["places"]
         if len(places) * drafter.encoder.width / 2 < MOST_BYTES:
             with progress("Keeping the readings", len(self.folders)) as update:
-                for number, folder in enumerate(self.folders):
+                for number, folder in enumerate(self.folders[first:], first):
                     uses = _single_words(places, number * _USES_READ_IN_A_TASK)
                     keep_readings(drafter.encoder, drafter.corpus, uses, ArrayFolder(folder)["readings"])
                     update(number + 1)
@@ -138,13 +158,9 @@ def start_senses(
     return PartFolder.of_stage(runner.run("Measuring the encoder", [start])[0])
 
 
-def survey_senses(
-    corpus: PartFolder, trained: PartFolder, senses: PartFolder, runner: Runner, *, with_text: bool
-) -> Part:
-    """The senses part, with the common words' drafts."""
+def survey_of(corpus: PartFolder, trained: PartFolder, senses: PartFolder, *, with_text: bool) -> Survey:
     part = SensesPart(senses.open(), Trained(trained.open()), None)
-    share = surveyed_share(part.encoder(), part.trained, with_text=with_text)
-    return Survey(corpus, trained, senses, with_text, share).run(runner)
+    return Survey(corpus, trained, senses, with_text, surveyed_share(part.encoder(), part.trained, with_text=with_text))
 
 
 def _calibrate(output: Output, corpus: PartFolder, trained: PartFolder, fast: Part) -> None:
@@ -172,8 +188,19 @@ def _opened(survey: Survey) -> tuple[SensesPart, Drafter]:
     return survey.opened()
 
 
-def _choose(output: Output, survey: Survey, words: int) -> None:
-    output.save(places=_places(_opened(survey)[1], range(words)))
+def _choose(output: Output, survey: Survey, ends: list[int]) -> None:
+    """Saves the uses' `places` in the order of reading, and how many are `needed` by the end of each round.
+
+    One pass over a sentence serves all its words, so a round also reads the later words' uses in its sentences.
+    """
+    drafter = _opened(survey)[1]
+    of_rounds = [_places(drafter, range(first, end)) for first, end in pairwise([0, *ends])]
+    places = np.sort(np.concatenate(of_rounds))
+    sentences, rounds = drafter.corpus.sentences_of(places), np.zeros(len(places), np.int64)
+    for number, own in reversed(list(enumerate(of_rounds))):
+        rounds[np.isin(sentences, drafter.corpus.sentences_of(own))] = number
+    places = places[np.argsort(rounds, kind="stable")]
+    output.save(places=places, rising=np.argsort(places), needed=np.bincount(rounds, minlength=len(ends)).cumsum())
 
 
 def _places(drafter: Drafter, words: range) -> np.ndarray:

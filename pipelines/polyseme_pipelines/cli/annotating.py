@@ -69,8 +69,8 @@ def annotate(
     replace: Annotated[bool, option(None, "Let its answers replace saved ones.", "--replace")] = False,
 ) -> None:
     """Saves the answers in a filled-in sheet. If any row is at fault, it says which, and saves nothing."""
+    from polyseme.analysis.annotation.answers import save_answers
     from polyseme.analysis.annotation.authorship import replacements
-    from polyseme.analysis.annotation.drawing import recognise_checks
     from polyseme_pipelines.annotation.returned import answers_in_sheet, read_sheet
 
     if len(named) > 2:
@@ -84,8 +84,7 @@ def annotate(
     for note in table.attrs["notes"]:
         say(note)
     for word, own in answers.items():
-        recognise_checks(loaded, word, own)
-        say(f"{word}: {loaded.line_editor(annotator).annotate(loaded.query(word), own)!r}")
+        say(f"{word}: {save_answers(loaded, word, own, annotator)!r}")
 
 
 def accuracy(

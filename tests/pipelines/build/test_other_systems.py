@@ -86,9 +86,9 @@ def test_a_half_deleted_work_folder_does_not_break_the_next_build(
 ):
     held, finish = [], sense_stages.Survey.run
 
-    def finish_while_a_scanner_reads(stages, runner):
+    def finish_while_a_scanner_reads(*arguments):
         held.extend(file.open("rb") for file in build.out.parent.glob("*-work/**/counts.npy"))
-        return finish(stages, runner)
+        return finish(*arguments)
 
     with monkeypatch.context() as patch:
         patch.setattr(sense_stages.Survey, "run", finish_while_a_scanner_reads)

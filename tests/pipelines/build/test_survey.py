@@ -5,14 +5,15 @@ import pytest
 
 import polyseme
 from polyseme.analysis.word.method import method_of
+from polyseme.analysis.word.polysemous import unfinished_ranking
 from polyseme.contents import open_contents
 from polyseme.encoders.pretrained.encoder import PretrainedEncoder
 from polyseme.encoders.pretrained.network import Network
-from polyseme.model import contents_of
+from polyseme.errors import ModelWarning
 from polyseme.senses.drafts import draft, survey
 from polyseme.storage.cache import CACHE_VARIABLE
+from polyseme_pipelines.build import resensing, sense_stages
 from polyseme_pipelines.build import run as building
-from polyseme_pipelines.build import sense_stages
 from pretrained import write_tiny_encoder
 
 
@@ -67,11 +68,35 @@ def test_a_model_opens_before_its_survey_and_has_the_same_senses_after_it(build,
     monkeypatch.setattr(building, "survey_model", lambda *_: None)
     build("--encoder", tiny)
     early = polyseme.load(build.out)
-    assert early.polysemous().empty and not contents_of(early).senses_part.is_surveyed
+    with pytest.warns(ModelWarning, match="none is ranked yet"):
+        assert early.polysemous().empty
     assert run("refresh", build.out)[0] == 0
     later = polyseme.load(build.out)
     word = later.polysemous(1)["word"][0]
     assert [(one.id, one.count) for one in later.senses(word)] == [(one.id, one.count) for one in early.senses(word)]
+
+
+def test_the_commonest_words_are_ranked_early_and_no_sentence_is_read_twice(
+    build, tiny, read, run, monkeypatch, assert_same_arrays, tmp_path
+):
+    monkeypatch.setattr(sense_stages, "_TASKS_IN_EARLY_ROUNDS", ())
+    monkeypatch.setattr(sense_stages, "_WORDS_IN_A_TASK", 12)
+    build("--encoder", tiny)
+    at_once, uses = build.out.rename(tmp_path / "at-once"), sum(read)
+    read.clear()
+    monkeypatch.setattr(sense_stages, "_TASKS_IN_EARLY_ROUNDS", (1, 2))
+    notes, publish = [], resensing.publish_parts
+
+    def publish_and_look(folder, *given):
+        publish(folder, *given)
+        notes.append((unfinished_ranking(open_contents(folder)), sum(read)))
+
+    monkeypatch.setattr(resensing, "publish_parts", publish_and_look)
+    build("--encoder", tiny)
+    (first, second, last), counts = zip(*notes, strict=True)
+    assert first.startswith("Only the 12 commonest") and second.startswith("Only the 24 commonest") and not last
+    assert counts[0] < counts[2] == uses
+    assert_same_arrays(build.out, at_once)
 
 
 def test_without_its_text_a_model_leaves_no_readings_in_the_cache(build, tiny, read, run, tmp_path, few_drafts):

@@ -6,17 +6,17 @@ import unicodedata
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from datetime import datetime
-from typing import TYPE_CHECKING, Any, cast, get_args
+from typing import Any, cast, get_args
 
 from polyseme.analysis.annotation.checked import Checks
+from polyseme.analysis.annotation.drawing import recognise_checks
 from polyseme.analysis.annotation.locating import rows_of_lines
 from polyseme.contents import Contents
 from polyseme.errors import PolysemeError
+from polyseme.maths.deferred import pd
+from polyseme.senses.editing.editor import Change
 from polyseme.senses.entries.entry import CANNOT_TELL, MOST_ANSWERS, NONE_OF_THESE, Answer, Asked, Entry
 from polyseme.senses.entries.verdicts import OVERRULING
-
-if TYPE_CHECKING:
-    import pandas as pd
 
 _NEEDED = ("document", "start")
 _SHORT_ANSWERS = {"none": NONE_OF_THESE, "?": CANNOT_TELL, "can't tell": CANNOT_TELL, "can’t tell": CANNOT_TELL}
@@ -64,10 +64,14 @@ def read_answers(
     return sorted(answers.values(), key=lambda one: (one.asked in OVERRULING, one.asked != "check", one.time))
 
 
+def save_answers(model: Contents, word: str, answers: Sequence[Answer], annotator: str) -> Change:
+    """Saves answers that came in a table, whose checks may have been drawn in a copy of this model."""
+    recognise_checks(model, word, answers)
+    return model.line_editor(annotator).annotate(model.query(word), answers)
+
+
 def _cells(table: "pd.DataFrame", needed: Sequence[str]) -> list[dict[str, str]]:
     """Each row's cells as text, by their columns' names in lower case."""
-    import pandas as pd
-
     table = pd.DataFrame(table)
     names = [str(name).strip().lower() for name in table.columns]
     if missing := [name for name in needed if name not in names]:
@@ -80,8 +84,6 @@ def _cells(table: "pd.DataFrame", needed: Sequence[str]) -> list[dict[str, str]]
 
 
 def _text(cell: Any) -> str:
-    import pandas as pd
-
     if hasattr(cell, "id"):
         return str(cell.id)
     if pd.isna(cell) is True:

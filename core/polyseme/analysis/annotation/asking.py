@@ -2,7 +2,6 @@
 
 from collections.abc import Collection
 from itertools import compress
-from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -13,6 +12,7 @@ from polyseme.analysis.lines.uses import uses_table
 from polyseme.contents import Contents
 from polyseme.corpus.stream import Line, Uses
 from polyseme.errors import PolysemeError
+from polyseme.maths.deferred import pd
 from polyseme.maths.vectors import evenly, rows_among
 from polyseme.senses.by_uses.word import Word
 from polyseme.senses.entries.draws import lines_sent_to_teach, taking
@@ -20,9 +20,6 @@ from polyseme.senses.entries.entry import Asked
 from polyseme.senses.tagging.choosing import most_teaching
 from polyseme.senses.tagging.tagger import centred
 from polyseme.text.tokenised import REPEAT, SENTENCE
-
-if TYPE_CHECKING:
-    import pandas as pd
 
 MOST_ASKED = 5000
 _WORDS_A_SIDE = 40

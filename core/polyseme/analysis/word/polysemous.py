@@ -4,6 +4,7 @@ import numpy as np
 
 from polyseme.contents import Contents
 from polyseme.maths.deferred import pd
+from polyseme.senses.drafts.survey import surveyed_share, surveyed_words
 
 
 def ranking_table(
@@ -21,3 +22,15 @@ def ranking_table(
     if (rates := model.method.false_discovery_rates(scores)) is not None:
         table["false_discovery_rate"] = rates
     return table
+
+
+def unfinished_ranking(model: Contents) -> str:
+    """Says how much of the ranking there is while a build still reads the common words, and otherwise nothing."""
+    if model.by != "uses" or (part := model.senses_part).is_surveyed:
+        return ""
+    share = surveyed_share(part.encoder(), model.trained, with_text=True)
+    ranked = len(part.saved)
+    left = len(surveyed_words(model.vocabulary, share, with_text=True)) - ranked
+    if not ranked:
+        return f"The {left:,} common words are still to be read, and none is ranked yet"
+    return f"Only the {ranked:,} commonest words are ranked, and {left:,} are still to be read"

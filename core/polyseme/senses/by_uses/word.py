@@ -155,10 +155,6 @@ class Word:
         lines, fitting = self.lines, self.fitting
         return lines.probabilities.get(fitting.version, lambda: fitting.tagger.probabilities(lines.counted_readings))
 
-    def guesses(self, uses: Uses) -> np.ndarray:
-        """The tagger's own sense, or "", for each of these lines of the corpus, whatever people have answered."""
-        return self._guessed(self._probabilities(self.lines.read(uses.codes)))
-
     def tag(self, text: Stream, uses: Uses, *, typicality: bool = False) -> Tags:
         """Of lines of the corpus, or of uses in new text, which get no sense if they are unlike all the lines."""
         own = bool(self._lines and text is self._lines.corpus)

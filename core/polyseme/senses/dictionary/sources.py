@@ -6,16 +6,14 @@ from collections.abc import Iterable
 from functools import cache, lru_cache
 from importlib.util import find_spec
 from pathlib import Path
-from typing import TYPE_CHECKING, Protocol
+from typing import Protocol
 
 from polyseme.corpus.categories import category_key
 from polyseme.errors import PolysemeError
+from polyseme.maths.deferred import pd
 from polyseme.senses.entries.entry import checked_definition
 from polyseme.senses.sense import Meaning
 from polyseme.text.wordnet import Place, WordNet
-
-if TYPE_CHECKING:
-    import pandas as pd
 
 WORDNET_VARIABLE = "POLYSEME_WORDNET"
 NO_WORDNET = (
