@@ -23,8 +23,7 @@ import pandas as pd
 from polyseme.analysis.change.shares import Counts, shares_table
 from polyseme.contents import open_contents
 from polyseme.corpus.grouping import Grouping
-from polyseme.maths.checks import Sample, levels_of, sizes_of
-from polyseme.maths.drawing import sampling_rate, systematic_order
+from polyseme.maths.checks import Sample, levels_of, sampling_rate, sizes_of, systematic_order
 from polyseme.maths.intervals import share_interval, widened
 from polyseme.senses.inventory import Heading
 

@@ -19,7 +19,7 @@ from sklearn.cluster import KMeans
 from sklearn.metrics import adjusted_rand_score
 
 from polyseme.contents import Contents, open_contents
-from polyseme.corpus.capitals import capitals_of
+from polyseme.corpus.facets import capitals_of
 from polyseme.corpus.new_text import NewText
 from polyseme.corpus.stream import Stream, Uses
 from polyseme.encoders.base import Encoder

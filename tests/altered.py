@@ -9,7 +9,7 @@ import generated
 from polyseme.alignment.anchoring import Anchoring
 from polyseme.contents import Contents
 from polyseme.spaces.trained import Trained
-from polyseme.storage.encoding import pack_lines, unpack_lines
+from polyseme.storage.arrays import pack_lines, unpack_lines
 from polyseme.storage.folder import Part, open_part, publish_model, read_manifest
 from polyseme_pipelines.build.deriving import derive
 

@@ -17,9 +17,9 @@ from polyseme.corpus.asking import query_of
 from polyseme.corpus.kept import Corpus
 from polyseme.corpus.stream import Uses
 from polyseme.errors import ModelWarning, PolysemeError, UnknownWordError
-from polyseme.senses.by_topics.control import Control
 from polyseme.senses.by_topics.derived import Derived, provenance
 from polyseme.senses.by_topics.method import ByTopics
+from polyseme.senses.by_topics.ranking import Control
 from polyseme.senses.by_uses.cache import WordCache
 from polyseme.senses.by_uses.method import ByUses
 from polyseme.senses.by_uses.word import Word
@@ -30,19 +30,18 @@ from polyseme.senses.editing.editor import Editor
 from polyseme.senses.editing.line_editor import LineEditor
 from polyseme.senses.entries.book import Book
 from polyseme.senses.entries.entry import Entry
-from polyseme.senses.entries.old_edits import old_edits
 from polyseme.senses.entries.store import DamagedStoreError, Store
 from polyseme.senses.entries.verdicts import LocatedEntry
 from polyseme.senses.finding import finder
 from polyseme.senses.inventory import Inventory, Method
-from polyseme.senses.migration import migrated
+from polyseme.senses.migration import migrated, old_edits
 from polyseme.senses.ranking import Ranking
 from polyseme.senses.sense import By, Senses
 from polyseme.senses.sense_map import SenseMap
 from polyseme.similarity.metrics import Metric, blended_vectors, global_vectors, topic_weighted_vectors
 from polyseme.spaces.trained import Trained
 from polyseme.spaces.vectors import Spaces, open_spaces
-from polyseme.storage.demo import demo_folder
+from polyseme.storage.cache import demo_folder
 from polyseme.storage.folder import Part, open_part, publish_model, publish_part, read_manifest, reporting_damage
 from polyseme.storage.provenance import MadeFrom
 from polyseme.storage.recent import Recent, lazy

@@ -13,7 +13,7 @@ from sklearn.utils import Tags
 from polyseme.corpus.table import as_texts
 from polyseme.errors import PolysemeError
 from polyseme.model import Model, contents_of, load
-from polyseme.similarity.document_vectors import DocumentVectors, Method, WordCounts
+from polyseme.similarity.document_vectors import DocumentVectors, FeatureMethod, WordCounts
 
 _SMOOTHABLE = ("default", "avgc", "avg", "maxc")
 
@@ -34,7 +34,7 @@ class DocumentFeatures(TransformerMixin, BaseEstimator):
     """
 
     def __init__(
-        self, model: Model | str | PathLike[str] | None = None, method: Method = "default", components: int = 0
+        self, model: Model | str | PathLike[str] | None = None, method: FeatureMethod = "default", components: int = 0
     ) -> None:
         self.model = model
         self.method = method
@@ -73,8 +73,8 @@ class DocumentFeatures(TransformerMixin, BaseEstimator):
         return self.model if isinstance(self.model, Model) else load(self.model)
 
     def _check_settings(self) -> None:
-        if self.method not in get_args(Method):
-            raise PolysemeError(f"{self.method!r} is no method; choose from {', '.join(get_args(Method))}.")
+        if self.method not in get_args(FeatureMethod):
+            raise PolysemeError(f"{self.method!r} is no method; choose from {', '.join(get_args(FeatureMethod))}.")
         if not isinstance(self.components, Integral) or self.components < 0:
             raise PolysemeError(f"`components` is a whole number, 0 or more, not {self.components!r}.")
         if self.components and self.method not in _SMOOTHABLE:

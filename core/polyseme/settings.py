@@ -1,4 +1,4 @@
-"""Every setting of a model, the paper's recipe, and the defaults that suit a corpus's size."""
+"""Every setting of a model, the paper's recipe, the defaults for a corpus's size, and a language's one code."""
 
 import math
 import re
@@ -10,13 +10,19 @@ from polyseme.errors import PolysemeError, Setting
 
 TokeniserName = Literal["icu", "whitespace"]
 Architecture = Literal["skipgram", "cbow"]
-Trainer = Literal["polyseme", "gensim"]
+TrainerName = Literal["polyseme", "gensim"]
 Precision = Literal["float32", "int8", "int4"]
 
 MAX_TOPICS = 200
 MAX_DIM = 1000
 # Measured with planted words: docs/your-own-corpus.md has `_BY_SIZE`.
 WORDS_FOR_SENSES = 100_000
+
+# ISO 639-2 gives these languages a second code, which library catalogues use and ICU does not know.
+_BIBLIOGRAPHIC = {"alb": "sq", "arm": "hy", "baq": "eu", "bur": "my", "chi": "zh", "cze": "cs", "dut": "nl"}
+_BIBLIOGRAPHIC |= {"fre": "fr", "geo": "ka", "ger": "de", "gre": "el", "ice": "is", "mac": "mk", "mao": "mi"}
+_BIBLIOGRAPHIC |= {"may": "ms", "per": "fa", "rum": "ro", "slo": "sk", "tib": "bo", "wel": "cy"}
+_TAG = re.compile(r"([a-z]{2,3})([-_][a-z0-9]+)*")
 
 
 def check_ranges(settings: object, limits: Mapping[str, tuple[float, float]]) -> None:
@@ -51,8 +57,8 @@ class Training:
     threshold: float = _between(0.001, 0.999, default=0.1)
     passage_words: int = _between(0, math.inf, default=1000)
     document_weight: float = _between(0, 1000, default=3.0)
-    trainer: Trainer = "polyseme"
-    lda: Trainer = "polyseme"
+    trainer: TrainerName = "polyseme"
+    lda: TrainerName = "polyseme"
     precision: Precision = "float32"
     max_vectors: int = _between(0, math.inf, default=0)
     examples: int = _between(0, 20, default=3)
@@ -113,3 +119,14 @@ def anchors_suited_to(words: int, dim: int) -> int:
 
 def _size_of(words: int) -> _Size:
     return next(size for size in _BY_SIZE if words < size.words_below)
+
+
+def language_code(typed: str) -> str:
+    """Gives `en` for `EN`, `eng` or `en-GB`, and nothing for nothing."""
+    from icu4py.locale import Locale
+
+    if not (written := typed.strip().lower()):
+        return ""
+    if not (tag := _TAG.fullmatch(written)):
+        raise PolysemeError(Setting("language"), f" is a code such as en, de or tr, not {typed!r}.")
+    return _BIBLIOGRAPHIC.get(tag[1]) or Locale(tag[1]).language

@@ -13,7 +13,7 @@ from polyseme.errors import ModelWarning
 from polyseme.model import Model, contents_of
 from polyseme.senses.by_topics import grouping
 from polyseme.storage.folder import Part, publish_parts
-from polyseme.storage.migration import checksum
+from polyseme.storage.provenance import checksum
 from polyseme_pipelines.evaluation.report import Report, save_report
 
 

@@ -14,7 +14,7 @@ from polyseme import DocumentFeatures, PolysemeError
 from polyseme.maths.mixture import fit_mixture
 from polyseme.maths.vectors import unit
 from polyseme.similarity import topic_weighted as word_table
-from polyseme.similarity.document_vectors import Method
+from polyseme.similarity.document_vectors import FeatureMethod
 from polyseme.similarity.topic_weighted import WordTable, likeliest_of
 
 POSTS = list(generated.documents(24, seed=2))
@@ -78,7 +78,7 @@ def test_the_default_has_unit_length_and_counts_common_words_less(demo):
     assert both @ rare > 0.99 > both @ common
 
 
-@pytest.mark.parametrize("method", get_args(Method))
+@pytest.mark.parametrize("method", get_args(FeatureMethod))
 def test_a_texts_features_do_not_depend_on_its_company(built_model, method):
     features = DocumentFeatures(built_model, method).fit(TEXTS)
     together = features.transform(ODD_TEXTS)

@@ -1,7 +1,7 @@
 import pytest
 
 from polyseme.errors import PolysemeError
-from polyseme.languages import language_code
+from polyseme.settings import language_code
 from polyseme_pipelines.build.request import Request
 
 CODES = {"en": "en", " EN": "en", "eng": "en", "en-GB": "en", "deu": "de", "ger": "de", "pt_BR": "pt", "grc": "grc"}

@@ -7,7 +7,7 @@ from functools import cached_property
 import numpy as np
 
 from polyseme.corpus.lexicon import Lexicon
-from polyseme.storage.encoding import unpack_lines
+from polyseme.storage.arrays import unpack_lines
 from polyseme.text.query import Pattern
 
 # A token names its analysis in at most two bytes.

@@ -8,9 +8,9 @@ from typing import Literal, get_args
 
 import numpy as np
 
-from polyseme.corpus.categories import category_key
 from polyseme.corpus.cells import MOSTLY, Cells, is_named_as_dates, likely_reading, serial_days, unix_days
 from polyseme.corpus.dates import LONGEST_YEAR, Dates, Span, days_of, units_of, written_span
+from polyseme.corpus.table import category_key
 from polyseme.corpus.written_dates import Convention, plain
 from polyseme.errors import PolysemeError, Setting
 from polyseme.maths.deferred import pd

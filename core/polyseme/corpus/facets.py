@@ -1,4 +1,4 @@
-"""The form, lemma and part-of-speech tag of each of some uses. A phrase has its words', with spaces between."""
+"""The form, lemma, tag and capital of each of some uses. A phrase has its words', with spaces between."""
 
 from collections.abc import Collection
 from typing import Literal, NamedTuple
@@ -7,6 +7,7 @@ import numpy as np
 
 from polyseme.corpus.analyses import NONE
 from polyseme.corpus.stream import Stream, Uses
+from polyseme.text.tokenised import CAPITAL, GAP, SENTENCE
 
 FacetName = Literal["form", "lemma", "tag"]
 
@@ -77,3 +78,20 @@ def _spelt(text: Stream, name: FacetName, ids: np.ndarray) -> list[str]:
     if name == "form" or not text.analyses:
         return text.lexicon.spell(ids)
     return [text.analyses.tag_names[tag] for tag in ids] if name == "tag" else text.analyses.lemma_names.spell(ids)
+
+
+def capitals_of_tokens(marks: np.ndarray) -> np.ndarray:
+    """1 for a token with a capital, and 0 for one without. NaN where that says nothing, as at a sentence's start."""
+    return np.where(marks & GAP < SENTENCE, marks & CAPITAL > 0, np.nan)
+
+
+def capitals_of(text: Stream, uses: Uses) -> np.ndarray:
+    """As `capitals_of_tokens`, for uses. It is also NaN amid text with no capital, which may have been lower-cased."""
+    windows = text.windows(uses)
+    cased = ((windows.marks & CAPITAL > 0) & (windows.words >= 0)).any(axis=1) | (windows.own_marks & CAPITAL > 0)
+    return np.where(cased, capitals_of_tokens(windows.own_marks), np.nan)
+
+
+def capitalised_share(capitals: np.ndarray) -> float:
+    """The share of the uses that have a capital, among those for which that is known."""
+    return float(np.count_nonzero(capitals == 1) / (np.count_nonzero(capitals >= 0) or 1))

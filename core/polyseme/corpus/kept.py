@@ -11,7 +11,7 @@ from polyseme.corpus.lexicon import Lexicon
 from polyseme.corpus.metadata import Metadata
 from polyseme.corpus.stream import Stream, Uses
 from polyseme.errors import PolysemeError
-from polyseme.storage.encoding import unpack_lines
+from polyseme.storage.arrays import unpack_lines
 from polyseme.storage.folder import Part
 from polyseme.text.tokenised import MARK_BITS
 

@@ -8,7 +8,7 @@ import numpy as np
 
 from polyseme.maths.deferred import pa, pc
 from polyseme.maths.vectors import distinct
-from polyseme.storage.encoding import compact, pack_lines
+from polyseme.storage.arrays import compact, pack_lines
 from polyseme.storage.recent import Recent
 from polyseme.text.ordering import alphabetical_ranks
 from polyseme.text.query import Pattern

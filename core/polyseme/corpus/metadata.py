@@ -9,7 +9,7 @@ from polyseme.errors import PolysemeError
 from polyseme.maths.deferred import pa, pd, pq
 
 # "unknown" is for a column of a file, which may or may not hold numbers.
-Kind = Literal["unknown", "text", "integer", "unsigned", "number", "boolean", "date"]
+ColumnKind = Literal["unknown", "text", "integer", "unsigned", "number", "boolean", "date"]
 
 _INTEGER = r"0|-?[1-9]\d{0,17}"
 _NUMBER = r"-?(?:0|[1-9]\d{0,14})(?:\.\d+)?"
@@ -18,7 +18,7 @@ _NUMBER = r"-?(?:0|[1-9]\d{0,14})(?:\.\d+)?"
 class Metadata:
     """A table with a row for each document, whose bytes `parquet` holds."""
 
-    def __init__(self, parquet: np.ndarray, kinds: dict[str, Kind]) -> None:
+    def __init__(self, parquet: np.ndarray, kinds: dict[str, ColumnKind]) -> None:
         self._parquet, self._kinds = parquet, kinds
         self._read: dict[str, pd.Series] = {}
 
@@ -47,7 +47,7 @@ class Metadata:
         return list(zip(rows["title"], rows["url"], strict=True))
 
 
-def typed(texts: "pd.Series", kind: Kind = "unknown") -> "pd.Series":
+def typed(texts: "pd.Series", kind: ColumnKind = "unknown") -> "pd.Series":
     """Gives a column of text its type. A file's column holds numbers only if all are written as such: 007 is text."""
     texts = texts.astype("str")
     given = texts.dropna()
@@ -70,7 +70,7 @@ def typed(texts: "pd.Series", kind: Kind = "unknown") -> "pd.Series":
     return texts
 
 
-def kind_of(column: "pd.Series") -> Kind:
+def kind_of(column: "pd.Series") -> ColumnKind:
     """The kind under which `typed` restores this column from its text."""
-    kinds: dict[str, Kind] = {"i": "integer", "u": "unsigned", "f": "number", "b": "boolean", "M": "date"}
+    kinds: dict[str, ColumnKind] = {"i": "integer", "u": "unsigned", "f": "number", "b": "boolean", "M": "date"}
     return kinds.get(column.dtype.kind, "text")

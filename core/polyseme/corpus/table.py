@@ -1,5 +1,6 @@
-"""Texts as people hold them in Python: a data frame, one column, or a list."""
+"""Texts and categories as people hold them in Python: a data frame, one column, or a list."""
 
+import unicodedata
 from collections.abc import Iterable
 from typing import Any
 
@@ -35,3 +36,8 @@ def as_table(documents: Any, text_column: str | None = None) -> tuple[list[str],
         columns = ", ".join(map(repr, documents.columns))
         raise PolysemeError(f"The data frame has no column {name!r}; name one of {columns} with text_column=.")
     return as_texts(documents[name]), documents.drop(columns=name).reset_index(drop=True)
+
+
+def category_key(text: str) -> str:
+    """A key under which "News", "NEWS" and "news." are one, since categories are typed by hand."""
+    return " ".join(unicodedata.normalize("NFKC", text).casefold().replace("_", " ").split()).rstrip(". ")

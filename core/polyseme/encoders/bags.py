@@ -8,7 +8,7 @@ import numpy as np
 from polyseme.corpus.stream import REACH, Stream, Uses, Windows
 from polyseme.encoders.base import Encoder
 from polyseme.maths.vectors import distinct, evenly, largest, unit
-from polyseme.storage.encoding import restore
+from polyseme.storage.arrays import restore
 from polyseme.text.vocabulary import Vocabulary, informativeness
 
 _DISTANCES = np.abs(np.r_[-REACH:0, 1 : REACH + 1]).astype(np.float32)

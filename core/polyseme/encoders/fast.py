@@ -9,7 +9,7 @@ from polyseme.encoders.birae.reader import BiRaeReader
 from polyseme.encoders.birae.settings import Settings
 from polyseme.spaces.trained import Trained
 from polyseme.spaces.vectors import find_centres
-from polyseme.storage.encoding import pack_lines, unpack_lines
+from polyseme.storage.arrays import pack_lines, unpack_lines
 from polyseme.storage.folder import Part
 from polyseme.text.vocabulary import Vocabulary
 

@@ -16,8 +16,8 @@ from polyseme.corpus.stream import Stream, Uses
 from polyseme.encoders.base import Encoder
 from polyseme.maths.threads import in_threads
 from polyseme.maths.vectors import have_length
+from polyseme.storage.arrays import quantise, restore
 from polyseme.storage.cache import cache_file
-from polyseme.storage.encoding import quantise, restore
 
 # The files that were used longest ago make way beyond this size.
 MOST_BYTES = 2 << 30

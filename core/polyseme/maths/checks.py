@@ -1,8 +1,4 @@
-"""What some lines, drawn with known chances and checked by a person, say about all the lines that a tagger has tagged.
-
-Lines are post-stratified into cells by their tag and the tagger's doubt. The interval is a weighted Bayesian bootstrap,
-in which whatever is unknown goes against each bound. `benchmarks/checking.py` measures how often it holds the truth.
-"""
+"""How lines are drawn with known chances, and what a person's checks of them say about all that a tagger has tagged."""
 
 from dataclasses import dataclass
 from functools import cached_property
@@ -225,3 +221,30 @@ def _rows_to_one(table: np.ndarray) -> np.ndarray:
 def checks_needed(half_width: float, checks: float, target: float, lines: float) -> float:
     """How many checks of so many `lines` narrow an interval to the `target`, if so many `checks` gave `half_width`."""
     return 1 / (max(1 / checks - 1 / lines, 0) * (target / max(half_width, 1e-9)) ** 2 + 1 / lines)
+
+
+def places_in_groups(groups: np.ndarray) -> np.ndarray:
+    """For each item, how many items before it are in its group. Groups are numbered from 0."""
+    sizes, places = np.bincount(groups), np.empty(len(groups), np.int64)
+    places[np.argsort(groups, kind="stable")] = np.arange(len(groups)) - np.repeat(sizes.cumsum() - sizes, sizes)
+    return places
+
+
+def systematic_order(strata: np.ndarray, sizes: np.ndarray, random: np.random.Generator) -> np.ndarray:
+    """An order whose every beginning is a stratified sample, with chances in proportion to `sizes`.
+
+    The items of a stratum have the same size. Each stratum is shuffled, and gives an item at even intervals.
+    """
+    shuffled, offsets = random.permutation(len(strata)), random.random(strata.max(initial=0) + 1)
+    if len(strata):
+        # An order that begins at a random moment would favour large strata at first. This one begins at a random item.
+        offsets[random.choice(strata, p=sizes / sizes.sum())] = 0
+    own = strata[shuffled]
+    times = (places_in_groups(own) + offsets[own]) / (np.bincount(strata)[own] * sizes[shuffled])
+    return shuffled[np.argsort(times)]
+
+
+def sampling_rate(sizes: np.ndarray, count: int) -> float:
+    """The rate at which `count` items are taken, if each has the chance `min(1, rate * size)`. No size is 0."""
+    rising, certain = np.sort(sizes), np.arange(len(sizes))[::-1]
+    return float(((count - certain) / rising.cumsum()).max())

@@ -12,7 +12,7 @@ from polyseme.maths.vectors import unit
 from polyseme.similarity.topic_weighted import WordTable
 from polyseme.spaces.trained import Trained
 
-Method = Literal["default", "weighted-global", "avgc", "avg", "maxc", "global", "lda"]
+FeatureMethod = Literal["default", "weighted-global", "avgc", "avg", "maxc", "global", "lda"]
 
 # A word that makes up this much of the corpus counts half.
 _COMMON_SHARE = 3e-4
@@ -56,7 +56,7 @@ class DocumentVectors:
     def __init__(self, space: UnifiedSpace, bags: WordCounts, components: int = 0) -> None:
         self._space, self._bags, self._components = space, bags, components
 
-    def features(self, method: Method) -> np.ndarray:
+    def features(self, method: FeatureMethod) -> np.ndarray:
         """A row of features for each text. One with no known word gets zeros, or for `lda` a flat posterior."""
         bags = self._bags
         if method == "lda":

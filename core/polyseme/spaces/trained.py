@@ -1,4 +1,4 @@
-"""The trained part: everything that needed the corpus."""
+"""The trained part, which is everything that needed the corpus, and the function words that it shows."""
 
 from functools import cached_property
 from typing import Any, NamedTuple
@@ -8,10 +8,13 @@ import numpy as np
 from polyseme.maths.deferred import pa, pq
 from polyseme.settings import Training
 from polyseme.spaces.topic_model import TopicModel
-from polyseme.storage.encoding import unpack_lines
+from polyseme.storage.arrays import unpack_lines
 from polyseme.storage.folder import Part
 from polyseme.text.tokeniser import Tokeniser
 from polyseme.text.vocabulary import Vocabulary
+
+# One of the commonest words is grammar if its use over the topics diverges from all text's by less than this, in nats.
+EVENLY_SPREAD = 0.1
 
 
 class Citation(NamedTuple):
@@ -119,3 +122,13 @@ class Trained:
 def read_documents(part: Part) -> list[Citation]:
     table = pq.ParquetFile(pa.BufferReader(part.files["documents.parquet"])).read(use_threads=False)
     return list(map(Citation, table["title"].to_pylist(), table["url"].to_pylist()))
+
+
+def are_grammar(trained: Trained, words: np.ndarray) -> np.ndarray:
+    """A mask of the function words. They occur in every kind of context, and so would be split by subject."""
+    grammar = words < trained.vocabulary.commonest
+    for place in np.flatnonzero(grammar):
+        pairs, usual = trained.pairs_of(words[place]), trained.topic_use / trained.topic_use.sum()
+        shares = trained.pair_shares[pairs].astype(np.float64).clip(1e-9)
+        grammar[place] = shares @ np.log(shares / usual[trained.pair_topics[pairs]]) < EVENLY_SPREAD
+    return grammar

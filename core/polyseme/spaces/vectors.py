@@ -7,7 +7,7 @@ import numpy as np
 from polyseme.maths.alignment import row_distances, scaled_row_distances
 from polyseme.maths.vectors import nearest, unit
 from polyseme.spaces.trained import Trained
-from polyseme.storage.encoding import restore
+from polyseme.storage.arrays import restore
 
 # Neighbours are sought among this many of the commonest words, whose vectors are the ones to trust.
 NEIGHBOUR_CANDIDATES = 30_000

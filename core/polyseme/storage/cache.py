@@ -1,9 +1,10 @@
-"""Results that are slow to compute, kept in the user's cache folder and never in a model. Any of them may be lost."""
+"""Where files lie outside a user's model: the demo, and a cache of slow results, any of which may be lost."""
 
 import hashlib
 import io
 import os
 from contextlib import suppress
+from importlib.resources import files
 from pathlib import Path
 from zipfile import BadZipFile
 
@@ -67,3 +68,7 @@ def forget_corpus(corpus_id: str) -> list[Path]:
         with suppress(OSError):
             file.unlink()
     return [file for file in files if file.exists()]
+
+
+def demo_folder() -> Path:
+    return Path(str(files("polyseme_demo"))) / "model"

@@ -21,8 +21,7 @@ import numpy as np
 
 from polyseme.errors import PolysemeError, Setting
 from polyseme.storage.arrays import open_array, save_array
-from polyseme.storage.migration import checksum, fingerprint, from_format_1
-from polyseme.storage.provenance import MadeFrom
+from polyseme.storage.provenance import MadeFrom, checksum, fingerprint, from_format_1
 
 FORMAT = 4
 MANIFEST = "manifest.json"
@@ -65,7 +64,7 @@ class Part:
 
 
 # A part to be saved: in memory, or as a folder of files and its info.
-Source = Part | tuple[Path, dict[str, Any]]
+PartSource = Part | tuple[Path, dict[str, Any]]
 
 
 def entry_name(part: str) -> str:
@@ -141,7 +140,7 @@ def check_replaceable(folder: Path) -> None:
             raise PolysemeError(f"{error} It was left alone; choose another ", Setting("out"), ".") from error
 
 
-def publish_model(folder: Path, parts: Mapping[str, Source]) -> None:
+def publish_model(folder: Path, parts: Mapping[str, PartSource]) -> None:
     """Makes the folder a model of these parts alone. The caller keeps other builds away from a new folder."""
     check_replaceable(folder)
     if folder.exists():
@@ -159,11 +158,11 @@ def publish_model(folder: Path, parts: Mapping[str, Source]) -> None:
         shutil.rmtree(staging, ignore_errors=True)
 
 
-def publish_part(folder: Path, name: str, part: Source, trained_id: str) -> None:
+def publish_part(folder: Path, name: str, part: PartSource, trained_id: str) -> None:
     publish_parts(folder, {name: part}, trained_id)
 
 
-def publish_parts(folder: Path, parts: Mapping[str, Source | None], trained_id: str) -> None:
+def publish_parts(folder: Path, parts: Mapping[str, PartSource | None], trained_id: str) -> None:
     """Adds, replaces or, for None, removes parts, provided that the model is still the one they were made from."""
     if wrong := [name for name in parts if not _PART_FOLDER.fullmatch(f"{name}-1")]:
         raise ValueError(f"{wrong[0]!r} cannot name a part.")
@@ -187,7 +186,7 @@ def replace_file(file: Path, content: bytes) -> None:
         staged.unlink(missing_ok=True)
 
 
-def _switch(folder: Path, kept: dict[str, Any], parts: Mapping[str, Source]) -> None:
+def _switch(folder: Path, kept: dict[str, Any], parts: Mapping[str, PartSource]) -> None:
     _tidy(folder)
     targets = {name: _next_folder(folder, name) for name in parts}
     journal = _read_journal(folder) | _parts_in_use(folder)
@@ -206,13 +205,13 @@ def _next_folder(folder: Path, name: str) -> Path:
     return folder / f"{name}-{max((int(part[2]) for part in found if part and part[1] == name), default=0) + 1}"
 
 
-def _file_names(source: Source) -> list[str]:
+def _file_names(source: PartSource) -> list[str]:
     if isinstance(source, Part):
         return sorted([*(f"{name}.npy" for name in source.arrays), *source.files])
     return sorted(file.name for file in source[0].iterdir() if file.name not in _SYSTEM_FILES)
 
 
-def _save_part(source: Source, target: Path) -> dict[str, Any]:
+def _save_part(source: PartSource, target: Path) -> dict[str, Any]:
     """Saves a part, and returns its entry in the manifest."""
     target.mkdir()
     if isinstance(source, Part):

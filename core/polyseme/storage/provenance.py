@@ -1,7 +1,11 @@
-"""What a part was made from, and the one rule that says whether it is stale."""
+"""What identifies a part, what it was made from, and whether it is stale; also for a manifest of format 1."""
 
+import json
+import zlib
 from dataclasses import asdict, dataclass
 from typing import Any
+
+Entries = dict[str, Any]
 
 
 @dataclass(frozen=True)
@@ -33,3 +37,25 @@ class MadeFrom:
     def is_outdated_by(self, now: "MadeFrom") -> bool:
         """Whether any of the part's inputs is no longer what it was, which makes the part stale."""
         return any(value is not None and value != getattr(now, name) for name, value in vars(self).items())
+
+
+def checksum(content: Any) -> int:
+    """A checksum of JSON's content alone, so that other line ends or indentation do no harm."""
+    return zlib.crc32(json.dumps(json.loads(json.dumps(content)), sort_keys=True).encode())
+
+
+def fingerprint(entry: dict[str, Any] | None) -> str:
+    """Identifies a part by its files, as another part's `MadeFrom` records it."""
+    return f"{checksum(entry['files']):08x}" if entry else ""
+
+
+def from_format_1(parts: Entries) -> Entries:
+    """Adds what format 1 did not record: its tokeniser, whether a map was wanted, and what scored a benchmark."""
+    parts["trained"]["info"]["tokeniser_version"] = 1
+    derived = parts["derived"]
+    derived["info"]["with_map"] = "map_words.npy" in derived["files"]
+    for name in parts.keys() & {"added-scws", "added-wic"}:
+        parts[name]["info"]["made_from"]["birae"] = fingerprint(parts.get("added-birae"))
+    if "added-coarsewsd" in parts:
+        parts["added-coarsewsd"]["info"]["made_from"]["senses"] = ""
+    return parts

@@ -7,7 +7,7 @@ from urllib.parse import quote
 import pandas as pd
 import streamlit as st
 
-from polyseme.analysis.annotation.authorship import sign_answers, unnamed_lines
+from polyseme.analysis.annotation.agreement import sign_answers, unnamed_lines
 from polyseme.analysis.annotation.record import annotations_table
 from polyseme.analysis.starters import starting_word
 from polyseme.analysis.word.queries import written_form

@@ -6,8 +6,7 @@ from polyseme.analysis.change.changes import find_changes
 from polyseme.analysis.overview import overview
 from polyseme.analysis.starters import LEAST_COUNTS, starting_least_count, starting_topics
 from polyseme.analysis.topics.contrasts import between_topics, documents_of_topics, findings_of
-from polyseme.analysis.word.polysemous import ranking_table
-from polyseme.analysis.word.sense_table import senses_table
+from polyseme.analysis.word.polysemous import ranking_table, senses_table
 from polyseme.contents import Contents
 from polyseme_dashboard import url, visitor
 from polyseme_dashboard.components.choosing import choose_topic, word_search

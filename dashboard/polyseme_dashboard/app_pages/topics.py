@@ -3,10 +3,10 @@
 import pandas as pd
 import streamlit as st
 
+from polyseme.analysis.overview import topic_accuracies, topics_table, typical_documents
 from polyseme.analysis.starters import starting_topics
 from polyseme.analysis.topics.contrasts import shifted_in_topic
 from polyseme.analysis.topics.landmarks import topics_on_map
-from polyseme.analysis.topics.summaries import topic_accuracies, topics_table, typical_documents
 from polyseme.contents import Contents
 from polyseme_dashboard import visitor
 from polyseme_dashboard.components.choosing import choose_topic

@@ -19,7 +19,7 @@ from polyseme.analysis.annotation.within import checked_grouping
 from polyseme.analysis.lines.uses import free_names, uses_table
 from polyseme.analysis.word.history import history_table
 from polyseme.analysis.word.method import method_of
-from polyseme.analysis.word.sense_table import senses_table
+from polyseme.analysis.word.polysemous import senses_table
 from polyseme.contents import Contents
 from polyseme.encoders.pretrained.checkpoint import ENGLISH
 from polyseme.senses.editing.editor import history_of

@@ -10,7 +10,7 @@ import pandas as pd
 
 from polyseme.analysis.annotation.answers import UNUSABLE, offered_senses, read_answers, unguarded
 from polyseme.contents import Contents
-from polyseme.corpus.categories import category_key
+from polyseme.corpus.table import category_key
 from polyseme.errors import PolysemeError
 from polyseme.senses.entries.entry import MOST_ANSWERS, NONE_OF_THESE, Answer, checked_name
 from polyseme_pipelines.annotation.sheets import COLUMNS, SENSES

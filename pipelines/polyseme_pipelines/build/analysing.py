@@ -11,8 +11,7 @@ import numpy as np
 from polyseme.corpus.analyses import MAX_ANALYSES_OF_A_WORD, NONE
 from polyseme.corpus.lexicon import Lexicon
 from polyseme.errors import PolysemeError, Setting
-from polyseme.storage.arrays import ArrayFolder, save_rows
-from polyseme.storage.encoding import compact, pack_lines, unpack_lines
+from polyseme.storage.arrays import ArrayFolder, compact, pack_lines, save_rows, unpack_lines
 from polyseme.text.masking import encodable
 from polyseme.text.tokenised import MARK_BITS, Tokenised
 from polyseme.text.tokeniser import Tokeniser

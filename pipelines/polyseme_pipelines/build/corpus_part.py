@@ -12,10 +12,9 @@ import pyarrow.parquet as pq
 
 from polyseme.corpus.kept import MAX_DIFFERENT_WORDS
 from polyseme.corpus.lexicon import Lexicon
-from polyseme.corpus.metadata import Kind
+from polyseme.corpus.metadata import ColumnKind
 from polyseme.errors import PolysemeError, Setting
-from polyseme.storage.arrays import ArrayFolder, open_array, save_rows
-from polyseme.storage.encoding import compact, pack_lines, unpack_lines
+from polyseme.storage.arrays import ArrayFolder, compact, open_array, pack_lines, save_rows, unpack_lines
 from polyseme.text.tokenised import CAPITAL, CAPITALISED, DOCUMENT, GAP, INSIDE, MARK_BITS, REPEAT, SENTENCE
 from polyseme_pipelines.build.analysing import write_analyses
 from polyseme_pipelines.build.reading import read_column, strings
@@ -102,7 +101,7 @@ def write_corpus(
     indexed: list[Path],
     lexicon: Path,
     repeats: Path,
-    kinds: dict[str, Kind],
+    kinds: dict[str, ColumnKind],
 ) -> None:
     """Joins the parts into the model's corpus part, with little held in memory."""
     output, words = task.inside("part"), ArrayFolder(lexicon)
@@ -125,7 +124,7 @@ def write_corpus(
         originals=ArrayFolder(repeats)["originals"],
     )
     write_analyses(output, tokenised, indexed, open_lexicon(lexicon))
-    found: dict[str, Kind] = {name: "unknown" for part in texts for name in read_info(part)["columns"]}
+    found: dict[str, ColumnKind] = {name: "unknown" for part in texts for name in read_info(part)["columns"]}
     columns = kinds or found | {name: "text" for name in ("title", "url", "file") if name in found}
     _write_metadata(task.folder / "metadata.parquet", output.folder / "metadata.npy", texts, list(columns))
     task.save_info({"columns": columns})

@@ -12,9 +12,8 @@ from typing import Any
 
 import pandas as pd
 
-from polyseme.corpus.categories import category_key
-from polyseme.corpus.metadata import Kind, kind_of, typed
-from polyseme.corpus.table import as_table
+from polyseme.corpus.metadata import ColumnKind, kind_of, typed
+from polyseme.corpus.table import as_table, category_key
 from polyseme.errors import PolysemeError, Setting
 from polyseme.model import Model
 from polyseme.text.masking import encodable
@@ -113,7 +112,7 @@ class FrameSource:
         return cls(texts, columns, roles, tagged, options.tags)
 
     @property
-    def kinds(self) -> dict[str, Kind]:
+    def kinds(self) -> dict[str, ColumnKind]:
         kinds = {name: kind_of(self.columns[name]) for name in self.columns}
         return kinds | {name: "text" for name in ("title", "url") if name in self.roles and name not in kinds}
 

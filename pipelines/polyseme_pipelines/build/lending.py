@@ -12,7 +12,7 @@ from polyseme.encoders.pretrained.checkpoint import ENGLISH, PRETRAINED, Checkpo
 from polyseme.encoders.pretrained.encoder import open_pretrained
 from polyseme.encoders.pretrained.hub import check_installed, needed_download
 from polyseme.errors import EncoderMissingError, PolysemeError, Setting
-from polyseme.storage.demo import demo_folder
+from polyseme.storage.cache import demo_folder
 from polyseme.storage.folder import MANIFEST, Part, read_manifest
 from polyseme_pipelines.running.progress import progress, say, warn
 

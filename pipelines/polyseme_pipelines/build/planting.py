@@ -7,8 +7,7 @@ from scipy import sparse
 
 from polyseme.contents import Contents
 from polyseme.maths.vectors import evenly
-from polyseme.storage.arrays import ArrayFolder
-from polyseme.storage.encoding import unpack_lines
+from polyseme.storage.arrays import ArrayFolder, unpack_lines
 from polyseme.storage.folder import Part
 from polyseme.text.query import Query
 from polyseme.training.planting import MIXTURES, PlantedPair, choose_pairs, is_split_again, summarise

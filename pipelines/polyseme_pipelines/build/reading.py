@@ -15,7 +15,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from polyseme.corpus.metadata import Kind
+from polyseme.corpus.metadata import ColumnKind
 from polyseme.errors import Message, Setting
 from polyseme.text.tokenised import DOCUMENT, PARAGRAPH, SENTENCE, SPACE
 from polyseme_pipelines.build.analysing import save_spans
@@ -33,7 +33,7 @@ class DocumentSource(Protocol):
     """Where a build's documents come from."""
 
     @property
-    def kinds(self) -> dict[str, Kind]:
+    def kinds(self) -> dict[str, ColumnKind]:
         """The kinds of the columns, as far as they are known beforehand."""
 
     def identity(self) -> Any:
@@ -48,7 +48,7 @@ class Files:
     options: ReadOptions
 
     @property
-    def kinds(self) -> dict[str, Kind]:
+    def kinds(self) -> dict[str, ColumnKind]:
         return {}
 
     def identity(self) -> Any:

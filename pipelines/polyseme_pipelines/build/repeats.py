@@ -7,8 +7,7 @@ from pathlib import Path
 import numpy as np
 
 from polyseme.maths.near_copies import NearCopies, find_near_copies
-from polyseme.storage.arrays import ArrayFolder, map_array, save_rows
-from polyseme.storage.encoding import compact, unpack_lines
+from polyseme.storage.arrays import ArrayFolder, compact, map_array, save_rows, unpack_lines
 from polyseme_pipelines.build.tasks import Output, read_info
 from polyseme_pipelines.build.tokenising import first_numbers
 

@@ -8,9 +8,8 @@ from typing import Any
 
 from polyseme.alignment.anchoring import Anchoring
 from polyseme.errors import PolysemeError, Setting
-from polyseme.languages import language_code
 from polyseme.maths.threads import available_cores
-from polyseme.settings import PAPER_TRAINING, Training
+from polyseme.settings import PAPER_TRAINING, Training, language_code
 from polyseme.storage.folder import check_replaceable
 from polyseme.text.tokeniser import Tokeniser
 from polyseme.text.wordnet import monosemous_words

@@ -9,7 +9,7 @@ from polyseme.corpus.kept import Corpus
 from polyseme.encoders.fast import fast_within
 from polyseme.errors import PolysemeError
 from polyseme.maths.threads import available_cores
-from polyseme.storage.folder import Part, Source, open_part, publish_parts, read_manifest
+from polyseme.storage.folder import Part, PartSource, open_part, publish_parts, read_manifest
 from polyseme_pipelines.build import plan
 from polyseme_pipelines.build.carrying import carry_entries
 from polyseme_pipelines.build.deriving import add_map
@@ -103,7 +103,7 @@ def _reread(model: Contents, files: Files, encoder: str | None, keep_text: bool,
     senses = _senses(model, corpus, encoder, keep_text, runner)
     new = Contents.of_parts(model.folder, model.trained, model.parts | {"senses": senses, "corpus": corpus.open()})
     carry_entries(new, keeps_text=keep_text)
-    parts: dict[str, Source | None] = {"senses": senses, "corpus": None}
+    parts: dict[str, PartSource | None] = {"senses": senses, "corpus": None}
     if keep_text:
         # The groups that the model was trained on stay, though this command is not told of them.
         earlier = model.parts["corpus"].info.get("reading", {}) if model.has_text else {}

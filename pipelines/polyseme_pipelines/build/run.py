@@ -9,12 +9,11 @@ from threadpoolctl import threadpool_limits
 from polyseme.alignment.aligning import align
 from polyseme.alignment.anchoring import PAPER_ANCHORING, anchoring_suited_to
 from polyseme.contents import Contents
-from polyseme.senses.by_topics.control import Control, words_passing
-from polyseme.senses.by_topics.ranking import rank_words, tested_words
+from polyseme.senses.by_topics.ranking import Control, rank_words, tested_words, words_passing
 from polyseme.settings import Training
 from polyseme.spaces.trained import Trained
 from polyseme.spaces.vectors import open_spaces
-from polyseme.storage.folder import Part, Source, entry_name, publish_model
+from polyseme.storage.folder import Part, PartSource, entry_name, publish_model
 from polyseme.storage.provenance import MadeFrom
 from polyseme.text.tokeniser import Tokeniser
 from polyseme_pipelines.build import plan, planting
@@ -98,7 +97,7 @@ def _build(request: Request, runner: Runner) -> None:
         parts["planted"] = planting.score_planted(model, pairs).made_from(model.made_from.only("clustering"))
 
     carry_entries(model, keeps_text=request.text)
-    sources: dict[str, Source] = {"trained": (kept.folder, kept.info)}
+    sources: dict[str, PartSource] = {"trained": (kept.folder, kept.info)}
     sources |= {entry_name(name): part for name, part in parts.items() if name != "corpus"}
     if request.text:
         sources["corpus"] = corpus.folder, parts["corpus"].info | origin_of(request.inputs, request.reading)

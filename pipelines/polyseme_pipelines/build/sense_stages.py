@@ -10,7 +10,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from polyseme.corpus.capitals import capitalised_share, capitals_of_tokens
+from polyseme.corpus.facets import capitalised_share, capitals_of_tokens
 from polyseme.corpus.forms import commonest_forms
 from polyseme.corpus.kept import Corpus
 from polyseme.corpus.stream import Uses

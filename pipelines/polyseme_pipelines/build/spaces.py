@@ -15,9 +15,8 @@ import pyarrow.parquet as pq
 
 from polyseme.errors import PolysemeError, Setting
 from polyseme.maths.vectors import unit
-from polyseme.settings import Trainer, Training
-from polyseme.storage.arrays import ArrayFolder, map_array, save_rows
-from polyseme.storage.encoding import compact, quantise
+from polyseme.settings import TrainerName, Training
+from polyseme.storage.arrays import ArrayFolder, compact, map_array, quantise, save_rows
 from polyseme.text import tokeniser
 from polyseme.training import word2vec
 from polyseme.training.pruning import choose_held_out, choose_vectors, usable_topics
@@ -60,7 +59,7 @@ def train_space(
     selections: list[Selection],
     vocabulary_size: int,
     settings: word2vec.Word2Vec,
-    trainer: Trainer,
+    trainer: TrainerName,
     min_count: int,
     threads: int,
 ) -> None:

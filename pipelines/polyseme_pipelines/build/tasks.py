@@ -15,7 +15,7 @@ import numpy as np
 
 from polyseme.storage.arrays import open_array, save_array
 from polyseme.storage.folder import Part, file_checksum, read_manifest
-from polyseme.storage.migration import fingerprint
+from polyseme.storage.provenance import fingerprint
 
 # Raise this when a stage's files change meaning, so that older work is not resumed.
 _WORK_VERSION = 5

@@ -12,7 +12,7 @@ from polyseme.senses.entries.store import Store
 from polyseme.spaces.trained import read_documents
 from polyseme.storage.cache import forget_corpus
 from polyseme.storage.folder import MANIFEST, Part, id_when_saved, publish_parts, read_manifest
-from polyseme.storage.migration import fingerprint
+from polyseme.storage.provenance import fingerprint
 from polyseme_pipelines.build.reading import read_column
 from polyseme_pipelines.jobs.job import Job
 from polyseme_pipelines.reading import ReadOptions

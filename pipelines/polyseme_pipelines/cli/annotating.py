@@ -69,8 +69,8 @@ def annotate(
     replace: Annotated[bool, option(None, "Let its answers replace saved ones.", "--replace")] = False,
 ) -> None:
     """Saves the answers in a filled-in sheet. If any row is at fault, it says which, and saves nothing."""
+    from polyseme.analysis.annotation.agreement import replacements
     from polyseme.analysis.annotation.answers import save_answers
-    from polyseme.analysis.annotation.authorship import replacements
     from polyseme_pipelines.annotation.returned import answers_in_sheet, read_sheet
 
     if len(named) > 2:

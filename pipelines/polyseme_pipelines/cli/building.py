@@ -8,7 +8,7 @@ import typer
 
 from polyseme.encoders.birae.settings import PAPER, Settings, Start
 from polyseme.errors import PolysemeError, Setting
-from polyseme.settings import Architecture, Precision, TokeniserName, Trainer
+from polyseme.settings import Architecture, Precision, TokeniserName, TrainerName
 from polyseme_pipelines.cli import options
 from polyseme_pipelines.cli.options import argument, given, open_model, option
 from polyseme_pipelines.cli.reading_options import with_reading_options
@@ -53,7 +53,7 @@ def build(
     document_weight: Annotated[
         float | None, option("Topics", "How many words a sentence's passage counts for.")
     ] = None,
-    lda: Annotated[Trainer | None, option("Topics", "Whose LDA to use.")] = None,
+    lda: Annotated[TrainerName | None, option("Topics", "Whose LDA to use.")] = None,
     dim: Annotated[int | None, option("Spaces", "Dimensions.")] = None,
     epochs: Annotated[int | None, option("Spaces", "Passes over the text.")] = None,
     architecture: Annotated[Architecture | None, option("Spaces", "word2vec's model.")] = None,
@@ -63,7 +63,7 @@ def build(
     topic_sample: Annotated[float | None, option("Spaces", "The same in topic spaces.")] = None,
     min_count: Annotated[int | None, option("Spaces", "Occurrences that a word needs.")] = None,
     topic_min_count: Annotated[int | None, option("Spaces", "Occurrences that a topic vector needs.")] = None,
-    trainer: Annotated[Trainer | None, option("Spaces", "Whose word2vec to use.")] = None,
+    trainer: Annotated[TrainerName | None, option("Spaces", "Whose word2vec to use.")] = None,
     seed: Annotated[int | None, option("Spaces", "Fixes every random choice.")] = None,
     anchors: options.AnchorStrategy = None,
     anchor_count: options.AnchorCount = None,

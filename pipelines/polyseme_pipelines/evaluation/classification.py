@@ -10,7 +10,7 @@ from sklearn.svm import LinearSVC
 
 from polyseme.contents import Contents
 from polyseme.errors import PolysemeError
-from polyseme.similarity.document_vectors import DocumentVectors, Method, WordCounts
+from polyseme.similarity.document_vectors import DocumentVectors, FeatureMethod, WordCounts
 from polyseme_pipelines.evaluation import published
 from polyseme_pipelines.evaluation.readers import LabelledTexts, read_20news, read_mrpc
 from polyseme_pipelines.evaluation.recipe import CONTROLS, OURS, PAPER, paper_recipe
@@ -19,7 +19,13 @@ from polyseme_pipelines.evaluation.statistics import accuracy, verdict
 from polyseme_pipelines.running.progress import progress
 
 _COMPONENTS = 2
-_NAMES: dict[Method, str] = {"lda": "LDA", "global": "Global space", "maxc": "MaxC", "avg": "Avg", "avgc": "AvgC"}
+_NAMES: dict[FeatureMethod, str] = {
+    "lda": "LDA",
+    "global": "Global space",
+    "maxc": "MaxC",
+    "avg": "Avg",
+    "avgc": "AvgC",
+}
 _METRICS = {"precision": "Precision", "recall": "Recall", "f1": "F1", "accuracy": "Accuracy"}
 _COLUMNS = {
     key: heading
@@ -41,7 +47,7 @@ class _Features(NamedTuple):
     label: str
     group: str
     vectors: DocumentVectors
-    method: Method
+    method: FeatureMethod
 
 
 def evaluate_20news(model: Contents, path: Path) -> Report:

@@ -7,10 +7,10 @@ import numpy as np
 from polyseme.alignment.quality import NO_SPACES
 from polyseme.analysis.anchors.choices import anchors_table, has_topic_spaces
 from polyseme.analysis.anchors.strategy_comparison import quality_table
+from polyseme.analysis.overview import topics_table
 from polyseme.analysis.starters import table_words
-from polyseme.analysis.topics.summaries import topics_table
 from polyseme.analysis.topics.topic_pairs import as_printed, pairs_table, topic_pair
-from polyseme.analysis.word.sense_table import senses_table
+from polyseme.analysis.word.polysemous import senses_table
 from polyseme.contents import Contents
 from polyseme.errors import PolysemeError
 from polyseme.model import Model

@@ -23,7 +23,7 @@ from polyseme.senses.dictionary.folding import folded
 from polyseme.senses.inventory import Occurrences
 from polyseme.senses.sense import Sense
 from polyseme.spaces.trained import Example
-from polyseme_pipelines.export.figures.canvas import Draw, to_inline_svg
+from polyseme_pipelines.export.figures.canvas import Drawing, to_inline_svg
 from polyseme_pipelines.export.figures.named import POINTS_FOR_A_PLANE, named_figure
 from polyseme_pipelines.export.figures.projection import MAX_WORDS as MAX_PROJECTED_WORDS
 from polyseme_pipelines.export.figures.word_topics import draw_topic_shares, draw_topic_vectors
@@ -44,8 +44,8 @@ class WordSection(NamedTuple):
     method: str
     accuracy: pd.DataFrame | None
     timeline: Timelines | None
-    topic_shares: Draw | None
-    topic_vectors: Draw | None
+    topic_shares: Drawing | None
+    topic_vectors: Drawing | None
 
 
 def report_html(

@@ -11,7 +11,7 @@ from polyseme.analysis.change.shares import Measure
 from polyseme.analysis.change.word_change import parts_meaning
 from polyseme.contents import Contents
 from polyseme.corpus.grouping import Grouping
-from polyseme_pipelines.export.figures.canvas import Draw
+from polyseme_pipelines.export.figures.canvas import Drawing
 from polyseme_pipelines.export.figures.timeline import draw_changes
 from polyseme_pipelines.export.title import Title
 from polyseme_pipelines.running.progress import progress
@@ -105,5 +105,5 @@ class ChangedWords:
         return with_evidence(self.rows, self.evidence)
 
     @property
-    def draw(self) -> Draw:
+    def draw(self) -> Drawing:
         return partial(draw_changes, self.rows)

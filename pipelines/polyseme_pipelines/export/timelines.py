@@ -17,7 +17,7 @@ from polyseme.analysis.change.shares import (
     shares_table,
 )
 from polyseme.analysis.change.shifting_phrases import Shift, Sides, middle_group, shifting_phrases
-from polyseme_pipelines.export.figures.canvas import Draw
+from polyseme_pipelines.export.figures.canvas import Drawing
 from polyseme_pipelines.export.figures.timeline import draw_timelines
 from polyseme_pipelines.export.study import Study
 from polyseme_pipelines.export.title import Title, senses_note
@@ -62,7 +62,7 @@ class Timelines:
         return pd.concat(self.tables, names=["word", None]).reset_index("word").reset_index(drop=True)
 
     @property
-    def draw(self) -> Draw:
+    def draw(self) -> Drawing:
         return partial(draw_timelines, self.tables, ordered=self.study.grouping.ordered, measure=self.measure)
 
     def collocations(self, word: str) -> tuple[str, dict[str, list[Shift]]]:

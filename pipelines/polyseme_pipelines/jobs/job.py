@@ -18,7 +18,7 @@ from filelock import FileLock, Timeout
 from polyseme.errors import Message, PolysemeError
 from polyseme.storage.cache import forget_corpus
 from polyseme.storage.folder import read_manifest, replace_file
-from polyseme.storage.migration import fingerprint
+from polyseme.storage.provenance import fingerprint
 from polyseme_pipelines.build import example
 from polyseme_pipelines.build.request import Request
 from polyseme_pipelines.jobs.models import check_free, check_name, last_saved, list_models, move_model, remove_model

@@ -6,7 +6,7 @@ from dataclasses import replace
 from pathlib import PurePosixPath
 from typing import Any
 
-from polyseme.corpus.categories import category_key
+from polyseme.corpus.table import category_key
 from polyseme.text.masking import encodable
 from polyseme_pipelines.reading import limits
 from polyseme_pipelines.reading.folders import DiskFile

@@ -4,8 +4,7 @@ from scipy.stats import binomtest
 from sklearn.metrics import cohen_kappa_score
 
 from polyseme.analysis.annotation.agreement import cohens_kappa, krippendorffs_alpha
-from polyseme.maths.checks import HIT, MISS, OUT, Sample, Tally, levels_of
-from polyseme.maths.drawing import sampling_rate, systematic_order
+from polyseme.maths.checks import HIT, MISS, OUT, Sample, Tally, levels_of, sampling_rate, systematic_order
 
 # The share of the first of three classes among the first two.
 FIRST = np.tile([HIT, MISS, OUT], (3, 1))

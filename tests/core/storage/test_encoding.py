@@ -4,7 +4,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from polyseme.maths.vectors import unit
-from polyseme.storage.encoding import compact, quantise, restore
+from polyseme.storage.arrays import compact, quantise, restore
 
 
 @pytest.mark.parametrize(("precision", "least"), [("float32", 0.99999), ("int8", 0.9999), ("int4", 0.98)])

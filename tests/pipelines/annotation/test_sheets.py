@@ -13,7 +13,7 @@ import pytest
 import generated
 import polyseme
 from altered import MARKUP
-from polyseme.analysis.annotation.authorship import sign_answers
+from polyseme.analysis.annotation.agreement import sign_answers
 from polyseme.analysis.change.comparison import compare
 from polyseme.contents import open_contents
 from polyseme.errors import PolysemeError

@@ -15,8 +15,7 @@ from polyseme.contents import open_contents
 from polyseme.model import Model, contents_of
 from polyseme.senses.drafts import survey
 from polyseme.settings import PAPER_TRAINING
-from polyseme.storage.arrays import ArrayFolder
-from polyseme.storage.encoding import compact, pack_lines
+from polyseme.storage.arrays import ArrayFolder, compact, pack_lines
 from polyseme_pipelines.build import text_stages
 from polyseme_pipelines.build.corpus_part import choose_vocabulary, count_words
 from polyseme_pipelines.build.tasks import Output, Task, read_info

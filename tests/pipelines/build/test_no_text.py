@@ -24,7 +24,7 @@ import polyseme
 from polyseme.contents import open_contents
 from polyseme.encoders.bags import Bags
 from polyseme.errors import PolysemeError
-from polyseme.spaces import grammar
+from polyseme.spaces import trained
 from polyseme.storage import folder as storage
 from polyseme.storage.cache import CACHE_VARIABLE
 from polyseme_pipelines.build import deriving, resensing
@@ -195,7 +195,7 @@ def as_numbers(model):
 def test_a_secret_leaves_no_trace_after_a_whole_study(run_job, build, run, disk, tmp_path, monkeypatch, command):
     # Only a slow encoder's readings are cached.
     monkeypatch.setattr(Bags, "slow", True)
-    monkeypatch.setattr(grammar, "EVENLY_SPREAD", -1)
+    monkeypatch.setattr(trained, "EVENLY_SPREAD", -1)
     documents = [
         {"subject": f"{MARKER} {n}", "link": f"https://{MARKER}.example/{n}", "ward": f"{MARKER}-{n % 8 // 4}"}
         | {"text": one["text"].replace(". ", " bass. ", 6) + (f" The {MARKER} said: {SENTENCE}." if n == 3 else "")}

@@ -9,8 +9,7 @@ import pytest
 from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
-from polyseme.storage.arrays import ArrayFolder
-from polyseme.storage.encoding import unpack_lines
+from polyseme.storage.arrays import ArrayFolder, unpack_lines
 from polyseme.text.tokenised import CAPITALISED, INSIDE, MARK_BITS
 from polyseme.text.tokeniser import Tokeniser
 from polyseme_pipelines.build.corpus_part import select_for_training

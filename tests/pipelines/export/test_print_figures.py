@@ -6,9 +6,8 @@ import pypdfium2
 import pytest
 
 from polyseme.alignment.anchoring import Anchoring
-from polyseme.analysis.anchors.coverage import anchor_coverage
 from polyseme.analysis.anchors.strategy_comparison import Bench, quality_by_topic
-from polyseme.analysis.anchors.words import criterion_of, overlap_table
+from polyseme.analysis.anchors.words import anchor_coverage, criterion_of, overlap_table
 from polyseme.analysis.method.birae_path import Plane
 from polyseme.analysis.topics.topic_views import view_by_topic
 from polyseme.analysis.topics.word_topics import word_topics

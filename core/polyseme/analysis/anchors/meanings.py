@@ -13,7 +13,7 @@ from polyseme.contents import Contents
 from polyseme.errors import PolysemeError
 from polyseme.maths.intervals import pearsons_p, share_interval
 from polyseme.senses.describing.profiles import USES_FOR_TOPICS
-from polyseme.spaces.grammar import are_grammar
+from polyseme.spaces.trained import are_grammar
 
 SHARED = "All words that every topic has"
 SHARES = ("Judged", "One sense", "Changing", "Changing, from", "Changing, to")

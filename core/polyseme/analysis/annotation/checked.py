@@ -9,8 +9,7 @@ import numpy as np
 from polyseme.analysis.annotation.within import document_groups, groups_within
 from polyseme.contents import Contents
 from polyseme.errors import PolysemeError
-from polyseme.maths.checks import Sample, levels_of
-from polyseme.maths.drawing import sampling_rate
+from polyseme.maths.checks import Sample, levels_of, sampling_rate
 from polyseme.maths.vectors import rows_among
 from polyseme.senses.by_uses.word import Lines, Word
 from polyseme.senses.entries.draws import FRAME, Draw, draws_of

@@ -14,8 +14,7 @@ from polyseme.analysis.change.shares import copy_weights, count_senses, shares_t
 from polyseme.contents import Contents
 from polyseme.corpus.grouping import Grouping
 from polyseme.errors import PolysemeError
-from polyseme.maths.checks import sizes_of
-from polyseme.maths.drawing import places_in_groups, systematic_order
+from polyseme.maths.checks import places_in_groups, sizes_of, systematic_order
 from polyseme.senses.entries.draws import Draw, taking
 from polyseme.senses.entries.entry import Answer
 from polyseme.senses.entries.steps import Step

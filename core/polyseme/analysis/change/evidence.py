@@ -15,8 +15,7 @@ from polyseme.maths.deferred import pd
 from polyseme.maths.k_means import members_of
 from polyseme.senses.by_uses.wording import Thesaurus
 from polyseme.senses.inventory import Inventory
-from polyseme.spaces.grammar import are_grammar
-from polyseme.spaces.trained import Example
+from polyseme.spaces.trained import Example, are_grammar
 from polyseme.text.query import Query
 from polyseme.text.tokenised import SENTENCE
 from polyseme.text.vocabulary import informativeness

@@ -9,8 +9,8 @@ from weakref import WeakKeyDictionary
 import numpy as np
 
 from polyseme.analysis.change.design import Design
-from polyseme.corpus.capitals import capitalised_share, capitals_of_tokens
 from polyseme.corpus.collocations import adjoining
+from polyseme.corpus.facets import capitalised_share, capitals_of_tokens
 from polyseme.corpus.sampling import sampled_rows
 from polyseme.corpus.stream import Uses
 from polyseme.encoders.base import Encoder
@@ -19,7 +19,7 @@ from polyseme.maths.separation import cautious_distances, means_of_sets, samenes
 from polyseme.maths.vectors import edges_of_runs, evenly, have_length, unit
 from polyseme.senses.drafts.draft import SAMPLED_USES as DRAFTED_USES
 from polyseme.senses.drafts.draft import Drafter, limit_of_word
-from polyseme.spaces.grammar import are_grammar
+from polyseme.spaces.trained import are_grammar
 from polyseme.text.query import Query
 
 # The kinds of difference, as the first index of an array. Unless the encoder `parts_meaning`, there is only the first.

@@ -11,7 +11,7 @@ from polyseme.corpus.new_text import uses_in
 from polyseme.encoders.store import readings_of
 from polyseme.senses.dictionary.glossing import Glossary, forms_to_look_up
 from polyseme.senses.dictionary.sources import installed_wordnet
-from polyseme.spaces.grammar import are_grammar
+from polyseme.spaces.trained import are_grammar
 from polyseme.text.context import Context
 from polyseme.text.tokeniser import Token
 

@@ -10,7 +10,7 @@ from polyseme.analysis.word.queries import known_form
 from polyseme.contents import Contents
 from polyseme.errors import PolysemeError
 from polyseme.senses.sense import WEAK_SUPPORT
-from polyseme.spaces.grammar import are_grammar
+from polyseme.spaces.trained import are_grammar
 
 # The few words that make up this much of any text, such as "the" and "of", are shared by accident.
 _EVERYWHERE = 1 / 3

@@ -20,7 +20,7 @@ from polyseme.maths.deferred import pd
 Sort = Literal["corpus", "left", "right", "typical", "random", "column"]
 
 # Whose answer a line has.
-Source = Literal["people", "model"]
+AnsweredBy = Literal["people", "model"]
 UNSURE = -1
 # A nearby word stands in the same sentence, at most this many words away.
 NEAR = 5
@@ -44,7 +44,7 @@ class View:
     """
 
     sense: int | None = None
-    source: Source | None = None
+    source: AnsweredBy | None = None
     near: str = ""
     before: tuple[str, ...] = ()
     after: tuple[str, ...] = ()
@@ -67,7 +67,7 @@ class Matches(NamedTuple):
     estimated: bool = False
 
 
-class Shown(NamedTuple):
+class TaggedLine(NamedTuple):
     """A line with its sense, or `UNSURE`, the likeliest sense's probability, and a person's `annotation`."""
 
     line: Line
@@ -103,14 +103,14 @@ def unsure_count(model: Contents, word: str) -> int:
     return max(find_uses(model, word).size - sum(sense.count for sense in senses), 0)
 
 
-def spell_lines(model: Contents, word: str, uses: Uses, reach: int) -> list[Shown]:
+def spell_lines(model: Contents, word: str, uses: Uses, reach: int) -> list[TaggedLine]:
     """Spells out each use, with its tag and up to `reach` words of its paragraph on each side."""
     if not uses.size:
         return []
     tags = model.inventory(word).tag(model.corpus, uses)
     senses, probabilities, codes = tags.senses.tolist(), tags.probabilities.max(1).tolist(), uses.codes.tolist()
     annotations = map(annotations_by_code(model, word).get, codes)
-    return list(map(Shown, model.corpus.lines(uses, reach), senses, probabilities, codes, annotations))
+    return list(map(TaggedLine, model.corpus.lines(uses, reach), senses, probabilities, codes, annotations))
 
 
 def lines_table(model: Contents, word: str, view: View) -> "pd.DataFrame":
@@ -118,7 +118,7 @@ def lines_table(model: Contents, word: str, view: View) -> "pd.DataFrame":
     return uses_table(model, word, find_lines(model, word, view).uses)
 
 
-def metadata_of(model: Contents, lines: list[Shown]) -> "pd.DataFrame":
+def metadata_of(model: Contents, lines: list[TaggedLine]) -> "pd.DataFrame":
     return model.corpus.metadata.rows(np.array([shown.line.document for shown in lines], np.int64))
 
 

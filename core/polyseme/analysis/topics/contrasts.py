@@ -17,8 +17,8 @@ from polyseme.analysis.change.comparison import with_units
 from polyseme.analysis.change.design import design_of
 from polyseme.analysis.topics.topic_views import spell_neighbours
 from polyseme.contents import Contents
-from polyseme.corpus.categories import category_key
 from polyseme.corpus.grouping import Grouping
+from polyseme.corpus.table import category_key
 from polyseme.maths.vectors import unit
 from polyseme.spaces.vectors import Spaces
 

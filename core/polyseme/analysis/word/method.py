@@ -1,4 +1,4 @@
-"""How did a word get its senses and tags? In sentences that a paper could print."""
+"""How did a word get its senses and tags, in sentences that a paper could print, and would a closer reading help?"""
 
 from collections import Counter
 from importlib.metadata import version
@@ -7,7 +7,9 @@ from polyseme.analysis.annotation.accuracy import accuracy_sentence
 from polyseme.analysis.annotation.agreement import agreement_table
 from polyseme.analysis.annotation.checked import checked_lines
 from polyseme.contents import Contents
+from polyseme.encoders.bags import Bags
 from polyseme.encoders.pretrained.checkpoint import ENGLISH
+from polyseme.senses.by_uses.word import COUNTED_IF_SLOW
 from polyseme.senses.entries.entry import Entry
 from polyseme.senses.entries.verdicts import LocatedEntry
 
@@ -91,3 +93,16 @@ def _people(names: set[str]) -> str:
 
 def _joined(parts: list[str]) -> str:
     return " and ".join(filter(None, [", ".join(parts[:-1]), *parts[-1:]]))
+
+
+def uses_to_read(model: Contents, word: str) -> int:
+    return min(model.word(word).lines.uses.size, COUNTED_IF_SLOW)
+
+
+def is_read_closely(model: Contents, word: str) -> bool:
+    return model.word(word).encoder.slow
+
+
+def has_only_bags(model: Contents, word: str) -> bool:
+    """Whether the word's senses are a draft from bags of words, which nobody has worked on."""
+    return type((opened := model.word(word)).encoder) is Bags and not opened.edited

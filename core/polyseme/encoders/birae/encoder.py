@@ -14,7 +14,7 @@ from polyseme.errors import PolysemeError
 from polyseme.maths.vectors import unit
 from polyseme.spaces.trained import Trained
 from polyseme.spaces.vectors import NEIGHBOUR_CANDIDATES
-from polyseme.storage.encoding import restore
+from polyseme.storage.arrays import restore
 from polyseme.storage.folder import Part
 from polyseme.text.context import Context
 

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from polyseme.corpus.capitals import capitals_of
+from polyseme.corpus.facets import capitals_of
 from polyseme.corpus.new_text import NewText
 from polyseme.corpus.stream import Stream, Uses
 from polyseme.encoders.bags import Bags
@@ -22,7 +22,7 @@ from polyseme.maths.vectors import unit
 from polyseme.progress import Display
 from polyseme.spaces.trained import Trained
 from polyseme.storage.arrays import open_array
-from polyseme.storage.demo import demo_folder
+from polyseme.storage.cache import demo_folder
 from polyseme.storage.folder import open_part, read_manifest
 
 if TYPE_CHECKING:

@@ -10,7 +10,7 @@ from tokenizers import Tokenizer
 
 from polyseme.encoders.pretrained.checkpoint import Checkpoint
 from polyseme.encoders.pretrained.passages import Passage
-from polyseme.encoders.pretrained.weights import Weights
+from polyseme.encoders.pretrained.weights import TransformerWeights
 from polyseme.errors import EncoderMissingError
 
 _MOST_SUBWORDS = 512
@@ -65,7 +65,7 @@ def our_network(checkpoint: Checkpoint) -> Network:
     """One of the two that need no PyTorch."""
     assert checkpoint.folder
     try:
-        weights = Weights(checkpoint.folder, checkpoint.layer, checkpoint.is_adapted)
+        weights = TransformerWeights(checkpoint.folder, checkpoint.layer, checkpoint.is_adapted)
         tokenizer = Tokenizer.from_buffer((checkpoint.folder / "tokenizer.json").read_bytes())
     except (OSError, ValueError, SafetensorError) as error:
         cure = f"Delete {checkpoint.folder.parents[1]}, and run `polyseme download {checkpoint.name}`."

@@ -3,11 +3,11 @@
 import numpy as np
 from scipy.special import erf, softmax
 
-from polyseme.encoders.pretrained.weights import Affine, Layer, Weights
+from polyseme.encoders.pretrained.weights import Affine, Layer, TransformerWeights
 
 
 class NumpyLayers:
-    def __init__(self, weights: Weights) -> None:
+    def __init__(self, weights: TransformerWeights) -> None:
         self._weights, self._layers = weights, list(map(weights.layer, range(weights.depth)))
 
     def states(self, ids: np.ndarray, wanted: np.ndarray) -> np.ndarray:

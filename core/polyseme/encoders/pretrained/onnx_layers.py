@@ -10,7 +10,7 @@ import numpy as np
 import onnxruntime
 from onnx import TensorProto, helper, numpy_helper
 
-from polyseme.encoders.pretrained.weights import Affine, Layer, Weights
+from polyseme.encoders.pretrained.weights import Affine, Layer, TransformerWeights
 
 # Without VNNI, two products are added in 16 bits, and larger weights would overflow.
 _LARGEST_WEIGHT = 63
@@ -21,7 +21,7 @@ _CONTRIB = "com.microsoft"
 class OnnxLayers:
     """Any number of threads may use it at once. Each call runs on one core."""
 
-    def __init__(self, weights: Weights) -> None:
+    def __init__(self, weights: TransformerWeights) -> None:
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = options.inter_op_num_threads = 1
         onnxruntime.disable_telemetry_events()
@@ -44,7 +44,7 @@ class OnnxLayers:
 class _Graph:
     """Values are named by strings, and states have a row for each subword of each text."""
 
-    def __init__(self, weights: Weights) -> None:
+    def __init__(self, weights: TransformerWeights) -> None:
         self._weights, self._nodes, self._constants = weights, list[Any](), list[Any]()
         states = self._normalised("embedded", weights.input_norm)
         for number in range(weights.depth):

@@ -39,7 +39,7 @@ class Layer(NamedTuple):
     second_norm: Affine
 
 
-class Weights:
+class TransformerWeights:
     """Of the model in `folder`. Layers are read when asked for, and the table of subwords stays on disk."""
 
     def __init__(self, folder: Path, depth: int, adapted: bool) -> None:

@@ -11,7 +11,7 @@ from polyseme.senses.by_topics import grouping
 from polyseme.senses.ranking import Ranking
 from polyseme.spaces.trained import Trained
 from polyseme.spaces.vectors import Spaces
-from polyseme.storage.encoding import compact
+from polyseme.storage.arrays import compact
 from polyseme.storage.folder import Part
 from polyseme.storage.provenance import MadeFrom
 

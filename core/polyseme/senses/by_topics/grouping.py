@@ -13,8 +13,7 @@ import numpy as np
 from polyseme.alignment.aligning import UnifiedSpace
 from polyseme.maths.k_means import by_size
 from polyseme.maths.vectors import sums_of_rows, unit
-from polyseme.spaces.grammar import are_grammar
-from polyseme.spaces.trained import Trained
+from polyseme.spaces.trained import Trained, are_grammar
 
 # Raise this with a change that regroups many words, or a control's. Saved rankings are then seen to be stale, and every
 # saved control is lost, since only a new build makes one.

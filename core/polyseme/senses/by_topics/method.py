@@ -10,11 +10,11 @@ import numpy as np
 
 from polyseme.alignment.aligning import UnifiedSpace
 from polyseme.corpus.stream import Stream, Uses
-from polyseme.senses.by_topics.control import Control
 from polyseme.senses.by_topics.derived import Derived
 from polyseme.senses.by_topics.disambiguation import sense_probabilities
 from polyseme.senses.by_topics.grouping import TopicGrouping, group_words, sense_vectors
 from polyseme.senses.by_topics.occurrences import file_occurrences
+from polyseme.senses.by_topics.ranking import Control
 from polyseme.senses.describing.labels import LABEL_CANDIDATES, choose_label, familiar_first, listed_topics
 from polyseme.senses.entries.book import Book
 from polyseme.senses.entries.entry import Entry

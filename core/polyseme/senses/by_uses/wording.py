@@ -13,7 +13,7 @@ from polyseme.senses.describing.labels import LABEL_CANDIDATES, choose_label
 from polyseme.senses.drafts.part import SensesPart
 from polyseme.senses.drafts.saved import SavedDrafts
 from polyseme.spaces.vectors import Spaces
-from polyseme.storage.demo import demo_folder
+from polyseme.storage.cache import demo_folder
 from polyseme.storage.folder import open_part, read_manifest
 from polyseme.storage.recent import Recent
 from polyseme.text.query import Query

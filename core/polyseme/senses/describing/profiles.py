@@ -7,15 +7,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from polyseme.corpus.capitals import capitalised_share, capitals_of_tokens
 from polyseme.corpus.collocations import MOST, Phrase, adjoining, find_collocations
+from polyseme.corpus.facets import capitalised_share, capitals_of_tokens
 from polyseme.corpus.kept import Corpus
 from polyseme.corpus.stream import Uses
 from polyseme.maths.vectors import evenly, tally
 from polyseme.senses.finding.finder import MOSTLY
 from polyseme.senses.sense import Kind
-from polyseme.spaces.grammar import are_grammar
-from polyseme.spaces.trained import Trained
+from polyseme.spaces.trained import Trained, are_grammar
 
 DOCUMENTS_OF_A_SENSE = 3
 

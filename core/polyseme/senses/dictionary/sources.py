@@ -8,7 +8,7 @@ from importlib.util import find_spec
 from pathlib import Path
 from typing import Protocol
 
-from polyseme.corpus.categories import category_key
+from polyseme.corpus.table import category_key
 from polyseme.errors import PolysemeError
 from polyseme.maths.deferred import pd
 from polyseme.senses.entries.entry import checked_definition

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from polyseme.corpus.capitals import capitals_of
+from polyseme.corpus.facets import capitals_of
 from polyseme.corpus.kept import Corpus
 from polyseme.corpus.sampling import sampled_rows
 from polyseme.corpus.stream import Uses
@@ -18,8 +18,7 @@ from polyseme.senses.describing.profiles import Profile, profiles_of
 from polyseme.senses.finding.finder import MIN_USES, Split, Tree, UseSample, find_senses
 from polyseme.senses.finding.inflections import families_of, levelled
 from polyseme.senses.tagging.centroids import Centroids
-from polyseme.spaces.grammar import are_grammar
-from polyseme.spaces.trained import Trained
+from polyseme.spaces.trained import Trained, are_grammar
 from polyseme.storage.recent import lazy
 from polyseme.text.query import Query
 

@@ -13,8 +13,7 @@ from polyseme.senses.describing.profiles import DOCUMENTS_OF_A_SENSE, Profile
 from polyseme.senses.drafts.draft import Draft
 from polyseme.senses.ranking import Ranking
 from polyseme.senses.tagging.centroids import Centroids
-from polyseme.storage.arrays import unzipped
-from polyseme.storage.encoding import compact, quantise, restore
+from polyseme.storage.arrays import compact, quantise, restore, unzipped
 from polyseme.storage.folder import Part
 
 Arrays = Mapping[str, np.ndarray]

@@ -10,7 +10,7 @@ import numpy as np
 
 from polyseme.corpus.kept import Corpus
 from polyseme.corpus.stream import Uses, code_of
-from polyseme.maths.drawing import places_in_groups
+from polyseme.maths.checks import places_in_groups
 from polyseme.senses.entries.fingerprints import (
     LEFT,
     NEAR,

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from polyseme.corpus.capitals import capitalised_share
+from polyseme.corpus.facets import capitalised_share
 from polyseme.maths.k_means import by_size, members_of
 from polyseme.maths.vectors import edges_of_runs, unit
 

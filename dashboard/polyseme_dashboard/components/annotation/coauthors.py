@@ -5,9 +5,8 @@ from typing import Any
 
 import streamlit as st
 
-from polyseme.analysis.annotation.agreement import UNNAMED, agreement_table, shared_verdicts, side_by_side
+from polyseme.analysis.annotation.agreement import UNNAMED, agreement_table, replacements, shared_verdicts, side_by_side
 from polyseme.analysis.annotation.asking import MOST_ASKED, codes_for_a_second_opinion, line_to_show, lines_to_annotate
-from polyseme.analysis.annotation.authorship import replacements
 from polyseme.analysis.annotation.drawing import recognise_checks
 from polyseme.contents import Contents
 from polyseme.errors import PolysemeError, worded

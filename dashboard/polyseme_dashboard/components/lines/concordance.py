@@ -5,7 +5,7 @@ from typing import Any, cast
 import streamlit as st
 
 from polyseme.analysis.annotation.record import annotations_by_code
-from polyseme.analysis.lines.concordance import MOST_RANKED, NEAR, UNSURE, Sort, Source, View
+from polyseme.analysis.lines.concordance import MOST_RANKED, NEAR, UNSURE, AnsweredBy, Sort, View
 from polyseme.analysis.lines.conditions import Condition, choices_of, columns_of
 from polyseme.analysis.word.forms import facet_counts
 from polyseme.contents import Contents
@@ -24,7 +24,7 @@ _SORTS = {
     "typical": "Most typical first",
     "random": "At random",
 }
-_SOURCES: dict[Source, str] = {"people": "People", "model": "The model"}
+_SOURCES: dict[AnsweredBy, str] = {"people": "People", "model": "The model"}
 _FACETS: dict[FacetName, str] = {"form": "Form", "tag": "Part of speech"}
 _FORMS_OFFERED = 500
 _BY_COLUMN = "column."
@@ -92,7 +92,7 @@ def _ask_sense(model: Contents, word: str) -> int | None:
     return UNSURE if chosen == "unsure" else places.get(chosen or "")
 
 
-def _ask_source(model: Contents, word: str) -> Source | None:
+def _ask_source(model: Contents, word: str) -> AnsweredBy | None:
     if not (url.get("source") or annotations_by_code(model, word)):
         return None
     return url.choice("Answered by", "source", _SOURCES, None, resets=PLACE, width=150, placeholder="Anyone")

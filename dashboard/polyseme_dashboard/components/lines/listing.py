@@ -8,7 +8,7 @@ import pandas as pd
 import streamlit as st
 
 from polyseme.analysis.lines import concordance
-from polyseme.analysis.lines.concordance import UNSURE, Matches, Shown, View
+from polyseme.analysis.lines.concordance import UNSURE, Matches, TaggedLine, View
 from polyseme.analysis.lines.conditions import as_written
 from polyseme.analysis.lines.uses import with_columns
 from polyseme.contents import Contents
@@ -106,7 +106,7 @@ def source_of(about: pd.DataFrame, column: str, line: Line) -> str:
     return " · ".join(filter(None, (as_written(about[name].iloc[0]) for name in names))) or f"Document {line.document}"
 
 
-def _row(shown: Shown, senses: Sequence[Sense], source: str, address: str) -> str:
+def _row(shown: TaggedLine, senses: Sequence[Sense], source: str, address: str) -> str:
     line, source = shown.line, html.escape(shortened(source, _LONGEST_VALUE))
     return (
         f'<a class="ps-line ps-stay" href="{html.escape(address)}" style="--colour:{sense_colour(shown.sense)}">'
@@ -118,7 +118,7 @@ def _row(shown: Shown, senses: Sequence[Sense], source: str, address: str) -> st
     )
 
 
-def _paragraph(shown: Shown, senses: Sequence[Sense], about: pd.DataFrame, alike: str) -> str:
+def _paragraph(shown: TaggedLine, senses: Sequence[Sense], about: pd.DataFrame, alike: str) -> str:
     """`alike` is the address of more lines like this one, if there is any."""
     line, colour = shown.line, sense_colour(shown.sense)
     values = {str(name): as_written(about[name].iloc[0]) for name in about}
@@ -136,7 +136,7 @@ def _fact(name: str, value: str) -> str:
     return f'<div><dt dir="auto">{html.escape(name)}</dt><dd dir="auto">{shown}</dd></div>'
 
 
-def _verdict(shown: Shown, senses: Sequence[Sense]) -> str:
+def _verdict(shown: TaggedLine, senses: Sequence[Sense]) -> str:
     tag = "No sense" if shown.sense == UNSURE else senses[shown.sense].label
     if shown.annotation:
         return f"Annotated: {shown.annotation}"
@@ -153,7 +153,7 @@ def direction_of(line: Line) -> str:
     return "rtl" if kinds.count("R") + kinds.count("AL") > kinds.count("L") else "ltr"
 
 
-def _tag_buttons(shown: Shown, senses: Sequence[Sense]) -> str:
+def _tag_buttons(shown: TaggedLine, senses: Sequence[Sense]) -> str:
     """A button for each sense, which confirms or changes the line's sense."""
     offered = [(str(n + 1), one.id, one.label, n) for n, one in enumerate(senses)]
     buttons = []

@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from polyseme.analysis.word.close_reading import has_only_bags, is_read_closely, uses_to_read
+from polyseme.analysis.word.method import has_only_bags, is_read_closely, uses_to_read
 from polyseme.contents import Contents
 from polyseme.encoders.pretrained.checkpoint import PRETRAINED, choose_checkpoint, short_name
 from polyseme.encoders.pretrained.hub import needed_download

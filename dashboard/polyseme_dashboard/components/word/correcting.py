@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import streamlit as st
 
-from polyseme.analysis.lines.concordance import Matches, Shown, line_codes
+from polyseme.analysis.lines.concordance import Matches, TaggedLine, line_codes
 from polyseme.senses.entries.entry import MAX_DEFINITION_LENGTH, MAX_NAME_LENGTH, MOST_ANSWERS
 from polyseme.senses.sense import Sense
 from polyseme_dashboard import visitor
@@ -84,7 +84,7 @@ def add_sense(word: str) -> None:
 
 
 @st.dialog("Move lines to another sense", width="large")
-def move_lines(word: str, senses: Sequence[Sense], lines: Sequence[Shown], matches: Matches, corpus: str) -> None:
+def move_lines(word: str, senses: Sequence[Sense], lines: Sequence[TaggedLine], matches: Matches, corpus: str) -> None:
     """`lines` are those on the page, of all the `matches`, in the corpus with this id."""
     labels = _labels(senses) | {_NEW_SENSE: "A new sense"}
     with st.form("move", border=False):
@@ -124,6 +124,6 @@ def _labels(senses: Sequence[Sense]) -> dict[str, str]:
     return {sense.id: f"{number}. {sense.label}" for number, sense in enumerate(senses, start=1)}
 
 
-def _tick(shown: Shown) -> bool:
+def _tick(shown: TaggedLine) -> bool:
     label = f":gray[{shown.sense + 1 or '?'} ·] {line_excerpt(shown.line, _CHARACTERS_A_SIDE)}"
     return st.checkbox(label, key=f"move-{shown.code}")

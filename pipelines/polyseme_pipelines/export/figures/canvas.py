@@ -23,7 +23,7 @@ if TYPE_CHECKING:
 # Matplotlib's types, under names that can be imported without it.
 Picture: TypeAlias = "Figure"
 Pane: TypeAlias = "Axes"
-Draw = Callable[[], Picture]
+Drawing = Callable[[], Picture]
 
 SUFFIXES = ("svg", "pdf", "png")
 # In inches: the width of a page's text, and of one of its two columns.
@@ -120,7 +120,7 @@ def count_ticks(axis: "Axis", ticks: Sequence[int] | None = None) -> None:
     axis.set_minor_formatter("")
 
 
-def to_bytes(draw: Draw, suffix: str, title: Title | None = None) -> bytes:
+def to_bytes(draw: Drawing, suffix: str, title: Title | None = None) -> bytes:
     """The content of a file with one of `SUFFIXES`. A user's own settings for Matplotlib have no say."""
 
     def titled() -> Picture:
@@ -134,14 +134,14 @@ def to_bytes(draw: Draw, suffix: str, title: Title | None = None) -> bytes:
     return _save(titled, suffix, bbox_inches="tight", metadata=_UNDATED.get(suffix))
 
 
-def to_inline_svg(draw: Draw) -> str:
+def to_inline_svg(draw: Drawing) -> str:
     """An `<svg>` element for a page, which must describe it. Its text takes the page's colour."""
     svg = _save(draw, "svg", transparent=True, metadata=dict.fromkeys(("Date", "Creator", "Format", "Type"))).decode()
     svg = re.sub(r'<g id="\w+"', "<g", svg[svg.index("<svg") :]).replace("<svg", '<svg aria-hidden="true"', 1)
     return re.sub(r"<[^>]*>", lambda tag: tag[0].replace(INK, "currentColor"), svg)
 
 
-def _save(draw: Draw, suffix: str, **options: Any) -> bytes:
+def _save(draw: Drawing, suffix: str, **options: Any) -> bytes:
     from matplotlib import rcParams, style
     from matplotlib.text import Text
 

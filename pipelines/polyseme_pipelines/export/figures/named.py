@@ -12,7 +12,7 @@ from polyseme.analysis.topics.topic_views import view_by_topic
 from polyseme.analysis.topics.word_topics import word_topics
 from polyseme.contents import Contents
 from polyseme.errors import PolysemeError
-from polyseme_pipelines.export.figures.canvas import Draw
+from polyseme_pipelines.export.figures.canvas import Drawing
 from polyseme_pipelines.export.figures.cosines import draw_cosines
 from polyseme_pipelines.export.figures.densities import draw_densities
 from polyseme_pipelines.export.figures.projection import MAX_WORDS, draw_projection
@@ -25,7 +25,7 @@ POINTS_FOR_A_PLANE = 3
 MAX_PANELS = 60
 
 
-def named_figure(model: Contents, name: str, words: Sequence[str]) -> Draw:
+def named_figure(model: Contents, name: str, words: Sequence[str]) -> Drawing:
     return _FIGURES[name][0](model, words)
 
 
@@ -35,19 +35,19 @@ def figure_title(model: Contents, name: str, words: Sequence[str]) -> Title:
     return Title(f"{', '.join(words)}: {subject}", tuple(note(model) for note in notes))
 
 
-def _senses(model: Contents, words: Sequence[str]) -> Draw:
+def _senses(model: Contents, words: Sequence[str]) -> Drawing:
     _require(model, words, POINTS_FOR_A_PLANE)
     return partial(draw_topic_vectors, [word_topics(model, word) for word in words])
 
 
-def _topics(model: Contents, words: Sequence[str]) -> Draw:
+def _topics(model: Contents, words: Sequence[str]) -> Drawing:
     _require(model, words, 0)
     found = [word_topics(model, word) for word in words]
     _require(model, [word for word, topics in zip(words, found, strict=True) if not topics.mix.any()], 1)
     return partial(draw_topic_shares, found)
 
 
-def _densities(model: Contents, words: Sequence[str]) -> Draw:
+def _densities(model: Contents, words: Sequence[str]) -> Drawing:
     _require(model, words, 1)
     found = {word: similarity_densities(model.space.spaces, model.vocabulary.id(word)) for word in words}
     if not all(found.values()):
@@ -55,7 +55,7 @@ def _densities(model: Contents, words: Sequence[str]) -> Draw:
     return partial(draw_densities, {word: densities for word, densities in found.items() if densities})
 
 
-def _projection(model: Contents, words: Sequence[str]) -> Draw:
+def _projection(model: Contents, words: Sequence[str]) -> Drawing:
     if len(words) > MAX_WORDS:
         raise PolysemeError(f"The projection has colours for {MAX_WORDS} words, not {len(words):,}.")
     _require(model, words, 1)
@@ -64,13 +64,13 @@ def _projection(model: Contents, words: Sequence[str]) -> Draw:
     return partial(draw_projection, panels, model.vocabulary.words)
 
 
-def _cosines(model: Contents, words: Sequence[str]) -> Draw:
+def _cosines(model: Contents, words: Sequence[str]) -> Drawing:
     word = _only(words)
     _require(model, words, 2)
     return partial(draw_cosines, view_by_topic(model, word), model.topic_names, model.senses(word))
 
 
-def _map(model: Contents, words: Sequence[str]) -> Draw:
+def _map(model: Contents, words: Sequence[str]) -> Drawing:
     if (sense_map := model.sense_map) is None:
         raise PolysemeError("This model has no map; `polyseme refresh MODEL --map` draws one.")
     word = _only(words)
@@ -93,7 +93,7 @@ def _require(model: Contents, words: Sequence[str], topic_vectors: int) -> None:
 
 
 # For each: how it is made, what it shows, and what else decides it.
-_FIGURES: dict[str, tuple[Callable[[Contents, Sequence[str]], Draw], str, list[Callable[[Contents], str]]]] = {
+_FIGURES: dict[str, tuple[Callable[[Contents, Sequence[str]], Drawing], str, list[Callable[[Contents], str]]]] = {
     "senses": (_senses, "topic vectors", [senses_note, alignment_note]),
     "topics": (_topics, "use by topic", [senses_note]),
     "projection": (_projection, "before and after alignment", [alignment_note]),

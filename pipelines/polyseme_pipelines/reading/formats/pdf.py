@@ -8,8 +8,7 @@ from collections import Counter
 from contextlib import closing
 from typing import Any
 
-from polyseme.text.glyphs import Glyph, is_drop_cap, is_note_number, text_of
-from polyseme.text.scripts import SPACING, close_gaps, has_right_to_left
+from polyseme.text.scripts import SPACING, Glyph, close_gaps, has_right_to_left, is_drop_cap, is_note_number, text_of
 from polyseme_pipelines.reading import limits
 from polyseme_pipelines.reading.formats.nexis import is_nexis, nexis_articles
 from polyseme_pipelines.reading.records import UnusableFileError

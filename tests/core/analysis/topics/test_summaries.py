@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from polyseme.analysis.topics.summaries import topic_accuracies, topics_table
+from polyseme.analysis.overview import topic_accuracies, topics_table
 
 
 def test_each_topic_has_a_row_and_is_well_aligned(built_contents):

@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 
 from polyseme.maths.vectors import unit
 from polyseme.senses.by_topics import grouping
-from polyseme.senses.by_topics.control import Control, words_passing
+from polyseme.senses.by_topics.ranking import Control, words_passing
 
 seeds = st.integers(0, 10_000)
 
