@@ -8,8 +8,10 @@ from playwright.sync_api import expect
 
 import browsing
 import polyseme
+from polyseme.analysis.word.polysemous import ranking_table
 from polyseme.contents import open_contents
 from polyseme.encoders.pretrained import checkpoint, hub
+from polyseme.storage.folder import Part, publish_parts
 from polyseme_pipelines.running import close_reading
 from pretrained import cut_off_the_hub
 
@@ -91,6 +93,27 @@ def test_a_word_is_read_when_it_is_first_opened_and_holds_up_no_other(visit, rea
     expect(visit("word?model=unread&word=volcano").get_by_role("heading", name="volcano")).to_be_visible()
     expect(page.locator("article.ps-sense").first).to_be_visible(timeout=240_000)
     expect(page.get_by_text("Reading the uses")).to_have_count(0)
+
+
+def test_the_saved_senses_show_while_a_common_words_other_lines_are_read(visit, read_example_folder, models_folder):
+    model = open_contents(shutil.copytree(read_example_folder, models_folder / "uncounted"))
+    word = ranking_table(model)["word"][0]
+    page, note = visit("word?model=uncounted&word=volcano"), "These shares are from a sample"
+    page.goto(page.url.replace("volcano", word))
+    expect(page.get_by_text(note)).to_be_visible(timeout=60_000)
+    expect(page.locator("article.ps-sense").first).to_be_visible()
+    expect(page.get_by_role("button", name="Rename or merge")).to_be_visible(timeout=240_000)
+    expect(page.get_by_text(note)).to_have_count(0)
+    expect(page.locator(".ps-meanings")).to_have_count(1)
+
+
+def test_discover_ranks_what_is_ready_and_says_what_is_left(open_page, model_copy):
+    model = open_contents(model_copy)
+    part = model.senses_part.part
+    unfinished = Part(part.info | {"surveyed": False}, {name: array.copy() for name, array in part.arrays.items()})
+    publish_parts(model_copy, {"senses": unfinished}, model.trained.id)
+    shown = browsing.shown(open_page("discover", model_copy))
+    assert f"Only the {len(model.senses_part.saved):,} commonest words are ranked" in shown and "bass" in shown
 
 
 @pytest.mark.parametrize("page", ["discover", "word", "context", "map", "birae", "how_it_works", "results"])

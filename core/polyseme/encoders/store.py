@@ -58,9 +58,17 @@ def definition_readings(encoder: Encoder, definitions: Sequence[tuple[str, str]]
 
 def read_ahead(encoder: Encoder, corpus: Corpus, uses: Uses) -> None:
     """Puts a slow encoder's readings into the cache, and holds none in memory."""
-    codes, file = np.unique(uses.codes), _file(encoder, corpus)
-    kept = [code for code, _ in _fetch(file, codes, "NULL")]
-    deque(_read(encoder, corpus, np.setdiff1d(codes, kept), file), maxlen=0)
+    deque(_read(encoder, corpus, _unread(encoder, corpus, uses), _file(encoder, corpus)), maxlen=0)
+
+
+def takes_a_while(encoder: Encoder, corpus: Corpus, uses: Uses) -> bool:
+    """Whether enough of these uses are still to be read for progress to be shown."""
+    return encoder.slow and len(_unread(encoder, corpus, uses)) > _USES_IN_A_BATCH
+
+
+def _unread(encoder: Encoder, corpus: Corpus, uses: Uses) -> np.ndarray:
+    codes = np.unique(uses.codes)
+    return np.setdiff1d(codes, [code for code, _ in _fetch(_file(encoder, corpus), codes, "NULL")])
 
 
 def packed(readings: np.ndarray) -> np.ndarray:

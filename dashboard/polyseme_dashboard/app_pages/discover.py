@@ -6,7 +6,7 @@ from polyseme.analysis.change.changes import find_changes
 from polyseme.analysis.overview import overview
 from polyseme.analysis.starters import LEAST_COUNTS, starting_least_count, starting_topics
 from polyseme.analysis.topics.contrasts import between_topics, documents_of_topics, findings_of
-from polyseme.analysis.word.polysemous import ranking_table, senses_table
+from polyseme.analysis.word.polysemous import ranking_table, senses_table, unfinished_ranking
 from polyseme.contents import Contents
 from polyseme_dashboard import url, visitor
 from polyseme_dashboard.components.choosing import choose_topic, word_search
@@ -29,12 +29,12 @@ _UNTESTED = (
 
 
 @st.fragment(run_every=5)
-def _wait_for_the_survey() -> None:
-    if visitor.model_of_everyone().senses_part.is_surveyed:
+def _follow_the_survey(unfinished: str) -> None:
+    if unfinished_ranking(visitor.model_of_everyone().using("uses")) != unfinished:
         st.rerun()
     st.info(
-        "This list appears once the model's common words have been read. Any word can be looked up meanwhile. If the "
-        "build was stopped, `polyseme refresh` goes on from there."
+        f"{unfinished}. Any word can be looked up meanwhile. If the build was stopped, `polyseme refresh` goes on from "
+        "there."
     )
 
 
@@ -46,9 +46,10 @@ def show_ranking(model: Contents) -> None:
         capitals = "Ranks words by their other senses alone. A name is told by its capital letter."
         no_names = url.toggle("Leave out names", "no-names", resets=["page"], help=capitals)
     table = ranking_table(model, least_count=least, topic=topic, names=not no_names)
-    if model.by == "uses" and not model.senses_part.is_surveyed:
-        _wait_for_the_survey()
-        return
+    if unfinished := unfinished_ranking(model):
+        _follow_the_survey(unfinished)
+        if ranking_table(model).empty:
+            return
     if table.empty:
         split = not ranking_table(model).empty
         st.info("No word passes these filters." if split else "This model splits no word: it may need more text.")
@@ -65,6 +66,7 @@ def show_ranking(model: Contents) -> None:
         "" if topic is None else f"with a sense in “{model.topic_names[topic]}”",
     )
     title = Title(", ".join(["Words with several senses", *filter(None, filters)]), (senses_note(model),))
+    title = title.noting(unfinished) if unfinished else title
     caption = (
         "Familiar words whose senses are far apart and evenly used come first. A bar shows each sense's share "
         "of the word's use, and a sense in italics is weakly supported. The downloads have this page's senses."

@@ -9,7 +9,7 @@ import streamlit as st
 from polyseme.analysis.lines.concordance import unsure_count
 from polyseme.analysis.starters import starting_word
 from polyseme.analysis.word.examples import file_examples
-from polyseme.analysis.word.queries import finds_any_query, leads_of, written_form
+from polyseme.analysis.word.queries import finds_any_query, has_draft_to_show, leads_of, written_form
 from polyseme.contents import Contents
 from polyseme.senses.dictionary.folding import folded
 from polyseme.senses.sense import TOO_FEW_USES
@@ -79,6 +79,15 @@ def show_sections(model: Contents, word: str) -> None:
             section.show(model, word)
 
 
+def count_beside_draft(model: Contents, word: str) -> None:
+    """Shows the senses as the build saved them, for as long as it takes to read the word's other lines."""
+    bar = st.container()
+    st.caption("These shares are from a sample. The other lines are being read.")
+    show_sense_cards(model, model.senses(word, read=False))
+    with bar:
+        model.senses(word)
+
+
 model = visitor.model()
 heading, search = st.columns((3, 2))
 with search:
@@ -90,13 +99,20 @@ with heading:
     found = lead.word if lead else word_from_url(starting_word(model), "word")
 if found is None:
     st.stop()
-word = found
+word, title_place = found, heading.empty()
+title = escape(shortened(written_form(model, word), LONGEST_TITLE))
+while_reading = st.empty()
+if has_draft_to_show(model, word):
+    title_place.title(title, anchor=False)
+    with while_reading.container():
+        count_beside_draft(model, word)
+    while_reading.empty()
 
-senses, title = model.senses(word), escape(shortened(written_form(model, word), LONGEST_TITLE))
+senses = model.senses(word)
 # A word of many names and phrases may have no main meaning, and then those are counted.
 meanings = sum(fold.is_main for fold in folded(senses)) or len(folded(senses))
 found_senses = TOO_FEW_USES if senses[0].too_few_uses else counted(meanings, "sense")
-heading.title(f"{title} :gray[:small[{found_senses}]]", anchor=False)
+title_place.title(f"{title} :gray[:small[{found_senses}]]", anchor=False)
 if lead:
     st.info(
         f"This model keeps no text to search, but “{escape(typed)}” is a collocation of “{escape(word)}” in "

@@ -16,7 +16,7 @@ import streamlit as st
 from polyseme.analysis.topics.contrasts import Contrast
 from polyseme_dashboard import visitor
 from polyseme_dashboard.components.text import html_link, html_words, page_url
-from polyseme_pipelines.export.figures.canvas import SUFFIXES, Draw, to_bytes
+from polyseme_pipelines.export.figures.canvas import SUFFIXES, Drawing, to_bytes
 from polyseme_pipelines.export.looks import percent, sense_colour
 from polyseme_pipelines.export.tables import table_bytes
 from polyseme_pipelines.export.title import Title
@@ -41,7 +41,7 @@ def read_asset(name: str) -> str:
 
 
 def show_figure(
-    figure: go.Figure, caption: str, title: Title | str, draw: Draw, help: str | None = None, **options: Any
+    figure: go.Figure, caption: str, title: Title | str, draw: Drawing, help: str | None = None, **options: Any
 ) -> Any:
     """`draw` makes the same figure for print. `options` go to `st.plotly_chart`."""
     options.setdefault("key", f"figure-{_whole(title).heading}")
@@ -56,7 +56,7 @@ def show_panels(columns: Iterable[Any], figures: Mapping[str, go.Figure], **opti
         column.plotly_chart(figure, key=key, config=_NO_TOOLBAR, **options)
 
 
-def show_caption(caption: str, title: Title | str, draw: Draw, help: str | None = None) -> None:
+def show_caption(caption: str, title: Title | str, draw: Drawing, help: str | None = None) -> None:
     with footer(caption, help):
         offer_figure(draw, title)
 
@@ -69,7 +69,7 @@ def footer(caption: str, help: str | None = None) -> Any:
     return row
 
 
-def offer_figure(draw: Draw, title: Title | str, label: str = "Download") -> None:
+def offer_figure(draw: Drawing, title: Title | str, label: str = "Download") -> None:
     with st.popover(label, type="tertiary", icon=":material/download:"):
         for suffix in SUFFIXES:
             offer_download(suffix.upper(), partial(to_bytes, draw, suffix, _whole(title)), title, suffix)

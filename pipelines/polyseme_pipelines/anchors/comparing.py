@@ -16,7 +16,7 @@ from polyseme_pipelines.evaluation.printing import as_text_table
 from polyseme_pipelines.evaluation.report import Figure, Row, ScoreTable
 from polyseme_pipelines.evaluation.scws import score_alignments
 from polyseme_pipelines.export.figures.anchors_quality import draw_quality
-from polyseme_pipelines.export.figures.canvas import Draw
+from polyseme_pipelines.export.figures.canvas import Drawing
 from polyseme_pipelines.running.progress import say, tracked
 
 
@@ -30,7 +30,7 @@ class StrategyComparison:
         table = comparison_table(self.curves, against)
         return table.join(score_alignments(self.model, self.curves, table["against"][0], scws)) if scws else table
 
-    def figure(self) -> Draw:
+    def figure(self) -> Drawing:
         counts = [trial.anchoring.count for trial in next(iter(self.curves.values()))]
         return partial(draw_quality, self.table(), self.bench.random_band(counts=counts))
 

@@ -8,6 +8,7 @@ import numpy as np
 
 from polyseme.analysis.lines.uses import find_uses
 from polyseme.contents import Contents
+from polyseme.encoders.store import takes_a_while
 from polyseme.errors import PolysemeError
 from polyseme.maths.vectors import evenly
 from polyseme.text.syntax import fold_plain
@@ -88,3 +89,13 @@ def written_form(model: Contents, word: str) -> str:
         return word
     lines = model.corpus.lines(uses.take(inside[evenly(len(inside), _USES_SPELT)]), 1)
     return Counter(" ".join(line.word.split()) for line in lines).most_common(1)[0][0]
+
+
+def has_draft_to_show(model: Contents, word: str) -> bool:
+    """Whether the build saved the word's senses, while counting them in its lines will take a while."""
+    if not (model.has_text and model.by == "uses" and (query := model.query(word)).is_word):
+        return False
+    draft = model.senses_part.draft(query, read=False)
+    if not draft or len(draft.profiles) < 2 or (opened := model.word(word)).edited:
+        return False
+    return takes_a_while(opened.encoder, model.corpus, opened.lines.uses.take(opened.lines.counted))

@@ -36,11 +36,15 @@ class Thesaurus:
 
     def __init__(self, part: SensesPart, spaces: Spaces) -> None:
         self._part, self._spaces, self._vocabulary = part, spaces, part.trained.vocabulary
-        self._shared = Recent[np.ndarray](2)
+        self._shared, self._worded = Recent[np.ndarray](2), Recent[list[Wording]](8)
         self._demo_senses: tuple[np.ndarray, np.ndarray, np.ndarray] | None = None
 
     def wordings(self, query: Query, encoder: Encoder, means: np.ndarray | None) -> list[Wording]:
         """`means` (senses, width) has each sense's mean reading. A word of one sense may have none."""
+        key = query, encoder.id, None if means is None else means.tobytes()
+        return self._worded.get(key, lambda: self._wordings(query, encoder, means))
+
+    def _wordings(self, query: Query, encoder: Encoder, means: np.ndarray | None) -> list[Wording]:
         own = (own := self._vocabulary.ids(query.single_words))[own >= 0]
         if means is not None and encoder.id == ENGLISH.id:
             words, scores = self._near_synonyms(encoder.fast, means)
@@ -52,13 +56,14 @@ class Thesaurus:
         else:
             words = np.arange(len(self._spaces.candidates))
             scores = unit(self._spaces.global_vectors(own).sum(axis=0))[None] @ self._spaces.candidates.T
-        lemmas, wordings = set(map(self._part.lemma, query.single_words)), []
+        lemma = cache(self._part.lemma)
+        lemmas, wordings = set(map(lemma, query.single_words)), []
         for sense, row in enumerate(largest(scores, min(LABEL_CANDIDATES + 2 * len(own), len(words)))):
-            row = row[[self._part.lemma(one) not in lemmas for one in self._vocabulary.spell(words[row])]]
+            row = row[[lemma(one) not in lemmas for one in self._vocabulary.spell(words[row])]]
             merits = scores[sense, row] - _SUITING_ANOTHER * np.delete(scores[:, row], sense, 0).max(axis=0, initial=0)
             merits += _FAMILIARITY * np.log(self._vocabulary.counts[words[row]])
             candidates = self._vocabulary.spell(words[row[np.argsort(-merits, kind="stable")]])
-            wordings.append(Wording(choose_label(candidates, query.words, self._part.lemma), words[row]))
+            wordings.append(Wording(choose_label(candidates, query.words, lemma), words[row]))
         return wordings
 
     def _near_synonyms(self, fast: Bags, means: np.ndarray) -> tuple[np.ndarray, np.ndarray]:

@@ -2,7 +2,7 @@
 
 import unicodedata
 from collections.abc import Collection, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field, fields, replace
 from typing import Any, Literal, NamedTuple
 
 from polyseme.errors import PolysemeError
@@ -99,8 +99,8 @@ class Entry:
         """Goes on from the `earlier` entry if these steps begin with its own, so that a long history costs nothing."""
         entry, taken = cls(steps[0].word, steps[0].by, steps, steps[0]), 0
         if earlier and earlier.leads_to(steps):
-            containers = {name: one.copy() for name, one in vars(earlier).items() if isinstance(one, dict | list)}
-            entry, taken = replace(earlier, **containers | {"steps": steps}), len(earlier.steps)
+            vars(entry).update((one.name, _unshared(getattr(earlier, one.name))) for one in fields(cls))
+            entry.steps, taken = steps, len(earlier.steps)
         for step in steps[taken:]:
             # Answers that are redone after a merge go to the merged sense.
             needs = set(map(entry.heir, step.needs)) if step.action == "annotate" else step.needs
@@ -275,6 +275,10 @@ def _whole(typed: str) -> str:
     if "Cs" in map(unicodedata.category, typed):
         raise PolysemeError(f"{typed[:MAX_NAME_LENGTH]!r} has a broken character. Type it again.")
     return typed
+
+
+def _unshared(value: object) -> object:
+    return value.copy() if isinstance(value, dict | list) else value
 
 
 def _sense(saved: dict[str, Any]) -> EntrySense:

@@ -85,7 +85,7 @@ class LocatedEntry:
                 verdicts[code] = verdict
             if answers.check and not answers.current:
                 self.to_check_again.add(code)
-        self.verdicts = {code: verdicts[code] for code in sorted(verdicts)}
+        self.verdicts: dict[int, Verdict] = {code: verdicts[code] for code in sorted(verdicts)}
 
     @lazy
     def answers(self) -> dict[int, str]:

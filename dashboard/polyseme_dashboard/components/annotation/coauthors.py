@@ -6,8 +6,8 @@ from typing import Any
 import streamlit as st
 
 from polyseme.analysis.annotation.agreement import UNNAMED, agreement_table, replacements, shared_verdicts, side_by_side
+from polyseme.analysis.annotation.answers import save_answers
 from polyseme.analysis.annotation.asking import MOST_ASKED, codes_for_a_second_opinion, line_to_show, lines_to_annotate
-from polyseme.analysis.annotation.drawing import recognise_checks
 from polyseme.contents import Contents
 from polyseme.errors import PolysemeError, worded
 from polyseme.senses.editing.editor import Change
@@ -106,8 +106,7 @@ def _take_sheet(model: Contents, word: str) -> None:
     def annotate(now: Contents) -> Change:
         if replacements(now, word, answers) not in ("", replaced):
             raise PolysemeError("Some of these lines have been answered meanwhile, so nothing was saved.")
-        recognise_checks(now, word, answers)
-        return now.line_editor(name).annotate(now.query(word), answers)
+        return save_answers(now, word, answers, name)
 
     save: Any = partial(make_change, annotate, lines_of=model.corpus.id)
     st.button(f"Save {counted(len(answers), 'answer')}", type="primary", disabled=not allowed, on_click=save)
