@@ -2,7 +2,8 @@
 
     python benchmarks/build_speed.py SCWS SHARD...
 
-Numba's cache starts empty, so compiling is counted. Neither side draws a map, and our uses are read by Bi-RAE.
+Numba's cache starts empty, so compiling is counted. Our side has the default encoder, and stops when the model can be
+opened. Reading the common words comes after that, and `growth.py` times it.
 """
 
 import argparse
@@ -12,11 +13,20 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import numpy as np
-from measuring import POLYSEME, measure
+from measuring import measure
 from scipy.stats import spearmanr
 
 from polyseme.contents import open_contents
 from polyseme_pipelines.evaluation.readers import read_scws
+
+UNTIL_IT_OPENS = """
+import sys
+from polyseme_pipelines.build import run
+from polyseme_pipelines.cli import main
+
+run.survey_model = lambda *_: None
+sys.exit(main(sys.argv[1:]))
+"""
 
 
 def score(folder: Path, scws: Path) -> dict[str, float]:
@@ -42,9 +52,8 @@ def main() -> None:
     ]
     with TemporaryDirectory() as folder:
         model, cache = Path(folder) / "model", Path(folder) / "cache"
-        ours = measure(
-            [*POLYSEME, "build", *shared, "--out", model, "--no-map", "--encoder=demo"], NUMBA_CACHE_DIR=str(cache)
-        )
+        command = [sys.executable, "-c", UNTIL_IT_OPENS, "build", *shared, "--out", model, "--no-map"]
+        ours = measure(command, NUMBA_CACHE_DIR=str(cache))
         our_scores = score(model, options.scws)
         script = Path(__file__).with_name("by_hand.py")
         theirs = measure([sys.executable, script, *shared, "--out", folder, "--scws", options.scws])

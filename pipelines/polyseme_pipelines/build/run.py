@@ -45,7 +45,7 @@ def build(request: Request, *, finish: bool = True) -> Contents | None:
         with cluster_workers(cluster, work) if cluster else local_workers(request.workers) as workers:
             _build(request, runner := Runner(work, workers))
             if finish and request.text and not request.dry_run:
-                say(f"{request.out} can be opened now. Discover and Compare fill in once its common words are read.")
+                say(f"{request.out} can be opened now. Discover fills in as its common words are read.")
                 survey_model(request.out, runner)
     if request.dry_run:
         return None
