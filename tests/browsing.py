@@ -96,8 +96,8 @@ def downloaded(page, control):
 
 def open_from_top_bar(page, title):
     link = page.locator("a[data-testid^=stTopNav]:visible").filter(has_text=title)
-    if not link.count():
-        menu = next(menu for menu, titles in TITLES.items() if title in titles.values())
+    menu = next(menu for menu, titles in TITLES.items() if title in titles.values())
+    if menu and not link.count():
         page.locator("[data-testid=stTopNavSection]:visible").filter(has_text=menu).click()
     link.first.click()
 

@@ -55,7 +55,7 @@ def test_the_encoder_reads_as_the_trained_network_does(tmp_path, monkeypatch):
 
     monkeypatch.setattr(weights, "ADAPTER", tmp_path / "adapter.safetensors")
     script.save_file(script.adapter_of(before, network.trained()), weights.ADAPTER)
-    opened, tokenizer = weights.Weights(folder, 3, True), Tokenizer.from_file(str(folder / "tokenizer.json"))
+    opened, tokenizer = weights.TransformerWeights(folder, 3, True), Tokenizer.from_file(str(folder / "tokenizer.json"))
     ours = Network(tokenizer, NumpyLayers(opened).states, opened.width, 512, opened.head)
     readings = unit(ours.vectors([Passage(text, [span]) for text, span in texts]))
     glosses = unit(ours.glosses([text for text, _ in definitions]))

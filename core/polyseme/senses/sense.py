@@ -8,7 +8,6 @@ from typing import Literal, NamedTuple
 import numpy as np
 
 from polyseme.maths.deferred import pd
-from polyseme.storage.recent import lazy
 
 By = Literal["uses", "topics"]
 Kind = Literal["meaning", "name", "compound"]
@@ -90,7 +89,7 @@ class Sense:
     too_few_uses: bool = field(default=False, repr=False)
     look_up: Callable[[], Gloss | None] | None = field(default=None, repr=False)
 
-    @lazy
+    @property
     def looked_up(self) -> Gloss | None:
         """None if there is no dictionary, no encoder that reads one, or no reading of the sense."""
         return self.look_up() if self.look_up else None

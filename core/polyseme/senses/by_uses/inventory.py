@@ -167,11 +167,13 @@ class UseInventory:
 class _LookUp:
     def __init__(self, glossary: Glossary, number: int) -> None:
         self.glossary, self.number = glossary, number
+        self._found: Gloss | None = None
 
     def __call__(self) -> Gloss | None:
-        """A definition is not worth a download, and a sense with no lines has nothing to be looked up by."""
-        has_lines = self.glossary.senses[self.number].uses
-        return self.glossary.gloss(self.number) if has_lines and self.glossary.encoder.is_at_hand else None
+        """A definition is not worth a download, so it waits for the encoder. A sense with no lines gets none."""
+        if not self._found and self.glossary.senses[self.number].uses and self.glossary.encoder.is_at_hand:
+            self._found = self.glossary.gloss(self.number)
+        return self._found
 
     def __reduce__(self) -> tuple[type, tuple[Any, ...]]:
         """A copy holds the answer, and not the encoder."""

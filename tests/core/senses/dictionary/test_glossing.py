@@ -7,6 +7,7 @@ import polyseme
 from polyseme.errors import PolysemeError
 from polyseme.senses.dictionary import sources
 from polyseme.senses.dictionary.folding import folded
+from pretrained import cut_off_the_hub
 
 pytestmark = pytest.mark.filterwarnings("ignore:Changes to the demo")
 
@@ -88,3 +89,11 @@ def test_a_sense_is_pickled_with_its_gloss_and_without_the_encoder(demo, wordnet
 def test_other_encoders_and_senses_by_topics_claim_nothing(demo, built_model):
     for sense in (demo.senses("java", by="topics")[0], built_model.senses(built_model.polysemous(1)["word"][0])[0]):
         assert (sense.gloss, sense.in_dictionary) == (None, None)
+
+
+def test_definitions_come_once_the_encoder_has_been_downloaded(wordnet, monkeypatch, tmp_path):
+    sense = polyseme.load().senses("oak")[0]
+    with monkeypatch.context() as patch:
+        cut_off_the_hub(patch, tmp_path)
+        assert sense.gloss is None
+    assert "tree" in sense.gloss
