@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cached_property
 from typing import TYPE_CHECKING, Literal
 
 import numpy as np
@@ -40,14 +39,11 @@ class AnchorRequest:
 
     def allowed(self, pairs: np.ndarray) -> np.ndarray:
         """These pairs, less those of the held-out words."""
-        return pairs[~self._held_out[self.spaces.trained.pair_words[pairs]]]
+        trained = self.spaces.trained
+        return pairs[~np.isin(trained.pair_words[pairs], trained.held_out)]
 
     def taken(self, ranked: Anchors) -> Anchors:
         return [self.allowed(pairs)[: self.anchoring.count] for pairs in ranked]
-
-    @cached_property
-    def _held_out(self) -> np.ndarray:
-        return np.bincount(self.spaces.trained.held_out, minlength=len(self.spaces.trained.vocabulary)) > 0
 
 
 @dataclass(frozen=True)

@@ -1,18 +1,18 @@
 """What each page shows before the visitor has chosen anything. These only choose examples; results are computed."""
 
-from itertools import chain, zip_longest
-
 import numpy as np
 
 from polyseme.analysis.overview import topic_vector_count
 from polyseme.analysis.word.examples import file_examples
 from polyseme.contents import Contents
 
-# The demo holds no sentence of its corpus, so these were written for it.
+# The demo holds no sentence of its corpus, so these were written for it. A word's two senses take turns.
 DEMO_SENTENCES = {
     "java": (
         "Volcanoes and rice terraces cover much of Java, the most crowded island of Indonesia.",
         "The compiler turns Java source code into instructions for a virtual machine.",
+        "Dutch ships sailed from Java to the spice islands in the east.",
+        "She wrote the server in Java and the scripts in Python.",
     ),
     "mercury": (
         "The spacecraft photographed craters on Mercury as it orbited close to the Sun.",
@@ -26,12 +26,6 @@ DEMO_SENTENCES = {
         "The band played loud rock with two guitars and a drummer.",
         "The river has cut a canyon through layers of sandstone and volcanic rock.",
     ),
-}
-_MORE_DEMO_SENTENCES = {
-    "java": (
-        "Dutch ships sailed from Java to the spice islands in the east.",
-        "She wrote the server in Java and the scripts in Python.",
-    )
 }
 _SENTENCES_IN_A_PATH = 6
 _PHRASES_IN_A_LINE = 4
@@ -102,7 +96,7 @@ def companions(model: Contents, word: str) -> list[str]:
 def starting_sentences(model: Contents, word: str) -> tuple[str, str]:
     """Two sentences that show different senses, if there are any. One is empty if the model has none to offer."""
     if model.is_demo and word in DEMO_SENTENCES:
-        return DEMO_SENTENCES[word]
+        return DEMO_SENTENCES[word][0], DEMO_SENTENCES[word][1]
     filed = [[example.sentence for example in usage.examples] for usage in file_examples(model, word)]
     found = [own[0] for own in filed if own] + [sentence for own in filed for sentence in own[1:]]
     first, second, *_ = *found, "", ""
@@ -113,8 +107,8 @@ def starting_path(model: Contents, word: str) -> list[str]:
     """Sentences for Bi-RAE: the model's examples, a sense at a time, or else any that were written for the demo."""
     by_sense = [usage.examples for usage in file_examples(model, word)]
     examples = [one.sentence for own in by_sense for one in own[: max(1, _SENTENCES_IN_A_PATH // len(by_sense))]]
-    written = zip_longest(DEMO_SENTENCES.get(word, ()), _MORE_DEMO_SENTENCES.get(word, ()))
-    return examples or list(filter(None, chain(*written)))
+    written = DEMO_SENTENCES.get(word, ())
+    return examples or [*written[0::2], *written[1::2]]
 
 
 def phrases_as_path(model: Contents, word: str) -> list[str]:

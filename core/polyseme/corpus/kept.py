@@ -56,9 +56,6 @@ class Corpus(Stream):
         first = int(self._arrays["place_offsets"][word])
         return self._arrays["places"][first : first + int(self.lexicon.counts[word])]
 
-    def documents_of(self, places: np.ndarray) -> np.ndarray:
-        return np.searchsorted(self.document_tokens, places, side="right") - 1
-
     def spans(self, places: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         blocks = np.searchsorted(self._block_tokens, places, side="right") - 1
         order = np.argsort(blocks, kind="stable")

@@ -20,6 +20,7 @@ class NewText(Stream):
         self.lexicon = Lexicon.of(map(words.__getitem__, order), np.bincount(self._ids, minlength=len(words)))
         self.tokens = self._ids << MARK_BITS | marks
         self.document_starts = np.array([0, *accumulate(map(len, texts))])
+        self.document_tokens = self._starts.searchsorted(self.document_starts)
         self._text = "".join(texts)
 
     def places_of(self, word: int) -> np.ndarray:
@@ -33,9 +34,6 @@ class NewText(Stream):
 
     def characters(self, start: int, end: int) -> str:
         return self._text[start:end]
-
-    def documents_of(self, places: np.ndarray) -> np.ndarray:
-        return np.searchsorted(self.document_starts, self._starts[places], side="right") - 1
 
     def tokens_within(self, documents: np.ndarray, starts: np.ndarray, ends: np.ndarray) -> Uses:
         """The tokens that overlap each of these stretches of characters."""

@@ -52,6 +52,10 @@ class Uses(NamedTuple):
     def take(self, rows: np.ndarray | slice) -> "Uses":
         return Uses(self.places[rows], self.lengths[rows])
 
+    def batches(self, size: int) -> list["Uses"]:
+        """Cuts the uses into batches of this size. There is always one, even if it is empty."""
+        return [self.take(slice(first, first + size)) for first in range(0, self.size or 1, size)]
+
 
 class Windows(NamedTuple):
     """The lexicon's ids (uses, 2 × reach) around each use, in the text's order, with -1 where there is no word.
@@ -64,9 +68,6 @@ class Windows(NamedTuple):
     own_words: np.ndarray
     own_marks: np.ndarray
     lexicon: Lexicon
-
-    def take(self, rows: np.ndarray | slice) -> "Windows":
-        return Windows(self.words[rows], self.marks[rows], self.own_words[rows], self.own_marks[rows], self.lexicon)
 
 
 class Line(NamedTuple):
@@ -83,12 +84,13 @@ class Line(NamedTuple):
 class Stream(ABC):
     """`tokens` holds each word's id above its marks. Characters are numbered through all the documents joined.
 
-    `document_starts` has each document's first character, and one more for the end.
+    `document_starts` has each document's first character and `document_tokens` its first token, and then the end.
     """
 
     lexicon: Lexicon
     tokens: np.ndarray
     document_starts: np.ndarray
+    document_tokens: np.ndarray
     analyses: Analyses | None = None
 
     @abstractmethod
@@ -108,8 +110,8 @@ class Stream(ABC):
     @abstractmethod
     def characters(self, start: int, end: int) -> str: ...
 
-    @abstractmethod
-    def documents_of(self, places: np.ndarray) -> np.ndarray: ...
+    def documents_of(self, places: np.ndarray) -> np.ndarray:
+        return np.searchsorted(self.document_tokens, places, side="right") - 1
 
     def find(self, query: Query) -> Uses:
         """The query's uses, in the text's order. Of alternatives that start at one word, the longest is taken.
@@ -152,8 +154,7 @@ class Stream(ABC):
 
     def lines(self, uses: Uses, reach: int = REACH, within: int = PARAGRAPH) -> Iterator[Line]:
         """The text of each use's window, as it is written."""
-        for first in range(0, uses.size, _LINES_AT_ONCE):
-            batch = uses.take(slice(first, first + _LINES_AT_ONCE))
+        for batch in uses.batches(_LINES_AT_ONCE):
             inside = self.windows(batch, reach, within).words >= 0
             places = batch.places.astype(np.int64)
             last = places + batch.lengths - 1
@@ -167,14 +168,10 @@ class Stream(ABC):
     def _line(self, document: int, first: int, last: int, left: int, start: int, end: int, right: int) -> Line:
         origin = max(left - _MOST_PUNCTUATION, first)
         text = self.characters(origin, min(right + _MOST_PUNCTUATION, last))
-        left -= origin + _punctuation(text[: left - origin][::-1])
-        right += _punctuation(text[right - origin :]) - origin
-        before, word, after = (
-            text[left : start - origin],
-            text[start - origin : end - origin],
-            text[end - origin : right],
-        )
-        return Line(document, start - first, end - first, before, word, after)
+        left -= _punctuation(text[: left - origin][::-1])
+        right += _punctuation(text[right - origin :])
+        before, after = text[left - origin : start - origin], text[end - origin : right - origin]
+        return Line(document, start - first, end - first, before, text[start - origin : end - origin], after)
 
 
 def _surroundings(

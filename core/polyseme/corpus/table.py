@@ -12,9 +12,7 @@ def as_text(value: Any, number: int = 0) -> str:
     """Checks that a value is a string. A missing value is an empty text."""
     if isinstance(value, str):
         return value
-    if value is None:
-        return ""
-    if pd.isna(value) is True:
+    if value is None or pd.isna(value) is True:
         return ""
     raise PolysemeError(f"Text {number} is of type {type(value).__name__}, not a string.")
 

@@ -21,11 +21,7 @@ def by_size(labels: np.ndarray, sizes: np.ndarray | None = None) -> np.ndarray:
 
 def spherical_k_means(points: np.ndarray, clusters: int, seed: int) -> np.ndarray:
     """A label from 0 for each unit vector, from a greedy k-means++ start. Empty clusters are dropped."""
-    labels = _labels(points, np.random.default_rng(seed).random((clusters, _TRIALS)))
-    return (np.cumsum(np.bincount(labels) > 0) - 1)[labels]
-
-
-def _labels(points: np.ndarray, draws: np.ndarray) -> np.ndarray:
+    draws = np.random.default_rng(seed).random((clusters, _TRIALS))
     chosen = [int(draws[0, 0] * len(points))]
     distances = 1 - points @ points[chosen[0]]
     for draw in draws[1:]:
@@ -40,4 +36,4 @@ def _labels(points: np.ndarray, draws: np.ndarray) -> np.ndarray:
         labels, before = (points @ unit(members_of(labels) @ points).T).argmax(axis=1), labels
         if (labels == before).all():
             break
-    return labels
+    return np.unique(labels, return_inverse=True)[1]

@@ -5,8 +5,6 @@ import zlib
 from dataclasses import asdict, dataclass
 from typing import Any
 
-Entries = dict[str, Any]
-
 
 @dataclass(frozen=True)
 class MadeFrom:
@@ -49,7 +47,7 @@ def fingerprint(entry: dict[str, Any] | None) -> str:
     return f"{checksum(entry['files']):08x}" if entry else ""
 
 
-def from_format_1(parts: Entries) -> Entries:
+def from_format_1(parts: dict[str, Any]) -> dict[str, Any]:
     """Adds what format 1 did not record: its tokeniser, whether a map was wanted, and what scored a benchmark."""
     parts["trained"]["info"]["tokeniser_version"] = 1
     derived = parts["derived"]

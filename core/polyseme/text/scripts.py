@@ -38,16 +38,17 @@ def in_reading_order(shown: Sequence[str]) -> str:
     """The text of a line, from its glyphs as they stand from left to right. Most of its letters set its direction."""
     directions = _directions(shown)
     if directions.count("R") > directions.count("L"):
-        return "".join(_turned(shown[::-1], _LEFT_TO_RIGHT))
+        return "".join(_turned(shown))
     glyphs = list(shown)
     for run in _RIGHT_TO_LEFT.finditer(directions):
-        glyphs[run.start() : run.end()] = _turned(glyphs[run.start() : run.end()][::-1], _LEFT_TO_RIGHT)
+        glyphs[run.start() : run.end()] = _turned(glyphs[run.start() : run.end()])
     return "".join(glyphs)
 
 
-def _turned(glyphs: Sequence[str], runs: re.Pattern[str]) -> list[str]:
-    turned = list(glyphs)
-    for run in runs.finditer(_directions(glyphs)):
+def _turned(glyphs: Sequence[str]) -> list[str]:
+    """Reverses the glyphs, except within numbers and words that run from left to right."""
+    turned = list(reversed(glyphs))
+    for run in _LEFT_TO_RIGHT.finditer(_directions(turned)):
         turned[run.start() : run.end()] = turned[run.start() : run.end()][::-1]
     return turned
 

@@ -13,7 +13,7 @@ from polyseme.alignment.word_lists import WordList
 from polyseme.analysis.anchors.densities import Densities, similarity_densities
 from polyseme.analysis.anchors.strategy_comparison import Trial
 from polyseme.contents import Contents
-from polyseme.maths.vectors import principal_axes
+from polyseme.maths.vectors import evenly, principal_axes
 
 USED = "used"
 
@@ -125,8 +125,9 @@ def anchor_coverage(model: Contents, trials: Sequence[Trial], topic: int) -> Cov
     """Measures the trials' coverage in one `topic`, given by its place among the topics that have a space."""
     spaces, trained = trials[0].spaces, model.trained
     chosen = {trial.strategy.name: trained.pair_words[trial.anchors[topic]] for trial in trials}
-    samples = {"": _evenly(trained.pair_words[trained.pairs_in(trained.topics[topic])], _BACKGROUND)}
-    samples |= {name: _evenly(np.sort(words), _MOST_ANCHORS) for name, words in chosen.items()}
+    background = trained.pair_words[trained.pairs_in(trained.topics[topic])]
+    samples = {"": background[evenly(len(background), _BACKGROUND)]}
+    samples |= {name: np.sort(words)[evenly(len(words), _MOST_ANCHORS)] for name, words in chosen.items()}
     axes, _ = principal_axes(spaces.global_vectors(samples[""]))
     places, reach = [], pd.DataFrame({"direction": np.arange(1, spaces.dim + 1)})
     for name, words in samples.items():
@@ -153,7 +154,3 @@ def reasons_table(model: Contents, trials: Sequence[Trial]) -> pd.DataFrame:
         uses = round(np.median(trained.pair_counts[np.concatenate(trial.anchors)]))
         rows.append((trial.strategy.label, trial.quality.accuracy, trial.coverage, float(np.mean(cosines)), uses))
     return pd.DataFrame(rows, columns=["Strategy", "Found", "Coverage", "Agreement", "Median uses in the topic"])
-
-
-def _evenly(words: np.ndarray, most: int) -> np.ndarray:
-    return words[:: -(-len(words) // most)]

@@ -23,7 +23,6 @@ class Teaching(NamedTuple):
     """
 
     taught: int
-    checked: int
     lines: np.ndarray
     shares: np.ndarray
     moving: float | None
@@ -37,7 +36,7 @@ class Teaching(NamedTuple):
 def teaching_of(model: Contents, word: str) -> Teaching:
     ids = [heading.id for heading in model.inventory(word).headings]
     if not (model.has_text and (opened := model.word(word)).edited):
-        return Teaching(0, 0, np.zeros(0, np.int64), np.zeros((0, len(ids))), None)
+        return Teaching(0, np.zeros(0, np.int64), np.zeros((0, len(ids))), None)
     entry, verdicts = opened.entry, opened.located.verdicts.values()
     fresh = max(n for n, step in enumerate(entry.steps) if step.action in ("start", "draft", "define", "read"))
     steps, lessons = _lessons(opened, entry.steps[fresh:])
@@ -50,12 +49,12 @@ def teaching_of(model: Contents, word: str) -> Teaching:
         # A step recorded the shares as it left them, and a later merge, split or undoing may have changed them.
         present = shares_of(model.method, opened.query)
         shares[-1] = [present.get(sense, 0) for sense in ids]
-    checked = sum(bool(one.check) for one in verdicts)
+    taught = sum(not one.check for one in verdicts)
     moving, recent = None, int(np.searchsorted(lessons[::-1].cumsum(), RECENT_LINES)) + 1
     if recent <= len(steps):
         changed = sum(step.effect["changed"] for step in steps[-recent:])
         moving = changed / lessons[-recent:].sum() / opened.lines.uses.size
-    return Teaching(len(verdicts) - checked, checked, lessons.cumsum(), shares, moving)
+    return Teaching(taught, lessons.cumsum(), shares, moving)
 
 
 def _lessons(word: Word, steps: Sequence[Step]) -> tuple[list[Step], np.ndarray]:

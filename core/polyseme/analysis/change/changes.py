@@ -194,8 +194,8 @@ def measure_word(model: Contents, query: Query, read: ReadUses, grouping: Groupi
     if not (change := measure_change(read, design_of(model.corpus, grouping))):
         return None
     documents = model.corpus.documents_of(model.corpus.find(query).places)
-    sides = [Sides.at(grouping, group).of(grouping, documents) for group in change.groups.tolist()]
-    uses = [np.bincount(side + 1, minlength=3)[1:] for side in sides]
+    groups = grouping.groups[documents]
+    uses = [np.bincount(Sides.at(grouping, cut).of_groups[groups[groups >= 0]], minlength=2) for cut in change.groups]
     return Changes(np.array([query.name], object), np.array([uses]), *(np.array([field]) for field in change))
 
 

@@ -91,7 +91,7 @@ def _versions_counted(lengths: np.ndarray, grouping: Grouping) -> np.ndarray:
     families = grouping.originals[inside]
     np.maximum.at(longest, families, lengths[inside])
     excerpts = 2 * lengths[inside] < longest[families]
-    periods = grouping.groups[inside] * (grouping.dated and grouping.ordered)
+    periods = grouping.groups[inside] if grouping.dated and grouping.ordered else np.zeros_like(inside)
     order = np.lexsort((_random_bits(inside, 1, 2)[0], periods, excerpts, families))
     counted = np.zeros(len(lengths), bool)
     counted[inside[order[np.diff(families[order], prepend=-1) != 0]]] = True

@@ -17,7 +17,7 @@ _LEAST_RATIO, _LEAST_ERRORS = 2, 1.96
 
 
 class Sides(NamedTuple):
-    """Two sets of a grouping's groups. `of_groups` has 0 or 1 for each, or -1 for one on neither side."""
+    """Two sets of a grouping's groups. `of_groups` has the side of each, which is 0 or 1."""
 
     labels: tuple[str, str]
     of_groups: np.ndarray
@@ -32,9 +32,6 @@ class Sides(NamedTuple):
             return cls((labels[group], "the others"), (places != group).astype(int))
         start = labels[group].partition("\N{EN DASH}")[0]
         return cls((f"before {start}", f"from {start}"), (places >= group).astype(int))
-
-    def of(self, grouping: Grouping, documents: np.ndarray) -> np.ndarray:
-        return np.append(self.of_groups, -1)[grouping.groups[documents]]
 
 
 class Shift(NamedTuple):

@@ -133,8 +133,7 @@ def _found(senses: Sequence[Sense], places: list[int]) -> dict[str, Any]:
 def _read(model: Contents, word: str, glossary: Glossary) -> _Fits:
     lines, inventory, batches = model.word(word).lines, model.inventory(word), []
     directions = np.array([sense.direction for sense in glossary.senses])
-    for first in range(0, lines.uses.size, _USES_AT_ONCE):
-        uses = lines.uses.take(slice(first, first + _USES_AT_ONCE))
+    for uses in lines.uses.batches(_USES_AT_ONCE):
         tags, readings = inventory.tag(model.corpus, uses), lines.read(uses.codes)
         sure = tags.probabilities.max(axis=1) * have_length(readings)
         typicality = np.vecdot(readings, directions[tags.senses])

@@ -147,14 +147,14 @@ def _narrowed(model: Contents, word: str, view: View) -> Uses:
             )
         wanted = np.array([corpus.lexicon.id(word) for word in (*view.before, *view.after)])
         places = slice(2 - len(view.before), 2 + len(view.after))
-        around = np.vstack([adjoining(corpus.windows(batch, 2))[:, places] for batch in _batches(uses)])
+        around = np.vstack([adjoining(corpus.windows(batch, 2))[:, places] for batch in uses.batches(_WINDOWS_AT_ONCE)])
         uses = uses.take(((around == wanted) & (wanted >= 0)).all(axis=1))
     if view.near:
         query = model.query(view.near)
         if {len(run) for run in query.alternatives} != {1}:
             raise PolysemeError("A nearby word is one word, or several between bars, as in rate|rates.")
-        others = corpus.find(query)
-        uses = uses.take(np.concatenate([corpus.are_near(batch, others, NEAR) for batch in _batches(uses)]))
+        others, batches = corpus.find(query), uses.batches(_WINDOWS_AT_ONCE)
+        uses = uses.take(np.concatenate([corpus.are_near(batch, others, NEAR) for batch in batches]))
     return uses
 
 
@@ -165,7 +165,7 @@ def _ordered(model: Contents, word: str, uses: Uses, view: View) -> Uses:
         ranks = ranks_of_documents(model, view.column, view.dates, reverse=view.reverse)
         return uses.take(np.argsort(ranks[corpus.documents_of(uses.places)], kind="stable"))
     if view.sort in ("left", "right"):
-        words = np.vstack([corpus.windows(batch, _WORDS_SORTED_BY).words for batch in _batches(uses)])
+        words = np.vstack([corpus.windows(batch, _WORDS_SORTED_BY).words for batch in uses.batches(_WINDOWS_AT_ONCE)])
         around = corpus.lexicon.alphabetical_ranks(words, model.language)
         farthest_first = around[:, :_WORDS_SORTED_BY] if view.sort == "left" else around[:, : _WORDS_SORTED_BY - 1 : -1]
         uses = uses.take(np.lexsort(farthest_first.T))
@@ -177,7 +177,3 @@ def _ordered(model: Contents, word: str, uses: Uses, view: View) -> Uses:
         costs[ranked] = typicality if view.reverse else -typicality
         return uses.take(np.argsort(costs, kind="stable"))
     return uses.take(slice(None, None, -1)) if view.reverse else uses
-
-
-def _batches(uses: Uses) -> list[Uses]:
-    return [uses.take(slice(first, first + _WINDOWS_AT_ONCE)) for first in range(0, uses.size or 1, _WINDOWS_AT_ONCE)]

@@ -33,12 +33,12 @@ class Stretch(NamedTuple):
 
 def stretches_of(model: Contents, word: str) -> list[Stretch]:
     """The changes to the word's entry, oldest first."""
-    return _stretches(model, [step for step, _ in steps_of(model, word)])
+    return _stretches(model, _steps(model, word))
 
 
 def resting_on(model: Contents, word: str, steps: Sequence[str]) -> list[Stretch]:
     """The later changes that would be undone with these."""
-    live = [step for step, undone in steps_of(model, word) if not undone]
+    live = [step for step in _steps(model, word) if step.id not in model.book.undone]
     return _stretches(model, [step for step in with_dependents(set(steps), live) if step.id not in steps])
 
 
@@ -58,19 +58,17 @@ def _stretches(model: Contents, steps: Sequence[Step]) -> list[Stretch]:
     return stretches
 
 
-def steps_of(model: Contents, word: str) -> list[tuple[Step, bool]]:
-    """The steps of the word's entry, oldest first, each with whether it is undone."""
-    steps = history_of(model.method, model.book, model.query(word))
-    return [(step, step.id in model.book.undone) for step in steps if step.action != "start"]
+def _steps(model: Contents, word: str) -> list[Step]:
+    return [step for step in history_of(model.method, model.book, model.query(word)) if step.action != "start"]
 
 
 def history_table(model: Contents, word: str) -> "pd.DataFrame":
     rows = [
-        (step.id, step.time, step.annotator, step.action, step.effect["told"], step.effect.get("changed"), undone)
-        for step, undone in steps_of(model, word)
+        (step.id, step.time, step.annotator, step.action, step.effect["told"], step.effect.get("changed"))
+        for step in _steps(model, word)
     ]
-    columns = ["step", "time", "annotator", "action", "change", "other_lines", "undone"]
-    return pd.DataFrame(rows, columns=columns).astype({"other_lines": "Int64", "undone": bool})
+    table = pd.DataFrame(rows, columns=["step", "time", "annotator", "action", "change", "other_lines"])
+    return table.astype({"other_lines": "Int64"}).assign(undone=table["step"].isin(list(model.book.undone)))
 
 
 def following(model: Contents, word: str | None = None) -> list[EntryStatus]:

@@ -8,11 +8,11 @@ import numpy as np
 
 from polyseme.analysis.lines.uses import find_uses
 from polyseme.contents import Contents
+from polyseme.corpus.facets import capitalised_share, capitals_of_tokens
 from polyseme.encoders.store import takes_a_while
 from polyseme.errors import PolysemeError
 from polyseme.maths.vectors import evenly
 from polyseme.text.syntax import fold_plain
-from polyseme.text.tokenised import CAPITAL, GAP, SENTENCE
 
 _NEARLY_ALWAYS = 0.9
 _USES_LOOKED_AT = 200
@@ -83,10 +83,10 @@ def written_form(model: Contents, word: str) -> str:
         return word
     uses = find_uses(model, word)
     uses = uses.take(evenly(uses.size, _USES_LOOKED_AT))
-    marks = model.corpus.marks(uses.places)
-    inside = np.flatnonzero(marks & GAP < SENTENCE)
-    if not len(inside) or np.mean(marks[inside] & CAPITAL > 0) < _NEARLY_ALWAYS:
+    capitals = capitals_of_tokens(model.corpus.marks(uses.places))
+    if capitalised_share(capitals) < _NEARLY_ALWAYS:
         return word
+    inside = np.flatnonzero(~np.isnan(capitals))
     lines = model.corpus.lines(uses.take(inside[evenly(len(inside), _USES_SPELT)]), 1)
     return Counter(" ".join(line.word.split()) for line in lines).most_common(1)[0][0]
 
