@@ -133,9 +133,9 @@ class Model:
         The first columns are `group`, `sense`, `uses`, `share`, `low`, `high` and `per_million`. `bins` is a number of
         bins, a width such as "25 years", or a list of their starts. `groups` names the values or ranges to compare, and
         `where` keeps some documents only, as in `{"year": "1933.."}`. `dates` overrules how the column is read:
-        "day-first", "month-first", "years", "unix", "spreadsheet", "numbers" or "categories". Documents with the same
-        value in the column `independent`, such as an author, count as one. By default it is a column that lies within
-        the groups, if there is one; "documents" takes none.
+        "day-first", "month-first", "years", "months", "unix", "spreadsheet", "numbers" or "categories". Documents with
+        the same value in the column `independent`, such as an author, count as one. By default it is a column that lies
+        within the groups, if there is one; "documents" takes none.
 
         A group has intervals only once some of its lines have been `checked`, which then correct its shares. `to_check`
         says how many more give ±10 points.

@@ -147,7 +147,7 @@ class CorpusTokens:
                 yield from ((text[:end], *rest) for rest in self._into_words(text[end:], most - 1))
 
     def _is_written_as_one(self, words: tuple[str, ...]) -> bool:
-        """Whether the words ever stand with no space between them. Or else "therapist" would find "the rapist"."""
+        """Whether the words ever stand with no space between them, so that "therapist" does not find "the rapist"."""
         places = self.corpus.find(Query((words,))).places[:_USES_TRIED, None].astype(np.int64) + np.arange(len(words))
         starts, ends = (side.reshape(places.shape) for side in self.corpus.spans(places.ravel()))
         return bool((starts[:, 1:] == ends[:, :-1]).all(axis=1).any())

@@ -127,7 +127,7 @@ def _round_widths(column: Column, least: float, most: float) -> list[str]:
 
 
 def _usual_length(column: Column) -> float:
-    """The days to which nine dates in ten are known."""
+    """Measures the dates' precision: nine in ten of them span no more than this many days."""
     return np.nanquantile(column.lasts - column.values + 1, 0.9, method="higher")
 
 
@@ -166,7 +166,7 @@ def _in(day: float, unit: str) -> float:
 
 
 def _at(counts: np.ndarray, unit: str) -> np.ndarray:
-    """The inverse of `_in`. Plain numbers are rounded to what their labels say."""
+    """Converts counts of a unit since 1970 to days. Plain numbers are rounded to what their labels say."""
     if not unit:
         return np.array([float(f"{count:.15g}") for count in counts])
     return days_of(counts, unit)

@@ -51,7 +51,7 @@ class Column:
 
     @classmethod
     def read(cls, series: "pd.Series", dates: Dates | None = None) -> "Column":
-        """`dates` says how it is written, where the column itself cannot, or misleads."""
+        """Reads a column. `dates` says how it is written, where its values do not show that, or mislead."""
         if dates not in (None, *get_args(Dates)):
             raise PolysemeError(Setting("dates"), f" is one of {', '.join(get_args(Dates))}, not {dates!r}.")
         cells = Cells.of(series)
@@ -89,7 +89,7 @@ class Column:
 
     @cached_property
     def middles(self) -> tuple[np.ndarray, np.ndarray]:
-        """As `values` and `lasts`, but a span of several years is placed by its middle year."""
+        """Gives each document's first and last day, with a span of several years narrowed to its middle year."""
         firsts, lasts = self.values.copy(), self.lasts.copy()
         long = np.flatnonzero(lasts - firsts >= LONGEST_YEAR)
         years = (units_of(firsts[long], "Y") + units_of(lasts[long], "Y")) // 2

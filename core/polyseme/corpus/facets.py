@@ -86,7 +86,7 @@ def capitals_of_tokens(marks: np.ndarray) -> np.ndarray:
 
 
 def capitals_of(text: Stream, uses: Uses) -> np.ndarray:
-    """As `capitals_of_tokens`, for uses. It is also NaN amid text with no capital, which may have been lower-cased."""
+    """Gives 1 for a use with a capital and 0 for one without, but NaN at a sentence's start or in lower-cased text."""
     windows = text.windows(uses)
     cased = ((windows.marks & CAPITAL > 0) & (windows.words >= 0)).any(axis=1) | (windows.own_marks & CAPITAL > 0)
     return np.where(cased, capitals_of_tokens(windows.own_marks), np.nan)

@@ -84,7 +84,7 @@ class FormDictionary(Paradigms):
 
 
 class EnglishDictionary(FormDictionary):
-    """LemmInflect gives every lemma of a form, so *left* is also *leave*. simplemma adds rare and old forms."""
+    """English forms come from LemmInflect, which knows that *left* is also *leave*. simplemma adds rare ones."""
 
     def forms_of(self, lemma: str) -> set[str]:
         from lemminflect import getAllInflections

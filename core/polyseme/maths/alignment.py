@@ -28,7 +28,7 @@ def row_distances(global_vectors: np.ndarray, topic_vectors: Sequence[np.ndarray
 
 
 def scaled_row_distances(global_vectors: np.ndarray, topic_vectors: Sequence[np.ndarray]) -> np.ndarray:
-    """As `row_distances`, with every row first scaled to [0, 1], as in the authors' code."""
+    """Computes `row_distances` with every row first scaled to [0, 1], as the authors' code does."""
     distances = np.empty(len(global_vectors), np.float32)
     for start in range(0, len(distances), _ROWS_AT_ONCE):
         block = slice(start, start + _ROWS_AT_ONCE)

@@ -79,5 +79,5 @@ class WordTable:
 
 
 def likeliest_of(weights: np.ndarray) -> np.ndarray:
-    """Each row's heaviest column. Of those that differ by rounding alone, the first."""
+    """Finds each row's heaviest column, and takes the first of those that differ by rounding alone."""
     return (weights >= (1 - 1e-6) * weights.max(axis=1, keepdims=True)).argmax(axis=1)

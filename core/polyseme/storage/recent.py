@@ -8,7 +8,7 @@ T = TypeVar("T")
 
 
 class lazy(Generic[T]):
-    """As `cached_property`, which before Python 3.12 holds one lock for all instances while it computes."""
+    """A `cached_property` with no lock. Before Python 3.12, that holds one lock for all instances as it computes."""
 
     def __init__(self, make: Callable[[Any], T]) -> None:
         self._make = make
@@ -20,14 +20,14 @@ class lazy(Generic[T]):
 
 
 class Recent(Generic[T]):
-    """The last few things that were made."""
+    """A cache of the `size` most recently used values, which threads can share."""
 
     def __init__(self, size: int) -> None:
         self._size, self._lock = size, threading.Lock()
         self._kept: dict[Hashable, T] = {}
 
     def get(self, key: Hashable, make: Callable[[], T]) -> T:
-        """Two threads may both make a thing, so that neither waits for something else that the other is making."""
+        """Gives the cached value, or makes it. Two threads may both make it, so that neither waits for the other."""
         if (thing := self._kept.get(key)) is None:
             thing = make()
         with self._lock:

@@ -27,7 +27,7 @@ def alphabetically(words: Sequence[str], language: str) -> list[str]:
 
 @cache
 def _sort_key(language: str) -> Callable[[str], bytes]:
-    """A language with no rules of its own gets the order that Unicode sets for any. Threads may share a collator."""
+    """Makes a key function that threads can share. A language with no rules of its own gets Unicode's order."""
     from icu4py import icu_version_info, messageformat
 
     # An icu4py that was built from source links to the system's ICU, whose functions are then found through it.

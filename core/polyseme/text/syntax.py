@@ -52,7 +52,7 @@ _ADVICE = {
 
 
 def fold_plain(typed: str, tokeniser: Tokeniser) -> str:
-    """As `Tokeniser.fold`, but "" where that would drop some of a query's syntax, as from `secure *`."""
+    """Folds a word, but gives "" where folding would drop some of a query's syntax, as from `secure *`."""
     folded = tokeniser.fold(typed)
     return folded if typed.isalnum() or len(_SYNTAX.findall(typed)) <= len(_SYNTAX.findall(folded)) else ""
 

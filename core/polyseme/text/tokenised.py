@@ -35,7 +35,7 @@ class Tokenised(NamedTuple):
 
 
 def tokenise(texts: Sequence[str], tokeniser: Tokeniser, given: np.ndarray | None = None) -> Tokenised:
-    """`given` has the start and end of each token that a tagged file gives, in all the texts joined: (tokens, 2)."""
+    """Tokenises the texts. `given` (tokens, 2) has a tagged file's own starts and ends, in all the texts joined."""
     prepared = [tokeniser.prepared(text) for text in texts]
     cut = map(tokeniser.segments, prepared)
     if given is not None and tokeniser.keeps_given_tokens:

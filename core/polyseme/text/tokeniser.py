@@ -75,7 +75,7 @@ class Tokeniser:
         return _break_across_gaps(prepared) if has_gaps else _break_words(prepared)
 
     def segments_around(self, prepared: str, tokens: Iterable[Sequence[int]]) -> Iterator[str]:
-        """As `segments`, but each of a tagged file's tokens, given by its start and end, is cut only at spaces."""
+        """Cuts a text into segments. A tagged file's tokens, given by their starts and ends, are cut only at spaces."""
         done = 0
         for start, end in tokens:
             if between := prepared[done:start]:
@@ -142,7 +142,7 @@ class Tokeniser:
 
 
 def _break_across_gaps(text: str) -> Iterator[str]:
-    """ICU's dictionaries find no Chinese word that has a filler inside it, so ICU is shown the text without them."""
+    """Cuts a text into segments with its fillers hidden, since ICU finds no Chinese word that has one inside it."""
     pieces = FILLED_GAP.split(text)
     gaps, shifts = list(accumulate(map(len, pieces[::2]))), [0, *accumulate(map(len, pieces[1::2]))]
     start = 0
@@ -153,7 +153,7 @@ def _break_across_gaps(text: str) -> Iterator[str]:
 
 
 def _break_words(text: str) -> Iterable[str]:
-    """ICU breaks decomposed Japanese and Korean in other places, so it is shown the composed text."""
+    """Cuts a text where ICU cuts its composed form, since ICU treats decomposed Japanese and Korean differently."""
     if unicodedata.is_normalized("NFC", text):
         return WordBreaker(text, _ANY_LANGUAGE)
 

@@ -15,7 +15,7 @@ from polyseme.senses.by_topics.grouping import group_words
 from polyseme.senses.by_topics.ranking import tested_words
 from polyseme.senses.sense import Senses
 
-# Grouping takes its time by the topic vector, not by the word.
+# The time to regroup depends on the number of topic vectors, not of words.
 _PAIRS_COMPARED = 2000
 
 

@@ -66,7 +66,7 @@ def rows_of_lines(model: Contents, word: str, cells: Sequence[Mapping[str, str]]
 
 
 def _context(before: str, after: str) -> tuple[str, str]:
-    """Keeps only letters and digits, since a spreadsheet changes spaces and quotation marks."""
+    """Reduces a use's context to letters and digits, since a spreadsheet changes spaces and quotation marks."""
     before, after = (re.sub(r"\W+", "", side).casefold() for side in (before, after))
     return before[-_LETTERS_A_SIDE:], after[:_LETTERS_A_SIDE]
 
@@ -80,7 +80,7 @@ def _resembles(model: Contents, cells: Mapping[str, str], line: Line) -> bool:
 
 
 def _whole(cell: str) -> int:
-    """A spreadsheet may have added separators of thousands, or decimals, and R writes 1e+05. -1 for anything else."""
+    """Reads a whole number, which a spreadsheet or R may have written as 1,000, 1000.0 or 1e+03, or else gives -1."""
     if re.fullmatch(r"\de\+?0?\d", cell):
         return int(float(cell))
     if re.fullmatch(r"\d{1,3}([,.'’\s])\d{3}(?:\1\d{3})*", cell):
@@ -89,7 +89,7 @@ def _whole(cell: str) -> int:
 
 
 def codes_of_lines(model: Contents, word: str, lines: "pd.DataFrame") -> list[int]:
-    """For a table with `document` and `start`."""
+    """Finds the code of the line that each row names by its `document` and `start`."""
     cells = _cells(lines, _NEEDED)
     rows = rows_of_lines(model, word, cells)
     _report(word, {"match no line": [_where(one) for one, row in zip(cells, rows, strict=True) if row < 0]})
@@ -99,7 +99,7 @@ def codes_of_lines(model: Contents, word: str, lines: "pd.DataFrame") -> list[in
 def read_answers(
     model: Contents, word: str, table: "pd.DataFrame", annotator: str, *, settle: bool = False, numbers: bool = True
 ) -> list[Answer]:
-    """A row with no `annotation` is passed over. Senses are named by label or id or, with `numbers`, by number."""
+    """Reads the rows that have an `annotation`, which names a sense by label or id or, with `numbers`, by number."""
     cells = [one for one in _cells(table, (*_NEEDED, "annotation")) if one["annotation"]]
     if len(cells := [one for one in cells if one.get("status") not in UNUSABLE]) > MOST_ANSWERS:
         raise PolysemeError(f"At most {MOST_ANSWERS:,} lines are annotated at once, not {len(cells):,}.")
@@ -194,7 +194,7 @@ def _folded(answer: str) -> str:
 
 
 def unguarded(cell: str) -> str:
-    """Without the apostrophe that keeps a spreadsheet from running a cell."""
+    """Removes the apostrophe that keeps a spreadsheet from running a cell as a formula."""
     return re.sub(r"^'(?=\s*[=+@-])", "", cell)
 
 
@@ -207,7 +207,7 @@ def _why(cells: Mapping[str, str], drawn: bool, settle: bool) -> tuple[Asked, st
 
 
 def _time(cell: str) -> str:
-    """Only a time that Polyseme wrote is kept."""
+    """Reads a time that has a time zone, as those that Polyseme writes do. Anything else gives an empty text."""
     try:
         return time.isoformat(timespec="seconds") if (time := datetime.fromisoformat(cell)).tzinfo else ""
     except ValueError:

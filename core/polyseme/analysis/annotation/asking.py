@@ -28,7 +28,7 @@ TAG_COLUMNS = ["sense", "probability", "label"]
 
 
 def codes_to_teach(model: Contents, word: str, count: int, skipped: Collection[int] = ()) -> np.ndarray:
-    """The most useful first. Lines that were drawn for a check, or are out on a sheet, are passed over."""
+    """Chooses the lines that would teach most, best first. It skips checks, and puts lines out on a sheet last."""
     opened = word_to_ask(model, word, count)
     lines, verdicts = opened.lines, opened.located.verdicts
     pool, points = lines.counted, centred(lines.counted_readings, lines.centre())
@@ -119,7 +119,7 @@ def line_to_show(model: Contents, code: int, *, whole_paragraph: bool = False) -
 
 
 def word_to_ask(model: Contents, word: str, count: int) -> Word:
-    """The word, provided that the model has its text and that so many lines may be asked."""
+    """Opens the word. It is an error if the model has no text, or if `count` is no possible number of lines."""
     if not (isinstance(count, int | np.integer) and 0 <= count <= MOST_ASKED):
         raise PolysemeError(f"Ask for a whole number of lines from 0 to {MOST_ASKED:,}, not {count!r}.")
     model.line_editor()

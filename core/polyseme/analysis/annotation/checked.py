@@ -120,9 +120,10 @@ class Checks:
 
     @cached_property
     def sample(self) -> Sample:
-        """The draws stand for a line in proportion to their rates. Those that could not take it stand for none.
+        """Combines the draws into one sample, in which each stands for a line in proportion to its rate.
 
-        If such a line has lost its answer since, the later draws that could take it stand in for those.
+        A draw does not stand for a line that it could not take. If that line has lost its answer since, the later
+        draws that could take it stand in.
         """
         count, (tags, doubts), no_sense = len(self.codes), self.guesses, len(self.word.ids)
         earlier_tags, earlier_levels, drawn = tags.copy(), levels_of(doubts), np.zeros(count, bool)
@@ -207,7 +208,7 @@ def _guess(opened: Word) -> Guesses:
 
 
 def _replayed_draw(checks: Checks) -> Draw | None:
-    """Format 3 kept no record of its draws. But it took lines in one seeded order, so they can be replayed.
+    """Reconstructs a draw of format 3, which kept no record of its draws but took lines in one seeded order.
 
     None unless the word's checks are at the head of that order, in the corpus that they were drawn from.
     """

@@ -46,7 +46,7 @@ def distinct_names(meanings: Sequence[Meaning]) -> list[str]:
 
 
 def merged_by_name(named: Sequence[tuple[Meaning, str]]) -> list[tuple[str, str]]:
-    """Meanings that were given one name become one sense, which has all their definitions."""
+    """Joins the meanings that were given one name into one sense, which has all their definitions."""
     senses: dict[str, tuple[str, list[str]]] = {}
     for meaning, name in named:
         senses.setdefault(checked_name(name).casefold(), (name, []))[1].append(meaning.definition)

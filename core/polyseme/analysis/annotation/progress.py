@@ -29,7 +29,7 @@ class Teaching(NamedTuple):
 
     @property
     def settled(self) -> bool:
-        """The first answers only cover the word's variety, and can agree by chance."""
+        """Whether answers have stopped changing other lines. It takes a second round, since the first can be lucky."""
         return self.moving is not None and self.moving < SETTLED and self.lines[-1] >= 2 * RECENT_LINES
 
 

@@ -73,7 +73,7 @@ class Changes(NamedTuple):
         raise PolysemeError(f"{lack}, from {UNITS_A_SIDE} values of {grouping.independent!r}. ", *_THESE_VERY_TEXTS)
 
 
-# It is given the words so far, and how many are left.
+# A callback that is given the words so far, and how many are left.
 ShowHead = Callable[[Changes, int], object]
 
 _THESE_VERY_TEXTS = "To compare these very texts, give ", Setting("independent", DOCUMENTS), "."
@@ -166,7 +166,7 @@ def _typed_queries(model: Contents, words: Sequence[str]) -> list[Query]:
 
 
 def in_rounds(model: Contents, words: list[DrawnUses]) -> Iterator[list[DrawnUses]]:
-    """The words in a few rounds, each of which a slow encoder has read by the time that it is given.
+    """Yields the words in a few rounds. A slow encoder reads each round's uses before the round is yielded.
 
     One pass over a sentence serves all its words. So a round also reads the later words' uses in its own sentences,
     and no sentence is read twice.

@@ -155,7 +155,7 @@ def _senses_that_moved(
 
 
 def _defined(model: Contents, evidence: Evidence) -> Evidence:
-    """Adds its senses' definitions. One that the dictionary gives to both would not say what moved."""
+    """Adds the definitions of the senses that moved, except one that the dictionary gives to both."""
     senses = [_inventory(model, evidence.word).senses[move.sense] for move in evidence.moves if move.sense is not None]
     if not senses:
         return evidence
@@ -201,7 +201,7 @@ def _nearby_words(
 
 
 def _example(model: Contents, uses: Uses, among: np.ndarray, merits: np.ndarray) -> Example:
-    """The fullest of the few lines with most merit, `among` those in a mask."""
+    """Of the few lines with most merit `among` those in a mask, picks the one with most text on both sides."""
     rows = np.flatnonzero(among)
     best = uses.take(rows[np.argsort(-merits[rows], kind="stable")[:_LINES_TRIED]])
     lines = model.corpus.lines(best, _WORDS_A_SIDE, SENTENCE)

@@ -219,7 +219,7 @@ def _enough(uses: np.ndarray, units: np.ndarray, all_units: np.ndarray) -> np.nd
 
 
 def _fair_share(sizes: np.ndarray, total: int, most: int) -> int:
-    """The most that each may give, and at least one, if together they are to give no more than `total`."""
+    """Finds the highest cap, from 1 to `most`, under which groups of these `sizes` give no more than `total`."""
     return max(int((np.minimum(sizes[:, None], np.arange(1, most + 1)).sum(axis=0) <= total).sum()), 1)
 
 

@@ -40,7 +40,7 @@ class Explanation(NamedTuple):
 
     @property
     def fits_no_sense(self) -> bool:
-        """The probabilities add up to less than a half for a use that is unlike all the word's lines."""
+        """Whether the use is unlike all the word's lines, so that its probabilities add up to less than a half."""
         return bool(self.probabilities.sum() < 0.5)
 
 

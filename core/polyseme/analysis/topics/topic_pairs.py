@@ -65,7 +65,7 @@ def pairs_table(model: Contents, pairs: Sequence[TopicPair]) -> pd.DataFrame:
 
 
 def as_printed(table: pd.DataFrame) -> pd.DataFrame:
-    """A `pairs_table` in which each word and its cosine stand once."""
+    """Blanks the word and the cosine in each word's second row of a `pairs_table`."""
     first = ~table["Word"].duplicated()
     printed = table.assign(Word=table["Word"].where(first, ""), Cosine=table["Cosine"].where(first))
     printed.attrs["grouped"] = True
