@@ -75,7 +75,8 @@ def _annotations(located: LocatedEntry) -> str:
     if lessons:
         said += f" {lessons:,} taught the tagger, by Gaussian process regression."
     if checks:
-        said += f" {checks:,} were drawn at random, answered with the tag hidden, and used only to check."
+        were = "was" if checks == 1 else "were"
+        said += f" {checks:,} {were} drawn at random, answered with the tag hidden, and used only to check."
     return said
 
 

@@ -238,6 +238,11 @@ def test_answers_may_be_numbers_unless_senses_are_named_by_numbers(model):
     assert model.uses(WORD)["annotation"].dropna().tolist() == ["1", "1"]
 
 
+def test_the_method_speaks_of_one_check_in_the_singular(model):
+    answer(model, model.to_annotate(WORD, 1, check=True))
+    assert "1 was drawn at random" in method_of(contents_of(model), WORD)
+
+
 def test_the_method_says_what_people_did_and_gives_the_encoder_version_and_seed(model, contents):
     assert "no labels" in method_of(contents, WORD) and "have not been checked" in method_of(contents, WORD)
     teach(model)
