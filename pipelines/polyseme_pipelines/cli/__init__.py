@@ -3,8 +3,6 @@
 import io
 import sys
 import warnings
-from collections.abc import Callable
-from functools import cache
 
 import typer
 
@@ -22,15 +20,6 @@ _COMMANDS = (
 )
 
 
-@cache
-def _parser() -> Callable[..., int | None]:
-    """Made once, since Typer would read every command's signature again for each call."""
-    commands = typer.Typer(help=_HELP, add_completion=False)
-    for command in _COMMANDS:
-        commands.command()(command)
-    return typer.main.get_command(commands)
-
-
 def main(arguments: list[str] | None = None) -> int:
     """A user's mistake is one line on standard error, and a status that is not 0."""
     arguments = sys.argv[1:] if arguments is None else arguments
@@ -40,11 +29,14 @@ def main(arguments: list[str] | None = None) -> int:
         if isinstance(stream, io.TextIOWrapper):
             # A console or a pipe on Windows may lack a word's letters.
             stream.reconfigure(errors="backslashreplace")
+    commands = typer.Typer(help=_HELP, add_completion=False)
+    for command in _COMMANDS:
+        commands.command()(command)
     try:
         with warnings.catch_warnings():
             warnings.simplefilter("default", ModelWarning)
             warnings.showwarning = lambda message, *_, **__: print("Warning:", message, file=sys.stderr)
-            return _parser()(arguments, prog_name="polyseme", standalone_mode=False) or 0
+            return typer.main.get_command(commands)(arguments, prog_name="polyseme", standalone_mode=False) or 0
     except typer.TyperException as error:
         return _fail(error.format_message(), error.exit_code)
     except FORESEEN as error:

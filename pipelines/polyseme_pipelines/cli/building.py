@@ -1,6 +1,6 @@
 """The commands that make a model, renew its parts or add to it."""
 
-from dataclasses import fields, replace
+from dataclasses import replace
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
@@ -10,85 +10,95 @@ from polyseme.encoders.birae.settings import PAPER, Settings, Start
 from polyseme.errors import PolysemeError, Setting
 from polyseme.settings import Architecture, Precision, TokeniserName, TrainerName
 from polyseme_pipelines.cli import options
-from polyseme_pipelines.cli.options import argument, given, open_model, option
-from polyseme_pipelines.cli.reading_options import with_reading_options
+from polyseme_pipelines.cli.options import argument, given, open_model, option, panel, with_options
+from polyseme_pipelines.cli.reading_options import READING_OPTIONS, with_reading_options
 from polyseme_pipelines.running.libraries import require
 from polyseme_pipelines.running.progress import progress, say, warn
 
-_FORM, _VARIANT, _TRAINING = "The published form", "The variant", "Training"
+_general, _reading, _topics, _spaces = panel(None), panel("Reading"), panel("Topics"), panel("Spaces")
+_size, _running = panel("Size"), panel("Running")
+_BUILD_OPTIONS = {
+    "dry_run": _general(bool, "Read and count, estimate the build, and stop.", "--dry-run"),
+    "preset": _general(Literal["paper"], "The paper's recipe; other options override it."),
+    "control": _general(bool, "Also train on shuffled topics, for false-discovery rates.", "--control"),
+    "plant": _general(bool, "Merge pairs of words, and report how many are split again.", "--plant"),
+    "map": options.Map,
+    "credit": _general(str, "The corpus's source and licence, shown with the model."),
+    **READING_OPTIONS,
+    "tokeniser": _reading(TokeniserName, "`whitespace` takes tokens as they are."),
+    "language": _reading(str, "The text's language, such as de or tr, for words' forms."),
+    "keep_repeats": _reading(bool, "Learn from every copy and near copy.", "--keep-repeats/--no-keep-repeats"),
+    "encoder": options.EncoderName,
+    "group_by": _topics(str, "A column, or `folder`, whose values replace LDA's topics."),
+    "topics": _topics(int, "The number of topics, K."),
+    "threshold": _topics(float, "The posterior above which a sentence joins a topic."),
+    "passage_words": _topics(int, "LDA cuts documents to this length; 0 leaves them."),
+    "document_weight": _topics(float, "How many words a sentence's passage counts for."),
+    "lda": _topics(TrainerName, "Whose LDA to use."),
+    "dim": _spaces(int, "Dimensions."),
+    "epochs": _spaces(int, "Passes over the text."),
+    "architecture": _spaces(Architecture, "word2vec's model."),
+    "window": _spaces(int, "Context words on each side."),
+    "learning_rate": _spaces(float, "word2vec's first learning rate."),
+    "sample": _spaces(float, "Subsampling of common words in the global space."),
+    "topic_sample": _spaces(float, "The same in topic spaces."),
+    "min_count": _spaces(int, "Occurrences that a word needs."),
+    "topic_min_count": _spaces(int, "Occurrences that a topic vector needs."),
+    "trainer": _spaces(TrainerName, "Whose word2vec to use."),
+    "seed": _spaces(int, "Fixes every random choice."),
+    "anchors": options.AnchorStrategy,
+    "anchor_count": options.AnchorCount,
+    "anchor_list": options.AnchorList,
+    "centre": options.Centre,
+    "wordnet": options.WordNetFolder,
+    "text": options.Text,
+    "precision": _size(Precision, "How each number of a vector is stored."),
+    "max_vectors": _size(int, "Keep this many topic vectors, dropping rare ones."),
+    "examples": _size(int, "Example sentences shown for each sense."),
+    "workers": _running(int, "Processes; one for each core if left out.", min=1, max=512),
+    "scheduler": _running(str, "A Dask scheduler's address, to build on a cluster."),
+    "work": options.Work,
+}
+
+_form, _variant, _training = panel("The published form"), panel("The variant"), panel("Training")
+_BIRAE_OPTIONS = {
+    "start": _form(Start, "Where the word vectors start."),
+    "dim": _form(int, "Dimensions of a random start."),
+    "train_words": _form(bool, "Train the word vectors, which are the targets too.", "--train-words/--fixed-words"),
+    "evolve": _form(bool, "Train each occurrence from the code of the last."),
+    "step_weights": _form(bool, "Give each step of the recursion its own matrix."),
+    "unfold_each_parent": _form(bool, "Unfold every parent anew for its error."),
+    "residual": _variant(bool, "Add the code to the word's vector."),
+    "predict": _variant(bool, "Learn to guess the word from its contexts."),
+    "heads": _variant(int, "Heads of attention over the context, for the guess."),
+    "reconstruction": _variant(float, "The decoder's weight beside the guess."),
+    "share": _variant(float, "The context's weight beside the word's vector."),
+    "substitutes": _variant(float, "The weight of the words that could stand in."),
+    "passage": _training(int, "Words trained on at once; 0 for whole sentences."),
+    "sample": _training(float, "Subsampling of common words; 0 trains every word."),
+    "epochs": _training(int, "Passes over the text; more for a short one."),
+    "learning_rate": _training(float, "Adam's learning rate."),
+    "decay": _training(bool, "Lower the learning rate towards the end."),
+    "batch": _training(int, "Words in a batch."),
+    "seed": _training(int, "Fixes every random choice."),
+}
 
 _DOWNLOADED = "`pretrained`, a name on the Hugging Face hub, or a folder."
 
 
-@with_reading_options
+@with_options("asked", _BUILD_OPTIONS)
 def build(
     inputs: options.Inputs,
     out: Annotated[Path, option(None, "The model folder to make or replace.")],
-    *,
-    dry_run: Annotated[bool, option(None, "Read and count, estimate the build, and stop.", "--dry-run")] = False,
-    preset: Annotated[Literal["paper"] | None, option(None, "The paper's recipe; other options override it.")] = None,
-    control: Annotated[
-        bool, option(None, "Also train on shuffled topics, for false-discovery rates.", "--control")
-    ] = False,
-    plant: Annotated[
-        bool, option(None, "Merge pairs of words, and report how many are split again.", "--plant")
-    ] = False,
-    with_map: options.Map = True,
-    credit: Annotated[str, option(None, "The corpus's source and licence, shown with the model.")] = "",
-    reading: dict[str, Any],
-    tokeniser: Annotated[TokeniserName | None, option("Reading", "`whitespace` takes tokens as they are.")] = None,
-    language: Annotated[
-        str | None, option("Reading", "The text's language, such as de or tr, for words' forms.")
-    ] = None,
-    keep_repeats: Annotated[
-        bool | None, option("Reading", "Learn from every copy and near copy.", "--keep-repeats/--no-keep-repeats")
-    ] = None,
-    encoder: options.EncoderName = None,
-    group_by: Annotated[
-        str | None, option("Topics", "A column, or `folder`, whose values replace LDA's topics.")
-    ] = None,
-    topics: Annotated[int | None, option("Topics", "The number of topics, K.")] = None,
-    threshold: Annotated[float | None, option("Topics", "The posterior above which a sentence joins a topic.")] = None,
-    passage_words: Annotated[int | None, option("Topics", "LDA cuts documents to this length; 0 leaves them.")] = None,
-    document_weight: Annotated[
-        float | None, option("Topics", "How many words a sentence's passage counts for.")
-    ] = None,
-    lda: Annotated[TrainerName | None, option("Topics", "Whose LDA to use.")] = None,
-    dim: Annotated[int | None, option("Spaces", "Dimensions.")] = None,
-    epochs: Annotated[int | None, option("Spaces", "Passes over the text.")] = None,
-    architecture: Annotated[Architecture | None, option("Spaces", "word2vec's model.")] = None,
-    window: Annotated[int | None, option("Spaces", "Context words on each side.")] = None,
-    learning_rate: Annotated[float | None, option("Spaces", "word2vec's first learning rate.")] = None,
-    sample: Annotated[float | None, option("Spaces", "Subsampling of common words in the global space.")] = None,
-    topic_sample: Annotated[float | None, option("Spaces", "The same in topic spaces.")] = None,
-    min_count: Annotated[int | None, option("Spaces", "Occurrences that a word needs.")] = None,
-    topic_min_count: Annotated[int | None, option("Spaces", "Occurrences that a topic vector needs.")] = None,
-    trainer: Annotated[TrainerName | None, option("Spaces", "Whose word2vec to use.")] = None,
-    seed: Annotated[int | None, option("Spaces", "Fixes every random choice.")] = None,
-    anchors: options.AnchorStrategy = None,
-    anchor_count: options.AnchorCount = None,
-    anchor_list: options.AnchorList = None,
-    centre: options.Centre = None,
-    wordnet: options.WordNetFolder = None,
-    text: options.Text = True,
-    precision: Annotated[Precision | None, option("Size", "How each number of a vector is stored.")] = None,
-    max_vectors: Annotated[int | None, option("Size", "Keep this many topic vectors, dropping rare ones.")] = None,
-    examples: Annotated[int | None, option("Size", "Example sentences shown for each sense.")] = None,
-    workers: Annotated[
-        int | None, option("Running", "Processes; one for each core if left out.", min=1, max=512)
-    ] = None,
-    scheduler: Annotated[str | None, option("Running", "A Dask scheduler's address, to build on a cluster.")] = None,
-    work: options.Work = None,
+    asked: dict[str, Any],
 ) -> None:
     """Builds a model from text. Settings left out suit the corpus's size; the same command resumes a stopped build."""
-    asked = dict(locals())
     require("numba")
     from polyseme_pipelines.build import run
     from polyseme_pipelines.build.request import Request
 
-    asked |= asked.pop("reading") | {"map": asked.pop("with_map")}
-    if model := run.build(Request.of(asked.pop("inputs"), asked.pop("out"), asked)):
-        if plant:
+    if model := run.build(Request.of(inputs, out, asked)):
+        if asked.get("plant"):
             _print_planted(model.parts["planted"].info["rows"])
         say(f"Saved {out}. Words with several senses: {int((model.ranking.sense_counts > 1).sum()):,}.")
 
@@ -147,6 +157,7 @@ def reread(
 
 
 @with_reading_options
+@with_options("changes", _BIRAE_OPTIONS)
 def birae(
     inputs: options.Inputs,
     model: Annotated[Path, option(None, "The model folder to add the weights to.")],
@@ -154,36 +165,14 @@ def birae(
     preset: Annotated[Literal["paper"] | None, option(None, "The published form; other options override it.")] = None,
     reading: dict[str, Any],
     max_words: Annotated[int, option("Reading", "Sample this many known words; 20 million.", min=2)] = 20_000_000,
-    start: Annotated[Start | None, option(_FORM, "Where the word vectors start.")] = None,
-    dim: Annotated[int | None, option(_FORM, "Dimensions of a random start.")] = None,
-    train_words: Annotated[
-        bool | None, option(_FORM, "Train the word vectors, which are the targets too.", "--train-words/--fixed-words")
-    ] = None,
-    evolve: Annotated[bool | None, option(_FORM, "Train each occurrence from the code of the last.")] = None,
-    step_weights: Annotated[bool | None, option(_FORM, "Give each step of the recursion its own matrix.")] = None,
-    unfold_each_parent: Annotated[bool | None, option(_FORM, "Unfold every parent anew for its error.")] = None,
-    residual: Annotated[bool | None, option(_VARIANT, "Add the code to the word's vector.")] = None,
-    predict: Annotated[bool | None, option(_VARIANT, "Learn to guess the word from its contexts.")] = None,
-    heads: Annotated[int | None, option(_VARIANT, "Heads of attention over the context, for the guess.")] = None,
-    reconstruction: Annotated[float | None, option(_VARIANT, "The decoder's weight beside the guess.")] = None,
-    share: Annotated[float | None, option(_VARIANT, "The context's weight beside the word's vector.")] = None,
-    substitutes: Annotated[float | None, option(_VARIANT, "The weight of the words that could stand in.")] = None,
-    passage: Annotated[int | None, option(_TRAINING, "Words trained on at once; 0 for whole sentences.")] = None,
-    sample: Annotated[float | None, option(_TRAINING, "Subsampling of common words; 0 trains every word.")] = None,
-    epochs: Annotated[int | None, option(_TRAINING, "Passes over the text; more for a short one.")] = None,
-    learning_rate: Annotated[float | None, option(_TRAINING, "Adam's learning rate.")] = None,
-    decay: Annotated[bool | None, option(_TRAINING, "Lower the learning rate towards the end.")] = None,
-    batch: Annotated[int | None, option(_TRAINING, "Words in a batch.")] = None,
-    seed: Annotated[int | None, option(_TRAINING, "Fixes every random choice.")] = None,
+    changes: dict[str, Any],
 ) -> None:
     """Trains Bi-RAE on text and adds it to a model. The same command resumes a stopped run.
 
     It needs the `birae` extra, which `python3 run.py birae` installs.
     """
-    asked = given(**locals())
-    changes = {one.name: asked[one.name] for one in fields(Settings) if one.name in asked}
     settings = replace(PAPER if preset else Settings(), **changes)
-    if dim is not None and settings.start == "global":
+    if "dim" in changes and settings.start == "global":
         needs = (" needs ", Setting("start", "random"), " or ", Setting("preset", "paper"))
         raise PolysemeError(Setting("dim"), *needs, ": the global vectors have their own.")
 

@@ -1,13 +1,14 @@
 """`polyseme changes`, and the options of a comparison, which `polyseme export` shares."""
 
+from collections.abc import Sequence
 from dataclasses import replace
-from typing import TYPE_CHECKING, Annotated, Literal
+from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 import typer
 
 from polyseme.errors import PolysemeError, Setting
 from polyseme_pipelines.cli import options
-from polyseme_pipelines.cli.options import open_model, option
+from polyseme_pipelines.cli.options import open_model, option, panel, with_options
 from polyseme_pipelines.cli.output import print_json
 from polyseme_pipelines.running.progress import say
 
@@ -16,23 +17,22 @@ if TYPE_CHECKING:
     from polyseme_pipelines.export.study import Study
 
 _PANEL = "Comparing"
-ByColumn = Annotated[str | None, option(_PANEL, "The column to compare by, such as year.", metavar="COLUMN")]
-Binning = Annotated[str | None, option(_PANEL, 'How many, as 5; how wide, as "25 years"; or starts, as 1865,1933.')]
-Groups = Annotated[
-    list[str] | None,
-    option(_PANEL, "A value or a range, as 1900..1949. Give it once for each group.", "--groups", "--group"),
-]
-Where = Annotated[
-    list[str] | None, option(_PANEL, "Only these documents, as year=1933.. or party=Whig.", metavar="COLUMN=VALUE")
-]
-DateReading = Annotated[
-    Literal["day-first", "month-first", "years", "months", "unix", "spreadsheet", "numbers", "categories"] | None,
-    option(_PANEL, "How to read the column, where it does not show that itself."),
-]
-Independent = Annotated[
-    str | None,
-    option(_PANEL, "The column whose values count as one each, such as author; or `documents`.", metavar="COLUMN"),
-]
+_option = panel(_PANEL)
+_Dates = Literal["day-first", "month-first", "years", "months", "unix", "spreadsheet", "numbers", "categories"]
+_COMPARING_OPTIONS = {
+    "by": _option(str, "The column to compare by, such as year.", metavar="COLUMN"),
+    "bins": _option(str, 'How many, as 5; how wide, as "25 years"; or starts, as 1865,1933.'),
+    "groups": _option(
+        list[str], "A value or a range, as 1900..1949. Give it once for each group.", "--groups", "--group"
+    ),
+    "where": _option(list[str], "Only these documents, as year=1933.. or party=Whig.", metavar="COLUMN=VALUE"),
+    "dates": _option(_Dates, "How to read the column, where it does not show that itself."),
+    "independent": _option(
+        str, "The column whose values count as one each, such as author; or `documents`.", metavar="COLUMN"
+    ),
+}
+with_comparing_options = with_options("comparing", _COMPARING_OPTIONS)
+
 Names = Annotated[bool, option(_PANEL, "Rank words that mostly have a capital.", "--names/--no-names")]
 Subjects = Annotated[
     bool, option(_PANEL, "Rank the words whose meaning stays while their subject moves.", "--subjects")
@@ -43,15 +43,12 @@ RankedWords = Annotated[
 ]
 
 
+@with_comparing_options
 def changes(
     count: Annotated[int, typer.Argument(help="How many words.", min=1)] = 30,
     model: options.ModelFolder = None,
-    by: ByColumn = None,
-    bins: Binning = None,
-    groups: Groups = None,
-    where: Where = None,
-    dates: DateReading = None,
-    independent: Independent = None,
+    *,
+    comparing: dict[str, Any],
     names: Names = True,
     subjects: Subjects = False,
     words: RankedWords = None,
@@ -60,7 +57,7 @@ def changes(
     """Prints the words whose meaning differs most over time, or between groups of documents."""
     from polyseme.analysis.change.changes import FINDING
 
-    study = open_study(open_model(model), by, bins, groups, where, dates, independent)
+    study = open_study(open_model(model), **comparing)
     study = replace(study, names=names, subjects=subjects, words=tuple(words) if words else None)
     shown = study.changed(count)
     say(f"{study.findings:,} of {len(study.ranking):,} words {study.claim}.")
@@ -78,16 +75,8 @@ def changes(
             print(f"{'':15}{row[side]} ({row[f'{side}_uses']:,} uses): {line}{defined}")
 
 
-def open_study(
-    model: "Contents",
-    by: ByColumn,
-    bins: Binning,
-    groups: Groups,
-    where: Where,
-    dates: DateReading,
-    independent: Independent,
-) -> "Study":
-    """Says how the column was read, how many documents have no value, and what counts as one."""
+def open_study(model: "Contents", by: str | None = None, where: Sequence[str] = (), **more: Any) -> "Study":
+    """Groups the documents, and says how the column was read, how many have no value, and what counts as one."""
     from polyseme.analysis.change.columns import NO_COLUMNS, comparable_columns
     from polyseme.analysis.change.comparison import compare
     from polyseme_pipelines.export.study import Study
@@ -97,12 +86,12 @@ def open_study(
             raise PolysemeError(NO_COLUMNS)
         raise PolysemeError("Name a column with ", Setting("by"), f": {', '.join(columns)}.")
     filters: dict[str, list[str]] = {}
-    for condition in where or []:
+    for condition in where:
         name, equals, value = condition.partition("=")
         if not equals:
             raise PolysemeError(Setting("where"), f" takes COLUMN=VALUE, such as year=1933.., not {condition!r}.")
         filters.setdefault(name.strip(), []).append(value)
-    grouping = compare(model, by, bins=bins, groups=groups or None, where=filters, dates=dates, independent=independent)
+    grouping = compare(model, by, where=filters, **more)
     say(grouping.understanding)
     if missing := int(grouping.missing.sum()):
         say(f"{missing:,} of the documents have no usable value in the column {by!r}.")

@@ -4,7 +4,7 @@ import sys
 from collections.abc import Iterable
 from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Literal
+from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 from polyseme.errors import PolysemeError, Setting
 from polyseme_pipelines.cli import changes, options
@@ -38,6 +38,7 @@ _COMPARING = ("shares", "changes")
 _PICTURES = ("svg", "pdf", "png")
 
 
+@changes.with_comparing_options
 def export(
     words: Annotated[list[str] | None, argument("If left out: the most polysemous, or for vectors every word.")] = None,
     out: Annotated[
@@ -54,12 +55,8 @@ def export(
         int | None, option(None, "Take this many of the most polysemous words or, with --by, the most changed.", min=1)
     ] = None,
     force: options.Force = False,
-    by: changes.ByColumn = None,
-    bins: changes.Binning = None,
-    groups: changes.Groups = None,
-    where: changes.Where = None,
-    dates: changes.DateReading = None,
-    independent: changes.Independent = None,
+    *,
+    comparing: dict[str, Any],
     names: changes.Names = True,
     measure: Annotated[
         Literal["share", "rate"] | None, option("Comparing", "What a timeline draws; rate is per million words.")
@@ -80,8 +77,7 @@ def export(
     of_words = (None, "senses", "topic-pairs", "shares")
     if (named and table not in of_words) or (top and table not in (*of_words, "polysemous", "changes")):
         raise PolysemeError(Setting("table", str(table)), _WHOLE, "words" if named else Setting("top"), ".")
-    comparing = (by, bins, groups, where, dates, independent)
-    compares = bool(any(comparing) or measure or not names or {table, figure} & {*_COMPARING})
+    compares = bool(comparing or measure or not names or {table, figure} & {*_COMPARING})
     if compares and (file_format.startswith("word2vec") or {table, figure} - {None, *_COMPARING}):
         raise PolysemeError(
             Setting("by"), " and its options go with a report, or a table or figure of shares or changes."
@@ -91,7 +87,7 @@ def export(
     if out:
         check_destination(out, word_list, force=force)
     chosen = list(dict.fromkeys(_spelt(loaded, word) for word in named))
-    study = replace(changes.open_study(loaded, *comparing), names=names, measure=measure) if compares else None
+    study = replace(changes.open_study(loaded, **comparing), names=names, measure=measure) if compares else None
     if file_format == "zip":
         from polyseme_pipelines.annotation.archive import word_archive
 

@@ -1,7 +1,10 @@
 """Options that several commands share, and the files that they name."""
 
+import inspect
 import os
 from collections import Counter
+from collections.abc import Callable
+from functools import wraps
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any, Literal
 
@@ -22,6 +25,32 @@ def option(panel: str | None, text: str, *names: str, **more: Any) -> Any:
 
 def argument(text: str, **more: Any) -> Any:
     return typer.Argument(help=text, show_default=False, **more)
+
+
+def panel(heading: str | None) -> Callable[..., Any]:
+    """A function that declares an option under this heading of the help, from its type, its text and its flags."""
+    return lambda kind, text, *names, **more: Annotated[kind | None, option(heading, text, *names, **more)]
+
+
+def with_options(name: str, table: dict[str, Any]) -> Callable[[Callable[..., None]], Callable[..., None]]:
+    """Puts a table of options in the place of the command's parameter `name`, which gets those that were set."""
+    keyword = inspect.Parameter.KEYWORD_ONLY
+    added = [inspect.Parameter(key, keyword, default=None, annotation=kind) for key, kind in table.items()]
+
+    def decorate(command: Callable[..., None]) -> Callable[..., None]:
+        @wraps(command)
+        def gathering(**arguments: Any) -> None:
+            chosen = given(**{key: arguments.pop(key, None) for key in table})
+            command(**arguments, **{name: chosen})
+
+        parameters = []
+        for own in inspect.signature(command).parameters.values():
+            parameters += added if own.name == name else [own.replace(kind=keyword)]
+        gathering.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]
+        gathering.__annotations__ = {parameter.name: parameter.annotation for parameter in parameters}
+        return gathering
+
+    return decorate
 
 
 def given(**values: Any) -> dict[str, Any]:

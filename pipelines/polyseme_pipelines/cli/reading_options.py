@@ -1,16 +1,10 @@
 """The options that say how to read the user's files, for every command that reads any."""
 
-import inspect
-from collections.abc import Callable
-from functools import wraps
-from typing import Annotated, Any, Literal
+from typing import Literal
 
-import typer
+from polyseme_pipelines.cli.options import panel, with_options
 
-
-def _option(kind: Any, text: str, *names: str) -> Any:
-    return Annotated[kind | None, typer.Option(*names, help=text, rich_help_panel="Reading", show_default=False)]
-
+_option = panel("Reading")
 
 # By the fields of ReadOptions. The build declares --group-by itself, among the options for topics.
 READING_OPTIONS = {
@@ -33,24 +27,4 @@ READING_OPTIONS = {
     "allow_non_prose": _option(bool, "Reads files that are mostly numbers, code or markup.", "--allow-non-prose"),
 }
 
-
-def with_reading_options(command: Callable[..., None]) -> Callable[..., None]:
-    """Puts the reading options in the place of the command's parameter `reading`, which gets those that were set."""
-
-    @wraps(command)
-    def with_options(**arguments: Any) -> None:
-        reading = {name: value for name in READING_OPTIONS if (value := arguments.pop(name, None)) is not None}
-        command(**arguments, reading=reading)
-
-    keyword = inspect.Parameter.KEYWORD_ONLY
-    options = [
-        inspect.Parameter(name, keyword, default=None, annotation=kind) for name, kind in READING_OPTIONS.items()
-    ]
-    parameters = [
-        parameter
-        for own in inspect.signature(command, eval_str=True).parameters.values()
-        for parameter in (options if own.name == "reading" else [own.replace(kind=keyword)])
-    ]
-    with_options.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]
-    with_options.__annotations__ = {parameter.name: parameter.annotation for parameter in parameters}
-    return with_options
+with_reading_options = with_options("reading", READING_OPTIONS)
