@@ -1,10 +1,9 @@
 """How much the readers accept, and the streams that keep count."""
 
 import io
-import zipfile
 from collections.abc import Iterator
-from contextlib import contextmanager
 from itertools import groupby
+from pathlib import Path
 from typing import IO, Any
 
 from polyseme.errors import PolysemeError, Setting
@@ -22,23 +21,15 @@ MAX_LAYERS = 6
 MAX_EXPANSION = 200
 FREE_EXPANSION_BYTES = 64_000_000
 BUFFER_BYTES = 1 << 16
-BYTES_HELD_UNMEASURED = 1 << 25
 PROBED_BYTES = 1 << 18
 
 
-class _Stream(io.RawIOBase):
-    def readable(self) -> bool:
-        return True
-
-    def seekable(self) -> bool:
-        return True
-
-
-class MeteredFile(_Stream):
+class MeteredFile(io.FileIO):
     """A file on disk that counts the bytes taken from it, and refuses to let them expand without bound."""
 
-    def __init__(self, file: IO[bytes], label: str, size: int) -> None:
-        self._file, self._label, self.size = file, label, size
+    def __init__(self, path: Path, size: int) -> None:
+        super().__init__(path)
+        self.size = size
         self._consumed = self._expanded = 0
 
     @property
@@ -48,13 +39,6 @@ class MeteredFile(_Stream):
     def start_again(self) -> None:
         self._consumed = self._expanded = 0
 
-    @contextmanager
-    def uncounted(self) -> Iterator[None]:
-        """Forgets the bytes read meanwhile, which will be read again. The limit holds during this look, too."""
-        expanded = self._expanded
-        yield
-        self._expanded = expanded
-
     def count_expanded(self, size: int) -> None:
         self._expanded += size
         self.check_expansion(self._expanded)
@@ -62,26 +46,28 @@ class MeteredFile(_Stream):
     def check_expansion(self, size: int, *, of_whole_file: bool = False) -> None:
         if size > FREE_EXPANSION_BYTES + MAX_EXPANSION * (self.size if of_whole_file else self.consumed):
             raise PolysemeError(
-                f"{self._label} expands to over {MAX_EXPANSION} times its size, which is the limit. "
+                f"{self.name} expands to over {MAX_EXPANSION} times its size, which is the limit. "
                 "If it really is a corpus, unpack it first."
             )
 
-    def seek(self, offset: int, whence: int = io.SEEK_SET) -> int:
-        return self._file.seek(offset, whence)
-
     def readinto(self, buffer: Any) -> int:
-        data = self._file.read(len(buffer))
-        buffer[: len(data)] = data
-        self._consumed += len(data)
-        return len(data)
+        size = super().readinto(buffer)
+        self._consumed += size
+        return size
 
 
-class ExpandingStream(_Stream):
+class ExpandingStream(io.RawIOBase):
     """The output of a decompressor or an archive, counted against the file it comes from."""
 
     def __init__(self, stream: IO[bytes], label: str, meter: MeteredFile) -> None:
         self._stream, self._label, self._meter = stream, label, meter
         self._position = 0
+
+    def readable(self) -> bool:
+        return True
+
+    def seekable(self) -> bool:
+        return True
 
     def tell(self) -> int:
         return self._position
@@ -116,15 +102,6 @@ def probe(stream: ExpandingStream, meter: MeteredFile) -> None:
             break
     stream.seek(0)
     meter.start_again()
-
-
-def checked_zip(stream: IO[bytes], label: str, meter: MeteredFile, advice: str) -> zipfile.ZipFile:
-    """Opens an office file, if its library could hold all its parts in memory."""
-    archive = zipfile.ZipFile(stream)
-    size = sum(entry.file_size for entry in archive.infolist())
-    meter.check_expansion(size, of_whole_file=True)
-    check_fits_in_memory(size, label, advice)
-    return archive
 
 
 def damaged(label: str, cause: object) -> PolysemeError:

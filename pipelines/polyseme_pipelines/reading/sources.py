@@ -23,6 +23,8 @@ COMPRESSIONS = {".gz", ".bz2", ".xz", ".zst", ".lz4"}
 TAR_SHORTHANDS = {".tgz": ".gz", ".tbz": ".bz2", ".tbz2": ".bz2", ".txz": ".xz"}
 ZIP_ENCRYPTED_FLAG, ZIP_UTF8_FLAG = 0x1, 0x800
 ZIP_MADE_ON_UNIX = 3
+# What zipfile raises for an archive, or a part of one, that is broken, locked or missing.
+ZIP_DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, LookupError, ValueError, RuntimeError)
 
 
 @dataclass(frozen=True)
@@ -81,25 +83,24 @@ class SourceFile:
         return self.in_memory("Unpack it first.") if self.layers else self.stream
 
     def in_memory(self, advice: str) -> io.BytesIO:
-        # Measuring a packed file means unpacking it twice, which a small one is spared.
-        start = self.stream.read(limits.BYTES_HELD_UNMEASURED)
-        self.check_fits_in_memory(advice)
-        return io.BytesIO(start + self.stream.read())
+        held = io.BytesIO()
+        for block in self.blocks():
+            self.check_fits_in_memory(advice)
+            held.write(block)
+        held.seek(0)
+        return held
 
     def check_fits_in_memory(self, advice: str) -> None:
-        """Measures the file without holding it, and leaves the stream where it was."""
-        if not self.layers:
-            limits.check_fits_in_memory(self.meter.size, self.label, advice)
-            return
-        size = position = self.stream.tell()
-        with self.meter.uncounted():
-            while block := self.stream.read(BUFFER_BYTES):
-                size += len(block)
-                limits.check_fits_in_memory(size, self.label, advice)
+        """Refuses a file too large to hold. A packed file's size is known only as far as it has been read."""
+        limits.check_fits_in_memory(self.stream.tell() if self.layers else self.meter.size, self.label, advice)
+
+    def checked_zip(self, stream: IO[bytes], advice: str) -> zipfile.ZipFile:
+        """Opens an office file, if its library could hold all its parts in memory."""
+        archive = zipfile.ZipFile(stream)
+        size = sum(entry.file_size for entry in archive.infolist())
+        self.meter.check_expansion(size, of_whole_file=True)
         limits.check_fits_in_memory(size, self.label, advice)
-        if size > position:
-            with self.meter.uncounted():
-                self.stream.seek(position)
+        return archive
 
 
 @dataclass(frozen=True)
@@ -111,8 +112,7 @@ class Member:
 @contextmanager
 def open_file(file: DiskFile, options: ReadOptions, report: ReadReport) -> Iterator[SourceFile]:
     try:
-        with file.path.open("rb", buffering=0) as raw:
-            meter = MeteredFile(raw, str(file.path), file.size)
+        with MeteredFile(file.path, file.size) as meter:
             parent = file.path.parent
             folder = parent.resolve().name if parent.name in ("", "..") else parent.name
             stream: io.BufferedReader = io.BufferedReader(meter, BUFFER_BYTES)
@@ -134,7 +134,7 @@ def unwrap(source: SourceFile, *, on_disk: bool = True) -> Iterator[SourceFile]:
             members = _zip_members(source) if source.suffix == ".zip" else _tar_members(source, on_disk)
             for member in _open_members(source, members, on_disk):
                 yield from unwrap(member, on_disk=False)
-        except (zipfile.BadZipFile, tarfile.TarError, zlib.error, EOFError, NotImplementedError, ValueError) as error:
+        except (tarfile.TarError, *ZIP_DAMAGE) as error:
             raise damaged(source.label, error) from error
     else:
         yield source

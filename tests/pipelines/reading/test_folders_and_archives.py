@@ -213,8 +213,7 @@ def test_patterns_and_the_home_folder_are_expanded(tmp_path, write, texts, refus
     assert "*.pdf does not exist" in refusal(tmp_path / "*.pdf")
 
 
-def test_a_packed_file_is_measured_and_then_read_whole(write, texts, refusal, monkeypatch):
-    monkeypatch.setattr(limits, "BYTES_HELD_UNMEASURED", 10)
+def test_a_packed_file_is_read_whole_up_to_the_limit(write, texts, refusal, monkeypatch):
     expected = [f"text number {number}" for number in range(20_000)]
     content = json.dumps(expected, indent=1).encode()
     paths = write("a.json.gz", gzip.compress(content)), write("a.zip", zipped({"a.json": content}))

@@ -1,8 +1,6 @@
 """EPUB 2 and 3: a book's chapters in their reading order, without its cover, contents and imprint."""
 
 import posixpath
-import zipfile
-import zlib
 from urllib.parse import unquote
 from xml.etree.ElementTree import Element
 
@@ -11,14 +9,13 @@ from polyseme_pipelines.reading.formats.gutenberg import without_licence
 from polyseme_pipelines.reading.formats.web_pages import read_page
 from polyseme_pipelines.reading.formats.xml_trees import XmlParser
 from polyseme_pipelines.reading.records import UnusableFileError
-from polyseme_pipelines.reading.sources import SourceFile
+from polyseme_pipelines.reading.sources import ZIP_DAMAGE, SourceFile
 from polyseme_pipelines.reading.tables import Table, one_document
 
 FACTS = {"author": "creator", "language": "language", "publisher": "publisher", "keywords": "subject"}
 # Kinds of page in EPUB 2's guide. EPUB 3 marks them in the pages themselves.
 NOT_THE_TEXT = ("cover", "toc", "copyright-page", "colophon", "index")
 ENCRYPTION = "META-INF/encryption.xml"
-DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, LookupError, ValueError, RuntimeError)
 
 
 def open_epub(source: SourceFile) -> Table:
@@ -33,7 +30,7 @@ def open_epub(source: SourceFile) -> Table:
         return parser.root if parser.root is not None else Element("")
 
     try:
-        archive = limits.checked_zip(source.random_access(), source.label, source.meter, "Save it as plain text.")
+        archive = source.checked_zip(source.random_access(), "Save it as plain text.")
         path = parsed("META-INF/container.xml").findall(".//rootfile")[0].attrib["full-path"]
         package = parsed(path)
         chapters = [posixpath.normpath(posixpath.join(posixpath.dirname(path), one)) for one in _chapters(package)]
@@ -42,7 +39,7 @@ def open_epub(source: SourceFile) -> Table:
         if {unquote(one.get("URI", "")) for one in locked}.intersection(chapters):
             raise UnusableFileError("EPUB that is locked by DRM")
         text = "\n\n".join(filter(None, (read_page(part(name).decode("utf-8-sig"))[0] for name in chapters)))
-    except DAMAGE as error:
+    except ZIP_DAMAGE as error:
         raise UnusableFileError("EPUB that is cut short or damaged, or not in UTF-8") from error
     return one_document(without_licence(text, source), _fields(package), source)
 

@@ -17,7 +17,6 @@ from polyseme_pipelines.reading.tables import IN_LIST, SAMPLE_ROWS, Label, Place
 DECODER = json.JSONDecoder(strict=False)
 PADDING = re.compile(r"[\s\ufeff]*")
 OPENING = re.compile(r'(\[\s*)?\{\s*"[^"\n]*"\s*:')
-USE_LINES = "Save it as JSON Lines."
 
 PlacedValue = tuple[str, Any]  # its place in the file, such as "line 7", and the value
 
@@ -50,9 +49,9 @@ def _values(source: SourceFile) -> Iterator[PlacedValue]:
     except PolysemeError:
         first = None
     if first is None:
-        line += text.read(limits.BYTES_HELD_UNMEASURED)
-        source.check_fits_in_memory(USE_LINES)
-        line += text.read()
+        while block := text.read(limits.MAX_RECORD_CHARACTERS):
+            source.check_fits_in_memory("Save it as JSON Lines.")
+            line += block
         yield from _parse(line, number, label)
         return
     yield from first

@@ -14,7 +14,7 @@ from polyseme.errors import PolysemeError
 from polyseme_pipelines.reading import limits, tables
 from polyseme_pipelines.reading.headers import table_from_grid
 from polyseme_pipelines.reading.records import UnusableFileError
-from polyseme_pipelines.reading.sources import SourceFile
+from polyseme_pipelines.reading.sources import ZIP_DAMAGE, SourceFile
 from polyseme_pipelines.reading.tables import SKIPPED_BEFORE, Merged, PlacedRow, Table
 
 STYLES = {"xl/styles.xml", "xl/styles.bin"}
@@ -65,7 +65,7 @@ def sheets_of(source: SourceFile, *, every: bool = False) -> dict[str, Sheet]:
         sheets = [(workbook.get_sheet_by_name(name), layouts.setdefault(name, Layout())) for name in chosen]
     except PasswordError as error:
         raise PolysemeError(f"{source.label} is protected by a password. Save a copy without one.") from error
-    except (CalamineError, zipfile.BadZipFile, NotImplementedError, ValueError, SyntaxError) as error:
+    except (CalamineError, SyntaxError, expat.ExpatError, *ZIP_DAMAGE) as error:
         raise limits.damaged(source.label, error) from error
     for name in (name for name in names if name not in chosen):
         source.skip("sheet not chosen, hidden or empty", name)
@@ -167,11 +167,11 @@ def _checked_layouts(stream: IO[bytes], source: SourceFile) -> dict[str, Layout]
     """
     if not zipfile.is_zipfile(stream):
         return {}
-    archive = limits.checked_zip(stream, source.label, source.meter, "Save it as CSV.")
+    archive = source.checked_zip(stream, "Save it as CSV.")
 
     def content(name: str) -> bytes:
-        with archive.open(name) as part, source.meter.uncounted():
-            return limits.ExpandingStream(part, source.label, source.meter).readall()
+        with archive.open(name) as part:  # Given no size, zipfile would unpack more than the archive declares.
+            return part.read(archive.getinfo(name).file_size)
 
     if "content.xml" in archive.namelist():
         layouts = _OpenDocumentSheets(content("content.xml"), source).layouts
@@ -222,7 +222,7 @@ def _excel_layout(sheet_xml: bytes) -> Layout:
 
 
 class _OpenDocumentSheets:
-    """OpenDocument writes a run of like rows or cells once, with a count."""
+    """The layouts of an OpenDocument file, which writes a run of like rows or cells once, with a count."""
 
     def __init__(self, content: bytes, source: SourceFile) -> None:
         self.layouts: dict[str, Layout] = {}
@@ -231,10 +231,7 @@ class _OpenDocumentSheets:
         self._rows_alike = self._copies = 1
         parser = expat.ParserCreate()
         parser.StartElementHandler, parser.CharacterDataHandler = self._start, self._text
-        try:
-            parser.Parse(content, True)
-        except expat.ExpatError as error:
-            raise limits.damaged(source.label, error) from error
+        parser.Parse(content, True)
         source.meter.check_expansion(self._characters, of_whole_file=True)
 
     def _start(self, name: str, attributes: dict[str, str]) -> None:

@@ -1,15 +1,13 @@
 """Word's .docx: the body with its tables and text boxes, then the notes. Tracked changes count as accepted."""
 
 import re
-import zipfile
-import zlib
 from typing import Any
 
 from polyseme_pipelines.reading import limits
 from polyseme_pipelines.reading.formats.nexis import is_nexis, nexis_articles
 from polyseme_pipelines.reading.formats.xml_trees import raised
 from polyseme_pipelines.reading.records import UnusableFileError
-from polyseme_pipelines.reading.sources import SourceFile
+from polyseme_pipelines.reading.sources import ZIP_DAMAGE, SourceFile
 from polyseme_pipelines.reading.tables import Table, one_document
 
 ADVICE = "Save it as plain text."
@@ -22,8 +20,6 @@ UNREAD = {"del", "moveFrom", "Fallback", "pPr", "rPr", "rt", "oMath"}
 # Word also writes a reading aid as a field, whose last argument is the word: EQ \o\ad(\s\up 9(ぎんこう),銀行).
 OVERSTRUCK = re.compile(r"\s*EQ (?=.*\\o).*[,;]([^(),;]+)\)\s*", re.IGNORECASE)
 PROPERTIES = ("title", "author", "keywords", "category", "language", "created")
-# What zipfile, lxml and python-docx raise between them for a part that is broken or missing.
-DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, KeyError, ValueError, SyntaxError, AttributeError, RuntimeError)
 
 
 def open_word(source: SourceFile) -> Table:
@@ -34,7 +30,7 @@ def open_word(source: SourceFile) -> Table:
 
     stream = source.in_memory(ADVICE)
     try:
-        archive = limits.checked_zip(stream, source.label, source.meter, ADVICE)
+        archive = source.checked_zip(stream, ADVICE)
         markup = sum(entry.file_size for entry in archive.infolist() if entry.filename.endswith(".xml"))
         if markup > (most := limits.MAX_WORD_MARKUP_BYTES):
             raise UnusableFileError(f"Word file with over {most // 10**6} MB of markup; save it as plain text")
@@ -48,7 +44,7 @@ def open_word(source: SourceFile) -> Table:
         # python-docx makes up a title and an author for a file that states none.
         if any(link.reltype == RELATIONS.CORE_PROPERTIES for link in document.part.package.rels.values()):
             fields = {name: getattr(document.core_properties, name) for name in PROPERTIES}
-    except (OpcError, *DAMAGE) as error:
+    except (OpcError, SyntaxError, AttributeError, *ZIP_DAMAGE) as error:  # lxml's errors are SyntaxErrors.
         raise UnusableFileError("Word file that is damaged or protected by a password") from error
     if reader.met_hidden:
         source.skip("hidden text")
