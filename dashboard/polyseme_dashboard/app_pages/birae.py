@@ -20,8 +20,7 @@ from polyseme_dashboard.components.display import show_figure, side_by_side
 from polyseme_dashboard.components.masthead import has_spaces
 from polyseme_dashboard.components.text import escape, word_links
 from polyseme_dashboard.figures.birae import curve_figure, sense_bars
-from polyseme_pipelines.export.figures.birae import draw_curve
-from polyseme_pipelines.export.figures.sense_bars import draw_sense_bars
+from polyseme_pipelines.export.figures.birae import draw_curve, draw_sense_bars
 from polyseme_pipelines.export.looks import percent, shortened
 
 # The text stands in the URL, and servers refuse a long one.
@@ -30,10 +29,10 @@ MAX_CHARACTERS = 6000
 
 def show_reading(model: Contents, reading: birae_path.Reading, context: Context, method: str) -> None:
     st.markdown(word_links(reading.neighbours))
-    senses, measure = model.senses(context.word), "Cosine with each sense"
-    draw = partial(draw_sense_bars, senses, reading.scores, ".2f", measure)
+    senses = model.senses(context.word)
+    draw = partial(draw_sense_bars, senses, reading.scores)
     title = sentences_title(model, f"{context.word}, read by {method}", [f"“{context.text}”"])
-    show_figure(sense_bars(senses, reading.scores), f"{measure}.", title, draw)
+    show_figure(sense_bars(senses, reading.scores), "Cosine with each sense.", title, draw)
 
 
 def show_both_methods(model: Contents, senses: list[Sense], lines: list[tuple[str, Context]]) -> None:

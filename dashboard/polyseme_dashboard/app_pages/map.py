@@ -18,7 +18,7 @@ from polyseme_dashboard.components.text import word_link, word_links
 from polyseme_dashboard.components.word.cards import show_sense_cards
 from polyseme_dashboard.figures.points import map_figure
 from polyseme_pipelines.anchors.saving import add_missing_map
-from polyseme_pipelines.export.figures.sense_map import draw_map
+from polyseme_pipelines.export.figures.points import draw_map
 from polyseme_pipelines.export.title import Title, senses_note
 from polyseme_pipelines.jobs.job import list_jobs
 from polyseme_pipelines.running.serving import models_folder

@@ -31,7 +31,7 @@ from polyseme_dashboard.components.display import coloured_card, show_caption, s
 from polyseme_dashboard.components.masthead import has_spaces
 from polyseme_dashboard.components.text import escape, html_topic, html_words, page_url, word_link
 from polyseme_dashboard.components.topic_vectors import show_topic_pairs
-from polyseme_dashboard.figures.anchors_candidates import densities_figure
+from polyseme_dashboard.figures.anchors import densities_figure
 from polyseme_dashboard.figures.projection import projection_figures
 from polyseme_pipelines.export.figures.named import figure_title
 from polyseme_pipelines.export.figures.projection import draw_projection

@@ -28,11 +28,11 @@ from polyseme_dashboard.components.display import (
 )
 from polyseme_dashboard.components.masthead import note_saved_alignment
 from polyseme_dashboard.components.text import counted, escape, html_link, html_words, page_url, word_link
-from polyseme_dashboard.figures.anchors_candidates import densities_figure
+from polyseme_dashboard.figures.anchors import densities_figure
 from polyseme_dashboard.figures.cosines import cosines_figure
 from polyseme_dashboard.figures.projection import legend_html, projection_figures
+from polyseme_pipelines.export.figures.anchors_candidates import draw_densities
 from polyseme_pipelines.export.figures.cosines import draw_cosines
-from polyseme_pipelines.export.figures.densities import draw_densities
 from polyseme_pipelines.export.figures.named import figure_title
 from polyseme_pipelines.export.figures.projection import MAX_WORDS, draw_projection
 from polyseme_pipelines.export.looks import percent

@@ -17,11 +17,10 @@ from polyseme_pipelines.evaluation.report import saved_reports
 from polyseme_pipelines.export.figures import canvas
 from polyseme_pipelines.export.figures.anchors_candidates import draw_criterion, draw_overlap, draw_places
 from polyseme_pipelines.export.figures.anchors_quality import draw_quality_by_topic, draw_reach
-from polyseme_pipelines.export.figures.birae import draw_curve, draw_path
+from polyseme_pipelines.export.figures.birae import draw_curve, draw_path, draw_sense_bars
 from polyseme_pipelines.export.figures.canvas import to_bytes
 from polyseme_pipelines.export.figures.named import named_figure
 from polyseme_pipelines.export.figures.results import draw_results
-from polyseme_pipelines.export.figures.sense_bars import draw_sense_bars
 from polyseme_pipelines.export.title import Title
 
 
@@ -31,7 +30,7 @@ def text_in_pdf(draw):
 
 
 def bars_labelled(demo, label):
-    return partial(draw_sense_bars, [replace(demo.senses("java")[0], label=label)], np.array([0.5]), ".0%", "Share")
+    return partial(draw_sense_bars, [replace(demo.senses("java")[0], label=label)], np.array([0.5]))
 
 
 def test_each_figure_keeps_its_text_on_the_page(demo_contents, built_contents):

@@ -38,17 +38,15 @@ from polyseme_dashboard.components.display import (
 from polyseme_dashboard.components.masthead import note_saved_alignment
 from polyseme_dashboard.components.text import html_words, word_link
 from polyseme_dashboard.components.word.cards import show_word_cards
-from polyseme_dashboard.figures.anchors_candidates import (
-    densities_figure,
-    distribution_figure,
-    frequency_figure,
-    overlap_figure,
-)
-from polyseme_dashboard.figures.anchors_quality import curves_figure, places_figure, reach_figure, topics_figure
+from polyseme_dashboard.figures import anchors as charts
 from polyseme_dashboard.figures.projection import motion_figure, motion_reach
-from polyseme_pipelines.export.figures.anchors_candidates import draw_criterion, draw_overlap, draw_places
+from polyseme_pipelines.export.figures.anchors_candidates import (
+    draw_criterion,
+    draw_densities,
+    draw_overlap,
+    draw_places,
+)
 from polyseme_pipelines.export.figures.anchors_quality import draw_quality, draw_quality_by_topic, draw_reach
-from polyseme_pipelines.export.figures.densities import draw_densities
 from polyseme_pipelines.export.figures.projection import MAX_WORDS, draw_projection
 from polyseme_pipelines.export.looks import PALETTE, percent
 from polyseme_pipelines.export.title import Title
@@ -75,8 +73,8 @@ def show_reasons(model: Contents, trials: Sequence[Trial]) -> None:
     places, reach = anchor_coverage(model, trials, place)
     caption = "The flatter a line, the better: its right end is the direction that the anchors fix worst."
     title = title_of(f"Reach of the anchors in “{name}”", trials)
-    show_figure(reach_figure(reach), caption, title, partial(draw_reach, reach))
-    figures = {f"places-{trial.strategy.name}": places_figure(places, trial.strategy) for trial in trials}
+    show_figure(charts.reach_figure(reach), caption, title, partial(draw_reach, reach))
+    figures = {f"places-{trial.strategy.name}": charts.places_figure(places, trial.strategy) for trial in trials}
     show_panels(_panels(len(trials)), figures)
     caption = "Each strategy's anchors, over the topic's words in grey, in the global space's two main directions."
     show_caption(caption, title_of(f"Places of the anchors in “{name}”", trials), partial(draw_places, places))
@@ -148,7 +146,7 @@ def show_topics(model: Contents, trials: Sequence[Trial]) -> None:
         table = comparison.quality_by_topic(model, trials)
         title = title_of("Held-out words found in each topic", trials)
         caption = "Each topic has its own rotation. The further right, the better it is aligned."
-        show_figure(topics_figure(table), caption, title, partial(draw_quality_by_topic, table))
+        show_figure(charts.topics_figure(table), caption, title, partial(draw_quality_by_topic, table))
         percents = {f"{trial.strategy.label}, %": 100 * table[trial.strategy.name] for trial in trials}
         show_downloads(table[["topic"]].rename(columns=str.title).assign(**percents), title)
     with right:
@@ -159,7 +157,9 @@ def show_topics(model: Contents, trials: Sequence[Trial]) -> None:
         table = comparison.comparison_table(curves, topic=place)
         caption = "Quality in this topic alone, against the number of anchors."
         title = title_of(f"Held-out words found in “{name}”", trials, at_count=False)
-        show_figure(curves_figure(table, band, anchoring.count), caption, title, partial(draw_quality, table, band))
+        show_figure(
+            charts.curves_figure(table, band, anchoring.count), caption, title, partial(draw_quality, table, band)
+        )
 
 
 def show_criterion(model: Contents, trials: Sequence[Trial]) -> None:
@@ -178,13 +178,13 @@ def show_criterion(model: Contents, trials: Sequence[Trial]) -> None:
                 caption = f"**{word_link(word)}**: distance {distance:.2f}."
                 title = Title(f"{word}: one of the {end} candidates", (f"Distance {distance:.2f}", *notes))
                 draw = partial(draw_densities, {word: densities})
-                show_figure(densities_figure(densities, 260), caption, title, draw)
+                show_figure(charts.densities_figure(densities, 260), caption, title, draw)
     st.caption(
         "The paper's Figure 2: the closer a word's two curves, the better an anchor. The distance compares "
         "similarities word by word, so it also sees changes that leave the curves alike."
     )
-    distribution = distribution_figure(candidates, count, colour)
-    frequency = frequency_figure(candidates, count, colour, model.vocabulary.words)
+    distribution = charts.distribution_figure(candidates, count, colour)
+    frequency = charts.frequency_figure(candidates, count, colour, model.vocabulary.words)
     show_panels(side_by_side("criterion"), {"criterion": distribution, "frequency": frequency})
     anchors, correlation = min(count, len(candidates.words)), f"{candidates.frequency_correlation:+.2f}"
     show_caption(
@@ -213,7 +213,7 @@ def show_lists(model: Contents, trials: Sequence[Trial]) -> None:
         overlap, width = overlap_table(trials), 260 + 130 * len(trials)
         caption = "Overlap: the share of a row's anchors that the column's strategy has too, in the same topic."
         title = title_of("Overlap of the anchors", trials)
-        show_figure(overlap_figure(overlap), caption, title, partial(draw_overlap, overlap), width=width)
+        show_figure(charts.overlap_figure(overlap), caption, title, partial(draw_overlap, overlap), width=width)
 
 
 def show_changed_senses(model: Contents, trials: Sequence[Trial]) -> None:

@@ -18,7 +18,7 @@ from polyseme_dashboard.components.display import show_figure, show_table, side_
 from polyseme_dashboard.components.lines.listing import PLACE, show_lines
 from polyseme_dashboard.components.text import html_link
 from polyseme_dashboard.figures.points import uses_figure
-from polyseme_pipelines.export.figures.uses import draw_uses
+from polyseme_pipelines.export.figures.points import draw_uses
 from polyseme_pipelines.export.looks import sense_colour
 from polyseme_pipelines.export.title import Title
 

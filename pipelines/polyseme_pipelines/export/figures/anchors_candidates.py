@@ -1,15 +1,43 @@
-"""Which words become anchors: the paper's criterion, the strategies' overlap, and the anchors' places in a topic."""
+"""Which words become anchors: the paper's criterion and Figure 2, the strategies' overlap, and the anchors' places."""
+
+from collections.abc import Mapping
 
 import numpy as np
 import pandas as pd
 
 from polyseme.alignment.anchor_lists import Candidates
 from polyseme.alignment.strategies import strategy_named
-from polyseme_pipelines.export.figures.canvas import PAGE, Picture, count_ticks, key, legend_below, new_figure, new_grid
-from polyseme_pipelines.export.looks import GREY
+from polyseme.analysis.anchors.densities import Densities
+from polyseme_pipelines.export.figures.canvas import (
+    COLUMN,
+    PAGE,
+    Picture,
+    count_ticks,
+    key,
+    legend_below,
+    new_figure,
+    new_grid,
+)
+from polyseme_pipelines.export.looks import GREY, PALETTE, wrapped
 
 BINS = 50
 DISTANCE = "Distance by the paper's criterion"
+
+
+def draw_densities(words: Mapping[str, Densities]) -> Picture:
+    """Draws each word's similarities to other words, in the global space and in the topics."""
+    figure, panels = new_grid(len(words), COLUMN, 2.5)
+    for panel, (word, densities) in zip(panels, words.items(), strict=True):
+        spaces = "Its one topic space" if densities.topics == 1 else f"Mean of {densities.topics} topic spaces"
+        curves = (("Global space", densities.in_global, GREY, "--"), (spaces, densities.in_topics, PALETTE[-1], "-"))
+        for label, density, colour, line in curves:
+            panel.plot(densities.cosines, density, line, color=colour, label=label)
+            panel.fill_between(densities.cosines, density, color=colour, alpha=0.15, lw=0)
+        panel.set_title(wrapped(word) if len(words) > 1 else "")
+        panel.set(xlabel="Cosine with the words that all spaces share", ylabel="Density")
+        panel.set_ylim(0, 1.3 * max(densities.in_global.max(), densities.in_topics.max()))
+        panel.legend(loc="upper right", borderpad=0)
+    return figure
 
 
 def draw_criterion(candidates: Candidates, count: int, colour: str) -> Picture:

@@ -1,4 +1,4 @@
-"""Bi-RAE's figures: the path of a word's vector among its senses, and the loss in training."""
+"""Bi-RAE's figures: the path of a word's vector among its senses, its cosine with each, and the loss in training."""
 
 from collections.abc import Sequence
 from itertools import pairwise
@@ -8,7 +8,7 @@ import numpy as np
 from polyseme.analysis.method.birae_path import Plane
 from polyseme.senses.sense import Sense
 from polyseme_pipelines.export.figures.canvas import Picture, count_ticks, legend_below, new_figure, sense_keys
-from polyseme_pipelines.export.looks import GREY, PALETTE, colour_of
+from polyseme_pipelines.export.looks import GREY, PALETTE, colour_of, wrapped
 
 
 def draw_path(plane: Plane, senses: Sequence[Sense], nearest: Sequence[int]) -> Picture:
@@ -37,4 +37,16 @@ def draw_curve(losses: Sequence[float], words_seen: int) -> Picture:
     panel.locator_params("x", nbins=4)
     panel.grid(axis="y")
     count_ticks(panel.xaxis)
+    return figure
+
+
+def draw_sense_bars(senses: Sequence[Sense], cosines: np.ndarray) -> Picture:
+    figure, (panel,) = new_figure(5.2, 0.7 + 0.28 * len(senses))
+    rows = range(len(senses))
+    bars = panel.barh(rows, cosines, 0.65, color=list(map(colour_of, rows)))
+    panel.bar_label(bars, fmt="%.2f", padding=3)
+    panel.set_yticks(rows, [f"{wrapped(sense.label, 40)}{' (weak)' if sense.weak else ''}" for sense in senses])
+    panel.set(xlabel="Cosine with each sense", xticks=[], ylim=(len(senses) - 0.5, -0.5))
+    panel.set_xlim(min(cosines) - 0.2 if min(cosines) < 0 else 0, 1.15)
+    panel.spines["bottom"].set_visible(False)
     return figure

@@ -1,6 +1,6 @@
-"""The map of senses, with one word's picked out."""
+"""Points in a plane: the map of senses, and the picture of a word's uses."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from itertools import combinations
 
 import numpy as np
@@ -8,8 +8,8 @@ import numpy as np
 from polyseme.analysis.topics.landmarks import Landmark, place_topic_names, spread_labels
 from polyseme.senses.sense import Sense
 from polyseme.senses.sense_map import SenseMap
-from polyseme_pipelines.export.figures.canvas import MARKERS, PAGE, Picture, new_figure
-from polyseme_pipelines.export.looks import GREY, PALETTE, colour_of, shortened, wrapped
+from polyseme_pipelines.export.figures.canvas import MARKERS, PAGE, Picture, key, legend_below, new_figure
+from polyseme_pipelines.export.looks import GREY, PALETTE, colour_of, sense_colour, shortened, wrapped
 
 _ROOM_FOR_A_NAME = (0.28, 0.05)
 _CALLOUT_HEIGHT = 0.065
@@ -42,4 +42,18 @@ def draw_map(
         panel.plot(*np.transpose([landmark.place, label]), "o-", color=colour, markevery=[0], mec="white", zorder=4)
         text, box = f"{sense.word}: {wrapped(sense.label, 40)}", {"fc": "white", "ec": colour, "lw": 1.5, "pad": 2.5}
         panel.text(*label, text, ha="center", va="center", bbox=box, zorder=5)
+    return figure
+
+
+def draw_uses(places: np.ndarray, groups: np.ndarray, names: Mapping[int, str], opacities: np.ndarray) -> Picture:
+    """A group below zero is of uses that are unsure."""
+    figure, (panel,) = new_figure(PAGE, 4.6)
+    panel.set_axis_off()
+    keys = []
+    for number, name in names.items():
+        colour, marker = sense_colour(number), MARKERS[max(number, 0) % len(MARKERS)]
+        if (own := groups == number).any():
+            panel.scatter(*places[own].T, 12, colour, marker=marker, alpha=opacities[own], lw=0)
+        keys.append(key(f"{name} ({own.sum():,})", colour, marker))
+    legend_below(figure, keys)
     return figure
