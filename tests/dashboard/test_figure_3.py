@@ -8,13 +8,13 @@ import pytest
 
 from browsing import shown
 from polyseme_pipelines.export.figures.projection import MAX_WORDS
-from polyseme_pipelines.export.looks import sense_colour, word_colours
+from polyseme_pipelines.export.looks import colour_of, word_colours
 
 
 def test_no_word_shares_its_colour_with_another_or_with_a_sense():
     for senses in range(20):
         colours = word_colours(MAX_WORDS, senses)
-        assert len(set(colours) - set(map(sense_colour, range(senses)))) == MAX_WORDS
+        assert len(set(colours) - set(map(colour_of, range(senses)))) == MAX_WORDS
 
 
 def test_the_box_starts_with_room_and_added_words_get_colours_of_their_own(open_page):

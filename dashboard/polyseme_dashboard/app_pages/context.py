@@ -25,7 +25,7 @@ from polyseme_dashboard.components.encoder import able_to_tag
 from polyseme_dashboard.components.masthead import has_spaces, note_saved_alignment
 from polyseme_dashboard.components.text import escape, html_words, page_url, word_link
 from polyseme_dashboard.components.word.cards import definition_html
-from polyseme_pipelines.export.looks import percent, sense_colour
+from polyseme_pipelines.export.looks import colour_of, percent
 from polyseme_pipelines.export.title import Title, alignment_note
 
 MAX_CHARACTERS = 1000
@@ -96,7 +96,7 @@ def show_sentence(model: Contents, sentence: str, explanation: Explanation, link
             piece = f'<a class="{kind}" href="{html.escape(link(token.word))}">{piece}</a>'
         if influence in notable:
             depth = 15 + 40 * influence.strength / notable[0].strength
-            piece = f'<mark style="--colour:{sense_colour(influence.sense)};--depth:{depth:.0f}%">{piece}</mark>'
+            piece = f'<mark style="--colour:{colour_of(influence.sense)};--depth:{depth:.0f}%">{piece}</mark>'
         pieces += [html.escape(sentence[done : token.start]), piece]
         done = token.end
     show_html(f'<div dir="auto">{"".join(pieces)}{html.escape(sentence[done:])}</div>', "ps-sentence")
@@ -106,12 +106,12 @@ def show_probabilities(senses: Sequence[Sense], explanation: Explanation) -> Non
     """A row for each meaning, with its subsenses' probabilities added up."""
     rows, notable = [], _notable(explanation)
     for fold in folded(senses):
-        lead, colour = fold.senses[0], sense_colour(fold.places[0])
+        lead, colour = fold.senses[0], colour_of(fold.places[0])
         probability = explanation.probabilities[fold.places].sum()
         words = list(dict.fromkeys(influence.token.word for influence in notable if influence.sense in fold.places))
         reasons = f"<small>Words that point to it: {html_words(words[:_DECIDING_WORDS])}</small>" if words else ""
         weight = "b" if probability >= SURE else "span"
-        bar = length_bar(*((sense_colour(place), explanation.probabilities[place]) for place in fold.places))
+        bar = length_bar(*((colour_of(place), explanation.probabilities[place]) for place in fold.places))
         rows.append(
             f"<li><header><{weight}>{dot(colour)}{html.escape(lead.label)}</{weight}>"
             f"<span>{html.escape(percent(probability))}</span></header>"

@@ -25,7 +25,7 @@ from polyseme_dashboard.components.word.cards import show_sense_cards
 from polyseme_dashboard.figures.projection import motion_figure
 from polyseme_pipelines.export.figures.named import figure_title
 from polyseme_pipelines.export.figures.projection import MAX_WORDS, draw_projection
-from polyseme_pipelines.export.looks import percent, sense_colour
+from polyseme_pipelines.export.looks import colour_of, percent
 from polyseme_pipelines.export.title import senses_note
 
 _ROWS, _NEIGHBOURS, _SPACES = 7, 8, 3
@@ -61,7 +61,7 @@ def _show_global_space(model: Contents, word: str) -> None:
         f"This is the **global space**. It has one point for {word_link(word)}, however many things the word means.",
     ):
         rows = walkthrough.neighbours_in_global_space(model, word, _ROWS)
-        _show_bars([(html_words([other]), sense_colour(n), max(cos, 0), f"{cos:.2f}") for other, cos, n in rows])
+        _show_bars([(html_words([other]), colour_of(n), max(cos, 0), f"{cos:.2f}") for other, cos, n in rows])
         st.caption(
             f"The nearest neighbours of {escape(word)} by cosine. The colours are the senses that step 5 will find.",
             help="The cosine says how alike two vectors are: 1 for the same direction, about 0 for unrelated words.",
@@ -86,7 +86,7 @@ def _show_topics(model: Contents, word: str, views: TopicViews) -> None:
         rows = []
         for row in np.argsort(-views.shares, kind="stable")[:_ROWS]:
             topic, share = int(views.topics[row]), views.shares[row]
-            rows.append((html_topic(model, topic), sense_colour(views.senses[row]), share, percent(share)))
+            rows.append((html_topic(model, topic), colour_of(views.senses[row]), share, percent(share)))
         _show_bars(rows)
         st.caption(f"Where {escape(word)} is used most: each topic's share of its uses.")
 
@@ -102,7 +102,7 @@ def _show_topic_spaces(model: Contents, word: str, views: TopicViews) -> None:
         for topic, number, words in walkthrough.some_topic_spaces(model, word, views, _SPACES, _NEIGHBOURS):
             heading = f"<small>In the topic</small><br><b>{html_topic(model, topic)}</b>"
             listed = f"<dl><dt>Neighbours</dt><dd>{html_words(words)}</dd></dl>"
-            cards.append(coloured_card(sense_colour(number), heading + listed))
+            cards.append(coloured_card(colour_of(number), heading + listed))
         show_html("".join(cards), "ps-cards ps-spaces")
         st.caption(f"The neighbours of {escape(word)} inside single topic spaces.")
 

@@ -22,7 +22,7 @@ from polyseme_dashboard.components.text import escape, html_words
 from polyseme_dashboard.figures.birae import path_figure
 from polyseme_dashboard.figures.style import translucent
 from polyseme_pipelines.export.figures.birae import draw_path
-from polyseme_pipelines.export.looks import sense_colour
+from polyseme_pipelines.export.looks import colour_of
 from polyseme_pipelines.export.title import Title, alignment_note, senses_note
 
 
@@ -76,8 +76,8 @@ def shaded(model: Contents, line: str, context: Context, step: PathStep, colour:
 
 def show_steps(model: Contents, lines: list[tuple[str, Context]], steps: list[PathStep], nearest: list[int]) -> None:
     rows = (
-        f"<tr><td style='white-space:nowrap'>{dot(sense_colour(sense))}{number}</td>"
-        f"<td dir='auto'>{shaded(model, line, context, step, sense_colour(sense))}</td>"
+        f"<tr><td style='white-space:nowrap'>{dot(colour_of(sense))}{number}</td>"
+        f"<td dir='auto'>{shaded(model, line, context, step, colour_of(sense))}</td>"
         f"<td class='ps-number'>{step.turn:.0f}°</td><td>{html_words(step.neighbours)}</td></tr>"
         for number, ((line, context), step, sense) in enumerate(zip(lines, steps, nearest, strict=True), 1)
     )

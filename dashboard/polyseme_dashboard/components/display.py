@@ -17,7 +17,7 @@ from polyseme.analysis.topics.contrasts import Contrast
 from polyseme_dashboard import visitor
 from polyseme_dashboard.components.text import html_link, html_words, page_url
 from polyseme_pipelines.export.figures.canvas import SUFFIXES, Drawing, to_bytes
-from polyseme_pipelines.export.looks import percent, sense_colour
+from polyseme_pipelines.export.looks import colour_of, percent
 from polyseme_pipelines.export.tables import table_bytes
 from polyseme_pipelines.export.title import Title
 
@@ -156,13 +156,13 @@ def share_bar(shares: Sequence[float], labels: Sequence[str]) -> str:
 
 
 def share_segments(shares: Iterable[float]) -> str:
-    return "".join(f'<i style="--colour:{sense_colour(n)};flex:{100 * s:.1f}"></i>' for n, s in enumerate(shares) if s)
+    return "".join(f'<i style="--colour:{colour_of(n)};flex:{100 * s:.1f}"></i>' for n, s in enumerate(shares) if s)
 
 
 def share_list(names: Iterable[str], shares: Iterable[float]) -> str:
     """A row for each of a word's senses, with its colour, its name in HTML, and its share."""
     rows = (
-        f"<li>{dot(sense_colour(number))}<span>{name}</span><small>{html.escape(percent(share))}</small></li>"
+        f"<li>{dot(colour_of(number))}<span>{name}</span><small>{html.escape(percent(share))}</small></li>"
         for number, (name, share) in enumerate(zip(names, shares, strict=True))
     )
     return f"<ul>{''.join(rows)}</ul>"

@@ -8,7 +8,7 @@ import plotly.graph_objects as go
 from polyseme.analysis.method.birae_path import PathStep, Plane
 from polyseme.senses.sense import Sense
 from polyseme_dashboard.figures.style import new_figure, plain, plain_lines
-from polyseme_pipelines.export.looks import GREY, sense_colour
+from polyseme_pipelines.export.looks import GREY, colour_of
 
 
 def path_figure(
@@ -25,7 +25,7 @@ def path_figure(
         "y": y[1:],
         "text": [str(number) for number in range(1, len(x))],
         "textfont": {"color": "black"},
-        "marker": {"color": [sense_colour(number) for number in nearest], "size": 24},
+        "marker": {"color": [colour_of(number) for number in nearest], "size": 24},
         "hovertext": [plain(", ".join(step.neighbours)) for step in steps],
     }
     traces = [
@@ -34,7 +34,7 @@ def path_figure(
         numbered | after_sentences,
     ]
     for number, (point, sense) in enumerate(zip(plane.senses, senses, strict=True)):
-        star = {"mode": "markers", "marker": {"color": sense_colour(number), "symbol": "star", "size": 22}}
+        star = {"mode": "markers", "marker": {"color": colour_of(number), "symbol": "star", "size": 22}}
         tooltip = {"hovertext": plain(", ".join(sense.neighbours[:6])), "hoverinfo": "text"}
         legend = {"name": plain_lines(sense.label), "showlegend": True}
         traces.append({"x": point[:1], "y": point[1:]} | star | legend | tooltip)
@@ -46,7 +46,7 @@ def sense_bars(senses: Sequence[Sense], values: np.ndarray) -> go.Figure:
     bars = go.Bar(
         x=values,
         orientation="h",
-        marker_color=[sense_colour(number) for number in range(len(senses))],
+        marker_color=[colour_of(number) for number in range(len(senses))],
         text=[f"{value:.2f}" for value in values],
         textposition="outside",
         cliponaxis=False,

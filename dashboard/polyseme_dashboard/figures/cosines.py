@@ -9,7 +9,7 @@ import plotly.graph_objects as go
 
 from polyseme.analysis.topics.topic_views import TopicViews
 from polyseme_dashboard.figures.style import PAGE_INK, QuickFigure, plain
-from polyseme_pipelines.export.looks import sense_colour, shortened
+from polyseme_pipelines.export.looks import colour_of, shortened
 
 # Translucent, so that a low cosine fades into either theme's background.
 _SCALE = [[0, "rgba(136,119,221,0.03)"], [0.5, "rgba(136,119,221,0.3)"], [1, "rgba(126,104,224,1)"]]
@@ -42,7 +42,7 @@ def cosines_figure(views: TopicViews, topic_names: Sequence[str]) -> go.Figure:
     senses, starts = np.unique(views.senses, return_index=True)
     edges = np.append(starts, size) - 0.5
     blocks = [
-        {"type": "rect", "x0": low, "y0": low, "x1": high, "y1": high, "line": {"color": sense_colour(n), "width": 3}}
+        {"type": "rect", "x0": low, "y0": low, "x1": high, "y1": high, "line": {"color": colour_of(n), "width": 3}}
         for n, (low, high) in zip(senses.tolist(), pairwise(edges), strict=True)
     ]
     labels, labelled = [shortened(name, 24) for name in names], size <= _MOST_WITH_NAMES

@@ -13,7 +13,7 @@ from polyseme.corpus.stream import Line
 from polyseme.senses.sense import Sense
 from polyseme.senses.sense_map import SenseMap
 from polyseme_dashboard.figures.style import new_figure, plain, plain_lines, topic_symbol, translucent
-from polyseme_pipelines.export.looks import GREY, INK, colour_of, sense_colour, shortened
+from polyseme_pipelines.export.looks import GREY, INK, colour_of, shortened
 
 _ROOM_FOR_A_NAME = (0.24, 0.05)
 _CALLOUT_HEIGHT = 0.065
@@ -85,7 +85,7 @@ def _label(text: str, place: np.ndarray, colour: str, size: int) -> dict[str, An
 
 
 def _callout(sense: Sense, landmark: Landmark, label: np.ndarray) -> dict[str, Any]:
-    colour = sense_colour(landmark.sense)
+    colour = colour_of(landmark.sense)
     text = f"<b>{plain(sense.word)}</b>: {plain_lines(sense.label, 40)}"
     arrow = {"showarrow": True, "arrowcolor": colour, "arrowhead": 6, "arrowwidth": 2, "arrowsize": 1.4}
     box = {"ax": float(label[0]), "ay": float(label[1]), "axref": "x", "ayref": "y"}
@@ -99,7 +99,7 @@ def uses_figure(picture: UsePicture, groups: np.ndarray, names: Mapping[int, str
     traces = []
     for number, name in names.items():
         own = np.flatnonzero(groups == number)
-        look = {"color": sense_colour(number), "symbol": topic_symbol(max(number, 0)), "opacity": opacities[own]}
+        look = {"color": colour_of(number), "symbol": topic_symbol(max(number, 0)), "opacity": opacities[own]}
         traces.append(
             go.Scatter(
                 x=picture.places[own, 0].round(3),

@@ -10,7 +10,7 @@ import plotly.graph_objects as go
 from polyseme.analysis.anchors.projection import Panel, Projection, name_places, plane_reach
 from polyseme.senses.sense import Sense
 from polyseme_dashboard.figures.style import PAGE_INK, QuickFigure, new_figure, plain, translucent
-from polyseme_pipelines.export.looks import GREY, INK, sense_colour, shortened, word_colours
+from polyseme_pipelines.export.looks import GREY, INK, colour_of, shortened, word_colours
 
 # Plotly's name for each, and its character in the legend.
 _SYMBOLS = {"circle": "●", "diamond": "◆", "square": "■", "triangle-up": "▲"}
@@ -73,7 +73,7 @@ def _layout(
 
 def legend_html(words: Sequence[str], senses: Sequence[Sense]) -> str:
     """One legend for both panels. Unlike Plotly's, it wraps to any width."""
-    entries = [(sense_colour(number), "●", f"{words[0]}: {sense.label}") for number, sense in enumerate(senses)]
+    entries = [(colour_of(number), "●", f"{words[0]}: {sense.label}") for number, sense in enumerate(senses)]
     entries += list(zip(word_colours(len(words), len(senses)), _SYMBOLS.values(), words, strict=False))[1:]
     return "".join(
         f'<span><i style="--colour:{colour}">{symbol}</i><bdi>{html.escape(text)}</bdi></span>'
@@ -99,7 +99,7 @@ def _traces(
         if sense_of_topic and not number:
             # The legend shows the first point's colour, so a grey one that is nowhere goes first.
             places, tips = np.vstack([np.full_like(places[:1], np.nan), places]), ["", *tips]
-            marker |= {"color": [colour, *(sense_colour(sense_of_topic[topic]) for topic in topics)], "size": 12}
+            marker |= {"color": [colour, *(colour_of(sense_of_topic[topic]) for topic in topics)], "size": 12}
             marker["line"] = {"color": INK, "width": 1}
         outline = np.vstack([np.vstack([ellipse.outline(), [np.nan, np.nan]]) for ellipse in own]).astype(np.float32)
         traces += [

@@ -19,12 +19,13 @@ def results_figures(plot: DotPlot) -> list[go.Figure]:
     middle = min(
         [*plot.headings, (count + 1) // 2], key=lambda line: abs(line - count / 2) + 2 * (line not in plot.headings)
     )
-    rest, group = plot, max((line for line in plot.headings if line <= middle), default=middle)
-    if continued := group < middle:
-        # The group's heading is repeated on the line before, which the first part has shown.
-        labels = [f"{plot.labels[group]}, continued" if n == middle - 1 else text for n, text in enumerate(plot.labels)]
-        rest = plot._replace(labels=labels, headings=[*plot.headings, middle - 1])
-    return [_figure(plot, range(middle)), _figure(rest, range(middle - continued, count))]
+    group = max((line for line in plot.headings if line <= middle), default=middle)
+    if group == middle:
+        return [_figure(plot, range(middle)), _figure(plot, range(middle, count))]
+    # The group's heading is repeated on the line before, which the first part has shown.
+    labels = [f"{plot.labels[group]}, continued" if n == middle - 1 else text for n, text in enumerate(plot.labels)]
+    rest = plot._replace(labels=labels, headings=[*plot.headings, middle - 1])
+    return [_figure(plot, range(middle)), _figure(rest, range(middle - 1, count))]
 
 
 def _figure(plot: DotPlot, lines: range) -> go.Figure:
@@ -32,7 +33,7 @@ def _figure(plot: DotPlot, lines: range) -> go.Figure:
     labels = [f"<b>{plain(text)}</b>" if n in plot.headings else plain(text) for n, text in enumerate(plot.labels)]
     dots = [dot for series in plot.series for dot in series.figures.values()]
     ends = [end for dot in dots for end in (dot.value, dot.low, dot.high) if end is not None] or [0.0]
-    low, high = min(ends + [0.0] * plot.differences), max(ends + [0.0] * plot.differences)
+    low, high = (min(0, *ends), max(0, *ends)) if plot.differences else (min(ends), max(ends))
     room = 0.05 * (high - low) or 1
     names = [
         {"text": label, "x": 0, "xref": "paper", "xanchor": "left", "y": line, "yanchor": "bottom", "yshift": 2}
@@ -72,7 +73,7 @@ def _dots(series: Series, labels: list[str], lines: set[int]) -> go.Scatter:
         y=list(figures),
         name=series.name,
         mode="markers",
-        marker={"symbol": series.marker + "-open" * series.hollow, "color": series.colour, "size": 9},
+        marker={"symbol": series.marker + ("-open" if series.hollow else ""), "color": series.colour, "size": 9},
         error_x={
             "array": [reach(figure.value, figure.high) for figure in figures.values()],
             "arrayminus": [reach(figure.low, figure.value) for figure in figures.values()],

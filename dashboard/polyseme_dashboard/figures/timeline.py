@@ -9,7 +9,7 @@ import plotly.graph_objects as go
 from polyseme.analysis.change.shares import MEASURES, UNCHECKED, Measure, basis_of, charted
 from polyseme_dashboard.figures.style import new_figure, plain, plain_lines, topic_symbol, translucent
 from polyseme_pipelines.export.figures.timeline import axis_title, axis_top
-from polyseme_pipelines.export.looks import PALETTE, sense_colour
+from polyseme_pipelines.export.looks import PALETTE, colour_of
 
 _MOST_TICKS = 24
 
@@ -22,7 +22,7 @@ def timeline_figure(table: pd.DataFrame, *, ordered: bool, measure: Measure) -> 
     points: list[dict[str, Any]] = []
     for number, (sense, rows) in enumerate(table.groupby("sense")):
         values, low, high = (rows[name].to_numpy() for name in MEASURES[measure])
-        colour, joined, hollow = sense_colour(number), rows["joined"].to_numpy(), rows["hollow"].to_numpy()
+        colour, joined, hollow = colour_of(number), rows["joined"].to_numpy(), rows["hollow"].to_numpy()
         places = np.arange(len(rows)) + ~joined * 0.5 * (number - (senses - 1) / 2) / senses
         shared = {"legendgroup": str(sense), "showlegend": False, "hoverinfo": "skip", "mode": "lines"}
         banded, barred = np.flatnonzero(rows["banded"]), rows["barred"].to_numpy()

@@ -13,13 +13,8 @@ _LONGEST_WORD = 80
 
 
 def colour_of(number: int) -> str:
-    """A sense has the colour of its place in `model.senses(word)`."""
-    return PALETTE[number % len(PALETTE)]
-
-
-def sense_colour(number: int) -> str:
-    """An unsure use, -1, is grey."""
-    return colour_of(number) if number >= 0 else GREY
+    """The colour of a topic, or of a sense by its place in `model.senses(word)`. An unsure use, -1, is grey."""
+    return PALETTE[number % len(PALETTE)] if number >= 0 else GREY
 
 
 def word_colours(words: int, senses: int = 0) -> list[str]:

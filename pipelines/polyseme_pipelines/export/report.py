@@ -1,7 +1,7 @@
 """A report on chosen words: one HTML file that holds no script and loads nothing. Its text is in `templates/`."""
 
 from collections.abc import Sequence
-from functools import cache, partial
+from functools import partial
 from typing import NamedTuple
 
 import pandas as pd
@@ -33,6 +33,22 @@ from polyseme_pipelines.export.timelines import Timelines
 
 MAX_WORDS = 200
 
+_TEMPLATES = Environment(
+    loader=PackageLoader("polyseme_pipelines.export"),
+    autoescape=True,
+    undefined=StrictUndefined,
+    trim_blocks=True,
+    lstrip_blocks=True,
+    keep_trailing_newline=True,
+)
+_TEMPLATES.filters |= {
+    "colour": colour_of,
+    "folded": folded,
+    "percent": percent,
+    "thousands": "{:,}".format,
+    "svg": lambda draw: Markup(to_inline_svg(draw)),
+}
+
 
 class WordSection(NamedTuple):
     """One word's section. A figure is None where there is nothing to draw."""
@@ -56,8 +72,7 @@ def report_html(
         raise PolysemeError(f"A report takes from 1 to {MAX_WORDS} words, not {len(words):,}.")
     entries = [_entry(model, word, study) for word in dict.fromkeys(model.senses(word)[0].word for word in words)]
     projected = [entry.word for entry in entries if entry.topic_vectors][:MAX_PROJECTED_WORDS]
-    template = _templates().get_template("report.html")
-    return template.render(
+    return _TEMPLATES.get_template("report.html").render(
         model=model,
         entries=entries,
         senses=[sense for entry in entries for sense in entry.senses],
@@ -93,23 +108,3 @@ def _marked(model: Contents, word: str, occurrences: Occurrences) -> Occurrences
         return example.span or next(found, (0, 0))
 
     return occurrences._replace(examples=[one._replace(span=span(one)) for one in occurrences.examples])
-
-
-@cache
-def _templates() -> Environment:
-    templates = Environment(
-        loader=PackageLoader("polyseme_pipelines.export"),
-        autoescape=True,
-        undefined=StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
-        keep_trailing_newline=True,
-    )
-    templates.filters |= {
-        "colour": colour_of,
-        "folded": folded,
-        "percent": percent,
-        "thousands": "{:,}".format,
-        "svg": lambda draw: Markup(to_inline_svg(draw)),
-    }
-    return templates

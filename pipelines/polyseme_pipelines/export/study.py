@@ -1,7 +1,7 @@
 """Comparisons by a column. Each record here is one view: the screen and every download are drawn from it."""
 
 from dataclasses import dataclass
-from functools import cached_property, partial
+from functools import cached_property
 
 import pandas as pd
 
@@ -11,7 +11,7 @@ from polyseme.analysis.change.shares import Measure
 from polyseme.analysis.change.word_change import parts_meaning
 from polyseme.contents import Contents
 from polyseme.corpus.grouping import Grouping
-from polyseme_pipelines.export.figures.canvas import Drawing
+from polyseme_pipelines.export.figures.canvas import Picture
 from polyseme_pipelines.export.figures.timeline import draw_changes
 from polyseme_pipelines.export.title import Title
 from polyseme_pipelines.running.progress import progress
@@ -104,6 +104,5 @@ class ChangedWords:
     def table(self) -> pd.DataFrame:
         return with_evidence(self.rows, self.evidence)
 
-    @property
-    def draw(self) -> Drawing:
-        return partial(draw_changes, self.rows)
+    def draw(self) -> Picture:
+        return draw_changes(self.rows)

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property, partial
+from functools import cached_property
 
 import pandas as pd
 
@@ -17,7 +17,7 @@ from polyseme.analysis.change.shares import (
     shares_table,
 )
 from polyseme.analysis.change.shifting_phrases import Shift, Sides, middle_group, shifting_phrases
-from polyseme_pipelines.export.figures.canvas import Drawing
+from polyseme_pipelines.export.figures.canvas import Picture
 from polyseme_pipelines.export.figures.timeline import draw_timelines
 from polyseme_pipelines.export.study import Study
 from polyseme_pipelines.export.title import Title, senses_note
@@ -61,9 +61,8 @@ class Timelines:
     def table(self) -> pd.DataFrame:
         return pd.concat(self.tables, names=["word", None]).reset_index("word").reset_index(drop=True)
 
-    @property
-    def draw(self) -> Drawing:
-        return partial(draw_timelines, self.tables, ordered=self.study.grouping.ordered, measure=self.measure)
+    def draw(self) -> Picture:
+        return draw_timelines(self.tables, ordered=self.study.grouping.ordered, measure=self.measure)
 
     def collocations(self, word: str) -> tuple[str, dict[str, list[Shift]]]:
         """What the shares compare, and under a heading for each side, the phrases that are commoner there."""

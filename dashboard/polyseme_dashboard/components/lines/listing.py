@@ -21,7 +21,7 @@ from polyseme_dashboard.components.display import dot, offer_download, read_asse
 from polyseme_dashboard.components.text import action_button, counted, html_document, html_link, html_marked, page_url
 from polyseme_dashboard.components.word.changing import save_answer
 from polyseme_dashboard.components.word.correcting import move_lines
-from polyseme_pipelines.export.looks import percent, sense_colour, shortened
+from polyseme_pipelines.export.looks import colour_of, percent, shortened
 from polyseme_pipelines.export.tables import to_csv
 from polyseme_pipelines.export.title import Title, senses_note
 
@@ -109,7 +109,7 @@ def source_of(about: pd.DataFrame, column: str, line: Line) -> str:
 def _row(shown: TaggedLine, senses: Sequence[Sense], source: str, address: str) -> str:
     line, source = shown.line, html.escape(shortened(source, _LONGEST_VALUE))
     return (
-        f'<a class="ps-line ps-stay" href="{html.escape(address)}" style="--colour:{sense_colour(shown.sense)}">'
+        f'<a class="ps-line ps-stay" href="{html.escape(address)}" style="--colour:{colour_of(shown.sense)}">'
         f'<small dir="auto" title="{source}">{source}</small><span class="ps-kwic" dir="{direction_of(line)}">'
         f'<span class="ps-before"><span>{_on_one_line(line.before)}</span></span>'
         f'<mark title="{html.escape(_verdict(shown, senses))}">{_on_one_line(line.word)}</mark>'
@@ -120,7 +120,7 @@ def _row(shown: TaggedLine, senses: Sequence[Sense], source: str, address: str) 
 
 def _paragraph(shown: TaggedLine, senses: Sequence[Sense], about: pd.DataFrame, alike: str) -> str:
     """`alike` is the address of more lines like this one, if there is any."""
-    line, colour = shown.line, sense_colour(shown.sense)
+    line, colour = shown.line, colour_of(shown.sense)
     values = {str(name): as_written(about[name].iloc[0]) for name in about}
     facts = "".join(_fact(name, value) for name, value in values.items() if value)
     link = f"<div><dt>Annotate</dt><dd>{html_link('More lines like this', alike)}</dd></div>" if alike else ""
@@ -162,7 +162,7 @@ def _tag_buttons(shown: TaggedLine, senses: Sequence[Sense]) -> str:
         action = html.escape(f"{'Annotated as' if given else 'Confirm' if tagged else 'Change to'} {label}")
         kind = "ps-given" if given else "ps-tagged" if tagged else ""
         buttons.append(
-            f'<button class="{kind}" style="--colour:{sense_colour(place)}" '
+            f'<button class="{kind}" style="--colour:{colour_of(place)}" '
             f'data-answer="{answer}" title="{action}" aria-label="{action}">{text}</button>'
         )
     return f'<span class="ps-tags" data-code="{shown.code}">{"".join(buttons)}</span>'

@@ -26,7 +26,7 @@ from polyseme_dashboard.components.text import (
     lines_url,
     with_commands,
 )
-from polyseme_pipelines.export.looks import percent, sense_colour
+from polyseme_pipelines.export.looks import colour_of, percent
 
 SUPPORT = {
     "uses": "From 0 to 1: how well the sense comes back when senses are found anew in two halves of the documents.",
@@ -125,13 +125,13 @@ def _card(fold: Fold, bodies: Sequence[str]) -> str:
     lead = fold.senses[0]
     share = f'<span title="Share of the word\'s use">{_share(fold)}</span>'
     content = f'<header><b dir="auto">{_label(lead)}</b>{share}</header>{definition_html(lead)}'
-    return coloured_card(sense_colour(fold.places[0]), content + _subsenses(fold, bodies), _if_weak(fold))
+    return coloured_card(colour_of(fold.places[0]), content + _subsenses(fold, bodies), _if_weak(fold))
 
 
 def _row(fold: Fold, bodies: Sequence[str]) -> str:
     lead = fold.senses[0]
     return (
-        f'<details class="{_if_weak(fold)}"><summary>{dot(sense_colour(fold.places[0]))}'
+        f'<details class="{_if_weak(fold)}"><summary>{dot(colour_of(fold.places[0]))}'
         f'<div><b dir="auto">{html.escape(lead.label)}</b> {definition_html(lead)}</div><span>{_share(fold)}</span>'
         f'</summary><div class="ps-card">{_subsenses(fold, bodies)}</div></details>'
     )
@@ -141,7 +141,7 @@ def _subsenses(fold: Fold, bodies: Sequence[str]) -> str:
     if len(fold.senses) == 1:
         return bodies[fold.places[0]]
     return "".join(
-        f'<details class="ps-subsense"{" open" if place == fold.places[0] else ""}><summary>{dot(sense_colour(place))}'
+        f'<details class="ps-subsense"{" open" if place == fold.places[0] else ""}><summary>{dot(colour_of(place))}'
         f'<div dir="auto">{html.escape(sense.label)}</div><span>{html.escape(percent(sense.share))}</span></summary>'
         f"{bodies[place]}</details>"
         for sense, place in zip(fold.senses, fold.places, strict=True)
@@ -204,7 +204,7 @@ def _collocations(model: Contents, sense: Sense) -> str:
 def _word_card(senses: Sequence[Sense], uses: int) -> str:
     folds = folded(senses)
     lines = (
-        f'<li class="{_if_weak(fold)}">{dot(sense_colour(fold.places[0]))}<span>{_label(fold.senses[0])}'
+        f'<li class="{_if_weak(fold)}">{dot(colour_of(fold.places[0]))}<span>{_label(fold.senses[0])}'
         f"{f' <small>({fold.kind})</small>' if fold.kind in KINDS else ''}{_brief(fold.senses[0])}</span>"
         f"<small>{html.escape(percent(fold.share))}</small></li>"
         for fold in folds[:_MEANINGS_AT_A_GLANCE]

@@ -19,7 +19,7 @@ from polyseme_dashboard.components.lines.listing import PLACE, show_lines
 from polyseme_dashboard.components.text import html_link
 from polyseme_dashboard.figures.points import uses_figure
 from polyseme_pipelines.export.figures.points import draw_uses
-from polyseme_pipelines.export.looks import sense_colour
+from polyseme_pipelines.export.looks import colour_of
 from polyseme_pipelines.export.title import Title
 
 _AS_FOUND = "senses"
@@ -102,7 +102,7 @@ def _show_groups(heading: str, groups: np.ndarray, names: dict[int, str], level:
         html_link(name, url.with_changes({"points": _encode(groups == number)} | dict.fromkeys(PLACE)), stay=True)
         for number, name in names.items()
     ]
-    caption, colours, drawn = "Click one to list its lines.", list(map(sense_colour, names)), {table.columns[0]: links}
+    caption, colours, drawn = "Click one to list its lines.", list(map(colour_of, names)), {table.columns[0]: links}
     with st.container(height=360 if len(names) > 8 else "content", border=False):
         show_table(table, heading, caption=caption, words=["Nearby words"], colours=colours, drawn=drawn)
 

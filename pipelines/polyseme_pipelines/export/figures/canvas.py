@@ -93,13 +93,7 @@ def sense_keys(senses: Sequence[Sense], marker: str = "o", start: str = "") -> l
 
 
 def legend_below(figure: Picture, keys: Sequence["Artist"], columns: int = 3) -> None:
-    figure.legend(keys, [str(entry.get_label()) for entry in keys], loc="outside lower center", ncols=columns)
-
-
-def legend_under(panel: Pane, keys: Sequence["Artist"]) -> None:
-    """Puts a legend under a panel that has no axis at its foot."""
-    labels = [str(entry.get_label()) for entry in keys]
-    panel.legend(keys, labels, loc="upper left", bbox_to_anchor=(0, 0), borderpad=0, handletextpad=0.2)
+    figure.legend(handles=keys, loc="outside lower center", ncols=columns)
 
 
 def note_above(figure: Picture, text: str, size: float = 7.5, **look: Any) -> None:

@@ -9,7 +9,7 @@ from polyseme.analysis.topics.landmarks import Landmark, place_topic_names, spre
 from polyseme.senses.sense import Sense
 from polyseme.senses.sense_map import SenseMap
 from polyseme_pipelines.export.figures.canvas import MARKERS, PAGE, Picture, key, legend_below, new_figure
-from polyseme_pipelines.export.looks import GREY, PALETTE, colour_of, sense_colour, shortened, wrapped
+from polyseme_pipelines.export.looks import GREY, PALETTE, colour_of, shortened, wrapped
 
 _ROOM_FOR_A_NAME = (0.28, 0.05)
 _CALLOUT_HEIGHT = 0.065
@@ -51,7 +51,7 @@ def draw_uses(places: np.ndarray, groups: np.ndarray, names: Mapping[int, str], 
     panel.set_axis_off()
     keys = []
     for number, name in names.items():
-        colour, marker = sense_colour(number), MARKERS[max(number, 0) % len(MARKERS)]
+        colour, marker = colour_of(number), MARKERS[max(number, 0) % len(MARKERS)]
         if (own := groups == number).any():
             panel.scatter(*places[own].T, 12, colour, marker=marker, alpha=opacities[own], lw=0)
         keys.append(key(f"{name} ({own.sum():,})", colour, marker))

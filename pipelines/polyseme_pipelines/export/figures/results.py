@@ -21,10 +21,8 @@ def draw_results(plot: DotPlot) -> Picture:
     figure, (panel,) = new_figure(PAGE, 1 + 0.16 * len(plot.labels) * lines_in_a_row)
     keys = []
     for series in plot.series:
-        marker, look = (
-            MARKER_CODES[series.marker],
-            {"markersize": 4.5, "mfc": "white" if series.hollow else series.colour},
-        )
+        marker = MARKER_CODES[series.marker]
+        look = {"markersize": 4.5, "mfc": "white" if series.hollow else series.colour}
         for row, dot in series.figures.items():
             if dot.low is not None:
                 panel.plot([dot.low, dot.high], [row, row], color=series.colour, alpha=0.5)

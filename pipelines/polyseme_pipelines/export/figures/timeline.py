@@ -74,10 +74,7 @@ def _draw(panel: Pane, table: pd.DataFrame, ordered: bool, measure: Measure) -> 
     panel.yaxis.set_major_formatter("{x:.0%}" if measure == "share" else "{x:,.10g}")
     panel.grid(axis="y")
     # A label that starts with an underscore would be left out of a legend that Matplotlib gathers itself.
-    keys = panel.lines[1::3]
-    panel.legend(
-        keys, [str(line.get_label()) for line in keys], loc="upper left", bbox_to_anchor=(1, 1), handletextpad=0.2
-    )
+    panel.legend(handles=panel.lines[1::3], loc="upper left", bbox_to_anchor=(1, 1), handletextpad=0.2)
 
 
 def draw_changes(table: pd.DataFrame) -> Picture:

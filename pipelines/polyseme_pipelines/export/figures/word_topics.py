@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from polyseme.analysis.topics.word_topics import WordTopics
-from polyseme_pipelines.export.figures.canvas import Pane, Picture, legend_under, new_grid, sense_keys
+from polyseme_pipelines.export.figures.canvas import Pane, Picture, new_grid, sense_keys
 from polyseme_pipelines.export.looks import colour_of, percent, shortened, wrapped
 
 _BARS = 12
@@ -27,9 +27,8 @@ def draw_topic_shares(words: Sequence[WordTopics]) -> Picture:
             panel.annotate(percent(share), (share, bar), (3, 0), textcoords="offset points", va="center")
         panel.set_yticks(range(len(rows)), [wrapped(word.names[row], 32) for row in rows])
         panel.set(xlim=(0, 1.2 * ends.max()), xticks=[], ylim=(max(len(rows), _BARS / 2) - 0.5, -0.5))
-        panel.set_title(wrapped(word.senses[0].word))
         panel.spines["bottom"].set_visible(False)
-        legend_under(panel, sense_keys(word.senses, "s"))
+        _add_title_and_legend(panel, word, "s")
     return figure
 
 
@@ -45,10 +44,15 @@ def draw_topic_vectors(words: Sequence[WordTopics]) -> Picture:
         panel.scatter(*places.T, (2 * radii) ** 2, [colour_of(sense) for sense in word.main_senses[rows]], alpha=0.75)
         _label(panel, [shortened(word.names[row], 26) for row in rows], places, radii)
         panel.set(xlim=(0, _BOX[0]), ylim=(0, _BOX[1]), xticks=[], yticks=[], aspect="equal")
-        panel.set_title(wrapped(word.senses[0].word))
         panel.spines[:].set_visible(True)
-        legend_under(panel, sense_keys(word.senses))
+        _add_title_and_legend(panel, word, "o")
     return figure
+
+
+def _add_title_and_legend(panel: Pane, word: WordTopics, marker: str) -> None:
+    panel.set_title(wrapped(word.senses[0].word))
+    keys = sense_keys(word.senses, marker)
+    panel.legend(handles=keys, loc="upper left", bbox_to_anchor=(0, 0), borderpad=0, handletextpad=0.2)
 
 
 def _label(panel: Pane, names: list[str], places: np.ndarray, radii: np.ndarray) -> None:
