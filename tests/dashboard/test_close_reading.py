@@ -78,8 +78,7 @@ def test_a_download_is_offered_with_its_size_and_can_be_cancelled(open_page, mod
     assert begun.wait(10)
     assert [(bar.proto.text, bar.value) for bar in app.run().get("progress")] == [("Downloading it", 25)]
     next(button for button in app.button if button.label == "Cancel").click().run()
-    while reading.running:
-        threading.Event().wait(0.01)
+    reading.join()
     assert "was cancelled" in browsing.shown(app) + browsing.shown(app.run())
     assert not model.current().method.entry(model.query("bass"))
 

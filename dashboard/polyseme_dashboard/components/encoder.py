@@ -1,5 +1,6 @@
 """What a page says of the encoder, shows while it reads or is downloaded, and does without it."""
 
+import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
 
@@ -10,7 +11,7 @@ from polyseme.contents import Contents
 from polyseme.encoders.pretrained.checkpoint import ENGLISH, short_name
 from polyseme.progress import Update
 from polyseme_dashboard.components.text import escape
-from polyseme_pipelines.running.close_reading import reading_in_this_thread
+from polyseme_pipelines.running.close_reading import CloseReading
 
 
 def describe_encoder(model: Contents) -> str:
@@ -27,7 +28,7 @@ def describe_encoder(model: Contents) -> str:
 @contextmanager
 def show_progress(label: str, total: int) -> Iterator[Update]:
     """A bar at the place that the page has come to. A click elsewhere stops the work at the next update."""
-    if reading := reading_in_this_thread():
+    if isinstance(reading := threading.current_thread(), CloseReading):
         with reading.display(label, total) as update:
             yield update
     elif get_script_run_ctx(suppress_warning=True):

@@ -3,7 +3,6 @@
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass, field
 from pathlib import Path
 
 from polyseme.contents import Contents
@@ -14,25 +13,22 @@ from polyseme.progress import Update
 # By model folder and query.
 _readings: dict[tuple[Path, str], "CloseReading"] = {}
 _starting = threading.Lock()
-_here = threading.local()
 
 
 class _CancelledError(Exception):
     pass
 
 
-@dataclass
-class CloseReading:
-    """A reading's state: `doing` names its present step, and `done` is the share of that step that is finished."""
+class CloseReading(threading.Thread):
+    """A thread that reads one word. `doing` names its present step, and `done` is the finished share of that step."""
 
-    doing: str = "Loading the encoder"
-    done: float = 0
-    running: bool = True
-    error: str = ""
-    cancelled: threading.Event = field(default_factory=threading.Event)
+    def __init__(self, model: Contents, word: str, encoder: str, count: int | None, agreed: bool) -> None:
+        super().__init__(target=self._read, args=(model, word, encoder, count, agreed), daemon=True)
+        self.doing, self.done = "Loading the encoder", 0.0
+        self.error = ""
+        self.cancelled = threading.Event()
 
-    def run(self, model: Contents, word: str, encoder: str, count: int | None, agreed: bool) -> None:
-        _here.reading = self
+    def _read(self, model: Contents, word: str, encoder: str, count: int | None, agreed: bool) -> None:
         try:
             checkpoint = open_pretrained(encoder, model.language, lambda _: agreed, self.display)
             model.line_editor().redraft(model.query(word), checkpoint.id, count)
@@ -43,8 +39,6 @@ class CloseReading:
         except Exception as error:
             self.error = f"The reading failed: {error!r}."
             raise
-        finally:
-            self.running = False
 
     @contextmanager
     def display(self, label: str, total: int) -> Iterator[Update]:
@@ -60,13 +54,10 @@ class CloseReading:
 def start_reading(model: Contents, word: str, encoder: str, count: int | None, *, agreed: bool) -> None:
     """Starts reading the word, unless that is under way. `agreed` says whether the user allows a download."""
     with _starting:
-        if not ((earlier := reading_of(model, word)) and earlier.running):
-            reading = _readings[model.folder, model.query(word).name] = CloseReading()
-            threading.Thread(target=reading.run, args=(model, word, encoder, count, agreed), daemon=True).start()
-
-
-def reading_in_this_thread() -> CloseReading | None:
-    return getattr(_here, "reading", None)
+        if not ((earlier := reading_of(model, word)) and earlier.is_alive()):
+            reading = CloseReading(model, word, encoder, count, agreed)
+            reading.start()
+            _readings[model.folder, model.query(word).name] = reading
 
 
 def reading_of(model: Contents, word: str) -> CloseReading | None:

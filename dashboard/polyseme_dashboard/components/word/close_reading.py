@@ -21,7 +21,7 @@ _AGAIN = "Draft again", ", in a number or with an encoder of your choice"
 def offer_close_reading(model: Contents, word: str) -> None:
     """Shows the button, but only to a visitor whose changes are saved."""
     if _may_read(model):
-        busy = bool((reading := reading_of(model, word)) and reading.running)
+        busy = bool((reading := reading_of(model, word)) and reading.is_alive())
         label, about = _AGAIN if is_read_closely(model, word) else _FIRST_TIME
         if action_button(label, "menu_book", disabled=busy, help=f"Finds this word's senses again{about}."):
             _ask(word)
@@ -31,7 +31,7 @@ def show_close_reading(model: Contents, word: str) -> None:
     """How a reading of this word is getting on, or why it failed."""
     if not _may_read(model):
         return
-    if (reading := reading_of(model, word)) and reading.running:
+    if (reading := reading_of(model, word)) and reading.is_alive():
         _follow(reading)
     elif reading:
         forget_reading(model, word)
@@ -75,7 +75,7 @@ def _ask(word: str) -> None:
 
 @st.fragment(run_every=1)
 def _follow(reading: CloseReading) -> None:
-    if not reading.running:
+    if not reading.is_alive():
         st.rerun()
     stopping = reading.cancelled.is_set()
     with st.container(horizontal=True, vertical_alignment="bottom", border=True):
