@@ -1,5 +1,6 @@
 """The column to compare by, its bins, and the documents to keep. The timeline and the Compare page share them."""
 
+from collections.abc import Callable
 from typing import Any
 
 import streamlit as st
@@ -67,19 +68,28 @@ def chosen_reading(column: str) -> Dates | None:
     return next((reading for reading in _READINGS if reading == url.get(_READ + column)), None)
 
 
-def _choose(model: Contents) -> Grouping | None:
+def ask_date_order(columns: list[str], read: Callable[[str], object]) -> Dates | None:
+    """Asks whether the day comes first, if `read` finds a column's dates ambiguous. Raises until that is answered."""
+    try:
+        for column in columns:
+            read(column)
+    except AmbiguousDatesError as error:
+        if order := url.choice("In dates like 03/04/1990", "dates", _ORDERS, None, st.pills):
+            return order
+        raise PolysemeError("These dates can be read in two ways. Which comes first, the day or the month?") from error
+    return None
+
+
+def _choose(model: Contents) -> Grouping:
     if not (names := _comparable(model)):
         raise PolysemeError(NO_COLUMNS)
     resets = [*_PARAMETERS[1:], *(name for name in chosen_parameters() if name.startswith(_READ)), "page"]
     name = url.choice("Compare by", "over", names, names[0], resets=resets, width=150)
     others = [other for other in names if other != name]
     held_name = url.get("within") if url.get("within") in others else None
-    reading, order = chosen_reading(name), None
-    if any(_is_ambiguous(model, one) for one in (None if reading else name, held_name) if one):
-        order = url.choice("In dates like 03/04/1990", "dates", _ORDERS, None, st.pills)
-        if order is None:
-            st.info("These dates can be read in two ways. Which comes first, the day or the month?")
-            return None
+    reading = chosen_reading(name)
+    undecided = [one for one in (None if reading else name, held_name) if one]
+    order = ask_date_order(undecided, lambda one: _column(model, one, None))
     column, bins, groups = _column(model, name, reading or order), None, []
     if column.ordered:
         widths, unset = offered_widths(column), "Your own" if url.get("starts") or url.get("periods") else "Automatic"
@@ -134,14 +144,6 @@ def _choose_filter(model: Contents, offered: list[str], name: str | None, order:
 def _choose_values(label: str, name: str, column: Column, **look: Any) -> list[str]:
     offered, many = column.categories[:_MOST_OFFERED], len(column.categories) > _MOST_OFFERED
     return url.choices(label, name, offered, resets=["page"], accept_new_options=many, **look)
-
-
-def _is_ambiguous(model: Contents, name: str) -> bool:
-    try:
-        _column(model, name, None)
-    except AmbiguousDatesError:
-        return True
-    return False
 
 
 def _field(setting: Setting) -> str:

@@ -9,10 +9,10 @@ from polyseme.analysis.lines.concordance import MOST_RANKED, NEAR, UNSURE, Answe
 from polyseme.analysis.lines.conditions import Condition, choices_of, columns_of
 from polyseme.analysis.word.forms import facet_counts
 from polyseme.contents import Contents
-from polyseme.corpus.dates import AmbiguousDatesError, Dates
+from polyseme.corpus.dates import Dates
 from polyseme.corpus.facets import FacetName
 from polyseme_dashboard import url, visitor
-from polyseme_dashboard.components.change.compare_choices import chosen_reading
+from polyseme_dashboard.components.change.compare_choices import ask_date_order, chosen_reading
 from polyseme_dashboard.components.lines.listing import PLACE, show_lines
 from polyseme_dashboard.components.text import escape
 from polyseme_pipelines.export.looks import shortened
@@ -53,7 +53,8 @@ def show_concordance(model: Contents, word: str) -> None:
     before, after = (tuple(map(model.tokeniser.fold, url.get(side).split())) for side in ("before", "after"))
     by_column = "" if sort in _SORTS else sort.removeprefix(_BY_COLUMN)
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        dates = _ask_dates(model, [*narrowed, *filter(None, [by_column])])
+        in_use = [*narrowed, by_column] if by_column else narrowed
+        dates = ask_date_order(in_use, lambda column: _choices(model, column, chosen_reading(column)))
         conditions = [_ask_condition(model, column, dates) for column in narrowed]
         if before or after:
             st.button(
@@ -124,20 +125,6 @@ def _ask_columns(columns: list[str]) -> list[str]:
         look: dict[str, Any] = {"placeholder": "Any document", "width": 210, "select_all": False}
         st.multiselect("Narrow by", columns, chosen, **look, **url.showing("filter", chosen, record, columns))
     return chosen
-
-
-def _ask_dates(model: Contents, columns: list[str]) -> Dates | None:
-    """Asks how to read dates such as 03/04/1990, if one of these columns has any. The page waits for the answer."""
-    try:
-        for column in columns:
-            _choices(model, column, chosen_reading(column))
-    except AmbiguousDatesError:
-        orders: dict[Dates, str] = {"day-first": "3 April", "month-first": "March 4"}
-        if not (dates := url.choice("03/04 means", "dates", orders, None, width=170)):
-            st.info("This column's dates can be read in two ways. Say which is meant.")
-            st.stop()
-        return dates
-    return None
 
 
 def _ask_condition(model: Contents, column: str, dates: Dates | None) -> Condition:
