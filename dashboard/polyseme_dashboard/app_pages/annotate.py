@@ -73,14 +73,10 @@ def _sign_this_visit(model: Contents) -> None:
 def warn_if_unsaved(word: str) -> None:
     """Says so if answers are not saved here, or were saved with no name."""
     name = visitor.annotator()
-
-    def sign() -> None:
-        make_change(lambda now: sign_answers(now, word, name))
-
     if visitor.changes_are_saved() and name and (count := unnamed_lines(model.method.entry(model.query(word)))):
         with st.container(horizontal=True, vertical_alignment="center"):
             st.info(f"{count:,} {'line was' if count == 1 else 'lines were'} answered with no name.")
-            st.button("Those answers are mine", on_click=sign)
+            st.button("Those answers are mine", on_click=make_change, args=(lambda now: sign_answers(now, word, name),))
     if not visitor.changes_are_saved():
         with st.container(horizontal=True, vertical_alignment="center"):
             st.warning(

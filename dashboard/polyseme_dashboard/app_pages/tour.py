@@ -17,14 +17,7 @@ from polyseme.analysis.starters import phrases_as_path, starting_path, starting_
 from polyseme.analysis.topics.topic_pairs import has_topic_pair, topic_pair
 from polyseme.errors import PolysemeError
 from polyseme_dashboard import url, visitor
-from polyseme_dashboard.components.anchors.scores import (
-    cached_bench,
-    cached_criterion,
-    cached_meanings,
-    show_curves,
-    show_scores,
-    usual_count,
-)
+from polyseme_dashboard.components.anchors import scores
 from polyseme_dashboard.components.birae import show_path, show_steps, usable_lines
 from polyseme_dashboard.components.choosing import drawable
 from polyseme_dashboard.components.display import coloured_card, show_caption, show_html, show_panels, side_by_side
@@ -76,17 +69,17 @@ def _show_anchors() -> None:
         "See the criterion",
         page_url("anchors", view="criterion"),
     )
-    bench = cached_bench(saved, anchoring.centre)
-    criterion = cached_criterion(saved, [bench.trial(anchoring)])
+    bench = scores.cached_bench(saved, anchoring.centre)
+    criterion = scores.cached_criterion(saved, [bench.trial(anchoring)])
     ends = {"best": criterion.best[:1], "worst": criterion.worst[:1]}
     for column, (end, words) in zip(side_by_side("figure-2"), ends.items(), strict=True):
         for word, distance, densities in words:
             column.subheader(f"The {end} candidate: {word_link(word)}, at a distance of {distance:.2f}", anchor=False)
             show_panels([column], {end: densities_figure(densities, _HEIGHT - 20)})
     if can_judge_meanings(saved):
-        strategy, count = criterion.strategy, usual_count(bench.counts)
+        strategy, count = criterion.strategy, scores.usual_count(bench.counts)
         trial = bench.trial(anchoring.varied(strategy.name, count, anchoring.centre, anchoring.seed, ()))
-        if (shares := cached_meanings(saved, [trial])["Changing"]).notna().all():
+        if (shares := scores.cached_meanings(saved, [trial])["Changing"]).notna().all():
             _say(
                 f"Do they? Of the {trial.used[1]:,} best candidates, **{shares[0]:.0%}** change sense with the topic. "
                 f"Of all the words that every topic has, **{shares[1]:.0%}** do.",
@@ -116,17 +109,17 @@ def _show_alignment() -> None:
 
 
 def _show_strategies() -> None:
-    bench = cached_bench(saved, anchoring.centre)
-    count, usual = usual_count(bench.counts), [strategy.name for strategy in all_strategies() if strategy.usual]
+    bench = scores.cached_bench(saved, anchoring.centre)
+    count, usual = scores.usual_count(bench.counts), [strategy.name for strategy in all_strategies() if strategy.usual]
     with st.spinner("Aligning…"):
         trials = [bench.trial(anchoring.varied(name, count, anchoring.centre, anchoring.seed, ())) for name in usual]
     _say(judge(trials).worded("**{}**"), "Compare others", page_url("anchors", strategies=usual))
-    chart, scores = side_by_side("answer")
-    with scores:
-        show_scores(ranked := best_first(trials), "Differences are from the best, with 95% intervals.")
+    chart, standing = side_by_side("answer")
+    with standing:
+        scores.show_scores(ranked := best_first(trials), "Differences are from the best, with 95% intervals.")
         st.caption(f"**{ranked[0].strategy.label}.** {ranked[0].strategy.meaning}")
     with chart:
-        show_curves(bench, trials)
+        scores.show_curves(bench, trials)
 
 
 def _show_birae() -> None:

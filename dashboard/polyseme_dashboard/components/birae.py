@@ -5,15 +5,8 @@ from functools import partial
 
 import streamlit as st
 
-from polyseme.analysis.method.birae_path import (
-    MAX_SENTENCES,
-    PathStep,
-    follow,
-    obstacle,
-    project,
-    sense_cosines,
-    training,
-)
+from polyseme.analysis.method import birae_path
+from polyseme.analysis.method.birae_path import PathStep
 from polyseme.analysis.overview import overview
 from polyseme.contents import Contents
 from polyseme.text.context import Context
@@ -30,7 +23,7 @@ def describe_birae(model: Contents) -> str:
     """Says which form of Bi-RAE this model has, since the two score far apart."""
     form = (
         "This model has the published auto-encoder, which scored like chance on word similarity in our runs."
-        if overview(model).has_birae and not training(model).guesses
+        if overview(model).has_birae and not birae_path.training(model).guesses
         else "Ours is a variant with no decoder: the published auto-encoder scored like chance in our runs."
     )
     return f"**Bi-RAE** reads the words on each side of a word, and gives it a vector for that sentence. {form}"
@@ -39,12 +32,12 @@ def describe_birae(model: Contents) -> str:
 def usable_lines(model: Contents, word: str, text: str) -> list[tuple[str, Context]]:
     """The lines that Bi-RAE can follow. The visitor is told which are left out, and why."""
     lines = [(number, line) for number, line in enumerate(text.splitlines(), 1) if line.strip()]
-    if len(lines) > MAX_SENTENCES:
-        st.warning(f"Only the first {MAX_SENTENCES} of these {len(lines):,} sentences are followed.")
+    if len(lines) > birae_path.MAX_SENTENCES:
+        st.warning(f"Only the first {birae_path.MAX_SENTENCES} of these {len(lines):,} sentences are followed.")
     usable, reasons = [], []
-    for number, line in lines[:MAX_SENTENCES]:
+    for number, line in lines[: birae_path.MAX_SENTENCES]:
         context = model.context(word, line)
-        if reason := obstacle(model.birae, context):
+        if reason := birae_path.obstacle(model.birae, context):
             reasons.append(escape(f"Line {number} is left out. {reason}"))
         else:
             usable.append((line, context))
@@ -94,9 +87,9 @@ def show_path(
 ) -> tuple[list[PathStep], list[int]]:
     """Returns the steps, and the sense that is nearest after each."""
     encoder, senses = model.birae, model.senses(word)
-    steps = follow(encoder, word, [context for _, context in lines])
-    nearest = sense_cosines(encoder, senses, [step.vector for step in steps]).argmax(1).tolist()
-    plane = project(encoder, word, senses, steps)
+    steps = birae_path.follow(encoder, word, [context for _, context in lines])
+    nearest = birae_path.sense_cosines(encoder, senses, [step.vector for step in steps]).argmax(1).tolist()
+    plane = birae_path.project(encoder, word, senses, steps)
     show_figure(
         path_figure(plane, senses, steps, nearest, height),
         "Stars are the word's senses. Each number is the evolved vector after that sentence, in the colour of its "

@@ -20,13 +20,17 @@ from polyseme_pipelines.build.plan import MIN_WORDS
 from polyseme_pipelines.export.looks import shortened
 from polyseme_pipelines.jobs import inputs
 from polyseme_pipelines.jobs.inputs import MAX_UPLOAD_BYTES, MAX_UPLOADS, Preview
-from polyseme_pipelines.jobs.metadata_tables import Tables, find_tables
+from polyseme_pipelines.jobs.metadata_tables import find_tables
 from polyseme_pipelines.reading import FORMAT_NAMES, ReadOptions, list_columns
 from polyseme_pipelines.running.uploads import UploadFolder
 
 _UPLOAD, _FOLDER = "Upload files", "Name a folder"
 _GROUPS_SHOWN = 30
 _LONGEST_SUFFIX = 10
+
+_UNTIL_CHANGED: dict[Any, Any] = {type(Path()): lambda source: (str(source), inputs.last_changed(source))}
+_preview = st.cache_data(inputs.preview, max_entries=8, ttl=30, show_spinner="Reading…", hash_funcs=_UNTIL_CHANGED)
+_tables = st.cache_data(find_tables, max_entries=8, ttl=30, show_spinner=False, hash_funcs=_UNTIL_CHANGED)
 
 
 def choose_source(key: Keys) -> tuple[Path | None, Path | None]:
@@ -95,11 +99,11 @@ def choose_reading(
     try:
         with columns_place:
             folder = source if os.path.isdir(source) else source.parent  # noqa: PTH112
-            tables = _tables(source, options["encoding"], inputs.last_changed(source))
+            tables = _tables(source, options["encoding"])
             options |= fields.ask_metadata(folder, tables, saved, key)
             options |= fields.ask_columns(list_columns([source], _read(options)), saved, key)
             options |= fields.ask_groups(inputs.list_groupings(source, _read(options)), saved, key)
-        preview = _preview(source, _read(options), inputs.last_changed(source))
+        preview = _preview(source, _read(options))
     except PolysemeError as error:
         preview_place.warning(in_page_terms(error.message, uploads))
         if not opened and set(error.settings) - {*fields.COLUMNS, "group_by", "metadata"}:
@@ -117,16 +121,6 @@ def choose_reading(
 
 def _read(options: Options) -> ReadOptions:
     return ReadOptions(**{name: value for name, value in options.items() if value is not None})
-
-
-@st.cache_data(max_entries=8, ttl=30, show_spinner="Reading…")
-def _preview(source: Path, options: ReadOptions, changed: float) -> Preview:
-    return inputs.preview(source, options)
-
-
-@st.cache_data(max_entries=8, ttl=30, show_spinner=False)
-def _tables(source: Path, encoding: str | None, changed: float) -> Tables:
-    return find_tables(source, encoding)
 
 
 def _show_preview(preview: Preview, uploads: Path | None) -> None:
