@@ -16,12 +16,12 @@ _renamed: dict[Path, Path] = {}
 
 
 def can_write() -> bool:
-    """Whether visitors may save and build, which they may only if every one is at this machine."""
+    """Whether visitors may save and build. They may only if nobody can visit from another machine."""
     return is_loopback(st.get_option("server.address")) and not os.environ.get(READ_ONLY_VARIABLE)
 
 
 def offered_models() -> dict[str, Path]:
-    """Folders by name, the served one first. A URL can name only one of these, and never a path."""
+    """The models' folders by name, the served one first. A URL can name only one of these, and never a path."""
     served = os.environ.get(MODEL_VARIABLE)
     folders = [Path(served) if served else demo_folder()]
     if can_write():
@@ -41,7 +41,7 @@ def name_of(folder: Path) -> str:
 
 
 def note_renaming(old: Path, new: Path) -> None:
-    """Open tabs and links that have the old name follow the model until the server is restarted."""
+    """Records a model's new folder, so that tabs and links with its old name work until the server is restarted."""
     old, new = old.resolve(), new.resolve()
     _renamed.update({earlier: new for earlier, later in _renamed.items() if later == old} | {old: new})
 

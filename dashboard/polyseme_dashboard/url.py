@@ -30,7 +30,7 @@ _lock = threading.Lock()
 
 
 def begin() -> None:
-    """Starts each run."""
+    """Starts each run: forgets the last run's open tabs, and notes whether the visitor has left the view."""
     st.session_state[_ASSUMED] = {}
     if _has_left(queries := st.session_state.get(_QUERIES, set())):
         queries.clear()
@@ -60,7 +60,7 @@ def with_changes(changes: Mapping[str, Value]) -> str:
 
 
 def replace(parameters: Mapping[str, Any]) -> None:
-    """As `change`, and drops all the others. Each write to `st.query_params` is a history entry, so there is one."""
+    """Replaces all the URL's parameters in one write, which makes one history entry."""
     st.query_params.from_dict({name: value for name, value in parameters.items() if value is not None})
     st.session_state[_QUERIES].add(_query())
 
@@ -91,7 +91,7 @@ def toggle(label: str, name: str, default: bool = False, **options: Any) -> bool
 
 
 def number(label: str, name: str, least: int, most: int, default: T, **options: Any) -> int | T:
-    """A whole number. With None for a default, it can be left empty."""
+    """Shows a field for a whole number. With None for a default, it can be left empty."""
     value = _read(name, default, lambda given: _whole(given, least, most), label)
     tied = _tied(name, value, default, str, options)
     if default is None:
@@ -104,7 +104,7 @@ def number(label: str, name: str, least: int, most: int, default: T, **options: 
 def choice(
     label: str, name: str, offered: Collection[T], default: T, widget: Callable[..., Any] = st.selectbox, **options: Any
 ) -> T:
-    """`widget` may also be `st.radio`, `st.select_slider`, `st.pills` or `st.segmented_control`.
+    """Asks for one option. `widget` may also be `st.radio`, `st.select_slider`, `st.pills` or `st.segmented_control`.
 
     `offered` may map the options to their labels. The URL holds `str(option)`. With None for a default, a menu can be
     emptied.
@@ -132,7 +132,7 @@ def choices(
     widget: Callable[..., Any] = st.multiselect,
     **options: Any,
 ) -> list[T]:
-    """Several, as with `choice`. `widget` may also be `st.pills`. With `accept_new_options`, any text is one."""
+    """Asks for several options. `widget` may also be `st.pills`. With `accept_new_options`, any text is an option."""
     spellings: dict[str, Any] = {str(option): option for option in offered}
     value, format_func = list(default), _labeller(offered)
     if name in st.query_params:

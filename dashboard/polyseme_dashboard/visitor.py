@@ -195,7 +195,7 @@ def remembered_annotator() -> str:
 
 
 def _visit() -> _Visit:
-    """A callback or a fragment runs without `arrive`, and another tab may have renamed the model since."""
+    """The visit, following its model if another tab has renamed it. Callbacks and fragments run without `arrive`."""
     visit = st.session_state["visit"]
     if (folder := access.followed(visit.folder)) != visit.folder:
         visit.name, visit.folder, visit.view = access.name_of(folder), folder, None
@@ -235,7 +235,7 @@ def _with_entries(shared: Contents) -> Contents:
 
 
 def _describe(anchoring: Anchoring) -> str:
-    """Such as `paper.500.centred.0`. A pasted list is too long for a URL, which gets a key to it instead."""
+    """Writes an alignment for the URL, such as `paper.500.centred.0`. A pasted list is given by its key."""
     described = f"{anchoring.strategy}.{anchoring.count}.{'centred' if anchoring.centre else 'raw'}.{anchoring.seed}"
     return described + (f".{url.keep_text(' '.join(anchoring.words))}" if anchoring.words else "")
 

@@ -39,7 +39,7 @@ _most_changed = visitor.cached(32, "Finding what it changes…")(most_changed_wo
 
 
 def _count_in_url(dimensions: int) -> set[int]:
-    """A link may ask for a number between the slider's steps."""
+    """The number of anchors that the URL asks for, if it is valid. It may lie between the slider's steps."""
     given = url.get("count")
     if not (given.isascii() and given.isdecimal() and len(given) < 10 and int(given) <= _MOST_ANCHORS):
         return set()

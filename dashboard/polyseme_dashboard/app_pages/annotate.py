@@ -63,7 +63,7 @@ def ask_name() -> None:
 
 
 def _sign_this_visit(model: Contents) -> None:
-    """Whoever types their name after some answers gave those too."""
+    """Puts the visitor's name on the answers that were given with no name since this visit began."""
     since = visitor.arrival()
     for word in model.book.words("uses"):
         if unnamed_lines(model.book.entry(word, "uses"), since):

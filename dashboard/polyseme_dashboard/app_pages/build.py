@@ -19,7 +19,7 @@ from polyseme_pipelines.running.serving import models_folder
 
 
 def field_key(form: str, name: str) -> str:
-    """Starting a build empties every field, by a new `round` in the URL, which a restart leaves as it is."""
+    """A field's widget key. It has the URL's `round`, so a new build empties the fields and a restart does not."""
     return f"build-{form}-{name}-{url.get('round')}"
 
 

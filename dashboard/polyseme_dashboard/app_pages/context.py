@@ -47,7 +47,7 @@ _NOTABLE_STRENGTH = 0.3
 
 
 def show_reading(model: Contents, word: str, sentence: str, link: Callable[[str], str]) -> None:
-    """`link` gives the address that asks about another of the sentence's words."""
+    """Shows which sense the word has in the sentence. `link` gives the address that asks about another word."""
     senses, explanation = model.senses(word), explain(model, word, sentence)
     suggestion = suggestion_for(model, word, sentence) if sentence else None
     if sentence:
@@ -82,7 +82,7 @@ def _no_sense(word: str, senses: list[Sense], suggestion: Suggestion | None) -> 
 
 
 def show_sentence(model: Contents, sentence: str, explanation: Explanation, link: Callable[[str], str]) -> None:
-    """Each known word is a link to `link(that word)`."""
+    """Shows the sentence shaded by influence, with each known word as a link to `link(word)`."""
     notable = _notable(explanation)
     pieces, done = [], 0
     ambiguous = clearly_ambiguous(model, [influence.token.word for influence in explanation.influences])
@@ -148,7 +148,7 @@ def show_similarities(model: Contents, words: list[str], sentences: list[str]) -
 
 
 def asking_about(sentences: list[str], words: list[str | None], word: str) -> str:
-    """Each sentence that has the word is asked about it, and the other stays with its own."""
+    """A link that asks about the word in each sentence that has it. Another sentence keeps its present word."""
     asked = [form_in(model, word, text) or own for text, own in zip(sentences, words, strict=True)]
     return page_url(
         "context", **dict(zip((*WORDS, *SENTENCES), (*(one or "" for one in asked), *sentences), strict=True))

@@ -193,7 +193,7 @@ def _step(title: str, *paragraphs: str) -> Any:
 
 
 def _show_bars(rows: Sequence[tuple[str, str, float, str]]) -> None:
-    """Each row is a label in HTML, a colour, a length from 0 to 1, and that length as text."""
+    """Shows a bar for each row, which has a label in HTML, a colour, a length from 0 to 1, and a value as text."""
     cells = (
         f"<span>{label}</span>{length_bar((colour, length))}<small>{html.escape(value)}</small>"
         for label, colour, length, value in rows

@@ -68,7 +68,7 @@ def show_command(benchmarks: list[str]) -> None:
 
 
 def about(report: Report) -> Blurb:
-    """A benchmark that is not listed above is described by its own report."""
+    """A benchmark's name, measure and question, from `BENCHMARKS` or else from its own report."""
     name, _, question = report.title.partition(": ")
     measure = next(iter(main_table(report).columns.values()))
     return BENCHMARKS.get(report.benchmark) or Blurb(name, measure, escape(question[:1].upper() + question[1:]))

@@ -148,7 +148,7 @@ def _leading_word() -> str:
 
 
 def _say(text: str, more: str, address: str, key: str = "tour-words") -> None:
-    """`text` is Markdown, and `more` the label of a link to the page that has the whole view."""
+    """Shows Markdown text, and then a link labelled `more` to the page that has the whole view."""
     with st.container(key=key):
         st.markdown(f"{text} [{escape(more)}]({address}).")
 
@@ -159,7 +159,7 @@ def _card(where: str, heading: str, neighbours: list[str], colour: str) -> str:
 
 
 def offer_step(label: str, to: int, key: str, **look: Any) -> None:
-    """Each step has buttons of its own, so a second click cannot skip a step that nobody has seen."""
+    """Shows a button that leads to a step. Each step has its own buttons, so a double click cannot skip one."""
     turn = partial(url.change, {"step": None if to == 1 else to})
     st.button(label, f"step-{step}-{label}", on_click=turn, shortcut=key, disabled=not 1 <= to <= len(stops), **look)
 

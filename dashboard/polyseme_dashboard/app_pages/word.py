@@ -62,7 +62,7 @@ LONGEST_TITLE = 40
 
 
 def show_sections(model: Contents, word: str) -> None:
-    """Only the open section is computed. A link opens the one with most of its parameters, the last in a tie."""
+    """Shows the tabs, and draws the open one. A link opens the one with most of its parameters, the last in a tie."""
     given = {re.sub(r"\..*", ".", name) for name in st.query_params}
     implied = max(reversed(SECTIONS), key=lambda section: len(given.intersection(section.parameters)))
     sections = sorted(SECTIONS, key=lambda section: not section.can_show(model, word))

@@ -85,7 +85,7 @@ def show_steps(model: Contents, lines: list[tuple[str, Context]], steps: list[Pa
 def show_path(
     model: Contents, word: str, lines: list[tuple[str, Context]], height: int = 400
 ) -> tuple[list[PathStep], list[int]]:
-    """Returns the steps, and the sense that is nearest after each."""
+    """Draws the path of the word's vector. Returns its steps, and the sense that is nearest after each."""
     encoder, senses = model.birae, model.senses(word)
     steps = birae_path.follow(encoder, word, [context for _, context in lines])
     nearest = birae_path.sense_cosines(encoder, senses, [step.vector for step in steps]).argmax(1).tolist()

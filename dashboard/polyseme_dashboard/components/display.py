@@ -26,7 +26,7 @@ _NO_TOOLBAR = {"displaylogo": False, "displayModeBar": False}
 
 
 def show_html(content: str, kind: str = "") -> None:
-    """`content` is HTML in which every word, title and name has been escaped; `kind` is a class in style.css."""
+    """Shows HTML, in which every word, title and name must be escaped already. `kind` is a class in style.css."""
     st.html(f'<div class="ps {kind}">{content}</div>')
 
 
@@ -43,7 +43,7 @@ def read_asset(name: str) -> str:
 def show_figure(
     figure: go.Figure, caption: str, title: Title | str, draw: Drawing, help: str | None = None, **options: Any
 ) -> Any:
-    """`draw` makes the same figure for print. `options` go to `st.plotly_chart`."""
+    """Shows a figure and its caption. `draw` makes it for print, and `options` go to `st.plotly_chart`."""
     options.setdefault("key", f"figure-{_whole(title).heading}")
     selection = st.plotly_chart(figure, **options | {"config": _NO_TOOLBAR | options.get("config", {})})
     show_caption(caption, title, draw, help)
@@ -88,7 +88,7 @@ def show_table(
     marked: Collection[int] = (),
     download: pd.DataFrame | None = None,
 ) -> None:
-    """Cells in the columns `words` hold a word or a list of words, and become links.
+    """Shows a table and its downloads. The columns `words` hold words or lists of words, which become links.
 
     `formats` has a format such as ".0%" for a column of numbers, `colours` a dot for each row, and `links` a
     `page_url` for each cell of a column. `drawn` has HTML to stand in a column's cells. The `marked` rows stand out.
@@ -114,7 +114,7 @@ def show_table(
 def show_contrasts(
     contrasts: Sequence[Contrast], sides: list[str], topics: list[int], title: Title, caption: str
 ) -> None:
-    """`sides` head the two lists of neighbours. A word opens on its rows for these `topics`."""
+    """Shows words with two lists of neighbours, headed by `sides`. A word links to its rows for these `topics`."""
     table = pd.DataFrame(contrasts, columns=["Word", "Cosine", *sides])[["Word", *sides, "Cosine"]]
     links = [page_url("word", word=word, section="topics", topic=list(map(str, topics))) for word in table["Word"]]
     show_table(table, title, caption=caption, words=sides, links={"Word": links})
@@ -132,7 +132,7 @@ def offer_table(label: str, table: Callable[[], pd.DataFrame], title: Title | st
 
 
 def offer_download(label: str, write: Callable[[], str | bytes], title: Title | str, suffix: str) -> None:
-    """The file is made only when asked for."""
+    """Shows a download button, which makes the file only when it is clicked."""
     st.download_button(
         label,
         write,

@@ -57,12 +57,12 @@ def has_spaces(what: str) -> bool:
 
 @st.fragment(run_every=timedelta(days=1))
 def _embed(markup: str) -> None:
-    """The timer has the browser ask for the page again on reconnecting. A restarted server would drop a first click."""
+    """Adds the script and styles. The timer reruns the page on reconnecting, or a restart would lose a click."""
     run_script("links.js", f"{markup}<style>{read_asset('style.css')}</style>")
 
 
 def _for_the_top_bar(page: str) -> str:
-    """What links.js adds to the bar's links."""
+    """Hidden HTML with the parameters that links.js adds to the top bar's links."""
     carried = urlencode(visitor.url_parameters())
     left = json.dumps({name: urlencode(own, doseq=True) for name, own in visitor.choices_left(page).items()})
     return f'<span data-polyseme-carried="{html.escape(carried)}" data-polyseme-left="{html.escape(left)}"></span>'

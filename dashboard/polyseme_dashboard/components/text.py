@@ -25,7 +25,7 @@ def escape(text: str) -> str:
 
 
 def counted(count: int, noun: str) -> str:
-    """Such as "1 line" or "1,200 lines"."""
+    """A count with its noun, such as "1 line" or "1,200 lines"."""
     return f"1 {noun}" if count == 1 else f"{count:,} {noun}s"
 
 
@@ -46,7 +46,7 @@ def lines_url(word: str, sense: str | None = None, **filters: Any) -> str:
 
 
 def with_commands(message: str) -> str:
-    """As `escape`, for a message in which commands stand between backticks."""
+    """Escapes a message for Markdown, but keeps the commands between backticks as code."""
     return "".join(f" `{part}` " if number % 2 else escape(part) for number, part in enumerate(message.split("`")))
 
 
@@ -80,7 +80,7 @@ def line_excerpt(line: Line, characters: int) -> str:
 
 
 def html_link(text: str, address: str, *, stay: bool = False) -> str:
-    """With `stay`, a click on the link does not scroll the page."""
+    """A link in HTML. With `stay`, a click on it does not scroll the page."""
     kind = ' class="ps-stay"' if stay else ""
     return f'<a{kind} href="{html.escape(address)}" dir="auto">{html.escape(text)}</a>'
 

@@ -30,7 +30,7 @@ def _strategy_trace(name: str, size: float | np.ndarray) -> dict[str, Any]:
 
 
 def curves_figure(comparison: pd.DataFrame, band: pd.DataFrame, count: int) -> go.Figure:
-    """From a `comparison_table` and a `random_band`. The points at `count` anchors asked for are large."""
+    """Draws a `comparison_table` over a `random_band`. The points for `count` anchors are large."""
     traces: list[dict[str, Any]] = [
         {
             "x": np.concatenate([band["anchors"], band["anchors"][::-1]]),

@@ -14,7 +14,7 @@ from polyseme_pipelines.export.looks import GREY, colour_of
 def path_figure(
     plane: Plane, senses: Sequence[Sense], steps: Sequence[PathStep], nearest: Sequence[int], height: int
 ) -> go.Figure:
-    """`nearest` has the number of each step's nearest sense."""
+    """Draws the vector's path among the senses. `nearest` has the number of each step's nearest sense."""
     x, y = plane.path.T
     arrow = {"symbol": "arrow", "angleref": "previous", "size": 11, "standoff": 12, "color": GREY}
     path = {"x": x, "y": y, "mode": "lines+markers", "line": {"color": GREY, "width": 1.5}, "marker": arrow}
@@ -58,7 +58,7 @@ def sense_bars(senses: Sequence[Sense], values: np.ndarray) -> go.Figure:
 
 
 def curve_figure(losses: Sequence[float], words_seen: int) -> go.Figure:
-    """`losses` are means over equal parts of the run."""
+    """Draws the loss in training. `losses` are means over equal parts of the run."""
     seen = np.linspace(0, words_seen, len(losses) + 1)[1:]
     line = go.Scatter(x=seen, y=losses, line_color=GREY, hovertemplate="%{y:.4g}<extra></extra>")
     return new_figure([line], 260, xaxis_title="Words seen", yaxis_title="Loss")

@@ -19,7 +19,7 @@ _LABEL_SIZE = 11
 
 
 def cosines_figure(views: TopicViews, topic_names: Sequence[str]) -> go.Figure:
-    """Each sense's block is outlined in its colour."""
+    """Draws the cosines as a heat map, with each sense's block outlined in its colour."""
     size, names = len(views.topics), [topic_names[topic] for topic in views.topics]
     safe = list(map(plain, names))
     # The diagonal says nothing, and would leave the rest pale.
@@ -63,5 +63,5 @@ def cosines_figure(views: TopicViews, topic_names: Sequence[str]) -> go.Figure:
 
 
 def _width(text: str) -> float:
-    """In units of the font's size. An estimate, since the reader's font is not known."""
+    """Estimates the text's width, in units of the font's size. The reader's font is not known."""
     return sum(1 if unicodedata.east_asian_width(one) in "WF" else 0.7 if one.isupper() else 0.53 for one in text)

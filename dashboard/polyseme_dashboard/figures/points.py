@@ -32,7 +32,7 @@ def map_figure(
     landmarks: Sequence[Landmark],
     only_topic: int | None = None,
 ) -> go.Figure:
-    """Each point's `customdata` is its word. With `only_topic`, the others fade."""
+    """Draws the map of senses. Each point's `customdata` is its word. With `only_topic`, the other topics fade."""
     traces = [
         _points(sense_map, topic, spellings, topic_names[topic], faded=only_topic not in (None, topic))
         for topic in np.unique(sense_map.topics).tolist()

@@ -88,7 +88,7 @@ def _traces(
     topic_names: Sequence[str],
     sense_of_topic: Mapping[int, int] | None,
 ) -> list[dict[str, Any]]:
-    """With `sense_of_topic`, the first word's points take its senses' colours."""
+    """Each word's ellipses and points. With `sense_of_topic`, the first word's points take its senses' colours."""
     projection, ellipses = panel
     traces: list[dict[str, Any]] = []
     for number, (word, own) in enumerate(ellipses.items()):
@@ -176,7 +176,7 @@ def motion_figure(
 
 
 def _moment(text: str, reach: float) -> dict[str, Any]:
-    """A trace, since an annotation would not change during the animation."""
+    """A label at the foot of a panel. It is a trace, since an annotation would not change during the animation."""
     look = {"mode": "text", "textfont": {"color": GREY}, "hoverinfo": "skip", "showlegend": False}
     return {"x": [0], "y": [-0.94 * reach], "text": [text]} | look
 

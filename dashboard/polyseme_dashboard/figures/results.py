@@ -12,7 +12,7 @@ _MOST_LINES = 13
 
 
 def results_figures(plot: DotPlot) -> list[go.Figure]:
-    """A long plot comes in two parts with one scale, so that the scale is always in sight."""
+    """Draws a dot plot. A long one comes in two parts with one scale, so that the scale is always in sight."""
     count = len(plot.labels)
     if count <= _MOST_LINES:
         return [_figure(plot, range(count))]
@@ -29,7 +29,7 @@ def results_figures(plot: DotPlot) -> list[go.Figure]:
 
 
 def _figure(plot: DotPlot, lines: range) -> go.Figure:
-    """Each label stands above its line and not beside it, so that a phone has its whole width for the dots."""
+    """Draws some lines of a plot. Each label stands above its line, so that a phone's whole width is for the dots."""
     labels = [f"<b>{plain(text)}</b>" if n in plot.headings else plain(text) for n, text in enumerate(plot.labels)]
     dots = [dot for series in plot.series for dot in series.figures.values()]
     ends = [end for dot in dots for end in (dot.value, dot.low, dot.high) if end is not None] or [0.0]

@@ -15,7 +15,7 @@ _MARGIN = {"l": 10, "r": 10, "t": 30, "b": 10}
 
 
 def topic_symbol(topic: int) -> str:
-    """There are more topics than safe colours, so the symbol tells apart those that share one."""
+    """A topic's marker, which tells apart the topics that share a colour."""
     return _SYMBOLS[topic // len(PALETTE) % len(_SYMBOLS)]
 
 
@@ -25,12 +25,12 @@ def translucent(colour: str, opacity: float) -> str:
 
 
 def plain(text: str) -> str:
-    """Plotly reads tags, entities, `$` and `%{}` in its text; this makes them characters."""
+    """Escapes text for Plotly, which would interpret tags, entities, `$` and `%{}`."""
     return html.escape(text, quote=False).replace("$", "&#36;").replace("%", "&#37;")
 
 
 def plain_lines(text: str, width: int = 34) -> str:
-    """As `plain`, and wrapped, for a title or a legend."""
+    """Escapes and wraps text for a title or a legend."""
     return plain(wrapped(text, width)).replace("\n", "<br>")
 
 

@@ -67,7 +67,7 @@ class WordSection(NamedTuple):
 def report_html(
     model: Contents, words: Sequence[str], study: Study | None = None, changed: ChangedWords | None = None
 ) -> str:
-    """`words` are as people type them. A `study` adds their timelines, and `changed` a part of its ranking."""
+    """Renders a report on the words, as typed. A `study` adds their timelines, and `changed` part of its ranking."""
     if not 0 < len(words) <= MAX_WORDS:
         raise PolysemeError(f"A report takes from 1 to {MAX_WORDS} words, not {len(words):,}.")
     entries = [_entry(model, word, study) for word in dict.fromkeys(model.senses(word)[0].word for word in words)]
@@ -101,7 +101,7 @@ def _entry(model: Contents, word: str, study: Study | None) -> WordSection:
 
 
 def _marked(model: Contents, word: str, occurrences: Occurrences) -> Occurrences:
-    """A model of format 1 does not know where the word stands in its examples."""
+    """Gives each example the word's span, which a model of format 1 does not store."""
 
     def span(example: Example) -> tuple[int, int]:
         found = ((token.start, token.end) for token in model.tokeniser.tokens(example.sentence) if token.word == word)

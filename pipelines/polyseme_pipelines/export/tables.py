@@ -39,7 +39,7 @@ def _cell(cell: object) -> str:
 
 
 def _guarded(text: str) -> str:
-    """A spreadsheet would run a cell that starts like a formula; an apostrophe before it prevents that."""
+    """Puts an apostrophe before text that starts like a formula, which a spreadsheet would otherwise run."""
     return f"'{text}" if text.lstrip().startswith(_FORMULA_STARTS) else text
 
 

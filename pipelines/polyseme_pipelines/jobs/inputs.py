@@ -46,7 +46,7 @@ class Preview(NamedTuple):
 
 
 def preview(source: Path, options: ReadOptions) -> Preview:
-    """Reads on for a moment, so that most of what would stop a build is met before it starts."""
+    """Reads documents for a few seconds, to find most of what would stop a build before it starts."""
     report, first, groups = ReadReport(), list[Document](), Counter[str]()
     read, words, whole, deadline = 0, 0, True, time.monotonic() + _SECONDS_OF_READING
     tokeniser, seen = Tokeniser(), set[str]()
@@ -87,7 +87,7 @@ def last_changed(source: Path) -> float:
 
 
 def save_uploads(uploads: Sequence[tuple[str, IO[bytes]]], folder: Path) -> Path:
-    """Returns what to read: the file if there is only one, since then a line may be a document, or else the folder."""
+    """Saves the uploads, and returns the folder. A lone file is returned itself, since its lines may be documents."""
     size = sum(stream.seek(0, 2) for _, stream in uploads)
     if len(uploads) > MAX_UPLOADS or size > MAX_UPLOAD_BYTES:
         raise PolysemeError(

@@ -70,7 +70,7 @@ class Job:
 
     @property
     def state(self) -> State:
-        """A job that was cancelled, killed or cut off by a restart is `stopped`."""
+        """The job's state. One that was cancelled, killed or cut off by a restart is `stopped`."""
         if self.is_running:
             return "cancelling" if (self._folder / CANCEL).exists() else "running"
         if self.has_model:
@@ -175,7 +175,7 @@ def list_jobs(models: Path) -> list[Job]:
 
 
 def start_job(models: Path, name: str, source: Path, options: Mapping[str, object], *, uploaded: bool) -> Job:
-    """`options` are those of `Request.of`. An `uploaded` source is copied, so that the job outlives the visit."""
+    """Starts a build with the options of `Request.of`. An `uploaded` source is copied, to outlive the visit."""
     job = Job(models.absolute(), name.strip())
     check_name(job.name)
     _check_idle(job.models)

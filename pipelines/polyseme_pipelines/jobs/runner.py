@@ -56,7 +56,7 @@ def run(folder: Path) -> int:
         finish_model(out)
 
     def cancelled() -> bool:
-        """Once the model is saved, the job cannot be resumed, so its copies of the corpus have to go first."""
+        """Whether to stop now. A job with a saved model cannot be resumed, so it first deletes its uploads."""
         return (folder / CANCEL).exists() and (tidied.is_set() or not last_saved(out))
 
     with FileLock(folder / LOCK):

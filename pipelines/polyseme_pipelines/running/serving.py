@@ -49,7 +49,7 @@ def server_options(host: str, port: int, allowed_hosts: Sequence[str] = ()) -> l
 
 
 def drop_overriding_variables() -> None:
-    """The dashboard's config.toml outranks the user's own, but Streamlit's environment variables would outrank it."""
+    """Removes Streamlit's environment variables that would override the dashboard's config.toml."""
     pinned = tomllib.loads((files("polyseme_dashboard") / ".streamlit/config.toml").read_text(encoding="utf-8"))
     names = {f"STREAMLIT{section}{option}".upper() for section in _GUARDED for option in pinned[section]}
     for variable in [variable for variable in os.environ if variable.replace("_", "").upper() in names]:
@@ -64,7 +64,7 @@ def serve(
     allowed_hosts: Sequence[str],
     on_ready: Callable[[str], None],
 ) -> None:
-    """Runs until interrupted. `on_ready` is given the address once the server answers."""
+    """Serves the dashboard until interrupted. `on_ready` is given the address once the server answers."""
     for name in allowed_hosts:
         if not _HOST_NAME.fullmatch(name):
             advice = f" takes a name such as senses.example.org, with no scheme, port or path, not {name!r}."

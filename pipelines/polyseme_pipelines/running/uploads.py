@@ -16,7 +16,7 @@ _CLEANER = "import shutil, sys; sys.stdin.read(); shutil.rmtree(sys.argv[1], ign
 
 
 class UploadFolder:
-    """Has the `name` and `cleanup` of a `TemporaryDirectory`. A process of its own removes it if this one cannot."""
+    """A temporary folder with a `name` and a `cleanup`. A separate process removes it if this one is killed."""
 
     def __init__(self) -> None:
         outer = Path(tempfile.mkdtemp(prefix=_PREFIX))

@@ -37,7 +37,7 @@ cached_differences = visitor.cached(100, "Finding senses under both alignmentsâ€
 
 
 def usual_count(counts: list[int]) -> int:
-    """Strategies differ most with few anchors."""
+    """The default number of anchors. It is the second smallest, since strategies differ most with few."""
     return counts[min(1, len(counts) - 1)]
 
 
@@ -51,7 +51,7 @@ def title_of(subject: str, trials: Sequence[Trial], *, at_count: bool = True) ->
 
 
 def show_scores(trials: Sequence[Trial], caption: str) -> None:
-    """The trials come best first. The buttons have one width and never wrap, so that the bars have one scale."""
+    """Shows a bar and a button for each trial, best first. The buttons have one width, so the bars have one scale."""
     table = scores_table({trial.strategy.name: [trial] for trial in trials}, trials[0])
     for trial, row in zip(trials, table.itertuples(index=False), strict=True):
         name, in_use = trial.strategy.name, trial.anchoring == anchoring_of(visitor.model())
@@ -71,7 +71,7 @@ def show_scores(trials: Sequence[Trial], caption: str) -> None:
 
 
 def show_curves(bench: Bench, trials: Sequence[Trial]) -> dict[str, list[Trial]]:
-    """Quality against the number of anchors. Returns what was drawn."""
+    """Draws quality against the number of anchors, and returns the curves."""
     with st.spinner("Trying other numbers of anchorsâ€¦"):
         curves, band = curves_through(bench, trials), bench.random_band()
     table, title = comparison_table(curves), title_of(QUALITY.heading, trials, at_count=False)
@@ -103,7 +103,7 @@ def _first_of(entries: Sequence[str]) -> str:
 
 
 def _score(trial: Trial, gap: float, low: float, high: float) -> str:
-    """`gap` is from the best, and NaN for the best itself."""
+    """A trial's score as HTML. `gap` is its difference from the best, and NaN for the best itself."""
     strategy, found = trial.strategy, trial.quality.accuracy
     facts = ("has only " if trial.used[0] < trial.anchoring.count else "") + describe_count(*trial.used)
     if not math.isnan(gap):

@@ -70,7 +70,7 @@ class _Trail:
 def show_next_line(
     model: Contents, word: str, asked: Asked, choose: Choose, within: str = "", purpose: str = ""
 ) -> None:
-    """When the `purpose` changes, the lines that were held ready are chosen again."""
+    """Shows the next line and a button for each answer. A new `purpose` discards the lines that were held ready."""
     corpus, name = model.corpus.id, visitor.annotator()
     given = answered_by(model, word, name, asked)
     trail = st.session_state.setdefault(f"trail-{model.folder}-{corpus}-{word}-{asked}-{name}", _Trail(list(given)))
@@ -122,7 +122,7 @@ def _line_html(model: Contents, code: int, trail: _Trail, role: str) -> str:
 
 
 def _show_answers(model: Contents, word: str, code: int, given: str | None, answer: Callable[[str], None]) -> None:
-    """Senses stand in the entry's own order, as they will everywhere from the first answer on."""
+    """Shows a button for each answer. The senses are in the entry's order, so that their keys never change."""
     headings, entry = model.inventory(word).headings, model.method.entry(model.query(word))
     headings = sorted(headings, key=lambda one: list(entry.senses).index(one.id)) if entry else headings
 

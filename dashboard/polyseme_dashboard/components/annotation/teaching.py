@@ -71,7 +71,7 @@ def _advice(teaching: Teaching, word: str) -> str:
 
 
 def _moving(teaching: Teaching, labels: list[str]) -> str:
-    """A column for each step, divided as the shares then were."""
+    """An HTML chart with a column for each step of teaching, divided by the senses' shares after that step."""
     if not len(teaching.lines):
         return ""
     steps = np.unique(np.linspace(0, len(teaching.lines) - 1, _MOST_COLUMNS).round().astype(int)).tolist()

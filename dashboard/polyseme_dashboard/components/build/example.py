@@ -1,4 +1,4 @@
-"""What stands in for a view that needs text. On the demo, a button builds the example and opens it there."""
+"""The message for a view that needs text. On the demo, a button builds the example and opens the view on it."""
 
 from pathlib import Path
 from urllib.parse import urlencode

@@ -80,7 +80,7 @@ def ask_file_options(saved: Mapping[str, Any], key: Keys) -> Options:
 
 
 def ask_metadata(folder: Path, tables: Tables, saved: Mapping[str, Any], key: Keys) -> Options:
-    """One of the `tables` in the folder, or any other file by its path. The likely one is chosen at first."""
+    """Asks for the table of metadata: one of the `tables`, or any file by its path. The likely one is the default."""
     offered = [os.path.relpath(table, folder) for table in tables.offered]
     usual = os.path.relpath(tables.likely, folder) if tables.likely else None
     was = (saved.get("metadata") and str(saved["metadata"]).removeprefix(f"{folder}{os.sep}")) if saved else usual

@@ -34,7 +34,7 @@ _tables = st.cache_data(find_tables, max_entries=8, ttl=30, show_spinner=False, 
 
 
 def choose_source(key: Keys) -> tuple[Path | None, Path | None]:
-    """What to read, and if it was uploaded, the folder that holds it."""
+    """Asks for the texts. Returns the path to read and, if they were uploaded, the folder that holds them."""
     way = st.radio("Where the texts are", [_UPLOAD, _FOLDER], horizontal=True, label_visibility="collapsed")
     if way == _FOLDER:
         typed = st.text_input("A folder or file on this computer", placeholder="~/corpora/speeches", key=key("path"))

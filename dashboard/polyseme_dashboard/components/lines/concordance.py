@@ -84,7 +84,7 @@ def show_concordance(model: Contents, word: str) -> None:
 
 
 def _ask_sense(model: Contents, word: str) -> int | None:
-    """Links hold a sense's id, which no change to the word can turn into another's. People may type its number."""
+    """Asks for a sense, and returns its place. The URL has its id, which survives edits, or a typed number."""
     senses, given, entry = model.senses(word), url.get("sense"), model.method.entry(model.query(word))
     meant = entry.merged.get(given, given) if entry else given
     places = {given if meant in (one.id, str(n + 1)) else one.id: n for n, one in enumerate(senses)}

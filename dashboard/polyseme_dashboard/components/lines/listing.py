@@ -119,7 +119,7 @@ def _row(shown: TaggedLine, senses: Sequence[Sense], source: str, address: str) 
 
 
 def _paragraph(shown: TaggedLine, senses: Sequence[Sense], about: pd.DataFrame, alike: str) -> str:
-    """`alike` is the address of more lines like this one, if there is any."""
+    """An opened line's paragraph and metadata, as HTML. `alike` is the address of similar lines, or is empty."""
     line, colour = shown.line, colour_of(shown.sense)
     values = {str(name): as_written(about[name].iloc[0]) for name in about}
     facts = "".join(_fact(name, value) for name, value in values.items() if value)
@@ -169,7 +169,7 @@ def _tag_buttons(shown: TaggedLine, senses: Sequence[Sense]) -> str:
 
 
 def _listen_for_tags(model: Contents, word: str) -> None:
-    """The browser sends its recent clicks each time, since Streamlit drops a value that a newer one overtakes."""
+    """Saves clicks on the tag buttons. The browser resends recent ones, since Streamlit may drop an older value."""
 
     listener = st.components.v2.component("polyseme_tagging", js=read_asset("lines/tagging.js"))
     listener(key=_KEY, data={"word": word, "corpus": model.corpus.id}, on_clicks_change=_save, height=0)
@@ -185,7 +185,7 @@ def _unsaved() -> list[dict[str, str]]:
 
 
 def _save() -> None:
-    """A newer click can stop this at any call to Streamlit, so a click counts as done only once it is saved."""
+    """Saves the new clicks. A later click can interrupt this, so each is marked as done only after it is saved."""
     done = st.session_state.setdefault(_DONE, set())
     for click in _unsaved():
         save_answer(click["word"], Answer(int(click["code"]), click["answer"], "corrected"), click["corpus"])

@@ -73,7 +73,7 @@ def show_sense_cards(model: Contents, senses: Sequence[Sense], occurrences: Sequ
 
 
 def definition_html(sense: Sense) -> str:
-    """A person's definition is in italics, and the dictionary's is marked as such."""
+    """A sense's definition as HTML. A person's is in italics, and the dictionary's is marked as such."""
     if sense.definition:
         return f'<p class="ps-definition" dir="auto">{html.escape(sense.definition)}</p>'
     if meaning := sense.meaning:
@@ -224,7 +224,7 @@ def _brief(sense: Sense) -> str:
 
 
 def _label(sense: Sense) -> str:
-    """An automatic label is made of words, which are links like any other."""
+    """A sense's label as HTML. The words of an automatic label are links."""
     if sense.named:
         return html.escape(sense.label)
     return f'<span class="ps-label">{html_words(sense.label.split(", "))}</span>'

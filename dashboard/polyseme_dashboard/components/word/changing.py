@@ -21,7 +21,7 @@ _MOST_LISTED = 30
 
 
 def begin_changes() -> None:
-    """Starts each run. A change is made before its page is drawn again, so what came of it waits here."""
+    """Shows the outcome of a change that a callback made before this run."""
     with st.container(key="change-message"):
         if told := st.session_state.pop(_TOLD, ""):
             st.toast(escape(told))
@@ -29,7 +29,7 @@ def begin_changes() -> None:
 
 
 def show_failure() -> None:
-    """A fragment calls this itself, since the rest of its page is not drawn again."""
+    """Shows why the last change failed, if it did. A fragment must call this itself, since it reruns alone."""
     if failed := st.session_state.pop(_FAILED, ""):
         st.error(with_commands(failed))
 
@@ -49,7 +49,7 @@ def make_change(change: Callable[[Contents], Change | None], *, tell: bool = Tru
 
 
 def save_answer(word: str, answer: Answer, corpus: str, *, tell: bool = True) -> bool:
-    """The name is read only now, since the click that gives an answer may also have left the field with a new one."""
+    """Saves an answer. The annotator's name is read only now, since the same click may have submitted a new one."""
     by = visitor.annotator()
     return make_change(lambda now: now.line_editor(by).annotate(now.query(word), [answer]), tell=tell, lines_of=corpus)
 

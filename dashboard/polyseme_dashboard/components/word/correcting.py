@@ -85,7 +85,7 @@ def add_sense(word: str) -> None:
 
 @st.dialog("Move lines to another sense", width="large")
 def move_lines(word: str, senses: Sequence[Sense], lines: Sequence[TaggedLine], matches: Matches, corpus: str) -> None:
-    """`lines` are those on the page, of all the `matches`, in the corpus with this id."""
+    """Moves some of this page's `lines`, or all the `matches`, to a sense. `corpus` is the id of their corpus."""
     labels = _labels(senses) | {_NEW_SENSE: "A new sense"}
     with st.form("move", border=False):
         with st.container(height=280, gap=None):

@@ -41,7 +41,7 @@ def show_alternatives(model: Contents, word: str) -> None:
 
 
 def offer_all_forms(model: Contents, word: str) -> None:
-    """The dictionary takes a moment to load, so the forms are found only when asked for."""
+    """Shows a button that adds the word's inflections. They are found only on a click, since that takes a moment."""
     if not (finds_any_query(model) and can_add_forms(model, word)):
         return
     if action_button("All forms", "join", help="Adds the inflections in this corpus."):

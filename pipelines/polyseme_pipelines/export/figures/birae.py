@@ -12,7 +12,7 @@ from polyseme_pipelines.export.looks import GREY, PALETTE, colour_of, wrapped
 
 
 def draw_path(plane: Plane, senses: Sequence[Sense], nearest: Sequence[int]) -> Picture:
-    """`nearest` has the number of each step's nearest sense."""
+    """Draws the vector's path among the senses. `nearest` has the number of each step's nearest sense."""
     figure, (panel,) = new_figure(5.2, 3.8)
     arrow = {"arrowstyle": "-|>", "color": GREY, "shrinkA": 7, "shrinkB": 7}
     for start, end in pairwise(plane.path):
@@ -30,7 +30,7 @@ def draw_path(plane: Plane, senses: Sequence[Sense], nearest: Sequence[int]) -> 
 
 
 def draw_curve(losses: Sequence[float], words_seen: int) -> Picture:
-    """`losses` are means over equal parts of the run."""
+    """Draws the loss in training. `losses` are means over equal parts of the run."""
     figure, (panel,) = new_figure(5.2, 2.4)
     panel.plot(np.linspace(0, words_seen, len(losses) + 1)[1:], losses, ".-", color=PALETTE[0], markersize=2)
     panel.set(xlabel="Words seen", ylabel="Loss")

@@ -69,7 +69,7 @@ def new_figure(width: float, height: float, rows: int = 1, columns: int = 1, **m
 
 
 def new_grid(count: int, width: float, height: float, most_columns: int = 2, **more: Any) -> tuple[Picture, Any]:
-    """`count` panels, each of that size."""
+    """A figure with `count` panels of this size in inches, and a flat array of them."""
     columns = min(count, most_columns)
     rows = -(-count // columns)
     figure, panels = new_figure(columns * width, rows * height, rows, columns, **more)

@@ -13,7 +13,7 @@ _MOST_WITH_NUMBERS = 10
 
 
 def draw_cosines(views: TopicViews, topic_names: Sequence[str], senses: Sequence[Sense]) -> Picture:
-    """Each sense's block is outlined in its colour."""
+    """Draws the cosines as a heat map, with each sense's block outlined in its colour."""
     size = len(views.topics)
     side = max(2.6, 0.15 * size)
     figure, (panel,) = new_figure(side + 2.8, side + 0.8)

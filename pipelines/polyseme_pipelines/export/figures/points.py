@@ -46,7 +46,7 @@ def draw_map(
 
 
 def draw_uses(places: np.ndarray, groups: np.ndarray, names: Mapping[int, str], opacities: np.ndarray) -> Picture:
-    """A group below zero is of uses that are unsure."""
+    """Draws a point for each use, in its group's colour. A group below zero has the uses with no sense."""
     figure, (panel,) = new_figure(PAGE, 4.6)
     panel.set_axis_off()
     keys = []

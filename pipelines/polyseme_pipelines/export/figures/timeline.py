@@ -48,7 +48,7 @@ def axis_top(table: pd.DataFrame, measure: Measure) -> float:
 
 
 def axis_title(table: pd.DataFrame, measure: Measure) -> str:
-    """The title says what the figures rest on, so that the chart cannot be shown without that."""
+    """The vertical axis's title. It says whether the tags were checked, so that no copy of the chart omits that."""
     return f"{_AXIS_TITLES[measure]}\n({basis_of(table)})"
 
 

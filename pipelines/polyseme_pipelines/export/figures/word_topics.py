@@ -56,7 +56,7 @@ def _add_title_and_legend(panel: Pane, word: WordTopics, marker: str) -> None:
 
 
 def _label(panel: Pane, names: list[str], places: np.ndarray, radii: np.ndarray) -> None:
-    """Each name goes on the first side of its point where it covers nothing, or nowhere."""
+    """Puts each name on the first side of its point where it covers nothing, or leaves it out."""
     centres, halves = list(places), [np.array([radius, radius]) for radius in radii]
     for name, place, radius in zip(names, places, radii, strict=True):
         text = panel.text(0, 0, name, size=_LABEL_SIZE, ha="center", va="center", in_layout=False)
