@@ -53,7 +53,7 @@ def trained_part(folder):
 
 def save(part, folder):
     """With senses by topics only, and no text."""
-    derived = derive(Trained(part), Anchoring(count=100), None, with_map=False)
+    derived = derive(Trained(part), Anchoring(count=100), None, with_map=False, threads=1, report=lambda done: None)
     publish_model(folder, {"trained": part, "derived": derived.to_part()})
     return folder
 

@@ -8,7 +8,7 @@ from polyseme.encoders.bags import Bags
 from polyseme.encoders.birae.reader import BiRaeReader
 from polyseme.encoders.birae.settings import Settings
 from polyseme.spaces.trained import Trained
-from polyseme.spaces.vectors import find_centres
+from polyseme.spaces.vectors import global_centre
 from polyseme.storage.arrays import pack_lines, unpack_lines
 from polyseme.storage.folder import Part
 from polyseme.text.vocabulary import Vocabulary
@@ -20,17 +20,14 @@ _ATTENTION = 5.0
 
 def fast_part(lender: Trained, birae: Part | None, borrowed_from: str = "") -> Part:
     """A model's Bi-RAE if it has one that can read, or else its bags of words. A borrowed one takes its words along."""
-    arrays = dict(birae.arrays) if birae and _can_read(birae) else _bags(lender)
+    bags = {"centre": global_centre(lender), "attention": np.array([_ATTENTION])}
+    arrays = dict(birae.arrays) if birae and _can_read(birae) else bags
     about: dict[str, Any] = {"kind": "Bi-RAE" if "gates" in arrays else "bags", "borrowed_from": borrowed_from}
     if borrowed_from:
         vocabulary = lender.vocabulary
         arrays |= {"words": pack_lines(vocabulary.words), "counts": vocabulary.counts}
         arrays["vectors"] = lender.stored_global_vectors
     return Part({"reader": about}, {_PREFIX + name: array for name, array in arrays.items()})
-
-
-def _bags(lender: Trained) -> dict[str, np.ndarray]:
-    return {"centre": find_centres(lender)[-1], "attention": np.array([_ATTENTION])}
 
 
 def _can_read(birae: Part) -> bool:

@@ -16,17 +16,22 @@ _WORDS_IN_A_CENTRE = 4000
 
 
 def find_centres(trained: Trained) -> np.ndarray:
-    """Each space's mean (K + 1, d), the global space's last, from an even sample of its commonest words."""
-
-    def mean(stored: np.ndarray, rows: np.ndarray) -> np.ndarray:
-        common = rows[:NEIGHBOUR_CANDIDATES]
-        return restore(stored[common[:: -(-len(common) // _WORDS_IN_A_CENTRE)]], trained.settings.dim).mean(axis=0)
-
+    """Each space's mean (K + 1, d), the global space's last."""
     centres = np.zeros((trained.settings.topics + 1, trained.settings.dim), np.float32)
     for topic in trained.topics:
-        centres[topic] = mean(trained.stored_topic_vectors, trained.pairs_in(topic))
-    centres[-1] = mean(trained.stored_global_vectors, np.arange(len(trained.vocabulary)))
+        centres[topic] = _centre(trained.stored_topic_vectors, trained.pairs_in(topic), trained.settings.dim)
+    centres[-1] = global_centre(trained)
     return centres
+
+
+def global_centre(trained: Trained) -> np.ndarray:
+    return _centre(trained.stored_global_vectors, np.arange(len(trained.vocabulary)), trained.settings.dim)
+
+
+def _centre(stored: np.ndarray, rows: np.ndarray, dim: int) -> np.ndarray:
+    """The mean of an even sample of the commonest words."""
+    common = rows[:NEIGHBOUR_CANDIDATES]
+    return restore(stored[common[:: -(-len(common) // _WORDS_IN_A_CENTRE)]], dim).mean(axis=0)
 
 
 class Spaces:

@@ -1,6 +1,5 @@
 """What a model derives from its trained part: the alignment, the ranking by topics, and the map."""
 
-from collections.abc import Callable
 from pathlib import Path
 
 import numpy as np
@@ -8,6 +7,7 @@ import numpy as np
 from polyseme.alignment.aligning import UnifiedSpace, align
 from polyseme.alignment.anchoring import Anchoring
 from polyseme.contents import Contents
+from polyseme.progress import Update
 from polyseme.senses.by_topics import grouping
 from polyseme.senses.by_topics.derived import Derived
 from polyseme.senses.by_topics.ranking import rank_words
@@ -17,6 +17,7 @@ from polyseme.spaces.vectors import open_spaces
 from polyseme.storage.folder import Part
 from polyseme.storage.provenance import MadeFrom
 from polyseme.text.wordnet import monosemous_words
+from polyseme_pipelines.build.runner import Runner
 from polyseme_pipelines.build.tasks import Output, PartFolder, Task, stage_folder
 from polyseme_pipelines.running.libraries import require
 from polyseme_pipelines.running.progress import progress, say
@@ -25,25 +26,23 @@ FINDING = "Finding senses by topics"
 
 
 def derive(
-    trained: Trained,
-    anchoring: Anchoring,
-    monosemous: np.ndarray | None,
-    with_map: bool,
-    report: Callable[[float], None] = lambda fraction: None,
+    trained: Trained, anchoring: Anchoring, wordnet: Part | None, with_map: bool, threads: int, report: Update
 ) -> Derived:
-    space = align(open_spaces(trained, anchoring.centre), anchoring, monosemous)
-    return Derived(space, *rank_words(space, report), with_map)
+    space = align(open_spaces(trained, anchoring.centre), anchoring, wordnet.arrays["monosemous"] if wordnet else None)
+    return Derived(space, *rank_words(space, report, threads), with_map)
 
 
-def deriving(work: Path, trained: PartFolder, anchoring: Anchoring, wordnet: Part | None, with_map: bool) -> Task:
-    """The task that derives. It touches every topic vector, so a worker runs it, and then frees that memory."""
+def deriving(runner: Runner, trained: PartFolder, anchoring: Anchoring, wordnet: Part | None, with_map: bool) -> Task:
+    """The task that derives. Little else runs beside it, so it has a thread for each worker."""
     inputs = trained.id, anchoring, wordnet and wordnet.checksum(), with_map, grouping.GROUPING_VERSION
-    return Task(stage_folder(work, "derived", *inputs), _derive, (trained, anchoring, wordnet, with_map))
+    arguments = trained, anchoring, wordnet, with_map, runner.workers.count
+    return Task(stage_folder(runner.work, "derived", *inputs), _derive, arguments)
 
 
-def _derive(output: Output, trained: PartFolder, anchoring: Anchoring, wordnet: Part | None, with_map: bool) -> None:
-    monosemous = wordnet.arrays["monosemous"] if wordnet else None
-    part = derive(Trained(trained.open()), anchoring, monosemous, with_map, output.report).to_part()
+def _derive(
+    output: Output, trained: PartFolder, anchoring: Anchoring, wordnet: Part | None, with_map: bool, threads: int
+) -> None:
+    part = derive(Trained(trained.open()), anchoring, wordnet, with_map, threads, output.report).to_part()
     output.inside("part").save(**part.arrays)
     output.save_info(part.info)
 

@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from polyseme.contents import Contents
+from polyseme.maths.threads import available_cores
 from polyseme.senses.by_topics.derived import saved_anchoring
 from polyseme.spaces.trained import Trained
 from polyseme.storage.folder import open_part, publish_part, read_manifest, reporting_damage
@@ -33,7 +34,7 @@ def refresh(
     if flags is None and anchoring.chooser.needs_wordnet and "added-wordnet" in manifest["parts"]:
         flags = open_part(folder, manifest, "added-wordnet")
     with progress(FINDING) as update:
-        derived = derive(trained, anchoring, flags.arrays["monosemous"] if flags else None, with_map, update)
+        derived = derive(trained, anchoring, flags, with_map, available_cores(), update)
     report_scarce_anchors(derived.space)
     if flags and wordnet:
         publish_part(folder, "added-wordnet", flags, trained.id)

@@ -16,7 +16,7 @@ from polyseme_pipelines.build.deriving import add_map
 from polyseme_pipelines.build.lending import DEMO_LANGUAGE, OWN, Encoders, check_encoder, choose_encoders
 from polyseme_pipelines.build.reading import Files, origin_of
 from polyseme_pipelines.build.runner import Runner
-from polyseme_pipelines.build.sense_stages import start_senses, survey_of
+from polyseme_pipelines.build.sense_stages import calibrating, first_senses, survey_of
 from polyseme_pipelines.build.tasks import Output, PartFolder, Task, stage_folder
 from polyseme_pipelines.build.text_removal import forget_readings, remove_traces, without_sources
 from polyseme_pipelines.build.text_stages import TextStages
@@ -121,8 +121,8 @@ def _reread(model: Contents, files: Files, encoder: str | None, keep_text: bool,
 def _senses(model: Contents, corpus: PartFolder, encoder: str | None, keep_text: bool, runner: Runner) -> Part:
     """With text, it is still to be surveyed."""
     trained, birae = PartFolder.of_model(model.folder, "trained"), model.parts.get("birae")
-    start = start_senses(corpus, trained, _encoders(model, corpus, encoder), birae, runner)
-    return start.open() if keep_text else survey_of(corpus, trained, start, with_text=False).run(runner)
+    calibration = calibrating(runner.work, corpus, trained, _encoders(model, corpus, encoder), birae)
+    return first_senses(corpus, trained, calibration, runner, with_text=keep_text)
 
 
 def _encoders(model: Contents, corpus: PartFolder, encoder: str | None) -> Encoders:

@@ -24,7 +24,7 @@ from polyseme_pipelines.build.reading import Files, origin_of
 from polyseme_pipelines.build.request import Request
 from polyseme_pipelines.build.resensing import survey_model
 from polyseme_pipelines.build.runner import Runner
-from polyseme_pipelines.build.sense_stages import start_senses, survey_of
+from polyseme_pipelines.build.sense_stages import calibrating, first_senses
 from polyseme_pipelines.build.space_stages import SpaceStages
 from polyseme_pipelines.build.tasks import PartFolder
 from polyseme_pipelines.build.text_removal import forget_readings, remove_traces, without_sources
@@ -82,17 +82,17 @@ def _build(request: Request, runner: Runner) -> None:
     corpus, kept = PartFolder.of_stage(runner.run("Keeping the text", [keeping])[0]), PartFolder.of_stage(trained_stage)
     trained = Trained(kept.open())
     parts = {"wordnet": wordnet_part(trained, request.wordnet)} if request.wordnet else {}
-    runner.start(by_topics := deriving(runner.work, kept, anchoring, parts.get("wordnet"), request.map))
-    start = start_senses(corpus, kept, encoders, None, runner)
-    # A model with text opens first, and is surveyed afterwards.
-    senses = start.open() if request.text else survey_of(corpus, kept, start, with_text=False).run(runner)
+    runner.workers.free_memory()
+    runner.start(by_topics := deriving(runner, kept, anchoring, parts.get("wordnet"), request.map))
+    runner.start(calibration := calibrating(runner.work, corpus, kept, encoders, None))
     parts["derived"] = PartFolder.of_stage(runner.run(FINDING, [by_topics])[0]).open()
+    senses = first_senses(corpus, kept, calibration, runner, with_text=request.text)
     parts |= {"senses": senses, "corpus": corpus.open().made_from(MadeFrom(trained.id))}
     model = Contents.of_parts(request.out, trained, parts)
     report_scarce_anchors(model.space)
     _report_small_topics(model)
     if control_stage:
-        parts["control"] = _calibrate(model, Trained(PartFolder.of_stage(control_stage).open()))
+        parts["control"] = _control_part(model, Trained(PartFolder.of_stage(control_stage).open()), request.workers)
     if pairs:
         parts["planted"] = planting.score_planted(model, pairs).made_from(model.made_from.only("clustering"))
 
@@ -117,11 +117,11 @@ def _report_small_topics(model: Contents) -> None:
         say(f"Too small for a space of its own: {model.topic_names[topic]} ({trained.topic_use[topic]:,.0f} words).")
 
 
-def _calibrate(model: Contents, control: Trained) -> Part:
+def _control_part(model: Contents, control: Trained, threads: int) -> Part:
     anchoring = model.space.anchoring
     with progress("Finding the control's senses") as update:
         space = align(open_spaces(control, anchoring.centre), anchoring, model.monosemous)
-        scores = rank_words(space, update)[0].scores
+        scores = rank_words(space, update, threads)[0].scores
     scale = len(tested_words(model.space)) / max(len(tested_words(space)), 1)
     part = Control(words_passing(model.derived.ranking.scores), words_passing(scores), scale).to_part()
     return part.made_from(model.made_from.only("anchoring", "grouping"))

@@ -111,11 +111,7 @@ class Survey:
         (chosen,) = runner.run("Choosing sentences", [Task(stage / "chosen", _choose, (self, ends))])
         firsts = range(0, ArrayFolder(chosen)["needed"][number], _USES_READ_IN_A_TASK)
         tasks = [Task(stage / f"{first:09}", _read, (self, chosen, first)) for first in firsts]
-        try:
-            with runner.workers.sharing_memory() as workers:
-                return ReadAhead(chosen, workers.run(label, tasks))
-        finally:
-            _opened.cache_clear()
+        return ReadAhead(chosen, runner.workers.run_together(label, tasks))
 
 
 @dataclass(frozen=True)
@@ -144,18 +140,24 @@ class ReadAhead:
                     update(number + 1)
 
 
-def start_senses(
-    corpus: PartFolder, trained: PartFolder, encoders: Encoders, birae: Part | None, runner: Runner
-) -> PartFolder:
-    """A senses part with no drafts yet. `birae` has the model's own weights, if any."""
+def calibrating(work: Path, corpus: PartFolder, trained: PartFolder, encoders: Encoders, birae: Part | None) -> Task:
+    """The task that makes a senses part with no drafts yet. `birae` has the model's own weights, if any."""
     model = Trained(trained.open())
     fast = encoders.borrowed or fast_part(model, None if encoders.is_english else birae)
     info = fast.info | {"language": encoders.language, "encoder": encoders.pretrained.id if encoders.pretrained else ""}
     own_birae = None if encoders.borrowed or encoders.is_english else birae.id if birae else ""
     info |= MadeFrom(model.id, birae=own_birae, clustering=finder.CLUSTERING_VERSION).as_info()
-    stage = stage_folder(runner.work, "encoder", corpus.id, trained.id, info, fast.checksum())
-    start = Task(stage, _calibrate, (corpus, trained, replace(fast, info=info | {"source": stage.name})))
-    return PartFolder.of_stage(runner.run("Measuring the encoder", [start])[0])
+    stage = stage_folder(work, "encoder", corpus.id, trained.id, info, fast.checksum())
+    return Task(stage, _calibrate, (corpus, trained, replace(fast, info=info | {"source": stage.name})))
+
+
+def first_senses(
+    corpus: PartFolder, trained: PartFolder, calibration: Task, runner: Runner, *, with_text: bool
+) -> Part:
+    """The senses part with which a model is saved. One with text opens first, and is surveyed afterwards."""
+    start = PartFolder.of_stage(runner.run("Measuring the encoder", [calibration])[0])
+    runner.workers.free_memory()
+    return start.open() if with_text else survey_of(corpus, trained, start, with_text=False).run(runner)
 
 
 def survey_of(corpus: PartFolder, trained: PartFolder, senses: PartFolder, *, with_text: bool) -> Survey:

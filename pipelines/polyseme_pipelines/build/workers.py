@@ -8,7 +8,7 @@ import signal
 import sys
 import threading
 import time
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from concurrent.futures import (
     FIRST_EXCEPTION,
     CancelledError,
@@ -20,7 +20,7 @@ from concurrent.futures import (
 )
 from concurrent.futures.process import BrokenProcessPool
 from contextlib import contextmanager, suppress
-from functools import cache
+from functools import cache, partial
 from importlib.metadata import PackageNotFoundError, version
 from pathlib import Path
 from tempfile import NamedTemporaryFile
@@ -52,23 +52,16 @@ _VERSION = version("polyseme")
 class Workers:
     """`count` workers behind an executor."""
 
-    are_local = True
-
-    def __init__(self, executor: Executor, count: int, carry_out: Callable[[Task], None] | None = None) -> None:
-        self.count = count
-        self._executor, self._carry_out = executor, carry_out or run_on_one_thread
+    def __init__(self, executor: Executor, count: int) -> None:
+        self.executor, self.count = executor, count
         self._seen: set[Path] = set()
         self._started: dict[Path, Future[None]] = {}
 
     def start(self, task: Task) -> None:
         """Starts the task in the background, unless it is finished or started."""
-        if task.folder in self._seen:
-            return
-        self._seen.add(task.folder)
-        task.tidy()
-        if not task.folder.exists():
+        if self._is_needed(task):
             with _interrupts_held(), _fresh_start():
-                self._started[task.folder] = self._executor.submit(self._carry_out, task)
+                self._started[task.folder] = self.executor.submit(run_on_one_thread, task)
 
     def run(self, label: str, tasks: Sequence[Task]) -> list[Path]:
         """Finishes the tasks, costliest first, and returns their folders."""
@@ -84,21 +77,50 @@ class Workers:
                     self._watch()
         return [task.folder for task in tasks]
 
-    @contextmanager
-    def sharing_memory(self) -> Iterator["Workers"]:
-        """Yields as many threads of this process, which share one copy of an encoder; or a cluster's own workers."""
-        if not self.are_local:
-            yield self
-            return
-        pool = ThreadPoolExecutor(self.count)
-        try:
-            with threadpool_limits(1, "blas"):
-                yield Workers(pool, self.count, Task.run)
-        finally:
-            pool.shutdown(cancel_futures=True)
+    def run_together(self, label: str, tasks: Sequence[Task]) -> list[Path]:
+        """Runs tasks that should share one copy of an encoder. A cluster's workers do so among their own threads."""
+        return self.run(label, tasks)
+
+    def free_memory(self) -> None:
+        """Frees what finished tasks have left in the workers, such as compiled code and word lists."""
+
+    def _is_needed(self, task: Task) -> bool:
+        """Whether the task is unfinished, and is asked for the first time."""
+        if task.folder in self._seen:
+            return False
+        self._seen.add(task.folder)
+        task.tidy()
+        return not task.folder.exists()
 
     def _watch(self) -> None:
         """Called twice a second while tasks run."""
+
+
+class _Processes(Workers):
+    def __init__(self, count: int) -> None:
+        # The pool starts a process only when it has a task for it.
+        self._new_pool = partial(ProcessPoolExecutor, count, multiprocessing.get_context("spawn"), _follow_parent)
+        super().__init__(self._new_pool(), count)
+
+    def run_together(self, label: str, tasks: Sequence[Task]) -> list[Path]:
+        """Runs them in threads of one new process, which ends afterwards."""
+        if needed := list(filter(self._is_needed, tasks)):
+            self.free_memory()
+            with _interrupts_held(), _fresh_start():
+                future = self.executor.submit(_run_in_threads, needed, self.count)
+            self._started |= {task.folder: future for task in needed}
+            self.free_memory()
+        return self.run(label, tasks)
+
+    def free_memory(self) -> None:
+        """The old processes end once they have finished their tasks."""
+        self.executor.shutdown(wait=False)
+        self.executor = self._new_pool()
+
+
+def _run_in_threads(tasks: Sequence[Task], threads: int) -> None:
+    with ThreadPoolExecutor(threads) as pool:
+        list(pool.map(Task.run, tasks))
 
 
 def run_on_one_thread(task: Task) -> None:
@@ -153,16 +175,17 @@ def _fresh_start() -> Iterator[None]:
 @contextmanager
 def local_workers(count: int) -> Iterator[Workers]:
     count = min(count, _MOST_WORKERS_ON_WINDOWS) if sys.platform == "win32" else count
-    others = set(multiprocessing.active_children())
-    with ProcessPoolExecutor(count, multiprocessing.get_context("spawn"), _follow_parent) as executor:
-        try:
-            yield Workers(executor, count)
-        except BrokenProcessPool as error:
-            cause = "A worker was killed, most likely for lack of memory."
-            raise PolysemeError(f"{cause} The same command resumes; try fewer ", Setting("workers"), ".") from error
-        finally:
-            for worker in set(multiprocessing.active_children()) - others:
-                worker.terminate()
+    others, workers = set(multiprocessing.active_children()), _Processes(count)
+    try:
+        yield workers
+    except BrokenProcessPool as error:
+        cause = "A worker was killed, most likely for lack of memory."
+        raise PolysemeError(f"{cause} The same command resumes; try fewer ", Setting("workers"), ".") from error
+    finally:
+        for worker in set(multiprocessing.active_children()) - others:
+            worker.terminate()
+            worker.join()
+        workers.executor.shutdown()
 
 
 def _follow_parent() -> None:
@@ -179,8 +202,6 @@ def _follow_parent() -> None:
 
 
 class _ClusterWorkers(Workers):
-    are_local = False
-
     def __init__(self, client: "Client") -> None:
         super().__init__(client.get_executor(pure=False), sum(client.nthreads().values()))
         self._client, self._looked, self._deserted = client, time.monotonic(), False

@@ -2,7 +2,7 @@
 
 import threading
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager, nullcontext, suppress
 from typing import Any
 
 import numpy as np
@@ -44,8 +44,8 @@ def other_network(checkpoint: Checkpoint) -> Network:
         raise PolysemeError(f"{checkpoint.name} lacks some of its weights, such as {missing[0]}.")
     if not tokenizer.is_fast or len(tokenizer) <= len(tokenizer.all_special_ids):
         raise PolysemeError(f"{checkpoint.name} needs a tokenizer.json, which says where each subword lies.")
-    # PyTorch spreads one batch over the cores itself, and Apple's GPU takes one thread at a time.
-    turn = threading.Lock()
+    # Threads take turns where PyTorch spreads a batch over the cores itself, and on a GPU, since Apple's needs that.
+    turn = threading.Lock() if torch.get_num_threads() > 1 or best_device() != "cpu" else nullcontext()
 
     def states(ids: np.ndarray, wanted: np.ndarray) -> np.ndarray:
         with turn, torch.inference_mode():

@@ -1,11 +1,13 @@
 """Ranks the whole vocabulary by topics, and says how much of that ranking topics dealt at random would give."""
 
-from collections.abc import Callable
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
 
 from polyseme.alignment.aligning import UnifiedSpace
+from polyseme.maths.threads import in_threads
+from polyseme.progress import Update
 from polyseme.senses.by_topics.grouping import MIN_COUNT, are_names, group_words
 from polyseme.senses.ranking import Ranking
 from polyseme.storage.folder import Part
@@ -15,17 +17,15 @@ _WORDS_AT_ONCE = 1000
 _SCORE_STEPS = np.linspace(0, 1, 101)
 
 
-def rank_words(
-    space: UnifiedSpace, report: Callable[[float], None] = lambda fraction: None
-) -> tuple[Ranking, np.ndarray]:
+def rank_words(space: UnifiedSpace, report: Update, threads: int) -> tuple[Ranking, np.ndarray]:
     """The ranking, and each pair's sense."""
     trained = space.spaces.trained
     ranking, senses = Ranking.of_whole_words(len(trained.vocabulary)), np.zeros(len(trained.pair_topics), np.uint8)
     tested = tested_words(space)
-    for start in range(0, len(tested), _WORDS_AT_ONCE):
-        words = tested[start : start + _WORDS_AT_ONCE]
+    batches = [tested[start : start + _WORDS_AT_ONCE] for start in range(0, len(tested), _WORDS_AT_ONCE)]
+    for words, groupings in zip(batches, in_threads(partial(group_words, space), batches, threads), strict=True):
         report(trained.pair_offsets[words[0]] / trained.pair_offsets[-1])
-        for word, (labels, supports) in zip(words, group_words(space, words), strict=True):
+        for word, (labels, supports) in zip(words, groupings, strict=True):
             if len(supports) > 1:
                 pairs = trained.pairs_of(word)
                 senses[pairs] = labels
