@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass
 from functools import cached_property
-from typing import NamedTuple
 
 import numpy as np
 
@@ -25,12 +24,6 @@ _BORROWED, _MOST_BORROWED = 2, 0.25
 _LEAST_CHECKS_OF_A_CELL = 5
 # No figure is given where more than this share of the lines is unknown.
 _MOST_UNKNOWN = 0.5
-
-
-class Estimate(NamedTuple):
-    value: float
-    low: float
-    high: float
 
 
 @dataclass(frozen=True, eq=False)

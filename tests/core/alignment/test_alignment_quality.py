@@ -115,6 +115,6 @@ def test_turning_the_pictures_to_face_alike_keeps_their_areas(built_contents):
 def test_neighbours_inside_a_topic_show_the_sense_there(built_contents):
     word, spaces, vocabulary = generated.TWO_SENSES, built_contents.space.spaces, built_contents.vocabulary
     leading = some_topic_spaces(built_contents, word, view_by_topic(built_contents, word), 2, 3)
-    assert {other[:4] for space in leading for other in space.neighbours} == {"fish", "musi"}
+    assert {other[:4] for *_, neighbours in leading for other in neighbours} == {"fish", "musi"}
     nearest = spaces.neighbours(spaces.global_vectors(vocabulary.id(word))[None], 5)[0, 1:]
     assert [one.word for one in neighbours_in_global_space(built_contents, word, 4)] == vocabulary.spell(nearest)

@@ -31,18 +31,11 @@ class Densities(NamedTuple):
     estimated: bool
 
 
-class AsAnchor(NamedTuple):
-    """How a word fares as an anchor. It is one in `anchored` topics, and can never be if it is `held_out`."""
-
-    densities: Densities | None
-    anchored: int
-    held_out: bool
-
-
-def judge_as_anchor(model: Contents, word: str) -> AsAnchor:
+def judge_as_anchor(model: Contents, word: str) -> tuple[Densities | None, int, bool]:
+    """The word's curves, the number of topics that it anchors, and whether it is held out and so never can."""
     number = model.vocabulary.id(word)
     anchored = np.count_nonzero(model.trained.pair_words[model.space.anchors] == number)
-    return AsAnchor(similarity_densities(model.space.spaces, number), int(anchored), number in model.trained.held_out)
+    return similarity_densities(model.space.spaces, number), int(anchored), number in model.trained.held_out
 
 
 def similarity_rows(spaces: Spaces, word: int, shared: np.ndarray) -> tuple[np.ndarray, np.ndarray]:

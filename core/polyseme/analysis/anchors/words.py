@@ -109,20 +109,13 @@ def outcomes(review: pd.DataFrame) -> dict[str, list[str]]:
     return dict(sorted(grouped.items(), key=lambda item: item[0] != USED))
 
 
-class Coverage(NamedTuple):
-    """Where some strategies' anchors lie in one topic, and how evenly they reach its directions.
+def anchor_coverage(model: Contents, trials: Sequence[Trial], topic: int) -> tuple[pd.DataFrame, pd.DataFrame]:
+    """Where the anchors lie in one `topic`, given by its place among the spaces, and how evenly they reach it.
 
-    `places` has `strategy`, `word`, `x` and `y` in the principal plane of the global space: an even sample of each
-    strategy's anchors and, under the strategy "", of the topic's words. `reach` has a row for each `direction` of the
-    anchors' scatter, strongest first, and for each strategy a column that is 1 where it gets an even share.
+    The first table has `strategy`, `word`, `x` and `y` in the principal plane of the global space: an even sample of
+    each strategy's anchors and, under the strategy "", of the topic's words. The second has a row for each `direction`
+    of the anchors' scatter, strongest first, and for each strategy a column that is 1 where it gets an even share.
     """
-
-    places: pd.DataFrame
-    reach: pd.DataFrame
-
-
-def anchor_coverage(model: Contents, trials: Sequence[Trial], topic: int) -> Coverage:
-    """Measures the trials' coverage in one `topic`, given by its place among the topics that have a space."""
     spaces, trained = trials[0].spaces, model.trained
     chosen = {trial.strategy.name: trained.pair_words[trial.anchors[topic]] for trial in trials}
     background = trained.pair_words[trained.pairs_in(trained.topics[topic])]
@@ -136,7 +129,7 @@ def anchor_coverage(model: Contents, trials: Sequence[Trial], topic: int) -> Cov
     for name, words in chosen.items():
         strengths = np.linalg.svd(spaces.global_vectors(words), compute_uv=False) ** 2
         reach[name] = np.maximum(strengths / strengths.mean(), 1e-6)
-    return Coverage(pd.concat(places, ignore_index=True), reach)
+    return pd.concat(places, ignore_index=True), reach
 
 
 def reasons_table(model: Contents, trials: Sequence[Trial]) -> pd.DataFrame:

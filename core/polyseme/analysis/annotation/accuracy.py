@@ -6,11 +6,11 @@ from polyseme.analysis.annotation.checked import Checks, checked_lines
 from polyseme.analysis.change.comparison import originals_of
 from polyseme.analysis.change.shares import copy_weights
 from polyseme.contents import Contents
-from polyseme.maths.checks import DOUBTS, HIT, MISS, OUT, Estimate, Sample, Tally
+from polyseme.maths.checks import DOUBTS, HIT, MISS, OUT, Sample, Tally
 from polyseme.maths.deferred import pd
 
 ALL, NO_SENSE = "all", "(no sense)"
-_NO_FIGURE = Estimate(np.nan, np.nan, np.nan)
+_NO_FIGURE = np.nan, np.nan, np.nan
 
 
 class _Accuracy:
@@ -24,8 +24,8 @@ class _Accuracy:
         np.add.at(self._known, (sample.tags[blind], sample.answers[blind]), weights[blind])
         self._checks = _confusion(sample)
 
-    def among(self, chosen: np.ndarray) -> Estimate:
-        """The share of right tags among the `chosen` (tags, answers). Lines that nobody could tell are left out."""
+    def among(self, chosen: np.ndarray) -> tuple[float, float, float]:
+        """The share of right tags among the `chosen` (tags, answers), and its interval. “Cannot tell” is left out."""
         outcomes = np.where(chosen, np.where(np.eye(len(chosen)), HIT, MISS), OUT)
         outcomes[:, -1] = OUT
         if not (self.tally.supports_figures and self._checks[outcomes != OUT].any()):
@@ -34,7 +34,7 @@ class _Accuracy:
         expected = self.tally.expected[:, :-1].reshape(len(chosen), len(DOUBTS), -1).sum(axis=1)
         lines = known + np.bincount(outcomes.ravel(), expected.ravel(), 3)
         value, (low, high) = lines[HIT] / (lines[HIT] + lines[MISS] or np.nan), self.tally.bounds(outcomes, known)[0]
-        return Estimate(value, np.minimum(low, value), np.maximum(high, value))
+        return value, np.minimum(low, value), np.maximum(high, value)
 
 
 def accuracy_table(model: Contents, word: str) -> "pd.DataFrame":

@@ -1,7 +1,7 @@
 """Which documents have a certain value in a column of their metadata, or one within a range?"""
 
 from dataclasses import dataclass
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 
@@ -14,13 +14,6 @@ from polyseme.maths.deferred import pd
 from polyseme.text.ordering import alphabetical_ranks, alphabetically
 
 MOST_VALUES_OFFERED = 500
-
-
-class Choices(NamedTuple):
-    """What a column can be narrowed to: some of its `values` or, if it has an `extent`, a range within that."""
-
-    values: list[str]
-    extent: tuple[str, str] | None
 
 
 @dataclass(frozen=True)
@@ -52,16 +45,16 @@ def columns_of(model: Contents) -> list[str]:
     return model.corpus.metadata.columns
 
 
-def choices_of(model: Contents, name: str, dates: Dates | None = None) -> Choices:
-    """What a column can be narrowed to. Of very many values, only the commonest are offered."""
+def choices_of(model: Contents, name: str, dates: Dates | None = None) -> tuple[list[str], tuple[str, str] | None]:
+    """What a column can be narrowed to: its commonest values or, if it is ordered, the ends of its range."""
     column = read_column(model, name, dates)
     given = ~np.isnan(column.values)
     if column.ordered and given.any():
         cells, ends = model.corpus.metadata[name], (np.nanargmin(column.values), np.nanargmax(column.values))
-        return Choices([], (as_written(cells.iloc[ends[0]]), as_written(cells.iloc[ends[1]])))
+        return [], (as_written(cells.iloc[ends[0]]), as_written(cells.iloc[ends[1]]))
     commonest = np.argsort(-np.bincount(column.values[given].astype(int)), kind="stable")[:MOST_VALUES_OFFERED]
     values = alphabetically([column.categories[place] for place in commonest], model.language)
-    return Choices(values if given.all() else [*values, NO_VALUE], None)
+    return (values if given.all() else [*values, NO_VALUE]), None
 
 
 def ranks_of_documents(model: Contents, name: str, dates: Dates | None = None, *, reverse: bool = False) -> np.ndarray:

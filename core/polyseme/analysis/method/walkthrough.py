@@ -22,12 +22,6 @@ class Neighbour(NamedTuple):
     sense: int
 
 
-class TopicSpace(NamedTuple):
-    topic: int
-    sense: int
-    neighbours: list[str]
-
-
 class AlignmentSummary(NamedTuple):
     """An alignment in brief. The held-out `accuracies` are before and after it, or None with no held-out words."""
 
@@ -48,8 +42,10 @@ def neighbours_in_global_space(model: Contents, word: str, count: int) -> list[N
     return list(map(Neighbour, model.vocabulary.spell(words), cosines[words].tolist(), senses.tolist()))
 
 
-def some_topic_spaces(model: Contents, word: str, views: TopicViews, count: int, neighbours: int) -> list[TopicSpace]:
-    """The word's neighbours, with no alignment, in each sense's leading topic, then in each one's second, and so on."""
+def some_topic_spaces(
+    model: Contents, word: str, views: TopicViews, count: int, neighbours: int
+) -> list[tuple[int, int, list[str]]]:
+    """A topic, its sense and the word's unaligned neighbours: for each sense's leading topic, then its second…"""
     spaces, trained, number = model.space.spaces, model.trained, model.vocabulary.id(word)
     turns = np.arange(len(views.senses)) - np.searchsorted(views.senses, views.senses)
     own, found = trained.pairs_of(number), []
@@ -58,7 +54,7 @@ def some_topic_spaces(model: Contents, word: str, views: TopicViews, count: int,
         pairs = trained.pairs_in(topic)[:NEIGHBOUR_CANDIDATES]
         (vector,) = spaces.topic_vectors(own[trained.pair_topics[own] == topic])
         words = _nearest_others(trained.pair_words[pairs], spaces.topic_vectors(pairs) @ vector, number, neighbours)
-        found.append(TopicSpace(topic, int(views.senses[row]), model.vocabulary.spell(words)))
+        found.append((topic, int(views.senses[row]), model.vocabulary.spell(words)))
     return found
 
 

@@ -29,14 +29,6 @@ class TopicViews(NamedTuple):
     mix: np.ndarray
 
 
-class Component(NamedTuple):
-    """One Gaussian of a word's mixture. It is responsible for `topics`, and has this `weight` among the vectors."""
-
-    weight: float
-    topics: list[int]
-    neighbours: list[str]
-
-
 def view_by_topic(model: Contents, word: str, *, monosemous: bool = False) -> TopicViews:
     """The word as each topic sees it. `monosemous` keeps only neighbours to which the ranking gives one sense."""
     trained, number = model.trained, model.vocabulary.id(word)
@@ -72,26 +64,20 @@ def sense_of_each_topic(model: Contents, word: str) -> dict[int, int]:
 
 
 def mixture_table(model: Contents, word: str, components: int | None = None) -> "pd.DataFrame":
-    def listed(topics: list[int]) -> str:
-        rest = [f"and {len(topics) - _TOPICS_LISTED} more"] if len(topics) > _TOPICS_LISTED else []
-        return " · ".join([model.topic_names[topic] for topic in topics[:_TOPICS_LISTED]] + rest)
-
-    rows = [(one.neighbours, listed(one.topics), one.weight) for one in describe_mixture(model, word, components)]
-    return pd.DataFrame(rows, columns=["Neighbours", "Topics", "Weight"])
-
-
-def describe_mixture(model: Contents, word: str, components: int | None = None) -> list[Component]:
-    """The components of a word's mixture, heaviest first. The word must have topic vectors."""
+    """A row for each Gaussian of a word's mixture, heaviest first. The word must have topic vectors."""
     trained, number = model.trained, model.vocabulary.id(word)
     mixture = fit_mixture(model.space.points_of(number), components or len(model.inventory(word).senses))
     pairs = trained.pairs_of(number)
     order = np.argsort(-trained.pair_shares[pairs], kind="stable")
     topics, owners = trained.pair_topics[pairs][order], mixture.responsibilities.argmax(axis=1)[order]
+    listed = [_listed(model, topics[owners == component]) for component in range(len(mixture.weights))]
     neighbours = spell_neighbours(model, mixture.means, number)
-    return [
-        Component(float(weight), topics[owners == component].tolist(), neighbours[component])
-        for component, weight in enumerate(mixture.weights)
-    ]
+    return pd.DataFrame({"Neighbours": neighbours, "Topics": listed, "Weight": mixture.weights})
+
+
+def _listed(model: Contents, topics: np.ndarray) -> str:
+    rest = [f"and {len(topics) - _TOPICS_LISTED} more"] if len(topics) > _TOPICS_LISTED else []
+    return " · ".join([model.topic_names[topic] for topic in topics[:_TOPICS_LISTED]] + rest)
 
 
 def spell_neighbours(

@@ -45,4 +45,4 @@ def test_anchors_are_counted_by_word(built_contents, monkeypatch):
     space, trained = built_contents.space, built_contents.trained
     expected = np.bincount(trained.pair_words[space.anchors], minlength=len(trained.vocabulary))
     monkeypatch.setattr(densities, "similarity_densities", lambda *_: None)
-    assert [judge_as_anchor(built_contents, word).anchored for word in trained.vocabulary.words] == expected.tolist()
+    assert [judge_as_anchor(built_contents, word)[1] for word in trained.vocabulary.words] == expected.tolist()

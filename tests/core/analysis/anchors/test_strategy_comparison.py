@@ -67,7 +67,7 @@ def test_spanning_leads_on_the_demo_and_covers_more(demo_contents):
     assert difference(spanning[0], frequent[0])[0] >= 0.03
     assert difference(spanning[1], frequent[1])[0] >= 0.02
     first, second = reasons_table(demo_contents, [spanning[0], frequent[0]])["Coverage"]
-    reach = anchor_coverage(demo_contents, [spanning[0], frequent[0]], 0).reach
+    _, reach = anchor_coverage(demo_contents, [spanning[0], frequent[0]], 0)
     assert first > second and reach["spanning"].iloc[-1] > reach["frequent"].iloc[-1]
 
 

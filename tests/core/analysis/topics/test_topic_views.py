@@ -1,7 +1,8 @@
 import numpy as np
 import pytest
 
-from polyseme.analysis.topics.topic_views import NEIGHBOURS, describe_mixture, view_by_topic
+from polyseme.analysis.topics import topic_views
+from polyseme.analysis.topics.topic_views import NEIGHBOURS, mixture_table, view_by_topic
 
 
 @pytest.mark.parametrize("monosemous", [False, True])
@@ -23,8 +24,10 @@ def test_each_row_is_its_topic_vector(demo_contents, monosemous):
 
 
 @pytest.mark.parametrize("asked", [1, 3, 99])
-def test_components_share_out_the_topics(demo_contents, asked):
-    topics, components = view_by_topic(demo_contents, "java").topics, describe_mixture(demo_contents, "java", asked)
+def test_components_share_out_the_topics(demo_contents, monkeypatch, asked):
+    monkeypatch.setattr(topic_views, "_TOPICS_LISTED", 99)
+    topics = [demo_contents.topic_names[topic] for topic in view_by_topic(demo_contents, "java").topics]
+    components = mixture_table(demo_contents, "java", asked)
     assert len(components) == min(asked, len(topics))
-    assert sorted(topic for component in components for topic in component.topics) == sorted(topics)
-    assert sum(component.weight for component in components) == pytest.approx(1)
+    assert sorted(topic for listed in components["Topics"] for topic in listed.split(" · ")) == sorted(topics)
+    assert components["Weight"].sum() == pytest.approx(1)
