@@ -23,7 +23,7 @@ from polyseme.analysis.dictionary.attesting import dictionary_table
 from polyseme.analysis.dictionary.headwords import headwords_given
 from polyseme.analysis.lines.uses import tag_table, uses_table
 from polyseme.analysis.word.forms import forms_of
-from polyseme.analysis.word.history import entries_table, history_table
+from polyseme.analysis.word.history import EntryStatus, following, history_table
 from polyseme.analysis.word.polysemous import ranking_table, unfinished_ranking
 from polyseme.contents import Contents, open_contents
 from polyseme.corpus.bins import Bins
@@ -299,7 +299,7 @@ class Model:
 
     def entries(self) -> "pd.DataFrame":
         """A row for each entry: its `word`, `by`, whether it `follows` this build, lines `annotated`, `unplaced`."""
-        return entries_table(self._contents)
+        return pd.DataFrame(following(self._contents), columns=EntryStatus._fields)
 
     def to_annotate(
         self,

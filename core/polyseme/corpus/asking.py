@@ -9,7 +9,7 @@ import numpy as np
 
 from polyseme.corpus.forms import Paradigms, dictionary
 from polyseme.corpus.kept import Corpus
-from polyseme.corpus.searching import StepWords, candidates_of
+from polyseme.corpus.searching import candidates_of
 from polyseme.errors import PolysemeError
 from polyseme.storage.recent import Recent
 from polyseme.text.query import Pattern, Query, QueryStep, Term, written
@@ -110,18 +110,14 @@ def _single_words(query: Query, corpus: Corpus) -> tuple[str, ...]:
             singles.append(steps[0][1].words)
         if all(isinstance(step, Term) and step.pattern.literal is None for step, _ in steps):
             open_ended.append(min((found for _, found in steps), key=lambda found: found.uses))
-    _check_size(query, open_ended)
-    words = np.unique(np.concatenate(singles))
-    return tuple(corpus.lexicon.spell(words[np.argsort(-corpus.lexicon.counts[words].astype(np.int64), kind="stable")]))
-
-
-def _check_size(query: Query, open_ended: list[StepWords]) -> None:
-    words, uses = sum(len(one.words) for one in open_ended), sum(one.uses for one in open_ended)
-    if words > MAX_MATCHED_WORDS or uses > MAX_MATCHED_USES:
+    matched, uses = sum(len(one.words) for one in open_ended), sum(one.uses for one in open_ended)
+    if matched > MAX_MATCHED_WORDS or uses > MAX_MATCHED_USES:
         raise PolysemeError(
-            f"{query.name} matches {words:,} different words, which occur {uses:,} times. The limits are "
+            f"{query.name} matches {matched:,} different words, which occur {uses:,} times. The limits are "
             f"{MAX_MATCHED_WORDS:,} words and {MAX_MATCHED_USES:,} uses: give more letters, or a word beside it."
         )
+    words = np.unique(np.concatenate(singles))
+    return tuple(corpus.lexicon.spell(words[np.argsort(-corpus.lexicon.counts[words].astype(np.int64), kind="stable")]))
 
 
 @dataclass(frozen=True)

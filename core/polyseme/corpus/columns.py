@@ -1,7 +1,7 @@
 """A column of the documents' metadata, read as categories, numbers or dates, and the documents that have a value."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property, partial
 from typing import Literal, get_args
@@ -82,9 +82,9 @@ class Column:
             ends = written_span(first, last + 1) if self.kind == "date" else (f"{first:.15g}", f"{last:.15g}")
             note += f", from {ends[0]} to {ends[1]}"
         if self.respelt:
-            note += ". Spellings are joined: " + _some([f"“{own}” is “{usual}”" for own, usual in self.respelt])
+            note += ". Spellings are joined: " + some_of([f"“{own}” is “{usual}”" for own, usual in self.respelt])
         if self.unread:
-            note += ". Not understood: " + _some([f"“{text[:40]}” ({count:,})" for text, count in self.unread])
+            note += ". Not understood: " + some_of([f"“{text[:40]}” ({count:,})" for text, count in self.unread])
         return f"{note}."
 
     @cached_property
@@ -167,8 +167,8 @@ def listed(wanted: object) -> tuple[str, ...]:
     return tuple(str(value).strip() for value in several)
 
 
-def _some(texts: list[str]) -> str:
-    return ", ".join(texts[:_EXAMPLES]) + (f" and {len(texts) - _EXAMPLES:,} more" if len(texts) > _EXAMPLES else "")
+def some_of(texts: Sequence[str], most: int = _EXAMPLES) -> str:
+    return ", ".join(texts[:most]) + (f" and {len(texts) - most:,} more" if len(texts) > most else "")
 
 
 def _as_categories(cells: Cells) -> Column:

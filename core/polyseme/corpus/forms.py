@@ -61,13 +61,13 @@ class FormDictionary(Paradigms):
         for table in self._tables:
             for form, lemma in table.items():
                 self.listed[lemma.lower()].append(form)
-        self._analogies = _Analogies(self.listed)
+        self._peers: dict[str, list[set[EndingChange]]] = {}
 
     def forms_of(self, lemma: str) -> set[str]:
         if not (listed := self._listed_forms(lemma)):
             return listed
         # An expected form is missing for one of two reasons: it does not exist, or it is listed under another lemma.
-        return listed | set(map(self._fold, filter(self.lemmas_of, self._analogies.expected_forms(lemma)))) - {""}
+        return listed | set(map(self._fold, filter(self.lemmas_of, self._expected_forms(lemma)))) - {""}
 
     def lemmas_of(self, form: str) -> set[str]:
         lemmas = set()
@@ -81,6 +81,30 @@ class FormDictionary(Paradigms):
     def _listed_forms(self, lemma: str) -> set[str]:
         forms = [form for form in self.listed.get(lemma, ()) if lemma in self.lemmas_of(form.lower())]
         return {lemma, *map(self._fold, forms)} - {""} if forms else set()
+
+    def _expected_forms(self, lemma: str) -> set[str]:
+        """The forms that the lemma lacks, although most lemmas that inflect like it have such a form.
+
+        A dictionary that gives each spelling one lemma files French *porte* under the noun, and so *porter* lacks it.
+        """
+        if len(lemma) <= _ENDING or not (own := self._changes(lemma)):
+            return set()
+        peers = [one for one in self._ending_in(lemma[-_ENDING:]) if len(own & one) >= _ALIKE * len(own)]
+        if len(peers) < _LEAST_PEERS:
+            return set()
+        counts = Counter(change for peer in peers for change in peer - own)
+        usual = [change for change, count in counts.items() if count >= _USUAL * len(peers) and change[0] < len(lemma)]
+        return {lemma[: len(lemma) - lost] + gained for lost, gained in usual}
+
+    def _ending_in(self, ending: str) -> list[set[EndingChange]]:
+        if ending not in self._peers:
+            lemmas = [lemma for lemma in self.listed if lemma.endswith(ending)]
+            self._peers[ending] = list(map(self._changes, lemmas[:: len(lemmas) // _MOST_PEERS + 1]))
+        return self._peers[ending]
+
+    def _changes(self, lemma: str) -> set[EndingChange]:
+        forms = {form.lower() for form in self.listed.get(lemma, ())} - {lemma}
+        return {_change(lemma, form) for form in forms}
 
 
 class EnglishDictionary(FormDictionary):
@@ -134,39 +158,6 @@ def _is_fragment(form: str, table: Mapping[str, str]) -> bool:
     """
     contractions = [f"'{form}", f"{form}'t", f"{form}’t", *([f"{form}'"] if len(form) == 1 else [])]
     return table[form] != form and any(table.get(one) == table[form] for one in contractions)
-
-
-class _Analogies:
-    """Fills the holes in a lemma's `forms` from lemmas that inflect like it.
-
-    A dictionary that gives each spelling one lemma files French *porte* under the noun, and so *porter* lacks it. But
-    nearly every lemma that ends and inflects like *porter* has such a form.
-    """
-
-    def __init__(self, forms: Mapping[str, Iterable[str]]) -> None:
-        self._forms = forms
-        self._peers: dict[str, list[set[EndingChange]]] = {}
-
-    def expected_forms(self, lemma: str) -> set[str]:
-        """The forms that the lemma lacks, although most lemmas that inflect like it have such a form."""
-        if len(lemma) <= _ENDING or not (own := self._changes(lemma)):
-            return set()
-        peers = [one for one in self._ending_in(lemma[-_ENDING:]) if len(own & one) >= _ALIKE * len(own)]
-        if len(peers) < _LEAST_PEERS:
-            return set()
-        counts = Counter(change for peer in peers for change in peer - own)
-        usual = [change for change, count in counts.items() if count >= _USUAL * len(peers) and change[0] < len(lemma)]
-        return {lemma[: len(lemma) - lost] + gained for lost, gained in usual}
-
-    def _ending_in(self, ending: str) -> list[set[EndingChange]]:
-        if ending not in self._peers:
-            lemmas = [lemma for lemma in self._forms if lemma.endswith(ending)]
-            self._peers[ending] = list(map(self._changes, lemmas[:: len(lemmas) // _MOST_PEERS + 1]))
-        return self._peers[ending]
-
-    def _changes(self, lemma: str) -> set[EndingChange]:
-        forms = {form.lower() for form in self._forms.get(lemma, ())} - {lemma}
-        return {_change(lemma, form) for form in forms}
 
 
 def _change(lemma: str, form: str) -> EndingChange:

@@ -11,8 +11,11 @@ from polyseme.corpus.lexicon import Lexicon
 from polyseme.corpus.metadata import Metadata
 from polyseme.corpus.stream import Stream, Uses
 from polyseme.errors import PolysemeError
+from polyseme.maths.near_copies import find_near_copies
 from polyseme.storage.arrays import unpack_lines
+from polyseme.storage.cache import cache_file, read_cached, write_cached
 from polyseme.storage.folder import Part
+from polyseme.storage.recent import lazy
 from polyseme.text.tokenised import MARK_BITS
 
 MAX_DIFFERENT_WORDS = 1 << (32 - MARK_BITS)
@@ -51,6 +54,16 @@ class Corpus(Stream):
     @cached_property
     def paradigms(self) -> Paradigms | None:
         return Paradigms(self.lemmas) if self.lemmas else None
+
+    @lazy
+    def originals(self) -> np.ndarray:
+        """For each document, the first of its family of near copies. A corpus of an earlier format is searched once."""
+        if "originals" in self._arrays:
+            return self._arrays["originals"].astype(np.int64)
+        if not (found := read_cached(file := cache_file("originals", self.id, self.document_tokens))):
+            found = {"originals": find_near_copies(self.tokens, self.document_tokens, MARK_BITS).originals}
+            write_cached(file, found)
+        return found["originals"]
 
     def places_of(self, word: int) -> np.ndarray:
         first = int(self._arrays["place_offsets"][word])

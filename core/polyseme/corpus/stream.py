@@ -139,8 +139,16 @@ class Stream(ABC):
 
     def windows(self, uses: Uses, reach: int = REACH, within: int = PARAGRAPH) -> Windows:
         """`within` is the weakest kind of gap that a window does not cross."""
-        words, marks = _surroundings(self.tokens, uses.places, uses.lengths, reach, within)
-        own = self.tokens[uses.places]
+        starts, steps = uses.places.astype(np.int64)[:, None], np.arange(reach)
+        around = np.hstack([starts - reach + steps, starts + uses.lengths[:, None] + steps])
+        near, own = self.tokens.take(around, mode="clip"), self.tokens[uses.places]
+        marks = (near & _MARKS).astype(np.uint8)
+        marks[around >= len(self.tokens)] = DOCUMENT
+        opens = (marks & GAP) >= within
+        # A word on the left is cut off by the gap before the word that follows it.
+        opens[:, :reach] = np.column_stack([opens[:, 1:reach], (own & GAP) >= within])
+        left, right = (np.logical_or.accumulate(side, 1) for side in (opens[:, reach - 1 :: -1], opens[:, reach:]))
+        words = np.where(np.hstack([left[:, ::-1], right]), -1, (near >> MARK_BITS).astype(np.int32))
         return Windows(words, marks, (own >> MARK_BITS).astype(np.int32), (own & _MARKS).astype(np.uint8), self.lexicon)
 
     def are_near(self, uses: Uses, others: Uses, reach: int) -> np.ndarray:
@@ -172,22 +180,6 @@ class Stream(ABC):
         right += _punctuation(text[right - origin :])
         before, after = text[left - origin : start - origin], text[end - origin : right - origin]
         return Line(document, start - first, end - first, before, text[start - origin : end - origin], after)
-
-
-def _surroundings(
-    tokens: np.ndarray, places: np.ndarray, lengths: np.ndarray, reach: int, within: int
-) -> tuple[np.ndarray, np.ndarray]:
-    """The `words` and `marks` of `Windows`."""
-    starts, steps = places.astype(np.int64)[:, None], np.arange(reach)
-    around = np.hstack([starts - reach + steps, starts + lengths[:, None] + steps])
-    near = tokens.take(around, mode="clip")
-    marks = (near & _MARKS).astype(np.uint8)
-    opens = ((marks & GAP) >= within) | (around >= len(tokens))
-    # A word on the left is cut off by the gap before the word that follows it.
-    opens[:, :reach] = np.hstack([opens[:, 1:reach], (tokens[starts] & GAP) >= within])
-    left, right = (np.logical_or.accumulate(side, 1) for side in (opens[:, reach - 1 :: -1], opens[:, reach:]))
-    marks[around >= len(tokens)] = DOCUMENT
-    return np.where(np.hstack([left[:, ::-1], right]), -1, (near >> MARK_BITS).astype(np.int32)), marks
 
 
 def _punctuation(text: str) -> int:

@@ -80,5 +80,4 @@ def test_alpha_is_that_of_every_pair_of_answers():
     answers = [answer for line in shared for answer in line]
     within = sum(sum(one != other for one in line for other in line) / (len(line) - 1) for line in shared)
     between = sum(one != other for one in answers for other in answers) / (len(answers) - 1)
-    counts = np.array([np.bincount(line, minlength=3) for line in lines])
-    assert krippendorffs_alpha(counts) == pytest.approx(1 - within / between)
+    assert krippendorffs_alpha(shared) == pytest.approx(1 - within / between)

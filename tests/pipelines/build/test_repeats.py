@@ -5,7 +5,6 @@ import pytest
 
 import generated
 import polyseme
-from polyseme.analysis.change.comparison import originals_of
 from polyseme.contents import open_contents
 from polyseme.model import contents_of
 from polyseme.text.tokenised import REPEAT
@@ -61,4 +60,4 @@ def test_near_copies_are_reported_and_learnt_from_once_and_what_they_add_is_lear
     assert "Warning: 24 documents are near copies of earlier ones" in said
     assert "misprint" not in model.vocabulary and model.count("misprint") == 1200
     assert "postscript" in model.vocabulary
-    assert originals_of(model).tolist() == [*range(24), *range(0, 24, 2), *range(0, 24, 2)]
+    assert model.corpus.originals.tolist() == [*range(24), *range(0, 24, 2), *range(0, 24, 2)]

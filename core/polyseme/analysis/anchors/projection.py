@@ -73,14 +73,11 @@ def compare_alignment(
     model: Contents, words: Sequence[int], *, mixed: bool = False, components: int | None = None
 ) -> list[Panel]:
     """The panels before and after alignment. If `mixed`, a word has an ellipse for each of `components` or senses."""
-
-    def ellipses(projection: Projection, word: int) -> list[Ellipse]:
-        if not mixed:
-            return [projection.ellipse(word)]
-        return projection.mixture_ellipses(word, components or len(model.senses(model.vocabulary.words[word])))
-
     projections = [project_words(model.space, words, aligned=aligned) for aligned in (False, True)]
-    return [Panel(projection, {word: ellipses(projection, word) for word in words}) for projection in projections]
+    if not mixed:
+        return list(map(Panel.of, projections))
+    counts = {word: components or len(model.senses(model.vocabulary.words[word])) for word in words}
+    return [Panel(one, {word: one.mixture_ellipses(word, counts[word]) for word in words}) for one in projections]
 
 
 def plane_reach(panels: Sequence[Panel]) -> np.ndarray:

@@ -3,7 +3,6 @@
 import numpy as np
 
 from polyseme.analysis.annotation.checked import Checks, checked_lines
-from polyseme.analysis.change.comparison import originals_of
 from polyseme.analysis.change.shares import copy_weights
 from polyseme.contents import Contents
 from polyseme.maths.checks import DOUBTS, HIT, MISS, OUT, Sample, Tally
@@ -18,7 +17,7 @@ class _Accuracy:
 
     def __init__(self, model: Contents, word: str, sample: Sample) -> None:
         documents = model.corpus.documents_of(model.word(word).lines.uses.places)
-        weights = copy_weights(originals_of(model), np.zeros(model.corpus.documents, np.int64))[documents]
+        weights = copy_weights(model.corpus.originals, np.zeros(model.corpus.documents, np.int64))[documents]
         self.tally, self._known = Tally(sample, np.arange(len(documents)), weights), np.zeros((sample.classes,) * 2)
         blind = (sample.answers >= 0) & ~sample.by_hand
         np.add.at(self._known, (sample.tags[blind], sample.answers[blind]), weights[blind])

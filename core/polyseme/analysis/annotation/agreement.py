@@ -38,9 +38,11 @@ def agreement_table(model: Contents, word: str) -> "pd.DataFrame":
     for pair in combinations(names, 2):
         if both := [[line[name] for name in pair] for line in lines if line.keys() >= set(pair)]:
             first, second = np.array(both).T
-            rows.append((*pair, len(both), np.mean(first == second), cohens_kappa(first, second), _alpha(both)))
+            kappa, alpha = cohens_kappa(first, second), krippendorffs_alpha(both)
+            rows.append((*pair, len(both), np.mean(first == second), kappa, alpha))
     if len(names) > 2 and (given := [list(line.values()) for line in lines if len(line) > 1]):
-        rows.append((EVERYONE, "", len(given), np.mean([len(set(one)) == 1 for one in given]), np.nan, _alpha(given)))
+        unanimous = np.mean([len(set(one)) == 1 for one in given])
+        rows.append((EVERYONE, "", len(given), unanimous, np.nan, krippendorffs_alpha(given)))
     return pd.DataFrame(rows, columns=["first", "second", "lines", "agreed", "kappa", "alpha"])
 
 
@@ -59,20 +61,16 @@ def side_by_side(model: Contents, word: str) -> "pd.DataFrame":
     return with_columns(table, pd.DataFrame(answers).sort_index(axis=1))
 
 
-def _alpha(lines: list[list[str]]) -> float:
-    answers = sorted({answer for line in lines for answer in line})
-    return krippendorffs_alpha(np.array([[line.count(answer) for answer in answers] for line in lines]))
-
-
 def cohens_kappa(first: np.ndarray, second: np.ndarray) -> float:
     """Two people's agreement on the same lines. It is NaN if both always give one and the same answer."""
     chance = sum(np.mean(first == answer) * np.mean(second == answer) for answer in np.unique(first))
     return float((np.mean(first == second) - chance) / (1 - chance)) if len(first) and chance < 1 else np.nan
 
 
-def krippendorffs_alpha(counts: np.ndarray) -> float:
-    """Agreement on nominal answers. `counts` (lines, answers) says how many people gave each; a line needs two."""
-    counts = counts[counts.sum(axis=1) > 1].astype(float)
+def krippendorffs_alpha(lines: list[list[str]]) -> float:
+    """Agreement on nominal answers, of which each line has two or more."""
+    answers = sorted({answer for line in lines for answer in line})
+    counts = np.array([[line.count(answer) for answer in answers] for line in lines], float)
     people, totals = counts.sum(axis=1), counts.sum(axis=0)
     observed = ((people**2 - np.square(counts).sum(axis=1)) / (people - 1)).sum()
     expected = totals.sum() ** 2 - np.square(totals).sum()

@@ -14,6 +14,7 @@ import numpy as np
 from polyseme.analysis.annotation.checked import Checks
 from polyseme.analysis.annotation.drawing import recognise_checks
 from polyseme.contents import Contents
+from polyseme.corpus.columns import some_of
 from polyseme.corpus.stream import Line
 from polyseme.errors import PolysemeError
 from polyseme.maths.deferred import pd
@@ -219,9 +220,5 @@ def _where(cells: Mapping[str, str]) -> str:
 
 
 def _report(word: str, faults: Mapping[str, Sequence[str]]) -> None:
-    def listed(own: Sequence[str]) -> str:
-        more = len(own) - _FAULTS_NAMED
-        return ", ".join(own[:_FAULTS_NAMED]) + (f", and {more:,} more" if more > 0 else "")
-
-    if said := [f"These {what}: {listed(own)}" for what, own in faults.items() if own]:
+    if said := [f"These {what}: {some_of(own, _FAULTS_NAMED)}" for what, own in faults.items() if own]:
         raise PolysemeError(f"Nothing was saved for “{word}”. {'. '.join(said)}.")

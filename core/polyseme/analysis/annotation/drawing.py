@@ -9,7 +9,6 @@ import numpy as np
 
 from polyseme.analysis.annotation.checked import Checks
 from polyseme.analysis.annotation.within import document_groups, groups_within
-from polyseme.analysis.change.comparison import originals_of
 from polyseme.analysis.change.shares import copy_weights, count_senses, shares_table
 from polyseme.contents import Contents
 from polyseme.corpus.grouping import Grouping
@@ -69,7 +68,7 @@ def _plan(checks: Checks, count: int, within: str, skipped: np.ndarray, sheet: b
     model, word, last = checks.model, checks.word.entry.word, checks.draws[-1] if checks.draws else None
     of_documents = document_groups(model, grouping := groups_within(model, within))
     documents = model.corpus.documents_of(checks.word.lines.uses.places)
-    groups, weights = of_documents[documents], copy_weights(originals_of(model), of_documents)[documents]
+    groups, weights = of_documents[documents], copy_weights(model.corpus.originals, of_documents)[documents]
     sizes = weights * sizes_of(checks.guesses.doubts)
     away = checks.on_sheets | checks.mask_of(last.taken if sheet and last else [])
     made_from = checks.prints, groups, checks.guesses.tags, sizes, checks.by_hand, checks.on_sheets

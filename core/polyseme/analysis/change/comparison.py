@@ -16,9 +16,6 @@ from polyseme.corpus.grouping import Grouping, group_documents
 from polyseme.corpus.kept import Corpus
 from polyseme.errors import PolysemeError, Setting
 from polyseme.maths.intervals import pearsons_p
-from polyseme.maths.near_copies import find_near_copies
-from polyseme.storage.cache import cache_file, read_cached, write_cached
-from polyseme.text.tokenised import MARK_BITS
 
 # As `independent`, it takes every document as independent.
 DOCUMENTS = "documents"
@@ -42,7 +39,6 @@ _FEWEST_DOCUMENTS = 2
 # Neighbouring passages are alike, so they are made as long as leaves this many to a group.
 _PASSAGES, _SHORTEST_PASSAGE = 20, 200
 
-_found_originals: WeakKeyDictionary[Corpus, np.ndarray] = WeakKeyDictionary()
 _found_units: WeakKeyDictionary[Corpus, dict[str, np.ndarray]] = WeakKeyDictionary()
 
 
@@ -64,7 +60,7 @@ def compare(
 
 def with_units(model: Contents, grouping: Grouping, independent: str | None = None) -> Grouping:
     """Adds the near copies and the units of the `independent` column, which is chosen here unless it is given."""
-    metadata, originals = model.corpus.metadata, originals_of(model)
+    metadata, originals = model.corpus.metadata, model.corpus.originals
     if independent == grouping.column:
         raise PolysemeError(Setting("independent"), " takes another column than the one that is compared.")
     if independent is None:
@@ -77,20 +73,6 @@ def with_units(model: Contents, grouping: Grouping, independent: str | None = No
     # A near copy goes with its original's author: to join the two authors would soon join them all.
     units = _units(Column.read(metadata[independent], "categories"))[originals]
     return replace(grouping, originals=originals, units=units, independent=independent)
-
-
-def originals_of(model: Contents) -> np.ndarray:
-    """For each document, the first of its family of near copies. A model of an earlier format is searched once."""
-    corpus, part = model.corpus, model.parts["corpus"]
-    if "originals" in part.arrays:
-        return part.arrays["originals"].astype(np.int64)
-    if corpus not in _found_originals:
-        file = cache_file("originals", model.trained.id, part.id)
-        if not (found := read_cached(file)):
-            found = {"originals": find_near_copies(corpus.tokens, corpus.document_tokens, MARK_BITS).originals}
-            write_cached(file, found)
-        _found_originals[corpus] = found["originals"]
-    return _found_originals[corpus]
 
 
 def _passage_words(corpus: Corpus, grouping: Grouping) -> int:

@@ -86,10 +86,6 @@ def following(model: Contents, word: str | None = None) -> list[EntryStatus]:
     return found
 
 
-def entries_table(model: Contents) -> "pd.DataFrame":
-    return pd.DataFrame(following(model), columns=EntryStatus._fields)
-
-
 def losses(model: Contents, word: str | None = None) -> list[str]:
     """A sentence for each thing of a user's that this model cannot show. All of it is kept."""
     said = []

@@ -30,7 +30,7 @@ class Lead(NamedTuple):
 
 def finds_any_query(model: Contents) -> bool:
     """Whether phrases, alternatives and rare words have senses, beside the words of the vocabulary."""
-    return model.by == "uses" and model.has_text
+    return model.has_lines
 
 
 def known_form(model: Contents, typed: str) -> str | None:
@@ -93,7 +93,7 @@ def written_form(model: Contents, word: str) -> str:
 
 def has_draft_to_show(model: Contents, word: str) -> bool:
     """Whether the build saved the word's senses, while counting them in its lines will take a while."""
-    if not (model.has_text and model.by == "uses" and (query := model.query(word)).is_word):
+    if not (model.has_lines and (query := model.query(word)).is_word):
         return False
     draft = model.senses_part.draft(query, read=False)
     if not draft or len(draft.profiles) < 2 or (opened := model.word(word)).edited:

@@ -10,7 +10,7 @@ import generated
 import polyseme
 from in_process import take_over_builds
 from polyseme.analysis.change import changes
-from polyseme.analysis.change.comparison import compare, originals_of
+from polyseme.analysis.change.comparison import compare
 from polyseme.analysis.change.design import Design, design_of
 from polyseme.analysis.change.word_change import MEANING, SUBJECT, ReadUses, measure_change
 from polyseme.contents import open_contents
@@ -62,7 +62,9 @@ def test_a_model_that_did_not_record_its_near_copies_finds_them(model):
     earlier = open_contents(model.folder)
     recorded = earlier.parts["corpus"].arrays.pop("originals")
     assert (
-        originals_of(earlier).tolist() == recorded.tolist() == np.repeat(np.arange(TEXTS) * VERSIONS, VERSIONS).tolist()
+        earlier.corpus.originals.tolist()
+        == recorded.tolist()
+        == np.repeat(np.arange(TEXTS) * VERSIONS, VERSIONS).tolist()
     )
 
 
