@@ -7,7 +7,6 @@ from unittest import mock
 from hypothesis import Phase
 
 from in_process import InProcess
-from polyseme.corpus import blocks
 from polyseme.corpus.kept import Corpus
 from polyseme.text.tokeniser import Tokeniser
 from polyseme_pipelines.build import corpus_part, reading
@@ -25,7 +24,7 @@ def kept(source):
     with (
         tempfile.TemporaryDirectory() as work,
         mock.patch.object(reading, "PART_CHARACTERS", 150),
-        mock.patch.object(blocks, "TOKENS_IN_A_BLOCK", 4),
+        mock.patch("polyseme.corpus.kept.TOKENS_IN_A_BLOCK", 4),
         mock.patch.object(corpus_part, "_PLACES_AT_ONCE", 9),
     ):
         stages = TextStages(source, TOKENISER, runner := EXECUTOR.runner(Path(work)))

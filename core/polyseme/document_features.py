@@ -55,7 +55,8 @@ class DocumentFeatures(TransformerMixin, BaseEstimator):
     def __sklearn_clone__(self) -> Self:
         # A model never changes, and the usual deep copy would read all its vectors into memory.
         clone = copy(self)
-        vars(clone).pop("model_", None)
+        if hasattr(clone, "model_"):
+            del clone.model_
         return clone
 
     def __sklearn_tags__(self) -> Tags:

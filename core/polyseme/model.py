@@ -11,10 +11,9 @@ import numpy as np
 from polyseme.analysis.annotation.accuracy import accuracy_table, confusion_table
 from polyseme.analysis.annotation.agreement import agreement_table, side_by_side
 from polyseme.analysis.annotation.answers import codes_of_lines, read_answers, save_answers
-from polyseme.analysis.annotation.asking import lines_to_annotate
-from polyseme.analysis.annotation.hunting import codes_to_hunt
+from polyseme.analysis.annotation.asking import codes_to_hunt, lines_to_annotate
+from polyseme.analysis.annotation.checked import within_text
 from polyseme.analysis.annotation.record import annotations_table
-from polyseme.analysis.annotation.within import within_text
 from polyseme.analysis.change.changes import changes_table, find_changes
 from polyseme.analysis.change.comparison import compare
 from polyseme.analysis.change.evidence import gather_evidence, with_evidence

@@ -1,10 +1,11 @@
-"""What is this model made of, what is each of its topics about, and what can be asked of it?"""
+"""What is this model made of, what is each of its topics about, and which anchors hold their spaces together?"""
 
 from collections.abc import Hashable
 from typing import NamedTuple
 
 import numpy as np
 
+from polyseme.alignment.anchor_lists import anchor_words, anchors_by_topic
 from polyseme.alignment.anchoring import Anchoring
 from polyseme.alignment.quality import HeldOutTest
 from polyseme.contents import Contents
@@ -84,3 +85,41 @@ def topic_accuracies(model: Contents) -> np.ndarray:
 
 def typical_documents(model: Contents, topic: int) -> list[Citation]:
     return model.trained.documents_of_topic(topic)
+
+
+def has_topic_spaces(model: Contents) -> bool:
+    return len(model.trained.topics) > 0
+
+
+def anchoring_of(model: Contents) -> Anchoring:
+    return model.space.anchoring
+
+
+def describe_count(fewest: int, most: int) -> str:
+    return f"{most:,} anchors" if fewest == most else f"{fewest:,} to {most:,} anchors"
+
+
+def describe_centring(centre: bool) -> str:
+    return "centred" if centre else "not centred"
+
+
+def describe_alignment(model: Contents) -> str:
+    """Describes the anchors really used, as in "Paper, 2,700 anchors for each topic, centred"."""
+    if not has_topic_spaces(model):
+        return "None, since there are no topic spaces"
+    anchoring, used = model.space.anchoring, anchors_by_topic(model.space).tolist()
+    count = describe_count(min(used), max(used))
+    return f"{anchoring.chooser.label}, {count} for each topic, {describe_centring(anchoring.centre)}"
+
+
+def alignment_has_dependants(model: Contents) -> bool:
+    """Whether saving another alignment would leave parts stale that a refresh does not make again."""
+    kept = [part for name, part in model.parts.items() if name not in ("derived", "map")]
+    return any("anchoring" in part.info["made_from"] for part in kept)
+
+
+def anchors_table(model: Contents) -> "pd.DataFrame":
+    """Each anchor `word`, the number of `topics` that it anchors, and its `count`."""
+    words, topics = anchor_words(model.space)
+    vocabulary = model.vocabulary
+    return pd.DataFrame({"word": vocabulary.spell(words), "topics": topics, "count": vocabulary.counts[words]})

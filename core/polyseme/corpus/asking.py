@@ -13,9 +13,8 @@ from polyseme.corpus.searching import candidates_of
 from polyseme.errors import PolysemeError
 from polyseme.storage.recent import Recent
 from polyseme.text.query import Pattern, Query, QueryStep, Term, written
-from polyseme.text.signs import is_whole_word
 from polyseme.text.spelling import MAX_WORD_LENGTH
-from polyseme.text.syntax import MAX_PHRASE_WORDS, Parser, fold_plain
+from polyseme.text.syntax import MAX_PHRASE_WORDS, Parser, fold_plain, is_whole_word
 from polyseme.text.vocabulary import Vocabulary
 
 # The most that the wildcards and bare tags of a query may match. In a phrase, only its narrowest word counts.

@@ -1,4 +1,4 @@
-"""Documents as one run of tokens: finding uses in it, and the words and the text around them."""
+"""Documents as one run of tokens: finding and sampling uses in it, and the words and the text around them."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterator
@@ -11,7 +11,7 @@ from polyseme.corpus.analyses import Analyses
 from polyseme.corpus.lexicon import Lexicon
 from polyseme.corpus.searching import search
 from polyseme.text.query import Query
-from polyseme.text.tokenised import DOCUMENT, GAP, MARK_BITS, PARAGRAPH, SENTENCE
+from polyseme.text.tokenised import DOCUMENT, GAP, MARK_BITS, PARAGRAPH, REPEAT, SENTENCE
 
 # A use is read, and shown, with this many words on each side.
 REACH = 30
@@ -22,6 +22,8 @@ _LINES_AT_ONCE = 5000
 _TOKENS_AT_ONCE = 1 << 20
 # Punctuation, or whatever else is no word, is shown up to this many characters beyond a line's first and last word.
 _MOST_PUNCTUATION = 12
+# Its multiples fall evenly between whole numbers, so the sentences that come first are spread over the whole text.
+_GOLDEN_RATIO = (5**0.5 - 1) / 2
 
 Numbers = TypeVar("Numbers", int, np.ndarray)
 
@@ -180,6 +182,20 @@ class Stream(ABC):
         right += _punctuation(text[right - origin :])
         before, after = text[left - origin : start - origin], text[end - origin : right - origin]
         return Line(document, start - first, end - first, before, text[start - origin : end - origin], after)
+
+
+def sampled_rows(text: Stream, uses: Uses, most: int, *, copies: bool = True, share: float = 1.0) -> np.ndarray:
+    """At most `most` rows of the uses, in rising order. A smaller sample lies within a larger one.
+
+    All words prefer the same sentences, so a sentence that is read once serves many.
+    Without `copies`, repeated sentences are left out. With a `share`, only that part of all sentences is drawn from.
+    """
+    rows = np.arange(uses.size) if copies else np.flatnonzero(text.marks(uses.places) & REPEAT == 0)
+    if len(rows) <= most and share >= 1:
+        return rows
+    turns = (text.sentences_of(uses.places[rows].astype(np.int64)) + 1) * _GOLDEN_RATIO % 1
+    first = np.argsort(turns, kind="stable")[:most]
+    return np.sort(rows[first[turns[first] < share]])
 
 
 def _punctuation(text: str) -> int:

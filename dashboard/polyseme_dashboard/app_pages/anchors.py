@@ -5,10 +5,10 @@ import streamlit as st
 from polyseme.alignment.anchoring import Anchoring
 from polyseme.alignment.strategies import all_strategies
 from polyseme.alignment.word_lists import WordList, read_word_list
-from polyseme.analysis.anchors.choices import alignment_has_dependants, anchoring_of, describe_alignment
 from polyseme.analysis.anchors.differences import most_changed_word
 from polyseme.analysis.anchors.strategy_comparison import best_first, judge, scores_table
 from polyseme.analysis.anchors.words import review_list
+from polyseme.analysis.overview import alignment_has_dependants, anchoring_of, describe_alignment
 from polyseme.analysis.starters import starting_word
 from polyseme.contents import Contents
 from polyseme.errors import PolysemeError

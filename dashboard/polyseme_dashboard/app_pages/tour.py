@@ -6,13 +6,12 @@ from typing import Any
 import streamlit as st
 
 from polyseme.alignment.strategies import all_strategies
-from polyseme.analysis.anchors.choices import anchoring_of
 from polyseme.analysis.anchors.meanings import can_judge_meanings
 from polyseme.analysis.anchors.projection import compare_alignment
 from polyseme.analysis.anchors.strategy_comparison import best_first, judge
 from polyseme.analysis.method.birae_path import can_follow
 from polyseme.analysis.method.walkthrough import neighbours_in_global_space
-from polyseme.analysis.overview import overview
+from polyseme.analysis.overview import anchoring_of, overview
 from polyseme.analysis.starters import phrases_as_path, starting_path, starting_word, starting_words, table_words
 from polyseme.analysis.topics.topic_pairs import has_topic_pair, topic_pair
 from polyseme.errors import PolysemeError

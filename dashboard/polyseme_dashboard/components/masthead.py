@@ -7,8 +7,7 @@ from urllib.parse import urlencode
 
 import streamlit as st
 
-from polyseme.analysis.anchors.choices import describe_alignment
-from polyseme.analysis.overview import overview
+from polyseme.analysis.overview import describe_alignment, overview
 from polyseme.settings import WORDS_FOR_SENSES
 from polyseme_dashboard import access, url, visitor
 from polyseme_dashboard.components.display import read_asset, run_script

@@ -8,8 +8,8 @@ from pathlib import Path
 import pandas as pd
 
 from polyseme.alignment.strategies import all_strategies, strategy_named
-from polyseme.analysis.anchors.choices import anchoring_of, describe_count
 from polyseme.analysis.anchors.strategy_comparison import Bench, Trial, comparison_table, judge
+from polyseme.analysis.overview import anchoring_of, describe_count
 from polyseme.contents import Contents
 from polyseme.errors import PolysemeError, Setting
 from polyseme_pipelines.evaluation.printing import as_text_table

@@ -13,9 +13,8 @@ import pandas as pd
 
 from polyseme.analysis.annotation.accuracy import accuracy_table, confusion_table
 from polyseme.analysis.annotation.agreement import agreement_table
-from polyseme.analysis.annotation.checked import checked_lines
+from polyseme.analysis.annotation.checked import checked_grouping, checked_lines
 from polyseme.analysis.annotation.record import annotations_table
-from polyseme.analysis.annotation.within import checked_grouping
 from polyseme.analysis.lines.uses import free_names, uses_table
 from polyseme.analysis.word.history import history_table
 from polyseme.analysis.word.method import method_of

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import numpy as np
 
-from polyseme.corpus.blocks import pack_blocks
+from polyseme.corpus.kept import pack_blocks
 from polyseme.storage.arrays import ArrayFolder, pack_lines
 from polyseme.text.tokenised import CAPITAL, DOCUMENT, GAP, SENTENCE, tokenise
 from polyseme.text.tokeniser import Tokeniser

@@ -29,8 +29,8 @@ def annotations(
 ) -> None:
     """Prints what people have said of which lines, as CSV. With --out, it writes a blind sheet to be filled in."""
     from polyseme.analysis.annotation.asking import lines_to_annotate
+    from polyseme.analysis.annotation.checked import within_text
     from polyseme.analysis.annotation.record import annotations_table, stored_annotations
-    from polyseme.analysis.annotation.within import within_text
     from polyseme.senses.entries.store import Store
     from polyseme_pipelines.annotation.sheets import blind_sheet
 
@@ -95,7 +95,7 @@ def accuracy(
 ) -> None:
     """Prints how often a word's tags are right, by the lines that were drawn at random and checked."""
     from polyseme.analysis.annotation.accuracy import accuracy_sentence, accuracy_table, confusion_table
-    from polyseme.analysis.annotation.within import checked_grouping
+    from polyseme.analysis.annotation.checked import checked_grouping
     from polyseme.analysis.change.shares import count_senses, further_checks, shares_table
 
     loaded = open_model(model)

@@ -77,8 +77,7 @@ def changes(
 
 def open_study(model: "Contents", by: str | None = None, where: Sequence[str] = (), **more: Any) -> "Study":
     """Groups the documents, and says how the column was read, how many have no value, and what counts as one."""
-    from polyseme.analysis.change.columns import NO_COLUMNS, comparable_columns
-    from polyseme.analysis.change.comparison import compare
+    from polyseme.analysis.change.comparison import NO_COLUMNS, comparable_columns, compare
     from polyseme_pipelines.export.study import Study
 
     if by is None:

@@ -5,9 +5,8 @@ from collections.abc import Iterable, Iterator, Sequence
 import numpy as np
 
 from polyseme.alignment.quality import NO_SPACES
-from polyseme.analysis.anchors.choices import anchors_table, has_topic_spaces
 from polyseme.analysis.anchors.strategy_comparison import quality_table
-from polyseme.analysis.overview import topics_table
+from polyseme.analysis.overview import anchors_table, has_topic_spaces, topics_table
 from polyseme.analysis.starters import table_words
 from polyseme.analysis.topics.topic_pairs import as_printed, pairs_table, topic_pair
 from polyseme.analysis.word.polysemous import senses_table

@@ -8,13 +8,12 @@ import pandas as pd
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
-from polyseme.analysis.anchors.choices import describe_alignment, has_topic_spaces
 from polyseme.analysis.annotation.accuracy import accuracy_table
 from polyseme.analysis.annotation.checked import checked_lines
 from polyseme.analysis.change.changes import FINDING
 from polyseme.analysis.lines.uses import find_uses
-from polyseme.analysis.overview import topic_vector_count
-from polyseme.analysis.topics.word_topics import word_topics
+from polyseme.analysis.overview import describe_alignment, has_topic_spaces, topic_vector_count
+from polyseme.analysis.topics.topic_views import word_topics
 from polyseme.analysis.word.examples import file_examples
 from polyseme.analysis.word.method import method_of
 from polyseme.contents import Contents

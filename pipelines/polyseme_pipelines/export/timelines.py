@@ -6,6 +6,8 @@ from functools import cached_property
 
 import pandas as pd
 
+from polyseme.analysis.change.design import Sides
+from polyseme.analysis.change.evidence import Shift, middle_group, shifting_phrases
 from polyseme.analysis.change.shares import (
     ANNOTATED,
     CHECKED,
@@ -16,7 +18,6 @@ from polyseme.analysis.change.shares import (
     count_senses,
     shares_table,
 )
-from polyseme.analysis.change.shifting_phrases import Shift, Sides, middle_group, shifting_phrases
 from polyseme_pipelines.export.figures.canvas import Picture
 from polyseme_pipelines.export.figures.timeline import draw_timelines
 from polyseme_pipelines.export.study import Study

@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from polyseme.analysis.anchors.choices import describe_alignment, describe_centring
+from polyseme.analysis.overview import describe_alignment, describe_centring
 from polyseme.contents import Contents
 
 # In bytes, well below the 255 that file systems allow.

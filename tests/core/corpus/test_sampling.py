@@ -1,6 +1,6 @@
 import numpy as np
 
-from polyseme.corpus.sampling import sampled_rows
+from polyseme.corpus.stream import sampled_rows
 
 
 def test_samples_are_nested_spread_over_the_text_and_share_their_sentences(built_contents):

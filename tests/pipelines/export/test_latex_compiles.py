@@ -9,11 +9,10 @@ import pytest
 
 import altered
 from polyseme.alignment.anchoring import Anchoring
-from polyseme.analysis.anchors.choices import anchors_table
 from polyseme.analysis.anchors.differences import areas_table, project_trials
 from polyseme.analysis.anchors.strategy_comparison import Bench, comparison_table, quality_by_topic, quality_table
 from polyseme.analysis.anchors.words import lists_table, reasons_table
-from polyseme.analysis.overview import topics_table
+from polyseme.analysis.overview import anchors_table, topics_table
 from polyseme.analysis.topics.topic_pairs import as_printed, pairs_table, topic_pair
 from polyseme.analysis.word.polysemous import senses_table
 from polyseme_pipelines.evaluation.printing import as_frame

@@ -9,8 +9,7 @@ from polyseme.alignment.anchoring import Anchoring
 from polyseme.analysis.anchors.strategy_comparison import Bench, quality_by_topic
 from polyseme.analysis.anchors.words import anchor_coverage, criterion_of, overlap_table
 from polyseme.analysis.method.birae_path import Plane
-from polyseme.analysis.topics.topic_views import view_by_topic
-from polyseme.analysis.topics.word_topics import word_topics
+from polyseme.analysis.topics.topic_views import view_by_topic, word_topics
 from polyseme_pipelines.anchors.comparing import compare_strategies
 from polyseme_pipelines.evaluation.dot_plots import dot_plot
 from polyseme_pipelines.evaluation.report import saved_reports

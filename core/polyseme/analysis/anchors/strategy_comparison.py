@@ -13,7 +13,7 @@ from polyseme.alignment.anchoring import Anchoring, choose_anchors
 from polyseme.alignment.quality import HeldOutTest, Quality, curve_counts, mean_with_interval
 from polyseme.alignment.strategies import all_strategies, strategy_named
 from polyseme.alignment.strategy import Anchors, Strategy
-from polyseme.analysis.anchors.choices import describe_centring, describe_count
+from polyseme.analysis.overview import describe_centring, describe_count
 from polyseme.contents import Contents
 from polyseme.maths.alignment import coverage
 from polyseme.spaces.vectors import Spaces

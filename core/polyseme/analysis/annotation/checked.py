@@ -1,13 +1,17 @@
-"""Which of a word's lines did its draws take, with what chances, and what was answered?"""
+"""Which of a word's lines did its draws take, within which groups, with what chances, and what was answered?"""
 
+import json
+from collections.abc import Mapping
+from contextlib import suppress
 from functools import cached_property
-from typing import NamedTuple
+from typing import Any, NamedTuple
 from weakref import WeakKeyDictionary
 
 import numpy as np
 
-from polyseme.analysis.annotation.within import document_groups, groups_within
+from polyseme.analysis.change.comparison import compare
 from polyseme.contents import Contents
+from polyseme.corpus.grouping import Grouping
 from polyseme.errors import PolysemeError
 from polyseme.maths.checks import Sample, levels_of, sampling_rate
 from polyseme.maths.vectors import rows_among
@@ -182,6 +186,36 @@ def checked_lines(model: Contents, word: str) -> Sample | None:
     return Checks(model, word).usable_sample if model.has_lines and model.word(word).edited else None
 
 
+def within_text(by: str | None, choices: Mapping[str, Any]) -> str:
+    """How an annotation records its check's groups: the arguments of `compare` as JSON, or "" if there are none."""
+    given = {name: value for name, value in choices.items() if value is not None}
+    if by is None and given:
+        raise PolysemeError(f"`{next(iter(given))}` goes with `by`, the column within whose groups lines are drawn.")
+    return json.dumps({"by": by, **given}, ensure_ascii=False, default=_plain) if by is not None else ""
+
+
+def groups_within(model: Contents, within: str) -> Grouping | None:
+    try:
+        return compare(model, **json.loads(within)) if within else None
+    except (ValueError, TypeError) as error:
+        raise PolysemeError(f"{within!r} does not say within which groups a check was drawn.") from error
+
+
+def checked_grouping(model: Contents, word: str) -> Grouping | None:
+    """The comparison for which the word was last checked, if the corpus still allows it."""
+    annotations = model.word(word).entry.annotations if model.has_lines else []
+    with suppress(PolysemeError):
+        return groups_within(model, next((one.within for one in reversed(annotations) if one.within), ""))
+    return None
+
+
+def document_groups(model: Contents, grouping: Grouping | None) -> np.ndarray:
+    """Each document's group, or -1. With no grouping all are in one, and otherwise those with no value are one too."""
+    if not grouping:
+        return np.zeros(model.corpus.documents, np.int64)
+    return np.where(grouping.missing, len(grouping.labels), grouping.groups)
+
+
 def _rates(frame: np.ndarray, taken: list[int]) -> np.ndarray:
     """For each line of the frame, the rate at which its part was sampled."""
     counts = np.bincount(frame["part"], np.isin(frame["line"], np.array(taken, np.uint64)))
@@ -237,3 +271,7 @@ def _replayed_draw(checks: Checks) -> Draw | None:
     skipped_first = taken[np.argsort(checked[taken], kind="stable")]
     draw.taken.extend(checks.prints[skipped_first].tolist())
     return draw
+
+
+def _plain(value: Any) -> Any:
+    return value.tolist() if hasattr(value, "tolist") else list(value) if isinstance(value, range | set) else str(value)

@@ -7,8 +7,7 @@ from functools import partial
 
 import numpy as np
 
-from polyseme.analysis.annotation.checked import Checks
-from polyseme.analysis.annotation.within import document_groups, groups_within
+from polyseme.analysis.annotation.checked import Checks, document_groups, groups_within
 from polyseme.analysis.change.shares import copy_weights, count_senses, shares_table
 from polyseme.contents import Contents
 from polyseme.corpus.grouping import Grouping

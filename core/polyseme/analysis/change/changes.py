@@ -9,8 +9,7 @@ import numpy as np
 
 from polyseme import progress as shown
 from polyseme.analysis.change.comparison import DOCUMENTS
-from polyseme.analysis.change.design import design_of
-from polyseme.analysis.change.shifting_phrases import Sides
+from polyseme.analysis.change.design import Sides, design_of
 from polyseme.analysis.change.word_change import (
     MEANING,
     SUBJECT,

@@ -1,7 +1,8 @@
-"""Which documents are compared, in which groups, and which of them are independent of each other?"""
+"""By which columns can documents be compared, in which groups, and which are independent of each other?"""
 
 import re
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from weakref import WeakKeyDictionary
 
@@ -11,7 +12,7 @@ from polyseme.contents import Contents
 from polyseme.corpus.bins import Bins
 from polyseme.corpus.cells import Cells, likely_reading
 from polyseme.corpus.columns import Column
-from polyseme.corpus.dates import Dates
+from polyseme.corpus.dates import AmbiguousDatesError, Dates
 from polyseme.corpus.grouping import Grouping, group_documents
 from polyseme.corpus.kept import Corpus
 from polyseme.errors import PolysemeError, Setting
@@ -19,7 +20,12 @@ from polyseme.maths.intervals import pearsons_p
 
 # As `independent`, it takes every document as independent.
 DOCUMENTS = "documents"
+NO_COLUMNS = (
+    "This model's documents have no column to compare by, such as a year or an author. Build it from a table that has "
+    "one, or join one to a folder of texts with `--metadata FILE`."
+)
 
+_MOST_BOOKS = 40
 _NAMED_AS_PERSON = re.compile(
     r"(author|autor|auteur|writer|speaker|sprecher|creator|president|user|participant|byline)s?"
     r"[\W_]*(id|(full|last)?[\W_]*name)?$"
@@ -39,7 +45,48 @@ _FEWEST_DOCUMENTS = 2
 # Neighbouring passages are alike, so they are made as long as leaves this many to a group.
 _PASSAGES, _SHORTEST_PASSAGE = 20, 200
 
+# A page asks after every answer, and finding it means parsing every column.
+_usual_dates: WeakKeyDictionary[Corpus, Column | None] = WeakKeyDictionary()
 _found_units: WeakKeyDictionary[Corpus, dict[str, np.ndarray]] = WeakKeyDictionary()
+
+
+def read_column(model: Contents, name: str, dates: Dates | None = None) -> Column:
+    return Column.read(model.corpus.metadata[name], dates)
+
+
+def comparable_columns(model: Contents) -> list[str]:
+    """The columns that put the documents into groups: dates first, and then those with the fewest values."""
+    ranks, corpus = {}, model.corpus
+    # A few long books can be compared with each other, by their passages.
+    books = corpus.documents <= _MOST_BOOKS
+    for name in corpus.metadata.columns:
+        column = read_column(model, name, "day-first")
+        given = column.values[~np.isnan(column.values)]
+        distinct = len(np.unique(given))
+        if distinct > 1 and (column.ordered or distinct <= len(given) / 2 or (books and name != "url")):
+            ranks[name] = (0, 0) if column.kind == "date" else (1, distinct)
+    return sorted(ranks, key=ranks.__getitem__)
+
+
+def date_column(model: Contents, name: str | None = None) -> Column | None:
+    """The column that is named, or else the corpus's first column of dates that can be read in only one way."""
+    if name is not None:
+        if not (column := read_column(model, name)).ordered:
+            raise PolysemeError(Setting("date"), f" takes a column of dates or numbers, and {name!r} holds categories.")
+        return column
+    if not model.has_text:
+        return None
+    if model.corpus not in _usual_dates:
+        _usual_dates[model.corpus] = _first_dates(model)
+    return _usual_dates[model.corpus]
+
+
+def _first_dates(model: Contents) -> Column | None:
+    for name in comparable_columns(model):
+        with suppress(AmbiguousDatesError):
+            column = read_column(model, name)
+            return column if column.kind == "date" else None
+    return None
 
 
 def compare(
@@ -71,7 +118,7 @@ def with_units(model: Contents, grouping: Grouping, independent: str | None = No
         grouping = replace(grouping, originals=originals, units=originals, independent=None)
         return replace(grouping, passage_words=_passage_words(model.corpus, grouping))
     # A near copy goes with its original's author: to join the two authors would soon join them all.
-    units = _units(Column.read(metadata[independent], "categories"))[originals]
+    units = _units(read_column(model, independent, "categories"))[originals]
     return replace(grouping, originals=originals, units=units, independent=independent)
 
 

@@ -1,4 +1,4 @@
-"""Which stretches of the text does a test of change count, and which of them does it shuffle together?"""
+"""Which stretches of the text does a test of change count, on which side, and which are shuffled together?"""
 
 from typing import NamedTuple
 from weakref import WeakKeyDictionary
@@ -14,6 +14,24 @@ SHUFFLES = 59
 
 _SHUFFLED_ROWS = np.arange(1, 1 + SHUFFLES)[:, None]
 _designs: WeakKeyDictionary[Grouping, "Design"] = WeakKeyDictionary()
+
+
+class Sides(NamedTuple):
+    """Two sets of a grouping's groups. `of_groups` has the side of each, which is 0 or 1."""
+
+    labels: tuple[str, str]
+    of_groups: np.ndarray
+
+    @classmethod
+    def at(cls, grouping: Grouping, group: int) -> "Sides":
+        """Sets the periods before this one against the rest, or this category against the others."""
+        places, labels = np.arange(len(grouping.labels)), grouping.labels
+        if len(labels) == 2:
+            return cls((labels[0], labels[1]), places)
+        if not grouping.ordered:
+            return cls((labels[group], "the others"), (places != group).astype(int))
+        start = labels[group].partition("\N{EN DASH}")[0]
+        return cls((f"before {start}", f"from {start}"), (places >= group).astype(int))
 
 
 class Design(NamedTuple):

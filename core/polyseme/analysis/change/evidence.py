@@ -4,15 +4,17 @@ from typing import NamedTuple
 
 import numpy as np
 
-from polyseme.analysis.change.design import design_of
-from polyseme.analysis.change.shifting_phrases import Sides, shifting_phrases
+from polyseme.analysis.change.design import Sides, design_of
 from polyseme.analysis.change.word_change import MEANING, SUBJECT, draw_uses, parts_meaning, read_uses
+from polyseme.analysis.lines.uses import find_uses
 from polyseme.analysis.word.examples import as_examples
 from polyseme.contents import Contents
+from polyseme.corpus.collocations import Phrase, adjoining, find_collocations
 from polyseme.corpus.grouping import Grouping
 from polyseme.corpus.stream import Uses
 from polyseme.maths.deferred import pd
 from polyseme.maths.k_means import members_of
+from polyseme.maths.vectors import evenly
 from polyseme.senses.by_uses.wording import Thesaurus
 from polyseme.senses.inventory import Inventory
 from polyseme.spaces.trained import Example, are_grammar
@@ -26,6 +28,9 @@ _LINES_TRIED = 5
 _WORDS_IN_A_LABEL = 3
 # A word's senses say what moved if one of them fell, and another rose, by this much of its score.
 _EXPLAINED_BY_SENSES = 0.5
+_USES_A_SIDE = 20_000
+# A phrase is listed if it is this many times as common on its side, and this many standard errors commoner.
+_LEAST_RATIO, _LEAST_ERRORS = 2, 1.96
 
 
 class Move(NamedTuple):
@@ -65,6 +70,15 @@ class Evidence(NamedTuple):
         return "; ".join(f"{move.label} {move.change}" for move in self.moves)
 
 
+class Shift(NamedTuple):
+    """A phrase, its words `before` and `after` the word, and its share of the word's uses on each side."""
+
+    phrase: str
+    before: list[str]
+    after: list[str]
+    shares: tuple[float, float]
+
+
 def gather_evidence(
     model: Contents, grouping: Grouping, table: "pd.DataFrame", *, subjects: bool = False, definitions: bool = True
 ) -> list[Evidence]:
@@ -89,6 +103,42 @@ def with_evidence(table: "pd.DataFrame", evidence: list[Evidence]) -> "pd.DataFr
     table = table.reset_index(drop=True)
     table.insert(table.columns.get_loc("uses"), "moved", columns.pop("moved") + rest)
     return table.assign(**{name: texts + rest for name, texts in columns.items()})
+
+
+def middle_group(model: Contents, word: str, grouping: Grouping) -> int:
+    """The period that best halves the word's uses, or the category that has most."""
+    groups = grouping.groups[model.corpus.documents_of(find_uses(model, word).places)]
+    uses = np.bincount(groups + 1, minlength=len(grouping.labels) + 1)[1:]
+    if not grouping.ordered or len(uses) < 2:
+        return int(uses.argmax())
+    return 1 + int(np.abs(uses.cumsum()[:-1] - uses.sum() / 2).argmin())
+
+
+def shifting_phrases(model: Contents, word: str, grouping: Grouping, sides: Sides) -> tuple[list[Shift], list[Shift]]:
+    """The collocations that mark the first side and those that mark the second, the largest difference first."""
+    corpus, vocabulary, design = model.corpus, model.vocabulary, design_of(model.corpus, grouping)
+    uses = design.counted(corpus, find_uses(model, word))
+    side = sides.of_groups[design.groups[design.stretches_of(uses)]]
+    halves = [(own := np.flatnonzero(side == number))[evenly(len(own), _USES_A_SIDE)] for number in range(2)]
+    found: tuple[list[Shift], list[Shift]] = [], []
+    if not all(map(len, halves)):
+        return found
+    uses, side = uses.take(np.concatenate(halves)), side[np.concatenate(halves)]
+    around = corpus.lexicon.translate(adjoining(corpus.windows(uses, 2)), vocabulary)
+    units = np.unique(design.units[design.stretches_of(uses)], return_inverse=True)[1]
+    for number, shifts in enumerate(found):
+        own = side == number
+        for phrase in find_collocations(around[own], vocabulary.counts, model.trained.corpus["words"]):
+            has = _stands_in(around, phrase)
+            # A score test whose variance comes from whole units, so that one text's or author's refrain is no change.
+            by_unit = np.bincount(units, (has - has.mean()) * (own - own.mean()))
+            clear = by_unit.sum() >= _LEAST_ERRORS * np.linalg.norm(by_unit)
+            if clear and has[own].mean() >= _LEAST_RATIO * has[~own].mean():
+                before, after = vocabulary.spell(phrase.before), vocabulary.spell(phrase.after)
+                shares = float(has[side == 0].mean()), float(has[side == 1].mean())
+                shifts.append(Shift(" ".join([*before, model.query(word).name, *after]), before, after, shares))
+        shifts.sort(key=lambda shift: -abs(shift.shares[0] - shift.shares[1]))
+    return found
 
 
 def _evidence(
@@ -206,3 +256,7 @@ def _example(model: Contents, uses: Uses, among: np.ndarray, merits: np.ndarray)
     best = uses.take(rows[np.argsort(-merits[rows], kind="stable")[:_LINES_TRIED]])
     lines = model.corpus.lines(best, _WORDS_A_SIDE, SENTENCE)
     return as_examples(model, [max(lines, key=lambda line: min(len(line.before), len(line.after), 30))])[0]
+
+
+def _stands_in(around: np.ndarray, phrase: Phrase) -> np.ndarray:
+    return (around[:, 2 - len(phrase.before) : 2 + len(phrase.after)] == [*phrase.before, *phrase.after]).all(axis=1)

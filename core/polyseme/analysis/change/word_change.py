@@ -11,8 +11,7 @@ import numpy as np
 from polyseme.analysis.change.design import Design
 from polyseme.corpus.collocations import adjoining
 from polyseme.corpus.facets import capitalised_share, capitals_of_tokens
-from polyseme.corpus.sampling import sampled_rows
-from polyseme.corpus.stream import Uses
+from polyseme.corpus.stream import Uses, sampled_rows
 from polyseme.encoders.base import Encoder
 from polyseme.encoders.store import readings_of
 from polyseme.maths.separation import cautious_distances, means_of_sets, sameness, squared_distances, standardised

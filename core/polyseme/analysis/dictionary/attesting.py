@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from polyseme import progress
-from polyseme.analysis.change.columns import date_column
+from polyseme.analysis.change.comparison import date_column
 from polyseme.contents import Contents
 from polyseme.corpus.columns import Column
 from polyseme.corpus.stream import Uses

@@ -12,8 +12,7 @@ from polyseme.contents import Contents
 from polyseme.corpus.collocations import adjoining
 from polyseme.corpus.dates import Dates
 from polyseme.corpus.facets import facet_of
-from polyseme.corpus.sampling import sampled_rows
-from polyseme.corpus.stream import Line, Uses
+from polyseme.corpus.stream import Line, Uses, sampled_rows
 from polyseme.errors import PolysemeError
 from polyseme.maths.deferred import pd
 

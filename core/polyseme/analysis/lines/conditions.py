@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from polyseme.analysis.change.columns import read_column
+from polyseme.analysis.change.comparison import read_column
 from polyseme.contents import Contents
 from polyseme.corpus.columns import NO_VALUE
 from polyseme.corpus.dates import Dates

@@ -12,8 +12,7 @@ from typing import NamedTuple
 import numpy as np
 
 from polyseme.analysis.change.changes import Changes, changes_table, count_findings
-from polyseme.analysis.change.columns import read_column
-from polyseme.analysis.change.comparison import with_units
+from polyseme.analysis.change.comparison import read_column, with_units
 from polyseme.analysis.change.design import design_of
 from polyseme.analysis.topics.topic_views import spell_neighbours
 from polyseme.contents import Contents

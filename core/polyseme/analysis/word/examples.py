@@ -3,8 +3,7 @@
 import numpy as np
 
 from polyseme.contents import Contents
-from polyseme.corpus.sampling import sampled_rows
-from polyseme.corpus.stream import Line, Uses
+from polyseme.corpus.stream import Line, Uses, sampled_rows
 from polyseme.senses.inventory import Occurrences
 from polyseme.spaces.trained import Citation, Example
 from polyseme.text.tokenised import SENTENCE

@@ -8,7 +8,7 @@ from polyseme.contents import Contents
 from polyseme.corpus.asking import paradigms_of
 from polyseme.corpus.facets import FacetName, facet_names, facet_of
 from polyseme.corpus.forms import Paradigms
-from polyseme.corpus.sampling import sampled_rows
+from polyseme.corpus.stream import sampled_rows
 from polyseme.errors import PolysemeError
 from polyseme.text.query import Pattern, Query, Run, Term
 

@@ -5,8 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from polyseme.contents import Contents
-from polyseme.corpus.sampling import sampled_rows
-from polyseme.corpus.stream import Line
+from polyseme.corpus.stream import Line, sampled_rows
 from polyseme.maths.k_means import members_of
 from polyseme.maths.vectors import have_length, telling_plane, unit
 from polyseme.senses.by_uses.word import Word

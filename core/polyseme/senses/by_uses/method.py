@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from polyseme.corpus.sampling import sampled_rows
+from polyseme.corpus.stream import sampled_rows
 from polyseme.errors import EncoderMissingError
 from polyseme.maths.vectors import rows_among
 from polyseme.senses.by_uses.cache import WordCache

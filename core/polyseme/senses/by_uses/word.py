@@ -5,8 +5,7 @@ from collections import Counter
 import numpy as np
 
 from polyseme.corpus.kept import Corpus
-from polyseme.corpus.sampling import sampled_rows
-from polyseme.corpus.stream import Stream, Uses
+from polyseme.corpus.stream import Stream, Uses, sampled_rows
 from polyseme.encoders.base import Encoder
 from polyseme.encoders.store import readings_of
 from polyseme.maths.vectors import have_length, rows_among, unit

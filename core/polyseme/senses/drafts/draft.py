@@ -9,8 +9,7 @@ import numpy as np
 
 from polyseme.corpus.facets import capitals_of
 from polyseme.corpus.kept import Corpus
-from polyseme.corpus.sampling import sampled_rows
-from polyseme.corpus.stream import Uses
+from polyseme.corpus.stream import Uses, sampled_rows
 from polyseme.encoders.base import Encoder
 from polyseme.encoders.store import readings_of
 from polyseme.maths.vectors import evenly, have_length

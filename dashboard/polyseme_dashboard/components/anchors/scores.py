@@ -8,7 +8,6 @@ from functools import partial
 import pandas as pd
 import streamlit as st
 
-from polyseme.analysis.anchors.choices import anchoring_of, describe_centring, describe_count
 from polyseme.analysis.anchors.differences import changed_senses
 from polyseme.analysis.anchors.meanings import meanings_table
 from polyseme.analysis.anchors.strategy_comparison import (
@@ -20,6 +19,7 @@ from polyseme.analysis.anchors.strategy_comparison import (
     scores_table,
 )
 from polyseme.analysis.anchors.words import criterion_of, outcomes
+from polyseme.analysis.overview import anchoring_of, describe_centring, describe_count
 from polyseme_dashboard import visitor
 from polyseme_dashboard.components.display import dot, length_bar, show_downloads, show_figure, show_html
 from polyseme_dashboard.figures.anchors import curves_figure

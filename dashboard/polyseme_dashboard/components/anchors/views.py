@@ -8,11 +8,11 @@ from typing import Any
 import streamlit as st
 
 from polyseme.analysis.anchors import strategy_comparison as comparison
-from polyseme.analysis.anchors.choices import describe_centring
 from polyseme.analysis.anchors.differences import areas_table, project_trials, senses_under
 from polyseme.analysis.anchors.meanings import SHARES, against_shared_words
 from polyseme.analysis.anchors.strategy_comparison import Trial
 from polyseme.analysis.anchors.words import anchor_coverage, lists_table, overlap_table, reasons_table, taken_by
+from polyseme.analysis.overview import describe_centring
 from polyseme.analysis.starters import starting_words
 from polyseme.contents import Contents
 from polyseme.errors import PolysemeError

@@ -6,10 +6,9 @@ import pandas as pd
 import streamlit as st
 
 from polyseme.analysis.annotation.accuracy import accuracy_sentence, accuracy_table, confusion_table
-from polyseme.analysis.annotation.checked import checked_lines
+from polyseme.analysis.annotation.checked import checked_grouping, checked_lines, groups_within, within_text
 from polyseme.analysis.annotation.drawing import draw_checks
 from polyseme.analysis.annotation.record import annotations_table
-from polyseme.analysis.annotation.within import checked_grouping, groups_within, within_text
 from polyseme.analysis.change.shares import count_senses, further_checks, shares_table
 from polyseme.contents import Contents
 from polyseme_dashboard import url, visitor

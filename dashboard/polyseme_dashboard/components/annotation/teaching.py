@@ -6,10 +6,9 @@ from functools import partial
 import numpy as np
 import streamlit as st
 
-from polyseme.analysis.annotation.asking import answered_by, codes_to_teach, line_to_show
-from polyseme.analysis.annotation.hunting import codes_to_hunt
+from polyseme.analysis.annotation.asking import answered_by, codes_to_hunt, codes_to_teach, line_to_show
 from polyseme.analysis.annotation.progress import RECENT_LINES, Teaching, teaching_of
-from polyseme.analysis.change.columns import date_column
+from polyseme.analysis.change.comparison import date_column
 from polyseme.contents import Contents
 from polyseme.errors import PolysemeError
 from polyseme_dashboard import url, visitor

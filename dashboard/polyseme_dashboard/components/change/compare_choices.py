@@ -5,8 +5,7 @@ from typing import Any
 
 import streamlit as st
 
-from polyseme.analysis.change.columns import NO_COLUMNS, comparable_columns, read_column
-from polyseme.analysis.change.comparison import DOCUMENTS, compare
+from polyseme.analysis.change.comparison import DOCUMENTS, NO_COLUMNS, comparable_columns, compare, read_column
 from polyseme.contents import Contents
 from polyseme.corpus.bins import offered_widths
 from polyseme.corpus.columns import Column

@@ -5,8 +5,8 @@ from typing import Any
 import pandas as pd
 
 from polyseme.alignment.strategies import strategy_named
-from polyseme.analysis.anchors.choices import describe_centring
 from polyseme.analysis.anchors.strategy_comparison import RANDOM_DRAWS
+from polyseme.analysis.overview import describe_centring
 from polyseme_pipelines.export.figures.canvas import MARKER_CODES, Picture, count_ticks, legend_below, new_figure
 from polyseme_pipelines.export.looks import GREY, shortened
 from polyseme_pipelines.export.title import Title

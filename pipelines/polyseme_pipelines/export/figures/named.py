@@ -3,13 +3,11 @@
 from collections.abc import Callable, Sequence
 from functools import partial
 
-from polyseme.analysis.anchors.choices import has_topic_spaces
 from polyseme.analysis.anchors.densities import similarity_densities
 from polyseme.analysis.anchors.projection import project_words
-from polyseme.analysis.overview import topic_vector_count
+from polyseme.analysis.overview import has_topic_spaces, topic_vector_count
 from polyseme.analysis.topics.landmarks import locate_senses
-from polyseme.analysis.topics.topic_views import view_by_topic
-from polyseme.analysis.topics.word_topics import word_topics
+from polyseme.analysis.topics.topic_views import view_by_topic, word_topics
 from polyseme.contents import Contents
 from polyseme.errors import PolysemeError
 from polyseme_pipelines.export.figures.anchors_candidates import draw_densities

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from polyseme.analysis.topics.word_topics import WordTopics
+from polyseme.analysis.topics.topic_views import WordTopics
 from polyseme_pipelines.export.figures.canvas import Pane, Picture, new_grid, sense_keys
 from polyseme_pipelines.export.looks import colour_of, percent, shortened, wrapped
 

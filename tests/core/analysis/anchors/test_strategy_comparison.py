@@ -8,9 +8,9 @@ from scipy.stats import ttest_rel
 
 from polyseme.alignment.anchoring import Anchoring
 from polyseme.alignment.quality import HeldOutTest, Quality
-from polyseme.analysis.anchors.choices import describe_alignment
 from polyseme.analysis.anchors.strategy_comparison import Bench, comparison_table, difference, judge
 from polyseme.analysis.anchors.words import anchor_coverage, reasons_table
+from polyseme.analysis.overview import describe_alignment
 
 
 @pytest.fixture(scope="module")

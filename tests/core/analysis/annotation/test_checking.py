@@ -14,8 +14,8 @@ from generated import TWO_SENSES as WORD
 from polyseme.analysis.annotation.accuracy import accuracy_sentence
 from polyseme.analysis.annotation.answers import read_answers
 from polyseme.analysis.annotation.asking import lines_to_annotate
+from polyseme.analysis.annotation.checked import checked_grouping
 from polyseme.analysis.annotation.drawing import recognise_checks
-from polyseme.analysis.annotation.within import checked_grouping
 from polyseme.analysis.change.shares import Counts, further_checks, shares_table
 from polyseme.contents import Contents, open_contents
 from polyseme.corpus.grouping import Grouping

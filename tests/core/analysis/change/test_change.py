@@ -10,11 +10,9 @@ import dated
 import polyseme
 from generated import ONE_SENSE, TWO_SENSES
 from polyseme.analysis.change import changes
-from polyseme.analysis.change.columns import comparable_columns, date_column
-from polyseme.analysis.change.comparison import compare
-from polyseme.analysis.change.design import design_of
-from polyseme.analysis.change.evidence import gather_evidence, with_evidence
-from polyseme.analysis.change.shifting_phrases import Sides, middle_group, shifting_phrases
+from polyseme.analysis.change.comparison import comparable_columns, compare, date_column
+from polyseme.analysis.change.design import Sides, design_of
+from polyseme.analysis.change.evidence import gather_evidence, middle_group, shifting_phrases, with_evidence
 from polyseme.analysis.change.word_change import draw_uses, sample_rows
 from polyseme.analysis.lines.uses import find_uses
 from polyseme.contents import open_contents
