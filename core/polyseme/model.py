@@ -11,10 +11,9 @@ import numpy as np
 from polyseme.analysis.annotation.accuracy import accuracy_table, confusion_table
 from polyseme.analysis.annotation.agreement import agreement_table, side_by_side
 from polyseme.analysis.annotation.answers import codes_of_lines, read_answers, save_answers
-from polyseme.analysis.annotation.asking import lines_to_annotate
-from polyseme.analysis.annotation.hunting import codes_to_hunt
+from polyseme.analysis.annotation.asking import codes_to_hunt, lines_to_annotate
+from polyseme.analysis.annotation.checked import within_text
 from polyseme.analysis.annotation.record import annotations_table
-from polyseme.analysis.annotation.within import within_text
 from polyseme.analysis.change.changes import changes_table, find_changes
 from polyseme.analysis.change.comparison import compare
 from polyseme.analysis.change.evidence import gather_evidence, with_evidence
@@ -23,7 +22,7 @@ from polyseme.analysis.dictionary.attesting import dictionary_table
 from polyseme.analysis.dictionary.headwords import headwords_given
 from polyseme.analysis.lines.uses import tag_table, uses_table
 from polyseme.analysis.word.forms import forms_of
-from polyseme.analysis.word.history import entries_table, history_table
+from polyseme.analysis.word.history import EntryStatus, following, history_table
 from polyseme.analysis.word.polysemous import ranking_table, unfinished_ranking
 from polyseme.contents import Contents, open_contents
 from polyseme.corpus.bins import Bins
@@ -299,7 +298,7 @@ class Model:
 
     def entries(self) -> "pd.DataFrame":
         """A row for each entry: its `word`, `by`, whether it `follows` this build, lines `annotated`, `unplaced`."""
-        return entries_table(self._contents)
+        return pd.DataFrame(following(self._contents), columns=EntryStatus._fields)
 
     def to_annotate(
         self,

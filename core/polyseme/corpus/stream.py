@@ -1,4 +1,4 @@
-"""Documents as one run of tokens: finding uses in it, and the words and the text around them."""
+"""Documents as one run of tokens: finding and sampling uses in it, and the words and the text around them."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterator
@@ -11,7 +11,7 @@ from polyseme.corpus.analyses import Analyses
 from polyseme.corpus.lexicon import Lexicon
 from polyseme.corpus.searching import search
 from polyseme.text.query import Query
-from polyseme.text.tokenised import DOCUMENT, GAP, MARK_BITS, PARAGRAPH, SENTENCE
+from polyseme.text.tokenised import DOCUMENT, GAP, MARK_BITS, PARAGRAPH, REPEAT, SENTENCE
 
 # A use is read, and shown, with this many words on each side.
 REACH = 30
@@ -22,6 +22,8 @@ _LINES_AT_ONCE = 5000
 _TOKENS_AT_ONCE = 1 << 20
 # Punctuation, or whatever else is no word, is shown up to this many characters beyond a line's first and last word.
 _MOST_PUNCTUATION = 12
+# Its multiples fall evenly between whole numbers, so the sentences that come first are spread over the whole text.
+_GOLDEN_RATIO = (5**0.5 - 1) / 2
 
 Numbers = TypeVar("Numbers", int, np.ndarray)
 
@@ -139,8 +141,16 @@ class Stream(ABC):
 
     def windows(self, uses: Uses, reach: int = REACH, within: int = PARAGRAPH) -> Windows:
         """`within` is the weakest kind of gap that a window does not cross."""
-        words, marks = _surroundings(self.tokens, uses.places, uses.lengths, reach, within)
-        own = self.tokens[uses.places]
+        starts, steps = uses.places.astype(np.int64)[:, None], np.arange(reach)
+        around = np.hstack([starts - reach + steps, starts + uses.lengths[:, None] + steps])
+        near, own = self.tokens.take(around, mode="clip"), self.tokens[uses.places]
+        marks = (near & _MARKS).astype(np.uint8)
+        marks[around >= len(self.tokens)] = DOCUMENT
+        opens = (marks & GAP) >= within
+        # A word on the left is cut off by the gap before the word that follows it.
+        opens[:, :reach] = np.column_stack([opens[:, 1:reach], (own & GAP) >= within])
+        left, right = (np.logical_or.accumulate(side, 1) for side in (opens[:, reach - 1 :: -1], opens[:, reach:]))
+        words = np.where(np.hstack([left[:, ::-1], right]), -1, (near >> MARK_BITS).astype(np.int32))
         return Windows(words, marks, (own >> MARK_BITS).astype(np.int32), (own & _MARKS).astype(np.uint8), self.lexicon)
 
     def are_near(self, uses: Uses, others: Uses, reach: int) -> np.ndarray:
@@ -174,20 +184,18 @@ class Stream(ABC):
         return Line(document, start - first, end - first, before, text[start - origin : end - origin], after)
 
 
-def _surroundings(
-    tokens: np.ndarray, places: np.ndarray, lengths: np.ndarray, reach: int, within: int
-) -> tuple[np.ndarray, np.ndarray]:
-    """The `words` and `marks` of `Windows`."""
-    starts, steps = places.astype(np.int64)[:, None], np.arange(reach)
-    around = np.hstack([starts - reach + steps, starts + lengths[:, None] + steps])
-    near = tokens.take(around, mode="clip")
-    marks = (near & _MARKS).astype(np.uint8)
-    opens = ((marks & GAP) >= within) | (around >= len(tokens))
-    # A word on the left is cut off by the gap before the word that follows it.
-    opens[:, :reach] = np.hstack([opens[:, 1:reach], (tokens[starts] & GAP) >= within])
-    left, right = (np.logical_or.accumulate(side, 1) for side in (opens[:, reach - 1 :: -1], opens[:, reach:]))
-    marks[around >= len(tokens)] = DOCUMENT
-    return np.where(np.hstack([left[:, ::-1], right]), -1, (near >> MARK_BITS).astype(np.int32)), marks
+def sampled_rows(text: Stream, uses: Uses, most: int, *, copies: bool = True, share: float = 1.0) -> np.ndarray:
+    """At most `most` rows of the uses, in rising order. A smaller sample lies within a larger one.
+
+    All words prefer the same sentences, so a sentence that is read once serves many.
+    Without `copies`, repeated sentences are left out. With a `share`, only that part of all sentences is drawn from.
+    """
+    rows = np.arange(uses.size) if copies else np.flatnonzero(text.marks(uses.places) & REPEAT == 0)
+    if len(rows) <= most and share >= 1:
+        return rows
+    turns = (text.sentences_of(uses.places[rows].astype(np.int64)) + 1) * _GOLDEN_RATIO % 1
+    first = np.argsort(turns, kind="stable")[:most]
+    return np.sort(rows[first[turns[first] < share]])
 
 
 def _punctuation(text: str) -> int:

@@ -1,14 +1,16 @@
-"""One word seen from each of its topics: the paper's Table 4, and its mixture's components."""
+"""One word seen from each of its topics: its use and senses there, its neighbours, and its mixture."""
 
 from typing import NamedTuple
 
 import numpy as np
 
-from polyseme.analysis.topics.word_topics import use_by_topic
+from polyseme.analysis.anchors.projection import project_words
+from polyseme.analysis.overview import topic_vector_count
 from polyseme.contents import Contents
 from polyseme.maths.deferred import pd
 from polyseme.maths.mixture import fit_mixture
 from polyseme.senses.inventory import main_senses
+from polyseme.senses.sense import Senses
 
 NEIGHBOURS = 6
 
@@ -29,12 +31,54 @@ class TopicViews(NamedTuple):
     mix: np.ndarray
 
 
-class Component(NamedTuple):
-    """One Gaussian of a word's mixture. It is responsible for `topics`, and has this `weight` among the vectors."""
+class WordTopics(NamedTuple):
+    """A row for each topic that has a vector of the word or, if none has, that uses it. The most used come first.
 
-    weight: float
-    topics: list[int]
-    neighbours: list[str]
+    `mix` (topics, senses) divides the word's use, and `main_senses` has each topic's largest. `places` (topics, 2) are
+    its topic vectors in their principal plane, or NaN where it has none.
+    """
+
+    senses: Senses
+    names: list[str]
+    mix: np.ndarray
+    main_senses: np.ndarray
+    places: np.ndarray
+
+    def main_rows(self, count: int) -> np.ndarray:
+        """The most used topics, with each sense's own among them, sense by sense."""
+        rows = np.arange(len(self.names))
+        rows = np.sort(rows[np.argsort(~np.isin(rows, self.mix.argmax(axis=0)), kind="stable")][:count])
+        return rows[np.argsort(self.main_senses[rows], kind="stable")]
+
+
+def word_topics(model: Contents, word: str) -> WordTopics:
+    inventory = model.inventory(word)
+    mix = use_by_topic(model, word)
+    shares, places = mix.sum(axis=1), np.full((len(model.topic_names), 2), np.nan)
+    if topic_vector_count(model, word):
+        projection = project_words(model.space, [model.vocabulary.id(word)])
+        places[projection.topics] = projection.places
+    topics = np.flatnonzero((shares > 0) | ~np.isnan(places[:, 0]))
+    topics = topics[np.argsort(-shares[topics], kind="stable")]
+    names = [model.topic_names[topic] for topic in topics]
+    return WordTopics(inventory.senses, names, mix[topics], main_senses(inventory)[topics], places[topics])
+
+
+def use_by_topic(model: Contents, word: str) -> np.ndarray:
+    """(topics, senses): how the word's use is divided, adding up to 1. Pages and reports all take it from here.
+
+    The topics that have a vector of the word counted all its uses, so those counts are preferred to the senses' own
+    estimates, which only divide each topic's share. A phrase or a rare word has nothing but the estimates.
+    """
+    inventory = model.inventory(word)
+    mix = inventory.topic_mix.T.astype(np.float64)
+    if topic_vector_count(model, word):
+        trained = model.trained
+        pairs = trained.pairs_of(model.vocabulary.id(word))
+        shares = np.bincount(trained.pair_topics[pairs], trained.pair_shares[pairs], len(mix))
+        mix[~mix.any(axis=1)] = [sense.share or 1e-9 for sense in inventory.senses]
+        mix *= (shares / mix.sum(axis=1))[:, None]
+    return mix / (mix.sum() or 1)
 
 
 def view_by_topic(model: Contents, word: str, *, monosemous: bool = False) -> TopicViews:
@@ -72,26 +116,20 @@ def sense_of_each_topic(model: Contents, word: str) -> dict[int, int]:
 
 
 def mixture_table(model: Contents, word: str, components: int | None = None) -> "pd.DataFrame":
-    def listed(topics: list[int]) -> str:
-        rest = [f"and {len(topics) - _TOPICS_LISTED} more"] if len(topics) > _TOPICS_LISTED else []
-        return " · ".join([model.topic_names[topic] for topic in topics[:_TOPICS_LISTED]] + rest)
-
-    rows = [(one.neighbours, listed(one.topics), one.weight) for one in describe_mixture(model, word, components)]
-    return pd.DataFrame(rows, columns=["Neighbours", "Topics", "Weight"])
-
-
-def describe_mixture(model: Contents, word: str, components: int | None = None) -> list[Component]:
-    """The components of a word's mixture, heaviest first. The word must have topic vectors."""
+    """A row for each Gaussian of a word's mixture, heaviest first. The word must have topic vectors."""
     trained, number = model.trained, model.vocabulary.id(word)
     mixture = fit_mixture(model.space.points_of(number), components or len(model.inventory(word).senses))
     pairs = trained.pairs_of(number)
     order = np.argsort(-trained.pair_shares[pairs], kind="stable")
     topics, owners = trained.pair_topics[pairs][order], mixture.responsibilities.argmax(axis=1)[order]
+    listed = [_listed(model, topics[owners == component]) for component in range(len(mixture.weights))]
     neighbours = spell_neighbours(model, mixture.means, number)
-    return [
-        Component(float(weight), topics[owners == component].tolist(), neighbours[component])
-        for component, weight in enumerate(mixture.weights)
-    ]
+    return pd.DataFrame({"Neighbours": neighbours, "Topics": listed, "Weight": mixture.weights})
+
+
+def _listed(model: Contents, topics: np.ndarray) -> str:
+    rest = [f"and {len(topics) - _TOPICS_LISTED} more"] if len(topics) > _TOPICS_LISTED else []
+    return " · ".join([model.topic_names[topic] for topic in topics[:_TOPICS_LISTED]] + rest)
 
 
 def spell_neighbours(

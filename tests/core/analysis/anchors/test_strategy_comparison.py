@@ -8,9 +8,9 @@ from scipy.stats import ttest_rel
 
 from polyseme.alignment.anchoring import Anchoring
 from polyseme.alignment.quality import HeldOutTest, Quality
-from polyseme.analysis.anchors.choices import describe_alignment
 from polyseme.analysis.anchors.strategy_comparison import Bench, comparison_table, difference, judge
 from polyseme.analysis.anchors.words import anchor_coverage, reasons_table
+from polyseme.analysis.overview import describe_alignment
 
 
 @pytest.fixture(scope="module")
@@ -67,7 +67,7 @@ def test_spanning_leads_on_the_demo_and_covers_more(demo_contents):
     assert difference(spanning[0], frequent[0])[0] >= 0.03
     assert difference(spanning[1], frequent[1])[0] >= 0.02
     first, second = reasons_table(demo_contents, [spanning[0], frequent[0]])["Coverage"]
-    reach = anchor_coverage(demo_contents, [spanning[0], frequent[0]], 0).reach
+    _, reach = anchor_coverage(demo_contents, [spanning[0], frequent[0]], 0)
     assert first > second and reach["spanning"].iloc[-1] > reach["frequent"].iloc[-1]
 
 
