@@ -17,7 +17,7 @@ from polyseme_pipelines.reading.metadata import NO_GROUP, Tidier, group_by_place
 from polyseme_pipelines.reading.mixed_encodings import check_not_garbled, encoding_error
 from polyseme_pipelines.reading.prose import checked_as_prose, with_tags_apart
 from polyseme_pipelines.reading.records import Document, ReadOptions, ReadReport, UnusableFileError, printable
-from polyseme_pipelines.reading.sources import SourceFile, open_file, unwrap
+from polyseme_pipelines.reading.sources import SourceFile, open_file, sources_in
 from polyseme_pipelines.reading.tables import Table, folded
 
 TABLES_SEARCHED = 10
@@ -33,8 +33,8 @@ class _UndecodableError(Exception):
 
 def list_files(inputs: Sequence[Path], options: ReadOptions | None = None) -> list[Path]:
     """Every file on disk that reading the inputs would open, in order."""
-    with _one_line_errors():
-        files, table = _files(inputs, options or ReadOptions(), ReadReport())
+    with _reading(inputs, options := options or ReadOptions()):
+        files, table = _files(inputs, options, ReadReport())
         files = [table, *files] if table else files
         return [path for file in files for path in (file.path, file.companion) if path]
 
@@ -60,8 +60,8 @@ def read_documents(inputs: Sequence[Path], options: ReadOptions, report: ReadRep
 
 def list_members(file: Path) -> list[Path]:
     """The files in an archive, each by the path that can name it as the table of metadata."""
-    with _one_line_errors():
-        return [Path(source.label) for source in _sources_in(file, ReadOptions())]
+    with _reading([file], ReadOptions()):
+        return [Path(source.label) for source in sources_in(file)]
 
 
 def list_columns(inputs: Sequence[Path], options: ReadOptions) -> list[str]:
@@ -86,7 +86,7 @@ def list_columns(inputs: Sequence[Path], options: ReadOptions) -> list[str]:
 def read_each(file: Path, options: ReadOptions, read: Callable[[SourceFile, str], None]) -> None:
     """Gives `read` the file and its format, for a use other than documents. Faults are explained as in any reading."""
     with _reading([file], options):
-        for source in _sources_in(file, options):
+        for source in sources_in(file, options):
             with _explained(source):
                 read(source, _format_of(source))
 
@@ -119,7 +119,7 @@ def _join(file: DiskFile, options: ReadOptions, report: ReadReport) -> JoinedTab
     def joined(table_options: ReadOptions) -> JoinedTable:
         packed = _archive_around(str(options.metadata))
         # An archive's skipped files are reported with its texts.
-        for source in _sources([file], table_options, ReadReport() if packed else report):
+        for source in open_file(file, table_options, ReadReport() if packed else report):
             if packed and not _is_metadata(source, options):
                 continue
             with _explained(source):
@@ -141,20 +141,11 @@ def _join(file: DiskFile, options: ReadOptions, report: ReadReport) -> JoinedTab
         raise
 
 
-def _sources_in(file: Path, options: ReadOptions) -> Iterator[SourceFile]:
-    return _sources(find_files([file], ReadReport()), options, ReadReport())
-
-
-def _sources(files: list[DiskFile], options: ReadOptions, report: ReadReport) -> Iterator[SourceFile]:
-    for file in files:
-        with open_file(file, options, report) as outermost:
-            yield from unwrap(outermost)
-
-
 def _texts(files: list[DiskFile], options: ReadOptions, report: ReadReport) -> Iterator[SourceFile]:
     """The files' sources, less the table of metadata, which may lie in one of their archives."""
     packed = options.metadata and _archive_around(options.metadata)
-    return (source for source in _sources(files, options, report) if not (packed and _is_metadata(source, options)))
+    sources = (source for file in files for source in open_file(file, options, report))
+    return (source for source in sources if not (packed and _is_metadata(source, options)))
 
 
 def _read_file(
@@ -238,23 +229,18 @@ def _reading(inputs: Sequence[Path], options: ReadOptions) -> Iterator[None]:
 
     def text_files() -> Iterator[SourceFile]:
         files, table = _files(inputs, options, ReadReport())
-        for source in _sources([table, *files] if table else files, options, ReadReport()):
-            with suppress(UnusableFileError):
-                if choose_format(source) not in BINARY_FORMATS:
-                    yield source
+        for file in [table, *files] if table else files:
+            for source in open_file(file, options, ReadReport()):
+                with suppress(UnusableFileError):
+                    if choose_format(source) not in BINARY_FORMATS:
+                        yield source
 
-    with _one_line_errors():
+    try:
         _check_options(options)
         try:
             yield
         except _UndecodableError as error:
             raise encoding_error(error.args[0], options.encoding, text_files()) from error
-
-
-@contextmanager
-def _one_line_errors() -> Iterator[None]:
-    try:
-        yield
     except PolysemeError as error:
         error.args = printable(error.message)
         raise

@@ -21,11 +21,9 @@ FILE_NAMES = ("path", "file path", "filepath", "file", "file name", "filename", 
 ID_NAMES = ("doc id", "text id", "document", "id")
 HAS_SUFFIX = re.compile(r"[^:]*\.[A-Za-z]\w{1,5}")
 METADATA = Setting("metadata")
-
-Key = tuple[str, ...]
-
 JOIN_COLUMN = Setting("join_column")
 
+Key = tuple[str, ...]
 RowsByValue = dict[str, dict[str, str]]
 
 
@@ -86,7 +84,7 @@ class JoinedTable:
                 f"{self._key_column!r}. In the table for ",
                 METADATA,
                 ", call the column of file names 'file', or name a column that the documents share with ",
-                Setting("join_column"),
+                JOIN_COLUMN,
                 ".",
             )
         for place in self._nameless:

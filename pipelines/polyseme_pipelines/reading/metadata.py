@@ -91,8 +91,9 @@ class Tidier:
     def _kept(self, metadata: dict[str, str], place: str) -> dict[str, str]:
         kept: dict[str, str] = {}
         for name, value in metadata.items():
-            spelling = self._spellings[name] if name in self._spellings else self._admit(name)
-            if spelling is None:
+            if name not in self._spellings and len(self._spellings) < limits.MAX_COLUMNS:
+                self._spellings[name] = self._by_folded.setdefault(folded(name), name)
+            if (spelling := self._spellings.get(name)) is None:
                 self._report.note(f"Left out of the metadata, which has {limits.MAX_COLUMNS:,} columns already", name)
                 continue
             if len(value) > limits.MAX_METADATA_CHARACTERS:
@@ -100,9 +101,3 @@ class Tidier:
                 value = value[: limits.MAX_METADATA_CHARACTERS]
             kept[name if spelling in metadata else spelling] = value
         return kept
-
-    def _admit(self, name: str) -> str | None:
-        if len(self._spellings) >= limits.MAX_COLUMNS:
-            return None
-        self._spellings[name] = self._by_folded.setdefault(folded(name), name)
-        return self._spellings[name]

@@ -7,10 +7,9 @@ import tarfile
 import zipfile
 import zlib
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
-from pathlib import PurePosixPath
+from pathlib import Path, PurePosixPath
 from typing import IO, Any
 
 from polyseme.errors import Message, PolysemeError
@@ -109,7 +108,12 @@ class Member:
     open: Callable[[], Any] | None  # None for a link or a device
 
 
-@contextmanager
+def sources_in(path: Path, options: ReadOptions | None = None) -> Iterator[SourceFile]:
+    """The plain files in a file, a folder or an archive, with no report of what is skipped."""
+    for file in folders.find_files([path], ReadReport()):
+        yield from open_file(file, options or ReadOptions(), ReadReport())
+
+
 def open_file(file: DiskFile, options: ReadOptions, report: ReadReport) -> Iterator[SourceFile]:
     try:
         with MeteredFile(file.path, file.size) as meter:
@@ -117,23 +121,23 @@ def open_file(file: DiskFile, options: ReadOptions, report: ReadReport) -> Itera
             folder = parent.resolve().name if parent.name in ("", "..") else parent.name
             stream: io.BufferedReader = io.BufferedReader(meter, BUFFER_BYTES)
             names = str(file.path), file.title, file.path.name, folder
-            companion = file.companion.read_bytes if file.companion else None
-            yield SourceFile(stream, meter, *names, file.named_directly, options, report, companion=companion)
+            table = file.companion.read_bytes if file.companion else None
+            yield from _unwrap(SourceFile(stream, meter, *names, file.named_directly, options, report, companion=table))
     except OSError as error:
         raise PolysemeError(f"{file.path} cannot be read: {error.strerror or error}.") from error
 
 
-def unwrap(source: SourceFile, *, on_disk: bool = True) -> Iterator[SourceFile]:
+def _unwrap(source: SourceFile, *, on_disk: bool = True) -> Iterator[SourceFile]:
     """The plain files inside `source`, or itself. Each is readable until the next is asked for."""
     if source.layers > limits.MAX_LAYERS:
         raise PolysemeError(f"{source.label} lies under over {limits.MAX_LAYERS} layers of packing. Unpack it first.")
     if source.suffix in COMPRESSIONS or source.suffix in TAR_SHORTHANDS:
-        yield from unwrap(_decompressed(source), on_disk=on_disk)
+        yield from _unwrap(_decompressed(source), on_disk=on_disk)
     elif source.suffix in (".zip", ".tar"):
         try:
             members = _zip_members(source) if source.suffix == ".zip" else _tar_members(source, on_disk)
             for member in _open_members(source, members, on_disk):
-                yield from unwrap(member, on_disk=False)
+                yield from _unwrap(member, on_disk=False)
         except (tarfile.TarError, *ZIP_DAMAGE) as error:
             raise damaged(source.label, error) from error
     else:

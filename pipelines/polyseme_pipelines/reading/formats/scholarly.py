@@ -32,6 +32,7 @@ PUBMED_FACTS = {
     "mesh": (".//MeshHeading/DescriptorName",),
     "keywords": (".//Keyword",),
 }
+JATS_OPENING = re.compile(r"<.*<article-meta", re.DOTALL)
 JATS_FACTS = {
     "title": ("front/article-meta/title-group/article-title",),
     "pmid": ("front//article-id[@pub-id-type='pmid']",),
@@ -56,10 +57,6 @@ SYNONYMS = {"notes_abstract": "abstract", "primary_title": "title", "document_ti
 SYNONYMS |= {"first_authors": "authors", "publication_year": "year"}
 
 Fields = dict[str, list[list[str]]]  # each tag's values, and each value's lines
-
-
-def is_jats(head: str) -> bool:
-    return head.startswith("<") and "<article-meta" in head
 
 
 def open_pubmed(source: SourceFile) -> Table:

@@ -15,7 +15,8 @@ from polyseme_pipelines.reading.tokens import TaggedWord
 
 FIELDS = ("id", "form", "lemma", "upos", "xpos", "feats", "head", "deprel", "deps", "misc")
 # CoNLL-X, its forerunner, has the same first columns and no comments.
-CONLLU_OPENING = re.compile(r"(?:#.*\n+)*(?:1(?:-\d+)?\t)(?:[^\t\n]+\t){5}(?:\d+|_)(?:\t[^\t\n]+){3}\t*$", re.MULTILINE)
+FIRST_WORD = r"1(?:-\d+)?\t(?:[^\t\n]+\t){5}(?:\d+|_)(?:\t[^\t\n]+){3}\t*$"
+CONLLU_OPENING = re.compile(rf"# global\.columns|(?:#.*\n+)*{FIRST_WORD}", re.MULTILINE)
 NOT_OF_THE_DOCUMENT = re.compile(r"text(_\w+|\[\w+\])?$|translit|newpar|newdoc$|global\.")
 DOCUMENT_PREFIX = re.compile(r"^(newdoc[ _]|meta::)")
 
@@ -25,10 +26,6 @@ NODE = re.compile(r"\(([^()\s]+)\s+([^()\s]+)\)|([()])")
 # Traces and empty categories, and the historical corpora's identifiers and comments.
 NOT_WORDS = ("-NONE-", "ID", "CODE")
 ESCAPES = {"-LRB-": "(", "-RRB-": ")", "-LSB-": "[", "-RSB-": "]", "-LCB-": "{", "-RCB-": "}"}
-
-
-def is_conllu(head: str) -> bool:
-    return bool(CONLLU_OPENING.match(head)) or head.startswith("# global.columns")
 
 
 def open_conllu(source: SourceFile) -> Table:

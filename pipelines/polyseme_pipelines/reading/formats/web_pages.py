@@ -1,6 +1,7 @@
 """HTML and Markdown: the text that a browser shows, without the page's menus, code blocks or targets of links."""
 
 import re
+import tomllib
 from typing import Any
 
 from polyseme_pipelines.reading.formats.gutenberg import without_licence
@@ -96,8 +97,6 @@ def open_markdown(source: SourceFile) -> Table:
 
 
 def _front_matter(front: re.Match[str]) -> dict[str, Any]:
-    import tomllib
-
     import yaml
 
     try:

@@ -11,12 +11,9 @@ from polyseme_pipelines.reading.formats.json_records import open_json
 from polyseme_pipelines.reading.sources import SourceFile
 from polyseme_pipelines.reading.tables import PlacedRow, Table, cell_text, make_table
 
+OPENING = re.compile('<doc id="')
 # The elements are not XML: a title may hold bare quotation marks and ampersands.
-OPENING = re.compile(r'<doc id="(?P<id>[^"]*)"(?: revid="[^"]*")?(?: url="(?P<url>[^"]*)")? title="(?P<title>.*)">')
-
-
-def is_wikiextractor(head: str) -> bool:
-    return head.startswith('<doc id="')
+START_TAG = re.compile(r'<doc id="(?P<id>[^"]*)"(?: revid="[^"]*")?(?: url="(?P<url>[^"]*)")? title="(?P<title>.*)">')
 
 
 def open_wikiextractor(source: SourceFile) -> Table:
@@ -30,7 +27,7 @@ def _elements(source: SourceFile) -> Iterator[PlacedRow]:
     lines: list[str] = []
     start = size = 0
     for number, line in source.lines():
-        opening = OPENING.fullmatch(line.strip()) if line.startswith("<doc ") else None
+        opening = START_TAG.fullmatch(line.strip()) if line.startswith("<doc ") else None
         if fields is None:
             if opening:
                 fields, lines, start, size = opening.groupdict(""), [], number, 0

@@ -4,6 +4,7 @@ import html.entities
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial
+from itertools import chain
 from typing import Any, NamedTuple
 from xml.etree.ElementTree import Element, TreeBuilder
 from xml.parsers import expat
@@ -69,19 +70,6 @@ class XmlParser:
         finished, self._finished = self._finished, []
         return finished
 
-    def records(self, blocks: Iterable[bytes | str]) -> Iterator[Record]:
-        has_begun = False
-        try:
-            for block in blocks:
-                for record in self.feed(block):
-                    has_begun = True
-                    yield record
-            yield from self.feed(b"", is_last=True)
-        except UnusableFileError as error:
-            if not has_begun:
-                raise
-            raise limits.damaged(self._source.label, error.__cause__) from error
-
     def _start(self, name: str, attributes: dict[str, str]) -> None:
         name = name.rpartition(":")[2]
         local = {key.rpartition(":")[2]: value for key, value in attributes.items() if not key.startswith("xmlns")}
@@ -125,9 +113,15 @@ def records_named(
     """The elements with one of these names, or with the name that the user chose. There must be one."""
     names = [source.options.element] if source.options.element else names
     parser, found = XmlParser(source, names), False
-    for record in parser.records(blocks or blocks_of(source)):
-        found = True
-        yield record
+    try:
+        for block in chain(blocks or blocks_of(source), [b""]):
+            for record in parser.feed(block, is_last=not block):
+                found = True
+                yield record
+    except UnusableFileError as error:
+        if not found:
+            raise
+        raise limits.damaged(source.label, error.__cause__) from error
     if not found:
         raise not_among("element", names[0], "element", parser.names)
 
