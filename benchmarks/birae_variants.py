@@ -20,8 +20,8 @@ from polyseme.encoders.birae.encoder import BiRae
 from polyseme.encoders.birae.settings import Settings
 from polyseme.encoders.birae.weights import initial_weights
 from polyseme_pipelines.birae.run import add_birae
+from polyseme_pipelines.evaluation.pairs import tuned_rival
 from polyseme_pipelines.evaluation.readers import read_scws, read_wic
-from polyseme_pipelines.evaluation.rival import tuned_rival
 from polyseme_pipelines.evaluation.statistics import Spearman, similarities
 from polyseme_pipelines.evaluation.wic import answers
 from polyseme_pipelines.reading import ReadOptions

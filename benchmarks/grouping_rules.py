@@ -32,8 +32,7 @@ from polyseme.contents import Contents, open_contents
 from polyseme.senses.by_topics import grouping
 from polyseme.text.context import Context
 from polyseme_pipelines.evaluation.readers import read_coarsewsd
-from polyseme_pipelines.evaluation.sense_scores import score_word
-from polyseme_pipelines.evaluation.senses import read_labelled_uses
+from polyseme_pipelines.evaluation.senses import read_labelled_uses, score_word
 
 Benchmark = list[tuple[str, list[Context], list]]
 
@@ -51,7 +50,7 @@ def share_whole(model: Contents, words: np.ndarray) -> float:
 
 
 def mean_ari(model: Contents, benchmark: Benchmark) -> float:
-    return np.mean([scores.ari if (scores := score_word(model, *item)) else 0 for item in benchmark])
+    return np.mean([scores["ari"] if (scores := score_word(model, *item)) else 0 for item in benchmark])
 
 
 if __name__ == "__main__":

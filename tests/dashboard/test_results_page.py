@@ -8,8 +8,8 @@ from polyseme_dashboard.figures.results import results_figures
 from polyseme_pipelines.evaluation import published
 from polyseme_pipelines.evaluation.dot_plots import dot_plot
 from polyseme_pipelines.evaluation.printing import as_frame
-from polyseme_pipelines.evaluation.recipe import CONTROLS
 from polyseme_pipelines.evaluation.report import (
+    CONTROLS,
     PARTS,
     Figure,
     Report,

@@ -12,11 +12,10 @@ from polyseme_dashboard.components.encoder import describe_encoder
 from polyseme_dashboard.components.masthead import note_saved_alignment
 from polyseme_dashboard.components.text import escape
 from polyseme_dashboard.figures.results import results_figures
-from polyseme_pipelines.evaluation import published, rival
+from polyseme_pipelines.evaluation import published
 from polyseme_pipelines.evaluation.dot_plots import DotPlot, dot_plot
 from polyseme_pipelines.evaluation.printing import as_frame, cell, describe_model
-from polyseme_pipelines.evaluation.recipe import CONTROLS, OURS, PAPER
-from polyseme_pipelines.evaluation.report import PARTS, Report, ScoreTable, saved_reports
+from polyseme_pipelines.evaluation.report import CONTROLS, OURS, PAPER, PARTS, Report, ScoreTable, saved_reports
 from polyseme_pipelines.export.figures.results import draw_results
 from polyseme_pipelines.export.title import Title
 
@@ -102,8 +101,8 @@ def show_rival(report: Report) -> None:
     if gains and (gain := gains.rows.get("birae")):
         difference = escape(cell(gain.figures[next(iter(gains.columns))]))
         st.markdown(f"The default's gain over Bi-RAE alone is {difference}: {gain.remark}.")
-    if rival.BIRAE_NOTE in report.notes:
-        st.caption(rival.BIRAE_NOTE)
+    if published.BIRAE_NOTE in report.notes:
+        st.caption(published.BIRAE_NOTE)
 
 
 def title_of(report: Report, subject: str) -> Title:

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from pathlib import Path
-from typing import NamedTuple
 
 import numpy as np
 from sklearn.metrics import precision_recall_fscore_support
@@ -13,9 +12,8 @@ from polyseme.errors import PolysemeError
 from polyseme.similarity.document_vectors import DocumentVectors, FeatureMethod, WordCounts
 from polyseme_pipelines.evaluation import published
 from polyseme_pipelines.evaluation.readers import LabelledTexts, read_20news, read_mrpc
-from polyseme_pipelines.evaluation.recipe import CONTROLS, OURS, PAPER, paper_recipe
-from polyseme_pipelines.evaluation.report import Figure, Report, Row, ScoreTable, sizes
-from polyseme_pipelines.evaluation.statistics import accuracy, verdict
+from polyseme_pipelines.evaluation.report import CONTROLS, OURS, PAPER, Report, Row, ScoreTable, sizes
+from polyseme_pipelines.evaluation.statistics import Resampled, accuracy, figures_of, gains_table
 from polyseme_pipelines.running.progress import progress
 
 _COMPONENTS = 2
@@ -42,12 +40,8 @@ PENALTIES = (0.001, 0.003, 0.01, 0.03, 0.1, 0.3, 1.0, 3.0, 10.0, 30.0, 100.0)
 _FIRST_PENALTY = PENALTIES.index(1.0)
 _TOLERANCE = 1e-2
 
-
-class _Features(NamedTuple):
-    label: str
-    group: str
-    vectors: DocumentVectors
-    method: FeatureMethod
+# A row's label and group, and how its features are made.
+_Features = tuple[str, str, DocumentVectors, FeatureMethod]
 
 
 def evaluate_20news(model: Contents, path: Path) -> Report:
@@ -92,45 +86,36 @@ def _classify(
         for key, (label, group, vectors, method) in wanted.items():
             features = join(group, np.split(vectors.features(method), len(train.texts)))
             predicted, penalty = tuned_predictions(features[: len(labels)], labels, features[len(labels) :])
-            estimates[key] = accuracy(predicted == truth)
-            figures = _figures(predicted, truth)
-            for name, value in zip(_METRICS, theirs.get(key, ()), strict=False):
-                figures[f"paper_{name}"] = Figure(value)
-            rows[key] = Row(label, figures, group, f"C = {penalty:g}")
+            quoted = {f"paper_{name}": value for name, value in zip(_METRICS, theirs.get(key, ()), strict=False)}
+            estimates[key] = _scores(predicted, truth) | {name: Resampled(value) for name, value in quoted.items()}
+            rows[key] = Row(label, figures_of(estimates[key]), group, f"C = {penalty:g}")
             update(len(rows) / len(wanted))
     commonest = np.full(len(truth), classes[counts.argmax()])
-    rows["commonest"] = Row("Always the commonest class", _figures(commonest, truth), CONTROLS)
+    rows["commonest"] = Row("Always the commonest class", figures_of(_scores(commonest, truth)), CONTROLS)
     report.tables["scores"] = ScoreTable("Test scores, %", _COLUMNS, rows)
-    gains = {}
-    for key, (label, better, worse) in _GAINS.items():
-        if worse in estimates:
-            gain = estimates[better].minus(estimates[worse]).figure()
-            gains[key] = Row(label, {"accuracy": gain}, remark=verdict(gain))
-            if better in theirs:
-                gains[key].figures["paper_accuracy"] = Figure(theirs[better][-1] - theirs[worse][-1])
     columns = {"accuracy": "Accuracy", "paper_accuracy": "Accuracy, paper"}
-    report.tables["gains"] = ScoreTable("What topics add", columns, gains)
+    report.tables["gains"] = gains_table("What topics add", columns, _GAINS, estimates)
     return report
 
 
 def _wanted(model: Contents, bags: WordCounts, report: Report) -> dict[str, _Features]:
     own, wanted = DocumentVectors(model.space, bags), {}
-    recipe = paper_recipe(model)
-    report.notes.append(recipe.note)
-    if recipe.space is not None:
-        plain, smoothed = DocumentVectors(recipe.space, bags), DocumentVectors(recipe.space, bags, _COMPONENTS)
-        wanted = {str(method): _Features(name, PAPER, plain, method) for method, name in _NAMES.items()}
+    space, note = published.paper_recipe(model)
+    report.notes.append(note)
+    if space is not None:
+        plain, smoothed = DocumentVectors(space, bags), DocumentVectors(space, bags, _COMPONENTS)
+        wanted = {str(method): (name, PAPER, plain, method) for method, name in _NAMES.items()}
         for method in list(_NAMES)[2:]:
             label = f"{_NAMES[method]}, mixture of {_COMPONENTS}"
-            wanted[f"mixture{_COMPONENTS}-{method}"] = _Features(label, PAPER, smoothed, method)
-    wanted["weighted-global"] = _Features("Global space, weighted", OURS, own, "weighted-global")
-    return wanted | {"default": _Features("Default", OURS, own, "default")}
+            wanted[f"mixture{_COMPONENTS}-{method}"] = label, PAPER, smoothed, method
+    wanted["weighted-global"] = "Global space, weighted", OURS, own, "weighted-global"
+    return wanted | {"default": ("Default", OURS, own, "default")}
 
 
-def _figures(predicted: np.ndarray, truth: np.ndarray) -> dict[str, Figure]:
-    scores = precision_recall_fscore_support(truth, predicted, average="weighted", zero_division=0)[:3]
-    figures = {name: Figure(100 * score) for name, score in zip(_METRICS, scores, strict=False)}
-    return figures | {"accuracy": accuracy(predicted == truth).figure()}
+def _scores(predicted: np.ndarray, truth: np.ndarray) -> dict[str, Resampled]:
+    weighted = precision_recall_fscore_support(truth, predicted, average="weighted", zero_division=0)[:3]
+    scores = {name: Resampled(100 * score) for name, score in zip(_METRICS, weighted, strict=False)}
+    return scores | {"accuracy": accuracy(predicted == truth)}
 
 
 def tuned_predictions(train: np.ndarray, labels: np.ndarray, test: np.ndarray) -> tuple[np.ndarray, float]:

@@ -1,4 +1,4 @@
-"""The published figures, under the keys of our rows.
+"""The papers: their figures, under the keys of our rows, and the first one's recipe.
 
 Briakou, Athanasiou and Potamianos, "Cross-Topic Distributional Semantic Representations Via Unsupervised Mappings",
 NAACL 2019, Tables 1 to 3; and for `birae`, Bouraoui, Jamoussi and Ben Hamadou.
@@ -6,6 +6,10 @@ NAACL 2019, Tables 1 to 3; and for `birae`, Bouraoui, Jamoussi and Ben Hamadou.
 
 from dataclasses import replace
 
+from polyseme.alignment.aligning import UnifiedSpace
+from polyseme.alignment.anchoring import PAPER_ANCHORING
+from polyseme.contents import Contents
+from polyseme.errors import PolysemeError
 from polyseme_pipelines.evaluation.report import ScoreTable
 
 CORPUS = "The paper (Briakou et al., 2019): 8.5 million Wikipedia articles, 50 topics, 300 or 500 dimensions."
@@ -36,6 +40,11 @@ SCWS_SPREADS = {"random-avgsimc": (0.1, 0.1), "random-maxsimc": (0.2, 0.3)}
 BIRAE = (
     "The figure beside our Bi-RAE variant is the published form's, from its own paper (Bouraoui et al.), "
     f"which gives {BIRAE_SCWS[50]} at 50 dimensions and {BIRAE_SCWS[400]} at 400."
+)
+BIRAE_VARIANT = "Our Bi-RAE variant alone"
+BIRAE_NOTE = (
+    "The Bi-RAE here is our variant, with no decoder and no topics: it learns to guess a hidden word. The published "
+    "form, an auto-encoder, scored like chance when we trained it."
 )
 
 # Precision, recall, F1 and accuracy, at 500 dimensions.
@@ -68,3 +77,19 @@ def credited(table: ScoreTable) -> ScoreTable:
         figures["paper_birae"] = figures.pop("paper_300")
         rows["birae"], columns["paper_birae"] = replace(rows["birae"], figures=figures), "Bouraoui et al., 300d"
     return ScoreTable(table.title, columns, rows)
+
+
+def paper_recipe(model: Contents) -> tuple[UnifiedSpace | None, str]:
+    """The model's spaces under the paper's alignment, or None if it cannot have that, and a note that says so."""
+    try:
+        space = model.realigned(PAPER_ANCHORING).space
+    except PolysemeError as error:
+        return None, f"The paper's rows are left out. {error}"
+    anchors = len(space.anchors) // len(model.trained.topics)
+    note = f"The paper's recipe: this model's vectors, uncentred, aligned on {anchors:,} anchors."
+    if anchors < PAPER_ANCHORING.count:
+        note += (
+            f" The paper has {PAPER_ANCHORING.count:,}, but these are all the words that every topic shares, less "
+            "those held out, so its criterion has nothing to choose."
+        )
+    return space, note

@@ -1,16 +1,14 @@
 """Readers for the benchmarks, in the form in which their authors distribute them."""
 
 import re
-import tarfile
-import zlib
-from collections.abc import Callable, Iterator
-from dataclasses import dataclass
-from pathlib import Path, PurePosixPath
+from collections.abc import Callable
+from pathlib import Path
 from typing import NamedTuple, TypeVar
 
 from polyseme.errors import PolysemeError
 from polyseme.text.context import Context
 from polyseme.text.tokeniser import Tokeniser
+from polyseme_pipelines.reading.sources import sources_in
 
 Parsed = TypeVar("Parsed")
 Number = TypeVar("Number", int, float)
@@ -42,8 +40,7 @@ class WicPair(NamedTuple):
     same_sense: bool
 
 
-@dataclass(frozen=True)
-class LabelledTexts:
+class LabelledTexts(NamedTuple):
     """`texts` holds one list for single texts, and two for pairs."""
 
     texts: tuple[list[str], ...]
@@ -120,33 +117,18 @@ def read_mrpc(folder: Path, split: str) -> LabelledTexts:
 def read_20news(path: Path) -> tuple[LabelledTexts, LabelledTexts]:
     """The training and test posts without their headers, from `20news-bydate.tar.gz` or its unpacked folder."""
     splits = {name: LabelledTexts(([],), []) for name in ("20news-bydate-train", "20news-bydate-test")}
-    for name, content in sorted(_posts(path)):
-        if len(name.parts) >= 3 and name.parts[-3] in splits and not name.name.startswith("."):
-            split = splits[name.parts[-3]]
-            split.texts[0].append(content.decode("latin-1").replace("\r\n", "\n").partition("\n\n")[2])
-            split.labels.append(name.parts[-2])
+    archive = path / "20news-bydate.tar.gz"
+    files = sources_in(archive if archive.is_file() else path)
+    named = ((Path(file.label).parts[-3:], file) for file in files)
+    posts = {parts: file.stream.read() for parts, file in named if len(parts) == 3 and parts[0] in splits}
+    for (split_name, group, _), content in sorted(posts.items()):
+        splits[split_name].texts[0].append(content.decode("latin-1").replace("\r\n", "\n").partition("\n\n")[2])
+        splits[split_name].labels.append(group)
     for split_name, split in splits.items():
         if not split.labels:
             raise PolysemeError(f"{path} holds no {split_name}/GROUP/POST files: expected 20news-bydate.tar.gz.")
     train, test = splits.values()
     return train, test
-
-
-def _posts(path: Path) -> Iterator[tuple[PurePosixPath, bytes]]:
-    if path.is_dir() and not (path / "20news-bydate.tar.gz").exists():
-        for file in path.glob("20news-bydate-*/*/*"):
-            if file.is_file():
-                yield PurePosixPath(file.as_posix()), file.read_bytes()
-        return
-    path = path / "20news-bydate.tar.gz" if path.is_dir() else path
-    try:
-        with tarfile.open(path) as archive:
-            for member in archive:
-                if content := archive.extractfile(member):
-                    yield PurePosixPath(member.name), content.read()
-    except (OSError, EOFError, tarfile.TarError, zlib.error) as error:
-        cause = str(error).splitlines()[0].rstrip(":")
-        raise PolysemeError(f"{path} cannot be read as 20news-bydate.tar.gz: {cause}.") from error
 
 
 def _number(kind: type[Number], text: str, name: str) -> Number:

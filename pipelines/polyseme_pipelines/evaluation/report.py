@@ -17,6 +17,9 @@ PARTS = {
     "senses": "labelled",
 }
 
+# The groups of a table's rows.
+PAPER, OURS, CONTROLS = "The paper's recipe", "This model's alignment", "Controls"
+
 # What a benchmark's figures depend on besides the alignment.
 _FURTHER_INPUTS = {"scws": ["birae"], "wic": ["birae"], "coarsewsd": ["senses"], "senses": ["senses"]}
 _FILE = "report.json"
@@ -63,9 +66,6 @@ class Report:
     model: dict[str, int]
     tables: dict[str, ScoreTable]
     notes: list[str] = field(default_factory=list)
-
-    def value(self, row: str, column: str, table: str = "scores") -> float | None:
-        return self.tables[table].rows[row].figures[column].value
 
     def to_json(self, indent: int | None = None) -> str:
         return json.dumps(asdict(self, dict_factory=_without_blanks), indent=indent, allow_nan=False)

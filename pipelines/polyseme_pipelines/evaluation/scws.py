@@ -7,16 +7,15 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from polyseme.alignment.aligning import UnifiedSpace, align, align_on, no_rotations
+from polyseme.alignment.aligning import align, align_on, no_rotations
 from polyseme.analysis.anchors.strategy_comparison import Trial
 from polyseme.contents import Contents
 from polyseme.similarity.topic_weighted import WordTable
-from polyseme_pipelines.evaluation import published, rival
-from polyseme_pipelines.evaluation.pairs import Scored, UsePairs
+from polyseme_pipelines.evaluation import published, statistics
+from polyseme_pipelines.evaluation.pairs import GAINS, Scored, UsePairs
 from polyseme_pipelines.evaluation.readers import read_scws
-from polyseme_pipelines.evaluation.recipe import CONTROLS, OURS, PAPER, paper_recipe
-from polyseme_pipelines.evaluation.report import Figure, Report, Row, ScoreTable, sizes
-from polyseme_pipelines.evaluation.statistics import RESAMPLES, Resampled, Spearman, mean_of, similarities, verdict
+from polyseme_pipelines.evaluation.report import CONTROLS, OURS, PAPER, Figure, Report, Row, ScoreTable, sizes
+from polyseme_pipelines.evaluation.statistics import Resampled, Spearman, figures_of, gains_table, mean_of, similarities
 from polyseme_pipelines.running.progress import progress, tracked
 
 DRAWS = 10
@@ -25,7 +24,6 @@ COMPONENTS = (1, 2, 3, 8, 10)
 _ROWS = 27
 _PAPER_COLUMNS = {"paper_300": "Paper, 300d", "paper_500": "Paper, 500d"}
 
-# Each is a label, the row said to be better, and the row that it is said to beat.
 _CLAIMS = {
     "aligned-avgsimc": ("Aligned beats global, AvgSimC", "paper-avgsimc", "global"),
     "aligned-maxsimc": ("Aligned beats global, MaxSimC", "paper-maxsimc", "global"),
@@ -36,9 +34,7 @@ _CLAIMS = {
 _GAINS = {
     "no-contexts": ("Over no contexts", "default", "default-no-contexts"),
     "shuffled": ("Over shuffled contexts", "default", "default-shuffled"),
-    "global": ("Over the global space", "default", "own-global"),
-    "rival": ("Over global + context words", "default", "rival"),
-    "birae": ("Over Bi-RAE alone", "default", "birae"),
+    **GAINS,
     "paper": ("Over the paper's recipe, AvgSimC", "default", "paper-avgsimc"),
 }
 
@@ -57,40 +53,32 @@ def evaluate_scws(model: Contents, path: Path) -> Report:
         "even": ~odd,
     }
     notes = [
-        f"Brackets hold 95% intervals from {RESAMPLES:,} resamples of the pairs, paired for differences. A dash: the "
-        "method gives every pair the same score.",
+        f"Brackets hold 95% intervals from {statistics.RESAMPLES:,} resamples of the pairs, paired for differences. "
+        "A dash: the method gives every pair the same score.",
         "A pair with an unknown word scores 0; the covered pairs have none. Defaults were tuned on the odd pairs.",
     ]
 
     def methods() -> Iterator[Scored]:
-        recipe = paper_recipe(model)
-        notes.append(recipe.note)
-        if recipe.space is not None:
-            notes.append(f"Random anchors: as many, from each topic's own words; mean ± spread of {DRAWS} draws.")
-            yield from _paper_methods(uses, recipe.space, recipe.anchors)
+        yield from _paper_methods(uses)
         yield uses.by_global_space()
         yield from uses.by_topic_vectors("own", "Topic vectors", OURS, [model.space])
         yield from uses.by_birae()
         on_odd = Spearman(ratings[odd], resamples=0)
-        tuned, note = uses.by_rival(lambda scores: on_odd(scores[odd]).value, "odd")
-        notes.append(note)
-        yield tuned
+        yield uses.by_rival(lambda scores: on_odd(scores[odd]).value, "odd")
         yield uses.by_default()
         yield from _default_controls(uses)
 
     correlations = {name: Spearman(ratings[chosen]) for name, chosen in subsets.items()}
-    estimates: dict[str, dict[str, Resampled]] = {}
+    estimates: statistics.Estimates = {}
     rows: dict[str, Row] = {}
     with progress("SCWS", _ROWS) as update:
         for key, label, group, draws in methods():
-            estimates[key], rows[key] = {}, Row(label, _published(key), group)
+            estimates[key] = _published(key)
             for name, chosen in subsets.items():
-                drawn = [correlations[name](scores[chosen]) for scores in draws]
-                estimates[key][name] = mean_of(drawn)
-                rows[key].figures[name] = _with_spread(estimates[key][name].figure(), drawn)
+                estimates[key][name] = mean_of([correlations[name](scores[chosen]) for scores in draws])
+            rows[key] = Row(label, figures_of(estimates[key]), group)
             update(len(rows))
-    if "birae" in rows:
-        notes += [*rival.birae_notes(model), published.BIRAE]
+    notes += [*uses.notes, published.BIRAE] if "birae" in rows else uses.notes
 
     headings = ("All", "Covered", "Same word", "Different words", "Odd", "Even")
     counted = {name: f"{text} ({subsets[name].sum():,})" for name, text in zip(subsets, headings, strict=True)}
@@ -98,8 +86,8 @@ def evaluate_scws(model: Contents, path: Path) -> Report:
     rows = dict(sorted(rows.items(), key=lambda item: (PAPER, OURS, CONTROLS).index(item[1].group)))
     tables = {
         "scores": ScoreTable("Spearman × 100", columns, rows),
-        "claims": ScoreTable("The paper's claims, as differences", columns, _differences(_CLAIMS, estimates)),
-        "gains": ScoreTable("The default's gains", counted, _differences(_GAINS, estimates)),
+        "claims": gains_table("The paper's claims, as differences", columns, _CLAIMS, estimates),
+        "gains": gains_table("The default's gains", counted, _GAINS, estimates),
     }
     tables = {key: table for key, table in tables.items() if table.rows}
     return Report("scws", "SCWS: similarity of words in context", sizes(model), tables, notes)
@@ -128,11 +116,16 @@ def score_alignments(model: Contents, curves: Mapping[str, Sequence[Trial]], aga
     return pd.DataFrame(rows, columns=columns, dtype=float)
 
 
-def _paper_methods(uses: UsePairs, space: UnifiedSpace, anchors: int) -> Iterator[Scored]:
+def _paper_methods(uses: UsePairs) -> Iterator[Scored]:
     """The rows of the paper's Table 1, and its two controls."""
+    space, note = published.paper_recipe(uses.model)
+    uses.notes.append(note)
+    if space is None:
+        return
+    uses.notes.append(f"Random anchors: as many, from each topic's own words; mean ± spread of {DRAWS} draws.")
     spaces, words = space.spaces, uses.words
     yield Scored("global", "Global space", PAPER, [similarities(spaces.global_vectors(words) * (words >= 0)[:, None])])
-    drawn = replace(space.anchoring, strategy="random", count=anchors)
+    drawn = replace(space.anchoring, strategy="random", count=len(space.anchors) // len(spaces.trained.topics))
     random = [align(spaces, replace(drawn, seed=seed)) for seed in range(DRAWS)]
     yield from uses.by_topic_vectors("random", "Random anchors", PAPER, random)
     yield from uses.by_topic_vectors("paper", "Chosen anchors", PAPER, [space])
@@ -162,26 +155,7 @@ def _shuffle(occurrences: int) -> np.ndarray:
     return np.concatenate([donors, donors + len(donors)])
 
 
-def _with_spread(figure: Figure, drawn: list[Resampled]) -> Figure:
-    if len(drawn) == 1 or figure.value is None:
-        return figure
-    return replace(figure, spread=float(np.std([estimate.value for estimate in drawn], ddof=1)))
-
-
-def _published(key: str) -> dict[str, Figure]:
+def _published(key: str) -> dict[str, Resampled]:
     values, spreads = published.SCWS.get(key, ()), published.SCWS_SPREADS.get(key, (None, None))
-    return {
-        column: Figure(value, spread=spread)
-        for column, value, spread in zip(_PAPER_COLUMNS, values, spreads, strict=False)
-    }
-
-
-def _differences(wanted: dict[str, tuple[str, str, str]], estimates: dict[str, dict[str, Resampled]]) -> dict[str, Row]:
-    rows = {}
-    for key, (label, better, worse) in wanted.items():
-        if better in estimates and worse in estimates:
-            figures = {name: mine.minus(estimates[worse][name]).figure() for name, mine in estimates[better].items()}
-            theirs = zip(_PAPER_COLUMNS, published.SCWS.get(better, ()), published.SCWS.get(worse, ()), strict=False)
-            figures |= {column: Figure(first - second) for column, first, second in theirs}
-            rows[key] = Row(label, figures, remark=verdict(figures["all"]))
-    return rows
+    columns = zip(_PAPER_COLUMNS, values, spreads, strict=False)
+    return {column: Resampled(value, spread=spread) for column, value, spread in columns}

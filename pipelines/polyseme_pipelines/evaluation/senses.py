@@ -3,16 +3,33 @@
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from pathlib import Path
+from statistics import fmean
 from typing import NamedTuple
 
+import numpy as np
+from sklearn.metrics import adjusted_rand_score, v_measure_score
+
 from polyseme.contents import Contents
-from polyseme.errors import PolysemeError, Setting
+from polyseme.errors import PolysemeError, Setting, UnknownWordError
 from polyseme.text.context import Context
 from polyseme_pipelines.evaluation.readers import read_coarsewsd
 from polyseme_pipelines.evaluation.report import Figure, Report, Row, ScoreTable, sizes
-from polyseme_pipelines.evaluation.sense_scores import HOW_TO_READ, KINDS, MEASURES, Scores, mean_figures, score_word
+from polyseme_pipelines.evaluation.statistics import b_cubed, purity
 from polyseme_pipelines.reading import ReadOptions, ReadReport, list_columns, read_documents
 from polyseme_pipelines.running.progress import tracked
+
+MEASURES = {
+    "purity": "Purity, %",
+    "ari": "Adjusted Rand × 100",
+    "v_measure": "V-measure × 100",
+    "b_cubed": "B-cubed × 100",
+    "senses": "Senses",
+}
+KINDS = {"uses": "Senses by uses", "topics": "Senses by topics"}
+HOW_TO_READ = (
+    "Purity gives each sense its commonest label, and counts the uses that are then right. More senses raise it and "
+    "the V-measure by chance alone, but not the adjusted Rand index. B-cubed falls with needless splits too."
+)
 
 _NEEDED = ("word", "before", "after")
 _WORDS_NAMED = 20
@@ -35,6 +52,7 @@ class ScoredWord(NamedTuple):
 
 
 LabelledUses = Mapping[ScoredWord, tuple[list[Context], Sequence[object]]]
+Scores = dict[str, float]  # by the keys of MEASURES
 
 
 def evaluate_senses(model: Contents, path: Path, label_column: str | None = None, encoding: str = "utf-8") -> Report:
@@ -68,7 +86,7 @@ def _score(
 
     The means over all the words stand under the heading `all_words`, and those over each class under its name.
     """
-    whole = {item: Scores.of_one_sense(labels) for item, (_, labels) in items.items()}
+    whole = {item: _agreement(np.ones((len(labels), 1)), labels) for item, (_, labels) in items.items()}
     found = {
         by: {item: score_word(model.using(by), item.query, *items[item]) for item in tracked(KINDS[by], items)}
         for by in dict.fromkeys([model.by, *model.kinds])
@@ -79,13 +97,13 @@ def _score(
         own = [item for item in items if chosen in (None, item.word_class)]
         prefix, group = ("", all_words) if chosen is None else (f"{chosen}-", chosen or "No class")
         for by, scores in found.items():
-            figures = mean_figures([scores[item] or whole[item] for item in own])
+            figures = _mean_figures([scores[item] or whole[item] for item in own])
             means[prefix + ("default" if by == model.by else by)] = Row(KINDS[by], figures, group)
-        means[f"{prefix}one-sense"] = Row("One sense a word", mean_figures([whole[item] for item in own]), group)
+        means[f"{prefix}one-sense"] = Row("One sense a word", _mean_figures([whole[item] for item in own]), group)
     words = {}
     for item, scored in found[model.by].items():
-        figures = mean_figures([scored or whole[item]])
-        figures |= {"one_sense": Figure(whole[item].purity), "labelled": Figure(len(set(items[item][1])))}
+        figures = _mean_figures([scored or whole[item]])
+        figures |= {"one_sense": Figure(whole[item]["purity"]), "labelled": Figure(len(set(items[item][1])))}
         name = f"{item.query}, {item.word_class}" if item.word_class else item.query
         words[name] = Row(name, {key: figures[key] for key in columns}, remark="" if scored else "not in the model")
     tables = {
@@ -95,6 +113,26 @@ def _score(
     lacking = [item.query for item, scored in found[model.by].items() if scored is None]
     named = ", ".join(lacking[:_WORDS_NAMED]) + (" and others" if len(lacking) > _WORDS_NAMED else "")
     return tables, [f"Not in the model, and so counted as one sense: {named}."] if lacking else []
+
+
+def score_word(model: Contents, word: str, contexts: Sequence[Context], labels: Sequence[object]) -> Scores | None:
+    """Assigns the uses to the senses of the model's corpus, and scores that. None if the model lacks the word."""
+    try:
+        return _agreement(model.inventory(word).assign(contexts), labels)
+    except UnknownWordError:
+        return None
+
+
+def _agreement(probabilities: np.ndarray, labels: Sequence[object]) -> Scores:
+    """Scores the senses with each use given to its likeliest one, however unsure the model is."""
+    found, labelled = probabilities.argmax(axis=1), np.unique(np.array(labels), return_inverse=True)[1]
+    measures = {"purity": purity, "ari": adjusted_rand_score, "v_measure": v_measure_score, "b_cubed": b_cubed}
+    percentages = {name: 100 * measure(found, labelled) for name, measure in measures.items()}
+    return percentages | {"senses": probabilities.shape[1]}
+
+
+def _mean_figures(words: Sequence[Scores]) -> dict[str, Figure]:
+    return {name: Figure(fmean(scores[name] for scores in words)) for name in MEASURES}
 
 
 def read_labelled_uses(

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from polyseme_pipelines.evaluation.report import Figure
+from polyseme_pipelines.evaluation.report import Figure, Row, ScoreTable
 
 RESAMPLES = 1000
 
@@ -14,25 +14,38 @@ _DECIMALS = 5
 
 
 class Resampled(NamedTuple):
-    """A score × 100, and the same in each resample. NaN where it is undefined."""
+    """A score × 100, NaN where it is undefined; the same in any resamples; and its `spread` over any random draws."""
 
     value: float
-    resampled: np.ndarray
+    resampled: np.ndarray = np.zeros(0)
+    spread: float | None = None
 
     def minus(self, other: "Resampled") -> "Resampled":
         return Resampled(self.value - other.value, self.resampled - other.resampled)
 
     def figure(self) -> Figure:
-        defined = self.resampled[~np.isnan(self.resampled)]
-        if np.isnan(self.value) or not len(defined):
+        if np.isnan(self.value):
             return Figure(None)
+        if not len(defined := self.resampled[~np.isnan(self.resampled)]):
+            return Figure(self.value, spread=self.spread)
         low, high = np.percentile(defined, [2.5, 97.5])
-        return Figure(self.value, low, high)
+        return Figure(self.value, low, high, self.spread)
+
+
+# For each row's key, its estimate in each column.
+Estimates = dict[str, dict[str, Resampled]]
+# For each gain's key: a label, the row said to be better, and the row that it is said to beat.
+Gains = dict[str, tuple[str, str, str]]
+
+
+def figures_of(estimates: dict[str, Resampled]) -> dict[str, Figure]:
+    return {name: estimate.figure() for name, estimate in estimates.items()}
 
 
 def mean_of(estimates: Sequence[Resampled]) -> Resampled:
-    values, resampled = zip(*estimates, strict=True)
-    return Resampled(float(np.mean(values)), np.mean(resampled, axis=0))
+    values, resampled, _ = zip(*estimates, strict=True)
+    spread = float(np.std(values, ddof=1)) if len(values) > 1 else None
+    return Resampled(float(np.mean(values)), np.mean(resampled, axis=0), spread)
 
 
 def similarities(vectors: np.ndarray) -> np.ndarray:
@@ -108,3 +121,14 @@ def verdict(gain: Figure) -> str:
     if gain.low is None or gain.high is None or gain.low <= 0 <= gain.high:
         return "undecided"
     return "holds" if gain.low > 0 else "reversed"
+
+
+def gains_table(title: str, columns: dict[str, str], wanted: Gains, estimates: Estimates) -> ScoreTable:
+    """The paired differences between those rows that were scored, each with the verdict on its first column."""
+    rows = {}
+    for key, (label, better, worse) in wanted.items():
+        if better in estimates and worse in estimates:
+            shared = [name for name in columns if name in estimates[better] and name in estimates[worse]]
+            figures = {name: estimates[better][name].minus(estimates[worse][name]).figure() for name in shared}
+            rows[key] = Row(label, figures, remark=verdict(figures[shared[0]]))
+    return ScoreTable(title, columns, rows)

@@ -5,15 +5,12 @@ from pathlib import Path
 import numpy as np
 
 from polyseme.contents import Contents
-from polyseme_pipelines.evaluation import rival
-from polyseme_pipelines.evaluation.pairs import Scored, UsePairs
+from polyseme_pipelines.evaluation import published
+from polyseme_pipelines.evaluation.pairs import GAINS, Scored, UsePairs
 from polyseme_pipelines.evaluation.readers import read_wic
-from polyseme_pipelines.evaluation.recipe import PAPER, paper_recipe
-from polyseme_pipelines.evaluation.report import Figure, Report, Row, ScoreTable, sizes
-from polyseme_pipelines.evaluation.statistics import accuracy, best_threshold, verdict
+from polyseme_pipelines.evaluation.report import PAPER, Report, Row, ScoreTable, sizes
+from polyseme_pipelines.evaluation.statistics import Resampled, accuracy, best_threshold, figures_of, gains_table
 from polyseme_pipelines.running.progress import progress
-
-_GAINS = {"own-global": "Over the global space", "rival": "Over global + context words", "birae": "Over Bi-RAE alone"}
 
 
 def evaluate_wic(model: Contents, path: Path) -> Report:
@@ -33,29 +30,24 @@ def evaluate_wic(model: Contents, path: Path) -> Report:
 
     scored: list[Scored] = []
     with progress("WiC", 3) as update:
-        recipe = paper_recipe(model)
-        if recipe.space is not None:
-            scored += uses.by_topic_vectors("paper", "", PAPER, [recipe.space])
+        space, note = published.paper_recipe(model)
+        if space is not None:
+            scored += uses.by_topic_vectors("paper", "", PAPER, [space])
         update(1)
-        tuned, note = uses.by_rival(lambda scores: right(scores)[training].mean(), "training")
-        scored += [uses.by_global_space(), *uses.by_birae(), tuned]
-        notes += [recipe.note, *rival.birae_notes(model), note]
+        scored += [uses.by_global_space(), *uses.by_birae()]
+        scored.append(uses.by_rival(lambda scores: right(scores)[training].mean(), "training"))
         update(2)
         scored.append(uses.by_default())
 
     rows, estimates = {}, {}
     for key, label, group, (scores,) in scored:
         correct = right(scores)
-        estimates[key] = accuracy(correct[~training])
-        rows[key] = Row(label, {"dev": estimates[key].figure(), "train": Figure(100 * correct[training].mean())}, group)
+        estimates[key] = {"dev": accuracy(correct[~training]), "train": Resampled(100 * correct[training].mean())}
+        rows[key] = Row(label, figures_of(estimates[key]), group)
     columns = {"dev": f"Development ({len(dev):,})", "train": f"Training ({len(train):,})"}
     tables = {"scores": ScoreTable("Accuracy, %", columns, rows)}
-    gains = {}
-    for key, label in [(key, label) for key, label in _GAINS.items() if key in estimates]:
-        gain = estimates["default"].minus(estimates[key]).figure()
-        gains[key.removeprefix("own-")] = Row(label, {"dev": gain}, remark=verdict(gain))
-    tables["gains"] = ScoreTable("The default's gains", {"dev": columns["dev"]}, gains)
-    return Report("wic", "WiC: the same sense or another", sizes(model), tables, notes)
+    tables["gains"] = gains_table("The default's gains", {"dev": columns["dev"]}, GAINS, estimates)
+    return Report("wic", "WiC: the same sense or another", sizes(model), tables, [*notes, note, *uses.notes])
 
 
 def answers(scores: np.ndarray, known: np.ndarray, training: np.ndarray, labels: np.ndarray) -> np.ndarray:

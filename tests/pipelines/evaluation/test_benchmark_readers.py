@@ -133,7 +133,7 @@ def test_the_quotation_marks_that_a_spreadsheet_adds_change_no_context(benchmark
 def test_a_cut_archive_is_named(benchmarks_copy, kept):
     archive = benchmarks_copy / "20news.tar.gz"
     archive.write_bytes(archive.read_bytes()[: int(kept * archive.stat().st_size)])
-    with pytest.raises(PolysemeError, match="cannot be read as 20news-bydate"):
+    with pytest.raises(PolysemeError, match=r"20news\.tar\.gz is cut short"):
         readers.read_20news(archive)
 
 

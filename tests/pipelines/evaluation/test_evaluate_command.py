@@ -10,10 +10,11 @@ from sklearn.metrics import precision_recall_fscore_support
 from polyseme.alignment.anchoring import PAPER_ANCHORING, Anchoring
 from polyseme.contents import Contents, open_contents
 from polyseme.similarity.topic_weighted import WordTable
-from polyseme_pipelines.evaluation import classification, published, recipe
+from polyseme_pipelines.evaluation import classification, published
 from polyseme_pipelines.evaluation.readers import read_20news, read_scws
-from polyseme_pipelines.evaluation.report import PARTS, Report, saved_reports
+from polyseme_pipelines.evaluation.report import CONTROLS, OURS, PARTS, Report, saved_reports
 from polyseme_pipelines.evaluation.scws import evaluate_scws
+from reports import value
 
 
 @pytest.fixture
@@ -41,8 +42,8 @@ def spearman_a_pair_at_a_time(model, pairs, vector):
 def test_scws_has_every_row_of_the_papers_table_beside_ours(scws):
     rows = scws.tables["scores"].rows
     assert set(published.SCWS) - set(rows) == {"birae"}
-    assert (scws.value("paper-avgsimc", "paper_300"), scws.value("paper-avgsimc", "paper_500")) == (69.6, 70.2)
-    assert scws.value("smoothing", "paper_500", "claims") == 0.6
+    assert (value(scws, "paper-avgsimc", "paper_300"), value(scws, "paper-avgsimc", "paper_500")) == (69.6, 70.2)
+    assert value(scws, "smoothing", "paper_500", "claims") == 0.6
     assert rows["random-avgsimc"].figures["all"].spread is not None
     assert any("The paper has 5,000" in note for note in scws.notes)
 
@@ -62,7 +63,7 @@ def test_scws_scores_the_models_own_similarity(scws, built_contents, benchmarks,
     pairs = read_scws(benchmarks / "scws")[chosen]
     assert scws.tables["scores"].columns[column].endswith(f"({len(pairs)})")
     expected = spearman_a_pair_at_a_time(built_contents, pairs, lambda context: built_contents.vectors([context])[0])
-    assert scws.value("default", column) == expected
+    assert value(scws, "default", column) == expected
 
 
 @pytest.mark.parametrize(("row", "components"), [("paper-avgsimc", 0), ("paper-maxsimc", 0), ("mixture2-avgsimc", 2)])
@@ -74,7 +75,7 @@ def test_the_papers_rows_follow_its_recipe(scws, built_contents, benchmarks, row
         word = trained.vocabulary.ids([context.word])
         return WordTable(space, word, components).vectors(word, posteriors, likeliest=row.endswith("maxsimc"))[0]
 
-    assert scws.value(row, "all") == spearman_a_pair_at_a_time(built_contents, read_scws(benchmarks / "scws"), vector)
+    assert value(scws, row, "all") == spearman_a_pair_at_a_time(built_contents, read_scws(benchmarks / "scws"), vector)
 
 
 def test_the_default_is_set_beside_our_birae_variant_alone(demo_contents, shared_data, tmp_path):
@@ -82,17 +83,17 @@ def test_the_default_is_set_beside_our_birae_variant_alone(demo_contents, shared
     (few := tmp_path / source.name).write_bytes(b"".join(source.read_bytes().splitlines(keepends=True)[:20]))
     report = evaluate_scws(demo_contents, few)
     gain = report.tables["gains"].rows["birae"].figures["all"]
-    assert gain.value == pytest.approx(report.value("default", "all") - report.value("birae", "all"), abs=2e-3)
+    assert gain.value == pytest.approx(value(report, "default", "all") - value(report, "birae", "all"), abs=2e-3)
     assert gain.low < gain.value < gain.high
     assert any("no decoder" in note and "like chance" in note for note in report.notes)
 
 
 def test_scws_controls_lose_what_the_contexts_give(scws):
-    assert scws.value("default", "same") > 60 > scws.value("default-shuffled", "same")
-    assert scws.value("paper-avgsimc", "same") > 60 > scws.value("shuffled-avgsimc", "same")
-    assert scws.value("default-no-contexts", "same") is scws.value("global", "same") is None
-    gain = scws.value("default", "all") - scws.value("default-shuffled", "all")
-    assert scws.value("shuffled", "all", "gains") == pytest.approx(gain, abs=2e-3)
+    assert value(scws, "default", "same") > 60 > value(scws, "default-shuffled", "same")
+    assert value(scws, "paper-avgsimc", "same") > 60 > value(scws, "shuffled-avgsimc", "same")
+    assert value(scws, "default-no-contexts", "same") is value(scws, "global", "same") is None
+    gain = value(scws, "default", "all") - value(scws, "default-shuffled", "all")
+    assert value(scws, "shuffled", "all", "gains") == pytest.approx(gain, abs=2e-3)
 
 
 def test_the_rivals_share_is_blind_to_the_even_pairs(scws, built_contents, benchmarks_copy):
@@ -103,21 +104,21 @@ def test_the_rivals_share_is_blind_to_the_even_pairs(scws, built_contents, bench
     file.write_text("\n".join(map("\t".join, rows)))
     changed = evaluate_scws(built_contents, file)
     assert changed.notes == scws.notes
-    assert changed.value("rival", "even") == pytest.approx(-scws.value("rival", "even"))
+    assert value(changed, "rival", "even") == pytest.approx(-value(scws, "rival", "even"))
 
 
 def test_a_model_too_small_for_the_papers_recipe_gets_the_other_rows(evaluate, monkeypatch):
-    monkeypatch.setattr(recipe, "PAPER_ANCHORING", replace(PAPER_ANCHORING, count=3))
+    monkeypatch.setattr(published, "PAPER_ANCHORING", replace(PAPER_ANCHORING, count=3))
     for name in ("scws", "wic", "mrpc"):
         report = evaluate(name)
-        assert {row.group for row in report.tables["scores"].rows.values()} <= {recipe.OURS, recipe.CONTROLS}
+        assert {row.group for row in report.tables["scores"].rows.values()} <= {OURS, CONTROLS}
         assert any("The paper's rows are left out. 3 anchors" in note for note in report.notes)
 
 
 def test_wic_is_solved_by_contexts_and_not_without(evaluate):
     report = evaluate("wic")
-    assert report.value("default", "dev") == report.value("paper-avgsimc", "dev") == 100
-    assert report.value("own-global", "dev") == pytest.approx(100 * 9 / 17, abs=1e-3)
+    assert value(report, "default", "dev") == value(report, "paper-avgsimc", "dev") == 100
+    assert value(report, "own-global", "dev") == pytest.approx(100 * 9 / 17, abs=1e-3)
 
 
 def test_coarsewsd_counts_a_missing_word_as_one_sense_and_names_it(evaluate, monkeypatch):
@@ -130,16 +131,16 @@ def test_coarsewsd_counts_a_missing_word_as_one_sense_and_names_it(evaluate, mon
 
     monkeypatch.setattr(Contents, "inventory", inventory)
     report = evaluate("coarsewsd")
-    assert [report.value("default", column) for column in ("purity", "ari", "senses")] == [87.5, 50, 2]
-    assert [report.value("one-sense", column) for column in ("purity", "ari", "senses")] == [67.5, 0, 1]
+    assert [value(report, "default", column) for column in ("purity", "ari", "senses")] == [87.5, 50, 2]
+    assert [value(report, "one-sense", column) for column in ("purity", "ari", "senses")] == [67.5, 0, 1]
     assert report.notes[-1].endswith("one sense: zebra.")
 
 
 def test_posts_are_classified_beside_table_2(evaluate):
     report = evaluate("20news")
-    assert report.value("default", "accuracy") == report.value("mixture2-avgc", "f1") == 100
-    assert report.value("commonest", "accuracy") == 25
-    assert (report.value("avgc", "paper_precision"), report.value("avgc", "paper_accuracy", "gains")) == (64.6, 2.2)
+    assert value(report, "default", "accuracy") == value(report, "mixture2-avgc", "f1") == 100
+    assert value(report, "commonest", "accuracy") == 25
+    assert (value(report, "avgc", "paper_precision"), value(report, "avgc", "paper_accuracy", "gains")) == (64.6, 2.2)
 
 
 def test_the_four_metrics_are_scikit_learns_weighted_ones(built_contents, benchmarks, monkeypatch):
@@ -148,14 +149,14 @@ def test_the_four_metrics_are_scikit_learns_weighted_ones(built_contents, benchm
     monkeypatch.setattr(classification, "tuned_predictions", lambda *_: (predicted, 1.0))
     report = classification.evaluate_20news(built_contents, benchmarks / "20news")
     expected = [*precision_recall_fscore_support(truth, predicted, average="weighted", zero_division=0)[:3], 9 / 16]
-    found = [report.value("default", column) / 100 for column in ("precision", "recall", "f1", "accuracy")]
+    found = [value(report, "default", column) / 100 for column in ("precision", "recall", "f1", "accuracy")]
     assert found == pytest.approx(expected, abs=1e-4)
 
 
 def test_paraphrases_need_the_sentences_compared(evaluate):
     report = evaluate("mrpc")
-    assert report.value("default", "accuracy") == 100
-    assert report.value("avgc", "accuracy") <= 75
+    assert value(report, "default", "accuracy") == 100
+    assert value(report, "avgc", "accuracy") <= 75
 
 
 def test_saved_figures_are_those_printed_and_go_stale_with_the_alignment(run, benchmarks, model_copy):
@@ -173,7 +174,7 @@ def test_saved_figures_are_those_printed_and_go_stale_with_the_alignment(run, be
 def test_the_table_shows_ours_beside_theirs_within_the_width(run, benchmarks, built_folder, scws):
     _, out, _ = run("evaluate", "scws", benchmarks / "scws", "--model", built_folder)
     line = next(line for line in out.splitlines() if line.startswith("  Chosen anchors, AvgSimC"))
-    assert line.split()[3] == f"{scws.value('paper-avgsimc', 'all'):.1f}"
+    assert line.split()[3] == f"{value(scws, 'paper-avgsimc', 'all'):.1f}"
     assert line.split()[6:8] == ["69.6", "70.2"]
     assert max(map(len, out.splitlines())) <= 120
 

@@ -1,7 +1,7 @@
 """Benchmark figures as dots with their intervals, beside the published ones."""
 
 from polyseme_pipelines.evaluation.dot_plots import DotPlot
-from polyseme_pipelines.evaluation.rival import BIRAE_NOTE, BIRAE_VARIANT
+from polyseme_pipelines.evaluation.published import BIRAE_NOTE, BIRAE_VARIANT
 from polyseme_pipelines.export.figures.canvas import (
     MARKER_CODES,
     PAGE,
