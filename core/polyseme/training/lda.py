@@ -45,14 +45,10 @@ def _expect(
     gammas: np.ndarray,
     expected: np.ndarray,
     iterations: int,
-    theta: np.ndarray,
-    summed: np.ndarray,
-    ratios: np.ndarray,
+    scratch: tuple[np.ndarray, ...],
 ) -> None:
-    """LDA's variational E-step. Improves `gammas` in place; adds to `expected`, unless it is empty.
-
-    The last three are scratch space.
-    """
+    """LDA's variational E-step. Improves `gammas` in place; adds to `expected`, unless it is empty."""
+    theta, summed, ratios = scratch
     width, topics = weights.shape[1], gammas.shape[1]
     for text in range(len(gammas)):
         first, length = offsets[text], offsets[text + 1] - offsets[text]
@@ -83,12 +79,7 @@ def _expect(
 
 
 def _improve(
-    bags: sparse.csr_array,
-    log_weights: np.ndarray,
-    priors: np.ndarray,
-    gammas: np.ndarray,
-    iterations: int,
-    learn: bool,
+    bags: sparse.csr_array, log_weights: np.ndarray, priors: np.ndarray, gammas: np.ndarray, learn: bool
 ) -> np.ndarray:
     """Improves `gammas` in place. With `learn`, it returns how often each word is expected in each topic."""
     size, topics = log_weights.shape
@@ -97,7 +88,8 @@ def _improve(
     offsets, words = bags.indptr.astype(np.int64), bags.indices.astype(np.int32, copy=False)
     priors = np.broadcast_to(priors, gammas.shape).astype(np.float32, order="C")
     counts, scratch = bags.data.astype(np.float32, copy=False), padded_zeros(3, max(topics, np.diff(offsets).max()))
-    _expect(offsets, words, counts, weights, priors, gammas, expected, iterations, *scratch)
+    iterations = _ITERATIONS_PER_PASS if learn else MAX_ITERATIONS
+    _expect(offsets, words, counts, weights, priors, gammas, expected, iterations, tuple(scratch))
     return (expected * weights[: len(expected)])[:, :topics]
 
 
@@ -105,7 +97,7 @@ def infer(bags: sparse.csr_array, log_weights: np.ndarray, priors: np.ndarray) -
     """Posteriors (texts, K) of `bags` (texts, D), given `log_weights` (D, K) and `priors` (K) or (texts, K)."""
     gammas = np.ones((bags.shape[0], log_weights.shape[1]), np.float32) + priors.astype(np.float32)
     if len(gammas):
-        _improve(bags, log_weights, priors, gammas, MAX_ITERATIONS, learn=False)
+        _improve(bags, log_weights, priors, gammas, learn=False)
     return gammas / gammas.sum(axis=1, keepdims=True)
 
 
@@ -116,9 +108,7 @@ def fit(bags: sparse.csr_array, topics: int, seed: int, report: Callable[[float]
     gammas = 1 + membership
     for number in range(_PASSES):
         report((number + 4) / (_PASSES + 4))
-        expected = _improve(
-            bags, _log_weights(expected), np.array(1 / topics), gammas, _ITERATIONS_PER_PASS, learn=True
-        )
+        expected = _improve(bags, _log_weights(expected), np.array(1 / topics), gammas, learn=True)
     return _log_weights(expected)[:, np.argsort(-expected.sum(axis=0), kind="stable")]
 
 

@@ -30,7 +30,7 @@ class Usage:
         """`cases` is 0, INSIDE or CAPITALISED for each token; `shares` is this topic's share of each sentence."""
         tallies = self.counts, self.use, self._cases, self.documents, self._document_scores
         scratch = np.zeros(len(self.counts), np.float32), np.zeros(len(self.counts), np.int32)
-        _tally(tokens, cases, starts, ends, shares, document_numbers, *tallies, *scratch)
+        _tally((tokens, cases, starts, ends, shares, document_numbers), tallies, scratch)
 
     @property
     def capitalised(self) -> np.ndarray:
@@ -48,21 +48,10 @@ def _offer(best: np.ndarray, scores: np.ndarray, word: int, candidate: int, scor
 
 
 @kernel
-def _tally(
-    tokens: np.ndarray,
-    cases: np.ndarray,
-    starts: np.ndarray,
-    ends: np.ndarray,
-    shares: np.ndarray,
-    document_numbers: np.ndarray,
-    counts: np.ndarray,
-    use: np.ndarray,
-    case_counts: np.ndarray,
-    documents: np.ndarray,
-    document_scores: np.ndarray,
-    in_document: np.ndarray,
-    seen: np.ndarray,
-) -> None:
+def _tally(text: tuple[np.ndarray, ...], tallies: tuple[np.ndarray, ...], scratch: tuple[np.ndarray, ...]) -> None:
+    tokens, cases, starts, ends, shares, document_numbers = text
+    counts, use, case_counts, documents, document_scores = tallies
+    in_document, seen = scratch
     seen_count = 0
     for sentence in range(len(starts)):
         for place in range(starts[sentence], ends[sentence]):

@@ -71,10 +71,9 @@ def train(
     def visit(step: int, random: np.random.Generator) -> None:
         tokens, starts, ends = parts[visits[step]]()
         order = random.permutation(len(starts))
-        train_sentences(
-            *(tokens, starts[order], ends[order], rows_of_words, keep_below, negatives, inputs, outputs),
-            *(settings.window, settings.skipgram, rates[step], rates[step + 1], np.uint64(random.integers(2**63))),
-        )
+        text, sampling = (tokens, starts[order], ends[order]), (rows_of_words, keep_below, negatives)
+        falling, seed = (rates[step], rates[step + 1]), np.uint64(random.integers(2**63))
+        train_sentences(text, sampling, inputs, outputs, settings.window, settings.skipgram, falling, seed)
 
     with ThreadPoolExecutor(threads) as pool:
         for step, _ in enumerate(pool.map(visit, range(len(visits)), random.spawn(len(visits)))):

@@ -101,24 +101,21 @@ def _learn(
 
 
 def train_sentences(
-    tokens: np.ndarray,
-    starts: np.ndarray,
-    ends: np.ndarray,
-    rows_of_words: np.ndarray,
-    keep_below: np.ndarray,
-    negatives: np.ndarray,
+    text: tuple[np.ndarray, np.ndarray, np.ndarray],
+    sampling: tuple[np.ndarray, np.ndarray, np.ndarray],
     inputs: np.ndarray,
     outputs: np.ndarray,
     window: int,
     skipgram: bool,
-    first_rate: float,
-    last_rate: float,
+    rates: tuple[float, float],
     seed: np.uint64,
 ) -> None:
     """Trains on `tokens[starts[i]:ends[i]]` for each i, while the learning rate falls from the first to the last.
 
+    `text` is the tokens, the starts and the ends. `sampling` is `rows_of_words`, `keep_below` and `negatives`.
     A token is kept if 32 random bits are below its `keep_below`. `negatives` is a shuffled pool of rows, read in turn.
     """
+    _, starts, ends = text
     sentence = np.zeros((ends - starts).max() + window + 2, np.int64)
     rows, targets, only_row = np.zeros(2 * window, np.int64), np.zeros(_OUTPUTS, np.int64), np.zeros(1, np.int64)
     steps, (truth, teaching) = padded_zeros(2 * window, _OUTPUTS), padded_zeros(2, _OUTPUTS)
@@ -127,36 +124,26 @@ def train_sentences(
     vectors_in_a_row = (0,) * (inputs.shape[1] // LANES)
     # Numba leaves out the code that a None rules out.
     mean, change = (None, None) if skipgram else np.zeros((2, 1, inputs.shape[1]), np.float32)
-    text, scratch = (tokens, starts, ends, rows_of_words, keep_below), (sentence, rows, targets, only_row, steps)
-    settings = window, first_rate, last_rate, seed, vectors_in_a_row
-    _train(*text, negatives, inputs, outputs, *settings, *scratch, mean, change, truth, teaching)
+    settings = window, *rates, seed, vectors_in_a_row
+    scratch = sentence, rows, targets, only_row, steps, truth, teaching
+    _train(text, sampling, inputs, outputs, settings, scratch, mean, change)
 
 
 @kernel
 def _train(
-    tokens: np.ndarray,
-    starts: np.ndarray,
-    ends: np.ndarray,
-    rows_of_words: np.ndarray,
-    keep_below: np.ndarray,
-    negatives: np.ndarray,
+    text: tuple[np.ndarray, ...],
+    sampling: tuple[np.ndarray, ...],
     inputs: np.ndarray,
     outputs: np.ndarray,
-    window: int,
-    first_rate: float,
-    last_rate: float,
-    seed: np.uint64,
-    vectors_in_a_row: tuple[int, ...],
-    sentence: np.ndarray,
-    rows: np.ndarray,
-    targets: np.ndarray,
-    only_row: np.ndarray,
-    steps: np.ndarray,
+    settings: tuple[int, float, float, np.uint64, tuple[int, ...]],
+    scratch: tuple[np.ndarray, ...],
     mean: np.ndarray | None,
     change: np.ndarray | None,
-    truth: np.ndarray,
-    teaching: np.ndarray,
 ) -> None:
+    tokens, starts, ends = text
+    rows_of_words, keep_below, negatives = sampling
+    window, first_rate, last_rate, seed, vectors_in_a_row = settings
+    sentence, rows, targets, only_row, steps, truth, teaching = scratch
     width = LANES * len(vectors_in_a_row)
     state, bits = _random(seed)
     last_draw = len(negatives) - NEGATIVES * _STRIDE

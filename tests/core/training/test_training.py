@@ -51,7 +51,7 @@ def test_the_kernel_takes_the_steps_of_a_naive_word2vec(skipgram, sentence, dim)
     naive_word2vec(sentence, *expected, 5, skipgram, 0.002)
     corpus = np.array(sentence, np.int32), np.array([0]), np.array([len(sentence)])
     sampling = np.arange(6, dtype=np.int32), np.full(6, 2**32), np.full(100, 5, np.int32)
-    train_sentences(*corpus, *sampling, inputs, outputs, 1, skipgram, 0.002, 0.002, np.uint64(1))
+    train_sentences(corpus, sampling, inputs, outputs, 1, skipgram, (0.002, 0.002), np.uint64(1))
     # The kernel's sigmoid is a fraction, and a word that a window has twice sees its own update. A step is about 0.001.
     np.testing.assert_allclose([inputs, outputs], expected, atol=0.0002)
 
@@ -61,7 +61,7 @@ def test_each_word_of_the_pool_is_a_negative_five_times_in_a_round():
     inputs, outputs, tokens = padded_zeros(size, 1), padded_zeros(size, 1), np.zeros(size * rounds, np.int32)
     inputs[0, 0], starts = 1, np.arange(0, len(tokens), 2)
     sampling = np.arange(size, dtype=np.int32), np.full(size, 2**32), np.arange(size, dtype=np.int32)
-    train_sentences(tokens, starts, starts + 2, *sampling, inputs, outputs, 1, True, 1e-6, 1e-6, np.uint64(1))
+    train_sentences((tokens, starts, starts + 2), sampling, inputs, outputs, 1, True, (1e-6, 1e-6), np.uint64(1))
     # A draw moves a negative by half the rate. The ends of the pool are drawn less, and a real pool is far longer.
     draws = outputs[60:-60, 0] / -0.5e-6
     assert np.ptp(draws) < 5.1 and draws.mean() == pytest.approx(5 * len(tokens) / (size - 55), rel=0.02)
