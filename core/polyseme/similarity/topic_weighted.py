@@ -36,26 +36,23 @@ class WordTable:
         """The vectors (n, d) of word ids (n) under `posteriors` (n, K), with zeros for an unknown word (-1)."""
         known = words >= 0
         starts = np.concatenate([[0], np.cumsum(known)])
-        return self._sums(words[known], np.ones(starts[-1], np.float32), starts, posteriors, likeliest)
+        shape = len(words), words.max(initial=0) + 1
+        bags = sparse.csr_array((np.ones(starts[-1], np.float32), words[known], starts), shape)
+        return self.sums(bags, posteriors, likeliest=likeliest)
 
     def sums(self, bags: "sparse.csr_array", posteriors: np.ndarray, *, likeliest: bool = False) -> np.ndarray:
         """(texts, d): each text's vectors under its posterior, summed with the weights `bags` (texts, vocabulary)."""
-        return self._sums(bags.indices, bags.data, bags.indptr, posteriors, likeliest)
-
-    def _sums(
-        self, words: np.ndarray, amounts: np.ndarray, starts: np.ndarray, posteriors: np.ndarray, likeliest: bool
-    ) -> np.ndarray:
         sums = np.zeros((len(posteriors), self._vectors.shape[1]), np.float32)
-        owners = np.repeat(np.arange(len(posteriors)), np.diff(starts))
-        for start in range(0, len(words), _OCCURRENCES_AT_ONCE):
+        owners = np.repeat(np.arange(len(posteriors)), np.diff(bags.indptr))
+        for start in range(0, bags.nnz, _OCCURRENCES_AT_ONCE):
             block = slice(start, start + _OCCURRENCES_AT_ONCE)
-            places, texts = np.searchsorted(self._words, words[block]), owners[block]
+            places, texts = np.searchsorted(self._words, bags.indices[block]), owners[block]
             weights = (posteriors[texts] + 1e-12) * self._has_topic[places]
             if self._responsibilities is not None:
                 weights = np.einsum("wk,wkn->wn", weights, self._responsibilities[places])
             if likeliest:
                 weights = np.eye(weights.shape[1], dtype=np.float32)[likeliest_of(weights)]
-            weights *= (amounts[block] / weights.sum(axis=1))[:, None]
+            weights *= (bags.data[block] / weights.sum(axis=1))[:, None]
             used = weights > 0
             ends = np.cumsum(np.bincount(texts - texts[0], used.sum(axis=1))).astype(np.int32)
             entries = weights[used], self._rows[places][used], np.append(0, ends)

@@ -33,36 +33,6 @@ _CHECKPOINT = "birae-checkpoint.npz"
 _GOLDEN_RATIO = (5**0.5 - 1) / 2
 
 
-class SavedRun:
-    """A run's state in one file, which only the same text, vectors and settings resume."""
-
-    def __init__(self, folder: Path, trainer: Trainer, global_vectors: np.ndarray) -> None:
-        self.file, self._trainer = folder / _CHECKPOINT, trainer
-        digest = hashlib.sha256(repr(trainer.settings).encode())
-        for array in (trainer.sentences.words, trainer.sentences.starts, global_vectors):
-            digest.update(array.tobytes())
-        self._key = digest.hexdigest()
-
-    def resume(self) -> None:
-        if not self.file.exists():
-            return
-        try:
-            with self.file.open("rb") as stream, np.load(stream, allow_pickle=False) as saved:
-                if saved["key"] != self._key:
-                    say("The checkpoint is of other text or settings, so training starts afresh.")
-                    return
-                self._trainer.restore(saved)
-        except (ValueError, KeyError, EOFError, zipfile.BadZipFile):
-            say(f"{self.file} is damaged, so training starts afresh.")
-        else:
-            say(f"Resuming after step {len(self._trainer.losses):,} of {self._trainer.steps:,}.")
-
-    def save(self) -> None:
-        content = io.BytesIO()
-        np.savez(content, allow_pickle=False, key=self._key, **self._trainer.state())
-        replace_file(self.file, content.getvalue())
-
-
 def add_birae(
     model: Contents, inputs: Sequence[Path], options: ReadOptions, settings: Settings, max_words: int
 ) -> Part:
@@ -75,20 +45,25 @@ def add_birae(
     centre = model.space.spaces.centres[-1]
     vectors = centred_vectors(model.trained, rows, centre)
     trainer = Trainer(settings, replace(sentences, words=words.astype(np.int32)), vectors)
-    checkpoint = SavedRun(model.folder, trainer, vectors)
-    checkpoint.resume()
-    say(f"Training on {len(words):,} words; epochs: {trainer.epochs}. The same command resumes a stopped run.")
-    _train(trainer, checkpoint)
+    _train(trainer, checkpoint := model.folder / _CHECKPOINT, vectors)
     weights = trainer.weights() | {"centre": centre} | ({"rows": rows} if settings.own_words else {})
     parts = np.array_split(trainer.losses, min(_POINTS_IN_A_CURVE, trainer.steps))
     curve = [float(f"{part.mean():.5g}") for part in parts]
     part = BiRae(settings, weights, model.trained).to_part(words=len(words), epochs=trainer.epochs, curve=curve)
     model.save_part(PART, part)
-    checkpoint.file.unlink(missing_ok=True)
+    checkpoint.unlink(missing_ok=True)
     return part
 
 
-def _train(trainer: Trainer, checkpoint: SavedRun) -> None:
+def _train(trainer: Trainer, checkpoint: Path, vectors: np.ndarray) -> None:
+    """Keeps the run's state in the `checkpoint`, which only the same text, global `vectors` and settings resume."""
+    digest, sentences = hashlib.sha256(repr(trainer.settings).encode()), trainer.sentences
+    for array in (sentences.words, sentences.starts, vectors):
+        digest.update(array.tobytes())
+    if checkpoint.exists():
+        say(_resume(trainer, checkpoint, digest.hexdigest()))
+    words = len(sentences.words)
+    say(f"Training on {words:,} words; epochs: {trainer.epochs}. The same command resumes a stopped run.")
     with progress("Compiling") as update:
         trainer.compile(update)
     saved = time.monotonic()
@@ -96,8 +71,21 @@ def _train(trainer: Trainer, checkpoint: SavedRun) -> None:
         for _ in trainer.run():
             update(len(trainer.losses))
             if time.monotonic() - saved >= SECONDS_BETWEEN_CHECKPOINTS:
-                checkpoint.save()
+                np.savez(content := io.BytesIO(), allow_pickle=False, key=digest.hexdigest(), **trainer.state())
+                replace_file(checkpoint, content.getvalue())
                 saved = time.monotonic()
+
+
+def _resume(trainer: Trainer, checkpoint: Path, key: str) -> str:
+    """Restores the trainer if the checkpoint has this key, and returns what to tell the user."""
+    try:
+        with checkpoint.open("rb") as stream, np.load(stream, allow_pickle=False) as saved:
+            if saved["key"] != key:
+                return "The checkpoint is of other text or settings, so training starts afresh."
+            trainer.restore(saved)
+    except (ValueError, KeyError, EOFError, zipfile.BadZipFile):
+        return f"{checkpoint} is damaged, so training starts afresh."
+    return f"Resuming after step {len(trainer.losses):,} of {trainer.steps:,}."
 
 
 def _read_passages(
