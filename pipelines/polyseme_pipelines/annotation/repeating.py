@@ -5,7 +5,7 @@ import tempfile
 import zipfile
 from collections.abc import Mapping, Sequence
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -29,15 +29,10 @@ _OF_A_LINE = ["document", "start", "label"]
 _TOLERANCE = 0.001
 
 
-class RepeatedTable(NamedTuple):
-    """One of the archive's tables: its number of `rows`, and how many of those came out the `same`."""
-
-    name: str
-    rows: int
-    same: int
+_Agreement = tuple[int, int]  # how many of a table's rows came out the same, and of how many
 
 
-def repeat_study(archive: Path, inputs: Sequence[Path], out: Path, options: Mapping[str, Any]) -> list[RepeatedTable]:
+def repeat_study(archive: Path, inputs: Sequence[Path], out: Path, options: Mapping[str, Any]) -> dict[str, _Agreement]:
     """Builds `out` unless it is a model already. `options` are a build's, and overrule the study's."""
     files = _unpacked(archive)
     try:
@@ -58,7 +53,7 @@ def repeat_study(archive: Path, inputs: Sequence[Path], out: Path, options: Mapp
         store.copy(out).secure()
     study = Study(model, compare(model, **recipe.comparison)) if recipe.comparison else None
     again = word_tables(model, recipe.word, Timelines.of(study, [recipe.word]) if study else None)
-    return [_compared(name, files[name], again.get(name)) for name in _COMPARED if name in files]
+    return {name: _compared(name, files[name], again.get(name)) for name in _COMPARED if name in files}
 
 
 def _unpacked(archive: Path) -> dict[str, bytes]:
@@ -87,18 +82,18 @@ def _build(recipe: Recipe, inputs: Sequence[Path], out: Path, options: Mapping[s
     say(f"Built {out}. `polyseme refresh {out}` reads its other words, for Discover and Compare.")
 
 
-def _compared(name: str, published: bytes, repeated: bytes | None) -> RepeatedTable:
+def _compared(name: str, published: bytes, repeated: bytes | None) -> _Agreement:
     try:
         old = pd.read_csv(io.BytesIO(published), encoding="utf-8-sig")
         if repeated is None:
-            return RepeatedTable(name, len(old), 0)
+            return 0, len(old)
         new = pd.read_csv(io.BytesIO(repeated), encoding="utf-8-sig")
         if name == "lines.csv":
             both = old[_OF_A_LINE].astype("string").merge(new[_OF_A_LINE].astype("string"))
-            return RepeatedTable(name, max(len(old), len(new)), len(both))
+            return len(both), max(len(old), len(new))
         numbers = old.select_dtypes("number")
         others = new.reindex(numbers.index, columns=numbers.columns).apply(pd.to_numeric, errors="coerce")
     except (ValueError, KeyError) as error:
         raise PolysemeError(f"The study's {name} is not as it was exported: {error}.") from error
     same = np.isclose(numbers.astype(float), others.astype(float), rtol=1e-4, atol=_TOLERANCE, equal_nan=True)
-    return RepeatedTable(name, max(len(old), len(new)), int(same.all(axis=1).sum()))
+    return int(same.all(axis=1).sum()), max(len(old), len(new))

@@ -7,7 +7,6 @@ from polyseme.errors import PolysemeError, Setting
 from polyseme_pipelines.cli import options
 from polyseme_pipelines.cli.options import argument, given, open_model, option
 from polyseme_pipelines.cli.output import check_destination, print_csv, print_json, write_whole
-from polyseme_pipelines.cli.reading_options import with_reading_options
 from polyseme_pipelines.running.progress import say, warn
 
 _SHEET = "A blind sheet"
@@ -117,7 +116,7 @@ def accuracy(
         print(f"\n{advice}")
 
 
-@with_reading_options
+@options.with_reading_options
 def repeat(
     study: Annotated[Path, argument("A word's archive: the .zip file, or its folder.")],
     inputs: Annotated[list[Path] | None, argument("The study's corpus.")] = None,
@@ -130,7 +129,7 @@ def repeat(
     from polyseme_pipelines.annotation.repeating import repeat_study
 
     tables = repeat_study(study.expanduser(), inputs or [], out.expanduser(), reading | given(encoder=encoder))
-    for name, rows, same in tables:
+    for name, (same, rows) in tables.items():
         print(f"{name}: {same:,} of {rows:,} rows are the same.")
-    if any(one.same < one.rows for one in tables):
+    if any(same < rows for same, rows in tables.values()):
         raise PolysemeError("The numbers differ. The corpus, its encoder or Polyseme's version may be another.")

@@ -11,7 +11,6 @@ from polyseme.errors import PolysemeError, Setting
 from polyseme.settings import Architecture, Precision, TokeniserName, TrainerName
 from polyseme_pipelines.cli import options
 from polyseme_pipelines.cli.options import argument, given, open_model, option, panel, with_options
-from polyseme_pipelines.cli.reading_options import READING_OPTIONS, with_reading_options
 from polyseme_pipelines.running.libraries import require
 from polyseme_pipelines.running.progress import progress, say, warn
 
@@ -24,7 +23,7 @@ _BUILD_OPTIONS = {
     "plant": _general(bool, "Merge pairs of words, and report how many are split again.", "--plant"),
     "map": options.Map,
     "credit": _general(str, "The corpus's source and licence, shown with the model."),
-    **READING_OPTIONS,
+    **options.READING_OPTIONS,
     "tokeniser": _reading(TokeniserName, "`whitespace` takes tokens as they are."),
     "language": _reading(str, "The text's language, such as de or tr, for words' forms."),
     "keep_repeats": _reading(bool, "Learn from every copy and near copy.", "--keep-repeats/--no-keep-repeats"),
@@ -136,7 +135,7 @@ def refresh(
     say(f"Refreshed {model}.")
 
 
-@with_reading_options
+@options.with_reading_options
 def reread(
     inputs: options.Inputs,
     model: Annotated[Path, option(None, "The model that was built from these files.", "--model")],
@@ -156,7 +155,7 @@ def reread(
     say(f"Saved in {model}.")
 
 
-@with_reading_options
+@options.with_reading_options
 @with_options("changes", _BIRAE_OPTIONS)
 def birae(
     inputs: options.Inputs,

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Annotated, Any, Literal
 from polyseme.errors import PolysemeError, Setting
 from polyseme_pipelines.cli import changes, options
 from polyseme_pipelines.cli.options import argument, open_model, option
-from polyseme_pipelines.cli.output import check_destination, write_whole
+from polyseme_pipelines.cli.output import FORMATS, check_destination, write_whole
 from polyseme_pipelines.running.progress import say
 
 if TYPE_CHECKING:
@@ -21,18 +21,7 @@ TableName = Literal[
 ]
 FigureName = Literal["senses", "topics", "projection", "densities", "cosines", "map", "quality", "shares", "changes"]
 
-_SUFFIXES: dict[str, FileFormat] = {
-    ".html": "html",
-    ".htm": "html",
-    ".csv": "csv",
-    ".tex": "latex",
-    ".svg": "svg",
-    ".pdf": "pdf",
-    ".png": "png",
-    ".vec": "word2vec",
-    ".bin": "word2vec-binary",
-    ".zip": "zip",
-}
+_SUFFIXES = {".html": "html", ".htm": "html", **FORMATS, ".vec": "word2vec", ".bin": "word2vec-binary", ".zip": "zip"}
 _WHOLE = " is about the whole model, and takes no "
 _COMPARING = ("shares", "changes")
 _PICTURES = ("svg", "pdf", "png")
@@ -45,9 +34,7 @@ def export(
         Path | None, option(None, "The file: .html, .csv, .tex, .svg, .pdf, .png, .vec, .bin or .zip.")
     ] = None,
     model: options.ModelFolder = None,
-    file_format: Annotated[
-        FileFormat | None, option(None, "The format, where --out does not tell it.", "--format")
-    ] = None,
+    stated: Annotated[FileFormat | None, option(None, "The format, where --out does not tell it.", "--format")] = None,
     table: Annotated[TableName | None, option(None, "Which table; senses if left out.")] = None,
     figure: Annotated[FigureName | None, option(None, "Which figure; senses if left out.")] = None,
     word_list: Annotated[Path | None, option(None, "A text file of more words.")] = None,
@@ -65,9 +52,9 @@ def export(
     """Writes a report as HTML, a table as CSV or LaTeX, a figure as SVG, PDF or PNG, or sense vectors for gensim."""
     from polyseme_pipelines.export import files
 
-    file_format = _choose_format(file_format, out, table, figure)
+    file_format = _choose_format(stated, out, table, figure)
     loaded = open_model(model)
-    named = [*(words or []), *options.listed_words(word_list, loaded, queries=True)]
+    named = [*(words or []), *options.listed_words(word_list, loaded.tokeniser, queries=True)]
     if figure == "quality" and (named or top):
         raise PolysemeError(Setting("figure", "quality"), _WHOLE, "words or ", Setting("top"), ".")
     if named and top:
@@ -105,9 +92,7 @@ def export(
         sys.stdout.buffer.writelines(pieces)
 
 
-def _choose_format(
-    stated: FileFormat | None, out: Path | None, table: TableName | None, figure: FigureName | None
-) -> FileFormat:
+def _choose_format(stated: str | None, out: Path | None, table: TableName | None, figure: FigureName | None) -> str:
     chosen = stated or (_SUFFIXES.get(out.suffix.lower()) if out else "csv" if table else "svg" if figure else None)
     if chosen is None:
         ending = f" a file that ends in one of {', '.join(_SUFFIXES)}, or give "

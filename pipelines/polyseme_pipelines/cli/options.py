@@ -96,6 +96,29 @@ Map = Annotated[
     bool | None, option(None, "Draw the map of senses. The first map takes UMAP a minute or two.", "--map/--no-map")
 ]
 
+_reading = panel("Reading")
+# By the fields of ReadOptions. The build declares --group-by itself, among the options for topics.
+READING_OPTIONS = {
+    "encoding": _reading(str, "The files' encoding, if not UTF-8."),
+    "format": _reading(str, "The files' format, where their names do not tell it.", "--format"),
+    "text_column": _reading(str, "The column or field that holds the text."),
+    "title_column": _reading(str, "The column that holds each document's title."),
+    "url_column": _reading(str, "The column that holds each document's link."),
+    "header_row": _reading(int, "The row of a table's header; 0 if it has none."),
+    "sheet": _reading(str, "The sheet of a workbook, or the list in a JSON object."),
+    "documents": _reading(Literal["auto", "line", "file"], "Whether a text file is one document or one a line."),
+    "delimiter": _reading(str, "What parts a table's cells: a character, `tab` or `none`."),
+    "quote": _reading(str, "A table's quotation mark: a character, `single`, `double`, `loose` or `none`."),
+    "element": _reading(str, "The element of an XML or vertical file that is one document."),
+    "lemma_column": _reading(int, "The column of a vertical file that holds the lemmas; 0 for none."),
+    "tag_column": _reading(int, "The column of a vertical or CoNLL-U file that holds the tags; 0 for none."),
+    "tags": _reading(Literal["apart", "keep"], "Whether `bank_NN` is a word with a tag, or is kept as one word."),
+    "metadata": _reading(str, "A table with a row for each file or document.", "--metadata"),
+    "join_column": _reading(str, "The column that joins that table to the documents: `id`, or `speaker_id=id`."),
+    "allow_non_prose": _reading(bool, "Reads files that are mostly numbers, code or markup.", "--allow-non-prose"),
+}
+with_reading_options = with_options("reading", READING_OPTIONS)
+
 
 def open_model(folder: Path | None) -> "Contents":
     from polyseme.contents import open_contents
@@ -122,21 +145,14 @@ def anchoring_given(
     takers = [one.name for one in all_strategies() if one.takes_words]
     if strategy not in (None, *takers):
         raise PolysemeError(Setting("anchor_list"), " cannot go with ", Setting("anchors", str(strategy)), ".")
-    words = _words_in(listed, tokeniser)
-    return {"count": max(len(words), 1), "strategy": takers[0]} | changes | {"words": words}
+    words = listed_words(listed, tokeniser)
+    return {"count": len(words), "strategy": takers[0]} | changes | {"words": words}
 
 
-def listed_words(file: Path | None, model: "Contents", *, queries: bool = False) -> tuple[str, ...]:
-    """The words in a file that an option names, which must list at least one."""
+def listed_words(file: Path | None, tokeniser: "Tokeniser | None", *, queries: bool = False) -> tuple[str, ...]:
+    """Reads the words that a file lists, and says what it leaves out. With `queries`, phrases too stay as typed."""
     if file is None:
         return ()
-    if not (words := _words_in(file, model.tokeniser, queries=queries)):
-        raise PolysemeError(f"{file} lists no word.")
-    return words
-
-
-def _words_in(file: Path, tokeniser: "Tokeniser | None", *, queries: bool = False) -> tuple[str, ...]:
-    """Reads a list of words, and says what it leaves out. With `queries`, those and phrases stay as typed."""
     from polyseme.alignment.word_lists import read_word_list
     from polyseme.analysis.dictionary.headwords import read_headwords
     from polyseme.text.tokeniser import Tokeniser
@@ -149,4 +165,6 @@ def _words_in(file: Path, tokeniser: "Tokeniser | None", *, queries: bool = Fals
     if reasons := Counter(reason for _, reason in dropped):
         counted = "; ".join(f"{reason}, {count:,}" for reason, count in reasons.items())
         say(f"{file} lists {len(words):,} words. Entries left out: {counted}.")
+    if not words:
+        raise PolysemeError(f"{file} lists no word.")
     return words

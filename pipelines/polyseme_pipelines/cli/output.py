@@ -11,6 +11,9 @@ from polyseme.errors import PolysemeError, Setting
 if TYPE_CHECKING:
     import pandas as pd
 
+# The formats of tables and figures, by suffix.
+FORMATS = {".csv": "csv", ".tex": "latex", ".svg": "svg", ".pdf": "pdf", ".png": "png"}
+
 
 def print_json(table: "pd.DataFrame") -> None:
     print(table.to_json(orient="records", indent=1))

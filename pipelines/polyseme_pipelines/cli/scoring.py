@@ -8,14 +8,12 @@ from polyseme.alignment.strategies import NAMES, all_strategies, strategy_named
 from polyseme.errors import PolysemeError, Setting
 from polyseme_pipelines.cli import options
 from polyseme_pipelines.cli.options import argument, given, open_model, option
-from polyseme_pipelines.cli.output import check_destination, write_whole
+from polyseme_pipelines.cli.output import FORMATS, check_destination, write_whole
 from polyseme_pipelines.running.progress import say
 
 BenchmarkName = Literal["scws", "20news", "mrpc", "wic", "coarsewsd", "senses"]
 
 _MODULES = {"20news": "classification", "mrpc": "classification", "coarsewsd": "senses"}
-
-_FORMATS = {".csv": "csv", ".tex": "latex", ".svg": "svg", ".pdf": "pdf", ".png": "png"}
 
 
 def evaluate(
@@ -77,11 +75,11 @@ def anchors(
     if scws and not scws.exists():
         raise PolysemeError(f"{scws} does not exist.")
     for file in out or ():
-        if file.suffix.lower() not in _FORMATS:
-            raise PolysemeError(Setting("out"), f" must end in one of {', '.join(_FORMATS)}, and {file} does not.")
+        if file.suffix.lower() not in FORMATS:
+            raise PolysemeError(Setting("out"), f" must end in one of {', '.join(FORMATS)}, and {file} does not.")
         check_destination(file, anchor_list, scws, force=force)
     loaded = open_model(model)
-    words = options.listed_words(anchor_list, loaded)
+    words = options.listed_words(anchor_list, loaded.tokeniser)
     names = [strategy_named(name).name for name in (*(strategies or ()), *([against] if against else ()))]
     names += [one.name for one in all_strategies() if one.takes_words and words]
     comparison = compare_strategies(loaded, names if strategies else (), anchor_count or (), centre, seed, words)
@@ -90,7 +88,7 @@ def anchors(
     table = comparison.table(against, scws)
     print(table.to_json(orient="records", indent=1) if as_json else comparison.as_text(table))
     for file in out or ():
-        kind = _FORMATS[file.suffix.lower()]
+        kind = FORMATS[file.suffix.lower()]
         content = to_bytes(comparison.figure(), kind, QUALITY) if kind in SUFFIXES else table_bytes(table, kind)
         write_whole(file, [content])
         say(f"Wrote {file}.")

@@ -11,7 +11,6 @@ from polyseme.errors import PolysemeError, Setting
 from polyseme_pipelines.cli import options
 from polyseme_pipelines.cli.options import argument, open_model, option
 from polyseme_pipelines.cli.output import check_destination, print_csv, print_json, write_whole
-from polyseme_pipelines.cli.reading_options import with_reading_options
 from polyseme_pipelines.running.progress import say
 
 _SENSE_FIELDS = ["share", "topics", "neighbours", "label", "count", "support", "false_discovery_rate", "kind"]
@@ -105,7 +104,7 @@ def uses(
         say(f"Forms: {named}", f", and {total - len(forms):,} more." if total > len(forms) else ".")
 
 
-@with_reading_options
+@options.with_reading_options
 def tag(
     word: Annotated[str, argument("The word, or several between commas.")],
     inputs: options.Inputs,
@@ -149,7 +148,7 @@ def dictionary(
             raise PolysemeError(Setting("out"), " takes a file that ends in .xlsx or .csv.")
         check_destination(out, word_list, source, force=force)
     loaded, opened = open_model(model), open_dictionary(source, encoding)
-    listed = options.listed_words(word_list, loaded, queries=True)
+    listed = options.listed_words(word_list, loaded.tokeniser, queries=True)
     table = dictionary_table(loaded, headwords_given([*(words or []), *listed] or None, opened), opened, date)
     if out:
         write_whole(out, [editors_sheet(table, suffix)])

@@ -3,7 +3,7 @@ from typing import Annotated, Any
 
 import typer
 
-from polyseme_pipelines.cli.reading_options import READING_OPTIONS, with_reading_options
+from polyseme_pipelines.cli.options import READING_OPTIONS, with_reading_options
 from polyseme_pipelines.reading import ReadOptions
 
 

@@ -10,7 +10,7 @@ import streamlit as st
 from polyseme.errors import Message, Setting, worded
 from polyseme.settings import MAX_DIM, MAX_TOPICS
 from polyseme_dashboard.components.text import escape
-from polyseme_pipelines.cli.reading_options import READING_OPTIONS
+from polyseme_pipelines.cli.options import READING_OPTIONS
 from polyseme_pipelines.jobs.metadata_tables import Tables
 from polyseme_pipelines.reading import FORMAT_NAMES
 
