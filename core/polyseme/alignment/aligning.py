@@ -4,8 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from polyseme.alignment.anchoring import Anchoring, choose_anchors
-from polyseme.alignment.strategy import Anchors
+from polyseme.alignment.anchoring import Anchoring, Anchors, choose_anchors
 from polyseme.maths.alignment import procrustes
 from polyseme.spaces.vectors import Spaces
 
@@ -82,3 +81,16 @@ def _measure_fit(spaces: Spaces, rotations: np.ndarray) -> np.ndarray:
     if not medians:
         return np.ones(len(_COUNTS), np.float32)
     return np.clip(np.interp(range(len(_COUNTS)), list(medians), list(medians.values())), 0.1, 1).astype(np.float32)
+
+
+def anchor_words(space: UnifiedSpace) -> tuple[np.ndarray, np.ndarray]:
+    """The ids of the words that anchor any topic, and how many topics each anchors: most topics, then commonest."""
+    topics = np.bincount(space.spaces.trained.pair_words[space.anchors])
+    words = np.argsort(-topics, kind="stable")[: np.count_nonzero(topics)]
+    return words, topics[words]
+
+
+def anchors_by_topic(space: UnifiedSpace) -> np.ndarray:
+    """How many anchors each topic that has a space got."""
+    trained = space.spaces.trained
+    return np.bincount(trained.pair_topics[space.anchors], minlength=trained.settings.topics)[trained.topics]

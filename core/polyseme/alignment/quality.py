@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from polyseme.alignment.strategy import Anchors
+from polyseme.alignment.anchoring import Anchors
 from polyseme.errors import PolysemeError
 from polyseme.maths.alignment import procrustes
 from polyseme.maths.deferred import special

@@ -7,9 +7,8 @@ import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
 
-from polyseme.alignment.anchor_lists import Candidates
+from polyseme.alignment.anchoring import Candidates, Strategy
 from polyseme.alignment.strategies import strategy_named
-from polyseme.alignment.strategy import Strategy
 from polyseme.analysis.anchors.densities import Densities
 from polyseme.analysis.anchors.strategy_comparison import RANDOM_DRAWS
 from polyseme_dashboard.figures.style import QuickFigure, new_figure, plain, translucent

@@ -9,9 +9,8 @@ from sklearn.metrics.cluster import pair_confusion_matrix
 
 import altered
 import generated
-from polyseme.alignment.aligning import align, no_rotations
-from polyseme.alignment.anchor_lists import anchor_words, rank_candidates
-from polyseme.alignment.anchoring import Anchoring
+from polyseme.alignment.aligning import align, anchor_words, no_rotations
+from polyseme.alignment.anchoring import Anchoring, rank_candidates
 from polyseme.alignment.quality import HeldOutTest
 from polyseme.alignment.strategies import NAMES
 from polyseme.analysis.anchors.differences import (

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING
 from polyseme.errors import PolysemeError
 
 if TYPE_CHECKING:
-    from polyseme.alignment.strategy import Strategy
+    from polyseme.alignment.anchoring import Strategy
 
 NAMES = tuple(module.name.replace("_", "-") for module in iter_modules(__path__))
 

@@ -1,6 +1,6 @@
 """Each topic's commonest words."""
 
-from polyseme.alignment.strategy import AnchorRequest, Anchors, Strategy
+from polyseme.alignment.anchoring import AnchorRequest, Anchors, Strategy
 
 
 def rank(request: AnchorRequest) -> Anchors:

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from polyseme.alignment.strategy import AnchorRequest, Anchors, Strategy
+from polyseme.alignment.anchoring import AnchorRequest, Anchors, Strategy
 
 
 def rank(request: AnchorRequest) -> Anchors:

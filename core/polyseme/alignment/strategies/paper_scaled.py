@@ -1,6 +1,6 @@
 """The paper's criterion as its authors' code has it."""
 
-from polyseme.alignment.strategy import AnchorRequest, Anchors, Strategy
+from polyseme.alignment.anchoring import AnchorRequest, Anchors, Strategy
 
 
 def rank(request: AnchorRequest) -> Anchors:

@@ -6,7 +6,7 @@ disagrees with its global one, under a rough first alignment on all the candidat
 
 import numpy as np
 
-from polyseme.alignment.strategy import AnchorRequest, Anchors, Strategy
+from polyseme.alignment.anchoring import AnchorRequest, Anchors, Strategy
 from polyseme.maths.alignment import procrustes, spanning_order
 
 # Per dimension, this many of a topic's commonest words are candidates, and this many are chosen. The rest go by count.

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from polyseme.alignment.strategy import AnchorRequest, Anchors, Strategy
+from polyseme.alignment.anchoring import AnchorRequest, Anchors, Strategy
 from polyseme.maths.alignment import spanning_order
 
 # This many words are chosen per dimension. The rest follow by count.

@@ -2,7 +2,7 @@
 
 import pandas as pd
 
-from polyseme.alignment.anchor_lists import anchor_words, anchors_by_topic
+from polyseme.alignment.aligning import anchor_words, anchors_by_topic
 from polyseme.alignment.anchoring import Anchoring
 from polyseme.contents import Contents
 

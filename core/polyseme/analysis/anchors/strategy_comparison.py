@@ -9,10 +9,9 @@ import numpy as np
 import pandas as pd
 
 from polyseme.alignment.aligning import UnifiedSpace, align_on, no_rotations
-from polyseme.alignment.anchoring import Anchoring, choose_anchors
+from polyseme.alignment.anchoring import Anchoring, Anchors, Strategy, choose_anchors
 from polyseme.alignment.quality import HeldOutTest, Quality, curve_counts, mean_with_interval
 from polyseme.alignment.strategies import all_strategies, strategy_named
-from polyseme.alignment.strategy import Anchors, Strategy
 from polyseme.analysis.anchors.choices import describe_centring, describe_count
 from polyseme.contents import Contents
 from polyseme.maths.alignment import coverage

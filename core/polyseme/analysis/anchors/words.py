@@ -6,9 +6,9 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from polyseme.alignment.anchor_lists import Candidates, anchor_words, rank_candidates
+from polyseme.alignment.aligning import anchor_words
+from polyseme.alignment.anchoring import Candidates, Strategy, rank_candidates
 from polyseme.alignment.strategies import all_strategies
-from polyseme.alignment.strategy import Strategy
 from polyseme.alignment.word_lists import WordList
 from polyseme.analysis.anchors.densities import Densities, similarity_densities
 from polyseme.analysis.anchors.strategy_comparison import Trial

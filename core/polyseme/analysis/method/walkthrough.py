@@ -4,8 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from polyseme.alignment.aligning import no_rotations
-from polyseme.alignment.anchor_lists import anchor_words, anchors_by_topic
+from polyseme.alignment.aligning import anchor_words, anchors_by_topic, no_rotations
 from polyseme.alignment.quality import HeldOutTest
 from polyseme.analysis.anchors.differences import project_side_by_side
 from polyseme.analysis.anchors.projection import Projection

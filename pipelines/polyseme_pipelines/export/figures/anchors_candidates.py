@@ -5,7 +5,7 @@ from collections.abc import Mapping
 import numpy as np
 import pandas as pd
 
-from polyseme.alignment.anchor_lists import Candidates
+from polyseme.alignment.anchoring import Candidates
 from polyseme.alignment.strategies import strategy_named
 from polyseme.analysis.anchors.densities import Densities
 from polyseme_pipelines.export.figures.canvas import (
