@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from polyseme.alignment.anchor_lists import anchor_words, anchors_by_topic
+from polyseme.alignment.aligning import anchor_words, anchors_by_topic
 from polyseme.alignment.anchoring import Anchoring
 from polyseme.alignment.quality import HeldOutTest
 from polyseme.contents import Contents
