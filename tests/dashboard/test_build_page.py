@@ -13,8 +13,8 @@ from browsing import PATIENCE, choose, open_from_top_bar, settle, shown
 from polyseme.errors import PolysemeError
 from polyseme_pipelines.anchors import saving
 from polyseme_pipelines.build.request import Request
+from polyseme_pipelines.jobs.inputs import find_tables
 from polyseme_pipelines.jobs.job import Job, list_jobs, start_job
-from polyseme_pipelines.jobs.metadata_tables import find_tables
 from polyseme_pipelines.reading import ReadReport, read_documents
 from polyseme_pipelines.running import serving
 

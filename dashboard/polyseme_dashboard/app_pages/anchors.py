@@ -18,7 +18,7 @@ from polyseme_dashboard.components.display import show_downloads, side_by_side
 from polyseme_dashboard.components.masthead import has_spaces
 from polyseme_dashboard.components.text import escape, page_url
 from polyseme_pipelines.anchors.saving import save_alignment, save_alignment_in_copy
-from polyseme_pipelines.export.figures.anchors_quality import QUALITY
+from polyseme_pipelines.export.figures.anchors import QUALITY
 from polyseme_pipelines.running.serving import models_folder
 
 VIEWS = {

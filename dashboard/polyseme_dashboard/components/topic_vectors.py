@@ -31,10 +31,10 @@ from polyseme_dashboard.components.text import counted, escape, html_link, html_
 from polyseme_dashboard.figures.anchors import densities_figure
 from polyseme_dashboard.figures.cosines import cosines_figure
 from polyseme_dashboard.figures.projection import legend_html, projection_figures
-from polyseme_pipelines.export.figures.anchors_candidates import draw_densities
-from polyseme_pipelines.export.figures.cosines import draw_cosines
+from polyseme_pipelines.export.figures.anchors import draw_densities
 from polyseme_pipelines.export.figures.named import figure_title
 from polyseme_pipelines.export.figures.projection import MAX_WORDS, draw_projection
+from polyseme_pipelines.export.figures.word_topics import draw_cosines
 from polyseme_pipelines.export.looks import percent
 from polyseme_pipelines.export.title import Title, alignment_note, pairs_title, senses_note
 

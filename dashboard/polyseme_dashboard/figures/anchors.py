@@ -13,7 +13,7 @@ from polyseme.alignment.strategy import Strategy
 from polyseme.analysis.anchors.densities import Densities
 from polyseme.analysis.anchors.strategy_comparison import RANDOM_DRAWS
 from polyseme_dashboard.figures.style import QuickFigure, new_figure, plain, translucent
-from polyseme_pipelines.export.figures.anchors_candidates import BINS, DISTANCE
+from polyseme_pipelines.export.figures.anchors import BINS, DISTANCE
 from polyseme_pipelines.export.looks import GREY, PALETTE, shortened
 
 _ACCURACY_AXIS = {"title": "Held-out words found", "tickformat": ".0%"}

@@ -15,7 +15,7 @@ from polyseme.errors import PolysemeError, Setting
 from polyseme_pipelines.evaluation.printing import as_text_table
 from polyseme_pipelines.evaluation.report import Figure, Row, ScoreTable
 from polyseme_pipelines.evaluation.scws import score_alignments
-from polyseme_pipelines.export.figures.anchors_quality import draw_quality
+from polyseme_pipelines.export.figures.anchors import draw_quality
 from polyseme_pipelines.export.figures.canvas import Drawing
 from polyseme_pipelines.running.progress import say, tracked
 

@@ -31,9 +31,8 @@ from polyseme_pipelines.build.example import is_example
 from polyseme_pipelines.build.lending import DEMO, OWN
 from polyseme_pipelines.export.figures.canvas import to_bytes
 from polyseme_pipelines.export.report import report_html
-from polyseme_pipelines.export.study import Study
+from polyseme_pipelines.export.study import Study, Timelines
 from polyseme_pipelines.export.tables import table_bytes, to_csv
-from polyseme_pipelines.export.timelines import Timelines
 from polyseme_pipelines.reading import ReadOptions
 
 SETTINGS, STUDY = "settings.json", "study.json"

@@ -19,8 +19,7 @@ from polyseme_pipelines.annotation.archive import SETTINGS, STUDY, Recipe, word_
 from polyseme_pipelines.build.example import build_example
 from polyseme_pipelines.build.request import Request
 from polyseme_pipelines.build.run import build
-from polyseme_pipelines.export.study import Study
-from polyseme_pipelines.export.timelines import Timelines
+from polyseme_pipelines.export.study import Study, Timelines
 from polyseme_pipelines.running.progress import say
 
 _COMPARED = ("lines.csv", "accuracy.csv", "agreement.csv", "timeline.csv")

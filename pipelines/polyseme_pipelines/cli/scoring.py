@@ -70,7 +70,7 @@ def anchors(
 ) -> None:
     """Compares anchor strategies by the number of anchors, with intervals. The model is not changed."""
     from polyseme_pipelines.anchors.comparing import compare_strategies
-    from polyseme_pipelines.export.figures.anchors_quality import QUALITY
+    from polyseme_pipelines.export.figures.anchors import QUALITY
     from polyseme_pipelines.export.figures.canvas import SUFFIXES, to_bytes
     from polyseme_pipelines.export.tables import table_bytes
 

@@ -15,14 +15,13 @@ from polyseme.contents import Contents
 from polyseme.errors import PolysemeError
 from polyseme.model import Model
 from polyseme_pipelines.anchors.comparing import compare_strategies
-from polyseme_pipelines.export.figures.anchors_quality import QUALITY
+from polyseme_pipelines.export.figures.anchors import QUALITY
 from polyseme_pipelines.export.figures.canvas import SUFFIXES, to_bytes
 from polyseme_pipelines.export.figures.named import MAX_PANELS, figure_title, named_figure
 from polyseme_pipelines.export.figures.timeline import MAX_BARS
 from polyseme_pipelines.export.report import report_html
-from polyseme_pipelines.export.study import Study
+from polyseme_pipelines.export.study import Study, Timelines
 from polyseme_pipelines.export.tables import table_bytes
-from polyseme_pipelines.export.timelines import Timelines
 from polyseme_pipelines.export.title import pairs_title
 
 _TOP_FOR_FIGURES, _TOP_FOR_REPORTS, _TOP_FOR_TABLES = 6, 20, 100

@@ -28,8 +28,7 @@ from polyseme_pipelines.export.figures.named import POINTS_FOR_A_PLANE, named_fi
 from polyseme_pipelines.export.figures.projection import MAX_WORDS as MAX_PROJECTED_WORDS
 from polyseme_pipelines.export.figures.word_topics import draw_topic_shares, draw_topic_vectors
 from polyseme_pipelines.export.looks import colour_of, percent
-from polyseme_pipelines.export.study import ChangedWords, Study
-from polyseme_pipelines.export.timelines import Timelines
+from polyseme_pipelines.export.study import ChangedWords, Study, Timelines
 
 MAX_WORDS = 200
 

@@ -1,5 +1,6 @@
 """Comparisons by a column. Each record here is one view: the screen and every download are drawn from it."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -7,16 +8,29 @@ import pandas as pd
 
 from polyseme.analysis.change.changes import Changes, cached_changes, changes_table, count_findings, find_changes
 from polyseme.analysis.change.evidence import Evidence, gather_evidence, with_evidence
-from polyseme.analysis.change.shares import Measure
+from polyseme.analysis.change.shares import (
+    ANNOTATED,
+    CHECKED,
+    UNCHECKED,
+    Counts,
+    Measure,
+    basis_of,
+    count_senses,
+    shares_table,
+)
+from polyseme.analysis.change.shifting_phrases import Shift, Sides, middle_group, shifting_phrases
 from polyseme.analysis.change.word_change import parts_meaning
 from polyseme.contents import Contents
 from polyseme.corpus.grouping import Grouping
 from polyseme_pipelines.export.figures.canvas import Picture
-from polyseme_pipelines.export.figures.timeline import draw_changes
-from polyseme_pipelines.export.title import Title
+from polyseme_pipelines.export.figures.timeline import draw_changes, draw_timelines
+from polyseme_pipelines.export.title import Title, senses_note
 from polyseme_pipelines.running.progress import progress
 
 _GROUPS_NAMED = 12
+_MEASURES = {"share": "shares of the senses", "rate": "uses per million words"}
+_PHRASES = 5
+_UNCHECKED_NAMED = 4
 
 
 @dataclass(frozen=True, eq=False)
@@ -106,3 +120,78 @@ class ChangedWords:
 
     def draw(self) -> Picture:
         return draw_changes(self.rows)
+
+
+@dataclass(frozen=True, eq=False)
+class Timelines:
+    study: Study
+    counts: dict[str, Counts]
+
+    @classmethod
+    def of(cls, study: Study, words: Sequence[str]) -> "Timelines":
+        return cls(study, {word: count_senses(study.model, word) for word in words})
+
+    @property
+    def measure(self) -> Measure:
+        return self.study.measure or usual_measure(*self.counts.values())
+
+    @property
+    def title(self) -> Title:
+        heading = f"{', '.join(self.counts)}: {_MEASURES[self.measure]} {self.study.grouping.description}"
+        notes = self.basis, self.study.documents, self.study.caveats.rstrip("."), senses_note(self.study.model)
+        return Title(heading, notes)
+
+    @property
+    def basis(self) -> str:
+        """What the figures rest on, in a sentence for each word that differs."""
+        said = {word: _basis(table) for word, table in self.tables.items()}
+        alike = len(set(said.values())) == 1
+        return next(iter(said.values())) if alike else " ".join(f"{word}: {basis}" for word, basis in said.items())
+
+    @cached_property
+    def tables(self) -> dict[str, pd.DataFrame]:
+        return {word: shares_table(self.study.model, own, self.study.grouping) for word, own in self.counts.items()}
+
+    @property
+    def table(self) -> pd.DataFrame:
+        return pd.concat(self.tables, names=["word", None]).reset_index("word").reset_index(drop=True)
+
+    def draw(self) -> Picture:
+        return draw_timelines(self.tables, ordered=self.study.grouping.ordered, measure=self.measure)
+
+    def collocations(self, word: str) -> tuple[str, dict[str, list[Shift]]]:
+        """What the shares compare, and under a heading for each side, the phrases that are commoner there."""
+        model, grouping = self.study.model, self.study.grouping
+        if len(grouping.labels) < 2:
+            return "", {}
+        sides = Sides.at(grouping, middle_group(model, word, grouping))
+        headings = ("Fell", "Rose") if grouping.ordered else tuple(f"More in {label}" for label in sides.labels)
+        shifts = shifting_phrases(model, word, grouping, sides)
+        note = f"Each collocation's share of the uses: {sides.labels[0]} → {sides.labels[1]}."
+        return note, {headings[side]: shifts[side][:_PHRASES] for side in (1, 0)}
+
+
+def _basis(table: pd.DataFrame) -> str:
+    if basis_of(table) == ANNOTATED:
+        return "Every line is annotated, and the intervals are 95%."
+    if basis_of(table) == UNCHECKED:
+        if table["per_million_low"][table["basis"] == UNCHECKED].notna().any():
+            return "These are unchecked tags, and all have the word's only sense. The intervals are 95%."
+        return "These are unchecked tags, which have no intervals: only checks show how many are wrong."
+    groups = table[table["sense"] == 1]
+    checked = groups["checked"][groups["basis"].isin([CHECKED, ANNOTATED])]
+    unchecked = groups[groups["basis"] == UNCHECKED]
+    each = f"{checked.min():,} to {checked.max():,}" if checked.max() > checked.min() else f"{checked.min():,}"
+    said = f"Corrected by {checked.sum():,} checked lines, {each} a group: the 95% intervals cover mistakes in tagging."
+    if not checked.any():
+        said = "Some groups have every line annotated, and 95% intervals."
+    if len(unchecked):
+        named = ", ".join(unchecked["group"]) if len(unchecked) <= _UNCHECKED_NAMED else f"{len(unchecked):,} groups"
+        lack = "Too little is checked" if unchecked["checked"].any() else "No line is checked"
+        said += f" {lack} in {named}, where the tags stand uncorrected and have no intervals."
+    return said
+
+
+def usual_measure(*counts: Counts) -> Measure:
+    """Shares, unless every word has only one sense, whose share is always 100%: then rates say more."""
+    return "share" if any(len(own.labels) > 1 for own in counts) else "rate"

@@ -1,4 +1,4 @@
-"""Uploaded files on disk, and a first look at what the readers make of any input."""
+"""Uploaded files on disk, and a first look at any input: its documents, its groups and its table of metadata."""
 
 import re
 import shutil
@@ -6,15 +6,25 @@ import time
 from collections import Counter
 from collections.abc import Sequence
 from contextlib import closing, suppress
+from dataclasses import replace
 from itertools import count, islice
 from pathlib import Path
 from typing import IO, NamedTuple
 
-from polyseme.errors import Message, PolysemeError
+from polyseme.errors import Message, PolysemeError, Setting
 from polyseme.settings import MAX_TOPICS
 from polyseme.text.tokeniser import Tokeniser
 from polyseme_pipelines.build.plan import MIN_WORDS, wrong_groups
-from polyseme_pipelines.reading import Document, ReadOptions, ReadReport, list_columns, read_documents
+from polyseme_pipelines.reading import (
+    Document,
+    ReadOptions,
+    ReadReport,
+    list_columns,
+    list_files,
+    list_members,
+    read_documents,
+)
+from polyseme_pipelines.reading.formats import SUFFIXES
 
 MAX_UPLOADS = 2000
 MAX_UPLOAD_BYTES = 2_000_000_000
@@ -25,6 +35,11 @@ _DOCUMENTS_SEARCHED = 200
 _CHARACTERS_COUNTED = 500 * MIN_WORDS
 _NAME_BYTES = 200
 _NOT_IN_A_NAME = re.compile(r'[\x00-\x1f<>:"|?*]')
+_TABLE_FORMATS = ("csv", "tsv", "excel", "parquet", "json", "jsonl")
+_ARCHIVES = {".zip", ".tar", ".tgz"}
+_ARCHIVES_OPENED = 4
+_TABLES_TRIED = 4
+_TEXTS_TRIED = 5
 
 
 class Preview(NamedTuple):
@@ -111,3 +126,41 @@ def _free_place(folder: Path, name: str) -> Path:
     stem, dot, suffixes = name.partition(".")
     places = (folder / (f"{stem} ({number}){dot}{suffixes}" if number > 1 else name) for number in count(1))
     return next(place for place in places if not place.exists())
+
+
+class Tables(NamedTuple):
+    offered: list[Path]
+    likely: Path | None
+
+
+def find_tables(source: Path, encoding: str | None = None) -> Tables:
+    """Finds the tables. The likely one is called metadata, or else has a row for one of the first texts."""
+    try:
+        on_disk = list_files([source])
+        archives = [file for file in on_disk if _ARCHIVES & {*file.suffixes[-2:]}][:_ARCHIVES_OPENED]
+        files = [member for file in on_disk for member in (list_members(file) if file in archives else [file])]
+    except PolysemeError:
+        return Tables([], None)
+    offered = [file for file in files if _is_table(file) and len(files) > 1]
+    likely = next((file for file in offered if file.name.partition(".")[0].lower() == "metadata"), None)
+    if not likely and len(offered) <= _TABLES_TRIED:
+        # Tables alone are a corpus, even if they have a column in common.
+        texts = [file for file in on_disk if not _is_table(file)][:_TEXTS_TRIED] if len(offered) < len(files) else []
+        options = ReadOptions(encoding) if encoding else ReadOptions()
+        likely = next((table for table in offered for text in texts if _describes(table, text, options)), None)
+    return Tables(offered, likely)
+
+
+def _is_table(file: Path) -> bool:
+    return any(SUFFIXES.get(suffix.lower()) in _TABLE_FORMATS for suffix in file.suffixes[-2:])
+
+
+def _describes(table: Path, text: Path, options: ReadOptions) -> bool:
+    """Whether the text's first document can be read with the table, and no complaint about it."""
+    report = ReadReport()
+    try:
+        with closing(read_documents([text], replace(options, metadata=str(table)), report)) as documents:
+            next(documents)
+    except PolysemeError:
+        return False
+    return not any(Setting("metadata") in message for message in report.messages())

@@ -15,8 +15,13 @@ from polyseme_pipelines.anchors.comparing import compare_strategies
 from polyseme_pipelines.evaluation.dot_plots import dot_plot
 from polyseme_pipelines.evaluation.report import saved_reports
 from polyseme_pipelines.export.figures import canvas
-from polyseme_pipelines.export.figures.anchors_candidates import draw_criterion, draw_overlap, draw_places
-from polyseme_pipelines.export.figures.anchors_quality import draw_quality_by_topic, draw_reach
+from polyseme_pipelines.export.figures.anchors import (
+    draw_criterion,
+    draw_overlap,
+    draw_places,
+    draw_quality_by_topic,
+    draw_reach,
+)
 from polyseme_pipelines.export.figures.birae import draw_curve, draw_path, draw_sense_bars
 from polyseme_pipelines.export.figures.canvas import to_bytes
 from polyseme_pipelines.export.figures.named import named_figure

@@ -23,7 +23,7 @@ from polyseme.analysis.anchors.words import criterion_of, outcomes
 from polyseme_dashboard import visitor
 from polyseme_dashboard.components.display import dot, length_bar, show_downloads, show_figure, show_html
 from polyseme_dashboard.figures.anchors import curves_figure
-from polyseme_pipelines.export.figures.anchors_quality import QUALITY, draw_quality
+from polyseme_pipelines.export.figures.anchors import QUALITY, draw_quality
 from polyseme_pipelines.export.title import Title
 
 _ENTRIES_SHOWN = 30

@@ -40,13 +40,15 @@ from polyseme_dashboard.components.text import html_words, word_link
 from polyseme_dashboard.components.word.cards import show_word_cards
 from polyseme_dashboard.figures import anchors as charts
 from polyseme_dashboard.figures.projection import motion_figure, motion_reach
-from polyseme_pipelines.export.figures.anchors_candidates import (
+from polyseme_pipelines.export.figures.anchors import (
     draw_criterion,
     draw_densities,
     draw_overlap,
     draw_places,
+    draw_quality,
+    draw_quality_by_topic,
+    draw_reach,
 )
-from polyseme_pipelines.export.figures.anchors_quality import draw_quality, draw_quality_by_topic, draw_reach
 from polyseme_pipelines.export.figures.projection import MAX_WORDS, draw_projection
 from polyseme_pipelines.export.looks import PALETTE, percent
 from polyseme_pipelines.export.title import Title

@@ -11,7 +11,7 @@ from polyseme.errors import Message, Setting, worded
 from polyseme.settings import MAX_DIM, MAX_TOPICS
 from polyseme_dashboard.components.text import escape
 from polyseme_pipelines.cli.reading_options import READING_OPTIONS
-from polyseme_pipelines.jobs.metadata_tables import Tables
+from polyseme_pipelines.jobs.inputs import Tables
 from polyseme_pipelines.reading import FORMAT_NAMES
 
 Options = dict[str, Any]

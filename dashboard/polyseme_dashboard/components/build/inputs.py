@@ -19,8 +19,7 @@ from polyseme_dashboard.components.text import escape
 from polyseme_pipelines.build.plan import MIN_WORDS
 from polyseme_pipelines.export.looks import shortened
 from polyseme_pipelines.jobs import inputs
-from polyseme_pipelines.jobs.inputs import MAX_UPLOAD_BYTES, MAX_UPLOADS, Preview
-from polyseme_pipelines.jobs.metadata_tables import find_tables
+from polyseme_pipelines.jobs.inputs import MAX_UPLOAD_BYTES, MAX_UPLOADS, Preview, find_tables
 from polyseme_pipelines.reading import FORMAT_NAMES, ReadOptions, list_columns
 from polyseme_pipelines.running.uploads import UploadFolder
 

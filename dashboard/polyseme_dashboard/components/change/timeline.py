@@ -18,8 +18,7 @@ from polyseme_dashboard.components.text import escape, html_link, lines_url, pag
 from polyseme_dashboard.figures.timeline import timeline_figure
 from polyseme_pipelines.export.looks import percent
 from polyseme_pipelines.export.report import report_html
-from polyseme_pipelines.export.study import Study
-from polyseme_pipelines.export.timelines import Timelines, usual_measure
+from polyseme_pipelines.export.study import Study, Timelines, usual_measure
 
 _MEASURES: dict[shares.Measure, str] = {"share": "Share", "rate": "Per million"}
 _HELP = (

@@ -12,12 +12,11 @@ from polyseme.analysis.topics.topic_views import view_by_topic
 from polyseme.analysis.topics.word_topics import word_topics
 from polyseme.contents import Contents
 from polyseme.errors import PolysemeError
-from polyseme_pipelines.export.figures.anchors_candidates import draw_densities
+from polyseme_pipelines.export.figures.anchors import draw_densities
 from polyseme_pipelines.export.figures.canvas import Drawing
-from polyseme_pipelines.export.figures.cosines import draw_cosines
 from polyseme_pipelines.export.figures.points import draw_map
 from polyseme_pipelines.export.figures.projection import MAX_WORDS, draw_projection
-from polyseme_pipelines.export.figures.word_topics import draw_topic_shares, draw_topic_vectors
+from polyseme_pipelines.export.figures.word_topics import draw_cosines, draw_topic_shares, draw_topic_vectors
 from polyseme_pipelines.export.title import Title, alignment_note, centring_note, senses_note
 
 # Fewer points span no plane.

@@ -14,8 +14,7 @@ from polyseme.analysis.word.method import method_of
 from polyseme.contents import open_contents
 from polyseme.errors import PolysemeError
 from polyseme.model import Model, contents_of
-from polyseme_pipelines.export.study import Study
-from polyseme_pipelines.export.timelines import Timelines
+from polyseme_pipelines.export.study import Study, Timelines
 
 WORD = generated.TWO_SENSES
 SENSES = {"fish": "it swims", "music": "it is low"}
