@@ -13,7 +13,7 @@ from typing import Any
 from matplotlib.figure import Figure
 
 from polyseme_pipelines.evaluation.published import BIRAE_SCWS
-from polyseme_pipelines.export.figures.canvas import COLUMN, count_ticks, legend_below, new_grid, to_bytes
+from polyseme_pipelines.export.figures.canvas import COLUMN, count_ticks, legend_below, new_figure, to_bytes
 from polyseme_pipelines.export.looks import GREY, colour_of
 
 SCORES = {"globalsim": "GlobalSim", "avgsim": "AvgSim", "occurrence": "Occurrence"}
@@ -22,7 +22,7 @@ PAPERS_BEST = max(BIRAE_SCWS.values())
 
 
 def draw(runs: dict[str, list[dict[str, Any]]]) -> Figure:
-    figure, (losses, *scores) = new_grid(1 + len(SCORES), COLUMN, 2.4)
+    figure, (losses, *scores) = new_figure(COLUMN, 2.4, 1 + len(SCORES))
     for number, (name, run) in enumerate(runs.items()):
         epochs = range(1, len(run) + 1)
         losses.plot(epochs, [epoch["loss"] for epoch in run], color=colour_of(number), label=name)

@@ -2,9 +2,8 @@
 
 from collections.abc import Sequence
 from functools import partial
-from typing import NamedTuple
+from typing import Any
 
-import pandas as pd
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
@@ -21,9 +20,8 @@ from polyseme.contents import Contents
 from polyseme.errors import PolysemeError
 from polyseme.senses.dictionary.folding import folded
 from polyseme.senses.inventory import Occurrences
-from polyseme.senses.sense import Sense
 from polyseme.spaces.trained import Example
-from polyseme_pipelines.export.figures.canvas import Drawing, to_inline_svg
+from polyseme_pipelines.export.figures.canvas import to_inline_svg
 from polyseme_pipelines.export.figures.named import POINTS_FOR_A_PLANE, named_figure
 from polyseme_pipelines.export.figures.projection import MAX_WORDS as MAX_PROJECTED_WORDS
 from polyseme_pipelines.export.figures.word_topics import draw_topic_shares, draw_topic_vectors
@@ -49,20 +47,6 @@ _TEMPLATES.filters |= {
 }
 
 
-class WordSection(NamedTuple):
-    """One word's section. A figure is None where there is nothing to draw."""
-
-    word: str
-    uses: int
-    senses: list[Sense]
-    occurrences: list[Occurrences]
-    method: str
-    accuracy: pd.DataFrame | None
-    timeline: Timelines | None
-    topic_shares: Drawing | None
-    topic_vectors: Drawing | None
-
-
 def report_html(
     model: Contents, words: Sequence[str], study: Study | None = None, changed: ChangedWords | None = None
 ) -> str:
@@ -70,11 +54,11 @@ def report_html(
     if not 0 < len(words) <= MAX_WORDS:
         raise PolysemeError(f"A report takes from 1 to {MAX_WORDS} words, not {len(words):,}.")
     entries = [_entry(model, word, study) for word in dict.fromkeys(model.senses(word)[0].word for word in words)]
-    projected = [entry.word for entry in entries if entry.topic_vectors][:MAX_PROJECTED_WORDS]
+    projected = [entry["word"] for entry in entries if entry["topic_vectors"]][:MAX_PROJECTED_WORDS]
     return _TEMPLATES.get_template("report.html").render(
         model=model,
         entries=entries,
-        senses=[sense for entry in entries for sense in entry.senses],
+        senses=[sense for entry in entries for sense in entry["senses"]],
         projected=projected,
         projection=named_figure(model, "projection", projected) if len(projected) > 1 else None,
         alignment=describe_alignment(model) if has_topic_spaces(model) else None,
@@ -84,19 +68,20 @@ def report_html(
     )
 
 
-def _entry(model: Contents, word: str, study: Study | None) -> WordSection:
-    senses, topics = model.senses(word), word_topics(model, word)
-    return WordSection(
-        word,
-        find_uses(model, word).size if model.has_text else model.count(word),
-        senses,
-        [_marked(model, word, own) for own in file_examples(model, word)],
-        method_of(model, word),
-        accuracy_table(model, word) if checked_lines(model, word) else None,
-        Timelines.of(study, [word]) if study else None,
-        partial(draw_topic_shares, [topics]) if topics.mix.any() else None,
-        partial(draw_topic_vectors, [topics]) if topic_vector_count(model, word) >= POINTS_FOR_A_PLANE else None,
-    )
+def _entry(model: Contents, word: str, study: Study | None) -> dict[str, Any]:
+    """What the templates show in one word's section. A figure is None where there is nothing to draw."""
+    topics, has_plane = word_topics(model, word), topic_vector_count(model, word) >= POINTS_FOR_A_PLANE
+    return {
+        "word": word,
+        "uses": find_uses(model, word).size if model.has_text else model.count(word),
+        "senses": model.senses(word),
+        "occurrences": [_marked(model, word, own) for own in file_examples(model, word)],
+        "method": method_of(model, word),
+        "accuracy": accuracy_table(model, word) if checked_lines(model, word) else None,
+        "timeline": Timelines.of(study, [word]) if study else None,
+        "topic_shares": partial(draw_topic_shares, [topics]) if topics.mix.any() else None,
+        "topic_vectors": partial(draw_topic_vectors, [topics]) if has_plane else None,
+    }
 
 
 def _marked(model: Contents, word: str, occurrences: Occurrences) -> Occurrences:

@@ -20,7 +20,6 @@ from polyseme_pipelines.export.figures.canvas import (
     key,
     legend_below,
     new_figure,
-    new_grid,
 )
 from polyseme_pipelines.export.looks import GREY, PALETTE, shortened, wrapped
 from polyseme_pipelines.export.title import Title
@@ -77,7 +76,7 @@ def draw_reach(reach: pd.DataFrame) -> Picture:
 
 def draw_densities(words: Mapping[str, Densities]) -> Picture:
     """Draws each word's similarities to other words, in the global space and in the topics."""
-    figure, panels = new_grid(len(words), COLUMN, 2.5)
+    figure, panels = new_figure(COLUMN, 2.5, len(words))
     for panel, (word, densities) in zip(panels, words.items(), strict=True):
         spaces = "Its one topic space" if densities.topics == 1 else f"Mean of {densities.topics} topic spaces"
         curves = (("Global space", densities.in_global, GREY, "--"), (spaces, densities.in_topics, PALETTE[-1], "-"))
@@ -92,7 +91,7 @@ def draw_densities(words: Mapping[str, Densities]) -> Picture:
 
 
 def draw_criterion(candidates: Candidates, count: int, colour: str) -> Picture:
-    figure, (spread, by_use) = new_figure(PAGE, 3, 1, 2)
+    figure, (spread, by_use) = new_figure(PAGE / 2, 3, 2)
     distances, cut = candidates.distances, candidates.cut(count)
     edges = np.histogram_bin_edges(distances, BINS)
     spread.hist([distances[:count], distances[count:]], edges, stacked=True, color=[colour, GREY])
@@ -122,7 +121,7 @@ def draw_overlap(overlap: pd.DataFrame) -> Picture:
 
 def draw_places(places: pd.DataFrame) -> Picture:
     (_, words), *chosen = places.groupby("strategy", sort=False)
-    figure, panels = new_grid(len(chosen), 2.4, 2.4, 2 if len(chosen) == 4 else 3)
+    figure, panels = new_figure(2.4, 2.4, len(chosen), 2 if len(chosen) == 4 else 3)
     for panel, (name, anchors) in zip(panels, chosen, strict=True):
         panel.scatter(words["x"], words["y"], 2, GREY, alpha=0.3, lw=0)
         panel.scatter(anchors["x"], anchors["y"], 8, strategy_named(name).colour, lw=0)

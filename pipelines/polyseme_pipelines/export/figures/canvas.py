@@ -60,22 +60,14 @@ _LINE_HEIGHT, _LETTER_WIDTH = 1.25, 0.55
 _drawing = threading.Lock()
 
 
-def new_figure(width: float, height: float, rows: int = 1, columns: int = 1, **more: Any) -> tuple[Picture, Any]:
-    """A figure of this size in inches, and a flat array of its panels."""
+def new_figure(width: float, height: float, count: int = 1, most_columns: int = 2) -> tuple[Picture, Any]:
+    """A figure with `count` panels of this size in inches, and a list of them."""
     from matplotlib.figure import Figure
 
-    figure = Figure((width, height), layout="constrained")
-    return figure, figure.subplots(rows, columns, squeeze=False, **more).ravel()
-
-
-def new_grid(count: int, width: float, height: float, most_columns: int = 2, **more: Any) -> tuple[Picture, Any]:
-    """A figure with `count` panels of this size in inches, and a flat array of them."""
     columns = min(count, most_columns)
     rows = -(-count // columns)
-    figure, panels = new_figure(columns * width, rows * height, rows, columns, **more)
-    for spare in panels[count:]:
-        spare.remove()
-    return figure, panels[:count]
+    figure = Figure((columns * width, rows * height), layout="constrained")
+    return figure, [figure.add_subplot(rows, columns, place + 1) for place in range(count)]
 
 
 def key(label: str, colour: str, marker: str = "o", **look: Any) -> "Artist":
@@ -116,16 +108,7 @@ def count_ticks(axis: "Axis", ticks: Sequence[int] | None = None) -> None:
 
 def to_bytes(draw: Drawing, suffix: str, title: Title | None = None) -> bytes:
     """The content of a file with one of `SUFFIXES`. A user's own settings for Matplotlib have no say."""
-
-    def titled() -> Picture:
-        figure = draw()
-        if title:
-            if title.notes:
-                note_above(figure, " · ".join(title.notes), alpha=0.75)
-            note_above(figure, title.heading, 11.5)
-        return figure
-
-    return _save(titled, suffix, bbox_inches="tight", metadata=_UNDATED.get(suffix))
+    return _save(draw, suffix, title, bbox_inches="tight", metadata=_UNDATED.get(suffix))
 
 
 def to_inline_svg(draw: Drawing) -> str:
@@ -135,17 +118,22 @@ def to_inline_svg(draw: Drawing) -> str:
     return re.sub(r"<[^>]*>", lambda tag: tag[0].replace(INK, "currentColor"), svg)
 
 
-def _save(draw: Drawing, suffix: str, **options: Any) -> bytes:
+def _save(draw: Drawing, suffix: str, title: Title | None = None, **options: Any) -> bytes:
     from matplotlib import rcParams, style
     from matplotlib.text import Text
 
     with _drawing, style.context(_STYLE, after_reset=True), warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Glyph .* missing from font")
         figure, file = draw(), io.BytesIO()
-        families, lacking = _families_for("".join(text.get_text() for text in figure.findobj(Text)))
+        texts = [str(title or ""), *(text.get_text() for text in figure.findobj(Text))]
+        families, lacking = _families_for("".join(texts))
         if families:
             rcParams["font.family"] = ["sans-serif", *families]
             figure = draw()
+        if title:
+            if title.notes:
+                note_above(figure, " · ".join(title.notes), alpha=0.75)
+            note_above(figure, title.heading, 11.5)
         # An SVG's letters come from its reader's fonts.
         if lacking and suffix != "svg":
             codes = " ".join(f"U+{ord(letter):04X}" for letter in lacking[:_LETTERS_NAMED])

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 
 from polyseme.analysis.anchors.projection import Panel, Projection, name_places, plane_reach
 from polyseme.senses.sense import Sense
-from polyseme_pipelines.export.figures.canvas import MARKERS, PAGE, Picture, key, legend_below, new_grid, sense_keys
+from polyseme_pipelines.export.figures.canvas import MARKERS, PAGE, Picture, key, legend_below, new_figure, sense_keys
 from polyseme_pipelines.export.looks import GREY, INK, PALETTE, colour_of, shortened, word_colours
 
 MAX_WORDS = len(PALETTE)
@@ -20,7 +20,7 @@ def draw_projection(
     drawn = [panel if isinstance(panel, Panel) else Panel.of(panel) for panel in panels.values()]
     words, reach = list(drawn[0].ellipses), plane_reach(drawn)
     colours, rows = word_colours(len(words), len(senses)), -(-len(drawn) // 2)
-    figure, axes = new_grid(len(drawn), PAGE / 2, 0.7 + 2.9 * min(reach[1] / reach[0], 1) + 0.6 / rows)
+    figure, axes = new_figure(PAGE / 2, 0.7 + 2.9 * min(reach[1] / reach[0], 1) + 0.6 / rows, len(drawn))
     for axis, title, panel in zip(axes, panels, drawn, strict=True):
         projection, names = panel.projection, name_places(panel, reach)
         for word, colour, marker in zip(words, colours, MARKERS, strict=False):

@@ -16,7 +16,6 @@ from polyseme_pipelines.export.figures.canvas import (
     key,
     legend_below,
     new_figure,
-    new_grid,
 )
 from polyseme_pipelines.export.looks import GREY, INK, colour_of, shortened, wrapped
 
@@ -29,7 +28,7 @@ MAX_BARS = 100
 
 def draw_timelines(tables: Mapping[str, pd.DataFrame], *, ordered: bool, measure: Measure) -> Picture:
     """A panel for each word's `shares_table`."""
-    figure, panels = new_grid(len(tables), PAGE, 3.3, 1)
+    figure, panels = new_figure(PAGE, 3.3, len(tables), most_columns=1)
     for panel, (word, table) in zip(panels, tables.items(), strict=True):
         _draw(panel, table, ordered, measure)
         panel.set(title=wrapped(word, 60) if len(tables) > 1 else "", ylabel=axis_title(table, measure))

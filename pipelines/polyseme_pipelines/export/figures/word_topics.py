@@ -7,7 +7,7 @@ import numpy as np
 from polyseme.analysis.topics.topic_views import TopicViews
 from polyseme.analysis.topics.word_topics import WordTopics
 from polyseme.senses.sense import Sense
-from polyseme_pipelines.export.figures.canvas import Pane, Picture, legend_below, new_figure, new_grid, sense_keys
+from polyseme_pipelines.export.figures.canvas import Pane, Picture, legend_below, new_figure, sense_keys
 from polyseme_pipelines.export.looks import INK, colour_of, percent, shortened, wrapped
 
 _BARS = 12
@@ -20,7 +20,7 @@ _MOST_WITH_NUMBERS = 10
 
 def draw_topic_shares(words: Sequence[WordTopics]) -> Picture:
     """Draws the topics that use each word most, as bars in the colours of its senses."""
-    figure, panels = new_grid(len(words), 4.4, 3.4)
+    figure, panels = new_figure(4.4, 3.4, len(words))
     for panel, word in zip(panels, words, strict=True):
         rows = word.main_rows(_BARS)
         mix, ends = word.mix[rows], word.mix[rows].cumsum(axis=1)
@@ -38,7 +38,7 @@ def draw_topic_shares(words: Sequence[WordTopics]) -> Picture:
 def draw_topic_vectors(words: Sequence[WordTopics]) -> Picture:
     """Draws each word's topic vectors in their principal plane, coloured by sense and sized by use."""
     most_senses = max(len(word.senses) for word in words)
-    figure, panels = new_grid(len(words), 4.4, 2.9 + 0.18 * most_senses)
+    figure, panels = new_figure(4.4, 2.9 + 0.18 * most_senses, len(words))
     for panel, word in zip(panels, words, strict=True):
         rows = np.flatnonzero(~np.isnan(word.places[:, 0]))
         places, radii = word.places[rows], 2.5 + 10 * np.sqrt(word.mix[rows].sum(axis=1))
