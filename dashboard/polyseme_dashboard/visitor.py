@@ -33,6 +33,8 @@ ANNOTATOR = "polyseme-annotator"
 _MODEL, _ALIGNMENT, _BY, _NO_NAMES = "model", "alignment", "by", "no-names"
 _KEEPING_CHOICES = ("anchors", "compare")
 _MOST_OPEN = 4
+# The `keys` for a cached result that depends on people's entries.
+WITH_ENTRIES = {Contents: lambda view: repr((identity(view), view.book.revision))}
 
 # By folder and time of saving.
 _open: dict[tuple[Path, int], Contents] = {}
@@ -103,8 +105,8 @@ def cached(
 ) -> Callable[[Callable[P, T]], Callable[P, T]]:
     """A decorator that keeps a function's latest results for all visitors, who must not change them.
 
-    Models count as the same argument if only their entries differ, so a result that depends on a word's entry needs
-    `version_of` it as an argument too. `keys` says what stands for arguments of other types.
+    Models count as the same argument if only their entries differ, unless `keys` has `WITH_ENTRIES`. `keys` says what
+    stands for arguments of each type.
     """
     hash_funcs: dict[Any, Any] = {Contents: lambda view: repr(identity(view)), **(keys or {})}
     return st.cache_resource(max_entries=entries, show_spinner=spinner or False, hash_funcs=hash_funcs)

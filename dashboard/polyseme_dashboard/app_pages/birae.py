@@ -80,9 +80,7 @@ def show_training(model: Contents) -> None:
     task = "guesses a hidden word from its contexts" if guesses else "rebuilds a sentence from its code"
     caption = f"The lower the loss, the better the network {task}. Its text had {words:,} words."
     draw = partial(draw_curve, losses, words_seen)
-    show_figure(
-        curve_figure(losses, words_seen), caption, "Bi-RAE's loss in training", draw, key="figure-training-curve"
-    )
+    show_figure(curve_figure(losses, words_seen), caption, "Bi-RAE's loss in training", draw)
 
 
 model = visitor.model()

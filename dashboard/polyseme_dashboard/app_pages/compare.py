@@ -39,7 +39,7 @@ _MOST_BARS = 50
 _THIN = 8
 
 
-@visitor.cached(32, "Finding their lines…")
+@visitor.cached(32, "Finding their lines…", visitor.WITH_ENTRIES)
 def evidence_of(model: Contents, key: Hashable, _shown: ChangedWords) -> list[Evidence]:
     return _shown.evidence
 
@@ -146,9 +146,8 @@ st.caption(
 )
 rows = st.container()
 shown = study.changed(ROWS_A_PAGE, url.pages(len(table), ROWS_A_PAGE).start)
-entries = tuple((word, model.using("uses").version_of(word)) for word in shown.words)
 with rows:
-    evidence = evidence_of(model, (repr(chosen_parameters()), kind, entries), shown)
+    evidence = evidence_of(model, (repr(chosen_parameters()), kind, tuple(shown.words)), shown)
     show_rows(shown, evidence, study.findings)
 with st.container(horizontal=True, vertical_alignment="center"):
     st.caption("This page, with its collocations and lines:", width="content")

@@ -17,12 +17,19 @@ from polyseme.senses.sense import Sense
 from polyseme_dashboard import visitor
 from polyseme_dashboard.components.birae import describe_birae
 from polyseme_dashboard.components.choosing import word_from_url, word_search
-from polyseme_dashboard.components.display import coloured_card, length_bar, show_figure, show_html, side_by_side
+from polyseme_dashboard.components.display import (
+    coloured_card,
+    length_bar,
+    show_caption,
+    show_html,
+    show_panels,
+    side_by_side,
+)
 from polyseme_dashboard.components.encoder import describe_encoder
 from polyseme_dashboard.components.masthead import has_spaces, note_saved_alignment
 from polyseme_dashboard.components.text import escape, html_topic, html_words, page_url, word_link, word_links
 from polyseme_dashboard.components.word.cards import show_sense_cards
-from polyseme_dashboard.figures.projection import motion_figure
+from polyseme_dashboard.figures.projection import motion_figures
 from polyseme_pipelines.export.figures.named import figure_title
 from polyseme_pipelines.export.figures.projection import MAX_WORDS, draw_projection
 from polyseme_pipelines.export.looks import colour_of, percent
@@ -127,14 +134,14 @@ def _show_alignment(model: Contents, word: str, alignment: walkthrough.Alignment
         words = [vocabulary.id(other) for other in companions(model, word)[:MAX_WORDS]]
         unaligned, aligned = walkthrough.facing_alike(model, words)
         panels = {"Topic spaces": unaligned, "Unified space": aligned}
-        senses = sense_of_each_topic(model, word)
-        show_figure(
-            motion_figure(unaligned, panels, vocabulary.words, model.topic_names, senses, len(model.senses(word))),
+        own, senses = model.senses(word), sense_of_each_topic(model, word)
+        figures = motion_figures(unaligned, panels, vocabulary.words, model.topic_names, senses, len(own))
+        show_panels(st.columns(2), figures)
+        show_caption(
             f"A point is a word in one topic; the large ones are {escape(word)}. Press **Play** to see alignment "
             "gather the points that mean the same.",
             figure_title(model, "projection", vocabulary.spell(words)).noting(senses_note(model)),
-            partial(draw_projection, panels, vocabulary.words, model.senses(word), senses),
-            key="alignment",
+            partial(draw_projection, panels, vocabulary.words, own, senses),
         )
 
 

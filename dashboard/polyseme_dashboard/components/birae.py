@@ -96,7 +96,6 @@ def show_path(
         "nearest sense.",
         sentences_title(model, f"{word}: its evolved vector", [f"{n}. {line}" for n, (line, _) in enumerate(lines, 1)]),
         partial(draw_path, plane, senses, nearest),
-        key="figure-evolved-vector",
     )
     return steps, nearest
 

@@ -77,21 +77,11 @@ def _show_switcher() -> None:
 
 
 def _show_kinds() -> None:
-    model = visitor.model()
-    if len(kinds := model.kinds) > 1:
-
-        def record(by: str) -> None:
-            url.change({"by": None if by == kinds[0] else by, "sense": None, "page": None, "line": None})
-
-        st.segmented_control(
-            "Senses",
-            kinds,
-            default=model.by,
-            required=True,
-            format_func=lambda by: f"Senses by {by}" if by == kinds[0] else f"by {by}",
-            label_visibility="collapsed",
-            **url.showing("by", model.by, record, kinds),
-        )
+    usual, *others = visitor.model().kinds
+    if others:
+        labels = {usual: f"Senses by {usual}"} | {by: f"by {by}" for by in others}
+        resets = ["sense", "page", "line"]
+        url.choice("Senses", "by", labels, usual, st.segmented_control, resets=resets, label_visibility="collapsed")
 
 
 def _show_model() -> None:

@@ -17,6 +17,7 @@ from polyseme_pipelines.export.figures.anchors import BINS, DISTANCE
 from polyseme_pipelines.export.looks import GREY, PALETTE, shortened
 
 _ACCURACY_AXIS = {"title": "Held-out words found", "tickformat": ".0%"}
+_CUT = {"line_dash": "dash", "line_width": 1.5}
 _MOST_POINTS = 3000
 
 
@@ -120,10 +121,9 @@ def distribution_figure(candidates: Candidates, count: int, colour: str) -> go.F
         }
         for name, part, shade in _sides(count, colour)
     ]
-    line = {"type": "line", "x0": cut, "x1": cut, "y0": 0, "y1": 1, "yref": "paper", "line": _dashes(colour)}
-    label = {"text": f"cut at {cut:.2f}", "x": cut, "y": 1, "yref": "paper", "xanchor": "right", "showarrow": False}
-    axes = {"xaxis": {"title": DISTANCE}, "yaxis": {"title": "Words"}}
-    return new_figure(traces, 360, barmode="stack", bargap=0.08, shapes=[line], annotations=[label], **axes)
+    figure = new_figure(traces, 360, barmode="stack", bargap=0.08, xaxis_title=DISTANCE, yaxis_title="Words")
+    label = {"annotation_text": f"cut at {cut:.2f}", "annotation_position": "top left"}
+    return figure.add_vline(cut, line_color=colour, **_CUT, **label)
 
 
 def frequency_figure(candidates: Candidates, count: int, colour: str, spellings: Sequence[str]) -> go.Figure:
@@ -141,9 +141,8 @@ def frequency_figure(candidates: Candidates, count: int, colour: str, spellings:
         }
         for name, part, shade in _sides(count, colour)
     ]
-    line = {"type": "line", "x0": 0, "x1": 1, "xref": "paper", "y0": cut, "y1": cut, "line": _dashes(colour)}
     uses = {"title": "Uses in the corpus", "type": "log", "dtick": 1}
-    return new_figure(traces, 360, xaxis=uses, yaxis={"title": DISTANCE}, shapes=[line])
+    return new_figure(traces, 360, xaxis=uses, yaxis_title=DISTANCE).add_hline(cut, line_color=colour, **_CUT)
 
 
 def overlap_figure(table: pd.DataFrame) -> go.Figure:
@@ -172,7 +171,3 @@ def overlap_figure(table: pd.DataFrame) -> go.Figure:
 
 def _sides(count: int, colour: str) -> list[tuple[str, slice, str]]:
     return [("Anchors", slice(count), colour), ("Passed over", slice(count, None), translucent(GREY, 0.55))]
-
-
-def _dashes(colour: str) -> dict[str, str | float]:
-    return {"color": colour, "dash": "dash", "width": 1.5}

@@ -26,8 +26,8 @@ _UNTHEMED = {
     "plot_bgcolor": translucent(GREY, 0),
 }
 _TITLE_FONT = {"family": "Source Serif, serif", "size": 16}
-# The panels' foot and top, and the gap between them, as shares of the plot.
-_FOOT, _TOP, _GAP = 0.02, 0.915, 0.012
+# A moving panel's foot and top, as shares of the plot.
+_FOOT, _TOP = 0.02, 0.915
 _PAUSE, _MOVE = 700, 1800
 
 
@@ -109,7 +109,8 @@ def _traces(
                 "mode": "lines",
                 "fill": "toself",
                 "fillcolor": translucent(colour, 0.07 if sense_of_topic else 0.12),
-                "line": {"color": colour, "width": 2 if sense_of_topic and not number else 1},
+                # An outline moves smoothly only if it keeps all its corners.
+                "line": {"color": colour, "width": 2 if sense_of_topic and not number else 1, "simplify": False},
                 "legendgroup": name,
                 "showlegend": False,
                 "hoverinfo": "skip",
@@ -128,51 +129,44 @@ def _traces(
     return traces
 
 
-def motion_reach(before: Projection, after: Mapping[str, Projection]) -> float:
-    """The scale on which all these panels fit."""
-    return float(plane_reach([Panel(before, {}), *map(Panel.of, after.values())]).max())
-
-
-def motion_figure(
+def motion_figures(
     before: Projection,
     after: Mapping[str, Projection],
     spellings: Sequence[str],
     topic_names: Sequence[str],
     sense_of_topic: Mapping[int, int] | None = None,
     senses: int = 0,
-    reach: float | None = None,
-) -> go.Figure:
-    """A panel for each entry of `after`, all on one scale, whose points can be moved there from `before`."""
+) -> dict[str, go.Figure]:
+    """A figure for each entry of `after`, all on one scale, whose points can be moved there from `before`."""
     panels = [Panel.of(projection) for projection in (before, *after.values())]
-    colours = word_colours(len(panels[0].ellipses), senses)
+    colours, figures = word_colours(len(panels[0].ellipses), senses), {}
+    reach = float(plane_reach([Panel(before, {}), *panels[1:]]).max())
     start, *ends = (_traces(panel, colours, spellings, topic_names, sense_of_topic) for panel in panels)
-    reach = reach or motion_reach(before, after)
     start.append(_moment("before alignment", reach))
-    traces: list[dict[str, Any]] = []
-    layout: dict[str, Any] = {"annotations": [], "shapes": []}
-    for place, (title, end) in enumerate(zip(after, ends, strict=True)):
-        number = str(place + 1 if place else "")
-        left, right = place / len(after) + _GAP / 2, (place + 1) / len(after) - _GAP / 2
-        axis = {"range": [-reach, reach], "visible": False}
-        layout[f"xaxis{number}"] = axis | {"domain": [left, right], "anchor": f"y{number}"}
-        layout[f"yaxis{number}"] = axis | {"domain": [_FOOT, _TOP], "anchor": f"x{number}", "scaleanchor": f"x{number}"}
-        on_paper = {"xref": "paper", "yref": "paper"}
-        heading = {"text": f"<b>{title}</b>", "x": left, "y": _TOP, "xanchor": "left", "yanchor": "bottom"}
-        layout["annotations"].append(on_paper | heading | {"showarrow": False, "font": {"size": 15}})
-        box = {"x0": left, "x1": right, "y0": _FOOT, "y1": _TOP, "line": {"color": translucent(GREY, 0.4), "width": 1}}
-        layout["shapes"].append(on_paper | box)
-        for trace in (*end, _moment("before alignment" if after[title] is before else "after alignment", reach)):
-            # An outline moves smoothly only if it keeps all its corners.
-            own = {"xaxis": f"x{number}", "yaxis": f"y{number}", "line": trace.get("line", {}) | {"simplify": False}}
-            traces.append(trace | own | ({"showlegend": False} if place else {}))
-    legend = {"orientation": "h", "x": 0, "y": 0, "yanchor": "top", "tracegroupgap": 0}
-    margin = {"l": 0, "r": 0, "t": 44, "b": 10}
-    figure = new_figure(traces, _HEIGHT, legend=legend, margin=margin, updatemenus=_buttons(), **layout)
-    figure.frames = [
-        {"name": name, "data": [{key: trace[key] for key in ("x", "y", "text") if key in trace} for trace in moment]}
-        for name, moment in (("before", start * len(after)), ("after", traces))
-    ]
-    return figure
+    for title, end in zip(after, ends, strict=True):
+        moves = after[title] is not before
+        end.append(_moment("after alignment" if moves else "before alignment", reach))
+        figure = new_figure(end, _HEIGHT, updatemenus=_buttons() if moves else [], **_boxed_layout(title, reach))
+        figure.frames = [
+            {"name": name, "data": [{key: trace[key] for key in ("x", "y", "text") if key in trace} for trace in state]}
+            for name, state in (("before", start), ("after", end))
+        ]
+        figures[f"motion-{title}"] = figure
+    return figures
+
+
+def _boxed_layout(title: str, reach: float) -> dict[str, Any]:
+    axis, on_paper = {"range": [-reach, reach], "visible": False}, {"xref": "paper", "yref": "paper"}
+    heading = {"text": f"<b>{title}</b>", "x": 0, "y": _TOP, "xanchor": "left", "yanchor": "bottom"}
+    box = {"x0": 0, "x1": 1, "y0": _FOOT, "y1": _TOP, "line": {"color": translucent(GREY, 0.4), "width": 1}}
+    return {
+        "xaxis": axis,
+        "yaxis": axis | {"domain": [_FOOT, _TOP], "scaleanchor": "x"},
+        "annotations": [on_paper | heading | {"showarrow": False, "font": {"size": 15}}],
+        "shapes": [on_paper | box],
+        "legend": {"orientation": "h", "x": 0, "y": 0, "yanchor": "top", "tracegroupgap": 0},
+        "margin": {"l": 2, "r": 2, "t": 44, "b": 10},
+    }
 
 
 def _moment(text: str, reach: float) -> dict[str, Any]:

@@ -55,10 +55,6 @@ class Preview(NamedTuple):
     whole: bool
     words: int
 
-    @property
-    def too_small(self) -> bool:
-        return self.whole and self.words < MIN_WORDS
-
 
 def preview(source: Path, options: ReadOptions) -> Preview:
     """Reads documents for a few seconds, to find most of what would stop a build before it starts."""
@@ -92,13 +88,6 @@ def list_groupings(source: Path, options: ReadOptions) -> list[str]:
             names |= document.metadata
     found = ["folder 1" if name == "folder" else name for name in names]
     return list(dict.fromkeys([*list_columns([source], options), "folder", *found]))
-
-
-def last_changed(source: Path) -> float:
-    try:
-        return source.stat().st_mtime
-    except (OSError, ValueError):
-        return 0
 
 
 def save_uploads(uploads: Sequence[tuple[str, IO[bytes]]], folder: Path) -> Path:

@@ -39,7 +39,7 @@ from polyseme_dashboard.components.masthead import note_saved_alignment
 from polyseme_dashboard.components.text import html_words, word_link
 from polyseme_dashboard.components.word.cards import show_word_cards
 from polyseme_dashboard.figures import anchors as charts
-from polyseme_dashboard.figures.projection import motion_figure, motion_reach
+from polyseme_dashboard.figures.projection import motion_figures
 from polyseme_pipelines.export.figures.anchors import (
     draw_criterion,
     draw_densities,
@@ -120,10 +120,9 @@ def show_movement(model: Contents, trials: Sequence[Trial]) -> None:
         return
     before, after = project_trials(trials, words)
     named = ", ".join(model.vocabulary.spell(words))
-    panels, spellings, reach = {"Before": before} | after, model.vocabulary.words, motion_reach(before, after)
-    motion = partial(motion_figure, before, spellings=spellings, topic_names=model.topic_names, reach=reach)
+    panels, spellings = {"Before": before} | after, model.vocabulary.words
     with place, st.container(key="movement"):
-        show_panels(_panels(len(after)), {f"movement-{label}": motion({label: end}) for label, end in after.items()})
+        show_panels(_panels(len(after)), motion_figures(before, after, spellings, model.topic_names))
         show_caption(
             "A point is a word in one topic. Press **Play**: alignment draws a word's points together. Those of a word "
             "with many meanings tend to stay further apart.",

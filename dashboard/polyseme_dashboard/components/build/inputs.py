@@ -27,7 +27,9 @@ _UPLOAD, _FOLDER = "Upload files", "Name a folder"
 _GROUPS_SHOWN = 30
 _LONGEST_SUFFIX = 10
 
-_UNTIL_CHANGED: dict[Any, Any] = {type(Path()): lambda source: (str(source), inputs.last_changed(source))}
+_UNTIL_CHANGED: dict[Any, Any] = {
+    type(Path()): lambda source: (str(source), os.path.exists(source) and source.stat().st_mtime)  # noqa: PTH110
+}
 _preview = st.cache_data(inputs.preview, max_entries=8, ttl=30, show_spinner="Reading…", hash_funcs=_UNTIL_CHANGED)
 _tables = st.cache_data(find_tables, max_entries=8, ttl=30, show_spinner=False, hash_funcs=_UNTIL_CHANGED)
 
@@ -111,7 +113,7 @@ def choose_reading(
         return None
     with preview_place:
         _show_preview(preview, uploads)
-        if preview.too_small:
+        if preview.whole and preview.words < MIN_WORDS:
             needs = f"A model needs at least {MIN_WORDS:,}, and senses about {WORDS_FOR_SENSES:,}."
             st.warning(f"Read in this way, the texts have {preview.words:,} words outside repeats. {needs}")
             return None

@@ -1,7 +1,6 @@
 """One word's senses over time or among groups, with the collocations that rose and fell."""
 
 import html
-from collections.abc import Hashable
 from functools import partial
 from typing import Any
 
@@ -28,12 +27,14 @@ _HELP = (
     "documents."
 )
 
+_counts = visitor.cached(32, "Reading every use…", visitor.WITH_ENTRIES)(shares.count_senses)
+
 
 def show_timeline(model: Contents, word: str) -> None:
     with st.container(horizontal=True, vertical_alignment="bottom"):
         if not (grouping := choose_grouping(model)):
             return
-        counts = _counts(model, word, model.version_of(word))
+        counts = _counts(model, word)
         measure = url.choice("Show", "measure", _MEASURES, usual_measure(counts), st.segmented_control)
     if not (counts.classes < len(counts.headings)).any() and not counts.annotated.any() and model.has_lines:
         teach = page_url("annotate", word=word, step="teach")
@@ -98,8 +99,3 @@ def _lines_url(word: str, grouping: Grouping, labels: list[str], **more: Any) ->
     held = {f"is.{name}": list(values) for name, values in grouping.where}
     more |= {f"is.{grouping.column}": list(map(as_written, labels))} | held | chosen_parameters()
     return lines_url(word, **more)
-
-
-@visitor.cached(32, "Reading every use…")
-def _counts(model: Contents, word: str, version: Hashable) -> shares.Counts:
-    return shares.count_senses(model, word)

@@ -2,13 +2,13 @@
 
 import html
 import unicodedata
-from collections.abc import Hashable, Sequence
+from collections.abc import Sequence
 
 import pandas as pd
 import streamlit as st
 
 from polyseme.analysis.lines import concordance
-from polyseme.analysis.lines.concordance import UNSURE, Matches, TaggedLine, View
+from polyseme.analysis.lines.concordance import UNSURE, TaggedLine, View
 from polyseme.analysis.lines.conditions import as_written
 from polyseme.analysis.lines.uses import with_columns
 from polyseme.contents import Contents
@@ -34,10 +34,12 @@ _PAGES_SOUGHT_AT_ONCE = 20
 _LONGEST_VALUE = 300
 _KEY, _DONE = "tag-clicks", "tag-clicks-done"
 
+_find = visitor.cached(8, "Reading the lines…", {**visitor.WITH_ENTRIES, View: repr})(concordance.find_lines)
+
 
 def show_lines(model: Contents, word: str, view: View) -> None:
     needed = (url.page_asked() // _PAGES_SOUGHT_AT_ONCE + 1) * _PAGES_SOUGHT_AT_ONCE * LINES_A_PAGE
-    matches = _find(model, word, view, needed if view.sense is not None else 0, model.book.revision)
+    matches = _find(model, word, view, needed if view.sense is not None else 0)
     if not matches.total:
         st.info("No line passes these filters.")
         return
@@ -69,11 +71,6 @@ def show_lines(model: Contents, word: str, view: View) -> None:
             move_lines(word, senses, lines, matches, model.corpus.id)
         title = Title(f"{word}: lines{_filters(view, senses)}", (senses_note(model),))
         offer_download("CSV", lambda: _as_csv(model, word, view, title), title, "csv")
-
-
-@visitor.cached(8, "Reading the lines…", {View: repr})
-def _find(model: Contents, word: str, view: View, needed: int, revision: Hashable) -> Matches:
-    return concordance.find_lines(model, word, view, needed)
 
 
 def _as_csv(model: Contents, word: str, view: View, title: Title) -> bytes:

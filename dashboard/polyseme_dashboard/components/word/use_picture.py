@@ -2,7 +2,6 @@
 
 import base64
 import zlib
-from collections.abc import Hashable
 from functools import partial
 from typing import Any
 
@@ -28,13 +27,15 @@ _LEVELS = (
     "keep one as a sense, list its lines and move them."
 )
 
+_picture = visitor.cached(8, "Reading the uses…", visitor.WITH_ENTRIES)(picture_uses)
+
 
 def lacks_picture(model: Contents, word: str) -> str | None:
     return None if model.has_lines else "This picture is of senses by uses."
 
 
 def show_use_picture(model: Contents, word: str) -> None:
-    picture = _picture(model, word, model.version_of(word))
+    picture = _picture(model, word)
     if not picture.lines:
         st.info("There are too few uses to draw.")
         return
@@ -76,11 +77,6 @@ def show_use_picture(model: Contents, word: str) -> None:
         cleared = dict.fromkeys(["points", *PLACE])
         st.button("Clear the selection", icon=":material/close:", on_click=url.change, args=(cleared,))
         show_lines(model, word, View(rows=tuple(picture.rows[chosen].tolist())))
-
-
-@visitor.cached(8, "Reading the uses…")
-def _picture(model: Contents, word: str, version: Hashable) -> UsePicture:
-    return picture_uses(model, word)
 
 
 def _ask_level(model: Contents, word: str, picture: UsePicture) -> Level | None:
