@@ -12,7 +12,7 @@ from polyseme.analysis.word.polysemous import ranking_table
 from polyseme.contents import open_contents
 from polyseme.encoders.pretrained import checkpoint, hub
 from polyseme.storage.folder import Part, publish_parts
-from polyseme_pipelines.running import close_reading
+from polyseme_dashboard.components.word import close_reading
 from pretrained import cut_off_the_hub
 
 

@@ -15,16 +15,9 @@ from polyseme.analysis.topics.topic_views import TopicViews, sense_of_each_topic
 from polyseme.contents import Contents
 from polyseme.senses.sense import Sense
 from polyseme_dashboard import visitor
+from polyseme_dashboard.components import display
 from polyseme_dashboard.components.birae import describe_birae
 from polyseme_dashboard.components.choosing import word_from_url, word_search
-from polyseme_dashboard.components.display import (
-    coloured_card,
-    length_bar,
-    show_caption,
-    show_html,
-    show_panels,
-    side_by_side,
-)
 from polyseme_dashboard.components.encoder import describe_encoder
 from polyseme_dashboard.components.masthead import has_spaces, note_saved_alignment
 from polyseme_dashboard.components.text import escape, html_topic, html_words, page_url, word_link, word_links
@@ -55,7 +48,7 @@ def _show_outline(model: Contents, anchors: int) -> None:
         f"<small>{rest}</small></article>"
         for number, (step, figure, rest) in enumerate(steps, start=1)
     )
-    show_html("".join(cards), "ps-cards ps-outline")
+    display.show_html("".join(cards), "ps-cards ps-outline")
     note_saved_alignment("The number of words with several senses")
 
 
@@ -109,8 +102,8 @@ def _show_topic_spaces(model: Contents, word: str, views: TopicViews) -> None:
         for topic, number, words in walkthrough.some_topic_spaces(model, word, views, _SPACES, _NEIGHBOURS):
             heading = f"<small>In the topic</small><br><b>{html_topic(model, topic)}</b>"
             listed = f"<dl><dt>Neighbours</dt><dd>{html_words(words)}</dd></dl>"
-            cards.append(coloured_card(colour_of(number), heading + listed))
-        show_html("".join(cards), "ps-cards ps-spaces")
+            cards.append(display.coloured_card(colour_of(number), heading + listed))
+        display.show_html("".join(cards), "ps-cards ps-spaces")
         st.caption(f"The neighbours of {escape(word)} inside single topic spaces.")
 
 
@@ -136,8 +129,8 @@ def _show_alignment(model: Contents, word: str, alignment: walkthrough.Alignment
         panels = {"Topic spaces": unaligned, "Unified space": aligned}
         own, senses = model.senses(word), sense_of_each_topic(model, word)
         figures = motion_figures(unaligned, panels, vocabulary.words, model.topic_names, senses, len(own))
-        show_panels(st.columns(2), figures)
-        show_caption(
+        display.show_panels(st.columns(2), figures)
+        display.show_caption(
             f"A point is a word in one topic; the large ones are {escape(word)}. Press **Play** to see alignment "
             "gather the points that mean the same.",
             figure_title(model, "projection", vocabulary.spell(words)).noting(senses_note(model)),
@@ -193,7 +186,7 @@ def _outcome(senses: Sequence[Sense]) -> str:
 def _step(title: str, *paragraphs: str) -> Any:
     """Tells the step on the left, and returns the column in which to show it."""
     st.divider()
-    left, right = side_by_side(f"step-{title[0]}", (2, 3))
+    left, right = display.side_by_side(f"step-{title[0]}", (2, 3))
     left.header(title, anchor=False)
     left.markdown("\n\n".join(paragraphs))
     return right
@@ -202,10 +195,10 @@ def _step(title: str, *paragraphs: str) -> Any:
 def _show_bars(rows: Sequence[tuple[str, str, float, str]]) -> None:
     """Shows a bar for each row, which has a label in HTML, a colour, a length from 0 to 1, and a value as text."""
     cells = (
-        f"<span>{label}</span>{length_bar((colour, length))}<small>{html.escape(value)}</small>"
+        f"<span>{label}</span>{display.length_bar((colour, length))}<small>{html.escape(value)}</small>"
         for label, colour, length, value in rows
     )
-    show_html("".join(cells), "ps-odds ps-lengths")
+    display.show_html("".join(cells), "ps-odds ps-lengths")
 
 
 model = visitor.model()

@@ -11,7 +11,7 @@ from polyseme.contents import Contents
 from polyseme.encoders.pretrained.checkpoint import ENGLISH, short_name
 from polyseme.progress import Update
 from polyseme_dashboard.components.text import escape
-from polyseme_pipelines.running.close_reading import CloseReading
+from polyseme_dashboard.components.word.close_reading import CloseReading
 
 
 def describe_encoder(model: Contents) -> str:

@@ -14,18 +14,8 @@ from polyseme.analysis.topics.topic_pairs import as_printed, has_topic_pair, pai
 from polyseme.analysis.topics.topic_views import mixture_table, sense_of_each_topic, view_by_topic, views_table
 from polyseme.contents import Contents
 from polyseme_dashboard import url
+from polyseme_dashboard.components import display
 from polyseme_dashboard.components.choosing import choose_words, drawable
-from polyseme_dashboard.components.display import (
-    footer,
-    offer_table,
-    share_bar,
-    show_caption,
-    show_figure,
-    show_html,
-    show_panels,
-    show_table,
-    side_by_side,
-)
 from polyseme_dashboard.components.masthead import note_saved_alignment
 from polyseme_dashboard.components.text import counted, escape, html_link, html_words, page_url, word_link
 from polyseme_dashboard.figures.anchors import densities_figure
@@ -66,14 +56,14 @@ def show_topic_pairs(model: Contents, words: Sequence[str], introduction: str = 
         )
     *texts, number = map(html.escape, table.columns)
     head = "".join(f"<th>{text}</th>" for text in texts) + f'<th class="ps-number">{number}</th>'
-    show_html(f"<table><thead><tr>{head}</tr></thead>{''.join(groups)}</table>", "ps-table ps-pairs")
-    with footer(
+    display.show_html(f"<table><thead><tr>{head}</tr></thead>{''.join(groups)}</table>", "ps-table ps-pairs")
+    with display.footer(
         f"{introduction}The lower the cosine, the more the word's meaning changes between its two topics.",
         "The two topics are those that use the word often and most differently. Its neighbours in each are words of "
         "that topic that have one sense by topics, under the saved alignment.",
     ):
-        offer_table("CSV", lambda: table, title := pairs_title(model, words))
-        offer_table("LaTeX", lambda: as_printed(table), title, "tex")
+        display.offer_table("CSV", lambda: table, title := pairs_title(model, words))
+        display.offer_table("LaTeX", lambda: as_printed(table), title, "tex")
 
 
 def show_topic_by_topic(model: Contents, word: str) -> None:
@@ -86,21 +76,21 @@ def show_topic_by_topic(model: Contents, word: str) -> None:
     views, senses = view_by_topic(model, word, monosemous=monosemous), model.senses(word)
     table, asked = views_table(model, views), st.query_params.get_all("topic")
     heading = f"{word}, topic by topic" + (", with only neighbours that have one sense" if monosemous else "")
-    left, right = side_by_side("topics", (3, 2))
+    left, right = display.side_by_side("topics", (3, 2))
     with left:
-        show_table(
+        display.show_table(
             table[["Sense", "Topic", "Share", "Neighbours", "Cosine"]].rename(columns={"Sense": "Senses"}),
             Title(heading, (senses_note(model), alignment_note(model))),
             caption="A row is a topic vector. Its bar is that topic's mix of senses; its cosine is with the first row.",
             words=["Neighbours"],
             formats={"Share": ".1%"},
             links={"Topic": [page_url("topics", topic=topic) for topic in views.topics]},
-            drawn={"Senses": [share_bar(mix, [sense.label for sense in senses]) for mix in views.mix]},
+            drawn={"Senses": [display.share_bar(mix, [sense.label for sense in senses]) for mix in views.mix]},
             marked=[row for row, topic in enumerate(views.topics) if str(topic) in asked],
             download=table,
         )
     with right:
-        show_figure(
+        display.show_figure(
             cosines_figure(views, model.topic_names),
             "The stronger the colour, the more alike the word is in two topics. An outline holds the topics that one "
             "sense leads.",
@@ -120,7 +110,7 @@ def show_mixture(model: Contents, word: str) -> None:
     if asked and len(table) < asked:
         caption += f" This word's topic vectors allow no more than {len(table)}."
     title = Title(f"{word} as a mixture of {counted(len(table), 'component')}", (alignment_note(model),))
-    show_table(table, title, caption=caption, words=["Neighbours"], formats={"Weight": ".0%"})
+    display.show_table(table, title, caption=caption, words=["Neighbours"], formats={"Weight": ".0%"})
 
 
 def show_across_topics(model: Contents, word: str) -> None:
@@ -143,10 +133,10 @@ def _show_figure_3(model: Contents, word: str, words: list[int], mixed: bool, co
     senses, sense_of_topic = model.senses(word), sense_of_each_topic(model, word)
     titled = {"Before alignment": before, "After alignment": after}
     figures = projection_figures(panels, spellings, model.topic_names, sense_of_topic, len(senses))
-    show_panels(side_by_side("figure-3"), figures, theme=None)
-    show_html(legend_html(named := model.vocabulary.spell(words), senses), "ps-legend")
+    display.show_panels(display.side_by_side("figure-3"), figures, theme=None)
+    display.show_html(legend_html(named := model.vocabulary.spell(words), senses), "ps-legend")
     mixture = f"An ellipse for each of {components} components" if components else "An ellipse for each component"
-    show_caption(
+    display.show_caption(
         "The paper's Figure 3. A point is a word in one topic. Once **alignment** has turned the topics' spaces onto "
         f"the global one, points that mean the same lie together. “{escape(word)}” has the colour of its main sense "
         "in each topic.",
@@ -173,14 +163,14 @@ def show_as_anchor(model: Contents, word: str) -> None:
     if densities is None:
         st.info("This model's topic spaces share too few words to tell.")
         return
-    left, right = side_by_side("figure-2", (3, 2))
+    left, right = display.side_by_side("figure-2", (3, 2))
     with left:
         caption = "The word's similarities to other words. For a good anchor the two curves are alike."
         if densities.topics < len(facts.spaces):
             caption += f" The mean is over the {densities.topics} of {len(facts.spaces)} topics that have the word."
         draw = partial(draw_densities, {word: densities})
         title = figure_title(model, "densities", [word])
-        show_figure(densities_figure(densities), caption, title, draw, key="densities")
+        display.show_figure(densities_figure(densities), caption, title, draw, key="densities")
     with right:
         st.metric(
             "Distance by the paper's criterion",

@@ -6,18 +6,9 @@ from functools import cached_property
 
 import pandas as pd
 
+from polyseme.analysis.change import shares
 from polyseme.analysis.change.changes import Changes, cached_changes, changes_table, count_findings, find_changes
 from polyseme.analysis.change.evidence import Evidence, gather_evidence, with_evidence
-from polyseme.analysis.change.shares import (
-    ANNOTATED,
-    CHECKED,
-    UNCHECKED,
-    Counts,
-    Measure,
-    basis_of,
-    count_senses,
-    shares_table,
-)
 from polyseme.analysis.change.shifting_phrases import Shift, Sides, middle_group, shifting_phrases
 from polyseme.analysis.change.word_change import parts_meaning
 from polyseme.contents import Contents
@@ -43,7 +34,7 @@ class Study:
     model: Contents
     grouping: Grouping
     names: bool = True
-    measure: Measure | None = None
+    measure: shares.Measure | None = None
     subjects: bool = False
     words: tuple[str, ...] | None = None
 
@@ -125,14 +116,14 @@ class ChangedWords:
 @dataclass(frozen=True, eq=False)
 class Timelines:
     study: Study
-    counts: dict[str, Counts]
+    counts: dict[str, shares.Counts]
 
     @classmethod
     def of(cls, study: Study, words: Sequence[str]) -> "Timelines":
-        return cls(study, {word: count_senses(study.model, word) for word in words})
+        return cls(study, {word: shares.count_senses(study.model, word) for word in words})
 
     @property
-    def measure(self) -> Measure:
+    def measure(self) -> shares.Measure:
         return self.study.measure or usual_measure(*self.counts.values())
 
     @property
@@ -150,7 +141,8 @@ class Timelines:
 
     @cached_property
     def tables(self) -> dict[str, pd.DataFrame]:
-        return {word: shares_table(self.study.model, own, self.study.grouping) for word, own in self.counts.items()}
+        model, grouping = self.study.model, self.study.grouping
+        return {word: shares.shares_table(model, own, grouping) for word, own in self.counts.items()}
 
     @property
     def table(self) -> pd.DataFrame:
@@ -172,15 +164,15 @@ class Timelines:
 
 
 def _basis(table: pd.DataFrame) -> str:
-    if basis_of(table) == ANNOTATED:
+    if shares.basis_of(table) == shares.ANNOTATED:
         return "Every line is annotated, and the intervals are 95%."
-    if basis_of(table) == UNCHECKED:
-        if table["per_million_low"][table["basis"] == UNCHECKED].notna().any():
+    if shares.basis_of(table) == shares.UNCHECKED:
+        if table["per_million_low"][table["basis"] == shares.UNCHECKED].notna().any():
             return "These are unchecked tags, and all have the word's only sense. The intervals are 95%."
         return "These are unchecked tags, which have no intervals: only checks show how many are wrong."
     groups = table[table["sense"] == 1]
-    checked = groups["checked"][groups["basis"].isin([CHECKED, ANNOTATED])]
-    unchecked = groups[groups["basis"] == UNCHECKED]
+    checked = groups["checked"][groups["basis"].isin([shares.CHECKED, shares.ANNOTATED])]
+    unchecked = groups[groups["basis"] == shares.UNCHECKED]
     each = f"{checked.min():,} to {checked.max():,}" if checked.max() > checked.min() else f"{checked.min():,}"
     said = f"Corrected by {checked.sum():,} checked lines, {each} a group: the 95% intervals cover mistakes in tagging."
     if not checked.any():
@@ -192,6 +184,6 @@ def _basis(table: pd.DataFrame) -> str:
     return said
 
 
-def usual_measure(*counts: Counts) -> Measure:
+def usual_measure(*counts: shares.Counts) -> shares.Measure:
     """Shares, unless every word has only one sense, whose share is always 100%: then rates say more."""
     return "share" if any(len(own.labels) > 1 for own in counts) else "rate"

@@ -8,17 +8,11 @@ from functools import partial
 import pandas as pd
 import streamlit as st
 
+from polyseme.analysis.anchors import strategy_comparison as comparison
 from polyseme.analysis.anchors.choices import anchoring_of, describe_centring, describe_count
 from polyseme.analysis.anchors.differences import changed_senses
 from polyseme.analysis.anchors.meanings import meanings_table
-from polyseme.analysis.anchors.strategy_comparison import (
-    RANDOM_DRAWS,
-    Bench,
-    Trial,
-    comparison_table,
-    curves_through,
-    scores_table,
-)
+from polyseme.analysis.anchors.strategy_comparison import Trial
 from polyseme.analysis.anchors.words import criterion_of, outcomes
 from polyseme_dashboard import visitor
 from polyseme_dashboard.components.display import dot, length_bar, show_downloads, show_figure, show_html
@@ -30,7 +24,7 @@ _ENTRIES_SHOWN = 30
 _BY_ANCHORING = {Trial: lambda trial: repr(trial.anchoring)}
 _BY_STRATEGY = {Trial: lambda trial: (trial.strategy.name, trial.anchoring.centre)}
 
-cached_bench = visitor.cached(4)(Bench)
+cached_bench = visitor.cached(4)(comparison.Bench)
 cached_criterion = visitor.cached(20, "", _BY_STRATEGY)(criterion_of)
 cached_meanings = visitor.cached(20, "Looking up the anchors' senses…", _BY_ANCHORING)(meanings_table)
 cached_differences = visitor.cached(100, "Finding senses under both alignments…", _BY_ANCHORING)(changed_senses)
@@ -52,7 +46,7 @@ def title_of(subject: str, trials: Sequence[Trial], *, at_count: bool = True) ->
 
 def show_scores(trials: Sequence[Trial], caption: str) -> None:
     """Shows a bar and a button for each trial, best first. The buttons have one width, so the bars have one scale."""
-    table = scores_table({trial.strategy.name: [trial] for trial in trials}, trials[0])
+    table = comparison.scores_table({trial.strategy.name: [trial] for trial in trials}, trials[0])
     for trial, row in zip(trials, table.itertuples(index=False), strict=True):
         name, in_use = trial.strategy.name, trial.anchoring == anchoring_of(visitor.model())
         with st.container(horizontal=True, wrap=False, vertical_alignment="center", key=f"score-{name}"):
@@ -70,11 +64,11 @@ def show_scores(trials: Sequence[Trial], caption: str) -> None:
     show_downloads(table, title_of("Held-out words found", trials), caption)
 
 
-def show_curves(bench: Bench, trials: Sequence[Trial]) -> dict[str, list[Trial]]:
+def show_curves(bench: comparison.Bench, trials: Sequence[Trial]) -> dict[str, list[Trial]]:
     """Draws quality against the number of anchors, and returns the curves."""
     with st.spinner("Trying other numbers of anchors…"):
-        curves, band = curves_through(bench, trials), bench.random_band()
-    table, title = comparison_table(curves), title_of(QUALITY.heading, trials, at_count=False)
+        curves, band = comparison.curves_through(bench, trials), bench.random_band()
+    table, title = comparison.comparison_table(curves), title_of(QUALITY.heading, trials, at_count=False)
     show_figure(
         curves_figure(table, band, trials[0].anchoring.count),
         f"Higher is better. {bench.held_out:,} **held-out words** are never anchors; one is *found* "
@@ -82,8 +76,8 @@ def show_curves(bench: Bench, trials: Sequence[Trial]) -> dict[str, list[Trial]]
         title,
         partial(draw_quality, table, band),
         help=f"That is, when its own global vector is the nearest of {bench.rivals:,} to its aligned topic vector. "
-        f"The share is over all topics. The grey band runs from the worst to the best of {RANDOM_DRAWS} draws of "
-        "random anchors.",
+        f"The share is over all topics. The grey band runs from the worst to the best of {comparison.RANDOM_DRAWS} "
+        "draws of random anchors.",
     )
     return curves
 

@@ -17,13 +17,8 @@ from polyseme.analysis.starters import starting_words
 from polyseme.contents import Contents
 from polyseme.errors import PolysemeError
 from polyseme_dashboard import url
-from polyseme_dashboard.components.anchors.scores import (
-    cached_bench,
-    cached_criterion,
-    cached_differences,
-    cached_meanings,
-    title_of,
-)
+from polyseme_dashboard.components.anchors import scores
+from polyseme_dashboard.components.anchors.scores import title_of
 from polyseme_dashboard.components.choosing import choose_topic, choose_words, drawable
 from polyseme_dashboard.components.display import (
     coloured_card,
@@ -40,15 +35,7 @@ from polyseme_dashboard.components.text import html_words, word_link
 from polyseme_dashboard.components.word.cards import show_word_cards
 from polyseme_dashboard.figures import anchors as charts
 from polyseme_dashboard.figures.projection import motion_figures
-from polyseme_pipelines.export.figures.anchors import (
-    draw_criterion,
-    draw_densities,
-    draw_overlap,
-    draw_places,
-    draw_quality,
-    draw_quality_by_topic,
-    draw_reach,
-)
+from polyseme_pipelines.export.figures import anchors as printed
 from polyseme_pipelines.export.figures.projection import MAX_WORDS, draw_projection
 from polyseme_pipelines.export.looks import PALETTE, percent
 from polyseme_pipelines.export.title import Title
@@ -75,17 +62,17 @@ def show_reasons(model: Contents, trials: Sequence[Trial]) -> None:
     places, reach = anchor_coverage(model, trials, place)
     caption = "The flatter a line, the better: its right end is the direction that the anchors fix worst."
     title = title_of(f"Reach of the anchors in “{name}”", trials)
-    show_figure(charts.reach_figure(reach), caption, title, partial(draw_reach, reach))
+    show_figure(charts.reach_figure(reach), caption, title, partial(printed.draw_reach, reach))
     figures = {f"places-{trial.strategy.name}": charts.places_figure(places, trial.strategy) for trial in trials}
     show_panels(_panels(len(trials)), figures)
     caption = "Each strategy's anchors, over the topic's words in grey, in the global space's two main directions."
-    show_caption(caption, title_of(f"Places of the anchors in “{name}”", trials), partial(draw_places, places))
+    show_caption(caption, title_of(f"Places of the anchors in “{name}”", trials), partial(printed.draw_places, places))
 
 
 def _show_meanings(model: Contents, trials: Sequence[Trial]) -> None:
     question = "**Do anchors keep one meaning from topic to topic,** as the paper supposes?"
     try:
-        table = cached_meanings(model, trials)
+        table = scores.cached_meanings(model, trials)
     except PolysemeError as error:
         st.markdown(f"{question} {error}")
         return
@@ -147,24 +134,23 @@ def show_topics(model: Contents, trials: Sequence[Trial]) -> None:
         table = comparison.quality_by_topic(model, trials)
         title = title_of("Held-out words found in each topic", trials)
         caption = "Each topic has its own rotation. The further right, the better it is aligned."
-        show_figure(charts.topics_figure(table), caption, title, partial(draw_quality_by_topic, table))
+        show_figure(charts.topics_figure(table), caption, title, partial(printed.draw_quality_by_topic, table))
         percents = {f"{trial.strategy.label}, %": 100 * table[trial.strategy.name] for trial in trials}
         show_downloads(table[["topic"]].rename(columns=str.title).assign(**percents), title)
     with right:
         (place, name), anchoring = _ask_topic(model), trials[0].anchoring
         with st.spinner("Trying other numbers of anchors…"):
-            bench = cached_bench(model, anchoring.centre)
+            bench = scores.cached_bench(model, anchoring.centre)
             curves, band = comparison.curves_through(bench, trials), bench.random_band(place)
         table = comparison.comparison_table(curves, topic=place)
         caption = "Quality in this topic alone, against the number of anchors."
         title = title_of(f"Held-out words found in “{name}”", trials, at_count=False)
-        show_figure(
-            charts.curves_figure(table, band, anchoring.count), caption, title, partial(draw_quality, table, band)
-        )
+        draw = partial(printed.draw_quality, table, band)
+        show_figure(charts.curves_figure(table, band, anchoring.count), caption, title, draw)
 
 
 def show_criterion(model: Contents, trials: Sequence[Trial]) -> None:
-    strategy, candidates, best, worst = cached_criterion(model, trials)
+    strategy, candidates, best, worst = scores.cached_criterion(model, trials)
     count, colour = trials[0].anchoring.count, strategy.colour
     notes = f"Criterion: {strategy.label}", describe_centring(trials[0].anchoring.centre).capitalize()
     st.markdown(
@@ -178,7 +164,7 @@ def show_criterion(model: Contents, trials: Sequence[Trial]) -> None:
             for word, distance, densities in words:
                 caption = f"**{word_link(word)}**: distance {distance:.2f}."
                 title = Title(f"{word}: one of the {end} candidates", (f"Distance {distance:.2f}", *notes))
-                draw = partial(draw_densities, {word: densities})
+                draw = partial(printed.draw_densities, {word: densities})
                 show_figure(charts.densities_figure(densities, 260), caption, title, draw)
     st.caption(
         "The paper's Figure 2: the closer a word's two curves, the better an anchor. The distance compares "
@@ -192,7 +178,7 @@ def show_criterion(model: Contents, trials: Sequence[Trial]) -> None:
         f"Words below the cut become the {anchors:,} anchors. The criterion's rank correlation with use is "
         f"{correlation.replace('-', '−')}, where −1 would mean that it only picks common words.",
         Title(f"The candidates' distances, and the cut at {anchors:,} anchors", notes),
-        partial(draw_criterion, candidates, count, colour),
+        partial(printed.draw_criterion, candidates, count, colour),
     )
 
 
@@ -214,7 +200,7 @@ def show_lists(model: Contents, trials: Sequence[Trial]) -> None:
         overlap, width = overlap_table(trials), 260 + 130 * len(trials)
         caption = "Overlap: the share of a row's anchors that the column's strategy has too, in the same topic."
         title = title_of("Overlap of the anchors", trials)
-        show_figure(charts.overlap_figure(overlap), caption, title, partial(draw_overlap, overlap), width=width)
+        show_figure(charts.overlap_figure(overlap), caption, title, partial(printed.draw_overlap, overlap), width=width)
 
 
 def show_changed_senses(model: Contents, trials: Sequence[Trial]) -> None:
@@ -227,7 +213,7 @@ def show_changed_senses(model: Contents, trials: Sequence[Trial]) -> None:
     for column, (label, key, usual) in zip(st.columns(2), menus, strict=True):
         with column:
             pair.append(named[url.choice(label, key, labels, usual.strategy.name)])
-    compared = cached_differences(model, *pair)
+    compared = scores.cached_differences(model, *pair)
     changed = compared[compared["Difference"] > 0].copy()
     st.markdown(
         f"Of the {len(compared):,} most polysemous words, **{len(changed):,}** are split differently."
