@@ -2,6 +2,7 @@
 
 import json
 from functools import partial
+from typing import Any
 from urllib.parse import quote
 
 import pandas as pd
@@ -76,7 +77,8 @@ def warn_if_unsaved(word: str) -> None:
     if visitor.changes_are_saved() and name and (count := unnamed_lines(model.method.entry(model.query(word)))):
         with st.container(horizontal=True, vertical_alignment="center"):
             st.info(f"{count:,} {'line was' if count == 1 else 'lines were'} answered with no name.")
-            st.button("Those answers are mine", on_click=make_change, args=(lambda now: sign_answers(now, word, name),))
+            sign: Any = partial(make_change, lambda now: sign_answers(now, word, name))
+            st.button("Those answers are mine", on_click=sign)
     if not visitor.changes_are_saved():
         with st.container(horizontal=True, vertical_alignment="center"):
             st.warning(

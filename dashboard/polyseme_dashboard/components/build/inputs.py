@@ -19,7 +19,7 @@ from polyseme_dashboard.components.text import escape
 from polyseme_pipelines.build.plan import MIN_WORDS
 from polyseme_pipelines.export.looks import shortened
 from polyseme_pipelines.jobs import inputs
-from polyseme_pipelines.jobs.inputs import MAX_UPLOAD_BYTES, MAX_UPLOADS, Preview, find_tables
+from polyseme_pipelines.jobs.inputs import MAX_UPLOAD_BYTES, MAX_UPLOADS, Preview
 from polyseme_pipelines.reading import FORMAT_NAMES, ReadOptions, list_columns
 from polyseme_pipelines.running.uploads import UploadFolder
 
@@ -30,8 +30,8 @@ _LONGEST_SUFFIX = 10
 _UNTIL_CHANGED: dict[Any, Any] = {
     type(Path()): lambda source: (str(source), os.path.exists(source) and source.stat().st_mtime)  # noqa: PTH110
 }
-_preview = st.cache_data(inputs.preview, max_entries=8, ttl=30, show_spinner="Reading…", hash_funcs=_UNTIL_CHANGED)
-_tables = st.cache_data(find_tables, max_entries=8, ttl=30, show_spinner=False, hash_funcs=_UNTIL_CHANGED)
+_preview = st.cache_data(max_entries=8, ttl=30, show_spinner="Reading…", hash_funcs=_UNTIL_CHANGED)(inputs.preview)
+_tables = st.cache_data(max_entries=8, ttl=30, show_spinner=False, hash_funcs=_UNTIL_CHANGED)(inputs.find_tables)
 
 
 def choose_source(key: Keys) -> tuple[Path | None, Path | None]:
