@@ -129,7 +129,7 @@ def _show_alignment(model: Contents, word: str, alignment: walkthrough.Alignment
         panels = {"Topic spaces": unaligned, "Unified space": aligned}
         own, senses = model.senses(word), sense_of_each_topic(model, word)
         figures = motion_figures(unaligned, panels, vocabulary.words, model.topic_names, senses, len(own))
-        display.show_panels(st.columns(2), figures)
+        display.show_panels([st.container(horizontal=True)] * len(figures), figures)
         display.show_caption(
             f"A point is a word in one topic; the large ones are {escape(word)}. Press **Play** to see alignment "
             "gather the points that mean the same.",
