@@ -1,5 +1,6 @@
 """What a model derives from its trained part: the alignment, the ranking by topics, and the map."""
 
+from collections.abc import Callable
 from pathlib import Path
 
 import numpy as np
@@ -7,7 +8,6 @@ import numpy as np
 from polyseme.alignment.aligning import UnifiedSpace, align
 from polyseme.alignment.anchoring import Anchoring
 from polyseme.contents import Contents
-from polyseme.progress import Update
 from polyseme.senses.by_topics import grouping
 from polyseme.senses.by_topics.derived import Derived
 from polyseme.senses.by_topics.ranking import rank_words
@@ -26,7 +26,12 @@ FINDING = "Finding senses by topics"
 
 
 def derive(
-    trained: Trained, anchoring: Anchoring, wordnet: Part | None, with_map: bool, threads: int, report: Update
+    trained: Trained,
+    anchoring: Anchoring,
+    wordnet: Part | None,
+    with_map: bool,
+    threads: int,
+    report: Callable[[float], None],
 ) -> Derived:
     space = align(open_spaces(trained, anchoring.centre), anchoring, wordnet.arrays["monosemous"] if wordnet else None)
     return Derived(space, *rank_words(space, report, threads), with_map)

@@ -109,8 +109,9 @@ class _Processes(Workers):
             with _interrupts_held(), _fresh_start():
                 future = self.executor.submit(_run_in_threads, needed, self.count)
             self._started |= {task.folder: future for task in needed}
-            self.free_memory()
-        return self.run(label, tasks)
+        folders = self.run(label, tasks)
+        self.free_memory()
+        return folders
 
     def free_memory(self) -> None:
         """The old processes end once they have finished their tasks."""

@@ -1,5 +1,6 @@
 """Ranks the whole vocabulary by topics, and says how much of that ranking topics dealt at random would give."""
 
+from collections.abc import Callable
 from functools import partial
 from typing import NamedTuple
 
@@ -7,7 +8,6 @@ import numpy as np
 
 from polyseme.alignment.aligning import UnifiedSpace
 from polyseme.maths.threads import in_threads
-from polyseme.progress import Update
 from polyseme.senses.by_topics.grouping import MIN_COUNT, are_names, group_words
 from polyseme.senses.ranking import Ranking
 from polyseme.storage.folder import Part
@@ -17,7 +17,7 @@ _WORDS_AT_ONCE = 1000
 _SCORE_STEPS = np.linspace(0, 1, 101)
 
 
-def rank_words(space: UnifiedSpace, report: Update, threads: int) -> tuple[Ranking, np.ndarray]:
+def rank_words(space: UnifiedSpace, report: Callable[[float], None], threads: int) -> tuple[Ranking, np.ndarray]:
     """The ranking, and each pair's sense."""
     trained = space.spaces.trained
     ranking, senses = Ranking.of_whole_words(len(trained.vocabulary)), np.zeros(len(trained.pair_topics), np.uint8)

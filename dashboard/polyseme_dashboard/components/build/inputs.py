@@ -20,7 +20,6 @@ from polyseme_pipelines.build.plan import MIN_WORDS
 from polyseme_pipelines.export.looks import shortened
 from polyseme_pipelines.jobs import inputs
 from polyseme_pipelines.jobs.inputs import MAX_UPLOAD_BYTES, MAX_UPLOADS, Preview
-from polyseme_pipelines.jobs.metadata_tables import find_tables
 from polyseme_pipelines.reading import FORMAT_NAMES, ReadOptions, list_columns
 from polyseme_pipelines.running.uploads import UploadFolder
 
@@ -28,9 +27,11 @@ _UPLOAD, _FOLDER = "Upload files", "Name a folder"
 _GROUPS_SHOWN = 30
 _LONGEST_SUFFIX = 10
 
-_UNTIL_CHANGED: dict[Any, Any] = {type(Path()): lambda source: (str(source), inputs.last_changed(source))}
-_preview = st.cache_data(inputs.preview, max_entries=8, ttl=30, show_spinner="Reading…", hash_funcs=_UNTIL_CHANGED)
-_tables = st.cache_data(find_tables, max_entries=8, ttl=30, show_spinner=False, hash_funcs=_UNTIL_CHANGED)
+_UNTIL_CHANGED: dict[Any, Any] = {
+    type(Path()): lambda source: (str(source), os.path.exists(source) and source.stat().st_mtime)  # noqa: PTH110
+}
+_preview = st.cache_data(max_entries=8, ttl=30, show_spinner="Reading…", hash_funcs=_UNTIL_CHANGED)(inputs.preview)
+_tables = st.cache_data(max_entries=8, ttl=30, show_spinner=False, hash_funcs=_UNTIL_CHANGED)(inputs.find_tables)
 
 
 def choose_source(key: Keys) -> tuple[Path | None, Path | None]:
@@ -112,7 +113,7 @@ def choose_reading(
         return None
     with preview_place:
         _show_preview(preview, uploads)
-        if preview.too_small:
+        if preview.whole and preview.words < MIN_WORDS:
             needs = f"A model needs at least {MIN_WORDS:,}, and senses about {WORDS_FOR_SENSES:,}."
             st.warning(f"Read in this way, the texts have {preview.words:,} words outside repeats. {needs}")
             return None
