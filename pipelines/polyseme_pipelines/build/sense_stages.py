@@ -1,5 +1,6 @@
 """The stages that make a senses part: one that settles the encoder, and the survey that drafts the common words."""
 
+import threading
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import lru_cache
@@ -49,6 +50,8 @@ _MOST_NAMES = 0.35
 # only so many of the commonest words keep one.
 _WHOLE_WORDS_WITH_CENTROIDS = 13_000
 _SCORES = ("scores", "scores_without_names")
+# Without it, each thread that reads would open a copy of the model.
+_opening = threading.Lock()
 
 
 @dataclass(frozen=True)
@@ -212,7 +215,9 @@ def _places(drafter: Drafter, words: range) -> np.ndarray:
 
 
 def _read(output: Output, survey: Survey, chosen: Path, first: int) -> None:
-    drafter, uses, readings = _opened(survey)[1], _single_words(ArrayFolder(chosen)["places"], first), []
+    with _opening:
+        drafter = _opened(survey)[1]
+    uses, readings = _single_words(ArrayFolder(chosen)["places"], first), []
     for start in range(0, uses.size, _USES_READ_IN_A_STEP):
         some = uses.take(slice(start, start + _USES_READ_IN_A_STEP))
         readings.append(packed(drafter.encoder.read(drafter.corpus, some)))

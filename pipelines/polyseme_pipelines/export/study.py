@@ -5,11 +5,18 @@ from dataclasses import dataclass
 from functools import cached_property
 
 import pandas as pd
-from polyseme.analysis.change.shifting_phrases import Shift, Sides, middle_group, shifting_phrases
 
 from polyseme.analysis.change import shares
 from polyseme.analysis.change.changes import Changes, cached_changes, changes_table, count_findings, find_changes
-from polyseme.analysis.change.evidence import Evidence, gather_evidence, with_evidence
+from polyseme.analysis.change.design import Sides
+from polyseme.analysis.change.evidence import (
+    Evidence,
+    Shift,
+    gather_evidence,
+    middle_group,
+    shifting_phrases,
+    with_evidence,
+)
 from polyseme.analysis.change.word_change import parts_meaning
 from polyseme.contents import Contents
 from polyseme.corpus.grouping import Grouping
