@@ -14,7 +14,6 @@ from measuring import POLYSEME, measure
 
 from polyseme.text.tokeniser import Tokeniser
 from polyseme_pipelines.build.reading import Files
-from polyseme_pipelines.build.runner import Runner
 from polyseme_pipelines.build.text_stages import TextStages
 from polyseme_pipelines.build.workers import local_workers
 from polyseme_pipelines.reading import ReadOptions
@@ -23,8 +22,7 @@ ALONE = "--text-stages-alone"
 
 
 def keep_text(shards: list[str]) -> None:
-    with TemporaryDirectory() as work, local_workers(2) as workers:
-        runner = Runner(Path(work), workers)
+    with TemporaryDirectory() as work, local_workers(Path(work), 2) as runner:
         text = TextStages(Files(list(map(Path, shards)), ReadOptions()), Tokeniser(), runner)
         text.count(keep_repeats=False, merged={})
         (stage,) = runner.run("Keeping the text", [text.keeping()])

@@ -20,7 +20,6 @@ from polyseme.errors import PolysemeError
 from polyseme.text.tokeniser import Tokeniser
 from polyseme.text.vocabulary import Vocabulary
 from polyseme_pipelines.build.reading import Files
-from polyseme_pipelines.build.runner import Runner
 from polyseme_pipelines.build.tasks import PartFolder
 from polyseme_pipelines.build.text_stages import TextStages
 from polyseme_pipelines.build.workers import local_workers
@@ -34,8 +33,8 @@ TOKENISER = Tokeniser(language="en")
 
 def keep_text(work: Path, shards: list[Path]) -> PartFolder:
     work.mkdir(parents=True, exist_ok=True)
-    with local_workers(1) as workers:
-        text = TextStages(Files(shards, ReadOptions()), TOKENISER, runner := Runner(work, workers))
+    with local_workers(work, 1) as runner:
+        text = TextStages(Files(shards, ReadOptions()), TOKENISER, runner)
         text.count(keep_repeats=False, merged={})
         return PartFolder.of_stage(runner.run("Keeping the text", [text.keeping()])[0])
 

@@ -1,5 +1,6 @@
 """A build's stages, run in the test's own process and on small parts, which takes a fraction of the time."""
 
+import os
 from concurrent.futures import Executor, Future
 from contextlib import contextmanager
 
@@ -7,8 +8,7 @@ from threadpoolctl import ThreadpoolController
 
 from polyseme.senses.drafts import draft, survey
 from polyseme_pipelines.build import reading, resensing, sense_stages
-from polyseme_pipelines.build.runner import Runner
-from polyseme_pipelines.build.workers import Workers
+from polyseme_pipelines.build.workers import Runner
 
 PART_CHARACTERS = 120_000
 # A small build saves the senses of its few commonest words only. The others' are found when they are asked for.
@@ -32,7 +32,7 @@ class InProcess(Executor):
         return future
 
     def runner(self, work):
-        return Runner(work, Workers(self, 1))
+        return Runner(work, self, 1)
 
 
 def make_builds_small(set_attribute=setattr):
@@ -48,9 +48,9 @@ def take_over_builds(monkeypatch):
     executor = InProcess()
 
     @contextmanager
-    def local_workers(count):
+    def local_workers(work, count):
         try:
-            yield Workers(executor, count)
+            yield Runner(work, executor, count)
         finally:
             # A real worker lets go of its files by ending.
             sense_stages._opened.cache_clear()
@@ -59,3 +59,8 @@ def take_over_builds(monkeypatch):
         monkeypatch.setattr(module, "local_workers", local_workers)
     make_builds_small(monkeypatch.setattr)
     return executor
+
+
+def note_process(output, number):
+    """A task that real workers can import."""
+    output.save_info([os.getpid(), 1 / number])

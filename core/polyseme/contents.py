@@ -42,7 +42,7 @@ from polyseme.similarity.metrics import Metric, blended_vectors, global_vectors,
 from polyseme.spaces.trained import Trained
 from polyseme.spaces.vectors import Spaces, open_spaces
 from polyseme.storage.cache import demo_folder
-from polyseme.storage.folder import Part, open_part, publish_model, publish_part, read_manifest, reporting_damage
+from polyseme.storage.folder import Part, open_part, publish_model, publish_parts, read_manifest, reporting_damage
 from polyseme.storage.provenance import MadeFrom
 from polyseme.storage.recent import Recent, lazy
 from polyseme.text.context import Context
@@ -416,4 +416,4 @@ class Contents:
 
     def save_part(self, name: str, part: Part, *inputs: str) -> None:
         """Adds an optional part to the folder, or replaces it. `inputs` are the fields of `MadeFrom` that it needs."""
-        publish_part(self.folder, f"added-{name}", part.made_from(self.made_from.only(*inputs)), self.trained.id)
+        publish_parts(self.folder, {f"added-{name}": part.made_from(self.made_from.only(*inputs))}, self.trained.id)

@@ -1,4 +1,4 @@
-"""Errors that a user can act on. Each message is one line that names the cause."""
+"""Messages, and errors that a user can act on. Each error is one line that names the cause."""
 
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
@@ -20,6 +20,11 @@ Message = tuple[str | Setting, ...]
 
 def worded(message: Message, name: Callable[[Setting], str] = str) -> str:
     return "".join(name(piece) if isinstance(piece, Setting) else str(piece) for piece in message)
+
+
+def counted(count: int, noun: str) -> str:
+    """A count with its noun, such as "1 line" or "1,200 lines"."""
+    return f"1 {noun}" if count == 1 else f"{count:,} {noun}s"
 
 
 class PolysemeError(Exception):

@@ -11,7 +11,7 @@ from generated import sentence_about
 from polyseme.contents import open_contents
 from polyseme.errors import ModelWarning
 from polyseme.model import Model, contents_of
-from polyseme.senses.by_topics import grouping
+from polyseme.senses.by_topics import grouping, ranking
 from polyseme.storage.folder import Part, publish_parts
 from polyseme.storage.provenance import checksum
 from polyseme_pipelines.evaluation.report import Report, save_report
@@ -50,6 +50,14 @@ def test_a_ranking_by_an_older_grouping_is_named_and_gives_no_rates_until_a_refr
     assert "Warning: The ranking" in run("polysemous", "--model", folder)[2]
     run("refresh", folder, "--no-map")
     assert open_contents(folder).problems == []
+
+
+def test_the_ranking_by_topics_is_the_same_in_any_batches_and_threads(built_model, monkeypatch):
+    derived = contents_of(built_model).derived
+    monkeypatch.setattr(ranking, "_WORDS_AT_ONCE", 7)
+    again, labels = ranking.rank_words(derived.space, lambda _: None, threads=3)
+    assert labels.any() and np.array_equal(labels, derived.labels)
+    assert np.allclose(again.scores, derived.ranking.scores, atol=1e-3)
 
 
 def test_a_merge_reaches_the_ranking_and_its_exports(folder, run):

@@ -10,7 +10,6 @@ import numpy as np
 from polyseme.alignment.strategies import strategy_named
 from polyseme.errors import PolysemeError, Setting
 from polyseme.maths.deferred import stats
-from polyseme.settings import anchors_suited_to
 from polyseme.spaces.vectors import Spaces
 
 # For each topic that has a space, the numbers of its pairs.
@@ -119,10 +118,6 @@ class Anchoring:
 
 
 PAPER_ANCHORING = Anchoring("paper", 5000, centre=False)
-
-
-def anchoring_suited_to(words: int, dim: int) -> Anchoring:
-    return Anchoring(count=anchors_suited_to(words, dim))
 
 
 def choose_anchors(spaces: Spaces, anchoring: Anchoring, monosemous: np.ndarray | None = None) -> Anchors:

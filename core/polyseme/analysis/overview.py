@@ -10,7 +10,6 @@ from polyseme.alignment.anchoring import Anchoring
 from polyseme.alignment.quality import HeldOutTest
 from polyseme.contents import Contents
 from polyseme.maths.deferred import pd
-from polyseme.spaces.trained import Citation
 
 
 class Overview(NamedTuple):
@@ -83,16 +82,8 @@ def topic_accuracies(model: Contents) -> np.ndarray:
     return accuracies
 
 
-def typical_documents(model: Contents, topic: int) -> list[Citation]:
-    return model.trained.documents_of_topic(topic)
-
-
 def has_topic_spaces(model: Contents) -> bool:
     return len(model.trained.topics) > 0
-
-
-def anchoring_of(model: Contents) -> Anchoring:
-    return model.space.anchoring
 
 
 def describe_count(fewest: int, most: int) -> str:

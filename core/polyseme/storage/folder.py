@@ -158,10 +158,6 @@ def publish_model(folder: Path, parts: Mapping[str, PartSource]) -> None:
         shutil.rmtree(staging, ignore_errors=True)
 
 
-def publish_part(folder: Path, name: str, part: PartSource, trained_id: str) -> None:
-    publish_parts(folder, {name: part}, trained_id)
-
-
 def publish_parts(folder: Path, parts: Mapping[str, PartSource | None], trained_id: str) -> None:
     """Adds, replaces or, for None, removes parts, provided that the model is still the one they were made from."""
     if wrong := [name for name in parts if not _PART_FOLDER.fullmatch(f"{name}-1")]:

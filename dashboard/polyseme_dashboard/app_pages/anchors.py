@@ -8,7 +8,7 @@ from polyseme.alignment.word_lists import WordList, read_word_list
 from polyseme.analysis.anchors.differences import most_changed_word
 from polyseme.analysis.anchors.strategy_comparison import best_first, judge, scores_table
 from polyseme.analysis.anchors.words import review_list
-from polyseme.analysis.overview import alignment_has_dependants, anchoring_of, describe_alignment
+from polyseme.analysis.overview import alignment_has_dependants, describe_alignment
 from polyseme.analysis.starters import starting_word
 from polyseme.contents import Contents
 from polyseme.errors import PolysemeError
@@ -121,7 +121,7 @@ def _confirm(model: Contents) -> None:
 
 
 model = visitor.saved_model().using("topics")
-saved = anchoring_of(model)
+saved = model.space.anchoring
 st.title("Which words hold the topics together?", anchor=False)
 st.markdown(
     "Each topic's space is turned until its **anchors**, words trusted to mean the same everywhere, lie where they do "

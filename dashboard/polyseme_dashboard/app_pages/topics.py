@@ -3,7 +3,7 @@
 import pandas as pd
 import streamlit as st
 
-from polyseme.analysis.overview import topic_accuracies, topics_table, typical_documents
+from polyseme.analysis.overview import topic_accuracies, topics_table
 from polyseme.analysis.starters import starting_topics
 from polyseme.analysis.topics.contrasts import shifted_in_topic
 from polyseme.analysis.topics.landmarks import topics_on_map
@@ -34,7 +34,7 @@ def show_topic(model: Contents, topic: int, row: pd.Series) -> None:
         st.metric("Size", f"{row['share']:.1%}", help="Its share of the corpus's words.")
         st.metric("Topic vectors", f"{row['topic_vectors']:,}", help="The words that have a vector in this topic.")
         st.metric("Alignment quality", None if pd.isna(row["accuracy"]) else percent(row["accuracy"]), help=QUALITY)
-    if documents := typical_documents(model, topic):
+    if documents := model.trained.documents_of_topic(topic):
         st.subheader("Typical documents", anchor=False)
         show_html(" · ".join(map(html_document, documents)))
     st.subheader("Words that shift most here", anchor=False)

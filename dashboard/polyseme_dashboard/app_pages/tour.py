@@ -11,7 +11,7 @@ from polyseme.analysis.anchors.projection import compare_alignment
 from polyseme.analysis.anchors.strategy_comparison import best_first, judge
 from polyseme.analysis.method.birae_path import can_follow
 from polyseme.analysis.method.walkthrough import neighbours_in_global_space
-from polyseme.analysis.overview import anchoring_of, overview
+from polyseme.analysis.overview import overview
 from polyseme.analysis.starters import phrases_as_path, starting_path, starting_word, starting_words, table_words
 from polyseme.analysis.topics.topic_pairs import has_topic_pair, topic_pair
 from polyseme.errors import PolysemeError
@@ -167,7 +167,7 @@ model = visitor.model()
 if not has_spaces("The tour"):
     st.stop()
 model, saved = model.using("topics"), visitor.saved_model().using("topics")
-anchoring = anchoring_of(saved)
+anchoring = saved.space.anchoring
 stops = {
     "One word, a vector for each topic": _show_idea,
     "Meanings move with the topic": _show_table,

@@ -9,8 +9,9 @@ import streamlit as st
 from polyseme.analysis.lines.concordance import unsure_count
 from polyseme.analysis.starters import starting_word
 from polyseme.analysis.word.examples import file_examples
-from polyseme.analysis.word.queries import finds_any_query, has_draft_to_show, leads_of, written_form
+from polyseme.analysis.word.queries import has_draft_to_show, leads_of, written_form
 from polyseme.contents import Contents
+from polyseme.errors import counted
 from polyseme.senses.dictionary.folding import folded
 from polyseme.senses.sense import TOO_FEW_USES
 from polyseme_dashboard import url, visitor
@@ -20,7 +21,7 @@ from polyseme_dashboard.components.change.timeline import show_timeline
 from polyseme_dashboard.components.choosing import MAX_TYPED, word_from_url, word_search
 from polyseme_dashboard.components.display import offer_download
 from polyseme_dashboard.components.lines.concordance import LINE_PARAMETERS, show_concordance
-from polyseme_dashboard.components.text import action_button, counted, escape, lines_url, page_link, with_commands
+from polyseme_dashboard.components.text import action_button, escape, lines_url, page_link, with_commands
 from polyseme_dashboard.components.topic_vectors import lacks_topic_vectors, show_across_topics
 from polyseme_dashboard.components.word.cards import occurrences_html, show_sense_cards
 from polyseme_dashboard.components.word.changing import show_entry_notes, show_history
@@ -94,7 +95,7 @@ with search:
     st.space("xxsmall")
     word_search(placeholder="Look up another word")
 typed = url.get("word")[:MAX_TYPED]
-lead = None if finds_any_query(model) else next(iter(leads_of(model, typed)), None)
+lead = None if model.has_lines else next(iter(leads_of(model, typed)), None)
 with heading:
     found = lead.word if lead else word_from_url(starting_word(model), "word")
 if found is None:
@@ -128,7 +129,7 @@ if model.method.follows_alignment:
         "These senses are found by comparing topics, so meanings that live in the same topic stay invisible: "
         "*bank* the firm and *bank* the building would be one sense."
     )
-if finds_any_query(model) and (unsure := unsure_count(model, word)):
+if model.has_lines and (unsure := unsure_count(model, word)):
     count = ("About " if senses[0].estimated else "") + counted(unsure, "more use")
     st.caption(f"[{count}]({lines_url(word, 'unsure')}) {'has' if unsure == 1 else 'have'} no sense.")
 with st.container(horizontal=True, vertical_alignment="center", gap="medium"):

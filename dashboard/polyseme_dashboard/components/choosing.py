@@ -7,7 +7,7 @@ from typing import Any
 import streamlit as st
 
 from polyseme.analysis.overview import topic_vector_count
-from polyseme.analysis.word.queries import commonest_tags, completions, finds_any_query, known_form, leads_of
+from polyseme.analysis.word.queries import commonest_tags, completions, known_form, leads_of
 from polyseme.contents import Contents
 from polyseme.errors import PolysemeError
 from polyseme_dashboard import url, visitor
@@ -78,7 +78,7 @@ def _respelt(parameter: str, wrong: str, right: str) -> str:
 def word_search(page: str = "word", placeholder: str = "Look up a word") -> None:
     """A search box whose suggestions are links to `page`, with `word` in the URL. Enter opens what was typed."""
     model = visitor.model()
-    takes_queries = page == "word" and finds_any_query(model)
+    takes_queries = page == "word" and model.has_lines
     with st.container(key=f"word-search-{page}", gap="xsmall"):
         with st.container(horizontal=True, vertical_alignment="center", gap="xsmall", wrap=False):
             typed = st.text_input(
@@ -109,7 +109,7 @@ def show_unknown(word: str, address: Callable[[str], str], page: str = "word") -
     model, quoted = visitor.model(), f"“{escape(shortened(word, _LONGEST_QUOTED))}”"
     try:
         query = model.query(word)
-        if finds_any_query(model) or query.is_word or not query.alternatives:
+        if model.has_lines or query.is_word or not query.alternatives:
             message = f"{quoted} is not in this model."
         else:
             message = _why_not(model, word, quoted, page, address)

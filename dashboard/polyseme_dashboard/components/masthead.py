@@ -8,10 +8,11 @@ from urllib.parse import urlencode
 import streamlit as st
 
 from polyseme.analysis.overview import describe_alignment, overview
+from polyseme.errors import counted
 from polyseme.settings import WORDS_FOR_SENSES
 from polyseme_dashboard import access, url, visitor
 from polyseme_dashboard.components.display import read_asset, run_script
-from polyseme_dashboard.components.text import counted, escape, with_commands
+from polyseme_dashboard.components.text import escape, with_commands
 
 # These pages show both kinds of sense, or always the same.
 _WITHOUT_A_SWITCH = ("anchors", "annotate", "build", "dictionary", "how_it_works", "results", "topic_pairs", "tour")

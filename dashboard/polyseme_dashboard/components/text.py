@@ -24,11 +24,6 @@ def escape(text: str) -> str:
     return _PUNCTUATION.sub(r"\\\g<0>", _FOUND_LATER.sub("\u2060", " ".join(text.split())))
 
 
-def counted(count: int, noun: str) -> str:
-    """A count with its noun, such as "1 line" or "1,200 lines"."""
-    return f"1 {noun}" if count == 1 else f"{count:,} {noun}s"
-
-
 def page_url(page: str, **parameters: str | int | list[str]) -> str:
     """A page's relative address, with this visitor's model and alignment. A click stays in the same tab and visit.
 

@@ -13,11 +13,12 @@ from polyseme.analysis.starters import companions
 from polyseme.analysis.topics.topic_pairs import as_printed, has_topic_pair, pairs_table, topic_pair
 from polyseme.analysis.topics.topic_views import mixture_table, sense_of_each_topic, view_by_topic, views_table
 from polyseme.contents import Contents
+from polyseme.errors import counted
 from polyseme_dashboard import url
 from polyseme_dashboard.components import display
 from polyseme_dashboard.components.choosing import choose_words, drawable
 from polyseme_dashboard.components.masthead import note_saved_alignment
-from polyseme_dashboard.components.text import counted, escape, html_link, html_words, page_url, word_link
+from polyseme_dashboard.components.text import escape, html_link, html_words, page_url, word_link
 from polyseme_dashboard.figures.anchors import densities_figure
 from polyseme_dashboard.figures.cosines import cosines_figure
 from polyseme_dashboard.figures.projection import legend_html, projection_figures

@@ -9,7 +9,7 @@ import pandas as pd
 
 from polyseme.alignment.strategies import all_strategies, strategy_named
 from polyseme.analysis.anchors.strategy_comparison import Bench, Trial, comparison_table, judge
-from polyseme.analysis.overview import anchoring_of, describe_count
+from polyseme.analysis.overview import describe_count
 from polyseme.contents import Contents
 from polyseme.errors import PolysemeError, Setting
 from polyseme_pipelines.evaluation.printing import as_text_table
@@ -66,7 +66,7 @@ def compare_strategies(
     words: tuple[str, ...] = (),
 ) -> StrategyComparison:
     """Tries the strategies in `names`, or all that the model can use. Settings that are left out are as saved."""
-    saved, curves = anchoring_of(model), {}
+    saved, curves = model.space.anchoring, {}
     centre, seed = saved.centre if centre is None else centre, saved.seed if seed is None else seed
     bench, words = Bench(model, centre), words or saved.words
     saved.varied(saved.strategy, min(counts or bench.counts), centre, seed, words).check_enough_for(bench.spaces.dim)

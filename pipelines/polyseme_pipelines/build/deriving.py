@@ -17,8 +17,8 @@ from polyseme.spaces.vectors import open_spaces
 from polyseme.storage.folder import Part
 from polyseme.storage.provenance import MadeFrom
 from polyseme.text.wordnet import monosemous_words
-from polyseme_pipelines.build.runner import Runner
 from polyseme_pipelines.build.tasks import Output, PartFolder, Task, stage_folder
+from polyseme_pipelines.build.workers import Runner
 from polyseme_pipelines.running.libraries import require
 from polyseme_pipelines.running.progress import progress, say
 
@@ -40,7 +40,7 @@ def derive(
 def deriving(runner: Runner, trained: PartFolder, anchoring: Anchoring, wordnet: Part | None, with_map: bool) -> Task:
     """The task that derives. Little else runs beside it, so it has a thread for each worker."""
     inputs = trained.id, anchoring, wordnet and wordnet.checksum(), with_map, grouping.GROUPING_VERSION
-    arguments = trained, anchoring, wordnet, with_map, runner.workers.count
+    arguments = trained, anchoring, wordnet, with_map, runner.workers
     return Task(stage_folder(runner.work, "derived", *inputs), _derive, arguments)
 
 

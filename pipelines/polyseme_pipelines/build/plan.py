@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from polyseme.encoders.pretrained.checkpoint import Checkpoint
-from polyseme.errors import PolysemeError, Setting
+from polyseme.errors import PolysemeError, Setting, counted
 from polyseme.senses.drafts import survey
 from polyseme.senses.drafts.draft import SAMPLED_USES
 from polyseme.settings import MAX_TOPICS, PAPER_TRAINING, WORDS_FOR_SENSES, Training, suited_to
@@ -120,7 +120,7 @@ def estimate(
     closely = read * (pretrained.layer or _USUAL_LAYER) / _READING_RATE if pretrained else 0
     seconds = 15 + (training + senses + closely + words / _OTHER_RATE) / workers
     memory = (1e9 if pretrained else 0.5e9) + workers * 0.4e9 + len(counts) * settings.dim * 4 * (4 + workers)
-    cores = f"{workers} core{'s' if workers > 1 else ''}"
+    cores = counted(workers, "core")
     then = f" The map then takes up to {duration(_MAP_SECONDS)} more." if request.map else ""
     then += f" Reading the common words is {duration(closely / workers)} of it." if pretrained else ""
     return f"Estimate: about {duration(seconds)} on {cores}, and {memory / 1e9:.1f} GB of memory.{then}"

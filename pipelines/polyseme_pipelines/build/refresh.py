@@ -8,7 +8,7 @@ from polyseme.contents import Contents
 from polyseme.maths.threads import available_cores
 from polyseme.senses.by_topics.derived import saved_anchoring
 from polyseme.spaces.trained import Trained
-from polyseme.storage.folder import open_part, publish_part, read_manifest, reporting_damage
+from polyseme.storage.folder import open_part, publish_parts, read_manifest, reporting_damage
 from polyseme.text.tokeniser import Tokeniser
 from polyseme_pipelines.build.deriving import FINDING, derive, report_scarce_anchors, wordnet_part
 from polyseme_pipelines.build.resensing import find_senses_again, finish_model
@@ -37,8 +37,8 @@ def refresh(
         derived = derive(trained, anchoring, flags, with_map, available_cores(), update)
     report_scarce_anchors(derived.space)
     if flags and wordnet:
-        publish_part(folder, "added-wordnet", flags, trained.id)
-    publish_part(folder, "derived", derived.to_part(), trained.id)
+        publish_parts(folder, {"added-wordnet": flags}, trained.id)
+    publish_parts(folder, {"derived": derived.to_part()}, trained.id)
     model = Contents.open(folder)
     current = "senses" in model.parts and not model.is_stale("senses")
     if encoder or (model.has_text and not current):

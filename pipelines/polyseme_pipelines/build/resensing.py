@@ -15,13 +15,12 @@ from polyseme_pipelines.build.carrying import carry_entries
 from polyseme_pipelines.build.deriving import add_map
 from polyseme_pipelines.build.lending import DEMO_LANGUAGE, OWN, Encoders, check_encoder, choose_encoders
 from polyseme_pipelines.build.reading import Files, origin_of
-from polyseme_pipelines.build.runner import Runner
 from polyseme_pipelines.build.sense_stages import calibrating, first_senses, survey_of
 from polyseme_pipelines.build.tasks import Output, PartFolder, Task, stage_folder
 from polyseme_pipelines.build.text_removal import forget_readings, remove_traces, without_sources
 from polyseme_pipelines.build.text_stages import TextStages
 from polyseme_pipelines.build.work_folder import work_folder
-from polyseme_pipelines.build.workers import local_workers
+from polyseme_pipelines.build.workers import Runner, local_workers
 from polyseme_pipelines.reading import ReadOptions
 from polyseme_pipelines.running.progress import say
 
@@ -50,8 +49,8 @@ def _copy_part(output: Output, part: PartFolder) -> None:
 def finish_model(folder: Path) -> None:
     """Does whatever a build has left for after the model opens: its survey, and its map."""
     if not read_manifest(folder)["parts"].get("senses", {"info": {}})["info"].get("surveyed", True):
-        with work_folder(folder) as work, local_workers(available_cores()) as workers:
-            survey_model(folder, Runner(work, workers))
+        with work_folder(folder) as work, local_workers(work, available_cores()) as runner:
+            survey_model(folder, runner)
     add_map(folder)
 
 
@@ -59,9 +58,8 @@ def find_senses_again(model: Contents, encoder: str | None = None) -> None:
     """In a model that keeps its text."""
     check_encoder(encoder)
     model.part("corpus", NO_TEXT)
-    with work_folder(model.folder) as work, local_workers(available_cores()) as workers:
-        corpus, runner = PartFolder.of_model(model.folder, "corpus"), Runner(work, workers)
-        senses = _senses(model, corpus, encoder, True, runner)
+    with work_folder(model.folder) as work, local_workers(work, available_cores()) as runner:
+        senses = _senses(model, PartFolder.of_model(model.folder, "corpus"), encoder, True, runner)
         carry_entries(Contents.of_parts(model.folder, model.trained, model.parts | {"senses": senses}), keeps_text=True)
         publish_parts(model.folder, {"senses": senses}, model.trained.id)
         survey_model(model.folder, runner)
@@ -79,8 +77,8 @@ def reread(
     check_encoder(encoder)
     model = open_contents(folder)
     files = Files(inputs, options.for_tokeniser(model.tokeniser.name))
-    with work_folder(model.folder, kept, text=keep_text) as work, local_workers(available_cores()) as workers:
-        _reread(model, files, encoder, keep_text, runner := Runner(work, workers))
+    with work_folder(model.folder, kept, text=keep_text) as work, local_workers(work, available_cores()) as runner:
+        _reread(model, files, encoder, keep_text, runner)
         if keep_text:
             survey_model(model.folder, runner)
     if not keep_text:

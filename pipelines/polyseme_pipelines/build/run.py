@@ -7,10 +7,10 @@ import numpy as np
 from threadpoolctl import threadpool_limits
 
 from polyseme.alignment.aligning import align
-from polyseme.alignment.anchoring import PAPER_ANCHORING, anchoring_suited_to
+from polyseme.alignment.anchoring import PAPER_ANCHORING, Anchoring
 from polyseme.contents import Contents
 from polyseme.senses.by_topics.ranking import Control, rank_words, tested_words, words_passing
-from polyseme.settings import Training
+from polyseme.settings import Training, anchors_suited_to
 from polyseme.spaces.trained import Trained
 from polyseme.spaces.vectors import open_spaces
 from polyseme.storage.folder import Part, PartSource, entry_name, publish_model
@@ -23,14 +23,13 @@ from polyseme_pipelines.build.lending import choose_encoders
 from polyseme_pipelines.build.reading import Files, origin_of
 from polyseme_pipelines.build.request import Request
 from polyseme_pipelines.build.resensing import survey_model
-from polyseme_pipelines.build.runner import Runner
 from polyseme_pipelines.build.sense_stages import calibrating, first_senses
 from polyseme_pipelines.build.space_stages import SpaceStages
 from polyseme_pipelines.build.tasks import PartFolder
 from polyseme_pipelines.build.text_removal import forget_readings, remove_traces, without_sources
 from polyseme_pipelines.build.text_stages import TextStages
 from polyseme_pipelines.build.work_folder import work_folder
-from polyseme_pipelines.build.workers import cluster_workers, local_workers
+from polyseme_pipelines.build.workers import Runner, cluster_workers, local_workers
 from polyseme_pipelines.running.progress import progress, say
 
 
@@ -42,8 +41,8 @@ def build(request: Request, *, finish: bool = True) -> Contents | None:
         threadpool_limits(request.workers),
     ):
         cluster = request.scheduler
-        with cluster_workers(cluster, work) if cluster else local_workers(request.workers) as workers:
-            _build(request, runner := Runner(work, workers))
+        with cluster_workers(work, cluster) if cluster else local_workers(work, request.workers) as runner:
+            _build(request, runner)
             if finish and request.text and not request.dry_run:
                 say(f"{request.out} can be opened now. Discover fills in as its common words are read.")
                 survey_model(request.out, runner)
@@ -63,13 +62,13 @@ def _build(request: Request, runner: Runner) -> None:
     plan.describe_corpus(text, request)
     groups = plan.choose_groups(text, request.reading.group_by is not None)
     settings = plan.choose_settings(text, request, groups)
-    usual = PAPER_ANCHORING if request.paper else anchoring_suited_to(text.sizes["words"], settings.dim)
+    usual = PAPER_ANCHORING if request.paper else Anchoring(count=anchors_suited_to(text.sizes["words"], settings.dim))
     anchoring = replace(replace(usual, seed=settings.seed), **request.anchoring)
     anchoring.check_enough_for(settings.dim)
     spaces = SpaceStages(text, settings, groups, runner)
     plan.describe_plan(text, spaces.counts, settings, groups)
     encoders = choose_encoders(request.encoder, text.lexicon, settings.language, fetch=not request.dry_run)
-    say(plan.estimate(spaces.counts, settings, runner.workers.count, bool(groups), request, encoders.pretrained))
+    say(plan.estimate(spaces.counts, settings, runner.workers, bool(groups), request, encoders.pretrained))
     if request.dry_run:
         return
 
@@ -82,7 +81,7 @@ def _build(request: Request, runner: Runner) -> None:
     corpus, kept = PartFolder.of_stage(runner.run("Keeping the text", [keeping])[0]), PartFolder.of_stage(trained_stage)
     trained = Trained(kept.open())
     parts = {"wordnet": wordnet_part(trained, request.wordnet)} if request.wordnet else {}
-    runner.workers.free_memory()
+    runner.free_memory()
     runner.start(by_topics := deriving(runner, kept, anchoring, parts.get("wordnet"), request.map))
     runner.start(calibration := calibrating(runner.work, corpus, kept, encoders, None))
     parts["derived"] = PartFolder.of_stage(runner.run(FINDING, [by_topics])[0]).open()

@@ -31,8 +31,8 @@ from polyseme.storage.folder import Part
 from polyseme.storage.provenance import MadeFrom
 from polyseme.text.query import Query
 from polyseme_pipelines.build.lending import Encoders
-from polyseme_pipelines.build.runner import Runner
 from polyseme_pipelines.build.tasks import Output, PartFolder, Task, stage_folder
+from polyseme_pipelines.build.workers import Runner
 from polyseme_pipelines.running.progress import progress
 
 # So few that a stopped build loses seconds.
@@ -114,7 +114,7 @@ class Survey:
         (chosen,) = runner.run("Choosing sentences", [Task(stage / "chosen", _choose, (self, ends))])
         firsts = range(0, ArrayFolder(chosen)["needed"][number], _USES_READ_IN_A_TASK)
         tasks = [Task(stage / f"{first:09}", _read, (self, chosen, first)) for first in firsts]
-        return ReadAhead(chosen, runner.workers.run_together(label, tasks))
+        return ReadAhead(chosen, runner.run_together(label, tasks))
 
 
 @dataclass(frozen=True)
@@ -159,7 +159,7 @@ def first_senses(
 ) -> Part:
     """The senses part with which a model is saved. One with text opens first, and is surveyed afterwards."""
     start = PartFolder.of_stage(runner.run("Measuring the encoder", [calibration])[0])
-    runner.workers.free_memory()
+    runner.free_memory()
     return start.open() if with_text else survey_of(corpus, trained, start, with_text=False).run(runner)
 
 

@@ -14,11 +14,11 @@ from polyseme.training.planting import PlantedPair
 from polyseme.training.word2vec import Word2Vec
 from polyseme_pipelines.build import planting, topics
 from polyseme_pipelines.build.corpus_part import choose_vocabulary, select_for_training
-from polyseme_pipelines.build.runner import Runner
 from polyseme_pipelines.build.spaces import Selection, assemble, train_space
 from polyseme_pipelines.build.tasks import Task, read_info, stage_folder
 from polyseme_pipelines.build.text_stages import TextStages
 from polyseme_pipelines.build.tokenising import first_numbers
+from polyseme_pipelines.build.workers import Runner
 
 # Threads that share a space give other vectors on each run, and then a study cannot be repeated exactly.
 _WORDS_FOR_THREADS = 40_000_000
@@ -49,7 +49,7 @@ class SpaceStages:
         selecting = [(*part, self._vocabulary) for part in zip(self._text.tokenised, self._text.index(), strict=True)]
         self._parts = runner.each("Selecting words", "ids", select_for_training, selecting)
         self._global_space = self._space(None, settings.topics, int(self.counts.sum()))
-        if runner.workers.count > 1:
+        if runner.workers > 1:
             runner.start(self._global_space)
         self._topic_model, members = self._deal_by_group() if self._groups else self._deal_by_topic(topics_needed)
         trained = self._train("Training the spaces", members, about, topics_needed)
@@ -111,7 +111,7 @@ class SpaceStages:
         options = (chosen.trainer, chosen.topic_min_count if members else 1)
         # The global space is about a third of all the training, so a large one must not be left running alone.
         alone = members or words < _WORDS_FOR_THREADS
-        threads = 1 if alone else max(1, min(self._runner.workers.count // 3, available_cores()))
+        threads = 1 if alone else max(1, min(self._runner.workers // 3, available_cores()))
         # The seed tells the folders of LDA's topics apart. A group's folder also gets its number.
         which = [topic] if members and self._groups else []
         folder = stage_folder(self._runner.work, "space", (members or self._parts)[0], word2vec, options, *which)

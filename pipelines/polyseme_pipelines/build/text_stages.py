@@ -8,9 +8,9 @@ from polyseme.text.tokeniser import Tokeniser
 from polyseme_pipelines.build.corpus_part import count_words, index_part, open_lexicon, write_corpus
 from polyseme_pipelines.build.reading import DocumentSource, read_corpus
 from polyseme_pipelines.build.repeats import find_repeats
-from polyseme_pipelines.build.runner import Runner
 from polyseme_pipelines.build.tasks import Task, read_info, stage_folder
 from polyseme_pipelines.build.tokenising import tokenise_part
+from polyseme_pipelines.build.workers import Runner
 
 
 class TextStages:

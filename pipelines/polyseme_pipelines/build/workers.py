@@ -8,7 +8,7 @@ import signal
 import sys
 import threading
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import (
     FIRST_EXCEPTION,
     CancelledError,
@@ -25,12 +25,12 @@ from importlib.metadata import PackageNotFoundError, version
 from pathlib import Path
 from tempfile import NamedTemporaryFile
 from types import ModuleType
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from threadpoolctl import threadpool_limits
 
 from polyseme.errors import PolysemeError, Setting
-from polyseme_pipelines.build.tasks import Task
+from polyseme_pipelines.build.tasks import Task, stage_folder
 from polyseme_pipelines.running.progress import progress, say
 
 if TYPE_CHECKING:
@@ -49,13 +49,16 @@ _SECONDS_BETWEEN_LOOKS = 5
 _VERSION = version("polyseme")
 
 
-class Workers:
-    """`count` workers behind an executor."""
+class Runner:
+    """Runs tasks on so many `workers` behind an executor. The tasks' folders lie in `work`."""
 
-    def __init__(self, executor: Executor, count: int) -> None:
-        self.executor, self.count = executor, count
+    def __init__(self, work: Path, executor: Executor, workers: int) -> None:
+        self.work, self.executor, self.workers = work, executor, workers
         self._seen: set[Path] = set()
         self._started: dict[Path, Future[None]] = {}
+
+    def task(self, name: str, function: Callable[..., None], *arguments: Any) -> Task:
+        return Task(stage_folder(self.work, name, function.__name__, arguments), function, arguments)
 
     def start(self, task: Task) -> None:
         """Starts the task in the background, unless it is finished or started."""
@@ -77,6 +80,14 @@ class Workers:
                     self._watch()
         return [task.folder for task in tasks]
 
+    def single(self, label: str, name: str, function: Callable[..., None], *arguments: Any) -> Path:
+        return self.run(label, [self.task(name, function, *arguments)])[0]
+
+    def each(self, label: str, name: str, function: Callable[..., None], arguments: list[tuple]) -> list[Path]:
+        """Runs a task for each part. The first part's arguments name the stage."""
+        stage = stage_folder(self.work, name, function.__name__, arguments[0])
+        return self.run(label, [Task(stage / f"{number:06}", function, own) for number, own in enumerate(arguments)])
+
     def run_together(self, label: str, tasks: Sequence[Task]) -> list[Path]:
         """Runs tasks that should share one copy of an encoder. A cluster's workers do so among their own threads."""
         return self.run(label, tasks)
@@ -96,18 +107,18 @@ class Workers:
         """Called twice a second while tasks run."""
 
 
-class _Processes(Workers):
-    def __init__(self, count: int) -> None:
+class _Processes(Runner):
+    def __init__(self, work: Path, count: int) -> None:
         # The pool starts a process only when it has a task for it.
         self._new_pool = partial(ProcessPoolExecutor, count, multiprocessing.get_context("spawn"), _follow_parent)
-        super().__init__(self._new_pool(), count)
+        super().__init__(work, self._new_pool(), count)
 
     def run_together(self, label: str, tasks: Sequence[Task]) -> list[Path]:
         """Runs them in threads of one new process, which ends afterwards."""
         if needed := list(filter(self._is_needed, tasks)):
             self.free_memory()
             with _interrupts_held(), _fresh_start():
-                future = self.executor.submit(_run_in_threads, needed, self.count)
+                future = self.executor.submit(_run_in_threads, needed, self.workers)
             self._started |= {task.folder: future for task in needed}
         folders = self.run(label, tasks)
         self.free_memory()
@@ -174,11 +185,11 @@ def _fresh_start() -> Iterator[None]:
 
 
 @contextmanager
-def local_workers(count: int) -> Iterator[Workers]:
+def local_workers(work: Path, count: int) -> Iterator[Runner]:
     count = min(count, _MOST_WORKERS_ON_WINDOWS) if sys.platform == "win32" else count
-    others, workers = set(multiprocessing.active_children()), _Processes(count)
+    others, runner = set(multiprocessing.active_children()), _Processes(work, count)
     try:
-        yield workers
+        yield runner
     except BrokenProcessPool as error:
         cause = "A worker was killed, most likely for lack of memory."
         raise PolysemeError(f"{cause} The same command resumes; try fewer ", Setting("workers"), ".") from error
@@ -186,7 +197,7 @@ def local_workers(count: int) -> Iterator[Workers]:
         for worker in set(multiprocessing.active_children()) - others:
             worker.terminate()
             worker.join()
-        workers.executor.shutdown()
+        runner.executor.shutdown()
 
 
 def _follow_parent() -> None:
@@ -202,9 +213,9 @@ def _follow_parent() -> None:
     threading.Thread(target=end_with_parent, daemon=True).start()
 
 
-class _ClusterWorkers(Workers):
-    def __init__(self, client: "Client") -> None:
-        super().__init__(client.get_executor(pure=False), sum(client.nthreads().values()))
+class _Cluster(Runner):
+    def __init__(self, work: Path, client: "Client") -> None:
+        super().__init__(work, client.get_executor(pure=False), sum(client.nthreads().values()))
         self._client, self._looked, self._deserted = client, time.monotonic(), False
 
     def _watch(self) -> None:
@@ -220,7 +231,7 @@ class _ClusterWorkers(Workers):
 
 
 @contextmanager
-def cluster_workers(address: str, work: Path) -> Iterator[Workers]:
+def cluster_workers(work: Path, address: str) -> Iterator[Runner]:
     try:
         from distributed import Client, KilledWorker
         from distributed.comm import CommClosedError
@@ -236,7 +247,7 @@ def cluster_workers(address: str, work: Path) -> Iterator[Workers]:
     with client:
         _check_workers(client, address, work)
         try:
-            yield _ClusterWorkers(client)
+            yield _Cluster(work, client)
         except KilledWorker as error:
             raise PolysemeError(
                 "One task ended several workers, most likely for lack of memory. The same command resumes."

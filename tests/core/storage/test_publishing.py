@@ -12,7 +12,7 @@ import pytest
 
 from polyseme.errors import PolysemeError
 from polyseme.storage.arrays import save_array
-from polyseme.storage.folder import Part, open_part, publish_model, publish_part, read_manifest
+from polyseme.storage.folder import Part, open_part, publish_model, publish_parts, read_manifest
 
 
 def part(number):
@@ -63,7 +63,7 @@ SAVINGS = {
     "a rebuild": (lambda folder: publish_model(folder, model(1)), lambda folder: publish_model(folder, model(2))),
     "a part": (
         lambda folder: publish_model(folder, model(1)),
-        lambda folder: publish_part(folder, "derived", part(2), "one"),
+        lambda folder: publish_parts(folder, {"derived": part(2)}, "one"),
     ),
 }
 
@@ -121,18 +121,18 @@ def test_a_small_array_is_not_cut_short_in_silence(tmp_path):
 def test_parts_added_at_once_are_all_kept(tmp_path):
     publish_model(folder := tmp_path / "model", model(1))
     with ThreadPoolExecutor(4) as pool:
-        list(pool.map(lambda name: publish_part(folder, f"added-{name}", part(2), "one"), "abcd"))
+        list(pool.map(lambda name: publish_parts(folder, {f"added-{name}": part(2)}, "one"), "abcd"))
     assert numbers(folder).keys() == {"trained", "derived", "added-a", "added-b", "added-c", "added-d"}
 
 
 def test_a_part_is_not_saved_into_a_rebuilt_or_deleted_model(tmp_path):
     publish_model(folder := tmp_path / "model", model(1))
     with pytest.raises(PolysemeError, match="rebuilt meanwhile"):
-        publish_part(folder, "derived", part(2), "another")
+        publish_parts(folder, {"derived": part(2)}, "another")
     assert numbers(folder)["derived"] == 1
     shutil.rmtree(folder)
     with pytest.raises(PolysemeError, match="does not exist"):
-        publish_part(folder, "derived", part(2), "one")
+        publish_parts(folder, {"derived": part(2)}, "one")
     assert not folder.exists()
 
 

@@ -113,10 +113,10 @@ def test_parts_that_were_open_when_replaced_go_at_the_next_save(build, run, open
     assert {path.name for path in build.out.iterdir() if path.is_dir()} == in_use
 
 
-def test_windows_gets_no_more_workers_than_it_allows(monkeypatch):
+def test_windows_gets_no_more_workers_than_it_allows(monkeypatch, tmp_path):
     monkeypatch.setattr(workers, "sys", SimpleNamespace(platform="win32"))
-    with workers.local_workers(64) as started:
-        assert started.count == 61
+    with workers.local_workers(tmp_path, 64) as started:
+        assert started.workers == 61
 
 
 def test_a_folder_that_only_finder_has_written_in_is_empty(build):

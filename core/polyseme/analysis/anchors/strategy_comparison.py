@@ -202,10 +202,6 @@ def quality_table(curves: Mapping[str, Sequence[Trial]]) -> pd.DataFrame:
     )
 
 
-def topics_with_spaces(model: Contents) -> list[int]:
-    return model.trained.topics.tolist()
-
-
 def quality_by_topic(model: Contents, trials: Sequence[Trial]) -> pd.DataFrame:
     """A row for each topic that has a space, best aligned first, and a column for each strategy."""
     found = {trial.strategy.name: trial.quality.topic_accuracies for trial in trials}

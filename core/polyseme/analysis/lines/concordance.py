@@ -121,11 +121,6 @@ def metadata_of(model: Contents, lines: list[TaggedLine]) -> "pd.DataFrame":
     return model.corpus.metadata.rows(np.array([shown.line.document for shown in lines], np.int64))
 
 
-def line_codes(uses: Uses) -> list[int]:
-    """The codes by which a change names these lines."""
-    return uses.codes.tolist()
-
-
 def _narrowed(model: Contents, word: str, view: View) -> Uses:
     corpus, uses = model.corpus, find_uses(model, word)
     if view.rows is not None:

@@ -41,10 +41,6 @@ class Condition:
         return passing
 
 
-def columns_of(model: Contents) -> list[str]:
-    return model.corpus.metadata.columns
-
-
 def choices_of(model: Contents, name: str, dates: Dates | None = None) -> tuple[list[str], tuple[str, str] | None]:
     """What a column can be narrowed to: its commonest values or, if it is ordered, the ends of its range."""
     column = read_column(model, name, dates)

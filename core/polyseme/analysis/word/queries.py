@@ -28,14 +28,9 @@ class Lead(NamedTuple):
     uses: int
 
 
-def finds_any_query(model: Contents) -> bool:
-    """Whether phrases, alternatives and rare words have senses, beside the words of the vocabulary."""
-    return model.has_lines
-
-
 def known_form(model: Contents, typed: str) -> str | None:
     """A query as the model spells it; None if it cannot be understood, or has no senses."""
-    if not finds_any_query(model):
+    if not model.has_lines:
         return model.vocabulary.fold(typed) if typed in model.vocabulary else None
     with suppress(PolysemeError):
         if typed in model.vocabulary or find_uses(model, typed).size:
@@ -46,7 +41,7 @@ def known_form(model: Contents, typed: str) -> str | None:
 def completions(model: Contents, prefix: str, count: int) -> list[str]:
     """The commonest words that start with the prefix."""
     words = model.vocabulary.starting_with(prefix, count)
-    if len(words) < count and finds_any_query(model) and (folded := fold_plain(prefix, model.tokeniser)):
+    if len(words) < count and model.has_lines and (folded := fold_plain(prefix, model.tokeniser)):
         lexicon = model.corpus.lexicon
         ids = np.array(lexicon.starting_with(folded)[:_COMPLETIONS_LOOKED_AT], np.int64)
         words += lexicon.spell(ids[np.argsort(-lexicon.counts[ids].astype(np.int64), kind="stable")[:count]])

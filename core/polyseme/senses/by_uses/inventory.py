@@ -67,7 +67,7 @@ class UseInventory:
         if len(mix) == 1 and self._id >= 0:
             pairs = self._trained.pairs_of(self._id)
             mix[0] = np.bincount(self._trained.pair_topics[pairs], self._trained.pair_shares[pairs], mix.shape[1])
-        return mix / (mix.sum() or 1) * bool(len(self._trained.topics))
+        return mix / (mix.sum() or 1) if len(self._trained.topics) else np.zeros_like(mix)
 
     @lazy
     def senses(self) -> Senses:

@@ -9,7 +9,7 @@ from typing import Any, Generic, NamedTuple, TypeVar
 
 import numpy as np
 
-from polyseme.errors import PolysemeError
+from polyseme.errors import PolysemeError, counted
 from polyseme.senses.entries.book import Book
 from polyseme.senses.entries.entry import (
     CANNOT_TELL,
@@ -36,8 +36,8 @@ class Change(NamedTuple):
     def __repr__(self) -> str:
         if self.other_lines is None:
             return f"{self.told}."
-        count = f"{self.other_lines:,}" if self.other_lines else "No"
-        return f"{self.told}. {count} other line{'s' * (self.other_lines > 1)} changed sense."
+        lines = counted(self.other_lines, "other line") if self.other_lines else "No other line"
+        return f"{self.told}. {lines} changed sense."
 
 
 class Plan(NamedTuple):
@@ -237,6 +237,6 @@ def _change(before: Method, after: Method, query: Query, told: str, touched: Seq
 
 
 def shares_of(method: Method, query: Query) -> dict[str, float]:
-    counted = method.counted_senses(query)
-    uses = Counter(counted[1][counted[1] != ""].tolist() if counted else ())
+    lines = method.counted_senses(query)
+    uses = Counter(lines[1][lines[1] != ""].tolist() if lines else ())
     return {sense: round(count / uses.total(), 4) for sense, count in uses.items()}

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from polyseme.errors import PolysemeError
+from polyseme.errors import PolysemeError, counted
 from polyseme.maths.vectors import evenly, have_length, rows_among
 from polyseme.senses.by_uses.method import ByUses
 from polyseme.senses.by_uses.word import Word
@@ -84,7 +84,7 @@ class LineEditor(Editor[ByUses]):
             else:
                 called = f"“{entry.labels[target := self.sense_id(method, query, sense)]}”"
             answers = self._signed(entry, [Answer(code, target, "corrected") for code in codes])
-            told = f"Moved {len(rows):,} line{'s' * (len(rows) > 1)} to {called}"
+            told = f"Moved {counted(len(rows), 'line')} to {called}"
             return _annotating(method, query, answers, told, new)
 
         return self.change(query, plan)
@@ -146,7 +146,7 @@ class LineEditor(Editor[ByUses]):
             body = cache.draft_body(query, drafter.encoder, ids, attested, centroids)
             keys = cache.index(query).keys(_rows(method, query, found.uses.codes.tolist()))
             body |= {"lines": [(key, ids[sense]) for key, sense in zip(keys, senses.tolist(), strict=True)]}
-            told = f"Drafted {len(ids)} sense{'s' * (len(ids) > 1)} with {drafter.encoder.id}"
+            told = f"Drafted {counted(len(ids), 'sense')} with {drafter.encoder.id}"
             return Plan("draft", body | {"reader": reader, "needs": list(heirs.values())}, told)
 
         return self.change(query, plan, own_entry=True)
@@ -158,7 +158,7 @@ class LineEditor(Editor[ByUses]):
 
 def answering_told(asked: Sequence[Asked]) -> str:
     verb = "Checked" if set(asked) == {"check"} else "Settled" if set(asked) == {"settled"} else "Annotated"
-    return f"{verb} {len(asked):,} line{'s' * (len(asked) > 1)}"
+    return f"{verb} {counted(len(asked), 'line')}"
 
 
 def _told(located: LocatedEntry, answers: Sequence[Answer]) -> str:
@@ -170,7 +170,7 @@ def _told(located: LocatedEntry, answers: Sequence[Answer]) -> str:
         if (verdict := located.verdicts.get(one.code)) and one.code not in located.to_check_again
     )
     told = answering_told([one.asked for one in answers])
-    return told + f"; on {disputed:,}, another's answer differs, and stands until it is settled" * bool(disputed)
+    return f"{told}; on {disputed:,}, another's answer differs, and stands until it is settled" if disputed else told
 
 
 def _halves_of_sense(method: ByUses, word: Word, sense: str) -> tuple[np.ndarray, np.ndarray]:

@@ -13,7 +13,7 @@ from polyseme.analysis.anchors.differences import changed_senses
 from polyseme.analysis.anchors.meanings import meanings_table
 from polyseme.analysis.anchors.strategy_comparison import Trial
 from polyseme.analysis.anchors.words import criterion_of, outcomes
-from polyseme.analysis.overview import anchoring_of, describe_centring, describe_count
+from polyseme.analysis.overview import describe_centring, describe_count
 from polyseme_dashboard import visitor
 from polyseme_dashboard.components.display import dot, length_bar, show_downloads, show_figure, show_html
 from polyseme_dashboard.figures.anchors import curves_figure
@@ -48,7 +48,7 @@ def show_scores(trials: Sequence[Trial], caption: str) -> None:
     """Shows a bar and a button for each trial, best first. The buttons have one width, so the bars have one scale."""
     table = comparison.scores_table({trial.strategy.name: [trial] for trial in trials}, trials[0])
     for trial, row in zip(trials, table.itertuples(index=False), strict=True):
-        name, in_use = trial.strategy.name, trial.anchoring == anchoring_of(visitor.model())
+        name, in_use = trial.strategy.name, trial.anchoring == visitor.model().space.anchoring
         with st.container(horizontal=True, wrap=False, vertical_alignment="center", key=f"score-{name}"):
             with st.container():
                 show_html(_score(trial, *row[-3:]))

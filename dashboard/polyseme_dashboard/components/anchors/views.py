@@ -233,7 +233,7 @@ def show_changed_senses(model: Contents, trials: Sequence[Trial]) -> None:
 
 def _ask_topic(model: Contents) -> tuple[int, str]:
     """Returns the chosen topic's place among those that have a space, and its name."""
-    topics = comparison.topics_with_spaces(model)
+    topics = model.trained.topics.tolist()
     topic = choose_topic("Topic", "topic", topics, topics[0], width=520)
     return topics.index(topic), model.topic_names[topic]
 

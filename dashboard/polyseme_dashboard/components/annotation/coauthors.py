@@ -9,7 +9,7 @@ from polyseme.analysis.annotation.agreement import UNNAMED, agreement_table, rep
 from polyseme.analysis.annotation.answers import save_answers
 from polyseme.analysis.annotation.asking import MOST_ASKED, codes_for_a_second_opinion, line_to_show, lines_to_annotate
 from polyseme.contents import Contents
-from polyseme.errors import PolysemeError, worded
+from polyseme.errors import PolysemeError, counted, worded
 from polyseme.senses.editing.editor import Change
 from polyseme.senses.entries.entry import MAX_NAME_LENGTH, NONE_OF_THESE, Answer
 from polyseme.senses.entries.verdicts import Verdict
@@ -20,7 +20,7 @@ from polyseme_dashboard.components.annotation.checking import ask_within
 from polyseme_dashboard.components.build.inputs import upload_on_disk
 from polyseme_dashboard.components.display import offer_download, offer_table, show_html, show_table
 from polyseme_dashboard.components.lines.listing import direction_of
-from polyseme_dashboard.components.text import counted, escape, html_marked
+from polyseme_dashboard.components.text import escape, html_marked
 from polyseme_dashboard.components.word.changing import make_change, save_answer
 from polyseme_pipelines.annotation.returned import answers_in_sheet, read_sheet
 from polyseme_pipelines.annotation.sheets import blind_sheet

@@ -10,11 +10,11 @@ from polyseme.analysis.annotation.asking import answered_by, codes_to_hunt, code
 from polyseme.analysis.annotation.progress import RECENT_LINES, Teaching, teaching_of
 from polyseme.analysis.change.comparison import date_column
 from polyseme.contents import Contents
-from polyseme.errors import PolysemeError
+from polyseme.errors import PolysemeError, counted
 from polyseme_dashboard import url, visitor
 from polyseme_dashboard.components.annotation.answering import Choose, show_next_line
 from polyseme_dashboard.components.display import share_list, share_segments, show_html, side_by_side
-from polyseme_dashboard.components.text import counted, html_link, line_excerpt, page_url, with_commands
+from polyseme_dashboard.components.text import html_link, line_excerpt, page_url, with_commands
 
 _MOST_COLUMNS = 60
 _TEACHING, _ALIKE = "teaching", "alike"

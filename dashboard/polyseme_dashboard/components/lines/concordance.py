@@ -6,7 +6,7 @@ import streamlit as st
 
 from polyseme.analysis.annotation.record import annotations_by_code
 from polyseme.analysis.lines.concordance import MOST_RANKED, NEAR, UNSURE, AnsweredBy, Sort, View
-from polyseme.analysis.lines.conditions import Condition, choices_of, columns_of
+from polyseme.analysis.lines.conditions import Condition, choices_of
 from polyseme.analysis.word.forms import facet_counts
 from polyseme.contents import Contents
 from polyseme.corpus.dates import Dates
@@ -38,7 +38,7 @@ _facet_counts = visitor.cached(16)(facet_counts)
 
 
 def show_concordance(model: Contents, word: str) -> None:
-    senses, columns = model.senses(word), columns_of(model)
+    senses, columns = model.senses(word), model.corpus.metadata.columns
     with st.container(horizontal=True, vertical_alignment="bottom"):
         sense = _ask_sense(model, word)
         source = _ask_source(model, word)

@@ -13,12 +13,13 @@ from polyseme.analysis.lines.conditions import as_written
 from polyseme.analysis.lines.uses import with_columns
 from polyseme.contents import Contents
 from polyseme.corpus.stream import Line
+from polyseme.errors import counted
 from polyseme.senses.entries.entry import NONE_OF_THESE, Answer
 from polyseme.senses.sense import Sense
 from polyseme.spaces.trained import Citation
 from polyseme_dashboard import url, visitor
 from polyseme_dashboard.components.display import dot, offer_download, read_asset, show_html
-from polyseme_dashboard.components.text import action_button, counted, html_document, html_link, html_marked, page_url
+from polyseme_dashboard.components.text import action_button, html_document, html_link, html_marked, page_url
 from polyseme_dashboard.components.word.changing import save_answer
 from polyseme_dashboard.components.word.correcting import move_lines
 from polyseme_pipelines.export.looks import colour_of, percent, shortened

@@ -10,7 +10,7 @@ from pathlib import Path
 
 import streamlit as st
 
-from polyseme.analysis.word.method import has_only_bags, is_read_closely, uses_to_read
+from polyseme.analysis.word.method import has_only_bags, uses_to_read
 from polyseme.contents import Contents
 from polyseme.encoders.pretrained.checkpoint import PRETRAINED, choose_checkpoint, short_name
 from polyseme.encoders.pretrained.encoder import open_pretrained
@@ -85,7 +85,7 @@ def offer_close_reading(model: Contents, word: str) -> None:
     """Shows the button, but only to a visitor whose changes are saved."""
     if _may_read(model):
         busy = bool((reading := reading_of(model, word)) and reading.is_alive())
-        label, about = _AGAIN if is_read_closely(model, word) else _FIRST_TIME
+        label, about = _AGAIN if model.word(word).encoder.slow else _FIRST_TIME
         if action_button(label, "menu_book", disabled=busy, help=f"Finds this word's senses again{about}."):
             _ask(word)
 

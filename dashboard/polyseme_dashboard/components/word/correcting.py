@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import streamlit as st
 
-from polyseme.analysis.lines.concordance import Matches, TaggedLine, line_codes
+from polyseme.analysis.lines.concordance import Matches, TaggedLine
 from polyseme.senses.entries.entry import MAX_DEFINITION_LENGTH, MAX_NAME_LENGTH, MOST_ANSWERS
 from polyseme.senses.sense import Sense
 from polyseme_dashboard import visitor
@@ -103,7 +103,7 @@ def move_lines(word: str, senses: Sequence[Sense], lines: Sequence[TaggedLine], 
     if sense is None:
         st.warning("Choose the sense to move them to.")
         return
-    codes, target = line_codes(matches.uses) if everything else ticked, None if sense == _NEW_SENSE else sense
+    codes, target = matches.uses.codes.tolist() if everything else ticked, None if sense == _NEW_SENSE else sense
     submit_change(
         lambda model: model.line_editor(visitor.annotator()).move(model.query(word), codes, target, name), corpus
     )

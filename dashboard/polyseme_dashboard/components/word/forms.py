@@ -5,12 +5,11 @@ import html
 import streamlit as st
 
 from polyseme.analysis.word.forms import USES_PROFILED, Form, can_add_forms, found_forms, sense_profiles, with_all_forms
-from polyseme.analysis.word.queries import finds_any_query
 from polyseme.contents import Contents
-from polyseme.errors import PolysemeError
+from polyseme.errors import PolysemeError, counted
 from polyseme_dashboard import url
 from polyseme_dashboard.components.display import show_html
-from polyseme_dashboard.components.text import action_button, counted, escape, html_link, lines_url, page_url
+from polyseme_dashboard.components.text import action_button, escape, html_link, lines_url, page_url
 from polyseme_pipelines.export.looks import percent
 
 _FORMS_IN_VIEW = 12
@@ -22,7 +21,7 @@ _ON_A_CARD = 5
 
 def show_alternatives(model: Contents, word: str) -> None:
     """Lists the forms that the query found, with their counts."""
-    if not finds_any_query(model) or model.query(word).is_one_form:
+    if not model.has_lines or model.query(word).is_one_form:
         return
     forms, total = found_forms(model, word, _FORMS_LISTED)
     occurring = sum(form.uses > 0 for form in forms)
@@ -42,7 +41,7 @@ def show_alternatives(model: Contents, word: str) -> None:
 
 def offer_all_forms(model: Contents, word: str) -> None:
     """Shows a button that adds the word's inflections. They are found only on a click, since that takes a moment."""
-    if not (finds_any_query(model) and can_add_forms(model, word)):
+    if not (model.has_lines and can_add_forms(model, word)):
         return
     if action_button("All forms", "join", help="Adds the inflections in this corpus."):
         try:
