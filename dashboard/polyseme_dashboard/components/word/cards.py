@@ -10,6 +10,7 @@ import streamlit as st
 
 from polyseme.analysis.dictionary.attesting import why_no_glosses
 from polyseme.contents import Contents
+from polyseme.errors import counted
 from polyseme.senses.dictionary.folding import Fold, folded
 from polyseme.senses.inventory import Occurrences
 from polyseme.senses.sense import TOO_FEW_USES, Sense
@@ -17,7 +18,6 @@ from polyseme.spaces.trained import Citation
 from polyseme_dashboard import visitor
 from polyseme_dashboard.components.display import coloured_card, dot, share_bar, show_html
 from polyseme_dashboard.components.text import (
-    counted,
     html_document,
     html_link,
     html_marked,
