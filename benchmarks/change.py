@@ -2,6 +2,7 @@
 
     python benchmarks/change.py coverage
     python benchmarks/change.py ranking EXAMPLE_MODEL
+    python benchmarks/change.py head EXAMPLE_MODEL    how soon a first ranking shows its first words
     python benchmarks/change.py topics EXAMPLE_MODEL NEW_FOLDER
     python benchmarks/change.py copies EXAMPLE_MODEL NEW_FOLDER
     python benchmarks/change.py dwug DWUG_FOLDER NEW_FOLDER
@@ -165,6 +166,15 @@ def ranking(model: Contents) -> None:
         print("Random careers:", findings([careers(model, "president", seed, independent) for seed in range(count)]))
 
 
+def head(model: Contents) -> None:
+    started, shown = time.perf_counter(), []
+    find_changes(model, compare(model, "year"), head=lambda *_: shown.append(time.perf_counter() - started))
+    if not shown:
+        sys.exit("This ranking is cached already. Set POLYSEME_CACHE to an empty folder.")
+    whole = time.perf_counter() - started
+    print(f"The first words show after {shown[0]:.1f} s of {whole:.1f} s: {shown[0] / whole:.0%}")
+
+
 def with_versions(texts: list[str], changed: float = 0.05) -> pd.DataFrame:
     """Each text in four versions, in which this share of the words are others. Ten columns deal them at random."""
     random, versions = np.random.default_rng(0), []
@@ -236,6 +246,8 @@ def main() -> None:
                 print(documents, share, correlation, coverage(documents, share, correlation))
     elif sys.argv[1:2] == ["ranking"]:
         ranking(open_contents(sys.argv[2]))
+    elif sys.argv[1:2] == ["head"]:
+        head(open_contents(sys.argv[2]))
     elif sys.argv[1:2] == ["topics"]:
         topics(open_contents(sys.argv[2]), Path(sys.argv[3]))
     elif sys.argv[1:2] == ["copies"]:
