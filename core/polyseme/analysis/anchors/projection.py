@@ -90,15 +90,14 @@ def plane_reach(panels: Sequence[Panel]) -> np.ndarray:
 def name_places(panel: Panel, reach: np.ndarray) -> dict[int, np.ndarray]:
     """For each word, a place just outside its ellipse that is clear of the other names, points and ellipses."""
     places: dict[int, np.ndarray] = {}
-    room = reach[0] * _ROOM_FOR_A_NAME
-    for word, ellipses in sorted(panel.ellipses.items(), key=lambda item: item[1][0].area):
-        edge = ellipses[0].outline()
-        angles = np.linspace(0, 2 * np.pi, len(edge))
-        spots = edge + 0.6 * room * np.column_stack([np.cos(angles), np.sin(angles)])
+    room, outlines = reach[0] * _ROOM_FOR_A_NAME, {word: own[0].outline() for word, own in panel.ellipses.items()}
+    for word in sorted(outlines, key=lambda word: panel.ellipses[word][0].area):
+        angles = np.linspace(0, 2 * np.pi, len(outlines[word]))
+        spots = outlines[word] + 0.6 * room * np.column_stack([np.cos(angles), np.sin(angles)])
         spots = spots.clip(room / 2 - reach, reach - room / 2)
-        edges = [other[0].outline() for one, other in panel.ellipses.items() if one != word]
+        edges = [edge for other, edge in outlines.items() if other != word]
         clear_of_names, clear_of_drawing = (
-            np.abs((spots[:, None] - others) / room).max(axis=2).min(axis=1, initial=1.2)
+            np.maximum(*np.abs((spots / room).T[:, :, None] - (others / room).T[:, None])).min(axis=1, initial=1.2)
             for others in (np.reshape(list(places.values()), (-1, 2)), np.vstack([panel.projection.places, *edges]))
         )
         places[word] = spots[(3 * clear_of_names + clear_of_drawing).argmax()]

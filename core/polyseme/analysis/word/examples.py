@@ -1,10 +1,12 @@
 """Which sentences and documents show each sense best?"""
 
+from weakref import WeakKeyDictionary
+
 import numpy as np
 
 from polyseme.contents import Contents
 from polyseme.corpus.stream import Line, Uses, sampled_rows
-from polyseme.senses.inventory import Occurrences
+from polyseme.senses.inventory import Inventory, Occurrences
 from polyseme.spaces.trained import Citation, Example
 from polyseme.text.tokenised import SENTENCE
 
@@ -14,12 +16,18 @@ _LINES_READ = 40
 _EASY_WORDS = (6, 35)
 _LONGEST_SIDE = 60
 
+# Every click on a word's page asks for its examples again.
+_filed: WeakKeyDictionary[Inventory, list[Occurrences]] = WeakKeyDictionary()
+
 
 def file_examples(model: Contents, word: str) -> list[Occurrences]:
     """Examples for each of the word's senses. With text, they are whole, typical sentences from different documents."""
-    inventory = model.inventory(word)
-    if not model.has_text:
-        return inventory.saved_occurrences()
+    if (inventory := model.inventory(word)) not in _filed:
+        _filed[inventory] = _from_lines(model, word, inventory) if model.has_text else inventory.saved_occurrences()
+    return _filed[inventory]
+
+
+def _from_lines(model: Contents, word: str, inventory: Inventory) -> list[Occurrences]:
     uses = model.corpus.find(model.query(word))
     uses = uses.take(sampled_rows(model.corpus, uses, _USES_CONSIDERED))
     tags = inventory.tag(model.corpus, uses, typicality=True)
@@ -53,5 +61,5 @@ def as_examples(model: Contents, lines: list[Line]) -> list[Example]:
 def _reads_well(line: Line) -> bool:
     """Whether the line is prose, and neither a heading nor the tail of something else."""
     sentence = line.before + line.word + line.after
-    prose = sum(one.isalpha() or one.isspace() for one in sentence) >= 0.88 * len(sentence)
+    prose = sum(map(str.isalpha, sentence)) + sum(map(str.isspace, sentence)) >= 0.88 * len(sentence)
     return prose and not sentence[0].islower() and not sentence[-1].isalnum()

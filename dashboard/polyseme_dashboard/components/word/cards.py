@@ -189,9 +189,9 @@ def _details(model: Contents, sense: Sense, occurrences: str) -> str:
 
 
 def _collocations(model: Contents, sense: Sense) -> str:
-    phrases = []
+    phrases, is_one_form = [], model.query(sense.word).is_one_form
     for phrase, uses, log_dice, before, after in sense.phrases:
-        if not model.query(sense.word).is_one_form:
+        if not is_one_form:
             phrase = " ".join([*before, _HEADWORD, *after])
         shown = f'<span dir="auto">{html.escape(phrase)}</span>'
         if model.has_text:
