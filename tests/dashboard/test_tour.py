@@ -10,6 +10,17 @@ import generated
 from browsing import open_from_top_bar, settle, shown
 
 
+def test_the_top_bar_is_whole_at_any_width(visit):
+    page = visit("topic_pairs")
+    for width in (800, 860, 1000):
+        page.set_viewport_size({"width": width, "height": 720})
+        settle(page)
+        shown_items = page.locator(".rc-overflow-item:not([aria-hidden=true])").all()
+        assert len(shown_items) > 5
+        for item in [*shown_items, page.get_by_test_id("stMainMenu")]:
+            expect(item).to_be_in_viewport(ratio=0.99, timeout=3000)
+
+
 def test_on_a_projector_each_step_is_in_sight_and_back_retraces_them(visit):
     page = visit("topic_pairs")
     page.set_viewport_size({"width": 1280, "height": 720})
