@@ -10,6 +10,7 @@ import time
 from pathlib import Path
 
 import numpy as np
+from threadpoolctl import threadpool_limits
 
 import polyseme
 
@@ -33,4 +34,6 @@ def main(source: str, word: str) -> None:
 
 
 if __name__ == "__main__":
-    main(*sys.argv[1:])
+    # Idle threads of BLAS spin, which would count as the processor's time.
+    with threadpool_limits(1):
+        main(*sys.argv[1:])

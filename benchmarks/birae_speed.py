@@ -23,8 +23,8 @@ from polyseme.encoders.birae.settings import PAPER
 from polyseme.encoders.birae.trainer import Trainer
 from polyseme.encoders.birae.weights import initial_weights
 
-sys.path.insert(0, str(Path(__file__).parents[1] / "tests" / "birae"))
-import naive
+sys.path.insert(0, str(Path(__file__).parents[1] / "tests"))
+import naive_birae
 
 LENGTH, WORDS, SECONDS = 8, 1000, 1.0
 SENTENCES = np.random.default_rng(0).integers(WORDS, size=(256, LENGTH))
@@ -44,7 +44,7 @@ def one_by_one(dim: int) -> Callable[[], int]:
     def error(weights: Any, senses: jax.Array, sentence: jax.Array) -> tuple[jax.Array, jax.Array]:
         vectors, total = weights["words"][sentence], 0
         for position, word in enumerate(sentence):
-            own, code = naive.occurrence(weights, vectors, position, senses[word], False, jnp)
+            own, code = naive_birae.occurrence(weights, vectors, position, senses[word], False, jnp)
             total, senses = total + own, senses.at[word].set(jax.lax.stop_gradient(code))
         return jnp.asarray(total / LENGTH), senses
 
