@@ -90,18 +90,23 @@ def plane_reach(panels: Sequence[Panel]) -> np.ndarray:
 def name_places(panel: Panel, reach: np.ndarray) -> dict[int, np.ndarray]:
     """For each word, a place just outside its ellipse that is clear of the other names, points and ellipses."""
     places: dict[int, np.ndarray] = {}
-    room, outlines = reach[0] * _ROOM_FOR_A_NAME, {word: own[0].outline() for word, own in panel.ellipses.items()}
+    room = reach[0] * _ROOM_FOR_A_NAME
+    outlines = {word: own[0].outline() for word, own in panel.ellipses.items()}
     for word in sorted(outlines, key=lambda word: panel.ellipses[word][0].area):
         angles = np.linspace(0, 2 * np.pi, len(outlines[word]))
         spots = outlines[word] + 0.6 * room * np.column_stack([np.cos(angles), np.sin(angles)])
         spots = spots.clip(room / 2 - reach, reach - room / 2)
         edges = [edge for other, edge in outlines.items() if other != word]
-        clear_of_names, clear_of_drawing = (
-            np.maximum(*np.abs((spots / room).T[:, :, None] - (others / room).T[:, None])).min(axis=1, initial=1.2)
-            for others in (np.reshape(list(places.values()), (-1, 2)), np.vstack([panel.projection.places, *edges]))
-        )
+        clear_of_names = _clearance(spots / room, np.reshape(list(places.values()), (-1, 2)) / room)
+        clear_of_drawing = _clearance(spots / room, np.vstack([panel.projection.places, *edges]) / room)
         places[word] = spots[(3 * clear_of_names + clear_of_drawing).argmax()]
     return places
+
+
+def _clearance(spots: np.ndarray, others: np.ndarray) -> np.ndarray:
+    """How far each spot is from the nearest of the others, across or up, in sizes of a name. 1.2 is far enough."""
+    across, up = (np.abs(spots[:, axis, None] - others[:, axis]) for axis in (0, 1))
+    return np.maximum(across, up).min(axis=1, initial=1.2)
 
 
 def project_words(space: UnifiedSpace, words: Sequence[int], *, aligned: bool = True) -> Projection:
