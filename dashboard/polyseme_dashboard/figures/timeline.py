@@ -7,6 +7,7 @@ import pandas as pd
 import plotly.graph_objects as go
 
 from polyseme.analysis.change.shares import MEASURES, UNCHECKED, Measure, basis_of, charted
+from polyseme.errors import counted
 from polyseme_dashboard.figures.style import new_figure, plain, plain_lines, topic_symbol, translucent
 from polyseme_pipelines.export.figures.timeline import axis_title, axis_top
 from polyseme_pipelines.export.looks import PALETTE, colour_of
@@ -73,7 +74,7 @@ def timeline_figure(table: pd.DataFrame, *, ordered: bool, measure: Measure) -> 
 def _hover(row: dict[Any, Any], measure: Measure) -> str:
     value, low, high = (f"{row[name]:{'.0%' if measure == 'share' else ',.1f'}}" for name in MEASURES[measure])
     interval = row["basis"] if np.isnan(row[MEASURES[measure][1]]) else f"{low} to {high}"
-    counts = ["1 use" if row["uses"] == 1 else f"{row['uses']:,} uses"]
+    counts = [counted(row["uses"], "use")]
     counts += [f"{row['checked']:,} checked"] if row["checked"] else []
     counts += ["too few to trust"] if row["thin"] else []
     return f"{plain(row['group'])}: {value} ({interval})<br>{', '.join(counts)}. Click for the lines."

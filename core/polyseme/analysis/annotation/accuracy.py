@@ -5,6 +5,7 @@ import numpy as np
 from polyseme.analysis.annotation.checked import Checks, checked_lines
 from polyseme.analysis.change.shares import copy_weights
 from polyseme.contents import Contents
+from polyseme.errors import counted
 from polyseme.maths.checks import DOUBTS, HIT, MISS, OUT, Sample, Tally
 from polyseme.maths.deferred import pd
 
@@ -66,16 +67,16 @@ def accuracy_sentence(model: Contents, word: str) -> str:
         lines = "1 checked line was" if count == 1 else f"{count:,} checked lines were"
         return f"{lines} answered before the senses changed. There is no figure until the check has asked them again."
     if not (sample := checks.usable_sample):
-        lines = _lines(checks.was_checked.sum())
+        lines = counted(checks.was_checked.sum(), "line")
         return f"This model has no record of how {lines} came to be checked, so there is no figure. Check some more."
     value, low, high = _Accuracy(model, word, sample).among(np.ones((sample.classes,) * 2, bool))
     counts = _confusion(sample)
-    drawn = f"{_lines(counts[:, :-1].sum())} drawn at random and checked"
+    drawn = f"{counted(counts[:, :-1].sum(), 'line')} drawn at random and checked"
     if counts[:, -1].any():
         drawn += f"; {counts[:, -1].sum():,} more could not be told"
-    skipped, unreached = np.count_nonzero(sample.drawn & ~sample.checked), _out_of_reach(model, word, sample)
-    gaps = [f"{_lines(skipped)} that it drew and nobody answered"] if skipped else []
-    gaps += [f"{_lines(unreached)} that it could not draw"] if unreached else []
+    skipped, unreached = int(np.count_nonzero(sample.drawn & ~sample.checked)), _out_of_reach(model, word, sample)
+    gaps = [f"{counted(skipped, 'line')} that it drew and nobody answered"] if skipped else []
+    gaps += [f"{counted(unreached, 'line')} that it could not draw"] if unreached else []
     gap = f" The check says nothing of {', or of '.join(gaps)}" if gaps else ""
     if np.isnan(value):
         return f"There is no figure yet, from {drawn}.{gap}{'. Further checks begin with those.' if gap else ''}"
@@ -93,10 +94,6 @@ def _out_of_reach(model: Contents, word: str, sample: Sample | None) -> int:
     if not sample:
         return int(np.count_nonzero(Checks(model, word).answers < 0))
     return int(np.count_nonzero((sample.answers < 0) & (sample.chances == 0)))
-
-
-def _lines(count: int | np.integer) -> str:
-    return "1 line" if count == 1 else f"{count:,} lines"
 
 
 def _labels(model: Contents, word: str) -> list[str]:

@@ -9,6 +9,7 @@ import numpy as np
 from polyseme.analysis.lines.uses import with_columns
 from polyseme.contents import Contents
 from polyseme.corpus.stream import Uses
+from polyseme.errors import counted
 from polyseme.maths.deferred import pd
 from polyseme.senses.by_uses.method import ByUses
 from polyseme.senses.editing.editor import Change, Plan
@@ -87,7 +88,7 @@ def sign_answers(model: Contents, word: str, name: str, since: str = "") -> Chan
 
     def plan(method: ByUses, entry: Entry) -> Plan | None:
         count, known = unnamed_lines(entry, since), entry.annotator(name)
-        told = f"Put the name {known} to the answers to {count:,} {'line' if count == 1 else 'lines'}"
+        told = f"Put the name {known} to the answers to {counted(count, 'line')}"
         return Plan("sign", {"name": known, "since": since}, told) if count and known else None
 
     return model.line_editor(name).change(model.query(word), plan)

@@ -11,7 +11,7 @@ from polyseme.contents import Contents
 from polyseme.corpus.columns import Column
 from polyseme.corpus.stream import Uses
 from polyseme.encoders.pretrained.checkpoint import ENGLISH
-from polyseme.errors import PolysemeError, UnknownWordError
+from polyseme.errors import PolysemeError, UnknownWordError, counted
 from polyseme.maths.deferred import pd
 from polyseme.maths.vectors import have_length
 from polyseme.senses.dictionary.glossing import Glossary, forms_to_look_up
@@ -69,7 +69,7 @@ def summary_of(table: "pd.DataFrame") -> str:
     attested, lacking = counts.get(ATTESTED, 0), counts.get(NOT_IN_DICTIONARY, 0)
     return (
         f"The corpus attests {attested:,} of {attested + counts.get(NOT_ATTESTED, 0):,} definitions, and has "
-        f"{lacking:,} {'sense' if lacking == 1 else 'senses'} that the dictionary lacks."
+        f"{counted(lacking, 'sense')} that the dictionary lacks."
     )
 
 
